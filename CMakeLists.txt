@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(pagoda VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Proves or refutes claims about games and puzzles")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+option(PAGODA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PAGODA_WERROR "Treat compiler warnings as errors" OFF)
+
+add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${PAGODA_WERROR}>:-Werror>)
+
+add_subdirectory(src)
+if(PAGODA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

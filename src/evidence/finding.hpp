@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/derivation.hpp"
+#include "evidence/trace.hpp"
+
+namespace pagoda::evidence {
+
+using model::Verdict;
+
+// What a search covered of one instance: enough to repeat it and compare.
+struct SearchedInstance {
+  model::Values parameters;
+  uint64_t states = 0;
+  bool complete = false;  // nothing was cut off or left out
+  int64_t widening = 0;
+  std::optional<uint64_t> depth = {};  // the last level expanded, if the search ended before the graph did
+  std::string digest = {};             // of the set of states; empty unless digests were asked for
+  std::string reduction = {};          // the symmetry or pruning used, if any
+};
+
+// Something to tell the user that is not the verdict.
+struct Note {
+  enum class Kind {
+    hint_failed,    // `by` or `keeping` fails on the play in `trace`
+    not_inductive,  // `trace` starts at a state that may be unreachable
+    warning,
+    advice,
+  };
+  Kind kind = Kind::advice;
+  std::string message;
+  std::optional<Trace> trace = {};
+};
+
+// What one engine, or all of them together, found out about a claim.
+struct Finding {
+  Verdict verdict = Verdict::unknown;
+  std::string method;  // "smt", "search" or "replay"; empty if unknown
+  std::string scope;   // "for all N >= 1", or "N in 2..5, 312,000 states"
+  std::string reason;  // what is false, if refuted; what stood in the way, if unknown or only checked
+
+  // The counterexample. For `reachable` and `line`, the play that bears the claim out, if it holds.
+  std::optional<Trace> trace;
+  std::optional<Counterplay> counterplay;
+  std::optional<Derivation> derivation;  // of the claim or, if it is refuted, of its opposite
+  std::vector<SearchedInstance> searched;
+  std::vector<Note> notes;
+};
+
+// A claim that is proved: true wherever its own `for` and `from`, and the run's settings, allow.
+struct Fact {
+  size_t claim = 0;
+};
+
+// What discovery adds to a spec, as spec text, so that people and certificates can read it.
+struct Discovered {
+  std::string declarations;  // consts, defs, strategies and claims, appended to the spec
+  std::string hints;         // for the claim at hand: "with S keeping I by E using a, b"
+};
+
+}  // namespace pagoda::evidence

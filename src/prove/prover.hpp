@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "evidence/question.hpp"
+#include "support/deadline.hpp"
+
+// Proof for all sizes. Every proof is about fault-free play: a claim is `proved` to the user only once
+// `well_formed` is too. Several threads may call these at once.
+namespace pagoda::prove {
+
+struct Options {
+  std::vector<std::vector<std::string>> solvers;  // `--solver` commands, for goals that Z3 leaves open
+  // A quick attempt gives up on a goal after a fraction of a second of solver time.
+  enum class Effort { quick, full } effort = Effort::full;
+};
+
+// `proved` with a derivation; `refuted` with a replayed trace or a derivation of the opposite; or
+// `unknown` with the reason and notes. Throws InputError where a sum diverges.
+evidence::Finding prove(const evidence::Question& question, const Options& options, const Deadline& deadline);
+
+// Unrolls the rules, for any parameter values, in search of a play that refutes the claim.
+evidence::Finding unroll(const evidence::Question& question, const Options& options,
+                         const Deadline& deadline);
+
+// A start that the claim's `for` and `from` allow. Verdict `proved`, with the start as its trace;
+// `refuted` if there is certainly none; else `unknown`.
+evidence::Finding find_start(const evidence::Question& question, const Deadline& deadline);
+
+}  // namespace pagoda::prove

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <ostream>
+
+#include "evidence/question.hpp"
+#include "evidence/results.hpp"
+#include "support/deadline.hpp"
+
+namespace pagoda::search {
+
+enum class Symmetry { automatic, off, classes };
+
+struct Options {
+  unsigned threads = 1;
+  size_t memory_bytes = size_t{4} << 30;
+  bool interpret = false;  // never generate code
+  bool digests = false;    // fill SearchedInstance::digest
+  Symmetry symmetry = Symmetry::automatic;
+  std::function<void(const evidence::Progress&)> progress;
+};
+
+// Decides claims by exhaustive search. Claims about one spec share the graphs that it has built.
+// Several threads may call it at once.
+class Searcher {
+ public:
+  explicit Searcher(Options options);
+  ~Searcher();
+
+  // Within the windows. At the deadline it says what it covered until then. A fault of the rules refutes
+  // `well_formed` and leaves any other claim unknown. Throws InputError where a sum diverges.
+  evidence::Finding decide(const evidence::Question& question, const Deadline& deadline);
+  // Looks beyond the windows, and depth first, for a counterexample or a play that bears out `reachable`.
+  evidence::Finding hunt(const evidence::Question& question, const Deadline& deadline);
+  // Does again the search that `earlier` records, for a certificate.
+  evidence::Finding repeat(const evidence::Question& question, const evidence::Finding& earlier,
+                           const Deadline& deadline);
+
+  // A start that the claim's `for` and `from` allow. Verdict `proved`, with the start as its trace;
+  // `refuted` if there is certainly none; else `unknown`.
+  evidence::Finding find_start(const evidence::Question& question, const Deadline& deadline);
+  // Moves that were never legal, and left sides of `->` that never held, in what has been searched.
+  std::vector<Diagnostic> warnings(const model::SpecPtr& spec);
+
+ private:
+  struct Shared;
+  std::unique_ptr<Shared> shared_;
+};
+
+}  // namespace pagoda::search

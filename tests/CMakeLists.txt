@@ -1,0 +1,21 @@
+find_package(doctest REQUIRED)
+
+add_library(test_main STATIC main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+
+# tests/NAME/*.cpp is the program test_NAME for src/NAME; a tests.cmake beside them may add to it.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+foreach(name IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(sources AND TARGET pagoda_${name})
+    add_executable(test_${name} ${sources})
+    target_compile_options(test_${name} PRIVATE -O0)
+    target_link_libraries(test_${name} PRIVATE test_main pagoda_${name} pagoda_elaborate)
+    add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/tests.cmake)
+    include(${name}/tests.cmake)
+  endif()
+endforeach()
