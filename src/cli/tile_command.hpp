@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/report.hpp"
+
+namespace pagoda::cli {
+
+struct TileOptions {
+  std::string board;                // a file, `-` for standard input, or a rectangle such as 8x8
+  std::vector<std::string> pieces;  // --piece: names or files
+  bool rotations = true;            // --no-rotations
+  bool flips = true;                // --no-flips
+  bool once = false;                // --once: each piece at most once
+  bool count = false;               // --count
+  bool json = false;
+  std::string html;    // a file, or empty
+  double timeout = 0;  // seconds; 0 for none
+  size_t memory_bytes = size_t{4} << 30;
+  report::Style style;
+};
+
+// Prints the answer and gives the exit code. Throws InputError.
+int run_tile(const TileOptions& options);
+
+}  // namespace pagoda::cli
