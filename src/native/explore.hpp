@@ -1,0 +1,104 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "native/options.hpp"
+
+// Exhaustive search with generated code. All here throws Unsupported where a state does not pack, an
+// expression does not fit machine integers, or there is no working compiler: the interpreter then has to
+// do. It throws OutOfTime only if the deadline passes before the search begins.
+namespace pagoda::native {
+
+// What a position is worth to the player to move; `hidden` where a window keeps it from being known.
+enum class Worth : uint8_t { lost, drawn, won, hidden };
+
+// Something to look out for. Cut-off states are watched too, and the moves that lead to them.
+struct Watch {
+  model::ExprPtr condition;  // null always holds
+  bool negated = false;      // look for where it is false
+  bool on_moves = false;     // it is about a move, and may have primes
+  std::optional<model::MovePattern> after = {};
+  bool ends_search = true;         // the search ends with the level by which all such watches are sighted
+  std::vector<Worth> worths = {};  // for `solve`: only positions that are worth one of these, if any is given
+};
+
+struct Sighting {
+  uint64_t states = 0;   // within the windows, that match; for `on_moves`, that have a move that matches
+  uint64_t cut_off = 0;  // cut-off states that match
+  // A shortest play to a state, or through a move, that matches or at which the condition faults.
+  std::optional<evidence::Trace> trace;
+  bool faults = false;  // the condition faults at the end of `trace`
+};
+
+struct Request {
+  Game game;
+  std::vector<Watch> watches = {};
+  std::optional<uint64_t> depth = {};  // states this far from a start are counted and watched, not expanded
+  bool digest = false;
+};
+
+struct Survey {
+  enum class End { exhausted, depth, sighted, fault, deadline, memory };
+  End end = End::exhausted;
+  // Of whole levels only, without cut-off states. State watches have seen all of these levels, and move
+  // watches the moves from all but the last, or from all if the search is exhausted.
+  uint64_t states = 0;
+  std::vector<uint64_t> by_depth;
+  uint64_t cut_off = 0;
+  bool all_starts = true;           // no window left a start out
+  bool all_moves = true;            // no window on an argument left a move out
+  std::vector<bool> moves_played;   // for each of the spec's moves, whether it was ever legal
+  std::vector<Sighting> sightings;  // one for each watch
+  // A shortest play to a state in which Interpreter::for_each_move or stuck_outcome throws Fault.
+  std::optional<evidence::Trace> fault;
+  std::string digest;     // StateDigest of the states counted, if asked for
+  std::string reduction;  // the symmetry whose classes were counted, if any
+  std::string method;     // how the states were stored, for people
+
+  bool complete() const { return end == End::exhausted && cut_off == 0 && all_starts && all_moves; }
+};
+
+// Breadth first. The result does not depend on the number of threads, unless a limit ends the search.
+Survey explore(const Request& request, const Options& options, const Deadline& deadline);
+
+// A two-player game with every position labelled. Endless play is a draw.
+class Solved {
+ public:
+  struct Tally {
+    uint64_t won = 0;
+    uint64_t lost = 0;
+    uint64_t drawn = 0;
+    uint64_t hidden = 0;
+  };
+  struct Detail {
+    std::optional<uint64_t>
+        distance;                    // plies to the end, if won or lost: the winner hurries, the loser delays
+    std::optional<uint64_t> grundy;  // if no cycle or window can be reached; it assumes normal play
+  };
+
+  // Watches are on states only, and never end the search. `request.depth` is not allowed.
+  Solved(const Request& request, const Options& options, const Deadline& deadline);
+  Solved(Solved&&) noexcept;
+  ~Solved();
+
+  // Nothing below means anything unless survey().end is `exhausted`.
+  const Survey& survey() const;
+  const Tally& tally() const;
+
+  // These take reachable states. Cut-off ones are hidden.
+  Worth worth(const model::State& state) const;
+  // The first call works out all positions', which takes several times as long as their worths did.
+  Detail detail(const model::State& state, const Deadline& deadline);
+  // The first `most` positions by depth, in a fixed order, until `visit` returns false.
+  void for_each_position(size_t most,
+                         const std::function<bool(const model::State&, uint64_t depth)>& visit) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace pagoda::native
