@@ -26,6 +26,8 @@ struct Moment {
   const State* start = nullptr;  // for start(...)
 };
 
+class Machine;
+
 // Gives expressions their values: the definition of what they mean. One thread uses one evaluator.
 // It throws Fault for a fault, and Unsupported where it cannot tell, as for most quantifiers over an
 // infinite domain. Unsupported is neither true nor false nor a fault.
@@ -39,7 +41,7 @@ class Evaluator {
   const Instance& instance() const { return *instance_; }
   const InstancePtr& shared_instance() const { return instance_; }
   const Spec& spec() const { return *instance_->spec; }
-  void set_deadline(Deadline deadline) { deadline_ = std::move(deadline); }
+  void set_deadline(Deadline deadline);
 
   Value evaluate(const Expr& expr, const Moment& moment = {});
   // An absent condition holds.
@@ -61,10 +63,11 @@ class Evaluator {
  protected:
   virtual bool is_stuck(const State& state);
 
-  struct Internals;
+  Machine& machine() { return *machine_; }
+
+ private:
   InstancePtr instance_;
-  Deadline deadline_;
-  std::unique_ptr<Internals> internals_;
+  std::unique_ptr<Machine> machine_;
 };
 
 }  // namespace pagoda::model

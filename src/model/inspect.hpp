@@ -39,6 +39,9 @@ Reads reads_of(const Spec& spec, const Claim& claim);
 // The operands of nested `and`s, in order; none for a null expression.
 std::vector<ExprPtr> conjuncts(const ExprPtr& expr);
 
+// False only if no evaluation can fault, as far as its operators show.
+bool may_fault(const Spec& spec, const ExprPtr& expr);
+
 // Whether it is finite whatever the parameters are.
 bool is_finite(const Domain& domain);
 

@@ -30,7 +30,7 @@ class Extent {
   Extent intersect(const Extent& other) const;
 
  private:
-  enum class Shape { everything, range, listed };
+  enum class Shape { everything, range, listed, sorted };
   Shape shape_ = Shape::listed;
   std::optional<Number> low_;
   std::optional<Number> high_;
@@ -57,6 +57,9 @@ struct Instance {
   std::vector<Values> constants;  // one value each, or a table's row by row
   std::vector<VariableLayout> layout;
   size_t cell_count = 0;
+  // The cells that are the same at every start. An infinite array's initialiser reads these.
+  State fixed_start;
+  std::vector<bool> starts_fixed;  // by variable
 };
 
 using InstancePtr = std::shared_ptr<const Instance>;

@@ -1,0 +1,186 @@
+#include "model/describe.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace pagoda::model {
+namespace {
+
+using NumberWriter = std::string (Number::*)() const;
+
+template <class Write>
+std::string comma_list(size_t count, Write write) {
+  std::string text;
+  for (size_t i = 0; i < count; ++i) text += (i > 0 ? ", " : "") + write(i);
+  return text;
+}
+
+std::string write_value(const Spec& spec, const Type& type, const Value& value, NumberWriter write_number) {
+  if (type.is_collection()) {
+    const std::string items = comma_list(value.items().size(), [&](size_t i) {
+      return write_value(spec, *type.element, value.items()[i], write_number);
+    });
+    return type.kind == Type::Kind::bag ? "{" + items + "}" : "[" + items + "]";
+  }
+  switch (type.kind) {
+    case Type::Kind::boolean: return value.truth() ? "true" : "false";
+    case Type::Kind::enumeration: return spec.enumerations[type.enumeration].members.at(value.ordinal());
+    case Type::Kind::text: return spec.texts.at(value.ordinal());
+    default: return (value.number().*write_number)();
+  }
+}
+
+std::string write_action(const Spec& spec, const Action& action, NumberWriter write_number) {
+  const Move& move = spec.moves[action.move];
+  if (move.arguments.empty()) return move.name;
+  return fmt::format("{}({})", move.name, comma_list(move.arguments.size(), [&](size_t i) {
+                       if (i >= action.arguments.size()) return std::string("?");
+                       return write_value(spec, move.arguments[i].domain->type, action.arguments[i],
+                                          write_number);
+                     }));
+}
+
+// What stands between `open` and `close`, split at the commas outside any inner brackets.
+std::optional<std::vector<std::string_view>> bracketed_items(std::string_view text, char open, char close) {
+  if (text.size() < 2 || text.front() != open || text.back() != close) return std::nullopt;
+  text = text.substr(1, text.size() - 2);
+  std::vector<std::string_view> items;
+  ptrdiff_t depth = 0;
+  size_t begin = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '(' || text[i] == '[' || text[i] == '{') ++depth;
+    if (text[i] == ')' || text[i] == ']' || text[i] == '}') --depth;
+    if (text[i] == ',' && depth == 0) {
+      items.push_back(text.substr(begin, i - begin));
+      begin = i + 1;
+    }
+  }
+  if (!text.empty()) items.push_back(text.substr(begin));
+  return items;
+}
+
+std::string_view without_spaces_around(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
+std::optional<Value> place_among(const std::vector<std::string>& names, std::string_view name) {
+  const auto found = std::find(names.begin(), names.end(), name);
+  return found == names.end() ? std::nullopt : std::optional<Value>(found - names.begin());
+}
+
+std::optional<Value> parse_collection(const Spec& spec, const Type& type, std::string_view text) {
+  const bool is_bag = type.kind == Type::Kind::bag;
+  const auto parts = is_bag ? bracketed_items(text, '{', '}') : bracketed_items(text, '[', ']');
+  if (!parts) return std::nullopt;
+  Values items;
+  for (const std::string_view part : *parts) {
+    auto item = parse_value(spec, *type.element, part);
+    if (!item) return std::nullopt;
+    items.push_back(std::move(*item));
+  }
+  return is_bag ? Value::bag(std::move(items)) : Value::sequence(std::move(items));
+}
+
+}  // namespace
+
+std::string describe(const Spec& spec, const Type& type, const Value& value) {
+  return write_value(spec, type, value, &Number::display);
+}
+
+std::string describe(const Spec& spec, const Action& action) {
+  return write_action(spec, action, &Number::display);
+}
+
+std::string describe_parameters(const Spec& spec, const Values& parameters) {
+  return comma_list(parameters.size(), [&](size_t i) {
+    const Parameter& parameter = spec.parameters[i];
+    return parameter.name + " = " + describe(spec, parameter.domain->type, parameters[i]);
+  });
+}
+
+std::string describe_cell(const Spec& spec, size_t variable, const Values& subscripts) {
+  const Variable& array = spec.variables[variable];
+  if (subscripts.empty()) return array.name;
+  return fmt::format("{}[{}]", array.name, comma_list(subscripts.size(), [&](size_t i) {
+                       return describe(spec, array.indices[i].domain->type, subscripts[i]);
+                     }));
+}
+
+std::string describe(const Spec& spec, const Type& type) {
+  switch (type.kind) {
+    case Type::Kind::boolean: return "bool";
+    case Type::Kind::integer: return "int";
+    case Type::Kind::real: return "real";
+    case Type::Kind::enumeration: return spec.enumerations[type.enumeration].name;
+    case Type::Kind::text: return "string";
+    default: break;
+  }
+  const std::string container = type.kind == Type::Kind::bag ? "bag" : "seq";
+  return type.element ? container + " of " + describe(spec, *type.element) : container;
+}
+
+std::string_view name_of(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::proved: return "proved";
+    case Verdict::checked: return "checked";
+    case Verdict::refuted: return "refuted";
+    default: return "unknown";
+  }
+}
+
+std::string exact_text(const Spec& spec, const Type& type, const Value& value) {
+  return write_value(spec, type, value, &Number::text);
+}
+
+std::string exact_text(const Spec& spec, const Action& action) {
+  return write_action(spec, action, &Number::text);
+}
+
+std::optional<Value> parse_value(const Spec& spec, const Type& type, std::string_view text) {
+  text = without_spaces_around(text);
+  if (type.is_collection()) return parse_collection(spec, type, text);
+  if (type.kind == Type::Kind::boolean) return place_among({"false", "true"}, text);
+  if (type.kind == Type::Kind::enumeration)
+    return place_among(spec.enumerations[type.enumeration].members, text);
+  if (type.kind == Type::Kind::text) return place_among(spec.texts, text);
+  const auto number = Number::parse(text);
+  if (!number || (type.kind == Type::Kind::integer && !number->is_integer())) return std::nullopt;
+  return *number;
+}
+
+std::optional<Action> parse_action(const Spec& spec, std::string_view text) {
+  text = without_spaces_around(text);
+  const size_t bracket = text.find('(');
+  const std::string_view name = without_spaces_around(text.substr(0, bracket));
+  const auto move =
+      std::find_if(spec.moves.begin(), spec.moves.end(), [&](const Move& each) { return each.name == name; });
+  const auto parts =
+      bracketed_items(bracket == std::string_view::npos ? "()" : text.substr(bracket), '(', ')');
+  if (move == spec.moves.end() || !parts || parts->size() != move->arguments.size()) return std::nullopt;
+  Action action{static_cast<size_t>(move - spec.moves.begin()), {}};
+  for (size_t i = 0; i < parts->size() && (*parts)[i] != " ?" && (*parts)[i] != "?"; ++i) {
+    auto argument = parse_value(spec, move->arguments[i].domain->type, (*parts)[i]);
+    if (!argument) return std::nullopt;
+    action.arguments.push_back(std::move(*argument));
+  }
+  return action;
+}
+
+std::string quote(const Span& span) {
+  std::string text;
+  bool in_string = false;
+  bool in_comment = false;
+  for (const char c : span.text()) {
+    in_comment = c != '\n' && (in_comment || (c == '#' && !in_string));
+    if (in_comment) continue;
+    if (c == '"') in_string = !in_string;
+    const bool is_space = c >= 0 && c <= ' ';
+    if (!is_space || !text.ends_with(' ')) text += is_space ? ' ' : c;
+  }
+  return std::string(without_spaces_around(text));
+}
+
+}  // namespace pagoda::model

@@ -1,0 +1,284 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/describe.hpp"
+#include "model/machine.hpp"
+
+namespace pagoda::model {
+namespace {
+
+constexpr ptrdiff_t kMostRecursionBytes = ptrdiff_t{3} << 20;
+constexpr size_t kMostRememberedCalls = size_t{1} << 20;
+
+// Runs its action as the scope ends, by an exception too.
+template <class Undo>
+struct Restore {
+  Undo undo;
+  ~Restore() { undo(); }
+};
+template <class Undo>
+Restore(Undo) -> Restore<Undo>;
+
+void require_divisor(const Number& divisor, const Expr& expr) {
+  if (divisor == 0) throw Fault("division by zero", expr.span);
+}
+
+Number checked_power(const Number& base, const Number& exponent, const Expr& expr) {
+  if (exponent.sign() < 0) {
+    if (expr.type.kind == Type::Kind::integer) {
+      throw Fault(
+          fmt::format("the int {} is raised to the negative power {}", base.display(), exponent.display()),
+          expr.span);
+    }
+    require_divisor(base, expr);
+  }
+  return power(base, exponent);
+}
+
+Number apply_binary(const Expr& expr, const Number& a, const Number& b) {
+  switch (expr.op) {
+    case Op::add: return a + b;
+    case Op::subtract: return a - b;
+    case Op::multiply: return a * b;
+    case Op::divide: return require_divisor(b, expr), a / b;
+    case Op::floor_divide: return require_divisor(b, expr), floor_divide(a, b);
+    case Op::modulo: return require_divisor(b, expr), modulo(a, b);
+    case Op::power: return checked_power(a, b, expr);
+    case Op::minimum: return std::min(a, b);
+    case Op::maximum: return std::max(a, b);
+    case Op::gcd: return gcd(a, b);
+    case Op::bitwise_xor:
+      if (std::min(a, b).sign() < 0) {
+        throw Fault(fmt::format("xor of the negative number {}", std::min(a, b).display()), expr.span);
+      }
+      return bitwise_xor(a, b);
+    default: throw InternalError("an operator has no meaning");
+  }
+}
+
+Value bag_without(const Values& whole, const Values& part, const Expr& expr) {
+  if (!std::includes(whole.begin(), whole.end(), part.begin(), part.end())) {
+    throw Fault("the bag does not hold what is taken from it", expr.span);
+  }
+  Values rest;
+  std::set_difference(whole.begin(), whole.end(), part.begin(), part.end(), std::back_inserter(rest));
+  return Value::bag(std::move(rest));
+}
+
+Values::const_iterator place_in(const Values& items, const Number& place, size_t room, const Expr& expr) {
+  if (place < 0 || place + static_cast<int64_t>(room) > static_cast<int64_t>(items.size())) {
+    throw Fault(fmt::format("place {} is outside a sequence of length {}", place.display(), items.size()),
+                expr.span);
+  }
+  return items.begin() + place.small();
+}
+
+}  // namespace
+
+const State& state_read(const Expr& expr, const Moment& moment) {
+  const State* state = expr.primed ? moment.next : moment.now;
+  if (state == nullptr) throw Unsupported(fmt::format("`{}` has no value here", quote(expr.span)));
+  return *state;
+}
+
+Machine::Machine(const Instance& instance, Deadline deadline, std::function<bool(const State&)> is_stuck)
+    : instance_(instance),
+      spec_(*instance.spec),
+      deadline_(std::move(deadline)),
+      is_stuck_(std::move(is_stuck)),
+      slots_(spec_.slot_count) {}
+
+void Machine::bind(const std::vector<Binder>& binders, const Values& values) {
+  for (size_t i = 0; i < binders.size() && i < values.size(); ++i) slot(binders[i].slot) = values[i];
+}
+
+const Reads& Machine::reads(const ExprPtr& expr) {
+  const auto [known, fresh] = reads_.try_emplace(expr);
+  if (fresh) known->second = reads_of(spec_, expr);
+  return known->second;
+}
+
+Values Machine::evaluate_all(const std::vector<ExprPtr>& exprs, const Moment& moment) {
+  Values values;
+  values.reserve(exprs.size());
+  for (const ExprPtr& expr : exprs) values.push_back(evaluate(*expr, moment));
+  return values;
+}
+
+bool Machine::test(const Expr& expr, const Moment& moment) {
+  const auto& operands = expr.operands;
+  const auto holds = [&](const ExprPtr& operand) { return test(*operand, moment); };
+  switch (expr.op) {
+    case Op::logical_not: return !holds(operands[0]);
+    case Op::logical_and: return std::all_of(operands.begin(), operands.end(), holds);
+    case Op::logical_or: return std::any_of(operands.begin(), operands.end(), holds);
+    case Op::implies: return !holds(operands[0]) || holds(operands[1]);
+    case Op::iff:
+    case Op::equal:
+    case Op::less:
+    case Op::less_equal: {
+      const Value left = evaluate(*operands[0], moment);
+      const Value right = evaluate(*operands[1], moment);
+      if (expr.op == Op::less) return left.number() < right.number();
+      return expr.op == Op::less_equal ? left.number() <= right.number() : left == right;
+    }
+    case Op::member: return contains(*expr.domain, evaluate(*operands[0], moment), moment);
+    case Op::path: return path(expr, moment);
+    case Op::stuck: return is_stuck_(state_read(expr, moment));
+    default: return evaluate(expr, moment).truth();
+  }
+}
+
+Value Machine::evaluate(const Expr& expr, const Moment& moment) {
+  switch (expr.op) {
+    case Op::literal: return expr.value;
+    case Op::local: return slot(expr.index);
+    case Op::parameter:
+      if (expr.index >= instance_.parameters.size()) throw Unsupported("a parameter has no value yet");
+      return instance_.parameters[expr.index];
+    case Op::constant: return read_constant(expr, moment);
+    case Op::variable: return read_variable(expr, moment);
+    case Op::call: return call(expr, moment);
+    case Op::turn: return static_cast<int64_t>(state_read(expr, moment).turn);
+    case Op::start: return evaluate(*expr.operands[0], {moment.start, nullptr, moment.start});
+    case Op::conditional: return evaluate(*expr.operands[test(*expr.operands[0], moment) ? 1 : 2], moment);
+    case Op::to_int:
+    case Op::to_real: return evaluate(*expr.operands[0], moment);
+    case Op::fold: return fold(expr, moment);
+    case Op::stuck:
+    case Op::logical_not:
+    case Op::logical_and:
+    case Op::logical_or:
+    case Op::implies:
+    case Op::iff:
+    case Op::equal:
+    case Op::less:
+    case Op::less_equal:
+    case Op::member:
+    case Op::path: return Value::boolean(test(expr, moment));
+    case Op::collection:
+    case Op::join:
+    case Op::remove:
+    case Op::size:
+    case Op::item:
+    case Op::slice: return collection(expr, moment);
+    default: return arithmetic(expr, moment);
+  }
+}
+
+Value Machine::arithmetic(const Expr& expr, const Moment& moment) {
+  Value result = evaluate(*expr.operands[0], moment);
+  if (expr.op == Op::negate) return -result.number();
+  if (expr.op == Op::absolute) return abs(result.number());
+  if (expr.op == Op::floor) return floor(result.number());
+  for (size_t i = 1; i < expr.operands.size(); ++i) {
+    result = apply_binary(expr, result.number(), evaluate(*expr.operands[i], moment).number());
+  }
+  return result;
+}
+
+Value Machine::collection(const Expr& expr, const Moment& moment) {
+  Values parts = evaluate_all(expr.operands, moment);
+  const auto gather = expr.type.kind == Type::Kind::bag ? Value::bag : Value::sequence;
+  if (expr.op == Op::collection) return gather(std::move(parts));
+  const Values& items = parts[0].items();
+  switch (expr.op) {
+    case Op::size: return static_cast<int64_t>(items.size());
+    case Op::remove: return bag_without(items, parts[1].items(), expr);
+    case Op::item: return *place_in(items, parts[1].number(), 1, expr);
+    case Op::slice: {
+      const auto from = place_in(items, parts[1].number(), 0, expr);
+      const auto to = place_in(items, parts[2].number(), 0, expr);
+      if (to < from) throw Fault("a slice ends before it begins", expr.span);
+      return Value::sequence({from, to});
+    }
+    default: {
+      Values joined;
+      for (const Value& part : parts) joined.insert(joined.end(), part.items().begin(), part.items().end());
+      return gather(std::move(joined));
+    }
+  }
+}
+
+const Values& Machine::constant(size_t index) {
+  if (index < instance_.constants.size()) return instance_.constants[index];
+  if (const auto known = late_constants_.find(index); known != late_constants_.end()) return known->second;
+  const Constant& declared = spec_.constants[index];
+  Values values = declared.condition ? Values{solve_algebraic_constant(*this, declared)}
+                                     : evaluate_all(declared.entries, {});
+  return late_constants_[index] = std::move(values);
+}
+
+Value Machine::read_constant(const Expr& expr, const Moment& moment) {
+  const Constant& table = spec_.constants[expr.index];
+  size_t place = 0;
+  for (size_t i = 0; i < expr.operands.size(); ++i) {
+    const Number subscript = evaluate(*expr.operands[i], moment).number();
+    const auto length = static_cast<int64_t>(table.shape[i]);
+    if (subscript < 0 || subscript >= length) {
+      throw Fault(fmt::format("index {} is outside the table {}, which has 0..{}", subscript.display(),
+                              table.name, length - 1),
+                  expr.span);
+    }
+    place = place * table.shape[i] + static_cast<size_t>(subscript.small());
+  }
+  return constant(expr.index)[place];
+}
+
+void Machine::bind_arguments(const Expr& call, const Values& arguments, const Moment& moment) {
+  const Definition& definition = spec_.definitions[call.index];
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Binder& binder = definition.arguments[i];
+    if (!contains(*binder.domain, arguments[i], moment)) {
+      throw Fault(fmt::format("{} is called with {} = {}, outside {}", definition.name, binder.name,
+                              describe(spec_, binder.domain->type, arguments[i]),
+                              describe_domain(*binder.domain, moment)),
+                  call.span);
+    }
+    slot(binder.slot) = arguments[i];
+  }
+}
+
+Value Machine::call(const Expr& expr, const Moment& moment) {
+  tick();
+  const Definition& definition = spec_.definitions[expr.index];
+  const Values arguments = evaluate_all(expr.operands, moment);
+  const Moment inner = expr.primed ? Moment{moment.next, nullptr, moment.start} : moment;
+  if (definition.measure) return call_recursive(expr, arguments, inner);
+  bind_arguments(expr, arguments, inner);
+  return evaluate(*definition.body, inner);
+}
+
+Value Machine::call_recursive(const Expr& expr, const Values& arguments, const Moment& moment) {
+  const Definition& definition = spec_.definitions[expr.index];
+  const auto* frame = static_cast<const char*>(__builtin_frame_address(0));
+  if (measures_.empty()) recursion_base_ = frame;
+  if (recursion_base_ - frame > kMostRecursionBytes) {
+    throw Unsupported(fmt::format("{} passes the limit on the depth of recursion", definition.name));
+  }
+  Values caller_slots = slots_;
+  std::map<size_t, Number> caller_measures = measures_;
+  const Restore restore{[&] {
+    slots_ = std::move(caller_slots);
+    measures_ = std::move(caller_measures);
+  }};
+  bind_arguments(expr, arguments, moment);
+  const Number measure = evaluate(*definition.measure, moment).number();
+  const auto outer = measures_.find(expr.index);
+  if (outer != measures_.end() && (measure < 0 || measure >= outer->second)) {
+    throw Fault(fmt::format("the measure of {} goes from {} to {}; it must fall and stay >= 0",
+                            definition.name, outer->second.display(), measure.display()),
+                expr.span);
+  }
+  measures_[expr.index] = measure;
+
+  const bool pure = !reads(definition.body).state() && !reads(definition.measure).state();
+  const auto known = pure_calls_.find({expr.index, arguments});
+  if (known != pure_calls_.end()) return known->second;
+  Value result = evaluate(*definition.body, moment);
+  if (pure && pure_calls_.size() < kMostRememberedCalls) pure_calls_[{expr.index, arguments}] = result;
+  return result;
+}
+
+}  // namespace pagoda::model

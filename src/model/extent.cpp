@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "model/instance.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::model {
+
+Extent Extent::everything(Type::Kind kind) {
+  if (kind == Type::Kind::integer) return range(std::nullopt, std::nullopt);
+  Extent extent;
+  extent.shape_ = Shape::everything;
+  return extent;
+}
+
+Extent Extent::range(std::optional<Number> low, std::optional<Number> high) {
+  Extent extent;
+  extent.shape_ = Shape::range;
+  extent.low_ = std::move(low);
+  extent.high_ = std::move(high);
+  return extent;
+}
+
+Extent Extent::listed(Values values) {
+  Extent extent;
+  extent.values_ = std::move(values);
+  return extent;
+}
+
+Extent Extent::set(Values values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  Extent extent = listed(std::move(values));
+  extent.shape_ = Shape::sorted;
+  return extent;
+}
+
+bool Extent::finite() const { return is_range() ? low_ && high_ : shape_ != Shape::everything; }
+
+bool Extent::contains(const Value& value) const {
+  if (shape_ == Shape::everything) return true;
+  if (!is_range()) return position_of(value).has_value();
+  const Number& number = value.number();
+  return number.is_integer() && (!low_ || *low_ <= number) && (!high_ || number <= *high_);
+}
+
+size_t Extent::size() const {
+  if (!finite()) throw Unsupported("an infinite domain cannot be listed");
+  if (!is_range()) return values_.size();
+  if (*high_ < *low_) return 0;
+  const Number count = *high_ - *low_ + 1;
+  if (!count.is_small()) throw Unsupported("a domain has more than 2^63 values, too many to list");
+  return static_cast<size_t>(count.small());
+}
+
+Value Extent::at(size_t position) const {
+  return is_range() ? Value(*low_ + static_cast<int64_t>(position)) : values_[position];
+}
+
+std::optional<size_t> Extent::position_of(const Value& value) const {
+  if (is_range()) {
+    const Number& number = value.number();
+    if (low_ && high_ && number.is_small() && low_->is_small() && high_->is_small()) {
+      if (number.small() < low_->small() || number.small() > high_->small()) return std::nullopt;
+      return static_cast<size_t>(number.small()) - static_cast<size_t>(low_->small());
+    }
+    if (!contains(value) || size() == 0) return std::nullopt;
+    return static_cast<size_t>((number - *low_).small());
+  }
+  const auto found = shape_ == Shape::sorted ? std::lower_bound(values_.begin(), values_.end(), value)
+                                             : std::find(values_.begin(), values_.end(), value);
+  if (found == values_.end() || *found != value) return std::nullopt;
+  return static_cast<size_t>(found - values_.begin());
+}
+
+Extent Extent::intersect(const Extent& other) const {
+  if (shape_ == Shape::everything) return other;
+  if (other.shape_ == Shape::everything) return *this;
+  if (is_range() && other.is_range()) {
+    const bool other_ends_first = other.high_ && (!high_ || *other.high_ < *high_);
+    return range(std::max(low_, other.low_), other_ends_first ? other.high_ : high_);
+  }
+  if (is_range()) return other.intersect(*this);
+  Extent kept = *this;
+  std::erase_if(kept.values_, [&](const Value& value) { return !other.contains(value); });
+  return kept;
+}
+
+std::optional<size_t> VariableLayout::cell_at(const Values& subscripts) const {
+  size_t place = 0;
+  for (size_t i = 0; i < indices.size(); ++i) {
+    const auto position = indices[i].position_of(subscripts[i]);
+    if (!position) return std::nullopt;
+    place = place * indices[i].size() + *position;
+  }
+  return offset + place;
+}
+
+Values VariableLayout::subscripts_of(size_t cell) const {
+  Values subscripts(indices.size());
+  size_t place = cell - offset;
+  for (size_t i = indices.size(); i-- > 0;) {
+    subscripts[i] = indices[i].at(place % indices[i].size());
+    place /= indices[i].size();
+  }
+  return subscripts;
+}
+
+}  // namespace pagoda::model

@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/describe.hpp"
+#include "model/machine.hpp"
+#include "model/unbounded/fold.hpp"
+
+namespace pagoda::model {
+namespace {
+
+class Accumulator {
+ public:
+  explicit Accumulator(const Expr& fold) : fold_(fold) {
+    if (fold.fold == Fold::forall || fold.fold == Fold::product) total_ = 1;
+  }
+
+  void add(Value term) {
+    const Number& number = term.number();
+    switch (fold_.fold) {
+      case Fold::forall:
+      case Fold::product: total_ = total_ * number; break;
+      case Fold::exists: total_ = std::max(total_, number); break;
+      case Fold::count:
+      case Fold::sum: total_ = total_ + number; break;
+      case Fold::minimum: total_ = empty_ ? number : std::min(total_, number); break;
+      case Fold::maximum: total_ = empty_ ? number : std::max(total_, number); break;
+      case Fold::xorsum:
+        if (number < 0)
+          throw Fault(fmt::format("xor of the negative number {}", number.display()), fold_.span);
+        total_ = bitwise_xor(total_, number);
+        break;
+      case Fold::mex:
+      case Fold::collect: terms_.push_back(std::move(term)); break;
+    }
+    empty_ = false;
+  }
+
+  Value result() && {
+    if (empty_ && (fold_.fold == Fold::minimum || fold_.fold == Fold::maximum)) {
+      throw Fault(fold_.fold == Fold::minimum ? "min over nothing" : "max over nothing", fold_.span);
+    }
+    if (fold_.fold == Fold::collect) {
+      return (fold_.type.kind == Type::Kind::bag ? Value::bag : Value::sequence)(std::move(terms_));
+    }
+    if (fold_.fold == Fold::mex) {
+      const Extent taken = Extent::set(std::move(terms_));
+      while (taken.contains(total_)) total_ = total_ + 1;
+    }
+    return total_;
+  }
+
+ private:
+  const Expr& fold_;
+  Number total_;
+  Values terms_;
+  bool empty_ = true;
+};
+
+bool is_long_range(Machine& machine, const Domain& domain, const Moment& moment) {
+  constexpr int64_t kLongRange = 1000000;
+  if (domain.kind != Domain::Kind::range) return false;
+  const Extent range = machine.extent(domain, moment);
+  return range.finite() && *range.high() - *range.low() > kLongRange;
+}
+
+}  // namespace
+
+Value Machine::fold(const Expr& expr, const Moment& moment) {
+  const auto is_infinite = [](const Binder& binder) { return !is_finite(*binder.domain); };
+  if (std::any_of(expr.binders.begin(), expr.binders.end(), is_infinite)) {
+    return unbounded::evaluate_fold(*this, expr, moment);
+  }
+  if (is_long_range(*this, *expr.binders[0].domain, moment)) {
+    try {
+      return unbounded::evaluate_fold(*this, expr, moment);
+    } catch (const Unsupported&) {
+      deadline_.enforce();  // it has no closed form, but there may be time to add it up
+    }
+  }
+  // No term is skipped once the value is known, since a fault in any term counts.
+  Accumulator accumulator(expr);
+  const auto add_term = [&] {
+    if (!expr.operands[0] || test(*expr.operands[0], moment))
+      accumulator.add(evaluate(*expr.operands[1], moment));
+    return true;
+  };
+  for_each_binding(expr.binders, 0, moment, std::cref(add_term));
+  return std::move(accumulator).result();
+}
+
+bool Machine::path(const Expr& expr, const Moment& moment) {
+  constexpr size_t kMostNodes = size_t{1} << 16;
+  const Domain& domain = *expr.binders[0].domain;
+  const Extent nodes = extent(domain, moment);
+  if (nodes.size() > kMostNodes) throw Unsupported("a path passes the limit of 65,536 places");
+  const auto locate = [&](const ExprPtr& end) {
+    const Value value = evaluate(*end, moment);
+    if (const auto position = nodes.position_of(value)) return *position;
+    throw Fault(fmt::format("the path's end {} is outside {}", describe(spec_, domain.type, value),
+                            describe_domain(domain, moment)),
+                end->span);
+  };
+  const size_t source = locate(expr.operands[1]);
+  const size_t target = locate(expr.operands[2]);
+  const auto hop = [&](size_t from, size_t to) {
+    tick();
+    bind(expr.binders, {nodes.at(from), nodes.at(to)});
+    return test(*expr.operands[0], moment);
+  };
+  // A fault in any hop counts, reached or not.
+  if (may_fault(spec_, expr.operands[0])) {
+    for (size_t pair = 0; pair < nodes.size() * nodes.size(); ++pair)
+      hop(pair / nodes.size(), pair % nodes.size());
+  }
+  std::vector<bool> reached(nodes.size());
+  std::vector<size_t> pending{source};
+  reached[source] = true;
+  while (!pending.empty() && !reached[target]) {
+    const size_t from = pending.back();
+    pending.pop_back();
+    for (size_t to = 0; to < nodes.size(); ++to) {
+      if (reached[to] || !hop(from, to)) continue;
+      reached[to] = true;
+      pending.push_back(to);
+    }
+  }
+  return reached[target];
+}
+
+}  // namespace pagoda::model

@@ -1,0 +1,203 @@
+#include "model/inspect.hpp"
+
+#include <unordered_map>
+
+namespace pagoda::model {
+namespace {
+
+using Visit = std::function<void(const ExprPtr&)>;
+
+void visit_present(const ExprPtr& expr, const Visit& visit) {
+  if (expr) visit(expr);
+}
+
+void forget_bound(Reads& reads, const std::vector<Binder>& binders) {
+  for (const Binder& binder : binders) reads.free_slots.erase(binder.slot);
+}
+
+class ReadCollector {
+ public:
+  explicit ReadCollector(const Spec& spec) : spec_(spec) {}
+
+  Reads of(const ExprPtr& expr) {
+    Reads reads;
+    if (!expr) return reads;
+    for_each_child(*expr, into(reads));
+    forget_bound(reads, expr->binders);
+    reads.primes |= expr->primed;
+    switch (expr->op) {
+      case Op::parameter: reads.parameters.insert(expr->index); break;
+      case Op::variable: reads.variables.insert(expr->index); break;
+      case Op::local: reads.free_slots.insert(expr->index); break;
+      case Op::turn: reads.turn = true; break;
+      case Op::stuck: reads.stuck = true; break;
+      case Op::start: reads.start = true; break;
+      case Op::constant: reads.merge(of_constant(expr->index)); break;
+      case Op::call: reads.merge(of_definition(expr->index)); break;
+      default: break;
+    }
+    return reads;
+  }
+
+  Visit into(Reads& reads) {
+    return [this, &reads](const ExprPtr& expr) { reads.merge(of(expr)); };
+  }
+
+ private:
+  Reads of_constant(size_t index) {
+    if (const auto known = constants_.find(index); known != constants_.end()) return known->second;
+    const Constant& constant = spec_.constants[index];
+    Reads reads = of(constant.condition);
+    for (const ExprPtr& entry : constant.entries) reads.merge(of(entry));
+    reads.free_slots.clear();
+    reads.constants.insert(index);
+    return constants_[index] = reads;
+  }
+
+  // A recursive call finds the empty entry, and adds nothing that the body does not.
+  Reads of_definition(size_t index) {
+    if (const auto [known, fresh] = definitions_.try_emplace(index); !fresh) return known->second;
+    Reads reads;
+    reads.definitions.insert(index);
+    if (index >= spec_.definitions.size()) return reads;
+    const Definition& definition = spec_.definitions[index];
+    reads.merge(of(definition.body));
+    reads.merge(of(definition.measure));
+    for (const Binder& argument : definition.arguments) for_each_child(*argument.domain, into(reads));
+    reads.free_slots.clear();
+    return definitions_[index] = reads;
+  }
+
+  const Spec& spec_;
+  std::unordered_map<size_t, Reads> constants_;
+  std::unordered_map<size_t, Reads> definitions_;
+};
+
+bool is_positive_literal(const Expr& expr) {
+  if (expr.op == Op::to_real) return is_positive_literal(*expr.operands[0]);
+  return expr.op == Op::literal && expr.value.number().sign() > 0;
+}
+
+bool restricts_any(const std::vector<Binder>& binders) {
+  return std::any_of(binders.begin(), binders.end(),
+                     [](const Binder& binder) { return binder.domain->kind != Domain::Kind::whole; });
+}
+
+bool operator_may_fault(const Spec& spec, const Expr& expr) {
+  switch (expr.op) {
+    case Op::constant: return !expr.operands.empty();
+    case Op::variable: return restricts_any(spec.variables[expr.index].indices);
+    case Op::call: {
+      const Definition& definition = spec.definitions[expr.index];
+      return definition.measure || restricts_any(definition.arguments) || may_fault(spec, definition.body);
+    }
+    case Op::divide:
+    case Op::floor_divide:
+    case Op::modulo:
+    case Op::power: return !is_positive_literal(*expr.operands[1]);
+    case Op::fold:
+      return expr.fold == Fold::xorsum || expr.fold == Fold::minimum || expr.fold == Fold::maximum;
+    case Op::stuck:
+    case Op::bitwise_xor:
+    case Op::path:
+    case Op::remove:
+    case Op::item:
+    case Op::slice: return true;
+    default: return false;
+  }
+}
+
+}  // namespace
+
+void for_each_child(const Expr& expr, const Visit& visit) {
+  for (const Binder& binder : expr.binders) for_each_child(*binder.domain, visit);
+  for (const ExprPtr& operand : expr.operands) visit_present(operand, visit);
+  if (expr.domain) for_each_child(*expr.domain, visit);
+}
+
+void for_each_child(const Domain& domain, const Visit& visit) {
+  for (const ExprPtr& part : {domain.low, domain.high, domain.collection}) visit_present(part, visit);
+  for (const ExprPtr& member : domain.members) visit(member);
+  if (domain.element) for_each_child(*domain.element, visit);
+}
+
+void for_each_child(const Block& block, const Visit& visit) {
+  for (const Statement& statement : block) {
+    if (statement.binder.domain) for_each_child(*statement.binder.domain, visit);
+    for (const ExprPtr& target : statement.targets) visit(target);
+    for (const ExprPtr& value : statement.values) visit(value);
+    visit_present(statement.value, visit);
+    for_each_child(statement.body, visit);
+    for_each_child(statement.otherwise, visit);
+  }
+}
+
+void Reads::merge(const Reads& other) {
+  for (const auto set :
+       {&Reads::parameters, &Reads::constants, &Reads::variables, &Reads::definitions, &Reads::free_slots}) {
+    (this->*set).insert((other.*set).begin(), (other.*set).end());
+  }
+  for (const auto flag : {&Reads::turn, &Reads::stuck, &Reads::start, &Reads::primes})
+    this->*flag |= other.*flag;
+}
+
+Reads reads_of(const Spec& spec, const ExprPtr& expr) { return ReadCollector(spec).of(expr); }
+
+Reads reads_of(const Spec& spec, const Domain& domain) {
+  Reads reads;
+  ReadCollector collector(spec);
+  for_each_child(domain, collector.into(reads));
+  return reads;
+}
+
+Reads reads_of(const Spec& spec, const Claim& claim) {
+  Reads reads;
+  ReadCollector collector(spec);
+  const Visit add = collector.into(reads);
+  const auto add_call = [&](const MoveCall& call) {
+    std::for_each(call.arguments.begin(), call.arguments.end(), add);
+  };
+  for (const ExprPtr& part :
+       {claim.restriction, claim.subject, claim.from, claim.count, claim.exactly_when}) {
+    add(part);
+  }
+  std::for_each(claim.line.begin(), claim.line.end(), add_call);
+  for (const Mapping& mapping : claim.mappings) add(mapping.value);
+  if (claim.strategy) {
+    for (const StrategyRule& rule : spec.strategies[*claim.strategy].rules) {
+      add(rule.condition);
+      if (rule.play) add_call(*rule.play);
+    }
+  }
+  reads.free_slots.clear();
+  return reads;
+}
+
+std::vector<ExprPtr> conjuncts(const ExprPtr& expr) {
+  if (!expr) return {};
+  if (expr->op != Op::logical_and) return {expr};
+  std::vector<ExprPtr> all;
+  for (const ExprPtr& operand : expr->operands) {
+    for (ExprPtr& part : conjuncts(operand)) all.push_back(std::move(part));
+  }
+  return all;
+}
+
+bool may_fault(const Spec& spec, const ExprPtr& expr) {
+  if (!expr) return false;
+  bool found = operator_may_fault(spec, *expr);
+  for_each_child(*expr, [&](const ExprPtr& child) { found = found || may_fault(spec, child); });
+  return found;
+}
+
+bool is_finite(const Domain& domain) {
+  switch (domain.kind) {
+    case Domain::Kind::whole:
+      return domain.type.kind == Type::Kind::boolean || domain.type.kind == Type::Kind::enumeration;
+    case Domain::Kind::range: return domain.high != nullptr;
+    case Domain::Kind::collections: return false;
+    default: return true;
+  }
+}
+
+}  // namespace pagoda::model

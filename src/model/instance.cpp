@@ -1,0 +1,110 @@
+#include "model/instance.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <exception>
+
+#include "model/machine.hpp"
+
+namespace pagoda::model {
+namespace {
+
+constexpr size_t kMostCells = size_t{1} << 20;
+constexpr double kMostSetUpSeconds = 60;
+
+// A false condition excludes the instance even if another faults, so their order does not matter.
+bool is_admitted(Machine& machine) {
+  const Spec& spec = machine.spec();
+  std::exception_ptr fault;
+  const auto admits = [&](const std::function<bool()>& condition) {
+    try {
+      return condition();
+    } catch (const Fault&) {
+      if (!fault) fault = std::current_exception();
+    } catch (const InputError&) {
+      if (!fault) fault = std::current_exception();
+    }
+    return true;
+  };
+  for (size_t i = 0; i < spec.parameters.size(); ++i) {
+    const Value& value = machine.instance().parameters[i];
+    if (!admits([&] { return machine.contains(*spec.parameters[i].domain, value, {}); })) return false;
+  }
+  for (const ExprPtr& assumption : spec.assumptions) {
+    if (!admits([&] { return machine.test(*assumption, {}); })) return false;
+  }
+  if (fault) std::rethrow_exception(fault);
+  return true;
+}
+
+VariableLayout lay_out(Machine& machine, const Variable& variable, size_t offset) {
+  VariableLayout layout;
+  layout.offset = offset;
+  Number count = 1;
+  for (const Binder& index : variable.indices) {
+    const Extent& values = layout.indices.emplace_back(machine.extent(*index.domain, {}));
+    auto& window = layout.index_windows.emplace_back();
+    if (index.domain->window) window = values.intersect(machine.extent(*index.domain->window, {}));
+    layout.sparse |= !values.finite();
+    if (values.finite()) count = count * static_cast<int64_t>(values.size());
+  }
+  if (layout.sparse) return layout;
+  if (count > static_cast<int64_t>(kMostCells - offset)) {
+    throw Unsupported(fmt::format("{} has {} cells, past the limit of 1,048,576 array cells in a state",
+                                  variable.name, count.display()));
+  }
+  layout.count = static_cast<size_t>(count.small());
+  return layout;
+}
+
+// A faulty initialiser is left for the enumeration of starts to report.
+bool fix_start(Machine& machine, Instance& instance, size_t index) {
+  const Variable& variable = instance.spec->variables[index];
+  const VariableLayout& layout = instance.layout[index];
+  const std::set<size_t>& read = machine.reads(variable.initial).variables;
+  if (!std::all_of(read.begin(), read.end(),
+                   [&](size_t earlier) { return instance.starts_fixed[earlier]; })) {
+    if (!layout.sparse) return false;
+    throw Unsupported(fmt::format(
+        "the infinite array {} starts from a variable that has several starting values", variable.name));
+  }
+  if (!variable.initial) return false;
+  try {
+    for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell) {
+      instance.fixed_start.cells[cell] = machine.starting_value(index, layout.subscripts_of(cell));
+    }
+  } catch (const Fault&) {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+InstancePtr partial_instance(const SpecPtr& spec, const Values& parameters) {
+  auto instance = std::make_shared<Instance>();
+  instance->spec = spec;
+  instance->parameters = parameters;
+  return instance;
+}
+
+InstancePtr instantiate(const SpecPtr& spec, const Values& parameters) {
+  if (parameters.size() != spec->parameters.size()) return nullptr;
+  Instance instance = *partial_instance(spec, parameters);
+  Machine machine(instance, Deadline::after(kMostSetUpSeconds), nullptr);
+  if (!is_admitted(machine)) return nullptr;
+  instance.constants.reserve(spec->constants.size());
+  for (size_t i = 0; i < spec->constants.size(); ++i) instance.constants.push_back(machine.constant(i));
+  for (const Variable& variable : spec->variables) {
+    instance.cell_count +=
+        instance.layout.emplace_back(lay_out(machine, variable, instance.cell_count)).count;
+  }
+  instance.fixed_start.cells.resize(instance.cell_count);
+  instance.starts_fixed.resize(spec->variables.size());
+  for (size_t i = 0; i < spec->variables.size(); ++i)
+    instance.starts_fixed[i] = fix_start(machine, instance, i);
+  return std::make_shared<const Instance>(std::move(instance));
+}
+
+}  // namespace pagoda::model

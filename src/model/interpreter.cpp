@@ -1,0 +1,238 @@
+#include "model/interpreter.hpp"
+
+#include <algorithm>
+
+#include "model/machine.hpp"
+#include "model/unbounded/fold.hpp"
+
+namespace pagoda::model {
+namespace {
+
+void assign(Machine& machine, const Statement& statement, State& state) {
+  std::vector<Values> subscripts;
+  subscripts.reserve(statement.targets.size());
+  for (const ExprPtr& target : statement.targets)
+    subscripts.push_back(machine.evaluate_all(target->operands, {&state}));
+  Values values = machine.evaluate_all(statement.values, {&state});
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Expr& target = *statement.targets[i];
+    machine.require_cell(target.index, subscripts[i], target.span);
+    machine.require_fit(target.index, subscripts[i], values[i], statement.span);
+    machine.write(state, target.index, subscripts[i], std::move(values[i]));
+  }
+}
+
+// False if a `require` fails.
+bool execute(Machine& machine, const Block& block, State& state) {
+  const Moment moment{&state};
+  const auto run = [&](const Statement& statement) {
+    switch (statement.kind) {
+      case Statement::Kind::assign: assign(machine, statement, state); break;
+      case Statement::Kind::let:
+        machine.slot(statement.binder.slot) = machine.evaluate(*statement.value, moment);
+        break;
+      case Statement::Kind::require: return machine.test(*statement.value, moment);
+      case Statement::Kind::branch:
+        return execute(machine, machine.test(*statement.value, moment) ? statement.body : statement.otherwise,
+                       state);
+      case Statement::Kind::loop:
+        return machine.for_each_binding({statement.binder}, 0, moment,
+                                        [&] { return execute(machine, statement.body, state); });
+    }
+    return true;
+  };
+  return std::all_of(block.begin(), block.end(), run);
+}
+
+bool is_available(const Move& move, const State& state) { return !move.player || *move.player == state.turn; }
+
+// The move's arguments are bound, and within their domains.
+std::optional<State> successor(Machine& machine, const State& state, const Action& action) {
+  const Move& move = machine.spec().moves[action.move];
+  try {
+    if (move.guard && !machine.test(*move.guard, {&state})) return std::nullopt;
+    State next = state;
+    if (!execute(machine, move.body, next)) return std::nullopt;
+    if (machine.spec().players) next.turn = 1 - state.turn;
+    return next;
+  } catch (const Fault& fault) {
+    throw MoveFault(fault, action);
+  }
+}
+
+// Tries one move with each choice of arguments.
+class ArgumentWalk {
+ public:
+  using Visit = std::function<bool(const Action&, State&&)>;
+
+  ArgumentWalk(Interpreter& interpreter, Machine& machine, const State& state, size_t move,
+               const Reach& reach, const Visit& visit)
+      : interpreter_(interpreter),
+        machine_(machine),
+        state_(state),
+        binders_(machine.spec().moves[move].arguments),
+        reach_(reach),
+        visit_(visit),
+        action_{move, {}} {}
+
+  Coverage run() {
+    if (!choose_next()) return Coverage::stopped;
+    return whole_ ? Coverage::all : Coverage::partial;
+  }
+
+ private:
+  bool choose_next() {
+    const size_t chosen = action_.arguments.size();
+    if (chosen == binders_.size()) return try_move();
+    const Extent values = choices(*binders_[chosen].domain);
+    const size_t count = values.size();
+    action_.arguments.emplace_back();
+    for (size_t i = 0; i < count; ++i) {
+      machine_.tick();
+      machine_.slot(binders_[chosen].slot) = action_.arguments[chosen] = values.at(i);
+      if (!choose_next()) return false;
+    }
+    action_.arguments.pop_back();
+    return true;
+  }
+
+  Extent choices(const Domain& domain) {
+    try {
+      Interpreter::Sample sample = interpreter_.sample(domain, {&state_}, reach_);
+      whole_ &= sample.whole;
+      return std::move(sample.extent);
+    } catch (const Fault& fault) {
+      throw MoveFault(fault, action_);
+    }
+  }
+
+  bool try_move() {
+    std::optional<State> next = successor(machine_, state_, action_);
+    if (!next) return true;
+    const bool go_on = visit_(action_, std::move(*next));
+    machine_.bind(binders_, action_.arguments);  // the visitor may have tried moves of its own
+    return go_on;
+  }
+
+  Interpreter& interpreter_;
+  Machine& machine_;
+  const State& state_;
+  const std::vector<Binder>& binders_;
+  const Reach& reach_;
+  const Visit& visit_;
+  Action action_;
+  bool whole_ = true;
+};
+
+bool has_require(const Block& block) {
+  return std::any_of(block.begin(), block.end(), [](const Statement& statement) {
+    return statement.kind == Statement::Kind::require || has_require(statement.body) ||
+           has_require(statement.otherwise);
+  });
+}
+
+// Decides it for all arguments at once, where they are too many to try.
+bool is_ever_legal(Machine& machine, const Move& move, const State& state) {
+  const bool guard_met = unbounded::is_satisfiable(machine, move.arguments, move.guard, {&state});
+  if (guard_met && has_require(move.body)) {
+    throw Unsupported("cannot tell whether `" + move.name +
+                      "` is legal for some argument outside the windows");
+  }
+  return guard_met;
+}
+
+}  // namespace
+
+Coverage Interpreter::for_each_move(const State& state,
+                                    const std::function<bool(const Action&, State&&)>& visit,
+                                    const Reach& reach) {
+  Coverage coverage = Coverage::all;
+  machine().tick();
+  if (declared_outcome(state)) return coverage;
+  for (size_t move = 0; move < spec().moves.size() && coverage != Coverage::stopped; ++move) {
+    if (!is_available(spec().moves[move], state)) continue;
+    coverage = std::max(coverage, ArgumentWalk(*this, machine(), state, move, reach, visit).run());
+  }
+  return coverage;
+}
+
+std::optional<State> Interpreter::play(const State& state, const Action& action) {
+  const Move& move = spec().moves.at(action.move);
+  if (declared_outcome(state) || !is_available(move, state)) return std::nullopt;
+  try {
+    for (size_t i = 0; i < move.arguments.size(); ++i) {
+      const Domain& domain = *move.arguments[i].domain;
+      if (i == action.arguments.size()) {
+        extent(domain, {&state});  // an action cut short stands for a fault in this domain
+        return std::nullopt;
+      }
+      if (!contains(domain, action.arguments[i], {&state})) return std::nullopt;
+      bind(move.arguments[i], action.arguments[i]);
+    }
+  } catch (const Fault& fault) {
+    throw MoveFault(fault, action);
+  }
+  return successor(machine(), state, action);
+}
+
+Action Interpreter::action_of(const MoveCall& call, const Moment& moment) {
+  return {call.move, machine().evaluate_all(call.arguments, moment)};
+}
+
+std::optional<Outcome> Interpreter::declared_outcome(const State& state) {
+  for (const EndRule& rule : spec().end_rules) {
+    if (!holds(rule.condition, {&state})) continue;
+    if (!rule.winner) return Outcome::draw;
+    return *rule.winner == state.turn ? Outcome::win : Outcome::loss;
+  }
+  return std::nullopt;
+}
+
+Outcome Interpreter::stuck_outcome(const State& state) {
+  for (const StuckRule& rule : spec().stuck_rules) {
+    if (holds(rule.condition, {&state})) return rule.outcome;
+  }
+  return Outcome::loss;
+}
+
+bool Interpreter::is_stuck(const State& state) {
+  const auto stop = [](const Action&, State&&) { return false; };
+  const Coverage coverage = for_each_move(state, stop, {.widening = 0, .ignore_finite_windows = true});
+  if (coverage != Coverage::partial) return coverage == Coverage::all;
+  return std::none_of(spec().moves.begin(), spec().moves.end(), [&](const Move& move) {
+    const bool all_tried = std::all_of(move.arguments.begin(), move.arguments.end(),
+                                       [](const Binder& argument) { return is_finite(*argument.domain); });
+    return !all_tried && is_available(move, state) && is_ever_legal(machine(), move, state);
+  });
+}
+
+StrategyChoice Interpreter::choose(const Strategy& strategy, const Moment& moment, const Action* last) {
+  for (size_t index = 0; index < strategy.rules.size(); ++index) {
+    const StrategyRule& rule = strategy.rules[index];
+    if (rule.after) {
+      if (last == nullptr || last->move != rule.after->move) continue;
+      bind(rule.after->arguments, last->arguments);
+    }
+    if (!holds(rule.condition, moment)) continue;
+    if (!rule.play) return {StrategyChoice::Kind::any, index, {}};
+    return {StrategyChoice::Kind::named, index, action_of(*rule.play, moment)};
+  }
+  return {};
+}
+
+void Interpreter::write(State& state, size_t variable, const Values& subscripts, Value value) {
+  machine().write(state, variable, subscripts, std::move(value));
+}
+
+State Interpreter::blank_state() const {
+  State state = instance().fixed_start;
+  for (size_t index = 0; index < instance().layout.size(); ++index) {
+    if (instance().starts_fixed[index] || !spec().variables[index].domain->type.is_collection()) continue;
+    const VariableLayout& layout = instance().layout[index];
+    std::fill_n(state.cells.begin() + static_cast<ptrdiff_t>(layout.offset), layout.count,
+                Value::sequence({}));
+  }
+  return state;
+}
+
+}  // namespace pagoda::model

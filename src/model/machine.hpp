@@ -1,0 +1,89 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "model/evaluator.hpp"
+#include "model/inspect.hpp"
+
+namespace pagoda::model {
+
+// The working parts of an Evaluator, for the files of this module alone.
+class Machine {
+ public:
+  Machine(const Instance& instance, Deadline deadline, std::function<bool(const State&)> is_stuck);
+
+  const Instance& instance() const { return instance_; }
+  const Spec& spec() const { return spec_; }
+  void set_deadline(Deadline deadline) { deadline_ = std::move(deadline); }
+  // Each loop calls this, so that no evaluation outlasts the deadline.
+  void tick() {
+    if (++ticks_ % 256 == 0) deadline_.enforce();
+  }
+
+  Value& slot(size_t index) {
+    if (index >= slots_.size()) slots_.resize(index + 1);
+    return slots_[index];
+  }
+  void bind(const std::vector<Binder>& binders, const Values& values);
+
+  // evaluate.cpp
+  Value evaluate(const Expr& expr, const Moment& moment);
+  bool test(const Expr& expr, const Moment& moment);
+  Values evaluate_all(const std::vector<ExprPtr>& exprs, const Moment& moment);
+  const Values& constant(size_t index);
+  const Reads& reads(const ExprPtr& expr);
+
+  // domains.cpp
+  Extent extent(const Domain& domain, const Moment& moment);
+  bool contains(const Domain& domain, const Value& value, const Moment& moment);
+  std::string describe_domain(const Domain& domain, const Moment& moment);
+  bool for_each_binding(const std::vector<Binder>& binders, size_t first, const Moment& moment,
+                        const std::function<bool()>& visit);
+
+  // cells.cpp
+  Value read(const State& state, size_t variable, const Values& subscripts);
+  void write(State& state, size_t variable, const Values& subscripts, Value value);
+  void require_cell(size_t variable, const Values& subscripts, const Span& span);
+  void require_fit(size_t variable, const Values& subscripts, const Value& value, const Span& span);
+  // What a cell starts as. With no initialiser it could be anything, and this is one such value.
+  Value starting_value(size_t variable, const Values& subscripts);
+
+  // folds.cpp
+  Value fold(const Expr& expr, const Moment& moment);
+  bool path(const Expr& expr, const Moment& moment);
+
+  // An infinite sum's value while no cell has changed, by the sum and all else that it reads.
+  using SumKey = std::pair<ExprPtr, Values>;
+  std::map<SumKey, Number>& starting_sums() { return starting_sums_; }
+
+ private:
+  Value read_variable(const Expr& expr, const Moment& moment);
+  Value read_constant(const Expr& expr, const Moment& moment);
+  Value call(const Expr& expr, const Moment& moment);
+  Value call_recursive(const Expr& expr, const Values& arguments, const Moment& moment);
+  Value arithmetic(const Expr& expr, const Moment& moment);
+  Value collection(const Expr& expr, const Moment& moment);
+  void bind_arguments(const Expr& call, const Values& arguments, const Moment& moment);
+
+  const Instance& instance_;
+  const Spec& spec_;
+  Deadline deadline_;
+  std::function<bool(const State&)> is_stuck_;
+  uint64_t ticks_ = 0;
+  Values slots_;
+  std::map<size_t, Values> late_constants_;
+  std::unordered_map<ExprPtr, Reads> reads_;
+  std::map<SumKey, Number> starting_sums_;
+  std::map<std::pair<size_t, Values>, Value> pure_calls_;
+  std::map<size_t, Number> measures_;  // of the recursive calls under way
+  const char* recursion_base_ = nullptr;
+};
+
+// The state that a read sees.
+const State& state_read(const Expr& expr, const Moment& moment);
+
+// The one real that fits. Throws InputError if there is none, or more than one.
+Number solve_algebraic_constant(Machine& machine, const Constant& constant);
+
+}  // namespace pagoda::model

@@ -1,0 +1,131 @@
+#include "model/windows.hpp"
+
+#include <algorithm>
+
+#include "model/machine.hpp"
+
+namespace pagoda::model {
+namespace {
+
+constexpr int64_t kSampleRadius = 4;
+constexpr int64_t kSampleItems = 3;
+constexpr size_t kMostSampledCollections = 100000;
+
+Extent widened(const Extent& window, const Type& type, int64_t widening) {
+  if (widening == 0 || type.kind != Type::Kind::integer || !window.finite()) return window;
+  if (window.is_range()) return Extent::range(*window.low() - widening, *window.high() + widening);
+  Values values;
+  for (size_t i = 0; i < window.size(); ++i) {
+    for (int64_t shift = -widening; shift <= widening; ++shift)
+      values.emplace_back(window.at(i).number() + shift);
+  }
+  return Extent::set(std::move(values));
+}
+
+Extent collection_sizes(Machine& machine, const Domain& window, const Moment& moment, const Reach& reach) {
+  return widened(machine.extent(window, moment), window.type, reach.widening)
+      .intersect(Extent::range(0, std::nullopt));
+}
+
+void extend_collections(const Extent& elements, const Extent& sizes, bool is_bag, size_t first, Values& items,
+                        Values& found) {
+  if (sizes.contains(static_cast<int64_t>(items.size()))) found.push_back(Value::sequence(items));
+  if (sizes.size() == 0 || Value(static_cast<int64_t>(items.size())) >= sizes.at(sizes.size() - 1)) return;
+  for (size_t i = first; i < elements.size() && found.size() < kMostSampledCollections; ++i) {
+    items.push_back(elements.at(i));
+    extend_collections(elements, sizes, is_bag, is_bag ? i : 0, items, found);
+    items.pop_back();
+  }
+}
+
+bool is_in_window(Machine& machine, const Domain& domain, const Value& value, const Reach& reach) {
+  if (domain.kind == Domain::Kind::collections) {
+    const Values& items = value.items();
+    if (domain.window &&
+        !collection_sizes(machine, *domain.window, {}, reach).contains(static_cast<int64_t>(items.size()))) {
+      return false;
+    }
+    return std::all_of(items.begin(), items.end(), [&](const Value& item) {
+      return is_in_window(machine, *domain.element, item, reach);
+    });
+  }
+  if (!domain.window || (reach.ignore_finite_windows && is_finite(domain))) return true;
+  return widened(machine.extent(*domain.window, {}), domain.type, reach.widening).contains(value);
+}
+
+}  // namespace
+
+Extent values_near_zero(const Extent& values, int64_t widening) {
+  const int64_t radius = kSampleRadius + widening;
+  if (!values.is_range()) {
+    Values halves;
+    for (int64_t i = -radius; i <= radius; ++i) halves.emplace_back(Number(i) / 2);
+    return Extent::set(std::move(halves));
+  }
+  if (values.low()) return values.intersect(Extent::range(values.low(), *values.low() + 2 * radius));
+  if (values.high()) return Extent::range(*values.high() - 2 * radius, values.high());
+  return Extent::range(-radius, radius);
+}
+
+bool is_cell_in_window(const Instance& instance, size_t variable, const Values& subscripts,
+                       const Reach& reach) {
+  const VariableLayout& layout = instance.layout[variable];
+  for (size_t i = 0; i < subscripts.size(); ++i) {
+    if (!layout.index_windows[i] || (reach.ignore_finite_windows && layout.indices[i].finite())) continue;
+    const Type& type = instance.spec->variables[variable].indices[i].domain->type;
+    if (!widened(*layout.index_windows[i], type, reach.widening).contains(subscripts[i])) return false;
+  }
+  return true;
+}
+
+Interpreter::Sample Interpreter::sample(const Domain& domain, const Moment& moment, const Reach& reach) {
+  if (domain.kind == Domain::Kind::collections) {
+    Extent sizes = Extent::range(0, kSampleItems + reach.widening);
+    if (domain.window) sizes = collection_sizes(machine(), *domain.window, moment, reach);
+    if (!sizes.finite()) sizes = values_near_zero(sizes, reach.widening);
+    Values items;
+    Values found;
+    extend_collections(sample(*domain.element, moment, reach).extent, sizes,
+                       domain.type.kind == Type::Kind::bag, 0, items, found);
+    return {Extent::listed(std::move(found)), false};
+  }
+  Extent all = domain.kind == Domain::Kind::items ? Extent::set(evaluate(*domain.collection, moment).items())
+                                                  : extent(domain, moment);
+  if (all.finite() && (!domain.window || reach.ignore_finite_windows)) return {std::move(all), true};
+  Extent part = all;
+  if (domain.window)
+    part = all.intersect(widened(extent(*domain.window, moment), domain.type, reach.widening));
+  if (!part.finite()) part = values_near_zero(part, reach.widening);
+  const bool whole =
+      all.finite() && (all.is_range() ? *all.high() - *all.low() < static_cast<int64_t>(part.size())
+                                      : all.size() == part.size());
+  return {std::move(part), whole};
+}
+
+bool Interpreter::within_windows(const State& state, const Reach& reach) {
+  const auto is_inside = [&](size_t index, const Values& subscripts, const Value& value) {
+    const Variable& variable = spec().variables[index];
+    if (is_cell_in_window(instance(), index, subscripts, reach)) {
+      bind(variable.indices, subscripts);
+      return is_in_window(machine(), *variable.domain, value, reach);
+    }
+    // Where starts differ there is no telling whether the cell changed, and searching more does no harm.
+    return (variable.initial && !instance().starts_fixed[index]) ||
+           value == machine().starting_value(index, subscripts);
+  };
+  for (size_t index = 0; index < instance().layout.size(); ++index) {
+    const VariableLayout& layout = instance().layout[index];
+    const Domain& domain = *spec().variables[index].domain;
+    const bool windowed = domain.window || domain.kind == Domain::Kind::collections ||
+                          std::any_of(layout.index_windows.begin(), layout.index_windows.end(),
+                                      [](const auto& window) { return window.has_value(); });
+    for (size_t cell = layout.offset; windowed && cell < layout.offset + layout.count; ++cell) {
+      if (!is_inside(index, layout.subscripts_of(cell), state.cells[cell])) return false;
+    }
+  }
+  return std::all_of(state.changes.begin(), state.changes.end(), [&](const auto& change) {
+    return is_inside(change.first.variable, change.first.index, change.second);
+  });
+}
+
+}  // namespace pagoda::model
