@@ -35,7 +35,7 @@ struct Drawing {
 // holes; blank lines before the first row and after the last are no rows. Throws a located InputError.
 Drawing read_drawing(const Span& text);
 // The same, for rows that stand apart, as a spec's strings do. Each span is one row, without quotes.
-Drawing read_rows(const std::vector<Span>& rows);
+Drawing read_rows(const std::vector<Span>& texts);
 // Throws InputError also for a file that is missing, too large or not UTF-8.
 Drawing read_drawing_file(const std::string& path);
 
@@ -43,6 +43,7 @@ Drawing read_drawing_file(const std::string& path);
 Shape normalized(Shape shape);
 // One more than its greatest x and y.
 Cell bounds(const Shape& shape);
+Shape rectangle(int width, int height);
 
 struct Turning {
   bool rotations = true;
@@ -60,6 +61,8 @@ struct Piece {
 // such as `tetrominoes`, which gives several pieces. Case, `-` and `_` don't matter. Empty for any other
 // name; throws InputError for a rectangle past `most_cells`.
 std::vector<Piece> named_pieces(std::string_view name);
+// `8x5` is 8 wide and 5 high. None for any other name.
+std::optional<Drawing> named_rectangle(std::string_view name);
 // All the names but those of rectangles.
 std::vector<std::string> piece_names();
 

@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/describe.hpp"
+#include "report/picture_text.hpp"
+#include "report/report.hpp"
+#include "report/wording.hpp"
+
+namespace pagoda::report {
+namespace {
+
+constexpr size_t verdict_column = 9;
+constexpr size_t widest_name = 28;
+constexpr size_t detail_indent = 6;
+
+Ink ink_of(const evidence::ClaimResult& result, evidence::Standing standing) {
+  if (result.skipped) return Ink::faint;
+  if (standing == evidence::Standing::opposite) return Ink::bad;
+  if (result.finding.verdict == model::Verdict::proved) return Ink::good;
+  return result.finding.verdict == model::Verdict::refuted ? Ink::contrary : Ink::cautious;
+}
+
+std::string headline(const evidence::SpecResult& spec, const evidence::ClaimResult& result, size_t name_width,
+                     const Style& style) {
+  const model::Claim& claim = claim_of(spec, result);
+  const evidence::Standing standing = standing_in(spec, result);
+  const Ink ink = ink_of(result, standing);
+  const char* mark = standing == evidence::Standing::met      ? " "
+                     : standing == evidence::Standing::weaker ? "?"
+                                                              : "✗";
+  const std::string method = joined({result.finding.method, result.discovered ? "discovered" : ""}, ", ");
+  return fmt::format("{} {}{}  {}", paint(style, ink, mark),
+                     pad_right(paint(style, ink, verdict_of(result)), verdict_column),
+                     pad_right(paint(style, Ink::bold, claim.name), name_width),
+                     joined({printable(scope_of(claim, result)),
+                             paint(style, Ink::faint, method.empty() ? "" : "(" + method + ")")},
+                            " "));
+}
+
+void write_trace(Page& page, const evidence::SpecResult& spec, const model::Claim& claim,
+                 const evidence::Trace& trace, std::string_view title) {
+  const Lines lines =
+      trace_lines(spec.spec, trace, quantities_of(*spec.spec, claim), page.within(detail_indent + 2));
+  if (lines.empty()) return;
+  page.paragraph(detail_indent, std::string(title) + ":");
+  page.lines(detail_indent + 2, lines);
+}
+
+void write_details(Page& page, const evidence::SpecResult& spec, const evidence::ClaimResult& result) {
+  const model::Claim& claim = claim_of(spec, result);
+  const evidence::Finding& finding = result.finding;
+  const evidence::Standing standing = standing_in(spec, result);
+  if (standing != evidence::Standing::met && claim.span.source) {
+    page.paragraph(detail_indent, statement_of(claim), claim.span.location() + ":", Ink::plain);
+  } else if (page.style().explain) {
+    page.paragraph(detail_indent, statement_of(claim), "Claim:");
+  }
+  if (finding.verdict == model::Verdict::refuted) {
+    page.paragraph(detail_indent, finding.reason,
+                   finding.reason.empty() ? "False." : "False:", ink_of(result, standing));
+  } else if (!finding.reason.empty()) {
+    page.paragraph(detail_indent, finding.reason,
+                   finding.verdict == model::Verdict::proved ? "" : "No proof:", Ink::cautious);
+  }
+  if (!result.hints.empty()) page.paragraph(detail_indent, result.hints, "Discovered hints:");
+  for (const std::string& line : outside_solver_lines(finding)) page.paragraph(detail_indent, line);
+  if (finding.trace) write_trace(page, spec, claim, *finding.trace, trace_title(*spec.spec, claim, finding));
+  page.paragraph(detail_indent, counterplay_text(*spec.spec, finding));
+  for (const evidence::Note& note : finding.notes) {
+    const NoteWords words = words_for(note.kind);
+    page.paragraph(detail_indent, note.message, words.label, words.ink);
+    if (note.trace) write_trace(page, spec, claim, *note.trace, words.trace_title);
+  }
+}
+
+// Line by line, since the caret must stay under its column.
+void write_diagnostic(Page& page, const Diagnostic& diagnostic, std::string_view severity, Ink ink) {
+  for (std::string line : split_lines(diagnostic.render(severity))) {
+    if (line.ends_with('\r')) line.pop_back();
+    page.line(0, paint(page.style(), std::exchange(ink, Ink::plain), line));
+  }
+}
+
+void write_verbatim(Page& page, size_t indent, std::string_view text) {
+  for (const std::string& line : split_lines(text)) page.line(indent, printable(line));
+}
+
+}  // namespace
+
+std::string claims_text(const evidence::SpecResult& result, const Style& style) {
+  if (!result.spec) return "";
+  Page page(style);
+  page.line(0, fmt::format("{} ({})", paint(style, Ink::bold, result.spec->name), printable(result.file)));
+  size_t name_width = 0;
+  for (const evidence::ClaimResult& claim : result.claims) {
+    name_width = std::clamp(width_of(claim_of(result, claim).name), name_width, widest_name);
+  }
+  for (const evidence::ClaimResult& claim : result.claims) {
+    page.line(0, headline(result, claim, name_width, style));
+    if (!claim.skipped) write_details(page, result, claim);
+  }
+  if (!result.declarations.empty()) {
+    page.line(2, "Discovered, and ready to paste into the spec:");
+    write_verbatim(page, detail_indent, result.declarations);
+  }
+  for (const std::string& problem : result.certificate_problems) {
+    page.paragraph(0, problem, "✗ certificate:", Ink::bad);
+  }
+  for (const Diagnostic& warning : result.warnings) write_diagnostic(page, warning, "warning", Ink::cautious);
+  page.line(0, "");
+  return page.text();
+}
+
+std::string error_text(const Diagnostic& error, const Style& style) {
+  Page page(style);
+  write_diagnostic(page, error, "error", Ink::bad);
+  return page.text();
+}
+
+std::string errors_text(const evidence::SpecResult& result, const Style& style) {
+  std::string text;
+  for (const Diagnostic& error : result.errors) text += error_text(error, style);
+  Page page(style);
+  for (const std::string& fault : result.internal_faults) {
+    page.paragraph(0, fault, result.file + ": fault in pagoda itself:", Ink::bad);
+  }
+  return text + page.text();
+}
+
+std::string summary_text(const Results& results, const Style& style) {
+  Page page(style);
+  auto worst = evidence::Standing::met;
+  for (const evidence::SpecResult& spec : results) {
+    const evidence::Standing standing = evidence::standing_of(spec);
+    worst = std::max(worst, standing);
+    if (results.size() == 1 || standing == evidence::Standing::met) continue;
+    Lines names;
+    for (const evidence::ClaimResult& result : spec.claims) {
+      if (standing_in(spec, result) == evidence::Standing::met) continue;
+      names.push_back(fmt::format("{} is {}", claim_of(spec, result).name, verdict_of(result)));
+    }
+    page.paragraph(0, names.empty() ? outcome_of({spec}) : joined(names, ", "), spec.file + ":");
+  }
+  const Ink ink = worst == evidence::Standing::met      ? Ink::good
+                  : worst == evidence::Standing::weaker ? Ink::cautious
+                                                        : Ink::bad;
+  page.line(0, fmt::format("{}. {}.", tally_of(results), paint(style, ink, outcome_of(results))));
+  return page.text();
+}
+
+std::string discovered_text(const evidence::SpecResult& result, const Style& style) {
+  if (!result.spec) return "";
+  Page page(style);
+  const auto comment = [&](const std::string& text) { page.line(0, paint(style, Ink::faint, "# " + text)); };
+  if (result.declarations.empty()) {
+    comment(fmt::format("{}: nothing was found that could be proved.", result.spec->name));
+    return page.text();
+  }
+  comment(fmt::format("What the rules of {} imply, ready to paste into {}.", result.spec->name, result.file));
+  write_verbatim(page, 0, result.declarations);
+  page.line(0, "");
+  for (const evidence::ClaimResult& claim : result.claims) {
+    if (claim.discovered) comment(sentence_of(claim_of(result, claim), claim));
+  }
+  return page.text();
+}
+
+}  // namespace pagoda::report

@@ -1,0 +1,227 @@
+#include "report/json.hpp"
+
+#include <cmath>
+
+#include "model/describe.hpp"
+#include "report/report.hpp"
+#include "report/sign_table.hpp"
+#include "report/storyboard.hpp"
+#include "report/wording.hpp"
+
+namespace pagoda::report {
+namespace {
+
+constexpr int schema = 1;
+constexpr int64_t largest_exact_double = int64_t{1} << 53;
+
+Json value_json(const model::Spec& spec, const model::Type& type, const model::Value& value) {
+  if (type.kind == model::Type::Kind::boolean) return value.truth();
+  if (type.is_collection()) {
+    Json items = Json::array();
+    for (const model::Value& item : value.items()) items.push_back(value_json(spec, *type.element, item));
+    return items;
+  }
+  const model::Number& number = value.number();
+  if (is_number(type) && number.is_small() && abs(number) <= model::Number(largest_exact_double)) {
+    return number.small();
+  }
+  return model::exact_text(spec, type, value);
+}
+
+Json parameters_json(const model::Spec& spec, const model::Values& parameters) {
+  Json json = Json::object();
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    json[spec.parameters[i].name] = value_json(spec, spec.parameters[i].domain->type, parameters[i]);
+  }
+  return json;
+}
+
+// Nested lists, the first index outermost. `cell` runs through the array.
+Json cells_json(const model::Instance& instance, size_t variable, const model::State& state, size_t axis,
+                size_t& cell) {
+  const model::VariableLayout& layout = instance.layout[variable];
+  if (axis == layout.indices.size()) {
+    return value_json(*instance.spec, instance.spec->variables[variable].domain->type, state.cells[cell++]);
+  }
+  Json list = Json::array();
+  for (size_t i = layout.indices[axis].size(); i > 0; --i) {
+    list.push_back(cells_json(instance, variable, state, axis + 1, cell));
+  }
+  return list;
+}
+
+Json changes_json(const model::Spec& spec, size_t variable, const model::State& state) {
+  const model::Variable& array = spec.variables[variable];
+  Json changes = Json::array();
+  for (const auto& [cell, value] : state.changes) {
+    if (cell.variable != variable) continue;
+    Json index = Json::array();
+    for (size_t i = 0; i < cell.index.size(); ++i) {
+      index.push_back(value_json(spec, array.indices[i].domain->type, cell.index[i]));
+    }
+    changes.push_back({{"index", std::move(index)}, {"value", value_json(spec, array.domain->type, value)}});
+  }
+  return {{"changes", std::move(changes)}};
+}
+
+Json state_json(const model::Instance& instance, const model::State& state) {
+  Json json = Json::object();
+  for (size_t variable = 0; variable < instance.layout.size(); ++variable) {
+    size_t cell = instance.layout[variable].offset;
+    json[instance.spec->variables[variable].name] = instance.layout[variable].sparse
+                                                        ? changes_json(*instance.spec, variable, state)
+                                                        : cells_json(instance, variable, state, 0, cell);
+  }
+  return json;
+}
+
+Json trace_json(const model::SpecPtr& spec, const evidence::Trace& trace) {
+  Json steps = Json::array();
+  const model::InstancePtr instance = instance_if_sound(spec, trace.parameters);
+  for (size_t i = 0; instance && i < trace.steps.size(); ++i) {
+    const evidence::Step& step = trace.steps[i];
+    steps.push_back({{"move", step.action ? Json(model::exact_text(*spec, *step.action)) : Json()},
+                     {"state", state_json(*instance, step.state)}});
+    if (spec->players) steps.back()["turn"] = player_name(*spec, step.state.turn);
+  }
+  Json json{{"params", parameters_json(*spec, trace.parameters)}, {"steps", std::move(steps)}};
+  if (trace.loops_to) json["loops_to"] = *trace.loops_to;
+  if (trace.attempted) json["attempted"] = model::exact_text(*spec, *trace.attempted);
+  return json;
+}
+
+Json diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
+  Json list = Json::array();
+  for (const Diagnostic& diagnostic : diagnostics) {
+    Json json{{"message", diagnostic.message}};
+    if (diagnostic.span.source) {
+      json["file"] = diagnostic.span.source->path;
+      json["line"] = diagnostic.span.line();
+      json["column"] = diagnostic.span.column();
+    }
+    if (!diagnostic.help.empty()) json["help"] = diagnostic.help;
+    list.push_back(std::move(json));
+  }
+  return list;
+}
+
+Json derivation_json(const evidence::Derivation& derivation) {
+  Json obligations = Json::array();
+  for (const evidence::Obligation& obligation : derivation.obligations) {
+    obligations.push_back(
+        {{"name", obligation.name}, {"meaning", obligation.meaning}, {"solvers", solvers_of(obligation)}});
+  }
+  return {{"rule", derivation.use.rule},
+          {"lemmas", derivation.use.lemmas},
+          {"obligations", std::move(obligations)}};
+}
+
+Json claim_json(const evidence::SpecResult& spec, const evidence::ClaimResult& result) {
+  const model::Claim& claim = claim_of(spec, result);
+  const evidence::Finding& finding = result.finding;
+  Json json{{"name", claim.name},
+            {"verdict", verdict_of(result)},
+            {"expected", model::name_of(claim.expected)},
+            {"method", finding.method},
+            {"scope", finding.scope},
+            {"seconds", std::round(result.seconds * 1000) / 1000},
+            {"met", standing_in(spec, result) == evidence::Standing::met},
+            {"statement", statement_of(claim)}};
+  if (claim.span.source && !result.discovered) json["line"] = claim.span.line();
+  if (result.discovered) json["discovered"] = true;
+  if (!result.hints.empty()) json["hints"] = result.hints;
+  if (!finding.reason.empty()) json["reason"] = finding.reason;
+  if (finding.derivation) json["proof"] = derivation_json(*finding.derivation);
+  if (finding.trace) json["trace"] = trace_json(spec.spec, *finding.trace);
+  for (const evidence::Note& note : finding.notes) {
+    Json entry{{"kind", words_for(note.kind).key}, {"message", note.message}};
+    if (note.trace) entry["trace"] = trace_json(spec.spec, *note.trace);
+    json["notes"].push_back(std::move(entry));
+  }
+  return json;
+}
+
+Json spec_json(const evidence::SpecResult& spec) {
+  Json claims = Json::array();
+  for (const evidence::ClaimResult& result : spec.claims) claims.push_back(claim_json(spec, result));
+  Json json{{"file", spec.file},
+            {"game", spec.spec ? Json(spec.spec->name) : Json()},
+            {"errors", diagnostics_json(spec.errors)},
+            {"claims", std::move(claims)},
+            {"warnings", diagnostics_json(spec.warnings)}};
+  if (!spec.declarations.empty()) json["declarations"] = spec.declarations;
+  if (!spec.certificate_problems.empty()) json["certificate_problems"] = spec.certificate_problems;
+  if (!spec.internal_faults.empty()) json["internal_faults"] = spec.internal_faults;
+  return json;
+}
+
+void add_extent(Json& json, const model::SpecPtr& spec, const evidence::Exploration& exploration) {
+  json["complete"] = exploration.complete;
+  if (exploration.hit_limit) json["hit_limit"] = true;
+  if (!exploration.remark.empty()) json["remark"] = exploration.remark;
+  if (!exploration.fault) return;
+  json["fault"] = {{"reason", exploration.fault->reason}};
+  if (exploration.fault->trace) json["fault"]["trace"] = trace_json(spec, *exploration.fault->trace);
+}
+
+Json position_json(const model::Instance& instance, const evidence::SolvedPosition& position) {
+  const model::Spec& spec = *instance.spec;
+  Json json{{"state", state_json(instance, position.state)}, {"outcome", outcome_name(position)}};
+  if (spec.players && !spec.impartial) json["turn"] = player_name(spec, position.state.turn);
+  if (position.is_start) json["start"] = true;
+  if (position.distance) json["distance"] = *position.distance;
+  if (position.grundy) json["grundy"] = *position.grundy;
+  Json moves = Json::array();
+  for (const model::Action& action : position.winning_moves) moves.push_back(model::exact_text(spec, action));
+  json["winning_moves"] = std::move(moves);
+  return json;
+}
+
+std::string instances_document(const std::string& file, const model::Spec& spec, Json instances) {
+  return document(
+      {{"schema", schema}, {"file", file}, {"game", spec.name}, {"instances", std::move(instances)}});
+}
+
+}  // namespace
+
+std::string results_json(const Results& results) {
+  Json specs = Json::array();
+  for (const evidence::SpecResult& spec : results) specs.push_back(spec_json(spec));
+  return document({{"schema", schema}, {"specs", std::move(specs)}});
+}
+
+std::string explored_json(const Explored& explored) {
+  Json instances = Json::array();
+  for (const evidence::Exploration& exploration : explored.instances) {
+    instances.push_back({{"params", parameters_json(*explored.spec, exploration.parameters)},
+                         {"states", exploration.states},
+                         {"by_depth", exploration.by_depth}});
+    add_extent(instances.back(), explored.spec, exploration);
+  }
+  return instances_document(explored.file, *explored.spec, std::move(instances));
+}
+
+std::string solved_json(const Solved& solved) {
+  Json instances = Json::array();
+  for (const evidence::Solution& solution : solved.instances) {
+    Json json{{"params", parameters_json(*solved.spec, solution.exploration.parameters)},
+              {"states", solution.exploration.states},
+              {"won", solution.won},
+              {"lost", solution.lost},
+              {"drawn", solution.drawn}};
+    add_extent(json, solved.spec, solution.exploration);
+    Json positions = Json::array();
+    if (const auto instance = instance_if_sound(solved.spec, solution.exploration.parameters)) {
+      for (const auto& position : solution.positions) positions.push_back(position_json(*instance, position));
+    }
+    json["positions"] = std::move(positions);
+    instances.push_back(std::move(json));
+  }
+  return instances_document(solved.file, *solved.spec, std::move(instances));
+}
+
+std::string errors_json(const std::vector<Diagnostic>& errors) {
+  return document({{"schema", schema}, {"errors", diagnostics_json(errors)}});
+}
+
+}  // namespace pagoda::report

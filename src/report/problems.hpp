@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "evidence/results.hpp"
+
+// A spec's result as the flat list of passes and problems that CI systems read.
+namespace pagoda::report {
+
+struct Entry {
+  enum class Kind { passed, skipped, warning, weaker, opposite, certificate, bad_spec, internal_fault };
+  Kind kind = Kind::passed;
+  std::string name;  // a claim's, or what kind of entry it is
+  std::string message;
+  std::string details = {};  // as the terminal would show them
+  Span span = {};
+  double seconds = 0;
+};
+
+std::vector<Entry> entries_of(const evidence::SpecResult& spec);
+
+struct EntryWords {
+  std::string_view id;
+  std::string_view meaning;
+};
+EntryWords words_for(Entry::Kind kind);
+
+}  // namespace pagoda::report

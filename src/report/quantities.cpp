@@ -1,0 +1,122 @@
+#include "report/quantities.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/describe.hpp"
+#include "model/inspect.hpp"
+#include "report/text.hpp"
+
+namespace pagoda::report {
+namespace {
+
+using model::Op;
+
+constexpr size_t most_quantities = 5;
+constexpr size_t longest_label = 36;
+constexpr size_t longest_value = 60;
+
+class Gatherer {
+ public:
+  Gatherer(const model::Spec& spec, Quantities found) : spec_(spec), found_(std::move(found)) {}
+  const Quantities& found() const { return found_; }
+
+  void add(const model::ExprPtr& expr) {
+    if (!expr || found_.size() >= most_quantities) return;
+    if (expr->op == Op::to_real) return add(expr->operands[0]);
+    if (expr->op == Op::call && expr->operands.empty()) return add_definition(*expr);
+    // The picture already shows a variable.
+    if (expr->op == Op::variable && expr->operands.empty()) return;
+    const model::Reads reads = model::reads_of(spec_, expr);
+    if (reads.state() && !reads.primes && reads.free_slots.empty()) keep(model::quote(expr->span), expr);
+  }
+
+  // Adds the terms that a condition compares, and the defs that it names.
+  void add_parts(const model::ExprPtr& expr) {
+    if (!expr) return;
+    if (expr->op == Op::call && expr->operands.empty()) add(expr);
+    const bool compares =
+        expr->op == Op::equal || expr->op == Op::less || expr->op == Op::less_equal || expr->op == Op::member;
+    for (const model::ExprPtr& operand : expr->operands) {
+      if (compares && is_number(operand->type)) add(operand);
+      if (expr->op != Op::fold) add_parts(operand);
+    }
+  }
+
+ private:
+  void add_definition(model::Expr call) {
+    call.primed = false;
+    const std::string& name = spec_.definitions[call.index].name;
+    const auto expr = std::make_shared<const model::Expr>(std::move(call));
+    if (model::reads_of(spec_, expr).state()) keep(name, expr);
+  }
+
+  void keep(const std::string& text, const model::ExprPtr& expr) {
+    std::string label = shortened(text, longest_label);
+    const auto same = [&](const Quantity& quantity) { return quantity.label == label; };
+    if (!label.empty() && std::none_of(found_.begin(), found_.end(), same)) {
+      found_.push_back({std::move(label), expr});
+    }
+  }
+
+  const model::Spec& spec_;
+  Quantities found_;
+};
+
+}  // namespace
+
+bool is_about_a_quantity(model::Form form) {
+  using model::Form;
+  return form == Form::invariant || form == Form::decreases || form == Form::increases ||
+         form == Form::nonincreasing || form == Form::nondecreasing || form == Form::grundy;
+}
+
+Quantities quantities_of(const model::Spec& spec, const model::Claim& claim) {
+  Gatherer gatherer(spec, {});
+  const bool whole = is_about_a_quantity(claim.form);
+  if (whole) gatherer.add(claim.subject);
+  gatherer.add_parts(claim.subject);
+  // The truth of a condition says little once the numbers in it are on show.
+  if (gatherer.found().empty()) gatherer.add(claim.subject);
+  gatherer.add(claim.hints.keeping);
+  for (const model::ExprPtr& part : claim.hints.measure) gatherer.add(part);
+  return gatherer.found();
+}
+
+Quantities with_standing_quantities(const model::Spec& spec, Quantities quantities) {
+  Gatherer gatherer(spec, std::move(quantities));
+  for (const model::Claim& claim : spec.claims) {
+    if (is_about_a_quantity(claim.form)) gatherer.add(claim.subject);
+    for (const model::ExprPtr& part : claim.hints.measure) gatherer.add(part);
+  }
+  return gatherer.found();
+}
+
+bool is_number(const model::Type& type) {
+  return type.kind == model::Type::Kind::integer || type.kind == model::Type::Kind::real;
+}
+
+Reading reading_of(const model::Spec& spec, std::string name, const model::Type& type,
+                   const model::Value& value) {
+  Reading reading{std::move(name), shortened(model::describe(spec, type, value), longest_value)};
+  if (!is_number(type)) return reading;
+  reading.number = value.number().approximate();
+  if (!value.number().is_rational() && !reading.text.starts_with("≈")) {
+    reading.text += fmt::format(" ≈ {:.6g}", *reading.number);
+  }
+  return reading;
+}
+
+Reading measure(model::Evaluator& evaluator, const Quantity& quantity, const model::Moment& moment) {
+  try {
+    const model::Value value = evaluator.evaluate(*quantity.expr, moment);
+    return reading_of(evaluator.spec(), quantity.label, quantity.expr->type, value);
+  } catch (const model::Fault&) {
+    return {quantity.label, "fault"};
+  } catch (const std::runtime_error&) {
+    return {quantity.label, "?"};
+  }
+}
+
+}  // namespace pagoda::report

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/evaluator.hpp"
+
+// The things that a claim is about, whose values are shown beside each position.
+namespace pagoda::report {
+
+struct Quantity {
+  std::string label;  // as the spec writes it
+  model::ExprPtr expr;
+};
+using Quantities = std::vector<Quantity>;
+
+// The claim's subject and hints, and the defs and compared terms within them.
+Quantities quantities_of(const model::Spec& spec, const model::Claim& claim);
+// Adds what any claim of the spec calls an invariant, a monovariant or a measure.
+Quantities with_standing_quantities(const model::Spec& spec, Quantities quantities);
+bool is_about_a_quantity(model::Form form);
+
+struct Reading {
+  std::string name;
+  std::string text;
+  bool changed = false;
+  std::optional<double> number = {};
+};
+
+bool is_number(const model::Type& type);
+Reading reading_of(const model::Spec& spec, std::string name, const model::Type& type,
+                   const model::Value& value);
+// Never throws: it reads "?" where the value cannot be had, and "fault" where the expression faults.
+Reading measure(model::Evaluator& evaluator, const Quantity& quantity, const model::Moment& moment);
+
+}  // namespace pagoda::report

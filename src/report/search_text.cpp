@@ -1,0 +1,199 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/describe.hpp"
+#include "report/picture_text.hpp"
+#include "report/report.hpp"
+#include "report/sign_table.hpp"
+
+namespace pagoda::report {
+namespace {
+
+constexpr size_t most_depths = 200;
+constexpr size_t most_table_rows = 64;
+
+void write_title(Page& page, const model::Spec& spec, const std::string& file, bool has_instances) {
+  page.line(0, fmt::format("{} ({})", paint(page.style(), Ink::bold, spec.name), printable(file)));
+  if (!has_instances) page.line(2, "No instance lies within the search windows.");
+}
+
+void write_extent(Page& page, const model::SpecPtr& spec, const evidence::Exploration& exploration,
+                  const std::string& counts) {
+  const std::string parameters =
+      exploration.parameters.empty() ? "" : model::describe_parameters(*spec, exploration.parameters) + ":";
+  const char* extent = exploration.complete    ? ""
+                       : exploration.hit_limit ? " (stopped early)"
+                                               : " (incomplete)";
+  page.paragraph(2, counts + extent, parameters);
+  page.paragraph(4, exploration.remark);
+  if (!exploration.fault) return;
+  page.paragraph(4, exploration.fault->reason, "The rules fault:", Ink::bad);
+  if (exploration.fault->trace)
+    page.lines(6, trace_lines(spec, *exploration.fault->trace, {}, page.within(6)));
+}
+
+void write_depths(Page& page, const std::vector<uint64_t>& by_depth) {
+  const size_t shown = std::min(by_depth.size(), most_depths);
+  size_t column = 0;
+  for (size_t depth = 0; depth < shown; ++depth) {
+    column = std::max({column, grouped(by_depth[depth]).size() + 2, std::to_string(depth).size() + 2});
+  }
+  const size_t abreast = std::max<size_t>(1, page.within(10).width / std::max<size_t>(column, 1));
+  for (size_t first = 0; first < shown; first += abreast) {
+    std::string depths = "depth ";
+    std::string states = "states";
+    for (size_t depth = first; depth < std::min(first + abreast, shown); ++depth) {
+      depths += pad_left(std::to_string(depth), column);
+      states += pad_left(grouped(by_depth[depth]), column);
+    }
+    page.lines(4, {paint(page.style(), Ink::faint, depths), states});
+  }
+  if (shown < by_depth.size()) {
+    page.line(4, fmt::format("… and on to depth {}; --json has every level", grouped(by_depth.size() - 1)));
+  }
+}
+
+std::string painted_sign(const evidence::SolvedPosition* position, const Style& style) {
+  if (!position) return " ";
+  const char sign = sign_of(*position);
+  return paint(style, sign == '-' ? Ink::changed : sign == '+' ? Ink::faint : Ink::cautious, {&sign, 1});
+}
+
+Lines strip_lines(const SignTable& table, const Style& style) {
+  size_t column = 2;
+  for (const std::string& label : table.columns) column = std::max(column, label.size() + 1);
+  const size_t margin = std::max<size_t>(width_of(table.x_name), 6) + 1;
+  const size_t abreast = std::max<size_t>(1, (style.width - std::min(style.width, margin)) / column);
+  Lines lines;
+  for (size_t first = 0; first < table.columns.size(); first += abreast) {
+    std::string labels = pad_right(printable(table.x_name), margin);
+    std::string signs(margin, ' ');
+    std::string values = pad_right("Grundy", margin);
+    bool has_values = false;
+    for (size_t i = first; i < std::min(first + abreast, table.columns.size()); ++i) {
+      const evidence::SolvedPosition* entry = table.entries[i];
+      labels += pad_left(table.columns[i], column);
+      signs += pad_left(painted_sign(entry, style), column);
+      values += pad_left(entry && entry->grundy ? std::to_string(*entry->grundy) : "", column);
+      has_values |= entry && entry->grundy;
+    }
+    if (first > 0) lines.emplace_back();
+    lines.insert(lines.end(), {labels, signs});
+    if (has_values) lines.push_back(paint(style, Ink::faint, values));
+  }
+  return lines;
+}
+
+Lines plane_lines(const SignTable& table, const Style& style) {
+  size_t margin = width_of(table.y_name);
+  size_t label_width = 0;
+  for (const std::string& label : table.rows) margin = std::max(margin, label.size());
+  for (const std::string& label : table.columns) label_width = std::max(label_width, label.size());
+  const bool roomy = table.columns.size() * (label_width + 1) + margin + 4 <= style.width;
+  const size_t column = roomy ? label_width + 1 : 2;
+  Lines lines{pad_left(paint(style, Ink::bold, table.y_name), margin)};
+  for (size_t row = 0; row < table.rows.size(); ++row) {
+    lines.push_back(pad_left(table.rows[row], margin) + " ");
+    for (size_t i = 0; i < table.columns.size(); ++i) {
+      lines.back() += pad_left(painted_sign(table.entries[row * table.columns.size() + i], style), column);
+    }
+  }
+  std::string labels;
+  for (size_t i = 0; i < table.columns.size(); i += roomy ? 1 : 5) {
+    labels += pad_left(table.columns[i],
+                       margin + 1 + (i + 1) * column - std::min(labels.size(), margin + i * column));
+  }
+  lines.push_back(labels + "  " + paint(style, Ink::bold, table.x_name));
+  return lines;
+}
+
+void write_table(Page& page, const SignTable& table) {
+  page.line(0, "");
+  page.paragraph(4, table.title);
+  page.lines(4, (table.y_name.empty() ? strip_lines : plane_lines)(table, page.within(4)));
+  if (table.cropped) page.line(4, "… the table goes on; --html draws all of it");
+}
+
+// A position on one line.
+std::string position_text(const Picture& picture) {
+  Lines parts;
+  for (const Grid& grid : picture.grids) {
+    std::string cells;
+    for (size_t i = 0; i < grid.squares.size(); ++i) {
+      cells += (i == 0 ? "" : i % grid.columns.size() == 0 ? " / " : " ") + grid.squares[i].text;
+    }
+    parts.push_back(joined({grid.name, cells}, ": "));
+  }
+  for (const Reading& reading : picture.variables) parts.push_back(reading.name + " = " + reading.text);
+  return joined(parts, ", ");
+}
+
+void write_starts(Page& page, const model::InstancePtr& instance, const evidence::Solution& solution,
+                  size_t most_listed) {
+  const auto is_start = [](const evidence::SolvedPosition& position) { return position.is_start; };
+  const auto starts =
+      static_cast<size_t>(std::count_if(solution.positions.begin(), solution.positions.end(), is_start));
+  const model::Spec& spec = *instance->spec;
+  if (starts == 1) {
+    const std::string label = fmt::format("For {}, the start is", player_name(spec, 0));
+    page.paragraph(4, solved_sentence(spec, solution.positions[0]), label, Ink::plain);
+    return;
+  }
+  std::vector<Lines> rows;
+  for (size_t i = 0; i < std::min(starts, most_listed); ++i) {
+    const evidence::SolvedPosition& position = solution.positions[i];
+    Artist artist(instance, {&position.state}, {});
+    rows.push_back({printable(position_text(artist.draw(position.state, nullptr))),
+                    printable(solved_sentence(spec, position))});
+  }
+  page.lines(4, tabulated(rows));
+  if (starts > most_listed && most_listed > 0) page.line(4, "… and more starts; --json lists them");
+}
+
+}  // namespace
+
+std::string explored_text(const Explored& explored, const Style& style) {
+  Page page(style);
+  write_title(page, *explored.spec, explored.file, !explored.instances.empty());
+  for (const evidence::Exploration& instance : explored.instances) {
+    write_extent(page, explored.spec, instance, counted(instance.states, "state"));
+    write_depths(page, instance.by_depth);
+  }
+  return page.text();
+}
+
+std::string solved_text(const Solved& solved, const Style& style, size_t most_listed) {
+  Page page(style);
+  write_title(page, *solved.spec, solved.file, !solved.instances.empty());
+  bool has_table = false;
+  for (const evidence::Solution& solution : solved.instances) {
+    const uint64_t states = solution.exploration.states;
+    const uint64_t open = states - std::min(states, solution.won + solution.lost + solution.drawn);
+    write_extent(page, solved.spec, solution.exploration,
+                 fmt::format("{}: {} won, {} lost, {} drawn{}", counted(states, "position"),
+                             grouped(solution.won), grouped(solution.lost), grouped(solution.drawn),
+                             open > 0 ? ", " + grouped(open) + " unknown" : ""));
+    const model::InstancePtr instance = instance_if_sound(solved.spec, solution.exploration.parameters);
+    if (!instance) continue;
+    const auto tables = sign_tables(*instance, solution, page.within(12).width / 2, most_table_rows);
+    write_starts(page, instance, solution, tables.empty() ? most_listed : 0);
+    for (const SignTable& table : tables) write_table(page, table);
+    if (!tables.empty()) page.line(0, "");
+    has_table |= !tables.empty();
+  }
+  page.line(0, has_table ? "For the player to move: + won, - lost, = drawn, ? hidden by a window."
+                         : "Won and lost are for the player to move.");
+  return page.text();
+}
+
+std::string progress_line(const evidence::Progress& progress, size_t width) {
+  const auto rate =
+      static_cast<uint64_t>(static_cast<double>(progress.states) / std::max(progress.seconds, 1e-3));
+  return shortened(
+      fmt::format("{}, depth {}, {} a second, {} MB, {:.0f} s", counted(progress.states, "state"),
+                  progress.depth, grouped(rate), grouped(progress.memory_bytes >> 20), progress.seconds),
+      width);
+}
+
+}  // namespace pagoda::report

@@ -1,0 +1,83 @@
+#include "report/storyboard.hpp"
+
+#include <fmt/core.h>
+
+#include "model/describe.hpp"
+
+namespace pagoda::report {
+namespace {
+
+std::vector<size_t> steps_to_draw(size_t steps, size_t most) {
+  const size_t opening = most / 3;
+  std::vector<size_t> chosen;
+  for (size_t step = 0; step < steps; ++step) {
+    if (step < opening || steps - step <= most - opening) chosen.push_back(step);
+  }
+  return chosen;
+}
+
+std::string ending_of(const model::InstancePtr& instance, const evidence::Trace& trace) {
+  const model::Spec& spec = *instance->spec;
+  if (trace.attempted) return fmt::format("Then {} fails.", model::describe(spec, *trace.attempted));
+  if (trace.loops_to) {
+    return fmt::format("This is the position {} again, so play can go round for ever.",
+                       *trace.loops_to == 0 ? "at the start" : fmt::format("after move {}", *trace.loops_to));
+  }
+  if (!spec.players) return "";
+  model::Interpreter interpreter(instance, Deadline::after(1));
+  return game_over(interpreter, trace.steps.back().state);
+}
+
+}  // namespace
+
+model::InstancePtr instance_if_sound(const model::SpecPtr& spec, const model::Values& parameters) {
+  try {
+    return model::instantiate(spec, parameters);
+  } catch (const std::runtime_error&) {
+    return nullptr;
+  }
+}
+
+std::string player_name(const model::Spec& spec, size_t player) {
+  return spec.players ? spec.enumerations[*spec.players].members[player] : "";
+}
+
+std::string game_over(model::Interpreter& interpreter, const model::State& state) {
+  const model::Spec& spec = interpreter.spec();
+  const auto result = [&](model::Outcome outcome) -> std::string {
+    if (outcome == model::Outcome::draw) return "The game is drawn.";
+    return player_name(spec, outcome == model::Outcome::win ? state.turn : 1 - state.turn) + " wins.";
+  };
+  try {
+    if (!spec.players) return interpreter.is_stuck(state) ? "No move is left." : "";
+    if (const auto outcome = interpreter.declared_outcome(state)) return result(*outcome);
+    if (!interpreter.is_stuck(state)) return "";
+    return fmt::format("{} has no move. {}", player_name(spec, state.turn),
+                       result(interpreter.stuck_outcome(state)));
+  } catch (const std::runtime_error&) {
+    return "";
+  }
+}
+
+Storyboard storyboard_of(const model::SpecPtr& spec, const evidence::Trace& trace, Quantities quantities,
+                         size_t most_frames) {
+  Storyboard story;
+  if (!trace.parameters.empty()) story.parameters = model::describe_parameters(*spec, trace.parameters);
+  const model::InstancePtr instance = instance_if_sound(spec, trace.parameters);
+  if (!instance || trace.steps.empty()) return story;
+
+  const std::vector<size_t> chosen = steps_to_draw(trace.steps.size(), most_frames);
+  std::vector<const model::State*> states{&trace.steps[0].state};
+  for (const size_t step : chosen) states.push_back(&trace.steps[step].state);
+  Artist artist(instance, states, std::move(quantities));
+  for (const size_t step : chosen) {
+    const evidence::Step& now = trace.steps[step];
+    const model::State* before = step > 0 ? &trace.steps[step - 1].state : nullptr;
+    story.frames.push_back({step, now.action ? model::describe(*spec, *now.action) : "",
+                            before ? player_name(*spec, before->turn) : "", artist.draw(now.state, before)});
+  }
+  story.ending = ending_of(instance, trace);
+  return story;
+}
+
+}  // namespace pagoda::report

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "evidence/trace.hpp"
+#include "report/picture.hpp"
+
+namespace pagoda::report {
+
+struct Frame {
+  size_t step = 0;    // 0 is the start
+  std::string move;   // that led here
+  std::string mover;  // empty in a puzzle
+  Picture picture;
+};
+
+// A trace as a series of pictures.
+struct Storyboard {
+  std::string parameters;
+  std::vector<Frame> frames;  // of a long trace, the first few and the last
+  std::string ending;         // the loop, the move that fails, or how the game ended
+};
+
+Storyboard storyboard_of(const model::SpecPtr& spec, const evidence::Trace& trace, Quantities quantities,
+                         size_t most_frames);
+
+// Null where `instantiate` has none to give.
+model::InstancePtr instance_if_sound(const model::SpecPtr& spec, const model::Values& parameters);
+// Empty in a puzzle.
+std::string player_name(const model::Spec& spec, size_t player);
+// How the game has ended, in a sentence; empty if it has not, or if that cannot be told.
+std::string game_over(model::Interpreter& interpreter, const model::State& state);
+
+}  // namespace pagoda::report
