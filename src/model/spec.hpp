@@ -32,6 +32,13 @@ struct Constant {
   Span span;
 };
 
+// `type Name = D`. Each use of the name is already replaced by the domain.
+struct NamedDomain {
+  std::string name;
+  DomainPtr domain;
+  Span span;
+};
+
 struct Variable {
   std::string name;
   std::vector<Binder> indices;  // their domains read only parameters and constants, never each other
@@ -182,6 +189,7 @@ struct Spec {
   std::vector<Parameter> parameters;
   std::vector<ExprPtr> assumptions;
   std::vector<Constant> constants;
+  std::vector<NamedDomain> types;
   std::vector<Variable> variables;
   std::vector<ExprPtr> start_conditions;  // `init`
   std::vector<Definition> definitions;
@@ -189,6 +197,8 @@ struct Spec {
   std::vector<EndRule> end_rules;
   std::vector<StuckRule> stuck_rules;
   std::optional<Show> show;
+  // `search depth K`, a window: a state K moves from the nearest start is cut off. It reads only parameters.
+  ExprPtr search_depth;
   std::vector<Strategy> strategies;
   std::vector<Claim> claims;  // the first is always `well_formed`
   std::vector<std::string> texts;

@@ -1,0 +1,137 @@
+#include "elaborate/build.hpp"
+
+#include <span>
+
+namespace pagoda::elaborate {
+namespace {
+
+constexpr size_t longest_plain_chain = 32;
+
+Span covering(const Span& first, const Span& last, const Span& whole) {
+  const bool inside = first.source == whole.source && last.source == whole.source &&
+                      whole.begin <= first.begin && first.begin <= last.end && last.end <= whole.end;
+  return inside ? Span{whole.source, first.begin, last.end} : whole;
+}
+
+ExprPtr joined(Op op, const Type& type, std::span<const ExprPtr> terms, const Span& whole, bool outermost) {
+  if (terms.size() == 1) return terms[0];
+  const size_t left = terms.size() > longest_plain_chain ? terms.size() / 2 : terms.size() - 1;
+  return make(op, type,
+              {joined(op, type, terms.first(left), whole, false),
+               joined(op, type, terms.subspan(left), whole, false)},
+              outermost ? whole : covering(terms.front()->span, terms.back()->span, whole));
+}
+
+Domain domain_of_kind(Domain::Kind kind, const Type& type, const Span& span) {
+  Domain domain;
+  domain.kind = kind;
+  domain.type = type;
+  domain.span = span;
+  return domain;
+}
+
+}  // namespace
+
+Type collection_type(Type::Kind kind, const Type& element) {
+  return {kind, 0, std::make_shared<const Type>(element)};
+}
+
+bool is_number(const Type& type) { return type.kind == Type::Kind::integer || type.kind == Type::Kind::real; }
+
+ExprPtr share(Expr expr) { return std::make_shared<const Expr>(std::move(expr)); }
+DomainPtr share(Domain domain) { return std::make_shared<const Domain>(std::move(domain)); }
+
+ExprPtr make(Op op, const Type& type, std::vector<ExprPtr> operands, const Span& span) {
+  return make_reference(op, type, 0, std::move(operands), span);
+}
+
+ExprPtr make_literal(const Type& type, model::Value value, const Span& span) {
+  Expr expr;
+  expr.type = type;
+  expr.value = std::move(value);
+  expr.span = span;
+  return share(std::move(expr));
+}
+
+ExprPtr make_reference(Op op, const Type& type, size_t index, std::vector<ExprPtr> operands,
+                       const Span& span) {
+  Expr expr;
+  expr.op = op;
+  expr.type = type;
+  expr.index = index;
+  expr.operands = std::move(operands);
+  expr.span = span;
+  return share(std::move(expr));
+}
+
+ExprPtr make_local(const Binder& binder, const Span& span) {
+  return make_reference(Op::local, binder.domain->type, binder.slot, {}, span);
+}
+
+ExprPtr make_member(ExprPtr value, DomainPtr domain, const Span& span) {
+  Expr expr = *make(Op::member, bool_type, {std::move(value)}, span);
+  expr.domain = std::move(domain);
+  return share(std::move(expr));
+}
+
+ExprPtr make_fold(Fold fold, const Type& type, std::vector<Binder> binders, ExprPtr where, ExprPtr body,
+                  const Span& span) {
+  if (!where) where = make_literal(bool_type, 1, span);
+  Expr expr = *make(Op::fold, type, {std::move(where), std::move(body)}, span);
+  expr.fold = fold;
+  expr.binders = std::move(binders);
+  return share(std::move(expr));
+}
+
+ExprPtr make_joined(Op op, const Type& type, const std::vector<ExprPtr>& terms, const Span& span) {
+  return joined(op, type, terms, span, true);
+}
+
+ExprPtr make_offset(const ExprPtr& integer, int64_t offset) {
+  if (offset == 0) return integer;
+  const Span& span = integer->span;
+  if (integer->op == Op::literal) return make_literal(int_type, integer->value.number() + offset, span);
+  return make(offset > 0 ? Op::add : Op::subtract, int_type,
+              {integer, make_literal(int_type, offset > 0 ? offset : -offset, span)}, span);
+}
+
+DomainPtr whole_domain(const Type& type, const Span& span) {
+  Domain domain =
+      domain_of_kind(type.is_collection() ? Domain::Kind::collections : Domain::Kind::whole, type, span);
+  if (type.is_collection()) domain.element = whole_domain(*type.element, span);
+  return share(std::move(domain));
+}
+
+DomainPtr range_domain(ExprPtr low, ExprPtr high, const Span& span) {
+  Domain domain = domain_of_kind(Domain::Kind::range, int_type, span);
+  domain.low = std::move(low);
+  domain.high = std::move(high);
+  return share(std::move(domain));
+}
+
+DomainPtr set_domain(const Type& type, std::vector<ExprPtr> members, const Span& span) {
+  Domain domain = domain_of_kind(Domain::Kind::set, type, span);
+  domain.members = std::move(members);
+  return share(std::move(domain));
+}
+
+DomainPtr items_domain(ExprPtr collection) {
+  Domain domain = domain_of_kind(Domain::Kind::items, *collection->type.element, collection->span);
+  domain.collection = std::move(collection);
+  return share(std::move(domain));
+}
+
+DomainPtr without_windows(const DomainPtr& domain) {
+  if (!domain || (!domain->window && !domain->element)) return domain;
+  Domain plain = *domain;
+  plain.window = nullptr;
+  plain.element = without_windows(plain.element);
+  return share(std::move(plain));
+}
+
+ExprPtr conjoin(std::vector<ExprPtr> parts, const Span& span) {
+  std::erase(parts, nullptr);
+  return parts.empty() ? nullptr : make_joined(Op::logical_and, bool_type, parts, span);
+}
+
+}  // namespace pagoda::elaborate

@@ -1,0 +1,199 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "elaborate/elaborator.hpp"
+#include "syntax/spelling.hpp"
+
+namespace pagoda::elaborate {
+namespace {
+
+using model::Form;
+
+Form form_named(const std::string& word) {
+  static const std::map<std::string, Form> forms = {{"initially", Form::initially},
+                                                    {"always", Form::always},
+                                                    {"never", Form::never},
+                                                    {"invariant", Form::invariant},
+                                                    {"decreases", Form::decreases},
+                                                    {"increases", Form::increases},
+                                                    {"nonincreasing", Form::nonincreasing},
+                                                    {"nondecreasing", Form::nondecreasing},
+                                                    {"step", Form::step},
+                                                    {"terminates", Form::terminates},
+                                                    {"finally", Form::finally},
+                                                    {"reachable", Form::reachable},
+                                                    {"exactly", Form::exactly},
+                                                    {"line", Form::line},
+                                                    {"losing", Form::losing_iff},
+                                                    {"grundy", Form::grundy},
+                                                    {"wins", Form::wins},
+                                                    {"loses", Form::never_loses},
+                                                    {"drawn", Form::drawn},
+                                                    {"isomorphic", Form::isomorphic}};
+  return forms.at(word);
+}
+
+model::Verdict expectation(const syntax::Name& word) {
+  if (word.text == "proved") return model::Verdict::proved;
+  if (word.text == "checked") return model::Verdict::checked;
+  if (word.text == "refuted") return model::Verdict::refuted;
+  fail(word.span, fmt::format("expected `proved`, `checked` or `refuted`, but found `{}`", word.text),
+       syntax::did_you_mean(word.text, {"proved", "checked", "refuted"}));
+}
+
+}  // namespace
+
+using syntax::Declaration;
+
+void Elaborator::strategy(const Declaration& written) {
+  strategies_.declare(written.name, spec_.strategies.size());
+  model::Strategy result{written.name.text, player(*written.player), {}, written.span};
+  terms_.place = {access::rules, "a strategy"};
+  for (const syntax::StrategyRule& each : written.rules) {
+    const Scope::Frame frame(terms_.scope);
+    model::StrategyRule& rule = result.rules.emplace_back();
+    rule.span = each.span;
+    if (each.after) rule.after = pattern(*each.after);
+    rule.condition = terms_.optional(each.condition, bool_type);
+    if (each.play.word.text != "any" || moves_.has("any")) rule.play = move_call(each.play);
+  }
+  spec_.strategies.push_back(std::move(result));
+}
+
+// The names hold values that were in their domains before the move, so only their types are kept.
+model::MovePattern Elaborator::pattern(const syntax::Pattern& written) {
+  model::MovePattern result{moves_.find(written.move), {}};
+  const std::vector<Binder>& arguments = spec_.moves[result.move].arguments;
+  if (!written.arguments.empty() && written.arguments.size() != arguments.size()) {
+    fail(written.move.span, fmt::format("the move `{}` has {}, not {}", written.move.text,
+                                        counted(arguments.size(), "argument"), written.arguments.size()));
+  }
+  terms_.require_distinct(written.arguments);
+  for (size_t i = 0; i < written.arguments.size(); ++i) {
+    const syntax::Name& name = written.arguments[i];
+    result.arguments.push_back(terms_.bind(name, whole_domain(arguments[i].domain->type, name.span)));
+  }
+  return result;
+}
+
+model::MoveCall Elaborator::move_call(const syntax::Node& node) {
+  const size_t move = moves_.find(node.word);
+  if (node.primed || node.kind == syntax::Node::Kind::fold)
+    fail(node.span, "expected a move and its arguments");
+  return {move,
+          terms_.arguments(node, spec_.moves[move].arguments, fmt::format("the move `{}`", node.word.text)),
+          node.span};
+}
+
+void Elaborator::claim(const Declaration& written) {
+  if (written.name.text == "well_formed") {
+    well_formed(written);
+    return;
+  }
+  const syntax::Claim& parts = written.claim;
+  model::Claim result;
+  result.name = written.name.text;
+  result.form = form_named(parts.form.text);
+  result.span = written.span;
+  result.statement = parts.statement;
+  result.restriction = condition(parts.restriction, {access::none, "`for`"});
+  form(parts, result);
+  result.hints = hints(parts, result);
+  if (parts.expected) result.expected = expectation(*parts.expected);
+  claims_.declare(written.name, spec_.claims.size());
+  spec_.claims.push_back(std::move(result));
+}
+
+void Elaborator::well_formed(const Declaration& written) {
+  if (!written.claim.form.text.empty()) {
+    fail(written.name.span, "every spec has the claim `well_formed` already",
+         "choose another name, or state only its verdict: `claim well_formed expect proved`");
+  }
+  if (well_formed_stated_) fail(written.name.span, "the claim `well_formed` is declared twice");
+  well_formed_stated_ = true;
+  model::Claim& result = spec_.claims[0];
+  result.span = written.span;
+  result.hints = hints(written.claim, result);
+  if (written.claim.expected) result.expected = expectation(*written.claim.expected);
+}
+
+void Elaborator::form(const syntax::Claim& written, model::Claim& result) {
+  if (written.player) result.player = player(*written.player);
+  if (written.strategy) result.strategy = strategy_for(*written.strategy, result);
+  if (written.other) isomorphism(written, result);
+  if (written.subject) {
+    const Scope::Frame frame(terms_.scope);
+    if (written.after) result.after = pattern(*written.after);
+    result.subject = subject(*written.subject, result.form);
+  }
+  result.from = condition(written.from, {access::claims, "`from`"});
+  for (const syntax::Node& played : written.line) {
+    terms_.place.description = "a `line`";
+    result.line.push_back(move_call(played));
+  }
+  const bool of_instance = result.form == Form::reachable || result.form == Form::exactly;
+  const Access allowed = of_instance ? access::none : access::claims;
+  result.exactly_when = condition(written.exactly_when, {allowed, "the condition after `iff`"});
+  terms_.place.description = "this count";
+  result.count = terms_.optional(written.count, int_type);
+  result.count_is_exact = written.count_is_exact;
+}
+
+ExprPtr Elaborator::subject(const syntax::Node& node, Form form) {
+  terms_.place = {form == Form::step ? access::all : access::claims, "this kind of claim"};
+  switch (form) {
+    case Form::invariant: return terms_.expression(node);
+    case Form::decreases:
+    case Form::increases:
+    case Form::nonincreasing:
+    case Form::nondecreasing: return terms_.typing.number(terms_.expression(node));
+    case Form::grundy: return terms_.expression(node, int_type);
+    default: return terms_.expression(node, bool_type);
+  }
+}
+
+model::Hints Elaborator::hints(const syntax::Claim& written, const model::Claim& claim) {
+  model::Hints result;
+  result.keeping = condition(written.keeping, {access::claims, "a hint"});
+  for (const syntax::Node& part : written.measure)
+    result.measure.push_back(terms_.expression(part, int_type));
+  for (const syntax::Name& lemma : written.lemmas) {
+    if (lemma.text == claim.name) fail(lemma.span, "a claim cannot use itself as a lemma");
+    const size_t index = claims_.find(lemma);
+    if (std::find(result.lemmas.begin(), result.lemmas.end(), index) == result.lemmas.end())
+      result.lemmas.push_back(index);
+  }
+  return result;
+}
+
+size_t Elaborator::strategy_for(const syntax::Name& name, const model::Claim& claim) const {
+  const size_t index = strategies_.find(name);
+  const size_t owner = spec_.strategies[index].player;
+  if ((claim.form == Form::wins || claim.form == Form::never_loses) && owner != claim.player) {
+    const std::vector<std::string>& names = spec_.enumerations[spec_.players.value_or(0)].members;
+    fail(name.span,
+         fmt::format("`{}` is a strategy for {}, not for {}", name.text, names[owner], names[claim.player]));
+  }
+  return index;
+}
+
+// Rules may follow a claim, so this waits for the end of the spec.
+void Elaborator::check_fits_game(const model::Claim& claim) const {
+  if (claim.form == Form::losing_iff || claim.form == Form::grundy || claim.form == Form::drawn) {
+    terms_.player_type(claim.statement);
+  }
+  if (claim.form != Form::grundy) return;
+  if (!spec_.impartial) {
+    fail(claim.statement, "`grundy` needs an impartial game",
+         "no move may have `by`, and the rules may not use `win` or `turn`");
+  }
+  const bool normal_play = std::all_of(spec_.stuck_rules.begin(), spec_.stuck_rules.end(),
+                                       [](const auto& rule) { return rule.outcome == model::Outcome::loss; });
+  if (!normal_play || !spec_.end_rules.empty()) {
+    fail(claim.statement, "`grundy` needs `stuck loses` and no `draw` rule", "claim `losing iff P` instead");
+  }
+}
+
+}  // namespace pagoda::elaborate

@@ -1,0 +1,179 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "elaborate/operators.hpp"
+#include "elaborate/terms.hpp"
+#include "model/inspect.hpp"
+
+namespace pagoda::elaborate {
+namespace {
+
+// A constant list of different literals is a set, which the prover and the search know best.
+DomainPtr domain_of_items(const model::Spec& spec, const ExprPtr& collection) {
+  const bool named = collection->op == Op::constant && collection->operands.empty();
+  const Expr& list = named ? *spec.constants[collection->index].entries[0] : *collection;
+  if (list.op != Op::collection) return items_domain(collection);
+  std::set<model::Value> seen;
+  for (const ExprPtr& item : list.operands) {
+    if (item->op != Op::literal || !seen.insert(item->value).second) return items_domain(collection);
+    if (list.type.kind == Type::Kind::sequence && item->value != *seen.rbegin())
+      return items_domain(collection);
+  }
+  return set_domain(*list.type.element, list.operands, collection->span);
+}
+
+bool same_place(const Expr& a, const Expr& b) {
+  return a.index == b.index && (a.operands.empty() || a.span.text() == b.span.text());
+}
+
+}  // namespace
+
+using syntax::Node;
+
+DomainPtr Terms::domain(const Node& node) {
+  DomainPtr result;
+  if (node.kind == Node::Kind::range) {
+    const ExprPtr low = expression(node.children[0], int_type);
+    result = range_domain(low, node.children.size() > 1 ? expression(node.children[1], int_type) : nullptr,
+                          node.span);
+  } else if (node.kind == Node::Kind::window) {
+    result = windowed_domain(node);
+  } else if (node.kind == Node::Kind::collections) {
+    const DomainPtr element = domain(node.children[0]);
+    Domain all;
+    all.kind = Domain::Kind::collections;
+    all.type =
+        collection_type(node.word.text == "bag" ? Type::Kind::bag : Type::Kind::sequence, element->type);
+    all.element = element;
+    all.span = node.span;
+    result = share(std::move(all));
+  } else if (node.kind == Node::Kind::name) {
+    result = named_domain(node);
+  }
+  if (!result) result = listed_domain(node);
+  footprints.of(result);
+  return result;
+}
+
+// Null if the name is that of a value.
+DomainPtr Terms::named_domain(const Node& node) {
+  const std::string& word = node.word.text;
+  const Symbol* symbol = scope.find(word);
+  if (symbol == nullptr) {
+    if (word == "bool") return whole_domain(bool_type, node.span);
+    if (word == "int") return whole_domain(int_type, node.span);
+    if (word == "real") return whole_domain(real_type, node.span);
+    if (word == "Player") return whole_domain(player_type(node.span), node.span);
+    fail_unknown(node.word, {"bool", "int", "real", "Player"});
+  }
+  if (symbol->kind != Symbol::Kind::enumeration && symbol->kind != Symbol::Kind::type) return nullptr;
+  if (node.primed) fail(node.span, "a domain takes no prime");
+  if (symbol->kind == Symbol::Kind::enumeration)
+    return whole_domain({Type::Kind::enumeration, symbol->index}, node.span);
+  const DomainPtr& named = spec_.types[symbol->index].domain;
+  if ((footprints.of(named).reads & ~place.allowed) != 0) {
+    fail(node.span, fmt::format("{} cannot read the state, as `{}` does", place.description, word));
+  }
+  return named;
+}
+
+DomainPtr Terms::listed_domain(const Node& node) {
+  const bool written_out = node.kind == Node::Kind::list;
+  if (written_out && node.word.text != "{" && node.children.size() == 2) {
+    fail(node.span, "this is not a domain", "write `a..b` for a range, or `{a, b}` for two values");
+  }
+  const ExprPtr value = expression(node);
+  if (written_out && node.word.text == "{")
+    return set_domain(*value->type.element, value->operands, node.span);
+  if (value->type.is_collection()) return domain_of_items(spec_, value);
+  fail(node.span, fmt::format("expected a domain, but this is {}", typing.a(value->type)),
+       value->type == int_type ? "write a range such as `0..N-1`, or a set such as `{N}`" : "");
+}
+
+DomainPtr Terms::windowed_domain(const Node& node) {
+  Domain result = *domain(node.children[0]);
+  DomainPtr window = without_windows(domain(node.children[1]));
+  const Type wanted = result.kind == Domain::Kind::collections ? int_type : result.type;
+  if (window->kind == Domain::Kind::set) {
+    std::vector<ExprPtr> members = window->members;
+    for (ExprPtr& member : members) member = typing.convert(member, wanted);
+    window = set_domain(wanted, std::move(members), window->span);
+  }
+  if (window->type != wanted && (wanted != real_type || window->type != int_type)) {
+    fail(node.children[1].span,
+         fmt::format("each value of this window is {}, not {}", typing.a(window->type), typing.a(wanted)),
+         result.kind == Domain::Kind::collections
+             ? "the window of a bag or a sequence lists the sizes to search"
+             : "");
+  }
+  if (!model::is_finite(*window))
+    fail(node.children[1].span, "a window must be finite", "give both ends, as in `search 0..20`");
+  result.window = window;
+  result.span = node.span;
+  return share(std::move(result));
+}
+
+Binder Terms::bind(const syntax::Name& name, DomainPtr domain) {
+  Binder binder = typing.fresh_binder(name.text, std::move(domain));
+  scope.bind(name, make_local(binder, name.span));
+  return binder;
+}
+
+void Terms::require_distinct(const std::vector<syntax::Name>& names) const {
+  std::set<std::string> seen;
+  for (const syntax::Name& name : names) {
+    if (name.text != "_" && !seen.insert(name.text).second)
+      fail(name.span, fmt::format("`{}` is bound twice in one list", name.text));
+  }
+}
+
+Bound Terms::bind(const std::vector<syntax::Binding>& bindings, Use use) {
+  std::vector<syntax::Name> names;
+  for (const syntax::Binding& binding : bindings)
+    names.insert(names.end(), binding.names.begin(), binding.names.end());
+  require_distinct(names);
+  Bound bound;
+  for (const syntax::Binding& binding : bindings) {
+    if (binding.drawn && use != Use::move) {
+      fail(binding.domain.span, "only a move's arguments can be taken `from` a bag", "write `in`");
+    }
+    if (binding.together) fail(binding.names[0].span, "these names need no parentheses");
+    if (binding.drawn) {
+      bind_drawn(binding, bound);
+      continue;
+    }
+    DomainPtr values = domain(binding.domain);
+    if (use == Use::quantifier || use == Use::loop) values = without_windows(values);
+    if (use == Use::loop && !model::is_finite(*values))
+      fail(binding.domain.span, "`for` needs a finite domain");
+    if (binding.names.empty()) bound.binders.push_back(typing.fresh_binder("", values));
+    for (const syntax::Name& name : binding.names) bound.binders.push_back(bind(name, values));
+  }
+  return bound;
+}
+
+// Each name ranges over what the names before it have left in the bag.
+void Terms::bind_drawn(const syntax::Binding& binding, Bound& bound) {
+  const ExprPtr bag = expression(binding.domain);
+  if (bag->op != Op::variable || bag->type.kind != Type::Kind::bag) {
+    fail(binding.domain.span, "`from` takes items out of a variable that is a bag",
+         "write `in` to choose without taking");
+  }
+  auto entry = std::find_if(bound.drawn.begin(), bound.drawn.end(),
+                            [&](const auto& each) { return each.first->index == bag->index; });
+  if (entry == bound.drawn.end()) entry = bound.drawn.insert(entry, {bag, bag});
+  if (!same_place(*entry->first, *bag)) {
+    fail(bag->span, "a move can take `from` only one cell of an array",
+         "choose with `in`, and take with `-=`");
+  }
+  for (const syntax::Name& name : binding.names) {
+    bound.binders.push_back(bind(name, items_domain(entry->second)));
+    entry->second = apply_binary(
+        typing, {"-", name.span}, entry->second,
+        make(Op::collection, bag->type, {make_local(bound.binders.back(), name.span)}, name.span), bag->span);
+  }
+}
+
+}  // namespace pagoda::elaborate

@@ -1,0 +1,210 @@
+#include "elaborate/elaborator.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "support/files.hpp"
+#include "syntax/limits.hpp"
+
+namespace pagoda::elaborate {
+namespace {
+
+using Declared = syntax::Declaration::Kind;
+
+std::string identity_of(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path resolved = std::filesystem::weakly_canonical(path, error);
+  return error ? path : resolved.string();
+}
+
+bool is_taken(Declared kind, Elaborator::Reading reading) {
+  switch (reading) {
+    case Elaborator::Reading::rules: return kind != Declared::claim && kind != Declared::strategy;
+    case Elaborator::Reading::imported: return kind != Declared::claim;
+    default: return true;
+  }
+}
+
+bool leaves_game_alone(Declared kind) {
+  return kind == Declared::constant || kind == Declared::definition || kind == Declared::strategy ||
+         kind == Declared::claim;
+}
+
+template <typename Named>
+void declare_all(Scope& scope, const std::vector<Named>& list, Symbol::Kind kind) {
+  for (size_t i = 0; i < list.size(); ++i) {
+    if (scope.find(list[i].name) == nullptr) scope.declare({list[i].name, list[i].span}, kind, i);
+  }
+}
+
+template <typename Named>
+void declare_all(Namespace& names, const std::vector<Named>& list) {
+  for (size_t i = 0; i < list.size(); ++i) names.declare({list[i].name, list[i].span}, i);
+}
+
+}  // namespace
+
+Elaborator::Elaborator() = default;
+
+Elaborator::Elaborator(const model::Spec& earlier) : spec_(earlier), well_formed_stated_(true) {
+  Scope& scope = terms_.scope;
+  declare_all(scope, spec_.parameters, Symbol::Kind::parameter);
+  declare_all(scope, spec_.constants, Symbol::Kind::constant);
+  declare_all(scope, spec_.variables, Symbol::Kind::variable);
+  declare_all(scope, spec_.definitions, Symbol::Kind::definition);
+  declare_all(scope, spec_.types, Symbol::Kind::type);
+  for (size_t i = 0; i < spec_.enumerations.size(); ++i) {
+    const model::Enumeration& enumeration = spec_.enumerations[i];
+    if (enumeration.name.find('.') != std::string::npos) continue;  // borrowed from another spec
+    if (i != spec_.players) scope.declare({enumeration.name, {}}, Symbol::Kind::enumeration, i);
+    std::vector<syntax::Name> members;
+    members.reserve(enumeration.members.size());
+    for (const std::string& member : enumeration.members) members.push_back({member, {}});
+    declare_members(i, members);
+  }
+  declare_all(moves_, spec_.moves);
+  declare_all(strategies_, spec_.strategies);
+  declare_all(claims_, spec_.claims);
+}
+
+syntax::Parser Elaborator::parser_for(const std::shared_ptr<const Source>& source) {
+  return {source, [this](const std::string& name) {
+            const Symbol* symbol = terms_.scope.find(name);
+            if (symbol == nullptr) {
+              const bool built_in = name == "bool" || name == "int" || name == "real" || name == "Player";
+              return built_in ? syntax::Role::domain : syntax::Role::none;
+            }
+            if (symbol->kind == Symbol::Kind::type || symbol->kind == Symbol::Kind::enumeration)
+              return syntax::Role::domain;
+            return symbol->kind == Symbol::Kind::member && symbol->index == spec_.players
+                       ? syntax::Role::player
+                       : syntax::Role::value;
+          }};
+}
+
+void Elaborator::read(const std::shared_ptr<const Source>& source, Reading reading) {
+  syntax::Parser parser = parser_for(source);
+  if (reading != Reading::additions) {
+    const std::optional<syntax::Declaration> game = parser.next_declaration();
+    if (!game || game->kind != Declared::game) {
+      fail(game ? game->span : Span{source, 0, 0},
+           game ? "a spec starts with `game NAME`" : "the spec is empty",
+           "put a line such as `game Nim` first");
+    }
+    if (reading != Reading::imported) begin(source, *game);
+  }
+  open_files_.emplace_back(identity_of(source->path), source->path);
+  while (const std::optional<syntax::Declaration> written = parser.next_declaration()) {
+    if (reading == Reading::additions && !leaves_game_alone(written->kind)) {
+      fail(written->span, "only a const, def, strategy or claim can be added to a spec");
+    }
+    if (is_taken(written->kind, reading)) declare(*written);
+  }
+  open_files_.pop_back();
+}
+
+void Elaborator::begin(const std::shared_ptr<const Source>& source, const syntax::Declaration& game) {
+  spec_.name = game.name.text;
+  spec_.source = source;
+  model::Claim& claim = spec_.claims.emplace_back();
+  claim.name = "well_formed";
+  claim.expected = model::Verdict::checked;
+  claim.span = game.span;
+  claim.statement = {source, game.span.begin, game.span.begin};
+  claims_.declare({claim.name, {}}, 0);
+}
+
+void Elaborator::declare(const syntax::Declaration& written) {
+  const bool of_value = written.kind == Declared::constant || written.kind == Declared::definition ||
+                        written.kind == Declared::variable || written.kind == Declared::parameter;
+  terms_.declaring = of_value ? written.name.text : "";
+  switch (written.kind) {
+    case Declared::game: fail(written.span, "a file holds one game", "put the second in a file of its own");
+    case Declared::import: import(written.name); break;
+    case Declared::parameter: parameter(written); break;
+    case Declared::assume:
+      spec_.assumptions.push_back(condition(written.condition, {access::none, "`assume`"}));
+      break;
+    case Declared::constant: constant(written); break;
+    case Declared::enumeration: enumeration(written); break;
+    case Declared::type: type(written); break;
+    case Declared::variable: variable(written); break;
+    case Declared::init:
+      spec_.start_conditions.push_back(condition(written.condition, {access::rules, "`init`"}));
+      break;
+    case Declared::definition: definition(written); break;
+    case Declared::move: move(written); break;
+    case Declared::players: players(written); break;
+    case Declared::end_rule:
+    case Declared::stuck_rule: ending(written); break;
+    case Declared::show: show(written); break;
+    case Declared::search_depth: search_depth(written); break;
+    case Declared::strategy: strategy(written); break;
+    case Declared::claim: claim(written); break;
+  }
+}
+
+std::shared_ptr<const Source> Elaborator::open_beside(const syntax::Name& path) {
+  if (++*files_read_ > syntax::limits::files) {
+    fail(path.span, fmt::format("this is past the limit of {} files for one spec", syntax::limits::files));
+  }
+  const std::string found =
+      (std::filesystem::path(path.span.source->path).parent_path() / path.text).string();
+  std::string bytes;
+  try {
+    bytes = read_file(found, syntax::limits::file_bytes);
+  } catch (const InputError& error) {
+    fail(path.span, error.diagnostics().front().message, "the path is relative to this spec");
+  }
+  return syntax::make_source(found, std::move(bytes));
+}
+
+void Elaborator::import(const syntax::Name& path) {
+  const std::shared_ptr<const Source> source = open_beside(path);
+  const std::string identity = identity_of(source->path);
+  std::string cycle;
+  for (const auto& [open, shown] : open_files_) {
+    if (open == identity || !cycle.empty()) cycle += shown + " -> ";
+  }
+  if (!cycle.empty()) fail(path.span, "these imports go round in a circle: " + cycle + source->path);
+  if (imported_.insert(identity).second) read(source, Reading::imported);
+}
+
+void Elaborator::replace_hints(size_t claim, const std::shared_ptr<const Source>& source) {
+  const syntax::Claim written = parser_for(source).hints();
+  model::Claim& target = spec_.claims.at(claim);
+  target.hints = hints(written, target);
+  if (!written.strategy) return;
+  const size_t strategy = strategy_for(*written.strategy, target);
+  if (!target.strategy) target.hints.strategy = strategy;
+  if (target.strategy && target.strategy != strategy)
+    fail(written.strategy->span, "the claim names another strategy");
+}
+
+bool Elaborator::rules_read_turn() {
+  Footprints& footprints = terms_.footprints;
+  Footprint all;
+  for (const ExprPtr& start : spec_.start_conditions) all.include(footprints.of(start));
+  for (const model::EndRule& rule : spec_.end_rules) all.include(footprints.of(rule.condition));
+  for (const model::StuckRule& rule : spec_.stuck_rules) all.include(footprints.of(rule.condition));
+  for (const model::Move& move : spec_.moves) {
+    all.include(footprints.of(move.arguments));
+    all.include(footprints.of(move.guard));
+    all.include(footprints.of(move.body));
+  }
+  return (all.reads & access::turn) != 0;
+}
+
+model::SpecPtr Elaborator::finish() {
+  const bool reads_turn = rules_read_turn();
+  spec_.impartial =
+      spec_.players && !reads_turn &&
+      std::none_of(spec_.moves.begin(), spec_.moves.end(), [](const auto& move) { return move.player; }) &&
+      std::none_of(spec_.end_rules.begin(), spec_.end_rules.end(),
+                   [](const auto& rule) { return rule.winner; });
+  for (const model::Claim& claim : spec_.claims) check_fits_game(claim);
+  return std::make_shared<const model::Spec>(std::move(spec_));
+}
+
+}  // namespace pagoda::elaborate

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <set>
+
+#include "elaborate/terms.hpp"
+#include "syntax/parser.hpp"
+
+namespace pagoda::elaborate {
+
+// Builds one spec, declaration by declaration.
+class Elaborator {
+ public:
+  // What is taken from a file.
+  enum class Reading { everything, rules, imported, additions };
+
+  Elaborator();
+  explicit Elaborator(const model::Spec& earlier);
+
+  // elaborator.cpp
+  void read(const std::shared_ptr<const Source>& source, Reading reading);
+  void replace_hints(size_t claim, const std::shared_ptr<const Source>& source);
+  model::SpecPtr finish();
+
+ private:
+  // elaborator.cpp
+  syntax::Parser parser_for(const std::shared_ptr<const Source>& source);
+  void begin(const std::shared_ptr<const Source>& source, const syntax::Declaration& game);
+  void declare(const syntax::Declaration& written);
+  std::shared_ptr<const Source> open_beside(const syntax::Name& path);
+  void import(const syntax::Name& path);
+  bool rules_read_turn();
+
+  // declarations.cpp
+  void parameter(const syntax::Declaration& written);
+  void constant(const syntax::Declaration& written);
+  void table(const syntax::Node& node, size_t depth, model::Constant& result);
+  void enumeration(const syntax::Declaration& written);
+  void declare_members(size_t enumeration, const std::vector<syntax::Name>& members);
+  void players(const syntax::Declaration& written);
+  void type(const syntax::Declaration& written);
+  void variable(const syntax::Declaration& written);
+  void definition(const syntax::Declaration& written);
+  void move(const syntax::Declaration& written);
+  void ending(const syntax::Declaration& written);
+  void show(const syntax::Declaration& written);
+  void search_depth(const syntax::Declaration& written);
+  ExprPtr condition(const std::optional<syntax::Node>& node, Place place);
+  Type plain_type(const syntax::Node& node);
+  size_t player(const syntax::Name& name);
+
+  // claims.cpp
+  void strategy(const syntax::Declaration& written);
+  model::MovePattern pattern(const syntax::Pattern& written);
+  model::MoveCall move_call(const syntax::Node& node);
+  void claim(const syntax::Declaration& written);
+  void well_formed(const syntax::Declaration& written);
+  void form(const syntax::Claim& written, model::Claim& result);
+  ExprPtr subject(const syntax::Node& node, model::Form form);
+  model::Hints hints(const syntax::Claim& written, const model::Claim& claim);
+  size_t strategy_for(const syntax::Name& name, const model::Claim& claim) const;
+  void check_fits_game(const model::Claim& claim) const;
+
+  // isomorphism.cpp
+  void isomorphism(const syntax::Claim& written, model::Claim& result);
+  model::Mapping mapping(const syntax::Mapping& written, const model::Spec& other);
+  Type counterpart(const Type& type, const model::Spec& other, const Span& span);
+
+  model::Spec spec_;
+  Terms terms_{spec_};
+  Namespace moves_{"move"};
+  Namespace strategies_{"strategy"};
+  Namespace claims_{"claim"};
+  bool well_formed_stated_ = false;
+  std::vector<std::pair<std::string, std::string>> open_files_;  // each one's identity and its path as shown
+  std::set<std::string> imported_;
+  std::shared_ptr<size_t> files_read_ = std::make_shared<size_t>(0);
+};
+
+}  // namespace pagoda::elaborate

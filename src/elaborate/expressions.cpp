@@ -1,0 +1,179 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "elaborate/operators.hpp"
+#include "elaborate/terms.hpp"
+#include "model/inspect.hpp"
+
+namespace pagoda::elaborate {
+
+using syntax::Node;
+
+ExprPtr Terms::expression(const Node& node) {
+  ExprPtr result = unmeasured(node);
+  footprints.of(result);
+  return result;
+}
+
+ExprPtr Terms::expression(const Node& node, const Type& type) {
+  ExprPtr result = typing.convert(expression(node), type);
+  footprints.of(result);
+  return result;
+}
+
+ExprPtr Terms::optional(const std::optional<Node>& node, const Type& type) {
+  return node ? expression(*node, type) : nullptr;
+}
+
+std::vector<ExprPtr> Terms::expressions(const std::vector<Node>& nodes) {
+  std::vector<ExprPtr> list;
+  list.reserve(nodes.size());
+  for (const Node& node : nodes) list.push_back(expression(node));
+  return list;
+}
+
+std::vector<ExprPtr> Terms::arguments(const Node& call, const std::vector<Binder>& binders,
+                                      const std::string& what) {
+  if (call.children.size() != binders.size()) {
+    std::string names;
+    for (const Binder& binder : binders) names += (names.empty() ? "" : ", ") + binder.name;
+    fail(call.span,
+         fmt::format("{} takes {}, not {}", what, counted(binders.size(), "argument"), call.children.size()),
+         fmt::format("write `{}{}`", call.word.text, binders.empty() ? "" : "(" + names + ")"));
+  }
+  std::vector<ExprPtr> list;
+  list.reserve(binders.size());
+  for (size_t i = 0; i < binders.size(); ++i)
+    list.push_back(expression(call.children[i], binders[i].domain->type));
+  return list;
+}
+
+ExprPtr Terms::unmeasured(const Node& node) {
+  switch (node.kind) {
+    case Node::Kind::number:
+      return make_literal(node.word.text.find('.') == std::string::npos ? int_type : real_type,
+                          model::Number::parse(node.word.text).value_or(0), node.span);
+    case Node::Kind::text: return text(node.word);
+    case Node::Kind::name: return name(node);
+    case Node::Kind::call: return call(node);
+    case Node::Kind::index: return index(node);
+    case Node::Kind::prefix:
+      return apply_prefix(typing, node.word.text, expression(node.children[0]), node.span);
+    case Node::Kind::chain: return chain(node);
+    case Node::Kind::comparison: return comparison(node);
+    case Node::Kind::member: return member(node);
+    case Node::Kind::conditional: return conditional(node);
+    case Node::Kind::fold: return node.word.text == "path" ? path(node) : fold(node);
+    case Node::Kind::gather: return fold(node);
+    case Node::Kind::list: return list(node);
+    case Node::Kind::range:
+    case Node::Kind::window:
+    case Node::Kind::collections: break;
+  }
+  fail(node.span, "expected a value, but this is a domain",
+       "write `x in D` to test a value, or `{x for x in D}` for the bag of its values");
+}
+
+ExprPtr Terms::text(const syntax::Name& word) {
+  for (size_t known = text_places_.size(); known < spec_.texts.size(); ++known)
+    text_places_[spec_.texts[known]] = known;
+  const auto [entry, fresh] = text_places_.try_emplace(word.text, spec_.texts.size());
+  if (fresh) spec_.texts.push_back(word.text);
+  return make_literal({Type::Kind::text}, static_cast<int64_t>(entry->second), word.span);
+}
+
+ExprPtr Terms::chain(const Node& node) {
+  const std::vector<ExprPtr> terms = expressions(node.children);
+  const std::string& first = node.operators[0].text;
+  if (std::all_of(node.operators.begin(), node.operators.end(),
+                  [&](const auto& op) { return op.text == first; })) {
+    if (ExprPtr joined = apply_associative(typing, first, terms, node.span)) return joined;
+  }
+  ExprPtr result = terms[0];
+  for (size_t i = 1; i < terms.size(); ++i) {
+    const Span so_far{node.span.source, node.children[0].span.begin, node.children[i].span.end};
+    result = apply_binary(typing, node.operators[i - 1], result, terms[i],
+                          i + 1 == terms.size() ? node.span : so_far);
+    footprints.of(result);
+  }
+  return result;
+}
+
+ExprPtr Terms::comparison(const Node& node) {
+  const std::vector<ExprPtr> terms = expressions(node.children);
+  std::vector<ExprPtr> links;
+  links.reserve(node.operators.size());
+  for (size_t i = 0; i < node.operators.size(); ++i) {
+    const Span link{node.span.source, node.children[i].span.begin, node.children[i + 1].span.end};
+    links.push_back(apply_binary(typing, node.operators[i], terms[i], terms[i + 1],
+                                 terms.size() == 2 ? node.span : link));
+  }
+  return conjoin(std::move(links), node.span);
+}
+
+ExprPtr Terms::member(const Node& node) {
+  const ExprPtr value = expression(node.children[0]);
+  const ExprPtr inside = apply_member(typing, value, without_windows(domain(node.children[1])), node.span);
+  return node.word.text == "in" ? inside : apply_prefix(typing, "not", inside, node.span);
+}
+
+ExprPtr Terms::conditional(const Node& node) {
+  const ExprPtr condition = expression(node.children[0], bool_type);
+  std::vector<ExprPtr> branches = {expression(node.children[1]), expression(node.children[2])};
+  const Type type = typing.unify(branches);
+  return make(Op::conditional, type, {condition, branches[0], branches[1]}, node.span);
+}
+
+ExprPtr Terms::fold(const Node& node) {
+  const std::optional<Fold> kind =
+      node.kind == Node::Kind::gather ? Fold::collect : fold_named(node.word.text);
+  if (!kind && scope.find(node.word.text) == nullptr) fail_unknown(node.word, function_names());
+  if (!kind)
+    fail(node.word.span, fmt::format("`{}` is not a binder such as `forall` or `sum`", node.word.text));
+  const Scope::Frame frame(scope);
+  Bound bound = bind(node.bindings, Use::quantifier);
+  const bool filtered = node.children[0].word.text != "true" || node.children[0].kind != Node::Kind::name;
+  if (filtered) bound.conditions.push_back(expression(node.children[0], bool_type));
+  const ExprPtr where = conjoin(bound.conditions, node.children[0].span);
+  const ExprPtr body = expression(node.children[1]);
+  if (kind != Fold::collect) return apply_fold(typing, *kind, bound.binders, where, body, node.span);
+  const Type type =
+      collection_type(node.word.text == "{" ? Type::Kind::bag : Type::Kind::sequence, body->type);
+  for (const Binder& binder : bound.binders) {
+    if (!model::is_finite(*binder.domain))
+      fail(binder.domain->span, "a bag or a sequence needs a finite domain");
+  }
+  return make_fold(Fold::collect, type, bound.binders, where, body, node.span);
+}
+
+ExprPtr Terms::path(const Node& node) {
+  if (node.bindings.size() != 1 || node.bindings[0].names.size() != 2 || node.bindings[0].together) {
+    fail(node.span, "`path` binds two names to one domain", "write `path(u, v in D: P; source, target)`");
+  }
+  Expr result = *make(Op::path, bool_type, {}, node.span);
+  {
+    const Scope::Frame frame(scope);
+    result.binders = bind(node.bindings, Use::quantifier).binders;
+    const ExprPtr where = expression(node.children[0], bool_type);
+    const ExprPtr hop = expression(node.children[1], bool_type);
+    const bool filtered = where->op != Op::literal || !where->value.truth();
+    result.operands.push_back(conjoin({filtered ? where : nullptr, hop}, hop->span));
+  }
+  const Domain& stops = *result.binders[0].domain;
+  if (!model::is_finite(stops)) fail(node.bindings[0].domain.span, "`path` needs a finite domain");
+  result.operands.push_back(expression(node.children[2], stops.type));
+  result.operands.push_back(expression(node.children[3], stops.type));
+  return share(std::move(result));
+}
+
+ExprPtr Terms::list(const Node& node) {
+  if (node.word.text == "(") fail(node.span, "expected one value, but this is a list in parentheses");
+  std::vector<ExprPtr> items = expressions(node.children);
+  const Type element = items.empty() ? int_type : typing.unify(items);
+  return make(Op::collection,
+              collection_type(node.word.text == "{" ? Type::Kind::bag : Type::Kind::sequence, element),
+              std::move(items), node.span);
+}
+
+}  // namespace pagoda::elaborate

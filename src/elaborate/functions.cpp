@@ -1,0 +1,171 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "elaborate/operators.hpp"
+#include "elaborate/scope.hpp"
+
+namespace pagoda::elaborate {
+namespace {
+
+struct FunctionCall {
+  Typing& typing;
+  const std::string& name;
+  std::vector<ExprPtr> arguments;
+  const Span& span;
+
+  ExprPtr as(size_t place, const Type& type) const { return typing.convert(arguments[place], type); }
+  ExprPtr integer(int64_t value) const { return make_literal(int_type, value, span); }
+  ExprPtr on_ints(Op op, std::vector<ExprPtr> operands) const {
+    return make(op, int_type, std::move(operands), span);
+  }
+};
+
+ExprPtr call_abs(FunctionCall& call) {
+  return make(Op::absolute, call.typing.number(call.arguments[0])->type, call.arguments, call.span);
+}
+
+ExprPtr call_floor(FunctionCall& call) {
+  const ExprPtr& value = call.typing.number(call.arguments[0]);
+  return value->type == int_type ? value : call.on_ints(Op::floor, {value});
+}
+
+ExprPtr call_ceil(FunctionCall& call) {
+  const ExprPtr negated = make(Op::negate, real_type, {call.as(0, real_type)}, call.span);
+  return call.on_ints(Op::negate, {call.on_ints(Op::floor, {negated})});
+}
+
+ExprPtr call_int(FunctionCall& call) {
+  if (call.arguments[0]->type == real_type) {
+    fail(call.span, "`int` turns a bool into 1 or 0", "write `floor(...)` to round a real down");
+  }
+  return call.on_ints(Op::to_int, {call.as(0, bool_type)});
+}
+
+ExprPtr call_gcd(FunctionCall& call) {
+  for (ExprPtr& argument : call.arguments) argument = call.typing.convert(argument, int_type);
+  return make_joined(Op::gcd, int_type, call.arguments, call.span);
+}
+
+// |a * b| // max(1, gcd(a, b)), which is 0 when either is.
+ExprPtr call_lcm(FunctionCall& call) {
+  const std::vector<ExprPtr> pair = {call.as(0, int_type), call.as(1, int_type)};
+  return call.on_ints(Op::floor_divide,
+                      {call.on_ints(Op::absolute, {call.on_ints(Op::multiply, pair)}),
+                       call.on_ints(Op::maximum, {call.integer(1), call.on_ints(Op::gcd, pair)})});
+}
+
+ExprPtr call_bit(FunctionCall& call) {
+  const ExprPtr place = call.on_ints(Op::power, {call.integer(2), call.as(1, int_type)});
+  return call.on_ints(Op::modulo,
+                      {call.on_ints(Op::floor_divide, {call.as(0, int_type), place}), call.integer(2)});
+}
+
+ExprPtr call_size(FunctionCall& call) {
+  return size_of(call.typing.collection(call.arguments[0]), call.span);
+}
+
+ExprPtr call_reverse(FunctionCall& call) {
+  const ExprPtr& sequence = call.arguments[0];
+  if (sequence->type.kind != Type::Kind::sequence)
+    call.typing.mismatch(sequence, "a sequence", sequence->type);
+  const ExprPtr size = size_of(sequence, call.span);
+  const Binder back = call.typing.fresh_binder("back", range_domain(call.integer(1), size, call.span));
+  const ExprPtr place = call.on_ints(Op::subtract, {size, make_local(back, call.span)});
+  return make_fold(Fold::collect, sequence->type, {back}, nullptr,
+                   make(Op::item, *sequence->type.element, {sequence, place}, call.span), call.span);
+}
+
+ExprPtr fold_over(FunctionCall& call, DomainPtr domain) {
+  const Binder item = call.typing.fresh_binder("item", std::move(domain));
+  return apply_fold(call.typing, fold_named(call.name).value_or(Fold::sum), {item}, nullptr,
+                    make_local(item, call.arguments[0]->span), call.span);
+}
+
+ExprPtr call_on_items(FunctionCall& call) {
+  if (!call.arguments[0]->type.is_collection()) {
+    fail(call.span, fmt::format("`{}` of one argument needs a bag or a sequence", call.name),
+         fmt::format("to go over a domain, write `{}(x in D: E)`", call.name));
+  }
+  return fold_over(call, items_domain(call.arguments[0]));
+}
+
+ExprPtr call_extremum(FunctionCall& call) {
+  if (call.arguments.size() == 1) return call_on_items(call);
+  for (const ExprPtr& argument : call.arguments) call.typing.number(argument);
+  const Type type = call.typing.unify(call.arguments);
+  return make_joined(call.name == "min" ? Op::minimum : Op::maximum, type, call.arguments, call.span);
+}
+
+ExprPtr call_mex(FunctionCall& call) {
+  if (call.arguments.size() == 1 && call.arguments[0]->type.is_collection()) return call_on_items(call);
+  for (ExprPtr& argument : call.arguments) argument = call.typing.convert(argument, int_type);
+  return fold_over(call, set_domain(int_type, call.arguments, call.span));
+}
+
+struct Function {
+  size_t arguments;
+  bool or_more;
+  ExprPtr (*build)(FunctionCall&);
+};
+
+const std::map<std::string, Function>& functions() {
+  static const std::map<std::string, Function> table = {
+      {"abs", {1, false, call_abs}},         {"floor", {1, false, call_floor}},
+      {"ceil", {1, false, call_ceil}},       {"int", {1, false, call_int}},
+      {"gcd", {2, true, call_gcd}},          {"lcm", {2, false, call_lcm}},
+      {"bit", {2, false, call_bit}},         {"size", {1, false, call_size}},
+      {"reverse", {1, false, call_reverse}}, {"min", {1, true, call_extremum}},
+      {"max", {1, true, call_extremum}},     {"mex", {1, true, call_mex}},
+      {"sum", {1, false, call_on_items}},    {"product", {1, false, call_on_items}},
+      {"xorsum", {1, false, call_on_items}}};
+  return table;
+}
+
+}  // namespace
+
+std::vector<std::string> function_names() {
+  std::vector<std::string> names = {"forall", "exists", "count", "path", "start", "opponent"};
+  for (const auto& entry : functions()) names.push_back(entry.first);
+  return names;
+}
+
+ExprPtr apply_function(Typing& typing, const syntax::Name& name, std::vector<ExprPtr> arguments,
+                       const Span& span) {
+  const auto found = functions().find(name.text);
+  if (found == functions().end()) return nullptr;
+  const Function& function = found->second;
+  if (arguments.size() < function.arguments || (arguments.size() > function.arguments && !function.or_more)) {
+    fail(span,
+         fmt::format("`{}` takes {}{}, not {}", name.text, function.or_more ? "at least " : "",
+                     counted(function.arguments, "argument"), arguments.size()),
+         fold_named(name.text) ? fmt::format("to go over a domain, write `{}(x in D: E)`", name.text) : "");
+  }
+  FunctionCall call{typing, name.text, std::move(arguments), span};
+  return function.build(call);
+}
+
+std::optional<Fold> fold_named(const std::string& word) {
+  static const std::map<std::string, Fold> folds = {
+      {"forall", Fold::forall},   {"exists", Fold::exists}, {"sum", Fold::sum},
+      {"product", Fold::product}, {"xorsum", Fold::xorsum}, {"min", Fold::minimum},
+      {"max", Fold::maximum},     {"count", Fold::count},   {"mex", Fold::mex}};
+  const auto found = folds.find(word);
+  if (found == folds.end()) return std::nullopt;
+  return found->second;
+}
+
+ExprPtr apply_fold(Typing& typing, Fold fold, std::vector<Binder> binders, ExprPtr where, ExprPtr body,
+                   const Span& span) {
+  if (fold == Fold::forall || fold == Fold::exists || fold == Fold::count) {
+    body = typing.convert(body, bool_type);
+  } else if (fold == Fold::xorsum || fold == Fold::mex) {
+    body = typing.convert(body, int_type);
+  } else {
+    typing.number(body);
+  }
+  const Type type = fold == Fold::count ? int_type : body->type;
+  return make_fold(fold, type, std::move(binders), std::move(where), std::move(body), span);
+}
+
+}  // namespace pagoda::elaborate

@@ -1,0 +1,78 @@
+#include "elaborate/scope.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "syntax/spelling.hpp"
+
+namespace pagoda::elaborate {
+namespace {
+
+std::string first_declared(const Span& span) {
+  return span.source ? fmt::format("the first is at {}", span.location()) : "";
+}
+
+template <typename Map>
+std::vector<std::string> sorted_keys(const Map& map) {
+  std::vector<std::string> keys;
+  keys.reserve(map.size());
+  for (const auto& entry : map) keys.push_back(entry.first);
+  std::sort(keys.begin(), keys.end());
+  return keys;
+}
+
+}  // namespace
+
+void fail(const Span& span, const std::string& message, const std::string& help) {
+  throw InputError(Diagnostic{span, message, help});
+}
+
+std::string counted(size_t count, const std::string& one, const std::string& many) {
+  return fmt::format("{} {}", count == 0 ? "no" : std::to_string(count),
+                     count == 1 ? one : (many.empty() ? one + "s" : many));
+}
+
+Scope::Frame::~Frame() {
+  for (; scope_.bound_.size() > size_; scope_.bound_.pop_back()) {
+    const auto found = scope_.symbols_.find(scope_.bound_.back());
+    found->second.pop_back();
+    if (found->second.empty()) scope_.symbols_.erase(found);
+  }
+}
+
+void Scope::declare(const syntax::Name& name, Symbol::Kind kind, size_t index, ExprPtr value) {
+  if (const Symbol* earlier = find(name.text)) {
+    fail(name.span, fmt::format("`{}` is declared twice", name.text), first_declared(earlier->span));
+  }
+  symbols_[name.text].push_back({kind, index, std::move(value), name.span});
+}
+
+void Scope::bind(const syntax::Name& name, ExprPtr value) {
+  symbols_[name.text].push_back({Symbol::Kind::local, 0, std::move(value), name.span});
+  bound_.push_back(name.text);
+}
+
+const Symbol* Scope::find(const std::string& name) const {
+  const auto found = symbols_.find(name);
+  return found == symbols_.end() ? nullptr : &found->second.back();
+}
+
+std::vector<std::string> Scope::names() const { return sorted_keys(symbols_); }
+
+void Namespace::declare(const syntax::Name& name, size_t index) {
+  const auto [entry, fresh] = entries_.try_emplace(name.text, index, name.span);
+  if (!fresh) {
+    fail(name.span, fmt::format("the {} `{}` is declared twice", noun_, name.text),
+         first_declared(entry->second.second));
+  }
+}
+
+size_t Namespace::find(const syntax::Name& name) const {
+  const auto found = entries_.find(name.text);
+  if (found != entries_.end()) return found->second.first;
+  const std::string near = syntax::did_you_mean(name.text, sorted_keys(entries_));
+  fail(name.span, fmt::format("no {} named `{}` is declared before this point", noun_, name.text), near);
+}
+
+}  // namespace pagoda::elaborate

@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+
+#include "elaborate/operators.hpp"
+#include "elaborate/terms.hpp"
+
+namespace pagoda::elaborate {
+namespace {
+
+model::Statement statement_of(model::Statement::Kind kind, const Span& span) {
+  model::Statement result;
+  result.kind = kind;
+  result.span = span;
+  return result;
+}
+
+std::string unchangeable_help(Op op) {
+  switch (op) {
+    case Op::local: return "an argument or a `let` keeps its value; name a new one with `let`";
+    case Op::parameter:
+    case Op::constant: return "it is fixed during a game; declare it with `var` to change it";
+    default: return "";
+  }
+}
+
+}  // namespace
+
+model::Block Terms::block(const std::vector<syntax::Statement>& statements) {
+  const Scope::Frame frame(scope);
+  model::Block result;
+  result.reserve(statements.size());
+  for (const syntax::Statement& each : statements) result.push_back(statement(each));
+  return result;
+}
+
+model::Statement Terms::statement(const syntax::Statement& written) {
+  using Written = syntax::Statement::Kind;
+  using Kind = model::Statement::Kind;
+  if (written.kind == Written::assign) return assignment(written);
+  if (written.kind == Written::loop) return loop(written);
+  if (written.kind == Written::let) {
+    model::Statement result = statement_of(Kind::let, written.span);
+    result.value = expression(written.values[0]);
+    result.binder = bind(written.word, whole_domain(result.value->type, written.word.span));
+    return result;
+  }
+  model::Statement result =
+      statement_of(written.kind == Written::branch ? Kind::branch : Kind::require, written.span);
+  result.value = expression(written.values[0], bool_type);
+  result.body = block(written.body);
+  result.otherwise = block(written.otherwise);
+  return result;
+}
+
+model::Statement Terms::loop(const syntax::Statement& written) {
+  const Scope::Frame frame(scope);
+  Bound bound = bind(written.bindings, Use::loop);
+  if (!written.values.empty()) bound.conditions.push_back(expression(written.values[0], bool_type));
+  model::Block body = block(written.body);
+  const auto wrap = [&](model::Statement::Kind kind) -> model::Statement& {
+    model::Statement outer = statement_of(kind, written.span);
+    outer.body = std::move(body);
+    body = model::Block();
+    return body.emplace_back(std::move(outer));
+  };
+  if (!bound.conditions.empty())
+    wrap(model::Statement::Kind::branch).value = conjoin(bound.conditions, written.span);
+  for (auto binder = bound.binders.rbegin(); binder != bound.binders.rend(); ++binder) {
+    wrap(model::Statement::Kind::loop).binder = *binder;
+  }
+  footprints.of(body);
+  return std::move(body[0]);
+}
+
+model::Statement Terms::assignment(const syntax::Statement& written) {
+  model::Statement result = statement_of(model::Statement::Kind::assign, written.span);
+  std::vector<ExprPtr> parts;
+  for (size_t i = 0; i < written.targets.size(); ++i) {
+    const syntax::Node& node = written.targets[i];
+    if (node.primed || (!node.children.empty() && node.children[0].primed)) {
+      fail(node.span, "a move stores in the variable itself", "leave out the prime");
+    }
+    const ExprPtr target = expression(node);
+    ExprPtr value = expression(written.values[i]);
+    if (written.word.text != "=") {
+      if (target->type == int_type) value = typing.convert(value, int_type);
+      value = apply_binary(typing, {written.word.text.substr(0, 1), written.word.span}, target, value,
+                           written.span);
+    }
+    store(target, value, result);
+    // A store in part of a sequence is a store of the whole, which would undo an earlier one in the
+    // statement.
+    for (size_t earlier = 0; earlier < i && target->op != Op::variable; ++earlier) {
+      if (result.targets[earlier]->index != result.targets[i]->index) continue;
+      fail(node.span, "one statement can change only one part of a sequence",
+           "keep an old value with `let`, and store the parts one after the other");
+    }
+  }
+  return result;
+}
+
+void Terms::store(const ExprPtr& target, ExprPtr value, model::Statement& result) {
+  const Span& span = target->span;
+  if (target->op == Op::variable) {
+    result.targets.push_back(target);
+    result.values.push_back(typing.convert(value, target->type));
+    return;
+  }
+  if (target->op != Op::item && target->op != Op::slice) {
+    fail(span, "only a variable can be changed", unchangeable_help(target->op));
+  }
+  const ExprPtr& sequence = target->operands[0];
+  const ExprPtr& low = target->operands[1];
+  const Type& type = sequence->type;
+  if (target->op == Op::item || !typing.fits(value, type)) {
+    const bool one_item =
+        target->op == Op::item || !value->type.is_collection() || type.element->is_collection();
+    if (one_item) value = make(Op::collection, type, {typing.convert(value, *type.element)}, value->span);
+  }
+  const ExprPtr end = target->op == Op::item ? make_offset(low, 1) : target->operands[2];
+  const ExprPtr before = make(Op::slice, type, {sequence, make_literal(int_type, 0, span), low}, span);
+  // Where the part ends before it begins, the place is -1, so that the store faults as reading the part does.
+  const ExprPtr rest =
+      target->op == Op::item
+          ? end
+          : make(Op::conditional, int_type,
+                 {make(Op::less_equal, bool_type, {low, end}, span), end, make_literal(int_type, -1, span)},
+                 span);
+  value = make_joined(Op::join, type,
+                      {before, typing.convert(value, type), slice_of(sequence, rest, nullptr, span)}, span);
+  footprints.of(value);
+  store(sequence, value, result);
+}
+
+}  // namespace pagoda::elaborate

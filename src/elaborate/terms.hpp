@@ -1,0 +1,99 @@
+#pragma once
+
+#include "elaborate/footprint.hpp"
+#include "elaborate/scope.hpp"
+#include "elaborate/typing.hpp"
+
+namespace pagoda::elaborate {
+
+// Where an expression stands, which settles what it may read.
+struct Place {
+  Access allowed = access::none;
+  const char* description = "";  // "a constant"
+};
+
+// What a list of bindings gives: its binders, and any condition that their values must meet besides.
+struct Bound {
+  std::vector<Binder> binders;
+  std::vector<ExprPtr> conditions;
+  std::vector<std::pair<ExprPtr, ExprPtr>> drawn;  // each bag that `from` takes from, and what is left of it
+};
+
+enum class Use { quantifier, loop, move, declaration };
+
+// Elaborates expressions, domains and statements against the declarations so far.
+class Terms {
+ public:
+  explicit Terms(model::Spec& spec) : typing(spec), footprints(spec), spec_(spec) {}
+
+  // expressions.cpp
+  ExprPtr expression(const syntax::Node& node);
+  ExprPtr expression(const syntax::Node& node, const Type& type);
+  ExprPtr optional(const std::optional<syntax::Node>& node, const Type& type);
+  // Each to the type of its binder. `what` is "the move `m`".
+  std::vector<ExprPtr> arguments(const syntax::Node& call, const std::vector<Binder>& binders,
+                                 const std::string& what);
+
+  // names.cpp
+  Type player_type(const Span& span) const;
+  [[noreturn]] void fail_unknown(const syntax::Name& name, std::vector<std::string> built_in) const;
+
+  // domains.cpp. Binding puts names in `scope`, within the caller's frame.
+  DomainPtr domain(const syntax::Node& node);
+  Binder bind(const syntax::Name& name, DomainPtr domain);
+  Bound bind(const std::vector<syntax::Binding>& bindings, Use use);
+  void require_distinct(const std::vector<syntax::Name>& names) const;
+
+  // statements.cpp
+  model::Block block(const std::vector<syntax::Statement>& statements);
+
+  Scope scope;
+  Typing typing;
+  Footprints footprints;
+  Place place;
+  std::string declaring;  // the name being declared, for the message if it is used within itself
+  Type recursive_result;  // of the def whose body is not yet in the spec
+
+ private:
+  // expressions.cpp
+  ExprPtr unmeasured(const syntax::Node& node);
+  std::vector<ExprPtr> expressions(const std::vector<syntax::Node>& nodes);
+  ExprPtr text(const syntax::Name& word);
+  ExprPtr chain(const syntax::Node& node);
+  ExprPtr comparison(const syntax::Node& node);
+  ExprPtr member(const syntax::Node& node);
+  ExprPtr conditional(const syntax::Node& node);
+  ExprPtr fold(const syntax::Node& node);
+  ExprPtr path(const syntax::Node& node);
+  ExprPtr list(const syntax::Node& node);
+
+  // names.cpp
+  ExprPtr name(const syntax::Node& node);
+  ExprPtr built_in_name(const syntax::Node& node);
+  ExprPtr constant(const syntax::Node& node, size_t index);
+  ExprPtr call(const syntax::Node& node);
+  ExprPtr call_definition(const syntax::Node& node, size_t index);
+  ExprPtr call_built_in(const syntax::Node& node);
+  ExprPtr start(const syntax::Node& node);
+  ExprPtr index(const syntax::Node& node);
+  ExprPtr cell(const syntax::Node& node, const Symbol& symbol);
+  size_t rank_of(const syntax::Node& node) const;
+  ExprPtr permitted(const ExprPtr& reference, const syntax::Node& written);
+
+  // domains.cpp
+  DomainPtr named_domain(const syntax::Node& node);
+  DomainPtr listed_domain(const syntax::Node& node);
+  DomainPtr windowed_domain(const syntax::Node& node);
+  void bind_drawn(const syntax::Binding& binding, Bound& bound);
+
+  // statements.cpp
+  model::Statement statement(const syntax::Statement& written);
+  model::Statement loop(const syntax::Statement& written);
+  model::Statement assignment(const syntax::Statement& written);
+  void store(const ExprPtr& target, ExprPtr value, model::Statement& result);
+
+  model::Spec& spec_;
+  std::unordered_map<std::string, size_t> text_places_;
+};
+
+}  // namespace pagoda::elaborate

@@ -1,0 +1,227 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "syntax/parser.hpp"
+#include "syntax/spelling.hpp"
+
+namespace pagoda::syntax {
+namespace {
+
+struct FormShape {
+  std::string_view word;
+  bool has_subject;
+  std::vector<std::string_view> clauses;
+};
+
+const std::vector<FormShape>& form_shapes() {
+  static const std::vector<FormShape> shapes = {{"initially", true, {}},
+                                                {"always", true, {}},
+                                                {"never", true, {}},
+                                                {"invariant", true, {}},
+                                                {"decreases", true, {}},
+                                                {"increases", true, {}},
+                                                {"nonincreasing", true, {}},
+                                                {"nondecreasing", true, {}},
+                                                {"step", true, {}},
+                                                {"terminates", false, {"by", "within", "after"}},
+                                                {"finally", true, {"by"}},
+                                                {"reachable", true, {"after", "iff"}},
+                                                {"exactly", false, {"where"}},
+                                                {"line", false, {"from", "ends"}},
+                                                {"losing", true, {"by"}},
+                                                {"grundy", true, {"by"}},
+                                                {"drawn", false, {"from"}},
+                                                {"isomorphic", false, {}}};
+  return shapes;
+}
+
+std::string form_help(const std::string& word) {
+  if (word == "eventually")
+    return "write `reachable P` if some play gets there, or `finally P` if every play ends so";
+  std::vector<std::string> words;
+  words.reserve(form_shapes().size());
+  for (const FormShape& shape : form_shapes()) words.emplace_back(shape.word);
+  const std::string near = did_you_mean(word, words);
+  return near.empty()
+             ? "a claim starts with its form, as in `always P`, `invariant E`, `reachable P` or `A wins`"
+             : near;
+}
+
+}  // namespace
+
+void Parser::strategy(Declaration& result) {
+  result.name = in_.expect(Token::Kind::name, "the strategy's name");
+  in_.expect("for", fmt::format("write `strategy {} for PLAYER {{ ... }}`", result.name.text));
+  result.player = in_.expect(Token::Kind::name, "a player's name");
+  if (!in_.at("{")) in_.fail_expecting("`{`");
+  const Name opening = in_.take();
+  while (in_.at(";") || in_.at(Token::Kind::name) || in_.at("if") || in_.at("else")) {
+    if (in_.accept(";")) continue;
+    const Nested scope(*this);
+    StrategyRule rule;
+    const Span first = in_.here();
+    if (in_.accept("after")) rule.after = pattern();
+    if (in_.accept("when")) rule.condition = expression();
+    in_.expect("play", "a rule is `[after m(x)] [when P] play m(E)`");
+    rule.play = move_call();
+    rule.span = in_.since(first);
+    result.rules.push_back(std::move(rule));
+  }
+  in_.close(opening, "}");
+}
+
+// Its names stay in `locals_` for the caller to drop.
+Pattern Parser::pattern() {
+  Pattern result{in_.expect(Token::Kind::name, "a move's name"), {}};
+  if (!in_.accept("(")) return result;
+  const std::string help = "`after m(x)` names the move's arguments; test their values with a condition";
+  if (!in_.at(")") && !in_.at(Token::Kind::name)) in_.fail_expecting("a name", help);
+  if (!in_.at(")")) result.arguments = names("a name for the argument");
+  in_.expect(")", help);
+  for (const Name& name : result.arguments) locals_.push_back(name.text);
+  return result;
+}
+
+Node Parser::move_call() {
+  if (!in_.at(Token::Kind::name)) in_.fail_expecting("a move's name");
+  return named();
+}
+
+void Parser::claim(Declaration& result) {
+  result.name = in_.expect(Token::Kind::name, "the claim's name");
+  Claim& claim = result.claim;
+  if (result.name.text != "well_formed" || in_.at(":") || in_.at("for")) {
+    if (in_.accept("for")) claim.restriction = expression();
+    in_.expect(":", "write `claim NAME: FORM`");
+    const Span first = in_.here();
+    form(claim);
+    claim.statement = in_.since(first);
+  }
+  clauses(claim, {"using", "expect"});
+  for (const char* word :
+       {"from", "with", "keeping", "by", "within", "after", "where", "ends", "iff", "for"}) {
+    if (!in_.at(word)) continue;
+    in_.fail(fmt::format("`{}` does not fit here in this claim", word),
+             in_.at("for")   ? "write `claim NAME for P: FORM`"
+             : in_.at("iff") ? "between two conditions, write `<->`"
+                             : "each form has its own clauses, and they come before `using` and `expect`");
+  }
+}
+
+void Parser::form(Claim& result) {
+  const std::string word = in_.peek().text;
+  const auto shape = std::find_if(form_shapes().begin(), form_shapes().end(),
+                                  [&](const FormShape& each) { return in_.at(each.word); });
+  const bool of_player = in_.at("wins", 1) || (in_.at("never", 1) && in_.at("loses", 2));
+  if (role_of(word) == Role::player ? (of_player || shape == form_shapes().end())
+                                    : (of_player && shape == form_shapes().end())) {
+    player_form(result);
+    return;
+  }
+  if (shape == form_shapes().end()) in_.fail_expecting("the form of the claim", form_help(word));
+  result.form = in_.take();
+  if (word == "losing") in_.expect("iff", "write `losing iff P`");
+  if (word == "step" && in_.at("after") && in_.at(Token::Kind::name, 1) &&
+      (role_of("after") == Role::none || in_.at("(", 2) || in_.at(":", 2))) {
+    in_.take();
+    result.after = pattern();
+    in_.expect(":", "write `step after m(x): P`");
+  }
+  if (shape->has_subject) result.subject = expression();
+  if (word == "exactly") {
+    result.count = expression();
+    if (!in_.accept("state")) in_.expect("states");
+  }
+  if (word == "line") {
+    do {
+      result.line.push_back(move_call());
+    } while (in_.accept(","));
+  }
+  if (word == "isomorphic") mappings(result);
+  clauses(result, shape->clauses);
+}
+
+void Parser::player_form(Claim& result) {
+  result.player = in_.expect(Token::Kind::name, "a player's name");
+  const bool never = in_.accept("never");
+  if (!in_.at(never ? "loses" : "wins")) {
+    in_.fail_expecting("`wins` or `never loses`", in_.at("loses") ? "claim that the other player wins"
+                                                                  : did_you_mean(in_.peek().text, {"wins"}));
+  }
+  result.form = in_.take();
+  if (never) {
+    clauses(result, {"from", "with", "keeping"});
+  } else {
+    clauses(result, {"from", "with", "keeping", "by", "within", "iff"});
+  }
+}
+
+void Parser::mappings(Claim& result) {
+  in_.expect("to", "write `isomorphic to \"other.pgd\" by v = E, ...`");
+  result.other = in_.expect(Token::Kind::text, "a file name in quotes");
+  if (!in_.accept("by")) return;
+  do {
+    const Nested scope(*this);
+    Mapping mapping;
+    mapping.target = in_.expect(Token::Kind::name, "a variable or parameter of the other spec");
+    if (in_.accept("[")) {
+      mapping.indices = names("a name for the index");
+      in_.expect("]");
+    }
+    for (const Name& name : mapping.indices) locals_.push_back(name.text);
+    in_.expect("=");
+    mapping.value = expression();
+    result.mappings.push_back(std::move(mapping));
+  } while (in_.accept(","));
+}
+
+// Reads the allowed clauses in any order, each at most once.
+void Parser::clauses(Claim& result, std::vector<std::string_view> allowed) {
+  for (;;) {
+    const auto found =
+        std::find_if(allowed.begin(), allowed.end(), [&](std::string_view word) { return in_.at(word); });
+    if (found == allowed.end()) return;
+    allowed.erase(found);
+    const bool counts = in_.at("within") || in_.at("after");
+    if ((counts && (result.count || result.exactly_when)) || (in_.at("iff") && result.count)) {
+      in_.fail("a claim takes only one of `within`, `after` and `iff`",
+               "state the other in a claim of its own");
+    }
+    clause(result, in_.take().text);
+  }
+}
+
+void Parser::clause(Claim& result, const std::string& word) {
+  if (word == "from") {
+    result.from = expression();
+  } else if (word == "where" || word == "ends") {
+    result.subject = expression();
+  } else if (word == "iff") {
+    result.exactly_when = expression();
+  } else if (word == "with") {
+    result.strategy = in_.expect(Token::Kind::name, "a strategy's name");
+  } else if (word == "keeping") {
+    result.keeping = expression();
+  } else if (word == "by") {
+    result.measure = expressions();
+  } else if (word == "using") {
+    result.lemmas = names("a claim's name");
+  } else if (word == "expect") {
+    result.expected = in_.expect(Token::Kind::name, "`proved`, `checked` or `refuted`");
+  } else {
+    result.count_is_exact = word == "after" && result.form.text == "terminates";
+    if (result.count_is_exact) in_.expect("exactly", "write `after exactly K moves` or `within K moves`");
+    result.count = expression();
+    in_.expect("moves");
+  }
+}
+
+Claim Parser::hints() {
+  Claim result;
+  clauses(result, {"with", "keeping", "by", "using"});
+  if (!in_.at(Token::Kind::end)) in_.fail_expecting("`with`, `keeping`, `by` or `using`");
+  return result;
+}
+
+}  // namespace pagoda::syntax

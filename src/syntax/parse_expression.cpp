@@ -1,0 +1,311 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "syntax/limits.hpp"
+#include "syntax/parser.hpp"
+
+namespace pagoda::syntax {
+namespace {
+
+bool is_clause_word(const std::string& word) {
+  static const std::set<std::string> words = {"search", "where",  "when",   "by",   "play",  "after",
+                                              "using",  "expect", "from",   "ends", "with",  "keeping",
+                                              "within", "moves",  "states", "iff",  "import"};
+  return words.contains(word);
+}
+
+std::string operator_for(const std::string& word) {
+  static const std::map<std::string, std::string> operators = {
+      {"mod", "%"},   {"div", "//"}, {"implies", "->"}, {"is", "=="},  {"AND", "and"},
+      {"And", "and"}, {"OR", "or"},  {"Or", "or"},      {"XOR", "xor"}};
+  const auto found = operators.find(word);
+  return found == operators.end() ? "" : found->second;
+}
+
+Node node_over(Node::Kind kind, Node first) {
+  Node node;
+  node.kind = kind;
+  node.span = first.span;
+  node.children.push_back(std::move(first));
+  return node;
+}
+
+Node node_at(Node::Kind kind, Name word) {
+  Node node;
+  node.kind = kind;
+  node.span = word.span;
+  node.word = std::move(word);
+  return node;
+}
+
+}  // namespace
+
+Parser::Parser(std::shared_ptr<const Source> source, RoleOf role_of)
+    : in_(std::move(source)), global_role_(std::move(role_of)) {}
+
+Parser::Nested::Nested(Parser& parser) : parser_(parser), locals_(parser.locals_.size()) {
+  if (++parser.depth_ > limits::nesting) {
+    parser.in_.fail(fmt::format("this is past the limit of {} levels of nesting", limits::nesting));
+  }
+}
+
+Parser::Nested::~Nested() {
+  --parser_.depth_;
+  parser_.locals_.resize(locals_);
+}
+
+Role Parser::role_of(const std::string& name) const {
+  return std::find(locals_.rbegin(), locals_.rend(), name) != locals_.rend() ? Role::value
+                                                                             : global_role_(name);
+}
+
+Node Parser::expression(Level loosest) {
+  const Nested nested(*this);
+  Node left = operand();
+  for (Level last = Level::none;;) {
+    const Level level = operator_level();
+    if (level == Level::none || level < loosest) return left;
+    if (level >= last) {
+      in_.fail(fmt::format("`{}` cannot follow here", in_.peek().text),
+               "add parentheses to show what is meant");
+    }
+    left = infix(std::move(left), level);
+    left.span = in_.since(left.span);
+    last = level;
+  }
+}
+
+std::vector<Node> Parser::expressions() {
+  std::vector<Node> list;
+  do {
+    list.push_back(expression());
+  } while (in_.accept(","));
+  return list;
+}
+
+Node Parser::domain() {
+  Node whole = expression(Level::range);
+  if (at_search_depth() || !in_.accept("search")) return whole;
+  Node node = node_over(Node::Kind::window, std::move(whole));
+  node.children.push_back(expression(Level::range));
+  node.span = in_.since(node.span);
+  return node;
+}
+
+Parser::Level Parser::operator_level() const {
+  static const std::map<std::string, Level> levels = {
+      {"<->", Level::iff},         {"->", Level::implies},    {"or", Level::disjunction},
+      {"and", Level::conjunction}, {"==", Level::comparison}, {"!=", Level::comparison},
+      {"<", Level::comparison},    {"<=", Level::comparison}, {">", Level::comparison},
+      {">=", Level::comparison},   {"in", Level::comparison}, {"..", Level::range},
+      {"xor", Level::bitwise},     {"+", Level::sum},         {"-", Level::sum},
+      {"*", Level::product},       {"/", Level::product},     {"//", Level::product},
+      {"%", Level::product},       {"^", Level::power}};
+  const Token& token = in_.peek();
+  if (token.kind == Token::Kind::text) return Level::none;
+  if (in_.at("not") && in_.at("in", 1)) return Level::comparison;
+  if (const std::string meant = operator_for(token.text);
+      !meant.empty() && role_of(token.text) == Role::none) {
+    in_.fail(fmt::format("`{}` is not an operator", token.text), fmt::format("write `{}`", meant));
+  }
+  const auto found = levels.find(token.text);
+  return found == levels.end() ? Level::none : found->second;
+}
+
+Node Parser::infix(Node left, Level level) {
+  if (level == Level::range) return range(std::move(left));
+  if (in_.at("in") || in_.at("not")) return membership(std::move(left));
+  // `->` and `^` group to the right, so their right operand takes the rest of the chain.
+  const Level right = level == Level::implies ? level
+                      : level == Level::power ? Level::sign
+                                              : static_cast<Level>(static_cast<int>(level) + 1);
+  Node node =
+      node_over(level == Level::comparison ? Node::Kind::comparison : Node::Kind::chain, std::move(left));
+  while (operator_level() == level && !in_.at("in") && !in_.at("not")) {
+    node.operators.push_back(in_.take());
+    node.children.push_back(expression(right));
+  }
+  return node;
+}
+
+Node Parser::membership(Node left) {
+  Node node = node_over(Node::Kind::member, std::move(left));
+  node.word = in_.take();
+  if (node.word.text == "not") node.word.text += " " + in_.take().text;
+  node.children.push_back(expression(Level::range));
+  return node;
+}
+
+Node Parser::range(Node low) {
+  in_.take();
+  Node node = node_over(Node::Kind::range, std::move(low));
+  const std::string& word = in_.peek().text;
+  const bool named_end = in_.at(Token::Kind::name) && (!is_clause_word(word) || role_of(word) != Role::none);
+  if (named_end || in_.at(Token::Kind::number) || in_.at("(") || in_.at("-")) {
+    node.children.push_back(expression(Level::bitwise));
+  }
+  return node;
+}
+
+Node Parser::operand() {
+  if (in_.at("if")) return conditional();
+  const bool collections = (in_.at("bag") || in_.at("seq")) && in_.at("of", 1);
+  if (collections || in_.at("not") || in_.at("-")) {
+    Node node = node_at(collections ? Node::Kind::collections : Node::Kind::prefix, in_.take());
+    if (collections) in_.take();
+    node.children.push_back(
+        expression(collections ? Level::range : (node.word.text == "not" ? Level::negation : Level::sign)));
+    node.span = in_.since(node.span);
+    return node;
+  }
+  Node node = primary();
+  for (size_t depth = depth_; in_.at("["); ++depth) {
+    if (depth > limits::nesting) {
+      in_.fail(fmt::format("this is past the limit of {} levels of nesting", limits::nesting));
+    }
+    const Name opening = in_.take();
+    node = node_over(Node::Kind::index, std::move(node));
+    for (Node& subscript : expressions()) node.children.push_back(std::move(subscript));
+    if (in_.at(":")) in_.fail_expecting("`]`", "a slice is written `s[i..j]`, with both ends included");
+    in_.close(opening, "]");
+    node.span = in_.since(node.span);
+  }
+  return node;
+}
+
+Node Parser::conditional() {
+  Node node = node_at(Node::Kind::conditional, in_.take());
+  node.children.push_back(expression());
+  in_.expect("then", "a conditional value is written `if P then A else B`");
+  node.children.push_back(expression());
+  in_.expect("else", "a conditional value needs both branches: `if P then A else B`");
+  node.children.push_back(expression());
+  node.span = in_.since(node.span);
+  return node;
+}
+
+Node Parser::primary() {
+  if (in_.at(Token::Kind::number)) return node_at(Node::Kind::number, in_.take());
+  if (in_.at(Token::Kind::text)) return node_at(Node::Kind::text, in_.take());
+  if (in_.at(Token::Kind::name) || in_.at("true") || in_.at("false") || in_.at("stuck")) return named();
+  if (in_.at("(") || in_.at("[") || in_.at("{")) return bracketed();
+  in_.fail_expecting("a value", in_.at("players") ? "the domain of the two players is `Player`" : "");
+}
+
+Node Parser::named() {
+  Node node = node_at(Node::Kind::name, in_.take());
+  node.primed = in_.accept("'");
+  if (in_.at("(") && in_.peek().holds_colon && !node.primed) return fold(std::move(node));
+  if (in_.at("(")) {
+    const Name opening = in_.take();
+    node.kind = Node::Kind::call;
+    if (!in_.at(")")) node.children = expressions();
+    if (in_.at("for") || in_.at("where")) {
+      in_.fail_expecting("`)`", fmt::format("write `{}(x in D where P: E)`", node.word.text));
+    }
+    in_.close(opening, ")");
+  } else if ((node.word.text == "forall" || node.word.text == "exists") && in_.at("in", 1) &&
+             in_.at(Token::Kind::name) && role_of(node.word.text) == Role::none) {
+    in_.fail_expecting("`(`", fmt::format("write `{}(x in D: P)`", node.word.text));
+  }
+  node.span = in_.since(node.span);
+  return node;
+}
+
+Node Parser::fold(Node node) {
+  const Name opening = in_.take();
+  const size_t outer = locals_.size();
+  node.kind = Node::Kind::fold;
+  node.bindings = bindings();
+  filter(node);
+  in_.expect(":");
+  node.children.push_back(expression());
+  locals_.resize(outer);
+  if (node.word.text == "path") {
+    in_.expect(";", "write `path(u, v in D: P; source, target)`");
+    node.children.push_back(expression());
+    in_.expect(",", "write `path(u, v in D: P; source, target)`");
+    node.children.push_back(expression());
+  }
+  in_.close(opening, ")");
+  node.span = in_.since(node.span);
+  return node;
+}
+
+// Puts the `where` condition, or `true`, first among the children.
+void Parser::filter(Node& node) {
+  if (in_.at("if") || in_.at("when")) in_.fail_expecting("`where`", "a binder's condition follows `where`");
+  Node condition = in_.accept("where") ? expression() : node_at(Node::Kind::name, {"true", node.word.span});
+  node.children.insert(node.children.begin(), std::move(condition));
+}
+
+Node Parser::bracketed() {
+  Node node = node_at(Node::Kind::list, in_.take());
+  const bool round = node.word.text == "(";
+  const std::string_view closing = round ? ")" : (node.word.text == "[" ? "]" : "}");
+  while (!in_.at(closing) || (round && node.children.empty())) {
+    Node item = expression();
+    if (round && in_.accept("search")) {
+      item = node_over(Node::Kind::window, std::move(item));
+      item.children.push_back(expression(Level::range));
+      item.span = in_.since(item.span);
+    }
+    node.children.push_back(std::move(item));
+    if (!in_.accept(",")) break;
+  }
+  if (!round && node.children.size() == 1 && in_.accept("for")) {
+    const Nested scope(*this);
+    node.kind = Node::Kind::gather;
+    node.bindings = bindings();
+    filter(node);
+  }
+  in_.close(node.word, closing);
+  node.span = in_.since(node.span);
+  if (!round || node.children.size() > 1) return node;
+  node.children[0].span = node.span;
+  return std::move(node.children[0]);
+}
+
+std::vector<Name> Parser::names(const std::string& what) {
+  std::vector<Name> list;
+  do {
+    list.push_back(in_.expect(Token::Kind::name, what));
+  } while (in_.accept(","));
+  return list;
+}
+
+// Its names stay in `locals_` for the caller to drop.
+Binding Parser::binding() {
+  Binding result;
+  result.together = in_.accept("(");
+  result.names = names("a name to bind");
+  if (result.together) in_.expect(")");
+  result.drawn = in_.accept("from");
+  if (!result.drawn)
+    in_.expect("in", fmt::format("write `{} in D`, with a domain D", result.names.back().text));
+  result.domain = domain();
+  for (const Name& name : result.names) locals_.push_back(name.text);
+  return result;
+}
+
+std::vector<Binding> Parser::bindings() {
+  std::vector<Binding> list;
+  do {
+    list.push_back(binding());
+    check_binder_count(list);
+  } while (in_.accept(","));
+  return list;
+}
+
+void Parser::check_binder_count(const std::vector<Binding>& list) const {
+  size_t count = 0;
+  for (const Binding& each : list) count += std::max<size_t>(1, each.names.size());
+  if (count > limits::binders) {
+    in_.fail(fmt::format("this list is past the limit of {} arguments, indices or binders", limits::binders));
+  }
+}
+
+}  // namespace pagoda::syntax

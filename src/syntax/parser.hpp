@@ -1,0 +1,110 @@
+#pragma once
+
+#include <functional>
+
+#include "syntax/cursor.hpp"
+
+namespace pagoda::syntax {
+
+// What the spec has declared a name to be so far. Contextual words give way to declared names.
+enum class Role { none, value, domain, player };
+using RoleOf = std::function<Role(const std::string&)>;
+
+// Reads one declaration at a time, so that each is parsed knowing the names before it.
+class Parser {
+ public:
+  Parser(std::shared_ptr<const Source> source, RoleOf role_of);
+
+  std::optional<Declaration> next_declaration();
+  // The whole text as "[with S] [keeping I] [by E, ...] [using NAME, ...]".
+  Claim hints();
+
+ private:
+  // Counts one level against the nesting limit, and forgets the local names declared meanwhile.
+  class Nested {
+   public:
+    explicit Nested(Parser& parser);
+    Nested(const Nested&) = delete;
+    Nested& operator=(const Nested&) = delete;
+    ~Nested();
+
+   private:
+    Parser& parser_;
+    size_t locals_;
+  };
+
+  enum class Level {
+    any,
+    iff,
+    implies,
+    disjunction,
+    conjunction,
+    negation,
+    comparison,
+    range,
+    bitwise,
+    sum,
+    product,
+    sign,
+    power,
+    none
+  };
+
+  // parse_expression.cpp
+  Role role_of(const std::string& name) const;
+  Node expression(Level loosest = Level::any);
+  std::vector<Node> expressions();
+  Node domain();
+  Level operator_level() const;
+  Node infix(Node left, Level level);
+  Node membership(Node left);
+  Node range(Node low);
+  Node operand();
+  Node conditional();
+  Node primary();
+  Node named();
+  Node fold(Node node);
+  Node bracketed();
+  void filter(Node& node);
+  std::vector<Name> names(const std::string& what);
+  Binding binding();
+  std::vector<Binding> bindings();
+  void check_binder_count(const std::vector<Binding>& list) const;
+
+  // parse_statement.cpp
+  std::vector<Statement> block();
+  Statement statement();
+  void branch(Statement& result);
+  void assignment(Statement& result);
+
+  // parse_declaration.cpp
+  bool at_search_depth() const;
+  void declaration(Declaration& result);
+  void parameter(Declaration& result);
+  void constant(Declaration& result);
+  void enumeration(Declaration& result);
+  void variable(Declaration& result);
+  bool at_named_index() const;
+  void definition(Declaration& result);
+  void move(Declaration& result);
+  void ending(Declaration& result, const std::string& word);
+  void show(Declaration& result);
+
+  // parse_claim.cpp
+  void strategy(Declaration& result);
+  Pattern pattern();
+  Node move_call();
+  void claim(Declaration& result);
+  void form(Claim& result);
+  void player_form(Claim& result);
+  void mappings(Claim& result);
+  void clauses(Claim& result, std::vector<std::string_view> allowed);
+  void clause(Claim& result, const std::string& word);
+
+  Cursor in_;
+  RoleOf global_role_;
+  std::vector<std::string> locals_;
+  size_t depth_ = 0;
+};
+
+}  // namespace pagoda::syntax

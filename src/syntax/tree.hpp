@@ -1,0 +1,145 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/source.hpp"
+
+// A spec as it is written, before names and types mean anything.
+namespace pagoda::syntax {
+
+struct Name {
+  std::string text;
+  Span span;
+};
+
+struct Binding;
+
+// An expression or a domain: only the names in it can tell which.
+struct Node {
+  enum class Kind {
+    number,       // word
+    text,         // word
+    name,         // word, primed; also `true`, `false` and `stuck`
+    call,         // word(children), primed
+    index,        // children[0][the other children]
+    prefix,       // word is `not` or `-`
+    chain,        // children with `operators` of one precedence between them
+    comparison,   // likewise, but each operator compares its two neighbours
+    member,       // children[0] in children[1]; word is `in` or `not in`
+    conditional,  // if, then, else
+    fold,         // word(bindings where children[0]: children[1], then the ends of a `path`)
+    gather,       // word is `{` or `[`: children[1] for bindings where children[0]
+    list,         // word is `{`, `[` or `(`: the children
+    range,        // children[0]..children[1], which may be missing
+    window,       // children[0] search children[1]
+    collections,  // word is `bag` or `seq`: of children[0]
+  };
+  Kind kind = Kind::name;
+  Name word;
+  bool primed = false;
+  std::vector<Node> children;
+  std::vector<Name> operators;
+  std::vector<Binding> bindings;
+  Span span;
+};
+
+// `x, y in D`, `(x, y) in D`, `a, b from B`, or a bare domain with no names.
+struct Binding {
+  std::vector<Name> names;
+  bool together = false;  // the names are in parentheses
+  bool drawn = false;     // `from`
+  Node domain;
+};
+
+struct Statement {
+  enum class Kind { assign, let, branch, loop, require };
+  Kind kind = Kind::assign;
+  Name word;  // the operator of `assign`, or the name of `let`
+  std::vector<Node> targets;
+  std::vector<Node> values;  // the condition of `branch` and `require`, the `where` of `loop`
+  std::vector<Binding> bindings;
+  std::vector<Statement> body;
+  std::vector<Statement> otherwise;
+  Span span;
+};
+
+// `m(x, y)` after `after`.
+struct Pattern {
+  Name move;
+  std::vector<Name> arguments;
+};
+
+struct StrategyRule {
+  std::optional<Pattern> after;
+  std::optional<Node> condition;
+  Node play;  // a name or a call
+  Span span;
+};
+
+struct Mapping {
+  Name target;
+  std::vector<Name> indices;
+  Node value;
+};
+
+struct Claim {
+  Name form;  // its first word; `wins` or `loses` after a player; empty for `claim well_formed`
+  std::optional<Node> restriction;
+  std::optional<Node> subject;
+  std::optional<Node> from;
+  std::optional<Node> count;
+  bool count_is_exact = false;
+  std::optional<Node> exactly_when;
+  std::optional<Pattern> after;
+  std::vector<Node> line;
+  std::optional<Name> strategy;
+  std::optional<Node> keeping;
+  std::vector<Node> measure;
+  std::vector<Name> lemmas;
+  std::optional<Name> expected;
+  std::optional<Name> player;
+  std::optional<Name> other;
+  std::vector<Mapping> mappings;
+  Span statement;
+};
+
+// Each kind uses the parts that its grammar has.
+struct Declaration {
+  enum class Kind {
+    game,
+    import,
+    parameter,
+    assume,
+    constant,
+    enumeration,
+    type,
+    variable,
+    init,
+    definition,
+    move,
+    players,
+    end_rule,
+    stuck_rule,
+    show,
+    search_depth,
+    strategy,
+    claim,
+  };
+  Kind kind = Kind::game;
+  Name name;  // also the path of `import`, and the outcome of `stuck`
+  std::vector<Name> members;
+  std::vector<Binding> bindings;
+  std::optional<Node> domain;
+  std::optional<Node> value;
+  std::optional<Node> condition;
+  std::optional<Node> measure;
+  std::optional<Name> player;
+  std::vector<Statement> body;
+  std::vector<StrategyRule> rules;
+  Claim claim;
+  Span span;
+};
+
+}  // namespace pagoda::syntax
