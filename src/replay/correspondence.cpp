@@ -1,0 +1,141 @@
+#include "replay/correspondence.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "model/describe.hpp"
+#include "model/inspect.hpp"
+#include "replay/playback.hpp"
+
+namespace pagoda::replay {
+namespace {
+
+using model::State;
+
+// The states that a game's moves lead to, each with the first move that does.
+struct Targets {
+  std::map<State, model::Action> moves;
+  bool whole = true;
+  std::optional<model::Outcome> ending;
+};
+
+Targets targets_of(model::Interpreter& interpreter, const State& state, const model::Reach& reach) {
+  Targets targets;
+  const auto keep = [&](const model::Action& action, State&& next) {
+    targets.moves.emplace(std::move(next), action);
+    return true;
+  };
+  targets.whole = interpreter.for_each_move(state, keep, reach) == model::Coverage::all;
+  if (targets.whole && targets.moves.empty()) {
+    const auto declared = interpreter.declared_outcome(state);
+    targets.ending = declared ? *declared : interpreter.stuck_outcome(state);
+  }
+  return targets;
+}
+
+const char* outcome_word(model::Outcome outcome) {
+  if (outcome == model::Outcome::draw) return "drawn";
+  return outcome == model::Outcome::win ? "won" : "lost";
+}
+
+}  // namespace
+
+std::string state_text(const model::Instance& instance, const State& state) {
+  const model::Spec& spec = *instance.spec;
+  std::string text;
+  for (size_t v = 0; v < spec.variables.size(); ++v) {
+    const model::VariableLayout& layout = instance.layout[v];
+    if (layout.sparse) continue;
+    std::string values;
+    for (size_t cell = 0; cell < layout.count; ++cell) {
+      values += cell == 0 ? "" : ", ";
+      values += model::describe(spec, spec.variables[v].domain->type, state.cells[layout.offset + cell]);
+    }
+    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", spec.variables[v].name,
+                        layout.indices.empty() ? values : "[" + values + "]");
+  }
+  return text;
+}
+
+Correspondence::Correspondence(model::Interpreter& own, const model::Claim& claim, const Deadline& deadline)
+    : own_(own),
+      claim_(claim),
+      parameters_(claim.other->parameters.size()),
+      needs_turn_(!own.spec().impartial || !claim.other->impartial ||
+                  model::reads_of(own.spec(), claim).turn) {
+  for (const model::Mapping& mapping : claim.mappings) {
+    if (mapping.to_parameter) parameters_[mapping.target] = own.evaluate(*mapping.value);
+  }
+  if (auto instance = model::instantiate(claim.other, parameters_))
+    other_.emplace(std::move(instance), deadline);
+}
+
+void Correspondence::map_variable(const model::Mapping& mapping, const State& state, State& image) {
+  const model::VariableLayout& layout = other_->instance().layout[mapping.target];
+  if (layout.sparse) throw Unsupported("search cannot map onto an infinite array");
+  for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell) {
+    if (!mapping.indices.empty()) own_.bind(mapping.indices, layout.subscripts_of(cell));
+    image.cells[cell] = own_.evaluate(*mapping.value, {.now = &state});
+  }
+}
+
+State Correspondence::image(const State& state) {
+  State image = other_->blank_state();
+  image.turn = state.turn;
+  for (const model::Mapping& mapping : claim_.mappings) {
+    if (!mapping.to_parameter) map_variable(mapping, state, image);
+  }
+  return image;
+}
+
+Correspondence::Comparison Correspondence::compare(const State& state, const model::Reach& reach) {
+  const std::string& name = claim_.other->name;
+  if (!other_) {
+    return {fmt::format("{} has no instance with {}", name,
+                        model::describe_parameters(*claim_.other, parameters_))};
+  }
+  if (own_.spec().players.has_value() != claim_.other->players.has_value()) {
+    return {"only one of the two games has players"};
+  }
+  State now = state;
+  if (!needs_turn_) now.turn = 0;
+  const State mapped = image(now);
+  const bool starts = now.turn == 0 && by_the_rules([&] { return own_.is_start(now); });
+  if (starts != (now.turn == 0 && other_->is_start(mapped))) {
+    return {fmt::format("this state is {} start, but its image, {}, is {} start of {}", starts ? "a" : "no",
+                        state_text(other_->instance(), mapped), starts ? "no" : "a", name)};
+  }
+  return compare_moves(now, mapped, reach);
+}
+
+Correspondence::Comparison Correspondence::compare_moves(const State& state, const State& mapped,
+                                                         const model::Reach& reach) {
+  const model::Reach widest{.widening = reach.widening, .ignore_finite_windows = true};
+  const Targets own = by_the_rules([&] { return targets_of(own_, state, widest); });
+  const Targets theirs = targets_of(*other_, mapped, widest);
+  const std::string& name = claim_.other->name;
+  const auto text = [&](const State& image) { return state_text(other_->instance(), image); };
+
+  std::map<State, model::Action> unmatched = theirs.moves;
+  for (const auto& [next, action] : own.moves) {
+    const State target = image(next);
+    unmatched.erase(target);
+    if (theirs.whole && !theirs.moves.contains(target)) {
+      return {fmt::format("the move {} has no partner: no move of {} leads from {} to {}",
+                          model::describe(own_.spec(), action), name, text(mapped), text(target))};
+    }
+  }
+  if (own.whole && !unmatched.empty()) {
+    const auto& [target, action] = *unmatched.begin();
+    return {fmt::format("the move {} of {}, from {} to {}, has no partner here",
+                        model::describe(*claim_.other, action), name, text(mapped), text(target))};
+  }
+  if (own.ending && theirs.ending && own.ending != theirs.ending) {
+    return {fmt::format("the game is over and {} for the player to move, but in {} it is {}",
+                        outcome_word(*own.ending), name, outcome_word(*theirs.ending))};
+  }
+  return {std::nullopt, own.whole && theirs.whole};
+}
+
+}  // namespace pagoda::replay

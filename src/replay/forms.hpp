@@ -1,0 +1,26 @@
+#pragma once
+
+#include "replay/playback.hpp"
+
+// For each family of claims: what a legal play shows to be false. Each throws Rejection if it shows nothing.
+// A Fault that passes on is in the claim's own expressions, and so refutes it.
+namespace pagoda::replay {
+
+std::string refute_well_formed(const evidence::Question& question, const evidence::Trace& trace,
+                               const Deadline& deadline);
+
+std::string refute_state_claim(Playback& play);   // initially, always, never
+std::string refute_move_claim(Playback& play);    // invariant, the monovariants, step
+std::string refute_ending_claim(Playback& play);  // terminates, finally
+std::string refute_reachable(Playback& play);
+std::string refute_line(Playback& play);
+
+std::string refute_losing_iff(Playback& play);
+std::string refute_grundy(Playback& play);
+std::string refute_strategy(Playback& play);  // wins and never loses, with a strategy
+std::string refute_by_counterplay(Playback& play, const evidence::Counterplay& counterplay);
+
+// Whether a move from `before` to `after` is as an invariant or a monovariant says.
+bool change_fits(model::Form form, const model::Value& before, const model::Value& after);
+
+}  // namespace pagoda::replay

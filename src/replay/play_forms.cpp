@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include "model/describe.hpp"
+#include "replay/blame.hpp"
+#include "replay/forms.hpp"
+
+namespace pagoda::replay {
+namespace {
+
+using model::Form;
+
+std::string moves_text(size_t moves) { return counted(static_cast<int64_t>(moves), "move"); }
+
+std::string when_text(size_t moves) { return moves == 0 ? "at the start" : "after " + moves_text(moves); }
+
+std::string refute_step(Playback& play, const model::Moment& moment, const std::string& move) {
+  const model::Claim& claim = play.claim();
+  if (claim.after) {
+    const model::Action& action = *play.action_into(play.moves());
+    if (action.move != claim.after->move) throw Rejection("the last move is not of the kind claimed about");
+    if (!claim.after->arguments.empty()) play.interpreter().bind(claim.after->arguments, action.arguments);
+  }
+  if (play.interpreter().holds(claim.subject, moment)) throw Rejection("the claim holds on the last move");
+  return fmt::format("on the move {}, {}", move, blame(play.interpreter(), *claim.subject, moment));
+}
+
+}  // namespace
+
+bool change_fits(Form form, const model::Value& before, const model::Value& after) {
+  switch (form) {
+    case Form::decreases: return after < before;
+    case Form::increases: return after > before;
+    case Form::nonincreasing: return after <= before;
+    case Form::nondecreasing: return after >= before;
+    default: return after == before;
+  }
+}
+
+std::string refute_state_claim(Playback& play) {
+  const model::Claim& claim = play.claim();
+  const size_t step = claim.form == Form::initially ? 0 : play.moves();
+  if (play.interpreter().holds(claim.subject, play.at(step)) != (claim.form == Form::never)) {
+    throw Rejection("the claim holds " + when_text(step));
+  }
+  return when_text(step) + ", " + blame(play.interpreter(), *claim.subject, play.at(step));
+}
+
+std::string refute_move_claim(Playback& play) {
+  const model::Moment moment = play.last_move();
+  const std::string move = model::describe(play.spec(), *play.action_into(play.moves()));
+  if (play.claim().form == Form::step) return refute_step(play, moment, move);
+
+  const model::Expr& quantity = *play.claim().subject;
+  const model::Value before = play.interpreter().evaluate(quantity, play.at(play.moves() - 1));
+  const model::Value after = play.interpreter().evaluate(quantity, play.at(play.moves()));
+  if (change_fits(play.claim().form, before, after)) throw Rejection("the claim holds on the last move");
+  const std::string old_value = model::describe(play.spec(), quantity.type, before);
+  if (before == after) return fmt::format("{} leaves {} at {}", move, quoted(quantity), old_value);
+  return fmt::format("{} takes {} from {} to {}", move, quoted(quantity), old_value,
+                     model::describe(play.spec(), quantity.type, after));
+}
+
+std::string refute_ending_claim(Playback& play) {
+  const model::Claim& claim = play.claim();
+  if (const auto knot = play.trace().loops_to) {
+    return fmt::format("play can go on for ever: the state {} comes back {} later", when_text(*knot),
+                       moves_text(play.moves() - *knot));
+  }
+  if (claim.count) {
+    const model::Number bound = play.interpreter().evaluate(*claim.count, play.at(0)).number();
+    const model::Number length = static_cast<int64_t>(play.moves());
+    if (length > bound)
+      return fmt::format("this play has {}, more than {}", counted(length, "move"), bound.text());
+    if (claim.count_is_exact && length < bound && play.ending(play.last())) {
+      return fmt::format("this play ends after {}, not {}", counted(length, "move"), bound.text());
+    }
+  }
+  if (claim.form == Form::finally && play.ending(play.last()) &&
+      !play.interpreter().holds(claim.subject, play.at(play.moves()))) {
+    return "play ends here, and " + blame(play.interpreter(), *claim.subject, play.at(play.moves()));
+  }
+  throw Rejection("the play neither loops nor ends against the claim");
+}
+
+std::string refute_reachable(Playback& play) {
+  const model::Claim& claim = play.claim();
+  model::Interpreter& interpreter = play.interpreter();
+  const bool claimed = interpreter.holds(claim.exactly_when);
+  const model::Number shortest = claim.count ? interpreter.evaluate(*claim.count).number() : 0;
+  const bool reached = interpreter.holds(claim.subject, play.at(play.moves()));
+  if (claim.form == Form::reachable && reached && !claimed) {
+    return fmt::format("{} holds {}, though {}", quoted(*claim.subject), when_text(play.moves()),
+                       blame(interpreter, *claim.exactly_when, {}));
+  }
+  if (claim.form == Form::reachable && reached &&
+      model::Number(static_cast<int64_t>(play.moves())) < shortest) {
+    return fmt::format("{} already holds {}, sooner than the {} claimed", quoted(*claim.subject),
+                       when_text(play.moves()), shortest.text());
+  }
+  throw Rejection("one play cannot show that");
+}
+
+std::string refute_line(Playback& play) {
+  const model::Claim& claim = play.claim();
+  model::Interpreter& interpreter = play.interpreter();
+  if (play.moves() > claim.line.size()) throw Rejection("the play is longer than the line");
+  for (size_t step = 0; step < play.moves(); ++step) {
+    if (interpreter.action_of(claim.line[step], play.at(step)) != *play.action_into(step + 1)) {
+      throw Rejection("the play leaves the line");
+    }
+  }
+  const model::Moment end = play.at(play.moves());
+  if (play.moves() == claim.line.size()) {
+    if (interpreter.holds(claim.subject, end)) throw Rejection("the line ends as claimed");
+    return "at the end of the line, " + blame(interpreter, *claim.subject, end);
+  }
+  const model::Action next = interpreter.action_of(claim.line[play.moves()], end);
+  if (by_the_rules([&] { return interpreter.play(play.last(), next); })) throw Rejection("the line goes on");
+  return fmt::format("move {} of the line, {}, is illegal{}", play.moves() + 1,
+                     model::describe(play.spec(), next), why_illegal(interpreter, play.last(), next));
+}
+
+}  // namespace pagoda::replay

@@ -1,0 +1,105 @@
+#include "model/describe.hpp"
+#include "replay/forms.hpp"
+
+namespace pagoda::replay {
+namespace {
+
+// What `work` says of its fault, or none if it has none.
+std::optional<std::string> fault_in(const std::string& place, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const model::Fault& fault) {
+    return place + " faults: " + describe_fault(fault);
+  }
+  return std::nullopt;
+}
+
+// Plays the move as far as its arguments go: the domain of the next one may be what faults.
+void attempt(model::Interpreter& interpreter, const model::State& state, const model::Action& action) {
+  if (action.move >= interpreter.spec().moves.size()) throw Rejection("no such move");
+  const model::Move& move = interpreter.spec().moves[action.move];
+  if (action.arguments.size() > move.arguments.size()) throw Rejection("the move has too many arguments");
+  if (action.arguments.size() == move.arguments.size()) {
+    interpreter.play(state, action);
+    return;
+  }
+  if (move.player && *move.player != state.turn) return;
+  const model::Moment moment{.now = &state};
+  for (size_t i = 0; i < action.arguments.size(); ++i) {
+    if (!interpreter.contains(*move.arguments[i].domain, action.arguments[i], moment)) return;
+    interpreter.bind(move.arguments[i], action.arguments[i]);
+  }
+  interpreter.extent(*move.arguments[action.arguments.size()].domain, moment);
+}
+
+std::string fault_at_end(Playback& play) {
+  model::Interpreter& interpreter = play.interpreter();
+  bool over = false;
+  auto fault = fault_in("a `win` or `draw` rule",
+                        [&] { over = interpreter.declared_outcome(play.last()).has_value(); });
+  if (fault) return *fault;
+  if (over) throw Rejection("the game ends without a fault");
+  if (const auto& action = play.trace().attempted) {
+    fault = fault_in("", [&] { attempt(interpreter, play.last(), *action); });
+    if (fault) return "the move " + model::describe(play.spec(), *action) + *fault;
+  }
+  fault = fault_in("a move", [&] {
+    interpreter.for_each_move(play.last(), [](const model::Action&, model::State&&) { return true; });
+  });
+  if (fault) return *fault;
+  fault = fault_in("a `stuck` rule", [&] {
+    if (interpreter.is_stuck(play.last())) interpreter.stuck_outcome(play.last());
+  });
+  if (fault) return *fault;
+  throw Rejection("nothing faults at the end of the play");
+}
+
+// Parameters may stop short where the next one's domain faults.
+std::optional<std::string> fault_in_parameters(const evidence::Question& question,
+                                               const model::Values& values) {
+  const auto& parameters = question.spec->parameters;
+  if (values.size() >= parameters.size())
+    return fault_in("the instance", [&] { allowed_instance(question, values); });
+  for (const model::Setting& setting : question.settings) {
+    if (setting.parameter >= values.size()) continue;
+    const model::Number& value = values[setting.parameter].number();
+    if (value < setting.low || setting.high < value) throw Rejection("`--set` excludes the play's instance");
+  }
+  model::Evaluator evaluator(model::partial_instance(question.spec, values));
+  return fault_in("the domain of `" + parameters[values.size()].name + "`", [&] {
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (!evaluator.contains(*parameters[i].domain, values[i])) throw Rejection("no such instance");
+    }
+    evaluator.extent(*parameters[values.size()].domain);
+  });
+}
+
+std::optional<std::string> fault_before_play(const evidence::Question& question, const evidence::Trace& trace,
+                                             const Deadline& deadline) {
+  if (auto fault = fault_in_parameters(question, trace.parameters)) return fault;
+  model::Interpreter interpreter(allowed_instance(question, trace.parameters), deadline);
+  return fault_in("the start", [&] {
+    if (trace.steps.empty()) {
+      interpreter.for_each_start([](const model::State&) { return true; });
+    } else if (trace.steps[0].state.cells.size() == interpreter.instance().cell_count) {
+      interpreter.is_start(trace.steps[0].state);
+    }
+  });
+}
+
+}  // namespace
+
+std::string refute_well_formed(const evidence::Question& question, const evidence::Trace& trace,
+                               const Deadline& deadline) {
+  if (const model::ExprPtr& restriction = question.claim.restriction) {
+    if (trace.parameters.size() != question.spec->parameters.size() ||
+        !model::Evaluator(model::partial_instance(question.spec, trace.parameters)).holds(restriction)) {
+      throw Rejection("`for` excludes the play's instance");
+    }
+  }
+  if (const auto fault = fault_before_play(question, trace, deadline)) return *fault;
+  Playback play(question, trace, deadline);
+  return fault_at_end(play);
+}
+
+}  // namespace pagoda::replay
