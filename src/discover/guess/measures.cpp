@@ -1,0 +1,197 @@
+#include "discover/guess/measures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "discover/algebra/simplex.hpp"
+#include "model/inspect.hpp"
+
+namespace pagoda::discover {
+namespace {
+
+constexpr int largest_cost = 400;
+constexpr size_t most_components = 6;
+
+// How far each scalar is from the top of its domain, and each comparison in the rules from turning.
+Texts distance_terms(const Samples& samples, const Mentions& mentions) {
+  const model::Spec& spec = *samples.spec();
+  Texts terms;
+  for (size_t index = 0; index < spec.variables.size(); ++index) {
+    const model::Variable& variable = spec.variables[index];
+    if (!variable.domain->high || !model::reads_of(spec, *variable.domain).free_slots.empty()) continue;
+    const std::string top = text_of(spec, *variable.domain->high);
+    if (variable.indices.empty()) {
+      terms.push_back(fmt::format("({} - {})", top, variable.name));
+    } else {
+      const CellText cells = cell_text(spec, index);
+      terms.push_back(fmt::format("sum({}: {} - {})", cells.binders, top, cells.cell));
+    }
+  }
+  const Texts gaps = spread(mentions.gaps, 8);
+  terms = merged(terms, gaps);
+  for (const std::string& gap : gaps) {
+    if (!gap.starts_with("(")) continue;
+    const std::string inner = gap.substr(1, gap.size() - 2);
+    const std::string reversed = fmt::format("max(0, 1 - {})", gap);
+    terms = merged(terms, {fmt::format("max(0, {})", inner), fmt::format("max(0, {} + 1)", inner), reversed});
+  }
+  return terms;
+}
+
+Texts size_terms(const Samples& samples) {
+  const Texts numbers = spread(number_terms(samples, 4), 6);
+  Texts terms;
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    terms.push_back("abs(" + numbers[i] + ")");
+    for (size_t j = i + 1; j < numbers.size() && numbers.size() <= 4; ++j) {
+      for (const char* shape : {"max(@1, @2)", "min(@1, @2)", "abs(@1 - @2)"}) {
+        terms.push_back(replaced(replaced(shape, "@1", numbers[i]), "@2", numbers[j]));
+      }
+    }
+  }
+  return terms;
+}
+
+class MeasureSearch {
+ public:
+  MeasureSearch(Quantities& quantities, const std::function<bool(const Measure&)>& accept)
+      : quantities_(quantities), accept_(accept) {
+    const Texts parameters = parameter_terms(*quantities.samples().spec());
+    offsets_ = quantities.integer_part(
+        quantities.basis_of(merged(monomials(parameters, parameters.size() <= 2 ? 2 : 1), {"1"})));
+  }
+
+  // First one term or a list of them, then one weighted sum, then a list of weighted sums.
+  bool run(const Basis& family, const std::vector<Edge>& steps, bool needs_lemmas) {
+    const Basis basis = quantities_.integer_part(family);
+    if (basis.blocks.empty() || steps.empty()) return false;
+    needs_lemmas_ = needs_lemmas;
+    const std::optional<Measure> terms = lexicographic(basis, steps, false);
+    if (terms && terms->components.size() == 1 && offer(terms)) return true;
+    const Basis shifted = basis + offsets_;
+    if (const std::optional<Integers> weights = fit(shifted, steps, steps)) {
+      const Phrase phrase = quantities_.phrase(shifted, *weights);
+      if (offer(Measure{{phrase.text}, phrase.helper})) return true;
+    }
+    return offer(terms) || (basis.width() <= 24 && offer(lexicographic(shifted, steps, true)));
+  }
+
+ private:
+  bool offer(std::optional<Measure> measure) {
+    if (!measure || !offered_.insert(measure->phrase().text + measure->helper).second) return false;
+    measure->needs_lemmas = needs_lemmas_;
+    return accept_(*measure);
+  }
+
+  // Weights that fall on the `strict` steps, rise on none and are never negative.
+  std::optional<Integers> fit(const Basis& basis, const std::vector<Edge>& steps,
+                              const std::vector<Edge>& strict) {
+    std::vector<Inequality> inequalities;
+    const auto require_fall = [&](const std::vector<Edge>& edges, int least) {
+      for (Row& effect : quantities_.changes(basis, edges, least > 0)) {
+        for (model::Number& entry : effect) entry = -entry;
+        inequalities.push_back({rational_part(effect), least});
+      }
+    };
+    require_fall(strict, 1);
+    if (strict.size() < steps.size()) require_fall(steps, 0);
+    Rationals costs(basis.width());
+    for (size_t i = 0; i < costs.size(); ++i) costs[i] = mpq_class(1) + mpq_class(i) / (2 * costs.size());
+    const Deadline& deadline = quantities_.samples().deadline();
+    // Most families fail before the floor matters, and reading whole boards is the dearer part.
+    if (inequalities.empty() || !cheapest_solution(inequalities, costs, largest_cost, deadline))
+      return std::nullopt;
+    std::set<Row> floors;
+    for (const Edge& edge : spread(steps, 600)) {
+      if (std::optional<Row> row = quantities_.values(basis, edge.to)) floors.insert(std::move(*row));
+    }
+    for (const Row& row : floors) inequalities.push_back({rational_part(row), 0});
+    const std::optional<Rationals> solution = cheapest_solution(inequalities, costs, largest_cost, deadline);
+    if (!solution) return std::nullopt;
+    Integers weights = clear_denominators(*solution);
+    const auto is_large = [](const mpz_class& weight) { return abs(weight) > largest_cost; };
+    if (std::any_of(weights.begin(), weights.end(), is_large)) return std::nullopt;
+    return weights;
+  }
+
+  // The steps on which the quantity stays level; none if it rises or turns negative on any.
+  std::optional<std::vector<Edge>> level_steps(const Basis& basis, const Integers& weights,
+                                               const std::vector<Edge>& steps) {
+    std::vector<Edge> level;
+    for (const Edge& edge : steps) {
+      const std::optional<Row> effect = quantities_.change(basis, edge.from, edge.to);
+      if (!effect || dot(*effect, weights) > 0) return std::nullopt;
+      if (dot(*effect, weights) == 0) level.push_back(edge);
+    }
+    for (const Edge& edge : spread(steps, 600)) {
+      if (dot(*quantities_.values(basis, edge.to), weights) < 0) return std::nullopt;
+    }
+    return level;
+  }
+
+  std::optional<Measure> lexicographic(const Basis& basis, std::vector<Edge> steps, bool weighted) {
+    Measure measure;
+    while (!steps.empty()) {
+      std::optional<std::pair<Phrase, std::vector<Edge>>> best;
+      const auto consider = [&](const Basis& family, const Integers& weights) {
+        std::optional<std::vector<Edge>> level = level_steps(family, weights, steps);
+        if (level && level->size() < (best ? best->second : steps).size())
+          best.emplace(quantities_.phrase(family, weights), std::move(*level));
+      };
+      for (const auto& block : basis.blocks) {
+        if (block.second.is_uniform() && !(best && best->second.empty())) consider({{block}}, {1});
+      }
+      for (size_t move = 0; weighted && !best && move < quantities_.samples().spec()->moves.size(); ++move) {
+        std::vector<Edge> own;
+        std::copy_if(steps.begin(), steps.end(), std::back_inserter(own),
+                     [&](const Edge& edge) { return edge.action.move == move; });
+        if (const auto weights = own.empty() ? std::nullopt : fit(basis, steps, own))
+          consider(basis, *weights);
+      }
+      if (!best || !best->first.helper.empty() || measure.components.size() == most_components)
+        return std::nullopt;
+      measure.components.push_back(best->first.text);
+      steps = std::move(best->second);
+    }
+    return measure;
+  }
+
+  Quantities& quantities_;
+  const std::function<bool(const Measure&)>& accept_;
+  Basis offsets_;
+  std::set<std::string> offered_;
+  bool needs_lemmas_ = false;
+};
+
+}  // namespace
+
+bool offer_measures(Quantities& quantities, const Mentions& mentions, const std::vector<Edge>& steps,
+                    const std::vector<Edge>& stray_steps, const std::function<bool(const Measure&)>& accept) {
+  const Samples& samples = quantities.samples();
+  std::vector<Edge> all_steps = steps;
+  all_steps.insert(all_steps.end(), stray_steps.begin(), stray_steps.end());
+  MeasureSearch search(quantities, accept);
+  const auto try_all = [&](const std::vector<Basis>& bases) {
+    for (const bool in_play : {false, true}) {
+      for (const Basis& basis : bases) {
+        if (search.run(basis, in_play ? steps : all_steps, in_play)) return true;
+      }
+    }
+    return false;
+  };
+
+  Texts terms =
+      merged(merged(scalar_terms(*samples.spec()), total_terms(*samples.spec())), number_terms(samples, 8));
+  terms = merged(merged(terms, spread(mentions.numbers, 8)), distance_terms(samples, mentions));
+  if (try_all({quantities.basis_of(terms)})) return true;
+  std::vector<Basis> positional = bases_of(quantities, Tier::periodic, mentions);
+  positional.resize(std::min<size_t>(positional.size(), 10));
+  const Texts richer = merged(merged(terms, size_terms(samples)), shape_terms(samples));
+  if (try_all({quantities.basis_of(richer)}) || try_all(positional)) return true;
+  return try_all(bases_of(quantities, Tier::shaped, mentions)) ||
+         try_all(bases_of(quantities, Tier::tabulated, mentions));
+}
+
+}  // namespace pagoda::discover

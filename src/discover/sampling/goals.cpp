@@ -1,0 +1,182 @@
+#include "discover/sampling/goals.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace pagoda::discover {
+namespace {
+
+// How far a state is from giving a condition a truth value: 0 if it does.
+class Shortfall {
+ public:
+  Shortfall(model::Interpreter& rules, const model::Moment& moment) : rules_(rules), moment_(moment) {}
+
+  double of(const model::Expr& expr, bool truth) {
+    using model::Op;
+    const auto& operands = expr.operands;
+    switch (expr.op) {
+      case Op::logical_not: return of(*operands[0], !truth);
+      case Op::logical_and: return connected(expr, truth, truth, truth);
+      case Op::logical_or: return connected(expr, truth, truth, !truth);
+      case Op::implies: return connected(expr, !truth, truth, !truth);
+      case Op::call:
+        if (rules_.spec().definitions[expr.index].measure) break;
+        return called(expr, truth);
+      case Op::fold: return quantified(expr, truth);
+      case Op::equal:
+      case Op::less:
+      case Op::less_equal: return compared(expr, truth);
+      default: break;
+    }
+    return rules_.evaluate(expr, moment_).truth() == truth ? 0 : 1;
+  }
+
+ private:
+  static constexpr double far = 1000;
+
+  double connected(const model::Expr& expr, bool first_truth, bool later_truth, bool all_needed) {
+    double total = of(*expr.operands.front(), first_truth);
+    for (size_t i = 1; i < expr.operands.size() && (all_needed || total > 0); ++i) {
+      // A later operand may fault where an earlier one would have stopped the evaluation.
+      double next = 1;
+      survives([&] { next = of(*expr.operands[i], later_truth); });
+      total = all_needed ? total + next : std::min(total, next);
+    }
+    return total;
+  }
+
+  double called(const model::Expr& expr, bool truth) {
+    const model::Definition& definition = rules_.spec().definitions[expr.index];
+    model::Values arguments;
+    arguments.reserve(expr.operands.size());
+    for (const model::ExprPtr& operand : expr.operands)
+      arguments.push_back(rules_.evaluate(*operand, moment_));
+    rules_.bind(definition.arguments, arguments);
+    return of(*definition.body, truth);
+  }
+
+  double quantified(const model::Expr& expr, bool truth) {
+    const bool all_needed = (expr.fold == model::Fold::forall) == truth;
+    double total = all_needed ? 0 : far;
+    rules_.for_each_binding(expr.binders, moment_, [&] {
+      if (rules_.holds(expr.operands[0], moment_)) {
+        const double next = of(*expr.operands[1], truth);
+        total = all_needed ? total + next : std::min(total, next);
+      }
+      return all_needed || total > 0;
+    });
+    return total;
+  }
+
+  double compared(const model::Expr& expr, bool truth) {
+    const model::Value left = rules_.evaluate(*expr.operands[0], moment_);
+    const model::Value right = rules_.evaluate(*expr.operands[1], moment_);
+    const bool holds = expr.op == model::Op::equal  ? left == right
+                       : expr.op == model::Op::less ? left < right
+                                                    : left <= right;
+    if (holds == truth) return 0;
+    const model::Type::Kind kind = expr.operands[0]->type.kind;
+    if (kind != model::Type::Kind::integer && kind != model::Type::Kind::real) return 1;
+    return 1 + std::log1p(std::abs(left.number().approximate() - right.number().approximate()));
+  }
+
+  model::Interpreter& rules_;
+  model::Moment moment_;
+};
+
+class GoalSearch {
+ public:
+  GoalSearch(Samples& samples, size_t world, const model::Expr& condition, bool truth)
+      : samples_(samples),
+        world_(world),
+        rules_(*samples.worlds()[world].rules),
+        start_(samples.point(samples.worlds()[world].starts.front()).state),
+        condition_(condition),
+        truth_(truth),
+        numerals_(numerals_of(*samples.spec())) {}
+
+  void run(size_t wanted, std::vector<size_t>& goals) {
+    std::set<model::State> found;
+    size_t failures = 0;
+    for (size_t round = 0; round < 3 * wanted && found.size() < wanted && failures < 3; ++round) {
+      const std::optional<model::State> goal = descend(round);
+      if (!goal) ++failures;
+      if (goal && found.insert(*goal).second) goals.push_back(samples_.add_stray(world_, *goal));
+    }
+  }
+
+ private:
+  double shortfall(const model::State& state) {
+    double result = 1e9;
+    if (magnitude(state) < int64_t{1} << 40) {
+      survives([&] { result = Shortfall(rules_, {&state, nullptr, &start_}).of(condition_, truth_); });
+    }
+    return result;
+  }
+
+  // Many goals are a whole board of one value, or name a number outright.
+  void overwrite(model::State& state) {
+    Dice& dice = samples_.dice();
+    const size_t index = dice.below(rules_.spec().variables.size());
+    const model::Variable& variable = rules_.spec().variables[index];
+    const model::VariableLayout& layout = rules_.instance().layout[index];
+    if (layout.sparse || layout.count == 0) return;
+    if (!variable.indices.empty()) rules_.bind(variable.indices, layout.subscripts_of(layout.offset));
+    std::optional<model::Value> value = dice.value(rules_, *variable.domain, {}, 2);
+    const model::Type::Kind kind = variable.domain->type.kind;
+    if ((kind == model::Type::Kind::integer || kind == model::Type::Kind::real) && !numerals_.empty() &&
+        dice.one_in(2)) {
+      value = numerals_[dice.below(numerals_.size())];
+    }
+    if (!value || !rules_.contains(*variable.domain, *value)) return;
+    std::fill_n(state.cells.begin() + static_cast<std::ptrdiff_t>(layout.offset), layout.count, *value);
+  }
+
+  std::optional<model::State> descend(size_t round) {
+    Dice& dice = samples_.dice();
+    const int64_t scale = round % 2 == 0 ? 4 : 20;
+    model::State state = start_;
+    const size_t size = std::min<size_t>(state.cells.size(), 100);
+    for (size_t left = round % 3 * (size + 2); left > 0; --left)
+      survives([&] { dice.mutate(rules_, state, scale); });
+    double least = shortfall(state);
+    const size_t steps = std::min<size_t>(400 + 20 * size, 20 + 100000 / (state.cells.size() + 1));
+    for (size_t step = 0; step < steps && least > 0; ++step) {
+      samples_.deadline().enforce();
+      model::State next = state;
+      survives([&] { step < 12 || dice.one_in(10) ? overwrite(next) : dice.mutate(rules_, next, scale); });
+      if (rules_.spec().players && dice.one_in(8)) next.turn ^= 1;
+      const double value = next == state ? least : shortfall(next);
+      if (value <= least) {
+        least = value;
+        state = std::move(next);
+      }
+    }
+    return least == 0 ? std::optional(std::move(state)) : std::nullopt;
+  }
+
+  Samples& samples_;
+  size_t world_;
+  model::Interpreter& rules_;
+  const model::State& start_;
+  const model::Expr& condition_;
+  bool truth_;
+  std::vector<int64_t> numerals_;
+};
+
+}  // namespace
+
+std::vector<size_t> sample_goals(Samples& samples, const model::Expr& condition, bool truth) {
+  std::vector<size_t> played;
+  for (size_t world = 0; world < samples.worlds().size(); ++world) {
+    if (samples.worlds()[world].played) played.push_back(world);
+  }
+  std::vector<size_t> goals;
+  if (samples.spec()->variables.empty()) return goals;
+  for (const size_t world : played)
+    GoalSearch(samples, world, condition, truth).run(3 + 24 / played.size(), goals);
+  return goals;
+}
+
+}  // namespace pagoda::discover

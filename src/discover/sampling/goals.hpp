@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "discover/sampling/samples.hpp"
+
+namespace pagoda::discover {
+
+// Stray points where the condition has the given truth value, found by local search. If a claim says that no
+// play leads to such states, they show which invariants are worth proving.
+std::vector<size_t> sample_goals(Samples& samples, const model::Expr& condition, bool truth);
+
+}  // namespace pagoda::discover

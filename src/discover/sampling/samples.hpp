@@ -1,0 +1,99 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "discover/sampling/dice.hpp"
+#include "evidence/question.hpp"
+
+namespace pagoda::discover {
+
+// Runs work that uses the interpreter; false if the rules fault or the interpreter cannot tell.
+bool survives(const std::function<void()>& work);
+
+// Instances that the settings and a `for` clause allow, within the windows and beyond them, the smallest
+// first.
+std::vector<model::InstancePtr> sample_instances(const model::SpecPtr& spec, const model::Settings& settings,
+                                                 const model::ExprPtr& restriction, const Deadline& deadline);
+
+// The integers written in the rules and claims, ascending.
+std::vector<int64_t> numerals_of(const model::Spec& spec);
+
+struct World {
+  std::unique_ptr<model::Interpreter> rules;
+  std::vector<size_t> starts;  // into the points
+  bool played = false;         // else only its starts are known
+};
+
+struct Point {
+  size_t world = 0;
+  model::State state;
+  size_t start = 0;  // the point where its play began; for a stray point, some start of its world
+};
+
+struct Edge {
+  size_t from = 0;
+  size_t to = 0;
+  model::Action action;
+};
+
+// States and moves drawn from several instances. Guesses are fitted to them, and screened on them.
+class Samples {
+ public:
+  Samples(const evidence::Question& question, Deadline deadline);
+
+  const model::SpecPtr& spec() const { return spec_; }
+  const Deadline& deadline() const { return deadline_; }
+  Dice& dice() { return dice_; }
+  const std::vector<World>& worlds() const { return worlds_; }
+  const Point& point(size_t index) const { return points_[index]; }
+  model::Interpreter& rules(size_t point) const { return *worlds_[points_[point].world].rules; }
+
+  // Points that some play reaches, and the moves between them.
+  const std::vector<size_t>& reached() const { return reached_; }
+  const std::vector<Edge>& moves() const { return moves_; }
+  // Those reached in which no move is legal.
+  const std::vector<size_t>& ends() const { return ends_; }
+  // Moves from stray states: within the domains, but perhaps not reachable, as in an induction step.
+  const std::vector<Edge>& stray_moves() const { return stray_moves_; }
+
+  size_t add_stray(size_t world, model::State state);
+  // The points of a trace from the prover. Those of a true play count as reached.
+  std::vector<size_t> add_trace(const evidence::Trace& trace, bool is_play);
+  // Adds every move from a few states, so that each cell of a board has its say.
+  void broaden();
+
+ private:
+  std::optional<size_t> add_world(const model::InstancePtr& instance);
+  size_t add_reached(size_t world, model::State state, std::optional<size_t> start);
+  void add_starts(size_t world, size_t wanted);
+  void walk(size_t start, size_t length, int64_t scale);
+  void play_in(size_t world, size_t budget);
+  void stray_from(size_t point);
+
+  model::SpecPtr spec_;
+  Deadline deadline_;
+  Dice dice_;
+  std::vector<World> worlds_;
+  std::deque<Point> points_;
+  std::vector<size_t> reached_;
+  std::vector<size_t> ends_;
+  std::vector<Edge> moves_;
+  std::vector<Edge> stray_moves_;
+  bool broadened_ = false;
+};
+
+// At most `count` of the items, evenly spaced, the first and last among them.
+template <class Item>
+std::vector<Item> spread(const std::vector<Item>& items, size_t count) {
+  if (items.size() <= count) return items;
+  std::vector<Item> result;
+  result.reserve(count);
+  for (size_t i = 0; i < count; ++i)
+    result.push_back(items[i * (items.size() - 1) / (count > 1 ? count - 1 : 1)]);
+  return result;
+}
+
+}  // namespace pagoda::discover
