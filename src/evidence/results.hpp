@@ -20,6 +20,11 @@ struct ClaimResult {
   bool skipped = false;     // `--set` leaves it no instance
   bool discovered = false;  // a lemma that discovery added; it has no expectation to meet
   std::string hints;        // Discovered::hints, if its proof needs them
+
+  // What a certificate needs beside the finding.
+  std::optional<Trace> start = {};          // shows that the claim is about some game
+  std::optional<Finding> well_formed = {};  // under this claim's `for`, where it is not proved everywhere
+  std::optional<Finding> fault_free = {};   // the proof over fault-free play, if the verdict had to be lower
 };
 
 struct SpecResult {

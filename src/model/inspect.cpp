@@ -190,6 +190,8 @@ bool may_fault(const Spec& spec, const ExprPtr& expr) {
   return found;
 }
 
+bool is_safety(Form form) { return form >= Form::initially && form <= Form::step; }
+
 bool is_finite(const Domain& domain) {
   switch (domain.kind) {
     case Domain::Kind::whole:

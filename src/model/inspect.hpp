@@ -42,6 +42,9 @@ std::vector<ExprPtr> conjuncts(const ExprPtr& expr);
 // False only if no evaluation can fault, as far as its operators show.
 bool may_fault(const Spec& spec, const ExprPtr& expr);
 
+// Whether the form speaks of single states or moves, so that it keeps its meaning where play may fault.
+bool is_safety(Form form);
+
 // Whether it is finite whatever the parameters are.
 bool is_finite(const Domain& domain);
 

@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "check/check.hpp"
+#include "check/inputs.hpp"
+#include "elaborate/load.hpp"
+
+namespace pagoda::check {
+namespace {
+
+using evidence::SpecResult;
+
+template <class Work>
+void catching_into(SpecResult& result, const Work& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    result.errors = error.diagnostics();
+  } catch (const std::exception& fault) {
+    result.internal_faults.emplace_back(fault.what());
+  }
+}
+
+// A name that no spec has is a slip, which would otherwise pass for success.
+template <class Declaration>
+void require_declared(const std::vector<SpecResult>& loaded,
+                      std::vector<Declaration> model::Spec::*declarations, const std::string& name,
+                      std::string_view kind) {
+  std::string known;
+  for (const SpecResult& each : loaded) {
+    if (!each.spec) return;
+    for (const Declaration& declaration : (*each.spec).*declarations) {
+      if (declaration.name == name) return;
+      known += (known.empty() ? "" : ", ") + declaration.name;
+    }
+  }
+  throw InputError({{},
+                    fmt::format("there is no {} named {}", kind, name),
+                    loaded.size() == 1 && !known.empty() ? "the spec has " + known : ""});
+}
+
+}  // namespace
+
+std::vector<SpecResult> run_on_files(const std::vector<std::string>& files, const Options& options,
+                                     const Job& job, const Delivery& deliver) {
+  std::vector<SpecResult> results(files.size());
+  for (size_t i = 0; i < files.size(); ++i) {
+    catching_into(results[i], [&] { results[i].spec = elaborate::load_file(files[i]); });
+  }
+  for (const std::string& name : options.claims)
+    require_declared(results, &model::Spec::claims, name, "claim");
+  for (const std::string& text : options.settings) {
+    require_declared(results, &model::Spec::parameters, setting_name(text), "parameter");
+  }
+
+  const size_t worker_count = std::clamp<size_t>(files.size(), 1, std::max(options.search.threads, 1U));
+  Options shared = options;
+  shared.search.memory_bytes /= worker_count;
+  std::vector<std::promise<void>> finished(files.size());
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t i = next++; i < files.size(); i = next++) {
+      if (results[i].spec) catching_into(results[i], [&] { results[i] = job(results[i].spec, shared); });
+      results[i].file = files[i];
+      finished[i].set_value();
+    }
+  };
+  {
+    std::vector<std::jthread> workers(worker_count);
+    for (std::jthread& worker : workers) worker = std::jthread(work);
+    for (size_t i = 0; i < files.size(); ++i) {
+      finished[i].get_future().wait();
+      if (deliver) deliver(results[i]);
+    }
+  }
+  return results;
+}
+
+}  // namespace pagoda::check

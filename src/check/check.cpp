@@ -1,0 +1,328 @@
+#include "check/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "check/inputs.hpp"
+#include "check/race.hpp"
+#include "model/inspect.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::check {
+namespace {
+
+using evidence::ClaimResult;
+using evidence::Finding;
+using evidence::Question;
+using model::Claim;
+using model::Form;
+using model::Verdict;
+
+constexpr size_t kWellFormed = 0;
+
+Finding unknown_because(std::string reason) {
+  Finding finding;
+  finding.reason = std::move(reason);
+  return finding;
+}
+
+bool can_be_lemma(const Claim& claim) {
+  return claim.expected != Verdict::refuted &&
+         (model::is_safety(claim.form) || claim.form == Form::terminates || claim.form == Form::losing_iff);
+}
+
+// A play that was replayed is free of faults, whatever other plays do.
+bool needs_well_formed(const Claim& claim, const Finding& finding) {
+  if (!is_decided(finding) || claim.form == Form::well_formed) return false;
+  if (finding.verdict == Verdict::refuted) return finding.derivation.has_value();
+  return finding.derivation || (claim.form != Form::line && claim.form != Form::reachable);
+}
+
+// Takes one spec's claims in order. Each is first decided over fault-free play, which lets `well_formed`
+// use the others as lemmas; a verdict stands only once `well_formed` is proved for the claim's parameters.
+class SpecChecker {
+ public:
+  SpecChecker(const model::SpecPtr& spec, const Options& options)
+      : options_(options), searcher_(options.search), own_claims_(spec->claims.size()) {
+    result_.file = spec->source->path;
+    result_.spec = spec;
+    result_.settings = parse_settings(*spec, options.settings, false);
+  }
+
+  evidence::SpecResult check() && {
+    const model::SpecPtr original = result_.spec;
+    select_claims();
+    if (wanted_.empty()) return std::move(result_);
+    begin_well_formed();
+    for (size_t claim = 1; claim < own_claims_ && is_open(); ++claim) {
+      const bool could_help = claim < *wanted_.rbegin() || !is_well_formed();
+      if (wanted_.contains(claim)) {
+        check_claim(claim);
+      } else if (could_help && can_be_lemma(claims()[claim])) {
+        decide(claim, question_for(claim), Ambition::lemma);
+      }
+    }
+    finish_well_formed();
+    if (options_.uses_search()) result_.warnings = searcher_.warnings(original);
+    return conclude();
+  }
+
+  evidence::SpecResult survey() && {
+    wanted_.insert(kWellFormed);
+    begin_well_formed();
+    if (is_open()) {
+      const discover::Outcome found = discover::survey(result_.spec, result_.settings, searcher_,
+                                                       options_.prove, Deadline::after(options_.timeout));
+      adopt(found);
+      for (const discover::Lemma& lemma : found.lemmas) wanted_.insert(lemma.claim);
+    }
+    finish_well_formed();
+    return conclude();
+  }
+
+ private:
+  const std::vector<Claim>& claims() const { return result_.spec->claims; }
+  Verdict well_formed_verdict() { return results_[kWellFormed].finding.verdict; }
+  bool is_well_formed() { return well_formed_verdict() == Verdict::proved; }
+  bool is_open() { return well_formed_verdict() != Verdict::refuted && !no_game_; }
+
+  void select_claims() {
+    for (size_t claim = own_claims_; claim-- > 0;) {
+      const bool named = options_.claims.empty() ||
+                         std::count(options_.claims.begin(), options_.claims.end(), claims()[claim].name) > 0;
+      if (!named && !wanted_.contains(claim)) continue;
+      wanted_.insert({claim, kWellFormed});
+      wanted_.insert(claims()[claim].hints.lemmas.begin(), claims()[claim].hints.lemmas.end());
+    }
+  }
+
+  Question question_for(size_t claim) const {
+    return {result_.spec, claims()[claim], result_.settings, facts_};
+  }
+
+  std::vector<size_t> lemmas_of(const Finding& finding) const {
+    std::vector<size_t> lemmas;
+    for (size_t claim = 0; finding.derivation && claim < claims().size(); ++claim) {
+      const std::vector<std::string>& names = finding.derivation->use.lemmas;
+      if (std::count(names.begin(), names.end(), claims()[claim].name) > 0) lemmas.push_back(claim);
+    }
+    return lemmas;
+  }
+
+  // Other forms speak of whole games, which have no meaning until the rules are known not to fault.
+  Question well_formed_question(const model::ExprPtr& restriction) {
+    Question question = question_for(kWellFormed);
+    if (restriction) question.claim.restriction = restriction;
+    if (question.claim.expected == Verdict::checked && is_proof_wanted())
+      question.claim.expected = Verdict::proved;
+    question.facts.clear();
+    std::set<size_t> safe;
+    for (const evidence::Fact& fact : facts_) {
+      const std::vector<size_t> lemmas = lemmas_of(results_[fact.claim].finding);
+      if (!model::is_safety(claims()[fact.claim].form) ||
+          !std::includes(safe.begin(), safe.end(), lemmas.begin(), lemmas.end())) {
+        continue;
+      }
+      safe.insert(fact.claim);
+      question.facts.push_back(fact);
+    }
+    return question;
+  }
+
+  bool is_proof_wanted() const {
+    return std::any_of(results_.begin(), results_.end(), [&](const auto& entry) {
+      const Claim& claim = claims()[entry.first];
+      return claim.expected != Verdict::checked && needs_well_formed(claim, entry.second.finding);
+    });
+  }
+
+  void adopt(const discover::Outcome& outcome) {
+    if (outcome.spec) result_.spec = outcome.spec;
+    result_.declarations += outcome.text.declarations;
+    if (!result_.declarations.empty() && !result_.declarations.ends_with('\n')) result_.declarations += '\n';
+    for (const discover::Lemma& lemma : outcome.lemmas) {
+      results_[lemma.claim].finding = lemma.finding;
+      results_[lemma.claim].discovered = true;
+      facts_.push_back({lemma.claim});
+      order_.push_back(lemma.claim);
+    }
+  }
+
+  void decide(size_t claim, const Question& question, Ambition ambition) {
+    const Stopwatch clock;
+    ClaimResult& result = results_[claim];
+    try {
+      Attempt attempt = race(question, claim, ambition, searcher_, options_);
+      if (attempt.discovery) {
+        adopt(*attempt.discovery);
+        result.hints = attempt.discovery->text.hints;
+      }
+      result.finding = std::move(attempt.finding);
+    } catch (const InputError& error) {
+      result_.errors.insert(result_.errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+      result.finding = unknown_because(error.diagnostics().front().message);
+    } catch (const InternalError& fault) {
+      result_.internal_faults.emplace_back(fault.what());
+      result.finding = unknown_because("pagoda itself is at fault");
+    }
+    result.seconds += clock.seconds();
+    if (std::count(order_.begin(), order_.end(), claim) == 0) order_.push_back(claim);
+    if (result.finding.verdict == Verdict::proved && claim != kWellFormed) facts_.push_back({claim});
+  }
+
+  Finding find_start(const Question& question) {
+    constexpr double kListingSeconds = 2;
+    const Deadline deadline = Deadline::after(options_.timeout);
+    Finding found =
+        searcher_.find_start(question, options_.uses_smt() ? deadline.within(kListingSeconds) : deadline);
+    return is_decided(found) || !options_.uses_smt() ? found : prove::find_start(question, deadline);
+  }
+
+  // False if the claim is about no game at all, which would make anything true.
+  bool require_start(size_t claim) {
+    const Claim& stated = claims()[claim];
+    ClaimResult& result = results_[claim];
+    if (claim != kWellFormed && !stated.restriction && !stated.from && !claims()[kWellFormed].restriction) {
+      result.start = results_[kWellFormed].start;
+      return true;
+    }
+    Question question = question_for(claim);
+    Finding found = find_start(question);
+    if (found.verdict == Verdict::proved) result.start = std::move(found.trace);
+    if (found.verdict != Verdict::refuted) return true;
+    question.settings.clear();
+    const bool set_excludes = !result_.settings.empty() && find_start(question).verdict != Verdict::refuted;
+    result.skipped = set_excludes && claim != kWellFormed;
+    result.finding =
+        unknown_because(set_excludes ? "--set leaves it no instance" : "it has no instance with a start");
+    if (!result.skipped) result_.errors.push_back(no_start_error(stated, set_excludes));
+    return false;
+  }
+
+  Diagnostic no_start_error(const Claim& claim, bool set_excludes) const {
+    if (claim.form != Form::well_formed) {
+      return {claim.span,
+              fmt::format("claim {} is about no game: no instance has a start that it allows", claim.name),
+              "its `for` or `from` contradicts the parameters' domains, an `assume` or an `init`"};
+    }
+    const model::Spec& spec = *result_.spec;
+    Span place{spec.source, 0, 0};
+    if (!spec.assumptions.empty()) place = spec.assumptions.back()->span;
+    if (!spec.start_conditions.empty()) place = spec.start_conditions.back()->span;
+    if (set_excludes) return {place, "--set leaves the game no instance with a start"};
+    return {place, "the game has no instance with a start",
+            "a domain is empty, or `assume` or `init` cannot be met"};
+  }
+
+  void begin_well_formed() {
+    const bool is_suspect = claims()[kWellFormed].expected == Verdict::refuted;
+    decide(kWellFormed, question_for(kWellFormed), is_suspect ? Ambition::full : Ambition::glance);
+    no_game_ = !result_.errors.empty() || (is_open() && !require_start(kWellFormed));
+  }
+
+  void check_claim(size_t claim) {
+    if (require_start(claim)) return decide(claim, question_for(claim), Ambition::full);
+    order_.push_back(claim);
+  }
+
+  void finish_well_formed() {
+    if (is_open() && !is_well_formed() && claims()[kWellFormed].expected != Verdict::refuted) {
+      const Finding glanced = results_[kWellFormed].finding;
+      decide(kWellFormed, well_formed_question(nullptr), Ambition::full);
+      if (well_formed_verdict() == Verdict::unknown && interrupted()) results_[kWellFormed].finding = glanced;
+    }
+    std::map<size_t, Finding> lowered;
+    for (auto& [claim, result] : results_) {
+      if (!is_open() || !needs_well_formed(claims()[claim], result.finding) || is_well_formed_for(claim))
+        continue;
+      lowered[claim] =
+          lower(claim, "this is shown for play that meets no fault, but well_formed is not proved");
+    }
+    for (auto& [claim, result] : results_) {
+      if (result.finding.verdict != Verdict::proved || result.start || result.discovered) continue;
+      lowered[claim] = lower(claim, "no start was found, so the claim may be about no game at all");
+    }
+    for (auto& [claim, finding] : lowered) {
+      results_[claim].fault_free = std::exchange(results_[claim].finding, std::move(finding));
+    }
+  }
+
+  bool is_well_formed_for(size_t claim) {
+    const model::ExprPtr& restriction = claims()[claim].restriction;
+    if (is_well_formed() && !claims()[kWellFormed].restriction) return true;
+    if (!restriction) return false;
+    Options options = options_;
+    options.discover = false;
+    Finding finding =
+        race(well_formed_question(restriction), kWellFormed, Ambition::full, searcher_, options).finding;
+    if (finding.verdict == Verdict::refuted) results_[kWellFormed].finding = finding;
+    if (finding.verdict == Verdict::proved) results_[claim].well_formed = std::move(finding);
+    return results_[claim].well_formed.has_value();
+  }
+
+  // What can be said of a claim whose proof does not stand.
+  Finding lower(size_t claim, const std::string& reason) {
+    Finding finding;
+    if (options_.uses_search() && results_[claim].finding.verdict == Verdict::proved) {
+      Options options = options_;
+      options.engine = Engine::search;
+      finding = race(question_for(claim), claim, Ambition::glance, searcher_, options).finding;
+    }
+    if (finding.verdict == Verdict::proved) finding.verdict = Verdict::checked;
+    if (finding.verdict != Verdict::refuted) finding.reason = reason;
+    return finding;
+  }
+
+  void want_lemmas_of(const Finding& finding) {
+    for (const size_t lemma : lemmas_of(finding)) {
+      const ClaimResult& result = results_[lemma];
+      if (wanted_.insert(lemma).second) want_lemmas_of(result.fault_free.value_or(result.finding));
+    }
+  }
+
+  evidence::SpecResult conclude() {
+    for (const size_t claim : std::set(wanted_)) {
+      if (!results_.contains(claim)) order_.push_back(claim);
+      ClaimResult& result = results_[claim];
+      if (claim != kWellFormed && !is_open()) {
+        result = ClaimResult();
+        result.finding.reason = no_game_ ? "there is no game to speak of" : "well_formed is refuted";
+      }
+      want_lemmas_of(result.fault_free.value_or(result.finding));
+      if (result.well_formed) want_lemmas_of(*result.well_formed);
+    }
+    for (const size_t claim : order_) {
+      if (!wanted_.contains(claim)) continue;
+      ClaimResult& result = result_.claims.emplace_back(std::move(results_[claim]));
+      result.claim = claim;
+      result.discovered = claim >= own_claims_;
+      if (result.finding.verdict == Verdict::unknown && interrupted()) result.finding.reason = "interrupted";
+    }
+    return std::move(result_);
+  }
+
+  const Options& options_;
+  search::Searcher searcher_;
+  size_t own_claims_;  // the later ones are discovered
+  evidence::SpecResult result_;
+  std::set<size_t> wanted_;
+  std::map<size_t, ClaimResult> results_;
+  std::vector<size_t> order_;
+  std::vector<evidence::Fact> facts_;
+  bool no_game_ = false;
+};
+
+}  // namespace
+
+evidence::SpecResult check_spec(const model::SpecPtr& spec, const Options& options) {
+  return SpecChecker(spec, options).check();
+}
+
+evidence::SpecResult survey_spec(const model::SpecPtr& spec, const Options& options) {
+  return SpecChecker(spec, options).survey();
+}
+
+}  // namespace pagoda::check

@@ -1,0 +1,87 @@
+#include "check/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "model/describe.hpp"
+
+namespace pagoda::check {
+namespace {
+
+std::vector<std::string> specs_below(const std::string& folder) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> files;
+  try {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+      if (entry.path().extension() == ".pgd" && !entry.is_directory()) files.push_back(entry.path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("cannot read {}: {}", folder, error.code().message()));
+  }
+  if (files.empty()) throw InputError(fmt::format("there is no .pgd file in {}", folder));
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+model::Setting parse_setting(const model::Spec& spec, size_t parameter, const std::string& text) {
+  const model::Type& type = spec.parameters[parameter].domain->type;
+  const std::string_view values = std::string_view(text).substr(text.find('=') + 1);
+  const size_t dots = values.find("..");
+  const auto low = model::parse_value(spec, type, values.substr(0, dots));
+  const auto high =
+      dots == std::string_view::npos ? low : model::parse_value(spec, type, values.substr(dots + 2));
+  if (!low || !high || type.is_collection()) {
+    throw InputError(fmt::format("--set {}: {} takes a value of type {}, or a range of them such as 2..12",
+                                 text, spec.parameters[parameter].name, model::describe(spec, type)));
+  }
+  if (*high < *low) throw InputError(fmt::format("--set {}: the range is empty", text));
+  return {parameter, low->number(), high->number()};
+}
+
+}  // namespace
+
+std::vector<std::string> spec_files(const std::vector<std::string>& paths) {
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    std::error_code unreadable;  // loading it will say why
+    const auto found =
+        std::filesystem::is_directory(path, unreadable) ? specs_below(path) : std::vector{path};
+    for (const std::string& file : found) {
+      if (std::find(files.begin(), files.end(), file) == files.end()) files.push_back(file);
+    }
+  }
+  return files;
+}
+
+std::string setting_name(const std::string& text) {
+  if (text.find('=') == std::string::npos) {
+    throw InputError(fmt::format("--set {}: write it as N=8 or N=2..12", text));
+  }
+  std::string name = text.substr(0, text.find('='));
+  std::erase(name, ' ');
+  return name;
+}
+
+model::Settings parse_settings(const model::Spec& spec, const std::vector<std::string>& texts,
+                               bool must_exist) {
+  model::Settings settings;
+  for (const std::string& text : texts) {
+    const std::string name = setting_name(text);
+    const auto named =
+        std::find_if(spec.parameters.begin(), spec.parameters.end(),
+                     [&](const model::Parameter& parameter) { return parameter.name == name; });
+    if (named == spec.parameters.end()) {
+      if (must_exist)
+        throw InputError(fmt::format("--set {}: {} has no parameter {}", text, spec.name, name));
+      continue;
+    }
+    const auto parameter = static_cast<size_t>(named - spec.parameters.begin());
+    std::erase_if(settings, [&](const model::Setting& earlier) { return earlier.parameter == parameter; });
+    settings.push_back(parse_setting(spec, parameter, text));
+  }
+  return settings;
+}
+
+}  // namespace pagoda::check

@@ -1,0 +1,102 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <sstream>
+
+#include "check/check.hpp"
+#include "check/inputs.hpp"
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+
+namespace pagoda::cli {
+namespace {
+
+using evidence::SpecResult;
+using ResultText = std::string (*)(const SpecResult&, const report::Style&);
+
+// Empty unless the graph is found at once and is small enough to draw.
+std::string small_graph(const SpecResult& result) {
+  constexpr double kMostSeconds = 0.5;
+  constexpr size_t kMostBytes = size_t{1} << 20;
+  if (!result.spec || !result.errors.empty()) return "";
+  search::Options options;
+  options.interpret = true;
+  std::ostringstream json;
+  try {
+    search::write_graph(json, search::GraphFormat::json, result.spec, result.settings, std::nullopt, options,
+                        Deadline::after(kMostSeconds));
+  } catch (const Unsupported&) {
+    return "";
+  }
+  return json.view().size() > kMostBytes ? "" : json.str();
+}
+
+void write_reports(const Request& request, const report::Results& results) {
+  if (!request.junit.empty()) write_file_atomically(request.junit, report::junit_xml(results));
+  if (!request.sarif.empty())
+    write_file_atomically(request.sarif, report::sarif_json(results, PAGODA_VERSION));
+  if (request.html.empty()) return;
+  std::vector<std::string> graphs(results.size());
+  std::transform(results.begin(), results.end(), graphs.begin(), small_graph);
+  write_file_atomically(request.html, report::results_html(results, graphs));
+}
+
+int run_job(const Request& request, const check::Job& job, ResultText text_of) {
+  const auto deliver = [&](const SpecResult& result) {
+    print_error(report::errors_text(result, style_for(STDERR_FILENO)));
+    if (!request.json) print(text_of(result, request.style));
+  };
+  const report::Results results =
+      check::run_on_files(check::spec_files(request.paths), request.options, job, deliver);
+  write_reports(request, results);
+  if (request.json) {
+    print(report::results_json(results));
+  } else if (text_of == report::claims_text) {
+    print(report::summary_text(results, request.style));
+  }
+  auto worst = interrupted() ? evidence::Standing::weaker : evidence::Standing::met;
+  for (const SpecResult& result : results) worst = std::max(worst, evidence::standing_of(result));
+  return evidence::exit_code(worst);
+}
+
+int check_once(const Request& request) { return run_job(request, check::check_spec, report::claims_text); }
+
+// When each spec was last saved, those beside them included, since a spec may import its neighbours.
+std::map<std::string, std::filesystem::file_time_type> save_times(const std::vector<std::string>& paths) {
+  namespace fs = std::filesystem;
+  std::map<std::string, fs::file_time_type> times;
+  std::error_code missing;  // an editor may remove a file as it saves it
+  for (const std::string& file : check::spec_files(paths)) {
+    times[file] = fs::last_write_time(file, missing);
+    for (const fs::directory_entry& entry :
+         fs::directory_iterator(fs::absolute(file).parent_path(), missing)) {
+      if (entry.path().extension() == ".pgd") times[entry.path()] = entry.last_write_time(missing);
+    }
+  }
+  return times;
+}
+
+}  // namespace
+
+int run_check(const Request& request) {
+  constexpr useconds_t kPollMicroseconds = 150000;
+  if (!request.watch) return check_once(request);
+  int exit_code = 0;
+  while (!interrupted()) {
+    const auto checked = save_times(request.paths);
+    exit_code = check_once(request);
+    print_error("Watching for changes; Ctrl-C to stop.\n");
+    while (!interrupted() && save_times(request.paths) == checked) ::usleep(kPollMicroseconds);
+  }
+  return exit_code;
+}
+
+int run_discover(const Request& request) {
+  return run_job(request, check::survey_spec, report::discovered_text);
+}
+
+}  // namespace pagoda::cli

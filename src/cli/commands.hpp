@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "check/options.hpp"
+#include "report/report.hpp"
+#include "search/commands.hpp"
+
+// Each command prints its result and gives the exit code. Each throws InputError.
+namespace pagoda::cli {
+
+struct Request {
+  std::vector<std::string> paths;
+  check::Options options;
+  report::Style style;
+  bool json = false;
+  bool watch = false;
+  std::string proofs;
+  std::string junit;
+  std::string sarif;
+  std::string html;
+  std::optional<uint64_t> depth;
+  size_t listed = 20;  // positions, for `solve`
+  search::GraphFormat format = search::GraphFormat::dot;
+};
+
+int run_check(const Request& request);
+int run_verify(const Request& request);
+int run_discover(const Request& request);
+
+int run_explore(const Request& request);
+int run_solve(const Request& request);
+int run_graph(const Request& request);
+
+// The whole command line.
+int run(int argc, const char* const* argv);
+
+}  // namespace pagoda::cli
