@@ -17,6 +17,7 @@ Term exists(const Terms& variables, const Term& body);
 // `op` is sum, product, xorsum, least or greatest, of `body` over the values that satisfy `condition`.
 // Where there is no such value (a sum that does not converge absolutely, a product or xorsum without finite
 // support, an extremum that is not attained) it is some number of which nothing is known.
+// With `converges` it is a bool: the sum converges absolutely.
 Term fold(Op op, const Terms& variables, const Term& condition, const Term& body);
 
 // `target` is reached from `source` in zero or more hops, each satisfying `hop` of `from` and `to`.
@@ -34,6 +35,14 @@ struct Opened {
 const std::vector<Sort>& bound_sorts(const Term& binder);
 Opened open(const Term& binder, const Terms& values);  // any terms of the bound sorts
 Term close(const Opened& opened);                      // `variables` are distinct variables
+
+// A binder is a function of its `parts`, the largest subterms that read none of its variables, and binders
+// with equal `shape`s are the same function. The shape is only for comparing.
+struct Skeleton {
+  Term shape;
+  Terms parts;
+};
+Skeleton skeleton(const Term& binder);
 
 // Gives names that nothing it has seen uses: the hint itself, or hint!1, hint!2, ...
 class Names {

@@ -15,7 +15,12 @@ struct Linear {
   static Linear of(const Term& term);
   void add(const Term& term, const mpq_class& factor);
   Term term(Sort sort) const;
+  mpq_class content() const;  // positive; the coefficients divided by it are coprime ints
 };
+
+mpz_class round_down(const mpq_class& value);
+// The int with the same value, if the term is a polynomial in ints with int coefficients.
+std::optional<Term> as_integer(const Term& term);
 
 // Sorted factors, with repeats. A factor is any number that is not a constant, a sum or a product.
 using Monomial = Terms;

@@ -51,6 +51,7 @@ enum class Op : uint8_t {
   xorsum,
   least,
   greatest,
+  converges,
   path,
 };
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+namespace pagoda::smt {
+
+// What a solver would print for the script: "unsat", "unknown", "sat" and the model if wanted, or an error.
+// Only for a child process: it frees nothing, and Z3 may never return.
+std::string run_linked_z3(const std::string& script, bool with_model);
+
+}  // namespace pagoda::smt

@@ -1,0 +1,133 @@
+// Tactics that bring nonlinear arithmetic within a solver's reach.
+#include <algorithm>
+
+#include "logic/polynomial.hpp"
+#include "logic/traverse.hpp"
+#include "tactics/general.hpp"
+
+namespace pagoda::tactics {
+namespace {
+
+using logic::Goal;
+using logic::Op;
+using logic::Sort;
+using logic::Term;
+using logic::Terms;
+
+constexpr size_t most_lifted_cases = 32;
+constexpr size_t most_named_quotients = 200;
+
+// A condition in the term that has no conditional of its own, and is under no binder.
+Term first_condition(const Term& term) {
+  Term found;
+  logic::visit({term}, [&](const Term& part) {
+    if (found || part.is_binder() || !part.has(Op::conditional)) return false;
+    if (!part.is(Op::conditional)) return true;
+    found = first_condition(part[0]);
+    if (!found) found = part[0];
+    return false;
+  });
+  return found;
+}
+
+std::optional<Term> lift_within(const Term& formula, size_t& cases_left) {
+  const Term condition = first_condition(formula);
+  if (!condition) return formula;
+  if (cases_left == 0) return std::nullopt;
+  --cases_left;
+  const auto then = lift_within(logic::substitute(formula, {{condition, logic::boolean(true)}}), cases_left);
+  if (!then) return std::nullopt;
+  const auto otherwise =
+      lift_within(logic::substitute(formula, {{condition, logic::boolean(false)}}), cases_left);
+  if (!otherwise) return std::nullopt;
+  return logic::conditional(condition, *then, *otherwise);
+}
+
+Goal replaced(const Goal& goal, const logic::Substitution& values) {
+  return goal.map([&](const Term& formula) { return logic::substitute(formula, values); });
+}
+
+Goal name_division(const Goal& goal, const Term& a, const Term& b, logic::Names& names) {
+  const Term zero = logic::integer(0);
+  const Term quotient = names.fresh("q", Sort::integer);
+  const Term remainder = names.fresh("r", Sort::integer);
+  Goal result = replaced(goal, {{logic::floor_divide(a, b), quotient}, {logic::modulo(a, b), remainder}});
+  result.assume(logic::implies(logic::less(zero, b), logic::between(zero, remainder, b - logic::integer(1))));
+  result.assume(logic::implies(logic::less(b, zero), logic::between(b + logic::integer(1), remainder, zero)));
+  result.assume(logic::implies(logic::equal(b, zero), logic::equal(quotient, zero)));
+  const Term whole = b * quotient + remainder;
+  // With the dividend written so, other divisions by b lose the multiple of b.
+  if (a.is(Op::variable) && !logic::contains(b, a)) result = replaced(result, {{a, whole}});
+  return result.assume(logic::equal(a, whole));
+}
+
+Goal name_quotient(const Goal& goal, const Term& term, logic::Names& names) {
+  if (term.is(Op::modulo) || term.is(Op::floor_divide)) return name_division(goal, term[0], term[1], names);
+  const Term value = names.fresh("q", term.sort());
+  Goal result = replaced(goal, {{term, value}});
+  if (term.is(Op::floor)) {
+    return result.assume(logic::less_equal(value, term[0]))
+        .assume(logic::less(term[0], value + logic::integer(1)));
+  }
+  const Term zero = logic::real(0);
+  return result.assume(logic::conditional(logic::equal(term[1], zero), logic::equal(value, zero),
+                                          logic::equal(value * term[1], term[0])));
+}
+
+}  // namespace
+
+std::optional<Term> lifted(const Term& comparison, size_t limit) { return lift_within(comparison, limit); }
+
+Goals expand_products(const Goal& goal, const Arguments& /*arguments*/) { return {goal.map(logic::expand)}; }
+
+Goals lift_conditionals(const Goal& goal, const Arguments& /*arguments*/) {
+  const auto step = [](const Term& term) {
+    if (!logic::is_comparison(term) || !term.has(Op::conditional)) return term;
+    if (!term.has(Op::bitwise_xor) && !term.has(Op::gcd) && !logic::has_nonlinear({term})) return term;
+    return lifted(term, most_lifted_cases).value_or(term);
+  };
+  return {goal.map([&](const Term& formula) { return logic::rewrite(formula, step); })};
+}
+
+Goals name_quotients(const Goal& goal, const Arguments& /*arguments*/) {
+  logic::Names names(goal.formulas());
+  const auto is_quotient = [](const Term& term) {
+    return term.is(Op::floor) ||
+           (logic::is_nonlinear(term) && !term.is(Op::multiply) && !term.is(Op::algebraic));
+  };
+  Goal result = goal;
+  for (size_t count = 0; count < most_named_quotients; ++count) {
+    const Terms left = logic::collect(result.formulas(), is_quotient);
+    if (left.empty()) break;
+    const auto smallest = std::min_element(left.begin(), left.end(),
+                                           [](const Term& a, const Term& b) { return a.size() < b.size(); });
+    result = name_quotient(result, *smallest, names);
+  }
+  return {result};
+}
+
+Goals hide_opaque(const Goal& goal, const Arguments& /*arguments*/) {
+  logic::Abstraction abstraction(goal.formulas());
+  return {goal.map([&](const Term& formula) { return abstraction.hide_opaque(formula); })};
+}
+
+Term linearised(const Term& term, logic::Abstraction& abstraction) {
+  return abstraction.hide(logic::expand(term), {Op::multiply, Op::bitwise_xor});
+}
+
+// Assumes the facts that the arguments name; then products and xors are mere functions.
+Goals linearise(const Goal& goal, const Arguments& arguments) {
+  const Goal informed = add_facts(goal, arguments)[0];
+  logic::Abstraction abstraction(informed.formulas());
+  Goal result = informed.map([&](const Term& formula) { return linearised(formula, abstraction); });
+  for (const Term& constant : logic::collect(result.formulas(), Op::algebraic)) {
+    const Term scale = logic::integer(1000000);
+    const Term below = logic::floor(constant * scale);
+    const Term name = abstraction.hide(constant, {Op::algebraic});
+    result = replaced(result, {{constant, name}})
+                 .assume(logic::between(below, name * scale, below + logic::integer(1)));
+  }
+  return {result};
+}
+
+}  // namespace pagoda::tactics

@@ -1,0 +1,104 @@
+// Tactics that weaken a goal or cut it into cases.
+#include <algorithm>
+
+#include "logic/traverse.hpp"
+#include "tactics/general.hpp"
+
+namespace pagoda::tactics {
+namespace {
+
+using logic::Goal;
+using logic::Op;
+using logic::Sort;
+using logic::Term;
+
+constexpr long most_cases = 1024;
+
+// The equation stays, so that a model of the case is one of the goal.
+Goal case_where(const Goal& goal, const Term& term, const Term& value) {
+  return goal.map([&](const Term& formula) {
+               return logic::substitute(formula, {{term, value}});
+             })
+      .assume(logic::equal(term, value));
+}
+
+}  // namespace
+
+Goals keep_labels(const Goal& goal, const Arguments& arguments) {
+  Goal kept = goal;
+  std::erase_if(kept.hypotheses, [&](const logic::Hypothesis& hypothesis) {
+    return !hypothesis.label.empty() &&
+           std::find(arguments.begin(), arguments.end(), hypothesis.label) == arguments.end();
+  });
+  return {kept};
+}
+
+Goals drop_hypotheses(const Goal& goal, const Arguments& arguments) {
+  Goal kept = goal;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const long index = number_argument(arguments, i, 0, std::ssize(goal.hypotheses) - 1);
+    kept.hypotheses[static_cast<size_t>(index)].formula = logic::boolean(true);
+  }
+  std::erase_if(kept.hypotheses,
+                [](const logic::Hypothesis& hypothesis) { return hypothesis.formula.is_true(); });
+  return {kept};
+}
+
+Goals split_conclusion(const Goal& goal, const Arguments& /*arguments*/) {
+  Goals parts;
+  for (const Term& part : logic::conjuncts(goal.conclusion)) parts.push_back(goal.concluding(part));
+  return parts;
+}
+
+Goals split_cases(const Goal& goal, const Arguments& arguments) {
+  const Term condition = term_argument(arguments, 0, Sort::boolean);
+  return {goal.assuming(condition), goal.assuming(logic::logical_not(condition))};
+}
+
+Goals split_values(const Goal& goal, const Arguments& arguments) {
+  const Term term = term_argument(arguments, 0, Sort::integer);
+  const Term low = term_argument(arguments, 1, Sort::integer);
+  const long count = number_argument(arguments, 2, 1, most_cases);
+  Goals cases;
+  for (long i = 0; i < count; ++i) cases.push_back(case_where(goal, term, low + logic::integer(i)));
+  const Term inside = logic::between(low, term, low + logic::integer(count - 1));
+  const logic::Terms known = goal.denial();
+  const logic::Terms needed = logic::conjuncts(inside);
+  const auto is_known = [&](const Term& bound) {
+    return std::find(known.begin(), known.end(), bound) != known.end();
+  };
+  if (!std::all_of(needed.begin(), needed.end(), is_known))
+    cases.push_back(goal.assuming(logic::logical_not(inside)));
+  return cases;
+}
+
+Goals split_residues(const Goal& goal, const Arguments& arguments) {
+  const Term term = term_argument(arguments, 0, Sort::integer);
+  const long modulus = number_argument(arguments, 1, 1, most_cases);
+  logic::Names names(goal.formulas());
+  names.avoid(term);
+  const Term multiple = logic::integer(modulus) * names.fresh("q", Sort::integer);
+  Goals cases;
+  for (long residue = 0; residue < modulus; ++residue) {
+    cases.push_back(case_where(goal, term, multiple + logic::integer(residue)));
+  }
+  return cases;
+}
+
+Goals have_lemma(const Goal& goal, const Arguments& arguments) {
+  const Term lemma = term_argument(arguments, 0, Sort::boolean);
+  return {goal.concluding(lemma), goal.assuming(lemma)};
+}
+
+Goals induct(const Goal& goal, const Arguments& arguments) {
+  const Term counter = term_argument(arguments, 0, Sort::integer);
+  const Term base = term_argument(arguments, 1, Sort::integer);
+  require(counter.is(Op::variable), "induction needs a variable");
+  require(!logic::contains(base, counter), "the base of an induction reads its variable");
+  const Term whole = logic::logical_not(logic::logical_and(goal.denial()));
+  const Term before = logic::substitute(whole, {{counter, counter - logic::integer(1)}});
+  return {goal.assuming(logic::less_equal(counter, base)),
+          goal.assuming(logic::less(base, counter)).assume(before)};
+}
+
+}  // namespace pagoda::tactics
