@@ -1,5 +1,6 @@
 #include "elaborate/build.hpp"
 
+#include <algorithm>
 #include <span>
 
 namespace pagoda::elaborate {
@@ -93,6 +94,41 @@ ExprPtr make_offset(const ExprPtr& integer, int64_t offset) {
   if (integer->op == Op::literal) return make_literal(int_type, integer->value.number() + offset, span);
   return make(offset > 0 ? Op::add : Op::subtract, int_type,
               {integer, make_literal(int_type, offset > 0 ? offset : -offset, span)}, span);
+}
+
+ExprPtr respanned(const ExprPtr& expr, const Span& span) {
+  Expr moved = *expr;
+  moved.span = span;
+  return share(std::move(moved));
+}
+
+bool never_faults(const ExprPtr& expr) {
+  if (!expr) return true;
+  switch (expr->op) {
+    case Op::literal:
+    case Op::parameter:
+    case Op::local: return true;
+    case Op::constant:
+    case Op::variable: return expr->operands.empty();
+    case Op::logical_not:
+    case Op::logical_and:
+    case Op::logical_or:
+    case Op::conditional:
+    case Op::equal:
+    case Op::less:
+    case Op::less_equal:
+    case Op::negate:
+    case Op::add:
+    case Op::subtract:
+    case Op::multiply:
+    case Op::absolute:
+    case Op::minimum:
+    case Op::maximum:
+    case Op::to_int:
+    case Op::to_real:
+    case Op::size: return std::all_of(expr->operands.begin(), expr->operands.end(), never_faults);
+    default: return false;
+  }
 }
 
 DomainPtr whole_domain(const Type& type, const Span& span) {

@@ -35,6 +35,9 @@ ExprPtr make_fold(Fold fold, const Type& type, std::vector<Binder> binders, Expr
 // An associative `op` over one or more terms. Many terms make a balanced tree, which stays shallow.
 ExprPtr make_joined(Op op, const Type& type, const std::vector<ExprPtr>& terms, const Span& span);
 ExprPtr make_offset(const ExprPtr& integer, int64_t offset);
+ExprPtr respanned(const ExprPtr& expr, const Span& span);
+// True only where that is plain from its operators.
+bool never_faults(const ExprPtr& expr);
 
 DomainPtr whole_domain(const Type& type, const Span& span);
 DomainPtr range_domain(ExprPtr low, ExprPtr high, const Span& span);

@@ -117,13 +117,77 @@ void Elaborator::players(const Declaration& written) {
 }
 
 void Elaborator::type(const Declaration& written) {
-  terms_.place = {access::rules, "a type"};
+  terms_.place = {access::none, "a type"};
+  if (RegionPtr tuples = terms_.region(*written.domain)) {
+    terms_.scope.declare(written.name, Symbol::Kind::region, 0, nullptr, std::move(tuples));
+    return;
+  }
+  terms_.place.allowed = access::rules;
   const DomainPtr domain = terms_.domain(*written.domain);
   terms_.scope.declare(written.name, Symbol::Kind::type, spec_.types.size());
   spec_.types.push_back({written.name.text, domain, written.span});
 }
 
+void Elaborator::shape(const Declaration& written) {
+  std::vector<Span> rows;
+  rows.reserve(written.members.size());
+  for (const syntax::Name& row : written.members) {
+    const size_t begin = row.span.begin + row.span.text().find(row.text);
+    if (row.span.text().find(row.text) == std::string_view::npos)
+      fail(row.span, "a row holds only `#` and `.`");
+    rows.push_back({row.span.source, begin, begin + row.text.size()});
+  }
+  const shapes::Drawing drawing = shapes::read_rows(rows);
+  if (drawing.cells.empty()) fail(written.span, "this shape has no cell", "`#` is a cell and `.` a hole");
+  terms_.count_drawn_cells(static_cast<size_t>(drawing.width) * static_cast<size_t>(drawing.height),
+                           written.span);
+  terms_.scope.declare(written.name, Symbol::Kind::region, 0, nullptr,
+                       drawn_region(spec_, written.name.text, drawing, written.span));
+}
+
+// False if the variable is not a bag of tuples.
+bool Elaborator::tuple_bag(const Declaration& written) {
+  const syntax::Node& domain = *written.domain;
+  terms_.place = {access::none, "a variable's domain"};
+  const bool of_bag =
+      domain.kind == syntax::Node::Kind::collections && domain.word.text == "bag" && written.bindings.empty();
+  const RegionPtr tuples = of_bag ? terms_.region(domain.children[0]) : nullptr;
+  if (!tuples) return false;
+  if (tuples->holds)
+    fail(domain.span, "this must be a whole box of cells",
+         "write `box(...)` for the rectangle round a shape");
+  if (!written.value)
+    fail(written.span, "a bag of tuples needs a starting value", "add `= {}`, or list its tuples");
+  const size_t index = spec_.variables.size();
+  Region bag = *box_region(tuples->sides);
+  bag.copies = make_reference(Op::variable, int_type, index, {}, written.name.span);
+  const Sweep cells =
+      sweep_box(terms_.typing, bag, std::vector<std::string>(bag.sides.size()), true, domain.span);
+  std::for_each(cells.binders.begin(), cells.binders.end(),
+                [&](const Binder& each) { check_index(*each.domain); });
+  const TupleBagStart start = terms_.starting_copies(bag, cells.tuple, *written.value);
+  spec_.variables.push_back({written.name.text, cells.binders,
+                             range_domain(make_literal(int_type, 0, domain.span), nullptr, domain.span),
+                             start.copies, written.span});
+  if (start.check) spec_.start_conditions.push_back(start.check);
+  terms_.scope.declare(written.name, Symbol::Kind::variable, index, nullptr,
+                       std::make_shared<const Region>(std::move(bag)));
+  return true;
+}
+
+void Elaborator::check_index(const Domain& domain) const {
+  if (!model::reads_of(spec_, domain).free_slots.empty() ||
+      (domain.window && !model::reads_of(spec_, *domain.window).free_slots.empty())) {
+    fail(domain.span, "the domain of one index cannot read another",
+         "declare the whole rectangle, and keep the moves to the cells that you mean");
+  }
+  if (domain.type.is_collection() || (domain.type == real_type && !model::is_finite(domain))) {
+    fail(domain.span, fmt::format("an index cannot be {}", terms_.typing.a(domain.type)));
+  }
+}
+
 void Elaborator::variable(const Declaration& written) {
+  if (tuple_bag(written)) return;
   model::Variable result;
   result.name = written.name.text;
   result.span = written.span;
@@ -132,17 +196,7 @@ void Elaborator::variable(const Declaration& written) {
     terms_.place = {access::none, "a variable's domain"};
     const Bound bound = terms_.bind(written.bindings, Use::declaration);
     result.indices = bound.binders;
-    for (const Binder& index : result.indices) {
-      const Domain& domain = *index.domain;
-      if (!model::reads_of(spec_, domain).free_slots.empty() ||
-          (domain.window && !model::reads_of(spec_, *domain.window).free_slots.empty())) {
-        fail(domain.span, "the domain of one index cannot read another",
-             "declare the whole rectangle, and keep the moves to the cells that you mean");
-      }
-      if (domain.type.is_collection() || (domain.type == real_type && !model::is_finite(domain))) {
-        fail(domain.span, fmt::format("an index cannot be {}", terms_.typing.a(domain.type)));
-      }
-    }
+    for (const Binder& index : result.indices) check_index(*index.domain);
     result.domain = terms_.domain(*written.domain);
     terms_.place = {access::state, "a starting value"};
     result.initial = terms_.optional(written.value, result.domain->type);
@@ -163,7 +217,8 @@ void Elaborator::definition(const Declaration& written) {
   if (written.measure) terms_.scope.declare(written.name, Symbol::Kind::definition, index);
   {
     const Scope::Frame frame(terms_.scope);
-    const std::vector<Binder> arguments = terms_.bind(written.bindings, Use::quantifier).binders;
+    std::vector<Binder> arguments = terms_.bind(written.bindings, Use::declaration).binders;
+    for (Binder& argument : arguments) argument.domain = without_windows(argument.domain);
     const ExprPtr measure = terms_.optional(written.measure, int_type);
     model::Definition& result = spec_.definitions[index];
     result.arguments = arguments;
@@ -194,6 +249,7 @@ void Elaborator::move(const Declaration& written) {
   bound.conditions.push_back(terms_.optional(written.condition, bool_type));
   result.guard = conjoin(bound.conditions, written.condition ? written.condition->span : written.name.span);
   result.body = terms_.block(written.body);
+  result.body.insert(result.body.begin(), bound.taking.begin(), bound.taking.end());
   if (!bound.drawn.empty()) {
     model::Statement take;
     take.span = bound.drawn[0].first->span;

@@ -6,6 +6,7 @@
 #include "elaborate/operators.hpp"
 #include "elaborate/terms.hpp"
 #include "model/inspect.hpp"
+#include "syntax/limits.hpp"
 
 namespace pagoda::elaborate {
 namespace {
@@ -22,6 +23,26 @@ DomainPtr domain_of_items(const model::Spec& spec, const ExprPtr& collection) {
       return items_domain(collection);
   }
   return set_domain(*list.type.element, list.operands, collection->span);
+}
+
+// The conditions on binders are tested after all are bound. Until then a domain may be reached with values
+// that they rule out, and must not fault on those.
+DomainPtr only_where(const ExprPtr& condition, const DomainPtr& domain) {
+  if (!domain) return domain;
+  const auto guard = [&](ExprPtr& part) {
+    if (never_faults(part)) return;
+    const ExprPtr harmless = part->type.is_collection() ? make(Op::collection, part->type, {}, part->span)
+                                                        : make_literal(part->type, 0, part->span);
+    part = make(Op::conditional, part->type, {condition, part, harmless}, part->span);
+  };
+  Domain guarded = *domain;
+  guard(guarded.low);
+  guard(guarded.high);
+  guard(guarded.collection);
+  std::for_each(guarded.members.begin(), guarded.members.end(), guard);
+  guarded.element = only_where(condition, guarded.element);
+  guarded.window = only_where(condition, guarded.window);
+  return share(std::move(guarded));
 }
 
 bool same_place(const Expr& a, const Expr& b) {
@@ -81,6 +102,9 @@ DomainPtr Terms::named_domain(const Node& node) {
 
 DomainPtr Terms::listed_domain(const Node& node) {
   const bool written_out = node.kind == Node::Kind::list;
+  if (region(node))
+    fail(node.span, "expected a domain of single values, but this holds tuples",
+         "keep each part in a variable of its own");
   if (written_out && node.word.text != "{" && node.children.size() == 2) {
     fail(node.span, "this is not a domain", "write `a..b` for a range, or `{a, b}` for two values");
   }
@@ -139,19 +163,47 @@ Bound Terms::bind(const std::vector<syntax::Binding>& bindings, Use use) {
     if (binding.drawn && use != Use::move) {
       fail(binding.domain.span, "only a move's arguments can be taken `from` a bag", "write `in`");
     }
-    if (binding.together) fail(binding.names[0].span, "these names need no parentheses");
-    if (binding.drawn) {
-      bind_drawn(binding, bound);
-      continue;
+    if (bind_placements(binding, use, bound)) continue;
+    if (const RegionPtr tuples = region(binding.domain)) {
+      bind_region(binding, *tuples, use, bound);
+    } else {
+      bind_values(binding, use, bound);
     }
-    DomainPtr values = domain(binding.domain);
-    if (use == Use::quantifier || use == Use::loop) values = without_windows(values);
-    if (use == Use::loop && !model::is_finite(*values))
-      fail(binding.domain.span, "`for` needs a finite domain");
-    if (binding.names.empty()) bound.binders.push_back(typing.fresh_binder("", values));
-    for (const syntax::Name& name : binding.names) bound.binders.push_back(bind(name, values));
+  }
+  for (const Binder& binder : bound.binders) {
+    if (use == Use::loop && !model::is_finite(*binder.domain))
+      fail(binder.domain->span, "`for` needs a finite domain");
   }
   return bound;
+}
+
+void Terms::bind_values(const syntax::Binding& binding, Use use, Bound& bound) {
+  if (binding.together)
+    fail(binding.domain.span, "this domain holds single values, not tuples",
+         "leave out the parentheses round the names");
+  if (binding.drawn) {
+    bind_drawn(binding, bound);
+    return;
+  }
+  DomainPtr values = domain(binding.domain);
+  if (use == Use::quantifier || use == Use::loop) values = without_windows(values);
+  if (binding.names.empty()) add_binders({typing.fresh_binder("", values)}, nullptr, bound);
+  for (const syntax::Name& name : binding.names) add_binders({bind(name, values)}, nullptr, bound);
+}
+
+void Terms::add_binders(const std::vector<Binder>& binders, const ExprPtr& condition, Bound& bound) {
+  for (Binder binder : binders) {
+    if (!bound.conditions.empty())
+      binder.domain = only_where(conjoin(bound.conditions, binder.domain->span), binder.domain);
+    footprints.of(binder.domain);
+    bound.binders.push_back(std::move(binder));
+  }
+  if (bound.binders.size() > syntax::limits::binders) {
+    fail(bound.binders.back().domain->span,
+         fmt::format("this list is past the limit of {} arguments, indices or binders",
+                     syntax::limits::binders));
+  }
+  if (condition) bound.conditions.push_back(condition);
 }
 
 // Each name ranges over what the names before it have left in the bag.
@@ -169,7 +221,7 @@ void Terms::bind_drawn(const syntax::Binding& binding, Bound& bound) {
          "choose with `in`, and take with `-=`");
   }
   for (const syntax::Name& name : binding.names) {
-    bound.binders.push_back(bind(name, items_domain(entry->second)));
+    add_binders({bind(name, items_domain(entry->second))}, nullptr, bound);
     entry->second = apply_binary(
         typing, {"-", name.span}, entry->second,
         make(Op::collection, bag->type, {make_local(bound.binders.back(), name.span)}, name.span), bag->span);

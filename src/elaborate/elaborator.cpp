@@ -75,7 +75,8 @@ syntax::Parser Elaborator::parser_for(const std::shared_ptr<const Source>& sourc
               const bool built_in = name == "bool" || name == "int" || name == "real" || name == "Player";
               return built_in ? syntax::Role::domain : syntax::Role::none;
             }
-            if (symbol->kind == Symbol::Kind::type || symbol->kind == Symbol::Kind::enumeration)
+            if (symbol->kind == Symbol::Kind::type || symbol->kind == Symbol::Kind::enumeration ||
+                symbol->kind == Symbol::Kind::region)
               return syntax::Role::domain;
             return symbol->kind == Symbol::Kind::member && symbol->index == spec_.players
                        ? syntax::Role::player
@@ -129,6 +130,7 @@ void Elaborator::declare(const syntax::Declaration& written) {
     case Declared::constant: constant(written); break;
     case Declared::enumeration: enumeration(written); break;
     case Declared::type: type(written); break;
+    case Declared::shape: shape(written); break;
     case Declared::variable: variable(written); break;
     case Declared::init:
       spec_.start_conditions.push_back(condition(written.condition, {access::rules, "`init`"}));

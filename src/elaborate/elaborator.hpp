@@ -38,6 +38,9 @@ class Elaborator {
   void declare_members(size_t enumeration, const std::vector<syntax::Name>& members);
   void players(const syntax::Declaration& written);
   void type(const syntax::Declaration& written);
+  void shape(const syntax::Declaration& written);
+  bool tuple_bag(const syntax::Declaration& written);
+  void check_index(const Domain& domain) const;
   void variable(const syntax::Declaration& written);
   void definition(const syntax::Declaration& written);
   void move(const syntax::Declaration& written);

@@ -35,17 +35,16 @@ std::vector<ExprPtr> Terms::expressions(const std::vector<Node>& nodes) {
 
 std::vector<ExprPtr> Terms::arguments(const Node& call, const std::vector<Binder>& binders,
                                       const std::string& what) {
-  if (call.children.size() != binders.size()) {
+  Tuple list = spread(call.children);
+  if (list.size() != binders.size()) {
     std::string names;
     for (const Binder& binder : binders) names += (names.empty() ? "" : ", ") + binder.name;
     fail(call.span,
-         fmt::format("{} takes {}, not {}", what, counted(binders.size(), "argument"), call.children.size()),
+         fmt::format("{} takes {}, not {}", what, counted(binders.size(), "argument"), list.size()),
          fmt::format("write `{}{}`", call.word.text, binders.empty() ? "" : "(" + names + ")"));
   }
-  std::vector<ExprPtr> list;
-  list.reserve(binders.size());
-  for (size_t i = 0; i < binders.size(); ++i)
-    list.push_back(expression(call.children[i], binders[i].domain->type));
+
+  for (size_t i = 0; i < binders.size(); ++i) list[i] = typing.convert(list[i], binders[i].domain->type);
   return list;
 }
 
@@ -101,6 +100,7 @@ ExprPtr Terms::chain(const Node& node) {
 }
 
 ExprPtr Terms::comparison(const Node& node) {
+  if (is_tuple(node.children[0])) return compare_tuples(node);
   const std::vector<ExprPtr> terms = expressions(node.children);
   std::vector<ExprPtr> links;
   links.reserve(node.operators.size());
@@ -113,8 +113,13 @@ ExprPtr Terms::comparison(const Node& node) {
 }
 
 ExprPtr Terms::member(const Node& node) {
-  const ExprPtr value = expression(node.children[0]);
-  const ExprPtr inside = apply_member(typing, value, without_windows(domain(node.children[1])), node.span);
+  ExprPtr inside;
+  if (const RegionPtr tuples = region(node.children[1])) {
+    inside = region_contains(*tuples, tuple_in(*tuples, {node.children.data(), 1}), node.span);
+  } else {
+    const ExprPtr value = expression(node.children[0]);
+    inside = apply_member(typing, value, without_windows(domain(node.children[1])), node.span);
+  }
   return node.word.text == "in" ? inside : apply_prefix(typing, "not", inside, node.span);
 }
 
@@ -137,6 +142,11 @@ ExprPtr Terms::fold(const Node& node) {
   if (filtered) bound.conditions.push_back(expression(node.children[0], bool_type));
   const ExprPtr where = conjoin(bound.conditions, node.children[0].span);
   const ExprPtr body = expression(node.children[1]);
+  if (!bound.copies.empty()) {
+    if (kind == Fold::collect)
+      fail(node.span, "a bag of tuples cannot be gathered into another bag or a sequence");
+    return fold_with_copies(*kind, bound, body, node.span);
+  }
   if (kind != Fold::collect) return apply_fold(typing, *kind, bound.binders, where, body, node.span);
   const Type type =
       collection_type(node.word.text == "{" ? Type::Kind::bag : Type::Kind::sequence, body->type);
@@ -150,6 +160,10 @@ ExprPtr Terms::fold(const Node& node) {
 ExprPtr Terms::path(const Node& node) {
   if (node.bindings.size() != 1 || node.bindings[0].names.size() != 2 || node.bindings[0].together) {
     fail(node.span, "`path` binds two names to one domain", "write `path(u, v in D: P; source, target)`");
+  }
+  if (region(node.bindings[0].domain)) {
+    fail(node.bindings[0].domain.span, "`path` goes over single values, not tuples",
+         "number the cells, as in `x * H + y`");
   }
   Expr result = *make(Op::path, bool_type, {}, node.span);
   {
@@ -168,7 +182,9 @@ ExprPtr Terms::path(const Node& node) {
 }
 
 ExprPtr Terms::list(const Node& node) {
-  if (node.word.text == "(") fail(node.span, "expected one value, but this is a list in parentheses");
+  if (node.word.text == "(")
+    fail(node.span, "expected one value, but this is a tuple",
+         "a tuple can be an index, an argument, or an item of a variable that is a bag");
   std::vector<ExprPtr> items = expressions(node.children);
   const Type element = items.empty() ? int_type : typing.unify(items);
   return make(Op::collection,

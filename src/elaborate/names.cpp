@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "elaborate/operators.hpp"
@@ -34,6 +35,13 @@ std::string foreign_name_help(const std::string& name) {
       {"infinity", "leave the end of the range out: `0..`"}};
   const auto found = names.find(name);
   return found == names.end() ? "" : found->second;
+}
+
+constexpr const char* region_words[] = {"box",        "neighbours", "around",
+                                        "placements", "rotations",  "translations"};
+
+bool is_region_word(const std::string& word) {
+  return std::find(std::begin(region_words), std::end(region_words), word) != std::end(region_words);
 }
 
 struct Prohibition {
@@ -106,6 +114,14 @@ ExprPtr Terms::name(const Node& node) {
   const Symbol* symbol = scope.find(word);
   if (symbol == nullptr) return built_in_name(node);
   if (symbol->kind == Symbol::Kind::definition) return call_definition(node, symbol->index);
+  if (symbol->region) {
+    fail(node.span, fmt::format("expected a value, but `{}` holds tuples", word),
+         fmt::format("go over them with `(x, y) in {}`", word));
+  }
+  if (symbol->kind == Symbol::Kind::tuple) {
+    fail(node.span, fmt::format("expected one value, but `{}` is a tuple", word),
+         fmt::format("its parts are `{0}[0]` and `{0}[1]`; or bind them as `(x, y)`", word));
+  }
   if (symbol->kind == Symbol::Kind::variable) {
     const model::Variable& variable = spec_.variables[symbol->index];
     if (!variable.indices.empty()) {
@@ -125,9 +141,7 @@ ExprPtr Terms::name(const Node& node) {
     return make_reference(Op::parameter, spec_.parameters[symbol->index].domain->type, symbol->index, {},
                           node.span);
   }
-  Expr value = *symbol->value;
-  value.span = node.span;
-  return share(std::move(value));
+  return respanned(symbol->value, node.span);
 }
 
 ExprPtr Terms::built_in_name(const Node& node) {
@@ -179,14 +193,23 @@ ExprPtr Terms::call_definition(const Node& node, size_t index) {
 
 ExprPtr Terms::call_built_in(const Node& node) {
   const std::string& word = node.word.text;
-  const std::vector<std::string> known = function_names();
-  if (std::find(known.begin(), known.end(), word) == known.end()) fail_unknown(node.word, known);
+  std::vector<std::string> known = function_names();
+  if (is_region_word(word)) {
+    fail(node.span, fmt::format("expected a value, but `{}` gives a domain", word), "it stands after `in`");
+  }
+  if (std::find(known.begin(), known.end(), word) == known.end()) {
+    known.insert(known.end(), std::begin(region_words), std::end(region_words));
+    fail_unknown(node.word, known);
+  }
   if (node.primed)
     fail(node.span, fmt::format("`{}` takes no prime", word), "put the prime on the variables inside");
   if ((word == "start" || word == "opponent") && node.children.size() != 1) {
     fail(node.span, fmt::format("`{}` takes 1 argument, not {}", word, node.children.size()));
   }
   if (word == "start") return start(node);
+  if (word == "size" && node.children.size() == 1) {
+    if (const RegionPtr tuples = region(node.children[0])) return size_of_region(*tuples, node.span);
+  }
   if (word == "opponent") {
     const Type type = player_type(node.span);
     const ExprPtr first = make_literal(type, 0, node.span);
@@ -223,6 +246,7 @@ size_t Terms::rank_of(const Node& node) const {
 
 ExprPtr Terms::index(const Node& node) {
   const Node& base = node.children[0];
+  if (is_tuple(base)) return tuple_part(node);
   const bool sliced = node.children[1].kind == Node::Kind::range;
   if (base.kind == Node::Kind::name && rank_of(base) > 0) {
     const Symbol symbol = *scope.find(base.word.text);
@@ -244,10 +268,11 @@ ExprPtr Terms::index(const Node& node) {
 ExprPtr Terms::cell(const Node& node, const Symbol& symbol) {
   const Node& base = node.children[0];
   const size_t rank = rank_of(base);
-  if (node.children.size() - 1 != rank) {
+  Tuple subscripts = spread(std::span(node.children).subspan(1));
+  if (subscripts.size() != rank) {
     fail(node.span,
          fmt::format("`{}` takes {}, not {}", base.word.text, counted(rank, "index", "indices"),
-                     node.children.size() - 1),
+                     subscripts.size()),
          rank > 1 ? fmt::format("put them in one pair of brackets: `{}[i, j{}]`", base.word.text,
                                 rank > 2 ? ", ..." : "")
                   : "");
@@ -255,11 +280,10 @@ ExprPtr Terms::cell(const Node& node, const Symbol& symbol) {
   const bool table = symbol.kind == Symbol::Kind::constant;
   if (table && base.primed)
     fail(base.span, fmt::format("no move changes `{}`, so it takes no prime", base.word.text));
-  std::vector<ExprPtr> subscripts;
-  subscripts.reserve(rank);
+
   for (size_t i = 0; i < rank; ++i) {
-    subscripts.push_back(expression(
-        node.children[i + 1], table ? int_type : spec_.variables[symbol.index].indices[i].domain->type));
+    subscripts[i] = typing.convert(subscripts[i],
+                                   table ? int_type : spec_.variables[symbol.index].indices[i].domain->type);
   }
   if (table)
     return make_reference(Op::constant, spec_.constants[symbol.index].type, symbol.index, subscripts,

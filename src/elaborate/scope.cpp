@@ -41,15 +41,20 @@ Scope::Frame::~Frame() {
   }
 }
 
-void Scope::declare(const syntax::Name& name, Symbol::Kind kind, size_t index, ExprPtr value) {
+void Scope::declare(const syntax::Name& name, Symbol::Kind kind, size_t index, ExprPtr value,
+                    RegionPtr region) {
   if (const Symbol* earlier = find(name.text)) {
     fail(name.span, fmt::format("`{}` is declared twice", name.text), first_declared(earlier->span));
   }
-  symbols_[name.text].push_back({kind, index, std::move(value), name.span});
+  symbols_[name.text].push_back({kind, index, std::move(value), name.span, {}, std::move(region)});
 }
 
 void Scope::bind(const syntax::Name& name, ExprPtr value) {
-  symbols_[name.text].push_back({Symbol::Kind::local, 0, std::move(value), name.span});
+  bind(name, Symbol{Symbol::Kind::local, 0, std::move(value), name.span});
+}
+
+void Scope::bind(const syntax::Name& name, Symbol symbol) {
+  symbols_[name.text].push_back(std::move(symbol));
   bound_.push_back(name.text);
 }
 

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "elaborate/build.hpp"
+#include "elaborate/region.hpp"
 #include "model/spec.hpp"
 #include "syntax/tree.hpp"
 
@@ -12,11 +12,24 @@ namespace pagoda::elaborate {
 std::string counted(size_t count, const std::string& one, const std::string& many = {});  // "2 arguments"
 
 struct Symbol {
-  enum class Kind { parameter, constant, variable, definition, type, enumeration, member, local };
+  enum class Kind {
+    parameter,
+    constant,
+    variable,
+    definition,
+    type,
+    enumeration,
+    member,
+    local,
+    tuple,
+    region
+  };
   Kind kind = Kind::local;
   size_t index = 0;  // into the spec's list of its kind
   ExprPtr value;     // of a member or a local
   Span span;
+  Tuple tuple = {};
+  RegionPtr region = {};  // also of a variable that is a bag of tuples
 };
 
 // The names in force. Moves, claims and strategies each have a `Namespace` instead.
@@ -35,7 +48,9 @@ class Scope {
     size_t size_;
   };
 
-  void declare(const syntax::Name& name, Symbol::Kind kind, size_t index, ExprPtr value = nullptr);
+  void declare(const syntax::Name& name, Symbol::Kind kind, size_t index, ExprPtr value = nullptr,
+               RegionPtr region = nullptr);
+  void bind(const syntax::Name& name, Symbol symbol);
   void bind(const syntax::Name& name, ExprPtr value);
   const Symbol* find(const std::string& name) const;
   std::vector<std::string> names() const;  // sorted

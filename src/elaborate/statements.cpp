@@ -28,7 +28,10 @@ model::Block Terms::block(const std::vector<syntax::Statement>& statements) {
   const Scope::Frame frame(scope);
   model::Block result;
   result.reserve(statements.size());
-  for (const syntax::Statement& each : statements) result.push_back(statement(each));
+  for (const syntax::Statement& each : statements) {
+    if (each.kind != syntax::Statement::Kind::assign || !change_tuple_bag(each, result))
+      result.push_back(statement(each));
+  }
   return result;
 }
 

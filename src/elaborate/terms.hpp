@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <span>
+
 #include "elaborate/footprint.hpp"
 #include "elaborate/scope.hpp"
 #include "elaborate/typing.hpp"
@@ -17,6 +20,14 @@ struct Bound {
   std::vector<Binder> binders;
   std::vector<ExprPtr> conditions;
   std::vector<std::pair<ExprPtr, ExprPtr>> drawn;  // each bag that `from` takes from, and what is left of it
+  std::vector<ExprPtr> copies;                     // for each tuple bound in a bag, how often it occurs there
+  std::set<ExprPtr> taken;                         // those of `copies` that `from` takes one from
+  model::Block taking;                             // the statements that do so
+};
+
+struct TupleBagStart {
+  ExprPtr copies;
+  ExprPtr check;  // always true, but it faults if a starting tuple is outside the bag's domain
 };
 
 enum class Use { quantifier, loop, move, declaration };
@@ -46,6 +57,13 @@ class Terms {
 
   // statements.cpp
   model::Block block(const std::vector<syntax::Statement>& statements);
+
+  // tuples.cpp
+  RegionPtr region(const syntax::Node& node);  // null unless it is a set or a bag of tuples
+  void count_drawn_cells(size_t count, const Span& span);
+
+  // tuple_bags.cpp
+  TupleBagStart starting_copies(const Region& bag, const Tuple& indices, const syntax::Node& node);
 
   Scope scope;
   Typing typing;
@@ -85,6 +103,27 @@ class Terms {
   DomainPtr listed_domain(const syntax::Node& node);
   DomainPtr windowed_domain(const syntax::Node& node);
   void bind_drawn(const syntax::Binding& binding, Bound& bound);
+  void bind_values(const syntax::Binding& binding, Use use, Bound& bound);
+  void add_binders(const std::vector<Binder>& binders, const ExprPtr& condition, Bound& bound);
+
+  // tuples.cpp
+  bool is_tuple(const syntax::Node& node) const;
+  Tuple spread(std::span<const syntax::Node> nodes);  // each tuple among them gives all its parts
+  Tuple tuple_in(const Region& region, std::span<const syntax::Node> nodes);
+  ExprPtr compare_tuples(const syntax::Node& node);
+  ExprPtr tuple_part(const syntax::Node& node);
+  RegionPtr grid(const syntax::Node& node);
+  std::vector<shapes::Shape> pieces(const syntax::Node& node);
+  bool bind_placements(const syntax::Binding& binding, Use use, Bound& bound);
+  Tuple bind_tuple(const std::vector<syntax::Name>& names, const Region& region, Use use, const Span& span,
+                   Bound& bound);
+  void bind_region(const syntax::Binding& binding, const Region& region, Use use, Bound& bound);
+
+  // tuple_bags.cpp
+  void note_copies(const Region& bag, const Tuple& tuple, bool drawn, const Span& span, Bound& bound);
+  ExprPtr fold_with_copies(Fold fold, Bound bound, ExprPtr body, const Span& span);
+  ExprPtr size_of_region(const Region& region, const Span& span);
+  bool change_tuple_bag(const syntax::Statement& written, model::Block& block);
 
   // statements.cpp
   model::Statement statement(const syntax::Statement& written);
@@ -94,6 +133,7 @@ class Terms {
 
   model::Spec& spec_;
   std::unordered_map<std::string, size_t> text_places_;
+  size_t drawn_cells_ = 0;
 };
 
 }  // namespace pagoda::elaborate

@@ -10,8 +10,9 @@ constexpr size_t tokens = 500'000;
 constexpr size_t name_bytes = 1'000;
 constexpr size_t numeral_digits = 10'000;
 constexpr size_t nesting = 250;
-constexpr size_t binders = 64;  // in one list
-constexpr size_t files = 100;   // read for `import` and `isomorphic`
+constexpr size_t binders = 64;           // in one list
+constexpr size_t drawn_cells = 500'000;  // in all shapes, and the orientations of pieces
+constexpr size_t files = 100;            // read for `import` and `isomorphic`
 
 // Of an expression with its defs, constants and types written out. These two keep every recursive pass
 // over the IR within the stack and within reasonable time.

@@ -17,7 +17,7 @@ const std::map<std::string, Declaration::Kind>& declaration_words() {
       {"def", Kind::definition}, {"move", Kind::move},           {"players", Kind::players},
       {"win", Kind::end_rule},   {"draw", Kind::end_rule},       {"stuck", Kind::stuck_rule},
       {"show", Kind::show},      {"search", Kind::search_depth}, {"strategy", Kind::strategy},
-      {"claim", Kind::claim}};
+      {"claim", Kind::claim},    {"shape", Kind::shape}};
   return words;
 }
 
@@ -71,6 +71,7 @@ void Parser::declaration(Declaration& result) {
       in_.expect("=");
       result.domain = domain();
       break;
+    case Kind::shape: shape(result); break;
     case Kind::variable: variable(result); break;
     case Kind::definition: definition(result); break;
     case Kind::move: move(result); break;
@@ -119,6 +120,14 @@ void Parser::enumeration(Declaration& result) {
     result.members.push_back(in_.expect(Token::Kind::name, "a member's name"));
   } while (in_.accept(",") && !in_.at("}"));
   in_.close(opening, "}");
+}
+
+void Parser::shape(Declaration& result) {
+  result.name = in_.expect(Token::Kind::name, "the shape's name");
+  in_.expect("=");
+  do {
+    result.members.push_back(in_.expect(Token::Kind::text, "a row of `#` and `.` in quotes"));
+  } while (in_.accept(",") || in_.at(Token::Kind::text));
 }
 
 // Tells `[x, y in D]` from `[Col, y in Row]`.

@@ -83,6 +83,7 @@ class Parser {
   void parameter(Declaration& result);
   void constant(Declaration& result);
   void enumeration(Declaration& result);
+  void shape(Declaration& result);
   void variable(Declaration& result);
   bool at_named_index() const;
   void definition(Declaration& result);

@@ -115,6 +115,7 @@ struct Declaration {
     constant,
     enumeration,
     type,
+    shape,
     variable,
     init,
     definition,
@@ -128,8 +129,8 @@ struct Declaration {
     claim,
   };
   Kind kind = Kind::game;
-  Name name;  // also the path of `import`, and the outcome of `stuck`
-  std::vector<Name> members;
+  Name name;                  // also the path of `import`, and the outcome of `stuck`
+  std::vector<Name> members;  // also the rows of `shape`
   std::vector<Binding> bindings;
   std::optional<Node> domain;
   std::optional<Node> value;

@@ -1,0 +1,218 @@
+#include "elaborate/region.hpp"
+
+#include <algorithm>
+
+namespace pagoda::elaborate {
+namespace {
+
+ExprPtr whole_number(size_t value, const Span& span) {
+  return make_literal(int_type, static_cast<int64_t>(value), span);
+}
+
+DomainPtr first_numbers(size_t count, const Span& span) {
+  return range_domain(whole_number(0, span), make_offset(whole_number(count, span), -1), span);
+}
+
+ExprPtr plus(const ExprPtr& a, const ExprPtr& b, const Span& span) {
+  return make(Op::add, int_type, {a, b}, span);
+}
+
+// The table of `entry(way, cell)`, as a reference that still lacks its subscripts.
+ExprPtr offset_table(model::Spec& spec, const std::string& name, size_t ways, size_t cells,
+                     const std::function<int64_t(size_t, size_t)>& entry, const Span& span) {
+  model::Constant table{
+      name + "." + std::to_string(spec.constants.size()), int_type, {ways, cells}, {}, {}, nullptr, span};
+  table.entries.reserve(ways * cells);
+  for (size_t way = 0; way < ways; ++way) {
+    for (size_t cell = 0; cell < cells; ++cell)
+      table.entries.push_back(make_literal(int_type, entry(way, cell), span));
+  }
+  spec.constants.push_back(std::move(table));
+  return make_reference(Op::constant, int_type, spec.constants.size() - 1, {}, span);
+}
+
+ExprPtr subscripted(const ExprPtr& reference, const Tuple& subscripts, const Span& span) {
+  Expr result = *reference;
+  result.operands = subscripts;
+  result.span = span;
+  return share(std::move(result));
+}
+
+// A value for each way, as a chain of conditionals or, where all are the same, a literal.
+ExprPtr by_way(const ExprPtr& way, const std::vector<int64_t>& values, size_t first, size_t end,
+               const Span& span) {
+  const auto begin = values.begin() + static_cast<std::ptrdiff_t>(first);
+  if (std::all_of(begin, values.begin() + static_cast<std::ptrdiff_t>(end),
+                  [&](int64_t value) { return value == *begin; })) {
+    return make_literal(int_type, *begin, span);
+  }
+  const size_t middle = (first + end) / 2;
+  return make(Op::conditional, int_type,
+              {make(Op::less, bool_type, {way, whole_number(middle, span)}, span),
+               by_way(way, values, first, middle, span), by_way(way, values, middle, end, span)},
+              span);
+}
+
+template <typename Measure>
+ExprPtr by_way(const ExprPtr& way, const std::vector<shapes::Shape>& ways, const Measure& measure,
+               const Span& span) {
+  std::vector<int64_t> values;
+  values.reserve(ways.size());
+  for (const shapes::Shape& shape : ways) values.push_back(static_cast<int64_t>(measure(shape)));
+  return by_way(way, values, 0, values.size(), span);
+}
+
+RegionPtr covered_cells(model::Spec& spec, const std::vector<shapes::Shape>& ways, const Tuple& corner,
+                        const ExprPtr& way, const Tuple& reach, const Span& span) {
+  size_t most = 0;
+  for (const shapes::Shape& shape : ways) most = std::max(most, shape.size());
+  const auto cell = [&](size_t i, size_t j) { return ways[i][std::min(j, ways[i].size() - 1)]; };
+  const ExprPtr dx = offset_table(
+      spec, "dx", ways.size(), most, [&](size_t i, size_t j) { return cell(i, j).x; }, span);
+  const ExprPtr dy = offset_table(
+      spec, "dy", ways.size(), most, [&](size_t i, size_t j) { return cell(i, j).y; }, span);
+  const ExprPtr size = by_way(
+      way, ways, [](const shapes::Shape& shape) { return shape.size(); }, span);
+  Region region;
+  region.sides = {range_domain(corner[0], reach[0], span), range_domain(corner[1], reach[1], span)};
+  region.by_offsets = [&spec, corner, way, dx, dy, size, most](const Span& at) {
+    const Binder part = Typing(spec).fresh_binder("part", first_numbers(most, at));
+    const Tuple subscripts = {way, make_local(part, at)};
+    return Sweep{{part},
+                 size->op == Op::literal ? nullptr : make(Op::less, bool_type, {subscripts[1], size}, at),
+                 {plus(corner[0], subscripted(dx, subscripts, at), at),
+                  plus(corner[1], subscripted(dy, subscripts, at), at)}};
+  };
+  region.holds = [sweep = region.by_offsets](const Tuple& tuple, const Span& at) {
+    const Sweep cells = sweep(at);
+    return make_fold(Fold::exists, bool_type, cells.binders, cells.condition,
+                     tuples_equal(cells.tuple, tuple, at), at);
+  };
+  return std::make_shared<const Region>(std::move(region));
+}
+
+ExprPtr one_step(const Tuple& offsets, bool diagonals, const Span& span) {
+  const Tuple lengths = {make(Op::absolute, int_type, {offsets[0]}, span),
+                         make(Op::absolute, int_type, {offsets[1]}, span)};
+  return make(Op::equal, bool_type,
+              {make(diagonals ? Op::maximum : Op::add, int_type, lengths, span), whole_number(1, span)},
+              span);
+}
+
+}  // namespace
+
+ExprPtr tuples_equal(const Tuple& a, const Tuple& b, const Span& span) {
+  std::vector<ExprPtr> parts;
+  parts.reserve(a.size());
+  for (size_t i = 0; i < a.size(); ++i) parts.push_back(make(Op::equal, bool_type, {a[i], b[i]}, span));
+  return conjoin(std::move(parts), span);
+}
+
+ExprPtr region_contains(const Region& region, const Tuple& tuple, const Span& span) {
+  std::vector<ExprPtr> parts;
+  for (size_t i = 0; i < tuple.size(); ++i) {
+    if (region.sides[i]->kind != Domain::Kind::whole)
+      parts.push_back(make_member(tuple[i], without_windows(region.sides[i]), span));
+  }
+  if (region.holds) parts.push_back(region.holds(tuple, span));
+  if (region.copies)
+    parts.push_back(make(Op::less, bool_type, {whole_number(0, span), copies_of(region, tuple, span)}, span));
+  return parts.empty() ? make_literal(bool_type, 1, span) : conjoin(std::move(parts), span);
+}
+
+ExprPtr copies_of(const Region& bag, const Tuple& tuple, const Span& span) {
+  return subscripted(bag.copies, tuple, span);
+}
+
+Sweep sweep_box(Typing& typing, const Region& region, const std::vector<std::string>& names,
+                bool keep_windows, const Span& span) {
+  Sweep sweep;
+  for (size_t i = 0; i < region.sides.size(); ++i) {
+    sweep.binders.push_back(
+        typing.fresh_binder(names[i], keep_windows ? region.sides[i] : without_windows(region.sides[i])));
+    sweep.tuple.push_back(make_local(sweep.binders.back(), span));
+  }
+  if (region.holds) sweep.condition = region.holds(sweep.tuple, span);
+  return sweep;
+}
+
+RegionPtr box_region(std::vector<DomainPtr> sides) {
+  Region region;
+  region.sides = std::move(sides);
+  return std::make_shared<const Region>(std::move(region));
+}
+
+RegionPtr drawn_region(model::Spec& spec, const std::string& name, const shapes::Drawing& drawing,
+                       const Span& span) {
+  const auto width = static_cast<size_t>(drawing.width);
+  const auto height = static_cast<size_t>(drawing.height);
+  std::vector<ExprPtr> entries(width * height, make_literal(bool_type, 0, span));
+  const ExprPtr filled = make_literal(bool_type, 1, span);
+  for (const shapes::Cell& cell : drawing.cells)
+    entries[static_cast<size_t>(cell.x) * height + static_cast<size_t>(cell.y)] = filled;
+  const ExprPtr table = make_reference(Op::constant, bool_type, spec.constants.size(), {}, span);
+  spec.constants.push_back({name, bool_type, {width, height}, std::move(entries), {}, nullptr, span});
+  Region region;
+  region.sides = {first_numbers(width, span), first_numbers(height, span)};
+  region.drawn = drawing.cells;
+  if (drawing.cells.size() < width * height) {
+    region.holds = [table](const Tuple& tuple, const Span& at) { return subscripted(table, tuple, at); };
+  }
+  return std::make_shared<const Region>(std::move(region));
+}
+
+Placement place_pieces(model::Spec& spec, const std::string& name, const std::vector<shapes::Shape>& ways,
+                       const RegionPtr& board, bool keep_windows, const Span& span) {
+  Typing typing(spec);
+  const RegionPtr box = box_region(board->sides);
+  Sweep choice = sweep_box(typing, *box, {name + "_x", name + "_y"}, keep_windows, span);
+  ExprPtr way = whole_number(0, span);
+  if (ways.size() > 1) {
+    choice.binders.push_back(typing.fresh_binder(name + "_way", first_numbers(ways.size(), span)));
+    way = make_local(choice.binders.back(), span);
+  }
+  const Tuple reach = {
+      plus(choice.tuple[0],
+           by_way(
+               way, ways, [](const auto& shape) { return shapes::bounds(shape).x - 1; }, span),
+           span),
+      plus(choice.tuple[1],
+           by_way(
+               way, ways, [](const auto& shape) { return shapes::bounds(shape).y - 1; }, span),
+           span)};
+  const RegionPtr cells = covered_cells(spec, ways, choice.tuple, way, reach, span);
+  // The sides are ranges, so with two opposite corners the box holds the whole piece.
+  choice.condition = region_contains(*box, reach, span);
+  if (board->holds) {
+    const Sweep each = cells->by_offsets(span);
+    const ExprPtr inside = make_fold(Fold::forall, bool_type, each.binders, each.condition,
+                                     board->holds(each.tuple, span), span);
+    choice.condition = conjoin({choice.condition, inside}, span);
+  }
+  return {std::move(choice), cells};
+}
+
+RegionPtr neighbours_of(model::Spec& spec, const Tuple& centre, const RegionPtr& board, bool diagonals,
+                        const Span& span) {
+  Region region;
+  for (const ExprPtr& middle : centre)
+    region.sides.push_back(range_domain(make_offset(middle, -1), make_offset(middle, 1), span));
+  region.holds = [centre, board, diagonals](const Tuple& tuple, const Span& at) {
+    const Tuple offsets = {make(Op::subtract, int_type, {tuple[0], centre[0]}, at),
+                           make(Op::subtract, int_type, {tuple[1], centre[1]}, at)};
+    return conjoin({one_step(offsets, diagonals, at), region_contains(*board, tuple, at)}, at);
+  };
+  region.by_offsets = [&spec, centre, board, diagonals](const Span& at) {
+    const DomainPtr unit = range_domain(make_literal(int_type, -1, at), whole_number(1, at), at);
+    Typing typing(spec);
+    Sweep sweep = sweep_box(typing, *box_region({unit, unit}), {"dx", "dy"}, false, at);
+    const Tuple offsets = sweep.tuple;
+    sweep.tuple = {plus(centre[0], offsets[0], at), plus(centre[1], offsets[1], at)};
+    sweep.condition =
+        conjoin({one_step(offsets, diagonals, at), region_contains(*board, sweep.tuple, at)}, at);
+    return sweep;
+  };
+  return std::make_shared<const Region>(std::move(region));
+}
+
+}  // namespace pagoda::elaborate

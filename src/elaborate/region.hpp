@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "elaborate/typing.hpp"
+#include "shapes/shape.hpp"
+
+// Sets and bags of tuples, such as the cells of a board. The IR has no tuples, so each of these is
+// written out as plain binders and conditions wherever it is used.
+namespace pagoda::elaborate {
+
+using Tuple = std::vector<ExprPtr>;
+
+// Binders whose values, where `condition` holds, give each `tuple` once.
+struct Sweep {
+  std::vector<Binder> binders;
+  ExprPtr condition;
+  Tuple tuple;
+};
+
+struct Region {
+  std::vector<DomainPtr> sides;  // of a box that holds it
+  // Whether a tuple within the box belongs. Empty if all do.
+  std::function<ExprPtr(const Tuple&, const Span&)> holds;
+  // Goes over it by offsets with fixed bounds, which the prover can unroll. Empty if the box serves as well.
+  std::function<Sweep(const Span&)> by_offsets;
+  ExprPtr copies;       // for a bag, the array that counts its tuples, without subscripts
+  shapes::Shape drawn;  // for a `shape`
+};
+using RegionPtr = std::shared_ptr<const Region>;
+
+// The binders that choose where a piece lies, and the cells that it then covers.
+struct Placement {
+  Sweep choice;
+  RegionPtr cells;
+};
+
+ExprPtr tuples_equal(const Tuple& a, const Tuple& b, const Span& span);
+ExprPtr region_contains(const Region& region, const Tuple& tuple, const Span& span);
+ExprPtr copies_of(const Region& bag, const Tuple& tuple, const Span& span);
+Sweep sweep_box(Typing& typing, const Region& region, const std::vector<std::string>& names,
+                bool keep_windows, const Span& span);
+
+RegionPtr box_region(std::vector<DomainPtr> sides);
+// Each of these adds the tables that it needs to the constants of `spec`.
+RegionPtr drawn_region(model::Spec& spec, const std::string& name, const shapes::Drawing& drawing,
+                       const Span& span);
+Placement place_pieces(model::Spec& spec, const std::string& name, const std::vector<shapes::Shape>& ways,
+                       const RegionPtr& board, bool keep_windows, const Span& span);
+RegionPtr neighbours_of(model::Spec& spec, const Tuple& centre, const RegionPtr& board, bool diagonals,
+                        const Span& span);
+
+}  // namespace pagoda::elaborate

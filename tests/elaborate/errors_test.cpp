@@ -1,0 +1,182 @@
+#include <doctest/doctest.h>
+
+#include <string>
+
+#include "elaborate/load.hpp"
+
+namespace {
+
+const std::string rules =
+    "game G players A, B param N in 1.. search 1..3 var n: 0..9 = 0 var cell[0..2, 0..2]: bool = false "
+    "move up when n < 9 { n += 1 }\n";
+
+std::string error_of(const std::string& text) {
+  try {
+    pagoda::elaborate::load_text(text, "g.pgd");
+  } catch (const pagoda::InputError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+void check_error(const std::string& text, const std::string& part) {
+  const std::string error = error_of(text);
+  CHECK_MESSAGE(error.find(part) != std::string::npos, text.substr(0, 300), "\ngave: ", error,
+                "\nwanted: ", part);
+}
+
+std::string repeated(const std::string& text, size_t times) {
+  std::string result;
+  for (size_t i = 0; i < times; ++i) result += text;
+  return result;
+}
+
+struct Case {
+  const char* text;
+  const char* part;
+};
+
+}  // namespace
+
+TEST_CASE("an error gives the place, the line, a caret and the likely fix") {
+  CHECK(error_of("game G\nvar куча: 0..5\nclaim c: always куча < кучка\n") ==
+        "g.pgd:3:24: error: unknown name `кучка`\n"
+        "  claim c: always куча < кучка\n"
+        "                         ^~~~~\n"
+        "  help: did you mean `куча`?\n");
+}
+
+TEST_CASE("a common slip is shown its fix") {
+  const Case cases[] = {
+      {"claim c: always n = 1", "write `==`"},
+      {"move m when n = 1 { n = 0 }", "write `==`"},
+      {"move m { if n = 1 { n = 0 } }", "write `==`"},
+      {"claim c: always forall(i in 0..2: n = i)", "write `==`"},
+      {"move m { n == 0 }", "write `=`"},
+      {"move m { n = n / 2 }", "write `//`"},
+      {"move m { n += n / 2 }", "write `//`"},
+      {"move m { n = n mod 2 }", "write `%`"},
+      {"claim c: always cell[0, 0] == True", "did you mean `true`?"},
+      {"claim c: always cell[0][1]", "`cell[i, j]`"},
+      {"claim c: always cell(0, 1)", "square brackets"},
+      {"claim c: always n ** 2 > 0", "write `^`"},
+      {"claim c: always 2n > 0", "write `2 * n`"},
+      {"claim c: always n > 0 => n > 1", "write `->`"},
+      {"claim c: always n > 0 & n > 1", "write `and`"},
+      {"claim c: always n² > 0", "write `^2`"},
+      {"claim c: always n", "`... != 0`"},
+      {"claim c: invariant n + cell[0, 0]", "`int(P)`"},
+      {"claim c: allways n > 0", "did you mean `always`?"},
+      {"claim c: A win", "`wins`"},
+      {"claim c: always n > 0 expect refutted", "did you mean `refuted`?"},
+      {"claim c: always n > 0 expects refuted", "did you mean `expect`?"},
+      {"claim c: line upp", "did you mean `up`?"},
+      {"claim c: always forall i in 0..2: n > i", "`forall(x in D: P)`"},
+      {"claim c: always sum(i for i in 0..2) > 0", "`sum(x in D where P: E)`"},
+      {"claim c: step cell[0, 0]'", "`a'[i]`"},
+      {"claim c: always (n > 0", "`(` at line 2, column 17 is still open"},
+      {"claim c: always if n > 0 then true", "both branches"},
+      {"move m { n++ }", "`x += 1`"},
+      {"move m { if n > 0 then n = 0 }", "`if P { ... } else { ... }`"},
+      {"move m { if n > 0 { n = 0 } elif n > 1 { n = 1 } }", "`else if`"},
+      {"move m { n' = 0 }", "leave out the prime"},
+      {"move m(k in 1..2) { k = 0 }", "`let`"},
+      {"move m(k: 1..2) { n = k }", "`k in D`"},
+      {"move m(k in N) { n = k }", "`0..N-1`"},
+      {"mvoe m { n = 0 }", "did you mean `move`?"},
+      {"var k = 0", "`var k: 0..9 = 0`"},
+      {"var k: 0.. = 0 search 0..9", "follows its domain"},
+      {"var move: bool", "reserved word"},
+      {"var k: Int", "did you mean `int`?"},
+      {"var r: real = 0 claim c: always r in 0..1", "`a <= x <= b`"},
+      {"claim c: always сell[0, 0]", "another alphabet"},
+      {"// a comment", "`#`"},
+      {"def f(k: int) = f(k - 1)", "measure"},
+      {"move m(p in placements(\"T-tetromno\", (0..2, 0..2))) {}", "did you mean `T-tetromino`?"},
+  };
+  for (const Case& each : cases) check_error(rules + each.text, each.part);
+}
+
+TEST_CASE("a spec that means nothing is refused") {
+  const Case cases[] = {
+      {"var n: bool", "declared twice"},
+      {"move up { n = 0 }", "declared twice"},
+      {"claim c: always true claim c: never false", "declared twice"},
+      {"claim c: always true using d claim d: never false", "no claim named `d`"},
+      {"claim c: always true using c", "itself"},
+      {"claim well_formed: always true", "already"},
+      {"move m(i in 0..1, i in 0..1) {}", "bound twice"},
+      {"move m { for i in 0.. { n = i } }", "finite"},
+      {"move m { n, n = 1 }", "1 value in 2 places"},
+      {"var k: int search 0..", "must be finite"},
+      {"var t[x in 0..3, y in 0..x]: bool", "cannot read another"},
+      {"const T = [[1, 2], [3]]", "a row of 2 entries"},
+      {"claim c: always path(u, v in int: true; 0, 1)", "finite"},
+      {"strategy s for A { play up } claim c: B wins with s", "for A, not for B"},
+      {"claim c: grundy n stuck wins", "needs `stuck loses`"},
+      {"move m by A {} claim c: grundy n", "impartial"},
+      {"claim c: isomorphic to \"missing.pgd\" by x = n", "g.pgd:2:24"},
+      {"shape L = \"#.\", \"##\" var v[L]: bool", "`box(...)`"},
+      {"var s: seq of int = [1, 2] move m { s[0], s[1] = s[1], s[0] }", "only one part"},
+  };
+  for (const Case& each : cases) check_error(rules + each.text, each.part);
+  check_error("", "empty");
+  check_error("var n: bool", "starts with `game NAME`");
+  check_error("game G var n: bool claim c: losing iff n", "`players A, B`");
+}
+
+TEST_CASE("each place reads only what it may, through defs too") {
+  const Case cases[] = {
+      {"const K = n", "cannot read the state"},
+      {"def f = n def g = f assume g > 0", "cannot read the state, as `g` does"},
+      {"type T = 0..n var k: T", "cannot read the state"},
+      {"claim c for n > 0: always true", "cannot read the state"},
+      {"claim c: exactly n states", "cannot read the state"},
+      {"claim c: reachable true iff n > 0", "cannot read the state"},
+      {"claim c: always n' > 0", "`step`"},
+      {"def f = n' - n claim c: invariant f", "`step`"},
+      {"def f = n' - n claim c: step f' > 0", "takes no prime"},
+      {"claim c: step start(n') > 0", "after a move"},
+      {"claim c: step N' > 0", "takes no prime"},
+      {"win A when stuck", "`stuck wins when P`"},
+      {"def over = stuck move m when over {}", "cannot read `stuck`"},
+      {"def first = start(n) strategy s for A { when first > 0 play up }", "cannot read `start(...)`"},
+  };
+  for (const Case& each : cases) check_error(rules + each.text, each.part);
+  CHECK(error_of(rules + "def rise = n' - start(n) claim c: step rise > 0 or stuck' or turn' == A") ==
+        "no error");
+}
+
+TEST_CASE("text that is not UTF-8 is named as the cause") {
+  check_error(std::string("\xFF\xFEg\0a\0m\0e\0", 10), "UTF-16");
+  check_error(std::string("g\0a\0m\0e\0", 8), "UTF-16");
+  check_error("game G\n# caf\xE9\n", "g.pgd:2:6: error: the file is not UTF-8");
+}
+
+TEST_CASE("input past a limit is refused, and the limit named") {
+  const std::string claim = rules + "claim c: always ";
+  check_error(claim + repeated("(", 100'000) + "true" + repeated(")", 100'000), "limit of 250 levels");
+  check_error(claim + repeated("not ", 100'000) + "true", "limit of 250 levels");
+  check_error(claim + repeated("true -> ", 100'000) + "true", "limit of 250 levels");
+  check_error(claim + "n" + repeated("[0]", 100'000), "limit of 250 levels");
+  check_error(claim + repeated("n - ", 2'000) + "n > 0", "limit of 500 levels");
+  check_error(claim + repeated("9", 10'001) + " > 0", "limit of 10000 digits");
+  check_error(rules + "move m " + repeated("{ if true ", 1'000), "limit of 250 levels");
+  check_error(rules + "move m { if true {} " + repeated("else if true {} ", 1'000), "limit of 250 levels");
+  check_error(rules + repeated(";", 500'001), "limit of 500000 words");
+  check_error(rules + std::string(9'000'000, ' '), "limit of 8388608 bytes");
+  check_error(rules + "move m(p in placements(\"1000x1000\", (int, int))) {}", "limit of 500000 cells");
+  for (const std::string kind : {"def", "const"}) {
+    std::string doubling = rules + kind + " f0 = N ";
+    for (int i = 1; i <= 60; ++i) {
+      const std::string last = " f" + std::to_string(i - 1);
+      doubling.append(kind).append(" f" + std::to_string(i)).append(" =" + last).append(" +" + last + " ");
+    }
+    check_error(doubling, "limit of 1000000 operations");
+  }
+}
+
+TEST_CASE("a long list of terms is within the limits") {
+  CHECK(error_of(rules + "claim c: always " + repeated("n == 1 or ", 3'000) + "true") == "no error");
+  CHECK(error_of(rules + "claim c: always " + repeated("n + ", 3'000) + "n > 0") == "no error");
+}
