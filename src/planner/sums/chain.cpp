@@ -1,0 +1,90 @@
+#include "planner/sums/chain.hpp"
+
+#include <algorithm>
+
+#include "logic/text.hpp"
+
+namespace pagoda::planner::sums {
+
+namespace {
+constexpr double side_goal_seconds = 1;
+}  // namespace
+
+Words& Words::number(long value) {
+  text_.push_back(std::to_string(value));
+  return *this;
+}
+
+Words& Words::term(const Term& term) {
+  text_.push_back(logic::print(term));
+  return *this;
+}
+
+Words& Words::terms(const Terms& terms) {
+  for (const Term& each : terms) term(each);
+  return *this;
+}
+
+Words& Words::witness(const Point& variables) { return number(std::ssize(variables)).terms(variables); }
+
+Words& Words::points(const std::vector<Point>& points) {
+  for (const Point& point : points) terms(point);
+  return *this;
+}
+
+Words& Words::lambda(const logic::Lambda& lambda) {
+  text_.push_back(logic::print(lambda));
+  return *this;
+}
+
+Chain::Chain(logic::Goal goal, const Search& search)
+    : goal_(std::move(goal)), search_(search), names_(goal_.formulas()) {}
+
+Point Chain::fresh(const std::string& hint, const std::vector<Sort>& sorts) {
+  Point variables;
+  variables.reserve(sorts.size());
+  for (const Sort sort : sorts) variables.push_back(names_.fresh(hint, sort));
+  return variables;
+}
+
+bool Chain::apply(const std::string& tactic, const Words& arguments) {
+  if (search_.exhausted()) return false;
+  evidence::Proof step = {tactic, tactics::latest_version(tactic), arguments.text()};
+  tactics::Goals goals;
+  try {
+    goals = tactics::apply(step.tactic, step.version, step.arguments, goal_);
+  } catch (const Unsupported&) {
+    return false;
+  }
+  if (goals.empty() || goals.back() == goal_) return false;
+  std::vector<std::string> used = used_;
+  for (size_t i = 0; i + 1 < goals.size(); ++i) {
+    Outcome side = search_.limited(side_goal_seconds).prove(goals[i]);
+    if (!side.proved()) return false;
+    step.subproofs.push_back(std::move(side.proof));
+    used.insert(used.end(), side.used.begin(), side.used.end());
+  }
+  used_ = std::move(used);
+  goal_ = std::move(goals.back());
+  steps_.push_back(std::move(step));
+  if (tactic == "simplify") names_.avoid(logic::logical_and(goal_.denial()));
+  return true;
+}
+
+Outcome Chain::conclude(Outcome last) const {
+  if (!last.proved()) {
+    last.status = Outcome::Status::open;
+    return last;
+  }
+  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+    evidence::Proof proof = *step;
+    proof.subproofs.push_back(std::move(last.proof));
+    last.proof = std::move(proof);
+  }
+  last.used.insert(last.used.end(), used_.begin(), used_.end());
+  std::sort(last.used.begin(), last.used.end());
+  last.used.erase(std::unique(last.used.begin(), last.used.end()), last.used.end());
+  return last;
+}
+
+}  // namespace pagoda::planner::sums

@@ -1,0 +1,139 @@
+#include "logic/polynomial.hpp"
+#include "planner/sums/steps.hpp"
+#include "tactics/sums/regroup.hpp"
+
+namespace pagoda::planner::sums {
+
+namespace {
+
+constexpr size_t most_cuts = 8;
+
+// The inverse of x -> index(x), if it is a bijection that is solved one variable at a time.
+std::optional<Point> inverse_of(const Point& index, const Terms& variables) {
+  if (index.size() != variables.size()) return std::nullopt;
+  Terms targets;
+  Terms equations;
+  for (size_t i = 0; i < index.size(); ++i) {
+    if (index[i].sort() != variables[i].sort()) return std::nullopt;
+    targets.push_back(logic::variable("?to" + std::to_string(i), index[i].sort()));
+    equations.push_back(logic::equal(index[i], targets.back()));
+  }
+  std::optional<Point> inverse = solution(equations, variables);
+  if (!inverse) return std::nullopt;
+  for (Term& coordinate : *inverse) coordinate = logic::substitute(coordinate, targets, variables);
+  return inverse;
+}
+
+// Cuts the range at its comparisons until each part reads cells by one rule, and notes where each applies.
+class Regions {
+ public:
+  explicit Regions(Terms variables) : variables_(std::move(variables)) {}
+
+  void add(const Term& term, const Terms& path) {
+    std::vector<Point> indices;
+    for (const Term& read : reads_of({Op::sum, variables_, logic::boolean(true), term})) {
+      if (inverse_of(read.arguments(), variables_)) add_once(indices, read.arguments());
+    }
+    if (indices.empty()) return;
+    const Terms cuts = logic::collect({term}, [&](const Term& t) {
+      return t.is(Op::less_equal) && !t.has(Op::application) && logic::contains_any(t, variables_);
+    });
+    if (indices.size() == 1 || cuts.empty() || path.size() == most_cuts) {
+      const bool reads_own = std::count(indices.begin(), indices.end(), variables_) != 0;
+      regions_[reads_own ? variables_ : indices.front()].push_back(logic::logical_and(path));
+      return;
+    }
+    for (const Term& side : {cuts.front(), logic::logical_not(cuts.front())}) {
+      Terms longer = path;
+      longer.push_back(side);
+      add(logic::substitute(term, {side, logic::logical_not(side)},
+                            {logic::boolean(true), logic::boolean(false)}),
+          longer);
+    }
+  }
+
+  // Nothing if every cell is read at its own index. The last part is for those that are.
+  std::vector<tactics::sums::Part> parts() const {
+    std::vector<tactics::sums::Part> result;
+    for (const auto& [index, regions] : regions_) {
+      if (index != variables_) result.push_back(part(index, logic::logical_or(regions)));
+    }
+    if (!result.empty()) result.push_back(part(variables_, logic::boolean(true)));
+    return result;
+  }
+
+ private:
+  tactics::sums::Part part(const Point& index, const Term& region) const {
+    tactics::sums::Part result = {{variables_, region}, {}, {}};
+    const Point inverse = inverse_of(index, variables_).value();
+    for (const Term& coordinate : inverse) result.map.push_back({variables_, coordinate});
+    for (const Term& coordinate : index) result.inverse.push_back({variables_, coordinate});
+    return result;
+  }
+
+  Terms variables_;
+  std::map<Point, Terms> regions_;
+};
+
+}  // namespace
+
+void trim_ranges(Chain& chain) {
+  for (const long direction : {1, -1}) {
+    std::map<Term, std::set<mpq_class>> offsets;  // of the bounds that differ by a constant
+    for (const Term& series : logic::collect(chain.formulas(), tactics::sums::is_series)) {
+      const logic::Opened opened = inside(series);
+      if (!reads_state(series)) continue;
+      for (const Term& variable : opened.variables) {
+        if (variable.sort() != Sort::integer) continue;
+        const logic::Bounds bounds = logic::bounds_of(variable, opened.condition);
+        for (const Term& bound : direction == 1 ? bounds.upper : bounds.lower) {
+          if (logic::contains_any(bound, opened.variables)) continue;
+          const mpq_class offset = logic::Linear::of(bound).constant;
+          offsets[bound - logic::number(offset, Sort::integer)].insert(offset);
+        }
+      }
+    }
+    for (const auto& [base, found] : offsets) {
+      if (found.size() < 2) continue;
+      const mpq_class& innermost = direction == 1 ? *found.begin() : *found.rbegin();
+      chain.apply("fold_trim",
+                  Words().term(base + logic::number(innermost, Sort::integer)).number(direction));
+    }
+  }
+}
+
+logic::Substitution realign_sums(Chain& chain) {
+  logic::Substitution realigned;
+  for (const Term& series : logic::collect(chain.formulas(), tactics::sums::is_series)) {
+    const logic::Opened opened = inside(series);
+    Terms asks = logic::conjuncts(opened.condition);
+    std::erase_if(asks, [](const Term& part) { return !part.has(Op::application); });
+    Regions regions(opened.variables);
+    regions.add(logic::conditional(logic::logical_and(asks), opened.body, logic::integer(0)), {});
+    const std::vector<tactics::sums::Part> parts = regions.parts();
+    if (parts.empty()) continue;
+    Words words;
+    words.term(series);
+    for (const tactics::sums::Part& part : parts) {
+      words.lambda(part.selects);
+      for (const logic::Lambda& coordinate : part.map) words.lambda(coordinate);
+      for (const logic::Lambda& coordinate : part.inverse) words.lambda(coordinate);
+    }
+    if (!chain.apply("fold_rearrange", words)) continue;
+    realigned.emplace(series, tactics::sums::combine(series.op(), tactics::sums::rearranged(series, parts)));
+  }
+  return realigned;
+}
+
+logic::Substitution flatten_sums(Chain& chain) {
+  logic::Substitution flat;
+  for (const Term& sum : logic::collect(chain.formulas(), Op::sum)) {
+    Term latest = sum;
+    while (latest.is(Op::sum) && chain.apply("sum_flatten", Words().term(latest))) {
+      flat[sum] = latest = tactics::sums::flattened(latest).sum;
+    }
+  }
+  return flat;
+}
+
+}  // namespace pagoda::planner::sums

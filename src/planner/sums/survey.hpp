@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+
+#include "planner/sums/chain.hpp"
+
+// What a goal suggests: which sums to compare, and at which points to look at them.
+namespace pagoda::planner::sums {
+
+template <class Item>
+bool add_once(std::vector<Item>& items, const Item& item) {
+  if (std::find(items.begin(), items.end(), item) != items.end()) return false;
+  items.push_back(item);
+  return true;
+}
+
+// A fold opened on variables that no goal has.
+logic::Opened inside(const Term& fold);
+// The array reads in a fold that depend on its variables.
+Terms reads_of(const logic::Opened& opened);
+bool reads_state(const Term& fold);
+
+// A combination of sums whose terms may have one sign or, with a modulus, be multiples of it.
+struct Comparison {
+  Term total;
+  Term modulus;
+
+  friend bool operator==(const Comparison&, const Comparison&) = default;
+};
+
+// One for each sum, and each modulus that it is taken by.
+std::vector<Comparison> single_sums(const Terms& formulas);
+// The combinations of two or more sums in the goal's comparisons.
+std::vector<Comparison> stated_combinations(const Terms& formulas);
+// The differences between what different comparisons speak of.
+std::vector<Comparison> differences(const Terms& formulas);
+
+// The point at which all the equations hold, if they fix one.
+std::optional<Point> solution(Terms equations, const Terms& variables);
+// Where the folds read a cell that the goal names, where their ranges differ, and where an equation holds.
+std::vector<Point> named_points(const Terms& folds, const Terms& formulas);
+// A point in the reach of each hypothesis that speaks of an unbounded region, away from `near`.
+std::vector<Point> distant_points(const Term& fold, const logic::Goal& goal, const std::vector<Point>& near);
+
+// The ways to fill all arrays with values that the goal mentions, such as all true or all at their bound.
+std::vector<std::function<Term(const Term&)>> fillings(const Term& total, const Terms& formulas);
+
+}  // namespace pagoda::planner::sums

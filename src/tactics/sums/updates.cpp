@@ -1,0 +1,162 @@
+// After a move, a sum reads `if x == i then new else old(x)`. It is the sum that reads `old(x)` alone, plus
+// the difference of the two at x = i. Writes come out one at a time, so cells that coincide need no care.
+#include "tactics/sums/updates.hpp"
+
+#include <algorithm>
+
+#include "logic/node.hpp"
+#include "logic/polynomial.hpp"
+#include "tactics/sums/sums.hpp"
+
+namespace pagoda::tactics::sums {
+
+namespace {
+
+constexpr size_t most_updates = 2000;
+
+bool includes_all(const Terms& parts, const Terms& wanted) {
+  return std::all_of(wanted.begin(), wanted.end(), [&](const Term& part) {
+    return std::find(parts.begin(), parts.end(), part) != parts.end();
+  });
+}
+
+Pin pin_from(const Terms& conjuncts, const Terms& variables) {
+  Pin pin;
+  for (const Term& equation : conjuncts) {
+    if (!equation.is(Op::equal) || equation.node().loose != 0 || equation[0].sort() == Sort::boolean)
+      continue;
+    const Term rest = logic::substitute(equation, pin.values);
+    if (!rest.is(Op::equal)) continue;
+    for (const Term& variable : variables) {
+      if (!logic::contains(rest, variable)) continue;
+      const std::optional<Term> value = logic::solve_for(variable, rest);
+      if (!value || logic::contains(*value, variable)) continue;
+      // With `x == table(y)` the line would follow the state, and the sums along it would match nothing.
+      if (value->has(Op::application) && logic::contains_any(*value, variables)) continue;
+      for (auto& [other, known] : pin.values) known = logic::substitute(known, {variable}, {*value});
+      pin.values.emplace(variable, *value);
+      pin.equations.push_back(equation);
+      break;
+    }
+  }
+  return pin;
+}
+
+Term undo(Op op, const Term& a, const Term& b) {
+  return op == Op::sum ? logic::expand(a - b) : logic::bitwise_xor({a, b});
+}
+
+class Updater {
+ public:
+  explicit Updater(bool lines) : lines_(lines) {}
+
+  Term operator()(const Term& term) {
+    const bool is_value = term.is(Op::sum) || term.is(Op::xorsum);
+    if (!is_value && !term.is(Op::converges)) return term;
+    const logic::Placeholders variables(logic::bound_sorts(term));
+    const logic::Opened opened = logic::open(term, variables.variables());
+    return is_value ? value_of(opened) : convergence_of(opened);
+  }
+
+ private:
+  // Finitely many terms have no bearing on convergence.
+  Term convergence_of(logic::Opened opened) {
+    while (const std::optional<Pin> pin = next_pin(opened, false)) opened = without(opened, *pin);
+    return logic::close(opened);
+  }
+
+  Term value_of(logic::Opened opened) {
+    if (opened.variables.empty()) {
+      return logic::conditional(opened.condition, opened.body, identity(opened.op, opened.body.sort()));
+    }
+    Terms parts;
+    while (const std::optional<Pin> pin = next_pin(opened, lines_)) {
+      const logic::Opened rest = without(opened, *pin);
+      parts.push_back(value_of(difference(opened, rest, *pin)));
+      opened = rest;
+    }
+    parts.push_back(logic::close(opened));
+    return combine(opened.op, parts);
+  }
+
+  // A line has infinitely many points unless the fold is bounded, with it and without it.
+  std::optional<Pin> next_pin(const logic::Opened& opened, bool lines) {
+    require(++updates_ < most_updates, "too many updates");
+    const std::vector<Pin> pins = pins_of(opened);
+    for (const Pin& pin : pins) {
+      if (pin.values.size() == opened.variables.size()) return pin;
+    }
+    if (!lines || !is_bounded(opened)) return std::nullopt;
+    for (const Pin& pin : pins) {
+      if (is_bounded(without(opened, pin))) return pin;
+    }
+    return std::nullopt;
+  }
+
+  static logic::Opened without(const logic::Opened& opened, const Pin& pin) {
+    return {opened.op, opened.variables, denying(opened.condition, pin.equations),
+            denying(opened.body, pin.equations)};
+  }
+
+  // The terms of `with` less those of `rest`, over the variables that the pin leaves free.
+  static logic::Opened difference(const logic::Opened& with, const logic::Opened& rest, const Pin& pin) {
+    const auto pinned = [&](const Term& term) { return logic::substitute(term, pin.values); };
+    Terms ours = logic::conjuncts(pinned(with.condition));
+    Terms theirs = logic::conjuncts(pinned(rest.condition));
+    Terms shared;
+    for (const Term& part : Terms(ours)) {
+      if (std::erase(theirs, part) == 0) continue;
+      std::erase(ours, part);
+      shared.push_back(part);
+    }
+    const Term unit = identity(with.op, with.body.sort());
+    const Term body = undo(with.op, logic::conditional(logic::logical_and(ours), pinned(with.body), unit),
+                           logic::conditional(logic::logical_and(theirs), pinned(rest.body), unit));
+    Terms free = with.variables;
+    std::erase_if(free, [&](const Term& variable) { return pin.values.contains(variable); });
+    return {with.op, free, logic::logical_and(shared), body};
+  }
+
+  bool lines_;
+  size_t updates_ = 0;
+};
+
+}  // namespace
+
+std::vector<Pin> pins_of(const logic::Opened& opened) {
+  std::vector<Pin> pins;
+  logic::visit({opened.condition, opened.body}, [&](const Term& term) {
+    if (!term.has(Op::equal)) return false;
+    if (term.is(Op::equal) || term.is(Op::logical_and) || term.is(Op::logical_or)) {
+      Pin pin = pin_from(logic::conjuncts(term.is(Op::logical_or) ? logic::logical_not(term) : term),
+                         opened.variables);
+      if (!pin.values.empty()) pins.push_back(std::move(pin));
+    }
+    return true;
+  });
+  return pins;
+}
+
+Term denying(const Term& term, const Terms& equations) {
+  require(!equations.empty(), "no equation to deny");
+  return logic::rewrite(term, [&](const Term& part) {
+    if (part.sort() != Sort::boolean) return part;
+    if (includes_all(logic::conjuncts(part), equations)) return logic::boolean(false);
+    if (part.is(Op::logical_or) && includes_all(logic::conjuncts(logic::logical_not(part)), equations)) {
+      return logic::boolean(true);
+    }
+    return part;
+  });
+}
+
+Goals sum_updates(const logic::Goal& goal, const Arguments& arguments) {
+  Reader reader(goal, arguments);
+  const bool lines = reader.number(0, 1) == 1;
+  require(reader.done(), "too many arguments");
+  return {goal.map([&](const Term& formula) {
+    Updater updater(lines);
+    return logic::rewrite(formula, std::ref(updater));
+  })};
+}
+
+}  // namespace pagoda::tactics::sums
