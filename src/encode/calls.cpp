@@ -1,0 +1,150 @@
+#include <algorithm>
+
+#include "encode/expressions.hpp"
+#include "logic/binder.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::encode {
+
+namespace {
+
+// A recursion is written out if its measure is a constant no larger than this.
+constexpr long max_written_out_depth = 200;
+constexpr int unfolding_rounds = 2;
+
+Terms scalars(const Values& values) {
+  Terms terms;
+  for (const Value& value : values) {
+    if (!value.term) throw Unsupported("a recursive def takes a bag or a sequence");
+    terms.push_back(value.term);
+  }
+  return terms;
+}
+
+Terms joined(Terms first, const Terms& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+std::vector<logic::Sort> sorts_of(const Terms& terms) {
+  std::vector<logic::Sort> sorts;
+  sorts.reserve(terms.size());
+  for (const Term& term : terms) sorts.push_back(term.sort());
+  return sorts;
+}
+
+Term zero_of(logic::Sort sort) {
+  return sort == logic::Sort::boolean ? logic::boolean(false) : logic::number(0, sort);
+}
+
+}  // namespace
+
+Encoded Expressions::encode_call(const model::Expr& expr, const Values& arguments, const Frame& frame) {
+  Frame inner(expr.primed ? frame.next : frame.now);
+  inner.start = frame.start;
+  inner.copies = frame.copies;
+  inner.judge_constants = frame.judge_constants;
+  const Encoded fits = contains(spec_->definitions[expr.index].arguments, arguments, inner);
+  const bool is_inner = !descents_.empty() && descents_.back().definition == expr.index;
+  const Encoded result = is_inner ? call_within_itself(expr.index, arguments, inner) : call(expr.index, arguments, inner);
+  return {result.value, logic::logical_and({fits.holds(), result.defined})};
+}
+
+Encoded Expressions::call(size_t definition, const Values& arguments, const Frame& frame) {
+  const CallKey key{definition, arguments, frame.now, frame.start, frame.judge_constants};
+  if (const auto known = calls_.find(key); known != calls_.end()) return known->second;
+  const model::Definition& called = spec_->definitions[definition];
+  const Frame inside = frame.with(called.arguments, arguments);
+  if (!called.measure) return calls_[key] = encode(*called.body, inside);
+
+  const Encoded measure = encode(*called.measure, inside);
+  if (!measure.term().is_constant() || measure.term().value() > max_written_out_depth) {
+    return calls_[key] = call_recursive(definition, arguments, frame);
+  }
+  descents_.push_back({definition, measure.term(), std::nullopt});
+  const Encoded body = encode(*called.body, inside);
+  descents_.pop_back();
+  return calls_[key] = {body.value, logic::logical_and({measure.defined, body.defined})};
+}
+
+Encoded Expressions::call_within_itself(size_t definition, const Values& arguments, const Frame& frame) {
+  const model::Definition& called = spec_->definitions[definition];
+  const Descent outer = descents_.back();
+  const Encoded measure = encode(*called.measure, frame.with(called.arguments, arguments));
+  const Term descends = logic::logical_and(
+      {logic::less_equal(logic::integer(0), measure.term()), logic::less(measure.term(), outer.measure)});
+  const Term allowed = logic::logical_and({measure.defined, descends});
+  const Term nothing = zero_of(sort_of(called.body->type));
+  if (descends.is_false()) return {nothing, descends};
+  // A call that does not descend counts as 0, so the equation has a solution even if the def faults.
+  if (outer.self) return {logic::conditional(descends, (*outer.self)(scalars(arguments)), nothing), allowed};
+  const Encoded result = call(definition, arguments, frame);
+  return {result.value, logic::logical_and({allowed, result.defined})};
+}
+
+// The def becomes a function of its arguments and of whatever other variables its body reads.
+Encoded Expressions::call_recursive(size_t definition, const Values& arguments, const Frame& frame) {
+  const model::Definition& called = spec_->definitions[definition];
+  const std::string stem = prefix_ + "#" + called.name + ".";
+  Terms formals;
+  for (const auto& argument : called.arguments) {
+    formals.push_back(logic::variable(stem + std::to_string(formals.size()), sort_of(argument.domain->type)));
+  }
+  const Values formal_values(formals.begin(), formals.end());
+  const Frame inside = frame.with(called.arguments, formal_values);
+  const logic::Function self{stem, sorts_of(formals), sort_of(called.body->type)};
+  const Encoded measure = encode(*called.measure, inside);
+  descents_.push_back({definition, measure.term(), self});
+  const Encoded body = encode(*called.body, inside);
+  descents_.pop_back();
+
+  const auto others_in = [&](const Terms& roots) {
+    Terms others = logic::free_variables(roots);
+    std::erase_if(others, [&](const Term& v) { return std::find(formals.begin(), formals.end(), v) != formals.end(); });
+    return others;
+  };
+  const Terms others = others_in({body.term()});
+  const logic::Function function{prefix_ + called.name + "#" + std::to_string(body.term().hash()),
+                                 sorts_of(joined(formals, others)), self.range};
+  const logic::Lambda named{formals, function(joined(formals, others))};
+  const logic::Lambda equation{joined(formals, others), logic::substitute(body.term(), self, named)};
+  if (recursions_.emplace(function, equation).first->second.body != equation.body) {
+    throw Unsupported("two recursive defs cannot be told apart");
+  }
+
+  // If no call in the domain faults by itself then, by induction on the measure, none faults at all.
+  // Otherwise nothing is known of whether this one does.
+  const Term step_defined = logic::substitute(logic::logical_and({measure.defined, body.defined}), self, named);
+  const Term total = logic::forall(formals, provided(contains(called.arguments, formal_values, frame).term(), step_defined));
+  const Terms deciding = joined(scalars(arguments), others_in({body.term(), step_defined}));
+  const logic::Function happens_to_end{function.name + "#" + std::to_string(step_defined.hash()),
+                                       sorts_of(deciding), logic::Sort::boolean};
+  return {named(scalars(arguments)), logic::logical_or({total, happens_to_end(deciding)})};
+}
+
+Terms Expressions::recursion_equations(const Terms& formulas) const {
+  if (recursions_.empty()) return {};
+  const auto is_call = [&](const Term& term) {
+    return term.is(logic::Op::application) && recursions_.contains(logic::function_of(term));
+  };
+  Terms equations;
+  std::set<Term> unfolded;
+  for (int round = 0; round < unfolding_rounds; ++round) {
+    for (const Term& use : logic::collect(joined(formulas, equations), is_call)) {
+      if (!unfolded.insert(use).second) continue;
+      equations.push_back(logic::equal(use, recursions_.at(logic::function_of(use))(use.arguments())));
+    }
+  }
+  std::set<logic::Function> under_binders;
+  logic::visit(joined(formulas, equations), [&](const Term& term) {
+    if (is_call(term) && !term.is_closed()) under_binders.insert(logic::function_of(term));
+    return true;
+  });
+  for (const logic::Function& function : under_binders) {
+    const logic::Lambda& equation = recursions_.at(function);
+    equations.push_back(logic::forall(equation.parameters, logic::equal(function(equation.parameters), equation.body)));
+  }
+  return equations;
+}
+
+}  // namespace pagoda::encode

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "encode/symbolic.hpp"
+#include "logic/model.hpp"
+
+// Bags and sequences.
+namespace pagoda::encode {
+
+// Gives a variable of the sort that no other call gives.
+using Namer = std::function<Term(logic::Sort)>;
+
+// Each value of `variables` that satisfies `condition` stands for one occurrence of `value`.
+struct Range {
+  Terms variables;
+  Term condition;
+  Value value;
+};
+
+namespace collections {
+
+// Any collection of the type, once `all_items` holds of it. Its symbols' names start with `name`.
+Value unknown(const std::string& name, const model::Type& type);
+// It is a collection at all, and `allowed` holds of each item.
+Term all_items(const Value& collection, const std::function<Term(const Value&)>& allowed, const Namer& fresh);
+
+Value choose(const Term& condition, const Value& then, const Value& otherwise);
+Term equal(const Value& a, const Value& b);
+// For `collection`, `join`, `remove`, `size`, `item` and `slice`. `type` is that of the result.
+Encoded apply(model::Op op, const model::Type& type, const Values& operands);
+
+// A sequence's range has one variable, an int between two bounds, that gives the items in order.
+Range items(const Value& collection, const Namer& fresh);
+Value collect(const model::Type& type, const Range& range);
+
+// Throws Unsupported if the model does not settle it.
+model::Value concrete(const Value& collection, const model::Type& type, const logic::Model& model);
+
+}  // namespace collections
+}  // namespace pagoda::encode

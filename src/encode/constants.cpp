@@ -1,0 +1,66 @@
+#include "encode/constants.hpp"
+
+#include <algorithm>
+
+#include "encode/collections.hpp"
+#include "logic/algebraic.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::encode {
+
+namespace {
+
+std::vector<model::Number> roots_of(const std::vector<mpz_class>& polynomial) {
+  return model::Number::real_roots(std::vector<model::Number>(polynomial.begin(), polynomial.end()));
+}
+
+Term irrational_term(const model::Number& number) {
+  const auto polynomial = number.minimal_polynomial();
+  const auto roots = roots_of(polynomial);
+  const auto place = std::find(roots.begin(), roots.end(), number) - roots.begin();
+  return logic::algebraic(polynomial, static_cast<size_t>(place));
+}
+
+model::Number number_of(const Term& term) {
+  if (term.is_constant()) return model::Number(term.value());
+  if (term.is(logic::Op::algebraic)) {
+    const logic::Root root = logic::root_of(term);
+    for (const auto& candidate : roots_of(root.coefficients)) {
+      if (model::Number(root.low) <= candidate && candidate <= model::Number(root.high)) return candidate;
+    }
+  }
+  const bool is_sum = term.is(logic::Op::add);
+  if (!is_sum && !term.is(logic::Op::multiply)) throw Unsupported("the solver gave no exact value");
+  model::Number result = is_sum ? 0 : 1;
+  for (const Term& part : term.arguments()) {
+    result = is_sum ? result + number_of(part) : result * number_of(part);
+  }
+  return result;
+}
+
+}  // namespace
+
+Value lift(const model::Type& type, const model::Value& value) {
+  if (type.is_collection()) {
+    Values items;
+    for (const auto& item : value.items()) items.push_back(lift(*type.element, item));
+    return collections::apply(model::Op::collection, type, items).value;
+  }
+  if (type.kind == model::Type::Kind::boolean) return logic::boolean(value.truth());
+  if (!value.number().is_rational()) return irrational_term(value.number());
+  return logic::number(value.number().rational(), sort_of(type));
+}
+
+Values lift(const std::vector<model::Binder>& binders, const model::Values& values) {
+  Values lifted;
+  lifted.reserve(values.size());
+  for (size_t i = 0; i < values.size(); ++i) lifted.push_back(lift(binders.at(i).domain->type, values[i]));
+  return lifted;
+}
+
+model::Value concrete(const Value& value, const model::Type& type, const logic::Model& model) {
+  if (value.collection) return collections::concrete(value, type, model);
+  return number_of(model.evaluate(value.term));
+}
+
+}  // namespace pagoda::encode

@@ -1,0 +1,314 @@
+#include "rules/context.hpp"
+
+#include <algorithm>
+
+#include "encode/constants.hpp"
+#include "model/describe.hpp"
+#include "rules/statements.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::rules {
+
+namespace {
+
+// No name in a spec has an `@`.
+const char* const start_tag = "@0";
+constexpr encode::Unrolling few_cases{.limit = 9, .partly = true};
+
+bool reads_start_symbol(const Term& formula) {
+  bool found = false;
+  logic::visit({formula}, [&](const Term& term) {
+    const bool is_symbol = term.is(logic::Op::variable) || term.is(logic::Op::application);
+    found = found || (is_symbol && term.name().find(start_tag) != std::string::npos);
+    return !found;
+  });
+  return found;
+}
+
+bool stores_to(const model::Block& block, size_t variable) {
+  return std::any_of(block.begin(), block.end(), [&](const model::Statement& statement) {
+    return stores_to(statement.body, variable) || stores_to(statement.otherwise, variable) ||
+           std::any_of(statement.targets.begin(), statement.targets.end(),
+                       [&](const model::ExprPtr& target) { return target->index == variable; });
+  });
+}
+
+std::string label_of(const model::Spec& spec, const encode::Transition& transition) {
+  const model::Move& move = spec.moves[transition.move];
+  std::string arguments;
+  bool any_fixed = false;
+  for (size_t i = 0; i < move.arguments.size(); ++i) {
+    const encode::Value& value = transition.arguments[i];
+    const model::Type& type = move.arguments[i].domain->type;
+    const bool fixed = value.term && value.term.is_constant();
+    any_fixed = any_fixed || fixed;
+    arguments += i == 0 ? "" : ", ";
+    arguments += fixed ? model::describe(spec, type, encode::concrete(value, type, {})) : move.arguments[i].name;
+  }
+  return any_fixed ? move.name + "(" + arguments + ")" : move.name;
+}
+
+std::string stem_of(const model::Move& move, const Situation& before) {
+  const size_t ply = before.scene.plies.size();
+  return move.name + (ply == 0 ? "" : "@" + std::to_string(ply + 1)) + ".";
+}
+
+void assume_parts(logic::Goal& goal, const Term& formula, const std::string& label = {}) {
+  for (const Term& part : logic::conjuncts(formula)) {
+    const logic::Hypothesis hypothesis{part, label};
+    if (part.is_true() || std::find(goal.hypotheses.begin(), goal.hypotheses.end(), hypothesis) != goal.hypotheses.end()) continue;
+    goal.hypotheses.push_back(hypothesis);
+  }
+}
+
+}  // namespace
+
+Situation Situation::assuming(const Term& formula) const {
+  Situation narrower = *this;
+  assume_parts(narrower.known, formula);
+  return narrower;
+}
+
+Term Situation::formula() const {
+  Terms parts;
+  for (const logic::Hypothesis& hypothesis : known.hypotheses) {
+    if (hypothesis.label.empty()) parts.push_back(hypothesis.formula);
+  }
+  return logic::logical_and(parts);
+}
+
+encode::Frame Situation::frame() const {
+  encode::Frame result(now);
+  result.start = start;
+  return result;
+}
+
+encode::Frame Situation::step_frame() const {
+  encode::Frame result = frame().at(previous);
+  result.next = now;
+  return result;
+}
+
+Context::Context(const evidence::Question& question, const evidence::RuleUse& use, Terms parameters,
+                 const Deadline& deadline)
+    : question_(question),
+      arguments_(use.arguments),
+      deadline_(deadline),
+      encoder_(question.spec, std::move(parameters), deadline) {
+  for (const std::string& name : use.lemmas) {
+    const auto fact = std::find_if(question.facts.begin(), question.facts.end(), [&](const evidence::Fact& one) {
+      return spec().claims.at(one.claim).name == name;
+    });
+    if (fact == question.facts.end()) throw Unsupported("the lemma `" + name + "` is not proved");
+    lemmas_.push_back(&spec().claims[fact->claim]);
+  }
+}
+
+const model::Claim* Context::lemma_named_by(const std::string& key) const {
+  const auto name = arguments_.value(key);
+  if (!name) return nullptr;
+  for (const model::Claim* lemma : lemmas_) {
+    if (lemma->name == *name) return lemma;
+  }
+  throw Unsupported("`" + *name + "` is not among the lemmas");
+}
+
+Term Context::scope_of(const model::Claim& lemma) {
+  return encode::beyond(scope(), encoder_.condition(lemma.restriction, {}).holds());
+}
+
+Term Context::within_settings() const {
+  Terms parts;
+  const model::Type real{.kind = model::Type::Kind::real};
+  for (const model::Setting& setting : question_.settings) {
+    const Term& parameter = encoder_.parameters().at(setting.parameter);
+    const Term value = parameter.sort() == logic::Sort::boolean ? logic::to_int(parameter) : parameter;
+    parts.push_back(logic::between(encode::lift(real, setting.low).term, value, encode::lift(real, setting.high).term));
+  }
+  return logic::logical_and(parts);
+}
+
+Term Context::scope() {
+  if (!scope_) {
+    scope_ = logic::logical_and({encoder_.is_instance(), within_settings(), encoder_.condition(claim().restriction, {}).term()});
+  }
+  return scope_;
+}
+
+void Context::fix_start(const StatePtr& start) {
+  start_ = start;
+  is_start_ = logic::boolean(true);
+}
+
+const StatePtr& Context::start() {
+  if (!start_) start_ = encoder_.start_from(*encoder_.unknown_state(start_tag, logic::boolean(false)));
+  return start_;
+}
+
+Term Context::start_condition() {
+  if (!is_start_) is_start_ = encoder_.is_start(start());
+  return logic::logical_and({is_start_, from_});
+}
+
+Situation Context::nothing_known() {
+  Situation situation;
+  situation.scene.parameters = encoder_.parameters();
+  return situation;
+}
+
+Situation Context::in_scope() { return nothing_known().assuming(scope()); }
+
+Situation Context::at_start() {
+  Situation situation = in_scope().assuming(start_condition());
+  situation.start = situation.now = situation.scene.first = start();
+  situation.scene.first_is_start = true;
+  for (const model::Claim* lemma : lemmas_) {
+    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_start(*this, *lemma, situation)), lemma->name);
+  }
+  return situation;
+}
+
+Situation Context::reached(const std::string& tag, const StatePtr& start, const Term& second) {
+  const Term either = spec().players ? logic::variable("@second" + tag, logic::Sort::boolean) : logic::boolean(false);
+  encode::State state = *encoder_.unknown_state(tag, second ? second : either);
+  for (size_t i = 0; i < state.variables.size(); ++i) {
+    const auto stores = [&](const model::Move& move) { return stores_to(move.body, i); };
+    if (std::none_of(spec().moves.begin(), spec().moves.end(), stores)) state.variables[i] = start->variables[i];
+  }
+  // Each value was checked as it was stored, or the play would have faulted.
+  Situation situation = in_scope().assuming(encoder_.within_domains(state));
+  situation.start = start;
+  situation.now = situation.scene.first = std::make_shared<const encode::State>(std::move(state));
+  for (const model::Claim* lemma : lemmas_) {
+    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_state(*this, *lemma, situation)), lemma->name);
+  }
+  return situation;
+}
+
+Situation Context::anywhere(const Term& second) { return reached("", start(), second); }
+
+Situation Context::elsewhere(const Term& second) {
+  const StatePtr other_start = encoder_.start_from(*encoder_.unknown_state("@other-start", logic::boolean(false)));
+  return reached("@other", other_start, second).assuming(encoder_.is_start(other_start));
+}
+
+Situation Context::advance(const Situation& before, std::vector<Scene::Choice> choices, const StatePtr& next) {
+  Situation situation = before;
+  situation.previous = before.now;
+  situation.now = next;
+  situation.scene.plies.push_back(std::move(choices));
+  for (const model::Claim* lemma : lemmas_) {
+    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_move(*this, *lemma, situation)), lemma->name);
+  }
+  return situation;
+}
+
+Situation Context::after(const Situation& before, const encode::Transition& move) {
+  const std::string& name = spec().moves[move.move].name;
+  require_unless_plain("loops of " + name, "each round of a loop in `" + name + "` does just what it would do alone",
+                       before.assuming(move.offered), move.exact, Role::method);
+  return advance(before.assuming(move.legal).assuming(move.defined), {{logic::boolean(true), move.move, move.arguments}}, move.next);
+}
+
+std::vector<Branch> Context::branches(const Situation& before, std::optional<size_t> only) {
+  std::vector<Branch> found;
+  for (size_t move = 0; move < spec().moves.size(); ++move) {
+    if (only && move != *only) continue;
+    for (const auto& one : encoder_.attempts(before.now, move, few_cases, stem_of(spec().moves[move], before)).cases) {
+      if (one.legal.is_false() && one.exact.is_true()) continue;
+      found.push_back({label_of(spec(), one), one, after(before, one)});
+    }
+  }
+  return found;
+}
+
+Situation Context::after_any_move(const Situation& before) {
+  const std::string tag = "@" + std::to_string(before.scene.plies.size() + 1);
+  const Term which = logic::variable("@move" + tag, logic::Sort::integer);
+  std::vector<Scene::Choice> choices;
+  Terms options;
+  StatePtr next;
+  for (size_t move = 0; move < spec().moves.size(); ++move) {
+    for (const auto& one : encoder_.attempts(before.now, move, {}, stem_of(spec().moves[move], before)).cases) {
+      const Term taken = logic::equal(which, logic::integer(choices.size()));
+      require_unless_plain("loops of " + spec().moves[move].name, "each round of a loop does just what it would do alone",
+                           before.assuming(one.offered), one.exact, Role::method);
+      choices.push_back({taken, move, one.arguments});
+      options.push_back(logic::logical_and({taken, one.legal, one.defined}));
+      next = next ? encode::choose(taken, one.next, next) : one.next;
+    }
+  }
+  Situation situation = before.assuming(logic::logical_or(options));
+  // Scalars get names, so that a long play does not nest its terms.
+  encode::State named = next ? *next : *before.now;
+  const StatePtr names = encoder_.unknown_state(tag, named.second);
+  for (size_t i = 0; i < named.variables.size(); ++i) {
+    const Term& value = named.variables[i].term;
+    if (!spec().variables[i].indices.empty() || !value || value.arguments().empty()) continue;
+    situation = situation.assuming(logic::equal(names->variables[i].term, value));
+    named.variables[i] = names->variables[i];
+  }
+  return advance(situation, std::move(choices), std::make_shared<const encode::State>(std::move(named)));
+}
+
+// What is known of the start goes only where the start's symbols are read.
+void Context::add_start_condition(logic::Goal& goal) {
+  std::set<std::string> readers;
+  if (reads_start_symbol(goal.conclusion)) readers.insert("");
+  for (const logic::Hypothesis& hypothesis : goal.hypotheses) {
+    if (!readers.contains(hypothesis.label) && reads_start_symbol(hypothesis.formula)) readers.insert(hypothesis.label);
+  }
+  for (const Term& part : logic::conjuncts(start_condition())) {
+    if (readers.contains("") || !reads_start_symbol(part)) {
+      assume_parts(goal, part);
+      continue;
+    }
+    for (const std::string& label : readers) assume_parts(goal, part, label);
+  }
+}
+
+void Context::require(const std::string& name, const std::string& meaning, const Situation& situation,
+                      const Term& conclusion, Role role) {
+  logic::Goal goal = situation.known.concluding(conclusion);
+  if (situation.start && !situation.scene.first_is_start) add_start_condition(goal);
+  for (const Term& equation : encoder_.recursion_equations(goal.formulas())) assume_parts(goal, equation);
+  size_t namesakes = 0;
+  for (const Obligation& earlier : obligations_) {
+    if (earlier.name != name && !earlier.name.starts_with(name + " #")) continue;
+    if (earlier.goal == goal) return;
+    ++namesakes;
+  }
+  obligations_.push_back({namesakes == 0 ? name : name + " #" + std::to_string(namesakes + 1), meaning,
+                          std::move(goal), role, situation.scene});
+}
+
+void Context::require_unless_plain(const std::string& name, const std::string& meaning, const Situation& situation,
+                                   const Term& conclusion, Role role) {
+  if (conclusion.is_true()) return;
+  const Term known = situation.formula();
+  const Term rest = encode::beyond(known, conclusion);
+  if (!rest.is_true() && !known.is_false()) require(name, meaning, situation, rest, role);
+}
+
+std::string quoted(const model::ExprPtr& expr) { return "`" + model::quote(expr->span) + "`"; }
+
+Terms open_start_variables(const model::Spec& spec, const encode::State& start) {
+  Terms variables;
+  for (size_t i = 0; i < spec.variables.size(); ++i) {
+    const model::Variable& variable = spec.variables[i];
+    if (variable.initial) continue;
+    if (!variable.indices.empty() || start.variables[i].collection) {
+      throw Unsupported("a start would have to be chosen for `" + variable.name + "`, which is not a single value");
+    }
+    variables.push_back(start.variables[i].term);
+  }
+  return variables;
+}
+
+Term worth_assuming(const Term& defined) {
+  Terms parts = logic::conjuncts(defined);
+  std::erase_if(parts, [](const Term& part) { return part.has(logic::Op::forall) && !part.has(logic::Op::converges); });
+  return logic::logical_and(parts);
+}
+
+}  // namespace pagoda::rules

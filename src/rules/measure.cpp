@@ -1,0 +1,72 @@
+#include "rules/measure.hpp"
+
+#include "model/describe.hpp"
+#include "rules/statements.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::rules {
+
+Measure::Measure(Context& context) : context_(context), parts_(context.claim().hints.measure) {
+  if (const model::Claim* lemma = context.lemma_named_by("measure")) {
+    parts_ = lemma->form == model::Form::decreases ? std::vector{lemma->subject} : lemma->hints.measure;
+  }
+  if (parts_.empty()) throw Unsupported("nothing shows that play ends: give a measure with `by`");
+  for (const auto& part : parts_) {
+    if (part->type.kind != model::Type::Kind::integer) throw Unsupported("the measure " + quoted(part) + " is not an int");
+  }
+}
+
+Measure::Reading Measure::read(const encode::Frame& frame) const {
+  Reading reading{{}, logic::boolean(true)};
+  for (const auto& part : parts_) {
+    const Encoded one = context_.encoder().encode(*part, frame);
+    reading.parts.push_back(one.term());
+    reading.defined = logic::logical_and({reading.defined, one.defined});
+  }
+  return reading;
+}
+
+std::string Measure::text() const {
+  std::string text;
+  for (const auto& part : parts_) text += (text.empty() ? "" : ", ") + model::quote(part->span);
+  return "`" + text + "`";
+}
+
+void Measure::require_single() const {
+  if (parts_.size() != 1) throw Unsupported("to count moves, the measure must be one int");
+}
+
+Term falls(const Measure::Reading& before, const Measure::Reading& after) {
+  Term result = logic::boolean(false);
+  for (size_t i = before.parts.size(); i-- > 0;) {
+    const Term here = logic::logical_and(
+        {logic::less(after.parts[i], before.parts[i]), logic::less_equal(logic::integer(0), before.parts[i])});
+    result = logic::logical_or({here, logic::logical_and({logic::less_equal(after.parts[i], before.parts[i]), result})});
+  }
+  return result;
+}
+
+bool require_ending_lemma(Context& context) {
+  const model::Claim* lemma = context.lemma_named_by("ends");
+  if (lemma == nullptr) return false;
+  if (lemma->form != model::Form::terminates && lemma->form != model::Form::finally) {
+    throw Unsupported("`" + lemma->name + "` does not say that play ends");
+  }
+  context.require("ends", "play ends, by `" + lemma->name + "`", context.in_scope(), context.scope_of(*lemma), Role::method);
+  return true;
+}
+
+void require_termination(Context& context) {
+  if (require_ending_lemma(context)) return;
+  const Measure measure(context);
+  for (const auto& part : measure.parts()) require_defined(context, part, Role::hint);
+  const Situation here = context.anywhere();
+  const Measure::Reading before = measure.read(here.frame());
+  for (const Branch& branch : context.branches(here.assuming(worth_assuming(before.defined)))) {
+    const Measure::Reading after = measure.read(branch.after.frame());
+    context.require("measure " + branch.label, "`" + branch.label + "` lowers " + measure.text() + ", from a value >= 0",
+                    branch.after.assuming(worth_assuming(after.defined)), falls(before, after), Role::hint);
+  }
+}
+
+}  // namespace pagoda::rules

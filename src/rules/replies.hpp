@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "rules/context.hpp"
+
+namespace pagoda::rules {
+
+// What a player's move must achieve.
+struct Target {
+  std::string wording;  // completes "there is a move that ..."
+  std::function<Term(const Situation& after)> reached;
+  // Requires the same of one known move, perhaps as several obligations.
+  std::function<void(const std::string& name, const std::string& move, const Situation& after)> require;
+};
+
+// Requires the player to move in `situation` to have a move that reaches the target: any, or else the one
+// that `strategy` plays in answer to the situation's last move. `occasion` says when, as in "at the start".
+void require_reply(Context& context, const model::Strategy* strategy, const Situation& situation,
+                   const std::string& name, const std::string& occasion, const Target& target, Role role);
+
+// The claim's own, else the one in its hints, else the one that the argument `strategy` names; or null.
+const model::Strategy* strategy_to_follow(Context& context);
+
+}  // namespace pagoda::rules

@@ -1,0 +1,91 @@
+#include "rules/results.hpp"
+
+#include "rules/statements.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::rules {
+
+namespace {
+
+Term has_the_move(const encode::State& state, size_t player) {
+  return player == 1 ? state.second : logic::logical_not(state.second);
+}
+
+bool is_at_start(const Situation& situation) { return situation.scene.first_is_start && situation.scene.plies.empty(); }
+
+// For `losing iff` and `grundy`: where they say that the player to move loses.
+Encoded claimed_loss(Context& context, const model::Claim& claim, const Situation& situation) {
+  Encoded subject = context.encoder().encode(*claim.subject, situation.frame());
+  if (claim.form == model::Form::grundy) subject.value = logic::equal(subject.term(), logic::integer(0));
+  return subject;
+}
+
+Term achieves_by(Context& context, const model::Claim& lemma, const Situation& situation, const Aim& aim) {
+  using model::Form;
+  if (lemma.form == Form::losing_iff || lemma.form == Form::grundy) {
+    return logic::not_equal(claimed_loss(context, lemma, situation).term(), has_the_move(*situation.now, aim.player));
+  }
+  const bool tells = lemma.form == Form::wins || lemma.form == Form::never_loses || lemma.form == Form::drawn;
+  if (!tells || !is_at_start(situation)) return logic::boolean(false);
+  const Term from = context.encoder().condition(lemma.from, situation.frame()).holds();
+  const Term when = context.encoder().condition(lemma.exactly_when, situation.frame()).term();
+  if (lemma.form == Form::drawn) return aim.must_win ? logic::boolean(false) : from;
+  if (lemma.player == aim.player) {
+    return aim.must_win && lemma.form != Form::wins ? logic::boolean(false) : logic::logical_and({from, when});
+  }
+  // To lack a win by one strategy, or in so many moves, is not to lack a win.
+  if (aim.must_win || lemma.form != Form::wins || lemma.strategy || lemma.count) return logic::boolean(false);
+  return logic::logical_and({from, logic::logical_not(when)});
+}
+
+}  // namespace
+
+Term Aim::met_by(const encode::Ending& ending, const encode::State& state) const {
+  const Term mine = has_the_move(state, player);
+  return must_win ? logic::conditional(mine, ending.win, ending.loss)
+                  : logic::logical_not(logic::conditional(mine, ending.loss, ending.win));
+}
+
+Term known_to_achieve(Context& context, const Situation& situation, const Aim& aim) {
+  Terms reasons;
+  for (const model::Claim* lemma : context.lemmas()) {
+    reasons.push_back(logic::logical_and({context.scope_of(*lemma), achieves_by(context, *lemma, situation, aim)}));
+  }
+  return logic::logical_or(reasons);
+}
+
+Term known_to_fail(Context& context, const Situation& situation) {
+  using model::Form;
+  const model::Claim& claim = context.claim();
+  const auto achieves = [&](size_t player, bool must_win) { return known_to_achieve(context, situation, {player, must_win}); };
+  if (claim.form == Form::losing_iff || claim.form == Form::grundy) {
+    const Encoded loses = claimed_loss(context, claim, situation);
+    const Term second_is_to_lose = logic::equal(loses.term(), situation.now->second);
+    return logic::logical_and({loses.defined, logic::conditional(second_is_to_lose, achieves(1, false), achieves(0, false))});
+  }
+  if (!is_at_start(situation)) throw Unsupported("the claim speaks only of starts");
+  const Term from = context.encoder().condition(claim.from, situation.frame()).holds();
+  if (claim.form == Form::drawn) {
+    return logic::logical_and({from, logic::logical_or({achieves(0, true), achieves(1, true)})});
+  }
+  const Encoded when = context.encoder().condition(claim.exactly_when, situation.frame());
+  const bool is_plain = claim.form == Form::wins && !claim.strategy && !claim.count;
+  return logic::logical_and({from, when.defined,
+                             logic::conditional(when.term(), achieves(1 - claim.player, claim.form != Form::wins),
+                                                is_plain ? achieves(claim.player, true) : logic::boolean(false))});
+}
+
+Term require_winning_condition(Context& context) {
+  restrict_to_from(context);
+  const Situation at_start = context.at_start();
+  const Encoded when = context.encoder().condition(context.claim().exactly_when, at_start.frame());
+  context.require_unless_plain("iff", "the condition has a value at every start", at_start, when.defined);
+  return when.term();
+}
+
+const std::string& player_name(const model::Spec& spec, size_t player) {
+  if (!spec.players) throw Unsupported("the game has no players");
+  return spec.enumerations[*spec.players].members.at(player);
+}
+
+}  // namespace pagoda::rules

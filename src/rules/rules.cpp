@@ -1,0 +1,85 @@
+#include "rules/rules.hpp"
+
+#include <algorithm>
+
+#include "rules/cases.hpp"
+#include "rules/catalogue.hpp"
+#include "rules/witness.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::rules {
+
+namespace {
+
+struct Rule {
+  const char* name;
+  int version;
+  bool refutes;
+  void (*derive)(Context&);
+  std::vector<model::Form> forms;
+};
+
+const Rule& find_rule(const evidence::RuleUse& use) {
+  using enum model::Form;
+  static const std::vector<Rule> all{
+      {"well_formed", 1, false, well_formed_rule, {well_formed}},
+      {"initially", 1, false, initially_rule, {initially}},
+      {"induction", 1, false, induction_rule, {always, never}},
+      {"step", 1, false, step_rule, {invariant, decreases, increases, nonincreasing, nondecreasing, step}},
+      {"descent", 1, false, descent_rule, {terminates, finally}},
+      {"kernel", 1, false, kernel_rule, {losing_iff}},
+      {"grundy", 1, false, grundy_rule, {grundy}},
+      {"strategy", 1, false, strategy_rule, {wins, never_loses, drawn}},
+      {"lookahead", 1, false, lookahead_rule, {wins, never_loses}},
+      {"known_result", 1, false, known_result_rule, {wins, never_loses, drawn, losing_iff}},
+      {"isomorphism", 1, false, isomorphism_rule, {isomorphic}},
+      {"line", 1, false, line_rule, {line}},
+      {"approach", 1, false, approach_rule, {reachable}},
+      {"counterexample", 1, true, counterexample_rule,
+       {initially, always, never, invariant, decreases, increases, nonincreasing, nondecreasing, step, finally}},
+      {"endless", 1, true, endless_rule, {terminates, finally}},
+      {"contrary_result", 1, true, contrary_result_rule, {wins, never_loses, drawn, losing_iff, grundy}},
+      {"unreachable", 1, true, unreachable_rule, {reachable}},
+  };
+  for (const Rule& rule : all) {
+    if (use.rule == rule.name && use.version == rule.version) return rule;
+  }
+  throw Unsupported("there is no rule `" + use.rule + "` of version " + std::to_string(use.version));
+}
+
+}  // namespace
+
+Reduction obligations(const evidence::Question& question, const evidence::RuleUse& use, const Deadline& deadline) {
+  const Rule& rule = find_rule(use);
+  if (std::find(rule.forms.begin(), rule.forms.end(), question.claim.form) == rule.forms.end()) {
+    throw Unsupported("the rule `" + use.rule + "` is not for a claim of this form");
+  }
+  if (rule.refutes) {
+    Context context(question, use, witness_parameters(*question.spec, Arguments(use.arguments)), deadline);
+    require_witness_instance(context);
+    rule.derive(context);
+    return {true, context.take_obligations()};
+  }
+  Reduction reduction;
+  for (const ParameterCase& one : parameter_cases(question, Arguments(use.arguments).has("cases"), deadline)) {
+    Context context(question, use, one.parameters, deadline);
+    rule.derive(context);
+    for (Obligation& obligation : context.take_obligations()) {
+      if (!one.label.empty()) {
+        obligation.name = one.label + ": " + obligation.name;
+        obligation.meaning = "for " + one.label + ", " + obligation.meaning;
+      }
+      reduction.obligations.push_back(std::move(obligation));
+    }
+  }
+  // The cases leave out the instances where `for` is false, so this is asked of them all at once.
+  Context context(question, {}, encode::Encoder::unknown_parameters(*question.spec), deadline);
+  context.require_unless_plain(
+      "for", "`for` has a value in every instance",
+      context.nothing_known().assuming(context.encoder().is_instance()).assuming(context.within_settings()),
+      context.encoder().condition(question.claim.restriction, {}).defined);
+  for (Obligation& obligation : context.take_obligations()) reduction.obligations.push_back(std::move(obligation));
+  return reduction;
+}
+
+}  // namespace pagoda::rules

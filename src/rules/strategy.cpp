@@ -1,0 +1,175 @@
+#include "rules/catalogue.hpp"
+#include "rules/measure.hpp"
+#include "rules/replies.hpp"
+#include "rules/results.hpp"
+#include "rules/statements.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::rules {
+
+namespace {
+
+// One player's way to an aim: whenever the opponent is to move, a condition holds, and the measure has
+// fallen since the last such state.
+class StrategyProof {
+ public:
+  StrategyProof(Context& context, const Aim& aim, const model::Strategy* strategy, bool counts_moves)
+      : context_(context),
+        encoder_(context.encoder()),
+        aim_(aim),
+        strategy_(strategy),
+        player_(player_name(context.spec(), aim.player)),
+        opponent_(player_name(context.spec(), 1 - aim.player)),
+        keeping_(context.claim().hints.keeping),
+        prefix_(aim.player == context.claim().player ? "" : player_ + ": "),
+        strategy_role_(context.claim().strategy ? Role::claim : Role::hint),
+        counts_moves_(counts_moves) {
+    if (const model::Claim* lemma = context.lemma_named_by("keeping")) keeping_ = lemma->subject;
+    if (keeping_ && keeping_->type.kind != model::Type::Kind::boolean) throw Unsupported("only a condition can be kept");
+    if (aim.must_win && (counts_moves || !require_ending_lemma(context))) measure_.emplace(context);
+    if (counts_moves && !measure_) throw Unsupported("only a win has a number of moves");
+    if (counts_moves) measure_->require_single();
+  }
+
+  void require_all() {
+    require_opening();
+    require_rounds();
+  }
+
+ private:
+  std::string success() const { return aim_.must_win ? player_ + " has won" : player_ + " has not lost"; }
+
+  Encoded kept(const Situation& situation) {
+    Encoded condition = encoder_.condition(keeping_, situation.frame());
+    if (measure_) condition.defined = logic::logical_and({condition.defined, measure_->read(situation.frame()).defined});
+    return condition;
+  }
+
+  // The game goes on; or, unless `stuck_ends`, it may have ended only because nobody can move.
+  Term goes_on(const Situation& situation, bool stuck_ends) {
+    const Term open = logic::logical_not(encoder_.declared_ending(situation.now).applies);
+    const Term stuck_will_do = aim_.met_by(encoder_.stuck_ending(situation.now), *situation.now);
+    if (!stuck_ends || stuck_will_do.is_false()) return open;
+    return logic::logical_and({open, logic::logical_not(logic::logical_and({encoder_.stuck(situation.now), stuck_will_do}))});
+  }
+
+  Term ends_well(const Situation& situation) {
+    const encode::Ending declared = encoder_.declared_ending(situation.now);
+    return logic::implies(declared.applies, aim_.met_by(declared, *situation.now));
+  }
+
+  // With `within`, the measure loses `stride` in each round, and is at least `floor` while a reply is needed.
+  Term stride() const { return logic::integer(context_.arguments().number("stride", 1, 1, 1000)); }
+  Term floor() const { return logic::integer(context_.arguments().number("floor", 1, -1000, 1000)); }
+
+  Term progress(const Situation& after) {
+    if (!measure_) return logic::boolean(true);
+    const Measure::Reading now = measure_->read(after.frame());
+    if (!counts_moves_) return before_ ? falls(*before_, now) : logic::boolean(true);
+    if (before_) return logic::less_equal(now.parts[0], before_->parts[0] - stride());
+    return logic::less(logic::floor_divide(now.parts[0] - floor(), stride()), replies_allowed_);
+  }
+
+  std::string progress_wording() const {
+    if (!measure_) return "";
+    return before_ ? "leaves " + measure_->text() + " lower than a round before"
+                   : "leaves " + measure_->text() + " small enough for the moves that remain";
+  }
+
+  Target target() {
+    const bool stuck_ends = context_.arguments().has("stuck_ends");
+    const std::string restores = keeping_ ? "leaves " + quoted(keeping_) + " true" : "keeps the hints free of faults";
+    const auto reached = [this, stuck_ends](const Situation& after) {
+      return logic::logical_and({ends_well(after), logic::implies(goes_on(after, stuck_ends),
+                                                                 logic::logical_and({kept(after).holds(), progress(after)}))});
+    };
+    const auto require = [this, stuck_ends, restores](const std::string& name, const std::string& move, const Situation& after) {
+      context_.require_unless_plain(name + ": end", move + " ends the game only if " + success(), after, ends_well(after), strategy_role_);
+      const Situation open = after.assuming(goes_on(after, stuck_ends));
+      const Encoded condition = kept(after);
+      context_.require_unless_plain(name + ": hints", move + " keeps the hints free of faults", open, condition.defined, Role::hint);
+      const Situation valued = open.assuming(worth_assuming(condition.defined));
+      if (keeping_) context_.require(name + ": keeps", move + " " + restores, valued, condition.term(), Role::hint);
+      context_.require_unless_plain(name + ": measure", move + " " + progress_wording(), valued, progress(after), Role::hint);
+    };
+    std::string wording = keeping_ ? restores : "does not lose";
+    if (measure_ && (before_ || counts_moves_)) wording += " and " + progress_wording();
+    return {wording, reached, require};
+  }
+
+  // `needed` must hold wherever the player has to move.
+  void require_turn(const Situation& situation, const std::string& name, const std::string& occasion, const Term& needed) {
+    context_.require_unless_plain(name + ": end", occasion + ", the game is over only if " + success(), situation,
+                                  ends_well(situation), Role::hint);
+    const Situation open = situation.assuming(goes_on(situation, true));
+    context_.require_unless_plain(name + ": count", occasion + ", " + player_ + " has a move to spare", open, needed, Role::hint);
+    require_reply(context_, strategy_, open, name, occasion, target(), strategy_role_);
+  }
+
+  void require_opening() {
+    const Situation at_start = context_.at_start();
+    Term can_open = logic::boolean(true);
+    if (counts_moves_) {
+      const Encoded count = encoder_.encode(*context_.claim().count, at_start.frame());
+      context_.require_unless_plain("count", "the number of moves is not negative", at_start,
+                                    logic::logical_and({count.defined, logic::less_equal(logic::integer(0), count.term())}));
+      replies_allowed_ = count.term() - logic::integer(aim_.player == 0 ? 1 : 0);
+      can_open = logic::less_equal(logic::integer(0), replies_allowed_);
+    }
+    if (aim_.player == 0) return require_turn(at_start, prefix_ + "opening", "at the start", can_open);
+    target().require(prefix_ + "start", "the start", at_start);
+  }
+
+  void require_rounds() {
+    Situation here = context_.anywhere(logic::boolean(aim_.player == 0));
+    const Encoded condition = kept(here);
+    here = here.assuming(condition.term()).assuming(worth_assuming(condition.defined)).assuming(goes_on(here, false));
+    const Term stuck_will_do = aim_.met_by(encoder_.stuck_ending(here.now), *here.now);
+    if (!stuck_will_do.is_true()) {
+      context_.require(prefix_ + "stuck", opponent_ + " is left without a move only if " + success(),
+                       here.assuming(encoder_.stuck(here.now)), stuck_will_do, Role::hint);
+    }
+    Term can_reply = logic::boolean(true);
+    if (measure_) before_ = measure_->read(here.frame());
+    if (counts_moves_) can_reply = logic::less_equal(floor(), before_->parts[0]);
+    for (const Branch& branch : context_.branches(here)) {
+      require_turn(branch.after, prefix_ + "after " + branch.label, "after " + opponent_ + "'s `" + branch.label + "`", can_reply);
+    }
+  }
+
+  Context& context_;
+  encode::Encoder& encoder_;
+  Aim aim_;
+  const model::Strategy* strategy_;
+  std::string player_;
+  std::string opponent_;
+  model::ExprPtr keeping_;
+  std::string prefix_;
+  Role strategy_role_;
+  bool counts_moves_;
+  std::optional<Measure> measure_;
+  std::optional<Measure::Reading> before_;  // none during the opening
+  Term replies_allowed_;
+};
+
+}  // namespace
+
+void strategy_rule(Context& context) {
+  using model::Form;
+  const model::Claim& claim = context.claim();
+  const Term when = require_winning_condition(context);
+  restrict_to_from(context, when);
+  StrategyProof(context, {claim.player, claim.form == Form::wins}, strategy_to_follow(context), claim.count != nullptr).require_all();
+
+  // The other half of `drawn` or of `wins iff`: from the lemmas or, with `both`, by keeping the same condition.
+  const Term others = claim.form == Form::drawn ? when : logic::logical_not(when);
+  if (others.is_false()) return;
+  const Aim denial{1 - claim.player, claim.form == Form::never_loses};
+  restrict_to_from(context, others);
+  if (context.arguments().has("both")) return StrategyProof(context, denial, nullptr, false).require_all();
+  const Situation at_start = context.at_start();
+  context.require("otherwise", "by the lemmas, " + player_name(context.spec(), denial.player) + " can prevent that from the other starts",
+                  at_start, known_to_achieve(context, at_start, denial), Role::method);
+}
+
+}  // namespace pagoda::rules
