@@ -17,7 +17,8 @@ Term somewhere(const std::vector<Range>& ranges, const std::function<Term(const 
   Terms options;
   options.reserve(ranges.size());
   for (const Range& range : ranges) {
-    options.push_back(logic::exists(range.variables, logic::logical_and({range.condition, wanted(range.value)})));
+    options.push_back(
+        logic::exists(range.variables, logic::logical_and({range.condition, wanted(range.value)})));
   }
   return logic::logical_or(options);
 }
@@ -44,11 +45,13 @@ Term has_value(logic::Op op, const Range& range) {
     return logic::fold(logic::Op::converges, range.variables, range.condition, logic::to_int(matters));
   }
   Terms rivals;
-  for (const Term& variable : range.variables) rivals.push_back(logic::variable(variable.name() + "'", variable.sort()));
+  for (const Term& variable : range.variables)
+    rivals.push_back(logic::variable(variable.name() + "'", variable.sort()));
   const Term rival = logic::substitute(body, range.variables, rivals);
-  const Term unbeaten = logic::forall(
-      rivals, logic::implies(logic::substitute(range.condition, range.variables, rivals),
-                             op == logic::Op::least ? logic::less_equal(body, rival) : logic::less_equal(rival, body)));
+  const Term unbeaten =
+      logic::forall(rivals, logic::implies(logic::substitute(range.condition, range.variables, rivals),
+                                           op == logic::Op::least ? logic::less_equal(body, rival)
+                                                                  : logic::less_equal(rival, body)));
   return logic::exists(range.variables, logic::logical_and({range.condition, unbeaten}));
 }
 
@@ -60,7 +63,8 @@ Encoded fold_over(logic::Op op, const Range& range, bool finite) {
 Encoded accumulate(logic::Op op, const std::vector<Range>& ranges, logic::Sort sort, bool finite) {
   if (const Range* range = open_range(ranges)) return fold_over(op, *range, finite);
   Terms parts{logic::number(op == logic::Op::product ? 1 : 0, sort)};
-  for (const Range& range : ranges) parts.push_back(logic::conditional(range.condition, range.value.term, parts[0]));
+  for (const Range& range : ranges)
+    parts.push_back(logic::conditional(range.condition, range.value.term, parts[0]));
   if (op == logic::Op::sum) return {logic::add(parts)};
   return {op == logic::Op::product ? logic::multiply(parts) : logic::bitwise_xor(parts)};
 }
@@ -86,8 +90,8 @@ Encoded least_missing(const std::vector<Range>& ranges, const Term& candidate, b
     return somewhere(ranges, [&](const Value& value) { return logic::equal(value.term, number); });
   };
   if (open_range(ranges) != nullptr) {
-    const Term missing =
-        logic::logical_and({logic::less_equal(logic::integer(0), candidate), logic::logical_not(taken(candidate))});
+    const Term missing = logic::logical_and(
+        {logic::less_equal(logic::integer(0), candidate), logic::logical_not(taken(candidate))});
     return fold_over(logic::Op::least, {{candidate}, missing, candidate}, finite);
   }
   Term result = logic::integer(ranges.size());
@@ -95,6 +99,17 @@ Encoded least_missing(const std::vector<Range>& ranges, const Term& candidate, b
     result = logic::conditional(taken(logic::integer(number)), result, logic::integer(number));
   }
   return {result};
+}
+
+// A bag's items and a set's members are visited in ascending order, which their encodings do not keep.
+bool has_plain_order(const std::vector<model::Binder>& binders) {
+  return std::all_of(binders.begin(), binders.end(), [](const model::Binder& binder) {
+    const model::Domain& domain = *binder.domain;
+    if (domain.kind == model::Domain::Kind::items)
+      return domain.collection->type.kind == model::Type::Kind::sequence;
+    return std::all_of(domain.members.begin(), domain.members.end(),
+                       [](const model::ExprPtr& member) { return member->op == model::Op::literal; });
+  });
 }
 
 Encoded gather(const model::Type& type, const std::vector<Range>& ranges) {
@@ -129,8 +144,9 @@ Encoded Expressions::encode_fold(const model::Expr& expr, const Frame& frame) {
     ranges.push_back({one.variables, counts, body.value});
   }
 
-  const bool finite = std::all_of(expr.binders.begin(), expr.binders.end(),
-                                  [](const model::Binder& binder) { return model::is_finite(*binder.domain); });
+  const bool finite = std::all_of(expr.binders.begin(), expr.binders.end(), [](const model::Binder& binder) {
+    return model::is_finite(*binder.domain);
+  });
   Encoded result;
   switch (expr.fold) {
     case Fold::forall: result = {everywhere(ranges)}; break;
@@ -144,6 +160,9 @@ Encoded Expressions::encode_fold(const model::Expr& expr, const Frame& frame) {
     case Fold::mex: result = least_missing(ranges, fresh(logic::Sort::integer), finite); break;
     case Fold::collect:
       if (!finite) throw Unsupported("a bag or a sequence is gathered over an infinite domain");
+      if (expr.type.kind == model::Type::Kind::sequence && !has_plain_order(expr.binders)) {
+        throw Unsupported("proofs do not know the order in which this sequence is gathered");
+      }
       result = gather(expr.type, ranges);
       break;
   }
@@ -158,7 +177,8 @@ Encoded Expressions::encode_path(const model::Expr& expr, const Frame& frame) {
   const Encoded source = encode(*expr.operands[1], frame);
   const Encoded target = encode(*expr.operands[2], frame);
   const Encoded hop = encode(*expr.operands[0], frame.with(expr.binders, {from, to}));
-  const Term inside = logic::logical_and({contains(nodes, from, frame).term(), contains(nodes, to, frame).term()});
+  const Term inside =
+      logic::logical_and({contains(nodes, from, frame).term(), contains(nodes, to, frame).term()});
   return {logic::path(from, to, logic::logical_and({inside, hop.term()}), source.term(), target.term()),
           logic::logical_and({source.defined, target.defined, contains(nodes, source.value, frame).holds(),
                               contains(nodes, target.value, frame).holds(),

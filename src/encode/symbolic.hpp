@@ -22,6 +22,9 @@ struct Value {
 
   Term term;
   std::shared_ptr<const Collection> collection;
+  // For an item of a bag: where it was found, so that removing it can strike that very place.
+  Term slot;
+  Term slot_is_live;
 
   friend auto operator<=>(const Value&, const Value&) = default;
 };
@@ -58,7 +61,7 @@ class Frame {
   StatePtr now;
   StatePtr next;
   StatePtr start;
-  size_t copies = 1;            // how many times the binders around this place have been written out
+  size_t copies = 1;             // how many times the binders around this place have been written out
   bool judge_constants = false;  // a faulty constant counts as a fault of the expression that reads it
 
   Frame() = default;

@@ -43,20 +43,18 @@ std::string label_of(const model::Spec& spec, const encode::Transition& transiti
     const bool fixed = value.term && value.term.is_constant();
     any_fixed = any_fixed || fixed;
     arguments += i == 0 ? "" : ", ";
-    arguments += fixed ? model::describe(spec, type, encode::concrete(value, type, {})) : move.arguments[i].name;
+    arguments +=
+        fixed ? model::describe(spec, type, encode::concrete(value, type, {})) : move.arguments[i].name;
   }
   return any_fixed ? move.name + "(" + arguments + ")" : move.name;
-}
-
-std::string stem_of(const model::Move& move, const Situation& before) {
-  const size_t ply = before.scene.plies.size();
-  return move.name + (ply == 0 ? "" : "@" + std::to_string(ply + 1)) + ".";
 }
 
 void assume_parts(logic::Goal& goal, const Term& formula, const std::string& label = {}) {
   for (const Term& part : logic::conjuncts(formula)) {
     const logic::Hypothesis hypothesis{part, label};
-    if (part.is_true() || std::find(goal.hypotheses.begin(), goal.hypotheses.end(), hypothesis) != goal.hypotheses.end()) continue;
+    if (part.is_true() ||
+        std::find(goal.hypotheses.begin(), goal.hypotheses.end(), hypothesis) != goal.hypotheses.end())
+      continue;
     goal.hypotheses.push_back(hypothesis);
   }
 }
@@ -96,9 +94,9 @@ Context::Context(const evidence::Question& question, const evidence::RuleUse& us
       deadline_(deadline),
       encoder_(question.spec, std::move(parameters), deadline) {
   for (const std::string& name : use.lemmas) {
-    const auto fact = std::find_if(question.facts.begin(), question.facts.end(), [&](const evidence::Fact& one) {
-      return spec().claims.at(one.claim).name == name;
-    });
+    const auto fact =
+        std::find_if(question.facts.begin(), question.facts.end(),
+                     [&](const evidence::Fact& one) { return spec().claims.at(one.claim).name == name; });
     if (fact == question.facts.end()) throw Unsupported("the lemma `" + name + "` is not proved");
     lemmas_.push_back(&spec().claims[fact->claim]);
   }
@@ -123,14 +121,16 @@ Term Context::within_settings() const {
   for (const model::Setting& setting : question_.settings) {
     const Term& parameter = encoder_.parameters().at(setting.parameter);
     const Term value = parameter.sort() == logic::Sort::boolean ? logic::to_int(parameter) : parameter;
-    parts.push_back(logic::between(encode::lift(real, setting.low).term, value, encode::lift(real, setting.high).term));
+    parts.push_back(
+        logic::between(encode::lift(real, setting.low).term, value, encode::lift(real, setting.high).term));
   }
   return logic::logical_and(parts);
 }
 
 Term Context::scope() {
   if (!scope_) {
-    scope_ = logic::logical_and({encoder_.is_instance(), within_settings(), encoder_.condition(claim().restriction, {}).term()});
+    scope_ = logic::logical_and(
+        {encoder_.is_instance(), within_settings(), encoder_.condition(claim().restriction, {}).term()});
   }
   return scope_;
 }
@@ -163,58 +163,73 @@ Situation Context::at_start() {
   situation.start = situation.now = situation.scene.first = start();
   situation.scene.first_is_start = true;
   for (const model::Claim* lemma : lemmas_) {
-    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_start(*this, *lemma, situation)), lemma->name);
+    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_start(*this, *lemma, situation)),
+                 lemma->name);
   }
   return situation;
 }
 
 Situation Context::reached(const std::string& tag, const StatePtr& start, const Term& second) {
-  const Term either = spec().players ? logic::variable("@second" + tag, logic::Sort::boolean) : logic::boolean(false);
+  const Term either =
+      spec().players ? logic::variable("@second" + tag, logic::Sort::boolean) : logic::boolean(false);
   encode::State state = *encoder_.unknown_state(tag, second ? second : either);
   for (size_t i = 0; i < state.variables.size(); ++i) {
     const auto stores = [&](const model::Move& move) { return stores_to(move.body, i); };
-    if (std::none_of(spec().moves.begin(), spec().moves.end(), stores)) state.variables[i] = start->variables[i];
+    if (std::none_of(spec().moves.begin(), spec().moves.end(), stores))
+      state.variables[i] = start->variables[i];
   }
   // Each value was checked as it was stored, or the play would have faulted.
   Situation situation = in_scope().assuming(encoder_.within_domains(state));
   situation.start = start;
   situation.now = situation.scene.first = std::make_shared<const encode::State>(std::move(state));
   for (const model::Claim* lemma : lemmas_) {
-    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_state(*this, *lemma, situation)), lemma->name);
+    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_state(*this, *lemma, situation)),
+                 lemma->name);
   }
   return situation;
 }
 
-Situation Context::anywhere(const Term& second) { return reached("", start(), second); }
+Situation Context::anywhere(const Term& second) {
+  if (!only_after_) return reached("", start(), second);
+  Situation situation = at_start();
+  for (size_t made = 0; made < *only_after_; ++made) situation = after_any_move(situation);
+  return second ? situation.assuming(logic::equal(situation.now->second, second)) : situation;
+}
 
 Situation Context::elsewhere(const Term& second) {
-  const StatePtr other_start = encoder_.start_from(*encoder_.unknown_state("@other-start", logic::boolean(false)));
+  const StatePtr other_start =
+      encoder_.start_from(*encoder_.unknown_state("@other-start", logic::boolean(false)));
   return reached("@other", other_start, second).assuming(encoder_.is_start(other_start));
 }
 
-Situation Context::advance(const Situation& before, std::vector<Scene::Choice> choices, const StatePtr& next) {
+Situation Context::advance(const Situation& before, std::vector<Scene::Choice> choices,
+                           const StatePtr& next) {
   Situation situation = before;
   situation.previous = before.now;
   situation.now = next;
   situation.scene.plies.push_back(std::move(choices));
   for (const model::Claim* lemma : lemmas_) {
-    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_move(*this, *lemma, situation)), lemma->name);
+    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_move(*this, *lemma, situation)),
+                 lemma->name);
   }
   return situation;
 }
 
 Situation Context::after(const Situation& before, const encode::Transition& move) {
   const std::string& name = spec().moves[move.move].name;
-  require_unless_plain("loops of " + name, "each round of a loop in `" + name + "` does just what it would do alone",
+  require_unless_plain("loops of " + name,
+                       "each round of a loop in `" + name + "` does just what it would do alone",
                        before.assuming(move.offered), move.exact, Role::method);
-  return advance(before.assuming(move.legal).assuming(move.defined), {{logic::boolean(true), move.move, move.arguments}}, move.next);
+  return advance(before.assuming(move.legal).assuming(move.defined),
+                 {{logic::boolean(true), move.move, move.arguments}}, move.next);
 }
 
 std::vector<Branch> Context::branches(const Situation& before, std::optional<size_t> only) {
   std::vector<Branch> found;
   for (size_t move = 0; move < spec().moves.size(); ++move) {
     if (only && move != *only) continue;
-    for (const auto& one : encoder_.attempts(before.now, move, few_cases, stem_of(spec().moves[move], before)).cases) {
+    for (const auto& one :
+         encoder_.attempts(before.now, move, few_cases, stem_of(spec().moves[move], before)).cases) {
       if (one.legal.is_false() && one.exact.is_true()) continue;
       found.push_back({label_of(spec(), one), one, after(before, one)});
     }
@@ -229,9 +244,11 @@ Situation Context::after_any_move(const Situation& before) {
   Terms options;
   StatePtr next;
   for (size_t move = 0; move < spec().moves.size(); ++move) {
-    for (const auto& one : encoder_.attempts(before.now, move, {}, stem_of(spec().moves[move], before)).cases) {
+    for (const auto& one :
+         encoder_.attempts(before.now, move, {}, stem_of(spec().moves[move], before)).cases) {
       const Term taken = logic::equal(which, logic::integer(choices.size()));
-      require_unless_plain("loops of " + spec().moves[move].name, "each round of a loop does just what it would do alone",
+      require_unless_plain("loops of " + spec().moves[move].name,
+                           "each round of a loop does just what it would do alone",
                            before.assuming(one.offered), one.exact, Role::method);
       choices.push_back({taken, move, one.arguments});
       options.push_back(logic::logical_and({taken, one.legal, one.defined}));
@@ -256,7 +273,8 @@ void Context::add_start_condition(logic::Goal& goal) {
   std::set<std::string> readers;
   if (reads_start_symbol(goal.conclusion)) readers.insert("");
   for (const logic::Hypothesis& hypothesis : goal.hypotheses) {
-    if (!readers.contains(hypothesis.label) && reads_start_symbol(hypothesis.formula)) readers.insert(hypothesis.label);
+    if (!readers.contains(hypothesis.label) && reads_start_symbol(hypothesis.formula))
+      readers.insert(hypothesis.label);
   }
   for (const Term& part : logic::conjuncts(start_condition())) {
     if (readers.contains("") || !reads_start_symbol(part)) {
@@ -282,12 +300,17 @@ void Context::require(const std::string& name, const std::string& meaning, const
                           std::move(goal), role, situation.scene});
 }
 
-void Context::require_unless_plain(const std::string& name, const std::string& meaning, const Situation& situation,
-                                   const Term& conclusion, Role role) {
+void Context::require_unless_plain(const std::string& name, const std::string& meaning,
+                                   const Situation& situation, const Term& conclusion, Role role) {
   if (conclusion.is_true()) return;
   const Term known = situation.formula();
   const Term rest = encode::beyond(known, conclusion);
   if (!rest.is_true() && !known.is_false()) require(name, meaning, situation, rest, role);
+}
+
+std::string stem_of(const model::Move& move, const Situation& before) {
+  const size_t ply = before.scene.plies.size();
+  return move.name + (ply == 0 ? "" : "@" + std::to_string(ply + 1)) + ".";
 }
 
 std::string quoted(const model::ExprPtr& expr) { return "`" + model::quote(expr->span) + "`"; }
@@ -298,7 +321,8 @@ Terms open_start_variables(const model::Spec& spec, const encode::State& start) 
     const model::Variable& variable = spec.variables[i];
     if (variable.initial) continue;
     if (!variable.indices.empty() || start.variables[i].collection) {
-      throw Unsupported("a start would have to be chosen for `" + variable.name + "`, which is not a single value");
+      throw Unsupported("a start would have to be chosen for `" + variable.name +
+                        "`, which is not a single value");
     }
     variables.push_back(start.variables[i].term);
   }
@@ -307,7 +331,8 @@ Terms open_start_variables(const model::Spec& spec, const encode::State& start) 
 
 Term worth_assuming(const Term& defined) {
   Terms parts = logic::conjuncts(defined);
-  std::erase_if(parts, [](const Term& part) { return part.has(logic::Op::forall) && !part.has(logic::Op::converges); });
+  std::erase_if(
+      parts, [](const Term& part) { return part.has(logic::Op::forall) && !part.has(logic::Op::converges); });
   return logic::logical_and(parts);
 }
 

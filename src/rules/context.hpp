@@ -60,6 +60,9 @@ class Context {
   // From here on only plays from such starts are meant.
   void restrict_starts(const Term& condition) { from_ = condition; }
 
+  // Narrows `anywhere`, so that the goals no longer prove anything.
+  void look_only_after(size_t moves) { only_after_ = moves; }
+
   const StatePtr& start();
   Situation nothing_known();
   Situation in_scope();
@@ -96,9 +99,12 @@ class Context {
   StatePtr start_;
   Term is_start_;
   Term from_ = logic::boolean(true);
+  std::optional<size_t> only_after_;
   std::vector<Obligation> obligations_;
 };
 
+// Names the arguments of the next move apart from those of the moves before it.
+std::string stem_of(const model::Move& move, const Situation& before);
 std::string quoted(const model::ExprPtr& expr);  // its source text, in backticks
 // The symbols of a start that the spec leaves open. Throws Unsupported if an array or a collection is one.
 Terms open_start_variables(const model::Spec& spec, const encode::State& start);

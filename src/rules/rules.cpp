@@ -35,8 +35,12 @@ const Rule& find_rule(const evidence::RuleUse& use) {
       {"isomorphism", 1, false, isomorphism_rule, {isomorphic}},
       {"line", 1, false, line_rule, {line}},
       {"approach", 1, false, approach_rule, {reachable}},
-      {"counterexample", 1, true, counterexample_rule,
-       {initially, always, never, invariant, decreases, increases, nonincreasing, nondecreasing, step, finally}},
+      {"counterexample",
+       1,
+       true,
+       counterexample_rule,
+       {initially, always, never, invariant, decreases, increases, nonincreasing, nondecreasing, step,
+        finally}},
       {"endless", 1, true, endless_rule, {terminates, finally}},
       {"contrary_result", 1, true, contrary_result_rule, {wins, never_loses, drawn, losing_iff, grundy}},
       {"unreachable", 1, true, unreachable_rule, {reachable}},
@@ -49,7 +53,8 @@ const Rule& find_rule(const evidence::RuleUse& use) {
 
 }  // namespace
 
-Reduction obligations(const evidence::Question& question, const evidence::RuleUse& use, const Deadline& deadline) {
+Reduction obligations(const evidence::Question& question, const evidence::RuleUse& use,
+                      const Deadline& deadline) {
   const Rule& rule = find_rule(use);
   if (std::find(rule.forms.begin(), rule.forms.end(), question.claim.form) == rule.forms.end()) {
     throw Unsupported("the rule `" + use.rule + "` is not for a claim of this form");
@@ -61,7 +66,8 @@ Reduction obligations(const evidence::Question& question, const evidence::RuleUs
     return {true, context.take_obligations()};
   }
   Reduction reduction;
-  for (const ParameterCase& one : parameter_cases(question, Arguments(use.arguments).has("cases"), deadline)) {
+  for (const ParameterCase& one :
+       parameter_cases(question, Arguments(use.arguments).has("cases"), deadline)) {
     Context context(question, use, one.parameters, deadline);
     rule.derive(context);
     for (Obligation& obligation : context.take_obligations()) {
@@ -78,8 +84,28 @@ Reduction obligations(const evidence::Question& question, const evidence::RuleUs
       "for", "`for` has a value in every instance",
       context.nothing_known().assuming(context.encoder().is_instance()).assuming(context.within_settings()),
       context.encoder().condition(question.claim.restriction, {}).defined);
-  for (Obligation& obligation : context.take_obligations()) reduction.obligations.push_back(std::move(obligation));
+  for (Obligation& obligation : context.take_obligations())
+    reduction.obligations.push_back(std::move(obligation));
   return reduction;
+}
+
+std::vector<Obligation> obligations_after(const evidence::Question& question, const evidence::RuleUse& use,
+                                          size_t moves, const Deadline& deadline) {
+  std::vector<Obligation> found;
+  for (const ParameterCase& one :
+       parameter_cases(question, Arguments(use.arguments).has("cases"), deadline)) {
+    Context context(question, use, one.parameters, deadline);
+    context.look_only_after(moves);
+    try {
+      find_rule(use).derive(context);
+    } catch (const Unsupported&) {
+      deadline.enforce();
+    }
+    for (Obligation& obligation : context.take_obligations()) {
+      if (obligation.scene.plies.size() >= moves) found.push_back(std::move(obligation));
+    }
+  }
+  return found;
 }
 
 }  // namespace pagoda::rules

@@ -52,4 +52,9 @@ struct Reduction {
 Reduction obligations(const evidence::Question& question, const evidence::RuleUse& use,
                       const Deadline& deadline = {});
 
+// The rule's goals, or as many as it can give, with "any reachable state" narrowed to the end of a play of
+// `moves` moves. They prove nothing, but a model of one is a real play.
+std::vector<Obligation> obligations_after(const evidence::Question& question, const evidence::RuleUse& use,
+                                          size_t moves, const Deadline& deadline);
+
 }  // namespace pagoda::rules

@@ -19,25 +19,28 @@ void well_formed_rule(Context& context) {
   encode::Encoder& encoder = context.encoder();
   const Situation here = context.anywhere();
   const encode::Ending declared = encoder.declared_ending(here.now);
-  context.require_unless_plain("end rules", "the `win` and `draw` rules do not fault", here, declared.defined);
+  context.require_unless_plain("end rules", "the `win` and `draw` rules do not fault", here,
+                               declared.defined);
   for (size_t move = 0; move < context.spec().moves.size(); ++move) {
     const std::string& name = context.spec().moves[move].name;
-    const auto attempts = encoder.attempts(here.now, move, {}, name + ".");
-    context.require_unless_plain("arguments of " + name, "the domains of the arguments of `" + name + "` do not fault",
-                                 here, attempts.defined);
+    const auto attempts = encoder.attempts(here.now, move, {}, stem_of(context.spec().moves[move], here));
+    context.require_unless_plain("arguments of " + name,
+                                 "the domains of the arguments of `" + name + "` do not fault", here,
+                                 attempts.defined);
     for (const encode::Transition& one : attempts.cases) {
       Situation trying = here.assuming(one.offered);
       trying.scene.plies.push_back({{logic::boolean(true), move, one.arguments}});
       context.require_unless_plain("loops of " + name,
-                                   "each round of a loop in `" + name + "` does just what it would do alone", trying,
-                                   one.exact, Role::method);
+                                   "each round of a loop in `" + name + "` does just what it would do alone",
+                                   trying, one.exact, Role::method);
       context.require("move " + name, "`" + name + "` never faults", trying, one.defined);
     }
   }
   const Term stuck_rules_defined = encoder.stuck_ending(here.now).defined;
   if (stuck_rules_defined.is_true()) return;
   context.require("stuck rules", "the `stuck` rules do not fault",
-                  here.assuming(logic::logical_not(declared.applies)).assuming(encoder.stuck(here.now)), stuck_rules_defined);
+                  here.assuming(logic::logical_not(declared.applies)).assuming(encoder.stuck(here.now)),
+                  stuck_rules_defined);
 }
 
 }  // namespace pagoda::rules
