@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <sstream>
 
 #include "check/check.hpp"
 #include "check/inputs.hpp"
@@ -18,31 +17,11 @@ namespace {
 using evidence::SpecResult;
 using ResultText = std::string (*)(const SpecResult&, const report::Style&);
 
-// Empty unless the graph is found at once and is small enough to draw.
-std::string small_graph(const SpecResult& result) {
-  constexpr double kMostSeconds = 0.5;
-  constexpr size_t kMostBytes = size_t{1} << 20;
-  if (!result.spec || !result.errors.empty()) return "";
-  search::Options options;
-  options.interpret = true;
-  std::ostringstream json;
-  try {
-    search::write_graph(json, search::GraphFormat::json, result.spec, result.settings, std::nullopt, options,
-                        Deadline::after(kMostSeconds));
-  } catch (const Unsupported&) {
-    return "";
-  }
-  return json.view().size() > kMostBytes ? "" : json.str();
-}
-
 void write_reports(const Request& request, const report::Results& results) {
   if (!request.junit.empty()) write_file_atomically(request.junit, report::junit_xml(results));
   if (!request.sarif.empty())
     write_file_atomically(request.sarif, report::sarif_json(results, PAGODA_VERSION));
-  if (request.html.empty()) return;
-  std::vector<std::string> graphs(results.size());
-  std::transform(results.begin(), results.end(), graphs.begin(), small_graph);
-  write_file_atomically(request.html, report::results_html(results, graphs));
+  if (!request.html.empty()) write_file_atomically(request.html, report::results_html(results));
 }
 
 int run_job(const Request& request, const check::Job& job, ResultText text_of) {

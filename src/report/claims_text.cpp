@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "model/describe.hpp"
+#include "report/explanation.hpp"
 #include "report/picture_text.hpp"
 #include "report/report.hpp"
+#include "report/weighting.hpp"
 #include "report/wording.hpp"
 
 namespace pagoda::report {
@@ -47,6 +50,29 @@ void write_trace(Page& page, const evidence::SpecResult& spec, const model::Clai
   page.lines(detail_indent + 2, lines);
 }
 
+void write_explanation(Page& page, const evidence::SpecResult& spec, const evidence::ClaimResult& result) {
+  for (const Passage& passage : explanation_of(spec, result)) {
+    if (!passage.is_point) {
+      page.paragraph(detail_indent, passage.text, passage.label);
+      continue;
+    }
+    const char* bullet = "- ";
+    for (const std::string& line : wrapped(passage.text, page.within(detail_indent + 4).width)) {
+      page.line(detail_indent + 2, std::exchange(bullet, "  ") + line);
+    }
+  }
+}
+
+// Empty unless the claim is about a weighted board.
+Lines weight_lines(const evidence::SpecResult& spec, const evidence::ClaimResult& result,
+                   const Style& style) {
+  const std::optional<Weighting> weighting = weighting_of(spec, claim_of(spec, result));
+  if (!weighting) return {};
+  Lines lines = wrapped(weighting->caption + ":", style.width);
+  for (const std::string& line : grid_lines(weighting->grid, style)) lines.push_back("  " + line);
+  return lines;
+}
+
 void write_details(Page& page, const evidence::SpecResult& spec, const evidence::ClaimResult& result) {
   const model::Claim& claim = claim_of(spec, result);
   const evidence::Finding& finding = result.finding;
@@ -56,14 +82,14 @@ void write_details(Page& page, const evidence::SpecResult& spec, const evidence:
   } else if (page.style().explain) {
     page.paragraph(detail_indent, statement_of(claim), "Claim:");
   }
-  if (finding.verdict == model::Verdict::refuted) {
-    page.paragraph(detail_indent, finding.reason,
-                   finding.reason.empty() ? "False." : "False:", ink_of(result, standing));
-  } else if (!finding.reason.empty()) {
-    page.paragraph(detail_indent, finding.reason,
-                   finding.verdict == model::Verdict::proved ? "" : "No proof:", Ink::cautious);
+  if (!finding.reason.empty()) {
+    page.paragraph(detail_indent, finding.reason, reason_label(finding), ink_of(result, standing));
   }
   if (!result.hints.empty()) page.paragraph(detail_indent, result.hints, "Discovered hints:");
+  if (page.style().explain) write_explanation(page, spec, result);
+  if (page.style().explain || result.discovered) {
+    page.lines(detail_indent, weight_lines(spec, result, page.within(detail_indent)));
+  }
   for (const std::string& line : outside_solver_lines(finding)) page.paragraph(detail_indent, line);
   if (finding.trace) write_trace(page, spec, claim, *finding.trace, trace_title(*spec.spec, claim, finding));
   page.paragraph(detail_indent, counterplay_text(*spec.spec, finding));
@@ -99,6 +125,7 @@ std::string claims_text(const evidence::SpecResult& result, const Style& style) 
   for (const evidence::ClaimResult& claim : result.claims) {
     page.line(0, headline(result, claim, name_width, style));
     if (!claim.skipped) write_details(page, result, claim);
+    if (style.explain) page.line(0, "");
   }
   if (!result.declarations.empty()) {
     page.line(2, "Discovered, and ready to paste into the spec:");
@@ -161,7 +188,9 @@ std::string discovered_text(const evidence::SpecResult& result, const Style& sty
   write_verbatim(page, 0, result.declarations);
   page.line(0, "");
   for (const evidence::ClaimResult& claim : result.claims) {
-    if (claim.discovered) comment(sentence_of(claim_of(result, claim), claim));
+    if (!claim.discovered) continue;
+    comment(sentence_of(claim_of(result, claim), claim));
+    for (const std::string& line : weight_lines(result, claim, {})) comment("  " + line);
   }
   return page.text();
 }

@@ -11,9 +11,6 @@
 namespace pagoda::report {
 namespace {
 
-constexpr int schema = 1;
-constexpr int64_t largest_exact_double = int64_t{1} << 53;
-
 Json value_json(const model::Spec& spec, const model::Type& type, const model::Value& value) {
   if (type.kind == model::Type::Kind::boolean) return value.truth();
   if (type.is_collection()) {

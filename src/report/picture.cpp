@@ -135,6 +135,36 @@ std::vector<Values> differences(const model::Instance& instance, size_t variable
   return {cells.begin(), cells.end()};
 }
 
+void add_named_cells(model::Evaluator& evaluator, const model::ExprPtr& expr, size_t variable,
+                     std::vector<Values>& cells) {
+  if (!expr) return;
+  const auto is_fixed = [&](const model::ExprPtr& subscript) {
+    const model::Reads reads = model::reads_of(evaluator.spec(), subscript);
+    return !reads.state() && reads.free_slots.empty();
+  };
+  if (expr->op == model::Op::variable && expr->index == variable &&
+      std::all_of(expr->operands.begin(), expr->operands.end(), is_fixed)) {
+    cells.emplace_back();
+    for (const model::ExprPtr& subscript : expr->operands) {
+      cells.back().push_back(evaluator.evaluate(*subscript));
+    }
+  }
+  for (const model::ExprPtr& operand : expr->operands) add_named_cells(evaluator, operand, variable, cells);
+}
+
+std::string one_line(const Picture& picture) {
+  Lines parts;
+  for (const Grid& grid : picture.grids) {
+    std::string cells;
+    for (size_t i = 0; i < grid.squares.size(); ++i) {
+      cells += (i == 0 ? "" : i % grid.columns.size() == 0 ? " / " : " ") + grid.squares[i].text;
+    }
+    parts.push_back(joined({grid.name, cells}, ": "));
+  }
+  for (const Reading& reading : picture.variables) parts.push_back(reading.name + " = " + reading.text);
+  return joined(parts, ", ");
+}
+
 Artist::Artist(const model::InstancePtr& instance, const std::vector<const State*>& states,
                Quantities quantities)
     : interpreter_(instance),
@@ -188,23 +218,8 @@ std::vector<Values> Artist::cells_of_interest(size_t variable, const std::vector
     }
   }
   std::vector<Values> cells(changed.begin(), changed.end());
-  for (const Quantity& quantity : quantities_) add_named_cells(quantity.expr, variable, cells);
+  for (const Quantity& quantity : quantities_) add_named_cells(interpreter_, quantity.expr, variable, cells);
   return cells;
-}
-
-void Artist::add_named_cells(const model::ExprPtr& expr, size_t variable, std::vector<Values>& cells) {
-  const auto is_fixed = [&](const model::ExprPtr& subscript) {
-    const model::Reads reads = model::reads_of(interpreter_.spec(), subscript);
-    return !reads.state() && reads.free_slots.empty();
-  };
-  if (expr->op == model::Op::variable && expr->index == variable &&
-      std::all_of(expr->operands.begin(), expr->operands.end(), is_fixed)) {
-    cells.emplace_back();
-    for (const model::ExprPtr& subscript : expr->operands) {
-      cells.back().push_back(interpreter_.evaluate(*subscript));
-    }
-  }
-  for (const model::ExprPtr& operand : expr->operands) add_named_cells(operand, variable, cells);
 }
 
 Square Artist::square(const Board& board, const State& state, const Values& subscripts) {

@@ -65,7 +65,6 @@ class Artist {
 
   std::vector<model::Values> cells_of_interest(size_t variable,
                                                const std::vector<const model::State*>& states);
-  void add_named_cells(const model::ExprPtr& expr, size_t variable, std::vector<model::Values>& cells);
   Square square(const Board& board, const model::State& state, const model::Values& subscripts);
   void list_cells(size_t variable, const model::State& state, const model::State* before,
                   std::vector<Reading>& readings);
@@ -79,6 +78,12 @@ class Artist {
   std::optional<model::State> last_drawn_;
   std::vector<Reading> last_quantities_;
 };
+
+// Adds the cells of an array that an expression names with fixed subscripts.
+void add_named_cells(model::Evaluator& evaluator, const model::ExprPtr& expr, size_t variable,
+                     std::vector<model::Values>& cells);
+// A position on one line.
+std::string one_line(const Picture& picture);
 
 // The cells of an array, or the scalar, in which two states differ.
 std::vector<model::Values> differences(const model::Instance& instance, size_t variable,

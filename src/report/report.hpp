@@ -56,9 +56,8 @@ std::string errors_json(const std::vector<Diagnostic>& errors);
 std::string junit_xml(const Results& results);
 std::string sarif_json(const Results& results, std::string_view pagoda_version);
 
-// One file that works offline. `graphs`, if given, has for each result "" or its states as
-// search::write_graph's JSON.
-std::string results_html(const Results& results, const std::vector<std::string>& graphs = {});
+// One file that works offline.
+std::string results_html(const Results& results);
 std::string solved_html(const Solved& solved);
 
 }  // namespace pagoda::report

@@ -115,20 +115,6 @@ void write_table(Page& page, const SignTable& table) {
   if (table.cropped) page.line(4, "… the table goes on; --html draws all of it");
 }
 
-// A position on one line.
-std::string position_text(const Picture& picture) {
-  Lines parts;
-  for (const Grid& grid : picture.grids) {
-    std::string cells;
-    for (size_t i = 0; i < grid.squares.size(); ++i) {
-      cells += (i == 0 ? "" : i % grid.columns.size() == 0 ? " / " : " ") + grid.squares[i].text;
-    }
-    parts.push_back(joined({grid.name, cells}, ": "));
-  }
-  for (const Reading& reading : picture.variables) parts.push_back(reading.name + " = " + reading.text);
-  return joined(parts, ", ");
-}
-
 void write_starts(Page& page, const model::InstancePtr& instance, const evidence::Solution& solution,
                   size_t most_listed) {
   const auto is_start = [](const evidence::SolvedPosition& position) { return position.is_start; };
@@ -140,14 +126,7 @@ void write_starts(Page& page, const model::InstancePtr& instance, const evidence
     page.paragraph(4, solved_sentence(spec, solution.positions[0]), label, Ink::plain);
     return;
   }
-  std::vector<Lines> rows;
-  for (size_t i = 0; i < std::min(starts, most_listed); ++i) {
-    const evidence::SolvedPosition& position = solution.positions[i];
-    Artist artist(instance, {&position.state}, {});
-    rows.push_back({printable(position_text(artist.draw(position.state, nullptr))),
-                    printable(solved_sentence(spec, position))});
-  }
-  page.lines(4, tabulated(rows));
+  page.lines(4, tabulated(start_rows(instance, solution, most_listed)));
   if (starts > most_listed && most_listed > 0) page.line(4, "… and more starts; --json lists them");
 }
 
@@ -168,12 +147,7 @@ std::string solved_text(const Solved& solved, const Style& style, size_t most_li
   write_title(page, *solved.spec, solved.file, !solved.instances.empty());
   bool has_table = false;
   for (const evidence::Solution& solution : solved.instances) {
-    const uint64_t states = solution.exploration.states;
-    const uint64_t open = states - std::min(states, solution.won + solution.lost + solution.drawn);
-    write_extent(page, solved.spec, solution.exploration,
-                 fmt::format("{}: {} won, {} lost, {} drawn{}", counted(states, "position"),
-                             grouped(solution.won), grouped(solution.lost), grouped(solution.drawn),
-                             open > 0 ? ", " + grouped(open) + " unknown" : ""));
+    write_extent(page, solved.spec, solution.exploration, counts_text(solution));
     const model::InstancePtr instance = instance_if_sound(solved.spec, solution.exploration.parameters);
     if (!instance) continue;
     const auto tables = sign_tables(*instance, solution, page.within(12).width / 2, most_table_rows);

@@ -105,4 +105,24 @@ std::string solved_sentence(const model::Spec& spec, const evidence::SolvedPosit
   return moves.empty() ? text : text + "; play " + joined(moves, " or ");
 }
 
+std::string counts_text(const evidence::Solution& solution) {
+  const uint64_t states = solution.exploration.states;
+  const uint64_t open = states - std::min(states, solution.won + solution.lost + solution.drawn);
+  return fmt::format("{}: {} won, {} lost, {} drawn{}", counted(states, "position"), grouped(solution.won),
+                     grouped(solution.lost), grouped(solution.drawn),
+                     open > 0 ? ", " + grouped(open) + " unknown" : "");
+}
+
+std::vector<Lines> start_rows(const model::InstancePtr& instance, const evidence::Solution& solution,
+                              size_t most) {
+  std::vector<Lines> rows;
+  for (const evidence::SolvedPosition& position : solution.positions) {
+    if (!position.is_start || rows.size() == most) break;
+    Artist artist(instance, {&position.state}, {});
+    rows.push_back({printable(one_line(artist.draw(position.state, nullptr))),
+                    printable(solved_sentence(*instance->spec, position))});
+  }
+  return rows;
+}
+
 }  // namespace pagoda::report

@@ -68,6 +68,11 @@ std::string sentence_of(const model::Claim& claim, const evidence::ClaimResult& 
       ": ");
 }
 
+std::string_view reason_label(const evidence::Finding& finding) {
+  if (finding.verdict == Verdict::refuted) return "False:";
+  return finding.verdict == Verdict::proved ? "" : "No proof:";
+}
+
 std::string trace_title(const model::Spec& spec, const model::Claim& claim,
                         const evidence::Finding& finding) {
   const size_t steps = finding.trace->steps.size();

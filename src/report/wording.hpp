@@ -17,6 +17,7 @@ std::string verdict_of(const evidence::ClaimResult& result);  // or "skipped"
 std::string scope_of(const model::Claim& claim, const evidence::ClaimResult& result);
 // All of the above in one sentence, with the reason.
 std::string sentence_of(const model::Claim& claim, const evidence::ClaimResult& result);
+std::string_view reason_label(const evidence::Finding& finding);
 std::string trace_title(const model::Spec& spec, const model::Claim& claim, const evidence::Finding& finding);
 std::string counterplay_text(const model::Spec& spec, const evidence::Finding& finding);
 

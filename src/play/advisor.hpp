@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "search/solved_game.hpp"
+
+namespace pagoda::play {
+
+// What to aim for in a puzzle: a state where `condition` is `wanted`.
+struct Goal {
+  model::ExprPtr condition;
+  bool wanted = true;
+
+  std::string text() const;
+};
+
+struct Advice {
+  std::optional<model::Action> action;
+  std::string reason;
+  bool certain = false;  // the action is known to be as good as any
+};
+
+// Searches on from the position at hand, as far as its time and memory allow.
+class Advisor {
+ public:
+  Advisor(model::InstancePtr instance, double seconds, size_t memory_bytes)
+      : instance_(std::move(instance)), seconds_(seconds), memory_bytes_(memory_bytes) {}
+
+  Advice best_move(const model::State& state);
+  Advice way_to(const Goal& goal, const model::State& state, const model::State& start);
+
+ private:
+  // Ever larger graphs from `state`, until `suffices` or there is no larger one to be had.
+  void search_from(const model::State& state, const std::function<bool()>& suffices);
+  Advice advice_at(const model::State& state) const;
+
+  model::InstancePtr instance_;
+  double seconds_;
+  size_t memory_bytes_;
+  std::unique_ptr<search::StateGraph> graph_;
+  std::unique_ptr<search::SolvedGame> solved_;  // of `graph_`
+};
+
+}  // namespace pagoda::play

@@ -1,0 +1,172 @@
+#include "report/sample.hpp"
+
+#include <algorithm>
+#include <map>
+#include <random>
+
+#include "model/describe.hpp"
+#include "report/storyboard.hpp"
+
+namespace pagoda::report {
+namespace {
+
+using model::State;
+using model::Values;
+
+constexpr size_t most_instances = 40;
+constexpr size_t most_parameter_tries = 2000;
+constexpr size_t most_cells = 2000;
+constexpr size_t most_starts = 1000;
+constexpr size_t most_plies = 40;
+constexpr size_t plies_of_unfinished_play = 12;
+constexpr size_t most_choices = 500;
+constexpr double seconds_for_a_sample = 3;
+
+Values parameter_choices(model::Evaluator& evaluator, const model::Settings& settings, size_t parameter) {
+  const model::Domain& domain = *evaluator.spec().parameters[parameter].domain;
+  Values choices;
+  if (is_number(domain.type)) choices = {8, 6, 7, 5, 4, 3, 2, 9, 10, 12, 1, 0};
+  const model::Extent extent = evaluator.extent(domain.window ? *domain.window : domain);
+  if (extent.is_range() && extent.low()) choices.insert(choices.end(), {*extent.low(), *extent.low() + 1});
+  for (size_t i = 0; !extent.is_range() && extent.finite() && i < extent.size(); ++i)
+    choices.push_back(extent.at(i));
+  for (const model::Setting& setting : settings) {
+    if (setting.parameter != parameter) continue;
+    choices.emplace_back(setting.low);
+    std::erase_if(choices, [&](const model::Value& v) {
+      return v.number() < setting.low || v.number() > setting.high;
+    });
+  }
+  std::erase_if(choices, [&](const model::Value& value) { return !evaluator.contains(domain, value); });
+  return choices;
+}
+
+struct InstanceHunt {
+  const evidence::SpecResult& spec;
+  const model::Claim& claim;
+  std::vector<model::InstancePtr> found = {};
+  size_t tries = 0;
+
+  void extend(Values parameters) {
+    if (found.size() == most_instances || ++tries > most_parameter_tries) return;
+    try {
+      model::Evaluator evaluator(model::partial_instance(spec.spec, parameters), Deadline::after(1));
+      if (parameters.size() == spec.spec->parameters.size()) {
+        if (!evaluator.holds(claim.restriction)) return;
+        const model::InstancePtr instance = model::instantiate(spec.spec, parameters);
+        if (instance && instance->cell_count <= most_cells) found.push_back(instance);
+        return;
+      }
+      for (const model::Value& value : parameter_choices(evaluator, spec.settings, parameters.size())) {
+        parameters.push_back(value);
+        extend(parameters);
+        parameters.pop_back();
+      }
+    } catch (const std::runtime_error&) {
+      // Other values may do.
+    }
+  }
+};
+
+std::optional<evidence::Step> next_step(model::Interpreter& interpreter, const model::Strategy* strategy,
+                                        const evidence::Trace& play, std::minstd_rand& random) {
+  const evidence::Step& last = play.steps.back();
+  if (strategy && strategy->player == last.state.turn) {
+    const model::StrategyChoice choice = interpreter.choose(
+        *strategy, {&last.state, nullptr, &play.steps[0].state}, last.action ? &*last.action : nullptr);
+    if (choice.kind == model::StrategyChoice::Kind::no_rule) return std::nullopt;
+    if (choice.kind == model::StrategyChoice::Kind::named) {
+      const std::optional<State> next = interpreter.play(last.state, choice.action);
+      return next ? std::optional(evidence::Step{choice.action, *next}) : std::nullopt;
+    }
+  }
+  std::optional<evidence::Step> chosen;
+  size_t met = 0;
+  interpreter.for_each_move(last.state, [&](const model::Action& action, State&& next) {
+    if (random() % ++met == 0) chosen = evidence::Step{action, std::move(next)};
+    return met < most_choices;
+  });
+  return chosen;
+}
+
+evidence::Trace play_from(model::Interpreter& interpreter, const model::Strategy* strategy,
+                          const State& start) {
+  evidence::Trace play{interpreter.instance().parameters, {{std::nullopt, start}}};
+  std::minstd_rand random;
+  while (play.steps.size() <= most_plies) {
+    auto step = next_step(interpreter, strategy, play, random);
+    if (!step) return play;
+    play.steps.push_back(std::move(*step));
+  }
+  play.steps.resize(plies_of_unfinished_play + 1);
+  return play;
+}
+
+}  // namespace
+
+std::vector<model::InstancePtr> sample_instances(const evidence::SpecResult& spec,
+                                                 const model::Claim& claim) {
+  InstanceHunt hunt{spec, claim};
+  hunt.extend({});
+  return hunt.found;
+}
+
+std::optional<evidence::Trace> sample_play(const evidence::SpecResult& spec, const model::Claim& claim) {
+  const std::optional<size_t> named = claim.strategy ? claim.strategy : claim.hints.strategy;
+  const model::Strategy* strategy = named ? &spec.spec->strategies[*named] : nullptr;
+  const Deadline deadline = Deadline::after(seconds_for_a_sample);
+  std::optional<evidence::Trace> longest;
+  try {
+    for (const model::InstancePtr& instance : sample_instances(spec, claim)) {
+      model::Interpreter interpreter(instance, deadline);
+      std::vector<State> starts;
+      const auto keep = [&](const State& start) {
+        if (interpreter.holds(claim.exactly_when, {&start, nullptr, &start})) starts.push_back(start);
+        return starts.size() < most_starts;
+      };
+      interpreter.for_each_start(keep, {}, claim.from);
+      for (size_t i = 0; i < starts.size(); i += 1 + i / 2) {
+        evidence::Trace play = play_from(interpreter, strategy, starts[i]);
+        if (play.steps.size() > (longest ? longest->steps.size() : 1)) longest = std::move(play);
+        if (longest && longest->steps.size() > plies_of_unfinished_play) break;
+      }
+      if (longest) break;
+    }
+  } catch (const std::runtime_error&) {
+    // What was found until then will do.
+  }
+  return longest;
+}
+
+Walk walk_from_starts(const model::InstancePtr& instance, size_t most_states) {
+  Walk walk;
+  model::Interpreter interpreter(instance, Deadline::after(seconds_for_a_sample));
+  std::map<State, size_t> numbers;
+  const auto number_of = [&](State state) {
+    if (instance->spec->impartial || !instance->spec->players) state.turn = 0;
+    const auto [place, is_new] = numbers.emplace(state, walk.states.size());
+    if (is_new) walk.states.push_back(std::move(state));
+    return place->second;
+  };
+  try {
+    interpreter.for_each_start([&](const State& start) { return number_of(start) < most_states; });
+    walk.starts = walk.states.size();
+    for (size_t from = 0; from < walk.states.size() && walk.states.size() <= most_states; ++from) {
+      interpreter.for_each_move(State(walk.states[from]), [&](const model::Action& action, State&& next) {
+        if (interpreter.within_windows(next))
+          walk.arrows.push_back({from, number_of(std::move(next)), action});
+        return walk.states.size() <= most_states;
+      });
+    }
+    walk.complete = walk.states.size() <= most_states;
+  } catch (const std::runtime_error&) {
+    // It stays incomplete.
+  }
+  return walk;
+}
+
+std::string with_parameters(const model::Spec& spec, const Values& parameters) {
+  return parameters.empty() ? "" : " with " + model::describe_parameters(spec, parameters);
+}
+
+}  // namespace pagoda::report

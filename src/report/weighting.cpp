@@ -1,0 +1,133 @@
+#include "report/weighting.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "model/describe.hpp"
+#include "model/inspect.hpp"
+#include "report/sample.hpp"
+#include "report/text.hpp"
+
+namespace pagoda::report {
+namespace {
+
+using model::Number;
+using model::Values;
+using CellWeights = std::map<Values, Number>;
+
+constexpr double seconds_for_weights = 5;
+
+std::optional<size_t> sole_board(const model::Spec& spec, const model::ExprPtr& quantity) {
+  std::optional<size_t> board;
+  for (const size_t variable : model::reads_of(spec, quantity).variables) {
+    const model::Variable& array = spec.variables[variable];
+    if (array.indices.empty()) continue;
+    const bool weighable =
+        array.domain->type.kind == model::Type::Kind::boolean || is_number(array.domain->type);
+    if (board || array.indices.size() > 2 || !weighable) return std::nullopt;
+    board = variable;
+  }
+  return board;
+}
+
+// Each cell's weight is what the sum gains when that cell alone is filled. The sum is taken to be linear if
+// those weights predict it on a few other patterns.
+std::optional<CellWeights> weigh(model::Interpreter& interpreter, const model::Expr& sum, size_t board,
+                                 const std::vector<Values>& cells) {
+  std::optional<model::State> start;
+  interpreter.for_each_start([&](const model::State& state) { return !(start = state); });
+  if (!start) return std::nullopt;
+  model::State cleared = *start;
+  for (const Values& cell : cells) interpreter.write(cleared, board, cell, 0);
+  const auto value = [&](const model::State& state) {
+    return interpreter.evaluate(sum, {&state, nullptr, &*start}).number();
+  };
+  const Number base = value(cleared);
+  CellWeights weights;
+  for (const Values& cell : cells) {
+    model::State state = cleared;
+    interpreter.write(state, board, cell, 1);
+    weights[cell] = value(state) - base;
+  }
+  const int64_t height = is_number(interpreter.spec().variables[board].domain->type) ? 2 : 1;
+  for (const size_t stride : {size_t{1}, size_t{2}, size_t{3}}) {
+    model::State state = cleared;
+    Number predicted = base;
+    for (size_t i = 0; i < cells.size(); i += stride) {
+      interpreter.write(state, board, cells[i], height);
+      predicted = predicted + weights[cells[i]] * height;
+    }
+    if (value(state) != predicted) return std::nullopt;
+  }
+  return weights;
+}
+
+Square weight_square(const Number& weight) {
+  constexpr size_t longest_exact = 5;
+  const std::string exact = weight.is_rational() ? weight.text() : "";
+  if (weight.is_integer() || (!exact.empty() && exact.size() <= longest_exact)) {
+    return {exact, false, weight.approximate()};
+  }
+  std::string rounded = fmt::format("{:.3f}", weight.approximate());
+  if (rounded.starts_with("0.")) rounded.erase(0, 1);
+  return {rounded, false, weight.approximate()};
+}
+
+std::optional<Weighting> draw_weights(const model::InstancePtr& instance, const model::ExprPtr& quantity,
+                                      size_t board) {
+  const model::Spec& spec = *instance->spec;
+  model::Interpreter interpreter(instance, Deadline::after(seconds_for_weights));
+  model::ExprPtr sum = unwrapped(spec, quantity);
+  std::optional<Number> modulus;
+  if (sum->op == model::Op::modulo && !model::reads_of(spec, sum->operands[1]).state()) {
+    modulus = interpreter.evaluate(*sum->operands[1]).number();
+    sum = sum->operands[0];
+  }
+  std::vector<Values> cells;
+  for (const model::Claim& claim : spec.claims) add_named_cells(interpreter, claim.subject, board, cells);
+  const auto& indices = spec.variables[board].indices;
+  const Viewport viewport = viewport_of(interpreter, indices, cells);
+  cells.clear();
+  grid_of(spec, indices, viewport, [&](const Values& cell) { return cells.push_back(cell), Square{}; });
+
+  auto weights = modulus == Number(0) ? std::nullopt : weigh(interpreter, *sum, board, cells);
+  if (!weights) return std::nullopt;
+  std::set<Number> distinct;
+  for (auto& [cell, weight] : *weights) distinct.insert(weight = modulus ? modulo(weight, *modulus) : weight);
+  if (distinct.size() < 2) return std::nullopt;
+  return Weighting{
+      fmt::format("What each cell of `{}` counts for in `{}`{}{}", spec.variables[board].name,
+                  shortened(model::quote(quantity->span), 40), modulus ? ", modulo " + modulus->text() : "",
+                  instance->parameters.empty() ? "" : "," + with_parameters(spec, instance->parameters)),
+      grid_of(spec, indices, viewport, [&](const Values& cell) { return weight_square(weights->at(cell)); })};
+}
+
+}  // namespace
+
+model::ExprPtr unwrapped(const model::Spec& spec, model::ExprPtr expr) {
+  while (expr->op == model::Op::to_real || (expr->op == model::Op::call && expr->operands.empty())) {
+    expr = expr->op == model::Op::call ? spec.definitions[expr->index].body : expr->operands[0];
+  }
+  return expr;
+}
+
+std::optional<Weighting> weighting_of(const evidence::SpecResult& spec, const model::Claim& claim) {
+  model::ExprPtr quantity = is_about_a_quantity(claim.form) ? claim.subject : nullptr;
+  if (claim.form == model::Form::always &&
+      (claim.subject->op == model::Op::equal || claim.subject->op == model::Op::less_equal)) {
+    quantity = claim.subject->operands[0];
+  }
+  if (!quantity || !is_number(quantity->type)) return std::nullopt;
+  const std::optional<size_t> board = sole_board(*spec.spec, quantity);
+  if (!board) return std::nullopt;
+  const std::vector<model::InstancePtr> instances = sample_instances(spec, claim);
+  try {
+    return instances.empty() ? std::nullopt : draw_weights(instances[0], quantity, *board);
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace pagoda::report

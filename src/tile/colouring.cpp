@@ -1,0 +1,215 @@
+#include "tile/colouring.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "tile/weights.hpp"
+
+namespace pagoda::tile {
+namespace {
+
+constexpr int longest_period = 16;
+constexpr size_t most_classes_for_every_pattern = 12;
+constexpr size_t most_classes_for_lattice = 200;
+constexpr size_t most_cells_for_farkas = 400;
+constexpr size_t most_census_entries = 1'000'000;
+
+// The weights that placements cover.
+struct Spread {
+  bool any = false;
+  int64_t least = 0;
+  int64_t most = 0;
+  int64_t step = 0;  // they all differ by multiples of this
+
+  void add(int64_t weight) {
+    if (!std::exchange(any, true)) least = most = weight;
+    step = std::gcd(step, weight - least);
+    least = std::min(least, weight);
+    most = std::max(most, weight);
+  }
+};
+
+// How many pieces a tiling takes, or 0 if that is not fixed.
+int64_t pieces_needed(const Cover& cover) {
+  Spread sizes;
+  for (Index i = 0; i < cover.placements.size(); ++i)
+    sizes.add(static_cast<int64_t>(cover.placements[i].size()));
+  return sizes.any && sizes.step == 0 && cover.cell_count() % sizes.least == 0
+             ? cover.cell_count() / sizes.least
+             : 0;
+}
+
+std::optional<Colouring> argument_from(Spread spread, int64_t pieces, int64_t total) {
+  // With any number of pieces, only what holds of 0 too carries over to their sum.
+  if (pieces == 0) spread.add(0);
+  const auto argument = [&](Colouring::Kind kind, int64_t each, int64_t modulus) {
+    return Colouring{{}, total, kind, each, modulus, each == 0 ? 0 : pieces};
+  };
+  const int64_t excess = total - pieces * spread.least;
+  if (spread.step == 0) {
+    return excess == 0 ? std::nullopt : std::optional(argument(Colouring::Kind::exactly, spread.least, 0));
+  }
+  for (int64_t modulus = 2; modulus <= spread.step; ++modulus) {
+    if (spread.step % modulus != 0 || excess % modulus == 0) continue;
+    return argument(Colouring::Kind::residue, (spread.least % modulus + modulus) % modulus, modulus);
+  }
+  if (excess < 0 && (pieces > 0 || spread.least == 0))
+    return argument(Colouring::Kind::at_least, spread.least, 0);
+  if (total > pieces * spread.most && (pieces > 0 || spread.most == 0)) {
+    return argument(Colouring::Kind::at_most, spread.most, 0);
+  }
+  return std::nullopt;
+}
+
+// Cells in one class get one weight.
+struct Classes {
+  std::vector<Index> of_cell;
+  size_t count = 0;
+
+  Weights spread_over_cells(const Weights& weights) const {
+    Weights cells;
+    cells.reserve(of_cell.size());
+    for (const Index own : of_cell) cells.push_back(weights[own]);
+    return cells;
+  }
+};
+
+Census census_of(const Cover& cover, const Classes& classes) {
+  std::set<std::vector<Index>> distinct;
+  std::vector<Index> under;
+  for (Index placement = 0; placement < cover.placements.size(); ++placement) {
+    under.clear();
+    for (const Index cell : cover.placements[placement]) under.push_back(classes.of_cell[cell]);
+    std::sort(under.begin(), under.end());
+    distinct.insert(under);
+  }
+  const auto tally = [&](const std::vector<Index>& members) {
+    Weights counts(classes.count);
+    for (const Index own : members) ++counts[own];
+    return counts;
+  };
+  Census census{{}, tally(classes.of_cell)};
+  for (const auto& members : distinct) census.placements.push_back(tally(members));
+  return census;
+}
+
+// The cell (x, y) is in the class of (x mod across, y mod up) or, with a slope, of (x + slope y) mod across.
+struct Period {
+  int across = 1;
+  int up = 1;
+  int slope = 0;
+};
+
+Classes classes_of(const Cover& cover, const Period& period) {
+  Classes classes{{}, static_cast<size_t>(period.across) * static_cast<size_t>(period.up)};
+  for (const shapes::Cell& cell : cover.cells) {
+    const int own = (cell.x + period.slope * cell.y) % period.across * period.up + cell.y % period.up;
+    classes.of_cell.push_back(static_cast<Index>(own));
+  }
+  return classes;
+}
+
+// The simplest first. Beyond the shortest, only periods that go with a piece's length are of use.
+std::vector<Period> periods_for(const Cover& cover) {
+  std::set<int> lengths{1, 2, 3, 4};
+  for (Index placement = 0; placement < cover.placements.size(); ++placement) {
+    const shapes::Cell first = cover.cells[cover.placements[placement].front()];
+    const shapes::Cell last = cover.cells[cover.placements[placement].back()];
+    lengths.insert({std::abs(last.x - first.x) + 1, std::abs(last.y - first.y) + 1});
+  }
+  std::vector<Period> periods;
+  for (const int across : lengths) {
+    const int slopes = across > longest_period ? 2 : across;
+    for (int slope = 1; slope < slopes; ++slope) periods.push_back({across, 1, slope});
+    for (const int up : lengths) {
+      if (across * up > 1 && across * up <= longest_period * longest_period) periods.push_back({across, up});
+    }
+  }
+  std::stable_sort(periods.begin(), periods.end(),
+                   [](const Period& a, const Period& b) { return a.across * a.up < b.across * b.up; });
+  return periods;
+}
+
+// Shades one class, or any set of them if they are few, and keeps the plainest argument.
+std::optional<Weights> shading_for(const Census& census, int64_t pieces) {
+  const size_t count = census.board.size();
+  const bool every = count <= most_classes_for_every_pattern;
+  std::optional<Weights> best;
+  std::pair<int, Colouring::Kind> best_rank;
+  for (size_t choice = 0; choice < (every ? size_t{1} << count : count); ++choice) {
+    Weights weights(count);
+    for (size_t own = 0; own < count; ++own)
+      weights[own] = (every ? (choice >> own) % 2 == 1 : choice == own);
+    const auto weigh = [&](const Weights& counts) {
+      return std::inner_product(counts.begin(), counts.end(), weights.begin(), int64_t{0});
+    };
+    Spread spread;
+    for (const Weights& placement : census.placements) spread.add(weigh(placement));
+    const auto argument = argument_from(spread, pieces, weigh(census.board));
+    if (!argument) continue;
+    const std::pair rank(every ? std::popcount(choice) : 1, argument->kind);
+    if (!best || rank < best_rank) std::tie(best, best_rank) = std::pair(weights, rank);
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<Colouring> argue(const Cover& cover, const Weights& weights) {
+  Spread spread;
+  for (Index placement = 0; placement < cover.placements.size(); ++placement) {
+    int64_t weight = 0;
+    for (const Index cell : cover.placements[placement]) weight += weights[cell];
+    spread.add(weight);
+  }
+  auto colouring = argument_from(spread, pieces_needed(cover),
+                                 std::accumulate(weights.begin(), weights.end(), int64_t{0}));
+  if (colouring) colouring->weights = weights;
+  return colouring;
+}
+
+std::optional<Colouring> plain_colouring(const Cover& cover) {
+  Weights bare(cover.cells.size());
+  for (Index cell = 0; cell < cover.cell_count(); ++cell) bare[cell] = cover.covering[cell].empty() ? 1 : 0;
+  if (auto colouring = argue(cover, bare)) return colouring;
+  return argue(cover, Weights(cover.cells.size(), 1));
+}
+
+std::optional<Colouring> periodic_colouring(const Cover& cover, const Deadline& deadline) {
+  const int64_t pieces = pieces_needed(cover);
+  // Between dominoes, the chessboard is the only colouring that says more than a Hall set.
+  const std::vector<Period> periods =
+      cover.is_of_dominoes() ? std::vector{Period{2, 1, 1}} : periods_for(cover);
+  for (const bool shading : {true, false}) {
+    for (const Period& period : periods) {
+      if (deadline.expired()) return std::nullopt;
+      const Classes classes = classes_of(cover, period);
+      if (classes.count > (shading ? most_cells_for_farkas : most_classes_for_lattice)) continue;
+      const Census census = census_of(cover, classes);
+      const auto weights = shading ? shading_for(census, pieces) : lattice_weights(census);
+      if (auto colouring = weights ? argue(cover, classes.spread_over_cells(*weights)) : std::nullopt) {
+        return colouring;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Colouring> free_colouring(const Cover& cover, const Deadline& deadline) {
+  Classes classes{std::vector<Index>(cover.cells.size()), cover.cells.size()};
+  if (classes.count > most_cells_for_farkas ||
+      classes.count * cover.placements.size() > most_census_entries) {
+    return std::nullopt;
+  }
+  std::iota(classes.of_cell.begin(), classes.of_cell.end(), 0);
+  const Census census = census_of(cover, classes);
+  std::optional<Weights> weights;
+  if (classes.count <= most_classes_for_lattice) weights = lattice_weights(census);
+  if (!weights) weights = farkas_weights(census, deadline);
+  return weights ? argue(cover, *weights) : std::nullopt;
+}
+
+}  // namespace pagoda::tile
