@@ -55,7 +55,12 @@ std::string state_text(const model::Instance& instance, const State& state) {
     text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", spec.variables[v].name,
                         layout.indices.empty() ? values : "[" + values + "]");
   }
-  return text;
+  for (const auto& [cell, value] : state.changes) {
+    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ",
+                        model::describe_cell(spec, cell.variable, cell.index),
+                        model::describe(spec, spec.variables[cell.variable].domain->type, value));
+  }
+  return text.empty() ? "the start" : text;
 }
 
 Correspondence::Correspondence(model::Interpreter& own, const model::Claim& claim, const Deadline& deadline)

@@ -37,7 +37,7 @@ class Correspondence {
   std::optional<model::Interpreter> other_;
 };
 
-// The values of a state's scalars and finite arrays, on one line.
+// A state on one line. Of an infinite array it gives the cells that have changed.
 std::string state_text(const model::Instance& instance, const model::State& state);
 
 }  // namespace pagoda::replay

@@ -16,6 +16,8 @@ model::InstancePtr sound_instance(const evidence::Question& question, const mode
 Judgement judge(const std::function<std::string()>& examine) {
   try {
     return {true, examine()};
+  } catch (const FaultyRules& fault) {
+    return {false, fault.what(), true};
   } catch (const Rejection& rejection) {
     return {false, rejection.what()};
   } catch (const model::Fault& fault) {
@@ -23,7 +25,7 @@ Judgement judge(const std::function<std::string()>& examine) {
   } catch (const OutOfTime&) {
     throw;
   } catch (const Unsupported& error) {
-    return {false, std::string("the interpreter cannot tell: ") + error.what()};
+    return {false, std::string("the interpreter cannot tell: ") + error.what(), true};
   }
 }
 

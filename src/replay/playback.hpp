@@ -15,12 +15,17 @@ class Rejection : public std::runtime_error {
 };
 
 // The rules fault where the evidence needs them. That says nothing of any claim but `well_formed`.
+class FaultyRules : public Rejection {
+ public:
+  using Rejection::Rejection;
+};
+
 template <typename Work>
 auto by_the_rules(const Work& work) {
   try {
     return work();
   } catch (const model::Fault& fault) {
-    throw Rejection(std::string("the rules fault: ") + fault.what());
+    throw FaultyRules(std::string("the rules fault: ") + fault.what());
   }
 }
 

@@ -98,6 +98,25 @@ Judgement check_counterexample(const evidence::Question& question, const evidenc
   });
 }
 
+Judgement check_witness(const evidence::Question& question, const evidence::Trace& trace,
+                        const Deadline& deadline) {
+  return judge([&] {
+    const model::Claim& claim = question.claim;
+    Playback play(question, trace, deadline);
+    play.require_in_scope();
+    model::Interpreter& interpreter = play.interpreter();
+    if (claim.form != Form::reachable || !interpreter.holds(claim.exactly_when) ||
+        !interpreter.holds(claim.subject, play.at(play.moves()))) {
+      throw Rejection("the play does not end in the claim's goal");
+    }
+    if (claim.count &&
+        interpreter.evaluate(*claim.count) != model::Value(static_cast<int64_t>(play.moves()))) {
+      throw Rejection("the play is not of the claimed length");
+    }
+    return std::string("the play reaches the goal");
+  });
+}
+
 Judgement check_counterplay(const evidence::Question& question, const evidence::Trace& trace,
                             const evidence::Counterplay& counterplay, const Deadline& deadline) {
   return judge([&] {

@@ -12,6 +12,7 @@ namespace pagoda::replay {
 struct Judgement {
   bool accepted = false;
   std::string explanation;  // what the play shows, in the user's terms; or why it is not accepted
+  bool undecided = false;  // the interpreter could not tell, or the rules fault, so the play may yet be right
 };
 
 // The instance satisfies the settings and `for`, the first state is a start (that satisfies `from`, where
@@ -22,6 +23,10 @@ Judgement check_play(const evidence::Question& question, const evidence::Trace& 
 // The play is sound and by itself shows the claim false.
 Judgement check_counterexample(const evidence::Question& question, const evidence::Trace& trace,
                                const Deadline& deadline = {});
+
+// The play is sound and ends in the goal of a `reachable` claim, after K moves if the claim has `after K`.
+Judgement check_witness(const evidence::Question& question, const evidence::Trace& trace,
+                        const Deadline& deadline = {});
 
 // From the trace's start, the counterplay denies the claimed result whatever the other side does.
 Judgement check_counterplay(const evidence::Question& question, const evidence::Trace& trace,

@@ -17,21 +17,29 @@ void PositionTable::note_obstacle(const Unsupported& error) {
   if (obstacle_.empty()) obstacle_ = error.what();
 }
 
-PositionId PositionTable::intern(const model::State& state) {
-  const PositionId position = store_.intern(state);
-  if (position < entries_.size()) return position;
-  // It counts as cut off until it is known not to be, whatever stops the test.
-  entries_.push_back({.knowledge = Knowledge::cut_off});
+bool PositionTable::within_windows(const model::State& state) {
   try {
-    if (interpreter_.within_windows(state, reach_)) entries_.back().knowledge = Knowledge::unexpanded;
+    return interpreter_.within_windows(state, reach_);
   } catch (const OutOfTime&) {
-    interpreter_.set_deadline({});
-    if (interpreter_.within_windows(state, reach_)) entries_.back().knowledge = Knowledge::unexpanded;
     throw;
   } catch (const Unsupported& error) {
     note_obstacle(error);
+  } catch (const model::Fault& fault) {
+    note_obstacle(Unsupported(std::string("a window faults: ") + fault.what()));
   }
+  return false;
+}
+
+PositionId PositionTable::intern(const model::State& state) {
+  // If time ran out while the last new position was looked at, it has no entry yet.
+  if (entries_.size() < store_.size()) add_entry(store_.at(static_cast<PositionId>(entries_.size())));
+  const PositionId position = store_.intern(state);
+  if (position == entries_.size()) add_entry(state);
   return position;
+}
+
+void PositionTable::add_entry(const model::State& state) {
+  entries_.push_back({.knowledge = within_windows(state) ? Knowledge::unexpanded : Knowledge::cut_off});
 }
 
 ActionId PositionTable::intern(const model::Action& action) {

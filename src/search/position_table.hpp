@@ -61,6 +61,11 @@ class PositionTable {
   // For the player to move, where the game is known to be over.
   std::optional<model::Outcome> ending(PositionId position) const;
 
+  // For a claim to mark the positions that it has passed, so that a larger graph costs only what is new.
+  std::vector<bool>& passed(const model::ExprPtr& subject, model::Form form) {
+    return passed_[{subject, form}];
+  }
+
   size_t size() const { return store_.size(); }
   size_t weight(PositionId position) const { return store_.weight(position); }
   size_t memory_bytes() const;
@@ -79,6 +84,8 @@ class PositionTable {
     size_t operator()(const model::Action& action) const;
   };
 
+  bool within_windows(const model::State& state);
+  void add_entry(const model::State& state);
   Knowledge list_moves(const model::State& state, size_t most, Entry& entry);
 
   model::Interpreter interpreter_;
@@ -89,6 +96,7 @@ class PositionTable {
   std::unordered_map<model::Action, ActionId, ActionHash> action_ids_;
   std::vector<const model::Action*> actions_;
   std::map<std::pair<model::ExprPtr, int64_t>, Starts> starts_;
+  std::map<std::pair<model::ExprPtr, model::Form>, std::vector<bool>> passed_;
   std::string obstacle_;
 };
 

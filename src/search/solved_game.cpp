@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "search/cycles.hpp"
-
 namespace pagoda::search {
 
 using model::Outcome;
@@ -138,9 +136,12 @@ bool has_grundy_values(const model::Spec& spec) {
 }
 
 std::vector<std::optional<uint32_t>> grundy_values(const StateGraph& graph) {
+  return grundy_values(graph, Cycles(graph));
+}
+
+std::vector<std::optional<uint32_t>> grundy_values(const StateGraph& graph, const Cycles& cycles) {
   std::vector<std::optional<uint32_t>> values(graph.size());
   std::vector<bool> taken;
-  const Cycles cycles(graph);
   for (const Node node : cycles.ends_first()) {
     const auto edges = graph.edges(node);
     bool known = graph.knowledge(node) == Knowledge::complete;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/state_graph.hpp"
+#include "search/cycles.hpp"
 
 namespace pagoda::search {
 
@@ -40,5 +40,6 @@ class SolvedGame {
 bool has_grundy_values(const model::Spec& spec);
 // None for a node that leads to a cycle, or to moves that are not known.
 std::vector<std::optional<uint32_t>> grundy_values(const StateGraph& graph);
+std::vector<std::optional<uint32_t>> grundy_values(const StateGraph& graph, const Cycles& cycles);
 
 }  // namespace pagoda::search

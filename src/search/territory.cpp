@@ -2,30 +2,18 @@
 
 #include <algorithm>
 
-#include "model/inspect.hpp"
+#include "search/window_use.hpp"
 
 namespace pagoda::search {
 namespace {
 
-constexpr int64_t kWidestWindow = int64_t{1} << 60;
 constexpr size_t kMostStarts = size_t{1} << 24;
-
-bool is_bounded(const model::Domain& domain) {
-  if (domain.kind == model::Domain::Kind::collections) return domain.window && is_bounded(*domain.element);
-  return domain.window || model::is_finite(domain);
-}
-
-bool is_bounded(const model::Variable& variable) {
-  return is_bounded(*variable.domain) &&
-         std::all_of(variable.indices.begin(), variable.indices.end(),
-                     [](const model::Binder& index) { return is_bounded(*index.domain); });
-}
 
 // The least widening, no less than `least`, that holds the state; `least` if none does.
 int64_t widening_to_hold(model::Interpreter& interpreter, const model::State& state, int64_t least) {
   const auto holds = [&](int64_t widening) { return interpreter.within_windows(state, {widening}); };
-  if (holds(least) || !holds(kWidestWindow)) return least;
-  int64_t enough = kWidestWindow;
+  int64_t enough = widest_widening(interpreter.spec());
+  if (enough <= least || holds(least) || !holds(enough)) return least;
   while (enough - least > 1) {
     const int64_t middle = least + (enough - least) / 2;
     (holds(middle) ? enough : least) = middle;
@@ -85,14 +73,27 @@ void Territory::widen_to_hold_starts() {
   for (size_t i = 0; i < states.size(); ++i) starts_.positions[i] = table().intern(states[i]);
 }
 
-bool Territory::boundless() const {
-  const auto& variables = instance_->spec->variables;
-  return table().reach().widening > request_.widening ||
-         !std::all_of(variables.begin(), variables.end(),
-                      [](const model::Variable& variable) { return is_bounded(variable); });
+void Territory::set_deadline(const Deadline& deadline) {
+  deadline_ = deadline;
+  table().interpreter().set_deadline(deadline);
 }
 
-StateGraph Territory::graph(const Product& product, const GraphLimits& limits) const {
+bool Territory::widened() const { return table().reach().widening > request_.widening; }
+
+uint64_t Territory::depth_window() const {
+  const model::ExprPtr& depth = instance_->spec->search_depth;
+  if (!depth) return kNoLimit;
+  try {
+    const model::Number moves = table().interpreter().evaluate(*depth).number() + request_.widening;
+    if (moves < 0) return 0;
+    return moves.is_small() ? static_cast<uint64_t>(moves.small()) : kNoLimit;
+  } catch (const model::Fault& fault) {
+    throw InputError(Diagnostic{fault.span(), std::string("the search depth faults: ") + fault.what()});
+  }
+}
+
+StateGraph Territory::graph(const Product& product, GraphLimits limits) const {
+  limits.depth = std::min(limits.depth, depth_window());
   return {lease_->table(), starts_.positions, starts_.whole, product, limits, deadline_};
 }
 

@@ -22,13 +22,15 @@ class Territory {
   void take_first_starts(size_t count);
   void start_from(const std::vector<model::State>& roots);
 
+  void set_deadline(const Deadline& deadline);
+
   const Starts& starts() const { return starts_; }
   PositionTable& table() const { return *lease_->table(); }
   const TerritoryRequest& request() const { return request_; }
-  // No window keeps the states finitely many, or few enough that the user asked for all of them.
-  bool boundless() const;
+  bool widened() const;           // to hold the starts
+  uint64_t depth_window() const;  // from `search depth`, or kNoLimit
 
-  StateGraph graph(const Product& product, const GraphLimits& limits) const;
+  StateGraph graph(const Product& product, GraphLimits limits) const;
 
  private:
   void adopt(const Starts& starts, size_t count);

@@ -1,0 +1,1 @@
+target_link_libraries(pagoda_search PRIVATE nlohmann_json::nlohmann_json)
