@@ -16,7 +16,8 @@ Term exists(const Terms& variables, const Term& body);
 
 // `op` is sum, product, xorsum, least or greatest, of `body` over the values that satisfy `condition`.
 // Where there is no such value (a sum that does not converge absolutely, a product or xorsum without finite
-// support, an extremum that is not attained) it is some number of which nothing is known.
+// support, an extremum that is not attained) it is some unknown number; but changing one term of a
+// sum or an xorsum still changes it by as much.
 // With `converges` it is a bool: the sum converges absolutely.
 Term fold(Op op, const Terms& variables, const Term& condition, const Term& body);
 

@@ -15,7 +15,8 @@ namespace pagoda::planner {
 
 struct Options {
   std::vector<std::vector<std::string>> solvers = {};  // tried on what the linked Z3 leaves open
-  double cpu_seconds = 10;                             // for all the solver calls on one goal
+  double cpu_seconds = 10;                             // for all the work on one goal
+  bool fewest_labels = true;  // takes a little longer, to leave out the labels that the proof can do without
 };
 
 struct Outcome {

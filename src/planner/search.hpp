@@ -35,7 +35,9 @@ class Search {
              const Next& next = {}) const;
 
   const Options& options() const;
-  void spend(double cpu_seconds) const;
+  // One call of a `--solver` command.
+  Outcome solve_with(const std::vector<std::string>& command, const logic::Goal& goal,
+                     double cpu_seconds) const;
 
  private:
   struct Shared;

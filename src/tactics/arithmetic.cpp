@@ -51,7 +51,9 @@ Goal name_division(const Goal& goal, const Term& a, const Term& b, logic::Names&
   const Term zero = logic::integer(0);
   const Term quotient = names.fresh("q", Sort::integer);
   const Term remainder = names.fresh("r", Sort::integer);
-  Goal result = replaced(goal, {{logic::floor_divide(a, b), quotient}, {logic::modulo(a, b), remainder}});
+  logic::Substitution named = {{logic::floor_divide(a, b), quotient}, {logic::modulo(a, b), remainder}};
+  std::erase_if(named, [](const auto& entry) { return entry.first.is_constant(); });
+  Goal result = replaced(goal, named);
   result.assume(logic::implies(logic::less(zero, b), logic::between(zero, remainder, b - logic::integer(1))));
   result.assume(logic::implies(logic::less(b, zero), logic::between(b + logic::integer(1), remainder, zero)));
   result.assume(logic::implies(logic::equal(b, zero), logic::equal(quotient, zero)));
@@ -112,22 +114,25 @@ Goals hide_opaque(const Goal& goal, const Arguments& /*arguments*/) {
 }
 
 Term linearised(const Term& term, logic::Abstraction& abstraction) {
-  return abstraction.hide(logic::expand(term), {Op::multiply, Op::bitwise_xor});
+  return abstraction.hide(logic::expand(term), {Op::multiply, Op::bitwise_xor, Op::algebraic});
+}
+
+Goal linearised(const Goal& goal, logic::Abstraction& abstraction) {
+  Goal result = goal.map([&](const Term& formula) { return linearised(formula, abstraction); });
+  for (const Term& constant : logic::collect(goal.formulas(), Op::algebraic)) {
+    const Term scale = logic::integer(1000000);
+    const Term below = logic::floor(constant * scale);
+    result.assume(
+        logic::between(below, linearised(constant, abstraction) * scale, below + logic::integer(1)));
+  }
+  return result;
 }
 
 // Assumes the facts that the arguments name; then products and xors are mere functions.
 Goals linearise(const Goal& goal, const Arguments& arguments) {
   const Goal informed = add_facts(goal, arguments)[0];
   logic::Abstraction abstraction(informed.formulas());
-  Goal result = informed.map([&](const Term& formula) { return linearised(formula, abstraction); });
-  for (const Term& constant : logic::collect(result.formulas(), Op::algebraic)) {
-    const Term scale = logic::integer(1000000);
-    const Term below = logic::floor(constant * scale);
-    const Term name = abstraction.hide(constant, {Op::algebraic});
-    result = replaced(result, {{constant, name}})
-                 .assume(logic::between(below, name * scale, below + logic::integer(1)));
-  }
-  return {result};
+  return {linearised(informed, abstraction)};
 }
 
 }  // namespace pagoda::tactics

@@ -51,6 +51,7 @@ Goals linearise(const logic::Goal& goal, const Arguments& arguments);
 std::optional<logic::Term> lifted(const logic::Term& comparison, size_t limit);
 // What `linearise` makes of a term.
 logic::Term linearised(const logic::Term& term, logic::Abstraction& abstraction);
+logic::Goal linearised(const logic::Goal& goal, logic::Abstraction& abstraction);
 
 // facts.cpp
 Goals add_facts(const logic::Goal& goal, const Arguments& arguments);

@@ -1,0 +1,152 @@
+#include "planner/cases.hpp"
+
+#include <algorithm>
+
+#include "logic/abstraction.hpp"
+#include "logic/text.hpp"
+
+namespace pagoda::planner {
+namespace {
+
+using logic::Op;
+using logic::Sort;
+using logic::Term;
+using logic::Terms;
+
+constexpr long most_values = 64;
+constexpr long most_early_cases = 100;
+constexpr long most_late_cases = 5000;
+
+struct Range {
+  Term variable;
+  mpz_class low;
+  mpz_class count;
+};
+
+// The tightest constant bounds that the condition states.
+std::optional<Range> range_of(const Term& variable, const Term& condition) {
+  if (variable.sort() != Sort::integer) return std::nullopt;
+  logic::Bounds bounds = logic::bounds_of(variable, condition);
+  for (const Term& part : logic::conjuncts(bounds.rest)) {
+    Terms values;
+    for (const Term& option : logic::disjuncts(part)) {
+      values.push_back(option.is(Op::equal) && option[0] == variable ? option[1] : variable);
+    }
+    if (values.empty()) continue;
+    std::sort(values.begin(), values.end());
+    if (!values.back().is_constant()) continue;
+    bounds.lower.push_back(values.front());
+    bounds.upper.push_back(values.back());
+  }
+  for (Terms* side : {&bounds.lower, &bounds.upper}) {
+    std::erase_if(*side, [](const Term& bound) { return !bound.is_constant(); });
+    if (side->empty()) return std::nullopt;
+    std::sort(side->begin(), side->end());
+  }
+  const mpz_class low = bounds.lower.back().value().get_num();
+  return Range{variable, low, bounds.upper.front().value().get_num() - low + 1};
+}
+
+// What limits the variables of a binder.
+Term limits_of(const logic::Opened& inside) {
+  if (inside.op == Op::forall) return logic::logical_not(inside.body);
+  return inside.op == Op::exists ? inside.body : inside.condition;
+}
+
+Terms range_ends(const Term& binder) {
+  const logic::Placeholders bound(logic::bound_sorts(binder));
+  const Term limits = limits_of(logic::open(binder, bound.variables()));
+  Terms ends;
+  for (const Term& variable : bound.variables()) {
+    const logic::Bounds bounds = logic::bounds_of(variable, limits);
+    ends.insert(ends.end(), bounds.lower.begin(), bounds.lower.end());
+    ends.insert(ends.end(), bounds.upper.begin(), bounds.upper.end());
+  }
+  ends = logic::free_variables(ends);
+  std::erase_if(ends, [](const Term& variable) { return !variable.is_closed(); });
+  return ends;
+}
+
+Terms variables_to_fix(const logic::Goal& goal, Urge urge) {
+  Terms places;
+  logic::visit(goal.formulas(), [&](const Term& term) {
+    if (urge != Urge::ranges && logic::is_nonlinear(term)) places.push_back(term);
+    if (urge != Urge::nonlinear && (term.is(Op::power) || term.is(Op::gcd))) places.push_back(term);
+    if (urge == Urge::indices && term.is(Op::application)) places.push_back(term);
+    if (urge != Urge::nonlinear && term.is_binder() && term.is_closed()) {
+      const Terms ends = range_ends(term);
+      places.insert(places.end(), ends.begin(), ends.end());
+    }
+    return true;
+  });
+  return logic::free_variables(places);
+}
+
+}  // namespace
+
+std::optional<Step> enumeration(const logic::Goal& goal, Urge urge) {
+  const Terms variables = variables_to_fix(goal, urge);
+  if (variables.empty()) return std::nullopt;
+  Terms small_facts = goal.denial();
+  std::erase_if(small_facts, [](const Term& fact) { return logic::free_variables({fact}).size() != 1; });
+  const Term known = logic::logical_and(small_facts);
+  std::optional<Range> best;
+  mpz_class cases = 1;
+  for (const Term& variable : variables) {
+    const auto range = range_of(variable, known);
+    if (!range || range->count < 1 || range->count > most_values) continue;
+    cases *= range->count;
+    if (!best || range->count < best->count) best = range;
+  }
+  if (!best || cases > (urge == Urge::nonlinear ? most_early_cases : most_late_cases)) return std::nullopt;
+  return Step{"values", {logic::print(best->variable), best->low.get_str(), best->count.get_str()}};
+}
+
+std::optional<Step> condition_split(const logic::Goal& goal) {
+  const Terms known = goal.denial();
+  std::map<Term, size_t> uses;
+  logic::visit(known, [&](const Term& term) {
+    const bool is_plain = term.is(Op::conditional) && term[0].is_closed() && logic::is_comparison(term[0]) &&
+                          !term[0].has(Op::conditional) && !logic::has_fold(term[0]) &&
+                          !logic::has_quantifier(term[0]);
+    if (is_plain) ++uses[term[0]];
+    return true;
+  });
+  const auto most = std::max_element(uses.begin(), uses.end(),
+                                     [](const auto& a, const auto& b) { return a.second < b.second; });
+  if (most != uses.end()) return Step{"cases", {logic::print(most->first)}};
+  for (const Term& fact : known) {
+    const Terms options = logic::disjuncts(fact);
+    if (options.size() < 2 || (!logic::has_quantifier(fact) && !logic::has_nonlinear({fact}))) continue;
+    for (const Term& option : options) {
+      const Term first = logic::conjuncts(option).front();
+      if (!logic::has_quantifier(first) && logic::disjuncts(first).size() == 1)
+        return Step{"cases", {logic::print(first)}};
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_few_cases(const Term& binder, size_t limit) {
+  if (binder.is(Op::path)) return false;
+  const logic::Placeholders bound(logic::bound_sorts(binder));
+  Term limits = limits_of(logic::open(binder, bound.variables()));
+  mpz_class cases = 1;
+  for (const Term& variable : bound.variables()) {
+    if (variable.sort() == Sort::boolean) continue;
+    const auto range = range_of(variable, limits);
+    if (!range) return false;
+    cases *= range->count;
+    // Later bounds may read this variable; its middle value stands for all.
+    Terms rest = logic::conjuncts(
+        logic::substitute(limits, {{variable, logic::integer(range->low + range->count / 2)}}));
+    for (const Term& part : logic::conjuncts(limits)) {
+      if (!logic::contains(part, variable)) rest.push_back(part);
+    }
+    std::erase_if(rest, [](const Term& part) { return part.is_false(); });
+    limits = logic::logical_and(rest);
+  }
+  return cases <= limit;
+}
+
+}  // namespace pagoda::planner

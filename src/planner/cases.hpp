@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tactics/tactic.hpp"
+
+// Chooses how to cut a simplified goal into cases.
+namespace pagoda::planner {
+
+struct Step {
+  std::string tactic;
+  tactics::Arguments arguments;
+};
+
+// Which variables are worth a case for each value.
+enum class Urge {
+  nonlinear,  // those in products and divisions
+  ranges,     // those that keep a binder, a power or a gcd from being written out
+  indices,    // all those, and those in the arguments of functions
+};
+std::optional<Step> enumeration(const logic::Goal& goal, Urge urge);
+
+// On the condition of a conditional, or on one side of a disjunction.
+std::optional<Step> condition_split(const logic::Goal& goal);
+
+// Whether constant bounds seem to leave a closed binder at most `limit` cases.
+bool has_few_cases(const logic::Term& binder, size_t limit);
+
+}  // namespace pagoda::planner

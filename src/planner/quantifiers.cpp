@@ -1,0 +1,214 @@
+// Instantiates quantifiers by terms, guided by models: an instance is added only once a model violates it.
+#include <algorithm>
+
+#include "logic/text.hpp"
+#include "planner/candidates.hpp"
+#include "planner/strategy.hpp"
+#include "tactics/general.hpp"
+
+namespace pagoda::planner {
+namespace {
+
+using logic::Goal;
+using logic::Op;
+using logic::Sort;
+using logic::Term;
+using logic::Terms;
+
+constexpr int most_instance_rounds = 24;
+constexpr size_t most_instances_a_round = 8;
+constexpr size_t most_tried_values = 1500;
+
+// Where the candidates for a variable come from.
+enum class Source { matches, comparisons, solver };
+
+// What a model's choice of a quantifier has been tried with.
+using Tried = std::set<std::pair<Term, Terms>>;
+
+struct Surroundings {
+  Applications applications;
+  Terms numbers;  // variables and the arguments of functions
+
+  explicit Surroundings(const Terms& literals) {
+    for (const Term& application : logic::collect(literals, Op::application)) {
+      applications[logic::function_of(application)].push_back(application);
+      numbers.insert(numbers.end(), application.arguments().begin(), application.arguments().end());
+    }
+    for (const Term& variable : logic::free_variables(literals)) numbers.push_back(variable);
+    std::erase_if(numbers, [](const Term& term) { return term.sort() == Sort::boolean; });
+  }
+};
+
+// Looks for terms at which one quantifier that the model relies on fails.
+class ViolationSearch {
+ public:
+  ViolationSearch(const Term& quantifier, const logic::Model& model, const Surroundings& surroundings,
+                  Tried& tried)
+      : quantifier_(quantifier),
+        bound_(logic::bound_sorts(quantifier)),
+        evaluate_(model),
+        surroundings_(surroundings),
+        tried_(tried),
+        chosen_(bound_.variables()) {
+    const Term body = logic::open(quantifier, bound_.variables()).body;
+    violation_ = quantifier.is(Op::forall) ? logic::logical_not(body) : body;
+    in_model_ = evaluate_(violation_);
+  }
+
+  void try_terms(Source source) { descend(violation_, in_model_, source); }
+
+  // Returns whether the quantifier certainly holds in the model.
+  bool ask_solver(const Search& search) {
+    logic::Names names({in_model_});
+    Terms unknowns;
+    for (const Term& variable : bound_.variables()) unknowns.push_back(names.fresh("x", variable.sort()));
+    const Goal none{{{logic::substitute(in_model_, bound_.variables(), unknowns)}}};
+    if (none.hypotheses[0].formula.is_false()) return true;
+    const Outcome outcome = search.solve(none, 0.2);
+    if (outcome.model) {
+      for (size_t i = 0; i < unknowns.size(); ++i)
+        chosen_[i] = term_near(outcome.model->evaluate(unknowns[i]));
+      record();
+    }
+    return outcome.proved();
+  }
+
+  std::vector<Terms> found;
+
+ private:
+  // `formula` has the chosen terms in it, and `valued` their values.
+  void descend(const Term& formula, const Term& valued, Source source) {
+    const Terms open = unchosen();
+    if (open.empty()) {
+      if (!evaluate_(valued).is_false()) record();
+      return;
+    }
+    for (const Term& variable : open) {
+      const Terms values = candidates(variable, formula, open, source);
+      if (values.empty()) continue;
+      const auto place = std::find(chosen_.begin(), chosen_.end(), variable);
+      for (const Term& value : values) {
+        if (found.size() >= most_instances_a_round || ++steps_ > most_tried_values) break;
+        const Term narrowed = logic::substitute(valued, {{variable, evaluate_(value)}});
+        if (narrowed.is_false()) continue;
+        *place = value;
+        descend(open.size() > 1 ? logic::substitute(formula, {{variable, value}}) : formula, narrowed,
+                source);
+      }
+      *place = variable;
+      return;
+    }
+  }
+
+  Terms unchosen() const {
+    Terms open = chosen_;
+    std::erase_if(open, [](const Term& term) { return term.is_closed(); });
+    return open;
+  }
+
+  Terms candidates(const Term& variable, const Term& formula, const Terms& open, Source source) const {
+    Terms values = matching_values(variable, formula, surroundings_.applications);
+    if (source == Source::comparisons) {
+      for (const Term& value : critical_values(variable, formula)) values.push_back(value);
+      if (open.size() == 1 && values.empty()) values.push_back(logic::number(0, variable.sort()));
+    }
+    std::erase_if(values, [](const Term& value) { return !value.is_closed(); });
+    if (source == Source::matches) {
+      std::stable_sort(values.begin(), values.end(),
+                       [](const Term& a, const Term& b) { return a.size() < b.size(); });
+    }
+    return values;
+  }
+
+  // A term is likelier than a constant to serve in other models too.
+  Term term_near(const Term& value) {
+    if (value.sort() != Sort::integer) return value;
+    for (const long offset : {0, 1, -1}) {
+      for (const Term& term : surroundings_.numbers) {
+        Term shifted = term + logic::integer(offset);
+        if (evaluate_(shifted) == value && !tried_.contains({quantifier_, {shifted}})) return shifted;
+      }
+    }
+    return value;
+  }
+
+  void record() {
+    if (tried_.insert({quantifier_, chosen_}).second) found.push_back(chosen_);
+  }
+
+  Term quantifier_;
+  logic::Placeholders bound_;
+  logic::Evaluation evaluate_;
+  const Surroundings& surroundings_;
+  Tried& tried_;
+  Terms chosen_;  // for each bound variable a term, or the variable while there is none
+  Term violation_;
+  Term in_model_;
+  size_t steps_ = 0;
+};
+
+struct Violations {
+  tactics::Arguments instances;
+  bool certainly_none = true;
+};
+
+Violations find_violations(const Goal& goal, const logic::Model& model, Tried& tried, const Search& search) {
+  logic::Evaluation evaluate(model);
+  const Terms literals = implicant(goal.denial(), [&](const Term& formula) {
+    return logic::has_quantifier(formula) || !evaluate(formula).is_false();
+  });
+  const Surroundings surroundings(literals);
+  const Terms quantifiers = tactics::outer_quantifiers(goal);
+  Violations result;
+  for (const Source source : {Source::matches, Source::comparisons, Source::solver}) {
+    for (const Term& literal : literals) {
+      const Term& quantifier = literal.is(Op::logical_not) ? literal[0] : literal;
+      const auto place = std::find(quantifiers.begin(), quantifiers.end(), quantifier);
+      if (place == quantifiers.end()) continue;
+      if (search.exhausted()) return {{}, false};
+      ViolationSearch violations(quantifier, model, surroundings, tried);
+      if (source == Source::solver) {
+        result.certainly_none &= violations.ask_solver(search);
+      } else {
+        violations.try_terms(source);
+      }
+      for (Terms& values : violations.found) {
+        values.insert(values.begin(), logic::integer(place - quantifiers.begin()));
+        result.instances.push_back(logic::print(tactics::fact("at", values)));
+      }
+    }
+    if (!result.instances.empty()) break;
+  }
+  return result;
+}
+
+Outcome instance_round(const Goal& goal, const Search& search, Tried& tried, int round) {
+  if (tactics::outer_quantifiers(goal).empty()) return prove_ground(goal, search);
+  Outcome weakened;
+  Outcome outcome = search.by("ground", {}, goal, [&](const Goal& ground, size_t /*index*/) {
+    return weakened = prove_ground(ground, search);
+  });
+  if (is_decided(outcome) || !outcome.model || round == most_instance_rounds) return outcome;
+  const Violations violations = find_violations(goal, *outcome.model, tried, search);
+  if (violations.instances.empty()) {
+    if (violations.certainly_none) outcome.status = weakened.status;
+    return outcome;
+  }
+  Outcome later =
+      search.by("instances", violations.instances, goal, [&](const Goal& richer, size_t /*index*/) {
+        return search.by("simplify", {}, richer, [&](const Goal& simple, size_t /*index*/) {
+          return instance_round(simple, search, tried, round + 1);
+        });
+      });
+  if (!is_decided(later)) later.model.reset();
+  return later;
+}
+
+}  // namespace
+
+Outcome prove_by_instances(const Goal& goal, const Search& search) {
+  Tried tried;
+  return instance_round(goal, search, tried, 0);
+}
+
+}  // namespace pagoda::planner

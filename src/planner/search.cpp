@@ -1,0 +1,149 @@
+#include "planner/search.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <map>
+#include <set>
+
+#include "logic/text.hpp"
+#include "planner/strategy.hpp"
+#include "smt/solver.hpp"
+
+namespace pagoda::planner {
+namespace {
+
+constexpr double shortest_solver_slice = 0.03;
+
+double thread_seconds() {
+  timespec now{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
+}
+
+// Values at which one of the goals that these tactics leave fails are values at which the goal itself does.
+bool keeps_countermodels(const std::string& tactic) {
+  static const std::set<std::string> tactics = {"simplify", "split",     "cases",   "values",     "residues",
+                                                "unroll",   "paths",     "expand",  "lift",       "quotients",
+                                                "facts",    "instances", "extrema", "instantiate"};
+  return tactics.contains(tactic);
+}
+
+Outcome outcome_of(smt::Answer answer, const smt::Command& command) {
+  using Status = smt::Answer::Status;
+  switch (answer.status) {
+    case Status::unsat:
+      return {.status = Outcome::Status::proved,
+              .proof = {.tactic = std::string(tactics::leaf_tactic), .solver = smt::solver_name(command)}};
+    case Status::sat: return {.model = std::move(answer.model), .reason = "the solver finds it may fail"};
+    case Status::unknown: return open_because("the solver could not decide it");
+    case Status::timed_out: return open_because("the solver ran out of time");
+    default: return open_because(smt::solver_name(command) + ": " + answer.detail);
+  }
+}
+
+const int trace_level = std::getenv("PAGODA_TRACE") ? std::atoi(std::getenv("PAGODA_TRACE")) : 0;  // TRACE
+thread_local int trace_depth = 0;                                                                  // TRACE
+
+}  // namespace
+
+struct Search::Shared {
+  Options options;
+  Deadline deadline;
+  double started = thread_seconds();
+  double solver_seconds = 0;
+  // For each script, the answer and the time that it was given.
+  std::map<std::string, std::pair<Outcome, double>> answers = {};
+
+  double spent() const { return thread_seconds() - started + solver_seconds; }
+};
+
+Search::Search(const Options& options, const Deadline& deadline)
+    : shared_(std::make_shared<Shared>(Shared{options, deadline})), stop_at_(options.cpu_seconds) {}
+
+Search Search::limited(double cpu_seconds) const {
+  Search copy = *this;
+  copy.stop_at_ = std::min(stop_at_, shared_->spent() + cpu_seconds);
+  return copy;
+}
+
+double Search::seconds_left() const { return std::max(0.0, stop_at_ - shared_->spent()); }
+bool Search::exhausted() const { return seconds_left() <= 0 || deadline().expired(); }
+const Deadline& Search::deadline() const { return shared_->deadline; }
+const Options& Search::options() const { return shared_->options; }
+
+Outcome Search::prove(const logic::Goal& goal) const { return Strategy{.search = *this}.prove(goal); }
+
+Outcome Search::prove_arithmetic(const logic::Goal& goal) const {
+  return Strategy{.search = *this, .with_sums = false}.prove(goal);
+}
+
+Outcome Search::solve(const logic::Goal& goal, double cpu_seconds) const try {
+  if (exhausted()) return open_because("time ran out");
+  const double slice = std::max(shortest_solver_slice, std::min(cpu_seconds, seconds_left()));
+  const smt::Query query = smt::query(goal);
+  std::string key = query.text;
+  for (const auto& [name, function] : query.symbols) key += name + " " + function.name + "\n";
+  auto& [outcome, given] = shared_->answers[key];
+  if (given == 0 || (!outcome.proved() && !outcome.model && slice > 1.5 * given)) {
+    const smt::Answer answer = smt::solve(query, {deadline(), slice});
+    shared_->solver_seconds += answer.cpu_seconds;
+    outcome = outcome_of(answer, {});
+    given = slice;
+    if (trace_level > 0)
+      std::fprintf(stderr, "%*ssmt %.3f/%.2f %zuB %s %s @%.3f\n%s", trace_depth, "", answer.cpu_seconds,
+                   slice, query.text.size(), query.text.substr(11, query.text.find(')') - 11).c_str(),
+                   outcome.proved() ? "unsat"
+                   : outcome.model  ? "sat"
+                                    : outcome.reason.c_str(),
+                   shared_->spent(), trace_level > 2 ? query.text.c_str() : "");  // TRACE
+  }
+  Outcome result = outcome;
+  if (result.model && (query.exact || fails_in(goal, *result.model)))
+    result.status = Outcome::Status::countermodel;
+  return result;
+} catch (const Unsupported& failure) {
+  return open_because(failure.what());
+}
+
+Outcome Search::solve_with(const std::vector<std::string>& command, const logic::Goal& goal,
+                           double cpu_seconds) const {
+  const smt::Answer answer = smt::solve(smt::script(goal), command, {deadline(), cpu_seconds});
+  return outcome_of(answer, command);
+}
+
+Outcome Search::by(const std::string& tactic, const tactics::Arguments& arguments, const logic::Goal& goal,
+                   const Next& next) const try {
+  if (exhausted()) return open_because("time ran out");
+  if (trace_level > 0) {
+    std::string line = tactic;
+    for (const auto& a : arguments) line += " " + a;
+    std::fprintf(stderr, "%*s%s @%.3f\n%s", trace_depth, "",
+                 line.substr(0, trace_level > 1 ? 2000 : 150).c_str(), shared_->spent(),
+                 trace_level > 1 ? logic::print(goal).c_str() : "");
+  }  // TRACE
+  struct Deeper {
+    Deeper() { ++trace_depth; }
+    ~Deeper() { --trace_depth; }
+  } deeper;  // TRACE
+  evidence::Proof proof{.tactic = tactic, .version = tactics::latest_version(tactic), .arguments = arguments};
+  const tactics::Goals goals = tactics::apply(tactic, proof.version, arguments, goal);
+  for (size_t i = 0; i < goals.size(); ++i) {
+    Outcome part = next ? next(goals[i], i) : prove(goals[i]);
+    if (goals.size() == 1 && goals[0] == goal) return part;
+    if (!part.proved()) {
+      if (part.status == Outcome::Status::countermodel && !keeps_countermodels(tactic) &&
+          !fails_in(goal, *part.model)) {
+        part.status = Outcome::Status::open;
+      }
+      return part;
+    }
+    proof.subproofs.push_back(std::move(part.proof));
+  }
+  return {.status = Outcome::Status::proved, .proof = std::move(proof)};
+} catch (const Unsupported& failure) {
+  return open_because(failure.what());
+}
+
+}  // namespace pagoda::planner

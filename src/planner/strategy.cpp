@@ -1,0 +1,201 @@
+#include "planner/strategy.hpp"
+
+#include <algorithm>
+
+#include "logic/text.hpp"
+#include "planner/cases.hpp"
+#include "planner/sums/plan.hpp"
+#include "tactics/general.hpp"
+
+namespace pagoda::planner {
+namespace {
+
+using logic::Goal;
+using logic::Op;
+using logic::Term;
+
+constexpr size_t few_cases = 32;
+constexpr size_t many_cases = 20000;
+constexpr size_t most_split_conjuncts = 128;
+constexpr int most_condition_splits = 5;
+
+bool any_formula(const Goal& goal, bool (*test)(const Term&)) {
+  const logic::Terms formulas = goal.formulas();
+  return std::any_of(formulas.begin(), formulas.end(), test);
+}
+
+// The attempts on one simplified goal, cheapest first. Each returns whether the matter is closed.
+class Attempts {
+ public:
+  Attempts(const Goal& goal, const Strategy& strategy)
+      : goal_(goal),
+        strategy_(strategy),
+        search_(strategy.search),
+        nonlinear_(logic::has_nonlinear(goal.formulas())),
+        quantified_(any_formula(goal, logic::has_quantifier)),
+        opaque_(any_formula(goal, logic::has_opaque)) {}
+
+  Outcome run() {
+    for (const auto attempt :
+         {&Attempts::split_early, &Attempts::define_binders, &Attempts::ask_solver, &Attempts::read_digits,
+          &Attempts::split_conclusion, &Attempts::use_sums, &Attempts::use_arithmetic, &Attempts::write_out,
+          &Attempts::split_late, &Attempts::persist}) {
+      if (search_.exhausted() || (this->*attempt)()) break;
+    }
+    if (!is_decided(outcome_) && search_.exhausted()) outcome_.reason = "time ran out";
+    return outcome_;
+  }
+
+ private:
+  bool note(Outcome latest) {
+    if (!latest.model && !is_decided(latest)) latest.model = std::move(outcome_.model);
+    outcome_ = std::move(latest);
+    return is_decided(outcome_);
+  }
+
+  Outcome by(const Step& step, const Strategy& rest) const {
+    return rest.search.by(step.tactic, step.arguments, goal_,
+                          [&](const Goal& part, size_t /*index*/) { return rest.prove(part); });
+  }
+
+  // For a step after which nothing is left to try on the goal as it was.
+  bool continue_by(const Step& step) {
+    note(by(step, strategy_));
+    return true;
+  }
+
+  bool can_unroll(size_t limit) const {
+    const auto fits = [&](const Term& term) { return term.is_binder() && has_few_cases(term, limit); };
+    bool found = false;
+    logic::visit(goal_.formulas(), [&](const Term& term) {
+      found = found || fits(term);
+      return !found && !term.is_binder();
+    });
+    return found;
+  }
+
+  static Step unrolling(size_t limit) { return {"unroll", {std::to_string(limit)}}; }
+
+  bool split_early() {
+    const auto step = enumeration(goal_, strategy_.enumerating ? Urge::indices : Urge::nonlinear);
+    return step && (!has_sums() || strategy_.enumerating) && continue_by(*step);
+  }
+
+  bool define_binders() {
+    if (!quantified_ && !opaque_) return false;
+    if (changes(unrolling(few_cases))) return continue_by(unrolling(few_cases));
+    const auto is_extremum = [](const Term& term) { return term.is(Op::least) || term.is(Op::greatest); };
+    if (!logic::collect(goal_.formulas(), is_extremum).empty()) return continue_by({"extrema", {}});
+    if (logic::collect(goal_.formulas(), Op::path).empty()) return false;
+    note(search_.by("paths", {}, goal_, [&](const Goal& encoded, size_t /*index*/) {
+      return search_.by("unroll", {std::to_string(many_cases)}, encoded,
+                        [&](const Goal& written, size_t /*index*/) { return strategy_.prove(written); });
+    }));
+    return true;
+  }
+
+  bool changes(const Step& step) const try {
+    return tactics::apply(step.tactic, 1, step.arguments, goal_) != tactics::Goals{goal_};
+  } catch (const Unsupported&) {
+    return false;
+  }
+
+  bool has_sums() const {
+    return strategy_.with_sums && (goal_.has(Op::sum) || goal_.has(Op::product) || goal_.has(Op::xorsum) ||
+                                   goal_.has(Op::power) || goal_.has(Op::converges));
+  }
+
+  bool ask_solver() {
+    if (nonlinear_) return false;
+    if (note(search_.solve(goal_, quantified_ ? 0.1 : 0.4))) return true;
+    hopeless_ = outcome_.model && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd);
+    return false;
+  }
+
+  bool read_digits() {
+    if (!goal_.has(Op::bitwise_xor) || nonlinear_ || goal_.has(Op::application) || opaque_) return false;
+    return note(search_.by("binary", {}, goal_)) || note(small_countermodel(goal_, 255, search_, 0.2));
+  }
+
+  bool split_conclusion() {
+    const size_t count = logic::conjuncts(goal_.conclusion).size();
+    if (count < 2 || count > most_split_conjuncts || (hopeless_ && !has_sums())) return false;
+    return continue_by({"split", {}});
+  }
+
+  bool use_sums() {
+    if (!has_sums()) return false;
+    const bool finite = can_unroll(many_cases) || enumeration(goal_, Urge::ranges);
+    if (finite && strategy_.enumerating) return false;
+    return note(sums::plan(goal_, strategy_.with_share(finite ? 0.25 : 0.85).search));
+  }
+
+  bool use_arithmetic() {
+    if (hopeless_ || (!nonlinear_ && !quantified_ && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd)))
+      return false;
+    const Search search = strategy_.with_share(0.35).search;
+    const auto without_opaque = [&](const Goal& plain, size_t /*index*/) {
+      Outcome outcome = prove_by_instances(plain, search);
+      hopeless_ = outcome.status == Outcome::Status::countermodel;
+      return outcome;
+    };
+    if (note(search.by("facts", gcd_facts(goal_), goal_, [&](const Goal& informed, size_t /*index*/) {
+          return search.by("opaque", {}, informed, without_opaque);
+        }))) {
+      return true;
+    }
+    if (!hopeless_ && nonlinear_ && note(search_.solve(goal_, 0.3))) return true;
+    return strategy_.condition_splits == 0 && !any_formula(goal_, logic::has_fold) &&
+           note(small_countermodel(goal_, 12, search_, 0.2));
+  }
+
+  bool write_out() {
+    if (hopeless_ && !strategy_.with_sums) return false;
+    if (can_unroll(many_cases) && changes(unrolling(many_cases))) return continue_by(unrolling(many_cases));
+    const auto step = enumeration(goal_, Urge::ranges);
+    Strategy rest = strategy_;
+    rest.enumerating = true;
+    if (step) note(by(*step, rest));
+    return step.has_value();
+  }
+
+  bool split_late() {
+    if (hopeless_) return true;
+    Strategy rest = strategy_.with_share(0.7);
+    rest.with_sums = false;
+    if (const auto step = enumeration(goal_, Urge::indices)) {
+      rest.enumerating = true;
+      return note(by(*step, rest));
+    }
+    const auto step = nonlinear_ || quantified_ ? condition_split(goal_) : std::nullopt;
+    return step && ++rest.condition_splits <= most_condition_splits && note(by(*step, rest));
+  }
+
+  bool persist() {
+    return note(search_.solve(goal_, search_.seconds_left() * (nonlinear_ || quantified_ ? 0.5 : 1)));
+  }
+
+  const Goal& goal_;
+  const Strategy& strategy_;
+  const Search& search_;
+  bool nonlinear_;
+  bool quantified_;
+  bool opaque_;
+  bool hopeless_ = false;  // it fails if its sums and powers may be any numbers
+  Outcome outcome_;
+};
+
+}  // namespace
+
+Outcome Strategy::prove(const Goal& goal) const {
+  return search.by("simplify", {}, goal,
+                   [&](const Goal& simple, size_t /*index*/) { return Attempts(simple, *this).run(); });
+}
+
+Strategy Strategy::with_share(double fraction) const {
+  Strategy copy = *this;
+  copy.search = search.limited(fraction * search.seconds_left());
+  return copy;
+}
+
+}  // namespace pagoda::planner

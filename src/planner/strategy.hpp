@@ -1,0 +1,36 @@
+#pragma once
+
+#include "planner/search.hpp"
+
+// The planner's strategies, each in the file named beside it. They may throw Unsupported.
+namespace pagoda::planner {
+
+// strategy.cpp: decides which of the others to try.
+struct Strategy {
+  Search search;
+  bool with_sums = true;
+  bool enumerating = false;  // the solver has failed on a goal of which this is a case
+  int condition_splits = 0;
+
+  Outcome prove(const logic::Goal& goal) const;
+  Strategy with_share(double fraction) const;
+};
+
+// quantifiers.cpp: adds the instances that models of the rest of a simplified goal violate.
+Outcome prove_by_instances(const logic::Goal& goal, const Search& search);
+
+// ground.cpp: for a goal with no binder, power or gcd.
+Outcome prove_ground(const logic::Goal& goal, const Search& search);
+tactics::Arguments gcd_facts(const logic::Goal& goal);
+
+// models.cpp
+bool fails_in(const logic::Goal& goal, const logic::Model& model);
+// Looks for a countermodel whose ints are at most `size` from 0, reading xor, gcd and powers exactly.
+Outcome small_countermodel(const logic::Goal& goal, long size, const Search& search, double cpu_seconds);
+// Literals and quantifiers that together make all the formulas true, chosen among those that `holds` accepts.
+logic::Terms implicant(const logic::Terms& formulas, const std::function<bool(const logic::Term&)>& holds);
+
+inline Outcome open_because(std::string reason) { return {.reason = std::move(reason)}; }
+inline bool is_decided(const Outcome& outcome) { return outcome.status != Outcome::Status::open; }
+
+}  // namespace pagoda::planner
