@@ -22,7 +22,8 @@ Encoded change(Context& context, const model::Claim& claim, Form form, const Sit
                const StatePtr& earlier) {
   const Encoded before = context.encoder().encode(*claim.subject, situation.frame().at(earlier));
   const Encoded after = context.encoder().encode(*claim.subject, situation.frame());
-  return {form == Form::invariant ? encode::same(after.value, before.value) : compare(form, before.term(), after.term()),
+  return {form == Form::invariant ? encode::same(after.value, before.value)
+                                  : compare(form, before.term(), after.term()),
           logic::logical_and({before.defined, after.defined})};
 }
 
@@ -32,15 +33,17 @@ Encoded step_statement(Context& context, const model::Claim& claim, const Situat
   Terms defined;
   for (const Scene::Choice& choice : situation.scene.plies.back()) {
     if (choice.move != claim.after->move) continue;
-    const Encoded one =
-        context.encoder().encode(*claim.subject, situation.step_frame().with(claim.after->arguments, choice.arguments));
+    const Encoded one = context.encoder().encode(
+        *claim.subject, situation.step_frame().with(claim.after->arguments, choice.arguments));
     holds.push_back(logic::implies(choice.taken, one.term()));
     defined.push_back(logic::implies(choice.taken, one.defined));
   }
   return {logic::logical_and(holds), logic::logical_and(defined)};
 }
 
-Term as_known(const Encoded& proved) { return logic::logical_and({worth_assuming(proved.defined), proved.term()}); }
+Term as_known(const Encoded& proved) {
+  return logic::logical_and({worth_assuming(proved.defined), proved.term()});
+}
 
 Term known_in_each_state(Context& context, const model::Claim& lemma, const Situation& situation) {
   const bool speaks = lemma.form == Form::always || lemma.form == Form::never || lemma.form == Form::finally;
@@ -53,7 +56,15 @@ Term known_since_start(Context& context, const model::Claim& lemma, const Situat
   Form form = lemma.form;
   if (form == Form::decreases) form = Form::nonincreasing;
   if (form == Form::increases) form = Form::nondecreasing;
-  return as_known(change(context, lemma, form, situation, situation.start));
+  // The lemma says that the quantity has a value only where a move is made, and none may have been.
+  const auto converges_in = [&](const StatePtr& state) {
+    Terms parts =
+        logic::conjuncts(context.encoder().encode(*lemma.subject, situation.frame().at(state)).defined);
+    std::erase_if(parts, [](const Term& part) { return !part.has(logic::Op::converges); });
+    return logic::logical_and(parts);
+  };
+  return logic::logical_and({change(context, lemma, form, situation, situation.start).term(),
+                             logic::implies(converges_in(situation.start), converges_in(situation.now))});
 }
 
 void require_in_order(Context& context, const std::string& name, Situation& situation,
@@ -66,7 +77,9 @@ void require_in_order(Context& context, const std::string& name, Situation& situ
 
 }  // namespace
 
-bool is_about_states(Form form) { return form == Form::initially || form == Form::always || form == Form::never; }
+bool is_about_states(Form form) {
+  return form == Form::initially || form == Form::always || form == Form::never;
+}
 
 bool is_about_moves(Form form) {
   return form == Form::invariant || form == Form::decreases || form == Form::increases ||
@@ -94,7 +107,8 @@ Term known_of_state(Context& context, const model::Claim& lemma, const Situation
     at_start.now = reached.start;
     return known_of_start(context, lemma, at_start);
   }
-  return logic::logical_and({known_in_each_state(context, lemma, reached), known_since_start(context, lemma, reached)});
+  return logic::logical_and(
+      {known_in_each_state(context, lemma, reached), known_since_start(context, lemma, reached)});
 }
 
 Term known_of_move(Context& context, const model::Claim& lemma, const Situation& after_move) {
@@ -110,7 +124,8 @@ void require_defined(Context& context, const model::ExprPtr& expr, Role role) {
   const std::string meaning = quoted(expr) + " has a value";
   const Situation here = context.anywhere();
   const Term defined = defined_in(here);
-  if (!defined.has(logic::Op::converges)) return context.require_unless_plain("value", meaning, here, defined, role);
+  if (!defined.has(logic::Op::converges))
+    return context.require_unless_plain("value", meaning, here, defined, role);
   const Situation at_start = context.at_start();
   context.require("value at start", meaning + " at the start", at_start, defined_in(at_start), role);
   for (const Branch& branch : context.branches(here.assuming(defined))) {

@@ -1,0 +1,87 @@
+#include "prove/attempt.hpp"
+
+#include <algorithm>
+
+#include "prove/candidates.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::prove {
+
+namespace {
+
+bool is_among(const std::vector<std::string>& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+}  // namespace
+
+const planner::Outcome& Attempts::settle(const logic::Goal& goal, double cpu_seconds) {
+  std::vector<std::string> labels;
+  labels.reserve(goal.hypotheses.size());
+  for (const logic::Hypothesis& hypothesis : goal.hypotheses) labels.push_back(hypothesis.label);
+  Known& known = goals_[{goal.formulas(), labels}];
+  if (known.outcome.status == planner::Outcome::Status::open && known.cpu_seconds < cpu_seconds) {
+    planner::Options options{.cpu_seconds = cpu_seconds};
+    if (cpu_seconds > glance_seconds) options.solvers = options_.solvers;
+    known = {planner::prove(goal, options, deadline_), cpu_seconds};
+  }
+  return known.outcome;
+}
+
+// The proofs still fit if dropping the lemmas takes away nothing but their own hypotheses.
+evidence::RuleUse Attempts::without_idle_lemmas(const evidence::RuleUse& use,
+                                                const rules::Reduction& reduction,
+                                                const std::vector<std::string>& used) const {
+  evidence::RuleUse lean = use;
+  for (const evidence::Fact& fact : question_.facts) {
+    const model::Claim& lemma = question_.spec->claims[fact.claim];
+    const bool is_argument =
+        std::any_of(use.arguments.begin(), use.arguments.end(),
+                    [&](const std::string& word) { return word.ends_with("=" + lemma.name); });
+    if (is_hypothesis(lemma.form) && !is_argument && !is_among(used, lemma.name))
+      std::erase(lean.lemmas, lemma.name);
+  }
+  if (lean.lemmas == use.lemmas) return use;
+  const auto still_fits = [&](const rules::Obligation& before, const rules::Obligation& after) {
+    logic::Goal expected = before.goal;
+    std::erase_if(expected.hypotheses, [&](const logic::Hypothesis& hypothesis) {
+      return !hypothesis.label.empty() && !is_among(lean.lemmas, hypothesis.label);
+    });
+    return before.name == after.name && expected == after.goal;
+  };
+  const auto leaner = rules::obligations(question_, lean, deadline_).obligations;
+  const auto& proved = reduction.obligations;
+  return std::equal(proved.begin(), proved.end(), leaner.begin(), leaner.end(), still_fits) ? lean : use;
+}
+
+Attempt Attempts::make(const evidence::RuleUse& use, double cpu_seconds) {
+  deadline_.enforce();
+  Attempt attempt;
+  attempt.use = use;
+  rules::Reduction reduction;
+  try {
+    reduction = rules::obligations(question_, use, deadline_);
+  } catch (const Unsupported& refusal) {
+    deadline_.enforce();
+    attempt.outcome.reason = refusal.what();
+    return attempt;
+  }
+  evidence::Derivation derivation;
+  std::vector<std::string> used;
+  for (const rules::Obligation& obligation : reduction.obligations) {
+    const planner::Outcome& outcome = settle(obligation.goal, cpu_seconds);
+    if (!outcome.proved()) {
+      attempt.failed = obligation;
+      attempt.outcome = outcome;
+      return attempt;
+    }
+    ++attempt.closed;
+    derivation.obligations.push_back({obligation.name, obligation.meaning, outcome.proof});
+    used.insert(used.end(), outcome.used.begin(), outcome.used.end());
+  }
+  derivation.use = without_idle_lemmas(use, reduction, used);
+  attempt.derivation = std::move(derivation);
+  return attempt;
+}
+
+}  // namespace pagoda::prove

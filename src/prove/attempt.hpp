@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "planner/planner.hpp"
+#include "prove/prover.hpp"
+#include "rules/rules.hpp"
+
+namespace pagoda::prove {
+
+// What came of one use of a rule: a derivation, the first obligation that stayed open, or neither.
+struct Attempt {
+  evidence::RuleUse use;
+  std::optional<evidence::Derivation> derivation;
+  std::optional<rules::Obligation> failed;
+  planner::Outcome outcome;  // of `failed`; else its reason says why the rule does not apply
+  size_t closed = 0;         // obligations proved before that
+
+  bool may_succeed_in_time() const { return failed && outcome.status == planner::Outcome::Status::open; }
+};
+
+// Tries rules on one question, and remembers the goals that it has met.
+class Attempts {
+ public:
+  Attempts(const evidence::Question& question, const Options& options, const Deadline& deadline)
+      : question_(question), options_(options), deadline_(deadline) {}
+
+  const evidence::Question& question() const { return question_; }
+  const Deadline& deadline() const { return deadline_; }
+
+  // Each goal gets at most so much solver time.
+  Attempt make(const evidence::RuleUse& use, double cpu_seconds);
+
+ private:
+  struct Known {
+    planner::Outcome outcome;
+    double cpu_seconds = 0;
+  };
+
+  const planner::Outcome& settle(const logic::Goal& goal, double cpu_seconds);
+  evidence::RuleUse without_idle_lemmas(const evidence::RuleUse& use, const rules::Reduction& reduction,
+                                        const std::vector<std::string>& used) const;
+
+  const evidence::Question& question_;
+  const Options& options_;
+  const Deadline& deadline_;
+  std::map<std::pair<logic::Terms, std::vector<std::string>>, Known> goals_;
+};
+
+// Solver time for a goal in a first pass, and for a model that is only a guess.
+constexpr double glance_seconds = 1;
+
+}  // namespace pagoda::prove

@@ -1,0 +1,263 @@
+#include "prove/candidates.hpp"
+
+#include <algorithm>
+
+#include "model/inspect.hpp"
+#include "rules/cases.hpp"
+#include "rules/statements.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::prove {
+
+namespace {
+
+using model::Form;
+using Words = std::vector<std::string>;
+
+// With more cases than this, a proof for all parameters at once is tried first.
+constexpr size_t few_parameter_cases = 16;
+
+Words operator+(Words first, const Words& second) {
+  for (const std::string& word : second) {
+    if (std::find(first.begin(), first.end(), word) == first.end()) first.push_back(word);
+  }
+  return first;
+}
+
+// A rule with some of its arguments, and the lemmas that those name.
+struct Way {
+  std::string rule;
+  Words arguments = {};
+  Words lemmas = {};
+  bool explains = true;
+
+  Way with(const Way& more) const {
+    return {rule, arguments + more.arguments, lemmas + more.lemmas, explains && more.explains};
+  }
+};
+using Ways = std::vector<Way>;
+
+Way option(const std::string& argument) { return {"", {argument}, {}, false}; }
+
+Ways each_with(const Ways& ways, const Ways& options) {
+  Ways all;
+  for (const Way& way : ways) {
+    for (const Way& more : options) all.push_back(way.with(more));
+  }
+  return all;
+}
+
+void append(Ways& ways, const Ways& more) { ways.insert(ways.end(), more.begin(), more.end()); }
+
+class Chooser {
+ public:
+  Chooser(const evidence::Question& question, bool quick, const Deadline& deadline)
+      : question_(question),
+        spec_(*question.spec),
+        claim_(question.claim),
+        quick_(quick),
+        deadline_(deadline) {}
+
+  // Those that `using` names come first, then the latest.
+  std::vector<const model::Claim*> facts() const {
+    std::vector<const model::Claim*> found;
+    for (auto fact = question_.facts.rbegin(); fact != question_.facts.rend(); ++fact)
+      found.push_back(&spec_.claims[fact->claim]);
+    std::stable_partition(found.begin(), found.end(),
+                          [&](const model::Claim* fact) { return is_named(fact->name); });
+    return found;
+  }
+
+  bool is_named(const std::string& name) const {
+    return std::any_of(claim_.hints.lemmas.begin(), claim_.hints.lemmas.end(),
+                       [&](size_t lemma) { return spec_.claims[lemma].name == name; });
+  }
+
+  Ways ways(bool has_lemmas) const {
+    switch (claim_.form) {
+      case Form::well_formed: return {{"well_formed"}};
+      case Form::initially: return {{"initially"}};
+      case Form::always:
+      case Form::never: return each_with({{"induction"}}, depths(has_lemmas));
+      case Form::terminates: return each_with({{"descent"}}, endings(!claim_.count));
+      case Form::finally:
+        return each_with(each_with({{"descent"}}, endings(true)), {{"", {"depth=0"}}, option("depth=1")});
+      case Form::losing_iff: return losing_ways();
+      case Form::grundy: return each_with({{"grundy"}}, endings(true));
+      case Form::wins:
+      case Form::never_loses:
+      case Form::drawn: return winning_ways();
+      case Form::isomorphic: return {{"isomorphism"}};
+      case Form::line: return {{"line"}};
+      case Form::reachable: return reaching_ways();
+      case Form::exactly: return {};
+      default: return {{"step"}};
+    }
+  }
+
+ private:
+  Ways depths(bool has_lemmas) const {
+    const Way directly{"", {"depth=0"}, {}, false};
+    Ways found = has_lemmas ? Ways{directly, {}} : Ways{{}, directly};
+    if (!quick_) append(found, {option("depth=2"), option("depth=3")});
+    return found;
+  }
+
+  // The ways to show that play ends. With none, the rule itself says what is missing.
+  Ways endings(bool lemma_will_do) const {
+    Ways found;
+    if (!claim_.hints.measure.empty()) found.emplace_back();
+    for (const model::Claim* fact : facts()) {
+      const bool says_it_ends = fact->form == Form::terminates || fact->form == Form::finally;
+      const bool falls =
+          fact->form == Form::decreases && fact->subject->type.kind == model::Type::Kind::integer;
+      if (says_it_ends && lemma_will_do) {
+        found.push_back({"", {"ends=" + fact->name}, {fact->name}});
+      } else if (falls || (!fact->hints.measure.empty() && (says_it_ends || claim_.hints.measure.empty()))) {
+        found.push_back({"", {"measure=" + fact->name}, {fact->name}, false});
+      }
+    }
+    if (found.size() > 3) found.resize(3);
+    return found.empty() ? Ways{{}} : found;
+  }
+
+  Ways from_known_results() const {
+    if (claim_.strategy || claim_.count) return {};
+    const Words known = usable_facts(question_, tells_results, deadline_);
+    Ways found;
+    for (const model::Claim* fact : facts()) {
+      if (std::find(known.begin(), known.end(), fact->name) != known.end())
+        found.push_back({"known_result", {}, {fact->name}, false});
+    }
+    if (known.size() > 1) found.push_back({"known_result", {}, known, false});
+    return found;
+  }
+
+  Ways losing_ways() const {
+    Ways proofs = each_with({{"kernel"}}, endings(true));
+    if (!claim_.hints.measure.empty()) proofs.push_back(Way{"kernel"}.with(option("rounds")));
+    Ways found = proofs;
+    for (const model::Strategy& strategy : spec_.strategies) {
+      const auto is_reply = [](const model::StrategyRule& rule) { return rule.after || !rule.play; };
+      if (claim_.hints.strategy || std::any_of(strategy.rules.begin(), strategy.rules.end(), is_reply))
+        continue;
+      append(found, each_with(proofs, {option("strategy=" + strategy.name)}));
+    }
+    append(found, from_known_results());
+    return found;
+  }
+
+  Ways strategy_ways() const {
+    Ways proofs{{"strategy"}};
+    if (!claim_.hints.keeping) {
+      for (const model::Claim* fact : facts()) {
+        if (fact->form != Form::losing_iff) continue;
+        proofs.insert(proofs.end() - 1, {"strategy", {"keeping=" + fact->name}, {fact->name}, false});
+      }
+    }
+    if (claim_.form == Form::drawn || claim_.exactly_when) {
+      const Way by_lemmas{"", {}, usable_facts(question_, tells_results, deadline_)};
+      proofs = each_with(proofs, {by_lemmas, option("both")});
+    }
+    if (claim_.form == Form::wins) proofs = each_with(proofs, endings(!claim_.count));
+    Ways found = proofs;
+    if (claim_.count) {
+      append(found, each_with(proofs, {option("floor=0"), option("stride=2"),
+                                       option("stride=2").with(option("floor=2"))}));
+    }
+    append(found, each_with(proofs, {option("stuck_ends")}));
+    return found;
+  }
+
+  Ways winning_ways() const {
+    const bool is_guided = claim_.strategy || claim_.hints.strategy || claim_.hints.keeping;
+    Ways found = is_guided ? strategy_ways() : from_known_results();
+    append(found, is_guided ? from_known_results() : strategy_ways());
+    if (!quick_ && !is_guided && claim_.form != Form::drawn) {
+      append(found, each_with({{"lookahead"}}, {option("moves=1"), option("moves=2")}));
+    }
+    return found;
+  }
+
+  Ways reaching_ways() const {
+    Ways found;
+    for (const model::Claim* fact : facts()) {
+      if (fact->form == Form::reachable && !claim_.count)
+        found.push_back({"approach", {"reached=" + fact->name}, {fact->name}, false});
+    }
+    append(found, each_with({{"approach"}}, endings(!claim_.count)));
+    return claim_.exactly_when ? each_with(found, {option("depth=0"), {}}) : found;
+  }
+
+  const evidence::Question& question_;
+  const model::Spec& spec_;
+  const model::Claim& claim_;
+  bool quick_;
+  const Deadline& deadline_;
+};
+
+bool can_be_written(const evidence::Question& question, const model::Claim& fact, const Deadline& deadline) {
+  try {
+    rules::Context context(question, {"", 1, {}, {fact.name}},
+                           encode::Encoder::unknown_parameters(*question.spec), deadline);
+    if (context.scope_of(fact).is_false()) return false;
+    const rules::Situation here = context.anywhere();
+    if (fact.form == Form::step) context.branches(here);
+    if (tells_results(fact.form) && fact.subject) context.encoder().encode(*fact.subject, here.frame());
+    return true;
+  } catch (const Unsupported&) {
+    deadline.enforce();
+    return false;
+  }
+}
+
+}  // namespace
+
+bool is_hypothesis(Form form) {
+  return rules::is_about_states(form) || rules::is_about_moves(form) || form == Form::finally;
+}
+
+bool tells_results(Form form) {
+  return form == Form::losing_iff || form == Form::grundy || form == Form::wins ||
+         form == Form::never_loses || form == Form::drawn;
+}
+
+std::vector<std::string> usable_facts(const evidence::Question& question, bool (*wanted)(Form),
+                                      const Deadline& deadline) {
+  Words names;
+  for (const evidence::Fact& one : question.facts) {
+    const model::Claim& fact = question.spec->claims[one.claim];
+    if (!wanted(fact.form)) continue;
+    const bool needs_sound_rules =
+        fact.form == Form::finally || model::reads_of(*question.spec, fact.subject).stuck;
+    if (question.claim.form == Form::well_formed && needs_sound_rules) continue;
+    if (can_be_written(question, fact, deadline)) names.push_back(fact.name);
+  }
+  return names;
+}
+
+std::vector<Candidate> candidates(const evidence::Question& question, bool quick, const Deadline& deadline) {
+  const Chooser chooser(question, quick, deadline);
+  const Words all = usable_facts(question, is_hypothesis, deadline);
+  Words named = all;
+  std::erase_if(named, [&](const std::string& name) { return !chooser.is_named(name); });
+  std::vector<Words> lemma_sets{named};
+  if (all != named) lemma_sets.push_back(all);
+
+  const size_t case_count = rules::parameter_cases(question, true, deadline).size();
+  std::vector<Words> splits{{}};
+  if (case_count > 1)
+    splits.insert(case_count <= few_parameter_cases ? splits.begin() : splits.end(), {"cases"});
+
+  std::vector<Candidate> found;
+  for (const Words& split : splits) {
+    for (const Words& lemmas : lemma_sets) {
+      for (const Way& way : chooser.ways(!lemmas.empty())) {
+        found.push_back({{way.rule, 1, split + way.arguments, way.lemmas + lemmas}, way.explains});
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace pagoda::prove

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "prove/attempt.hpp"
+
+namespace pagoda::prove {
+
+// The refutation, if the model at which an obligation failed is a real play that shows the claim false.
+std::optional<evidence::Finding> refutation_in(Attempts& attempts, const Attempt& attempt);
+
+// An `unknown` finding that says what stood in the way. With `thorough`, it looks for a real play on which
+// a hint fails.
+evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thorough);
+
+}  // namespace pagoda::prove

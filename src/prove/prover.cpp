@@ -1,0 +1,144 @@
+#include "prove/prover.hpp"
+
+#include <algorithm>
+
+#include "prove/candidates.hpp"
+#include "prove/diagnosis.hpp"
+#include "prove/opposite.hpp"
+#include "prove/scope.hpp"
+#include "prove/traces.hpp"
+#include "replay/replay.hpp"
+#include "rules/context.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::prove {
+
+namespace {
+
+// Solver time for each goal, in successive passes over the ways that may still succeed.
+constexpr double pass_seconds[] = {glance_seconds, 5, 60};
+
+evidence::Finding undecided(const std::string& reason) {
+  evidence::Finding finding;
+  finding.reason = reason;
+  return finding;
+}
+
+class Prover {
+ public:
+  Prover(const evidence::Question& question, const Options& options, const Deadline& deadline)
+      : question_(question),
+        quick_(options.effort == Options::Effort::quick),
+        attempts_(question, options, deadline) {}
+
+  evidence::Finding run() {
+    try {
+      remaining_ = candidates(question_, quick_, attempts_.deadline());
+      for (const double seconds : pass_seconds) {
+        if (auto finding = make_pass(seconds)) return *finding;
+        if (quick_ || remaining_.empty()) break;
+      }
+    } catch (const Unsupported& obstacle) {
+      if (!to_report_) return undecided(obstacle.what());
+    }
+    if (!to_report_) return undecided("no proof rule is for a claim of this form");
+    return diagnose(attempts_, *to_report_, !quick_);
+  }
+
+ private:
+  std::optional<evidence::Finding> make_pass(double seconds) {
+    const bool expects_opposite = question_.claim.expected == model::Verdict::refuted;
+    if (expects_opposite) {
+      if (auto finding = prove_opposite(attempts_, seconds)) return finding;
+    }
+    for (const Candidate& candidate : std::exchange(remaining_, {})) {
+      Attempt attempt = attempts_.make(candidate.use, seconds);
+      if (attempt.derivation) return proved(std::move(*attempt.derivation));
+      if (attempt.may_succeed_in_time()) remaining_.push_back(candidate);
+      remember(candidate, attempt);
+      if (auto finding = refutation_in(attempts_, attempt)) return finding;
+    }
+    return expects_opposite ? std::nullopt : prove_opposite(attempts_, seconds);
+  }
+
+  // The failure to tell of is that of the plainest way, with the most lemmas that left it a model to show.
+  void remember(const Candidate& candidate, const Attempt& attempt) {
+    const auto rank = [](const Attempt& one, bool explains) {
+      return std::tuple(explains, one.failed.has_value(), one.closed, one.outcome.model.has_value(),
+                        one.use.lemmas.size());
+    };
+    if (to_report_ && rank(attempt, candidate.explains) <= rank(*to_report_, report_explains_)) return;
+    to_report_ = attempt;
+    report_explains_ = candidate.explains;
+  }
+
+  evidence::Finding proved(evidence::Derivation derivation) const {
+    evidence::Finding finding;
+    finding.verdict = model::Verdict::proved;
+    finding.method = "smt";
+    finding.scope = scope_of_proof(question_);
+    finding.derivation = std::move(derivation);
+    return finding;
+  }
+
+  const evidence::Question& question_;
+  bool quick_;
+  Attempts attempts_;
+  std::vector<Candidate> remaining_;
+  std::optional<Attempt> to_report_;
+  bool report_explains_ = false;
+};
+
+// An instance or a start that faults is not thereby excluded.
+rules::Situation possible_start(rules::Context& context) {
+  encode::Encoder& encoder = context.encoder();
+  rules::Situation start = context.nothing_known().assuming(context.within_settings());
+  start.start = start.now = start.scene.first = context.start();
+  start.scene.first_is_start = true;
+  std::vector<encode::Check> checks = encoder.instance_checks();
+  for (encode::Check& check : encoder.start_checks(start.now)) checks.push_back(std::move(check));
+  logic::Term no_fault = logic::boolean(true);
+  for (const encode::Check& check : checks) {
+    if (check.filters) {
+      start = start.assuming(logic::implies(no_fault, check.formula));
+    } else {
+      no_fault = logic::logical_and({no_fault, check.formula});
+    }
+  }
+  for (const auto& condition : {context.claim().restriction, context.claim().from}) {
+    const encode::Encoded wanted = encoder.condition(condition, start.frame());
+    start = start.assuming(logic::implies(logic::logical_and({no_fault, wanted.defined}), wanted.term()));
+  }
+  return start;
+}
+
+}  // namespace
+
+evidence::Finding prove(const evidence::Question& question, const Options& options,
+                        const Deadline& deadline) {
+  return Prover(question, options, deadline).run();
+}
+
+evidence::Finding find_start(const evidence::Question& question, const Deadline& deadline) {
+  try {
+    rules::Context context(question, {}, encode::Encoder::unknown_parameters(*question.spec), deadline);
+    const rules::Situation start = possible_start(context);
+    const planner::Outcome outcome = planner::find_model({start.formula()}, {}, deadline);
+    evidence::Finding finding;
+    finding.method = "smt";
+    if (outcome.proved()) {
+      finding.verdict = model::Verdict::refuted;
+      return finding;
+    }
+    if (outcome.model) finding.trace = trace_of(question.spec, start.scene, *outcome.model, deadline);
+    if (!finding.trace || !replay::check_play(question, *finding.trace, deadline).accepted) {
+      return undecided("the solver found no start");
+    }
+    finding.verdict = model::Verdict::proved;
+    return finding;
+  } catch (const Unsupported& obstacle) {
+    return undecided(obstacle.what());
+  }
+}
+
+}  // namespace pagoda::prove

@@ -1,0 +1,67 @@
+#include "prove/scope.hpp"
+
+#include "model/describe.hpp"
+
+namespace pagoda::prove {
+
+namespace {
+
+std::string joined_with(const std::vector<std::string>& parts, const std::string& separator) {
+  std::string text;
+  for (const std::string& part : parts) text += (text.empty() ? "" : separator) + part;
+  return text;
+}
+
+std::string ranging_over(const model::Spec& spec, const std::string& name, const model::Domain& domain) {
+  using Kind = model::Domain::Kind;
+  if (domain.kind == Kind::range && domain.low) {
+    const std::string low = model::quote(domain.low->span);
+    return domain.high ? name + " in " + low + ".." + model::quote(domain.high->span) : name + " >= " + low;
+  }
+  if (domain.kind != Kind::set) return name + " in " + model::describe(spec, domain.type);
+  std::vector<std::string> members;
+  members.reserve(domain.members.size());
+  for (const auto& member : domain.members) members.push_back(model::quote(member->span));
+  return name + " in {" + joined_with(members, ", ") + "}";
+}
+
+std::string parameter_range(const evidence::Question& question, size_t index) {
+  const model::Parameter& parameter = question.spec->parameters[index];
+  for (const model::Setting& setting : question.settings) {
+    if (setting.parameter != index) continue;
+    return parameter.name + (setting.low == setting.high ? " = " : " in " + setting.low.display() + "..") +
+           setting.high.display();
+  }
+  return ranging_over(*question.spec, parameter.name, *parameter.domain);
+}
+
+}  // namespace
+
+std::string scope_of_proof(const evidence::Question& question) {
+  const model::Spec& spec = *question.spec;
+  std::vector<std::string> ranges;
+  for (size_t i = 0; i < spec.parameters.size(); ++i) ranges.push_back(parameter_range(question, i));
+  for (const model::Variable& variable : spec.variables) {
+    if (variable.initial) continue;
+    const bool is_scalar = variable.indices.empty() && !variable.domain->type.is_collection();
+    ranges.push_back(is_scalar ? ranging_over(spec, variable.name, *variable.domain)
+                               : "starting values of " + variable.name);
+  }
+  std::vector<model::ExprPtr> limits = spec.assumptions;
+  limits.push_back(question.claim.restriction);
+  limits.insert(limits.end(), spec.start_conditions.begin(), spec.start_conditions.end());
+  limits.push_back(question.claim.from);
+  std::erase(limits, nullptr);
+  std::vector<std::string> conditions;
+  for (const auto& limit : limits) {
+    const bool is_loose = limit->op == model::Op::logical_or || limit->op == model::Op::implies ||
+                          limit->op == model::Op::iff || limit->op == model::Op::conditional;
+    conditions.push_back(is_loose && limits.size() > 1 ? "(" + model::quote(limit->span) + ")"
+                                                       : model::quote(limit->span));
+  }
+  if (ranges.empty()) return "for every play";
+  return "for all " + joined_with(ranges, ", ") +
+         (conditions.empty() ? "" : " with " + joined_with(conditions, " and "));
+}
+
+}  // namespace pagoda::prove
