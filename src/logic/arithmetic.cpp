@@ -68,20 +68,20 @@ bool has_factor(const Term& term, const Term& factor) {
          (term.is(Op::multiply) && std::find(parts.begin(), parts.end(), factor) != parts.end());
 }
 
-Term modulo_constant(const Term& a, const mpz_class& modulus) {
-  Linear parts = Linear::of(a);
-  const auto is_inner_remainder = [&](const auto& entry) {
-    const Term& part = entry.first;
-    return part.is(Op::modulo) && part[1].is_constant() && part[1].value().get_num() % modulus == 0;
-  };
-  if (const auto inner =
-          std::find_if(parts.coefficients.begin(), parts.coefficients.end(), is_inner_remainder);
-      inner != parts.coefficients.end()) {
-    const auto [part, coefficient] = std::pair(*inner);
-    parts.coefficients.erase(inner);
-    parts.add(part[0], coefficient);
-    return modulo_constant(parts.term(Sort::integer), modulus);
+// A sum with x in place of each x % d whose divisor d `is_multiple` of the modulus at hand.
+Linear without_inner_remainders(const Term& sum, const std::function<bool(const Term&)>& is_multiple) {
+  const Linear parts = Linear::of(sum);
+  Linear result{.coefficients = {}, .constant = parts.constant};
+  for (const auto& [part, coefficient] : parts.coefficients) {
+    result.add(part.is(Op::modulo) && is_multiple(part[1]) ? part[0] : part, coefficient);
   }
+  return result;
+}
+
+Term modulo_constant(const Term& a, const mpz_class& modulus) {
+  const Linear parts = without_inner_remainders(a, [&](const Term& divisor) {
+    return divisor.is_constant() && divisor.value().get_num() % modulus == 0;
+  });
   Linear reduced{.coefficients = {}, .constant = remainder_of(parts.constant.get_num(), modulus)};
   for (const auto& [part, coefficient] : parts.coefficients) {
     const mpz_class residue = remainder_of(coefficient.get_num(), modulus);
@@ -182,7 +182,7 @@ Term modulo(const Term& a, const Term& b) {
   check_sort(b, Sort::integer);
   if (b.is_number(0)) return a;
   if (b.is_constant()) return b.value() < 0 ? -modulo(-a, -b) : modulo_constant(a, b.value().get_num());
-  Linear parts = Linear::of(a);
+  Linear parts = without_inner_remainders(a, [&](const Term& divisor) { return divisor == b; });
   std::erase_if(parts.coefficients, [&](const auto& entry) { return has_factor(entry.first, b); });
   const Term rest = parts.term(Sort::integer);
   return rest.is_number(0) || rest == b ? integer(0) : make_node(Op::modulo, Sort::integer, {rest, b});

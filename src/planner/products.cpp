@@ -76,6 +76,7 @@ class ProductFacts {
     Term term;
     Polynomial polynomial;
     mpq_class value;
+    bool is_equation = false;  // the goal says that it is 0
   };
 
   const mpq_class& value_of(const Monomial& monomial) {
@@ -99,7 +100,9 @@ class ProductFacts {
                          [&](const Term& t) { return in_products_.contains(t); });
     };
     if (std::none_of(polynomial.monomials().begin(), polynomial.monomials().end(), touches_products)) return;
-    factors_.push_back({term, std::move(polynomial), model_.number(term)});
+    const bool is_equation = std::find(literals_.begin(), literals_.end(),
+                                       logic::equal(term, logic::integer(0))) != literals_.end();
+    factors_.push_back({term, std::move(polynomial), model_.number(term), is_equation});
   }
 
   // An int that is not 0 is at least 1 away from it.
@@ -184,15 +187,36 @@ class ProductFacts {
         if (facts_.size() >= limit) return;
         const auto [value, unseen] = product_value(factors_[i], factors_[j], most_new);
         if (unseen > most_new || sgn(value) == sgn(factors_[i].value) * sgn(factors_[j].value)) continue;
-        facts_.push_back(tactics::fact("signs", {factors_[j].term, factors_[i].term}));
+        add_sign_fact(factors_[j], factors_[i], sgn(value));
       }
     }
+  }
+
+  // The rule that a product with this sign breaks.
+  void add_sign_fact(const Factor& a, const Factor& b, int sign) {
+    if (a.term == b.term && sign < 0) return facts_.push_back(tactics::fact("square", {a.term}));
+    if (a.value != 0 && b.value == 0) return add_sign_fact(b, a, sign);
+    const Term right = b.value < 0 ? -b.term : b.term;
+    if (a.value != 0) {
+      const char* rule = sign == 0 || (a.term * b.term).sort() == Sort::real ? "positive" : "nonnegative";
+      return facts_.push_back(tactics::fact(rule, {a.value < 0 ? -a.term : a.term, right}));
+    }
+    if (a.is_equation || b.is_equation) {
+      return facts_.push_back(
+          tactics::fact("zero", a.is_equation ? Terms{a.term, b.term} : Terms{b.term, a.term}));
+    }
+    facts_.push_back(tactics::fact("nonnegative", {(b.value < 0) == (sign < 0) ? -a.term : a.term, right}));
+    if (b.value == 0) facts_.push_back(tactics::fact("nonnegative", {sign < 0 ? -a.term : a.term, -right}));
   }
 
   // This always rules the model out.
   void add_tangent(const Monomial& monomial) {
     const Term rest = logic::multiply(without(monomial, monomial[0]));
-    facts_.push_back(tactics::fact("signs", {monomial[0] - model_(monomial[0]), rest - model_(rest)}));
+    const Term a = monomial[0] - model_(monomial[0]);
+    const Term b = rest - model_(rest);
+    for (const Term& left : {a, -a}) {
+      for (const Term& right : {b, -b}) facts_.push_back(tactics::fact("nonnegative", {left, right}));
+    }
     if (monomial.size() > 2) add_tangent(without(monomial, monomial[0]));
   }
 

@@ -18,6 +18,7 @@ constexpr size_t few_cases = 32;
 constexpr size_t many_cases = 20000;
 constexpr size_t most_split_conjuncts = 128;
 constexpr int most_condition_splits = 5;
+constexpr int deepest_strategy = 40;
 
 bool any_formula(const Goal& goal, bool (*test)(const Term&)) {
   const logic::Terms formulas = goal.formulas();
@@ -54,8 +55,10 @@ class Attempts {
   }
 
   Outcome by(const Step& step, const Strategy& rest) const {
-    return rest.search.by(step.tactic, step.arguments, goal_,
-                          [&](const Goal& part, size_t /*index*/) { return rest.prove(part); });
+    return rest.search.by(step.tactic, step.arguments, goal_, [&](const Goal& part, size_t index) {
+      const bool out_of_range = step.tactic == "values" && std::to_string(index) == step.arguments[2];
+      return out_of_range ? rest.search.solve(part, 1) : rest.prove(part);
+    });
   }
 
   // For a step after which nothing is left to try on the goal as it was.
@@ -188,8 +191,11 @@ class Attempts {
 }  // namespace
 
 Outcome Strategy::prove(const Goal& goal) const {
+  if (depth > deepest_strategy) return open_because("it falls into too many cases");
+  Strategy deeper = *this;
+  ++deeper.depth;
   return search.by("simplify", {}, goal,
-                   [&](const Goal& simple, size_t /*index*/) { return Attempts(simple, *this).run(); });
+                   [&](const Goal& simple, size_t /*index*/) { return Attempts(simple, deeper).run(); });
 }
 
 Strategy Strategy::with_share(double fraction) const {

@@ -11,6 +11,7 @@ struct Strategy {
   bool with_sums = true;
   bool enumerating = false;  // the solver has failed on a goal of which this is a case
   int condition_splits = 0;
+  int depth = 0;
 
   Outcome prove(const logic::Goal& goal) const;
   Strategy with_share(double fraction) const;

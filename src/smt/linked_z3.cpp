@@ -2,23 +2,43 @@
 
 #include <z3.h>
 
-#include <cstdlib>
-
 namespace pagoda::smt {
+namespace {
+
+Z3_context empty_context() {
+  static Z3_context context = [] {
+    Z3_config config = Z3_mk_config();
+    Z3_context made = Z3_mk_context(config);
+    Z3_del_config(config);
+    Z3_set_error_handler(made, nullptr);
+    return made;
+  }();
+  return context;
+}
+
+// Z3's choice by logic takes long to set up and has time limits of its own, so it is kept for where it is
+// needed.
+Z3_solver solver_for(const std::string& script, Z3_context context) {
+  for (const char* logic : {"QF_NRA", "QF_BV"}) {
+    if (script.starts_with("(set-logic " + std::string(logic) + ")")) {
+      return Z3_mk_solver_for_logic(context, Z3_mk_string_symbol(context, logic));
+    }
+  }
+  return Z3_mk_simple_solver(context);
+}
+
+}  // namespace
+
+void prepare_linked_z3() { empty_context(); }
 
 std::string run_linked_z3(const std::string& script, bool with_model) {
-  Z3_context context = Z3_mk_context(Z3_mk_config());
-  Z3_set_error_handler(context, nullptr);
+  Z3_context context = empty_context();
   const auto failed = [&] { return Z3_get_error_code(context) != Z3_OK; };
   const auto error = [&] {
     return "error: " + std::string(Z3_get_error_msg(context, Z3_get_error_code(context)));
   };
 
-  Z3_solver solver = Z3_mk_simple_solver(context);
-  if (script.starts_with("(set-logic QF_NRA)"))
-    solver = Z3_mk_solver_for_logic(context, Z3_mk_string_symbol(context, "QF_NRA"));
-  if (script.starts_with("(set-logic QF_BV)"))
-    solver = Z3_mk_solver_for_logic(context, Z3_mk_string_symbol(context, "QF_BV"));
+  Z3_solver solver = solver_for(script, context);
   Z3_solver_inc_ref(context, solver);
   Z3_solver_from_string(context, solver, script.c_str());
   if (failed()) return error();

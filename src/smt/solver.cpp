@@ -14,6 +14,11 @@ ProcessLimits process_limits(const Limits& limits) {
   return {limits.deadline, limits.cpu_seconds, solver_memory_bytes};
 }
 
+ProcessResult run_z3(const std::string& script, bool with_model, const Limits& limits) {
+  prepare_linked_z3();
+  return run_forked([&] { return run_linked_z3(script, with_model); }, process_limits(limits));
+}
+
 Command with_flags(Command command) {
   if (command.size() != 1) return command;
   const std::string program = command[0].substr(command[0].rfind('/') + 1);
@@ -53,15 +58,14 @@ std::string solver_name(const Command& command) {
 }
 
 Answer solve(const std::string& script, const Command& command, const Limits& limits) {
-  const ProcessResult result =
-      command.empty() ? run_forked([&] { return run_linked_z3(script, false); }, process_limits(limits))
-                      : run_program(with_flags(command), script, process_limits(limits));
+  const ProcessResult result = command.empty()
+                                   ? run_z3(script, false, limits)
+                                   : run_program(with_flags(command), script, process_limits(limits));
   return judge(result, result.output);
 }
 
 Answer solve(const Query& query, const Limits& limits) {
-  const ProcessResult result =
-      run_forked([&] { return run_linked_z3(query.text, true); }, process_limits(limits));
+  const ProcessResult result = run_z3(query.text, true, limits);
   const std::string_view output = result.output;
   constexpr std::string_view sat = "sat\n";
   Answer answer = judge(result, output.starts_with(sat) ? sat : output);

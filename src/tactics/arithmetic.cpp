@@ -64,7 +64,11 @@ Goal name_division(const Goal& goal, const Term& a, const Term& b, logic::Names&
 }
 
 Goal name_quotient(const Goal& goal, const Term& term, logic::Names& names) {
-  if (term.is(Op::modulo) || term.is(Op::floor_divide)) return name_division(goal, term[0], term[1], names);
+  if (term.is(Op::modulo) || term.is(Op::floor_divide)) {
+    if (!term[1].is(Op::application)) return name_division(goal, term[0], term[1], names);
+    const Term divisor = names.fresh("d", Sort::integer);  // it may read the dividend, as a gcd does
+    return replaced(goal, {{term[1], divisor}}).assume(logic::equal(divisor, term[1]));
+  }
   const Term value = names.fresh("q", term.sort());
   Goal result = replaced(goal, {{term, value}});
   if (term.is(Op::floor)) {

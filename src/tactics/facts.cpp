@@ -17,16 +17,18 @@ Term is_zero(const Term& a) { return logic::equal(a, logic::integer(0)); }
 Term not_negative(const Term& a) { return less_equal(logic::integer(0), a); }
 Term divides(const Term& divisor, const Term& a) { return is_zero(logic::modulo(a, divisor)); }
 
-Term sign_of_product(const Terms& t) {
-  const Term product = t[0] * t[1];
-  Terms rules = {implies(is_zero(product), logical_or({is_zero(t[0]), is_zero(t[1])}))};
-  for (const Term& a : {t[0], -t[0]}) {
-    for (const Term& b : {t[1], -t[1]}) {
-      rules.push_back(implies(logical_and({not_negative(a), not_negative(b)}), not_negative(a * b)));
-    }
-  }
-  return logical_and(rules);
+Term is_positive(const Term& a) { return logic::less(logic::integer(0), a); }
+
+Term product_not_negative(const Terms& t) {
+  return implies(logical_and({not_negative(t[0]), not_negative(t[1])}), not_negative(t[0] * t[1]));
 }
+
+Term product_positive(const Terms& t) {
+  return implies(logical_and({is_positive(t[0]), is_positive(t[1])}), is_positive(t[0] * t[1]));
+}
+
+Term product_zero(const Terms& t) { return implies(is_zero(t[0]), is_zero(t[0] * t[1])); }
+Term square_not_negative(const Terms& t) { return not_negative(t[0] * t[0]); }
 
 Term multiple_of_multiple(const Terms& t) { return implies(divides(t[2], t[0]), divides(t[2], t[0] * t[1])); }
 
@@ -82,10 +84,17 @@ struct Theorem {
 };
 
 constexpr Theorem theorems[] = {
-    {"signs", 2, false, sign_of_product},       {"multiple", 3, true, multiple_of_multiple},
-    {"irrational", 3, true, no_rational_root},  {"gcd_divides", 2, true, gcd_divides},
-    {"gcd_greatest", 3, true, gcd_is_greatest}, {"gcd_step", 4, true, gcd_is_kept},
-    {"bezout", 2, true, gcd_is_combination},    {"binary", 1, false, checked_in_binary},
+    {"nonnegative", 2, false, product_not_negative},
+    {"positive", 2, false, product_positive},
+    {"zero", 2, false, product_zero},
+    {"square", 1, false, square_not_negative},
+    {"multiple", 3, true, multiple_of_multiple},
+    {"irrational", 3, true, no_rational_root},
+    {"gcd_divides", 2, true, gcd_divides},
+    {"gcd_greatest", 3, true, gcd_is_greatest},
+    {"gcd_step", 4, true, gcd_is_kept},
+    {"bezout", 2, true, gcd_is_combination},
+    {"binary", 1, false, checked_in_binary},
 };
 
 }  // namespace

@@ -20,14 +20,19 @@ constexpr size_t most_simplifying_rounds = 40;
 constexpr size_t largest_substituted_value = 80;
 
 // Of the alternatives in a conclusion, the weightiest stays, and the others are assumed false.
+// A plain literal never stays: it is of more use as a hypothesis.
 Goal flattened(const Goal& goal) {
   const Terms options = logic::disjuncts(goal.conclusion);
   const auto weight = [](const Term& option) {
     return std::tuple(logic::has_fold(option), logic::has_quantifier(option),
                       logic::conjuncts(option).size() > 1, option.size());
   };
-  const auto best = std::max_element(options.begin(), options.end(),
-                                     [&](const Term& a, const Term& b) { return weight(a) < weight(b); });
+  auto best = std::max_element(options.begin(), options.end(),
+                               [&](const Term& a, const Term& b) { return weight(a) < weight(b); });
+  if (best != options.end() && !logic::has_fold(*best) && !logic::has_quantifier(*best) &&
+      logic::conjuncts(*best).size() == 1) {
+    best = options.end();
+  }
   Goal wide{goal.hypotheses};
   for (auto option = options.begin(); option != options.end(); ++option) {
     if (option != best) wide.assume(logic::logical_not(*option));
