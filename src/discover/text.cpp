@@ -42,6 +42,10 @@ class ExprPrinter {
   }
 
   std::string print(const model::Domain& domain) {
+    for (const model::NamedDomain& type : spec_.types) {
+      const model::Domain& named = *type.domain;
+      if (domain.low && named.low == domain.low && named.high == domain.high) return type.name;
+    }
     switch (domain.kind) {
       case model::Domain::Kind::range:
         return print(*domain.low, Binding::bits) + ".." +
@@ -166,7 +170,9 @@ class ExprPrinter {
       case Op::size: return applied("size", expr);
       case Op::item: return {fmt::format("{}[{}]", operand(0, Binding::atom), operand(1)), Binding::atom};
       case Op::slice:
-        return {fmt::format("{}[{}:{}]", operand(0, Binding::atom), operand(1), operand(2)), Binding::atom};
+        return {
+            fmt::format("{}[{}..{} - 1]", operand(0, Binding::atom), operand(1), operand(2, Binding::sum)),
+            Binding::atom};
     }
     return {};
   }
@@ -194,11 +200,6 @@ bool names_a_value(const model::Spec& spec, const std::string& name) {
          any_named(spec.variables, name) || any_named(spec.definitions, name) ||
          any_named(spec.enumerations, name) ||
          std::any_of(spec.enumerations.begin(), spec.enumerations.end(), is_member);
-}
-
-// Names of types are not in the IR, so they are looked for in the text.
-bool names_a_type(const model::Spec& spec, const std::string& name) {
-  return spec.source && mentions(spec.source->text, "type " + name);
 }
 
 }  // namespace
@@ -314,7 +315,7 @@ Texts binder_names(const model::Spec& spec, size_t count, const Texts& preferred
 std::string fresh_name(const model::Spec& spec, const std::string& stem) {
   for (size_t number = 1;; ++number) {
     std::string name = number == 1 ? stem : fmt::format("{}_{}", stem, number);
-    if (!names_a_value(spec, name) && !names_a_type(spec, name) && !any_named(spec.claims, name) &&
+    if (!names_a_value(spec, name) && !any_named(spec.types, name) && !any_named(spec.claims, name) &&
         !any_named(spec.strategies, name)) {
       return name;
     }

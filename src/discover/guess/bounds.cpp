@@ -107,6 +107,7 @@ class ColumnFacts {
     const auto emit = [&](int64_t bound, bool strict, int cost) {
       const char* sign = side > 0 ? (strict ? "<" : "<=") : (strict ? ">" : ">=");
       add("bound", column.compared(sign, side * bound), column.cost + cost);
+      guesses_.back().is_loose = column.is_integer && extreme < bound - (strict ? 1 : 0);
     };
     if (extreme < 0 && (!column.is_integer || extreme < -1)) emit(0, true, 3);
     if (extreme < 0) emit(0, false, 2);
@@ -187,7 +188,11 @@ Guesses bounds_and_residues(Quantities& quantities, const Texts& terms) {
     quantities.samples().deadline().enforce();
     facts.add_bounds(columns[i]);
     facts.add_residues(columns[i]);
-    for (const Column& parameter : parameters) facts.add_bounds(combined(columns[i], -1, parameter));
+    for (const Column& parameter : parameters) {
+      const Column excess = combined(columns[i], -1, parameter);
+      facts.add_bounds(excess);
+      facts.add_residues(excess);
+    }
     for (size_t j = i + 1; j < std::min<size_t>(columns.size(), 10); ++j) {
       for (const int64_t factor : {-1, 1}) {
         const Column pair = combined(columns[i], factor, columns[j]);

@@ -29,15 +29,7 @@ Texts distance_terms(const Samples& samples, const Mentions& mentions) {
       terms.push_back(fmt::format("sum({}: {} - {})", cells.binders, top, cells.cell));
     }
   }
-  const Texts gaps = spread(mentions.gaps, 8);
-  terms = merged(terms, gaps);
-  for (const std::string& gap : gaps) {
-    if (!gap.starts_with("(")) continue;
-    const std::string inner = gap.substr(1, gap.size() - 2);
-    const std::string reversed = fmt::format("max(0, 1 - {})", gap);
-    terms = merged(terms, {fmt::format("max(0, {})", inner), fmt::format("max(0, {} + 1)", inner), reversed});
-  }
-  return terms;
+  return merged(terms, spread(mentions.gaps, 8));
 }
 
 Texts size_terms(const Samples& samples) {
@@ -104,8 +96,8 @@ class MeasureSearch {
     if (inequalities.empty() || !cheapest_solution(inequalities, costs, largest_cost, deadline))
       return std::nullopt;
     std::set<Row> floors;
-    for (const Edge& edge : spread(steps, 600)) {
-      if (std::optional<Row> row = quantities_.values(basis, edge.to)) floors.insert(std::move(*row));
+    for (const Edge& edge : spread(steps, 1200)) {
+      if (std::optional<Row> row = quantities_.values(basis, edge.from)) floors.insert(std::move(*row));
     }
     for (const Row& row : floors) inequalities.push_back({rational_part(row), 0});
     const std::optional<Rationals> solution = cheapest_solution(inequalities, costs, largest_cost, deadline);
@@ -126,7 +118,7 @@ class MeasureSearch {
       if (dot(*effect, weights) == 0) level.push_back(edge);
     }
     for (const Edge& edge : spread(steps, 600)) {
-      if (dot(*quantities_.values(basis, edge.to), weights) < 0) return std::nullopt;
+      if (dot(*quantities_.values(basis, edge.from), weights) < 0) return std::nullopt;
     }
     return level;
   }

@@ -32,8 +32,11 @@ bool survives(const std::function<void()>& work) {
   }
 }
 
-Samples::Samples(const evidence::Question& question, Deadline deadline)
-    : spec_(question.spec), deadline_(std::move(deadline)), dice_(numerals_of(*spec_)) {
+Samples::Samples(const evidence::Question& question, Deadline deadline, std::optional<Conduct> conduct)
+    : spec_(question.spec),
+      deadline_(std::move(deadline)),
+      dice_(numerals_of(*spec_)),
+      conduct_(std::move(conduct)) {
   const auto instances = sample_instances(spec_, question.settings, question.claim.restriction, deadline_);
   std::vector<size_t> modest;
   for (const model::InstancePtr& instance : instances) {
@@ -79,10 +82,15 @@ size_t Samples::add_stray(size_t world, model::State state) {
 
 void Samples::add_starts(size_t world, size_t wanted) {
   model::Interpreter& rules = *worlds_[world].rules;
+  const model::ExprPtr from = conduct_ ? conduct_->from : nullptr;
   std::set<model::State> known;
   for (const size_t start : worlds_[world].starts) known.insert(points_[start].state);
   const auto offer = [&](const model::State& state) {
-    if (known.insert(state).second) add_reached(world, state, std::nullopt);
+    const model::Moment moment{&state, nullptr, &state};
+    if (!rules.holds(from, moment)) return;
+    const bool opens = conduct_ && conduct_->player == 0;
+    const std::optional<model::State> first = opens ? conduct_->answer(rules, dice_, moment, nullptr) : state;
+    if (first && known.insert(*first).second) add_reached(world, *first, std::nullopt);
   };
   const bool one_start =
       std::all_of(spec_->variables.begin(), spec_->variables.end(),
@@ -97,15 +105,28 @@ void Samples::add_starts(size_t world, size_t wanted) {
   const size_t most = wanted == 1 ? 1 : 40 * wanted;
   rules.set_deadline(deadline_.within(2));
   try {
-    rules.for_each_start([&](const model::State& state) {
-      listed.push_back(state);
-      return listed.size() < most;
-    });
+    rules.for_each_start(
+        [&](const model::State& state) {
+          listed.push_back(state);
+          return listed.size() < most;
+        },
+        {}, from);
   } catch (const OutOfTime&) {
     deadline_.enforce();
   }
   rules.set_deadline(deadline_);
   for (const model::State& state : spread(listed, wanted - known.size())) offer(state);
+}
+
+std::optional<std::pair<model::Action, model::State>> Samples::step(size_t world, const model::State& state,
+                                                                    size_t start, int64_t scale) {
+  model::Interpreter& interpreter = *worlds_[world].rules;
+  auto move = dice_.move(interpreter, state, scale);
+  if (!move || !conduct_) return move;
+  const model::Moment moment{&move->second, nullptr, &points_[start].state};
+  std::optional<model::State> answered = conduct_->answer(interpreter, dice_, moment, &move->first);
+  if (!answered || interpreter.declared_outcome(*answered)) return std::nullopt;
+  return std::pair(move->first, std::move(*answered));
 }
 
 void Samples::walk(size_t start, size_t length, int64_t scale) {
@@ -115,15 +136,15 @@ void Samples::walk(size_t start, size_t length, int64_t scale) {
   const int insistence = dice_.one_in(2) && spec_->moves.size() > 1 ? 4 : 0;
   const size_t favourite = insistence > 0 ? dice_.below(spec_->moves.size()) : 0;
   size_t here = start;
-  for (size_t step = 0; step < length; ++step) {
+  for (size_t left = length; left > 0; --left) {
     const model::State& state = points_[here].state;
-    auto move = dice_.move(interpreter, state, scale);
+    auto move = step(world, state, start, scale);
     if (!move) {
       if (magnitude(state) <= 3000 && interpreter.is_stuck(state)) ends_.push_back(here);
       return;
     }
     for (int again = 0; again < insistence && move->first.move != favourite; ++again) {
-      if (auto other = dice_.move(interpreter, state, scale)) move = std::move(other);
+      if (auto other = step(world, state, start, scale)) move = std::move(other);
     }
     if (magnitude(move->second) > std::max(largest_value, magnitude(points_[start].state))) return;
     const size_t next = add_reached(world, std::move(move->second), start);
@@ -153,7 +174,7 @@ void Samples::stray_from(size_t point) {
   for (size_t left = 1 + dice_.below(dice_.one_in(2) ? 3 * size : 3); left > 0; --left) {
     dice_.mutate(interpreter, state, scale);
   }
-  if (spec_->players) state.turn = dice_.below(2);
+  if (spec_->players && !conduct_) state.turn = dice_.below(2);
   auto move = dice_.move(interpreter, state, scale);
   if (!move) return;
   const size_t from = add_stray(world, std::move(state));

@@ -39,10 +39,21 @@ struct Edge {
   model::Action action;
 };
 
+// One player's part in a game. Samples taken under it hold only the states in which the opponent is to
+// move, and each of their moves is a whole round.
+struct Conduct {
+  size_t player = 0;
+  // The state after the player's move, if there is one. `last` is null at the start of the game.
+  std::function<std::optional<model::State>(model::Interpreter&, Dice&, const model::Moment&,
+                                            const model::Action* last)>
+      answer;
+  model::ExprPtr from = {};  // which starts to take
+};
+
 // States and moves drawn from several instances. Guesses are fitted to them, and screened on them.
 class Samples {
  public:
-  Samples(const evidence::Question& question, Deadline deadline);
+  Samples(const evidence::Question& question, Deadline deadline, std::optional<Conduct> conduct = {});
 
   const model::SpecPtr& spec() const { return spec_; }
   const Deadline& deadline() const { return deadline_; }
@@ -69,6 +80,8 @@ class Samples {
   std::optional<size_t> add_world(const model::InstancePtr& instance);
   size_t add_reached(size_t world, model::State state, std::optional<size_t> start);
   void add_starts(size_t world, size_t wanted);
+  std::optional<std::pair<model::Action, model::State>> step(size_t world, const model::State& state,
+                                                             size_t start, int64_t scale);
   void walk(size_t start, size_t length, int64_t scale);
   void play_in(size_t world, size_t budget);
   void stray_from(size_t point);
@@ -76,6 +89,7 @@ class Samples {
   model::SpecPtr spec_;
   Deadline deadline_;
   Dice dice_;
+  std::optional<Conduct> conduct_;
   std::vector<World> worlds_;
   std::deque<Point> points_;
   std::vector<size_t> reached_;
