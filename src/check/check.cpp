@@ -34,13 +34,6 @@ bool can_be_lemma(const Claim& claim) {
          (model::is_safety(claim.form) || claim.form == Form::terminates || claim.form == Form::losing_iff);
 }
 
-// A play that was replayed is free of faults, whatever other plays do.
-bool needs_well_formed(const Claim& claim, const Finding& finding) {
-  if (!is_decided(finding) || claim.form == Form::well_formed) return false;
-  if (finding.verdict == Verdict::refuted) return finding.derivation.has_value();
-  return finding.derivation || (claim.form != Form::line && claim.form != Form::reachable);
-}
-
 // Takes one spec's claims in order. Each is first decided over fault-free play, which lets `well_formed`
 // use the others as lemmas; a verdict stands only once `well_formed` is proved for the claim's parameters.
 class SpecChecker {
@@ -103,15 +96,6 @@ class SpecChecker {
     return {result_.spec, claims()[claim], result_.settings, facts_};
   }
 
-  std::vector<size_t> lemmas_of(const Finding& finding) const {
-    std::vector<size_t> lemmas;
-    for (size_t claim = 0; finding.derivation && claim < claims().size(); ++claim) {
-      const std::vector<std::string>& names = finding.derivation->use.lemmas;
-      if (std::count(names.begin(), names.end(), claims()[claim].name) > 0) lemmas.push_back(claim);
-    }
-    return lemmas;
-  }
-
   // Other forms speak of whole games, which have no meaning until the rules are known not to fault.
   Question well_formed_question(const model::ExprPtr& restriction) {
     Question question = question_for(kWellFormed);
@@ -121,7 +105,7 @@ class SpecChecker {
     question.facts.clear();
     std::set<size_t> safe;
     for (const evidence::Fact& fact : facts_) {
-      const std::vector<size_t> lemmas = lemmas_of(results_[fact.claim].finding);
+      const std::vector<size_t> lemmas = lemmas_of(*result_.spec, results_[fact.claim].finding);
       if (!model::is_safety(claims()[fact.claim].form) ||
           !std::includes(safe.begin(), safe.end(), lemmas.begin(), lemmas.end())) {
         continue;
@@ -277,7 +261,7 @@ class SpecChecker {
   }
 
   void want_lemmas_of(const Finding& finding) {
-    for (const size_t lemma : lemmas_of(finding)) {
+    for (const size_t lemma : lemmas_of(*result_.spec, finding)) {
       const ClaimResult& result = results_[lemma];
       if (wanted_.insert(lemma).second) want_lemmas_of(result.fault_free.value_or(result.finding));
     }

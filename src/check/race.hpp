@@ -4,6 +4,7 @@
 
 #include "check/options.hpp"
 #include "discover/discover.hpp"
+#include "evidence/dependence.hpp"
 
 namespace pagoda::check {
 
@@ -22,9 +23,5 @@ enum class Ambition {
 // Throws InternalError if they disagree.
 Attempt race(const evidence::Question& question, size_t claim, Ambition ambition, search::Searcher& searcher,
              const Options& options);
-
-inline bool is_decided(const evidence::Finding& finding) {
-  return finding.verdict == model::Verdict::proved || finding.verdict == model::Verdict::refuted;
-}
 
 }  // namespace pagoda::check

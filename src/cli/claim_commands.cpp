@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 
+#include "certificate/folder.hpp"
 #include "check/check.hpp"
 #include "check/inputs.hpp"
 #include "cli/commands.hpp"
@@ -42,7 +43,21 @@ int run_job(const Request& request, const check::Job& job, ResultText text_of) {
   return evidence::exit_code(worst);
 }
 
-int check_once(const Request& request) { return run_job(request, check::check_spec, report::claims_text); }
+int check_once(const Request& request) {
+  const certificate::Folder proofs(request.proofs, check::spec_files(request.paths));
+  const auto check_and_certify = [&](const model::SpecPtr& spec, check::Options options) {
+    options.patient = request.style.explain || !request.html.empty() || !request.proofs.empty();
+    if (request.proofs.empty()) return check::check_spec(spec, options);
+    options.search.digests = true;
+    if (!options.claims.empty()) {
+      for (std::string& name : proofs.certified_claims(*spec)) options.claims.push_back(std::move(name));
+    }
+    SpecResult result = check::check_spec(spec, options);
+    proofs.save(result);
+    return result;
+  };
+  return run_job(request, check_and_certify, report::claims_text);
+}
 
 // When each spec was last saved, those beside them included, since a spec may import its neighbours.
 std::map<std::string, std::filesystem::file_time_type> save_times(const std::vector<std::string>& paths) {
@@ -72,6 +87,15 @@ int run_check(const Request& request) {
     while (!interrupted() && save_times(request.paths) == checked) ::usleep(kPollMicroseconds);
   }
   return exit_code;
+}
+
+int run_verify(const Request& request) {
+  const certificate::Folder proofs(request.proofs, check::spec_files(request.paths));
+  const auto verify = [&](const model::SpecPtr& spec, const check::Options& options) {
+    return proofs.verify(spec, check::parse_settings(*spec, options.settings, false),
+                         {options.claims, options.prove.solvers, options.timeout, options.search});
+  };
+  return run_job(request, verify, report::claims_text);
 }
 
 int run_discover(const Request& request) {

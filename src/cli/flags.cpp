@@ -157,7 +157,7 @@ class CommandLine {
         add_command("verify", "Re-check certificates, searching for no proof; the timeout is for each claim",
                     "  pagoda verify specs --proofs proofs\n"
                     "  pagoda verify specs --proofs proofs --solver cvc5 --interpret",
-                    {check::Options().timeout, run_check});
+                    {check::Options().timeout, run_verify});
     add_specs(app, true);
     add_claim_reports(app);
     app.add_option("--proofs", request_.proofs, "Where `check --proofs` wrote them")

@@ -41,6 +41,14 @@ std::string write_action(const Spec& spec, const Action& action, NumberWriter wr
                      }));
 }
 
+std::string write_cell(const Spec& spec, size_t variable, const Values& subscripts, NumberWriter write_number) {
+  const Variable& array = spec.variables[variable];
+  if (subscripts.empty()) return array.name;
+  return fmt::format("{}[{}]", array.name, comma_list(subscripts.size(), [&](size_t i) {
+                       return write_value(spec, array.indices[i].domain->type, subscripts[i], write_number);
+                     }));
+}
+
 // What stands between `open` and `close`, split at the commas outside any inner brackets.
 std::optional<std::vector<std::string_view>> bracketed_items(std::string_view text, char open, char close) {
   if (text.size() < 2 || text.front() != open || text.back() != close) return std::nullopt;
@@ -84,6 +92,25 @@ std::optional<Value> parse_collection(const Spec& spec, const Type& type, std::s
   return is_bag ? Value::bag(std::move(items)) : Value::sequence(std::move(items));
 }
 
+// "name(a, b)": the name's place among the declarations, and the values up to the first `?`.
+template <class Declaration>
+std::optional<std::pair<size_t, Values>> parse_application(const Spec& spec, const std::vector<Declaration>& declarations,
+    std::vector<Binder> Declaration::*binders, std::string_view text, std::string_view brackets) {
+  text = without_spaces_around(text);
+  const size_t open = text.find(brackets[0]);
+  const std::string_view name = without_spaces_around(text.substr(0, open));
+  const auto named = std::find_if(declarations.begin(), declarations.end(), [&](const auto& each) { return each.name == name; });
+  const auto parts = bracketed_items(open == std::string_view::npos ? brackets : text.substr(open), brackets[0], brackets[1]);
+  if (named == declarations.end() || !parts || parts->size() != ((*named).*binders).size()) return std::nullopt;
+  Values values;
+  for (size_t i = 0; i < parts->size() && without_spaces_around((*parts)[i]) != "?"; ++i) {
+    auto value = parse_value(spec, ((*named).*binders)[i].domain->type, (*parts)[i]);
+    if (!value) return std::nullopt;
+    values.push_back(std::move(*value));
+  }
+  return std::pair{static_cast<size_t>(named - declarations.begin()), std::move(values)};
+}
+
 }  // namespace
 
 std::string describe(const Spec& spec, const Type& type, const Value& value) {
@@ -102,11 +129,7 @@ std::string describe_parameters(const Spec& spec, const Values& parameters) {
 }
 
 std::string describe_cell(const Spec& spec, size_t variable, const Values& subscripts) {
-  const Variable& array = spec.variables[variable];
-  if (subscripts.empty()) return array.name;
-  return fmt::format("{}[{}]", array.name, comma_list(subscripts.size(), [&](size_t i) {
-                       return describe(spec, array.indices[i].domain->type, subscripts[i]);
-                     }));
+  return write_cell(spec, variable, subscripts, &Number::display);
 }
 
 std::string describe(const Spec& spec, const Type& type) {
@@ -152,21 +175,19 @@ std::optional<Value> parse_value(const Spec& spec, const Type& type, std::string
 }
 
 std::optional<Action> parse_action(const Spec& spec, std::string_view text) {
-  text = without_spaces_around(text);
-  const size_t bracket = text.find('(');
-  const std::string_view name = without_spaces_around(text.substr(0, bracket));
-  const auto move =
-      std::find_if(spec.moves.begin(), spec.moves.end(), [&](const Move& each) { return each.name == name; });
-  const auto parts =
-      bracketed_items(bracket == std::string_view::npos ? "()" : text.substr(bracket), '(', ')');
-  if (move == spec.moves.end() || !parts || parts->size() != move->arguments.size()) return std::nullopt;
-  Action action{static_cast<size_t>(move - spec.moves.begin()), {}};
-  for (size_t i = 0; i < parts->size() && (*parts)[i] != " ?" && (*parts)[i] != "?"; ++i) {
-    auto argument = parse_value(spec, move->arguments[i].domain->type, (*parts)[i]);
-    if (!argument) return std::nullopt;
-    action.arguments.push_back(std::move(*argument));
-  }
-  return action;
+  auto parsed = parse_application(spec, spec.moves, &Move::arguments, text, "()");
+  if (!parsed) return std::nullopt;
+  return Action{parsed->first, std::move(parsed->second)};
+}
+
+std::string exact_cell_text(const Spec& spec, const SparseCell& cell) {
+  return write_cell(spec, cell.variable, cell.index, &Number::text);
+}
+
+std::optional<SparseCell> parse_cell(const Spec& spec, std::string_view text) {
+  auto parsed = parse_application(spec, spec.variables, &Variable::indices, text, "[]");
+  if (!parsed || parsed->second.size() != spec.variables[parsed->first].indices.size()) return std::nullopt;
+  return SparseCell{parsed->first, std::move(parsed->second)};
 }
 
 std::string quote(const Span& span) {

@@ -22,6 +22,8 @@ std::string exact_text(const Spec& spec, const Type& type, const Value& value);
 std::string exact_text(const Spec& spec, const Action& action);
 std::optional<Value> parse_value(const Spec& spec, const Type& type, std::string_view text);
 std::optional<Action> parse_action(const Spec& spec, std::string_view text);
+std::string exact_cell_text(const Spec& spec, const SparseCell& cell);
+std::optional<SparseCell> parse_cell(const Spec& spec, std::string_view text);
 
 // Source text on one line, without comments.
 std::string quote(const Span& span);

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "evidence/results.hpp"
+#include "search/searcher.hpp"
+#include "smt/solver.hpp"
+
+namespace pagoda::certificate {
+
+// The certificate of a check that was made with search::Options::digests.
+std::string write(const evidence::SpecResult& result);
+
+struct VerifyOptions {
+  std::vector<std::string> claims;    // only these, and what they need; empty for all
+  std::vector<smt::Command> solvers;  // tried in turn; empty for the linked Z3
+  double timeout = 30;                // seconds for each claim; 0 for none
+  search::Options search;
+};
+
+// Trusts nothing in the text. What is missing, stale or wrong is in the result's `certificate_problems`;
+// a claim that could not be confirmed in time is `unknown`.
+evidence::SpecResult verify(const model::SpecPtr& spec, const model::Settings& settings, const std::string& text,
+                            const VerifyOptions& options);
+
+}  // namespace pagoda::certificate

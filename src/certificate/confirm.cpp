@@ -1,0 +1,107 @@
+#include "certificate/confirm.hpp"
+
+#include <fmt/core.h>
+
+#include "certificate/obligations.hpp"
+#include "model/describe.hpp"
+#include "replay/replay.hpp"
+#include "rules/rules.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::certificate {
+namespace {
+
+using evidence::Finding;
+using evidence::Question;
+using model::Verdict;
+
+void discharge(const std::string& query, const std::string& obligation, const VerifyOptions& options,
+               const Deadline& deadline) {
+  const std::vector<smt::Command> solvers = options.solvers.empty() ? std::vector<smt::Command>(1) : options.solvers;
+  std::string obstacle;
+  for (size_t i = 0; i < solvers.size(); ++i) {
+    const Deadline share = deadline.within(deadline.seconds_left() / static_cast<double>(solvers.size() - i));
+    const smt::Answer answer = smt::solve(query, solvers[i], {share});
+    const std::string name = smt::solver_name(solvers[i]);
+    if (answer.is_unsat()) return;
+    if (answer.status == smt::Answer::Status::sat) {
+      throw Flaw(fmt::format("{} finds a counterexample to the obligation \"{}\"", name, obligation));
+    }
+    obstacle = fmt::format("{} could not confirm the obligation \"{}\"", name, obligation);
+    if (answer.status == smt::Answer::Status::timed_out) obstacle += " in time";
+    if (!answer.detail.empty()) obstacle += ": " + answer.detail;
+  }
+  throw Unsupported(obstacle);
+}
+
+Queries confirm_derivation(const Question& question, Finding& finding, const VerifyOptions& options,
+                           const Deadline& deadline) {
+  Derived derived = derive(question, *finding.derivation, deadline);
+  if (finding.verdict != (derived.refutes ? Verdict::refuted : Verdict::proved)) {
+    throw Flaw("its rule does not give its verdict");
+  }
+  for (size_t i = 0; i < derived.queries.size(); ++i) {
+    evidence::Obligation& obligation = finding.derivation->obligations[i];
+    obligation.meaning = derived.meanings[i];
+    for (const std::string& query : derived.queries[i]) discharge(query, obligation.name, options, deadline);
+  }
+  finding.method = "smt";
+  finding.scope = derived.refutes ? "" : rules::scope_of(question);
+  finding.reason = derived.refutes ? "its opposite is proved" : "";
+  return std::move(derived.queries);
+}
+
+bool is_same_search(const evidence::SearchedInstance& a, const evidence::SearchedInstance& b) {
+  return a.parameters == b.parameters && a.states == b.states && a.complete == b.complete && a.digest == b.digest;
+}
+
+void confirm_search(const Question& question, Finding& finding, search::Searcher& searcher, const Deadline& deadline) {
+  const Finding again = searcher.repeat(question, finding, deadline);
+  const bool bears_out =
+      again.verdict == finding.verdict || (again.verdict == Verdict::proved && finding.verdict == Verdict::checked);
+  const bool is_same = std::equal(again.searched.begin(), again.searched.end(), finding.searched.begin(),
+                                  finding.searched.end(), is_same_search);
+  if (!bears_out || !is_same) deadline.enforce();
+  if (!bears_out) throw Flaw(fmt::format("the search, done again, gives {}", model::name_of(again.verdict)));
+  if (!is_same) throw Flaw("the search, done again, meets other states");
+  finding.method = again.method;
+  finding.scope = again.scope;
+  finding.reason = again.reason;
+}
+
+std::string accepted(const replay::Judgement& judgement, const Deadline& deadline) {
+  if (judgement.accepted) return judgement.explanation;
+  deadline.enforce();
+  throw Flaw("its play does not replay: " + judgement.explanation);
+}
+
+}  // namespace
+
+Confirmed confirm(const Question& question, Finding recorded, search::Searcher& searcher, const VerifyOptions& options) {
+  const Deadline deadline = Deadline::after(options.timeout);
+  Confirmed confirmed{std::move(recorded), {}};
+  Finding& finding = confirmed.finding;
+  if (finding.verdict == Verdict::unknown) throw Unsupported("it was not decided when the certificate was written");
+  if (finding.derivation && (finding.counterplay || !finding.searched.empty())) throw Flaw("it mixes two kinds of evidence");
+  const bool is_refuting_play = finding.verdict == Verdict::refuted && finding.trace && !finding.derivation &&
+                                (finding.counterplay || finding.searched.empty());
+  if (is_refuting_play) {
+    const evidence::Trace& trace = *finding.trace;
+    finding.reason = accepted(finding.counterplay
+                                  ? replay::check_counterplay(question, trace, *finding.counterplay, deadline)
+                                  : replay::check_counterexample(question, trace, deadline),
+                              deadline);
+    finding.method = "replay";
+    finding.scope = model::describe_parameters(*question.spec, trace.parameters);
+    return confirmed;
+  }
+  if (finding.trace && !finding.trace->steps.empty()) accepted(replay::check_play(question, *finding.trace, deadline), deadline);
+  if (finding.derivation) {
+    confirmed.queries = confirm_derivation(question, finding, options, deadline);
+  } else {
+    confirm_search(question, finding, searcher, deadline);
+  }
+  return confirmed;
+}
+
+}  // namespace pagoda::certificate

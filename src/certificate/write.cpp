@@ -1,0 +1,48 @@
+#include "certificate/certificate.hpp"
+#include "certificate/meaning.hpp"
+#include "certificate/obligations.hpp"
+#include "certificate/trace_format.hpp"
+#include "model/describe.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::certificate {
+namespace {
+
+Json certified(const evidence::SpecResult& result, const model::Claim& claim, const evidence::Finding& finding) {
+  if (!finding.derivation) return finding_json(result.spec, finding, {});
+  try {
+    const evidence::Question question = question_for(result.spec, claim, result.settings, finding);
+    return finding_json(result.spec, finding, derive(question, *finding.derivation, {}).queries);
+  } catch (const Flaw& flaw) {
+    throw InternalError("the proof of " + claim.name + " cannot be replayed: " + flaw.what());
+  }
+}
+
+Json entry_json(const evidence::SpecResult& result, const evidence::ClaimResult& each) {
+  const model::Claim& claim = result.spec->claims[each.claim];
+  Json entry{{"says", model::quote(claim.statement)}, {"meaning", ""}};
+  if (each.skipped) entry["skipped"] = true;
+  if (!each.hints.empty()) entry["hints"] = each.hints;
+  entry["finding"] = certified(result, claim, each.finding);
+  if (each.fault_free) entry["fault_free"] = certified(result, claim, *each.fault_free);
+  if (each.well_formed) entry["well_formed"] = certified(result, well_formed_for(*result.spec, claim), *each.well_formed);
+  const bool shares_start = each.claim != 0 && !claim.restriction && !claim.from && !result.spec->claims[0].restriction;
+  if (each.start && !shares_start) entry["start"] = trace_json(result.spec, *each.start);
+  entry["meaning"] = meaning_of(*result.spec, claim, rests_on_windows(entry));
+  return entry;
+}
+
+}  // namespace
+
+std::string write(const evidence::SpecResult& result) {
+  Json json{{"pagoda_certificate", format_version}, {"written_by", PAGODA_VERSION}, {"game", result.spec->name}};
+  if (!result.settings.empty()) json["set"] = settings_json(*result.spec, result.settings);
+  if (!result.declarations.empty()) json["discovered"] = lines_json(result.declarations);
+  json["claims"] = Json::object();
+  for (const evidence::ClaimResult& each : result.claims) {
+    json["claims"][result.spec->claims[each.claim].name] = entry_json(result, each);
+  }
+  return json.dump(1) + "\n";
+}
+
+}  // namespace pagoda::certificate
