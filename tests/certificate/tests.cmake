@@ -1,0 +1,1 @@
+target_link_libraries(test_certificate PRIVATE pagoda_check nlohmann_json::nlohmann_json)

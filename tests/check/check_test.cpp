@@ -1,0 +1,101 @@
+#include "check/check.hpp"
+
+#include <doctest/doctest.h>
+
+#include "elaborate/load.hpp"
+#include "model/describe.hpp"
+
+namespace pagoda::check {
+namespace {
+
+using evidence::Standing;
+
+evidence::SpecResult result_of(const std::string& declarations, const Options& options = {}) {
+  return check_spec(elaborate::load_text("game G\n" + declarations), options);
+}
+
+std::string verdicts(const evidence::SpecResult& result) {
+  std::string text;
+  for (const evidence::ClaimResult& each : result.claims) {
+    if (each.discovered) continue;
+    text += (text.empty() ? "" : " ") + result.spec->claims[each.claim].name + ":";
+    text += each.skipped ? "skipped" : model::name_of(each.finding.verdict);
+  }
+  return text;
+}
+
+Options unaided(Engine engine = Engine::both) {
+  Options options;
+  options.engine = engine;
+  options.discover = false;
+  options.timeout = 10;
+  return options;
+}
+
+const std::string walk = "param N in 1.. search 1..3 var x: 0..N = 0 move up when x < N { x += 1 }\n";
+
+}  // namespace
+
+TEST_CASE("a search of a window is never a proof") {
+  const std::string text = walk + "claim inside: always x <= N";
+  CHECK(verdicts(result_of(text)) == "well_formed:proved inside:proved");
+  const evidence::SpecResult searched = result_of(text, unaided(Engine::search));
+  CHECK(verdicts(searched) == "well_formed:checked inside:checked");
+  CHECK(standing_of(searched) == Standing::weaker);
+}
+
+TEST_CASE("faulty rules leave every other claim unknown") {
+  const std::string text = "param N in 1.. search 1..3 var x: 0..50 = 0 move up when x < N { x += 1 } claim low: always x <= 50\n";
+  const evidence::SpecResult result = result_of(text);
+  CHECK(verdicts(result) == "well_formed:refuted low:unknown");
+  CHECK(standing_of(result) == Standing::opposite);
+  CHECK(standing_of(result_of(text + "claim well_formed expect refuted")) == Standing::met);
+}
+
+TEST_CASE("a proof stands only where well_formed is proved") {
+  Options options = unaided();
+  options.timeout = 2;
+  // The fault is there only for large N, and far too deep to find.
+  const evidence::SpecResult result = result_of(R"(
+      param N in 1.. search 1..3
+      var x: 0..10^30 = 0
+      move up when x < N and (N > 9 -> x >= 0) { x += 1 }
+      claim low: always x <= 10^30
+      claim low_here for N <= 3: always x <= 10^30)", options);
+  CHECK(result.claims.at(1).finding.verdict != model::Verdict::proved);
+  CHECK(result.claims.at(2).finding.verdict == model::Verdict::proved);
+}
+
+TEST_CASE("well_formed may use a later safety claim") {
+  const std::string text = R"(
+      param N in 0.. search 0..2
+      var a: 0..N = N
+      var b: 0..N = 0
+      move pour when a > 0 { a -= 1; b += 1 }
+      claim total: always a + b == N)";
+  CHECK(verdicts(result_of(text, unaided())) == "well_formed:proved total:proved");
+}
+
+TEST_CASE("a claim about no game is an error, and one that --set excludes is skipped") {
+  CHECK(standing_of(result_of(walk + "claim none for N < 0: always false")) == Standing::bad_input);
+  CHECK(standing_of(result_of(walk + "init x > 0 claim none: always false")) == Standing::bad_input);
+  Options options;
+  options.settings = {"N=2"};
+  const evidence::SpecResult result = result_of(walk + "claim odd for N % 2 == 1: always N != 2 claim two: always N == 2", options);
+  CHECK(verdicts(result) == "well_formed:proved odd:skipped two:proved");
+  CHECK(standing_of(result) == Standing::met);
+}
+
+TEST_CASE("--claim takes what the claim needs and no more") {
+  Options options = unaided();
+  options.claims = {"skips"};
+  const std::string text = R"(
+      var x: int search 0..9 = 0
+      move up { x += 2 }
+      claim even: always x % 2 == 0
+      claim false_one: always x < 4
+      claim skips: never x == 1001)";
+  CHECK(verdicts(result_of(text, options)) == "well_formed:proved even:proved skips:proved");
+}
+
+}  // namespace pagoda::check

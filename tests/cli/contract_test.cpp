@@ -1,0 +1,122 @@
+#include <doctest/doctest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "scratch.hpp"
+#include "support/process.hpp"
+
+namespace pagoda::cli {
+namespace {
+
+using Json = nlohmann::json;
+
+// Runs the program in a scratch folder, from a shell in which `pagoda` names it.
+class Session {
+ public:
+  Session() {
+    folder.write("heap.pgd", R"(game Heap
+players A, B
+param Top in 1.. search {7}
+var n: 0..Top
+move take(k in 1..3) when k <= n { n -= k }
+claim cold: losing iff n % 4 == 0 by n
+claim by_one: step n' == n - 1 expect refuted
+)");
+    folder.write("false.pgd", "game False var n: 0..3 = 0 move up when n < 3 { n += 1 } claim low: always n < 3");
+    folder.write("bad.pgd", "game Bad\nvar heap: 0..3\nclaim c: always heep > 0\n");
+    folder.write("huge.pgd", "game Huge var a[0..59]: bool = false move flip(i in 0..59) { a[i] = not a[i] }");
+  }
+
+  int run(const std::string& commands) {
+    const std::string script = R"(cd "$1"; PATH=$(dirname "$2"):$PATH; { )" + commands + "; } 2>errors";
+    const ProcessResult result = run_program({"bash", "-c", script, "-", folder / "", PAGODA_PROGRAM}, "", {Deadline::after(200)});
+    output = result.output;
+    errors = folder.read("errors");
+    return result.end == ProcessResult::End::exited ? result.code : -1;
+  }
+
+  Json json() const { return Json::parse(output); }
+  bool complains(const std::string& words) const { return errors.find(words) != std::string::npos; }
+
+  testing::Scratch folder;
+  std::string output;
+  std::string errors;
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Session, "each exit code has its cause, and the first that applies wins") {
+  CHECK(run("pagoda check heap.pgd") == 0);
+  CHECK(run("pagoda check heap.pgd --engine search --timeout 1") == 3);
+  CHECK(run("pagoda check heap.pgd false.pgd --engine search --timeout 1") == 1);
+  CHECK(run("pagoda check bad.pgd false.pgd --json") == 2);
+  CHECK(complains("bad.pgd:3:17"));
+  CHECK(json()["specs"][1]["claims"][1]["verdict"] == "refuted");
+  for (const std::string usage : {"", "prove heap.pgd", "check", "check absent.pgd", "check heap.pgd --engine fast",
+                                  "check heap.pgd --claim warm", "check heap.pgd --set Size=3", "check heap.pgd --set Top=x",
+                                  "check heap.pgd --set Top=0", "check heap.pgd --timeout -1", "verify heap.pgd", "solve false.pgd"}) {
+    INFO(usage);
+    CHECK(run("pagoda " + usage) == 2);
+    CHECK(complains("error"));
+  }
+  CHECK(run("pagoda --version && pagoda --help && pagoda tile --help") == 0);
+}
+
+TEST_CASE_FIXTURE(Session, "the JSON has the keys of the contract") {
+  REQUIRE(run("pagoda check heap.pgd --json") == 0);
+  const Json spec = json()["specs"][0];
+  CHECK(json()["schema"] == 1);
+  CHECK(spec["file"] == "heap.pgd");
+  CHECK(spec["game"] == "Heap");
+  CHECK(spec["errors"] == Json::array());
+  CHECK(spec["claims"][0]["name"] == "well_formed");
+  CHECK(spec["claims"][1]["method"] == "smt");
+  CHECK(spec["claims"][2]["expected"] == "refuted");
+  CHECK(spec["claims"][2]["trace"]["steps"] ==
+        Json::parse(R"x([{"move": null, "state": {"n": 2}}, {"move": "take(2)", "state": {"n": 0}}])x"));
+  REQUIRE(run("pagoda explore false.pgd --json --depth 2") == 0);
+  CHECK(json()["instances"][0]["by_depth"] == Json{1, 1, 1});
+  CHECK(json()["instances"][0]["complete"] == false);
+  REQUIRE(run("pagoda solve heap.pgd --json --set Top=11") == 0);
+  CHECK(json()["instances"][0]["params"]["Top"] == 11);
+  CHECK(json()["instances"][0]["lost"] == 3);
+}
+
+TEST_CASE_FIXTURE(Session, "certificates are written, kept and checked") {
+  CHECK(run("pagoda verify heap.pgd --proofs proofs") == 1);
+  REQUIRE(run("pagoda check heap.pgd --proofs proofs") == 0);
+  const std::string certificate = folder.read("proofs/heap.json");
+  CHECK(run("pagoda verify heap.pgd --proofs proofs --interpret --junit a.xml --sarif a.sarif") == 0);
+  CHECK(Json::parse(folder.read("a.sarif"))["version"] == "2.1.0");
+  CHECK(run("pagoda check heap.pgd --proofs proofs --claim by_one") == 0);
+  CHECK(run("pagoda check heap.pgd --proofs proofs --engine search --timeout 1") == 3);
+  CHECK(run("ulimit -f 1; pagoda check heap.pgd --proofs proofs") == 2);
+  CHECK(complains("cannot write"));
+  CHECK(run("pagoda check heap.pgd --proofs proofs & pagoda check heap.pgd --proofs proofs && wait $!") == 0);
+  CHECK(folder.read("proofs/heap.json") == certificate);
+  CHECK(run("ls -A proofs") == 0);
+  CHECK(output == "heap.json\n");
+  CHECK(run("sed -i s/1..3/1..2/ heap.pgd; pagoda verify heap.pgd --proofs proofs") == 1);
+}
+
+TEST_CASE_FIXTURE(Session, "specs with one name in two folders each get a certificate") {
+  CHECK(run("mkdir -p s/a s/b; cp heap.pgd s/a; sed s/Heap/Pile/ heap.pgd >s/b/heap.pgd; pagoda check s --proofs p") == 0);
+  CHECK(run("pagoda verify s --proofs p && pagoda verify s/b/heap.pgd --proofs p") == 0);
+}
+
+TEST_CASE_FIXTURE(Session, "a limit or Ctrl-C ends with the partial result") {
+  CHECK(run("pagoda explore huge.pgd --json --memory 40M") == 3);
+  CHECK(json()["instances"][0]["complete"] == false);
+  CHECK(json()["instances"][0]["states"] > 1000);
+  CHECK(run("timeout --foreground --preserve-status -s INT 2 pagoda explore huge.pgd --json") == 3);
+  CHECK(json()["instances"][0]["complete"] == false);
+}
+
+TEST_CASE_FIXTURE(Session, "output that cannot be written is no success") {
+  CHECK(run("pagoda check heap.pgd >/dev/full") == 2);
+  CHECK(complains("No space left"));
+  CHECK(run("exec 3> >(true); wait $!; pagoda check heap.pgd >&3") == 2);
+  CHECK(complains("Broken pipe"));
+}
+
+}  // namespace pagoda::cli

@@ -1,0 +1,3 @@
+add_dependencies(test_cli pagoda)
+target_compile_definitions(test_cli PRIVATE PAGODA_PROGRAM="$<TARGET_FILE:pagoda>")
+target_link_libraries(test_cli PRIVATE nlohmann_json::nlohmann_json)
