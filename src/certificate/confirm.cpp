@@ -5,7 +5,7 @@
 #include "certificate/obligations.hpp"
 #include "model/describe.hpp"
 #include "replay/replay.hpp"
-#include "rules/rules.hpp"
+#include "rules/scope.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::certificate {
@@ -17,7 +17,8 @@ using model::Verdict;
 
 void discharge(const std::string& query, const std::string& obligation, const VerifyOptions& options,
                const Deadline& deadline) {
-  const std::vector<smt::Command> solvers = options.solvers.empty() ? std::vector<smt::Command>(1) : options.solvers;
+  const std::vector<smt::Command> solvers =
+      options.solvers.empty() ? std::vector<smt::Command>(1) : options.solvers;
   std::string obstacle;
   for (size_t i = 0; i < solvers.size(); ++i) {
     const Deadline share = deadline.within(deadline.seconds_left() / static_cast<double>(solvers.size() - i));
@@ -46,19 +47,21 @@ Queries confirm_derivation(const Question& question, Finding& finding, const Ver
     for (const std::string& query : derived.queries[i]) discharge(query, obligation.name, options, deadline);
   }
   finding.method = "smt";
-  finding.scope = derived.refutes ? "" : rules::scope_of(question);
+  finding.scope = derived.refutes ? "" : rules::scope_of_proof(question);
   finding.reason = derived.refutes ? "its opposite is proved" : "";
   return std::move(derived.queries);
 }
 
 bool is_same_search(const evidence::SearchedInstance& a, const evidence::SearchedInstance& b) {
-  return a.parameters == b.parameters && a.states == b.states && a.complete == b.complete && a.digest == b.digest;
+  return a.parameters == b.parameters && a.states == b.states && a.complete == b.complete &&
+         a.digest == b.digest;
 }
 
-void confirm_search(const Question& question, Finding& finding, search::Searcher& searcher, const Deadline& deadline) {
+void confirm_search(const Question& question, Finding& finding, search::Searcher& searcher,
+                    const Deadline& deadline) {
   const Finding again = searcher.repeat(question, finding, deadline);
-  const bool bears_out =
-      again.verdict == finding.verdict || (again.verdict == Verdict::proved && finding.verdict == Verdict::checked);
+  const bool bears_out = again.verdict == finding.verdict ||
+                         (again.verdict == Verdict::proved && finding.verdict == Verdict::checked);
   const bool is_same = std::equal(again.searched.begin(), again.searched.end(), finding.searched.begin(),
                                   finding.searched.end(), is_same_search);
   if (!bears_out || !is_same) deadline.enforce();
@@ -77,12 +80,15 @@ std::string accepted(const replay::Judgement& judgement, const Deadline& deadlin
 
 }  // namespace
 
-Confirmed confirm(const Question& question, Finding recorded, search::Searcher& searcher, const VerifyOptions& options) {
+Confirmed confirm(const Question& question, Finding recorded, search::Searcher& searcher,
+                  const VerifyOptions& options) {
   const Deadline deadline = Deadline::after(options.timeout);
   Confirmed confirmed{std::move(recorded), {}};
   Finding& finding = confirmed.finding;
-  if (finding.verdict == Verdict::unknown) throw Unsupported("it was not decided when the certificate was written");
-  if (finding.derivation && (finding.counterplay || !finding.searched.empty())) throw Flaw("it mixes two kinds of evidence");
+  if (finding.verdict == Verdict::unknown)
+    throw Unsupported("it was not decided when the certificate was written");
+  if (finding.derivation && (finding.counterplay || !finding.searched.empty()))
+    throw Flaw("it mixes two kinds of evidence");
   const bool is_refuting_play = finding.verdict == Verdict::refuted && finding.trace && !finding.derivation &&
                                 (finding.counterplay || finding.searched.empty());
   if (is_refuting_play) {
@@ -95,7 +101,8 @@ Confirmed confirm(const Question& question, Finding recorded, search::Searcher& 
     finding.scope = model::describe_parameters(*question.spec, trace.parameters);
     return confirmed;
   }
-  if (finding.trace && !finding.trace->steps.empty()) accepted(replay::check_play(question, *finding.trace, deadline), deadline);
+  if (finding.trace && !finding.trace->steps.empty())
+    accepted(replay::check_play(question, *finding.trace, deadline), deadline);
   if (finding.derivation) {
     confirmed.queries = confirm_derivation(question, finding, options, deadline);
   } else {

@@ -5,10 +5,10 @@
 #include "prove/candidates.hpp"
 #include "prove/diagnosis.hpp"
 #include "prove/opposite.hpp"
-#include "prove/scope.hpp"
 #include "prove/traces.hpp"
 #include "replay/replay.hpp"
 #include "rules/context.hpp"
+#include "rules/scope.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::prove {
@@ -76,7 +76,7 @@ class Prover {
     evidence::Finding finding;
     finding.verdict = model::Verdict::proved;
     finding.method = "smt";
-    finding.scope = scope_of_proof(question_);
+    finding.scope = rules::scope_of_proof(question_);
     finding.derivation = std::move(derivation);
     return finding;
   }

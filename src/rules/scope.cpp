@@ -1,8 +1,8 @@
-#include "prove/scope.hpp"
+#include "rules/scope.hpp"
 
 #include "model/describe.hpp"
 
-namespace pagoda::prove {
+namespace pagoda::rules {
 
 namespace {
 
@@ -64,4 +64,4 @@ std::string scope_of_proof(const evidence::Question& question) {
          (conditions.empty() ? "" : " with " + joined_with(conditions, " and "));
 }
 
-}  // namespace pagoda::prove
+}  // namespace pagoda::rules
