@@ -1,4 +1,5 @@
 find_package(doctest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)

@@ -32,6 +32,15 @@ search::Options with_digests(search::Options options) {
   return options;
 }
 
+// A scope quotes the spec, whose layout may have changed.
+Json without_layout(Json finding) {
+  if (finding.contains("scope")) {
+    std::erase_if(finding["scope"].get_ref<std::string&>(),
+                  [](char c) { return c == ' ' || c == '(' || c == ')'; });
+  }
+  return finding;
+}
+
 // Whatever the certificate's text makes go wrong is a flaw in it.
 template <class Work>
 void reading_certificate(const Work& work) {
@@ -46,7 +55,8 @@ void reading_certificate(const Work& work) {
   }
 }
 
-// Decides which confirmed findings stand: lemmas must come first, `well_formed` must hold, a start must exist.
+// Decides which confirmed findings stand: lemmas must come first, `well_formed` must hold, a start must
+// exist.
 class Verifier {
  public:
   Verifier(evidence::SpecResult& result, const Json& certificate, const VerifyOptions& options)
@@ -61,7 +71,8 @@ class Verifier {
     reading_certificate([&] { apply_discoveries(); });
     for (size_t claim = 0; claim < own_claims_; ++claim) {
       const auto& named = options_.claims;
-      if (claim == 0 || named.empty() || std::count(named.begin(), named.end(), claims()[claim].name) > 0) settle(claim);
+      if (claim == 0 || named.empty() || std::count(named.begin(), named.end(), claims()[claim].name) > 0)
+        settle(claim);
     }
     for (const auto& shown : std::map(over_fault_free_play_)) settle(shown.first);
     for (auto& [claim, settled] : settled_) result_.claims.push_back(std::move(settled));
@@ -74,9 +85,11 @@ class Verifier {
   void apply_discoveries() {
     const Json settings = settings_json(*result_.spec, result_.settings);
     if (certificate_.value("set", Json::object()) != settings) {
-      throw Outdated("it was written with other --set flags: " + certificate_.value("set", Json::object()).dump());
+      throw Outdated("it was written with other --set flags: " +
+                     certificate_.value("set", Json::object()).dump());
     }
-    if (certificate_.at("game") != result_.spec->name) throw Outdated("it is of the game " + certificate_["game"].dump());
+    if (certificate_.at("game") != result_.spec->name)
+      throw Outdated("it is of the game " + certificate_["game"].dump());
     result_.declarations = text_from(certificate_.value("discovered", Json::array()));
     if (!result_.declarations.empty()) result_.spec = elaborate::extend(result_.spec, result_.declarations);
     for (size_t claim = 0; claim < claims().size(); ++claim) {
@@ -123,7 +136,8 @@ class Verifier {
     const std::string& name = claims()[lemma].name;
     if (under_way_.contains(lemma)) throw Flaw("its lemmas go in a circle through " + name);
     const Finding& shown = over_fault_free_play(lemma);
-    if (shown.verdict == Verdict::unknown) throw Unsupported("it rests on " + name + ", which is not confirmed");
+    if (shown.verdict == Verdict::unknown)
+      throw Unsupported("it rests on " + name + ", which is not confirmed");
     if (shown.verdict != Verdict::proved) throw Flaw("it rests on " + name + ", which is not proved");
     if (user.form != model::Form::well_formed) return;
     // Only these have a meaning before the rules are known not to fault.
@@ -138,10 +152,13 @@ class Verifier {
     if (claim.form == model::Form::reachable && !recorded.derivation) question.facts = facts_for_pruning();
     Confirmed confirmed = confirm(question, std::move(recorded), searcher_, options_);
     // The stored scope and queries are never used, but a reader must not be misled by them.
-    if (finding_json(result_.spec, confirmed.finding, confirmed.queries) != json) {
-      if (certificate_.at("written_by") == PAGODA_VERSION) throw Flaw("its scope or queries are not those that the spec gives");
-      result_.warnings.push_back({claim.span, "the stored scope or queries of " + claim.name +
-                                                  " differ from this release's, which are the ones that were checked"});
+    if (without_layout(finding_json(result_.spec, confirmed.finding, confirmed.queries)) !=
+        without_layout(json)) {
+      if (certificate_.at("written_by") == PAGODA_VERSION)
+        throw Flaw("its scope or queries are not those that the spec gives");
+      result_.warnings.push_back(
+          {claim.span, "the stored scope or queries of " + claim.name +
+                           " differ from this release's, which are the ones that were checked"});
     }
     return std::move(confirmed.finding);
   }
@@ -160,7 +177,8 @@ class Verifier {
       under_way_.insert(claim);
       over_fault_free_play_[claim] = attempt(claim, [&] {
         const Json& entry = entry_of(claim);
-        return confirm_recorded(claims()[claim], entry.at(entry.contains("fault_free") ? "fault_free" : "finding"));
+        return confirm_recorded(claims()[claim],
+                                entry.at(entry.contains("fault_free") ? "fault_free" : "finding"));
       });
       under_way_.erase(claim);
       seconds_[claim] = clock.seconds();
@@ -170,17 +188,20 @@ class Verifier {
 
   void require_well_formed(const Claim& claim, const Json& entry) {
     const bool has_own = entry.contains("well_formed");
-    const Verdict verdict = has_own ? confirm_recorded(well_formed_for(*result_.spec, claim), entry["well_formed"]).verdict
-                                    : over_fault_free_play(0).verdict;
+    const Verdict verdict =
+        has_own ? confirm_recorded(well_formed_for(*result_.spec, claim), entry["well_formed"]).verdict
+                : over_fault_free_play(0).verdict;
     if (verdict == Verdict::unknown) throw Unsupported("it rests on well_formed, which is not confirmed");
-    if (verdict != Verdict::proved || (!has_own && claims()[0].restriction)) throw Flaw("well_formed is not proved for it");
+    if (verdict != Verdict::proved || (!has_own && claims()[0].restriction))
+      throw Flaw("well_formed is not proved for it");
   }
 
   void require_start(const Claim& claim, const Json& entry) {
     const Json& owner = entry.contains("start") ? entry : entries_.at("well_formed");
     const evidence::Trace start = trace_from(result_.spec, owner.at("start"));
     const Deadline deadline = Deadline::after(options_.timeout);
-    if (start.steps.empty() || !replay::check_play({result_.spec, claim, result_.settings}, start, deadline).accepted) {
+    if (start.steps.empty() ||
+        !replay::check_play({result_.spec, claim, result_.settings}, start, deadline).accepted) {
       deadline.enforce();
       throw Flaw("it shows no start, so the claim may be about no game at all");
     }
@@ -191,12 +212,15 @@ class Verifier {
     const Json& entry = entry_of(index);
     settled.hints = entry.value("hints", "");
     if (entry.contains("skipped")) {
-      const Finding start = searcher_.find_start({result_.spec, claim, result_.settings}, Deadline::after(options_.timeout));
-      if (result_.settings.empty() || start.verdict == Verdict::proved) throw Flaw("--set does not exclude the claim");
+      const Finding start =
+          searcher_.find_start({result_.spec, claim, result_.settings}, Deadline::after(options_.timeout));
+      if (result_.settings.empty() || start.verdict == Verdict::proved)
+        throw Flaw("--set does not exclude the claim");
       settled.skipped = start.verdict == Verdict::refuted;
       throw Unsupported("--set leaves it no instance");
     }
-    Finding finding = entry.contains("fault_free") ? confirm_recorded(claim, entry.at("finding")) : over_fault_free_play(index);
+    Finding finding = entry.contains("fault_free") ? confirm_recorded(claim, entry.at("finding"))
+                                                   : over_fault_free_play(index);
     if (needs_well_formed(claim, finding)) require_well_formed(claim, entry);
     if (finding.verdict == Verdict::proved && !settled.discovered) require_start(claim, entry);
     return finding;
@@ -227,8 +251,8 @@ class Verifier {
 
 }  // namespace
 
-evidence::SpecResult verify(const model::SpecPtr& spec, const model::Settings& settings, const std::string& text,
-                            const VerifyOptions& options) {
+evidence::SpecResult verify(const model::SpecPtr& spec, const model::Settings& settings,
+                            const std::string& text, const VerifyOptions& options) {
   evidence::SpecResult result;
   result.file = spec->source->path;
   result.spec = spec;
