@@ -105,8 +105,11 @@ void Notebook::adopt(Trial trial) {
   helpers_.merge(trial.helpers);
 }
 
-evidence::Finding Notebook::run_prover(const evidence::Question& question) const {
+evidence::Finding Notebook::run_prover(evidence::Question question) const {
   deadline_.enforce();
+  // With every fact named, the prover makes no first try without them. It reports only those that it needs.
+  question.claim.hints.lemmas.clear();
+  for (const evidence::Fact& fact : question.facts) question.claim.hints.lemmas.push_back(fact.claim);
   evidence::Finding finding;
   survives([&] { finding = prove::prove(question, options_, deadline_); });
   return finding;

@@ -75,7 +75,7 @@ class Notebook {
   std::string hints_text(Trial& trial, const model::Claim& claim, const Advice& advice) const;
   Trial trial_of(const Draft& draft, const Advice& advice) const;
   void adopt(Trial trial);
-  evidence::Finding run_prover(const evidence::Question& question) const;
+  evidence::Finding run_prover(evidence::Question question) const;
 
   model::SpecPtr original_;
   model::SpecPtr spec_;
