@@ -1,38 +1,103 @@
 #include "native/explore.hpp"
 
-#include "native/stepper.hpp"
+#include <array>
+
+#include "native/engine/search.hpp"
 
 namespace pagoda::native {
+
+Survey explore(const Request& request, const Options& options, const Deadline& deadline) {
+  return std::move(Search::run(request, {}, options, deadline)->survey);
+}
+
+struct Solved::Parts {
+  std::unique_ptr<Search> search;
+  std::unique_ptr<Search> detailed;  // a second search, where the first has no way to tell distances
+  Tally tally;
+};
+
 namespace {
-[[noreturn]] void no_generator() { throw Unsupported("there is no code generator"); }
+
+using Packed = std::array<uint64_t, Packing::most_words>;
+
+// None for a cut-off state.
+std::optional<Packed> representative(Search& search, const model::State& state) {
+  if (!search.labelling) throw Unsupported("the game was not solved");
+  Context& context = search.context;
+  Packed packed = {};
+  context.packing.pack(state, packed.data());
+  if (context.symmetries) context.symmetries->canonicalise(packed.data(), 1);
+  if (context.program.within_windows != Circuit::yes &&
+      context.kernel().sift(packed.data(), 1, packed.data()) == 0)
+    return std::nullopt;
+  return packed;
+}
+
+std::optional<Solved::Detail> detail_in(Search& search, const model::State& state, const Deadline& deadline) {
+  const std::optional<Packed> packed = representative(search, state);
+  if (!packed) return Solved::Detail{};
+  search.context.deadline = deadline;
+  try {
+    return search.labelling->detail(packed->data());
+  } catch (const OutOfMemory&) {
+    throw Unsupported("there is not enough memory for the distances");
+  }
+}
+
 }  // namespace
 
-Survey explore(const Request&, const Options&, const Deadline&) { no_generator(); }
+Solved::Solved(const Request& request, const Options& options, const Deadline& deadline)
+    : parts_(std::make_unique<Parts>()) {
+  const auto is_on_moves = [](const Watch& watch) { return watch.on_moves; };
+  if (request.depth || std::any_of(request.watches.begin(), request.watches.end(), is_on_moves)) {
+    throw Unsupported("a game is solved whole, and by its states");
+  }
+  parts_->search = Search::run(request, {.solving = true}, options, deadline);
+  if (survey().end == Survey::End::exhausted) parts_->tally = parts_->search->labelling->tally();
+}
 
-struct Solved::Parts {};
-Solved::Solved(const Request&, const Options&, const Deadline&) { no_generator(); }
 Solved::Solved(Solved&&) noexcept = default;
 Solved::~Solved() = default;
-const Survey& Solved::survey() const { no_generator(); }
-const Solved::Tally& Solved::tally() const { no_generator(); }
-Worth Solved::worth(const model::State&) const { no_generator(); }
-Solved::Detail Solved::detail(const model::State&, const Deadline&) { no_generator(); }
-void Solved::for_each_position(size_t, const std::function<bool(const model::State&, uint64_t)>&) const {
-  no_generator();
+
+const Survey& Solved::survey() const { return parts_->search->survey; }
+
+const Solved::Tally& Solved::tally() const { return parts_->tally; }
+
+Worth Solved::worth(const model::State& state) const {
+  const std::optional<Packed> packed = representative(*parts_->search, state);
+  return packed ? parts_->search->labelling->worth(packed->data()) : Worth::hidden;
 }
 
-struct Stepper::Parts {};
-Stepper::Stepper(const Game&, const std::vector<model::ExprPtr>&, const Options&, const Deadline&) {
-  no_generator();
+Solved::Detail Solved::detail(const model::State& state, const Deadline& deadline) {
+  Search& search = *parts_->search;
+  if (const std::optional<Detail> found = detail_in(search, state, deadline)) return *found;
+  if (!parts_->detailed) {
+    Options options = search.context.options;
+    options.memory_bytes = search.context.budget.left();
+    std::unique_ptr<Search> again =
+        Search::run({search.request.game}, {.solving = true, .blocks = Plan::Blocks::no}, options, deadline);
+    deadline.enforce();
+    parts_->detailed = std::move(again);
+  }
+  return *detail_in(*parts_->detailed, state, deadline);
 }
-Stepper::~Stepper() = default;
-size_t Stepper::words() const { no_generator(); }
-const std::vector<uint64_t>& Stepper::starts() const { no_generator(); }
-bool Stepper::all_starts() const { no_generator(); }
-void Stepper::pack(const model::State&, uint64_t*) const { no_generator(); }
-model::State Stepper::unpack(const uint64_t*) const { no_generator(); }
-bool Stepper::within_windows(const uint64_t*) const { no_generator(); }
-Stepper::Expansion Stepper::expand(const uint64_t*, std::vector<uint64_t>&) const { no_generator(); }
-std::optional<int64_t> Stepper::evaluate(size_t, const uint64_t*, const uint64_t*) const { no_generator(); }
+
+void Solved::for_each_position(size_t most,
+                               const std::function<bool(const model::State&, uint64_t)>& visit) const {
+  Search& search = *parts_->search;
+  Context& context = search.context;
+  context.deadline = {};
+  for (size_t depth = 0; depth < search.layers.size() && most > 0; ++depth) {
+    std::vector<LeastStates> least(context.workers.count(), LeastStates(context.words, most));
+    search.engine->scan(search.layers[depth], [&](size_t worker, const uint64_t* states, size_t count) {
+      for (size_t i = 0; i < count; ++i) least[worker].add(states + i * context.words);
+    });
+    for (size_t worker = 1; worker < least.size(); ++worker) least[0].merge(least[worker]);
+    least[0].settle();
+    for (size_t i = 0; i < least[0].size(); ++i, --most) {
+      if (!visit(context.packing.unpack(least[0][i]), depth)) return;
+    }
+  }
+}
 
 }  // namespace pagoda::native

@@ -28,7 +28,8 @@ struct Watch {
 struct Sighting {
   uint64_t states = 0;   // within the windows, that match; for `on_moves`, that have a move that matches
   uint64_t cut_off = 0;  // cut-off states that match
-  // A shortest play to a state, or through a move, that matches or at which the condition faults.
+  // A shortest play to a state, or through a move, that matches or at which the condition faults. It is the
+  // first in the interpreter's order, unless over 131,072 states of one level lie on such plays.
   std::optional<evidence::Trace> trace;
   bool faults = false;  // the condition faults at the end of `trace`
 };
@@ -38,10 +39,12 @@ struct Request {
   std::vector<Watch> watches = {};
   std::optional<uint64_t> depth = {};  // states this far from a start are counted and watched, not expanded
   bool digest = false;
+  // The search keeps no level, but the first, that would take the number of states past this.
+  std::optional<uint64_t> most_states = {};
 };
 
 struct Survey {
-  enum class End { exhausted, depth, sighted, fault, deadline, memory };
+  enum class End { exhausted, depth, sighted, fault, budget, deadline, memory };
   End end = End::exhausted;
   // Of whole levels only, without cut-off states. State watches have seen all of these levels, and move
   // watches the moves from all but the last, or from all if the search is exhausted.

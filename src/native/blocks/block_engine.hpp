@@ -1,0 +1,68 @@
+#pragma once
+
+#include "native/blocks/vectors.hpp"
+#include "native/engine/engine.hpp"
+
+namespace pagoda::native {
+
+// Layers are bitmaps, held as their blocks that are not empty. A move masks a block with its guard and
+// permutes it, so it moves 512 states at once. One worker fills each region of the next layer.
+class BlockEngine final : public Engine {
+ public:
+  BlockEngine(Context& context, BlockRules rules);
+
+  Layer start() override;
+  Layer advance(const Layer& layer, const BatchVisitor& marked) override;
+  void scan(const Layer& layer, const StatesVisitor& visit) override;
+  std::vector<bool> moves_played() const override;
+  size_t record_words() const override { return record_size; }
+  std::string method() const override;
+  std::unique_ptr<Labelling> solve(const std::vector<Layer>& layers) override;
+
+  const BlockRules& rules() const { return rules_; }
+  uint64_t state_at(const Record& record, size_t place) const { return record.first ^ offsets_[place]; }
+  bool may_apply(const BlockMove& move, const Run& run) const;
+  bool is_worth_sharing(const Layer& layer) const;
+  static Records records_of(const Run& run) {
+    return {reinterpret_cast<const Record*>(run.records), run.count};
+  }
+
+ private:
+  // A run, and some moves that take it to one region.
+  struct Transfer {
+    uint64_t region = 0;
+    uint32_t run = 0;
+    uint32_t group = 0;
+  };
+  struct alignas(64) Worker {
+    Pages found;  // a region
+    std::array<uint8_t, region_blocks> touched;
+    Appender fresh;
+    uint64_t count;
+    bool repeats;
+    std::vector<bool> played;
+  };
+
+  Worker& ready(size_t worker);
+  std::vector<Transfer> transfers_from(const Layer& layer) const;
+  void finish_region(Worker& own, uint64_t region);
+  Layer collect();
+
+  Context& context_;
+  BlockRules rules_;
+  std::vector<std::vector<size_t>> groups_;  // moves that flip the same bits of the region's number
+  uint64_t within_region_;                   // the bits in which the first states of its blocks can differ
+  std::array<uint64_t, block_states> offsets_ = {};
+  std::array<uint64_t, region_blocks> block_offsets_ = {};
+  Pages seen_;
+  std::vector<Worker> workers_;
+  uint64_t layers_ = 0;
+  uint64_t records_ = 0;
+  uint64_t states_ = 0;
+};
+
+// `graded` says that every move leads to the next layer.
+std::unique_ptr<Labelling> label_blocks(Context& context, const BlockEngine& engine,
+                                        const std::vector<Layer>& layers, bool graded);
+
+}  // namespace pagoda::native

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "native/circuit/range.hpp"
+
+// Integer expressions over one instance's cells. Every node is pure, has a value whatever its operands
+// are, and keeps within its range, so it may be shared, reordered or evaluated ahead of need. Whether the
+// spec faults is another expression. A bool is 0 or 1.
+namespace pagoda::native {
+
+using Id = uint32_t;
+
+enum class Kind : uint8_t {
+  constant,  // `value`
+  state,     // `value` is 0 for the state now, 1 for the next
+  update,    // a state: operand 0 with each (address, value) pair stored; `numbers` are their arrays
+  load,      // from state 0, at address 1 of the array `value`
+  local,     // the counter of the loop at nesting level `value`
+  argument,  // of the function that it is in
+  linear,    // `value` plus each operand times its entry in `numbers`
+  inside,    // numbers[0] <= operand <= numbers[1]
+  all,
+  choose,  // if 0 then 1 else 2
+  clamp,   // the operand if it is within the node's range, else the low end of that
+  table,   // an entry of the table `value`
+
+  // These three saturate.
+  sum,
+  product,
+  power,  // 1 for a negative exponent
+
+  quotient,  // rounds down; 0 for a divisor of 0, as is the remainder
+  remainder,
+  exclusive_or,
+  minimum,
+  maximum,
+  gcd,
+
+  fold,  // Reduction numbers[0] of operand 2, as local `value` goes from operand 0 to operand 1
+  path,  // from 1 to 2 among numbers[0] places, by hops 0 from local `value` to local `value` + 1
+  call,  // the node `value`, on a state and then its arguments
+};
+
+enum class Reduction : uint8_t { any, sum, exclusive_or, inclusive_or, minimum, maximum };
+
+struct Node {
+  Kind kind = Kind::constant;
+  int64_t value = 0;
+  Range range = {0, 1};
+  std::vector<Id> operands = {};
+  std::vector<int64_t> numbers = {};
+
+  uint64_t locals = 0;  // a bit for each free local
+  uint64_t size = 1;    // as a tree
+  uint64_t cost = 1;    // of evaluating that tree, loops and calls included
+};
+
+// constant + the sum of coefficient * node, where no node is itself linear.
+struct Form {
+  Wide constant = 0;
+  std::map<Id, Wide> terms;
+
+  void add(const Form& other, Wide factor);
+};
+
+// Makes nodes, simplified and each once. Throws Unsupported for numbers that are too large.
+class Circuit {
+ public:
+  static constexpr Id no = 0;
+  static constexpr Id yes = 1;
+  static constexpr size_t most_levels = 60;
+  Circuit();
+
+  const Node& operator[](Id id) const { return nodes_[id]; }
+  Range range(Id id) const { return nodes_[id].range; }
+  std::optional<int64_t> known(Id id) const;
+  const std::vector<int64_t>& entries(const Node& table) const;
+
+  Id constant(int64_t value);
+  Id state(bool next);
+  Id update(std::vector<Id> operands, std::vector<int64_t> arrays);
+  Id load(Id state, size_t array, Id address, Range range);
+  Id local(size_t level, Range range);
+  Id argument(size_t position, Range range);
+
+  Form form(Id id) const;
+  Id linear(const Form& form);
+  Id difference(Id a, Id b);  // exact, for comparing: it may pass `saturation`
+  Id offset(Id a, int64_t amount);
+  Id scale(Id a, int64_t factor);
+  Id total(const std::vector<Id>& terms);  // does not saturate, but throws
+  Id binary(Kind kind, Id a, Id b);
+  Id absolute(Id a);
+  Id clamp(Id a, Range range);
+  Id table(const std::vector<int64_t>& entries, Id position);
+
+  Id inside(Id a, Range range);
+  Id equal(Id a, Id b);
+  Id at_most(Id a, Id b, int64_t gap = 0);  // a + gap <= b
+  Id negation(Id a);
+  std::optional<Id> negated(Id a) const;  // b, if a is 1 - b for a bool b
+  Id all(const std::vector<Id>& operands);
+  Id any(std::vector<Id> operands);
+  std::vector<Id> conjuncts(Id a) const;
+  Id choose(Id condition, Id then, Id otherwise);
+
+  Id fold(Reduction reduction, size_t level, Id low, Id high, Id body);
+  Id path(size_t level, int64_t places, Id hop, Id source, Id target);
+  Id call(Id body, std::vector<Id> operands);
+
+  // A node like `id` on other operands. A call keeps its body, and a load its range.
+  Id rebuild(Id id, std::vector<Id> operands);
+  // Visits each node below the roots once, the bodies of calls too.
+  void walk(const std::vector<Id>& roots, const std::function<void(Id)>& visit) const;
+
+ private:
+  Id intern(Node node);
+  void measure(Node& node) const;
+  bool merge_bounds(std::vector<Id>& operands);
+
+  std::deque<Node> nodes_;
+  std::unordered_multimap<size_t, Id> by_hash_;
+  std::map<std::vector<int64_t>, size_t> table_numbers_;
+  std::vector<const std::vector<int64_t>*> tables_;
+};
+
+// What a binary node comes to, and the values that it can take.
+int64_t apply(Kind kind, int64_t a, int64_t b);
+Range range_of(Kind kind, Range a, Range b);
+Wide floor_quotient(Wide a, Wide b);
+
+}  // namespace pagoda::native

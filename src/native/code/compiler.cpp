@@ -1,0 +1,150 @@
+#include "native/code/compiler.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/utsname.h>
+
+#include <cstdlib>
+#include <deque>
+#include <filesystem>
+#include <mutex>
+#include <set>
+
+#include "native/code/cache.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+#include "support/source.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr size_t most_loaded = 48;
+constexpr size_t most_library_bytes = size_t{64} << 20;
+constexpr double patience_seconds = 15;
+constexpr double source_bytes_a_second = 10'000;
+
+// What this process has learnt.
+struct Memo {
+  std::mutex mutex;
+  std::deque<std::pair<std::string, std::shared_ptr<const Library>>> loaded;
+  std::set<std::string> hanging;  // compilers
+};
+
+Memo& memo() {
+  static Memo instance;
+  return instance;
+}
+
+std::vector<std::string> compiler_command() {
+  const char* chosen = std::getenv("PAGODA_CC");
+  std::vector<std::string> command = {chosen && *chosen ? chosen : "cc",
+                                      "-std=gnu11",
+                                      "-O1",
+                                      "-fwrapv",
+                                      "-w",
+                                      "-pipe",
+                                      "-fPIC",
+                                      "-shared",
+                                      "-nostdlib",
+                                      "-fno-stack-protector",
+                                      "-fno-asynchronous-unwind-tables"};
+#ifdef __x86_64__
+  // Named one by one, so that the cache's key tells processors apart.
+  if (__builtin_cpu_supports("popcnt")) command.emplace_back("-mpopcnt");
+  if (__builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
+    command.insert(command.end(), {"-mbmi", "-mbmi2"});
+#endif
+  return command;
+}
+
+class ScratchFolder {
+ public:
+  ScratchFolder() {
+    std::error_code error;
+    path_ = (std::filesystem::temp_directory_path(error) / "pagoda-XXXXXX").string();
+    if (error || !mkdtemp(path_.data())) throw Unsupported("there is no temporary folder to compile in");
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+std::string run_compiler(std::vector<std::string> command, const std::string& source,
+                         const Deadline& deadline) {
+  const std::string compiler = command[0];
+  if (const std::lock_guard lock(memo().mutex); memo().hanging.contains(compiler)) {
+    throw Unsupported(fmt::format("the C compiler `{}` hangs", compiler));
+  }
+  const ScratchFolder folder;
+  const std::string output = folder.path() + "/rules.so";
+  command.insert(command.end(), {"-o", output, "-x", "c", "-", "-lgcc"});
+  const double patience = patience_seconds + static_cast<double>(source.size()) / source_bytes_a_second;
+  const ProcessResult result = run_program(command, source, {deadline.within(patience)});
+  deadline.enforce();
+  if (result.end == ProcessResult::End::timed_out) {
+    const std::lock_guard lock(memo().mutex);
+    memo().hanging.insert(compiler);
+  }
+  if (!result.succeeded()) {
+    const std::string complaint =
+        result.output.substr(0, std::min<size_t>(result.output.find_last_not_of('\n') + 1, 300));
+    throw Unsupported(fmt::format("the C compiler `{}` failed ({}){}{}", compiler, result.describe_end(),
+                                  complaint.empty() ? "" : ": ", complaint));
+  }
+  try {
+    return read_file(output, most_library_bytes);
+  } catch (const InputError&) {
+    throw Unsupported(fmt::format("the C compiler `{}` made no library", compiler));
+  }
+}
+
+std::shared_ptr<const Library> already_loaded(const std::string& key) {
+  const std::lock_guard lock(memo().mutex);
+  for (const auto& [known, library] : memo().loaded) {
+    if (known == key) return library;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+// The descriptor stays open because the loader knows a library by its path.
+Library::Library(const std::string& bytes) : file_(memfd_create("pagoda-rules", MFD_CLOEXEC)) {
+  if (file_.write_all(bytes))
+    handle_ = dlopen(fmt::format("/proc/self/fd/{}", file_.number()).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!handle_) throw Unsupported("the compiled rules could not be loaded");
+}
+
+Library::~Library() { dlclose(handle_); }
+
+void* Library::symbol(const char* name) const { return dlsym(handle_, name); }
+
+std::shared_ptr<const Library> compile(const std::string& source, bool use_cache, const Deadline& deadline) {
+  const std::vector<std::string> command = compiler_command();
+  utsname system{};
+  uname(&system);
+  std::string recipe = system.machine;
+  for (const std::string& word : command) recipe += '\n' + word;
+  const std::string key = sha256_hex(recipe + '\n' + source);
+  std::shared_ptr<const Library> library = already_loaded(key);
+  if (library) return library;
+  const std::optional<std::string> cached = use_cache ? read_cached(key) : std::nullopt;
+  const std::string bytes = cached ? *cached : run_compiler(command, source, deadline);
+  library = std::make_shared<const Library>(bytes);
+  if (use_cache && !cached) write_cached(key, bytes);
+  const std::lock_guard lock(memo().mutex);
+  memo().loaded.emplace_front(key, library);
+  if (memo().loaded.size() > most_loaded) memo().loaded.pop_back();
+  return library;
+}
+
+}  // namespace pagoda::native

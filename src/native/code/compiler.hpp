@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "native/code/descriptor.hpp"
+#include "support/deadline.hpp"
+
+namespace pagoda::native {
+
+// A shared library, loaded from a copy in memory that nobody else can change.
+class Library {
+ public:
+  explicit Library(const std::string& bytes);  // throws Unsupported if it does not load
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+  ~Library();
+
+  void* symbol(const char* name) const;  // null if there is none
+
+ private:
+  Descriptor file_;
+  void* handle_ = nullptr;
+};
+
+// Compiles C with $PAGODA_CC, or `cc`. Throws Unsupported if that is missing, fails or hangs.
+std::shared_ptr<const Library> compile(const std::string& source, bool use_cache, const Deadline& deadline);
+
+}  // namespace pagoda::native

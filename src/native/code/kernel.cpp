@@ -1,0 +1,266 @@
+#include "native/code/kernel.hpp"
+
+#include <utility>
+
+#include "native/code/masks.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr uint64_t most_next_words = uint64_t{1} << 25;
+constexpr uint64_t most_cost = uint64_t{1} << 34;  // so that one state cannot outlast a deadline by much
+constexpr uint64_t cheap_effect = 24;
+
+class KernelWriter {
+ public:
+  KernelWriter(Program& program, const Packing& packing, KernelUse use)
+      : program_(program),
+        circuit_(program.circuit),
+        packing_(packing),
+        use_(use),
+        writer_(program, packing) {}
+
+  std::string write(const std::optional<Strides>& strides) {
+    for (size_t probe = 0; probe < program_.probes.size(); ++probe) write_probe(probe);
+    write_expand();
+    if (use_ == KernelUse::stepping) write_evaluate();
+    if (use_ == KernelUse::search) write_inspect();
+    write_sift();
+    writer_.open("i outcome(const S*s0)");
+    writer_.line("return {};", writer_.value(program_.ending.outcome));
+    writer_.close();
+    if (strides && can_judge()) write_judge(*strides);
+    return writer_.finish();
+  }
+
+ private:
+  using Commit = std::function<void(const Rule&)>;
+
+  void write_probe(size_t index) {
+    const Probe& probe = program_.probes[index];
+    std::string heading = fmt::format("static i p{}(const S*s0,const S*s1", index);
+    for (size_t i = 0; probe.after && i < probe.after->arguments.size(); ++i)
+      heading += fmt::format(",i a{}", i);
+    writer_.open(heading + ")");
+    writer_.line("if({})return TROUBLE;", writer_.value(program_.probe_terms[index].trouble));
+    writer_.line("return {};", writer_.value(program_.probe_terms[index].value));
+    writer_.close();
+  }
+
+  void write_marking(size_t probe, const std::string& arguments) {
+    writer_.line("{{i r=p{}({});mark|=r==TROUBLE?{}u:r*{}u;}}", probe, arguments, fault_mark(probe),
+                 match_mark(probe));
+  }
+
+  bool follows(size_t probe, size_t move) const {
+    return use_ == KernelUse::search && program_.probes[probe].after &&
+           program_.probes[probe].after->move == move;
+  }
+  bool is_followed(size_t move) const {
+    for (size_t probe = 0; probe < program_.probes.size(); ++probe) {
+      if (follows(probe, move)) return true;
+    }
+    return false;
+  }
+
+  // Writes the steps from `first` on, and then `commit`. With `last_test`, the final tests go to that
+  // instead.
+  void write_steps(const Rule& rule, size_t first, bool signals, const Commit& commit,
+                   const std::function<void(const std::string&)>& last_test) {
+    if (first == rule.steps.size()) return commit(rule);
+    const Step& step = rule.steps[first];
+    size_t next = first + 1;
+    if (step.action == Step::Action::loop) {
+      writer_.open_loop(step.mark, step.low, step.high);
+    } else if (step.action == Step::Action::signal) {
+      if (signals) writer_.line("if({})mark|={};", writer_.value(step.node), step.mark);
+      writer_.open(signals && step.mark != open_mark ? "else" : "");
+    } else {
+      std::vector<Id> tests = {step.node};
+      for (; next < rule.steps.size() && rule.steps[next].action == Step::Action::test; ++next)
+        tests.push_back(rule.steps[next].node);
+      if (circuit_.all(tests) == Circuit::no) return;
+      const std::string condition = writer_.conjunction(circuit_.conjuncts(circuit_.all(tests)));
+      if (next == rule.steps.size() && last_test) return last_test(condition);
+      writer_.open(fmt::format("if({})", condition));
+    }
+    write_steps(rule, next, signals, commit, last_test);
+    writer_.close();
+  }
+
+  void write_next_state(const Rule& rule) {
+    writer_.line("*o=*s0;");
+    writer_.store("o", rule.writes);
+  }
+
+  void write_rule(const Rule& rule) {
+    const Commit commit = [&](const Rule&) {
+      write_next_state(rule);
+      for (size_t probe = 0; probe < program_.probes.size(); ++probe) {
+        if (!follows(probe, rule.move)) continue;
+        std::string arguments = "s0,o";
+        for (size_t i = 0; i < program_.probes[probe].after->arguments.size(); ++i)
+          arguments += "," + writer_.value(rule.arguments[i]);
+        write_marking(probe, arguments);
+      }
+      writer_.line("o++;");
+    };
+    uint64_t cost = 2 * packing_.words();
+    for (const Write& write : rule.writes)
+      cost = capped_sum(cost, circuit_[write.address].cost + circuit_[write.value].cost + 1);
+    const bool loops = std::any_of(rule.steps.begin(), rule.steps.end(),
+                                   [](const Step& step) { return step.action == Step::Action::loop; });
+    if (cost > cheap_effect || loops || is_followed(rule.move))
+      return write_steps(rule, 0, true, commit, nullptr);
+    // Writing the next state whether it is wanted or not is cheaper than a branch.
+    write_steps(rule, 0, true, commit, [&](const std::string& legal) {
+      write_next_state(rule);
+      writer_.line("o+={};", legal);
+    });
+  }
+
+  void write_move(size_t move) {
+    std::vector<Masks> masked;
+    const auto flush = [&] {
+      write_masked(std::exchange(masked, {}), use_ == KernelUse::stepping, program_, packing_, writer_);
+    };
+    writer_.line("before=o;");
+    for (const Rule& rule : program_.rules) {
+      if (rule.move != move) continue;
+      if (auto masks = program_.tuning.masks && !is_followed(move) ? masks_of(rule, program_, packing_)
+                                                                   : std::nullopt) {
+        masked.push_back(std::move(*masks));
+        continue;
+      }
+      if (use_ == KernelUse::stepping) flush();
+      write_rule(rule);
+    }
+    flush();
+    writer_.line("played[{}]|=(u)(o!=before)<<{};", move / 64, move % 64);
+  }
+
+  void write_expand() {
+    const size_t moves = program_.interpreter.spec().moves.size();
+    const Ending& ending = program_.ending;
+    writer_.open("u expand(const S*states,u count,S*next,u room,unsigned*ends,u*marks,u*report)");
+    writer_.line("S*o=next,*full=next+room,*before;u n,all=0,played[{}]={{0}};", moves / 64 + 1);
+    writer_.open("for(n=0;n<count&&o<=full;n++)");
+    writer_.line("const S now=states[n],*s0=&now;S*first=o;");
+    writer_.line("u mark={};", writer_.value(ending.ended.trouble));
+    writer_.open(fmt::format("if(!mark&&!{})", writer_.value(ending.ended.value)));
+    for (size_t move = 0; move < moves; ++move) write_move(move);
+    writer_.open("if(o==first&&!mark)");
+    writer_.line("mark={};", writer_.value(ending.stuck_trouble));
+    writer_.close();
+    writer_.close();
+    for (size_t probe = 0; use_ == KernelUse::search && probe < program_.probes.size(); ++probe) {
+      if (!program_.probes[probe].on_moves || program_.probes[probe].after) continue;
+      writer_.line("for(S*t=first;t!=o;t++)");
+      write_marking(probe, "s0,t");
+    }
+    writer_.line("ends[n]=o-next;marks[n]=mark;all|=mark;");
+    writer_.close();
+    writer_.line("report[0]=all;");
+    for (size_t word = 0; word <= moves / 64; ++word) writer_.line("report[{}]|=played[{}];", word + 1, word);
+    writer_.line("return n;");
+    writer_.close();
+  }
+
+  void write_inspect() {
+    writer_.line("u inspect(const S*states,u count,u*marks){{u all=0;for(u n=0;n<count;n++){{u mark=0;");
+    for (size_t probe = 0; probe < program_.probes.size(); ++probe) {
+      if (!program_.probes[probe].on_moves) write_marking(probe, "states+n,states+n");
+    }
+    writer_.line("marks[n]=mark;all|=mark;}}return all;}}");
+  }
+
+  void write_evaluate() {
+    writer_.line("i evaluate(u probe,const S*s0,const S*s1){{switch(probe){{");
+    for (size_t probe = 0; probe < program_.probes.size(); ++probe)
+      writer_.line("case {0}:return p{0}(s0,s1);", probe);
+    writer_.line("}}return TROUBLE;}}");
+  }
+
+  void write_sift() {
+    writer_.open("u sift(S*states,u count,S*cut_off)");
+    writer_.line("u kept=0;");
+    writer_.open("for(u n=0;n<count;n++)");
+    writer_.line("const S now=states[n],*s0=&now;");
+    writer_.line("if({})states[kept++]=now;else*cut_off++=now;", writer_.value(program_.within_windows));
+    writer_.close();
+    writer_.line("return kept;");
+    writer_.close();
+  }
+
+  // Only where the rules have loops does stopping at the first good move repay a second copy of them.
+  bool can_judge() const {
+    bool loops = false;
+    for (const Rule& rule : program_.rules) {
+      for (const Step& step : rule.steps) loops = loops || step.action == Step::Action::loop;
+      for (const Write& write : rule.writes) {
+        if (!circuit_.known(write.address)) return false;
+      }
+    }
+    return loops && program_.within_windows == Circuit::yes && (program_.marks & open_mark) == 0;
+  }
+
+  Id place_after(const Rule& rule, const Strides& strides) {
+    Form place = {strides.offset, {}};
+    for (size_t index = 0; index < strides.of_cell.size(); ++index) {
+      const Cell& cell = program_.cells[index];
+      const Id address = circuit_.constant(static_cast<int64_t>(index));
+      Id value = circuit_.load(circuit_.state(false), cell.array, address, cell.inner());
+      for (const Write& write : rule.writes) value = write.address == address ? write.value : value;
+      place.add(circuit_.form(value), strides.of_cell[index]);
+    }
+    return circuit_.linear(place);
+  }
+
+  // It runs only on states that `expand` has found free of trouble.
+  void write_judge(const Strides& strides) {
+    writer_.open("u judge(const S*state,const unsigned char*labels)");
+    writer_.line("const S now=*state,*s0=&now;u seen=0;");
+    writer_.line("if({})return 0;", writer_.value(program_.ending.ended.value));
+    const Commit commit = [&](const Rule& rule) {
+      const std::string place = writer_.value(place_after(rule, strides));
+      writer_.line("{{u label=labels[{0}];if(label=={1})return 1<<{1};seen|=(u)1<<label;}}", place,
+                   strides.decisive);
+    };
+    for (const Rule& rule : program_.rules) write_steps(rule, 0, false, commit, nullptr);
+    writer_.line("return seen;");
+    writer_.close();
+  }
+
+  Program& program_;
+  Circuit& circuit_;
+  const Packing& packing_;
+  KernelUse use_;
+  Writer writer_;
+};
+
+}  // namespace
+
+Kernel::Kernel(Program& program, const Packing& packing, KernelUse use, const std::optional<Strides>& strides,
+               const Deadline& deadline)
+    : report_words(program.interpreter.spec().moves.size() / 64 + 2) {
+  uint64_t cost = program.cost;
+  for (const Term& term : program.probe_terms)
+    cost = std::max({cost, program.circuit[term.value].cost, program.circuit[term.trouble].cost});
+  if (capped_product(program.most_moves, packing.words()) > most_next_words || cost > most_cost) {
+    throw Unsupported("a state may have too many moves to compile");
+  }
+  library = compile(KernelWriter(program, packing, use).write(strides), program.tuning.cache, deadline);
+  const auto find = [&]<typename Function>(Function*& function, const char* name) {
+    function = reinterpret_cast<Function*>(library->symbol(name));
+  };
+  find(expand, "expand");
+  find(inspect, "inspect");
+  find(sift, "sift");
+  find(outcome, "outcome");
+  find(evaluate, "evaluate");
+  find(judge, "judge");
+  if (!expand || !sift || !outcome || (!inspect && !evaluate))
+    throw Unsupported("the C compiler made a library that lacks its functions");
+}
+
+}  // namespace pagoda::native

@@ -1,0 +1,142 @@
+#include "native/code/masks.hpp"
+
+#include <bit>
+
+#include "native/circuit/ground.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr int least_family = 4;
+constexpr size_t most_written_out = 24;
+
+// Rules that differ only in where a pattern lies within one word.
+struct Family {
+  size_t word = 0;
+  WordMasks pattern;
+  Masks shared;  // what they do to `turn`
+  friend auto operator<=>(const Family&, const Family&) = default;
+};
+
+std::optional<std::pair<Family, int>> family_of(const Masks& rule, const Field& turn) {
+  Family family = {0, {}, rule};
+  int shift = -1;
+  for (size_t word = 0; word < rule.size(); ++word) {
+    const uint64_t fixed = word == turn.word ? turn.mask() : 0;
+    const WordMasks& masks = rule[word];
+    family.shared[word] = {masks.care & fixed, masks.want & fixed, masks.cleared & fixed,
+                           masks.flipped & fixed};
+    const uint64_t touched = (masks.care | masks.cleared | masks.flipped) & ~fixed;
+    if (touched == 0) continue;
+    if (shift >= 0 || (masks.care & ~fixed) == 0) return std::nullopt;
+    shift = std::countr_zero(touched);
+    const auto moved = [&](uint64_t bits) { return (bits & ~fixed) >> shift; };
+    family.word = word;
+    family.pattern = {moved(masks.care), moved(masks.want), moved(masks.cleared), moved(masks.flipped)};
+  }
+  if (shift < 0) return std::nullopt;
+  return {{family, shift}};
+}
+
+std::string test_of(const Masks& rule) {
+  std::string text = "1";
+  for (size_t word = 0; word < rule.size(); ++word) {
+    if (rule[word].care != 0)
+      text += fmt::format("&((s0->w[{}]&{}u)=={}u)", word, rule[word].care, rule[word].want);
+  }
+  return text;
+}
+
+void write_effect(const Masks& rule, Writer& writer) {
+  for (size_t word = 0; word < rule.size(); ++word) {
+    writer.line("o->w[{0}]=s0->w[{0}]&{1}u^{2}u;", word, ~rule[word].cleared, rule[word].flipped);
+  }
+}
+
+void write_family(const Family& family, uint64_t shifts, Writer& writer) {
+  std::string legal = fmt::format("{}u&-(u)({})", shifts, test_of(family.shared));
+  for (uint64_t bits = family.pattern.care; bits != 0; bits &= bits - 1) {
+    const int bit = std::countr_zero(bits);
+    legal +=
+        fmt::format("&{}s0->w[{}]>>{}", (family.pattern.want >> bit & 1) != 0 ? "" : "~", family.word, bit);
+  }
+  writer.open(fmt::format("for(u m={};m;m&=m-1,o++)", legal));
+  writer.line("int j=__builtin_ctzll(m);");
+  write_effect(family.shared, writer);
+  writer.line("o->w[{0}]=o->w[{0}]&~((u){1}u<<j)^(u){2}u<<j;", family.word, family.pattern.cleared,
+              family.pattern.flipped);
+  writer.close();
+}
+
+void write_table(const std::vector<Masks>& rules, Writer& writer) {
+  std::vector<uint64_t> entries;
+  for (const Masks& rule : rules) {
+    for (const WordMasks& masks : rule)
+      entries.insert(entries.end(), {masks.care, masks.want, ~masks.cleared, masks.flipped});
+  }
+  const size_t words = rules[0].size();
+  writer.open(fmt::format("for(const u*r={0};r!={0}+{1};r+={2})", writer.constant_array(entries),
+                          entries.size(), 4 * words));
+  std::string misses = "0";
+  for (size_t word = 0; word < words; ++word)
+    misses += fmt::format("|(s0->w[{}]&r[{}]^r[{}])", word, 4 * word, 4 * word + 1);
+  if (words > 1) writer.line("if({})continue;", misses);
+  for (size_t word = 0; word < words; ++word)
+    writer.line("o->w[{0}]=s0->w[{0}]&r[{1}]^r[{2}];", word, 4 * word + 2, 4 * word + 3);
+  writer.line("o+=!({});", words > 1 ? "0" : misses);
+  writer.close();
+}
+
+}  // namespace
+
+std::optional<Masks> masks_of(const Rule& rule, const Program& program, const Packing& packing) {
+  const Circuit& circuit = program.circuit;
+  Masks masks(packing.words());
+  for (const Step& step : rule.steps) {
+    const std::optional<CellTest> test =
+        step.action == Step::Action::test ? as_cell_test(circuit, step.node) : std::nullopt;
+    if (!test) return std::nullopt;
+    const Field& field = packing[test->cell];
+    WordMasks& word = masks[field.word];
+    if ((word.care & field.mask() & (word.want ^ field.bits(test->value))) != 0) return std::nullopt;
+    word.care |= field.mask();
+    word.want |= field.bits(test->value);
+  }
+  for (const Write& write : rule.writes) {
+    if (!circuit.known(write.address)) return std::nullopt;
+    const auto cell = static_cast<size_t>(circuit[write.address].value);
+    const Field& field = packing[cell];
+    if (const std::optional<int64_t> value = circuit.known(write.value)) {
+      masks[field.word].cleared |= field.mask();
+      masks[field.word].flipped |= field.bits(*value) & field.mask();
+    } else if (field.width == 1 && is_toggle(circuit, write.value, cell)) {
+      masks[field.word].flipped |= field.mask();
+    } else {
+      return std::nullopt;
+    }
+  }
+  return masks;
+}
+
+void write_masked(std::vector<Masks> rules, bool ordered, const Program& program, const Packing& packing,
+                  Writer& writer) {
+  const Field turn = program.cells.turn() ? packing[*program.cells.turn()] : Field{};
+  std::map<Family, uint64_t> families;
+  for (const Masks& rule : rules) {
+    if (const auto member = ordered ? std::nullopt : family_of(rule, turn))
+      families[member->first] |= uint64_t{1} << member->second;
+  }
+  std::erase_if(families, [](const auto& family) { return std::popcount(family.second) < least_family; });
+  for (const auto& [family, shifts] : families) write_family(family, shifts, writer);
+  std::erase_if(rules, [&](const Masks& rule) {
+    const auto member = family_of(rule, turn);
+    return member && families.contains(member->first);
+  });
+  if (rules.size() > most_written_out) return write_table(rules, writer);
+  for (const Masks& rule : rules) {
+    write_effect(rule, writer);
+    writer.line("o+={};", test_of(rule));
+  }
+}
+
+}  // namespace pagoda::native

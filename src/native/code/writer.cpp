@@ -1,0 +1,394 @@
+#include "native/code/writer.hpp"
+
+#include <bit>
+
+#include "native/circuit/ground.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr std::string_view prelude =
+#include "prelude.c.inc"
+    ;
+
+constexpr size_t most_source_bytes = size_t{1} << 20;
+// A mispredicted branch costs about this much, so anything cheaper is worked out whether needed or not.
+constexpr uint64_t eager_cost = 14;
+constexpr int least_counted_bits = 4;
+
+std::string literal(int64_t value) {
+  return value < 0 ? fmt::format("((i){})", value) : fmt::format("(i){}", value);
+}
+
+void join_to(std::string& text, std::string_view separator, const std::string& part) {
+  if (!text.empty()) text += separator;
+  text += part;
+}
+
+}  // namespace
+
+void Writer::append(const std::string& text) {
+  text_.append(text).push_back('\n');
+  if (text_.size() > most_source_bytes) throw Unsupported("the rules are too large to compile");
+}
+
+void Writer::open(const std::string& heading) {
+  append(heading + "{");
+  outer_.emplace_back();
+  learnt_.emplace_back();
+}
+
+void Writer::close(const std::string& ending) {
+  append("}" + ending);
+  for (const Id id : learnt_.back()) known_.erase(id);
+  known_.merge(outer_.back());
+  learnt_.pop_back();
+  outer_.pop_back();
+}
+
+// A loop may have the level of one that it is in. What was worked out from the outer counter is then wrong.
+void Writer::hide_locals(uint64_t levels) {
+  for (auto at = known_.begin(); at != known_.end();) {
+    const auto entry = at++;
+    if ((circuit_[entry->first].locals & levels) != 0) outer_.back().insert(known_.extract(entry));
+  }
+}
+
+void Writer::open_loop(size_t level, Id low, Id high, const std::string& also) {
+  const std::string first = define(value(low));
+  const std::string last = define(value(high));
+  open(fmt::format("for(i k{0}={1};k{0}<={2}{3};k{0}++)", level, first, last, also));
+  hide_locals(uint64_t{1} << level);
+}
+
+std::string Writer::define(const std::string& expression) {
+  std::string name = fresh_name();
+  line("i {}={};", name, expression);
+  return name;
+}
+
+std::string Writer::constant_array(const std::vector<uint64_t>& words) {
+  std::string name = fresh_name();
+  declarations_ += fmt::format("static const u {}[]={{", name);
+  for (const uint64_t word : words) declarations_ += fmt::format("{}u,", word);
+  declarations_ += "};\n";
+  return name;
+}
+
+std::string Writer::value(Id id) {
+  const Node& node = circuit_[id];
+  switch (node.kind) {
+    case Kind::constant: return literal(node.value);
+    case Kind::state: return fmt::format("s{}", node.value);
+    case Kind::local: return fmt::format("k{}", node.value);
+    case Kind::argument: return fmt::format("a{}", node.value);
+    default: break;
+  }
+  if (const auto found = known_.find(id); found != known_.end()) return found->second;
+  std::string name = compute(node);
+  known_.emplace(id, name);
+  learnt_.back().push_back(id);
+  return name;
+}
+
+std::string Writer::compute(const Node& node) {
+  switch (node.kind) {
+    case Kind::update: return update(node);
+    case Kind::load: {
+      const std::string state = value(node.operands[0]);
+      const Place at = place(static_cast<size_t>(node.value), node.operands[1]);
+      return define(fmt::format("(i)({}->w[{}]>>{}&{}u)+{}", state, at.word, at.shift, at.field.ones(),
+                                literal(at.field.low)));
+    }
+    case Kind::linear: return linear(node);
+    case Kind::inside: return inside(node);
+    case Kind::all: return conjunction(node.operands);
+    case Kind::choose: return choose(node);
+    case Kind::clamp:
+      return define(fmt::format("(u)({0}-{1})<{2}u?{0}:{1}", value(node.operands[0]), literal(node.range.low),
+                                node.range.size()));
+    case Kind::table: return table(node);
+    case Kind::fold: return fold(node);
+    case Kind::path: return path(node);
+    case Kind::call: return call(node);
+    default: return binary(node);
+  }
+}
+
+Writer::Place Writer::place(size_t array, Id address) {
+  if (const std::optional<int64_t> cell = circuit_.known(address)) {
+    const Field& field = packing_[static_cast<size_t>(*cell)];
+    return {std::to_string(field.word), std::to_string(field.shift), field};
+  }
+  const Array& shape = program_.cells.arrays()[array];
+  const Field& first = packing_[shape.first];
+  const std::string position = fmt::format("(unsigned)({}-{})", value(address), shape.first);
+  if (packing_[shape.first + shape.count - 1].word == first.word) {
+    return {std::to_string(first.word), fmt::format("({}+{}*{})", first.shift, position, first.width), first};
+  }
+  const unsigned in_a_word = 64 / first.width;
+  return {fmt::format("{}+{}/{}", first.word, position, in_a_word),
+          fmt::format("({}%{}*{})", position, in_a_word, first.width), first};
+}
+
+void Writer::store_one(const std::string& target, const Write& write) {
+  const Place at = place(write.array, write.address);
+  line("{0}->w[{1}]={0}->w[{1}]&~((u){2}u<<{3})|((u)({4}-{5})&{2}u)<<{3};", target, at.word, at.field.ones(),
+       at.shift, value(write.value), literal(at.field.low));
+}
+
+void Writer::store(const std::string& target, const std::vector<Write>& writes) {
+  std::set<size_t> indexed;
+  for (const Write& write : writes) {
+    if (!circuit_.known(write.address)) indexed.insert(write.array);
+  }
+  // Stores to fixed cells are to different ones, so each word takes all of its own at once.
+  struct Change {
+    uint64_t cleared = 0;
+    uint64_t flipped = 0;
+    uint64_t added = 0;
+    std::string inserted;
+  };
+  std::map<size_t, Change> changes;
+  for (const Write& write : writes) {
+    if (indexed.contains(write.array)) continue;
+    const auto cell = static_cast<size_t>(circuit_[write.address].value);
+    const Field& field = packing_[cell];
+    const Node& node = circuit_[write.value];
+    Change& change = changes[field.word];
+    if (field.width == 1 && is_toggle(circuit_, write.value, cell)) {
+      change.flipped |= field.mask();
+    } else if (node.kind == Kind::linear && node.numbers == std::vector<int64_t>{1} &&
+               loaded_cell(circuit_, node.operands[0]) == cell) {
+      change.added += static_cast<uint64_t>(node.value) << field.shift;
+    } else if (node.kind == Kind::constant) {
+      change.cleared |= field.mask();
+      change.flipped |= field.bits(node.value) & field.mask();
+    } else if (field.width > 0) {
+      change.cleared |= field.mask();
+      change.inserted +=
+          fmt::format("+((u)({}-{})<<{})", value(write.value), literal(field.low), field.shift);
+    }
+  }
+  for (const auto& [word, change] : changes) {
+    line("{}->w[{}]=(s0->w[{}]&{}u^{}u)+{}u{};", target, word, word, ~change.cleared, change.flipped,
+         change.added, change.inserted);
+  }
+  for (const Write& write : writes) {
+    if (indexed.contains(write.array)) store_one(target, write);
+  }
+}
+
+std::string Writer::update(const Node& node) {
+  const std::string name = fresh_name();
+  line("S {}=*{};", name, value(node.operands[0]));
+  std::string pointer = fmt::format("(&{})", name);
+  for (size_t i = 0; i < node.numbers.size(); ++i) {
+    store_one(pointer,
+              {static_cast<size_t>(node.numbers[i]), node.operands[2 * i + 1], node.operands[2 * i + 2]});
+  }
+  return pointer;
+}
+
+std::string Writer::linear(const Node& node) {
+  // One-bit cells of a word that share a coefficient are counted at once.
+  using Group = std::tuple<Id, size_t, int64_t>;
+  const auto group_of = [&](size_t i) -> std::optional<std::pair<Group, uint64_t>> {
+    const std::optional<size_t> cell = loaded_cell(circuit_, node.operands[i]);
+    if (!cell || packing_[*cell].width != 1 || packing_[*cell].low != 0 || !program_.tuning.masks)
+      return std::nullopt;
+    return {{{circuit_[node.operands[i]].operands[0], packing_[*cell].word, node.numbers[i]},
+             packing_[*cell].mask()}};
+  };
+  std::map<Group, uint64_t> groups;
+  for (size_t i = 0; i < node.operands.size(); ++i) {
+    if (const auto group = group_of(i)) groups[group->first] |= group->second;
+  }
+  std::erase_if(groups, [](const auto& group) { return std::popcount(group.second) < least_counted_bits; });
+  std::string text = literal(node.value);
+  for (const auto& [group, mask] : groups) {
+    const auto& [state, word, coefficient] = group;
+    text += fmt::format("+{}*__builtin_popcountll({}->w[{}]&{}u)", literal(coefficient), value(state), word,
+                        mask);
+  }
+  // Terms that a loop does not change come first, so that the compiler can lift their sum out of it.
+  for (const bool varying : {false, true}) {
+    for (size_t i = 0; i < node.operands.size(); ++i) {
+      const auto group = group_of(i);
+      if ((circuit_[node.operands[i]].locals != 0) != varying || (group && groups.contains(group->first)))
+        continue;
+      text += fmt::format("+{}*{}", literal(node.numbers[i]), value(node.operands[i]));
+    }
+    if (!varying && node.locals != 0) text = define(text);
+  }
+  return define(text);
+}
+
+std::string Writer::inside(const Node& node) {
+  const std::string operand = value(node.operands[0]);
+  const Range bounds = {node.numbers[0], node.numbers[1]};
+  const Range possible = circuit_.range(node.operands[0]);
+  if (bounds.single()) return define(fmt::format("{}=={}", operand, literal(bounds.low)));
+  if (bounds.low == possible.low) return define(fmt::format("{}<={}", operand, literal(bounds.high)));
+  if (bounds.high == possible.high) return define(fmt::format("{}>={}", operand, literal(bounds.low)));
+  return define(fmt::format("(u)({}-{})<{}u", operand, literal(bounds.low), bounds.size()));
+}
+
+std::string Writer::conjunction(const std::vector<Id>& conditions) {
+  std::map<std::pair<Id, size_t>, std::pair<uint64_t, uint64_t>> words;  // the bits tested, and those wanted
+  std::vector<Id> rest;
+  for (const Id condition : conditions) {
+    const std::optional<CellTest> test =
+        program_.tuning.masks ? as_cell_test(circuit_, condition) : std::nullopt;
+    const Field field = test ? packing_[test->cell] : Field{};
+    if (!test || (words[{test->state, field.word}].first & field.mask()) != 0) {
+      rest.push_back(condition);
+      continue;
+    }
+    auto& [care, want] = words[{test->state, field.word}];
+    care |= field.mask();
+    want |= field.bits(test->value);
+  }
+  std::string eager;
+  for (const auto& [word, bits] : words) {
+    join_to(eager, "&",
+            fmt::format("(({}->w[{}]&{}u)=={}u)", value(word.first), word.second, bits.first, bits.second));
+  }
+  const auto cost = [&](Id id) { return known_.contains(id) ? 0 : circuit_[id].cost; };
+  std::stable_sort(rest.begin(), rest.end(), [&](Id a, Id b) { return cost(a) < cost(b); });
+  size_t done = 0;
+  const auto take_some = [&](std::string text) {
+    for (uint64_t spent = 0; done < rest.size(); ++done) {
+      spent += cost(rest[done]);
+      if (!text.empty() && spent > 2 * eager_cost) break;
+      join_to(text, "&", value(rest[done]));
+    }
+    return text.empty() ? "1" : text;
+  };
+  std::string name = define(take_some(eager));
+  if (done == rest.size()) return name;
+  open(fmt::format("while({})", name));
+  while (done < rest.size()) line("if(!({}={}))break;", name, take_some(""));
+  append("break;");
+  close();
+  return name;
+}
+
+std::string Writer::choose(const Node& node) {
+  const std::string condition = value(node.operands[0]);
+  const auto cost = [&](size_t i) {
+    return known_.contains(node.operands[i]) ? 0 : circuit_[node.operands[i]].cost;
+  };
+  if (cost(1) + cost(2) <= 2 * eager_cost) {
+    const std::string then = value(node.operands[1]);
+    return define(fmt::format("{}?{}:{}", condition, then, value(node.operands[2])));
+  }
+  std::string name = define("0");
+  for (const size_t branch : {size_t{1}, size_t{2}}) {
+    open(branch == 1 ? fmt::format("if({})", condition) : "else");
+    line("{}={};", name, value(node.operands[branch]));
+    close();
+  }
+  return name;
+}
+
+std::string Writer::table(const Node& node) {
+  if (tables_.insert(node.value).second) {
+    const std::vector<int64_t>& entries = circuit_.entries(node);
+    const bool small = std::all_of(entries.begin(), entries.end(), [](int64_t entry) {
+      return Range{-30000, 30000}.contains(entry);
+    });
+    declarations_ += fmt::format("static const {} t{}[]={{", small ? "short" : "i", node.value);
+    for (const int64_t entry : entries) declarations_ += fmt::format("{},", entry);
+    declarations_ += "};\n";
+  }
+  return define(fmt::format("t{}[{}]", node.value, value(node.operands[0])));
+}
+
+std::string Writer::binary(const Node& node) {
+  const std::string a = value(node.operands[0]);
+  const std::string b = value(node.operands[1]);
+  const Range x = circuit_.range(node.operands[0]);
+  const Range y = circuit_.range(node.operands[1]);
+  const auto call = [&](std::string_view function) {
+    return define(fmt::format("{}({},{})", function, a, b));
+  };
+  switch (node.kind) {
+    case Kind::sum: return define(fmt::format("saturate({}+{})", a, b));
+    case Kind::product:
+      return Range::any().contains(node.range) ? define(fmt::format("{}*{}", a, b)) : call("product");
+    case Kind::power:
+      return x == Range::of(2) && Range{0, 60}.contains(y) ? define(fmt::format("(i)1<<{}", b))
+                                                           : call("power");
+    case Kind::exclusive_or: return define(fmt::format("{}^{}", a, b));
+    case Kind::minimum: return define(fmt::format("{0}<{1}?{0}:{1}", a, b));
+    case Kind::maximum: return define(fmt::format("{0}>{1}?{0}:{1}", a, b));
+    case Kind::gcd: return call("gcd");
+    default: break;
+  }
+  if (x.low < 0 || y.low < 0) return call(node.kind == Kind::quotient ? "quotient" : "modulo");
+  const bool narrow = Range{0, 0xffffffff}.contains(x.join(y));
+  return define(fmt::format("{1}?({2}){0}{3}({2}){1}:0", a, b, narrow ? "unsigned" : "u",
+                            node.kind == Kind::quotient ? '/' : '%'));
+}
+
+std::string Writer::fold(const Node& node) {
+  const auto reduction = static_cast<Reduction>(node.numbers[0]);
+  const int64_t neutral = reduction == Reduction::minimum   ? node.range.high
+                          : reduction == Reduction::maximum ? node.range.low
+                                                            : 0;
+  std::string name = define(literal(neutral));
+  open_loop(static_cast<size_t>(node.value), node.operands[0], node.operands[1],
+            reduction == Reduction::any ? "&&!" + name : "");
+  const std::string term = value(node.operands[2]);
+  switch (reduction) {
+    case Reduction::sum: line("{}+={};", name, term); break;
+    case Reduction::exclusive_or: line("{}^={};", name, term); break;
+    case Reduction::minimum: line("if({1}<{0}){0}={1};", name, term); break;
+    case Reduction::maximum: line("if({1}>{0}){0}={1};", name, term); break;
+    default: line("{}|={};", name, term); break;
+  }
+  close();
+  return name;
+}
+
+// `queue` holds the places reached, then the others; each hop that is found moves one across.
+std::string Writer::path(const Node& node) {
+  const std::string source = value(node.operands[1]);
+  const std::string target = define(value(node.operands[2]));
+  const std::string name = define(fmt::format("{}=={}", source, target));
+  const std::string queue = fresh_name();
+  line("short {0}[{1}];for(i j=0;j<{1};j++){0}[j]=j;{0}[{2}]=0;{0}[0]={2};", queue, node.numbers[0], source);
+  open(
+      fmt::format("for(i head=0,tail=1;head<tail&&!{};head++)for(i j=tail;j<{};j++)", name, node.numbers[0]));
+  hide_locals(uint64_t{3} << node.value);
+  line("i k{1}={0}[head],k{2}={0}[j];", queue, node.value, node.value + 1);
+  line("if({0}){{{1}[j]={1}[tail];{1}[tail++]=k{2};{3}|=k{2}=={4};}}", value(node.operands[0]), queue,
+       node.value + 1, name, target);
+  close();
+  return name;
+}
+
+std::string Writer::call(const Node& node) {
+  const std::pair<Id, size_t> function = {static_cast<Id>(node.value), node.operands.size() - 1};
+  if (functions_.insert(function).second) unwritten_.push_back(function);
+  std::string arguments;
+  for (const Id operand : node.operands) join_to(arguments, ",", value(operand));
+  return define(fmt::format("f{}_{}({})", function.first, function.second, arguments));
+}
+
+std::string Writer::finish() {
+  while (!unwritten_.empty()) {
+    const auto [body, count] = unwritten_.back();
+    unwritten_.pop_back();
+    std::string heading = fmt::format("static i f{}_{}(const S*s0", body, count);
+    for (size_t i = 0; i < count; ++i) heading += fmt::format(",i a{}", i);
+    declarations_ += heading + ");\n";
+    open(heading + ")");
+    line("return {};", value(body));
+    close();
+  }
+  return fmt::format("#define WORDS {}\n{}{}{}", packing_.words(), prelude, declarations_, text_);
+}
+
+}  // namespace pagoda::native

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+
+#include "native/code/packing.hpp"
+
+namespace pagoda::native {
+
+// Writes circuits as C. Every name in the text is made here: nothing from the spec but numbers gets in.
+// In it, `i` and `u` are 64-bit ints, and `S` is a packed state, with words `w`.
+class Writer {
+ public:
+  Writer(const Program& program, const Packing& packing)
+      : circuit_(program.circuit), program_(program), packing_(packing) {}
+
+  template <typename... Arguments>
+  void line(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
+    append(fmt::format(pattern, std::forward<Arguments>(arguments)...));
+  }
+  // A block. What is worked out within it is forgotten at its end.
+  void open(const std::string& heading);
+  void close(const std::string& ending = "");
+  void open_loop(size_t level, Id low, Id high, const std::string& also = "");
+
+  // A name or number for the node's value, after the statements that work it out. The states are `s0` and
+  // `s1`.
+  std::string value(Id id);
+  std::string conjunction(const std::vector<Id>& conditions);
+  // Statements that store into the `S*` named `target`, which holds a copy of `s0`.
+  void store(const std::string& target, const std::vector<Write>& writes);
+
+  std::string fresh_name() { return fmt::format("v{}", names_++); }
+  std::string constant_array(const std::vector<uint64_t>& words);
+  std::string finish();  // the whole file
+
+ private:
+  struct Place {
+    std::string word;
+    std::string shift;
+    Field field;
+  };
+
+  void append(const std::string& text);
+  std::string define(const std::string& expression);
+  std::string compute(const Node& node);
+  Place place(size_t array, Id address);
+  void store_one(const std::string& target, const Write& write);
+  std::string update(const Node& node);
+  std::string linear(const Node& node);
+  std::string inside(const Node& node);
+  std::string choose(const Node& node);
+  std::string table(const Node& node);
+  std::string binary(const Node& node);
+  std::string fold(const Node& node);
+  std::string path(const Node& node);
+  std::string call(const Node& node);
+  void hide_locals(uint64_t levels);
+
+  const Circuit& circuit_;
+  const Program& program_;
+  const Packing& packing_;
+  std::string declarations_;
+  std::string text_;
+  size_t names_ = 0;
+  std::map<Id, std::string> known_;
+  std::vector<std::map<Id, std::string>> outer_;  // what each open block has hidden
+  std::vector<std::vector<Id>> learnt_;           // and what it has added
+  std::set<int64_t> tables_;
+  std::set<std::pair<Id, size_t>> functions_;  // bodies, with their numbers of arguments
+  std::vector<std::pair<Id, size_t>> unwritten_;
+};
+
+}  // namespace pagoda::native

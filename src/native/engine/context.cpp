@@ -1,0 +1,128 @@
+#include "native/engine/context.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr size_t next_words_in_a_batch = 2048;
+constexpr uint64_t cost_of_a_piece = uint64_t{1} << 21;
+constexpr uint64_t cost_worth_sharing = uint64_t{1} << 18;
+constexpr uint64_t unrolled_for_classes = 200'000;
+constexpr double seconds_between_reports = 0.1;
+
+std::vector<Probe> probes_of(const Request& request) {
+  if (request.watches.size() > most_watched)
+    throw Unsupported("there are too many conditions to watch at once");
+  std::vector<Probe> probes;
+  probes.reserve(request.watches.size());
+  for (const Watch& watch : request.watches) {
+    probes.push_back(
+        {watch.condition, watch.negated, watch.on_moves, watch.on_moves ? watch.after : std::nullopt});
+  }
+  return probes;
+}
+
+// Symmetries are found only among unrolled rules.
+MoveStyle style_for(const Request& request, const Options& options) {
+  MoveStyle style = {request.game.reach};
+  if (options.symmetry == Symmetry::classes) style.most_size = unrolled_for_classes;
+  return style;
+}
+
+Tuning tuning_for(const Options& options) {
+  Tuning tuning = options.tuning;
+  tuning.unrolling = tuning.unrolling || options.symmetry == Symmetry::classes;
+  return tuning;
+}
+
+}  // namespace
+
+Context::Context(const Request& request, const Starts& starts, const Plan& plan, const Options& options,
+                 const Deadline& deadline)
+    : plan(plan),
+      options(options),
+      deadline(deadline),
+      budget(options.memory_bytes, options.tuning.huge_pages),
+      program(request.game, starts, probes_of(request), style_for(request, options), plan.guess,
+              tuning_for(options), deadline),
+      packing(program),
+      words(packing.words()),
+      workers(options.threads),
+      buffers_(workers.count()) {
+  uint64_t cost = program.cost;
+  for (const Term& term : program.probe_terms) cost = capped_sum(cost, program.circuit[term.value].cost);
+  piece_ = std::clamp<uint64_t>(cost_of_a_piece / cost, 1, most_in_a_batch);
+}
+
+const Kernel& Context::kernel() {
+  if (!kernel_) kernel_.emplace(program, packing, KernelUse::search, strides, deadline);
+  return *kernel_;
+}
+
+bool Context::is_worth_sharing(uint64_t states) const {
+  return workers.count() > 1 && capped_product(states, program.cost) >= cost_worth_sharing;
+}
+
+void Context::pulse(size_t worker) {
+  deadline.enforce();
+  if (worker != 0 || !options.progress || stopwatch_.seconds() < progress.seconds + seconds_between_reports)
+    return;
+  progress.seconds = stopwatch_.seconds();
+  progress.memory_bytes = budget.used();
+  options.progress(progress);
+}
+
+Batch Context::expand_some(size_t worker, const uint64_t* states, size_t count) {
+  Buffers& own = buffers_[worker];
+  const size_t room = next_words_in_a_batch / words;
+  if (own.report.empty()) {
+    own.next = Pages(budget, (room + program.most_moves + 1) * words * sizeof(uint64_t));
+    own.ends.resize(most_in_a_batch);
+    own.marks.resize(most_in_a_batch);
+    own.report.resize(kernel_->report_words);
+  }
+  auto* const next = own.next.as<uint64_t>();
+  count = kernel_->expand(states, std::min(count, most_in_a_batch), next, room, own.ends.data(),
+                          own.marks.data(), own.report.data());
+  return {states, count, next, own.ends.data(), own.marks.data(), own.report[0]};
+}
+
+void Context::expand(size_t worker, const uint64_t* states, size_t count, const BatchVisitor& visit) {
+  for (size_t done = 0; done < count;) {
+    const Batch batch = expand_some(worker, states + done * words, count - done);
+    visit(worker, batch);
+    done += batch.count;
+  }
+}
+
+std::vector<bool> Context::moves_played() const {
+  std::vector<bool> played(program.interpreter.spec().moves.size());
+  for (const Buffers& own : buffers_) {
+    for (size_t move = 0; move < played.size() && !own.report.empty(); ++move) {
+      if ((own.report[1 + move / 64] >> move % 64 & 1) != 0) played[move] = true;
+    }
+  }
+  return played;
+}
+
+void Context::scan(const Level& level, bool together, const StatesVisitor& visit) {
+  if (level.size() == 1 && level[0].count <= piece_) {  // a long thin search has millions of these
+    visit(0, level[0].records, level[0].count);
+    return;
+  }
+  std::vector<size_t> pieces_before = {0};
+  pieces_before.reserve(level.size() + 1);
+  for (const Run& run : level)
+    pieces_before.push_back(pieces_before.back() + (run.count + piece_ - 1) / piece_);
+  workers.run(pieces_before.back(), together, [&](size_t worker, size_t piece) {
+    pulse(worker);
+    const auto run = static_cast<size_t>(std::upper_bound(pieces_before.begin(), pieces_before.end(), piece) -
+                                         pieces_before.begin()) -
+                     1;
+    const size_t first = (piece - pieces_before[run]) * piece_;
+    visit(worker, level[run].records + first * words, std::min(piece_, level[run].count - first));
+  });
+}
+
+uint64_t Context::weight(const uint64_t* state) const { return weighs() ? symmetries->class_size(state) : 1; }
+
+}  // namespace pagoda::native

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "native/code/kernel.hpp"
+#include "native/engine/symmetries.hpp"
+#include "native/engine/workers.hpp"
+#include "native/explore.hpp"
+#include "native/store/level.hpp"
+
+namespace pagoda::native {
+
+// Choices that a search may have to take back. It then throws Restart, with better ones.
+struct Plan {
+  enum class Blocks { if_small, yes, no };
+  bool solving = false;
+  int64_t guess = 2;  // as for Cells
+  bool keep_levels = false;
+  bool ranking = true;
+  Blocks blocks = Blocks::if_small;
+};
+
+struct Restart : std::exception {
+  explicit Restart(const Plan& plan) : plan(plan) {}
+  Plan plan;
+};
+
+// Some states with their next states.
+struct Batch {
+  const uint64_t* states = nullptr;
+  size_t count = 0;
+  uint64_t* next = nullptr;
+  const uint32_t* ends = nullptr;  // as for Kernel::expand
+  const uint64_t* marks = nullptr;
+  uint64_t all_marks = 0;
+
+  size_t next_count() const { return ends[count - 1]; }
+};
+
+using StatesVisitor = std::function<void(size_t worker, const uint64_t* states, size_t count)>;
+using BatchVisitor = std::function<void(size_t worker, const Batch& batch)>;
+
+// What all parts of one search share.
+class Context {
+ public:
+  static constexpr size_t most_in_a_batch = 1024;
+
+  Context(const Request& request, const Starts& starts, const Plan& plan, const Options& options,
+          const Deadline& deadline);
+
+  const Plan plan;
+  const Options options;
+  Deadline deadline;
+  Budget budget;
+  Program program;
+  const Packing packing;
+  const size_t words;
+  std::optional<Symmetries> symmetries;
+  std::optional<Strides> strides;  // for the kernel, if set before it is compiled
+  Workers workers;
+  evidence::Progress progress;
+
+  // Compiled on first use, which must not be while workers run.
+  const Kernel& kernel();
+  bool is_worth_sharing(uint64_t states) const;
+  void pulse(size_t worker);  // throws OutOfTime, and reports progress
+
+  // The next states are as the rules give them: cut-off ones too, and none canonical.
+  Batch expand_some(size_t worker, const uint64_t* states, size_t count);
+  void expand(size_t worker, const uint64_t* states, size_t count, const BatchVisitor& visit);
+  std::vector<bool> moves_played() const;
+
+  // Visits plain packed states, in pieces of at most `most_in_a_batch`.
+  void scan(const Level& level, bool together, const StatesVisitor& visit);
+  uint64_t weight(const uint64_t* state) const;  // how many states it counts as
+  bool weighs() const { return symmetries && options.symmetry != Symmetry::classes; }
+
+ private:
+  struct alignas(64) Buffers {
+    Pages next;
+    std::vector<uint32_t> ends;
+    std::vector<uint64_t> marks;
+    std::vector<uint64_t> report;
+  };
+
+  std::optional<Kernel> kernel_;
+  std::vector<Buffers> buffers_;
+  size_t piece_ = 1;
+  Stopwatch stopwatch_;
+};
+
+}  // namespace pagoda::native

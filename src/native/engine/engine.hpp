@@ -1,0 +1,48 @@
+#pragma once
+
+#include "native/engine/context.hpp"
+
+namespace pagoda::native {
+
+// The states at one distance from the starts.
+struct Layer {
+  Level states;        // in the engine's own form
+  uint64_t count = 0;  // of those
+  Level cut_off = {};  // plain packed states
+};
+
+// The worth of each state of an exhausted search.
+class Labelling {
+ public:
+  Labelling() = default;
+  Labelling(const Labelling&) = delete;
+  Labelling& operator=(const Labelling&) = delete;
+  virtual ~Labelling() = default;
+
+  // These take states within the windows, canonical where there are symmetries.
+  virtual Worth worth(const uint64_t* state) const = 0;
+  virtual Solved::Tally tally() = 0;
+  virtual std::optional<Solved::Detail> detail(const uint64_t* state) = 0;  // none if it has no way to tell
+};
+
+// A way to store states, and to get from one layer to the next.
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  virtual Layer start() = 0;
+  // The states one move on that no earlier layer has. `marked` sees each batch that has marks.
+  virtual Layer advance(const Layer& layer, const BatchVisitor& marked) = 0;
+  // Visits the states within the windows, as Context::scan does.
+  virtual void scan(const Layer& layer, const StatesVisitor& visit) = 0;
+
+  virtual std::vector<bool> moves_played() const = 0;
+  virtual size_t record_words() const = 0;
+  virtual std::string method() const = 0;
+  virtual std::unique_ptr<Labelling> solve(const std::vector<Layer>& layers) = 0;
+};
+
+}  // namespace pagoda::native

@@ -1,0 +1,170 @@
+#include "native/engine/list_engine.hpp"
+
+#include <fmt/core.h>
+
+#include "native/store/invariants.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr uint64_t bitmap_from_the_start = uint64_t{1} << 24;  // bits
+constexpr uint64_t states_before_sampling = 4096;
+constexpr size_t most_sampled = 4096;
+constexpr uint64_t bitmap_to_hash_table = 4;  // the ratio of their sizes at which the bitmap takes over
+constexpr unsigned thinnest_blocks = 10;      // log2 of the numbers for each state
+
+}  // namespace
+
+ListEngine::ListEngine(Context& context, std::optional<unsigned> block_bits)
+    : context_(context),
+      block_bits_(block_bits),
+      cut_off_(context.budget, context.words, context.workers.count(), context.options.tuning.prefetch),
+      fresh_(context.workers.count(), Appender(context.budget, context.words)),
+      fresh_cut_off_(fresh_),
+      sifted_(fresh_.size()) {
+  const Tuning& tuning = context.options.tuning;
+  if (tuning.bitmap) index_ = Index::smallest(context.program, context.packing, {});
+  if (index_ && index_->size() <= std::min(bitmap_from_the_start, context.budget.limit())) {
+    bitmap_.emplace(context.budget, *index_, context.words, tuning.prefetch);
+    if (context.plan.solving && !context.symmetries) context.strides = index_->strides();
+    if (context.strides) context.strides->decisive = decisive_label();
+  } else {
+    make_hash_set();
+  }
+  context.kernel();
+}
+
+void ListEngine::make_hash_set() {
+  hashed_.emplace(context_.budget, context_.words, fresh_.size(), context_.options.tuning.prefetch);
+}
+
+void ListEngine::store(size_t worker, bool alone, uint64_t* states, size_t count) {
+  if (context_.symmetries) context_.symmetries->canonicalise(states, count);
+  if (context_.program.within_windows != Circuit::yes) {
+    std::vector<uint64_t>& outside = sifted_[worker];
+    outside.resize(std::max(outside.size(), count * context_.words));
+    const size_t kept = context_.kernel().sift(states, count, outside.data());
+    cut_off_.insert(worker, alone, outside.data(), count - kept, fresh_cut_off_[worker]);
+    count = kept;
+  }
+  visited().insert(worker, alone, states, count, fresh_[worker]);
+}
+
+Layer ListEngine::collect() {
+  Layer layer;
+  for (size_t worker = 0; worker < fresh_.size(); ++worker) {
+    visited().flush(worker, fresh_[worker]);
+    fresh_[worker].move_to(layer.states);
+    if (context_.program.within_windows == Circuit::yes) continue;
+    cut_off_.flush(worker, fresh_cut_off_[worker]);
+    fresh_cut_off_[worker].move_to(layer.cut_off);
+  }
+  layer.count = record_count(layer.states);
+  stored_ += layer.count;
+  return layer;
+}
+
+Layer ListEngine::start() {
+  std::vector<uint64_t> waiting;
+  const auto store_waiting = [&] {
+    context_.pulse(0);
+    store(0, true, waiting.data(), waiting.size() / context_.words);
+    waiting.clear();
+  };
+  for_each_start(context_.program, context_.packing, [&](const uint64_t* state) {
+    waiting.insert(waiting.end(), state, state + context_.words);
+    if (waiting.size() >= Context::most_in_a_batch) store_waiting();
+  });
+  store_waiting();
+  return collect();
+}
+
+void ListEngine::choose_storage(const Layer& layer) {
+  if (bitmap_ || stored_ < states_before_sampling) return;
+  const Tuning& tuning = context_.options.tuning;
+  if (!sampled_) {
+    sampled_ = true;
+    forgets_ = tuning.invariants && !context_.plan.solving && state_fixes_depth(context_.program);
+    std::vector<uint64_t> sample;
+    hashed_->for_each([&](const uint64_t* state) {
+      if (sample.size() < most_sampled * context_.words)
+        sample.insert(sample.end(), state, state + context_.words);
+    });
+    if (index_ && tuning.ranking && context_.plan.ranking)
+      index_ = Index::smallest(context_.program, context_.packing, sample);
+  }
+  if (block_bits_ && stored_ >> (*block_bits_ - thinnest_blocks) != 0 && !(index_ && index_->ranks())) {
+    Plan plan = context_.plan;
+    plan.blocks = Plan::Blocks::yes;
+    throw Restart(plan);
+  }
+  const uint64_t affordable = std::min(bitmap_to_hash_table * hashed_->bytes(), context_.budget.left() / 2);
+  if (index_ && index_->size() <= std::max(bitmap_from_the_start, 8 * affordable) &&
+      index_->size() / 8 < context_.budget.left()) {
+    bitmap_.emplace(context_.budget, *index_, context_.words, tuning.prefetch);
+    hashed_->for_each([&](const uint64_t* state) { bitmap_->insert(0, true, state, 1, fresh_[0]); });
+    Level known;
+    fresh_[0].move_to(known);
+    hashed_.reset();
+  } else if (forgets_ && layer.count >= states_before_sampling) {
+    make_hash_set();
+  }
+}
+
+// Every number of the index is a state, and no move can set a mark. All that is left to learn is which are
+// played.
+bool ListEngine::is_saturated() const {
+  const Program& program = context_.program;
+  if (!bitmap_ || bitmap_->index().ranks() || stored_ != bitmap_->index().size() || program.marks != 0 ||
+      program.within_windows != Circuit::yes)
+    return false;
+  return std::none_of(program.probes.begin(), program.probes.end(),
+                      [](const Probe& probe) { return probe.on_moves; });
+}
+
+Layer ListEngine::advance(const Layer& layer, const BatchVisitor& marked) {
+  choose_storage(layer);
+  const bool is_full = is_saturated();
+  const bool together = !is_full && context_.is_worth_sharing(layer.count);
+  const BatchVisitor keep = [&](size_t worker, const Batch& batch) {
+    if (batch.all_marks != 0) marked(worker, batch);
+    store(worker, !together, batch.next, batch.next_count());
+  };
+  context_.scan(layer.states, together, [&](size_t worker, const uint64_t* states, size_t count) {
+    const std::vector<bool> played = is_full ? moves_played() : std::vector<bool>();
+    if (!is_full || std::find(played.begin(), played.end(), false) != played.end())
+      context_.expand(worker, states, count, keep);
+  });
+  return collect();
+}
+
+void ListEngine::scan(const Layer& layer, const StatesVisitor& visit) {
+  context_.scan(layer.states, context_.is_worth_sharing(layer.count), visit);
+}
+
+std::vector<bool> ListEngine::moves_played() const {
+  const std::vector<bool> played = context_.moves_played();
+  std::vector<bool> result = played;
+  for (size_t move = 0; context_.symmetries && move < played.size(); ++move) {
+    const std::vector<size_t>& classes = context_.symmetries->move_classes();
+    for (size_t other = 0; other < played.size(); ++other) {
+      if (played[other] && classes[other] == classes[move]) result[move] = true;
+    }
+  }
+  return result;
+}
+
+std::string ListEngine::method() const {
+  if (!bitmap_)
+    return fmt::format("hash table of {}-bit states{}", 64 * context_.words,
+                       forgets_ ? ", one level at a time" : "");
+  return fmt::format("{}bitmap of {} bits", bitmap_->index().ranks() ? "ranked " : "",
+                     bitmap_->index().size());
+}
+
+std::unique_ptr<Labelling> ListEngine::solve(const std::vector<Layer>& layers) {
+  const uint64_t places = visited().number_states();
+  return label_lists(context_, layers, visited(), places, context_.strides && bitmap_->places_are_numbers());
+}
+
+}  // namespace pagoda::native

@@ -1,0 +1,214 @@
+#include "native/engine/search.hpp"
+
+#include "native/blocks/block_engine.hpp"
+#include "native/engine/list_engine.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr unsigned block_bits_from_the_start = 30;
+constexpr int64_t guess_growth = 1024;
+constexpr size_t bytes_for_a_layer = 192;
+constexpr size_t bytes_kept_for_a_watch = size_t{1} << 30;
+constexpr size_t bytes_kept_for_a_fault = size_t{8} << 20;
+
+}  // namespace
+
+Search::Search(const Request& request, std::shared_ptr<const Starts> starts, const Plan& plan,
+               const Options& options, const Deadline& deadline)
+    : request(request), starts(std::move(starts)), context(request, *this->starts, plan, options, deadline) {
+  survey.all_starts = this->starts->all;
+  survey.sightings.resize(request.watches.size());
+  survey.moves_played.resize(request.game.instance->spec->moves.size());
+  if (request.digest) keys_.emplace(context.program, context.packing);
+}
+
+std::unique_ptr<Search> Search::run(const Request& request, Plan plan, const Options& options,
+                                    const Deadline& deadline) {
+  model::Interpreter interpreter(request.game.instance, deadline);
+  const auto starts = std::make_shared<const Starts>(find_starts(request.game, interpreter));
+  for (;;) {
+    auto search = std::make_unique<Search>(request, starts, plan, options, deadline);
+    try {
+      search->explore();
+      return search;
+    } catch (const Restart& restart) {
+      plan = restart.plan;
+    } catch (const RankingFailed&) {
+      plan.ranking = false;
+    }
+  }
+}
+
+void Search::choose_engine() {
+  const Options& options = context.options;
+  const Plan& plan = context.plan;
+  const auto reduce = [&] {
+    if (std::optional<SymmetryGroup> group = find_symmetries(context.program, context.packing))
+      context.symmetries.emplace(std::move(*group), context.packing);
+  };
+  if (options.symmetry == Symmetry::classes) reduce();
+  if (context.symmetries) survey.reduction = context.symmetries->describe();
+  std::optional<BlockRules> rules;
+  if (!context.symmetries && options.tuning.blocks && options.tuning.bitmap &&
+      plan.blocks != Plan::Blocks::no) {
+    rules = block_rules(context.program, context.packing, options.memory_bytes / (plan.solving ? 8 : 3));
+  }
+  if (rules && (rules->space.bits() <= block_bits_from_the_start || plan.blocks == Plan::Blocks::yes)) {
+    engine = std::make_unique<BlockEngine>(context, std::move(*rules));
+    return;
+  }
+  // A digest is of all the states, and a solution lists them all.
+  if (options.symmetry == Symmetry::automatic && options.tuning.symmetry && !request.digest && !plan.solving)
+    reduce();
+  const bool may_switch = rules && survey.reduction.empty();
+  engine =
+      std::make_unique<ListEngine>(context, may_switch ? std::optional(rules->space.bits()) : std::nullopt);
+}
+
+void Search::explore() {
+  try {
+    choose_engine();
+    watcher_.emplace(context, *engine, layers, request.watches);
+    survey.end = walk();
+  } catch (const OutOfTime&) {
+    if (!engine) throw;
+    survey.end = Survey::End::deadline;
+  } catch (const OutOfMemory&) {
+    survey.end = Survey::End::memory;
+  } catch (const std::bad_alloc&) {
+    survey.end = Survey::End::memory;
+  }
+  if (request.digest) survey.digest = digest_.text();
+  if (!engine) return;
+  survey.moves_played = engine->moves_played();
+  survey.method = engine->method() + (context.symmetries ? ", " + context.symmetries->describe() : "");
+}
+
+Survey::End Search::walk() {
+  Layer first = engine->start();
+  StateDigest digest;
+  const uint64_t count = count_states(first, digest);
+  admit(std::move(first), count, digest, blank_sightings());
+  std::optional<Survey::End> end;
+  while (!end) end = step();
+  if (!context.plan.solving || end != Survey::End::exhausted) return *end;
+  labelling = engine->solve(layers);
+  std::vector<Sighting> sightings = survey.sightings;
+  for (size_t depth = 0; depth < layers.size() && watcher_->watches_states(); ++depth)
+    watcher_->watch_states(depth, labelling.get(), sightings);
+  survey.sightings = std::move(sightings);
+  return *end;
+}
+
+// With no counts, and an empty play wherever the survey has one.
+std::vector<Sighting> Search::blank_sightings() const {
+  std::vector<Sighting> sightings(survey.sightings.size());
+  for (size_t watch = 0; watch < sightings.size(); ++watch) {
+    if (survey.sightings[watch].trace) sightings[watch].trace.emplace();
+  }
+  return sightings;
+}
+
+bool Search::is_sighted() const {
+  bool any = false;
+  for (size_t watch = 0; watch < request.watches.size() && !context.plan.solving; ++watch) {
+    if (request.watches[watch].ends_search && !survey.sightings[watch].trace) return false;
+    any = any || request.watches[watch].ends_search;
+  }
+  return any;
+}
+
+// The survey takes a layer only once all is known about it, so that a limit leaves it whole.
+std::optional<Survey::End> Search::step() {
+  const size_t depth = layers.size() - 1;
+  if (layers.back().count == 0) return Survey::End::exhausted;
+  if (is_sighted()) return Survey::End::sighted;
+  if (request.depth == depth) return Survey::End::depth;
+  context.pulse(0);
+  Layer next = engine->advance(layers.back(),
+                               [&](size_t worker, const Batch& batch) { watcher_->note(worker, batch); });
+  const uint64_t marks = watcher_->noted();
+  if ((marks & outgrown_mark) != 0) {
+    Plan plan = context.plan;
+    plan.guess = saturate(Wide{plan.guess} * guess_growth);
+    if (plan.guess == context.plan.guess) throw Unsupported("a value does not fit a machine integer");
+    throw Restart(plan);
+  }
+  if ((marks & trouble_mark) != 0) {
+    survey.fault = watcher_->fault_trace(depth);
+    return Survey::End::fault;
+  }
+  StateDigest digest;
+  const uint64_t count = count_states(next, digest);
+  if (request.most_states && count > 0 && survey.states + count > *request.most_states)
+    return Survey::End::budget;
+  std::vector<Sighting> sightings = blank_sightings();
+  watcher_->watch_moves(depth, sightings);
+  survey.all_moves = survey.all_moves && (marks & open_mark) == 0;
+  admit(std::move(next), count, digest, std::move(sightings));
+  release_old_layers();
+  return std::nullopt;
+}
+
+uint64_t Search::count_states(const Layer& layer, StateDigest& digest) {
+  if (!keys_ && !context.weighs()) return layer.count;
+  struct alignas(64) Part {
+    uint64_t count = 0;
+    StateDigest digest;
+  };
+  std::vector<Part> parts(context.workers.count());
+  engine->scan(layer, [&](size_t worker, const uint64_t* states, size_t count) {
+    for (const uint64_t* state = states; state != states + count * context.words; state += context.words) {
+      parts[worker].count += context.weight(state);
+      if (keys_) parts[worker].digest.add_key(keys_->key_of(state));
+    }
+  });
+  uint64_t total = 0;
+  for (const Part& part : parts) {
+    total += part.count;
+    digest.merge(part.digest);
+  }
+  if (capped_sum(total, survey.states) == saturation) throw Unsupported("there are too many states to count");
+  return total;
+}
+
+void Search::admit(Layer layer, uint64_t count, const StateDigest& digest, std::vector<Sighting> sightings) {
+  context.budget.charge(bytes_for_a_layer);
+  uint64_t cut_off = 0;
+  for (const Run& run : layer.cut_off) {
+    for (size_t i = 0; i < run.count; ++i) cut_off += context.weight(run.records + i * context.words);
+  }
+  kept_ += record_count(layer.states) * engine->record_words() * sizeof(uint64_t);
+  layers.push_back(std::move(layer));
+  if (!context.plan.solving && watcher_->watches_states())
+    watcher_->watch_states(layers.size() - 1, nullptr, sightings);
+  for (size_t watch = 0; watch < sightings.size(); ++watch) {
+    Sighting& kept = survey.sightings[watch];
+    kept.states += sightings[watch].states;
+    kept.cut_off += sightings[watch].cut_off;
+    if (kept.trace) continue;
+    kept.trace = std::move(sightings[watch].trace);
+    kept.faults = sightings[watch].faults;
+  }
+  survey.states += count;
+  survey.cut_off += cut_off;
+  if (count > 0) survey.by_depth.push_back(count);
+  digest_.merge(digest);
+  context.progress.states = survey.states;
+  context.progress.depth = layers.size() - 1;
+}
+
+// Old layers serve only to rebuild a play. If one is wanted after they have gone, the search runs again.
+void Search::release_old_layers() {
+  if (context.plan.solving || context.plan.keep_levels) return;
+  const bool may_sight = std::any_of(survey.sightings.begin(), survey.sightings.end(),
+                                     [](const Sighting& sighting) { return !sighting.trace; });
+  if (watcher_->can_trace && kept_ <= std::min(context.budget.limit() / 4,
+                                               may_sight ? bytes_kept_for_a_watch : bytes_kept_for_a_fault))
+    return;
+  watcher_->can_trace = false;
+  for (; released_ + 1 < layers.size(); ++released_) layers[released_] = {};
+}
+
+}  // namespace pagoda::native

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "native/engine/state_keys.hpp"
+#include "native/engine/watcher.hpp"
+
+namespace pagoda::native {
+
+// One breadth-first search, layer by layer.
+class Search {
+ public:
+  // Runs it, again whenever a choice of its plan proves wrong.
+  static std::unique_ptr<Search> run(const Request& request, Plan plan, const Options& options,
+                                     const Deadline& deadline);
+  Search(const Request& request, std::shared_ptr<const Starts> starts, const Plan& plan,
+         const Options& options, const Deadline& deadline);
+
+  Request request;
+  std::shared_ptr<const Starts> starts;
+  Context context;
+  std::unique_ptr<Engine> engine;
+  std::vector<Layer> layers;
+  std::unique_ptr<Labelling> labelling;  // if the plan is to solve
+  Survey survey;
+
+ private:
+  void choose_engine();
+  void explore();
+  Survey::End walk();
+  std::optional<Survey::End> step();
+  uint64_t count_states(const Layer& layer, StateDigest& digest);
+  void admit(Layer layer, uint64_t count, const StateDigest& digest, std::vector<Sighting> sightings);
+  void release_old_layers();
+  std::vector<Sighting> blank_sightings() const;
+  bool is_sighted() const;
+
+  std::optional<Watcher> watcher_;
+  std::optional<StateKeys> keys_;
+  StateDigest digest_;
+  uint64_t kept_ = 0;    // bytes in the layers
+  size_t released_ = 0;  // layers
+};
+
+}  // namespace pagoda::native

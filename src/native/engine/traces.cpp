@@ -1,0 +1,134 @@
+#include "native/engine/traces.hpp"
+
+#include <array>
+
+#include "native/store/hash_set.hpp"
+
+namespace pagoda::native {
+namespace {
+
+// Of a layer's states that lead to a goal. Any one of them would give a shortest play.
+constexpr size_t most_followed = size_t{1} << 17;
+constexpr size_t fewest_hashed = 16;
+
+LeastStates united(std::vector<LeastStates> parts) {
+  for (size_t i = 1; i < parts.size(); ++i) parts[0].merge(parts[i]);
+  parts[0].settle();
+  if (parts[0].size() == 0) throw InternalError("a state that the search reached has no parent");
+  return std::move(parts[0]);
+}
+
+bool has_state(const LeastStates& states, const uint64_t* state, size_t words) {
+  size_t low = 0;
+  for (size_t high = states.size(); low < high;) {
+    const size_t middle = (low + high) / 2;
+    if (precedes(states[middle], state, words)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low < states.size() && std::equal(state, state + words, states[low]);
+}
+
+}  // namespace
+
+std::vector<LeastStates> TraceBuilder::collectors() const {
+  return {context_.workers.count(), LeastStates(context_.words, most_followed)};
+}
+
+evidence::Trace TraceBuilder::to_state(size_t depth, uint64_t marks,
+                                       const std::function<bool(const uint64_t*, bool)>& wanted) {
+  std::vector<LeastStates> goals = collectors();
+  const auto collect = [&](bool cut_off) {
+    return [&, cut_off](size_t worker, const uint64_t* states, size_t count) {
+      std::array<uint64_t, Context::most_in_a_batch> found;
+      if ((context_.kernel().inspect(states, count, found.data()) & marks) == 0) return;
+      for (size_t i = 0; i < count; ++i) {
+        const uint64_t* state = states + i * context_.words;
+        if ((found[i] & marks) != 0 && wanted(state, cut_off)) goals[worker].add(state);
+      }
+    };
+  };
+  engine_.scan(layers_[depth], collect(false));
+  context_.scan(layers_[depth].cut_off, false, collect(true));
+  return to_any(depth, std::move(goals));
+}
+
+evidence::Trace TraceBuilder::to_source(size_t depth, uint64_t marks) {
+  std::vector<LeastStates> goals = collectors();
+  const BatchVisitor collect = [&](size_t worker, const Batch& batch) {
+    for (size_t i = 0; i < batch.count; ++i) {
+      if ((batch.marks[i] & marks) != 0) goals[worker].add(batch.states + i * context_.words);
+    }
+  };
+  engine_.scan(layers_[depth], [&](size_t worker, const uint64_t* states, size_t count) {
+    context_.expand(worker, states, count, collect);
+  });
+  return to_any(depth, std::move(goals));
+}
+
+std::vector<LeastStates> TraceBuilder::parents(size_t depth, const LeastStates& children) {
+  const size_t words = context_.words;
+  std::optional<HashSet> hashed;
+  if (children.size() >= fewest_hashed) {
+    Appender unused(context_.budget, words);
+    hashed.emplace(context_.budget, words, 1, false);
+    hashed->insert(0, true, children[0], children.size(), unused);
+    hashed->flush(0, unused);
+  }
+  std::vector<LeastStates> found = collectors();
+  std::vector<std::vector<uint64_t>> places(found.size());
+  const BatchVisitor collect = [&](size_t worker, const Batch& batch) {
+    if (context_.symmetries) context_.symmetries->canonicalise(batch.next, batch.next_count());
+    places[worker].resize(std::max(places[worker].size(), batch.next_count()));
+    if (hashed) hashed->locate(batch.next, batch.next_count(), places[worker].data());
+    for (size_t i = 0, next = 0; i < batch.count; next = batch.ends[i++]) {
+      while (next < batch.ends[i] && !(hashed ? places[worker][next] != Visited::absent
+                                              : has_state(children, batch.next + next * words, words)))
+        ++next;
+      if (next < batch.ends[i]) found[worker].add(batch.states + i * words);
+    }
+  };
+  context_.pulse(0);
+  engine_.scan(layers_[depth], [&](size_t worker, const uint64_t* states, size_t count) {
+    context_.expand(worker, states, count, collect);
+  });
+  return found;
+}
+
+bool TraceBuilder::is_among(const model::State& state, const LeastStates& states) const {
+  std::array<uint64_t, Packing::most_words> packed;
+  context_.packing.pack(state, packed.data());
+  if (context_.symmetries) context_.symmetries->canonicalise(packed.data(), 1);
+  return has_state(states, packed.data(), context_.words);
+}
+
+evidence::Trace TraceBuilder::to_any(size_t depth, std::vector<LeastStates> goals) {
+  std::vector<LeastStates> ahead;  // the last is for the start
+  ahead.reserve(depth + 1);
+  ahead.push_back(united(std::move(goals)));
+  while (depth-- > 0) ahead.push_back(united(parents(depth, ahead.back())));
+
+  const Game& game = context_.program.game;
+  model::Interpreter& interpreter = context_.program.interpreter;
+  evidence::Trace trace = {game.instance->parameters, {}};
+  for (; !ahead.empty(); ahead.pop_back()) {
+    std::optional<evidence::Step> step;
+    const auto take = [&](const std::optional<model::Action>& action, const model::State& state) {
+      if (is_among(state, ahead.back())) step = {action, state};
+      return !step;
+    };
+    if (trace.steps.empty()) {
+      interpreter.for_each_start([&](const model::State& start) { return take(std::nullopt, start); },
+                                 game.reach, game.from);
+    } else {
+      interpreter.for_each_move(trace.steps.back().state, take, game.reach);
+    }
+    if (!step) throw InternalError("the interpreter cannot follow a play of the compiled rules");
+    trace.steps.push_back(std::move(*step));
+  }
+  return trace;
+}
+
+}  // namespace pagoda::native

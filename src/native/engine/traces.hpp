@@ -1,0 +1,31 @@
+#pragma once
+
+#include "native/engine/engine.hpp"
+
+namespace pagoda::native {
+
+// Rebuilds shortest plays from the layers, which hold no parents. Going back, it finds the states of each
+// layer that lead to a goal. Going forward among those, the interpreter takes the first start and the first
+// move each time.
+class TraceBuilder {
+ public:
+  TraceBuilder(Context& context, Engine& engine, const std::vector<Layer>& layers)
+      : context_(context), engine_(engine), layers_(layers) {}
+
+  // To a state at that depth that gets one of these marks from `inspect`, or from `expand`.
+  evidence::Trace to_state(size_t depth, uint64_t marks,
+                           const std::function<bool(const uint64_t*, bool cut_off)>& wanted);
+  evidence::Trace to_source(size_t depth, uint64_t marks);
+
+ private:
+  std::vector<LeastStates> collectors() const;
+  evidence::Trace to_any(size_t depth, std::vector<LeastStates> goals);
+  std::vector<LeastStates> parents(size_t depth, const LeastStates& children);
+  bool is_among(const model::State& state, const LeastStates& states) const;
+
+  Context& context_;
+  Engine& engine_;
+  const std::vector<Layer>& layers_;
+};
+
+}  // namespace pagoda::native

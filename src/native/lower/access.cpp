@@ -1,0 +1,85 @@
+// Lowers reads of the state.
+#include "native/lower/lowerer.hpp"
+
+namespace pagoda::native {
+
+void Lowerer::require_cell(size_t variable, const std::vector<Id>& subscripts) {
+  const model::VariableLayout& layout = interpreter.instance().layout[variable];
+  for (size_t k = 0; k < subscripts.size(); ++k) fault_unless(contains(layout.indices[k], subscripts[k]));
+}
+
+Id Lowerer::in_box(size_t array, const std::vector<Id>& subscripts) {
+  std::vector<Id> conditions(subscripts.size());
+  for (size_t k = 0; k < subscripts.size(); ++k)
+    conditions[k] = circuit.inside(subscripts[k], cells.arrays()[array].box[k]);
+  return circuit.all(conditions);
+}
+
+// Within the array whatever the subscripts are. It must have a cell.
+Id Lowerer::address(size_t array, const std::vector<Id>& subscripts) {
+  const Array& shape = cells.arrays()[array];
+  Form form = {shape.first, {}};
+  Wide stride = 1;
+  for (size_t k = subscripts.size(); k-- > 0; stride *= shape.box[k].size()) {
+    form.add(circuit.form(circuit.clamp(subscripts[k], shape.box[k])), stride);
+    form.constant -= stride * shape.box[k].low;
+  }
+  return circuit.linear(form);
+}
+
+Id Lowerer::load(const Frame& frame, size_t array, Id address) {
+  // The stores that may be to this cell, back to one that certainly is.
+  std::vector<std::pair<Id, Id>> candidates;
+  std::optional<Id> result;
+  for (auto write = frame.writes.rbegin(); write != frame.writes.rend() && !result; ++write) {
+    const Id same = write->array == array ? circuit.equal(write->address, address) : Circuit::no;
+    if (same == Circuit::yes) result = write->value;
+    if (!circuit.known(same)) candidates.emplace_back(same, write->value);
+  }
+  if (!result)
+    result = circuit.load(circuit.state(frame.next), array, address,
+                          cells.range(array, circuit.range(address), frame.view));
+  spend(candidates.size());
+  for (auto at = candidates.rbegin(); at != candidates.rend(); ++at)
+    result = circuit.choose(at->first, at->second, *result);
+  return *result;
+}
+
+Id Lowerer::read(const model::Expr& expr) {
+  const std::vector<Id> subscripts = values(expr.operands);
+  require_cell(expr.index, subscripts);
+  const Id stored = in_box(expr.index, subscripts);
+  const Id held = stored == Circuit::no
+                      ? Circuit::no
+                      : load(expr.primed ? next : now, expr.index, address(expr.index, subscripts));
+  if (!interpreter.instance().layout[expr.index].sparse || stored == Circuit::yes) return held;
+  // No move stores outside the box, so there the array is as it began.
+  const model::Variable& variable = spec().variables[expr.index];
+  const std::vector<Id> outer_slots = slots_;
+  for (size_t k = 0; k < subscripts.size(); ++k) bind(variable.indices[k], subscripts[k]);
+  const Id initial = when(circuit.negation(stored), *variable.initial);
+  slots_ = outer_slots;
+  return circuit.choose(stored, held, initial);
+}
+
+Id Lowerer::turn(const Frame& frame) {
+  if (!cells.turn()) throw Unsupported("`turn` is no part of the states");
+  return load(frame, cells[*cells.turn()].array, circuit.constant(static_cast<int64_t>(*cells.turn())));
+}
+
+// Clamping changes nothing where the move gets this far, and keeps a callee safe where it does not.
+Id Lowerer::materialise(const Frame& frame) {
+  std::vector<Id> operands = {circuit.state(frame.next)};
+  std::vector<int64_t> arrays;
+  for (const Write& write : frame.writes) {
+    const Range addresses = circuit.range(write.address);
+    const Range room = cells.range(write.array, addresses, addresses.single() ? View::outer : View::loose);
+    if (frame.view != View::inner) fault_unless(circuit.inside(write.value, room));
+    operands.push_back(write.address);
+    operands.push_back(circuit.clamp(write.value, room));
+    arrays.push_back(static_cast<int64_t>(write.array));
+  }
+  return circuit.update(std::move(operands), std::move(arrays));
+}
+
+}  // namespace pagoda::native

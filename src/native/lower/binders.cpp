@@ -1,0 +1,305 @@
+// Lowers domains, and the folds and paths over them.
+#include <bit>
+
+#include "native/lower/lowerer.hpp"
+
+namespace pagoda::native {
+namespace {
+
+using model::Fold;
+
+constexpr uint64_t most_unrolled_terms = 1024;
+constexpr uint64_t most_unrolled_size = 2400;
+constexpr size_t most_path_places = 4096;
+constexpr Range mex_bits = {0, 59};
+
+}  // namespace
+
+bool Lowerer::settle(const model::Domain& domain) {
+  const auto [at, added] = reads_.try_emplace(&domain);
+  if (added) {
+    at->second = model::reads_of(spec(), domain);
+    if (domain.window) at->second.merge(model::reads_of(spec(), *domain.window));
+  }
+  const model::Reads& read = at->second;
+  const auto is_known = [&](size_t slot) { return circuit.known(slots_[slot]).has_value(); };
+  if (read.state() || read.start || !std::all_of(read.free_slots.begin(), read.free_slots.end(), is_known))
+    return false;
+  for (const size_t slot : read.free_slots)
+    interpreter.bind({"", slot, nullptr}, *circuit.known(slots_[slot]));
+  try {
+    interpreter.extent(domain);
+    if (domain.window) interpreter.extent(*domain.window);
+  } catch (const model::Fault&) {
+    return false;  // lowering its bounds finds the fault again
+  }
+  return true;
+}
+
+Id Lowerer::contains(const model::Extent& extent, Id value) {
+  const Range bounds = hull(extent);
+  if (extent.is_range() || !extent.finite() || extent.size() == bounds.size()) {
+    // An end that `hull` has cut is beyond every value.
+    return circuit.inside(value, {bounds.low == Range::any().low ? -saturation : bounds.low,
+                                  bounds.high == Range::any().high ? saturation : bounds.high});
+  }
+  std::vector<Id> matches;
+  for (const int64_t member : machine_integers(extent))
+    matches.push_back(circuit.inside(value, Range::of(member)));
+  spend(matches.size());
+  return circuit.any(matches);
+}
+
+Id Lowerer::contains(const model::Domain& domain, Id element) {
+  using DomainKind = model::Domain::Kind;
+  if (domain.kind == DomainKind::whole) return Circuit::yes;
+  if (settle(domain)) return contains(interpreter.extent(domain), element);
+  if (domain.kind == DomainKind::range) {
+    const Id above = circuit.at_most(value(*domain.low), element);
+    return domain.high ? circuit.all({above, circuit.at_most(element, value(*domain.high))}) : above;
+  }
+  if (domain.kind != DomainKind::set) throw Unsupported("bags and sequences cannot be compiled");
+  std::vector<Id> matches = values(domain.members);
+  for (Id& member : matches) member = circuit.equal(member, element);
+  return circuit.any(matches);
+}
+
+Choices Lowerer::choices(const model::Extent& extent) {
+  if (!extent.finite()) throw Unsupported("a binder's domain is infinite");
+  if (extent.size() == 0) return {};
+  if (extent.is_range())
+    return {circuit.constant(machine_integer(*extent.low())),
+            circuit.constant(machine_integer(*extent.high()))};
+  std::vector<int64_t> listed = machine_integers(extent);
+  const Range bounds = hull(extent);
+  if (bounds.size() == listed.size() &&
+      std::adjacent_find(listed.begin(), listed.end(), std::greater_equal<>()) == listed.end()) {
+    return {circuit.constant(bounds.low), circuit.constant(bounds.high)};
+  }
+  return {Circuit::no, circuit.constant(static_cast<int64_t>(listed.size()) - 1), std::move(listed)};
+}
+
+Choices Lowerer::choices(const model::Domain& domain) {
+  using DomainKind = model::Domain::Kind;
+  if (domain.type.kind == model::Type::Kind::real)
+    throw Unsupported("a binder over reals cannot be compiled");
+  if (settle(domain)) return choices(interpreter.extent(domain));
+  if (domain.kind == DomainKind::range && domain.high) {
+    const Id low = value(*domain.low);
+    return {low, value(*domain.high)};
+  }
+  if (domain.kind != DomainKind::set || domain.members.empty())
+    throw Unsupported("a binder's domain cannot be compiled");
+  const std::vector<Id> members = values(domain.members);
+  Choices result = {members[0], members[0], {}, &domain};
+  for (const Id member : members) {
+    result.low = circuit.binary(Kind::minimum, result.low, member);
+    result.high = circuit.binary(Kind::maximum, result.high, member);
+  }
+  return result;
+}
+
+Range Lowerer::counters(const Choices& choices) const {
+  return {circuit.range(choices.low).low, circuit.range(choices.high).high};
+}
+
+Id Lowerer::chosen(const Choices& choices, Id counter) {
+  return choices.values.empty() ? counter : circuit.table(choices.values, counter);
+}
+
+Id Lowerer::admitted(const Choices& choices, Id counter) {
+  if (choices.filter) return contains(*choices.filter, counter);
+  return circuit.all({circuit.at_most(choices.low, counter), circuit.at_most(counter, choices.high)});
+}
+
+// Part of a fold. `forall` is worked out as whether some term fails, and `mex` as a set of bits.
+struct Lowerer::Folded {
+  Id value = Circuit::no;  // neutral where there is no term, but for a minimum or maximum
+  Id any_term = Circuit::no;
+  Id trouble = Circuit::no;
+};
+
+Id Lowerer::fold(const model::Expr& expr) {
+  const Folded result = fold_from(expr, 0);
+  troubles_.push_back(result.trouble);
+  if (expr.fold == Fold::minimum || expr.fold == Fold::maximum) fault_unless(result.any_term);
+  if (expr.fold == Fold::forall) return circuit.negation(result.value);
+  if (expr.fold != Fold::mex) return result.value;
+  // Adding 1 carries through the bits that are set, up to the first that is not.
+  const Id carried = circuit.binary(Kind::exclusive_or, result.value, circuit.offset(result.value, 1));
+  std::vector<Id> bits;
+  for (int64_t bit = 1; bit <= mex_bits.high + 1; ++bit)
+    bits.push_back(circuit.inside(carried, {int64_t{1} << bit, saturation}));
+  return circuit.total(bits);
+}
+
+Lowerer::Folded Lowerer::fold_term(const model::Expr& expr) {
+  Id counted = Circuit::yes;
+  const Term body = gather([&] {
+    if (expr.operands[0]) counted = value(*expr.operands[0]);
+    Id item = when(counted, *expr.operands[1]);
+    const auto require = [&](Range range) {
+      fault_unless(circuit.any({circuit.negation(counted), circuit.inside(item, range)}));
+    };
+    switch (expr.fold) {
+      case Fold::minimum:
+      case Fold::maximum: return item;
+      case Fold::product: return circuit.choose(counted, item, Circuit::yes);
+      case Fold::forall: item = circuit.negation(item); break;
+      case Fold::xorsum:
+        require({0, saturation});
+        item = circuit.clamp(item, {0, saturation - 1});
+        break;
+      case Fold::mex:
+        require({-saturation, mex_bits.high});
+        item = circuit.choose(circuit.inside(item, mex_bits),
+                              circuit.binary(Kind::power, circuit.constant(2), circuit.clamp(item, mex_bits)),
+                              Circuit::no);
+        break;
+      default: break;
+    }
+    return circuit.choose(counted, item, Circuit::no);
+  });
+  return {body.value, counted, body.trouble};
+}
+
+Lowerer::Folded Lowerer::fold_from(const model::Expr& expr, size_t binder) {
+  if (binder == expr.binders.size()) return fold_term(expr);
+  Choices options;
+  const Term bounds = gather([&] {
+    options = choices(*expr.binders[binder].domain);
+    return Circuit::no;
+  });
+  std::optional<Folded> result = fold_unrolled(expr, binder, options);
+  if (!result) result = fold_looped(expr, binder, options);
+  result->trouble = circuit.any({result->trouble, bounds.trouble});
+  return *result;
+}
+
+std::optional<Lowerer::Folded> Lowerer::fold_unrolled(const model::Expr& expr, size_t index,
+                                                      const Choices& options) {
+  const model::Binder& binder = expr.binders[index];
+  const Range range = counters(options);
+  const bool fixed = circuit.known(options.low) && circuit.known(options.high) && !options.filter;
+  const bool must = expr.fold == Fold::product || range.empty();  // there is no loop for a product
+  if (range.size() > most_unrolled_terms) return std::nullopt;
+  if (!must && (!fixed || !tuning.unrolling || expr.fold == Fold::mex || too_large_.contains(&binder)))
+    return std::nullopt;
+  std::vector<Folded> parts;
+  uint64_t size = 0;
+  for (int64_t i = range.low; i <= range.high; ++i) {
+    const Id counter = circuit.constant(i);
+    const Id present = fixed ? Circuit::yes : gather([&] { return admitted(options, counter); }).value;
+    bind(binder, chosen(options, counter));
+    Folded part = fold_from(expr, index + 1);
+    if (!fixed)
+      part = {circuit.choose(present, part.value, Circuit::yes), present,
+              circuit.all({present, part.trouble})};
+    size += circuit[part.value].size + circuit[part.trouble].size;
+    if (!must && size > most_unrolled_size) {
+      too_large_.insert(&binder);
+      return std::nullopt;
+    }
+    parts.push_back(part);
+  }
+  return fold_together(expr.fold, parts);
+}
+
+Lowerer::Folded Lowerer::fold_together(Fold fold, const std::vector<Folded>& parts) {
+  std::vector<Id> items;
+  std::vector<Id> present;
+  Range all_items;
+  for (const Folded& part : parts) {
+    if (part.any_term == Circuit::no) continue;
+    items.push_back(part.value);
+    present.push_back(part.any_term);
+    all_items = all_items.join(circuit.range(part.value));
+  }
+  const bool extreme = fold == Fold::minimum || fold == Fold::maximum;
+  const Term whole = gather([&] {
+    for (const Folded& part : parts) troubles_.push_back(part.trouble);
+    if (items.empty()) return fold == Fold::product ? Circuit::yes : Circuit::no;
+    if (fold == Fold::forall || fold == Fold::exists) return circuit.any(items);
+    if (fold == Fold::sum || fold == Fold::count) return circuit.total(items);
+    const Id neutral = circuit.constant(fold == Fold::minimum ? all_items.high : all_items.low);
+    for (size_t i = 0; extreme && i < items.size(); ++i)
+      items[i] = circuit.choose(present[i], items[i], neutral);
+    std::sort(items.begin(), items.end());
+    const Kind kind = fold == Fold::product   ? Kind::product
+                      : fold == Fold::xorsum  ? Kind::exclusive_or
+                      : fold == Fold::minimum ? Kind::minimum
+                                              : Kind::maximum;
+    Id result = items[0];
+    for (size_t i = 1; i < items.size(); ++i) result = checked(kind, result, items[i]);
+    return result;
+  });
+  return {whole.value,
+          extreme         ? circuit.any(present)
+          : items.empty() ? Circuit::no
+                          : Circuit::yes,
+          whole.trouble};
+}
+
+Lowerer::Folded Lowerer::fold_looped(const model::Expr& expr, size_t binder, const Choices& options) {
+  if (expr.fold == Fold::product) throw Unsupported("a product has too many factors to compile");
+  const size_t own = level++;
+  const Id counter = circuit.local(own, counters(options));
+  const Id present = options.filter ? gather([&] { return admitted(options, counter); }).value : Circuit::yes;
+  bind(expr.binders[binder], chosen(options, counter));
+  const Folded part = fold_from(expr, binder + 1);
+  --level;
+  const auto loop = [&](Reduction reduction, Id body) {
+    return circuit.fold(reduction, own, options.low, options.high, body);
+  };
+  Folded result = {Circuit::no, Circuit::yes, loop(Reduction::any, circuit.all({present, part.trouble}))};
+  if (expr.fold == Fold::minimum || expr.fold == Fold::maximum) {
+    const bool least = expr.fold == Fold::minimum;
+    const Id counted = circuit.all({present, part.any_term});
+    const Id neutral =
+        circuit.constant(least ? circuit.range(part.value).high : circuit.range(part.value).low);
+    result.value =
+        loop(least ? Reduction::minimum : Reduction::maximum, circuit.choose(counted, part.value, neutral));
+    result.any_term =
+        counted == Circuit::yes ? circuit.at_most(options.low, options.high) : loop(Reduction::any, counted);
+    return result;
+  }
+  Reduction reduction =
+      expr.fold == Fold::forall || expr.fold == Fold::exists ? Reduction::any : Reduction::sum;
+  if (expr.fold == Fold::xorsum) reduction = Reduction::exclusive_or;
+  if (expr.fold == Fold::mex) reduction = Reduction::inclusive_or;
+  result.value = loop(reduction, circuit.choose(present, part.value, Circuit::no));
+  return result;
+}
+
+Id Lowerer::path(const model::Expr& expr) {
+  const model::Domain& domain = *expr.binders[0].domain;
+  if (!settle(domain)) throw Unsupported("the places of a path depend on the state");
+  const model::Extent extent = interpreter.extent(domain);
+  const Choices places = choices(extent);
+  const Range range = counters(places);
+  if (range.empty() || range.size() > most_path_places)
+    throw Unsupported("a path has too many places to compile");
+  const auto position_of = [&](const model::Expr& end) {
+    const Id place = value(end);
+    fault_unless(contains(extent, place));
+    if (places.values.empty()) return circuit.offset(place, -range.low);
+    std::vector<Id> passed(places.values.size());
+    for (size_t i = 0; i < passed.size(); ++i)
+      passed[i] = circuit.at_most(circuit.constant(places.values[i]), place, 1);
+    return circuit.total(passed);
+  };
+  const Id source = position_of(*expr.operands[1]);
+  const Id target = position_of(*expr.operands[2]);
+  const Range positions = {0, range.high - range.low};
+  const size_t own = level;
+  for (const model::Binder& binder : expr.binders)
+    bind(binder, chosen(places, circuit.offset(circuit.local(level++, positions), range.low)));
+  const Term hop = term(*expr.operands[0]);
+  level = own;
+  const Id last = circuit.constant(positions.high);
+  troubles_.push_back(circuit.fold(Reduction::any, own, Circuit::no, last,
+                                   circuit.fold(Reduction::any, own + 1, Circuit::no, last, hop.trouble)));
+  return circuit.path(own, positions.high + 1, hop.value, source, target);
+}
+
+}  // namespace pagoda::native

@@ -1,0 +1,230 @@
+#include "native/lower/cells.hpp"
+
+#include <utility>
+
+#include "model/inspect.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr uint64_t most_cells = 4096;
+constexpr int growths_before_widening = 2;
+constexpr int64_t huge_bound = int64_t{1} << 32;
+
+int64_t clip(const model::Number& number) {
+  const Range any = Range::any();
+  if (number.is_small()) return std::clamp(number.small(), any.low, any.high);
+  return number.sign() < 0 ? any.low : any.high;
+}
+
+void require_packable(const model::Type& type) {
+  using TypeKind = model::Type::Kind;
+  if (type.kind == TypeKind::real || type.is_collection()) {
+    throw Unsupported("reals, bags and sequences do not pack into machine words");
+  }
+}
+
+// What a domain's window lets a search cover; none if it has no window.
+std::optional<model::Extent> window_of(const model::Domain& domain, model::Interpreter& interpreter,
+                                       const model::Reach& reach) {
+  if (!domain.window) return std::nullopt;
+  if (!interpreter.extent(*domain.window).finite()) throw Unsupported("a window is infinite");
+  return interpreter.sample(domain, {}, reach).extent;
+}
+
+}  // namespace
+
+Range hull(const model::Extent& extent) {
+  if (extent.is_range()) {
+    return {extent.low() ? clip(*extent.low()) : Range::any().low,
+            extent.high() ? clip(*extent.high()) : Range::any().high};
+  }
+  if (!extent.finite()) return Range::any();
+  Range result;
+  for (size_t i = 0; i < extent.size(); ++i) result = result.join(Range::of(clip(extent.at(i).number())));
+  return result;
+}
+
+Cells::Cells(const Game& game, const Starts& starts, int64_t guess, model::Interpreter& interpreter)
+    : game_(game), starts_(starts), guess_(guess), interpreter_(interpreter) {
+  const model::Spec& spec = interpreter.spec();
+  for (size_t i = 0; i < spec.variables.size(); ++i) {
+    const model::Variable& variable = spec.variables[i];
+    const model::VariableLayout& layout = game.instance->layout[i];
+    require_packable(variable.domain->type);
+    if (layout.sparse && (!variable.initial || model::reads_of(spec, variable.initial).state())) {
+      throw Unsupported("an infinite array has no fixed start");
+    }
+    std::vector<Range>& box = boxes_.emplace_back(layout.indices.size());
+    for (size_t k = 0; k < box.size(); ++k) {
+      require_packable(variable.indices[k].domain->type);
+      if (!layout.sparse) box[k] = hull(layout.indices[k]);
+    }
+  }
+  lay_out();
+}
+
+void Cells::lay_out() {
+  arrays_.clear();
+  cells_.clear();
+  for (size_t variable = 0; variable < boxes_.size(); ++variable) add_array(variable);
+  const model::Spec& spec = interpreter_.spec();
+  if (spec.players && (!spec.impartial || game_.track_turn)) {
+    turn_ = cells_.size();
+    Cell& cell = cells_.emplace_back();
+    cell.array = arrays_.size();
+    cell.domain = cell.window = {0, 1};
+    arrays_.push_back({*turn_, 1, {}});
+  }
+  note_starts();
+  guess_room();
+  close_ranges();
+}
+
+void Cells::add_array(size_t variable) {
+  const model::VariableLayout& layout = game_.instance->layout[variable];
+  Array array = {cells_.size(), 1, boxes_[variable]};
+  for (const Range side : array.box) array.count = capped_product(array.count, side.size());
+  if (array.first + array.count > most_cells) throw Unsupported("a state has more than 4,096 cells");
+  arrays_.push_back(array);
+  for (size_t place = 0; place < array.count; ++place) {
+    Cell& cell = cells_.emplace_back();
+    cell.array = variable;
+    cell.subscripts.resize(array.box.size());
+    for (size_t k = array.box.size(), rest = place; k-- > 0; rest /= array.box[k].size()) {
+      cell.subscripts[k] = array.box[k].low + static_cast<int64_t>(rest % array.box[k].size());
+      cell.exists = cell.exists && layout.indices[k].contains(cell.subscripts[k]);
+    }
+    try {
+      if (cell.exists) describe(cell);
+    } catch (const model::Fault&) {
+      throw Unsupported("a variable's domain or initialiser is faulty");
+    }
+  }
+}
+
+void Cells::describe(Cell& cell) {
+  const model::Variable& variable = interpreter_.spec().variables[cell.array];
+  const model::VariableLayout& layout = game_.instance->layout[cell.array];
+  if (layout.sparse) {
+    cell.initial = machine_integer(interpreter_.read(starts_.listed[0], cell.array, cell.subscripts));
+  } else {
+    cell.position = layout.cell_at(cell.subscripts);
+  }
+  interpreter_.bind(variable.indices, cell.subscripts);
+  cell.domain = cell.window = hull(interpreter_.extent(*variable.domain));
+  for (size_t k = 0; k < cell.subscripts.size(); ++k) {
+    const std::optional<model::Extent> window =
+        window_of(*variable.indices[k].domain, interpreter_, game_.reach);
+    if (!window || window->contains(cell.subscripts[k])) continue;
+    // Outside the window of an index, a cell keeps its starting value or cuts the state off.
+    if (!variable.initial || model::reads_of(interpreter_.spec(), variable.initial).state()) {
+      throw Unsupported("an array with a window has no fixed start");
+    }
+    cell.window =
+        Range::of(machine_integer(interpreter_.read(starts_.listed[0], cell.array, cell.subscripts)));
+    return;
+  }
+  if (const std::optional<model::Extent> window = window_of(*variable.domain, interpreter_, game_.reach)) {
+    cell.window = hull(*window);
+    if (window->size() != cell.window.size()) cell.window_values = machine_integers(*window);
+    if (layout.sparse && !window->contains(cell.initial))
+      throw Unsupported("an infinite array starts outside its window");
+  }
+}
+
+int64_t Cells::value_in(const model::State& state, size_t index) const {
+  const Cell& cell = cells_[index];
+  if (cell.position) return machine_integer(state.cells[*cell.position]);
+  if (index == turn_) return static_cast<int64_t>(state.turn);
+  if (state.changes.empty()) return cell.initial;
+  const auto change = state.changes.find({cell.array, cell.subscripts});
+  return change == state.changes.end() ? cell.initial : machine_integer(change->second);
+}
+
+void Cells::note_starts() {
+  for (size_t index = 0; index < cells_.size(); ++index) {
+    Cell& cell = cells_[index];
+    if (!cell.exists) cell.domain = cell.window = Range::of(0);
+    for (const model::State& state : starts_.listed)
+      cell.start = cell.start.join(Range::of(value_in(state, index)));
+    for (const Starts::Free& free : starts_.free) {
+      if (cell.position == free.position) cell.start = {free.values.front(), free.values.back()};
+    }
+    if (!cell.window.contains(cell.start)) throw Unsupported("a start is outside the windows");
+  }
+}
+
+void Cells::guess_room() {
+  uint64_t total = 32;
+  for (const Cell& cell : cells_) total = capped_sum(total, static_cast<uint64_t>(cell.start.magnitude()));
+  const int64_t reach = std::min(Range::any().high, saturate(Wide{total} * guess_));
+  for (Cell& cell : cells_) {
+    cell.room = cell.domain;
+    if (cell.window.low < -huge_bound) cell.room.low = std::max(cell.domain.low, -reach);
+    if (cell.window.high > huge_bound) cell.room.high = std::min(cell.domain.high, reach);
+    guessed_ = guessed_ || cell.room != cell.domain;
+  }
+}
+
+void Cells::open_ranges() {
+  for (Cell& cell : cells_) cell.outer = cell.outer.join(cell.window.meet(cell.room));
+}
+
+void Cells::close_ranges() {
+  for (Cell& cell : cells_) {
+    cell.outer = cell.start;
+    cell.growths = 0;
+  }
+}
+
+Range Cells::range(size_t array, Range addresses, View view) const {
+  const auto first = static_cast<int64_t>(arrays_[array].first);
+  if (view == View::loose) addresses = {first, first + static_cast<int64_t>(arrays_[array].count) - 1};
+  Range result;
+  for (int64_t address = addresses.low; address <= addresses.high; ++address) {
+    const Cell& cell = cells_[static_cast<size_t>(address)];
+    result = result.join(view == View::inner ? cell.inner() : cell.outer);
+  }
+  return result;
+}
+
+// A range that keeps growing jumps to the end of its window, so that the growth ends soon.
+void Cells::widen(Cell& cell, Range values) const {
+  const Range limit = cell.window.meet(cell.room);
+  if (++cell.growths > growths_before_widening) {
+    if (values.low < cell.outer.low) values.low = std::min(values.low, limit.low);
+    if (values.high > cell.outer.high) values.high = std::max(values.high, limit.high);
+  }
+  cell.outer = cell.outer.join(values);
+}
+
+void Cells::note_store(Range addresses, Range values) {
+  for (int64_t address = addresses.low; address <= addresses.high; ++address) {
+    Cell& cell = cells_[static_cast<size_t>(address)];
+    const Range kept = values.meet(cell.room);
+    if (cell.outer.contains(kept)) continue;
+    widen(cell, kept);
+    grown_ = true;
+  }
+}
+
+void Cells::note_subscripts(size_t array, const std::vector<Range>& subscripts) {
+  for (size_t k = 0; k < subscripts.size(); ++k) {
+    boxes_[array][k] =
+        boxes_[array][k].join(subscripts[k].meet(hull(game_.instance->layout[array].indices[k])));
+  }
+}
+
+bool Cells::take_growth() { return std::exchange(grown_, false); }
+
+bool Cells::grow_boxes() {
+  for (size_t array = 0; array < boxes_.size(); ++array) {
+    if (boxes_[array] == arrays_[array].box) continue;
+    lay_out();
+    return true;
+  }
+  return false;
+}
+
+}  // namespace pagoda::native

@@ -1,0 +1,169 @@
+// Lowers operators.
+#include <utility>
+
+#include "native/lower/lowerer.hpp"
+
+namespace pagoda::native {
+namespace {
+
+using model::Op;
+
+constexpr uint64_t most_effort = 20'000'000;
+constexpr Range natural = {0, saturation};
+
+}  // namespace
+
+Lowerer::Lowerer(Circuit& circuit, Cells& cells, const Starts& starts, model::Interpreter& interpreter,
+                 const Tuning& tuning, Deadline deadline)
+    : circuit(circuit),
+      cells(cells),
+      interpreter(interpreter),
+      tuning(tuning),
+      starts_(starts),
+      deadline_(std::move(deadline)),
+      slots_(interpreter.spec().slot_count) {}
+
+void Lowerer::forget() {
+  inlined_.clear();
+  functions_.clear();
+  versions_.clear();
+}
+
+void Lowerer::spend(uint64_t effort) {
+  if ((effort_ + effort) / 4096 != effort_ / 4096) deadline_.enforce();
+  effort_ += effort;
+  if (effort_ > most_effort) throw Unsupported("the rules are too large to compile");
+}
+
+const model::Reads& Lowerer::reads(const model::Expr& expr) {
+  const auto [at, added] = reads_.try_emplace(&expr);
+  if (added) at->second = model::reads_of(spec(), model::ExprPtr(model::ExprPtr(), &expr));
+  return at->second;
+}
+
+Term Lowerer::gather(const std::function<Id()>& lower) {
+  std::vector<Id> outer = std::exchange(troubles_, {});
+  const Id result = lower();
+  return {result, circuit.any(std::exchange(troubles_, std::move(outer)))};
+}
+
+Term Lowerer::term(const model::Expr& expr) {
+  return gather([&] { return value(expr); });
+}
+
+void Lowerer::fault_unless(Id condition) {
+  if (condition != Circuit::yes) troubles_.push_back(circuit.negation(condition));
+}
+
+// The value of an operand that is evaluated only if the condition holds.
+Id Lowerer::when(Id condition, const model::Expr& expr) {
+  if (condition == Circuit::no) return Circuit::no;
+  if (condition == Circuit::yes) return value(expr);
+  const Term operand = term(expr);
+  if (operand.trouble != Circuit::no) troubles_.push_back(circuit.all({condition, operand.trouble}));
+  return operand.value;
+}
+
+Id Lowerer::value(const model::Expr& expr) {
+  spend(1);
+  return is_native(expr) ? lower(expr) : tabulate(expr);
+}
+
+std::vector<Id> Lowerer::values(const std::vector<model::ExprPtr>& exprs) {
+  std::vector<Id> result;
+  result.reserve(exprs.size());
+  for (const model::ExprPtr& expr : exprs) result.push_back(value(*expr));
+  return result;
+}
+
+Id Lowerer::lower(const model::Expr& expr) {
+  switch (expr.op) {
+    case Op::literal: return circuit.constant(machine_integer(expr.value));
+    case Op::parameter:
+      return circuit.constant(machine_integer(interpreter.instance().parameters[expr.index]));
+    case Op::constant: return constant_entry(expr);
+    case Op::variable: return read(expr);
+    case Op::local: return slots_[expr.index];
+    case Op::call: return call(expr);
+    case Op::turn: return turn(expr.primed ? next : now);
+    case Op::stuck: return stuck(expr);
+    case Op::member: return contains(*expr.domain, value(*expr.operands[0]));
+    case Op::fold: return fold(expr);
+    case Op::path: return path(expr);
+    case Op::to_int: return value(*expr.operands[0]);
+    case Op::logical_not: return circuit.negation(value(*expr.operands[0]));
+    case Op::logical_and:
+    case Op::logical_or:
+    case Op::implies:
+    case Op::conditional: return lower_logic(expr);
+    default: return lower_arithmetic(expr);
+  }
+}
+
+Id Lowerer::lower_logic(const model::Expr& expr) {
+  const Id first = value(*expr.operands[0]);
+  const model::Expr& second = *expr.operands[1];
+  if (expr.op == Op::logical_and) return circuit.all({first, when(first, second)});
+  const Id otherwise = circuit.negation(first);
+  if (expr.op == Op::logical_or) return circuit.any({first, when(otherwise, second)});
+  const Id then = when(first, second);
+  if (expr.op == Op::implies) return circuit.any({otherwise, then});
+  return circuit.choose(first, then, when(otherwise, *expr.operands[2]));
+}
+
+Id Lowerer::checked(Kind kind, Id a, Id b) {
+  const Id result = circuit.binary(kind, a, b);
+  fault_unless(circuit.inside(result, Range::any()));
+  return result;
+}
+
+Id Lowerer::lower_arithmetic(const model::Expr& expr) {
+  const Id a = value(*expr.operands[0]);
+  if (expr.op == Op::negate) return circuit.scale(a, -1);
+  if (expr.op == Op::absolute) return circuit.absolute(a);
+  if (expr.op == Op::floor) return a;
+  if (expr.operands.size() != 2) throw Unsupported("an operator cannot be compiled");
+  const Id b = value(*expr.operands[1]);
+  switch (expr.op) {
+    case Op::iff:
+    case Op::equal: return circuit.equal(a, b);
+    case Op::less: return circuit.at_most(a, b, 1);
+    case Op::less_equal: return circuit.at_most(a, b);
+    case Op::add: return checked(Kind::sum, a, b);
+    case Op::subtract: return checked(Kind::sum, a, circuit.scale(b, -1));
+    case Op::multiply: return checked(Kind::product, a, b);
+    case Op::floor_divide:
+    case Op::modulo:
+      fault_unless(circuit.negation(circuit.equal(b, Circuit::no)));
+      return circuit.binary(expr.op == Op::modulo ? Kind::remainder : Kind::quotient, a, b);
+    case Op::power: fault_unless(circuit.inside(b, natural)); return checked(Kind::power, a, b);
+    case Op::bitwise_xor:
+      fault_unless(circuit.all({circuit.inside(a, natural), circuit.inside(b, natural)}));
+      return circuit.binary(Kind::exclusive_or, circuit.clamp(a, natural), circuit.clamp(b, natural));
+    case Op::minimum: return circuit.binary(Kind::minimum, a, b);
+    case Op::maximum: return circuit.binary(Kind::maximum, a, b);
+    case Op::gcd: return circuit.binary(Kind::gcd, a, b);
+    default: throw Unsupported("an operator cannot be compiled");
+  }
+}
+
+Id Lowerer::constant_entry(const model::Expr& expr) {
+  const std::vector<size_t>& shape = spec().constants[expr.index].shape;
+  const model::Values& entries = interpreter.instance().constants[expr.index];
+  Id position = Circuit::no;
+  for (size_t k = 0; k < shape.size(); ++k) {
+    const Id subscript = value(*expr.operands[k]);
+    const Range valid = {0, static_cast<int64_t>(shape[k]) - 1};
+    fault_unless(circuit.inside(subscript, valid));
+    position = circuit.total({circuit.scale(position, valid.high + 1), circuit.clamp(subscript, valid)});
+  }
+  if (entries.empty()) return Circuit::no;
+  if (const auto known = circuit.known(position))
+    return circuit.constant(machine_integer(entries[static_cast<size_t>(*known)]));
+  spend(entries.size() / 8);
+  std::vector<int64_t> numbers(entries.size());
+  std::transform(entries.begin(), entries.end(), numbers.begin(), machine_integer);
+  return circuit.table(numbers, position);
+}
+
+}  // namespace pagoda::native

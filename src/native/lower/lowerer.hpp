@@ -1,0 +1,141 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <tuple>
+#include <unordered_map>
+
+#include "model/inspect.hpp"
+#include "native/circuit/circuit.hpp"
+#include "native/lower/cells.hpp"
+
+namespace pagoda::native {
+
+// An expression as a circuit. `trouble` holds at least wherever the interpreter would fault, and wherever
+// a machine integer would not do; elsewhere `value` is right.
+struct Term {
+  Id value = Circuit::no;
+  Id trouble = Circuit::no;
+};
+
+struct Write {
+  size_t array = 0;
+  Id address = 0;
+  Id value = 0;
+  friend auto operator<=>(const Write&, const Write&) = default;
+};
+
+// A state as the rules see it: a packed one, and the stores made since, in order.
+struct Frame {
+  bool next = false;
+  View view = View::inner;
+  std::vector<Write> writes = {};
+  friend auto operator<=>(const Frame&, const Frame&) = default;
+};
+
+// The values of a binder: `values[counter]` if there are any, else the counter itself, for each counter
+// from low to high for which `filter`, if there is one, holds it.
+struct Choices {
+  Id low = Circuit::yes;
+  Id high = Circuit::no;
+  std::vector<int64_t> values = {};
+  const model::Domain* filter = nullptr;
+};
+
+// Turns expressions into circuits, for one instance.
+class Lowerer {
+ public:
+  Lowerer(Circuit& circuit, Cells& cells, const Starts& starts, model::Interpreter& interpreter,
+          const Tuning& tuning, Deadline deadline);
+
+  Circuit& circuit;
+  Cells& cells;
+  model::Interpreter& interpreter;
+  const Tuning& tuning;
+  Frame now;
+  Frame next = {true, View::outer};
+  size_t level = 0;  // how many loops are open
+
+  // What is lowered after the cells' ranges change must not reuse what came before.
+  void forget();
+  void spend(uint64_t effort);
+  void bind(const model::Binder& binder, Id value) { slots_[binder.slot] = value; }
+
+  // Those that return an Id add their trouble to the innermost `gather`.
+  Term gather(const std::function<Id()>& lower);
+  Term term(const model::Expr& expr);
+  Id value(const model::Expr& expr);
+  std::vector<Id> values(const std::vector<model::ExprPtr>& exprs);
+  Id contains(const model::Domain& domain, Id value);
+  Id contains(const model::Extent& extent, Id value);
+  void fault_unless(Id condition);
+
+  // Whether it reads no state and only known binders. If so, the interpreter is given their values.
+  bool settle(const model::Domain& domain);
+  Choices choices(const model::Domain& domain);
+  Choices choices(const model::Extent& extent);
+  Range counters(const Choices& choices) const;
+  Id chosen(const Choices& choices, Id counter);
+  Id admitted(const Choices& choices, Id counter);  // for a counter that may be outside the bounds
+
+  void require_cell(size_t variable, const std::vector<Id>& subscripts);
+  Id in_box(size_t array, const std::vector<Id>& subscripts);
+  Id address(size_t array, const std::vector<Id>& subscripts);
+  Id load(const Frame& frame, size_t array, Id address);
+  Id turn(const Frame& frame);
+
+  // Lowers the body of a function, which sees its caller's states and nothing else of it.
+  Term function_body(const std::function<Id()>& lower);
+
+ private:
+  using Signature = std::tuple<size_t, View, std::vector<Range>>;
+
+  Id lower(const model::Expr& expr);
+  Id lower_logic(const model::Expr& expr);
+  Id lower_arithmetic(const model::Expr& expr);
+  Id checked(Kind kind, Id a, Id b);
+  Id when(Id condition, const model::Expr& expr);
+  Id constant_entry(const model::Expr& expr);
+  Id read(const model::Expr& expr);
+
+  Id call(const model::Expr& expr);
+  std::optional<Term> inlined(size_t definition, const std::vector<Id>& arguments);
+  Term function_for(size_t definition, const std::vector<Id>& arguments);
+  Id invoke(const Term& body, const Frame& frame, const std::vector<Id>& arguments);
+  Id materialise(const Frame& frame);
+  Id stuck(const model::Expr& expr);
+
+  struct Folded;
+  Id fold(const model::Expr& expr);
+  Folded fold_from(const model::Expr& expr, size_t binder);
+  Folded fold_term(const model::Expr& expr);
+  std::optional<Folded> fold_unrolled(const model::Expr& expr, size_t binder, const Choices& choices);
+  Folded fold_looped(const model::Expr& expr, size_t binder, const Choices& choices);
+  Folded fold_together(model::Fold fold, const std::vector<Folded>& parts);
+  Id path(const model::Expr& expr);
+
+  struct Inputs;
+  bool is_native(const model::Expr& expr);
+  Id tabulate(const model::Expr& expr);
+  void find_inputs(const model::ExprPtr& expr, Inputs& inputs);
+  std::optional<int64_t> table_entry(const model::Expr& expr, const Inputs& inputs,
+                                     const std::vector<int64_t>& values);
+
+  const model::Reads& reads(const model::Expr& expr);
+  const model::Spec& spec() const { return interpreter.spec(); }
+
+  const Starts& starts_;
+  Deadline deadline_;
+  uint64_t effort_ = 0;
+  std::vector<Id> slots_;
+  std::vector<Id> troubles_;
+  std::unordered_map<const void*, model::Reads> reads_;
+  std::set<const model::Binder*> too_large_;  // to unroll
+  std::set<std::tuple<size_t, bool, bool>> not_inlined_;
+  std::map<std::tuple<size_t, Frame, std::vector<Id>>, Term> inlined_;
+  std::map<Signature, Term> functions_;
+  std::map<size_t, int> versions_;  // of each def, as a function
+  std::map<std::pair<const model::Expr*, std::vector<int64_t>>, std::optional<int64_t>> entries_;
+};
+
+}  // namespace pagoda::native

@@ -1,0 +1,442 @@
+#include "native/lower/moves.hpp"
+
+#include <utility>
+
+#include "native/circuit/facts.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr uint64_t most_unrolled_choices = 100'000;
+constexpr uint64_t most_statement_rounds = 4096;
+constexpr uint64_t least_size_for_a_move = 1200;
+
+// Runs one move symbolically, for each choice of the arguments that it unrolls.
+class MoveLowerer {
+ public:
+  MoveLowerer(Lowerer& lowerer, size_t move, const MoveStyle& style, bool for_stuck)
+      : lowerer_(lowerer),
+        circuit_(lowerer.circuit),
+        facts_(lowerer.circuit),
+        move_(lowerer.interpreter.spec().moves[move]),
+        style_(style),
+        for_stuck_(for_stuck) {
+    rule_.move = move;
+  }
+
+  // None if the unrolled rules would be larger than `most_size`; with no such size it keeps all loops.
+  std::optional<std::vector<Rule>> run(std::optional<uint64_t> most_size) {
+    most_size_ = most_size;
+    if (!move_.player || test(circuit_.equal(lowerer_.turn(lowerer_.now),
+                                             circuit_.constant(static_cast<int64_t>(*move_.player))))) {
+      choose_argument(0, most_size.has_value());
+    }
+    if (too_large()) return std::nullopt;
+    return std::move(rules_);
+  }
+
+ private:
+  bool too_large() const { return most_size_ && (size_ > *most_size_ || choices_ > most_unrolled_choices); }
+
+  void signal(Id condition, uint64_t mark) {
+    if (condition == Circuit::no) return;
+    condition = circuit_.all({active_, facts_.simplify(condition)});
+    if (condition != Circuit::no) rule_.steps.push_back({Step::Action::signal, condition, 0, 0, mark});
+  }
+
+  Id safely(const std::function<Id()>& lower) {
+    const Term term = lowerer_.gather(lower);
+    signal(term.trouble, trouble_mark);
+    return term.value;
+  }
+  Id evaluate(const model::Expr& expr) {
+    return safely([&] { return lowerer_.value(expr); });
+  }
+
+  // A test goes before the loops that it does not depend on, but never before a signal, which it might hide.
+  void place_test(Id condition) {
+    auto place = rule_.steps.end();
+    for (auto step = place; step != rule_.steps.begin() && condition != Circuit::no;) {
+      --step;
+      if (step->action == Step::Action::signal) break;
+      if (step->action != Step::Action::loop) continue;
+      if ((circuit_[condition].locals >> step->mark & 1) != 0) break;
+      place = step;
+    }
+    rule_.steps.insert(place, {Step::Action::test, condition});
+  }
+
+  // False if it never holds.
+  bool test(Id condition) {
+    for (const Id part : circuit_.conjuncts(circuit_.any({circuit_.negation(active_), condition})))
+      place_test(part);
+    facts_.assume(condition);
+    return condition != Circuit::no;
+  }
+
+  bool require(const model::ExprPtr& condition) {
+    const std::vector<model::ExprPtr> parts = model::conjuncts(condition);
+    return std::all_of(parts.begin(), parts.end(),
+                       [&](const model::ExprPtr& part) { return test(evaluate(*part)); });
+  }
+
+  Choices argument_choices(const model::Domain& domain) {
+    Choices options;
+    Id open = Circuit::no;
+    const model::Reach reach = for_stuck_ ? model::Reach{0, true} : style_.reach;
+    safely([&] {
+      if (domain.type.kind == model::Type::Kind::real || domain.type.is_collection())
+        throw Unsupported("a move's argument is not an int");
+      if (lowerer_.settle(domain)) {
+        const model::Interpreter::Sample sample = lowerer_.interpreter.sample(domain, {}, reach);
+        options = lowerer_.choices(sample.extent);
+        open = sample.whole ? Circuit::no : Circuit::yes;
+      } else if (!domain.window || (reach.ignore_finite_windows && model::is_finite(domain))) {
+        options = lowerer_.choices(domain);
+      } else {
+        options = windowed_choices(domain, reach.widening, open);
+      }
+      return Circuit::no;
+    });
+    if (for_stuck_ && open != Circuit::no) throw Unsupported("`stuck` depends on moves outside the windows");
+    signal(open, open_mark);
+    return options;
+  }
+
+  Choices windowed_choices(const model::Domain& domain, int64_t widening, Id& open) {
+    const model::Domain& window = *domain.window;
+    if (domain.kind == model::Domain::Kind::set || window.kind != model::Domain::Kind::range ||
+        !window.high) {
+      throw Unsupported("an argument's window cannot be compiled");
+    }
+    Choices options = {circuit_.offset(lowerer_.value(*window.low), -widening),
+                       circuit_.offset(lowerer_.value(*window.high), widening)};
+    open = Circuit::yes;
+    if (!domain.low) return options;
+    const Id low = lowerer_.value(*domain.low);
+    const Id cut_below = circuit_.at_most(low, options.low, 1);
+    options.low = circuit_.binary(Kind::maximum, options.low, low);
+    if (!domain.high) return options;
+    const Id high = lowerer_.value(*domain.high);
+    open = circuit_.all(
+        {circuit_.at_most(low, high), circuit_.any({cut_below, circuit_.at_most(options.high, high, 1)})});
+    options.high = circuit_.binary(Kind::minimum, options.high, high);
+    return options;
+  }
+
+  void choose_argument(size_t index, bool unroll) {
+    if (index == move_.arguments.size()) return finish(require(move_.guard) && execute(move_.body));
+    const Choices options = argument_choices(*move_.arguments[index].domain);
+    const Range counters = lowerer_.counters(options);
+    if (counters.empty()) return finish(false);
+    const Rule before = rule_;
+    const size_t known = facts_.mark();
+    const auto descend = [&](Id counter, bool unroll_rest) {
+      rule_.arguments.push_back(lowerer_.chosen(options, counter));
+      lowerer_.bind(move_.arguments[index], rule_.arguments.back());
+      if (!options.filter ||
+          test(lowerer_.gather([&] { return lowerer_.admitted(options, counter); }).value)) {
+        choose_argument(index + 1, unroll_rest);
+      } else {
+        finish(false);
+      }
+      rule_ = before;
+      facts_.forget(known);
+    };
+    const bool fixed = circuit_.known(options.low) && circuit_.known(options.high);
+    if (fixed && (unroll || counters.single())) {
+      for (int64_t i = counters.low; i <= counters.high && !too_large(); ++i, ++choices_)
+        descend(circuit_.constant(i), unroll);
+      return;
+    }
+    const size_t level = lowerer_.level++;
+    const Id counter = circuit_.local(level, counters);
+    rule_.steps.push_back({Step::Action::loop, counter, options.low, options.high, level});
+    facts_.assume(
+        circuit_.all({circuit_.at_most(options.low, counter), circuit_.at_most(counter, options.high)}));
+    descend(counter, unroll && !style_.ordered);
+    --lowerer_.level;
+  }
+
+  // False once the rest cannot be reached.
+  bool execute(const model::Block& block) {
+    return std::all_of(block.begin(), block.end(),
+                       [&](const model::Statement& statement) { return execute(statement); });
+  }
+
+  bool execute(const model::Statement& statement) {
+    using StatementKind = model::Statement::Kind;
+    switch (statement.kind) {
+      case StatementKind::assign: assign(statement); return true;
+      case StatementKind::let: lowerer_.bind(statement.binder, evaluate(*statement.value)); return true;
+      case StatementKind::require: return require(statement.value);
+      case StatementKind::branch:
+        return branch(evaluate(*statement.value), statement.body, statement.otherwise);
+      case StatementKind::loop: return repeat(statement);
+    }
+    return true;
+  }
+
+  // The stores that the block makes where the condition holds. If it makes the move illegal, a test says so.
+  std::vector<Write> execute_under(Id condition, const model::Block& block) {
+    std::vector<Write>& writes = lowerer_.now.writes;
+    const auto before = static_cast<ptrdiff_t>(writes.size());
+    const size_t known = facts_.mark();
+    const Id outer = std::exchange(active_, circuit_.all({active_, condition}));
+    facts_.assume(condition);
+    execute(block);
+    facts_.forget(known);
+    active_ = outer;
+    std::vector<Write> made(writes.begin() + before, writes.end());
+    writes.erase(writes.begin() + before, writes.end());
+    return made;
+  }
+
+  bool branch(Id condition, const model::Block& then, const model::Block& otherwise) {
+    if (circuit_.known(condition)) return execute(condition == Circuit::yes ? then : otherwise);
+    const Id opposite = circuit_.negation(condition);
+    const std::vector<Write> first = execute_under(condition, then);
+    const std::vector<Write> second = execute_under(opposite, otherwise);
+    for (const bool taken : {true, false}) {
+      for (Write write : taken ? first : second) {
+        const Id kept = lowerer_.load(lowerer_.now, write.array, write.address);
+        write.value = taken ? circuit_.choose(condition, write.value, kept)
+                            : circuit_.choose(condition, kept, write.value);
+        lowerer_.now.writes.push_back(write);
+      }
+    }
+    return true;
+  }
+
+  bool repeat(const model::Statement& statement) {
+    Choices options;
+    safely([&] {
+      options = lowerer_.choices(*statement.binder.domain);
+      return Circuit::no;
+    });
+    const Range counters = {facts_.range(options.low).low, facts_.range(options.high).high};
+    if (counters.size() > most_statement_rounds) throw Unsupported("a `for` loop is too long to compile");
+    // The domain is read once, before the body can change the state.
+    std::vector<Id> present;
+    for (int64_t i = counters.low; i <= counters.high; ++i) {
+      present.push_back(
+          lowerer_.gather([&] { return lowerer_.admitted(options, circuit_.constant(i)); }).value);
+    }
+    for (int64_t i = counters.low; i <= counters.high; ++i) {
+      lowerer_.bind(statement.binder, lowerer_.chosen(options, circuit_.constant(i)));
+      if (!branch(present[static_cast<size_t>(i - counters.low)], statement.body, {})) return false;
+    }
+    return true;
+  }
+
+  void assign(const model::Statement& statement) {
+    std::vector<std::vector<Id>> subscripts;
+    std::vector<Id> values;
+    safely([&] {
+      for (const model::ExprPtr& target : statement.targets)
+        subscripts.push_back(lowerer_.values(target->operands));
+      values = lowerer_.values(statement.values);
+      return Circuit::no;
+    });
+    for (size_t i = 0; i < values.size(); ++i) store(statement.targets[i]->index, subscripts[i], values[i]);
+  }
+
+  void store(size_t array, const std::vector<Id>& subscripts, Id value) {
+    const model::Variable& variable = lowerer_.interpreter.spec().variables[array];
+    Cells& cells = lowerer_.cells;
+    safely([&] {
+      lowerer_.require_cell(array, subscripts);
+      for (size_t k = 0; k < subscripts.size(); ++k) lowerer_.bind(variable.indices[k], subscripts[k]);
+      lowerer_.fault_unless(lowerer_.contains(*variable.domain, value));
+      return Circuit::no;
+    });
+    const Id stored = lowerer_.in_box(array, subscripts);
+    if (lowerer_.interpreter.instance().layout[array].sparse) {
+      std::vector<Range> ranges(subscripts.size());
+      for (size_t k = 0; k < ranges.size(); ++k) ranges[k] = facts_.range(subscripts[k]);
+      if (!for_stuck_) cells.note_subscripts(array, ranges);
+      signal(circuit_.negation(stored), trouble_mark);
+    }
+    if (stored == Circuit::no) return;
+    const Id address = lowerer_.address(array, subscripts);
+    lowerer_.now.writes.push_back({array, address, value});
+    if (for_stuck_) return;
+    const Range addresses = facts_.range(address);
+    cells.note_store(addresses, facts_.range(value));
+    Range room = {-saturation, saturation};
+    for (int64_t at = addresses.low; at <= addresses.high; ++at) {
+      const Cell& cell = cells[static_cast<size_t>(at)];
+      if (cell.room.low != cell.domain.low) room.low = std::max(room.low, cell.room.low);
+      if (cell.room.high != cell.domain.high) room.high = std::min(room.high, cell.room.high);
+    }
+    signal(circuit_.negation(circuit_.inside(value, room)), outgrown_mark);
+  }
+
+  // Drops the stores that a later one overwrites, and those that change nothing.
+  std::vector<Write> effect() {
+    std::vector<Write> writes = std::exchange(lowerer_.now.writes, {});
+    if (const std::optional<size_t> turn = lowerer_.cells.turn(); turn && !for_stuck_) {
+      const Id after = move_.player ? circuit_.constant(*move_.player == 0 ? 1 : 0)
+                                    : circuit_.negation(lowerer_.turn(lowerer_.now));
+      writes.push_back({lowerer_.cells[*turn].array, circuit_.constant(static_cast<int64_t>(*turn)), after});
+      lowerer_.cells.note_store(Range::of(static_cast<int64_t>(*turn)), circuit_.range(after));
+    }
+    std::set<Id> overwritten;
+    std::set<size_t> computed;  // arrays with a store whose cell is not fixed
+    std::vector<Write> kept;
+    for (auto write = writes.rbegin(); write != writes.rend(); ++write) {
+      if (!circuit_.known(write->address)) computed.insert(write->array);
+      if (overwritten.insert(write->address).second) kept.push_back(*write);
+    }
+    std::reverse(kept.begin(), kept.end());
+    std::erase_if(kept, [&](const Write& write) {
+      return !computed.contains(write.array) &&
+             write.value == lowerer_.load(lowerer_.now, write.array, write.address);
+    });
+    return kept;
+  }
+
+  void finish(bool playable) {
+    Rule rule = rule_;
+    if (playable) rule.writes = effect();
+    lowerer_.now.writes.clear();
+    const auto never = [](const Step& step) {
+      return step.action == Step::Action::test && step.node == Circuit::no;
+    };
+    const auto dead_end = std::find_if(rule.steps.begin(), rule.steps.end(), never);
+    if (!playable || dead_end != rule.steps.end()) {
+      rule.steps.erase(dead_end, rule.steps.end());
+      while (!rule.steps.empty() && rule.steps.back().action != Step::Action::signal) rule.steps.pop_back();
+      if (rule.steps.empty()) return;
+      rule.steps.push_back({Step::Action::test, Circuit::no});
+      rule.writes.clear();
+      if (!rules_.empty() && rules_.back().steps == rule.steps) return;
+    }
+    size_ += size_of(rule);
+    rules_.push_back(std::move(rule));
+  }
+
+  // A rule that only tests and sets cells becomes a line of a table.
+  uint64_t size_of(const Rule& rule) const {
+    uint64_t size = 4;
+    bool plain = true;
+    for (const Step& step : rule.steps) {
+      size += circuit_[step.node].size + (step.action == Step::Action::loop ? 40 : 0);
+      plain = plain && step.action == Step::Action::test && circuit_[step.node].size <= 2;
+    }
+    for (const Write& write : rule.writes) {
+      size += circuit_[write.address].size + circuit_[write.value].size + 4;
+      plain = plain && circuit_.known(write.address) &&
+              (circuit_.known(write.value) || circuit_.negated(write.value)) &&
+              circuit_[write.value].size <= 2;
+    }
+    return plain ? 1 : std::min(size, most_unrolled_choices);
+  }
+
+  Lowerer& lowerer_;
+  Circuit& circuit_;
+  Facts facts_;
+  const model::Move& move_;
+  const MoveStyle& style_;
+  bool for_stuck_;
+  Rule rule_;
+  std::vector<Rule> rules_;
+  Id active_ = Circuit::yes;  // the conditions of the branches that the statement at hand is in
+  std::optional<uint64_t> most_size_;
+  uint64_t size_ = 0;
+  uint64_t choices_ = 0;
+};
+
+// Whether the rule gives a move, and whether trying it meets trouble.
+Term outcome_of(const Rule& rule, Circuit& circuit) {
+  Term rest = {Circuit::yes, Circuit::no};
+  for (auto step = rule.steps.rbegin(); step != rule.steps.rend(); ++step) {
+    if (step->action == Step::Action::signal) {
+      rest.trouble = circuit.any({step->node, rest.trouble});
+      continue;
+    }
+    for (Id* part : {&rest.value, &rest.trouble}) {
+      *part = step->action == Step::Action::test
+                  ? circuit.all({step->node, *part})
+                  : circuit.fold(Reduction::any, step->mark, step->low, step->high, *part);
+    }
+  }
+  return rest;
+}
+
+}  // namespace
+
+std::vector<Rule> lower_moves(Lowerer& lowerer, const MoveStyle& style, std::set<size_t>& looped) {
+  std::vector<Rule> rules;
+  const size_t count = lowerer.interpreter.spec().moves.size();
+  for (size_t move = 0; move < count; ++move) {
+    std::optional<std::vector<Rule>> made;
+    if (lowerer.tuning.unrolling && !looped.contains(move)) {
+      made = MoveLowerer(lowerer, move, style, false)
+                 .run(std::max(least_size_for_a_move, style.most_size / count));
+    }
+    if (!made) {
+      looped.insert(move);
+      made = MoveLowerer(lowerer, move, style, false).run(std::nullopt);
+    }
+    rules.insert(rules.end(), made->begin(), made->end());
+  }
+  return rules;
+}
+
+Id lower_stuck(Lowerer& lowerer) {
+  Circuit& circuit = lowerer.circuit;
+  const Term ended = lower_ending(lowerer).ended;
+  std::vector<Id> possible;
+  std::vector<Id> troubles;
+  const MoveStyle style;
+  const size_t count = lowerer.interpreter.spec().moves.size();
+  for (size_t move = 0; move < count; ++move) {
+    std::optional<std::vector<Rule>> rules;
+    if (lowerer.tuning.unrolling) rules = MoveLowerer(lowerer, move, style, true).run(least_size_for_a_move);
+    if (!rules) rules = MoveLowerer(lowerer, move, style, true).run(std::nullopt);
+    for (const Rule& rule : *rules) {
+      const Term outcome = outcome_of(rule, circuit);
+      possible.push_back(outcome.value);
+      troubles.push_back(outcome.trouble);
+    }
+  }
+  lowerer.fault_unless(circuit.negation(
+      circuit.any({ended.trouble, circuit.all({circuit.negation(ended.value), circuit.any(troubles)})})));
+  return circuit.any({ended.value, circuit.negation(circuit.any(possible))});
+}
+
+Ending lower_ending(Lowerer& lowerer) {
+  Circuit& circuit = lowerer.circuit;
+  const model::Spec& spec = lowerer.interpreter.spec();
+  const auto code = [&](model::Outcome outcome) { return circuit.constant(static_cast<int64_t>(outcome)); };
+  const auto condition_of = [&](const model::ExprPtr& condition) {
+    return condition ? lowerer.term(*condition) : Term{Circuit::yes};
+  };
+  const auto first_of = [&](const Term& condition, Id later) {
+    return circuit.any({condition.trouble, circuit.all({circuit.negation(condition.value), later})});
+  };
+  Ending ending = {{}, code(model::Outcome::loss)};
+  for (auto rule = spec.stuck_rules.rbegin(); rule != spec.stuck_rules.rend(); ++rule) {
+    const Term condition = condition_of(rule->condition);
+    ending.outcome = circuit.choose(condition.value, code(rule->outcome), ending.outcome);
+    ending.stuck_trouble = first_of(condition, ending.stuck_trouble);
+  }
+  for (auto rule = spec.end_rules.rbegin(); rule != spec.end_rules.rend(); ++rule) {
+    const Term condition = condition_of(rule->condition);
+    Id outcome = code(model::Outcome::draw);
+    if (rule->winner) {
+      const Id to_move =
+          circuit.equal(lowerer.turn(lowerer.now), circuit.constant(static_cast<int64_t>(*rule->winner)));
+      outcome = circuit.choose(to_move, code(model::Outcome::win), code(model::Outcome::loss));
+    }
+    ending.outcome = circuit.choose(condition.value, outcome, ending.outcome);
+    ending.ended = {circuit.any({condition.value, ending.ended.value}),
+                    first_of(condition, ending.ended.trouble)};
+  }
+  ending.ended.trouble = Facts(circuit).simplify(ending.ended.trouble);
+  ending.stuck_trouble = Facts(circuit).simplify(ending.stuck_trouble);
+  return ending;
+}
+
+}  // namespace pagoda::native

@@ -1,0 +1,132 @@
+#include "native/lower/program.hpp"
+
+#include "native/circuit/facts.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr int narrow_rounds = 10;
+constexpr int most_rounds = 24;
+
+// Lowers the rules again and again until they store nothing new in any cell. The last round is then an
+// induction: from states within the cells' ranges, moves lead only to such states.
+void find_rules(Program& program, Lowerer& lowerer, const MoveStyle& style) {
+  Cells& cells = program.cells;
+  std::set<size_t> looped;
+  int rounds = 0;
+  const auto lower = [&] {
+    if (++rounds > most_rounds) throw Unsupported("the variables' ranges cannot be bounded");
+    lowerer.forget();
+    program.rules = lower_moves(lowerer, style, looped);
+  };
+  const auto& layout = program.game.instance->layout;
+  if (std::any_of(layout.begin(), layout.end(),
+                  [](const model::VariableLayout& one) { return one.sparse; })) {
+    do {
+      cells.open_ranges();
+      lower();
+    } while (cells.grow_boxes());
+    cells.close_ranges();
+    rounds = 0;
+  }
+  do {
+    if (!program.tuning.narrowing || rounds == narrow_rounds) cells.open_ranges();
+    cells.take_growth();
+    lower();
+  } while (cells.take_growth());
+  program.ending = lower_ending(lowerer);
+}
+
+Id lower_windows(Lowerer& lowerer) {
+  Circuit& circuit = lowerer.circuit;
+  std::vector<Id> conditions;
+  for (size_t index = 0; index < lowerer.cells.size(); ++index) {
+    const Cell& cell = lowerer.cells[index];
+    const Id value =
+        lowerer.load({false, View::outer}, cell.array, circuit.constant(static_cast<int64_t>(index)));
+    conditions.push_back(circuit.inside(value, cell.window));
+    if (cell.window_values.empty()) continue;
+    conditions.push_back(
+        lowerer.contains(model::Extent::set({cell.window_values.begin(), cell.window_values.end()}), value));
+  }
+  return circuit.all(conditions);
+}
+
+Term lower_probe(const Probe& probe, const std::vector<Rule>& rules, Lowerer& lowerer) {
+  Circuit& circuit = lowerer.circuit;
+  for (size_t i = 0; probe.after && i < probe.after->arguments.size(); ++i) {
+    Range range;
+    for (const Rule& rule : rules) {
+      if (rule.move == probe.after->move && rule.can_play())
+        range = range.join(circuit.range(rule.arguments[i]));
+    }
+    if (range.empty()) return {};
+    lowerer.bind(probe.after->arguments[i], circuit.argument(i, range));
+  }
+  lowerer.now = {false, probe.on_moves ? View::inner : View::outer};
+  Term term = probe.expr ? lowerer.term(*probe.expr) : Term{Circuit::yes};
+  if (probe.negated) term.value = circuit.negation(term.value);
+  term.trouble = Facts(circuit).simplify(term.trouble);
+  return term;
+}
+
+void measure_rules(Program& program) {
+  const Circuit& circuit = program.circuit;
+  if (program.ending.ended.trouble != Circuit::no || program.ending.stuck_trouble != Circuit::no)
+    program.marks |= trouble_mark;
+  program.cost += circuit[program.ending.ended.value].cost;
+  for (const Rule& rule : program.rules) {
+    uint64_t trips = 1;
+    for (const Step& step : rule.steps) {
+      if (step.action == Step::Action::loop) trips = capped_product(trips, circuit.range(step.node).size());
+      if (step.action == Step::Action::signal) program.marks |= step.mark;
+      program.cost = capped_sum(program.cost, capped_product(trips, circuit[step.node].cost));
+    }
+    if (rule.can_play()) program.most_moves = capped_sum(program.most_moves, trips);
+    program.cost = capped_sum(program.cost, capped_product(trips, 4));
+  }
+}
+
+}  // namespace
+
+Program::Program(const Game& game, const Starts& starts, std::vector<Probe> probes, const MoveStyle& style,
+                 int64_t guess, const Tuning& tuning, const Deadline& deadline)
+    : game(game),
+      starts(starts),
+      tuning(tuning),
+      interpreter(game.instance, deadline),
+      cells(this->game, starts, guess, interpreter),
+      probes(std::move(probes)) {
+  Lowerer lowerer(circuit, cells, starts, interpreter, tuning, deadline);
+  try {
+    find_rules(*this, lowerer, style);
+    within_windows = lower_windows(lowerer);
+    for (const Probe& probe : this->probes) probe_terms.push_back(lower_probe(probe, rules, lowerer));
+  } catch (const model::Fault&) {
+    throw Unsupported("a domain is faulty");
+  }
+  measure_rules(*this);
+}
+
+std::vector<Id> Program::roots() const {
+  std::vector<Id> ids = {ending.ended.value, ending.ended.trouble, ending.outcome, ending.stuck_trouble,
+                         within_windows};
+  for (const Term& term : probe_terms) ids.insert(ids.end(), {term.value, term.trouble});
+  for (const Rule& rule : rules) {
+    for (const Step& step : rule.steps) ids.insert(ids.end(), {step.node, step.low, step.high});
+    for (const Write& write : rule.writes) ids.insert(ids.end(), {write.address, write.value});
+    ids.insert(ids.end(), rule.arguments.begin(), rule.arguments.end());
+  }
+  return ids;
+}
+
+void try_all_moves(model::Interpreter& interpreter, const model::State& state, const model::Reach& reach) {
+  bool moved = false;
+  const auto note = [&](const model::Action&, model::State&&) { return moved = true; };
+  if (interpreter.for_each_move(state, note, reach) == model::Coverage::all && !moved &&
+      !interpreter.declared_outcome(state)) {
+    interpreter.stuck_outcome(state);
+  }
+}
+
+}  // namespace pagoda::native

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "native/lower/moves.hpp"
+
+namespace pagoda::native {
+
+// An expression that generated code evaluates for the search.
+struct Probe {
+  model::ExprPtr expr;  // null is true
+  bool negated = false;
+  bool on_moves = false;  // it is read only on moves from states within the windows
+  std::optional<model::MovePattern> after = {};
+};
+
+// All that a search needs of one instance, as circuits. It refers to itself, and so stays where it is.
+struct Program {
+  // `guess` is as for Cells.
+  Program(const Game& game, const Starts& starts, std::vector<Probe> probes, const MoveStyle& style,
+          int64_t guess, const Tuning& tuning, const Deadline& deadline);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  Game game;
+  const Starts& starts;
+  Tuning tuning;
+  model::Interpreter interpreter;
+  Circuit circuit;
+  Cells cells;
+
+  Ending ending;
+  std::vector<Rule> rules;
+  Id within_windows = Circuit::yes;
+  std::vector<Probe> probes;
+  std::vector<Term> probe_terms;  // with `after`, their arguments are the move's
+
+  uint64_t most_moves = 0;  // from one state
+  uint64_t cost = 1;        // of finding them, very roughly
+  uint64_t marks = 0;       // those that finding them may set
+
+  std::vector<Id> roots() const;
+};
+
+// What `trouble_mark` stands for: throws Fault if the rules fault in this state.
+void try_all_moves(model::Interpreter& interpreter, const model::State& state, const model::Reach& reach);
+
+}  // namespace pagoda::native

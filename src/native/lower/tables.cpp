@@ -1,0 +1,146 @@
+// What machine integers cannot do, such as floor(k * phi) or a recursive def, the interpreter does once
+// for each value of the ints that go into it.
+#include "native/lower/lowerer.hpp"
+
+namespace pagoda::native {
+namespace {
+
+constexpr uint64_t most_table_entries = uint64_t{1} << 17;
+
+bool is_machine_type(const model::Type& type) {
+  return type.kind != model::Type::Kind::real && !type.is_collection();
+}
+
+model::ExprPtr with_inputs(const model::ExprPtr& expr, const std::map<const model::Expr*, int64_t>& inputs,
+                           const model::Spec& spec, const std::set<const model::Expr*>& opened) {
+  if (const auto input = inputs.find(expr.get()); input != inputs.end()) {
+    auto literal = std::make_shared<model::Expr>();
+    literal->type = expr->type;
+    literal->value = input->second;
+    return literal;
+  }
+  if (!opened.contains(expr.get())) return expr;
+  if (expr->op == model::Op::call && expr->operands.empty())
+    return with_inputs(spec.definitions[expr->index].body, inputs, spec, opened);
+  auto copy = std::make_shared<model::Expr>(*expr);
+  for (model::ExprPtr& operand : copy->operands) operand = with_inputs(operand, inputs, spec, opened);
+  return copy;
+}
+
+}  // namespace
+
+struct Lowerer::Inputs {
+  struct Input {
+    Id value = 0;
+    const model::Expr* operand = nullptr;  // or else it is a slot
+    size_t slot = 0;
+  };
+  std::vector<Input> list;
+  std::set<const model::Expr*> opened;  // those that have inputs below them
+  const model::Expr* root = nullptr;
+};
+
+bool Lowerer::is_native(const model::Expr& expr) {
+  if (!is_machine_type(expr.type)) throw Unsupported("reals, bags and sequences cannot be compiled");
+  const auto is_exotic = [](const model::ExprPtr& operand) {
+    return operand && !is_machine_type(operand->type);
+  };
+  if (std::any_of(expr.operands.begin(), expr.operands.end(), is_exotic) || expr.op == model::Op::start)
+    return false;
+  if (expr.op == model::Op::call) return !spec().definitions[expr.index].measure;
+  if (expr.op == model::Op::member) return expr.domain->kind != model::Domain::Kind::items;
+  if (expr.op != model::Op::fold || reads(expr).state()) return true;
+  const auto is_listable = [](const model::Binder& binder) {
+    return model::is_finite(*binder.domain) && is_machine_type(binder.domain->type) &&
+           binder.domain->kind != model::Domain::Kind::items;
+  };
+  return !reads(expr).free_slots.empty() &&
+         std::all_of(expr.binders.begin(), expr.binders.end(), is_listable);
+}
+
+void Lowerer::find_inputs(const model::ExprPtr& expr, Inputs& inputs) {
+  spend(1);
+  const model::Reads& read = reads(*expr);
+  if (!read.state() && !read.start && read.free_slots.empty()) return;
+  if (expr.get() != inputs.root && is_machine_type(expr->type)) {
+    inputs.list.push_back({value(*expr), expr.get()});
+    return;
+  }
+  const bool at_start = expr->op == model::Op::start && starts_.single();
+  const bool binds = !expr->binders.empty() || expr->domain;
+  if (at_start || (binds && !read.state() && !read.start)) {
+    for (const size_t slot : read.free_slots) inputs.list.push_back({slots_[slot], nullptr, slot});
+    return;
+  }
+  const model::ExprPtr body = expr->op == model::Op::call ? spec().definitions[expr->index].body : nullptr;
+  const bool opens =
+      body && expr->operands.empty() && !expr->primed && !spec().definitions[expr->index].measure;
+  if (binds || expr->op == model::Op::start || expr->op == model::Op::local ||
+      expr->op == model::Op::variable || (body && !opens && (reads(*body).state() || reads(*body).start))) {
+    throw Unsupported("an expression cannot be compiled or tabulated");
+  }
+  inputs.opened.insert(expr.get());
+  if (opens) find_inputs(body, inputs);
+  for (const model::ExprPtr& operand : expr->operands) find_inputs(operand, inputs);
+}
+
+// None where it faults, or is no machine integer.
+std::optional<int64_t> Lowerer::table_entry(const model::Expr& expr, const Inputs& inputs,
+                                            const std::vector<int64_t>& values) {
+  const auto [entry, added] = entries_.try_emplace({&expr, values});
+  if (!added) return entry->second;
+  spend(32);
+  std::map<const model::Expr*, int64_t> operands;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (inputs.list[i].operand) {
+      operands.emplace(inputs.list[i].operand, values[i]);
+    } else {
+      interpreter.bind({"", inputs.list[i].slot, nullptr}, values[i]);
+    }
+  }
+  try {
+    const model::ExprPtr whole =
+        with_inputs(model::ExprPtr(model::ExprPtr(), &expr), operands, spec(), inputs.opened);
+    const model::Value result = interpreter.evaluate(*whole, {nullptr, nullptr, starts_.listed.data()});
+    if (result.number().is_small() && Range::any().contains(result.number().small()))
+      entry->second = result.number().small();
+  } catch (const model::Fault&) {
+    return std::nullopt;
+  }
+  return entry->second;
+}
+
+Id Lowerer::tabulate(const model::Expr& expr) {
+  Inputs inputs;
+  inputs.root = &expr;
+  find_inputs(model::ExprPtr(model::ExprPtr(), &expr), inputs);
+  std::map<Id, uint64_t> strides;  // an input that occurs twice counts once
+  uint64_t count = 1;
+  Form position;
+  for (const Inputs::Input& input : inputs.list) {
+    if (!strides.emplace(input.value, count).second) continue;
+    const Range range = circuit.range(input.value);
+    position.add(circuit.form(circuit.offset(input.value, -range.low)), count);
+    count = capped_product(count, range.size());
+    if (count > most_table_entries)
+      throw Unsupported("an expression over reals has too many cases to tabulate");
+  }
+  std::vector<int64_t> results(count);
+  std::vector<int64_t> sound(count);
+  std::vector<int64_t> values(inputs.list.size());
+  for (uint64_t place = 0; place < count; ++place) {
+    for (size_t i = 0; i < values.size(); ++i) {
+      const Range range = circuit.range(inputs.list[i].value);
+      values[i] = range.low + static_cast<int64_t>(place / strides[inputs.list[i].value] % range.size());
+    }
+    const std::optional<int64_t> entry = table_entry(expr, inputs, values);
+    results[place] = entry.value_or(0);
+    sound[place] = entry ? 1 : 0;
+  }
+  spend(count);
+  const Id at = circuit.linear(position);
+  fault_unless(circuit.table(sound, at));
+  return circuit.table(results, at);
+}
+
+}  // namespace pagoda::native

@@ -1,0 +1,1 @@
+pagoda_embed(pagoda_native ${CMAKE_CURRENT_LIST_DIR}/code/prelude.c)

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "native/code/kernel.hpp"
+
+namespace pagoda::native {
+
+// Gives each reachable state within the windows a different number below `size()`, in a mixed radix.
+class Index {
+ public:
+  // The smallest that it can find. If all of `sample` has an array as a permutation, or with a fixed number
+  // of cells set, the index may count on that, and checks it for each state.
+  static Index smallest(const Program& program, const Packing& packing, const std::vector<uint64_t>& sample);
+
+  uint64_t size() const { return size_; }  // `saturation` if it is too large to use
+  bool ranks() const { return !permutations_.empty() || !combinations_.empty(); }
+  std::optional<Strides> strides() const;  // unless it ranks
+
+  // False if some state is not of the kind that the sample was.
+  bool compute(const uint64_t* states, size_t count, uint64_t* numbers) const;
+
+ private:
+  struct Digit {
+    Field field;  // one cell's, or several in a row
+    uint64_t least = 0;
+    uint64_t stride = 0;
+  };
+  struct Permutation {
+    std::vector<Field> fields;
+    uint64_t values = 0;  // a bit for each
+    uint64_t ranks = 0;   // four bits for each value: how many of them are below it
+    uint64_t stride = 0;
+  };
+  struct Combination {
+    std::vector<uint64_t> masks;  // for each word
+    size_t chosen = 0;            // how many cells are set or, if `inverted`, clear
+    bool inverted = false;
+    std::vector<uint64_t> weights;  // for each bit of the state, as the first, second, ... of those
+    uint64_t stride = 0;
+  };
+
+  void add_digit(const Program& program, const Packing& packing, size_t cell);
+  bool add_permutation(const std::vector<Field>& fields, const std::vector<uint64_t>& sample);
+  bool add_combination(const std::vector<Field>& fields, const std::vector<uint64_t>& sample);
+  bool rank(const Permutation& permutation, const uint64_t* states, size_t count, uint64_t* numbers) const;
+  bool rank(const Combination& combination, const uint64_t* states, size_t count, uint64_t* numbers) const;
+
+  size_t words_ = 1;
+  uint64_t size_ = 1;
+  std::vector<Digit> digits_;
+  std::vector<Permutation> permutations_;
+  std::vector<Combination> combinations_;
+  Strides strides_;
+};
+
+}  // namespace pagoda::native

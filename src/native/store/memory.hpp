@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+
+namespace pagoda::native {
+
+class OutOfMemory : public std::exception {};
+
+// The memory that one search may use. Threads may share it.
+class Budget {
+ public:
+  Budget(size_t limit, bool huge_pages) : limit_(limit), huge_pages_(huge_pages) {}
+
+  void charge(size_t bytes);  // throws OutOfMemory
+  void refund(size_t bytes) { used_ -= bytes; }
+  size_t used() const { return used_; }
+  size_t limit() const { return limit_; }
+  size_t left() const { return limit_ - std::min(limit_, used()); }
+  bool huge_pages() const { return huge_pages_; }
+
+ private:
+  size_t limit_;
+  bool huge_pages_;
+  std::atomic<size_t> used_ = 0;
+};
+
+// Zeroed memory, charged to a budget. Forked children do not inherit a large piece.
+class Pages {
+ public:
+  Pages() = default;
+  Pages(Budget& budget, size_t bytes);
+  Pages(Pages&& other) noexcept { swap(other); }
+  Pages& operator=(Pages&& other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~Pages();
+
+  size_t bytes() const { return bytes_; }
+  template <typename T>
+  T* as() const {
+    return static_cast<T*>(data_);
+  }
+
+ private:
+  void swap(Pages& other) noexcept;
+
+  Budget* budget_ = nullptr;
+  size_t bytes_ = 0;
+  void* data_ = nullptr;
+  void* mapping_ = nullptr;  // null if it came from the heap
+};
+
+}  // namespace pagoda::native
