@@ -119,7 +119,10 @@ void Elaborator::players(const Declaration& written) {
 void Elaborator::type(const Declaration& written) {
   terms_.place = {access::none, "a type"};
   if (RegionPtr tuples = terms_.region(*written.domain)) {
-    terms_.scope.declare(written.name, Symbol::Kind::region, 0, nullptr, std::move(tuples));
+    if (tuples->holds)
+      fail(written.domain->span, "a type of tuples must be a whole box",
+           "write `box(...)`, or use the shape itself");
+    declare_region(written.name, tuples);
     return;
   }
   terms_.place.allowed = access::rules;
@@ -141,8 +144,7 @@ void Elaborator::shape(const Declaration& written) {
   if (drawing.cells.empty()) fail(written.span, "this shape has no cell", "`#` is a cell and `.` a hole");
   terms_.count_drawn_cells(static_cast<size_t>(drawing.width) * static_cast<size_t>(drawing.height),
                            written.span);
-  terms_.scope.declare(written.name, Symbol::Kind::region, 0, nullptr,
-                       drawn_region(spec_, written.name.text, drawing, written.span));
+  declare_region(written.name, drawn_region(spec_, written.name.text, drawing, written.span));
 }
 
 // False if the variable is not a bag of tuples.
@@ -158,20 +160,18 @@ bool Elaborator::tuple_bag(const Declaration& written) {
          "write `box(...)` for the rectangle round a shape");
   if (!written.value)
     fail(written.span, "a bag of tuples needs a starting value", "add `= {}`, or list its tuples");
-  const size_t index = spec_.variables.size();
-  Region bag = *box_region(tuples->sides);
-  bag.copies = make_reference(Op::variable, int_type, index, {}, written.name.span);
+
+  const RegionPtr bag = bag_region(tuples->sides, spec_.variables.size(), written.name.span);
   const Sweep cells =
-      sweep_box(terms_.typing, bag, std::vector<std::string>(bag.sides.size()), true, domain.span);
+      sweep_box(terms_.typing, *bag, std::vector<std::string>(bag->sides.size()), true, domain.span);
   std::for_each(cells.binders.begin(), cells.binders.end(),
                 [&](const Binder& each) { check_index(*each.domain); });
-  const TupleBagStart start = terms_.starting_copies(bag, cells.tuple, *written.value);
+  const TupleBagStart start = terms_.starting_copies(*bag, cells.tuple, *written.value);
   spec_.variables.push_back({written.name.text, cells.binders,
                              range_domain(make_literal(int_type, 0, domain.span), nullptr, domain.span),
                              start.copies, written.span});
   if (start.check) spec_.start_conditions.push_back(start.check);
-  terms_.scope.declare(written.name, Symbol::Kind::variable, index, nullptr,
-                       std::make_shared<const Region>(std::move(bag)));
+  declare_region(written.name, bag);
   return true;
 }
 

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "support/files.hpp"
 #include "syntax/limits.hpp"
@@ -16,6 +18,15 @@ std::string identity_of(const std::string& path) {
   std::error_code error;
   const std::filesystem::path resolved = std::filesystem::weakly_canonical(path, error);
   return error ? path : resolved.string();
+}
+
+// What the elaborator adds to a spec has a name that no spec can write.
+bool is_hidden(const std::string& name) { return name.find('.') != std::string::npos; }
+
+void add_region(Scope& scope, const syntax::Name& name, const RegionPtr& region) {
+  const ExprPtr& copies = region->copies;
+  scope.declare(name, copies ? Symbol::Kind::variable : Symbol::Kind::region, copies ? copies->index : 0,
+                nullptr, region);
 }
 
 bool is_taken(Declared kind, Elaborator::Reading reading) {
@@ -34,7 +45,8 @@ bool leaves_game_alone(Declared kind) {
 template <typename Named>
 void declare_all(Scope& scope, const std::vector<Named>& list, Symbol::Kind kind) {
   for (size_t i = 0; i < list.size(); ++i) {
-    if (scope.find(list[i].name) == nullptr) scope.declare({list[i].name, list[i].span}, kind, i);
+    if (!is_hidden(list[i].name) && scope.find(list[i].name) == nullptr)
+      scope.declare({list[i].name, list[i].span}, kind, i);
   }
 }
 
@@ -49,6 +61,7 @@ Elaborator::Elaborator() = default;
 
 Elaborator::Elaborator(const model::Spec& earlier) : spec_(earlier), well_formed_stated_(true) {
   Scope& scope = terms_.scope;
+  restore_regions();
   declare_all(scope, spec_.parameters, Symbol::Kind::parameter);
   declare_all(scope, spec_.constants, Symbol::Kind::constant);
   declare_all(scope, spec_.variables, Symbol::Kind::variable);
@@ -56,7 +69,7 @@ Elaborator::Elaborator(const model::Spec& earlier) : spec_(earlier), well_formed
   declare_all(scope, spec_.types, Symbol::Kind::type);
   for (size_t i = 0; i < spec_.enumerations.size(); ++i) {
     const model::Enumeration& enumeration = spec_.enumerations[i];
-    if (enumeration.name.find('.') != std::string::npos) continue;  // borrowed from another spec
+    if (is_hidden(enumeration.name)) continue;
     if (i != spec_.players) scope.declare({enumeration.name, {}}, Symbol::Kind::enumeration, i);
     std::vector<syntax::Name> members;
     members.reserve(enumeration.members.size());
@@ -66,6 +79,30 @@ Elaborator::Elaborator(const model::Spec& earlier) : spec_(earlier), well_formed
   declare_all(moves_, spec_.moves);
   declare_all(strategies_, spec_.strategies);
   declare_all(claims_, spec_.claims);
+}
+
+// The IR has no tuples, so each side is kept as a type called "NAME.", from which the region can be restored.
+void Elaborator::declare_region(const syntax::Name& name, const RegionPtr& region) {
+  add_region(terms_.scope, name, region);
+  for (const DomainPtr& side : region->sides) spec_.types.push_back({name.text + ".", side, name.span});
+}
+
+void Elaborator::restore_regions() {
+  std::map<std::string, std::vector<DomainPtr>> sides;
+  for (const model::NamedDomain& type : spec_.types) {
+    if (is_hidden(type.name)) sides[type.name.substr(0, type.name.size() - 1)].push_back(type.domain);
+  }
+  for (size_t i = 0; i < spec_.constants.size(); ++i) {
+    const model::Constant& table = spec_.constants[i];
+    if (sides.erase(table.name) > 0)
+      add_region(terms_.scope, {table.name, table.span}, table_region(spec_, i));
+  }
+  for (size_t i = 0; i < spec_.variables.size(); ++i) {
+    const model::Variable& bag = spec_.variables[i];
+    if (auto entry = sides.extract(bag.name))
+      add_region(terms_.scope, {bag.name, bag.span}, bag_region(entry.mapped(), i, bag.span));
+  }
+  for (const auto& [name, box] : sides) add_region(terms_.scope, {name, {}}, box_region(box));
 }
 
 syntax::Parser Elaborator::parser_for(const std::shared_ptr<const Source>& source) {

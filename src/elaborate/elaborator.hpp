@@ -24,6 +24,8 @@ class Elaborator {
  private:
   // elaborator.cpp
   syntax::Parser parser_for(const std::shared_ptr<const Source>& source);
+  void declare_region(const syntax::Name& name, const RegionPtr& region);
+  void restore_regions();
   void begin(const std::shared_ptr<const Source>& source, const syntax::Declaration& game);
   void declare(const syntax::Declaration& written);
   std::shared_ptr<const Source> open_beside(const syntax::Name& path);

@@ -142,6 +142,13 @@ RegionPtr box_region(std::vector<DomainPtr> sides) {
   return std::make_shared<const Region>(std::move(region));
 }
 
+RegionPtr bag_region(std::vector<DomainPtr> sides, size_t variable, const Span& span) {
+  Region region;
+  region.sides = std::move(sides);
+  region.copies = make_reference(Op::variable, int_type, variable, {}, span);
+  return std::make_shared<const Region>(std::move(region));
+}
+
 RegionPtr drawn_region(model::Spec& spec, const std::string& name, const shapes::Drawing& drawing,
                        const Span& span) {
   const auto width = static_cast<size_t>(drawing.width);
@@ -150,12 +157,22 @@ RegionPtr drawn_region(model::Spec& spec, const std::string& name, const shapes:
   const ExprPtr filled = make_literal(bool_type, 1, span);
   for (const shapes::Cell& cell : drawing.cells)
     entries[static_cast<size_t>(cell.x) * height + static_cast<size_t>(cell.y)] = filled;
-  const ExprPtr table = make_reference(Op::constant, bool_type, spec.constants.size(), {}, span);
+
   spec.constants.push_back({name, bool_type, {width, height}, std::move(entries), {}, nullptr, span});
+  return table_region(spec, spec.constants.size() - 1);
+}
+
+RegionPtr table_region(const model::Spec& spec, size_t constant) {
+  const model::Constant& cells = spec.constants[constant];
+  const size_t height = cells.shape[1];
   Region region;
-  region.sides = {first_numbers(width, span), first_numbers(height, span)};
-  region.drawn = drawing.cells;
-  if (drawing.cells.size() < width * height) {
+  region.sides = {first_numbers(cells.shape[0], cells.span), first_numbers(height, cells.span)};
+  for (size_t i = 0; i < cells.entries.size(); ++i) {
+    if (cells.entries[i]->value.truth())
+      region.drawn.push_back({static_cast<int>(i / height), static_cast<int>(i % height)});
+  }
+  if (region.drawn.size() < cells.entries.size()) {
+    const ExprPtr table = make_reference(Op::constant, bool_type, constant, {}, cells.span);
     region.holds = [table](const Tuple& tuple, const Span& at) { return subscripted(table, tuple, at); };
   }
   return std::make_shared<const Region>(std::move(region));

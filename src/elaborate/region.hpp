@@ -43,6 +43,8 @@ Sweep sweep_box(Typing& typing, const Region& region, const std::vector<std::str
                 bool keep_windows, const Span& span);
 
 RegionPtr box_region(std::vector<DomainPtr> sides);
+RegionPtr bag_region(std::vector<DomainPtr> sides, size_t variable, const Span& span);
+RegionPtr table_region(const model::Spec& spec, size_t constant);  // as `drawn_region` made it
 // Each of these adds the tables that it needs to the constants of `spec`.
 RegionPtr drawn_region(model::Spec& spec, const std::string& name, const shapes::Drawing& drawing,
                        const Span& span);

@@ -179,3 +179,11 @@ TEST_CASE("extending a spec keeps its names and slots") {
   CHECK(hints.lemmas == std::vector<size_t>{2});
   CHECK_THROWS_AS(pagoda::elaborate::extend(spec, "init n == 0"), pagoda::InputError);
 }
+
+TEST_CASE("extending a spec keeps its boards, shapes and bags of tuples") {
+  const auto spec =
+      load_text(R"(game G type Board = (0..2, 0..2) shape L = "#.", "##" var b: bag of Board = {(1, 1)})");
+  const auto more =
+      pagoda::elaborate::extend(spec, "const K = count(p in placements(L, Board): true) def all = size(b)");
+  CHECK(model::instantiate(more, {})->constants.back()[0] == 16);
+}

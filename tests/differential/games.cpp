@@ -1,0 +1,154 @@
+#include "differential/games.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
+
+namespace pagoda::differential {
+namespace {
+
+constexpr int64_t never = std::numeric_limits<int64_t>::max() / 2;
+
+std::optional<size_t> winner_at_end(const World::Position& position) {
+  if (position.outcome == model::Outcome::draw) return std::nullopt;
+  return position.outcome == model::Outcome::win ? position.state.turn : 1 - position.state.turn;
+}
+
+// An entry of `known` is empty while its position is on the current path.
+std::optional<PlayLengths> lengths_from(const World& world, size_t here,
+                                        std::map<size_t, std::optional<PlayLengths>>& known) {
+  if (!known.try_emplace(here).second) return known[here];
+  const World::Position& position = world.positions[here];
+  PlayLengths lengths;
+  if (position.edges.empty() && !position.open) lengths.shortest = 0;
+  for (const World::Edge& edge : position.edges) {
+    const std::optional<PlayLengths> rest = lengths_from(world, edge.target, known);
+    if (!rest) return std::nullopt;
+    lengths.longest = std::max(lengths.longest, rest->longest + 1);
+    if (rest->shortest) lengths.shortest = std::min(lengths.shortest.value_or(never), *rest->shortest + 1);
+  }
+  return known[here] = lengths;
+}
+
+// A position, and the move that led to it.
+struct Situation {
+  size_t position = 0;
+  const model::Action* last = nullptr;
+  std::vector<size_t> next;
+  bool forfeit = false;
+};
+
+std::vector<const World::Edge*> allowed_edges(const World& world, model::Interpreter& interpreter,
+                                              const model::Claim& claim, const Situation& situation) {
+  const World::Position& position = world.positions[situation.position];
+  model::StrategyChoice choice;
+  choice.kind = model::StrategyChoice::Kind::any;
+  try {
+    if (claim.strategy && position.state.turn == claim.player && !position.edges.empty()) {
+      choice = interpreter.choose(interpreter.spec().strategies[*claim.strategy], {&position.state},
+                                  situation.last);
+    }
+  } catch (const model::Fault&) {
+    return {};
+  }
+  std::vector<const World::Edge*> edges;
+  for (const World::Edge& edge : position.edges) {
+    const bool named = choice.kind == model::StrategyChoice::Kind::named && choice.action == edge.action;
+    if (named || choice.kind == model::StrategyChoice::Kind::any) edges.push_back(&edge);
+  }
+  return edges;
+}
+
+std::vector<Situation> situations_from(const World& world, model::Interpreter& interpreter,
+                                       const model::Claim& claim, size_t start) {
+  std::vector<Situation> situations = {{start, nullptr, {}}};
+  std::map<std::pair<size_t, const model::Action*>, size_t> places = {{{start, nullptr}, 0}};
+  for (size_t i = 0; i < situations.size(); ++i) {
+    const World::Position& position = world.positions[situations[i].position];
+    for (const World::Edge* edge : allowed_edges(world, interpreter, claim, situations[i])) {
+      const model::Action* last =
+          claim.strategy && position.state.turn != claim.player ? &edge->action : nullptr;
+      const auto [entry, fresh] = places.try_emplace({edge->target, last}, situations.size());
+      if (fresh) situations.push_back({edge->target, last, {}});
+      situations[i].next.push_back(entry->second);
+    }
+    situations[i].forfeit = situations[i].next.empty() && !position.edges.empty();
+  }
+  return situations;
+}
+
+}  // namespace
+
+std::vector<int64_t> distances_from(const World& world, size_t source) {
+  std::vector<int64_t> distances(world.positions.size(), -1);
+  distances[source] = 0;
+  for (const size_t here : world.reachable_from({source})) {
+    for (const World::Edge& edge : world.positions[here].edges) {
+      if (distances[edge.target] < 0) distances[edge.target] = distances[here] + 1;
+    }
+  }
+  return distances;
+}
+
+std::optional<PlayLengths> play_lengths(const World& world, size_t source) {
+  std::map<size_t, std::optional<PlayLengths>> known;
+  return lengths_from(world, source, known);
+}
+
+Winners solve(const World& world) {
+  Winners winners(world.positions.size());
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (size_t here = winners.size(); here-- > 0;) {
+      const World::Position& position = world.positions[here];
+      if (winners[here] || position.leads_to_open) continue;
+      const size_t mover = position.state.turn;
+      const auto won_by = [&](size_t player) {
+        return static_cast<size_t>(
+            std::count_if(position.edges.begin(), position.edges.end(),
+                          [&](const auto& edge) { return winners[edge.target] == player; }));
+      };
+      if (position.edges.empty()) {
+        winners[here] = winner_at_end(position);
+      } else if (won_by(mover) > 0) {
+        winners[here] = mover;
+      } else if (won_by(1 - mover) == position.edges.size()) {
+        winners[here] = 1 - mover;
+      }
+      changed = changed || winners[here];
+    }
+  }
+  return winners;
+}
+
+std::optional<int64_t> moves_needed(const World& world, model::Interpreter& interpreter,
+                                    const model::Claim& claim, size_t start) {
+  const std::vector<Situation> situations = situations_from(world, interpreter, claim, start);
+  if (claim.form == model::Form::never_loses) {
+    const bool can_lose = std::any_of(situations.begin(), situations.end(), [&](const Situation& each) {
+      return each.forfeit ||
+             (each.next.empty() && winner_at_end(world.positions[each.position]) == 1 - claim.player);
+    });
+    return can_lose ? std::nullopt : std::optional<int64_t>(0);
+  }
+  std::vector<int64_t> needed(situations.size(), never);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (size_t i = situations.size(); i-- > 0;) {
+      const World::Position& position = world.positions[situations[i].position];
+      const bool own = position.state.turn == claim.player;
+      std::set<int64_t> options;
+      for (const size_t next : situations[i].next)
+        options.insert(std::min(never, needed[next] + (own ? 1 : 0)));
+      if (options.empty())
+        options.insert(!situations[i].forfeit && winner_at_end(position) == claim.player ? 0 : never);
+      const int64_t best = own && !claim.strategy ? *options.begin() : *options.rbegin();
+      changed = changed || best != needed[i];
+      needed[i] = best;
+    }
+  }
+  return needed[0] == never ? std::nullopt : std::optional(needed[0]);
+}
+
+}  // namespace pagoda::differential

@@ -1,0 +1,29 @@
+#include <doctest/doctest.h>
+
+#include <string>
+
+#include "check/check.hpp"
+#include "elaborate/load.hpp"
+#include "support/files.hpp"
+
+namespace {
+
+// Each block marked `pgd` is a whole spec, whose claims must meet their expectations.
+size_t check_examples(const std::string& page) {
+  const std::string text = pagoda::read_file(page, size_t{1} << 20);
+  const std::string opening = "```pgd\n";
+  size_t examples = 0;
+  for (size_t at = text.find(opening); at != std::string::npos; at = text.find(opening, at), ++examples) {
+    at += opening.size();
+    const std::string example = text.substr(at, text.find("```", at) - at);
+    const auto result = pagoda::check::check_spec(pagoda::elaborate::load_text(example, page), {});
+    CHECK_MESSAGE(pagoda::evidence::standing_of(result) == pagoda::evidence::Standing::met, example);
+  }
+  return examples;
+}
+
+}  // namespace
+
+TEST_CASE("the examples in the language reference hold") { CHECK(check_examples("docs/language.md") >= 9); }
+
+TEST_CASE("the examples in the tutorial hold") { CHECK(check_examples("docs/tutorial.md") >= 6); }

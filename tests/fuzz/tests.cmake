@@ -1,0 +1,13 @@
+# tests/fuzz/run links these with libFuzzer. Other builds only compile them.
+find_package(nlohmann_json REQUIRED)
+foreach(reader IN ITEMS spec board certificate)
+  if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(fuzz_${reader} fuzz/${reader}.cpp)
+    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${reader} OBJECT fuzz/${reader}.cpp)
+  endif()
+endforeach()
+target_link_libraries(fuzz_spec PRIVATE pagoda_elaborate)
+target_link_libraries(fuzz_board PRIVATE pagoda_shapes)
+target_link_libraries(fuzz_certificate PRIVATE pagoda_certificate nlohmann_json::nlohmann_json)
