@@ -8,7 +8,7 @@ namespace pagoda::encode {
 
 namespace {
 
-constexpr Unrolling under_quantifier{.limit = 16, .partly = true};
+constexpr Unrolling under_quantifier{.limit = 64, .partly = true};
 
 bool can_refuse(const model::Block& block) {
   return std::any_of(block.begin(), block.end(), [](const model::Statement& statement) {

@@ -14,7 +14,7 @@ namespace {
 using model::Form;
 using Words = std::vector<std::string>;
 
-// With more cases than this, a proof for all parameters at once is tried first.
+// Fixing the size of a board helps, so up to this many cases are tried before all parameters at once.
 constexpr size_t few_parameter_cases = 16;
 
 Words operator+(Words first, const Words& second) {
@@ -246,8 +246,10 @@ std::vector<Candidate> candidates(const evidence::Question& question, bool quick
 
   const size_t case_count = rules::parameter_cases(question, true, deadline).size();
   std::vector<Words> splits{{}};
+  const auto& variables = question.spec->variables;
+  const bool has_array = std::any_of(variables.begin(), variables.end(), [](const model::Variable& one) { return !one.indices.empty(); });
   if (case_count > 1)
-    splits.insert(case_count <= few_parameter_cases ? splits.begin() : splits.end(), {"cases"});
+    splits.insert(has_array && case_count <= few_parameter_cases ? splits.begin() : splits.end(), {"cases"});
 
   std::vector<Candidate> found;
   for (const Words& split : splits) {

@@ -32,7 +32,7 @@ std::optional<evidence::Trace> real_failure(Attempts& attempts, const Attempt& a
       if (one.meaning != attempt.failed->meaning && !attempt.failed->meaning.ends_with(", " + one.meaning))
         continue;
       const planner::Outcome outcome =
-          planner::prove(one.goal, {.cpu_seconds = glance_seconds}, attempts.deadline());
+          planner::prove(one.goal, {.cpu_seconds = glance_seconds, .fewest_labels = false}, attempts.deadline());
       if (outcome.status == Status::open) return std::nullopt;
       if (!outcome.model) continue;
       auto trace = trace_of(question.spec, one.scene, *outcome.model, attempts.deadline());
@@ -79,15 +79,12 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
   if (blames_hint && is_certain) {
     if (auto play = play_where_hint_fails(attempts, attempt, *trace, thorough)) {
       finding.notes.push_back({Kind::hint_failed,
-                               "your hint fails here: it is not true that " + failed.meaning,
+                               "this step fails: " + failed.meaning,
                                std::move(play)});
       return finding;
     }
   }
-  const std::string lead =
-      is_certain
-          ? "not inductive from this possibly unreachable state: it is not true here that "
-          : "perhaps not inductive from this possibly unreachable state: it may not be true here that ";
+  const std::string lead = is_certain ? "this step fails: " : "this step may fail: ";
   finding.notes.push_back({Kind::not_inductive, lead + failed.meaning, trace});
   if (is_certain) {
     finding.notes.push_back(

@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t max_unrolled_moves = 48;
 constexpr size_t max_guessed_instances = 3;
-// A line of search ends after this many lengths in a row that the solver cannot settle, or that have no goal.
+// A line of search ends after this many lengths in a row that the solver cannot settle.
 constexpr int max_fruitless_lengths = 3;
 
 // Looks at ever longer plays: for all parameters at once, and in the instances that failed proofs suggest.
@@ -63,7 +63,7 @@ class Unroller {
 
   std::optional<evidence::Finding> lengthen(Line& line) {
     const auto goals = goals_of_plays(line.question, line.moves++, deadline_);
-    bool settled = !goals.empty();
+    bool settled = true;
     for (const rules::Obligation& one : goals) {
       if (one.role == rules::Role::method) continue;
       const planner::Outcome outcome =

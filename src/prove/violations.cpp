@@ -171,7 +171,7 @@ std::vector<rules::Obligation> goals_of_plays(const evidence::Question& question
   for (const rules::ParameterCase& one : rules::parameter_cases(question, split, deadline)) {
     Context context(question, {}, one.parameters, deadline);
     if (claim.form == Form::terminates || claim.form == Form::finally) require_of_ending(context, moves);
-    if (claim.form == Form::reachable) require_of_goal(context, moves);
+    if (claim.form == Form::reachable && (claim.count || claim.exactly_when)) require_of_goal(context, moves);
     if (claim.strategy) require_of_strategy(context, moves);
     for (rules::Obligation& goal : context.take_obligations()) found.push_back(std::move(goal));
   }
