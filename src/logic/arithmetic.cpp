@@ -173,7 +173,10 @@ Term floor_divide(const Term& a, const Term& b) {
   check_sort(a, Sort::integer);
   check_sort(b, Sort::integer);
   if (a.is_number(0) || b.is_number(0)) return integer(0);
-  if (!b.is_constant()) return make_node(Op::floor_divide, Sort::integer, {a, b});
+  if (!b.is_constant()) {
+    if (Linear::of(b).coefficients.begin()->second < 0) return floor_divide(-a, -b);
+    return make_node(Op::floor_divide, Sort::integer, {a, b});
+  }
   return b.value() < 0 ? floor_divide(-a, -b) : floor_divide_constant(a, b.value().get_num());
 }
 

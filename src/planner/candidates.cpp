@@ -89,12 +89,17 @@ class Solutions {
   void solve_polynomial(const Term& term, const Term& target) {
     const auto coefficients = logic::Polynomial::of(term).coefficients_in(variable_);
     if (coefficients.size() != 2) return;
-    const Term value =
-        quotient(target - coefficients[0].term(term.sort()), coefficients[1].term(term.sort()));
-    add(value);
-    if (variable_.sort() != Sort::integer) return;
-    add(value - logic::integer(1));
-    add(value + logic::integer(1));
+    const Term slope = coefficients[1].term(term.sort());
+    const Term gap = target - coefficients[0].term(term.sort());
+    if (variable_.sort() != Sort::integer || gap.sort() != Sort::integer)
+      return add(logic::divide(gap, slope));
+    // Few distinct quotients keep the goal easy, so what only shifts this one a little is left out of it.
+    logic::Linear core = logic::Linear::of(gap);
+    core.constant = 0;
+    core.coefficients.erase(slope);
+    core.coefficients.erase(-slope);
+    const Term value = logic::floor_divide(core.term(Sort::integer), slope);
+    for (const long offset : {0, -1, 1}) add(value + logic::integer(offset));
   }
 
   Term variable_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "logic/abstraction.hpp"
+#include "logic/polynomial.hpp"
 #include "logic/text.hpp"
 
 namespace pagoda::planner {
@@ -14,6 +15,8 @@ using logic::Term;
 using logic::Terms;
 
 constexpr long most_values = 64;
+constexpr size_t most_factor_conditions = 3;
+constexpr long most_residue_cases = 300;
 constexpr long most_early_cases = 100;
 constexpr long most_late_cases = 5000;
 
@@ -45,6 +48,12 @@ std::optional<Range> range_of(const Term& variable, const Term& condition) {
   }
   const mpz_class low = bounds.lower.back().value().get_num();
   return Range{variable, low, bounds.upper.front().value().get_num() - low + 1};
+}
+
+// One that `simplify` uses up once it is assumed.
+bool is_plain_condition(const Term& condition) {
+  return condition.is_closed() && logic::is_comparison(condition) && !condition.has(Op::conditional) &&
+         !logic::has_fold(condition) && !logic::has_quantifier(condition);
 }
 
 // What limits the variables of a binder.
@@ -102,14 +111,46 @@ std::optional<Step> enumeration(const logic::Goal& goal, Urge urge) {
   return Step{"values", {logic::print(best->variable), best->low.get_str(), best->count.get_str()}};
 }
 
+std::optional<Step> residue_split(const logic::Goal& goal) {
+  std::map<Term, mpz_class> moduli;
+  for (const Term& remainder : logic::collect(goal.formulas(), Op::modulo)) {
+    if (!remainder[1].is_constant()) continue;
+    for (const auto& [part, coefficient] : logic::Linear::of(remainder[0]).coefficients) {
+      if (!part.is(Op::multiply)) continue;
+      for (const Term& factor : part.arguments()) {
+        for (const auto& [unknown, weight] : logic::Linear::of(factor).coefficients) {
+          if (weight.get_num() % remainder[1].value().get_num() == 0) continue;
+          mpz_class& modulus = moduli.try_emplace(unknown, 1).first->second;
+          modulus = lcm(modulus, remainder[1].value().get_num());
+        }
+      }
+    }
+  }
+  mpz_class cases = 1;
+  for (const auto& [unknown, modulus] : moduli) cases *= modulus;
+  if (moduli.empty() || cases > most_residue_cases) return std::nullopt;
+  return Step{"residues", {logic::print(moduli.begin()->first), moduli.begin()->second.get_str()}};
+}
+
+std::optional<Step> factor_split(const logic::Goal& goal) {
+  std::set<Term> conditions;
+  for (const Term& choice :
+       logic::collect(logic::collect(goal.formulas(), logic::is_nonlinear), Op::conditional)) {
+    conditions.insert(choice[0]);
+  }
+  if (conditions.size() > most_factor_conditions) return std::nullopt;
+  std::erase_if(conditions, [](const Term& condition) { return !is_plain_condition(condition); });
+  const auto smallest = std::min_element(conditions.begin(), conditions.end(),
+                                         [](const Term& a, const Term& b) { return a.size() < b.size(); });
+  if (smallest == conditions.end()) return std::nullopt;
+  return Step{"cases", {logic::print(*smallest)}};
+}
+
 std::optional<Step> condition_split(const logic::Goal& goal) {
   const Terms known = goal.denial();
   std::map<Term, size_t> uses;
   logic::visit(known, [&](const Term& term) {
-    const bool is_plain = term.is(Op::conditional) && term[0].is_closed() && logic::is_comparison(term[0]) &&
-                          !term[0].has(Op::conditional) && !logic::has_fold(term[0]) &&
-                          !logic::has_quantifier(term[0]);
-    if (is_plain) ++uses[term[0]];
+    if (term.is(Op::conditional) && is_plain_condition(term[0])) ++uses[term[0]];
     return true;
   });
   const auto most = std::max_element(uses.begin(), uses.end(),

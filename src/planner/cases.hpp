@@ -21,6 +21,12 @@ enum class Urge {
 };
 std::optional<Step> enumeration(const logic::Goal& goal, Urge urge);
 
+// On the residues of a variable in a product whose remainder by a constant is taken.
+std::optional<Step> residue_split(const logic::Goal& goal);
+
+// On a condition inside a product, if there are few.
+std::optional<Step> factor_split(const logic::Goal& goal);
+
 // On the condition of a conditional, or on one side of a disjunction.
 std::optional<Step> condition_split(const logic::Goal& goal);
 

@@ -2,9 +2,11 @@
 // models violate.
 #include <algorithm>
 
+#include "logic/polynomial.hpp"
 #include "logic/text.hpp"
 #include "planner/lemmas.hpp"
 #include "planner/strategy.hpp"
+#include "smt/solver.hpp"
 #include "tactics/general.hpp"
 
 namespace pagoda::planner {
@@ -16,7 +18,10 @@ using logic::Term;
 using logic::Terms;
 
 constexpr int most_refining_rounds = 30;
-constexpr int round_of_other_means = 6;
+constexpr int most_rounds_once_proved = 4;
+constexpr int round_of_direct_attempt = 2;
+constexpr int round_of_small_models = 5;
+constexpr size_t few_facts = 4;
 constexpr size_t most_gcd_terms = 6;
 
 using Continuation = std::function<Outcome(const Goal&)>;
@@ -29,26 +34,34 @@ tactics::Arguments printed(const Terms& terms) {
 
 class Refinement {
  public:
-  Refinement(const Goal& goal, const Search& search) : goal_(goal), search_(search), informed_(goal) {}
+  Refinement(const Goal& goal, const Search& search)
+      : goal_(goal),
+        search_(search),
+        abstraction_(goal.formulas()),
+        linear_(tactics::linearised(goal, abstraction_)),
+        expanded_(goal.map(logic::expand).formulas()) {}
 
+  // A linear proof is sought a little longer even after Z3 has a nonlinear one, since any solver can confirm
+  // it.
   Outcome run() {
     learn(irrationality_facts(goal_.formulas()));
     Outcome outcome;
-    for (int round = 0; round < most_refining_rounds; ++round) {
-      logic::Abstraction abstraction(informed_.formulas());
-      outcome = search_.solve(tactics::linearised(informed_, abstraction), 0.5);
+    Outcome direct;
+    for (int round = 0; round < (direct.proved() ? most_rounds_once_proved : most_refining_rounds); ++round) {
+      outcome = search_.solve(linear_, 0.5);
       if (outcome.proved()) return conclude();
       if (!outcome.model) break;
       if (fails_in(goal_, *outcome.model)) return outcome;
       outcome.status = Outcome::Status::open;
-      if (round == round_of_other_means) {
-        if (Outcome other = by_other_means(); is_decided(other)) return other;
-      }
-      LinearModel model(*outcome.model, abstraction);
+      if (round == (nonlinear_ ? round_of_direct_attempt : 0)) direct = solve_directly();
+      if (round == round_of_small_models && !is_decided(direct))
+        direct = small_countermodel(goal_, 8, search_, 0.1);
+      if (direct.status == Outcome::Status::countermodel) break;
+      LinearModel model(*outcome.model, abstraction_);
       if (!learn(violated_facts(model))) break;
     }
-    Outcome other = by_other_means();
-    return is_decided(other) ? other : outcome;
+    if (!is_decided(direct)) direct = solve_directly();
+    return is_decided(direct) ? direct : outcome;
   }
 
  private:
@@ -56,7 +69,7 @@ class Refinement {
     const Terms literals =
         implicant(goal_.denial(), [&](const Term& formula) { return model(formula).is_true(); });
     Terms facts = xor_facts(literals, model);
-    return facts.empty() ? product_facts(literals, informed_.formulas(), model) : facts;
+    return facts.empty() ? product_facts(literals, expanded_, model) : facts;
   }
 
   bool learn(const Terms& facts) {
@@ -64,25 +77,43 @@ class Refinement {
     for (const Term& fact : facts) {
       if (std::find(facts_.begin(), facts_.end(), fact) != facts_.end()) continue;
       facts_.push_back(fact);
-      informed_.assume(tactics::statement_of(fact));
+      expanded_.push_back(logic::expand(tactics::statement_of(fact)));
+      linear_facts_[fact] = tactics::linearised(expanded_.back(), abstraction_);
+      linear_.assume(linear_facts_[fact]);
     }
     return facts_.size() > before;
   }
 
   Outcome conclude() const {
-    return search_.by("linearise", printed(facts_), goal_,
+    if (facts_.size() > few_facts && search_.options().fewest_labels) {
+      const Terms used = smt::used_formulas(linear_, {search_.deadline(), 0.3});
+      Terms fewer = facts_;
+      std::erase_if(fewer, [&](const Term& fact) {
+        const Terms parts = logic::conjuncts(linear_facts_.at(fact));
+        return std::find_first_of(parts.begin(), parts.end(), used.begin(), used.end()) == parts.end();
+      });
+      if (Outcome outcome = prove_with(fewer); outcome.proved()) return outcome;
+    }
+    return prove_with(facts_);
+  }
+
+  Outcome prove_with(const Terms& facts) const {
+    return search_.by("linearise", printed(facts), goal_,
                       [&](const Goal& linear, size_t /*index*/) { return search_.solve(linear, 0.5); });
   }
 
-  Outcome by_other_means() const {
-    const bool has_xor = goal_.has(Op::bitwise_xor);
-    Outcome outcome = small_countermodel(goal_, has_xor ? 255 : 8, search_, 0.1);
-    return is_decided(outcome) || has_xor ? outcome : search_.solve(goal_, 0.15);
+  Outcome solve_directly() const {
+    return goal_.has(Op::bitwise_xor) ? small_countermodel(goal_, 255, search_, 0.1)
+                                      : search_.solve(goal_, 0.15);
   }
 
   const Goal& goal_;
   const Search& search_;
-  Goal informed_;
+  logic::Abstraction abstraction_;
+  Goal linear_;
+  Terms expanded_;  // the goal and the facts, multiplied out
+  logic::Substitution linear_facts_;
+  bool nonlinear_ = logic::has_nonlinear(goal_.formulas());
   Terms facts_;
 };
 

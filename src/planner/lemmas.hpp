@@ -20,7 +20,7 @@ class LinearModel {
   logic::Abstraction& abstraction_;
 };
 
-// `literals` are what the model relies on; `formulas` are all that the solver saw.
+// `literals` are what the model relies on; `formulas` are all that the solver saw, multiplied out.
 logic::Terms product_facts(const logic::Terms& literals, const logic::Terms& formulas, LinearModel& model);
 logic::Terms xor_facts(const logic::Terms& literals, LinearModel& model);
 

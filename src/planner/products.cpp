@@ -16,8 +16,8 @@ using logic::Sort;
 using logic::Term;
 using logic::Terms;
 
-constexpr size_t most_product_factors = 160;
-constexpr size_t most_facts_a_round = 16;
+constexpr size_t most_product_factors = 100;
+constexpr size_t most_facts_a_round = 40;
 constexpr size_t most_widening_facts = 6;
 constexpr long largest_split_modulus = 4;
 
@@ -32,11 +32,10 @@ Monomial without(Monomial monomial, const Term& factor) {
   return monomial;
 }
 
-std::set<Monomial> products_in(const Terms& formulas) {
-  Terms expanded = formulas;
-  for (Term& formula : expanded) formula = logic::expand(formula);
+std::set<Monomial> products_in(const Terms& expanded) {
   std::set<Monomial> found;
   for (const Term& product : logic::collect(expanded, Op::multiply)) {
+    if (!logic::is_nonlinear(product)) continue;
     const Polynomial polynomial = Polynomial::of(product);
     for (const auto& [monomial, coefficient] : polynomial.monomials()) {
       if (monomial.size() > 1) found.insert(monomial);
@@ -53,7 +52,10 @@ Term term_of(const Polynomial& polynomial) {
 class ProductFacts {
  public:
   ProductFacts(const Terms& literals, const Terms& formulas, LinearModel& model)
-      : model_(model), literals_(literals), known_(products_in(formulas)), relied_on_(products_in(literals)) {
+      : model_(model),
+        literals_(literals),
+        known_(products_in(formulas)),
+        relied_on_(products_in({logic::expand(logic::logical_and(literals))})) {
     for (const Monomial& monomial : known_) in_products_.insert(monomial.begin(), monomial.end());
   }
 
@@ -181,14 +183,20 @@ class ProductFacts {
     return {total, unseen};
   }
 
+  // Products of low degree first, and among those, products of what the goal itself states.
   void add_sign_facts(size_t most_new, size_t limit) {
+    std::vector<std::tuple<size_t, size_t, size_t, int>> broken;
     for (size_t i = 0; i < factors_.size(); ++i) {
       for (size_t j = 0; j <= i; ++j) {
-        if (facts_.size() >= limit) return;
         const auto [value, unseen] = product_value(factors_[i], factors_[j], most_new);
         if (unseen > most_new || sgn(value) == sgn(factors_[i].value) * sgn(factors_[j].value)) continue;
-        add_sign_fact(factors_[j], factors_[i], sgn(value));
+        broken.emplace_back(unseen + factors_[i].polynomial.degree() + factors_[j].polynomial.degree(), i, j,
+                            sgn(value));
       }
+    }
+    std::sort(broken.begin(), broken.end());
+    for (const auto& [cost, i, j, sign] : broken) {
+      if (facts_.size() < limit) add_sign_fact(factors_[j], factors_[i], sign);
     }
   }
 

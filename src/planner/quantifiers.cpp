@@ -43,7 +43,7 @@ struct Surroundings {
 class ViolationSearch {
  public:
   ViolationSearch(const Term& quantifier, const logic::Model& model, const Surroundings& surroundings,
-                  Tried& tried)
+                  const Tried& tried)
       : quantifier_(quantifier),
         bound_(logic::bound_sorts(quantifier)),
         evaluate_(model),
@@ -133,19 +133,34 @@ class ViolationSearch {
   }
 
   void record() {
-    if (tried_.insert({quantifier_, chosen_}).second) found.push_back(chosen_);
+    const bool is_new = !tried_.contains({quantifier_, chosen_}) &&
+                        std::find(found.begin(), found.end(), chosen_) == found.end();
+    if (is_new) found.push_back(chosen_);
   }
 
   Term quantifier_;
   logic::Placeholders bound_;
   logic::Evaluation evaluate_;
   const Surroundings& surroundings_;
-  Tried& tried_;
+  const Tried& tried_;
   Terms chosen_;  // for each bound variable a term, or the variable while there is none
   Term violation_;
   Term in_model_;
   size_t steps_ = 0;
 };
+
+// A needless nonlinear instance makes a goal much harder. The constants 0 and 1 cost nothing; a quotient or a
+// remainder was derived for this very place.
+void keep_most_promising(std::vector<Terms>& choices) {
+  const auto rank = [](const Terms& values) {
+    if (values.size() != 1 || values[0].sort() != Sort::integer) return 2;
+    if (values[0].is_number(0) || values[0].is_number(1)) return 0;
+    return values[0].has(Op::floor_divide) || values[0].has(Op::modulo) ? 1 : 2;
+  };
+  std::stable_sort(choices.begin(), choices.end(),
+                   [&](const Terms& a, const Terms& b) { return rank(a) < rank(b); });
+  choices.resize(std::min<size_t>(choices.size(), choices.empty() || rank(choices[0]) < 2 ? 1 : 3));
+}
 
 struct Violations {
   tactics::Arguments instances;
@@ -159,6 +174,7 @@ Violations find_violations(const Goal& goal, const logic::Model& model, Tried& t
   });
   const Surroundings surroundings(literals);
   const Terms quantifiers = tactics::outer_quantifiers(goal);
+  const bool nonlinear = logic::has_nonlinear(quantifiers);
   Violations result;
   for (const Source source : {Source::matches, Source::comparisons, Source::solver}) {
     for (const Term& literal : literals) {
@@ -172,7 +188,9 @@ Violations find_violations(const Goal& goal, const logic::Model& model, Tried& t
       } else {
         violations.try_terms(source);
       }
+      if (nonlinear) keep_most_promising(violations.found);
       for (Terms& values : violations.found) {
+        tried.insert({quantifier, values});
         values.insert(values.begin(), logic::integer(place - quantifiers.begin()));
         result.instances.push_back(logic::print(tactics::fact("at", values)));
       }

@@ -37,10 +37,10 @@ class Attempts {
         opaque_(any_formula(goal, logic::has_opaque)) {}
 
   Outcome run() {
-    for (const auto attempt :
-         {&Attempts::split_early, &Attempts::define_binders, &Attempts::ask_solver, &Attempts::read_digits,
-          &Attempts::split_conclusion, &Attempts::use_sums, &Attempts::use_arithmetic, &Attempts::write_out,
-          &Attempts::split_late, &Attempts::persist}) {
+    for (const auto attempt : {&Attempts::split_early, &Attempts::define_binders, &Attempts::ask_solver,
+                               &Attempts::read_digits, &Attempts::split_conclusion, &Attempts::use_sums,
+                               &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_arithmetic,
+                               &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
       if (search_.exhausted() || (this->*attempt)()) break;
     }
     if (!is_decided(outcome_) && search_.exhausted()) outcome_.reason = "time ran out";
@@ -116,7 +116,8 @@ class Attempts {
   }
 
   bool read_digits() {
-    if (!goal_.has(Op::bitwise_xor) || nonlinear_ || goal_.has(Op::application) || opaque_) return false;
+    if (nonlinear_ || goal_.has(Op::application) || opaque_) return false;
+    if (!goal_.has(Op::bitwise_xor)) return goal_.has(Op::modulo) && note(search_.by("binary", {}, goal_));
     return note(search_.by("binary", {}, goal_)) || note(small_countermodel(goal_, 255, search_, 0.2));
   }
 
@@ -131,6 +132,22 @@ class Attempts {
     const bool finite = can_unroll(many_cases) || enumeration(goal_, Urge::ranges);
     if (finite && strategy_.enumerating) return false;
     return note(sums::plan(goal_, strategy_.with_share(finite ? 0.25 : 0.85).search));
+  }
+
+  bool split_residues() {
+    if (!nonlinear_ || quantified_ || opaque_ || goal_.has(Op::application)) return false;
+    const auto step = residue_split(goal_);
+    if (!step) return false;
+    Strategy rest = strategy_.with_share(0.5);
+    return note(rest.search.by(step->tactic, step->arguments, goal_, [&](const Goal& part, size_t /*index*/) {
+      return rest.search.by("expand", {}, part,
+                            [&](const Goal& wide, size_t /*index*/) { return rest.prove(wide); });
+    }));
+  }
+
+  bool split_factors() {
+    const auto step = nonlinear_ && !opaque_ ? factor_split(goal_) : std::nullopt;
+    return step && continue_by(*step);
   }
 
   bool use_arithmetic() {

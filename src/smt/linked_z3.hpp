@@ -12,4 +12,8 @@ void prepare_linked_z3();
 // Only for a child process: it frees nothing, and Z3 may never return.
 std::string run_linked_z3(const std::string& script, bool with_model);
 
+// Likewise for a child: for each assertion of an unsatisfiable script, 1 if Z3 used it, else 0. Empty on
+// failure.
+std::string linked_z3_core(const std::string& script);
+
 }  // namespace pagoda::smt

@@ -117,6 +117,11 @@ class ScriptWriter {
     }
     if (term.is(Op::variable)) return declare(logic::function_of(term));
     if (term.is_binder()) return write_quantifier(term);
+    // A lower bound must not negate its variable: the least bit-vector is its own negation.
+    if (width_ > 0 && term.is(Op::less_equal) && term[0].is(Op::multiply) && term[0][0].is_number(-1)) {
+      const std::string bound = write(-term[1], scope);
+      return "(bvsle " + bound + " " + write(-term[0], scope) + ")";
+    }
     std::vector<std::string> parts;
     for (const Term& part : term.arguments()) parts.push_back(write(part, scope));
     if (width_ > 0) {

@@ -73,4 +73,17 @@ Answer solve(const Query& query, const Limits& limits) {
   return answer;
 }
 
+logic::Terms used_formulas(const logic::Goal& goal, const Limits& limits) {
+  const std::string text = script(goal);
+  prepare_linked_z3();
+  const ProcessResult result = run_forked([&] { return linked_z3_core(text); }, process_limits(limits));
+  logic::Terms all = goal.denial();
+  if (!result.succeeded() || result.output.size() != all.size()) return all;
+  logic::Terms used;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (result.output[i] == '1') used.push_back(all[i]);
+  }
+  return used;
+}
+
 }  // namespace pagoda::smt

@@ -37,4 +37,7 @@ Answer solve(const std::string& script, const Command& command, const Limits& li
 // With the linked Z3. `sat` comes with the model, if it can be read.
 Answer solve(const Query& query, const Limits& limits);
 
+// The parts of goal.denial() that Z3 uses to prove the goal; all of them if it cannot say. Only a hint.
+logic::Terms used_formulas(const logic::Goal& goal, const Limits& limits);
+
 }  // namespace pagoda::smt

@@ -52,6 +52,16 @@ class Knowledge {
       if (is_atom && !atom.has(Op::conditional) && !logic::has_quantifier(atom) && !logic::has_fold(atom))
         learn(formula);
     }
+    // An int that is at most c, and is not c, is at most c - 1.
+    for (const auto& [formula, label] : goal.hypotheses) {
+      if (!sources_.contains(formula) || !formula.is(Op::logical_not) || !logic::is_comparison(formula[0]))
+        continue;
+      for (const Term& sign : {logic::integer(1), logic::integer(-1)}) {
+        const Term side = sign * formula[0][0];
+        const mpq_class value = sign.value() * formula[0][1].value();
+        if (side.sort() == Sort::integer && is_below(side, value, true)) note_bound(side, value - 1);
+      }
+    }
   }
 
   bool contradictory() const {
