@@ -1,50 +1,49 @@
 #include "native/blocks/vectors.hpp"
 
+#include "native/store/processor.hpp"
+
 namespace pagoda::native {
 namespace {
 
 // An alias declaration would lose the alignment.
 typedef uint64_t Half __attribute__((vector_size(32), aligned(8), may_alias));
 
-// These are inlined into each of the versions at the end, and so compiled for its processor.
-#define PAGODA_INLINE [[gnu::always_inline]] inline
-
 struct Bits {
   Half low;
   Half high;
 
-  PAGODA_INLINE void load(const Block& block) {
+  [[gnu::always_inline]] void load(const Block& block) {
     low = *reinterpret_cast<const Half*>(block.data());
     high = *reinterpret_cast<const Half*>(block.data() + 4);
   }
-  PAGODA_INLINE void keep(const Bits& other) {
+  [[gnu::always_inline]] void keep(const Bits& other) {
     low &= other.low;
     high &= other.high;
   }
-  PAGODA_INLINE void keep(const Block& block) {
+  [[gnu::always_inline]] void keep(const Block& block) {
     Bits other;
     other.load(block);
     keep(other);
   }
-  PAGODA_INLINE void add_to(Block& block) const {
+  [[gnu::always_inline]] void add_to(Block& block) const {
     *reinterpret_cast<Half*>(block.data()) |= low;
     *reinterpret_cast<Half*>(block.data() + 4) |= high;
   }
-  PAGODA_INLINE bool any() const {
+  [[gnu::always_inline]] bool any() const {
     Half all = low | high;
     all |= __builtin_shufflevector(all, all, 2, 3, 0, 1);
     return (all[0] | all[1]) != 0;
   }
 
   template <int Step>
-  PAGODA_INLINE void swap_within_words(uint64_t flipped, uint64_t lower) {
+  [[gnu::always_inline]] void swap_within_words(uint64_t flipped, uint64_t lower) {
     if ((flipped & Step) == 0) return;
     low = (low & lower) << Step | (low >> Step & lower);
     high = (high & lower) << Step | (high >> Step & lower);
   }
 
   // Moves each bit to its place with the bits of `flipped` flipped.
-  PAGODA_INLINE void permute(uint64_t flipped) {
+  [[gnu::always_inline]] void permute(uint64_t flipped) {
     if (flipped % block_states == 0) return;
     swap_within_words<1>(flipped, 0x5555555555555555);
     swap_within_words<2>(flipped, 0x3333333333333333);
@@ -71,7 +70,7 @@ struct Bits {
 using Chosen = std::array<const Record*, region_blocks + 1>;
 
 // The records in whose blocks the move may be legal. It sorts them out with no branch to mispredict.
-PAGODA_INLINE size_t choose_records(const BlockMove& move, Records records, Chosen& chosen) {
+[[gnu::always_inline]] inline size_t choose_records(const BlockMove& move, Records records, Chosen& chosen) {
   size_t count = 0;
   const uint64_t care = move.care;
   const uint64_t want = move.want;
@@ -90,14 +89,15 @@ PAGODA_INLINE size_t choose_records(const BlockMove& move, Records records, Chos
   return count;
 }
 
-PAGODA_INLINE void find_legal(const Block* masks, const BlockMove& move, const Record& record, Bits& legal) {
+[[gnu::always_inline]] inline void find_legal(const Block* masks, const BlockMove& move, const Record& record,
+                                              Bits& legal) {
   legal.load(record.states);
   legal.keep(masks[move.mask]);
   for (const Clause& clause : move.clauses) legal.keep(masks[clause.masks[clause.picker.pick(record.first)]]);
 }
 
-PAGODA_INLINE bool push(const BlockRules& rules, const BlockMove& move, Records records, Block* targets,
-                        uint8_t* touched) {
+[[gnu::always_inline]] inline bool push(const BlockRules& rules, const BlockMove& move, Records records,
+                                        Block* targets, uint8_t* touched) {
   Chosen chosen;
   const size_t count = choose_records(move, records, chosen);
   const Block* const masks = rules.masks.data();
@@ -115,7 +115,7 @@ PAGODA_INLINE bool push(const BlockRules& rules, const BlockMove& move, Records 
   return played.any();
 }
 
-PAGODA_INLINE unsigned take(Block& found, Block& seen, Block& fresh, bool& repeats) {
+[[gnu::always_inline]] inline unsigned take(Block& found, Block& seen, Block& fresh, bool& repeats) {
   Bits bits;
   bits.load(found);
   if (!bits.any()) return 0;
@@ -132,8 +132,8 @@ PAGODA_INLINE unsigned take(Block& found, Block& seen, Block& fresh, bool& repea
   return static_cast<unsigned>(count);
 }
 
-PAGODA_INLINE void pull(const BlockRules& rules, const BlockMove& move, Records records, const Block* lost,
-                        const Block* won, Prospects* prospects) {
+[[gnu::always_inline]] inline void pull(const BlockRules& rules, const BlockMove& move, Records records,
+                                        const Block* lost, const Block* won, Prospects* prospects) {
   Chosen chosen;
   const size_t count = choose_records(move, records, chosen);
   const uint64_t flipped = move.flipped;
@@ -157,38 +157,20 @@ PAGODA_INLINE void pull(const BlockRules& rules, const BlockMove& move, Records 
   }
 }
 
-#undef PAGODA_INLINE
-
-#ifdef __x86_64__
-template <auto Function, typename... Arguments>
-[[gnu::target("avx2,bmi2,popcnt")]] auto in_wide_vectors(Arguments&&... arguments) {
-  return Function(arguments...);
-}
-#endif
-
-template <auto Function, typename... Arguments>
-auto in_best_vectors(Arguments&&... arguments) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-    return in_wide_vectors<Function>(arguments...);
-#endif
-  return Function(arguments...);
-}
-
 }  // namespace
 
 bool push_states(const BlockRules& rules, const BlockMove& move, Records records, Block* targets,
                  uint8_t* touched) {
-  return in_best_vectors<push>(rules, move, records, targets, touched);
+  return at_full_speed<push>(rules, move, records, targets, touched);
 }
 
 unsigned take_new_states(Block& found, Block& seen, Block& fresh, bool& repeats) {
-  return in_best_vectors<take>(found, seen, fresh, repeats);
+  return at_full_speed<take>(found, seen, fresh, repeats);
 }
 
 void pull_labels(const BlockRules& rules, const BlockMove& move, Records records, const Block* lost,
                  const Block* won, Prospects* prospects) {
-  in_best_vectors<pull>(rules, move, records, lost, won, prospects);
+  at_full_speed<pull>(rules, move, records, lost, won, prospects);
 }
 
 }  // namespace pagoda::native

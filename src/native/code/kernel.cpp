@@ -8,8 +8,33 @@ namespace pagoda::native {
 namespace {
 
 constexpr uint64_t most_next_words = uint64_t{1} << 25;
-constexpr uint64_t most_cost = uint64_t{1} << 34;  // so that one state cannot outlast a deadline by much
+constexpr uint64_t most_long_trips = uint64_t{1} << 30;
+constexpr uint64_t short_loop = 64;
 constexpr uint64_t cheap_effect = 24;
+
+// Generated code cannot be stopped within a state, so one state must not take long. Short loops do not
+// count: where they nest deeply, as in chess, guards skip nearly all their trips.
+void require_brief(const Program& program) {
+  const Circuit& circuit = program.circuit;
+  const auto counted = [](uint64_t trips) { return trips > short_loop ? trips : 1; };
+  std::vector<Id> nodes;
+  circuit.walk(program.roots(), [&](Id id) { nodes.push_back(id); });
+  std::sort(nodes.begin(), nodes.end());  // each after its operands
+  std::unordered_map<Id, uint64_t> trips;
+  uint64_t most = 1;
+  for (const Id id : nodes) {
+    const Node& node = circuit[id];
+    uint64_t own = node.kind == Kind::call ? trips[static_cast<Id>(node.value)] : 1;
+    for (const Id operand : node.operands) own = std::max(own, trips[operand]);
+    if (node.kind == Kind::fold)
+      own = capped_product(
+          own,
+          counted(Range{circuit.range(node.operands[0]).low, circuit.range(node.operands[1]).high}.size()));
+    most = std::max(most, trips[id] = own);
+  }
+  if (capped_product(most, counted(program.most_moves)) > most_long_trips)
+    throw Unsupported("the loops in the rules are too long to compile");
+}
 
 class KernelWriter {
  public:
@@ -243,12 +268,9 @@ class KernelWriter {
 Kernel::Kernel(Program& program, const Packing& packing, KernelUse use, const std::optional<Strides>& strides,
                const Deadline& deadline)
     : report_words(program.interpreter.spec().moves.size() / 64 + 2) {
-  uint64_t cost = program.cost;
-  for (const Term& term : program.probe_terms)
-    cost = std::max({cost, program.circuit[term.value].cost, program.circuit[term.trouble].cost});
-  if (capped_product(program.most_moves, packing.words()) > most_next_words || cost > most_cost) {
+  if (capped_product(program.most_moves, packing.words()) > most_next_words)
     throw Unsupported("a state may have too many moves to compile");
-  }
+  require_brief(program);
   library = compile(KernelWriter(program, packing, use).write(strides), program.tuning.cache, deadline);
   const auto find = [&]<typename Function>(Function*& function, const char* name) {
     function = reinterpret_cast<Function*>(library->symbol(name));

@@ -10,7 +10,7 @@ namespace {
 constexpr int least_family = 4;
 constexpr size_t most_written_out = 24;
 
-// Rules that differ only in where a pattern lies within one word.
+// Rules that differ only in where a pattern lies. It begins in one word, and may run on into the next.
 struct Family {
   size_t word = 0;
   WordMasks pattern;
@@ -18,23 +18,30 @@ struct Family {
   friend auto operator<=>(const Family&, const Family&) = default;
 };
 
-std::optional<std::pair<Family, int>> family_of(const Masks& rule, const Field& turn) {
-  Family family = {0, {}, rule};
-  int shift = -1;
-  for (size_t word = 0; word < rule.size(); ++word) {
-    const uint64_t fixed = word == turn.word ? turn.mask() : 0;
-    const WordMasks& masks = rule[word];
-    family.shared[word] = {masks.care & fixed, masks.want & fixed, masks.cleared & fixed,
-                           masks.flipped & fixed};
-    const uint64_t touched = (masks.care | masks.cleared | masks.flipped) & ~fixed;
-    if (touched == 0) continue;
-    if (shift >= 0 || (masks.care & ~fixed) == 0) return std::nullopt;
-    shift = std::countr_zero(touched);
-    const auto moved = [&](uint64_t bits) { return (bits & ~fixed) >> shift; };
-    family.word = word;
-    family.pattern = {moved(masks.care), moved(masks.want), moved(masks.cleared), moved(masks.flipped)};
-  }
-  if (shift < 0) return std::nullopt;
+uint64_t touched(const WordMasks& masks) { return masks.care | masks.cleared | masks.flipped; }
+
+WordMasks only(const WordMasks& masks, uint64_t bits) {
+  return {masks.care & bits, masks.want & bits, masks.cleared & bits, masks.flipped & bits};
+}
+
+std::optional<std::pair<Family, int>> family_of(Masks rule, const Field& turn) {
+  Family family = {0, {}, Masks(rule.size())};
+  family.shared[turn.word] = only(rule[turn.word], turn.mask());
+  rule[turn.word] = only(rule[turn.word], ~turn.mask());
+  const auto is_used = [](const WordMasks& masks) { return touched(masks) != 0; };
+  rule.emplace_back();
+  const auto first = std::find_if(rule.begin(), rule.end(), is_used);
+  if (first == rule.end() || std::any_of(first + 2, rule.end(), is_used)) return std::nullopt;
+  const WordMasks& low = first[0];
+  const WordMasks& high = first[1];
+  const int shift = std::countr_zero(touched(low));
+  if (touched(high) >> shift != 0 || (low.care | high.care) == 0) return std::nullopt;
+  const auto moved = [&](uint64_t WordMasks::*part) {
+    return low.*part >> shift | high.*part << 1 << (63 - shift);
+  };
+  family.word = static_cast<size_t>(first - rule.begin());
+  family.pattern = {moved(&WordMasks::care), moved(&WordMasks::want), moved(&WordMasks::cleared),
+                    moved(&WordMasks::flipped)};
   return {{family, shift}};
 }
 
@@ -54,17 +61,22 @@ void write_effect(const Masks& rule, Writer& writer) {
 }
 
 void write_family(const Family& family, uint64_t shifts, Writer& writer) {
+  const WordMasks& pattern = family.pattern;
+  const bool runs_on = std::countl_zero(touched(pattern)) < 63 - std::countl_zero(shifts);
   std::string legal = fmt::format("{}u&-(u)({})", shifts, test_of(family.shared));
-  for (uint64_t bits = family.pattern.care; bits != 0; bits &= bits - 1) {
+  for (uint64_t bits = pattern.care; bits != 0; bits &= bits - 1) {
     const int bit = std::countr_zero(bits);
-    legal +=
-        fmt::format("&{}s0->w[{}]>>{}", (family.pattern.want >> bit & 1) != 0 ? "" : "~", family.word, bit);
+    legal += fmt::format("&{}(s0->w[{}]>>{}{})", (pattern.want >> bit & 1) != 0 ? "" : "~", family.word, bit,
+                         runs_on && bit > 0 ? fmt::format("|s0->w[{}]<<{}", family.word + 1, 64 - bit) : "");
   }
   writer.open(fmt::format("for(u m={};m;m&=m-1,o++)", legal));
   writer.line("int j=__builtin_ctzll(m);");
   write_effect(family.shared, writer);
-  writer.line("o->w[{0}]=o->w[{0}]&~((u){1}u<<j)^(u){2}u<<j;", family.word, family.pattern.cleared,
-              family.pattern.flipped);
+  writer.line("o->w[{0}]=o->w[{0}]&~((u){1}u<<j)^(u){2}u<<j;", family.word, pattern.cleared, pattern.flipped);
+  if (runs_on) {
+    writer.line("o->w[{0}]=o->w[{0}]&~((u){1}u>>63-j)^(u){2}u>>63-j;", family.word + 1, pattern.cleared >> 1,
+                pattern.flipped >> 1);
+  }
   writer.close();
 }
 

@@ -14,6 +14,7 @@ constexpr std::string_view prelude =
 constexpr size_t most_source_bytes = size_t{1} << 20;
 // A mispredicted branch costs about this much, so anything cheaper is worked out whether needed or not.
 constexpr uint64_t eager_cost = 14;
+constexpr uint64_t dear_cost = 200;
 constexpr int least_counted_bits = 4;
 
 std::string literal(int64_t value) {
@@ -255,7 +256,10 @@ std::string Writer::conjunction(const std::vector<Id>& conditions) {
             fmt::format("(({}->w[{}]&{}u)=={}u)", value(word.first), word.second, bits.first, bits.second));
   }
   const auto cost = [&](Id id) { return known_.contains(id) ? 0 : circuit_[id].cost; };
-  std::stable_sort(rest.begin(), rest.end(), [&](Id a, Id b) { return cost(a) < cost(b); });
+  // The cheap ones go first. The others keep the spec's order, which their nodes' numbers follow, since
+  // the worst cost of one with loops in it says little about its usual cost.
+  std::stable_sort(rest.begin(), rest.end(),
+                   [&](Id a, Id b) { return std::min(cost(a), dear_cost) < std::min(cost(b), dear_cost); });
   size_t done = 0;
   const auto take_some = [&](std::string text) {
     for (uint64_t spent = 0; done < rest.size(); ++done) {

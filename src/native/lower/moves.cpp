@@ -41,7 +41,14 @@ class MoveLowerer {
   void signal(Id condition, uint64_t mark) {
     if (condition == Circuit::no) return;
     condition = circuit_.all({active_, facts_.simplify(condition)});
-    if (condition != Circuit::no) rule_.steps.push_back({Step::Action::signal, condition, 0, 0, mark});
+    if (condition == Circuit::no) return;
+    // It goes before the loops that it does not depend on, if they are sure to run.
+    const auto can_pass = [&](const Step& step) {
+      return step.action == Step::Action::loop && (circuit_[condition].locals >> step.mark & 1) == 0 &&
+             circuit_.range(step.low).high <= circuit_.range(step.high).low;
+    };
+    rule_.steps.insert(std::find_if_not(rule_.steps.rbegin(), rule_.steps.rend(), can_pass).base(),
+                       {Step::Action::signal, condition, 0, 0, mark});
   }
 
   Id safely(const std::function<Id()>& lower) {

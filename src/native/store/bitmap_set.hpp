@@ -22,9 +22,6 @@ class BitmapSet final : public Visited {
   bool places_are_numbers() const { return before_.bytes() == 0; }
 
  private:
-  template <bool Alone, size_t Words>
-  size_t add(const uint64_t* states, const uint64_t* numbers, size_t count, uint64_t* fresh);
-
   Budget& budget_;
   Index index_;
   size_t words_;

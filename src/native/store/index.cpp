@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "native/store/invariants.hpp"
+#include "native/store/processor.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -21,6 +22,60 @@ std::vector<uint64_t> primes_for(const Program& program, const std::vector<size_
     if (std::any_of(cells.begin(), cells.end(), fits)) primes.push_back(prime);
   }
   return primes;
+}
+
+// Each of these adds its part to the states' numbers.
+struct Numbering {
+  const uint64_t* states;
+  size_t count;
+  size_t words;
+  uint64_t* numbers;
+};
+
+[[gnu::always_inline]] inline void add_digits(Index::Digit a, Index::Digit b, Numbering job) {
+  const uint64_t offset = a.least * a.stride + b.least * b.stride;
+  for (size_t i = 0; i < job.count; ++i, job.states += job.words) {
+    job.numbers[i] += (job.states[a.field.word] >> a.field.shift & a.field.ones()) * a.stride +
+                      (job.states[b.field.word] >> b.field.shift & b.field.ones()) * b.stride - offset;
+  }
+}
+
+[[gnu::always_inline]] inline bool rank_permutations(const Index::Permutation& permutation, Numbering job) {
+  const uint64_t ones = permutation.ones;
+  uint64_t wrong = 0;
+  for (size_t i = 0; i < job.count; ++i, job.states += job.words) {
+    uint64_t ranks = permutation.ranks;
+    uint64_t seen = 0;
+    uint64_t number = 0;
+    for (const Index::Digit& digit : permutation.digits) {
+      const uint64_t value = job.states[digit.field.word] >> digit.field.shift & ones;
+      number += (ranks >> 4 * value & 15) * digit.stride;
+      ranks -= nibble_ones << 4 << 4 * value;
+      seen |= uint64_t{1} << value;
+    }
+    wrong |= seen ^ permutation.values;
+    job.numbers[i] += number;
+  }
+  return wrong == 0;
+}
+
+[[gnu::always_inline]] inline bool rank_combinations(const Index::Combination& combination, Numbering job) {
+  const uint64_t flip = combination.inverted ? ~uint64_t{0} : 0;
+  const size_t chosen = combination.chosen;
+  for (size_t i = 0; i < job.count; ++i, job.states += job.words) {
+    size_t found = 0;
+    uint64_t number = 0;
+    for (size_t word = 0; word < job.words; ++word) {
+      for (uint64_t bits = (job.states[word] ^ flip) & combination.masks[word]; bits != 0; bits &= bits - 1) {
+        if (found == chosen) return false;
+        number +=
+            combination.weights[(64 * word + static_cast<size_t>(__builtin_ctzll(bits))) * chosen + found++];
+      }
+    }
+    if (found != chosen) return false;
+    job.numbers[i] += number * combination.stride;
+  }
+  return true;
 }
 
 }  // namespace
@@ -84,17 +139,20 @@ void Index::add_digit(const Program& program, const Packing& packing, size_t cel
 }
 
 bool Index::add_permutation(const std::vector<Field>& fields, const std::vector<uint64_t>& sample) {
-  Permutation permutation = {fields, 0, 0, size_};
+  Permutation permutation = {{}, fields[0].ones(), 0, 0};
+  uint64_t size = size_;
   for (const Field& field : fields) {
-    if (field.width > 4 || field.low != fields[0].low) return false;
+    if (field.width > 4 || field.width != fields[0].width || field.low != fields[0].low) return false;
+    permutation.digits.push_back({field, 0, size});
+    size = capped_product(size, fields.size() + 1 - permutation.digits.size());
     permutation.values |= uint64_t{1} << (field.get(sample.data()) - field.low);
   }
   if (static_cast<size_t>(std::popcount(permutation.values)) != fields.size()) return false;
   for (unsigned value = 0; value < 15; ++value)
     permutation.ranks += (permutation.values >> value & 1) * (nibble_ones << 4 * (value + 1));
   std::vector<uint64_t> numbers(sample.size() / words_);
-  if (!rank(permutation, sample.data(), numbers.size(), numbers.data())) return false;
-  for (size_t count = 2; count <= fields.size(); ++count) size_ = capped_product(size_, count);
+  if (!rank_permutations(permutation, {sample.data(), numbers.size(), words_, numbers.data()})) return false;
+  size_ = size;
   permutations_.push_back(permutation);
   return true;
 }
@@ -121,7 +179,7 @@ bool Index::add_combination(const std::vector<Field>& fields, const std::vector<
     }
   }
   std::vector<uint64_t> numbers(sample.size() / words_);
-  if (!rank(combination, sample.data(), numbers.size(), numbers.data())) return false;
+  if (!rank_combinations(combination, {sample.data(), numbers.size(), words_, numbers.data()})) return false;
   size_ = capped_product(size_, binomials.back());
   combinations_.push_back(std::move(combination));
   return true;
@@ -132,60 +190,16 @@ std::optional<Strides> Index::strides() const {
   return strides_;
 }
 
-bool Index::rank(const Permutation& permutation, const uint64_t* states, size_t count,
-                 uint64_t* numbers) const {
-  uint64_t wrong = 0;
-  for (size_t i = 0; i < count; ++i, states += words_) {
-    uint64_t ranks = permutation.ranks;
-    uint64_t seen = 0;
-    uint64_t number = 0;
-    uint64_t left = permutation.fields.size();
-    for (const Field& field : permutation.fields) {
-      const uint64_t value = states[field.word] >> field.shift & field.ones();
-      number = number * left-- + (ranks >> 4 * value & 15);
-      ranks -= nibble_ones << 4 << 4 * value;
-      seen |= uint64_t{1} << value;
-    }
-    wrong |= seen ^ permutation.values;
-    numbers[i] += number * permutation.stride;
-  }
-  return wrong == 0;
-}
-
-bool Index::rank(const Combination& combination, const uint64_t* states, size_t count,
-                 uint64_t* numbers) const {
-  const uint64_t flip = combination.inverted ? ~uint64_t{0} : 0;
-  const size_t chosen = combination.chosen;
-  for (size_t i = 0; i < count; ++i, states += words_) {
-    size_t found = 0;
-    uint64_t number = 0;
-    for (size_t word = 0; word < words_; ++word) {
-      for (uint64_t bits = (states[word] ^ flip) & combination.masks[word]; bits != 0; bits &= bits - 1) {
-        if (found == chosen) return false;
-        number +=
-            combination.weights[(64 * word + static_cast<size_t>(std::countr_zero(bits))) * chosen + found++];
-      }
-    }
-    if (found != chosen) return false;
-    numbers[i] += number * combination.stride;
-  }
-  return true;
-}
-
 bool Index::compute(const uint64_t* states, size_t count, uint64_t* numbers) const {
   std::fill_n(numbers, count, 0);
-  const size_t words = words_;
-  for (const Digit& digit : digits_) {
-    const uint64_t* word = states + digit.field.word;
-    const unsigned shift = digit.field.shift;
-    const uint64_t ones = digit.field.ones();
-    const uint64_t least = digit.least;
-    const uint64_t stride = digit.stride;
-    for (size_t i = 0; i < count; ++i) numbers[i] += ((word[i * words] >> shift & ones) - least) * stride;
+  const Numbering job = {states, count, words_, numbers};
+  for (size_t i = 0; i < digits_.size(); i += 2) {
+    at_full_speed<add_digits>(digits_[i], i + 1 < digits_.size() ? digits_[i + 1] : Digit{}, job);
   }
-  const auto ranked = [&](const auto& part) { return rank(part, states, count, numbers); };
-  return std::all_of(permutations_.begin(), permutations_.end(), ranked) &&
-         std::all_of(combinations_.begin(), combinations_.end(), ranked);
+  return std::all_of(permutations_.begin(), permutations_.end(),
+                     [&](const Permutation& part) { return at_full_speed<rank_permutations>(part, job); }) &&
+         std::all_of(combinations_.begin(), combinations_.end(),
+                     [&](const Combination& part) { return at_full_speed<rank_combinations>(part, job); });
 }
 
 }  // namespace pagoda::native

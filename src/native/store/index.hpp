@@ -18,17 +18,16 @@ class Index {
   // False if some state is not of the kind that the sample was.
   bool compute(const uint64_t* states, size_t count, uint64_t* numbers) const;
 
- private:
   struct Digit {
     Field field;  // one cell's, or several in a row
     uint64_t least = 0;
     uint64_t stride = 0;
   };
   struct Permutation {
-    std::vector<Field> fields;
+    std::vector<Digit> digits;  // each is a value's rank among those not yet used
+    uint64_t ones = 0;
     uint64_t values = 0;  // a bit for each
     uint64_t ranks = 0;   // four bits for each value: how many of them are below it
-    uint64_t stride = 0;
   };
   struct Combination {
     std::vector<uint64_t> masks;  // for each word
@@ -38,11 +37,10 @@ class Index {
     uint64_t stride = 0;
   };
 
+ private:
   void add_digit(const Program& program, const Packing& packing, size_t cell);
   bool add_permutation(const std::vector<Field>& fields, const std::vector<uint64_t>& sample);
   bool add_combination(const std::vector<Field>& fields, const std::vector<uint64_t>& sample);
-  bool rank(const Permutation& permutation, const uint64_t* states, size_t count, uint64_t* numbers) const;
-  bool rank(const Combination& combination, const uint64_t* states, size_t count, uint64_t* numbers) const;
 
   size_t words_ = 1;
   uint64_t size_ = 1;
