@@ -46,6 +46,11 @@ Queries confirm_derivation(const Question& question, Finding& finding, const Ver
     obligation.meaning = derived.meanings[i];
     for (const std::string& query : derived.queries[i]) discharge(query, obligation.name, options, deadline);
   }
+  // A broken solver must not seem to have confirmed a proof that happens to need no query.
+  if (std::all_of(derived.queries.begin(), derived.queries.end(),
+                  [](const auto& each) { return each.empty(); })) {
+    discharge(smt::script(logic::Goal{{}, logic::boolean(true)}), "true", options, deadline);
+  }
   finding.method = "smt";
   finding.scope = derived.refutes ? "" : rules::scope_of_proof(question);
   finding.reason = derived.refutes ? "its opposite is proved" : "";

@@ -2,16 +2,43 @@
 #include "certificate/meaning.hpp"
 #include "certificate/obligations.hpp"
 #include "certificate/trace_format.hpp"
+#include "logic/abstraction.hpp"
 #include "model/describe.hpp"
+#include "rules/rules.hpp"
 #include "support/errors.hpp"
+#include "tactics/tactic.hpp"
 
 namespace pagoda::certificate {
 namespace {
 
-Json certified(const evidence::SpecResult& result, const model::Claim& claim, const evidence::Finding& finding) {
+bool has_query(const evidence::Proof& proof) {
+  return proof.tactic == tactics::leaf_tactic ||
+         std::any_of(proof.subproofs.begin(), proof.subproofs.end(), has_query);
+}
+
+// Where tactics alone settled a goal that any solver can decide, the certificate asks the solver instead:
+// that is one more thing which a sceptic need not take from pagoda.
+void prefer_queries(const evidence::Question& question, evidence::Derivation& derivation) {
+  const std::vector<rules::Obligation> owed = rules::obligations(question, derivation.use).obligations;
+  for (size_t i = 0; i < owed.size() && i < derivation.obligations.size(); ++i) {
+    constexpr size_t kLongestQuery = 4000;
+    evidence::Proof& proof = derivation.obligations[i].proof;
+    const logic::Terms formulas = owed[i].goal.formulas();
+    if (has_query(proof) || logic::has_nonlinear(formulas) ||
+        std::any_of(formulas.begin(), formulas.end(), logic::has_quantifier))
+      continue;
+    const smt::Query query = smt::query(owed[i].goal);
+    if (query.exact && query.text.size() < kLongestQuery && smt::solve(query, {{}, 0.5}).is_unsat()) {
+      proof = {std::string(tactics::leaf_tactic), 1, {}, {}, smt::solver_name({})};
+    }
+  }
+}
+
+Json certified(const evidence::SpecResult& result, const model::Claim& claim, evidence::Finding finding) {
   if (!finding.derivation) return finding_json(result.spec, finding, {});
   try {
     const evidence::Question question = question_for(result.spec, claim, result.settings, finding);
+    prefer_queries(question, *finding.derivation);
     return finding_json(result.spec, finding, derive(question, *finding.derivation, {}).queries);
   } catch (const Flaw& flaw) {
     throw InternalError("the proof of " + claim.name + " cannot be replayed: " + flaw.what());
@@ -20,13 +47,16 @@ Json certified(const evidence::SpecResult& result, const model::Claim& claim, co
 
 Json entry_json(const evidence::SpecResult& result, const evidence::ClaimResult& each) {
   const model::Claim& claim = result.spec->claims[each.claim];
-  Json entry{{"says", model::quote(claim.statement)}, {"meaning", ""}};
+  Json entry{{"says", each.claim == 0 ? "the rules never fault" : model::quote(claim.statement)},
+             {"meaning", ""}};
   if (each.skipped) entry["skipped"] = true;
   if (!each.hints.empty()) entry["hints"] = each.hints;
   entry["finding"] = certified(result, claim, each.finding);
   if (each.fault_free) entry["fault_free"] = certified(result, claim, *each.fault_free);
-  if (each.well_formed) entry["well_formed"] = certified(result, well_formed_for(*result.spec, claim), *each.well_formed);
-  const bool shares_start = each.claim != 0 && !claim.restriction && !claim.from && !result.spec->claims[0].restriction;
+  if (each.well_formed)
+    entry["well_formed"] = certified(result, well_formed_for(*result.spec, claim), *each.well_formed);
+  const bool shares_start =
+      each.claim != 0 && !claim.restriction && !claim.from && !result.spec->claims[0].restriction;
   if (each.start && !shares_start) entry["start"] = trace_json(result.spec, *each.start);
   entry["meaning"] = meaning_of(*result.spec, claim, rests_on_windows(entry));
   return entry;
@@ -35,7 +65,8 @@ Json entry_json(const evidence::SpecResult& result, const evidence::ClaimResult&
 }  // namespace
 
 std::string write(const evidence::SpecResult& result) {
-  Json json{{"pagoda_certificate", format_version}, {"written_by", PAGODA_VERSION}, {"game", result.spec->name}};
+  Json json{
+      {"pagoda_certificate", format_version}, {"written_by", PAGODA_VERSION}, {"game", result.spec->name}};
   if (!result.settings.empty()) json["set"] = settings_json(*result.spec, result.settings);
   if (!result.declarations.empty()) json["discovered"] = lines_json(result.declarations);
   json["claims"] = Json::object();

@@ -53,9 +53,9 @@ class SpecChecker {
     for (size_t claim = 1; claim < own_claims_ && is_open(); ++claim) {
       const bool could_help = claim < *wanted_.rbegin() || !is_well_formed();
       if (wanted_.contains(claim)) {
-        check_claim(claim);
+        check_claim(claim, Ambition::full);
       } else if (could_help && can_be_lemma(claims()[claim])) {
-        decide(claim, question_for(claim), Ambition::lemma);
+        check_claim(claim, Ambition::lemma);
       }
     }
     finish_well_formed();
@@ -207,8 +207,8 @@ class SpecChecker {
     no_game_ = !result_.errors.empty() || (is_open() && !require_start(kWellFormed));
   }
 
-  void check_claim(size_t claim) {
-    if (require_start(claim)) return decide(claim, question_for(claim), Ambition::full);
+  void check_claim(size_t claim, Ambition ambition) {
+    if (require_start(claim)) return decide(claim, question_for(claim), ambition);
     order_.push_back(claim);
   }
 

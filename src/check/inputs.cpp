@@ -36,6 +36,9 @@ model::Setting parse_setting(const model::Spec& spec, size_t parameter, const st
     throw InputError(fmt::format("--set {}: {} takes a value of type {}, or a range of them such as 2..12",
                                  text, spec.parameters[parameter].name, model::describe(spec, type)));
   }
+  if (*low != *high && type.kind == model::Type::Kind::real) {
+    throw InputError(fmt::format("--set {}: a range holds only ints; use `for` to bound a real", text));
+  }
   if (*high < *low) throw InputError(fmt::format("--set {}: the range is empty", text));
   return {parameter, low->number(), high->number()};
 }
