@@ -53,13 +53,15 @@ class Blame {
     for (int depth = 0; depth < kDeepestBlame; ++depth) {
       const Expr* inner = culprit(*part);
       if (inner == nullptr) break;
+      narrowed_ = narrowed_ || (part->op != Op::call && part->op != Op::logical_not);
       part = inner;
       if (!part->span.source || same_text(*part, *named)) continue;
       named = part;
       named_truth = truth(*part);
     }
     const std::string values = operand_values(*part);
-    if (named == &condition) return values.empty() ? "" : ": " + values;
+    const bool only_unfolded = elements_.empty() && !narrowed_;
+    if (named == &condition || (only_unfolded && values.empty())) return values.empty() ? "" : ": " + values;
     return fmt::format(": {}{} is {}{}", elements_.empty() ? "" : "for " + elements_ + ", ", quoted(*named),
                        named_truth, values.empty() ? "" : ", as " + values);
   }
@@ -145,6 +147,7 @@ class Blame {
   model::Evaluator& evaluator_;
   Moment moment_;
   std::string elements_;
+  bool narrowed_ = false;  // some step chose one part among several
 };
 
 }  // namespace

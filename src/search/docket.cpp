@@ -57,7 +57,7 @@ Finding unknown_for(std::string reason) {
 }  // namespace
 
 Stage stage_of(const evidence::SearchedInstance& record) {
-  Stage stage{.depth = record.depth.value_or(kNoLimit), .widening = record.widening};
+  Stage stage{.depth = record.depth.value_or(kNoLimit), .widening = record.widening, .last = true};
   if (record.reduction.starts_with(kFirstStarts)) {
     size_t count = 0;
     std::from_chars(record.reduction.data() + kFirstStarts.size(),

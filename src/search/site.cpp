@@ -18,6 +18,7 @@ Stop stop_of(native::Survey::End end) {
   using End = native::Survey::End;
   switch (end) {
     case End::exhausted: return Stop::exhausted;
+    case End::budget: return Stop::budget;
     case End::deadline: return Stop::time;
     case End::memory: return Stop::memory;
     default: return Stop::depth;
@@ -135,6 +136,7 @@ native::Request Site::compiled_request(const Product& product, uint64_t depth) {
                   product.turn && spec().impartial};
   depth = std::min({depth, stage_.depth, territory_.depth_window()});
   if (depth != kNoLimit) request.depth = depth;
+  if (stage_.states != kNoLimit) request.most_states = stage_.states;
   request.digest = options_.digests;
   return request;
 }

@@ -58,6 +58,7 @@ class Site {
   const Options& options() const { return options_; }
   const Deadline& deadline() const { return deadline_; }
   const Starts& starts();
+  void reach_depth(uint64_t depth) { territory_.reach_depth(depth); }
 
   StateGraph graph(const Product& product, uint64_t depth = kNoLimit);
   // Of the graph's levels up to `depth`.

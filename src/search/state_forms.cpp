@@ -87,8 +87,10 @@ Ruling rule_on_reachable(Inquiry& inquiry) {
   const bool is_large = inquiry.site().stage().states > kStatesWorthAShortestPlay;
   const uint64_t bound = reachable && moves ? as_count(*moves).value_or(0) : kNoLimit;
 
+  if (bound != kNoLimit) inquiry.site().reach_depth(bound);
   // Past the claimed length, a search only serves to tell the true one.
-  Sightings seen = survey(inquiry, inquiry.site().stage().states > kStatesWorthFinishing ? bound : kNoLimit);
+  const Stage& stage = inquiry.site().stage();
+  Sightings seen = survey(inquiry, stage.states > kStatesWorthFinishing && !stage.last ? bound : kNoLimit);
   if (seen.faults) return Ruling::refuted_by(std::move(seen.first.value()));
   if (!reachable) return rule_on_unreachable(std::move(seen));
   if (seen.first) return rule_on_witness(inquiry, std::move(seen), moves);
@@ -96,8 +98,9 @@ Ruling rule_on_reachable(Inquiry& inquiry) {
 
   const std::string goal = replay::quoted(*claim.subject);
   if (seen.covered.complete() && !seen.first_untold_level) {
-    const std::string states = count_text(seen.covered.states(), "reachable state");
-    return Ruling::refuted_by_search(seen.covered, fmt::format("{} holds in none of the {}", goal, states));
+    const std::string states = count_text(seen.covered.states(), "state");
+    return Ruling::refuted_by_search(seen.covered,
+                                     fmt::format("play reaches {} in all, and {} never holds", states, goal));
   }
   if (moves && !seen.covered.fault && saw_all_plays(inquiry, seen, bound)) {
     Ruling ruling = Ruling::refuted_by_search(

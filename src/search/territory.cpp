@@ -85,8 +85,8 @@ uint64_t Territory::depth_window() const {
   if (!depth) return kNoLimit;
   try {
     const model::Number moves = table().interpreter().evaluate(*depth).number() + request_.widening;
-    if (moves < 0) return 0;
-    return moves.is_small() ? static_cast<uint64_t>(moves.small()) : kNoLimit;
+    if (moves < 0) return least_depth_;
+    return moves.is_small() ? std::max(least_depth_, static_cast<uint64_t>(moves.small())) : kNoLimit;
   } catch (const model::Fault& fault) {
     throw InputError(Diagnostic{fault.span(), std::string("the search depth faults: ") + fault.what()});
   }

@@ -22,6 +22,8 @@ class Territory {
   void take_first_starts(size_t count);
   void start_from(const std::vector<model::State>& roots);
 
+  // A claim about plays of this length pins the search depth, as `from` pins a start.
+  void reach_depth(uint64_t depth) { least_depth_ = depth; }
   void set_deadline(const Deadline& deadline);
 
   const Starts& starts() const { return starts_; }
@@ -42,6 +44,7 @@ class Territory {
   Deadline deadline_;
   std::optional<TableCache::Lease> lease_;
   Starts starts_;
+  uint64_t least_depth_ = 0;
 };
 
 }  // namespace pagoda::search

@@ -70,10 +70,16 @@ int64_t widest_widening(const model::Spec& spec) {
 }
 
 std::vector<std::string> window_phrases(const model::Spec& spec, const model::ExprPtr& from) {
-  const model::Reads pinned = model::reads_of(spec, from);
+  std::set<size_t> pinned;
+  for (const model::ExprPtr& part : model::conjuncts(from)) {
+    if (part->op != model::Op::equal && part->op != model::Op::member) continue;
+    for (const model::ExprPtr& operand : part->operands) {
+      if (operand->op == model::Op::variable) pinned.insert(operand->index);
+    }
+  }
   std::vector<std::string> phrases;
   for (const DomainUse& use : domain_uses(spec)) {
-    if (!use.domain.window || (use.variable && pinned.variables.contains(*use.variable))) continue;
+    if (!use.domain.window || (use.variable && pinned.contains(*use.variable))) continue;
     std::string name = use.name;
     if (name.empty()) name = "subscripts";
     if (use.domain.element) name = "size(" + name + ")";

@@ -14,7 +14,7 @@ bool lacks_a_window(const model::Spec& spec);
 bool can_widen(const model::Spec& spec);
 // How far it makes sense to widen: a window that lists its values grows by listing more.
 int64_t widest_widening(const model::Spec& spec);
-// Such as "n in 1..2000", each once. It leaves out the variables that `from` reads, and so may pin.
+// Such as "n in 1..2000", each once. It leaves out the variables that `from` pins.
 std::vector<std::string> window_phrases(const model::Spec& spec, const model::ExprPtr& from);
 
 }  // namespace pagoda::search
