@@ -46,7 +46,8 @@ Encoded Expressions::encode_call(const model::Expr& expr, const Values& argument
   inner.judge_constants = frame.judge_constants;
   const Encoded fits = contains(spec_->definitions[expr.index].arguments, arguments, inner);
   const bool is_inner = !descents_.empty() && descents_.back().definition == expr.index;
-  const Encoded result = is_inner ? call_within_itself(expr.index, arguments, inner) : call(expr.index, arguments, inner);
+  const Encoded result =
+      is_inner ? call_within_itself(expr.index, arguments, inner) : call(expr.index, arguments, inner);
   return {result.value, logic::logical_and({fits.holds(), result.defined})};
 }
 
@@ -100,7 +101,8 @@ Encoded Expressions::call_recursive(size_t definition, const Values& arguments, 
 
   const auto others_in = [&](const Terms& roots) {
     Terms others = logic::free_variables(roots);
-    std::erase_if(others, [&](const Term& v) { return std::find(formals.begin(), formals.end(), v) != formals.end(); });
+    std::erase_if(
+        others, [&](const Term& v) { return std::find(formals.begin(), formals.end(), v) != formals.end(); });
     return others;
   };
   const Terms others = others_in({body.term()});
@@ -114,8 +116,10 @@ Encoded Expressions::call_recursive(size_t definition, const Values& arguments, 
 
   // If no call in the domain faults by itself then, by induction on the measure, none faults at all.
   // Otherwise nothing is known of whether this one does.
-  const Term step_defined = logic::substitute(logic::logical_and({measure.defined, body.defined}), self, named);
-  const Term total = logic::forall(formals, provided(contains(called.arguments, formal_values, frame).term(), step_defined));
+  const Term step_defined =
+      logic::substitute(logic::logical_and({measure.defined, body.defined}), self, named);
+  const Term total =
+      logic::forall(formals, provided(contains(called.arguments, formal_values, frame).term(), step_defined));
   const Terms deciding = joined(scalars(arguments), others_in({body.term(), step_defined}));
   const logic::Function happens_to_end{function.name + "#" + std::to_string(step_defined.hash()),
                                        sorts_of(deciding), logic::Sort::boolean};
@@ -142,7 +146,8 @@ Terms Expressions::recursion_equations(const Terms& formulas) const {
   });
   for (const logic::Function& function : under_binders) {
     const logic::Lambda& equation = recursions_.at(function);
-    equations.push_back(logic::forall(equation.parameters, logic::equal(function(equation.parameters), equation.body)));
+    equations.push_back(
+        logic::forall(equation.parameters, logic::equal(function(equation.parameters), equation.body)));
   }
   return equations;
 }

@@ -31,7 +31,8 @@ Term is_first_mention(const Values& values, size_t place) {
 }
 
 Values sorted_if_constant(Values values) {
-  if (!std::all_of(values.begin(), values.end(), [](const Value& v) { return v.term && v.term.is_constant(); })) {
+  if (!std::all_of(values.begin(), values.end(),
+                   [](const Value& v) { return v.term && v.term.is_constant(); })) {
     return values;
   }
   std::sort(values.begin(), values.end(),
@@ -61,7 +62,8 @@ Encoded Expressions::contains(const model::Domain& domain, const Value& value, c
       }
       break;
     case Kind::range:
-      if (value.term.sort() == logic::Sort::real) parts.push_back(logic::equal(logic::floor(value.term), value.term));
+      if (value.term.sort() == logic::Sort::real)
+        parts.push_back(logic::equal(logic::floor(value.term), value.term));
       if (domain.low) parts.push_back(logic::less_equal(encode(*domain.low, frame).term(), value.term));
       if (domain.high) parts.push_back(logic::less_equal(value.term, encode(*domain.high, frame).term()));
       break;
@@ -77,7 +79,8 @@ Encoded Expressions::contains(const model::Domain& domain, const Value& value, c
       break;
     case Kind::items: {
       const Range range = range_of(domain, frame, namer);
-      parts.push_back(logic::exists(range.variables, logic::logical_and({range.condition, same(range.value, value)})));
+      parts.push_back(
+          logic::exists(range.variables, logic::logical_and({range.condition, same(range.value, value)})));
       break;
     }
   }
@@ -143,8 +146,8 @@ Bindings Expressions::bind(const std::vector<model::Binder>& binders, const Fram
   for (const model::Binder& binder : binders) {
     std::vector<Binding> longer;
     for (const Binding& outer : cases) {
-      defined.push_back(
-          logic::forall(outer.variables, provided(outer.condition, bounds_defined(*binder.domain, outer.frame))));
+      defined.push_back(logic::forall(
+          outer.variables, provided(outer.condition, bounds_defined(*binder.domain, outer.frame))));
       if (const auto values = list(*binder.domain, outer.frame, limit / cases.size())) {
         const bool may_repeat = binder.domain->kind == model::Domain::Kind::set;
         for (size_t i = 0; i < values->size(); ++i) {

@@ -52,7 +52,9 @@ Encoded encode_binary(const model::Expr& expr, const Term& a, const Term& b) {
 Term table_entry(const std::vector<Encoded>& entries, const std::vector<size_t>& shape,
                  const Values& subscripts, size_t axis, size_t row) {
   if (axis == shape.size()) return entries.at(row).term();
-  const auto entry = [&](size_t i) { return table_entry(entries, shape, subscripts, axis + 1, row * shape[axis] + i); };
+  const auto entry = [&](size_t i) {
+    return table_entry(entries, shape, subscripts, axis + 1, row * shape[axis] + i);
+  };
   const Term& subscript = subscripts[axis].term;
   if (subscript.is_constant()) {
     const mpz_class place = subscript.value().get_num();
@@ -78,7 +80,8 @@ Term Expressions::fresh(logic::Sort sort) {
 }
 
 void Expressions::count_work() {
-  if (++work_ > max_encoding_steps) throw Unsupported("the rules are too large to be written out as formulas");
+  if (++work_ > max_encoding_steps)
+    throw Unsupported("the rules are too large to be written out as formulas");
   if (work_ % 256 == 0) deadline_.enforce();
 }
 
@@ -192,7 +195,8 @@ Encoded Expressions::encode_constant(const model::Expr& expr, const Values& subs
   if (entries.empty()) throw Unsupported("a table is empty");
   Terms defined;
   for (size_t axis = 0; axis < shape.size(); ++axis) {
-    defined.push_back(logic::between(logic::integer(0), subscripts[axis].term, logic::integer(shape[axis] - 1)));
+    defined.push_back(
+        logic::between(logic::integer(0), subscripts[axis].term, logic::integer(shape[axis] - 1)));
   }
   if (frame.judge_constants) {
     for (const Encoded& entry : entries) defined.push_back(entry.defined);
@@ -229,9 +233,10 @@ Encoded Expressions::algebraic_constant(size_t index) {
   const Term other = fresh(logic::Sort::real);
   const Encoded fits = encode(*declared.condition, Frame().with(declared.unknown, one));
   const Term both_fit = logic::logical_and({fits.term(), logic::substitute(fits.term(), {one}, {other})});
-  return {logic::variable(prefix_ + declared.name, logic::Sort::real),
-          logic::logical_and({logic::forall({one}, fits.defined), logic::exists({one}, fits.term()),
-                              logic::forall({one, other}, logic::implies(both_fit, logic::equal(one, other)))})};
+  return {
+      logic::variable(prefix_ + declared.name, logic::Sort::real),
+      logic::logical_and({logic::forall({one}, fits.defined), logic::exists({one}, fits.term()),
+                          logic::forall({one, other}, logic::implies(both_fit, logic::equal(one, other)))})};
 }
 
 Term Expressions::constant_meaning(size_t index) {

@@ -64,9 +64,10 @@ Value Encoder::after_rounds(const Summary& summary, size_t variable, const Term&
   for (const Store& store : summary.stores) {
     if (store.variable != variable || !written) continue;
     const auto visit = visit_of(store.subscripts, formals, summary.round);
-    written = visit ? logic::conditional(logic::logical_and({is_done(visit->round), visit->happens}),
-                                         logic::substitute(changed.term, {summary.round}, {visit->round}), written)
-                    : Term();
+    written =
+        visit ? logic::conditional(logic::logical_and({is_done(visit->round), visit->happens}),
+                                   logic::substitute(changed.term, {summary.round}, {visit->round}), written)
+              : Term();
   }
   if (written) return written;
 
@@ -75,14 +76,15 @@ Value Encoder::after_rounds(const Summary& summary, size_t variable, const Term&
   if (old.term.sort() != logic::Sort::boolean) {
     return old.term + logic::fold(logic::Op::sum, {earlier}, is_done(earlier), increase(then, old.term));
   }
-  const Term flipped = logic::exists({earlier}, logic::logical_and({is_done(earlier), logic::not_equal(then, old.term)}));
+  const Term flipped =
+      logic::exists({earlier}, logic::logical_and({is_done(earlier), logic::not_equal(then, old.term)}));
   return logic::not_equal(old.term, flipped);
 }
 
 Effect Encoder::summarise_loop(const model::Statement& loop, const Frame& frame) {
   const model::Domain& domain = *loop.binder.domain;
-  const bool is_sequence =
-      domain.kind == model::Domain::Kind::items && domain.collection->type.kind == model::Type::Kind::sequence;
+  const bool is_sequence = domain.kind == model::Domain::Kind::items &&
+                           domain.collection->type.kind == model::Type::Kind::sequence;
   if (domain.kind != model::Domain::Kind::range && !is_sequence) {
     throw Unsupported("proofs cover loops over a range, a sequence or a few constants");
   }
@@ -99,7 +101,8 @@ Effect Encoder::summarise_loop(const model::Statement& loop, const Frame& frame)
   summary.stores.assign(stores_.begin() + first_store, stores_.end());
   const auto state_before = [&](const Term& end) {
     State state{{}, frame.now->second};
-    for (size_t i = 0; i < spec_->variables.size(); ++i) state.variables.push_back(after_rounds(summary, i, end));
+    for (size_t i = 0; i < spec_->variables.size(); ++i)
+      state.variables.push_back(after_rounds(summary, i, end));
     return std::make_shared<const State>(std::move(state));
   };
 

@@ -48,8 +48,14 @@ Transition Encoder::attempt(const StatePtr& state, size_t move, const Binding& a
   }
   State next = *effect.state;
   if (spec_->players) next.second = logic::logical_not(state->second);
-  return {move, arguments.values, arguments.variables, offered, logic::logical_and({offered, effect.passes}),
-          beyond(offered, effect.defined), effect.exact, std::make_shared<const State>(std::move(next))};
+  return {move,
+          arguments.values,
+          arguments.variables,
+          offered,
+          logic::logical_and({offered, effect.passes}),
+          beyond(offered, effect.defined),
+          effect.exact,
+          std::make_shared<const State>(std::move(next))};
 }
 
 Encoder::Attempts Encoder::attempts(const StatePtr& state, size_t move, const Unrolling& unrolling,
@@ -58,14 +64,16 @@ Encoder::Attempts Encoder::attempts(const StatePtr& state, size_t move, const Un
   if (allowed.is_false()) return {{}, logic::boolean(true)};
   const Bindings bindings = bind(spec_->moves[move].arguments, Frame(state), unrolling, stem);
   Attempts result{{}, provided(allowed, bindings.defined)};
-  for (const Binding& arguments : bindings.cases) result.cases.push_back(attempt(state, move, arguments, true));
+  for (const Binding& arguments : bindings.cases)
+    result.cases.push_back(attempt(state, move, arguments, true));
   return result;
 }
 
 Transition Encoder::play(const StatePtr& state, size_t move, const Values& arguments) {
   const auto& binders = spec_->moves[move].arguments;
   const Encoded fits = contains(binders, arguments, Frame(state));
-  Transition result = attempt(state, move, {Frame(state).with(binders, arguments), arguments, {}, fits.term()}, true);
+  Transition result =
+      attempt(state, move, {Frame(state).with(binders, arguments), arguments, {}, fits.term()}, true);
   result.defined = logic::logical_and({fits.defined, result.defined});
   return result;
 }
@@ -75,7 +83,8 @@ Term Encoder::some_move(const StatePtr& state, const std::function<Term(const Tr
   for (size_t move = 0; move < spec_->moves.size(); ++move) {
     for (const Transition& one : attempts(state, move, under_quantifier).cases) {
       if (one.legal.is_false()) continue;
-      options.push_back(logic::exists(one.variables, logic::logical_and({one.legal, one.exact, wanted(one)})));
+      options.push_back(
+          logic::exists(one.variables, logic::logical_and({one.legal, one.exact, wanted(one)})));
     }
   }
   return logic::logical_or(options);
@@ -86,7 +95,8 @@ Term Encoder::every_move(const StatePtr& state, const std::function<Term(const T
   for (size_t move = 0; move < spec_->moves.size(); ++move) {
     for (const Transition& one : attempts(state, move, under_quantifier).cases) {
       parts.push_back(logic::forall(one.variables, logic::implies(one.offered, one.exact)));
-      if (!one.legal.is_false()) parts.push_back(logic::forall(one.variables, logic::implies(one.legal, wanted(one))));
+      if (!one.legal.is_false())
+        parts.push_back(logic::forall(one.variables, logic::implies(one.legal, wanted(one))));
     }
   }
   return logic::logical_and(parts);
@@ -98,7 +108,8 @@ Term Encoder::no_move_faults(const StatePtr& state) {
     const Attempts all = attempts(state, move, {});
     parts.push_back(all.defined);
     for (const Transition& one : all.cases) {
-      parts.push_back(logic::forall(one.variables, logic::implies(one.offered, logic::logical_and({one.exact, one.defined}))));
+      parts.push_back(logic::forall(
+          one.variables, logic::implies(one.offered, logic::logical_and({one.exact, one.defined}))));
     }
   }
   return logic::logical_and(parts);
@@ -109,10 +120,12 @@ Term Encoder::stuck(const StatePtr& state) {
   Terms illegal;
   for (size_t move = 0; move < spec_->moves.size(); ++move) {
     if (may_move(state, spec_->moves[move]).is_false()) continue;
-    for (const Binding& arguments : bind(spec_->moves[move].arguments, Frame(state), under_quantifier).cases) {
+    for (const Binding& arguments :
+         bind(spec_->moves[move].arguments, Frame(state), under_quantifier).cases) {
       const Transition one = attempt(state, move, arguments, false);
       if (!one.exact.is_true()) {
-        throw Unsupported("whether `" + spec_->moves[move].name + "` is legal may depend on a loop of unknown length");
+        throw Unsupported("whether `" + spec_->moves[move].name +
+                          "` is legal may depend on a loop of unknown length");
       }
       illegal.push_back(logic::forall(one.variables, logic::logical_not(one.legal)));
     }
@@ -125,7 +138,8 @@ Ending Encoder::declared_ending(const StatePtr& state) {
   Ending ending;
   const Term never = logic::boolean(false);
   for (const model::EndRule& rule : spec_->end_rules) {
-    add_rule(ending, condition(rule.condition, Frame(state)), rule.winner ? is_to_move(*state, *rule.winner) : never,
+    add_rule(ending, condition(rule.condition, Frame(state)),
+             rule.winner ? is_to_move(*state, *rule.winner) : never,
              rule.winner ? is_to_move(*state, 1 - *rule.winner) : never);
   }
   return endings_[state] = ending;
@@ -134,7 +148,8 @@ Ending Encoder::declared_ending(const StatePtr& state) {
 Ending Encoder::stuck_ending(const StatePtr& state) {
   Ending ending;
   for (const model::StuckRule& rule : spec_->stuck_rules) {
-    add_rule(ending, condition(rule.condition, Frame(state)), logic::boolean(rule.outcome == model::Outcome::win),
+    add_rule(ending, condition(rule.condition, Frame(state)),
+             logic::boolean(rule.outcome == model::Outcome::win),
              logic::boolean(rule.outcome == model::Outcome::loss));
   }
   add_rule(ending, {logic::boolean(true)}, logic::boolean(false), logic::boolean(true));
@@ -147,7 +162,8 @@ Ending Encoder::final_ending(const StatePtr& state) {
   const Ending otherwise = stuck_ending(state);
   const Term is_stuck = stuck(state);
   const Term falls_to_stuck_rules = logic::logical_and({logic::logical_not(declared.applies), is_stuck});
-  return {is_stuck, logic::logical_or({declared.win, logic::logical_and({falls_to_stuck_rules, otherwise.win})}),
+  return {is_stuck,
+          logic::logical_or({declared.win, logic::logical_and({falls_to_stuck_rules, otherwise.win})}),
           logic::logical_or({declared.loss, logic::logical_and({falls_to_stuck_rules, otherwise.loss})}),
           logic::logical_and({declared.defined, logic::implies(falls_to_stuck_rules, otherwise.defined)})};
 }

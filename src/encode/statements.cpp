@@ -10,7 +10,8 @@ constexpr size_t max_rounds_written_out = 128;
 
 bool in_ascending_order(const model::Domain& domain, const Values& values) {
   return domain.kind != model::Domain::Kind::set || values.size() < 2 ||
-         std::all_of(values.begin(), values.end(), [](const Value& v) { return v.term && v.term.is_constant(); });
+         std::all_of(values.begin(), values.end(),
+                     [](const Value& v) { return v.term && v.term.is_constant(); });
 }
 
 Term by_cases(const Term& condition, const Term& then, const Term& otherwise) {
@@ -77,7 +78,8 @@ Effect Encoder::run_assignment(const model::Statement& statement, const Frame& f
     defined.push_back(value.defined);
     defined.push_back(contains(variable.indices, cell, Frame()).term());
     defined.push_back(contains(*variable.domain, value.value, Frame().with(variable.indices, cell)).term());
-    next.variables[target.index] = choose(logic::logical_and(is_this_cell), value.value, next.variables[target.index]);
+    next.variables[target.index] =
+        choose(logic::logical_and(is_this_cell), value.value, next.variables[target.index]);
     stores_.push_back({target.index, subscripts});
   }
   return {std::make_shared<const State>(std::move(next)), logic::boolean(true), logic::logical_and(defined)};
@@ -102,7 +104,8 @@ Effect Encoder::run_loop(const model::Statement& loop, const Frame& frame) {
   Effect all{frame.now, logic::boolean(true), bounds_defined(domain, frame)};
   const auto rounds = list(domain, frame, max_rounds_written_out);
   if (!rounds || !in_ascending_order(domain, *rounds)) return in_turn(all, summarise_loop(loop, frame));
-  for (const Value& value : *rounds) all = in_turn(all, run(loop.body, frame.at(all.state).with(loop.binder, value)));
+  for (const Value& value : *rounds)
+    all = in_turn(all, run(loop.body, frame.at(all.state).with(loop.binder, value)));
   return all;
 }
 

@@ -42,7 +42,8 @@ std::vector<Check> Encoder::instance_checks() {
   std::vector<std::pair<std::string, Encoded>> conditions;
   for (size_t i = 0; i < spec_->parameters.size(); ++i) {
     const auto& parameter = spec_->parameters[i];
-    conditions.emplace_back("the domain of `" + parameter.name + "`", contains(*parameter.domain, parameters()[i], early));
+    conditions.emplace_back("the domain of `" + parameter.name + "`",
+                            contains(*parameter.domain, parameters()[i], early));
   }
   for (const auto& assumption : spec_->assumptions) {
     conditions.emplace_back("`" + model::quote(assumption->span) + "`", encode(*assumption, early));
@@ -61,8 +62,9 @@ std::vector<Check> Encoder::instance_checks() {
   for (const auto& variable : spec_->variables) {
     Terms defined;
     for (const auto& index : variable.indices) defined.push_back(bounds_defined(*index.domain, Frame()));
-    defined.push_back(for_all(variable.indices, Frame(),
-                              [&](const Binding& cell) { return bounds_defined(*variable.domain, cell.frame); }));
+    defined.push_back(for_all(variable.indices, Frame(), [&](const Binding& cell) {
+      return bounds_defined(*variable.domain, cell.frame);
+    }));
     checks.push_back({"the bounds of `" + variable.name + "` have values", logic::logical_and(defined)});
   }
   return checks;
@@ -125,7 +127,8 @@ StatePtr Encoder::start_from(const State& chosen) {
     if (!variable.initial) continue;
     const Terms formals = formal_subscripts(variable.indices);
     const Frame so_far(std::make_shared<const State>(start));
-    start.variables[i] = encode(*variable.initial, so_far.with(variable.indices, {formals.begin(), formals.end()})).value;
+    start.variables[i] =
+        encode(*variable.initial, so_far.with(variable.indices, {formals.begin(), formals.end()})).value;
   }
   return std::make_shared<const State>(std::move(start));
 }
@@ -140,7 +143,8 @@ std::vector<Check> Encoder::start_checks(const StatePtr& start) {
                           return encode(*variable.initial, cell.frame).defined;
                         })});
     }
-    checks.push_back({"`" + variable.name + "` starts within its domain", within_domain(*start, i), !variable.initial});
+    checks.push_back(
+        {"`" + variable.name + "` starts within its domain", within_domain(*start, i), !variable.initial});
   }
   for (const auto& condition : spec_->start_conditions) {
     add_filter(checks, "`" + model::quote(condition->span) + "`", encode(*condition, Frame(start)));

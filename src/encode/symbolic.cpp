@@ -27,7 +27,8 @@ Terms formal_subscripts(const std::vector<model::Binder>& indices) {
   Terms formals;
   formals.reserve(indices.size());
   for (const auto& index : indices) {
-    formals.push_back(logic::variable("#index" + std::to_string(formals.size()), sort_of(index.domain->type)));
+    formals.push_back(
+        logic::variable("#index" + std::to_string(formals.size()), sort_of(index.domain->type)));
   }
   return formals;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "prove/candidates.hpp"
+#include "prove/memory.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::prove {
@@ -14,19 +15,6 @@ bool is_among(const std::vector<std::string>& names, const std::string& name) {
 }
 
 }  // namespace
-
-const planner::Outcome& Attempts::settle(const logic::Goal& goal, double cpu_seconds) {
-  std::vector<std::string> labels;
-  labels.reserve(goal.hypotheses.size());
-  for (const logic::Hypothesis& hypothesis : goal.hypotheses) labels.push_back(hypothesis.label);
-  Known& known = goals_[{goal.formulas(), labels}];
-  if (known.outcome.status == planner::Outcome::Status::open && known.cpu_seconds < cpu_seconds) {
-    planner::Options options{.cpu_seconds = cpu_seconds};
-    if (cpu_seconds > glance_seconds) options.solvers = options_.solvers;
-    known = {planner::prove(goal, options, deadline_), cpu_seconds};
-  }
-  return known.outcome;
-}
 
 // The proofs still fit if dropping the lemmas takes away nothing but their own hypotheses.
 evidence::RuleUse Attempts::without_idle_lemmas(const evidence::RuleUse& use,
@@ -66,10 +54,12 @@ Attempt Attempts::make(const evidence::RuleUse& use, double cpu_seconds) {
     attempt.outcome.reason = refusal.what();
     return attempt;
   }
+  planner::Options options{.cpu_seconds = cpu_seconds};
+  if (cpu_seconds > glance_seconds) options.solvers = options_.solvers;
   evidence::Derivation derivation;
   std::vector<std::string> used;
   for (const rules::Obligation& obligation : reduction.obligations) {
-    const planner::Outcome& outcome = settle(obligation.goal, cpu_seconds);
+    const planner::Outcome outcome = settle(obligation.goal, options, deadline_);
     if (!outcome.proved()) {
       attempt.failed = obligation;
       attempt.outcome = outcome;

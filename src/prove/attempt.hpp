@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 
 #include "planner/planner.hpp"
@@ -20,7 +19,7 @@ struct Attempt {
   bool may_succeed_in_time() const { return failed && outcome.status == planner::Outcome::Status::open; }
 };
 
-// Tries rules on one question, and remembers the goals that it has met.
+// Tries rules on one question.
 class Attempts {
  public:
   Attempts(const evidence::Question& question, const Options& options, const Deadline& deadline)
@@ -33,19 +32,12 @@ class Attempts {
   Attempt make(const evidence::RuleUse& use, double cpu_seconds);
 
  private:
-  struct Known {
-    planner::Outcome outcome;
-    double cpu_seconds = 0;
-  };
-
-  const planner::Outcome& settle(const logic::Goal& goal, double cpu_seconds);
   evidence::RuleUse without_idle_lemmas(const evidence::RuleUse& use, const rules::Reduction& reduction,
                                         const std::vector<std::string>& used) const;
 
   const evidence::Question& question_;
   const Options& options_;
   const Deadline& deadline_;
-  std::map<std::pair<logic::Terms, std::vector<std::string>>, Known> goals_;
 };
 
 // Solver time for a goal in a first pass, and for a model that is only a guess.

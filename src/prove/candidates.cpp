@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/inspect.hpp"
-#include "rules/cases.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 
@@ -13,9 +12,6 @@ namespace {
 
 using model::Form;
 using Words = std::vector<std::string>;
-
-// Fixing the size of a board helps, so up to this many cases are tried before all parameters at once.
-constexpr size_t few_parameter_cases = 16;
 
 Words operator+(Words first, const Words& second) {
   for (const std::string& word : second) {
@@ -244,19 +240,10 @@ std::vector<Candidate> candidates(const evidence::Question& question, bool quick
   std::vector<Words> lemma_sets{named};
   if (all != named) lemma_sets.push_back(all);
 
-  const size_t case_count = rules::parameter_cases(question, true, deadline).size();
-  std::vector<Words> splits{{}};
-  const auto& variables = question.spec->variables;
-  const bool has_array = std::any_of(variables.begin(), variables.end(), [](const model::Variable& one) { return !one.indices.empty(); });
-  if (case_count > 1)
-    splits.insert(has_array && case_count <= few_parameter_cases ? splits.begin() : splits.end(), {"cases"});
-
   std::vector<Candidate> found;
-  for (const Words& split : splits) {
-    for (const Words& lemmas : lemma_sets) {
-      for (const Way& way : chooser.ways(!lemmas.empty())) {
-        found.push_back({{way.rule, 1, split + way.arguments, way.lemmas + lemmas}, way.explains});
-      }
+  for (const Words& lemmas : lemma_sets) {
+    for (const Way& way : chooser.ways(!lemmas.empty())) {
+      found.push_back({{way.rule, 1, way.arguments, way.lemmas + lemmas}, way.explains});
     }
   }
   return found;

@@ -1,5 +1,6 @@
 #include "prove/diagnosis.hpp"
 
+#include "prove/memory.hpp"
 #include "prove/opposite.hpp"
 #include "prove/traces.hpp"
 #include "replay/replay.hpp"
@@ -32,7 +33,7 @@ std::optional<evidence::Trace> real_failure(Attempts& attempts, const Attempt& a
       if (one.meaning != attempt.failed->meaning && !attempt.failed->meaning.ends_with(", " + one.meaning))
         continue;
       const planner::Outcome outcome =
-          planner::prove(one.goal, {.cpu_seconds = glance_seconds, .fewest_labels = false}, attempts.deadline());
+          settle(one.goal, {.cpu_seconds = glance_seconds, .fewest_labels = false}, attempts.deadline());
       if (outcome.status == Status::open) return std::nullopt;
       if (!outcome.model) continue;
       auto trace = trace_of(question.spec, one.scene, *outcome.model, attempts.deadline());
@@ -78,9 +79,7 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
       failed.role == rules::Role::hint && (hints.keeping || hints.strategy || !hints.measure.empty());
   if (blames_hint && is_certain) {
     if (auto play = play_where_hint_fails(attempts, attempt, *trace, thorough)) {
-      finding.notes.push_back({Kind::hint_failed,
-                               "this step fails: " + failed.meaning,
-                               std::move(play)});
+      finding.notes.push_back({Kind::hint_failed, "this step fails: " + failed.meaning, std::move(play)});
       return finding;
     }
   }

@@ -7,7 +7,7 @@
 #include "prove/opposite.hpp"
 #include "prove/traces.hpp"
 #include "replay/replay.hpp"
-#include "rules/context.hpp"
+#include "rules/cases.hpp"
 #include "rules/scope.hpp"
 #include "support/errors.hpp"
 
@@ -34,6 +34,7 @@ class Prover {
   evidence::Finding run() {
     try {
       remaining_ = candidates(question_, quick_, attempts_.deadline());
+      has_cases_ = rules::parameter_cases(question_, true, attempts_.deadline()).size() > 1;
       for (const double seconds : pass_seconds) {
         if (auto finding = make_pass(seconds)) return *finding;
         if (quick_ || remaining_.empty()) break;
@@ -52,13 +53,22 @@ class Prover {
       if (auto finding = prove_opposite(attempts_, seconds)) return finding;
     }
     for (const Candidate& candidate : std::exchange(remaining_, {})) {
-      Attempt attempt = attempts_.make(candidate.use, seconds);
+      Attempt attempt = try_candidate(candidate.use, seconds);
       if (attempt.derivation) return proved(std::move(*attempt.derivation));
       if (attempt.may_succeed_in_time()) remaining_.push_back(candidate);
       remember(candidate, attempt);
       if (auto finding = refutation_in(attempts_, attempt)) return finding;
     }
     return expects_opposite ? std::nullopt : prove_opposite(attempts_, seconds);
+  }
+
+  // For all parameters at once or, where that is too hard rather than false, case by case.
+  Attempt try_candidate(evidence::RuleUse use, double seconds) {
+    Attempt whole = attempts_.make(use, has_cases_ && seconds > glance_seconds ? seconds / 5 : seconds);
+    if (!has_cases_ || whole.derivation || whole.outcome.status == planner::Outcome::Status::countermodel)
+      return whole;
+    use.arguments.emplace_back("cases");
+    return attempts_.make(use, seconds);
   }
 
   // The failure to tell of is that of the plainest way, with the most lemmas that left it a model to show.
@@ -87,6 +97,7 @@ class Prover {
   std::vector<Candidate> remaining_;
   std::optional<Attempt> to_report_;
   bool report_explains_ = false;
+  bool has_cases_ = false;
 };
 
 // An instance or a start that faults is not thereby excluded.

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "prove/candidates.hpp"
+#include "prove/memory.hpp"
 #include "prove/opposite.hpp"
 #include "prove/prover.hpp"
 #include "prove/traces.hpp"
@@ -66,8 +67,7 @@ class Unroller {
     bool settled = true;
     for (const rules::Obligation& one : goals) {
       if (one.role == rules::Role::method) continue;
-      const planner::Outcome outcome =
-          planner::prove(one.goal, {.cpu_seconds = 2 * glance_seconds}, deadline_);
+      const planner::Outcome outcome = settle(one.goal, {.cpu_seconds = 2 * glance_seconds}, deadline_);
       deadline_.enforce();
       settled = settled && outcome.proved();
       const auto trace =

@@ -29,7 +29,8 @@ Term not_excluded(const evidence::Question& question, const Deadline& deadline) 
 std::optional<Terms> listed_values(const Term& parameter, const Term& formula) {
   Terms values;
   for (const Term& option : logic::disjuncts(formula)) {
-    if (!option.is(logic::Op::equal) || option[0] != parameter || !option[1].is_constant()) return std::nullopt;
+    if (!option.is(logic::Op::equal) || option[0] != parameter || !option[1].is_constant())
+      return std::nullopt;
     values.push_back(option[1]);
   }
   std::sort(values.begin(), values.end(), [](const Term& a, const Term& b) { return a.value() < b.value(); });
@@ -60,7 +61,8 @@ std::optional<Terms> candidate_values(const Term& parameter, const Term& allowed
 
 }  // namespace
 
-std::vector<ParameterCase> parameter_cases(const evidence::Question& question, bool split, const Deadline& deadline) {
+std::vector<ParameterCase> parameter_cases(const evidence::Question& question, bool split,
+                                           const Deadline& deadline) {
   const model::Spec& spec = *question.spec;
   const Terms unknowns = encode::Encoder::unknown_parameters(spec);
   const Term allowed = not_excluded(question, deadline);
@@ -71,9 +73,12 @@ std::vector<ParameterCase> parameter_cases(const evidence::Question& question, b
       const Term here = logic::substitute(allowed, unknowns, one.parameters);
       auto values = candidate_values(unknowns[i], here);
       if (values) {
-        std::erase_if(*values, [&](const Term& value) { return logic::substitute(here, {unknowns[i]}, {value}).is_false(); });
+        std::erase_if(*values, [&](const Term& value) {
+          return logic::substitute(here, {unknowns[i]}, {value}).is_false();
+        });
       }
-      if (!values || (values->size() > 1 && (!split || values->size() * cases.size() > max_parameter_cases))) {
+      if (!values ||
+          (values->size() > 1 && (!split || values->size() * cases.size() > max_parameter_cases))) {
         finer.push_back(one);
         continue;
       }

@@ -11,6 +11,7 @@ struct ParameterCase {
 
 // Between them the cases cover every instance in the claim's scope. A parameter that the scope leaves one
 // value has it; with `split`, one that is left only a few takes each in turn.
-std::vector<ParameterCase> parameter_cases(const evidence::Question& question, bool split, const Deadline& deadline);
+std::vector<ParameterCase> parameter_cases(const evidence::Question& question, bool split,
+                                           const Deadline& deadline);
 
 }  // namespace pagoda::rules

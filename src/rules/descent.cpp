@@ -27,18 +27,21 @@ void require_move_count(Context& context) {
   for (const Branch& branch : context.branches(here)) {
     const Encoded after = value_of(context, measure.parts()[0], branch.after.frame());
     const Term lowered = before.term() - logic::integer(1);
-    context.require("measure " + branch.label,
-                    "`" + branch.label + "` lowers " + measure.text() + (claim.count_is_exact ? " by exactly 1" : ""),
-                    branch.after.assuming(after.defined),
-                    claim.count_is_exact ? logic::equal(after.term(), lowered) : logic::less_equal(after.term(), lowered),
-                    Role::hint);
+    context.require(
+        "measure " + branch.label,
+        "`" + branch.label + "` lowers " + measure.text() + (claim.count_is_exact ? " by exactly 1" : ""),
+        branch.after.assuming(after.defined),
+        claim.count_is_exact ? logic::equal(after.term(), lowered) : logic::less_equal(after.term(), lowered),
+        Role::hint);
     context.require("room for " + branch.label,
-                    "`" + branch.label + "` is possible only while " + measure.text() + " has fallen by less than " + quoted(claim.count),
+                    "`" + branch.label + "` is possible only while " + measure.text() +
+                        " has fallen by less than " + quoted(claim.count),
                     branch.after, logic::less(zero, left), Role::hint);
   }
   if (!claim.count_is_exact) return;
   context.require("end", "play is over only once " + measure.text() + " has fallen by " + quoted(claim.count),
-                  here.assuming(context.encoder().stuck(here.now)), logic::less_equal(left, zero), Role::hint);
+                  here.assuming(context.encoder().stuck(here.now)), logic::less_equal(left, zero),
+                  Role::hint);
 }
 
 }  // namespace

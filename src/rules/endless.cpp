@@ -16,18 +16,23 @@ void endless_rule(Context& context) {
   const auto is_inside = [&](const StatePtr& state) {
     const Term kept = encoder.condition(context.claim().hints.keeping, witness.frame().at(state)).holds();
     if (!repeated) return kept;
-    return logic::logical_and(
-        {kept, encoder.some_move(state, [&](const encode::Transition& move) { return logic::boolean(is_wanted(move)); })});
+    return logic::logical_and({kept, encoder.some_move(state, [&](const encode::Transition& move) {
+                                 return logic::boolean(is_wanted(move));
+                               })});
   };
   const std::string move_text = repeated ? "`" + *repeated + "`" : "some move";
-  context.require_unless_plain("entry", move_text + " can be made at the end of this play", witness, is_inside(witness.now), Role::method);
+  context.require_unless_plain("entry", move_text + " can be made at the end of this play", witness,
+                               is_inside(witness.now), Role::method);
   const Situation here = context.anywhere();
   context.require("recurrence",
-                  repeated ? "wherever " + move_text + " can be made, it can be made so as to be possible again"
-                           : "in every state of a play from this start, there is a move",
-                  here.assuming(is_inside(here.now)), encoder.some_move(here.now, [&](const encode::Transition& move) {
-                    return is_wanted(move) ? is_inside(move.next) : logic::boolean(false);
-                  }),
+                  repeated
+                      ? "wherever " + move_text + " can be made, it can be made so as to be possible again"
+                      : "in every state of a play from this start, there is a move",
+                  here.assuming(is_inside(here.now)),
+                  encoder.some_move(here.now,
+                                    [&](const encode::Transition& move) {
+                                      return is_wanted(move) ? is_inside(move.next) : logic::boolean(false);
+                                    }),
                   Role::method);
 }
 

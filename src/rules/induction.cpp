@@ -16,7 +16,8 @@ std::string wording_of(const model::Claim& claim) {
 void require_statement(Context& context, const model::Claim& claim, const Situation& situation,
                        const std::string& name, const std::string& meaning) {
   const Encoded claimed = statement(context, claim, situation);
-  context.require_unless_plain("value: " + name, quoted(claim.subject) + " has a value there", situation, claimed.defined);
+  context.require_unless_plain("value: " + name, quoted(claim.subject) + " has a value there", situation,
+                               claimed.defined);
   context.require(name, meaning, situation.assuming(worth_assuming(claimed.defined)), claimed.term());
 }
 
@@ -48,7 +49,8 @@ void require_always(Context& context, const model::Claim& claim, const Term& whe
     require_statement(context, claim, early, name, name + ", " + wording);
     here = context.after_any_move(assuming_statement(context, claim, here));
   }
-  const std::string before = depth == 1 ? " before `" : " in the last " + std::to_string(depth) + " states before `";
+  const std::string before =
+      depth == 1 ? " before `" : " in the last " + std::to_string(depth) + " states before `";
   for (const Branch& branch : context.branches(assuming_statement(context, claim, here))) {
     require_statement(context, claim, branch.after, "move " + branch.label,
                       "if " + wording + before + branch.label + "`, the same is true after it");

@@ -21,7 +21,8 @@ Terms mapped_parameters(Context& context) {
   Terms parameters;
   for (size_t i = 0; i < context.claim().other->parameters.size(); ++i) {
     const Encoded value = context.encoder().encode(*mapping_to(context.claim(), true, i).value, {});
-    context.require_unless_plain("parameters", "the map of the parameters has a value", context.in_scope(), value.defined);
+    context.require_unless_plain("parameters", "the map of the parameters has a value", context.in_scope(),
+                                 value.defined);
     parameters.push_back(value.term());
   }
   return parameters;
@@ -41,7 +42,8 @@ class Isomorphism {
     require_checks("instance", context_.in_scope(), theirs_.instance_checks(), true);
     require_starts();
     const Situation here = context_.anywhere();
-    context_.require_unless_plain("value", "the map has a value in every state", here, image_defined(here.now));
+    context_.require_unless_plain("value", "the map has a value in every state", here,
+                                  image_defined(here.now));
     require_moves(here);
     require_endings(here);
     require_injective(here);
@@ -70,8 +72,8 @@ class Isomorphism {
     return logic::logical_and(parts);
   }
 
-  Situation require_checks(const std::string& name, Situation situation, const std::vector<encode::Check>& checks,
-                           bool filters_too) {
+  Situation require_checks(const std::string& name, Situation situation,
+                           const std::vector<encode::Check>& checks, bool filters_too) {
     for (const encode::Check& check : checks) {
       if (filters_too || !check.filters) {
         context_.require_unless_plain(name, "in the other game, " + check.subject, situation, check.formula);
@@ -87,9 +89,11 @@ class Isomorphism {
     const StatePtr completed = theirs_.start_from(*mapped);
     const Situation their_start =
         require_checks("other start", context_.in_scope(), theirs_.start_checks(unknown_start()), false);
-    context_.require("starts", "each start maps to a start", at_start,
-                     logic::logical_and({theirs_.same_variables(*mapped, *completed), theirs_.is_start(completed)}));
-    const Term is_source = logic::logical_and({ours_.is_start(at_start.now), theirs_.same_variables(*mapped, *unknown_start())});
+    context_.require(
+        "starts", "each start maps to a start", at_start,
+        logic::logical_and({theirs_.same_variables(*mapped, *completed), theirs_.is_start(completed)}));
+    const Term is_source =
+        logic::logical_and({ours_.is_start(at_start.now), theirs_.same_variables(*mapped, *unknown_start())});
     context_.require("starts onto", "each start of the other game is the image of a start", their_start,
                      logic::exists(open_start_variables(context_.spec(), *at_start.now), is_source));
   }
@@ -98,11 +102,14 @@ class Isomorphism {
 
   void require_moves(const Situation& here) {
     const StatePtr there = image(here.now);
-    context_.require_unless_plain("other faults", "the other game does not fault", here, theirs_.no_move_faults(there));
+    context_.require_unless_plain("other faults", "the other game does not fault", here,
+                                  theirs_.no_move_faults(there));
     for (const Branch& branch : context_.branches(here)) {
       const StatePtr wanted = image(branch.after.now);
-      context_.require("move " + branch.label, "`" + branch.label + "` has a partner in the other game", branch.after,
-                       theirs_.some_move(there, [&](const encode::Transition& move) { return theirs_.same_variables(*move.next, *wanted); }));
+      context_.require("move " + branch.label, "`" + branch.label + "` has a partner in the other game",
+                       branch.after, theirs_.some_move(there, [&](const encode::Transition& move) {
+                         return theirs_.same_variables(*move.next, *wanted);
+                       }));
     }
     for (size_t index = 0; index < other_.moves.size(); ++index) {
       const std::string& name = other_.moves[index].name;
@@ -121,22 +128,27 @@ class Isomorphism {
     const auto if_over = [](encode::Encoder& encoder, const StatePtr& state) {
       const encode::Ending declared = encoder.declared_ending(state);
       const encode::Ending stuck = encoder.stuck_ending(state);
-      return encode::Ending{logic::boolean(true), logic::conditional(declared.applies, declared.win, stuck.win),
+      return encode::Ending{logic::boolean(true),
+                            logic::conditional(declared.applies, declared.win, stuck.win),
                             logic::conditional(declared.applies, declared.loss, stuck.loss),
                             logic::logical_or({declared.applies, stuck.defined})};
     };
     const encode::Ending ours = if_over(ours_, here.now);
     const encode::Ending theirs = if_over(theirs_, image(here.now));
-    const Term agree = logic::logical_and({theirs.defined, logic::equal(ours.win, theirs.win), logic::equal(ours.loss, theirs.loss)});
+    const Term agree = logic::logical_and(
+        {theirs.defined, logic::equal(ours.win, theirs.win), logic::equal(ours.loss, theirs.loss)});
     if (agree.is_true()) return;
-    context_.require("outcomes", "a finished game has the same outcome in both", here.assuming(ours_.stuck(here.now)), agree);
+    context_.require("outcomes", "a finished game has the same outcome in both",
+                     here.assuming(ours_.stuck(here.now)), agree);
   }
 
   void require_injective(const Situation& here) {
     const Situation twin = context_.elsewhere(context_.spec().impartial ? Term() : here.now->second);
     Situation both = here.assuming(theirs_.same_variables(*image(here.now), *image(twin.now)));
-    both.known.hypotheses.insert(both.known.hypotheses.end(), twin.known.hypotheses.begin(), twin.known.hypotheses.end());
-    context_.require("one to one", "no two states have the same image", both, ours_.same_variables(*here.now, *twin.now), Role::method);
+    both.known.hypotheses.insert(both.known.hypotheses.end(), twin.known.hypotheses.begin(),
+                                 twin.known.hypotheses.end());
+    context_.require("one to one", "no two states have the same image", both,
+                     ours_.same_variables(*here.now, *twin.now), Role::method);
   }
 
   Context& context_;

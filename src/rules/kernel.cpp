@@ -14,14 +14,16 @@ Term is_cold(Context& context, const Situation& situation) {
 // The player to move has a move to find: the game is not over, and being stuck would not win it.
 Situation in_need_of_a_move(Context& context, const Situation& situation) {
   encode::Encoder& encoder = context.encoder();
-  const Situation open = situation.assuming(logic::logical_not(encoder.declared_ending(situation.now).applies));
+  const Situation open =
+      situation.assuming(logic::logical_not(encoder.declared_ending(situation.now).applies));
   const Term stuck_wins = encoder.stuck_ending(situation.now).win;
   if (stuck_wins.is_false()) return open;
   return open.assuming(logic::logical_not(logic::logical_and({encoder.stuck(situation.now), stuck_wins})));
 }
 
-void require_move_to_cold(Context& context, const Situation& hot, const std::string& name, const std::string& occasion,
-                          const std::string& wording, const std::function<Term(const Situation&)>& reached) {
+void require_move_to_cold(Context& context, const Situation& hot, const std::string& name,
+                          const std::string& occasion, const std::string& wording,
+                          const std::function<Term(const Situation&)>& reached) {
   const auto require = [&](const std::string& rule, const std::string& move, const Situation& after) {
     context.require(rule, move + " " + wording, after, reached(after), Role::hint);
   };
@@ -42,32 +44,36 @@ void kernel_rule(Context& context) {
   const Term cold = is_cold(context, here);
 
   const encode::Ending declared = encoder.declared_ending(here.now);
-  context.require_unless_plain("end rules", "a finished game is lost just where " + text + " holds, and won elsewhere",
-                               here.assuming(declared.applies), logic::conditional(cold, declared.loss, declared.win));
+  context.require_unless_plain(
+      "end rules", "a finished game is lost just where " + text + " holds, and won elsewhere",
+      here.assuming(declared.applies), logic::conditional(cold, declared.loss, declared.win));
   const Term stuck_loses = encoder.stuck_ending(here.now).loss;
   if (!stuck_loses.is_true()) {
-    context.require("stuck", "a player with no move loses where " + text + " holds",
-                    here.assuming(cold).assuming(logic::logical_not(declared.applies)).assuming(encoder.stuck(here.now)),
-                    stuck_loses);
+    context.require(
+        "stuck", "a player with no move loses where " + text + " holds",
+        here.assuming(cold).assuming(logic::logical_not(declared.applies)).assuming(encoder.stuck(here.now)),
+        stuck_loses);
   }
   const std::vector<Branch> from_cold = context.branches(here.assuming(cold));
   for (const Branch& branch : from_cold) {
     context.require("move " + branch.label, "where " + text + " holds, `" + branch.label + "` makes it false",
                     branch.after, logic::logical_not(is_cold(context, branch.after)));
   }
-  require_move_to_cold(context, here.assuming(logic::logical_not(cold)), "way in", "where " + text + " is false",
-                       "makes it true", [&](const Situation& after) { return is_cold(context, after); });
+  require_move_to_cold(context, here.assuming(logic::logical_not(cold)), "way in",
+                       "where " + text + " is false", "makes it true",
+                       [&](const Situation& after) { return is_cold(context, after); });
 
   if (!context.arguments().has("rounds")) return require_termination(context);
   const Measure measure(context);
   for (const auto& part : measure.parts()) require_defined(context, part, Role::hint);
   const Measure::Reading before = measure.read(here.frame());
   for (const Branch& branch : from_cold) {
-    require_move_to_cold(context, branch.after.assuming(logic::logical_not(is_cold(context, branch.after))),
-                         "round " + branch.label, "after `" + branch.label + "` from where " + text + " holds",
-                         "restores it and leaves " + measure.text() + " lower", [&](const Situation& after) {
-                           return logic::logical_and({is_cold(context, after), falls(before, measure.read(after.frame()))});
-                         });
+    require_move_to_cold(
+        context, branch.after.assuming(logic::logical_not(is_cold(context, branch.after))),
+        "round " + branch.label, "after `" + branch.label + "` from where " + text + " holds",
+        "restores it and leaves " + measure.text() + " lower", [&](const Situation& after) {
+          return logic::logical_and({is_cold(context, after), falls(before, measure.read(after.frame()))});
+        });
   }
 }
 

@@ -25,7 +25,8 @@ void line_rule(Context& context) {
     encode::Values arguments;
     for (const auto& argument : call.arguments) {
       const Encoded one = encoder.encode(*argument, here.frame());
-      context.require_unless_plain("argument", "the arguments of `" + text + "` have values", here, one.defined);
+      context.require_unless_plain("argument", "the arguments of `" + text + "` have values", here,
+                                   one.defined);
       arguments.push_back(one.value);
     }
     here = require_move(context, here, call.move, arguments, text);

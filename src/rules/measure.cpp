@@ -12,7 +12,8 @@ Measure::Measure(Context& context) : context_(context), parts_(context.claim().h
   }
   if (parts_.empty()) throw Unsupported("nothing shows that play ends: give a measure with `by`");
   for (const auto& part : parts_) {
-    if (part->type.kind != model::Type::Kind::integer) throw Unsupported("the measure " + quoted(part) + " is not an int");
+    if (part->type.kind != model::Type::Kind::integer)
+      throw Unsupported("the measure " + quoted(part) + " is not an int");
   }
 }
 
@@ -36,12 +37,25 @@ void Measure::require_single() const {
   if (parts_.size() != 1) throw Unsupported("to count moves, the measure must be one int");
 }
 
+Measure::Reading Measure::read_with_floor(const Situation& here, const std::string& name) const {
+  Reading reading = read(here.frame());
+  if (parts_.size() > 1) return reading;
+  const Term has_move = logic::logical_not(context_.encoder().stuck(here.now));
+  context_.require(name, text() + " is not negative while there is a move",
+                   here.assuming(worth_assuming(reading.defined)).assuming(has_move),
+                   logic::less_equal(logic::integer(0), reading.parts[0]), Role::hint);
+  reading.has_floor = true;
+  return reading;
+}
+
 Term falls(const Measure::Reading& before, const Measure::Reading& after) {
+  if (before.has_floor) return logic::less(after.parts[0], before.parts[0]);
   Term result = logic::boolean(false);
   for (size_t i = before.parts.size(); i-- > 0;) {
-    const Term here = logic::logical_and(
-        {logic::less(after.parts[i], before.parts[i]), logic::less_equal(logic::integer(0), before.parts[i])});
-    result = logic::logical_or({here, logic::logical_and({logic::less_equal(after.parts[i], before.parts[i]), result})});
+    const Term here = logic::logical_and({logic::less(after.parts[i], before.parts[i]),
+                                          logic::less_equal(logic::integer(0), before.parts[i])});
+    result = logic::logical_or(
+        {here, logic::logical_and({logic::less_equal(after.parts[i], before.parts[i]), result})});
   }
   return result;
 }
@@ -52,7 +66,8 @@ bool require_ending_lemma(Context& context) {
   if (lemma->form != model::Form::terminates && lemma->form != model::Form::finally) {
     throw Unsupported("`" + lemma->name + "` does not say that play ends");
   }
-  context.require("ends", "play ends, by `" + lemma->name + "`", context.in_scope(), context.scope_of(*lemma), Role::method);
+  context.require("ends", "play ends, by `" + lemma->name + "`", context.in_scope(), context.scope_of(*lemma),
+                  Role::method);
   return true;
 }
 
@@ -61,11 +76,13 @@ void require_termination(Context& context) {
   const Measure measure(context);
   for (const auto& part : measure.parts()) require_defined(context, part, Role::hint);
   const Situation here = context.anywhere();
-  const Measure::Reading before = measure.read(here.frame());
+  const Measure::Reading before = measure.read_with_floor(here, "floor");
   for (const Branch& branch : context.branches(here.assuming(worth_assuming(before.defined)))) {
     const Measure::Reading after = measure.read(branch.after.frame());
-    context.require("measure " + branch.label, "`" + branch.label + "` lowers " + measure.text() + ", from a value >= 0",
-                    branch.after.assuming(worth_assuming(after.defined)), falls(before, after), Role::hint);
+    context.require(
+        "measure " + branch.label,
+        "`" + branch.label + "` lowers " + measure.text() + (before.has_floor ? "" : ", from a value >= 0"),
+        branch.after.assuming(worth_assuming(after.defined)), falls(before, after), Role::hint);
   }
 }
 

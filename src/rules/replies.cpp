@@ -11,7 +11,8 @@ namespace {
 std::optional<encode::Frame> rule_frame(const model::StrategyRule& rule, const Situation& situation) {
   if (!rule.after) return situation.frame();
   if (situation.scene.plies.empty()) {
-    if (!situation.scene.first_is_start) throw Unsupported("a strategy answers a move that is not known here");
+    if (!situation.scene.first_is_start)
+      throw Unsupported("a strategy answers a move that is not known here");
     return std::nullopt;
   }
   const Scene::Choice& last = situation.scene.plies.back().at(0);
@@ -43,7 +44,8 @@ void require_reply(Context& context, const model::Strategy* strategy, const Situ
     const std::string rule_name = name + ", rule " + std::to_string(index + 1);
     const std::string where = occasion + (rule.condition ? ", when " + quoted(rule.condition) : "");
     const Encoded applies = encoder.condition(rule.condition, *frame);
-    context.require_unless_plain(rule_name + ": value", where + " is tested, it has a value", rest, applies.defined, role);
+    context.require_unless_plain(rule_name + ": value", where + " is tested, it has a value", rest,
+                                 applies.defined, role);
     if (applies.term().is_false()) continue;
     const Situation chosen = rest.assuming(applies.term());
     if (rule.play) {
@@ -57,7 +59,8 @@ void require_reply(Context& context, const model::Strategy* strategy, const Situ
       const encode::Transition reply = encoder.play(situation.now, rule.play->move, arguments);
       allowed.push_back(reply.legal);
       const std::string text = "`" + model::quote(rule.play->span) + "`";
-      context.require(rule_name + ": legal", where + ", " + text + " is legal", chosen, logic::logical_and(allowed), role);
+      context.require(rule_name + ": legal", where + ", " + text + " is legal", chosen,
+                      logic::logical_and(allowed), role);
       target.require(rule_name, where + ", " + text, context.after(chosen, reply));
     } else {
       context.require(rule_name + ": legal", where + ", some move is legal", chosen,

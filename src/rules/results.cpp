@@ -11,7 +11,9 @@ Term has_the_move(const encode::State& state, size_t player) {
   return player == 1 ? state.second : logic::logical_not(state.second);
 }
 
-bool is_at_start(const Situation& situation) { return situation.scene.first_is_start && situation.scene.plies.empty(); }
+bool is_at_start(const Situation& situation) {
+  return situation.scene.first_is_start && situation.scene.plies.empty();
+}
 
 // For `losing iff` and `grundy`: where they say that the player to move loses.
 Encoded claimed_loss(Context& context, const model::Claim& claim, const Situation& situation) {
@@ -23,7 +25,8 @@ Encoded claimed_loss(Context& context, const model::Claim& claim, const Situatio
 Term achieves_by(Context& context, const model::Claim& lemma, const Situation& situation, const Aim& aim) {
   using model::Form;
   if (lemma.form == Form::losing_iff || lemma.form == Form::grundy) {
-    return logic::not_equal(claimed_loss(context, lemma, situation).term(), has_the_move(*situation.now, aim.player));
+    return logic::not_equal(claimed_loss(context, lemma, situation).term(),
+                            has_the_move(*situation.now, aim.player));
   }
   const bool tells = lemma.form == Form::wins || lemma.form == Form::never_loses || lemma.form == Form::drawn;
   if (!tells || !is_at_start(situation)) return logic::boolean(false);
@@ -31,7 +34,8 @@ Term achieves_by(Context& context, const model::Claim& lemma, const Situation& s
   const Term when = context.encoder().condition(lemma.exactly_when, situation.frame()).term();
   if (lemma.form == Form::drawn) return aim.must_win ? logic::boolean(false) : from;
   if (lemma.player == aim.player) {
-    return aim.must_win && lemma.form != Form::wins ? logic::boolean(false) : logic::logical_and({from, when});
+    return aim.must_win && lemma.form != Form::wins ? logic::boolean(false)
+                                                    : logic::logical_and({from, when});
   }
   // To lack a win by one strategy, or in so many moves, is not to lack a win.
   if (aim.must_win || lemma.form != Form::wins || lemma.strategy || lemma.count) return logic::boolean(false);
@@ -49,7 +53,8 @@ Term Aim::met_by(const encode::Ending& ending, const encode::State& state) const
 Term known_to_achieve(Context& context, const Situation& situation, const Aim& aim) {
   Terms reasons;
   for (const model::Claim* lemma : context.lemmas()) {
-    reasons.push_back(logic::logical_and({context.scope_of(*lemma), achieves_by(context, *lemma, situation, aim)}));
+    reasons.push_back(
+        logic::logical_and({context.scope_of(*lemma), achieves_by(context, *lemma, situation, aim)}));
   }
   return logic::logical_or(reasons);
 }
@@ -57,11 +62,14 @@ Term known_to_achieve(Context& context, const Situation& situation, const Aim& a
 Term known_to_fail(Context& context, const Situation& situation) {
   using model::Form;
   const model::Claim& claim = context.claim();
-  const auto achieves = [&](size_t player, bool must_win) { return known_to_achieve(context, situation, {player, must_win}); };
+  const auto achieves = [&](size_t player, bool must_win) {
+    return known_to_achieve(context, situation, {player, must_win});
+  };
   if (claim.form == Form::losing_iff || claim.form == Form::grundy) {
     const Encoded loses = claimed_loss(context, claim, situation);
     const Term second_is_to_lose = logic::equal(loses.term(), situation.now->second);
-    return logic::logical_and({loses.defined, logic::conditional(second_is_to_lose, achieves(1, false), achieves(0, false))});
+    return logic::logical_and(
+        {loses.defined, logic::conditional(second_is_to_lose, achieves(1, false), achieves(0, false))});
   }
   if (!is_at_start(situation)) throw Unsupported("the claim speaks only of starts");
   const Term from = context.encoder().condition(claim.from, situation.frame()).holds();
@@ -70,9 +78,10 @@ Term known_to_fail(Context& context, const Situation& situation) {
   }
   const Encoded when = context.encoder().condition(claim.exactly_when, situation.frame());
   const bool is_plain = claim.form == Form::wins && !claim.strategy && !claim.count;
-  return logic::logical_and({from, when.defined,
-                             logic::conditional(when.term(), achieves(1 - claim.player, claim.form != Form::wins),
-                                                is_plain ? achieves(claim.player, true) : logic::boolean(false))});
+  return logic::logical_and(
+      {from, when.defined,
+       logic::conditional(when.term(), achieves(1 - claim.player, claim.form != Form::wins),
+                          is_plain ? achieves(claim.player, true) : logic::boolean(false))});
 }
 
 Term require_winning_condition(Context& context) {

@@ -27,7 +27,8 @@ void step_rule(Context& context) {
   for (const Branch& branch : context.branches(context.anywhere(), only)) {
     const Encoded claimed = statement(context, claim, branch.after);
     if (!is_quantity) {
-      context.require_unless_plain("value on " + branch.label, quoted(claim.subject) + " has a value on `" + branch.label + "`",
+      context.require_unless_plain("value on " + branch.label,
+                                   quoted(claim.subject) + " has a value on `" + branch.label + "`",
                                    branch.after, claimed.defined);
     }
     context.require("move " + branch.label, "`" + branch.label + "` " + effect_wording(claim),

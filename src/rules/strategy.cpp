@@ -25,7 +25,8 @@ class StrategyProof {
         strategy_role_(context.claim().strategy ? Role::claim : Role::hint),
         counts_moves_(counts_moves) {
     if (const model::Claim* lemma = context.lemma_named_by("keeping")) keeping_ = lemma->subject;
-    if (keeping_ && keeping_->type.kind != model::Type::Kind::boolean) throw Unsupported("only a condition can be kept");
+    if (keeping_ && keeping_->type.kind != model::Type::Kind::boolean)
+      throw Unsupported("only a condition can be kept");
     if (aim.must_win && (counts_moves || !require_ending_lemma(context))) measure_.emplace(context);
     if (counts_moves && !measure_) throw Unsupported("only a win has a number of moves");
     if (counts_moves) measure_->require_single();
@@ -41,7 +42,8 @@ class StrategyProof {
 
   Encoded kept(const Situation& situation) {
     Encoded condition = encoder_.condition(keeping_, situation.frame());
-    if (measure_) condition.defined = logic::logical_and({condition.defined, measure_->read(situation.frame()).defined});
+    if (measure_)
+      condition.defined = logic::logical_and({condition.defined, measure_->read(situation.frame()).defined});
     return condition;
   }
 
@@ -50,7 +52,8 @@ class StrategyProof {
     const Term open = logic::logical_not(encoder_.declared_ending(situation.now).applies);
     const Term stuck_will_do = aim_.met_by(encoder_.stuck_ending(situation.now), *situation.now);
     if (!stuck_ends || stuck_will_do.is_false()) return open;
-    return logic::logical_and({open, logic::logical_not(logic::logical_and({encoder_.stuck(situation.now), stuck_will_do}))});
+    return logic::logical_and(
+        {open, logic::logical_not(logic::logical_and({encoder_.stuck(situation.now), stuck_will_do}))});
   }
 
   Term ends_well(const Situation& situation) {
@@ -78,19 +81,26 @@ class StrategyProof {
 
   Target target() {
     const bool stuck_ends = context_.arguments().has("stuck_ends");
-    const std::string restores = keeping_ ? "leaves " + quoted(keeping_) + " true" : "keeps the hints free of faults";
+    const std::string restores =
+        keeping_ ? "leaves " + quoted(keeping_) + " true" : "keeps the hints free of faults";
     const auto reached = [this, stuck_ends](const Situation& after) {
-      return logic::logical_and({ends_well(after), logic::implies(goes_on(after, stuck_ends),
-                                                                 logic::logical_and({kept(after).holds(), progress(after)}))});
+      return logic::logical_and(
+          {ends_well(after), logic::implies(goes_on(after, stuck_ends),
+                                            logic::logical_and({kept(after).holds(), progress(after)}))});
     };
-    const auto require = [this, stuck_ends, restores](const std::string& name, const std::string& move, const Situation& after) {
-      context_.require_unless_plain(name + ": end", move + " ends the game only if " + success(), after, ends_well(after), strategy_role_);
+    const auto require = [this, stuck_ends, restores](const std::string& name, const std::string& move,
+                                                      const Situation& after) {
+      context_.require_unless_plain(name + ": end", move + " ends the game only if " + success(), after,
+                                    ends_well(after), strategy_role_);
       const Situation open = after.assuming(goes_on(after, stuck_ends));
       const Encoded condition = kept(after);
-      context_.require_unless_plain(name + ": hints", move + " keeps the hints free of faults", open, condition.defined, Role::hint);
+      context_.require_unless_plain(name + ": hints", move + " keeps the hints free of faults", open,
+                                    condition.defined, Role::hint);
       const Situation valued = open.assuming(worth_assuming(condition.defined));
-      if (keeping_) context_.require(name + ": keeps", move + " " + restores, valued, condition.term(), Role::hint);
-      context_.require_unless_plain(name + ": measure", move + " " + progress_wording(), valued, progress(after), Role::hint);
+      if (keeping_)
+        context_.require(name + ": keeps", move + " " + restores, valued, condition.term(), Role::hint);
+      context_.require_unless_plain(name + ": measure", move + " " + progress_wording(), valued,
+                                    progress(after), Role::hint);
     };
     std::string wording = keeping_ ? restores : "does not lose";
     if (measure_ && (before_ || counts_moves_)) wording += " and " + progress_wording();
@@ -98,11 +108,13 @@ class StrategyProof {
   }
 
   // `needed` must hold wherever the player has to move.
-  void require_turn(const Situation& situation, const std::string& name, const std::string& occasion, const Term& needed) {
-    context_.require_unless_plain(name + ": end", occasion + ", the game is over only if " + success(), situation,
-                                  ends_well(situation), Role::hint);
+  void require_turn(const Situation& situation, const std::string& name, const std::string& occasion,
+                    const Term& needed) {
+    context_.require_unless_plain(name + ": end", occasion + ", the game is over only if " + success(),
+                                  situation, ends_well(situation), Role::hint);
     const Situation open = situation.assuming(goes_on(situation, true));
-    context_.require_unless_plain(name + ": count", occasion + ", " + player_ + " has a move to spare", open, needed, Role::hint);
+    context_.require_unless_plain(name + ": count", occasion + ", " + player_ + " has a move to spare", open,
+                                  needed, Role::hint);
     require_reply(context_, strategy_, open, name, occasion, target(), strategy_role_);
   }
 
@@ -111,8 +123,9 @@ class StrategyProof {
     Term can_open = logic::boolean(true);
     if (counts_moves_) {
       const Encoded count = encoder_.encode(*context_.claim().count, at_start.frame());
-      context_.require_unless_plain("count", "the number of moves is not negative", at_start,
-                                    logic::logical_and({count.defined, logic::less_equal(logic::integer(0), count.term())}));
+      context_.require_unless_plain(
+          "count", "the number of moves is not negative", at_start,
+          logic::logical_and({count.defined, logic::less_equal(logic::integer(0), count.term())}));
       replies_allowed_ = count.term() - logic::integer(aim_.player == 0 ? 1 : 0);
       can_open = logic::less_equal(logic::integer(0), replies_allowed_);
     }
@@ -123,17 +136,22 @@ class StrategyProof {
   void require_rounds() {
     Situation here = context_.anywhere(logic::boolean(aim_.player == 0));
     const Encoded condition = kept(here);
-    here = here.assuming(condition.term()).assuming(worth_assuming(condition.defined)).assuming(goes_on(here, false));
+    here = here.assuming(condition.term())
+               .assuming(worth_assuming(condition.defined))
+               .assuming(goes_on(here, false));
     const Term stuck_will_do = aim_.met_by(encoder_.stuck_ending(here.now), *here.now);
     if (!stuck_will_do.is_true()) {
       context_.require(prefix_ + "stuck", opponent_ + " is left without a move only if " + success(),
                        here.assuming(encoder_.stuck(here.now)), stuck_will_do, Role::hint);
     }
     Term can_reply = logic::boolean(true);
-    if (measure_) before_ = measure_->read(here.frame());
+    if (measure_)
+      before_ =
+          counts_moves_ ? measure_->read(here.frame()) : measure_->read_with_floor(here, prefix_ + "floor");
     if (counts_moves_) can_reply = logic::less_equal(floor(), before_->parts[0]);
     for (const Branch& branch : context_.branches(here)) {
-      require_turn(branch.after, prefix_ + "after " + branch.label, "after " + opponent_ + "'s `" + branch.label + "`", can_reply);
+      require_turn(branch.after, prefix_ + "after " + branch.label,
+                   "after " + opponent_ + "'s `" + branch.label + "`", can_reply);
     }
   }
 
@@ -159,16 +177,21 @@ void strategy_rule(Context& context) {
   const model::Claim& claim = context.claim();
   const Term when = require_winning_condition(context);
   restrict_to_from(context, when);
-  StrategyProof(context, {claim.player, claim.form == Form::wins}, strategy_to_follow(context), claim.count != nullptr).require_all();
+  StrategyProof(context, {claim.player, claim.form == Form::wins}, strategy_to_follow(context),
+                claim.count != nullptr)
+      .require_all();
 
-  // The other half of `drawn` or of `wins iff`: from the lemmas or, with `both`, by keeping the same condition.
+  // The other half of `drawn` or of `wins iff`: from the lemmas or, with `both`, by keeping the same
+  // condition.
   const Term others = claim.form == Form::drawn ? when : logic::logical_not(when);
   if (others.is_false()) return;
   const Aim denial{1 - claim.player, claim.form == Form::never_loses};
   restrict_to_from(context, others);
   if (context.arguments().has("both")) return StrategyProof(context, denial, nullptr, false).require_all();
   const Situation at_start = context.at_start();
-  context.require("otherwise", "by the lemmas, " + player_name(context.spec(), denial.player) + " can prevent that from the other starts",
+  context.require("otherwise",
+                  "by the lemmas, " + player_name(context.spec(), denial.player) +
+                      " can prevent that from the other starts",
                   at_start, known_to_achieve(context, at_start, denial), Role::method);
 }
 

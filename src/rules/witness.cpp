@@ -19,7 +19,8 @@ model::Value parsed(const model::Spec& spec, const model::Type& type, const std:
 model::Values parameter_values(const model::Spec& spec, const Arguments& arguments) {
   const std::vector<std::string> texts = arguments.values("parameter");
   model::Values values;
-  for (const auto& parameter : spec.parameters) values.push_back(parsed(spec, parameter.domain->type, texts, values.size()));
+  for (const auto& parameter : spec.parameters)
+    values.push_back(parsed(spec, parameter.domain->type, texts, values.size()));
   return values;
 }
 
@@ -41,7 +42,8 @@ Term all_hold(const std::vector<encode::Check>& checks) {
 
 StatePtr witness_start(Context& context) {
   const model::Spec& spec = context.spec();
-  const auto instance = witness_instance(context.question().spec, parameter_values(spec, context.arguments()));
+  const auto instance =
+      witness_instance(context.question().spec, parameter_values(spec, context.arguments()));
   const std::vector<std::string> texts = context.arguments().values("cell");
   encode::State chosen = *context.encoder().unknown_state("@unused", logic::boolean(false));
   size_t place = 0;
@@ -52,14 +54,16 @@ StatePtr witness_start(Context& context) {
     if (layout.sparse) throw Unsupported("a witness cannot list the infinite array `" + variable.name + "`");
     const Terms formals = encode::formal_subscripts(variable.indices);
     for (size_t cell = 0; cell < layout.count; ++cell) {
-      const encode::Values subscripts = encode::lift(variable.indices, layout.subscripts_of(layout.offset + cell));
+      const encode::Values subscripts =
+          encode::lift(variable.indices, layout.subscripts_of(layout.offset + cell));
       Terms is_this_cell;
       for (size_t axis = 0; cell > 0 && axis < formals.size(); ++axis) {
         is_this_cell.push_back(logic::equal(formals[axis], subscripts[axis].term));
       }
       const model::Type& type = variable.domain->type;
-      chosen.variables[i] = encode::choose(logic::logical_and(is_this_cell),
-                                           encode::lift(type, parsed(spec, type, texts, place++)), chosen.variables[i]);
+      chosen.variables[i] =
+          encode::choose(logic::logical_and(is_this_cell),
+                         encode::lift(type, parsed(spec, type, texts, place++)), chosen.variables[i]);
     }
   }
   return context.encoder().start_from(chosen);
@@ -70,7 +74,8 @@ StatePtr witness_start(Context& context) {
 std::vector<std::string> witness_arguments(const model::SpecPtr& spec, const evidence::Trace& trace) {
   std::vector<std::string> words;
   for (size_t i = 0; i < spec->parameters.size(); ++i) {
-    words.push_back("parameter=" + model::exact_text(*spec, spec->parameters[i].domain->type, trace.parameters[i]));
+    words.push_back("parameter=" +
+                    model::exact_text(*spec, spec->parameters[i].domain->type, trace.parameters[i]));
   }
   if (trace.steps.empty()) return words;
   const auto instance = witness_instance(spec, trace.parameters);
@@ -98,10 +103,11 @@ Terms witness_parameters(const model::Spec& spec, const Arguments& arguments) {
 }
 
 void require_witness_instance(Context& context) {
-  const Term in_scope = logic::logical_and({all_hold(context.encoder().instance_checks()), context.within_settings(),
-                                            context.encoder().condition(context.claim().restriction, {}).holds()});
-  context.require_unless_plain("instance", "these parameters are within the claim's scope", context.nothing_known(),
-                               in_scope, Role::method);
+  const Term in_scope =
+      logic::logical_and({all_hold(context.encoder().instance_checks()), context.within_settings(),
+                          context.encoder().condition(context.claim().restriction, {}).holds()});
+  context.require_unless_plain("instance", "these parameters are within the claim's scope",
+                               context.nothing_known(), in_scope, Role::method);
   context.stop_assuming_scope();
 }
 
@@ -115,18 +121,20 @@ Situation require_witness_play(Context& context) {
     if (!action || action->arguments.size() != context.spec().moves[action->move].arguments.size()) {
       throw Unsupported("`" + text + "` is not a move");
     }
-    const encode::Values arguments = encode::lift(context.spec().moves[action->move].arguments, action->arguments);
+    const encode::Values arguments =
+        encode::lift(context.spec().moves[action->move].arguments, action->arguments);
     situation = require_move(context, situation, action->move, arguments, text);
   }
   return situation;
 }
 
-Situation require_move(Context& context, const Situation& before, size_t move, const encode::Values& arguments,
-                       const std::string& text) {
+Situation require_move(Context& context, const Situation& before, size_t move,
+                       const encode::Values& arguments, const std::string& text) {
   const encode::Transition played = context.encoder().play(before.now, move, arguments);
   const std::string name = "move " + std::to_string(before.scene.plies.size() + 1);
   context.require(name, name + ", `" + text + "`, is legal", before,
-                  logic::logical_and({context.encoder().declared_ending(before.now).defined, played.legal, played.defined}));
+                  logic::logical_and(
+                      {context.encoder().declared_ending(before.now).defined, played.legal, played.defined}));
   return context.after(before, played);
 }
 

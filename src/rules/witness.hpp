@@ -15,7 +15,7 @@ void require_witness_instance(Context& context);
 Situation require_witness_play(Context& context);
 
 // Requires a move to be legal and free of faults, and makes it.
-Situation require_move(Context& context, const Situation& before, size_t move, const encode::Values& arguments,
-                       const std::string& text);
+Situation require_move(Context& context, const Situation& before, size_t move,
+                       const encode::Values& arguments, const std::string& text);
 
 }  // namespace pagoda::rules

@@ -32,7 +32,8 @@ TEST_CASE("kernel minds how the game ends") {
 }
 
 TEST_CASE("kernel allows loops that the winner can undo") {
-  const std::string loopy = take + "move back when n % 3 == 1 { n += 1 }\nclaim c: losing iff n % 3 == 0 by n";
+  const std::string loopy =
+      take + "move back when n % 3 == 1 { n += 1 }\nclaim c: losing iff n % 3 == 0 by n";
   CHECK(by_rule(loopy, "kernel") == "measure back");
   CHECK(by_rule(loopy, "kernel", {"rounds"}) == "proved");
 }
@@ -52,22 +53,30 @@ TEST_CASE("a strategy must have a legal move that keeps the hint and makes progr
   CHECK(by_rule(take + "claim c: B wins from n % 3 == 0" + hints, "strategy") == "proved");
   CHECK(by_rule(take + "claim c: B wins" + hints, "strategy") == "start: keeps");
   CHECK(by_rule(to_three + "claim c: A wins with s" + hints, "strategy") == "opening, rule 1: legal");
-  CHECK(by_rule(take + "strategy s for B { play take(1) }\nclaim c: B wins from n == 3 with s" + hints, "strategy") ==
-        "after take(1), rule 1: keeps");
-  CHECK(by_rule(take + "strategy s for B { when n % 3 == 1 play take(1) }\nclaim c: B wins from n == 3 with s" + hints,
+  CHECK(by_rule(take + "strategy s for B { play take(1) }\nclaim c: B wins from n == 3 with s" + hints,
+                "strategy") == "after take(1), rule 1: keeps");
+  CHECK(by_rule(take +
+                    "strategy s for B { when n % 3 == 1 play take(1) }\nclaim c: B wins from n == 3 with s" +
+                    hints,
                 "strategy") == "after take(1): covered");
-  CHECK(by_rule(take + "strategy s for B { play any }\nclaim c: B wins from n == 3 with s" + hints, "strategy") ==
-        "after take(1), rule 1, take(1): keeps");
-  CHECK(by_rule(take + "strategy s for B { play any }\nclaim c: B wins from n == 3 with s by n", "strategy") ==
-        "after take(1), rule 1: legal");
-  CHECK(by_rule(take + "strategy s for A { after take(k) play take(3 - k) }\nclaim c: A wins from n == 4 with s" + hints,
-                "strategy") == "opening: covered");
-  CHECK(by_rule(climb + "strategy s for B { play up }\nclaim c: B wins with s by n", "strategy") == "after up, rule 1: measure");
-  CHECK(by_rule(climb + "strategy s for B { play up }\nclaim c: B never loses with s", "strategy") == "proved");
+  CHECK(by_rule(take + "strategy s for B { play any }\nclaim c: B wins from n == 3 with s" + hints,
+                "strategy") == "after take(1), rule 1, take(1): keeps");
+  CHECK(by_rule(take + "strategy s for B { play any }\nclaim c: B wins from n == 3 with s by n",
+                "strategy") == "after take(1), rule 1: legal");
+  CHECK(by_rule(
+            take + "strategy s for A { after take(k) play take(3 - k) }\nclaim c: A wins from n == 4 with s" +
+                hints,
+            "strategy") == "opening: covered");
+  CHECK(by_rule(climb + "strategy s for B { play up }\nclaim c: B wins with s by n", "strategy") ==
+        "after up, rule 1: measure");
+  CHECK(by_rule(climb + "strategy s for B { play up }\nclaim c: B wins with s by -n", "strategy") == "floor");
+  CHECK(by_rule(climb + "strategy s for B { play up }\nclaim c: B never loses with s", "strategy") ==
+        "proved");
 }
 
 TEST_CASE("a strategy must meet only good endings") {
-  const std::string claim = "strategy s for B { play take(n % 3) }\nclaim c: B wins from n == 9 with s keeping n % 3 == 0 by n";
+  const std::string claim =
+      "strategy s for B { play take(n % 3) }\nclaim c: B wins from n == 9 with s keeping n % 3 == 0 by n";
   CHECK(by_rule(take + "stuck draws\n" + claim, "strategy") == "stuck");
   CHECK(by_rule(take + "win A when n == 5\n" + claim, "strategy") == "after take(1): end");
   CHECK(by_rule(take + "draw when n == 3\n" + claim, "strategy") == "after take(1), rule 1: end");
@@ -80,7 +89,8 @@ TEST_CASE("within counts the player's own moves") {
   CHECK(by_rule(claim + "n // 3 within max(1, n // 3) moves", "strategy") == "opening, rule 1: measure");
   CHECK(by_rule(claim + "n // 3 - 1 within n // 3 moves", "strategy") == "opening: count");
   CHECK(by_rule(claim + "n // 3 - 1 within max(1, n // 3) moves", "strategy") == "after take(1): count");
-  CHECK(by_rule(claim + "n within n // 4 + 2 moves", "strategy", {"stride=4"}) == "after take(1), rule 1: measure");
+  CHECK(by_rule(claim + "n within n // 4 + 2 moves", "strategy", {"stride=4"}) ==
+        "after take(1), rule 1: measure");
 }
 
 TEST_CASE("wins iff and drawn each have two halves") {
@@ -109,16 +119,21 @@ TEST_CASE("known results carry over only as far as they go") {
   CHECK(by_rule(solved + "claim c: A wins from n == 7 within 1 moves", "known_result") == "refused");
   CHECK(by_rule(climb + "claim l: A never loses\nclaim c: A wins", "known_result") == "A wins");
   CHECK(by_rule(take + "claim l: A wins from n == 1\nclaim c: A wins", "known_result") == "A wins");
-  CHECK(by_rule("param N in 1..\n" + take + "claim l for N == 1: A wins from n == N\nclaim c: A wins from n == N", "known_result") == "A wins");
+  CHECK(by_rule(
+            "param N in 1..\n" + take + "claim l for N == 1: A wins from n == N\nclaim c: A wins from n == N",
+            "known_result") == "A wins");
 }
 
 TEST_CASE("a contrary result must be at a start that the claim speaks of") {
   CHECK(by_rule(solved + "claim c: A wins from n > 2", "contrary_result", {"cell=3"}) == "proved");
   CHECK(by_rule(solved + "claim c: A wins from n > 2", "contrary_result", {"cell=4"}) == "result");
   CHECK(by_rule(solved + "claim c: A wins from n == 4", "contrary_result", {"cell=3"}) == "result");
-  CHECK(by_rule(solved + "claim c: A wins from n % 3 == 2", "contrary_result", {"cell=5", "move=take(1)"}) == "refused");
-  CHECK(by_rule(solved + "claim c: losing iff n % 6 == 0", "contrary_result", {"cell=4", "move=take(1)"}) == "proved");
-  CHECK(by_rule(climb + "claim l: B never loses\nclaim c: A never loses", "contrary_result", {"cell=0"}) == "result");
+  CHECK(by_rule(solved + "claim c: A wins from n % 3 == 2", "contrary_result", {"cell=5", "move=take(1)"}) ==
+        "refused");
+  CHECK(by_rule(solved + "claim c: losing iff n % 6 == 0", "contrary_result", {"cell=4", "move=take(1)"}) ==
+        "proved");
+  CHECK(by_rule(climb + "claim l: B never loses\nclaim c: A never loses", "contrary_result", {"cell=0"}) ==
+        "result");
 }
 
 TEST_CASE("an isomorphism matches starts, moves and outcomes both ways, one to one") {

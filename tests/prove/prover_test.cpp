@@ -26,7 +26,8 @@ TEST_CASE("a proof states its scope") {
 
 TEST_CASE("a proof lists only the lemmas that it needs") {
   const auto finding = proof_of(
-      "var x: int = 0\nmove up { x += 2 }\nclaim sign: always x >= 0\nclaim even: invariant x % 2\nclaim c: never x == 5");
+      "var x: int = 0\nmove up { x += 2 }\nclaim sign: always x >= 0\nclaim even: invariant x % 2\nclaim c: "
+      "never x == 5");
   REQUIRE(finding.verdict == Verdict::proved);
   CHECK(finding.derivation->use.lemmas == std::vector<std::string>{"even"});
 }
@@ -47,9 +48,10 @@ TEST_CASE("false, a failed hint and a failed induction are three different findi
 }
 
 TEST_CASE("a claim is refuted by a proof of its opposite") {
-  for (const std::string& text : {std::string("var k: int = 0\nmove down { k -= 1 }\nclaim c: terminates by k"),
-                                  take + "claim l: losing iff n % 3 == 0\nclaim c: A wins from n > 10^12",
-                                  heap + "claim c: reachable n > N"}) {
+  for (const std::string& text :
+       {std::string("var k: int = 0\nmove down { k -= 1 }\nclaim c: terminates by k"),
+        take + "claim l: losing iff n % 3 == 0\nclaim c: A wins from n > 10^12",
+        heap + "claim c: reachable n > N"}) {
     const auto finding = proof_of(text);
     CHECK(finding.verdict == Verdict::refuted);
     CHECK(finding.derivation.has_value());
@@ -65,15 +67,18 @@ TEST_CASE("unrolling finds the parameters and a shortest play") {
 
 TEST_CASE("unrolling finds faults, loops, long plays and beaten strategies") {
   CHECK(unrolled("var n: 0.. = 2\nmove take { n -= 1 }").trace.value().attempted.has_value());
-  CHECK(unrolled("var n: int = 0\nmove m { n = (n + 1) % 3 }\nclaim c: terminates").trace.value().loops_to == size_t{0});
+  CHECK(unrolled("var n: int = 0\nmove m { n = (n + 1) % 3 }\nclaim c: terminates").trace.value().loops_to ==
+        size_t{0});
   CHECK(unrolled(heap + "claim c: terminates within 2 moves").trace.value().steps.size() == 4);
-  CHECK(unrolled(take + "strategy s for B { after take(k) play take(k) }\nclaim c: B wins from n == 3 with s").verdict == Verdict::refuted);
+  CHECK(unrolled(take + "strategy s for B { after take(k) play take(k) }\nclaim c: B wins from n == 3 with s")
+            .verdict == Verdict::refuted);
 }
 
 TEST_CASE("a start is found, or shown not to exist") {
   const auto found = prove::find_start(last_claim(take + "claim c: A wins from n % 1000 == 999"), {});
   REQUIRE(found.verdict == Verdict::proved);
   CHECK(modulo(found.trace->steps[0].state.cells[0].number(), 1000) == 999);
-  CHECK(prove::find_start(last_claim(take + "claim c: A wins from 2 * n == 7"), {}).verdict == Verdict::refuted);
+  CHECK(prove::find_start(last_claim(take + "claim c: A wins from 2 * n == 7"), {}).verdict ==
+        Verdict::refuted);
   CHECK(prove::find_start(last_claim("param N in 0..0\nvar n: 1.. = N"), {}).verdict != Verdict::refuted);
 }

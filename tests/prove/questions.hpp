@@ -20,14 +20,16 @@ inline evidence::Question last_claim(const std::string& text) {
 inline std::string by_rule(const evidence::Question& question, const std::string& rule,
                            const std::vector<std::string>& arguments = {}) {
   evidence::RuleUse use{rule, 1, arguments};
-  for (const evidence::Fact& fact : question.facts) use.lemmas.push_back(question.spec->claims[fact.claim].name);
+  for (const evidence::Fact& fact : question.facts)
+    use.lemmas.push_back(question.spec->claims[fact.claim].name);
   const prove::Options options;
   const Deadline deadline;
   const prove::Attempt attempt = prove::Attempts(question, options, deadline).make(use, 5);
   return attempt.derivation ? "proved" : attempt.failed ? attempt.failed->name : "refused";
 }
 
-inline std::string by_rule(const std::string& text, const std::string& rule, const std::vector<std::string>& arguments = {}) {
+inline std::string by_rule(const std::string& text, const std::string& rule,
+                           const std::vector<std::string>& arguments = {}) {
   return by_rule(last_claim(text), rule, arguments);
 }
 
