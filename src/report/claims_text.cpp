@@ -87,7 +87,7 @@ void write_details(Page& page, const evidence::SpecResult& spec, const evidence:
   }
   if (!result.hints.empty()) page.paragraph(detail_indent, result.hints, "Discovered hints:");
   if (page.style().explain) write_explanation(page, spec, result);
-  if (page.style().explain || result.discovered) {
+  if ((page.style().explain || result.discovered) && !finding.trace) {
     page.lines(detail_indent, weight_lines(spec, result, page.within(detail_indent)));
   }
   for (const std::string& line : outside_solver_lines(finding)) page.paragraph(detail_indent, line);

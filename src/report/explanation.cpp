@@ -18,7 +18,7 @@ using model::Form;
 
 constexpr size_t most_points = 24;
 
-std::string in_backquotes(const model::ExprPtr& expr) { return "`" + model::quote(expr->span) + "`"; }
+std::string in_backquotes(const model::ExprPtr& expr) { return "`" + spelling_of(*expr) + "`"; }
 
 // How an argument by each rule opens, and why what it shows is enough.
 struct RuleWords {
@@ -32,7 +32,7 @@ RuleWords rule_words(const evidence::RuleUse& use) {
       {"initially", {"Work it out from the starting position", ""}},
       {"induction",
        {"By induction on the number of moves", "Every position comes from a start by such moves"}},
-      {"step", {"Take each kind of move in turn", "There is no other move"}},
+      {"step", {"Take each kind of move in turn", "That is every kind of move"}},
       {"descent", {"By descent", "A whole number cannot fall for ever without going below 0"}},
       {"kernel",
        {"Show that one player can always hand back a position of this kind, and the other never can",
@@ -74,11 +74,21 @@ void add_definitions(std::vector<Passage>& passages, const model::Spec& spec, co
   }
 }
 
+std::string_view consequence_of(Form form) {
+  if (form == Form::invariant) return ", so it keeps its starting value";
+  if (form == Form::decreases || form == Form::nonincreasing)
+    return ", so it is never above its starting value";
+  if (form == Form::increases || form == Form::nondecreasing)
+    return ", so it is never below its starting value";
+  return "";
+}
+
 void add_lemmas(std::vector<Passage>& passages, const model::Spec& spec, const evidence::RuleUse& use) {
   if (!use.lemmas.empty()) passages.push_back({"We use what is already proved:"});
   for (const model::Claim& lemma : spec.claims) {
     if (std::find(use.lemmas.begin(), use.lemmas.end(), lemma.name) == use.lemmas.end()) continue;
-    passages.push_back({fmt::format("{} ({})", prose_of(spec, lemma), lemma.name), "", true});
+    passages.push_back(
+        {fmt::format("{}{} ({})", prose_of(spec, lemma), consequence_of(lemma.form), lemma.name), "", true});
   }
 }
 
@@ -112,9 +122,10 @@ std::vector<Passage> derivation_passages(const model::Spec& spec, const model::C
   } else {
     passages.push_back({std::string(words.opening) + ":"});
     add_obligations(passages, derivation);
-    const std::string lead = words.closing.empty() ? "So" : std::string(words.closing) + ", so";
-    passages.push_back(
-        {fmt::format("{} {}. ∎", lead, refutes ? "the claim is false" : prose_of(spec, claim))});
+    const std::string conclusion = refutes ? "the claim is false" : prose_of(spec, claim);
+    passages.push_back({!words.closing.empty() ? fmt::format("{}, so {}. ∎", words.closing, conclusion)
+                        : refutes              ? "That refutes the claim. ∎"
+                                               : "That proves the claim. ∎"});
   }
   passages[0].label = refutes ? "Disproof." : "Proof.";
   return passages;
@@ -167,6 +178,14 @@ std::string unrestricted_prose(const model::Spec& spec, const model::Claim& clai
       return fmt::format("every play ends {} {} moves", claim.count_is_exact ? "after exactly" : "within",
                          in_backquotes(claim.count));
     case Form::finally: return "every play ends, and then " + subject + " holds";
+    case Form::reachable:
+      return fmt::format(
+          "some play leads to {}{}{}", subject,
+          claim.count ? ", and the shortest takes " + in_backquotes(claim.count) + " moves" : "",
+          claim.exactly_when ? ", just when " + in_backquotes(claim.exactly_when) : "");
+    case Form::exactly:
+      return fmt::format("there are exactly {} positions{}", in_backquotes(claim.count),
+                         claim.subject ? " where " + subject : "");
     case Form::losing_iff: return "the player to move loses exactly where " + subject + " holds";
     case Form::grundy: return "the Grundy value is " + subject;
     case Form::wins:
@@ -198,6 +217,10 @@ std::vector<Passage> explanation_of(const evidence::SpecResult& spec, const evid
   model::ExprPtr quantity =
       is_about_a_quantity(claim.form) && claim.form != Form::grundy ? claim.subject : nullptr;
   if (claim.form == Form::terminates && claim.hints.measure.size() == 1) quantity = claim.hints.measure[0];
+  if (holds && finding.derivation && (claim.form == Form::never || claim.form == Form::always)) {
+    if (auto passage = excluded_example(spec, claim, finding.derivation->use.lemmas))
+      passages.push_back(std::move(*passage));
+  }
   if (holds && quantity) {
     for (Passage& passage : worked_example(spec, claim, quantity)) passages.push_back(std::move(passage));
   }

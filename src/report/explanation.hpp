@@ -24,4 +24,8 @@ std::string prose_of(const model::Spec& spec, const model::Claim& claim);
 std::vector<Passage> worked_example(const evidence::SpecResult& spec, const model::Claim& claim,
                                     const model::ExprPtr& quantity);
 
+// A position that an `always` or `never` claim rules out, and the invariant or monovariant that does so.
+std::optional<Passage> excluded_example(const evidence::SpecResult& spec, const model::Claim& claim,
+                                        const std::vector<std::string>& lemmas);
+
 }  // namespace pagoda::report

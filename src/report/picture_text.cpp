@@ -75,7 +75,7 @@ Lines panel_lines(const Picture& picture, bool only_changed, size_t least_width,
 }
 
 std::string caption_of(const Frame& frame, const Style& style) {
-  if (frame.step == 0) return "start";
+  if (frame.step == 0) return frame.move;
   return fmt::format("{}. {}{}", frame.step, frame.mover.empty() ? "" : printable(frame.mover) + ": ",
                      paint(style, Ink::bold, frame.move));
 }

@@ -29,7 +29,7 @@ class Gatherer {
     // The picture already shows a variable.
     if (expr->op == Op::variable && expr->operands.empty()) return;
     const model::Reads reads = model::reads_of(spec_, expr);
-    if (reads.state() && !reads.primes && reads.free_slots.empty()) keep(model::quote(expr->span), expr);
+    if (reads.state() && !reads.primes && reads.free_slots.empty()) keep(spelling_of(*expr), expr);
   }
 
   // Adds the terms that a condition compares, and the defs that it names.
@@ -65,6 +65,17 @@ class Gatherer {
 };
 
 }  // namespace
+
+std::string spelling_of(const model::Expr& expr) {
+  std::string text = model::quote(expr.span);
+  ptrdiff_t depth = 0;
+  const auto ends_first_group = [&](char letter) {
+    return (depth += (letter == '(') - (letter == ')')) == 0;
+  };
+  const bool bracketed =
+      text.starts_with('(') && std::find_if(text.begin(), text.end(), ends_first_group) == text.end() - 1;
+  return bracketed ? text.substr(1, text.size() - 2) : text;
+}
 
 bool is_about_a_quantity(model::Form form) {
   using model::Form;

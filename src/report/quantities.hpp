@@ -15,6 +15,9 @@ struct Quantity {
 };
 using Quantities = std::vector<Quantity>;
 
+// As the spec writes it, without brackets round the whole.
+std::string spelling_of(const model::Expr& expr);
+
 // The claim's subject and hints, and the defs and compared terms within them.
 Quantities quantities_of(const model::Spec& spec, const model::Claim& claim);
 // Adds what any claim of the spec calls an invariant, a monovariant or a measure.

@@ -15,6 +15,14 @@ std::vector<model::InstancePtr> sample_instances(const evidence::SpecResult& spe
 // at random, the same in every run.
 std::optional<evidence::Trace> sample_play(const evidence::SpecResult& spec, const model::Claim& claim);
 
+// From the first start, the winner hurrying and the loser delaying. None unless that start is won or lost and
+// the solution lists the positions on the way.
+std::optional<evidence::Trace> best_play(const model::InstancePtr& instance,
+                                         const evidence::Solution& solution);
+
+// The state without what is no part of its identity.
+model::State identity_of(const model::Spec& spec, model::State state);
+
 // The first states that a breadth-first walk within the windows meets, with the moves between them.
 struct Walk {
   struct Arrow {

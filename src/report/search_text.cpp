@@ -78,6 +78,7 @@ Lines strip_lines(const SignTable& table, const Style& style) {
       values += pad_left(entry && entry->grundy ? std::to_string(*entry->grundy) : "", column);
       has_values |= entry && entry->grundy;
     }
+    if (table.cropped && first > 0 && first + abreast > table.columns.size()) break;
     if (first > 0) lines.emplace_back();
     lines.insert(lines.end(), {labels, signs});
     if (has_values) lines.push_back(paint(style, Ink::faint, values));
@@ -101,8 +102,8 @@ Lines plane_lines(const SignTable& table, const Style& style) {
   }
   std::string labels;
   for (size_t i = 0; i < table.columns.size(); i += roomy ? 1 : 5) {
-    labels += pad_left(table.columns[i],
-                       margin + 1 + (i + 1) * column - std::min(labels.size(), margin + i * column));
+    const size_t end = margin + 1 + (i + 1) * column;
+    labels += pad_left(table.columns[i], end - std::min(end, labels.size()));
   }
   lines.push_back(labels + "  " + paint(style, Ink::bold, table.x_name));
   return lines;
@@ -112,7 +113,7 @@ void write_table(Page& page, const SignTable& table) {
   page.line(0, "");
   page.paragraph(4, table.title);
   page.lines(4, (table.y_name.empty() ? strip_lines : plane_lines)(table, page.within(4)));
-  if (table.cropped) page.line(4, "… the table goes on; --html draws all of it");
+  if (table.cropped) page.line(4, "… the table goes on; --html draws more of it");
 }
 
 void write_starts(Page& page, const model::InstancePtr& instance, const evidence::Solution& solution,
@@ -122,8 +123,7 @@ void write_starts(Page& page, const model::InstancePtr& instance, const evidence
       static_cast<size_t>(std::count_if(solution.positions.begin(), solution.positions.end(), is_start));
   const model::Spec& spec = *instance->spec;
   if (starts == 1) {
-    const std::string label = fmt::format("For {}, the start is", player_name(spec, 0));
-    page.paragraph(4, solved_sentence(spec, solution.positions[0]), label, Ink::plain);
+    page.paragraph(4, start_sentence(spec, solution.positions[0]));
     return;
   }
   page.lines(4, tabulated(start_rows(instance, solution, most_listed)));

@@ -105,6 +105,10 @@ std::string solved_sentence(const model::Spec& spec, const evidence::SolvedPosit
   return moves.empty() ? text : text + "; play " + joined(moves, " or ");
 }
 
+std::string start_sentence(const model::Spec& spec, const evidence::SolvedPosition& start) {
+  return fmt::format("For {}, the start is {}", player_name(spec, 0), solved_sentence(spec, start));
+}
+
 std::string counts_text(const evidence::Solution& solution) {
   const uint64_t states = solution.exploration.states;
   const uint64_t open = states - std::min(states, solution.won + solution.lost + solution.drawn);

@@ -28,6 +28,7 @@ char sign_of(const evidence::SolvedPosition& position);
 std::string_view outcome_name(const evidence::SolvedPosition& position);
 // "won in 3 plies, Grundy value 2; play take(1)".
 std::string solved_sentence(const model::Spec& spec, const evidence::SolvedPosition& position);
+std::string start_sentence(const model::Spec& spec, const evidence::SolvedPosition& start);
 // "64 positions: 57 won, 7 lost, 0 drawn".
 std::string counts_text(const evidence::Solution& solution);
 // The first starts, each as the position and its `solved_sentence`; printable.

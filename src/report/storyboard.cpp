@@ -16,9 +16,18 @@ std::vector<size_t> steps_to_draw(size_t steps, size_t most) {
   return chosen;
 }
 
+// A hint may begin at a state that no play reaches.
+std::string origin_of(const model::InstancePtr& instance, const model::State& state) {
+  try {
+    return model::Interpreter(instance, Deadline::after(1)).is_start(state) ? "start" : "some state";
+  } catch (const std::runtime_error&) {
+    return "first state";
+  }
+}
+
 std::string ending_of(const model::InstancePtr& instance, const evidence::Trace& trace) {
   const model::Spec& spec = *instance->spec;
-  if (trace.attempted) return fmt::format("Then {} fails.", model::describe(spec, *trace.attempted));
+  if (trace.attempted) return fmt::format("Then {} is tried.", model::describe(spec, *trace.attempted));
   if (trace.loops_to) {
     return fmt::format("This is the position {} again, so play can go round for ever.",
                        *trace.loops_to == 0 ? "at the start" : fmt::format("after move {}", *trace.loops_to));
@@ -73,7 +82,8 @@ Storyboard storyboard_of(const model::SpecPtr& spec, const evidence::Trace& trac
   for (const size_t step : chosen) {
     const evidence::Step& now = trace.steps[step];
     const model::State* before = step > 0 ? &trace.steps[step - 1].state : nullptr;
-    story.frames.push_back({step, now.action ? model::describe(*spec, *now.action) : "",
+    story.frames.push_back({step,
+                            now.action ? model::describe(*spec, *now.action) : origin_of(instance, now.state),
                             before ? player_name(*spec, before->turn) : "", artist.draw(now.state, before)});
   }
   story.ending = ending_of(instance, trace);

@@ -7,7 +7,7 @@ namespace pagoda::report {
 
 struct Frame {
   size_t step = 0;    // 0 is the start
-  std::string move;   // that led here
+  std::string move;   // that led here; at step 0, whether that is a start
   std::string mover;  // empty in a puzzle
   Picture picture;
 };

@@ -52,6 +52,8 @@ std::string tiled_json(const Tiled& tiled) {
   if (answer.kind == Answer::Kind::hall) {
     json["hall"] = {{"cells", shape_json(answer.needy)}, {"partners", shape_json(answer.partners)}};
   }
+  if (answer.kind == Answer::Kind::exhausted && !answer.needy.empty())
+    json["obstacle"] = shape_json(answer.needy);
   return document(json, -1);
 }
 

@@ -140,7 +140,7 @@ std::vector<Lines> marked_board(const Tiled& tiled) {
   auto rows = blank_board(tiled.puzzle.board, std::string());
   for (const shapes::Cell& cell : tiled.puzzle.board.cells) square_at(rows, cell) = aside_mark;
   const bool shading = all_weights_within(answer.colouring, 0, 1);
-  for (size_t i = 0; i < answer.region.size() && answer.kind != Answer::Kind::hall; ++i) {
+  for (size_t i = 0; i < answer.region.size() && answer.needy.empty(); ++i) {
     const int64_t weight = answer.kind == Answer::Kind::colouring ? answer.colouring.weights[i] : 0;
     square_at(rows, answer.region[i]) =
         shading ? std::string(weight == 1 ? shaded_mark : plain_mark) : std::to_string(weight);
@@ -190,6 +190,8 @@ std::string tiling_argument(const Tiled& tiled) {
           answer.partners.size() == 1 ? "is" : "are");
     case Answer::Kind::shortage: return "The pieces together have fewer cells than the board.";
     case Answer::Kind::exhausted:
+      if (!answer.needy.empty())
+        return "The search was exhausted: the cells marked A cannot all be covered at once.";
       return fmt::format(
           "No colouring was found, but the search was exhausted: {} cannot be covered in any way.", place);
     case Answer::Kind::unknown: break;

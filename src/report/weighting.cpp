@@ -75,8 +75,22 @@ Square weight_square(const Number& weight) {
   return {rounded, false, weight.approximate()};
 }
 
-std::optional<Weighting> draw_weights(const model::InstancePtr& instance, const model::ExprPtr& quantity,
-                                      size_t board) {
+// Where moves only ever clear cells, one that starts clear is no part of the board.
+bool is_hole(model::Interpreter& interpreter, const evidence::Trace& play, size_t board, const Values& cell) {
+  if (is_number(interpreter.spec().variables[board].domain->type)) return false;
+  for (size_t step = 1; step < play.steps.size(); ++step) {
+    const model::State& state = play.steps[step].state;
+    for (const Values& changed :
+         differences(interpreter.instance(), board, play.steps[step - 1].state, state)) {
+      if (interpreter.read(state, board, changed).truth()) return false;
+    }
+  }
+  return !interpreter.read(play.steps[0].state, board, cell).truth();
+}
+
+std::optional<Weighting> draw_weights(const model::InstancePtr& instance,
+                                      const std::optional<evidence::Trace>& play,
+                                      const model::ExprPtr& quantity, size_t board) {
   const model::Spec& spec = *instance->spec;
   model::Interpreter interpreter(instance, Deadline::after(seconds_for_weights));
   model::ExprPtr sum = unwrapped(spec, quantity);
@@ -101,7 +115,9 @@ std::optional<Weighting> draw_weights(const model::InstancePtr& instance, const 
       fmt::format("What each cell of `{}` counts for in `{}`{}{}", spec.variables[board].name,
                   shortened(model::quote(quantity->span), 40), modulus ? ", modulo " + modulus->text() : "",
                   instance->parameters.empty() ? "" : "," + with_parameters(spec, instance->parameters)),
-      grid_of(spec, indices, viewport, [&](const Values& cell) { return weight_square(weights->at(cell)); })};
+      grid_of(spec, indices, viewport, [&](const Values& cell) {
+        return play && is_hole(interpreter, *play, board, cell) ? Square{} : weight_square(weights->at(cell));
+      })};
 }
 
 }  // namespace
@@ -123,8 +139,11 @@ std::optional<Weighting> weighting_of(const evidence::SpecResult& spec, const mo
   const std::optional<size_t> board = sole_board(*spec.spec, quantity);
   if (!board) return std::nullopt;
   const std::vector<model::InstancePtr> instances = sample_instances(spec, claim);
+  if (instances.empty()) return std::nullopt;
+  std::optional<evidence::Trace> play = sample_play(spec, claim);
+  if (play && play->parameters != instances[0]->parameters) play.reset();
   try {
-    return instances.empty() ? std::nullopt : draw_weights(instances[0], quantity, *board);
+    return draw_weights(instances[0], play, quantity, *board);
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }

@@ -83,9 +83,7 @@ std::vector<Passage> worked_example(const evidence::SpecResult& spec, const mode
   } catch (const std::runtime_error&) {
     // The moves weighed until then will do.
   }
-  const auto name = [](const model::ExprPtr& expr) {
-    return "`" + shortened(model::quote(expr->span), 50) + "`";
-  };
+  const auto name = [](const model::ExprPtr& expr) { return "`" + shortened(spelling_of(*expr), 50) + "`"; };
   std::vector<Passage> passages{
       {fmt::format("In one play{}, {} starts at {}.{}", with_parameters(*spec.spec, play->parameters),
                    name(quantity), first.text, changes.empty() ? "" : " Along the way:"),

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "tile/hunters.hpp"
 
 namespace pagoda::tile {
@@ -5,8 +7,9 @@ namespace {
 
 class ChoosyHunter : public Hunter {
  public:
-  explicit ChoosyHunter(const Cover& cover)
+  ChoosyHunter(const Cover& cover, std::vector<Index> wanted)
       : cover_(cover),
+        wanted_(std::move(wanted)),
         live_(cover.placements.size(), true),
         bare_(cover.cells.size(), true),
         left_(cover.supply) {
@@ -50,10 +53,10 @@ class ChoosyHunter : public Hunter {
 
   Index tightest_cell() {
     Index best = no_index;
-    for (Index cell = 0; cell < cover_.cell_count(); ++cell) {
+    for (const Index cell : wanted_) {
       if (bare_[cell] && (best == no_index || choices_[cell] < choices_[best])) best = cell;
     }
-    spent_ += cover_.cell_count() / 4;
+    spent_ += static_cast<int64_t>(wanted_.size() / 4);
     return best;
   }
 
@@ -89,6 +92,7 @@ class ChoosyHunter : public Hunter {
   }
 
   const Cover& cover_;
+  std::vector<Index> wanted_;
   std::vector<bool> live_;  // the placements that still fit
   std::vector<bool> bare_;
   std::vector<Index> choices_;  // each cell's live placements
@@ -100,6 +104,12 @@ class ChoosyHunter : public Hunter {
 
 }  // namespace
 
-std::unique_ptr<Hunter> choosy_hunter(const Cover& cover) { return std::make_unique<ChoosyHunter>(cover); }
+std::unique_ptr<Hunter> choosy_hunter(const Cover& cover, std::vector<Index> wanted) {
+  if (wanted.empty()) {
+    wanted.resize(cover.cells.size());
+    std::iota(wanted.begin(), wanted.end(), 0);
+  }
+  return std::make_unique<ChoosyHunter>(cover, std::move(wanted));
+}
 
 }  // namespace pagoda::tile

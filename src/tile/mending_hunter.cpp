@@ -39,6 +39,20 @@ class MendingHunter : public Hunter {
     return placements;
   }
 
+  std::vector<Index> trouble() const override {
+    constexpr int radius = 6;
+    const auto hardest =
+        static_cast<size_t>(std::max_element(urgency_.begin(), urgency_.end()) - urgency_.begin());
+    const shapes::Cell centre = cover_.cells[hardest];
+    std::vector<Index> near;
+    for (Index cell = 0; cell < cover_.cell_count(); ++cell) {
+      const shapes::Cell at = cover_.cells[cell];
+      if (std::abs(at.x - centre.x) <= radius && std::abs(at.y - centre.y) <= radius) near.push_back(cell);
+    }
+    std::stable_sort(near.begin(), near.end(), [&](Index a, Index b) { return urgency_[a] > urgency_[b]; });
+    return near;
+  }
+
  private:
   void begin_round() {
     round_.swap(bare_);

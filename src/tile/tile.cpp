@@ -58,6 +58,18 @@ Answer settle_dominoes(const Cover& cover, const Deadline& deadline) {
   return answer;
 }
 
+// If a few cells cannot be covered even with the rest of the board left bare, there is no tiling.
+std::optional<Answer> obstacle_among(const Cover& cover, const std::vector<Index>& cells) {
+  for (size_t count = 2; count <= cells.size(); count += 1 + count / 2) {
+    const std::vector<Index> wanted(cells.begin(), cells.begin() + static_cast<ptrdiff_t>(count));
+    if (choosy_hunter(cover, wanted)->run(effort_per_turn) != Hunter::Status::exhausted) continue;
+    Answer answer = untileable(Answer::Kind::exhausted, cover);
+    answer.needy = shape_of(cover, wanted);
+    return answer;
+  }
+  return std::nullopt;
+}
+
 // A tiling is usually found at once. If not, a colouring is looked for, even once the search is exhausted,
 // because it is the better reason.
 Answer settle_by_search(const Cover& cover, const Options& options, const Deadline& deadline) {
@@ -81,6 +93,8 @@ Answer settle_by_search(const Cover& cover, const Options& options, const Deadli
     if (!colouring && is_due(turns_before_free)) colouring = free_colouring(cover, deadline);
     if (colouring) return coloured(cover, *colouring);
     if (exhausted) return untileable(Answer::Kind::exhausted, cover);
+    if (turn % turns_before_free != 0 || turn == 0) continue;
+    if (auto obstacle = obstacle_among(cover, hunters.back()->trouble())) return *obstacle;
   }
 }
 

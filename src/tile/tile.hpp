@@ -41,7 +41,7 @@ struct Answer {
     colouring,
     hall,       // each of `needy` needs a domino with one of `partners`, and those are fewer
     shortage,   // the pieces, each used once, have too few cells
-    exhausted,  // every way was tried
+    exhausted,  // every way was tried, to cover the region or, if there are any, just the `needy` cells
     unknown,    // a limit stopped the search
   };
   Kind kind = Kind::unknown;

@@ -144,8 +144,9 @@ function paletteFor(weights) {
  */
 function drawWeights(parent, grid) {
   const board = labelledBoard(parent, grid);
-  const palette = paletteFor(grid.numbers);
+  const palette = paletteFor(grid.numbers.filter((_, index) => grid.squares[index]));
   grid.squares.forEach((text, index) => {
+    if (!text) return;
     const {fill, ink} = palette(grid.numbers[index]);
     const {x, y} = drawSquare(board, grid.columns.length, index, {class: 'painted', fill});
     svgText(board, x, y, text, fitted(text + ' ', 16), ink);

@@ -34,7 +34,7 @@ function drawPlot(parent, name, values, current) {
 function drawSigns(parent, table) {
   const flat = table.y !== '';
   const across = flat ? table.columns.length : Math.min(24, table.columns.length);
-  const count = flat ? table.signs.length : Math.min(table.signs.length, 4 * across);
+  const count = flat ? table.signs.length : Math.min(table.signs.length, 8 * across);
   const down = Math.ceil(count / across);
   const side = flat ? Math.max(5, Math.min(38, Math.floor(620 / Math.max(across, down)))) : 32;
   const pitch = flat ? side : side + 28;

@@ -90,9 +90,7 @@ std::string graph_figure(const model::InstancePtr& instance, const Walk& walk,
   for (const model::State& state : walk.states) {
     std::string sign;
     for (size_t i = 0; solution && i < solution->positions.size(); ++i) {
-      const model::State& solved = solution->positions[i].state;
-      if (solved.cells == state.cells && solved.changes == state.changes &&
-          (spec.impartial || solved.turn == state.turn)) {
+      if (identity_of(spec, solution->positions[i].state) == state) {
         sign = sign_of(solution->positions[i]);
       }
     }

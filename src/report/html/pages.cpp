@@ -88,10 +88,10 @@ bool add_graph(const Element& parent, const model::InstancePtr& instance,
                const evidence::Solution* solution) {
   const Walk walk = walk_from_starts(instance, most_graph_states);
   if (!walk.complete || walk.states.size() < 3 || walk.arrows.size() > most_graph_arrows) return false;
-  parent.figure(
-      "graph", html::graph_figure(instance, walk, solution),
-      "The positions within the search windows, and the moves between them" +
-          (instance->parameters.empty() ? "" : "," + with_parameters(*instance->spec, instance->parameters)));
+  const Element fold = parent.add("details", "source");
+  if (solution) fold.set("open", "");
+  fold.add("summary", "", "The state graph" + with_parameters(*instance->spec, instance->parameters));
+  fold.figure("graph", html::graph_figure(instance, walk, solution), "");
   return true;
 }
 
@@ -155,7 +155,8 @@ void add_claim(const Element& section, const evidence::SpecResult& spec,
     card.set("open", "");
   const Element summary = card.add("summary");
   summary.add("span", "verdict", verdict_of(result));
-  summary.add("h2").prose(capitalised(prose_of(*spec.spec, claim)));
+  summary.add("h2").prose(capitalised(
+      (result.finding.verdict == Verdict::refuted ? "it is false that " : "") + prose_of(*spec.spec, claim)));
   summary.add("span", "scope",
               joined({claim.name, result.discovered ? "discovered" : "", scope_of(claim, result),
                       result.finding.method},
@@ -194,10 +195,15 @@ void add_solution(const Element& section, const Solved& solved, const evidence::
   const model::InstancePtr instance = instance_if_sound(solved.spec, exploration.parameters);
   if (!instance) return;
   add_sign_tables(card, *instance, solution, "");
+  if (!solution.positions.empty() && (solution.positions.size() == 1 || !solution.positions[1].is_start)) {
+    card.add("p", "", start_sentence(*solved.spec, solution.positions[0]) + ".");
+    if (const auto play = best_play(instance, solution)) add_trace(card, solved.spec, *play, {}, "Best play");
+    add_graph(card, instance, &solution);
+    return;
+  }
   add_graph(card, instance, &solution);
-  const Element starts = card.add("details");
-  if (solution.positions.size() < 2 || !solution.positions[1].is_start) starts.set("open", "");
-  starts.add("summary", "", "From the start");
+  const Element starts = card.add("details", "source");
+  starts.add("summary", "", "The first starts, one by one");
   const Element table = starts.add("table");
   for (const Lines& row : start_rows(instance, solution, most_listed_starts)) {
     const Element line = table.add("tr");

@@ -90,7 +90,7 @@ function drawTrace(figure, {frames, ending}) {
       else drawBoard(boards, grid);
     });
     details.replaceChildren();
-    const caption = step === 0 ? 'The start' : `Move ${step} of ${frames[last].step}: ${mover ? `${mover} plays ` : ''}${move}`;
+    const caption = step === 0 ? move[0].toUpperCase() + move.slice(1) : `Move ${step} of ${frames[last].step}: ${mover ? `${mover} plays ` : ''}${move}`;
     html(details, 'p', 'move', caption);
     drawReadings(details, picture.variables);
     drawReadings(details, picture.quantities);

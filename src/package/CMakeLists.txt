@@ -1,0 +1,43 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+include(${CMAKE_CURRENT_SOURCE_DIR}/PagodaSpecs.cmake)
+
+# Shared, and showing only what its header declares, so that users need none of pagoda's own dependencies.
+add_library(pagoda_library SHARED library.cpp)
+add_library(pagoda::pagoda ALIAS pagoda_library)
+target_link_libraries(pagoda_library PRIVATE pagoda_check pagoda_certificate pagoda_report)
+target_link_options(pagoda_library PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_include_directories(pagoda_library PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(pagoda_library INTERFACE cxx_std_17)
+set_target_properties(pagoda_library PROPERTIES
+  OUTPUT_NAME pagoda EXPORT_NAME pagoda
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+set_target_properties(pagoda PROPERTIES EXPORT_NAME program)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pagoda)
+write_basic_package_version_file(pagodaConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(TARGETS pagoda pagoda_library EXPORT pagodaTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT pagodaTargets NAMESPACE pagoda:: DESTINATION ${package_folder})
+install(FILES pagodaConfig.cmake PagodaSpecs.cmake ${CMAKE_CURRENT_BINARY_DIR}/pagodaConfigVersion.cmake
+        DESTINATION ${package_folder})
+install(DIRECTORY include/ TYPE INCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/specs ${PROJECT_SOURCE_DIR}/proofs ${PROJECT_SOURCE_DIR}/src/syntax/editor
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/pagoda OPTIONAL)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC OPTIONAL)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The pagoda developers" CACHE STRING "The package's maintainer")
+  set(CPACK_PACKAGE_DESCRIPTION
+      "Write a game's rules and claims in a small spec. Pagoda proves each claim\nfor every size, or refutes it with a play that you can follow.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION math)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  # A large search compiles code for the spec at hand.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | clang, libc6-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cvc5, graphviz")
+  include(CPack)
+endif()

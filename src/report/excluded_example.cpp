@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/explanation.hpp"
+#include "report/picture.hpp"
+#include "report/sample.hpp"
+#include "report/text.hpp"
+
+namespace pagoda::report {
+namespace {
+
+using model::Form;
+using model::State;
+using model::Values;
+
+constexpr size_t most_candidates = 3000;
+constexpr double seconds_for_exclusion = 3;
+
+struct Alteration {
+  size_t variable = 0;
+  std::vector<Values> cells;  // all get one value
+};
+
+// Each scalar, each finite array as a whole, and the cells that the claim names.
+std::vector<Alteration> alterations_for(model::Interpreter& interpreter, const model::Claim& claim) {
+  std::vector<Alteration> alterations;
+  for (size_t variable = 0; variable < interpreter.spec().variables.size(); ++variable) {
+    if (interpreter.spec().variables[variable].domain->type.is_collection()) continue;
+    const model::VariableLayout& layout = interpreter.instance().layout[variable];
+    std::vector<Values> cells;
+    if (!layout.indices.empty()) add_named_cells(interpreter, claim.subject, variable, cells);
+    const bool whole = cells.empty() && !layout.sparse;
+    for (size_t i = 0; whole && i < layout.count; ++i)
+      cells.push_back(layout.subscripts_of(layout.offset + i));
+    alterations.push_back({variable, std::move(cells)});
+  }
+  return alterations;
+}
+
+// The start, altered in simple ways: values become 0, 1 or the sum of them all.
+std::vector<State> candidates_near(model::Interpreter& interpreter, const model::Claim& claim,
+                                   const State& start) {
+  model::Number total = 0;
+  for (const model::Value& value : start.cells) total = total + value.number();
+  std::vector<State> candidates{start};
+  for (const Alteration& alteration : alterations_for(interpreter, claim)) {
+    const model::Variable& variable = interpreter.spec().variables[alteration.variable];
+    const size_t known = candidates.size();
+    for (const model::Value& value : Values{0, 1, floor(total)}) {
+      const auto fits = [&](const Values& cell) {
+        interpreter.bind(variable.indices, cell);
+        return interpreter.extent(*variable.domain).contains(value);
+      };
+      if (alteration.cells.empty() || !std::all_of(alteration.cells.begin(), alteration.cells.end(), fits))
+        continue;
+      for (size_t i = 0; i < known && candidates.size() < most_candidates; ++i) {
+        State altered = candidates[i];
+        for (const Values& cell : alteration.cells)
+          interpreter.write(altered, alteration.variable, cell, value);
+        candidates.push_back(std::move(altered));
+      }
+    }
+  }
+  return candidates;
+}
+
+// What each lemma has against going from `start` to `state`.
+Lines objections_to(model::Interpreter& interpreter, const std::vector<const model::Claim*>& lemmas,
+                    const State& start, const State& state) {
+  Lines objections;
+  for (const model::Claim* lemma : lemmas) {
+    const model::Value before = interpreter.evaluate(*lemma->subject, {&start, nullptr, &start});
+    const model::Value after = interpreter.evaluate(*lemma->subject, {&state, nullptr, &start});
+    const bool may_fall = lemma->form == Form::decreases || lemma->form == Form::nonincreasing;
+    const bool may_rise = lemma->form == Form::increases || lemma->form == Form::nondecreasing;
+    if (after == before || (after < before ? may_fall : may_rise)) continue;
+    const auto text = [&](const model::Value& value) {
+      return reading_of(interpreter.spec(), "", lemma->subject->type, value).text;
+    };
+    objections.push_back(fmt::format("`{}` would have to go from {} to {}",
+                                     shortened(spelling_of(*lemma->subject), 50), text(before), text(after)));
+  }
+  return objections;
+}
+
+}  // namespace
+
+std::optional<Passage> excluded_example(const evidence::SpecResult& spec, const model::Claim& claim,
+                                        const std::vector<std::string>& names) {
+  std::vector<const model::Claim*> lemmas;
+  for (const model::Claim& lemma : spec.spec->claims) {
+    const bool used = std::find(names.begin(), names.end(), lemma.name) != names.end();
+    if (used && is_about_a_quantity(lemma.form) && lemma.form != Form::grundy && !lemma.restriction)
+      lemmas.push_back(&lemma);
+  }
+  const std::optional<evidence::Trace> play = lemmas.empty() ? std::nullopt : sample_play(spec, claim);
+  if (!play) return std::nullopt;
+  const model::InstancePtr instance = model::instantiate(spec.spec, play->parameters);
+  model::Interpreter interpreter(instance, Deadline::after(seconds_for_exclusion));
+  const State& start = play->steps[0].state;
+
+  // The nearest miss teaches most.
+  std::optional<State> nearest;
+  Lines fewest;
+  try {
+    for (const State& state : candidates_near(interpreter, claim, start)) {
+      if (interpreter.holds(claim.subject, {&state, nullptr, &start}) != (claim.form == Form::never))
+        continue;
+      const Lines objections = objections_to(interpreter, lemmas, start, state);
+      if (objections.empty() || (nearest && fewest.size() <= objections.size())) continue;
+      nearest = state;
+      fewest = objections;
+    }
+  } catch (const std::runtime_error&) {
+    // What was found until then will do.
+  }
+  if (!nearest) return std::nullopt;
+  Artist artist(instance, {&start}, {});
+  const Picture there = artist.draw(*nearest, nullptr);
+  const std::string way =
+      there.grids.empty()
+          ? fmt::format("from `{}` to `{}`", one_line(artist.draw(start, nullptr)), one_line(there))
+          : "to one position that would break the claim";
+  return Passage{
+      fmt::format("To get {}{}, {}.", way, with_parameters(*spec.spec, play->parameters), listed(fewest)),
+      "Example."};
+}
+
+}  // namespace pagoda::report

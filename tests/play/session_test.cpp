@@ -1,0 +1,80 @@
+#include "play/session.hpp"
+
+#include <doctest/doctest.h>
+
+#include "elaborate/load.hpp"
+
+namespace pagoda::play {
+namespace {
+
+Session session_of(Opening opening, Seating seating = {}) {
+  Advisor advisor(opening.instance, 0, size_t{1} << 30);
+  return {std::move(opening), seating, std::move(advisor), {false, 200}};
+}
+
+bool says(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+
+model::SpecPtr jugs() {
+  return elaborate::load_text(R"(game Jugs
+    var small: 0..3 = 0; var big: 0..5 = 0
+    move fill { small = 3 }
+    move pour { let k = min(small, 5 - big); small -= k; big += k }
+    move undo { big = 0 }
+    move spill { small -= 4 }
+    claim kept: nondecreasing small + big expect refuted
+    claim one: reachable small == 1)");
+}
+
+TEST_CASE("a puzzle shows the claimed quantities, and its hints lead to the goal") {
+  const auto spec = elaborate::load_text(R"(game Steps
+    var n: 0..20 = 0
+    move add(k in {3, 5}) when n + k <= 20 { n += k }
+    claim rises: increases 2 * n
+    claim eight: reachable n == 8)");
+  Session session = session_of(fresh_opening(spec, {}, "", {}));
+  CHECK(says(session.greeting(), "The goal: `n == 8`"));
+  CHECK(says(session.respond("hint"), "Try add(3). The goal is 2 moves away."));
+  CHECK(says(session.respond("add 3"), "2 * n = 6"));
+  CHECK(says(session.respond("add(4)"), "k must be in `{3, 5}`"));
+  CHECK(says(session.respond("add(5)"), "The goal is reached."));
+  session.respond("add(5)");
+  CHECK(says(session.respond("hint"), "No play from here reaches the goal."));
+}
+
+TEST_CASE("a move may share a command's name, and a fault does not end the game") {
+  Session session = session_of(fresh_opening(jugs(), {}, "", {}));
+  CHECK(says(session.respond("spill"), "The rules fault"));
+  session.respond("undo");
+  CHECK(session.respond("history") == "undo\n");
+  session.respond("/undo");
+  CHECK(says(session.respond("history"), "No move"));
+}
+
+TEST_CASE("a strategy answers, and is said to have lost when it names an illegal move") {
+  const auto spec = elaborate::load_file("tests/specs/examples/cram.pgd");
+  Session even = session_of(fresh_opening(spec, {}, "", 0), {{true, false}, 0});
+  CHECK(says(even.greeting(), "W = 4, H = 4"));
+  CHECK(says(even.respond("place 0 0 across"), "Second plays place(2, 3, across)."));
+  Session odd = session_of(fresh_opening(spec, {{0, 3, 3}, {1, 3, 3}}, "", 0), {{true, false}, 0});
+  CHECK(says(odd.respond("place 0 1 across"), "which is illegal. Second has lost."));
+}
+
+TEST_CASE("a saved trace is played through, and refused if the rules no longer allow it") {
+  const auto saved = [](const std::string& start, const std::string& move) {
+    return R"({"specs": [{"game": "Jugs", "claims": [{"name": "kept", "trace": {"params": {}, "steps": [
+      {"move": null, "state": {"small": )" +
+           start + R"(, "big": 0}}, {"move": ")" + move + R"("}]}}]}]})";
+  };
+  Session session = session_of(saved_opening(jugs(), saved("0", "fill"), ""));
+  CHECK(says(session.greeting(), "small = 3"));
+  CHECK(says(session.respond("/undo"), "small = 0"));
+  CHECK(says(session.respond("redo"), "small = 3"));
+  for (const std::string& bad : {saved("2", "fill"), saved("0", "drink"), saved("[]", "fill"),
+                                 saved("0", "spill"), std::string("{")}) {
+    CHECK_THROWS_AS(saved_opening(jugs(), bad, ""), InputError);
+  }
+  CHECK_THROWS_AS(saved_opening(jugs(), saved("0", "fill"), "one"), InputError);
+}
+
+}  // namespace
+}  // namespace pagoda::play

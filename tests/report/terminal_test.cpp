@@ -1,0 +1,143 @@
+#include <doctest/doctest.h>
+
+#include "examples.hpp"
+#include "report/sign_table.hpp"
+#include "report/text.hpp"
+#include "report/weighting.hpp"
+
+namespace pagoda::report::examples {
+namespace {
+
+using model::Verdict;
+
+model::SpecPtr counter() {
+  return elaborate::load_text(
+      "game Counter\nvar n: 0.. search 0..9 = 0\nmove up { n += 2 }\nclaim even: always n % 2 == 0");
+}
+
+TEST_CASE("a trace is drawn as boards, with the changes marked and the quantity under each") {
+  CHECK(has(claims_text(lamps(), {}), R"(
+        start             1. light(0, 1)    2. light(2, 0)
+        1  .  .  .        1 [#] .  .        1  #  .  .
+        0  .  .  .        0  .  .  .        0  .  . [#]
+           0  1  2           0  1  2           0  1  2
+        glow = 0          glow = 1          glow = 2
+)"));
+}
+
+TEST_CASE("an endless board is drawn round its changes") {
+  const auto spec = elaborate::load_text(
+      "game Far\nvar on[int, int]: bool = false\nmove light { on[1000, -7] = true }\nclaim dark: never "
+      "on[1000, -7]");
+  const std::string text = claims_text(result(spec, Verdict::refuted, play(spec, {"light"})), {});
+  CHECK(has(text, "[●]"));
+  CHECK(has(text, "999 1000 1001"));
+}
+
+TEST_CASE("a long trace keeps all its moves and its end") {
+  const auto spec = counter();
+  const std::string text = claims_text(result(spec, Verdict::refuted, play(spec, Lines(100, "up"))), {});
+  CHECK(has(text, "50. up"));
+  CHECK(has(text, "n = 200"));
+  CHECK_FALSE(has(text, "n = 100"));
+}
+
+TEST_CASE("checked does not look like proved") {
+  const evidence::SpecResult checked = result(counter(), Verdict::checked);
+  CHECK(has(claims_text(checked, {}), "? checked  even  N in 1..3; not proved beyond that; expected proved"));
+  CHECK(has(summary_text({checked}, {}), "1 weaker than expected"));
+  CHECK(has(claims_text(result(counter(), Verdict::proved), {}), "  proved   even  N in 1..3"));
+}
+
+TEST_CASE("a state that breaks induction is not called a counterexample") {
+  const auto spec = counter();
+  evidence::SpecResult open = result(spec, Verdict::unknown);
+  open.claims[0].finding.notes = {{evidence::Note::Kind::not_inductive, "after `up`", play(spec, {"up"})},
+                                  {evidence::Note::Kind::hint_failed, "the measure rises"}};
+  const std::string text = claims_text(open, {});
+  CHECK(has(text, "Not inductive: after `up`"));
+  CHECK(has(text, "may be unreachable"));
+  CHECK(has(text, "Hint fails: the measure rises"));
+  CHECK_FALSE(has(text, "Counterexample"));
+}
+
+TEST_CASE("an outside solver is named beside the obligation that it closed") {
+  evidence::SpecResult proved = result(counter(), Verdict::proved);
+  auto& derivation = proved.claims[0].finding.derivation;
+  derivation = {{"induction"},
+                {{"start", "", {"smt", 1, {}, {}, "z3"}}, {"move up", "", {"smt", 1, {}, {}, "z3"}}}};
+  CHECK_FALSE(has(claims_text(proved, {}), "closed by"));
+  derivation->obligations[1].proof.solver = "cvc5";
+  CHECK(has(claims_text(proved, {}), "move up: closed by cvc5"));
+}
+
+TEST_CASE("no control character reaches the terminal, and colour comes only when asked for") {
+  evidence::SpecResult hostile = lamps("#", "a\x1b[2Jb\xff.pgd");
+  hostile.claims[0].finding.reason = "bell\a \u202e \u009b";
+  hostile.warnings.push_back({hostile.spec->claims[1].span, "\x1b]0;title"});
+  const std::string text = claims_text(hostile, {});
+  for (const char* raw : {"\x1b", "\a", "\u202e", "\u009b", "\xff"}) CHECK_FALSE(has(text, raw));
+  CHECK(has(claims_text(lamps(), {true}), "\x1b[1;36m[#]\x1b[0m"));
+}
+
+TEST_CASE("an explanation names just the lemmas of the derivation") {
+  const auto spec = elaborate::load_text(R"(game Pair
+    var a: int search 0..9 = 3; var b: int search -9..9 = 4
+    move shift { a += 1; b -= 1 }
+    claim unused: always a > 0
+    claim total: invariant a + b
+    claim residue: invariant (a - b) % 2 using unused, total)");
+  evidence::SpecResult proved = result(spec, Verdict::proved);
+  proved.claims[0].finding.derivation = {{"step", 1, {}, {"total"}},
+                                         {{"move shift", "`shift` keeps it", {"smt"}}}};
+  const std::string text = claims_text(proved, {false, 200, true});
+  CHECK(has(text, "- no move changes `a + b`, so it keeps its starting value (total)"));
+  CHECK_FALSE(has(text, "unused"));
+  CHECK(has(text, "- `shift` keeps it"));
+  CHECK(has(text, "starts at 1"));
+  CHECK(has(text, "`shift` changes `a - b` by +2"));
+}
+
+TEST_CASE("a position that is ruled out is shown with the invariant that rules it out") {
+  const auto spec = elaborate::load_text(R"(game Pairs
+    var n: 0..9 = 6
+    move take when n >= 2 { n -= 2 }
+    claim parity: invariant n % 2
+    claim one_left: never n == 1)");
+  evidence::SpecResult proved = result(spec, Verdict::proved);
+  proved.claims[0].finding.derivation = {{"induction", 1, {"depth=0"}, {"parity"}}, {}};
+  CHECK(has(claims_text(proved, {false, 200, true}),
+            "To get from `n = 6` to `n = 1`, `n % 2` would have to go from 0 to 1."));
+}
+
+TEST_CASE("weights are drawn only for a sum that is linear in the cells") {
+  const auto weights = [](const std::string& quantity) {
+    const auto spec =
+        elaborate::load_text("game Row\nvar on[0..3]: bool = false\nclaim c: invariant " + quantity);
+    const auto weighting = weighting_of(result(spec, Verdict::proved), spec->claims.back());
+    std::string row;
+    for (size_t i = 0; weighting && i < weighting->grid.squares.size(); ++i)
+      row += weighting->grid.squares[i].text;
+    return row;
+  };
+  CHECK(weights("sum(i in 0..3 where on[i]: i + 1) % 3") == "1201");
+  CHECK(weights("sum(i in 0..2 where on[i]: i + int(on[i + 1]))").empty());
+  CHECK(weights("count(i in 0..3: on[i])").empty());
+}
+
+TEST_CASE("the table of signs has y growing upwards, and is left out if positions are missing") {
+  const auto spec =
+      elaborate::load_text("game Two\nplayers A, B\nvar x: 0..2; var y: 0..1\nmove m when x > 0 { x -= 1 }");
+  evidence::Solution solution;
+  solution.exploration.states = 6;
+  for (int64_t cell = 0; cell < 6; ++cell) {
+    const auto outcome = cell == 5 ? model::Outcome::loss : model::Outcome::win;
+    solution.positions.push_back({{{cell % 3, cell / 3}, {}, 0}, outcome, {}, {}, {}, true});
+  }
+  CHECK(has(solved_text({"two.pgd", spec, {solution}}, {}), "    1  + + -\n    0  + + +\n       0 1 2  x\n"));
+  solution.positions.pop_back();
+  CHECK(sign_tables(*model::instantiate(spec, {}), solution, 9, 9).empty());
+}
+
+}  // namespace
+}  // namespace pagoda::report::examples
