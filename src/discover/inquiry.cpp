@@ -153,8 +153,11 @@ Finding Inquiry::pursue(const Attempt& attempt, const Goal& goal, Tier last) {
 Finding Inquiry::establish(size_t index, bool with_companions) {
   Pool::Entry& entry = pool()[index];
   const Guess& guess = entry.guess;
-  Finding finding = notebook_.establish(
-      {guess.name, {guess.statement(), guess.subject.helper, guess.subject.picture}, restriction_});
+  Finding finding =
+      notebook_.establish({guess.name,
+                           {guess.statement(), guess.subject.helper, guess.subject.picture},
+                           restriction_,
+                           guess.kind != Guess::Kind::always && !guess.needs_lemmas && with_companions});
   if (finding.verdict == model::Verdict::refuted) {
     entry.status = Status::failed;
     if (finding.trace) pool().refute(spread(samples_.add_trace(*finding.trace, true), 20));
@@ -164,7 +167,7 @@ Finding Inquiry::establish(size_t index, bool with_companions) {
   if (!with_companions) return finding;
   if (const auto value =
           guess.sum.empty() ? std::nullopt : starting_value(quantities_, {guess.sum, guess.subject.helper})) {
-    notebook_.establish({"at_first", {"initially " + *value, guess.subject.helper}, restriction_});
+    notebook_.establish({"at_first", {"initially " + *value, guess.subject.helper}, restriction_, false});
   }
   for (const auto& [name, statement] : guess.companions)
     notebook_.establish({name, {statement}, restriction_});
@@ -200,11 +203,13 @@ bool Inquiry::secure(std::vector<size_t> group) {
   std::map<size_t, size_t> tried;  // with how many lemmas
   for (size_t round = 0; round < 2 * largest_group; ++round) {
     Finding finding;
+    // The newest helper comes first, and each success gives those that wait for it another chance.
     for (size_t i = group.size(); i-- > 0;) {
       if (std::exchange(tried[group[i]], notebook_.lemma_count() + 1) == notebook_.lemma_count() + 1)
         continue;
       Finding own = establish(group[i]);
       if (!is_proved(own)) finding = std::move(own);
+      if (std::all_of(wanted.begin(), wanted.end(), has(Status::proved))) return true;
     }
     std::erase_if(group, has(Status::proved));
     if (establish_together(group, finding)) std::erase_if(group, has(Status::proved));

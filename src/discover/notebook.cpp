@@ -75,7 +75,7 @@ std::string Notebook::hints_text(Trial& trial, const model::Claim& claim, const 
   for (const model::ExprPtr& component : claim.hints.measure)
     components.push_back(text_of(*spec_, *component));
   const std::string measure =
-      advice.measure.text.empty() ? joined(components, ", ") : resolve(trial, advice.measure);
+      advice.measure.text.empty() ? joined(components, ", ") : unbracketed(resolve(trial, advice.measure));
   if (!measure.empty()) clauses.push_back("by " + measure);
   return joined(clauses, " ");
 }
@@ -105,13 +105,22 @@ void Notebook::adopt(Trial trial) {
   helpers_.merge(trial.helpers);
 }
 
-evidence::Finding Notebook::run_prover(evidence::Question question) const {
+evidence::Finding Notebook::run_prover(evidence::Question question, bool may_insist) {
   deadline_.enforce();
   // With every fact named, the prover makes no first try without them. It reports only those that it needs.
   question.claim.hints.lemmas.clear();
   for (const evidence::Fact& fact : question.facts) question.claim.hints.lemmas.push_back(fact.claim);
   evidence::Finding finding;
   survives([&] { finding = prove::prove(question, options_, deadline_); });
+  // The samples bear the guess out, so unless the prover shows a step that fails, it deserves more time.
+  const auto shows_step = [](const evidence::Note& note) { return note.trace.has_value(); };
+  if (is_decided(finding) || !may_insist || insistences_ == 0 ||
+      std::any_of(finding.notes.begin(), finding.notes.end(), shows_step))
+    return finding;
+  --insistences_;
+  prove::Options full = options_;
+  full.effort = prove::Options::Effort::full;
+  survives([&] { finding = prove::prove(question, full, deadline_.within(deadline_.seconds_left() / 2)); });
   return finding;
 }
 
@@ -124,7 +133,7 @@ evidence::Finding Notebook::establish(const Draft& draft, const Advice& advice) 
   }
   Trial trial;
   if (!survives([&] { trial = trial_of(draft, advice); })) return finding;
-  finding = run_prover({trial.spec, trial.spec->claims.back(), settings_, facts_});
+  finding = run_prover({trial.spec, trial.spec->claims.back(), settings_, facts_}, draft.is_vital);
   if (getenv("DTRACE"))
     fmt::print(stderr, "[{:.2f}] {} => {} {}\n", double(clock()) / 1e6, trial.entries.back().text,
                int(finding.verdict), finding.reason);  // TRACE
@@ -147,7 +156,8 @@ evidence::Finding Notebook::attempt(const model::Claim& claim, size_t index, con
   });
   if (!loads) return {};
   hinted.claim.hints = hinted.spec->claims[index].hints;
-  evidence::Finding finding = run_prover(hinted);
+  evidence::Finding finding = run_prover(hinted, !entries_.empty() || !trial.entries.empty() ||
+                                                     !advice.keeping.empty() || !advice.measure.text.empty());
   if (getenv("DTRACE"))
     fmt::print(stderr, "[{:.2f}] TARGET {} {} => {} {}\n", double(clock()) / 1e6, advice.strategy, hints,
                int(finding.verdict), finding.reason);  // TRACE
@@ -158,7 +168,7 @@ evidence::Finding Notebook::attempt(const model::Claim& claim, size_t index, con
 }
 
 // A `step` claim about an added move that does nothing has no induction to draw on.
-bool Notebook::is_implied(const Draft& draft) const {
+bool Notebook::is_implied(const Draft& draft) {
   evidence::Question asked = question(draft);
   const auto idling = std::make_shared<model::Spec>(*asked.spec);
   idling->end_rules.clear();
@@ -166,7 +176,7 @@ bool Notebook::is_implied(const Draft& draft) const {
   asked.spec = idling;
   asked.claim.form = model::Form::step;
   asked.claim.after = model::MovePattern{idling->moves.size() - 1, {}};
-  return is_proved(run_prover(asked));
+  return is_proved(run_prover(asked, false));
 }
 
 void Notebook::keep_latest() { entries_.back().kept = true; }

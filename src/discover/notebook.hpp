@@ -23,6 +23,7 @@ struct Draft {
   std::string name;  // it gets a number if that is taken
   Phrase statement;
   std::string restriction = {};
+  bool is_vital = true;  // else it is not worth more than a quick attempt
 };
 
 // The spec as discovery extends it. Only what `prove` has proved is written in.
@@ -46,13 +47,11 @@ class Notebook {
   // Tries to decide a claim of the spec, which has this index.
   evidence::Finding attempt(const model::Claim& claim, size_t index, const Advice& advice = {});
   // Whether the draft, an `always`, follows in each single state from the domains and what is proved.
-  bool is_implied(const Draft& draft) const;
+  bool is_implied(const Draft& draft);
 
   // Makes the latest lemma part of the outcome, whether or not anything uses it.
   void keep_latest();
   void remark(const std::string& comment);
-  // From now on the prover tries harder.
-  void insist() { options_.effort = prove::Options::Effort::full; }
 
   // Just what is kept, and what the finding about the claim of this index rests on.
   Outcome conclude(std::optional<size_t> index, evidence::Finding finding) const;
@@ -75,7 +74,7 @@ class Notebook {
   std::string hints_text(Trial& trial, const model::Claim& claim, const Advice& advice) const;
   Trial trial_of(const Draft& draft, const Advice& advice) const;
   void adopt(Trial trial);
-  evidence::Finding run_prover(evidence::Question question) const;
+  evidence::Finding run_prover(evidence::Question question, bool may_insist);
 
   model::SpecPtr original_;
   model::SpecPtr spec_;
@@ -83,6 +82,7 @@ class Notebook {
   std::vector<evidence::Fact> facts_;
   prove::Options options_;
   Deadline deadline_;
+  int insistences_ = 4;  // attempts at full effort that are left
   std::vector<Entry> entries_;
   std::map<std::string, std::string> helpers_;  // names, by declaration
   std::set<std::string> established_;           // statements

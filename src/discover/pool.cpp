@@ -56,7 +56,7 @@ void Pool::grow(Tier tier) {
   add(std::move(invariants));
   if (tier == Tier::plain) {
     add(bounds_and_residues(quantities_, plain_terms()));
-    add(invariants_.modulo_parameters(plain_terms()));
+    add(invariants_.modulo_parameters(merged(number_terms(samples, 6), total_terms(*samples.spec()))));
     add(clauses(samples, mentions_));
     add(cell_conditions(samples));
     add(monotone_terms(quantities_, plain_terms(), 7));
@@ -85,8 +85,7 @@ void Pool::grow_against(Tier tier, const std::vector<size_t>& goals, const model
 
 bool Pool::is_solid(size_t index) {
   const Entry& entry = entries_[index];
-  // Guesses of the other kinds were fitted to the stray moves, or priced for failing on them.
-  if (entry.guess.kind != Guess::Kind::always) return true;
+  if (entry.guess.kind != Guess::Kind::always) return !entry.guess.needs_lemmas;
   const std::vector<Edge>& strays = quantities_.samples().stray_moves();
   return std::none_of(strays.begin(), strays.begin() + std::min<std::ptrdiff_t>(std::ssize(strays), 300),
                       [&](const Edge& edge) {

@@ -224,6 +224,15 @@ std::string bracketed(const std::string& text) {
   return text;
 }
 
+std::string unbracketed(const std::string& text) {
+  int depth = 0;
+  for (size_t i = 0; i + 1 < text.size(); ++i) {
+    depth += text[i] == '(' ? 1 : text[i] == ')' ? -1 : 0;
+    if (depth == 0) return text;
+  }
+  return depth == 0 ? text : text.substr(1, text.size() - 2);
+}
+
 std::string joined(const Texts& texts, std::string_view separator) {
   std::string result;
   for (const std::string& text : texts) {

@@ -30,6 +30,7 @@ std::string text_of(const model::Spec& spec, const model::Domain& domain,
 
 // In brackets, unless it is a name, a numeral, a call or a cell.
 std::string bracketed(const std::string& text);
+std::string unbracketed(const std::string& text);
 std::string joined(const Texts& texts, std::string_view separator);
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 bool mentions(std::string_view text, std::string_view name);

@@ -107,8 +107,9 @@ class GaugeMaker {
     }
     for (size_t i = 0; i < count && count <= 4; ++i) {
       for (size_t j = i + 1; j < count; ++j) {
-        const Gauge product = zipped(numbers_[i], numbers_[j], numbers_[i].text + " * " + numbers_[j].text,
-                                     std::multiplies<>());
+        Gauge product = zipped(numbers_[i], numbers_[j], numbers_[i].text + " * " + numbers_[j].text,
+                               std::multiplies<>());
+        product.cost += 2;
         add(product, 8);
         for (size_t k = 0; k < i; ++k) add(linear({product, numbers_[k]}, {1, -1}), 4);
         Gauge common =

@@ -32,7 +32,7 @@ class BasisMaker {
     add_stripes(3);
     add_tiles(2);
     add_boards(5, [&](const Channel& board) {
-      return positional(board, Weighting::polynomial(board.dimensions, 2));
+      return board.dimensions == 1 ? positional(board, Weighting::polynomial(1, 2)) : std::nullopt;
     });
     add_stripes(4);
     add_tiles(3);
@@ -40,6 +40,10 @@ class BasisMaker {
     for (int64_t period = 5; period <= 12; ++period) add_stripes(period);
     add_tiles(5);
     add_tiles(6);
+    add_boards(8, [&](const Channel& board) {
+      return board.dimensions > 1 ? positional(board, Weighting::polynomial(board.dimensions, 2))
+                                  : std::nullopt;
+    });
   }
 
   void add_shaped(const Mentions& mentions) {

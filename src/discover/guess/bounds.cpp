@@ -54,7 +54,8 @@ Column combined(const Column& a, int64_t factor, const Column& b) {
 
 class ColumnFacts {
  public:
-  ColumnFacts(const model::Spec& spec, Guesses& guesses) : numerals_(numerals_of(spec)), guesses_(guesses) {}
+  ColumnFacts(const model::Spec& spec, Guesses& guesses)
+      : numerals_(numerals_of(spec)), has_parameters_(!spec.parameters.empty()), guesses_(guesses) {}
 
   void add_bounds(const Column& column) {
     const auto [least, most] = std::minmax_element(column.values.begin(), column.values.end());
@@ -117,7 +118,8 @@ class ColumnFacts {
     const auto near = [&](int64_t numeral) { return std::abs(std::abs(tight) - numeral) <= 1; };
     if (std::abs(tight) <= 2 || std::any_of(numerals_.begin(), numerals_.end(), near)) {
       emit(tight, false, tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5);
-    } else if (std::count(column.values.begin(), column.values.end(), extreme * side) > 5) {
+    } else if (!has_parameters_ &&
+               std::count(column.values.begin(), column.values.end(), extreme * side) > 5) {
       emit(tight, false, 8);
     }
     if (column.terms.size() > 1) return;
@@ -130,6 +132,7 @@ class ColumnFacts {
   }
 
   std::vector<int64_t> numerals_;
+  bool has_parameters_;
   Guesses& guesses_;
 };
 

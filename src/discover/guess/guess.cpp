@@ -6,7 +6,7 @@ namespace pagoda::discover {
 
 std::string Guess::statement() const {
   static const Texts forms = {"always", "invariant", "nonincreasing", "nondecreasing"};
-  return forms[static_cast<size_t>(kind)] + " " + subject.text;
+  return forms[static_cast<size_t>(kind)] + " " + unbracketed(subject.text);
 }
 
 Phrase Guess::condition() const {

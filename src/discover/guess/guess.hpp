@@ -18,7 +18,8 @@ struct Guess {
   // Further lemmas that an argument from this one may need: a name and a claim's form each.
   std::vector<std::pair<std::string, std::string>> companions = {};
 
-  bool is_loose = false;  // the samples bear out a tighter one
+  bool needs_lemmas = false;  // some move from a stray state breaks it
+  bool is_loose = false;      // the samples bear out a tighter one
 
   // The claim's form.
   std::string statement() const;

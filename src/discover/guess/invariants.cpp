@@ -134,7 +134,7 @@ bool InvariantFinder::admit_modular(const Signature& signature, int64_t modulus)
   return true;
 }
 
-void InvariantFinder::solve(const Basis& basis, const std::vector<Row>& effects, int surcharge,
+void InvariantFinder::solve(const Basis& basis, const std::vector<Row>& effects, bool in_play,
                             Guesses& guesses) {
   const auto is_small = [](const model::Number& entry) { return entry.is_small(); };
   const bool whole =
@@ -159,7 +159,7 @@ void InvariantFinder::solve(const Basis& basis, const std::vector<Row>& effects,
   for (const Integers& weights : lattice.kernel()) {
     if (guesses.size() >= most || !is_readable(weights) || !admit_exact(signature(weights))) continue;
     guesses.push_back(weighted_guess(quantities_, Guess::Kind::invariant, basis, weights));
-    guesses.back().cost += surcharge;
+    guesses.back().needs_lemmas = in_play;
   }
   for (const int64_t prime : whole ? lattice.torsion_primes(largest_modulus) : std::vector<int64_t>{}) {
     for (int64_t modulus = prime; modulus <= std::max<int64_t>(prime, 64); modulus *= prime) {
@@ -169,7 +169,8 @@ void InvariantFinder::solve(const Basis& basis, const std::vector<Row>& effects,
         Guess guess = weighted_guess(quantities_, Guess::Kind::invariant, basis, weights);
         guess.subject.text = fmt::format("{} % {}", bracketed(guess.subject.text), modulus);
         if (guess.name == "conserved") guess.name = modulus == 2 ? "parity" : "residue";
-        guess.cost += surcharge + (modulus > 4 ? 2 : 1);
+        guess.cost += (modulus > 4 ? 2 : 1) + (in_play ? 4 : 0);
+        guess.needs_lemmas = in_play;
         guesses.push_back(std::move(guess));
       }
     }
@@ -182,11 +183,11 @@ Guesses InvariantFinder::linear(const Basis& basis) {
   const std::vector<Row> in_play = quantities_.changes(basis, samples.moves());
   std::set<Row> effects(in_play.begin(), in_play.end());
   for (Row& row : quantities_.changes(basis, samples.stray_moves())) effects.insert(std::move(row));
-  solve(basis, {effects.begin(), effects.end()}, 0, guesses);
+  solve(basis, {effects.begin(), effects.end()}, false, guesses);
   // What holds only in play will need other lemmas. With many weights it is more likely an accident of the
   // samples.
   if (effects.size() > in_play.size() && basis.width() <= (basis.cost > 9 ? 0 : 30))
-    solve(basis, in_play, 4, guesses);
+    solve(basis, in_play, true, guesses);
   return guesses;
 }
 
@@ -234,6 +235,16 @@ Guesses InvariantFinder::modulo_parameters(const Texts& terms) {
       }
       Guess guess{
           Guess::Kind::invariant, "residue", {fmt::format("{} % {}", bracketed(term.term), modulus.term)}, 5};
+      guess.needs_lemmas = std::any_of(
+          samples.stray_moves().begin(), samples.stray_moves().end(),
+          [&](const Edge& edge) { return is_known(edge) && is_positive(edge.from) && !divides(edge); });
+      const auto is_multiple = [&](size_t point) {
+        return modulo(term.probe.at(point).value_or(1), *modulus.probe.at(point)) == 0;
+      };
+      if (guess.needs_lemmas &&
+          std::all_of(samples.reached().begin(), samples.reached().end(), is_multiple)) {
+        guess = {Guess::Kind::always, "multiple", {guess.subject.text + " == 0"}, guess.cost};
+      }
       if (mentions(term.term, "in")) guess.sum = term.term;
       guesses.push_back(std::move(guess));
       break;

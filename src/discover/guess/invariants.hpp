@@ -25,7 +25,7 @@ class InvariantFinder {
     int64_t modulus = 0;
   };
 
-  void solve(const Basis& basis, const std::vector<Row>& effects, int surcharge, Guesses& guesses);
+  void solve(const Basis& basis, const std::vector<Row>& effects, bool in_play, Guesses& guesses);
   std::vector<Row> witness_rows(const Basis& basis);
   Rationals drift(const Signature& signature) const;
   bool admit_exact(const Signature& signature);

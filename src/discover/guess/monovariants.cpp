@@ -57,6 +57,12 @@ Guesses monotone_terms(Quantities& quantities, const Texts& terms, int cost) {
     if (rises == falls) continue;
     guesses.push_back(
         {rises ? Guess::Kind::nondecreasing : Guess::Kind::nonincreasing, "monovariant", {terms[i]}, cost});
+    guesses.back().needs_lemmas =
+        std::any_of(samples.stray_moves().begin(), samples.stray_moves().end(), [&](const Edge& edge) {
+          const auto& before = probes[i].at(edge.from);
+          const auto& after = probes[i].at(edge.to);
+          return before && after && (rises ? *after < *before : *after > *before);
+        });
     if (mentions(terms[i], "in")) guesses.back().sum = terms[i];
   }
   return guesses;
