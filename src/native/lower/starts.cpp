@@ -16,11 +16,10 @@ bool starts_are_a_product(const Game& game) {
   for (size_t i = 0; i < spec.variables.size(); ++i) {
     const model::VariableLayout& layout = game.instance->layout[i];
     const auto is_window = [](const auto& window) { return window.has_value(); };
-    if (spec.variables[i].initial ? model::reads_of(spec, spec.variables[i].initial).state()
-                                  : layout.sparse || std::any_of(layout.index_windows.begin(),
-                                                                 layout.index_windows.end(), is_window)) {
+    const model::ExprPtr& initial = spec.variables[i].initial;
+    if (layout.sparse || model::reads_of(spec, initial).state()) return false;
+    if (!initial && std::any_of(layout.index_windows.begin(), layout.index_windows.end(), is_window))
       return false;
-    }
   }
   return true;
 }
@@ -72,20 +71,9 @@ Starts find_starts(const Game& game, model::Interpreter& interpreter) {
   try {
     starts.all = interpreter.for_each_start(keep, game.reach, game.from) != model::Coverage::partial;
     if (starts.listed.empty()) throw Unsupported("there is no start");
-    if (!product) return starts;
-    add_free_cells(game, interpreter, starts);
-    // An initialiser that cannot be shown to fit its infinite array leaves the starts in doubt.
-    if (starts.free.empty()) {
-      starts.all = interpreter.for_each_start([](const model::State&) { return true; }, game.reach) ==
-                   model::Coverage::all;
-    }
+    if (product) add_free_cells(game, interpreter, starts);
   } catch (const model::Fault&) {
     throw Unsupported("a start is faulty");
-  }
-  const auto is_sparse = [](const model::VariableLayout& layout) { return layout.sparse; };
-  if (!starts.free.empty() &&
-      std::any_of(game.instance->layout.begin(), game.instance->layout.end(), is_sparse)) {
-    starts.all = false;
   }
   return starts;
 }

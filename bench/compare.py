@@ -47,8 +47,10 @@ class Workload:
 WORKLOADS = {
     "pegs": Workload("pegs", 34038748, limit=("-DFULL_INDEX",), peers=PeerSettings(26, 100, 4)),
     "hanoi": Workload("hanoi", 16777216, limit=(), peers=PeerSettings(25, 17000000, 7)),
-    "lights": Workload("lights", 16777216, limit=(), peers=PeerSettings(25, 17000000, 4, True, True)),
-    "chameleons": Workload("chameleons", 13513503, limit=(), peers=PeerSettings(25, 14000000, 6, False, True)),
+    "lights": Workload("lights", 16777216, limit=(),
+                       peers=PeerSettings(25, 17000000, 4, breadth_first=True, rumur_first=True)),
+    "chameleons": Workload("chameleons", 13513503, limit=(),
+                           peers=PeerSettings(25, 14000000, 6, rumur_first=True)),
     "cram": Workload("cram", 21583864, lost=5289136, limit=()),
     "wythoff": Workload("wythoff", 360000, lost=459, limit=()),
     "english": Workload("english", 187636299),
@@ -80,18 +82,22 @@ class Measurement:
 
 
 def measure(commands: Sequence[Sequence[str | Path]], limit: float = TIME_LIMIT) -> Measurement:
-    """Runs the commands in an empty folder. The memory is the last one's."""
+    """Runs the commands in an empty folder. The time limit and the memory are the last one's."""
     with tempfile.TemporaryDirectory(prefix="pagoda-bench-") as folder:
         # Every program gets huge pages for malloc, and pagoda an empty cache.
         environment = dict(os.environ, GLIBC_TUNABLES="glibc.malloc.hugetlb=1", PAGODA_CACHE=folder)
+        wrapper = ["time", "-q", "-f", "%M", "-o", "usage", "timeout", "--foreground"]
         start = time.perf_counter()
         for command in commands:
-            done = subprocess.run(["time", "-q", "-f", "%M", "-o", "usage", "timeout", "--foreground", f"{limit:.2f}",
-                                   *command], cwd=folder, env=environment, text=True, capture_output=True)
+            allowed = limit if command is commands[-1] else TIME_LIMIT
+            done = subprocess.run([*wrapper, str(allowed), *command], cwd=folder, env=environment, text=True,
+                                  capture_output=True)
             if done.returncode not in (0, TIMED_OUT):
-                raise Failure(f"{command[0]} exited with {done.returncode}:\n{(done.stdout + done.stderr)[-1000:]}")
+                output = (done.stdout + done.stderr)[-1000:]
+                raise Failure(f"{command[0]} exited with {done.returncode}:\n{output}")
         seconds = time.perf_counter() - start
-        return Measurement(seconds, int(Path(folder, "usage").read_text()) / 1024, done.stdout, done.returncode != 0)
+        kilobytes = int(Path(folder, "usage").read_text())
+        return Measurement(seconds, kilobytes / 1024, done.stdout, done.returncode == TIMED_OUT)
 
 
 def checked(result: Measurement, *patterns: str) -> Measurement:
@@ -111,11 +117,11 @@ def run_spin(workload: Workload, settings: PeerSettings, limit: float) -> Measur
 
 def run_rumur(workload: Workload, settings: PeerSettings, limit: float) -> Measurement:
     capacity = 8 * settings.state_bytes * (2 << settings.slots)  # Rumur divides this by 8 * state_bytes
-    unwanted = ["--deadlock-detection", "--symmetry-reduction", "--scalarset-schedules", "--counterexample-trace",
-                "--colour"]
-    result = measure([["rumur", *(word for flag in unwanted for word in (flag, "off")), "--threads", str(CORES),
-                       "--set-capacity", str(capacity), HERE / "peers" / f"{workload.spec}.m", "--output", "model.c"],
-                      ["gcc", "-std=c11", *OPTIMISE, "-DNDEBUG", "-mcx16", "model.c", "-o", "run", "-lpthread"],
+    unwanted = ["deadlock-detection", "symmetry-reduction", "scalarset-schedules", "counterexample-trace",
+                "colour"]
+    flags = [*(f"--{name}=off" for name in unwanted), f"--threads={CORES}", f"--set-capacity={capacity}"]
+    result = measure([["rumur", *flags, HERE / "peers" / f"{workload.spec}.m", "--output", "model.c"],
+                      ["gcc", "-std=c11", *OPTIMISE, "-DNDEBUG", "-mcx16", "-pthread", "model.c", "-orun"],
                       ["./run"]], limit)
     return checked(result, rf"\b{workload.states} states, \d+ rules fired")
 
@@ -138,9 +144,10 @@ def run_limit(workload: Workload, flags: Sequence[str]) -> Measurement:
 
 def run_pagoda(workload: Workload, program: Path) -> Measurement:
     command = "explore" if workload.lost is None else "solve"
-    result = measure([[program, command, HERE / "specs" / f"{workload.spec}.pgd", "--json", *workload.flags]])
+    spec = HERE / "specs" / f"{workload.spec}.pgd"
+    result = measure([[program, command, spec, "--json", *workload.flags]])
     found = {} if result.stopped else json.loads(result.output)["instances"][0]
-    if (found.get("states"), found.get("lost"), found.get("complete")) != (workload.states, workload.lost, True):
+    if [found.get(key) for key in ("states", "lost", "complete")] != [workload.states, workload.lost, True]:
         raise Failure("wrong result:\n" + result.output[:1000])
     return result
 
@@ -155,7 +162,7 @@ class Table:
 
     def add(self, *cells: str) -> None:
         self.rows.append(list(cells))
-        print(*(f"{heading}: {cell}" for heading, cell in zip(self.rows[0], cells)), sep=", ", file=sys.stderr)
+        print(*(f"{name}: {cell}" for name, cell in zip(self.rows[0], cells)), sep=", ", file=sys.stderr)
 
     def show(self) -> None:
         if len(self.rows) > 2:
@@ -170,13 +177,14 @@ class Benchmark:
         self.speedups: list[float] = []
         self.alone = Table("workload", "states", "seconds", "MB", "ns a state", "bytes a state")
         self.limits = Table("workload", "pagoda s", "hand-tuned s", "pagoda / hand-tuned")
-        self.peers = Table("workload", "pagoda s", "MB", "Spin s", "MB", "Rumur s", "MB", "faster peer / pagoda",
-                           "leaner peer / pagoda")
+        self.peers = Table("workload", "pagoda s", "MB", "Spin s", "MB", "Rumur s", "MB",
+                           "faster peer / pagoda", "leaner peer / pagoda")
 
     def add(self, name: str, workload: Workload) -> None:
         flags, settings = workload.limit, workload.peers
         ours = median(self.repeat if flags is not None else 1, lambda: run_pagoda(workload, self.program))
-        self.alone.add(name, f"{workload.states:,}", *ours.cells(), f"{ours.seconds * 1e9 / workload.states:,.0f}",
+        self.alone.add(name, f"{workload.states:,}", *ours.cells(),
+                       f"{ours.seconds * 1e9 / workload.states:,.0f}",
                        f"{ours.megabytes * 2**20 / workload.states:,.1f}")
         if flags is not None:
             tuned = median(self.repeat, lambda: run_limit(workload, flags or ()))
@@ -192,8 +200,8 @@ class Benchmark:
         print(f"{CORES} cores of {model.group(1) if model else 'an unknown processor'}.\n")
         self.peers.show()
         if self.speedups:
-            print(f"In geometric mean, pagoda is {statistics.geometric_mean(self.speedups):.0f} times as fast as the "
-                  "faster peer.\n")
+            mean = statistics.geometric_mean(self.speedups)
+            print(f"In geometric mean, pagoda is {mean:.0f} times as fast as the faster peer.\n")
         self.limits.show()
         self.alone.show()
 
@@ -201,19 +209,22 @@ class Benchmark:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", help=f"of {', '.join(WORKLOADS)} (default: all)")
-    parser.add_argument("--pagoda", type=Path, default=HERE.parent / "build" / "pagoda", help="the program to time")
-    parser.add_argument("--no-peers", action="store_true", help="leave out Spin and Rumur, which take minutes")
+    parser.add_argument("--pagoda", type=Path, default=HERE.parent / "build" / "pagoda",
+                        help="the program to time")
+    parser.add_argument("--no-peers", action="store_true", help="leave out Spin and Rumur")
     parser.add_argument("--repeat", type=int, default=3, choices=range(1, 10), metavar="N",
-                        help="pagoda against a hand-tuned program is the median of N runs (default: %(default)s)")
+                        help="compare with the hand-tuned programs by medians of N runs (default: 3)")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.workloads if name not in WORKLOADS]:
         parser.error("unknown workload: " + ", ".join(unknown))
-    needed = [str(arguments.pagoda), "time", "timeout", "g++"] + ([] if arguments.no_peers else ["spin", "rumur"])
-    if missing := [program for program in needed if not shutil.which(program)]:
+    needed = [str(arguments.pagoda), "time", "timeout", "g++"]
+    needed += [] if arguments.no_peers else ["spin", "rumur"]
+    if missing := [tool for tool in needed if not shutil.which(tool)]:
         print("not installed or not built:", ", ".join(missing), file=sys.stderr)
         return 1
 
-    benchmark = Benchmark(Path(shutil.which(needed[0]) or "").resolve(), arguments.repeat, not arguments.no_peers)
+    program = Path(shutil.which(needed[0]) or "").resolve()
+    benchmark = Benchmark(program, arguments.repeat, not arguments.no_peers)
     status = 0
     for name in arguments.workloads or WORKLOADS:
         try:
