@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "elaborate/elaborator.hpp"
+#include "elaborate/magnitude.hpp"
 #include "model/inspect.hpp"
 #include "syntax/spelling.hpp"
 
@@ -170,6 +171,7 @@ bool Elaborator::tuple_bag(const Declaration& written) {
   spec_.variables.push_back({written.name.text, cells.binders,
                              range_domain(make_literal(int_type, 0, domain.span), nullptr, domain.span),
                              start.copies, written.span});
+  check_cells(spec_, spec_.variables.back());
   if (start.check) spec_.start_conditions.push_back(start.check);
   declare_region(written.name, bag);
   return true;
@@ -197,6 +199,7 @@ void Elaborator::variable(const Declaration& written) {
     const Bound bound = terms_.bind(written.bindings, Use::declaration);
     result.indices = bound.binders;
     for (const Binder& index : result.indices) check_index(*index.domain);
+    check_cells(spec_, result);
     result.domain = terms_.domain(*written.domain);
     terms_.place = {access::state, "a starting value"};
     result.initial = terms_.optional(written.value, result.domain->type);

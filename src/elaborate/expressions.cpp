@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "elaborate/magnitude.hpp"
 #include "elaborate/operators.hpp"
 #include "elaborate/terms.hpp"
 #include "model/inspect.hpp"
@@ -94,6 +95,7 @@ ExprPtr Terms::chain(const Node& node) {
     const Span so_far{node.span.source, node.children[0].span.begin, node.children[i].span.end};
     result = apply_binary(typing, node.operators[i - 1], result, terms[i],
                           i + 1 == terms.size() ? node.span : so_far);
+    if (result->op == Op::power) check_power(spec_, *result);
     footprints.of(result);
   }
   return result;

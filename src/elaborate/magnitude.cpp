@@ -1,0 +1,66 @@
+#include "elaborate/magnitude.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "elaborate/scope.hpp"
+#include "syntax/limits.hpp"
+
+namespace pagoda::elaborate {
+namespace {
+
+namespace limits = syntax::limits;
+
+// The rough value of a short expression in numerals and constants; NaN for any other.
+double rough_value(const model::Spec& spec, const Expr& expr, int depth = 8) {
+  if (expr.op == Op::literal) return expr.value.number().approximate();
+  if (depth == 0) return NAN;
+  const auto of = [&](const ExprPtr& part) { return rough_value(spec, *part, depth - 1); };
+  switch (expr.op) {
+    case Op::constant: {
+      const model::Constant& constant = spec.constants[expr.index];
+      return constant.entries.size() == 1 ? of(constant.entries[0]) : NAN;
+    }
+    case Op::negate: return -of(expr.operands[0]);
+    case Op::add: return of(expr.operands[0]) + of(expr.operands[1]);
+    case Op::multiply: return of(expr.operands[0]) * of(expr.operands[1]);
+    case Op::subtract: return of(expr.operands[0]) - of(expr.operands[1]);
+    case Op::power: return std::pow(of(expr.operands[0]), of(expr.operands[1]));
+    default: return NAN;
+  }
+}
+
+double rough_size(const model::Spec& spec, const Domain& domain) {
+  if (domain.kind == Domain::Kind::range && domain.high) {
+    return std::max(rough_value(spec, *domain.high) - rough_value(spec, *domain.low) + 1, 0.0);
+  }
+  if (domain.kind != Domain::Kind::whole) return NAN;
+  if (domain.type == bool_type) return 2;
+  return domain.type == int_type
+             ? NAN
+             : static_cast<double>(spec.enumerations[domain.type.enumeration].members.size());
+}
+
+}  // namespace
+
+void check_power(const model::Spec& spec, const Expr& power) {
+  const double base = std::abs(rough_value(spec, *power.operands[0]));
+  const double bits_per_factor = base == 0 ? 0 : std::min(std::abs(std::log2(base)), 1024.0);
+  if (bits_per_factor * std::abs(rough_value(spec, *power.operands[1])) > limits::number_bits) {
+    fail(power.span, fmt::format("this power is past the limit of {} bits in a number", limits::number_bits));
+  }
+}
+
+void check_cells(const model::Spec& spec, const model::Variable& array) {
+  double cells = 1;
+  for (const Binder& index : array.indices) cells *= rough_size(spec, *index.domain);
+  if (cells > limits::array_cells) {
+    fail(array.span,
+         fmt::format("`{}` is past the limit of {} cells in an array", array.name, limits::array_cells),
+         "make its size a parameter: a proof then covers every size");
+  }
+}
+
+}  // namespace pagoda::elaborate
