@@ -20,3 +20,8 @@ foreach(name IN LISTS folders)
     include(${name}/tests.cmake)
   endif()
 endforeach()
+
+include(${PROJECT_SOURCE_DIR}/src/package/PagodaSpecs.cmake)
+# The timeout is generous so that no verdict depends on the machine's load.
+pagoda_add_spec_tests(specs OPTIONS --timeout 120)
+pagoda_add_spec_tests(../specs PROOFS ../proofs PREFIX verify/ OPTIONS --timeout 120)

@@ -256,7 +256,11 @@ class SpecChecker {
       finding = race(question_for(claim), claim, Ambition::glance, searcher_, options).finding;
     }
     if (finding.verdict == Verdict::proved) finding.verdict = Verdict::checked;
-    if (finding.verdict != Verdict::refuted) finding.reason = reason;
+    if (finding.verdict == Verdict::checked || finding.reason.empty()) {
+      finding.reason = reason;
+    } else if (finding.verdict == Verdict::unknown) {
+      finding.reason = reason + "; " + finding.reason;
+    }
     return finding;
   }
 
