@@ -360,7 +360,7 @@ std::string Writer::fold(const Node& node) {
 std::string Writer::path(const Node& node) {
   const std::string source = value(node.operands[1]);
   const std::string target = define(value(node.operands[2]));
-  const std::string name = define(fmt::format("{}=={}", source, target));
+  std::string name = define(fmt::format("{}=={}", source, target));
   const std::string queue = fresh_name();
   line("short {0}[{1}];for(i j=0;j<{1};j++){0}[j]=j;{0}[{2}]=0;{0}[0]={2};", queue, node.numbers[0], source);
   open(
