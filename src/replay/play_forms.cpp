@@ -46,6 +46,8 @@ std::string refute_state_claim(Playback& play) {
 }
 
 std::string refute_move_claim(Playback& play) {
+  // A quantity must have a value even in a start that has no move.
+  if (play.claim().form != Form::step) play.interpreter().evaluate(*play.claim().subject, play.at(0));
   const model::Moment moment = play.last_move();
   const std::string move = model::describe(play.spec(), *play.action_into(play.moves()));
   if (play.claim().form == Form::step) return refute_step(play, moment, move);

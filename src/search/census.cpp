@@ -86,7 +86,7 @@ evidence::Exploration Census::take(const model::InstancePtr& instance, Stage sta
       Site site(tables_, instance, nullptr, instances_.pinned, stage, options_, pace, deadline_);
       covered = search(site);
       if (covered.fault) fault = fault_finding(site.with_faulty_move(*covered.fault));
-      const auto next = next_stage(stage, covered, pace);
+      const auto next = next_stage(stage, covered, pace, true);
       if (!next || fault) break;
       stage = *next;
       if (!pace.boundless || stage.depth != kNoLimit) stage.states = kNoLimit;

@@ -1,6 +1,7 @@
 #include "search/compiled_game.hpp"
 
 #include <map>
+#include <utility>
 
 #include "replay/blame.hpp"
 #include "search/result_claim.hpp"
@@ -12,6 +13,23 @@ using native::Worth;
 
 // Up to here the interpreter finds the refutation, so that it is the same with and without a compiler.
 constexpr uint64_t kInterpretedRefutationStates = 40'000;
+
+constexpr uint64_t kProbedStates = uint64_t{1} << 21;
+
+bool is_small(const Site& site) { return site.stage().states < kInterpretedRefutationStates; }
+
+native::Request game_request(Site& site, const Product& product) {
+  native::Request request = site.compiled_request(product);
+  if (is_small(site)) request.most_states = kProbedStates;
+  return request;
+}
+
+// Nothing is hidden and nothing refuted, so the interpreter would come to just the same.
+bool is_clear_cut(const Ruling& ruling) {
+  const Covered& covered = ruling.covered;
+  return ruling.kind != Ruling::Kind::refuted && covered.stop == Stop::exhausted && !covered.cut_off &&
+         covered.all_moves;
+}
 
 std::optional<Ruling> unfinished(const native::Solved& solved) {
   const Covered covered = Site::covered(solved.survey());
@@ -72,7 +90,7 @@ std::optional<bool> forces_win(Site& site, native::Solved& solved, const model::
 
 std::optional<Ruling> compiled_losing_iff(Inquiry& inquiry) {
   Site& site = inquiry.site();
-  native::Request request = site.compiled_request(inquiry.product());
+  native::Request request = game_request(site, inquiry.product());
   if (request.depth || inquiry.product().start) return std::nullopt;
   const model::ExprPtr& losing = inquiry.claim().subject;
   request.watches = {{.condition = losing, .worths = {Worth::won, Worth::drawn}},
@@ -101,7 +119,7 @@ std::optional<Ruling> compiled_losing_iff(Inquiry& inquiry) {
 std::optional<Ruling> compiled_result(Inquiry& inquiry) {
   Site& site = inquiry.site();
   const Starts& starts = site.starts();
-  const native::Request request = site.compiled_request({});
+  const native::Request request = game_request(site, {});
   if (request.depth || starts.truncated) return std::nullopt;
   native::Solved solved(request, site.compiled_options(), site.deadline());
   if (auto ruling = unfinished(solved)) return ruling;
@@ -132,14 +150,13 @@ std::optional<Ruling> compiled_result(Inquiry& inquiry) {
 Ruling rule_on_game(Inquiry& inquiry, Ruling (*interpreted)(Inquiry&),
                     std::optional<Ruling> (*compiled)(Inquiry&)) {
   std::optional<Ruling> ruling;
-  const bool is_small = inquiry.site().stage().states < kInterpretedRefutationStates;
-  inquiry.site().run(
-      [&] { ruling = interpreted(inquiry); },
-      [&] {
-        ruling = compiled(inquiry);
-        // Part of a graph may settle a claim too, but only the interpreter solves a part.
-        return ruling && (!is_small || (ruling->kind != Ruling::Kind::refuted && ruling->covered.complete()));
-      });
+  Site& site = inquiry.site();
+  site.run([&] { ruling = interpreted(inquiry); },
+           [&] {
+             if (is_small(site) && std::exchange(site.pace().probed, true)) return false;
+             ruling = compiled(inquiry);
+             return ruling && (!is_small(site) || is_clear_cut(*ruling));
+           });
   return std::move(ruling.value());
 }
 

@@ -113,7 +113,8 @@ void Docket::search(const Deadline& deadline, uint64_t most_states) {
       const Covered covered = attempt(*item, stage, deadline);
       if (ends_claim(item->ruling)) return;
       if (is_settled(item->ruling)) continue;
-      if (const auto later = next_stage(stage, covered, item->pace)) {
+      if (const auto later =
+              next_stage(stage, covered, item->pace, next + 1 == waiting.size() && most_states == kNoLimit)) {
         waiting.emplace(
             later->compiled_only ? waiting.begin() + static_cast<ptrdiff_t>(next) + 1 : waiting.end(), item,
             *later);

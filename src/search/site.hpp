@@ -21,6 +21,8 @@ struct Pace {
   double patience = 0.15;  // seconds that the interpreter has left before compiling pays
   std::string refusal;     // why it cannot be compiled, once that has been tried
   bool boundless = false;  // nothing says that its states are few enough to search them all
+  bool surveyed = false;   // compiled code has taken over, and any budget would suit it
+  bool probed = false;     // compiled code has tried to solve the game ahead of the stages
 };
 
 // What a search covered, whichever engine made it.
@@ -54,6 +56,7 @@ class Site {
   const model::Values& parameters() const { return territory_.table().instance().parameters; }
   PositionTable& table() const { return territory_.table(); }
   model::Interpreter& interpreter() const { return territory_.table().interpreter(); }
+  Pace& pace() const { return pace_; }
   const Stage& stage() const { return stage_; }
   const Options& options() const { return options_; }
   const Deadline& deadline() const { return deadline_; }

@@ -1,5 +1,7 @@
 #include "search/stages.hpp"
 
+#include <algorithm>
+
 namespace pagoda::search {
 namespace {
 
@@ -17,16 +19,18 @@ constexpr uint64_t kLastStatesForFirstStarts = uint64_t{1} << 15;
 
 Stage first_stage() { return {.states = kFirstStates}; }
 
-std::optional<Stage> next_stage(const Stage& done, const Covered& covered, const Pace& pace) {
+std::optional<Stage> next_stage(const Stage& done, const Covered& covered, const Pace& pace, bool is_alone) {
   const bool cut_short =
       covered.stop == Stop::budget || (covered.first_starts && covered.stop <= Stop::depth);
   if (!cut_short || done.states == kNoLimit || done.compiled_only || done.last) return std::nullopt;
   Stage next = done;
-  next.states *= kGrowth;
+  const bool strides = is_alone && pace.surveyed && !covered.first_starts;
+  next.states = std::max(done.states * kGrowth, strides ? kBoundlessStates : 0);
   if (pace.boundless && done.depth == kNoLimit) {
     next.compiled_only = done.states >= kBoundlessStates;
     if (next.compiled_only) next.states = kBoundlessCompiledStates;
-  } else if (done.states >= (covered.first_starts ? kLastStatesForFirstStarts : kLastLimitedStates)) {
+  } else if ((strides && done.states >= kBoundlessStates) ||
+             done.states >= (covered.first_starts ? kLastStatesForFirstStarts : kLastLimitedStates)) {
     next.states = kNoLimit;
   }
   return next;

@@ -8,7 +8,7 @@ namespace pagoda::search {
 // instances advance side by side, a near counterexample is found early, and where time runs out the last
 // finished stage is the same from run to run.
 Stage first_stage();
-// None if the search has gone as far as it will.
-std::optional<Stage> next_stage(const Stage& done, const Covered& covered, const Pace& pace);
+// None if the search has gone as far as it will. An instance that no other waits for takes longer strides.
+std::optional<Stage> next_stage(const Stage& done, const Covered& covered, const Pace& pace, bool is_alone);
 
 }  // namespace pagoda::search

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "model/inspect.hpp"
 #include "replay/blame.hpp"
 #include "search/scope.hpp"
 #include "search/survey.hpp"
@@ -52,6 +53,25 @@ Ruling rule_on_witness(Inquiry& inquiry, Sightings seen, const std::optional<mod
   return ruling;
 }
 
+// Every other state is at the end of some move, where the quantity is evaluated anyway.
+bool quantity_is_known_at_starts(Inquiry& inquiry) {
+  const model::Claim& claim = inquiry.claim();
+  if (!is_about_moves(claim.form) || claim.form == model::Form::step ||
+      !model::may_fault(inquiry.spec(), claim.subject))
+    return true;
+  Site& site = inquiry.site();
+  bool known = !site.starts().truncated;
+  for (const PositionId position : site.starts().positions) {
+    const model::State start = site.table().state(position);
+    try {
+      known = inquiry.evaluate(*claim.subject, {.now = &start, .start = &start}) && known;
+    } catch (const model::Fault&) {
+      throw ClaimFault({site.parameters(), {{std::nullopt, start}}});
+    }
+  }
+  return known;
+}
+
 bool has_no_start(const Covered& covered) { return covered.complete() && covered.states() == 0; }
 
 }  // namespace
@@ -66,12 +86,13 @@ Ruling rule_on_well_formed(Inquiry& inquiry) {
 
 Ruling rule_on_safety(Inquiry& inquiry) {
   const bool starts_only = inquiry.claim().form == model::Form::initially;
+  const bool told_at_starts = quantity_is_known_at_starts(inquiry);
   Sightings seen = survey(inquiry, starts_only ? 0 : kNoLimit);
   if (seen.first) return Ruling::refuted_by(std::move(*seen.first));
   const bool whole =
       starts_only ? seen.covered.all_starts && seen.covered.stop <= Stop::depth : seen.covered.complete();
-  Ruling ruling =
-      Ruling::unrefuted(std::move(seen.covered), seen.decided > 0, whole && !seen.first_untold_level);
+  Ruling ruling = Ruling::unrefuted(std::move(seen.covered), seen.decided > 0,
+                                    whole && told_at_starts && !seen.first_untold_level);
   if (starts_only && !ruling.covered.all_starts && !ruling.covered.first_starts) {
     ruling.reason = "there are starts outside the windows";
   }

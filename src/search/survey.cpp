@@ -148,6 +148,7 @@ Sightings survey(Inquiry& inquiry, uint64_t depth) {
                      [&] {
                        if (inquiry.product().start) return false;
                        seen = compiled_survey(inquiry, depth);
+                       inquiry.site().pace().surveyed = true;
                        return true;
                      });
   return seen;

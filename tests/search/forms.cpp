@@ -46,6 +46,7 @@ TEST_CASE("claims about states and moves") {
 TEST_CASE("a fault in a claim refutes it, and a fault in the rules leaves it unknown") {
   CHECK(mentions(decide(kCounter, "always 1 // (n - 4) < 2").reason, "the claim faults"));
   CHECK(verdict(kHeap, "A wins from 1 // (n - 4) == 1") == "refuted");
+  CHECK(verdict("var n: 0..3 = 3", "invariant 6 // (n - 3)") == "refuted");
   const std::string faulty = "var n: 0..3 = 0\nmove up { n += 1 }";
   CHECK(verdict(faulty, "always n < 9") == "unknown");
   CHECK(verdict(faulty, "reachable n == 2") == "proved");
