@@ -64,9 +64,10 @@ class Prover {
 
   // For all parameters at once or, where that is too hard rather than false, case by case.
   Attempt try_candidate(evidence::RuleUse use, double seconds) {
-    Attempt whole = attempts_.make(use, has_cases_ && seconds > glance_seconds ? seconds / 5 : seconds);
+    Attempt whole = attempts_.make(use, seconds);
     if (!has_cases_ || whole.derivation || whole.outcome.status == planner::Outcome::Status::countermodel)
       return whole;
+    if (whole.failed && seconds <= glance_seconds) return whole;
     use.arguments.emplace_back("cases");
     return attempts_.make(use, seconds);
   }
