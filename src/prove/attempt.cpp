@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "logic/abstraction.hpp"
 #include "prove/candidates.hpp"
 #include "prove/memory.hpp"
 #include "support/errors.hpp"
+#include "tactics/tactic.hpp"
 
 namespace pagoda::prove {
 
@@ -12,6 +14,39 @@ namespace {
 
 bool is_among(const std::vector<std::string>& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+// Every goal about a move assumes its guard and that the game is not over, and few need the costly parts of
+// those: a path, or a product of variables beside a quantifier.
+tactics::Arguments costly_hypotheses(const logic::Goal& goal) {
+  const bool can_stay_linear =
+      logic::has_quantifier(goal.conclusion) && !logic::has_nonlinear({goal.conclusion});
+  tactics::Arguments places;
+  for (size_t i = 0; i < goal.hypotheses.size() && goal.hypotheses[i].label.empty(); ++i) {
+    const logic::Term& formula = goal.hypotheses[i].formula;
+    const bool is_costly =
+        formula.has(logic::Op::path)
+            ? !goal.conclusion.has(logic::Op::path)
+            : can_stay_linear && !logic::has_quantifier(formula) &&
+                  (formula.has(logic::Op::modulo) || formula.has(logic::Op::floor_divide)) &&
+                  logic::has_nonlinear({formula});
+    if (is_costly) places.push_back(std::to_string(i));
+  }
+  return places;
+}
+
+planner::Outcome discharge(const logic::Goal& goal, const planner::Options& options,
+                           const Deadline& deadline) {
+  const tactics::Arguments places = costly_hypotheses(goal);
+  if (!places.empty()) {
+    const int version = tactics::latest_version("drop");
+    planner::Outcome lighter = settle(tactics::apply("drop", version, places, goal).at(0), options, deadline);
+    if (lighter.proved()) {
+      lighter.proof = {"drop", version, places, {lighter.proof}};
+      return lighter;
+    }
+  }
+  return settle(goal, options, deadline);
 }
 
 }  // namespace
@@ -59,7 +94,7 @@ Attempt Attempts::make(const evidence::RuleUse& use, double cpu_seconds) {
   evidence::Derivation derivation;
   std::vector<std::string> used;
   for (const rules::Obligation& obligation : reduction.obligations) {
-    const planner::Outcome outcome = settle(obligation.goal, options, deadline_);
+    const planner::Outcome outcome = discharge(obligation.goal, options, deadline_);
     if (!outcome.proved()) {
       attempt.failed = obligation;
       attempt.outcome = outcome;

@@ -16,7 +16,7 @@ namespace pagoda::prove {
 namespace {
 
 // Solver time for each goal, in successive passes over the ways that may still succeed.
-constexpr double pass_seconds[] = {glance_seconds, 5, 60};
+constexpr double pass_seconds[] = {glance_seconds, 10, 100};
 
 evidence::Finding undecided(const std::string& reason) {
   evidence::Finding finding;
@@ -34,7 +34,6 @@ class Prover {
   evidence::Finding run() {
     try {
       remaining_ = candidates(question_, quick_, attempts_.deadline());
-      has_cases_ = rules::parameter_cases(question_, true, attempts_.deadline()).size() > 1;
       for (const double seconds : pass_seconds) {
         if (auto finding = make_pass(seconds)) return *finding;
         if (quick_ || remaining_.empty()) break;
@@ -62,12 +61,11 @@ class Prover {
     return expects_opposite ? std::nullopt : prove_opposite(attempts_, seconds);
   }
 
-  // For all parameters at once or, where that is too hard rather than false, case by case.
+  // The planner splits small domains itself. Cases are for rules that can be encoded only at a fixed size.
   Attempt try_candidate(evidence::RuleUse use, double seconds) {
     Attempt whole = attempts_.make(use, seconds);
-    if (!has_cases_ || whole.derivation || whole.outcome.status == planner::Outcome::Status::countermodel)
-      return whole;
-    if (whole.failed && seconds <= glance_seconds) return whole;
+    if (whole.derivation || (whole.failed && !whole.failed->name.starts_with("loops"))) return whole;
+    if (rules::parameter_cases(question_, true, attempts_.deadline()).size() < 2) return whole;
     use.arguments.emplace_back("cases");
     return attempts_.make(use, seconds);
   }
@@ -98,7 +96,6 @@ class Prover {
   std::vector<Candidate> remaining_;
   std::optional<Attempt> to_report_;
   bool report_explains_ = false;
-  bool has_cases_ = false;
 };
 
 // An instance or a start that faults is not thereby excluded.
