@@ -37,7 +37,7 @@ class Attempts {
         opaque_(any_formula(goal, logic::has_opaque)) {}
 
   Outcome run() {
-    for (const auto attempt : {&Attempts::split_early, &Attempts::define_binders, &Attempts::ask_solver,
+    for (const auto attempt : {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon, &Attempts::ask_solver,
                                &Attempts::read_digits, &Attempts::split_conclusion, &Attempts::use_sums,
                                &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_arithmetic,
                                &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
@@ -107,6 +107,8 @@ class Attempts {
     return strategy_.with_sums && (goal_.has(Op::sum) || goal_.has(Op::product) || goal_.has(Op::xorsum) ||
                                    goal_.has(Op::power) || goal_.has(Op::converges));
   }
+
+  bool push_horizon() { return sums::asks_for_horizon(goal_) && note(sums::push_horizon(goal_, search_)); }
 
   bool ask_solver() {
     if (nonlinear_) return false;

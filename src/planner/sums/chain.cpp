@@ -53,9 +53,11 @@ bool Chain::apply(const std::string& tactic, const Words& arguments) {
   tactics::Goals goals;
   try {
     goals = tactics::apply(step.tactic, step.version, step.arguments, goal_);
-  } catch (const Unsupported&) {
+  } catch (const Unsupported& failure) {
+    if (std::getenv("PAGODA_TRACE")) std::fprintf(stderr, "  ~ %s FAILS %s\n", tactic.c_str(), failure.what());  // TRACE
     return false;
   }
+  if (std::getenv("PAGODA_TRACE")) { std::string l; for (const auto& a : step.arguments) l += " " + a; std::fprintf(stderr, "  ~ %s%s left %.2f\n", tactic.c_str(), l.substr(0, 400).c_str(), search_.seconds_left()); }  // TRACE
   if (goals.empty() || goals.back() == goal_) return false;
   std::vector<std::string> used = used_;
   for (size_t i = 0; i + 1 < goals.size(); ++i) {

@@ -45,7 +45,8 @@ std::vector<Point> useful_instances(const Term& quantifier, const Terms& formula
   }
   Terms values = logic::free_variables(formulas);
   for (const Term& index : indices) add_once(values, index);
-  const Terms present = logic::collect(formulas, is_rich);
+  Terms present = logic::collect(formulas, is_rich);
+  for (const Term& series : Terms(present)) present.push_back(tactics::sums::converges(series));
   const Terms fixed = logic::collect({quantifier}, is_rich);
   const auto is_match = [&](const Term& term) {
     return std::count(present.begin(), present.end(), term) > std::count(fixed.begin(), fixed.end(), term);
@@ -56,7 +57,8 @@ std::vector<Point> useful_instances(const Term& quantifier, const Terms& formula
     return std::none_of(rich.begin(), rich.end(), is_match);
   });
   if (instances.empty()) {
-    std::stable_partition(indices.begin(), indices.end(), [](const Term& t) { return !t.is_constant(); });
+    const auto is_constant = [](const Term& index) { return index.is_constant(); };
+    if (!std::all_of(indices.begin(), indices.end(), is_constant)) std::erase_if(indices, is_constant);
     instances = tuples(logic::bound_sorts(quantifier), indices);
   }
   if (instances.size() > most_instances) instances.resize(most_instances);
@@ -75,6 +77,15 @@ void compare_pairs(Chain& chain, const Terms& folds, const Terms& moduli) {
   }
 }
 
+void witness_products(Chain& chain, const Terms& products) {
+  for (const Term& product : products) {
+    Words words;
+    words.witness(chain.fresh("at", logic::bound_sorts(product)));
+    words.witness(chain.fresh("at", logic::bound_sorts(product)));
+    chain.apply("product_witness", words.term(product));
+  }
+}
+
 }  // namespace
 
 void instantiate_hypotheses(Chain& chain) {
@@ -89,7 +100,7 @@ void instantiate_hypotheses(Chain& chain) {
   }
 }
 
-void peel_products(Chain& chain, const Terms& context) {
+void peel_products(Chain& chain, const Terms& context, bool with_signs) {
   std::map<std::vector<Sort>, Terms> groups;
   for (const Term& product : logic::collect(chain.formulas(), Op::product)) {
     groups[logic::bound_sorts(product)].push_back(product);
@@ -107,17 +118,13 @@ void peel_products(Chain& chain, const Terms& context) {
       if (rest.is(Op::product)) add_once(rests, rest);
     }
     compare_pairs(chain, rests, moduli);
+    if (with_signs && !points.empty()) witness_products(chain, rests);
   }
 }
 
 void witness_products_and_xorsums(Chain& chain) {
   const Terms formulas = chain.formulas();
-  for (const Term& product : logic::collect(formulas, Op::product)) {
-    Words words;
-    words.witness(chain.fresh("at", logic::bound_sorts(product)));
-    words.witness(chain.fresh("at", logic::bound_sorts(product)));
-    chain.apply("product_witness", words.term(product));
-  }
+  witness_products(chain, logic::collect(formulas, Op::product));
   const Terms xorsums = logic::collect(formulas, Op::xorsum);
   for (const Term& xorsum : xorsums) {
     chain.apply("xorsum_witness",

@@ -1,6 +1,8 @@
 // Tries ever larger sets of facts about the goal's folds, and hands each to the arithmetic planner.
 #include "planner/sums/plan.hpp"
 
+#include "logic/abstraction.hpp"
+#include "planner/strategy.hpp"
 #include "planner/sums/steps.hpp"
 
 namespace pagoda::planner::sums {
@@ -8,6 +10,9 @@ namespace pagoda::planner::sums {
 namespace {
 
 using tactics::sums::Combination;
+
+constexpr double quick_seconds = 0.12;
+constexpr long largest_checked_size = 40;
 
 // What an attempt adds to the goal.
 struct Recipe {
@@ -17,7 +22,6 @@ struct Recipe {
   bool envelopes = false;    // each sum is compared with its values on filled arrays
   bool second_look = false;  // the witnesses are points too, and folds in their terms get witnesses
   long reach = 2;
-  double seconds = 1;
 };
 
 constexpr Recipe recipes[] = {
@@ -26,7 +30,7 @@ constexpr Recipe recipes[] = {
     {.compared = true, .points = true},
     {.signs = true, .compared = true},
     {.points = true, .envelopes = true},
-    {.signs = true, .compared = true, .points = true, .second_look = true, .reach = 4, .seconds = 2},
+    {.signs = true, .compared = true, .points = true, .second_look = true, .reach = 4},
 };
 
 std::vector<Point> points_for(const Term& total, const logic::Goal& goal, const Terms& context) {
@@ -51,7 +55,7 @@ class Attempt {
     context_ = recipe_.second_look || !recipe_.signs ? chain_.formulas() : stated_;
     subject_ = chain_.formulas();
     show_convergence(chain_);
-    peel_products(chain_, context_);
+    peel_products(chain_, context_, recipe_.signs);
     if (recipe_.compared) add_comparisons();
     if (recipe_.points) add_each(single_sums(subject_));
     if (recipe_.envelopes) add_envelopes();
@@ -110,32 +114,73 @@ class Attempt {
   std::vector<Comparison> witnessed_;
 };
 
-bool fails_in(const logic::Goal& goal, const logic::Model& model) {
-  return model.evaluate(logic::logical_and(goal.denial())).is_true();
-}
+// Linear goals get one quick solver call each before any of them gets more.
+class Trials {
+ public:
+  Trials(const logic::Goal& goal, const Search& search) : goal_(goal), search_(search), tried_({goal}) {}
+
+  Outcome run() {
+    for (const Recipe& recipe : recipes) {
+      if (search_.exhausted() || try_recipe(recipe)) return outcome_;
+    }
+    for (const Chain& chain : postponed_) {
+      if (search_.exhausted() || work_on(chain)) break;
+    }
+    return outcome_;
+  }
+
+ private:
+  bool try_recipe(const Recipe& recipe) try {
+    const Chain chain = Attempt(goal_, search_, recipe).run();
+    if (std::getenv("PAGODA_TRACE")) std::fprintf(stderr, "  ~ RECIPE %ld\n", &recipe - recipes);  // TRACE
+    const logic::Goal& left = chain.goal();
+    if (!add_once(tried_, left)) return false;
+    if (logic::has_nonlinear(left.formulas()) || left.has(Op::bitwise_xor) || left.has(Op::gcd) ||
+        left.has(Op::least) || left.has(Op::greatest) || !has_series(left)) {
+      return work_on(chain);
+    }
+    const Outcome quick = search_.solve(left, quick_seconds);
+    if (!quick.proved() && !quick.model) postponed_.push_back(chain);
+    return note(chain.conclude(quick));
+  } catch (const Unsupported& failure) {
+    if (outcome_.reason.empty()) outcome_.reason = failure.what();
+    return false;
+  }
+
+  static bool has_series(const logic::Goal& goal) {
+    return goal.has(Op::sum) || goal.has(Op::product) || goal.has(Op::xorsum) || goal.has(Op::converges);
+  }
+
+  // A goal that has lost all its folds gains little from a later recipe.
+  bool work_on(const Chain& chain) {
+    const double share = has_series(chain.goal()) ? 0.35 : 0.8;
+    return note(chain.conclude(search_.limited(share * search_.seconds_left()).prove_arithmetic(chain.goal())));
+  }
+
+  bool note(Outcome latest) {
+    if (latest.model && is_small(*latest.model) && fails_in(goal_, *latest.model)) {
+      latest.status = Outcome::Status::countermodel;
+    }
+    if (latest.proved() || latest.model || !outcome_.model) outcome_ = std::move(latest);
+    return is_decided(outcome_);
+  }
+
+  // Writing out the sums on a large board costs more than the rest of an attempt.
+  static bool is_small(const logic::Model& model) {
+    return std::all_of(model.variables.begin(), model.variables.end(), [](const auto& entry) {
+      return !entry.second.is_constant() || abs(entry.second.value()) <= largest_checked_size;
+    });
+  }
+
+  const logic::Goal& goal_;
+  const Search& search_;
+  std::vector<logic::Goal> tried_;
+  std::vector<Chain> postponed_;
+  Outcome outcome_;
+};
 
 }  // namespace
 
-Outcome plan(const logic::Goal& goal, const Search& search) {
-  Outcome outcome;
-  std::vector<logic::Goal> tried;
-  for (const Recipe& recipe : recipes) {
-    if (search.exhausted()) break;
-    try {
-      const Chain chain = Attempt(goal, search, recipe).run();
-      if (!add_once(tried, chain.goal())) continue;
-      Outcome latest = chain.conclude(search.limited(recipe.seconds).prove_arithmetic(chain.goal()));
-      if (latest.proved()) return latest;
-      if (latest.model && fails_in(goal, *latest.model)) {
-        latest.status = Outcome::Status::countermodel;
-        return latest;
-      }
-      if (latest.model || !outcome.model) outcome = std::move(latest);
-    } catch (const Unsupported& failure) {
-      if (outcome.reason.empty()) outcome.reason = failure.what();
-    }
-  }
-  return outcome;
-}
+Outcome plan(const logic::Goal& goal, const Search& search) { return Trials(goal, search).run(); }
 
 }  // namespace pagoda::planner::sums

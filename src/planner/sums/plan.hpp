@@ -9,4 +9,8 @@ namespace pagoda::planner::sums {
 // conclusion is no conjunction.
 Outcome plan(const logic::Goal& goal, const Search& search);
 
+// Whether the conclusion is "for some d, all cells beyond d ...", and a proof with a d that is far out.
+bool asks_for_horizon(const logic::Goal& goal);
+Outcome push_horizon(const logic::Goal& goal, const Search& search);
+
 }  // namespace pagoda::planner::sums

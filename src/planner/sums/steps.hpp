@@ -15,7 +15,7 @@ void show_convergence(Chain& chain);
 void instantiate_hypotheses(Chain& chain);
 
 // Takes the same points out of all products, and compares what is left.
-void peel_products(Chain& chain, const Terms& context);
+void peel_products(Chain& chain, const Terms& context, bool with_signs);
 void witness_products_and_xorsums(Chain& chain);
 // Gives the witness.
 Point witness_sums(Chain& chain, const Comparison& comparison, const std::vector<Point>& points = {});

@@ -1,4 +1,7 @@
 // Each fact here says that some point has a property, and names that point with fresh variables.
+#include <algorithm>
+
+#include "logic/polynomial.hpp"
 #include "logic/traverse.hpp"
 #include "tactics/sums/series.hpp"
 #include "tactics/sums/sums.hpp"
@@ -10,6 +13,53 @@ namespace {
 Term is_positive(const Term& a) { return logic::less(logic::integer(0), a); }
 Term is_negative(const Term& a) { return logic::less(a, logic::integer(0)); }
 Term is_nonzero(const Term& a) { return logic::not_equal(a, logic::integer(0)); }
+
+// The factors that all the monomials of a sum share, and what is left of it.
+Terms factored(const Term& sum) {
+  const logic::Polynomial polynomial = logic::Polynomial::of(sum);
+  if (polynomial.is_zero()) return {sum};
+  Terms shared = polynomial.monomials().begin()->first;
+  for (const auto& [monomial, coefficient] : polynomial.monomials()) {
+    Terms fewer;
+    std::set_intersection(shared.begin(), shared.end(), monomial.begin(), monomial.end(), std::back_inserter(fewer));
+    shared = fewer;
+  }
+  if (shared.empty()) return {sum};
+  logic::Polynomial rest;
+  for (const auto& [monomial, coefficient] : polynomial.monomials()) {
+    Terms others;
+    std::set_difference(monomial.begin(), monomial.end(), shared.begin(), shared.end(), std::back_inserter(others));
+    rest.add(others, coefficient);
+  }
+  shared.push_back(rest.term(sum.sort()));
+  return shared;
+}
+
+struct Sign {
+  Term positive;
+  Term negative;
+};
+
+// The sign of a product by those of its factors, which spares the solver the product itself.
+Sign sign_of(const Term& term, int depth = 0) {
+  constexpr int deepest = 6;
+  if (depth == deepest || !term.has(Op::multiply)) return {is_positive(term), is_negative(term)};
+  if (term.is(Op::conditional)) {
+    const Sign a = sign_of(term[1], depth + 1);
+    const Sign b = sign_of(term[2], depth + 1);
+    return {logic::conditional(term[0], a.positive, b.positive), logic::conditional(term[0], a.negative, b.negative)};
+  }
+  const Terms factors = term.is(Op::multiply) ? term.arguments() : term.is(Op::add) ? factored(term) : Terms{term};
+  if (factors.size() == 1) return {is_positive(term), is_negative(term)};
+  const auto both = [](const Term& a, const Term& b) { return logic::logical_and({a, b}); };
+  Sign sign = {logic::boolean(true), logic::boolean(false)};
+  for (const Term& factor : factors) {
+    const Sign next = sign_of(factor, depth + 1);
+    sign = {logic::logical_or({both(sign.positive, next.positive), both(sign.negative, next.negative)}),
+            logic::logical_or({both(sign.positive, next.negative), both(sign.negative, next.positive)})};
+  }
+  return sign;
+}
 
 // x % 0 is x, so the modulus 0 asks for equality.
 Term is_no_multiple(const Term& a, const Term& modulus) {
@@ -36,8 +86,9 @@ Goals sum_witness(const logic::Goal& goal, const Arguments& arguments) {
   const Term term = at(witness);
   Terms facts = {logic::implies(is_nonzero(rest), outside(witness, points))};
   if (modulus.is_number(0)) {
-    facts.push_back(logic::implies(is_positive(rest), is_positive(term)));
-    facts.push_back(logic::implies(is_negative(rest), is_negative(term)));
+    const Sign sign = sign_of(term);
+    facts.push_back(logic::implies(is_positive(rest), sign.positive));
+    facts.push_back(logic::implies(is_negative(rest), sign.negative));
   } else {
     require(total.sort() == Sort::integer, "only ints have residues");
     facts.push_back(logic::implies(is_no_multiple(rest, modulus), is_no_multiple(term, modulus)));
