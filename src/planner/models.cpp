@@ -14,6 +14,7 @@ using logic::Op;
 using logic::Term;
 using logic::Terms;
 
+constexpr long largest_summed_size = 40;
 constexpr long most_tabled_exponents = 16;
 
 class ImplicantChoice {
@@ -83,6 +84,14 @@ Term table_of(const Term& power) {
 }  // namespace
 
 bool fails_in(const Goal& goal, const logic::Model& model) try {
+  // Writing out the sums on a large board costs more than most proofs.
+  const auto is_large = [](const auto& entry) {
+    return entry.second.is_constant() && abs(entry.second.value()) > largest_summed_size;
+  };
+  const bool has_series = goal.has(Op::sum) || goal.has(Op::product) || goal.has(Op::xorsum);
+  if (goal.has(Op::converges) || (has_series && std::any_of(model.variables.begin(), model.variables.end(), is_large))) {
+    return false;
+  }
   logic::Evaluation evaluate(model);
   const Terms facts = goal.denial();
   return std::all_of(facts.begin(), facts.end(), [&](const Term& fact) { return evaluate(fact).is_true(); });

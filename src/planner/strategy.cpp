@@ -38,7 +38,7 @@ class Attempts {
 
   Outcome run() {
     for (const auto attempt : {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon, &Attempts::ask_solver,
-                               &Attempts::read_digits, &Attempts::split_conclusion, &Attempts::use_sums,
+                               &Attempts::read_digits, &Attempts::split_before_sums, &Attempts::use_sums, &Attempts::split_conclusion,
                                &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_arithmetic,
                                &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
       if (search_.exhausted() || (this->*attempt)()) break;
@@ -121,6 +121,12 @@ class Attempts {
     if (nonlinear_ || goal_.has(Op::application) || opaque_) return false;
     if (!goal_.has(Op::bitwise_xor)) return goal_.has(Op::modulo) && note(search_.by("binary", {}, goal_));
     return note(search_.by("binary", {}, goal_)) || note(small_countermodel(goal_, 255, search_, 0.2));
+  }
+
+  // Sums that stand only in the hypotheses are best dealt with once, for all parts of the conclusion.
+  bool split_before_sums() {
+    const Term& wanted = goal_.conclusion;
+    return (logic::has_fold(wanted) || wanted.has(Op::power) || logic::has_quantifier(wanted)) && split_conclusion();
   }
 
   bool split_conclusion() {

@@ -12,7 +12,6 @@ namespace {
 using tactics::sums::Combination;
 
 constexpr double quick_seconds = 0.12;
-constexpr long largest_checked_size = 40;
 
 // What an attempt adds to the goal.
 struct Recipe {
@@ -114,6 +113,16 @@ class Attempt {
   std::vector<Comparison> witnessed_;
 };
 
+// The base of a power and the inside of a fold are hidden from the solver.
+bool is_nonlinear_outside_folds(const logic::Goal& goal) {
+  bool found = false;
+  logic::visit(goal.formulas(), [&](const Term& term) {
+    found = found || (logic::is_nonlinear(term) && !term.is(Op::algebraic));
+    return !found && !term.is(Op::power) && !tactics::sums::is_series(term) && !term.is(Op::converges);
+  });
+  return found;
+}
+
 // Linear goals get one quick solver call each before any of them gets more.
 class Trials {
  public:
@@ -135,7 +144,7 @@ class Trials {
     if (std::getenv("PAGODA_TRACE")) std::fprintf(stderr, "  ~ RECIPE %ld\n", &recipe - recipes);  // TRACE
     const logic::Goal& left = chain.goal();
     if (!add_once(tried_, left)) return false;
-    if (logic::has_nonlinear(left.formulas()) || left.has(Op::bitwise_xor) || left.has(Op::gcd) ||
+    if (is_nonlinear_outside_folds(left) || left.has(Op::bitwise_xor) || left.has(Op::gcd) ||
         left.has(Op::least) || left.has(Op::greatest) || !has_series(left)) {
       return work_on(chain);
     }
@@ -158,18 +167,11 @@ class Trials {
   }
 
   bool note(Outcome latest) {
-    if (latest.model && is_small(*latest.model) && fails_in(goal_, *latest.model)) {
+    if (latest.model && fails_in(goal_, *latest.model)) {
       latest.status = Outcome::Status::countermodel;
     }
     if (latest.proved() || latest.model || !outcome_.model) outcome_ = std::move(latest);
     return is_decided(outcome_);
-  }
-
-  // Writing out the sums on a large board costs more than the rest of an attempt.
-  static bool is_small(const logic::Model& model) {
-    return std::all_of(model.variables.begin(), model.variables.end(), [](const auto& entry) {
-      return !entry.second.is_constant() || abs(entry.second.value()) <= largest_checked_size;
-    });
   }
 
   const logic::Goal& goal_;
