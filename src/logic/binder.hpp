@@ -87,5 +87,6 @@ Bounds bounds_of(const Term& variable, const Term& condition);
 
 // A quantifier or a fold written out case by case, if constant bounds leave at most `limit` cases.
 std::optional<Term> unroll(const Term& binder, size_t limit);
+std::optional<Term> unroll_spending(const Term& binder, size_t& cases_left);
 
 }  // namespace pagoda::logic

@@ -44,10 +44,8 @@ Term Evaluation::through_binder(const Term& binder) {
     result = close(inside);
   }
   if (!result.is_closed() || !result.is_binder()) return result;
-  const auto written_out = unroll(result, cases_left_);
-  if (!written_out) return result;
-  cases_left_ -= std::min(cases_left_, written_out->arguments().size());
-  return (*this)(*written_out);
+  const auto written_out = unroll_spending(result, cases_left_);
+  return written_out ? (*this)(*written_out) : result;
 }
 
 Term Model::evaluate(const Term& term) const { return Evaluation(*this)(term); }

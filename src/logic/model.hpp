@@ -30,7 +30,7 @@ class Evaluation {
 
   const Model& model_;
   std::unordered_map<Term, Term> done_;
-  size_t cases_left_ = 20000;
+  size_t cases_left_ = 10000;
 };
 
 }  // namespace pagoda::logic

@@ -71,6 +71,7 @@ bool list_cases(const Terms& variables, const Case& general, size_t& budget, std
   for (const Term& chosen : variables) {
     const auto values = candidates(chosen, general.condition, budget + 1);
     if (!values) continue;
+    if (values->empty() && budget > 0) --budget;
     Terms others = variables;
     std::erase(others, chosen);
     return std::all_of(values->begin(), values->end(), [&](const Term& value) {
@@ -112,7 +113,9 @@ Bounds bounds_of(const Term& variable, const Term& condition) {
   return bounds;
 }
 
-std::optional<Term> unroll(const Term& binder, size_t limit) {
+std::optional<Term> unroll(const Term& binder, size_t limit) { return unroll_spending(binder, limit); }
+
+std::optional<Term> unroll_spending(const Term& binder, size_t& cases_left) {
   if (!binder.is_binder() || binder.is(Op::path)) return std::nullopt;
   const Placeholders bound(bound_sorts(binder));
   const Opened inside = open(binder, bound.variables());
@@ -120,7 +123,7 @@ std::optional<Term> unroll(const Term& binder, size_t limit) {
   if (binder.is(Op::exists)) general = {inside.body, boolean(true)};
   if (binder.is(Op::forall)) general = {logical_not(inside.body), boolean(true)};
   std::vector<Case> cases;
-  if (!list_cases(bound.variables(), general, limit, cases)) return std::nullopt;
+  if (!list_cases(bound.variables(), general, cases_left, cases)) return std::nullopt;
   if (binder.is(Op::converges)) return boolean(true);
   if (binder.is(Op::least) || binder.is(Op::greatest)) return extremum_of(binder.op(), cases);
 

@@ -43,7 +43,8 @@ class Refinement {
 
   // A linear proof is sought a little longer even after Z3 has a nonlinear one, since any solver can confirm
   // it.
-  Outcome run() {
+  Outcome run(Depth depth) {
+    learn(square_facts(goal_.formulas()));
     learn(irrationality_facts(goal_.formulas()));
     Outcome outcome;
     Outcome direct;
@@ -53,6 +54,7 @@ class Refinement {
       if (!outcome.model) break;
       if (fails_in(goal_, *outcome.model)) return outcome;
       outcome.status = Outcome::Status::open;
+      if (depth == Depth::glance) return outcome;
       if (round == (nonlinear_ ? round_of_direct_attempt : 0)) direct = solve_directly();
       if (round == round_of_small_models && !is_decided(direct))
         direct = small_countermodel(goal_, 8, search_, 0.1);
@@ -132,9 +134,9 @@ Outcome without_definitions(const Goal& goal, const Search& search, const Contin
   });
 }
 
-Outcome through(const std::vector<std::string>& steps, size_t done, const Goal& goal, const Search& search) {
-  if (done == steps.size()) return Refinement(goal, search).run();
-  const auto next = [&](const Goal& rest) { return through(steps, done + 1, rest, search); };
+Outcome through(const std::vector<std::string>& steps, size_t done, const Goal& goal, const Search& search, Depth depth) {
+  if (done == steps.size()) return Refinement(goal, search).run(depth);
+  const auto next = [&](const Goal& rest) { return through(steps, done + 1, rest, search, depth); };
   if (steps[done] == "drop") return without_definitions(goal, search, next);
   return search.by(steps[done], {}, goal, [&](const Goal& rest, size_t /*index*/) { return next(rest); });
 }
@@ -145,13 +147,13 @@ Term LinearModel::operator()(const Term& term) { return evaluate_(tactics::linea
 
 mpq_class LinearModel::number(const Term& term) { return (*this)(term).value(); }
 
-Outcome prove_ground(const Goal& goal, const Search& search) {
+Outcome prove_ground(const Goal& goal, const Search& search, Depth depth) {
   const bool plain = !logic::has_nonlinear(goal.formulas()) && !goal.has(Op::bitwise_xor);
   if (plain) {
     Outcome outcome = search.solve(goal, 0.5);
     if (is_decided(outcome) || !goal.has(Op::floor)) return outcome;
   }
-  return through({"simplify", "drop", "lift", "quotients", "simplify", "drop"}, 0, goal, search);
+  return through({"simplify", "drop", "lift", "quotients", "simplify", "drop"}, 0, goal, search, depth);
 }
 
 tactics::Arguments gcd_facts(const Goal& goal) {

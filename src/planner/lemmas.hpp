@@ -24,7 +24,9 @@ class LinearModel {
 logic::Terms product_facts(const logic::Terms& literals, const logic::Terms& formulas, LinearModel& model);
 logic::Terms xor_facts(const logic::Terms& literals, LinearModel& model);
 
-// These need no model: a quadratic form with no rational root is 0 only at 0.
+// These need no model: the goal's own squares are not negative, and a quadratic form with no rational root
+// is 0 only at 0.
+logic::Terms square_facts(const logic::Terms& formulas);
 logic::Terms irrationality_facts(const logic::Terms& formulas);
 
 }  // namespace pagoda::planner

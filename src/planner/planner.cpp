@@ -50,13 +50,13 @@ Outcome prove_with_labels(const Goal& goal, const Search& search) {
   const Labels labels = labels_of(goal);
   if (labels.empty()) return search.prove(goal);
   const double budget = search.seconds_left();
-  const double first = std::min(first_attempt_seconds, budget / 2);
+  const double first = std::max(std::min(first_attempt_seconds, budget), budget / 2);
   Outcome outcome = prove_keeping(labels, goal, search.limited(first));
   if (outcome.proved() && search.options().fewest_labels) {
     return with_fewest_labels(outcome, budget - search.seconds_left(), goal, search);
   }
   const bool gave_up_early = budget - search.seconds_left() < first / 4;
-  if (is_decided(outcome) || gave_up_early) return outcome;
+  if (is_decided(outcome) || gave_up_early || first == budget) return outcome;
   std::vector<Labels> choices = {{}};
   for (size_t i = 0; i < std::min(labels.size(), most_labels_tried_alone) && labels.size() > 1; ++i) {
     choices.push_back({labels[i]});
@@ -90,7 +90,8 @@ bool has_large_int(const logic::Model& model, long size) {
 }  // namespace
 
 Outcome prove(const Goal& goal, const Options& options, const Deadline& deadline) {
-  Outcome outcome = prove_with_labels(goal, Search(options, deadline));
+  const Search search(options, deadline);
+  Outcome outcome = prove_with_labels(goal, search);
   if (is_decided(outcome) || options.solvers.empty()) return outcome;
   Outcome other = ask_others(goal, Search(options, deadline));
   if (other.proved()) {

@@ -270,6 +270,15 @@ Terms product_facts(const Terms& literals, const Terms& formulas, LinearModel& m
   return ProductFacts(literals, formulas, model).choose();
 }
 
+Terms square_facts(const Terms& formulas) {
+  Terms facts;
+  for (const Term& product : logic::collect(formulas, Op::multiply)) {
+    const auto twice = std::adjacent_find(product.arguments().begin(), product.arguments().end());
+    if (twice != product.arguments().end()) facts.push_back(tactics::fact("square", {*twice}));
+  }
+  return facts;
+}
+
 Terms irrationality_facts(const Terms& formulas) {
   std::set<Term> facts;
   for (const Term& comparison : logic::collect(formulas, logic::is_comparison)) {

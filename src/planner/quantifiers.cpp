@@ -16,6 +16,7 @@ using logic::Term;
 using logic::Terms;
 
 constexpr int most_instance_rounds = 24;
+constexpr int most_glancing_rounds = 5;
 constexpr size_t most_instances_a_round = 8;
 constexpr size_t most_tried_values = 1500;
 
@@ -167,14 +168,14 @@ struct Violations {
   bool certainly_none = true;
 };
 
-Violations find_violations(const Goal& goal, const logic::Model& model, Tried& tried, const Search& search) {
+Violations find_violations(const Goal& goal, const logic::Model& model, Tried& tried, const Search& search, Depth depth) {
   logic::Evaluation evaluate(model);
   const Terms literals = implicant(goal.denial(), [&](const Term& formula) {
     return logic::has_quantifier(formula) || !evaluate(formula).is_false();
   });
   const Surroundings surroundings(literals);
   const Terms quantifiers = tactics::outer_quantifiers(goal);
-  const bool nonlinear = logic::has_nonlinear(quantifiers);
+  
   Violations result;
   for (const Source source : {Source::matches, Source::comparisons, Source::solver}) {
     for (const Term& literal : literals) {
@@ -182,13 +183,14 @@ Violations find_violations(const Goal& goal, const logic::Model& model, Tried& t
       const auto place = std::find(quantifiers.begin(), quantifiers.end(), quantifier);
       if (place == quantifiers.end()) continue;
       if (search.exhausted()) return {{}, false};
+      if (depth == Depth::glance && (source == Source::solver || !quantifier.has(Op::application))) continue;
       ViolationSearch violations(quantifier, model, surroundings, tried);
       if (source == Source::solver) {
         result.certainly_none &= violations.ask_solver(search);
       } else {
         violations.try_terms(source);
       }
-      if (nonlinear) keep_most_promising(violations.found);
+      if (logic::has_nonlinear({quantifier}) && !quantifier.has(Op::application)) keep_most_promising(violations.found);
       for (Terms& values : violations.found) {
         tried.insert({quantifier, values});
         values.insert(values.begin(), logic::integer(place - quantifiers.begin()));
@@ -200,17 +202,26 @@ Violations find_violations(const Goal& goal, const logic::Model& model, Tried& t
   return result;
 }
 
+// Instances at the cells that a goal reads are cheap, so they come before any work on products.
+Depth first_depth(const Goal& goal, int round) {
+  const bool hard = logic::has_nonlinear(goal.formulas()) || goal.has(Op::bitwise_xor);
+  return hard && goal.has(Op::application) && round < most_glancing_rounds ? Depth::glance : Depth::full;
+}
+
 Outcome instance_round(const Goal& goal, const Search& search, Tried& tried, int round) {
-  if (tactics::outer_quantifiers(goal).empty()) return prove_ground(goal, search);
-  Outcome weakened;
-  Outcome outcome = search.by("ground", {}, goal, [&](const Goal& ground, size_t /*index*/) {
-    return weakened = prove_ground(ground, search);
-  });
-  if (is_decided(outcome) || !outcome.model || round == most_instance_rounds) return outcome;
-  const Violations violations = find_violations(goal, *outcome.model, tried, search);
-  if (violations.instances.empty()) {
-    if (violations.certainly_none) outcome.status = weakened.status;
-    return outcome;
+  if (tactics::outer_quantifiers(goal).empty()) return prove_ground(goal, search, Depth::full);
+  Violations violations;
+  for (Depth depth = first_depth(goal, round); violations.instances.empty(); depth = Depth::full) {
+    Outcome weakened;
+    Outcome outcome = search.by("ground", {}, goal, [&](const Goal& ground, size_t /*index*/) {
+      return weakened = prove_ground(ground, search, depth);
+    });
+    if (is_decided(outcome) || !outcome.model || round == most_instance_rounds) return outcome;
+    violations = find_violations(goal, *outcome.model, tried, search, depth);
+    if (violations.instances.empty() && depth == Depth::full) {
+      if (violations.certainly_none) outcome.status = weakened.status;
+      return outcome;
+    }
   }
   Outcome later =
       search.by("instances", violations.instances, goal, [&](const Goal& richer, size_t /*index*/) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <map>
+#include <mutex>
 #include <set>
 
 #include "logic/text.hpp"
@@ -14,7 +15,8 @@
 namespace pagoda::planner {
 namespace {
 
-constexpr double shortest_solver_slice = 0.03;
+constexpr double shortest_solver_slice = 0.05;
+constexpr size_t most_cached_bytes = size_t{16} << 20;
 
 double thread_seconds() {
   timespec now{};
@@ -43,6 +45,33 @@ Outcome outcome_of(smt::Answer answer, const smt::Command& command) {
   }
 }
 
+// The linked Z3's answers, so that a second attempt with more time gets quickly to where the first stopped.
+class AnswerCache {
+ public:
+  std::optional<Outcome> find(const std::string& query, double seconds) {
+    const std::lock_guard lock(mutex_);
+    const auto known = answers_.find(query);
+    if (known == answers_.end()) return std::nullopt;
+    const auto& [outcome, given] = known->second;
+    return outcome.proved() || outcome.model || seconds <= 1.5 * given ? std::optional(outcome) : std::nullopt;
+  }
+
+  void add(const std::string& query, const Outcome& outcome, double seconds) {
+    const std::lock_guard lock(mutex_);
+    bytes_ += query.size();
+    if (bytes_ > most_cached_bytes) {
+      answers_.clear();
+      bytes_ = query.size();
+    }
+    answers_[query] = {outcome, seconds};
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, std::pair<Outcome, double>> answers_;
+  size_t bytes_ = 0;
+};
+
 const int trace_level = std::getenv("PAGODA_TRACE") ? std::atoi(std::getenv("PAGODA_TRACE")) : 0;  // TRACE
 thread_local int trace_depth = 0;                                                                  // TRACE
 
@@ -53,8 +82,7 @@ struct Search::Shared {
   Deadline deadline;
   double started = thread_seconds();
   double solver_seconds = 0;
-  // For each script, the answer and the time that it was given.
-  std::map<std::string, std::pair<Outcome, double>> answers = {};
+  bool cut_short = false;
 
   double spent() const { return thread_seconds() - started + solver_seconds; }
 };
@@ -69,7 +97,14 @@ Search Search::limited(double cpu_seconds) const {
 }
 
 double Search::seconds_left() const { return std::max(0.0, stop_at_ - shared_->spent()); }
-bool Search::exhausted() const { return seconds_left() <= 0 || deadline().expired(); }
+bool Search::was_cut_short() const { return shared_->cut_short; }
+
+bool Search::exhausted() const {
+  const bool over = seconds_left() <= 0 || deadline().expired();
+  shared_->cut_short |= over;
+  return over;
+}
+
 const Deadline& Search::deadline() const { return shared_->deadline; }
 const Options& Search::options() const { return shared_->options; }
 
@@ -84,13 +119,15 @@ Outcome Search::solve(const logic::Goal& goal, double cpu_seconds) const try {
   const double slice = std::max(shortest_solver_slice, std::min(cpu_seconds, seconds_left()));
   const smt::Query query = smt::query(goal);
   std::string key = query.text;
-  for (const auto& [name, function] : query.symbols) key += name + " " + function.name + "\n";
-  auto& [outcome, given] = shared_->answers[key];
-  if (given == 0 || (!outcome.proved() && !outcome.model && slice > 1.5 * given)) {
+  for (const auto& [name, function] : query.symbols) key += name + " " + std::to_string(function.name.size()) + " " + function.name;
+  static auto* const cache = new AnswerCache;  // outlives the threads that may still run at exit
+  const std::optional<Outcome> known = cache->find(key, slice);
+  Outcome outcome = known.value_or(Outcome{});
+  if (!known) {
     const smt::Answer answer = smt::solve(query, {deadline(), slice});
     shared_->solver_seconds += answer.cpu_seconds;
     outcome = outcome_of(answer, {});
-    given = slice;
+    if (!deadline().expired() && answer.status != smt::Answer::Status::error) cache->add(key, outcome, slice);
     if (trace_level > 0)
       std::fprintf(stderr, "%*ssmt %.3f/%.2f %zuB %s %s @%.3f\n%s", trace_depth, "", answer.cpu_seconds,
                    slice, query.text.size(), query.text.substr(11, query.text.find(')') - 11).c_str(),
@@ -99,10 +136,9 @@ Outcome Search::solve(const logic::Goal& goal, double cpu_seconds) const try {
                                     : outcome.reason.c_str(),
                    shared_->spent(), trace_level > 2 ? query.text.c_str() : "");  // TRACE
   }
-  Outcome result = outcome;
-  if (result.model && (query.exact || fails_in(goal, *result.model)))
-    result.status = Outcome::Status::countermodel;
-  return result;
+  if (outcome.model && (query.exact || fails_in(goal, *outcome.model))) outcome.status = Outcome::Status::countermodel;
+  shared_->cut_short |= !outcome.proved() && !outcome.model;
+  return outcome;
 } catch (const Unsupported& failure) {
   return open_because(failure.what());
 }

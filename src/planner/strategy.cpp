@@ -81,7 +81,7 @@ class Attempts {
 
   bool split_early() {
     const auto step = enumeration(goal_, strategy_.enumerating ? Urge::indices : Urge::nonlinear);
-    return step && (!has_sums() || strategy_.enumerating) && continue_by(*step);
+    return step && ((!has_sums() && !quantified_) || strategy_.enumerating) && continue_by(*step);
   }
 
   bool define_binders() {
@@ -112,7 +112,7 @@ class Attempts {
 
   bool ask_solver() {
     if (nonlinear_) return false;
-    if (note(search_.solve(goal_, quantified_ ? 0.1 : 0.4))) return true;
+    if (note(search_.solve(goal_, quantified_ ? 0.1 : std::max(0.4, search_.seconds_left() / 10)))) return true;
     hopeless_ = outcome_.model && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd);
     return false;
   }
@@ -161,7 +161,7 @@ class Attempts {
   bool use_arithmetic() {
     if (hopeless_ || (!nonlinear_ && !quantified_ && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd)))
       return false;
-    const Search search = strategy_.with_share(0.35).search;
+    const Search search = strategy_.with_share(0.75).search;
     const auto without_opaque = [&](const Goal& plain, size_t /*index*/) {
       Outcome outcome = prove_by_instances(plain, search);
       hopeless_ = outcome.status == Outcome::Status::countermodel;

@@ -21,7 +21,9 @@ struct Strategy {
 Outcome prove_by_instances(const logic::Goal& goal, const Search& search);
 
 // ground.cpp: for a goal with no binder, power or gcd.
-Outcome prove_ground(const logic::Goal& goal, const Search& search);
+// At a glance, no facts about products are sought, and the model may get those wrong.
+enum class Depth { glance, full };
+Outcome prove_ground(const logic::Goal& goal, const Search& search, Depth depth);
 tactics::Arguments gcd_facts(const logic::Goal& goal);
 
 // models.cpp

@@ -47,7 +47,7 @@ Goal replaced(const Goal& goal, const logic::Substitution& values) {
   return goal.map([&](const Term& formula) { return logic::substitute(formula, values); });
 }
 
-Goal name_division(const Goal& goal, const Term& a, const Term& b, logic::Names& names) {
+Goal name_division(const Goal& goal, const Term& a, const Term& b, const Terms& own, logic::Names& names) {
   const Term zero = logic::integer(0);
   const Term quotient = names.fresh("q", Sort::integer);
   const Term remainder = names.fresh("r", Sort::integer);
@@ -59,13 +59,21 @@ Goal name_division(const Goal& goal, const Term& a, const Term& b, logic::Names&
   result.assume(logic::implies(logic::equal(b, zero), logic::equal(quotient, zero)));
   const Term whole = b * quotient + remainder;
   // With the dividend written so, other divisions by b lose the multiple of b.
-  if (a.is(Op::variable) && !logic::contains(b, a)) result = replaced(result, {{a, whole}});
+  const Terms variables = logic::free_variables({a});
+  const auto is_own = [&](const Term& variable) { return std::find(own.begin(), own.end(), variable) != own.end(); };
+  for (const Term& variable : std::all_of(variables.begin(), variables.end(), is_own) ? variables : Terms{}) {
+    const auto value = logic::solve_for(variable, logic::equal(a, whole));
+    if (!value) continue;
+    result = replaced(result, {{variable, *value}});
+    break;
+  }
   return result.assume(logic::equal(a, whole));
 }
 
-Goal name_quotient(const Goal& goal, const Term& term, logic::Names& names) {
+// `own` are the variables that the goal had at first.
+Goal name_quotient(const Goal& goal, const Term& term, const Terms& own, logic::Names& names) {
   if (term.is(Op::modulo) || term.is(Op::floor_divide)) {
-    if (!term[1].is(Op::application)) return name_division(goal, term[0], term[1], names);
+    if (!term[1].is(Op::application)) return name_division(goal, term[0], term[1], own, names);
     const Term divisor = names.fresh("d", Sort::integer);  // it may read the dividend, as a gcd does
     return replaced(goal, {{term[1], divisor}}).assume(logic::equal(divisor, term[1]));
   }
@@ -101,13 +109,14 @@ Goals name_quotients(const Goal& goal, const Arguments& /*arguments*/) {
     return term.is(Op::floor) ||
            (logic::is_nonlinear(term) && !term.is(Op::multiply) && !term.is(Op::algebraic));
   };
+  const Terms own = logic::free_variables(goal.formulas());
   Goal result = goal;
   for (size_t count = 0; count < most_named_quotients; ++count) {
     const Terms left = logic::collect(result.formulas(), is_quotient);
     if (left.empty()) break;
     const auto smallest = std::min_element(left.begin(), left.end(),
                                            [](const Term& a, const Term& b) { return a.size() < b.size(); });
-    result = name_quotient(result, *smallest, names);
+    result = name_quotient(result, *smallest, own, names);
   }
   return {result};
 }

@@ -17,9 +17,16 @@ using logic::Terms;
 
 constexpr size_t most_binary_cases = 256;
 
-bool is_digitwise(const Term& term) {
-  return term.is_constant() || term.is(Op::add) || term.is(Op::bitwise_xor) ||
-         (term.is(Op::multiply) && !logic::is_nonlinear(term));
+// What an int term is made of by sums, constant factors and xor.
+void gather_unknowns(const Term& term, std::set<Term>& seen, Terms& unknowns) {
+  for (const auto& [part, weight] : logic::Linear::of(term).coefficients) {
+    if (!seen.insert(part).second) continue;
+    if (!part.is(Op::bitwise_xor)) {
+      unknowns.push_back(part);
+      continue;
+    }
+    for (const Term& operand : part.arguments()) gather_unknowns(operand, seen, unknowns);
+  }
 }
 
 bool is_constant_division(const Term& term) {
@@ -141,10 +148,8 @@ class BinaryDecision {
     require(plain.has_value(), "a comparison has too many cases");
     if (*plain != comparison) return of(*plain);
     Terms unknowns;
-    logic::visit({comparison[0]}, [&](const Term& part) {
-      if (!is_digitwise(part)) unknowns.push_back(part);
-      return is_digitwise(part);
-    });
+    std::set<Term> seen;
+    gather_unknowns(comparison[0], seen, unknowns);
     const auto division = std::find_if(unknowns.begin(), unknowns.end(), is_constant_division);
     if (division != unknowns.end()) return with_quotient(comparison, *division);
     std::map<size_t, Term> by_track;
