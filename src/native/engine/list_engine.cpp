@@ -8,6 +8,7 @@ namespace pagoda::native {
 namespace {
 
 constexpr uint64_t bitmap_from_the_start = uint64_t{1} << 24;  // bits
+constexpr uint64_t bitmap_after_sampling = uint64_t{1} << 27;
 constexpr uint64_t states_before_sampling = 4096;
 constexpr size_t most_sampled = 4096;
 constexpr uint64_t bitmap_to_hash_table = 4;  // the ratio of their sizes at which the bitmap takes over
@@ -99,7 +100,7 @@ void ListEngine::choose_storage(const Layer& layer) {
     throw Restart(plan);
   }
   const uint64_t affordable = std::min(bitmap_to_hash_table * hashed_->bytes(), context_.budget.left() / 2);
-  if (index_ && index_->size() <= std::max(bitmap_from_the_start, 8 * affordable) &&
+  if (index_ && index_->size() <= std::max(bitmap_after_sampling, 8 * affordable) &&
       index_->size() / 8 < context_.budget.left()) {
     bitmap_.emplace(context_.budget, *index_, context_.words, tuning.prefetch);
     hashed_->for_each([&](const uint64_t* state) { bitmap_->insert(0, true, state, 1, fresh_[0]); });
