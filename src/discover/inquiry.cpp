@@ -40,25 +40,39 @@ class Inquiry::Pursuit {
     if (!added.empty()) inquiry.own_claim_ = added.front();
   }
 
-  // Guesses that look inductive come first, of every tier. Only then come those that must prop each other up.
+  // On a board, a weighted sum is the likeliest argument. Otherwise the plain guesses come first, even those
+  // that must prop each other up, and then the richer ones that look inductive by themselves.
   Finding run(Tier last) {
-    for (const bool solid_only : {true, false}) {
-      for (const Tier tier : all_tiers) {
-        if (tier > last) break;
-        pool_.grow(tier);
-        if (exclude_goals(solid_only)) return finding_;
-        if (solid_only && goal_.condition) {
-          pool_.grow_against(tier, goals_.empty() ? std::vector<size_t>{} : pool_.unexcluded(goals_.back()),
-                             goal_.condition);
-          if (exclude_goals(solid_only)) return finding_;
-        }
-        if (exclude_obstacles(solid_only) || (solid_only && try_blindly(tier))) return finding_;
-      }
+    const std::vector<model::Variable>& variables = inquiry_.samples_.spec()->variables;
+    const bool has_board = std::any_of(variables.begin(), variables.end(), has_cells);
+    const bool done = (has_board && goal_.condition && (weigh(Tier::plain) || weigh(Tier::periodic))) ||
+                      try_tier(Tier::plain) || (!has_board && try_leaky());
+    for (const Tier tier : {Tier::periodic, Tier::shaped, Tier::tabulated}) {
+      if (done || (tier <= last && try_tier(tier))) return finding_;
     }
+    if (!try_leaky()) try_blindly();
     return finding_;
   }
 
  private:
+  bool weigh(Tier tier) {
+    if (!weighed_.insert(tier).second) return false;
+    pool_.grow(tier);
+    if (exclude_goals(true) || !goal_.condition) return is_decided(finding_);
+    pool_.grow_against(tier, goals_.empty() ? std::vector<size_t>{} : pool_.unexcluded(goals_.back()),
+                       goal_.condition);
+    return exclude_goals(true);
+  }
+
+  bool try_tier(Tier tier) {
+    if (tier == Tier::plain) pool_.grow_conditions(tier);
+    if (weigh(tier)) return true;
+    pool_.grow_conditions(tier);
+    return exclude_goals(true) || exclude_obstacles(true) || (obstacle_.empty() && try_blindly());
+  }
+
+  bool try_leaky() { return exclude_goals(false) || exclude_obstacles(false); }
+
   bool retry() {
     if (std::exchange(lemmas_tried_, inquiry_.notebook_.lemma_count()) == inquiry_.notebook_.lemma_count())
       return false;
@@ -95,8 +109,7 @@ class Inquiry::Pursuit {
   }
 
   // The prover often cannot show where a step with sums fails. Then the likeliest guesses are all proved.
-  bool try_blindly(Tier tier) {
-    if (!obstacle_.empty() && tier != Tier::shaped) return false;
+  bool try_blindly() {
     const std::vector<Edge> strays = spread(inquiry_.samples_.stray_moves(), 60);
     int left = 6;
     for (const size_t index : pool_.open()) {
@@ -108,7 +121,7 @@ class Inquiry::Pursuit {
       if (!is_geometric && entry.guess.kind != Guess::Kind::invariant &&
           !std::any_of(strays.begin(), strays.end(), excludes))
         continue;
-      if (!pool_.is_solid(index)) continue;
+      if (!pool_.is_solid(index) || (entry.guess.name == "bound" && entry.guess.cost > 5)) continue;
       if (!is_proved(inquiry_.establish(index))) pool_[index].guess.cost += 4;
       if (--left == 0) break;
     }
@@ -121,6 +134,7 @@ class Inquiry::Pursuit {
   const Goal& goal_;
   Finding finding_;
   size_t lemmas_tried_;
+  std::set<Tier> weighed_;
   std::vector<size_t> obstacle_;
   std::vector<std::vector<size_t>> goals_;  // ruling out any one list of them is enough
 };
@@ -256,7 +270,8 @@ Finding Inquiry::descend(const std::function<Finding(const Phrase& measure)>& at
     if (!is_decided(finding)) finding = pursue(with_measure, {}, offers < 3 ? Tier::shaped : Tier::plain);
     return is_decided(finding) || ++offers >= most_measures;
   };
-  for (size_t known = 0; !is_barren() && !is_decided(finding) && offers < most_measures;) {
+  for (size_t known = 0;
+       !is_barren() && !samples_.has_cycle() && !is_decided(finding) && offers < most_measures;) {
     const std::vector<Edge> moves = samples_.moves();
     const std::vector<Edge> strays = samples_.stray_moves();
     if (std::exchange(known, moves.size() + strays.size()) == moves.size() + strays.size()) break;

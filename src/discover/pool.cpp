@@ -45,15 +45,36 @@ Texts Pool::plain_terms() const {
   return merged(spread(own, 20), spread(mentions_.numbers, 10));
 }
 
+// The sum of the places of all that is on each board.
+Texts Pool::positional_terms() const {
+  Texts terms;
+  for (const size_t board : quantities_.boards()) {
+    const Channel& channel = quantities_.channel(board);
+    if (is_endless(quantities_.samples().spec()->variables[channel.variable])) continue;
+    for (const std::string& index : channel.cells.indices)
+      terms.push_back(quantities_.sum_text(board, index));
+  }
+  return terms;
+}
+
 void Pool::grow(Tier tier) {
   if (!grown_.insert(tier).second) return;
   const Samples& samples = quantities_.samples();
-  if (tier == Tier::shaped) add(invariants_.among(merged(opaque_terms(samples), mentions_.numbers), 5));
+
   Guesses invariants;
   for (const Basis& basis : bases(tier)) {
     for (Guess& guess : invariants_.linear(basis)) invariants.push_back(std::move(guess));
   }
   add(std::move(invariants));
+  if (tier == Tier::plain)
+    add(invariants_.among(merged(opaque_terms(samples), spread(mentions_.numbers, 20)), 5));
+  if (tier == Tier::periodic && !quantities_.boards().empty())
+    add(invariants_.modulo_parameters(positional_terms()));
+}
+
+void Pool::grow_conditions(Tier tier) {
+  if (!conditions_grown_.insert(tier).second) return;
+  const Samples& samples = quantities_.samples();
   if (tier == Tier::plain) {
     add(bounds_and_residues(quantities_, plain_terms()));
     add(invariants_.modulo_parameters(merged(number_terms(samples, 6), total_terms(*samples.spec()))));
@@ -78,7 +99,7 @@ void Pool::grow(Tier tier) {
 void Pool::grow_against(Tier tier, const std::vector<size_t>& goals, const model::ExprPtr& goal) {
   if (tier == Tier::periodic) add(geometric_weights(quantities_, goal));
   for (const Basis& basis : bases(tier)) {
-    if (goals.empty() || cover(goals, true)) return;
+    if (goals.empty() || cover(goals, true, conditions())) return;
     add(separating_weights(quantities_, basis, goals));
   }
 }
@@ -102,6 +123,12 @@ std::vector<size_t> Pool::unexcluded(std::vector<size_t> points) const {
   return points;
 }
 
+std::vector<size_t> Pool::conditions() const {
+  std::vector<size_t> indices = open();
+  std::erase_if(indices, [&](size_t index) { return entries_[index].guess.kind != Guess::Kind::always; });
+  return indices;
+}
+
 std::vector<size_t> Pool::open() const {
   std::vector<size_t> indices;
   for (size_t i = 0; i < entries_.size(); ++i) {
@@ -115,8 +142,8 @@ std::vector<size_t> Pool::open() const {
 std::optional<std::vector<size_t>> Pool::cover(std::vector<size_t> points, bool solid_only,
                                                const std::vector<size_t>& except) {
   std::vector<size_t> candidates = open();
-  std::erase_if(candidates,
-                [&](size_t index) { return std::count(except.begin(), except.end(), index) > 0; });
+  const std::set<size_t> barred(except.begin(), except.end());
+  std::erase_if(candidates, [&](size_t index) { return barred.contains(index); });
   std::vector<size_t> chosen;
   while (!points.empty()) {
     quantities_.samples().deadline().enforce();

@@ -25,8 +25,9 @@ class Pool {
 
   // Returns the indices of those that are new.
   std::vector<size_t> add(Guesses guesses);
-  // Adds the invariants and conditions of a tier, unless it has them already.
+  // These add the invariants of a tier, and its other guesses, unless it has them already.
   void grow(Tier tier);
+  void grow_conditions(Tier tier);
   // Adds monovariants of the tier that tell the goals from the start.
   void grow_against(Tier tier, const std::vector<size_t>& goals, const model::ExprPtr& goal);
 
@@ -40,12 +41,15 @@ class Pool {
                                            const std::vector<size_t>& except = {});
   // The open guesses, the cheapest first.
   std::vector<size_t> open() const;
+  // Those of them that are `always` claims.
+  std::vector<size_t> conditions() const;
   // Gives up the guesses that fail at these points, which play does reach.
   void refute(const std::vector<size_t>& points);
 
  private:
   const std::vector<Basis>& bases(Tier tier);
   Texts plain_terms() const;
+  Texts positional_terms() const;
 
   Quantities& quantities_;
   Mentions mentions_;
@@ -54,6 +58,7 @@ class Pool {
   std::set<std::string> statements_;
   std::map<Tier, std::vector<Basis>> bases_;
   std::set<Tier> grown_;
+  std::set<Tier> conditions_grown_;
 };
 
 }  // namespace pagoda::discover

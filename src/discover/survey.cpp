@@ -8,7 +8,6 @@
 #include "discover/games/positions.hpp"
 #include "discover/games/symmetry.hpp"
 #include "discover/guess/monovariants.hpp"
-#include "model/inspect.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -64,17 +63,17 @@ class Surveyor {
 
   void list_monovariants() {
     Pool& pool = inquiry_.pool();
+    pool.grow_conditions(Tier::plain);
+    pool.grow_conditions(Tier::shaped);
     model::ExprPtr goal;
     for (const model::Claim& claim : spec_->claims) {
       if (!goal && (claim.form == Form::never || claim.form == Form::reachable)) goal = claim.subject;
     }
     const std::vector<size_t> weights = pool.add(geometric_weights(inquiry_.quantities(), goal));
-    const bool is_endless =
-        std::any_of(spec_->variables.begin(), spec_->variables.end(), [](const model::Variable& variable) {
-          return !variable.indices.empty() && !model::is_finite(*variable.indices[0].domain);
-        });
+
     for (const size_t index : weights) {
-      if ((is_endless || pool[index].guess.kind == Guess::Kind::invariant) && record(index)) break;
+      if ((has_endless_array(*spec_) || pool[index].guess.kind == Guess::Kind::invariant) && record(index))
+        break;
     }
     // Beside a measure, other monovariants are mostly the same fact again.
     size_t left = notebook_.knows(Form::terminates, "") ? 0 : 2;

@@ -221,8 +221,8 @@ class MirrorTrial {
       const Moves moves = moves_from(state);
       if (moves.empty()) return ends_well(state);
       std::vector<State> answered;
-      for (const auto& [action, next] :
-           round == 0 ? spread(moves, 40) : Moves{moves[dice_.below(moves.size())]}) {
+      for (const auto& [action, next] : round == 0 ? spread(moves, moves.size() > 40 ? 12 : 40)
+                                                   : Moves{moves[dice_.below(moves.size())]}) {
         if (std::optional<State> restored = answer(action, next)) {
           answered.push_back(std::move(*restored));
         } else if (!rules_.is_stuck(next) || !ends_well(next)) {
@@ -272,7 +272,9 @@ std::optional<std::string> mirror_strategy(Samples& samples, const Symmetry& sym
   std::vector<Example> openings;
   std::vector<const World*> worlds;
   for (const World& world : samples.worlds()) {
-    if (worlds.empty() || world.rules->instance().cell_count <= 42) worlds.push_back(&world);
+    // It takes a few sizes to tell a parameter from a constant.
+    const size_t cells = world.rules->instance().cell_count;
+    if (worlds.empty() || cells <= (worlds.size() < 5 ? 100 : 42)) worlds.push_back(&world);
   }
   for (const World* world : spread(worlds, claim.player == 0 ? 24 : 10)) {
     std::optional<std::vector<Example>> examples;

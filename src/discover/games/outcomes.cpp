@@ -99,7 +99,7 @@ class Rounds {
   Finding keep_conditions(const Target& target) {
     if (samples_.reached().empty()) return {};
     Pool pool(quantities_, inquiry_.mentions());
-    pool.grow(Tier::plain);
+    pool.grow_conditions(Tier::plain);
     for (const size_t index : pool.open()) {
       if (pool[index].guess.kind != Guess::Kind::always) pool[index].status = Pool::Status::failed;
     }

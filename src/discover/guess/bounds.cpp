@@ -54,8 +54,11 @@ Column combined(const Column& a, int64_t factor, const Column& b) {
 
 class ColumnFacts {
  public:
-  ColumnFacts(const model::Spec& spec, Guesses& guesses)
-      : numerals_(numerals_of(spec)), has_parameters_(!spec.parameters.empty()), guesses_(guesses) {}
+  ColumnFacts(const Samples& samples, Guesses& guesses)
+      : samples_(samples),
+        numerals_(numerals_of(*samples.spec())),
+        has_parameters_(!samples.spec()->parameters.empty()),
+        guesses_(guesses) {}
 
   void add_bounds(const Column& column) {
     const auto [least, most] = std::minmax_element(column.values.begin(), column.values.end());
@@ -102,6 +105,17 @@ class ColumnFacts {
     return membership(term, {residues.begin(), residues.end()});
   }
 
+  // A bound that only the smallest instances come near says nothing of the others.
+  bool is_met_widely(const Column& column, const model::Number& value) const {
+    std::set<size_t> meeting;
+    for (size_t i = 0; i < column.values.size(); ++i) {
+      if (column.values[i] == value) meeting.insert(samples_.point(samples_.reached()[i]).world);
+    }
+    const auto played = std::count_if(samples_.worlds().begin(), samples_.worlds().end(),
+                                      [](const World& world) { return world.played; });
+    return 2 * std::ssize(meeting) >= played;
+  }
+
   // side * column is at most `extreme` in the samples. The true bound is small, or near a numeral of the
   // spec.
   void add_bound(const Column& column, int side, const model::Number& extreme) {
@@ -110,6 +124,9 @@ class ColumnFacts {
       add("bound", column.compared(sign, side * bound), column.cost + cost);
       guesses_.back().is_loose = column.is_integer && extreme < bound - (strict ? 1 : 0);
     };
+    const bool is_simple =
+        column.terms.size() == 1 || (column.cost <= 2 && column.terms[1].find('*') == std::string::npos);
+    if (!is_simple && !is_met_widely(column, extreme * side)) return;
     if (extreme < 0 && (!column.is_integer || extreme < -1)) emit(0, true, 3);
     if (extreme < 0) emit(0, false, 2);
     const model::Number ceiling = -floor(-extreme);
@@ -118,7 +135,7 @@ class ColumnFacts {
     const auto near = [&](int64_t numeral) { return std::abs(std::abs(tight) - numeral) <= 1; };
     if (std::abs(tight) <= 2 || std::any_of(numerals_.begin(), numerals_.end(), near)) {
       emit(tight, false, tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5);
-    } else if (!has_parameters_ &&
+    } else if (!has_parameters_ && std::abs(tight) <= 30 &&
                std::count(column.values.begin(), column.values.end(), extreme * side) > 5) {
       emit(tight, false, 8);
     }
@@ -131,6 +148,7 @@ class ColumnFacts {
     }
   }
 
+  const Samples& samples_;
   std::vector<int64_t> numerals_;
   bool has_parameters_;
   Guesses& guesses_;
@@ -183,7 +201,7 @@ Texts residue_factors(const Texts& parameters, int modulus) {
 Guesses bounds_and_residues(Quantities& quantities, const Texts& terms) {
   const model::Spec& spec = *quantities.samples().spec();
   Guesses guesses;
-  ColumnFacts facts(spec, guesses);
+  ColumnFacts facts(quantities.samples(), guesses);
   const std::vector<Column> columns = columns_of(quantities, terms);
   const std::vector<Column> parameters =
       columns_of(quantities, monomials(parameter_terms(spec), spec.parameters.size() <= 2 ? 2 : 1));

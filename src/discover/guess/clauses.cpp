@@ -149,7 +149,7 @@ Guesses cell_conditions(const Samples& samples) {
     }
   }
   const std::vector<Probe> probes = Probe::conditions(samples, as_phrases(conditions));
-  const std::vector<size_t> points = spread(samples.reached(), 150);
+  const std::vector<size_t> points = spread(samples.reached(), has_endless_array(spec) ? 12 : 150);
   Guesses guesses;
   for (size_t i = 0; i < conditions.size(); ++i) {
     if (probes[i].holds_at_all(points))

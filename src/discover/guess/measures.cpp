@@ -56,13 +56,13 @@ class MeasureSearch {
   }
 
   // First one term or a list of them, then one weighted sum, then a list of weighted sums.
-  bool run(const Basis& family, const std::vector<Edge>& steps, bool needs_lemmas) {
+  bool run(const Basis& family, const std::vector<Edge>& steps, bool needs_lemmas, bool with_offset) {
     const Basis basis = quantities_.integer_part(family);
     if (basis.blocks.empty() || steps.empty()) return false;
     needs_lemmas_ = needs_lemmas;
-    const std::optional<Measure> terms = lexicographic(basis, steps, false);
+    const std::optional<Measure> terms = with_offset ? std::nullopt : lexicographic(basis, steps, false);
     if (terms && terms->components.size() == 1 && offer(terms)) return true;
-    const Basis shifted = basis + offsets_;
+    const Basis shifted = with_offset ? basis + offsets_ : basis;
     if (const std::optional<Integers> weights = fit(shifted, steps, steps)) {
       const Phrase phrase = quantities_.phrase(shifted, *weights);
       if (offer(Measure{{phrase.text}, phrase.helper})) return true;
@@ -91,6 +91,11 @@ class MeasureSearch {
     if (strict.size() < steps.size()) require_fall(steps, 0);
     Rationals costs(basis.width());
     for (size_t i = 0; i < costs.size(); ++i) costs[i] = mpq_class(1) + mpq_class(i) / (2 * costs.size());
+    // A large multiple of a parameter would hide any fall that the samples happen to show.
+    for (size_t i = 0;
+         i < offsets_.blocks.size() && basis.blocks.back().first == offsets_.blocks.back().first; ++i) {
+      costs[costs.size() - 1 - i] = i == 0 ? 4 : 40;
+    }
     const Deadline& deadline = quantities_.samples().deadline();
     // Most families fail before the floor matters, and reading whole boards is the dearer part.
     if (inequalities.empty() || !cheapest_solution(inequalities, costs, largest_cost, deadline))
@@ -103,8 +108,9 @@ class MeasureSearch {
     const std::optional<Rationals> solution = cheapest_solution(inequalities, costs, largest_cost, deadline);
     if (!solution) return std::nullopt;
     Integers weights = clear_denominators(*solution);
-    const auto is_large = [](const mpz_class& weight) { return abs(weight) > largest_cost; };
-    if (std::any_of(weights.begin(), weights.end(), is_large)) return std::nullopt;
+    mpq_class cost = 0;
+    for (size_t i = 0; i < weights.size(); ++i) cost += costs[i] * abs(weights[i]);
+    if (cost > largest_cost) return std::nullopt;
     return weights;
   }
 
@@ -165,25 +171,33 @@ bool offer_measures(Quantities& quantities, const Mentions& mentions, const std:
   std::vector<Edge> all_steps = steps;
   all_steps.insert(all_steps.end(), stray_steps.begin(), stray_steps.end());
   MeasureSearch search(quantities, accept);
-  const auto try_all = [&](const std::vector<Basis>& bases) {
-    for (const bool in_play : {false, true}) {
-      for (const Basis& basis : bases) {
-        if (search.run(basis, in_play ? steps : all_steps, in_play)) return true;
-      }
-    }
-    return false;
+  const auto try_all = [&](const std::vector<Basis>& bases, bool in_play, bool with_offset) {
+    return std::any_of(bases.begin(), bases.end(), [&](const Basis& basis) {
+      return search.run(basis, in_play ? steps : all_steps, in_play, with_offset);
+    });
   };
 
   Texts terms =
       merged(merged(scalar_terms(*samples.spec()), total_terms(*samples.spec())), number_terms(samples, 8));
   terms = merged(merged(terms, spread(mentions.numbers, 8)), distance_terms(samples, mentions));
-  if (try_all({quantities.basis_of(terms)})) return true;
-  std::vector<Basis> positional = bases_of(quantities, Tier::periodic, mentions);
-  positional.resize(std::min<size_t>(positional.size(), 10));
-  const Texts richer = merged(merged(terms, size_terms(samples)), shape_terms(samples));
-  if (try_all({quantities.basis_of(richer)}) || try_all(positional)) return true;
-  return try_all(bases_of(quantities, Tier::shaped, mentions)) ||
-         try_all(bases_of(quantities, Tier::tabulated, mentions));
+  std::vector<Basis> bases = {quantities.basis_of(terms)};
+  if (try_all(bases, false, false) || (quantities.boards().empty() && try_all(bases, false, true)))
+    return true;
+  bases.push_back(quantities.basis_of(merged(merged(terms, size_terms(samples)), shape_terms(samples))));
+  if (try_all({bases.back()}, false, false) || try_all(bases, true, false)) return true;
+  const auto families = [&](Tier tier) {
+    std::vector<Basis> more = bases_of(quantities, tier, mentions);
+    // Long periods seldom make a measure. The last of these families is the quadratic one.
+    if (more.size() > 8) more.erase(more.begin() + 7, more.end() - 1);
+    if (tier == Tier::plain) more.insert(more.begin(), bases.begin(), bases.end());
+    return more;
+  };
+  if (try_all(families(Tier::periodic), false, false)) return true;
+  for (const Tier tier : all_tiers) {
+    const std::vector<Basis> more = families(tier);
+    if (try_all(more, false, true) || try_all(more, true, true)) return true;
+  }
+  return false;
 }
 
 }  // namespace pagoda::discover

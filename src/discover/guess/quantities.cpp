@@ -281,6 +281,13 @@ std::string Quantities::sum_text(size_t index, const std::string& weight) const 
     const std::string& bag = samples_.spec()->variables[channel.variable].name;
     return weight == "1" ? "size(" + bag + ")" : fmt::format("sum({}: {})", cells.binders, weight);
   }
+  const model::Variable& variable = samples_.spec()->variables[channel.variable];
+  if (variable.indices.empty() && weight == "1") {
+    const std::string& item = cells.indices[0];
+    return channel.test.empty() ? fmt::format("sum({0} in {1}: {0})", item, variable.name)
+                                : fmt::format("count({} in {}: {})", item, variable.name,
+                                              replaced(channel.test, cells.cell, item));
+  }
   if (channel.test.empty()) {
     const bool is_product = weight.find_first_of("+-%") == std::string::npos && !weight.starts_with("if ");
     const std::string factor = weight == "1" ? "" : (is_product ? weight : bracketed(weight)) + " * ";

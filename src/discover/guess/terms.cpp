@@ -154,7 +154,18 @@ class MentionCollector {
  private:
   bool is_closed(const model::ExprPtr& expr) const {
     const model::Reads reads = model::reads_of(spec_, expr);
-    return reads.state() && reads.free_slots.empty() && !reads.primes && !reads.start && !reads.stuck;
+    return reads.state() && reads.free_slots.empty() && !reads.primes && !reads.start && !reads.stuck &&
+           !folds_endlessly(*expr, 0);
+  }
+
+  bool folds_endlessly(const model::Expr& expr, int depth) const {
+    bool found = std::any_of(expr.binders.begin(), expr.binders.end(),
+                             [](const model::Binder& binder) { return !model::is_finite(*binder.domain); });
+    if (expr.op == model::Op::call && depth < 3)
+      found = folds_endlessly(*spec_.definitions[expr.index].body, depth + 1);
+    model::for_each_child(
+        expr, [&](const model::ExprPtr& child) { found = found || folds_endlessly(*child, depth); });
+    return found;
   }
 
   void note(const model::Expr& expr) {
@@ -239,11 +250,19 @@ Texts total_terms(const model::Spec& spec) {
     const model::Variable& variable = spec.variables[index];
     if (!has_cells(variable)) continue;
     const Folds folds(spec, index);
-    if (variable.indices.empty()) terms.push_back("size(" + variable.name + ")");
-    if (is_numeric(folds.cells().type)) terms.push_back(folds.over("sum", "@"));
+    if (variable.indices.empty()) {
+      const std::string item = binder_names(spec, 1, {"x", "v"}).front();
+      terms.push_back("size(" + variable.name + ")");
+      if (is_numeric(folds.cells().type))
+        terms.push_back(fmt::format("sum({0} in {1}: {0})", item, variable.name));
+      for (const std::string& test : tests_of(spec, folds.cells().type, item))
+        terms.push_back(fmt::format("count({} in {}: {})", item, variable.name, test));
+      continue;
+    }
+    if (is_numeric(folds.cells().type) && !is_endless(variable)) terms.push_back(folds.over("sum", "@"));
     for (const std::string& test : tests_of(spec, folds.cells().type, "@")) {
-      terms.push_back(folds.over("count", test));
-      if (variable.indices.size() != 1 || model::is_finite(*variable.indices[0].domain)) continue;
+      if (!is_endless(variable)) terms.push_back(folds.over("count", test));
+      if (variable.indices.size() != 1 || !is_endless(variable)) continue;
       // An endless row may be a word, with its length in a scalar.
       for (const model::Variable& length : spec.variables) {
         if (!length.indices.empty() || length.domain->type.kind != Kind::integer) continue;
@@ -293,7 +312,9 @@ Texts opaque_terms(const Samples& samples) {
     terms.push_back(joined(numbers, " * "));
   }
   for (size_t index = 0; index < spec.variables.size(); ++index) {
-    if (!has_cells(spec.variables[index]) || most_cells_of(samples, index) > 200) continue;
+    if (!has_cells(spec.variables[index]) || is_endless(spec.variables[index]) ||
+        most_cells_of(samples, index) > 200)
+      continue;
     const Folds folds(spec, index);
     if (!is_numeric(folds.cells().type)) continue;
     for (const char* body : {"@", "@ + 1", "@ - 1", "2 * @ + 1", "2 * @ - 1", "@ + 2", "1 - @", "1 - 2 * @",

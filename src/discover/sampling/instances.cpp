@@ -91,6 +91,15 @@ std::vector<model::InstancePtr> sample_instances(const model::SpecPtr& spec, con
   return instances;
 }
 
+bool is_endless(const model::Variable& variable) {
+  return std::any_of(variable.indices.begin(), variable.indices.end(),
+                     [](const model::Binder& index) { return !model::is_finite(*index.domain); });
+}
+
+bool has_endless_array(const model::Spec& spec) {
+  return std::any_of(spec.variables.begin(), spec.variables.end(), is_endless);
+}
+
 std::vector<int64_t> numerals_of(const model::Spec& spec) {
   std::set<int64_t> numerals;
   const auto collect = [&](const model::ExprPtr& expr) { collect_numerals(expr, numerals); };

@@ -46,7 +46,10 @@ Samples::Samples(const evidence::Question& question, Deadline deadline, std::opt
   const std::vector<size_t> chosen = spread(modest, spec_->parameters.size() > 1 ? 20 : 12);
   for (const size_t world : chosen) {
     const size_t cells = std::max<size_t>(worlds_[world].rules->instance().cell_count, 1);
-    play_in(world, std::max<size_t>(std::min(most_points, most_cells / cells) / chosen.size(), 16));
+    play_in(world, std::max<size_t>(std::min(has_endless_array(*spec_) ? most_points / 3 : most_points,
+                                             most_cells / cells) /
+                                        chosen.size(),
+                                    16));
   }
   std::vector<size_t> in_play;
   std::copy_if(reached_.begin(), reached_.end(), std::back_inserter(in_play),
@@ -136,17 +139,21 @@ void Samples::walk(size_t start, size_t length, int64_t scale) {
   const int insistence = dice_.one_in(2) && spec_->moves.size() > 1 ? 4 : 0;
   const size_t favourite = insistence > 0 ? dice_.below(spec_->moves.size()) : 0;
   size_t here = start;
+  const size_t first_step = points_.size();
   for (size_t left = length; left > 0; --left) {
     const model::State& state = points_[here].state;
     auto move = step(world, state, start, scale);
     if (!move) {
-      if (magnitude(state) <= 3000 && interpreter.is_stuck(state)) ends_.push_back(here);
+      if (magnitude(state) <= 3000 && !has_endless_array(*spec_) && interpreter.is_stuck(state))
+        ends_.push_back(here);
       return;
     }
     for (int again = 0; again < insistence && move->first.move != favourite; ++again) {
       if (auto other = step(world, state, start, scale)) move = std::move(other);
     }
     if (magnitude(move->second) > std::max(largest_value, magnitude(points_[start].state))) return;
+    for (size_t earlier = first_step; earlier < points_.size() && !has_cycle_; ++earlier)
+      has_cycle_ = points_[earlier].state == move->second;
     const size_t next = add_reached(world, std::move(move->second), start);
     moves_.push_back({here, next, std::move(move->first)});
     here = next;

@@ -18,6 +18,10 @@ bool survives(const std::function<void()>& work);
 std::vector<model::InstancePtr> sample_instances(const model::SpecPtr& spec, const model::Settings& settings,
                                                  const model::ExprPtr& restriction, const Deadline& deadline);
 
+// An array with infinitely many cells. Folds over it are too slow to evaluate on every sample.
+bool is_endless(const model::Variable& variable);
+bool has_endless_array(const model::Spec& spec);
+
 // The integers written in the rules and claims, ascending.
 std::vector<int64_t> numerals_of(const model::Spec& spec);
 
@@ -65,6 +69,8 @@ class Samples {
   // Points that some play reaches, and the moves between them.
   const std::vector<size_t>& reached() const { return reached_; }
   const std::vector<Edge>& moves() const { return moves_; }
+  // Some sampled play comes back to a state.
+  bool has_cycle() const { return has_cycle_; }
   // Those reached in which no move is legal.
   const std::vector<size_t>& ends() const { return ends_; }
   // Moves from stray states: within the domains, but perhaps not reachable, as in an induction step.
@@ -97,6 +103,7 @@ class Samples {
   std::vector<Edge> moves_;
   std::vector<Edge> stray_moves_;
   bool broadened_ = false;
+  bool has_cycle_ = false;
 };
 
 // At most `count` of the items, evenly spaced, the first and last among them.

@@ -1,0 +1,46 @@
+#include "discover/games/formula.hpp"
+
+#include <doctest/doctest.h>
+
+#include <functional>
+
+namespace pagoda::discover {
+namespace {
+
+std::optional<std::string> fitted(int64_t width, int64_t height,
+                                  const std::function<bool(int64_t, int64_t)>& rule) {
+  Table table{{{"a"}, {"b"}}, {}};
+  for (int64_t a = 0; a < width; ++a) {
+    for (int64_t b = 0; b < height; ++b) {
+      table.coordinates[0].values.push_back(a);
+      table.coordinates[1].values.push_back(b);
+      table.truth.push_back(rule(a, b));
+    }
+  }
+  if (height == 1) table.coordinates.pop_back();
+  return fit_formula(table, {});
+}
+
+}  // namespace
+
+TEST_CASE("a period is written with its least modulus, and its early exceptions") {
+  CHECK(fitted(120, 1, [](int64_t a, int64_t) { return a % 14 % 7 == 0 || a % 7 == 2; }) ==
+        "a % 7 in {0, 2}");
+  const auto late = fitted(120, 1, [](int64_t a, int64_t) { return a % 5 == 0 || a == 7; });
+  REQUIRE(late);
+  CHECK(mentions(*late, "a % 5 == 0"));
+  CHECK(mentions(*late, "7"));
+}
+
+TEST_CASE("two coordinates give differences and pairs of residues") {
+  CHECK(fitted(12, 12, [](int64_t a, int64_t b) { return a == b; }) == "a == b");
+  CHECK(fitted(12, 12, [](int64_t a, int64_t b) { return (a - b) % 3 == 0; }) == "(a - b) % 3 == 0");
+  CHECK(fitted(12, 12, [](int64_t a, int64_t b) { return a % 2 == 0 && b % 2 == 0; }) ==
+        "a % 2 == 0 and b % 2 == 0");
+}
+
+TEST_CASE("noise has no formula") {
+  CHECK_FALSE(fitted(120, 1, [](int64_t a, int64_t) { return (a * a * a * 7919 + 13) % 1009 < 500; }));
+}
+
+}  // namespace pagoda::discover
