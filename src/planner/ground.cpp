@@ -18,8 +18,8 @@ using logic::Term;
 using logic::Terms;
 
 constexpr int most_refining_rounds = 30;
-constexpr int most_rounds_once_proved = 4;
-constexpr int round_of_direct_attempt = 2;
+constexpr int most_rounds_once_proved = 3;
+constexpr int round_of_direct_attempt = 1;
 constexpr int round_of_small_models = 5;
 constexpr size_t few_facts = 4;
 constexpr size_t most_gcd_terms = 6;
@@ -105,8 +105,9 @@ class Refinement {
   }
 
   Outcome solve_directly() const {
-    return goal_.has(Op::bitwise_xor) ? small_countermodel(goal_, 255, search_, 0.1)
-                                      : search_.solve(goal_, 0.15);
+    if (goal_.has(Op::bitwise_xor)) return small_countermodel(goal_, 255, search_, 0.1);
+    return search_.by("facts", printed(irrationality_facts(goal_.formulas())), goal_,
+                      [&](const Goal& informed, size_t /*index*/) { return search_.solve(informed, 0.2); });
   }
 
   const Goal& goal_;
@@ -134,7 +135,8 @@ Outcome without_definitions(const Goal& goal, const Search& search, const Contin
   });
 }
 
-Outcome through(const std::vector<std::string>& steps, size_t done, const Goal& goal, const Search& search, Depth depth) {
+Outcome through(const std::vector<std::string>& steps, size_t done, const Goal& goal, const Search& search,
+                Depth depth) {
   if (done == steps.size()) return Refinement(goal, search).run(depth);
   const auto next = [&](const Goal& rest) { return through(steps, done + 1, rest, search, depth); };
   if (steps[done] == "drop") return without_definitions(goal, search, next);

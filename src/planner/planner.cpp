@@ -69,7 +69,7 @@ Outcome prove_with_labels(const Goal& goal, const Search& search) {
   return is_decided(last) || last.model ? last : outcome;
 }
 
-// Tries the `--solver` commands on the goal as it stands, and simplified.
+// Gives each `--solver` command the whole goal, and a budget of its own.
 Outcome ask_others(const Goal& goal, const Search& search) {
   Outcome outcome;
   for (const auto& command : search.options().solvers) {
@@ -90,8 +90,7 @@ bool has_large_int(const logic::Model& model, long size) {
 }  // namespace
 
 Outcome prove(const Goal& goal, const Options& options, const Deadline& deadline) {
-  const Search search(options, deadline);
-  Outcome outcome = prove_with_labels(goal, search);
+  Outcome outcome = prove_with_labels(goal, Search(options, deadline));
   if (is_decided(outcome) || options.solvers.empty()) return outcome;
   Outcome other = ask_others(goal, Search(options, deadline));
   if (other.proved()) {

@@ -16,12 +16,13 @@ using logic::Term;
 using logic::Terms;
 
 constexpr int most_instance_rounds = 24;
-constexpr int most_glancing_rounds = 5;
+constexpr int most_glancing_rounds = 6;
+constexpr int most_eager_rounds = 2;
 constexpr size_t most_instances_a_round = 8;
 constexpr size_t most_tried_values = 1500;
 
-// Where the candidates for a variable come from.
-enum class Source { matches, comparisons, solver };
+// Where the candidates for a variable come from. `all_matches` are taken even if the model satisfies them.
+enum class Source { all_matches, matches, comparisons, solver };
 
 // What a model's choice of a quantifier has been tried with.
 using Tried = std::set<std::pair<Term, Terms>>;
@@ -56,7 +57,9 @@ class ViolationSearch {
     in_model_ = evaluate_(violation_);
   }
 
-  void try_terms(Source source) { descend(violation_, in_model_, source); }
+  void try_terms(Source source) {
+    descend(violation_, source == Source::all_matches ? logic::boolean(true) : in_model_, source);
+  }
 
   // Returns whether the quantifier certainly holds in the model.
   bool ask_solver(const Search& search) {
@@ -114,7 +117,7 @@ class ViolationSearch {
       if (open.size() == 1 && values.empty()) values.push_back(logic::number(0, variable.sort()));
     }
     std::erase_if(values, [](const Term& value) { return !value.is_closed(); });
-    if (source == Source::matches) {
+    if (source != Source::comparisons) {
       std::stable_sort(values.begin(), values.end(),
                        [](const Term& a, const Term& b) { return a.size() < b.size(); });
     }
@@ -168,16 +171,18 @@ struct Violations {
   bool certainly_none = true;
 };
 
-Violations find_violations(const Goal& goal, const logic::Model& model, Tried& tried, const Search& search, Depth depth) {
+Violations find_violations(const Goal& goal, const logic::Model& model, Tried& tried, const Search& search,
+                           Depth depth, int round) {
   logic::Evaluation evaluate(model);
   const Terms literals = implicant(goal.denial(), [&](const Term& formula) {
     return logic::has_quantifier(formula) || !evaluate(formula).is_false();
   });
   const Surroundings surroundings(literals);
   const Terms quantifiers = tactics::outer_quantifiers(goal);
-  
+
   Violations result;
-  for (const Source source : {Source::matches, Source::comparisons, Source::solver}) {
+  for (const Source source : {Source::all_matches, Source::matches, Source::comparisons, Source::solver}) {
+    if (source == Source::all_matches && (depth != Depth::glance || round >= most_eager_rounds)) continue;
     for (const Term& literal : literals) {
       const Term& quantifier = literal.is(Op::logical_not) ? literal[0] : literal;
       const auto place = std::find(quantifiers.begin(), quantifiers.end(), quantifier);
@@ -190,7 +195,8 @@ Violations find_violations(const Goal& goal, const logic::Model& model, Tried& t
       } else {
         violations.try_terms(source);
       }
-      if (logic::has_nonlinear({quantifier}) && !quantifier.has(Op::application)) keep_most_promising(violations.found);
+      if (logic::has_nonlinear({quantifier}) && !quantifier.has(Op::application))
+        keep_most_promising(violations.found);
       for (Terms& values : violations.found) {
         tried.insert({quantifier, values});
         values.insert(values.begin(), logic::integer(place - quantifiers.begin()));
@@ -217,7 +223,7 @@ Outcome instance_round(const Goal& goal, const Search& search, Tried& tried, int
       return weakened = prove_ground(ground, search, depth);
     });
     if (is_decided(outcome) || !outcome.model || round == most_instance_rounds) return outcome;
-    violations = find_violations(goal, *outcome.model, tried, search, depth);
+    violations = find_violations(goal, *outcome.model, tried, search, depth, round);
     if (violations.instances.empty() && depth == Depth::full) {
       if (violations.certainly_none) outcome.status = weakened.status;
       return outcome;

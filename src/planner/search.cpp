@@ -1,14 +1,11 @@
 #include "planner/search.hpp"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 #include <ctime>
 #include <map>
 #include <mutex>
 #include <set>
 
-#include "logic/text.hpp"
 #include "planner/strategy.hpp"
 #include "smt/solver.hpp"
 
@@ -53,7 +50,8 @@ class AnswerCache {
     const auto known = answers_.find(query);
     if (known == answers_.end()) return std::nullopt;
     const auto& [outcome, given] = known->second;
-    return outcome.proved() || outcome.model || seconds <= 1.5 * given ? std::optional(outcome) : std::nullopt;
+    return outcome.proved() || outcome.model || seconds <= 1.5 * given ? std::optional(outcome)
+                                                                       : std::nullopt;
   }
 
   void add(const std::string& query, const Outcome& outcome, double seconds) {
@@ -72,9 +70,6 @@ class AnswerCache {
   size_t bytes_ = 0;
 };
 
-const int trace_level = std::getenv("PAGODA_TRACE") ? std::atoi(std::getenv("PAGODA_TRACE")) : 0;  // TRACE
-thread_local int trace_depth = 0;                                                                  // TRACE
-
 }  // namespace
 
 struct Search::Shared {
@@ -82,7 +77,6 @@ struct Search::Shared {
   Deadline deadline;
   double started = thread_seconds();
   double solver_seconds = 0;
-  bool cut_short = false;
 
   double spent() const { return thread_seconds() - started + solver_seconds; }
 };
@@ -97,14 +91,7 @@ Search Search::limited(double cpu_seconds) const {
 }
 
 double Search::seconds_left() const { return std::max(0.0, stop_at_ - shared_->spent()); }
-bool Search::was_cut_short() const { return shared_->cut_short; }
-
-bool Search::exhausted() const {
-  const bool over = seconds_left() <= 0 || deadline().expired();
-  shared_->cut_short |= over;
-  return over;
-}
-
+bool Search::exhausted() const { return seconds_left() <= 0 || deadline().expired(); }
 const Deadline& Search::deadline() const { return shared_->deadline; }
 const Options& Search::options() const { return shared_->options; }
 
@@ -119,7 +106,8 @@ Outcome Search::solve(const logic::Goal& goal, double cpu_seconds) const try {
   const double slice = std::max(shortest_solver_slice, std::min(cpu_seconds, seconds_left()));
   const smt::Query query = smt::query(goal);
   std::string key = query.text;
-  for (const auto& [name, function] : query.symbols) key += name + " " + std::to_string(function.name.size()) + " " + function.name;
+  for (const auto& [name, function] : query.symbols)
+    key += name + " " + std::to_string(function.name.size()) + " " + function.name;
   static auto* const cache = new AnswerCache;  // outlives the threads that may still run at exit
   const std::optional<Outcome> known = cache->find(key, slice);
   Outcome outcome = known.value_or(Outcome{});
@@ -128,16 +116,9 @@ Outcome Search::solve(const logic::Goal& goal, double cpu_seconds) const try {
     shared_->solver_seconds += answer.cpu_seconds;
     outcome = outcome_of(answer, {});
     if (!deadline().expired() && answer.status != smt::Answer::Status::error) cache->add(key, outcome, slice);
-    if (trace_level > 0)
-      std::fprintf(stderr, "%*ssmt %.3f/%.2f %zuB %s %s @%.3f\n%s", trace_depth, "", answer.cpu_seconds,
-                   slice, query.text.size(), query.text.substr(11, query.text.find(')') - 11).c_str(),
-                   outcome.proved() ? "unsat"
-                   : outcome.model  ? "sat"
-                                    : outcome.reason.c_str(),
-                   shared_->spent(), trace_level > 2 ? query.text.c_str() : "");  // TRACE
   }
-  if (outcome.model && (query.exact || fails_in(goal, *outcome.model))) outcome.status = Outcome::Status::countermodel;
-  shared_->cut_short |= !outcome.proved() && !outcome.model;
+  if (outcome.model && (query.exact || fails_in(goal, *outcome.model)))
+    outcome.status = Outcome::Status::countermodel;
   return outcome;
 } catch (const Unsupported& failure) {
   return open_because(failure.what());
@@ -146,23 +127,13 @@ Outcome Search::solve(const logic::Goal& goal, double cpu_seconds) const try {
 Outcome Search::solve_with(const std::vector<std::string>& command, const logic::Goal& goal,
                            double cpu_seconds) const {
   const smt::Answer answer = smt::solve(smt::script(goal), command, {deadline(), cpu_seconds});
+  shared_->solver_seconds += answer.cpu_seconds;
   return outcome_of(answer, command);
 }
 
 Outcome Search::by(const std::string& tactic, const tactics::Arguments& arguments, const logic::Goal& goal,
                    const Next& next) const try {
   if (exhausted()) return open_because("time ran out");
-  if (trace_level > 0) {
-    std::string line = tactic;
-    for (const auto& a : arguments) line += " " + a;
-    std::fprintf(stderr, "%*s%s @%.3f\n%s", trace_depth, "",
-                 line.substr(0, trace_level > 1 ? 2000 : 150).c_str(), shared_->spent(),
-                 trace_level > 1 ? logic::print(goal).c_str() : "");
-  }  // TRACE
-  struct Deeper {
-    Deeper() { ++trace_depth; }
-    ~Deeper() { --trace_depth; }
-  } deeper;  // TRACE
   evidence::Proof proof{.tactic = tactic, .version = tactics::latest_version(tactic), .arguments = arguments};
   const tactics::Goals goals = tactics::apply(tactic, proof.version, arguments, goal);
   for (size_t i = 0; i < goals.size(); ++i) {

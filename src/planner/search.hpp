@@ -17,7 +17,6 @@ class Search {
   Search limited(double cpu_seconds) const;  // spends at most this much of the same budget
   double seconds_left() const;
   bool exhausted() const;
-  bool was_cut_short() const;  // some attempt so far has run out of time
   const Deadline& deadline() const;
 
   // By all means, sums::plan among them.

@@ -37,8 +37,9 @@ class Attempts {
         opaque_(any_formula(goal, logic::has_opaque)) {}
 
   Outcome run() {
-    for (const auto attempt : {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon, &Attempts::ask_solver,
-                               &Attempts::read_digits, &Attempts::split_before_sums, &Attempts::use_sums, &Attempts::split_conclusion,
+    for (const auto attempt : {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon,
+                               &Attempts::ask_solver, &Attempts::ignore_products, &Attempts::read_digits,
+                               &Attempts::split_before_sums, &Attempts::use_sums, &Attempts::split_conclusion,
                                &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_arithmetic,
                                &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
       if (search_.exhausted() || (this->*attempt)()) break;
@@ -112,9 +113,24 @@ class Attempts {
 
   bool ask_solver() {
     if (nonlinear_) return false;
-    if (note(search_.solve(goal_, quantified_ ? 0.1 : std::max(0.4, search_.seconds_left() / 10)))) return true;
+    if (note(search_.solve(goal_, quantified_ ? 0.1 : std::max(0.4, search_.seconds_left() / 10))))
+      return true;
     hopeless_ = outcome_.model && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd);
     return false;
+  }
+
+  // What is said about arrays often follows without the nonlinear hypotheses.
+  bool ignore_products() {
+    if (!nonlinear_ || !quantified_ || opaque_ || !goal_.has(Op::application)) return false;
+    if (logic::has_nonlinear({goal_.conclusion})) return false;
+    tactics::Arguments places;
+    for (size_t i = 0; i < goal_.hypotheses.size(); ++i) {
+      if (logic::has_nonlinear({goal_.hypotheses[i].formula})) places.push_back(std::to_string(i));
+    }
+    Strategy rest = strategy_;
+    rest.search = search_.limited(goal_.conclusion.is_false() ? 0.1 : 0.4);
+    Outcome outcome = by({"drop", places}, rest);
+    return outcome.proved() && note(std::move(outcome));
   }
 
   bool read_digits() {
@@ -126,7 +142,8 @@ class Attempts {
   // Sums that stand only in the hypotheses are best dealt with once, for all parts of the conclusion.
   bool split_before_sums() {
     const Term& wanted = goal_.conclusion;
-    return (logic::has_fold(wanted) || wanted.has(Op::power) || logic::has_quantifier(wanted)) && split_conclusion();
+    return (logic::has_fold(wanted) || wanted.has(Op::power) || logic::has_quantifier(wanted)) &&
+           split_conclusion();
   }
 
   bool split_conclusion() {
@@ -200,6 +217,10 @@ class Attempts {
   }
 
   bool persist() {
+    for (const auto& command : search_.options().solvers) {
+      Outcome outcome = search_.solve_with(command, goal_, std::max(0.2, search_.seconds_left() / 3));
+      if (outcome.proved()) return note(std::move(outcome));
+    }
     return note(search_.solve(goal_, search_.seconds_left() * (nonlinear_ || quantified_ ? 0.5 : 1)));
   }
 

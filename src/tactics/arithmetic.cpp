@@ -60,7 +60,9 @@ Goal name_division(const Goal& goal, const Term& a, const Term& b, const Terms& 
   const Term whole = b * quotient + remainder;
   // With the dividend written so, other divisions by b lose the multiple of b.
   const Terms variables = logic::free_variables({a});
-  const auto is_own = [&](const Term& variable) { return std::find(own.begin(), own.end(), variable) != own.end(); };
+  const auto is_own = [&](const Term& variable) {
+    return std::find(own.begin(), own.end(), variable) != own.end();
+  };
   for (const Term& variable : std::all_of(variables.begin(), variables.end(), is_own) ? variables : Terms{}) {
     const auto value = logic::solve_for(variable, logic::equal(a, whole));
     if (!value) continue;

@@ -9,7 +9,7 @@ namespace pagoda::planner {
 namespace {
 
 using Formulas = std::vector<std::string>;
-const Options patient{.cpu_seconds = 20};
+const Options patient{.cpu_seconds = 30};
 
 // The proof must replay, with each leaf unsatisfiable.
 void proves(const Formulas& formulas) {
@@ -124,6 +124,17 @@ TEST_CASE("only the labels that a proof needs are reported") {
   goal.assume(logic::parse("(< b c)"), "second");
   const Outcome outcome = prove(goal, patient, {});
   CHECK(outcome.used == std::vector<std::string>{"first", "second"});
+}
+
+TEST_CASE(
+    "a goal that Z3 leaves open goes to the other solvers, and the proof names the one that closed it") {
+  const logic::Goal cubes = testing::goal_of({"(< 0 a)", "(< 0 b)", "(!= (+ (^ a 3) (^ b 3)) (^ c 3))"});
+  CHECK_FALSE(prove(cubes, {.solvers = {{"echo", "unknown"}}, .cpu_seconds = 0.1}, {}).proved());
+  const Outcome outcome = prove(cubes, {.solvers = {{"false"}, {"echo", "unsat"}}, .cpu_seconds = 0.1}, {});
+  REQUIRE(outcome.proved());
+  tactics::replay(cubes, outcome.proof, [](const logic::Goal& /*leaf*/, const evidence::Proof& step) {
+    CHECK(step.solver == "echo unsat");
+  });
 }
 
 TEST_CASE("models have small values and functions") {

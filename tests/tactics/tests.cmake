@@ -1,0 +1,1 @@
+target_link_libraries(test_tactics PRIVATE pagoda_smt)
