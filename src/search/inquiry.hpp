@@ -84,6 +84,9 @@ class Inquiry {
 // The number of moves that a claim's K allows; none if it is negative.
 std::optional<uint64_t> as_count(const model::Value& value);
 
+// A play that bears out a `reachable` claim, from a `line` claim that it is `using`.
+std::optional<evidence::Trace> witness_from_lemmas(Inquiry& inquiry);
+
 // Each family of claims. All may throw ClaimFault and OutOfTime.
 Ruling rule_on_well_formed(Inquiry& inquiry);
 Ruling rule_on_safety(Inquiry& inquiry);  // of every start, state or move

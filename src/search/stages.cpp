@@ -29,7 +29,7 @@ std::optional<Stage> next_stage(const Stage& done, const Covered& covered, const
   if (pace.boundless && done.depth == kNoLimit) {
     next.compiled_only = done.states >= kBoundlessStates;
     if (next.compiled_only) next.states = kBoundlessCompiledStates;
-  } else if ((strides && done.states >= kBoundlessStates) ||
+  } else if (strides ||
              done.states >= (covered.first_starts ? kLastStatesForFirstStarts : kLastLimitedStates)) {
     next.states = kNoLimit;
   }

@@ -72,6 +72,20 @@ bool quantity_is_known_at_starts(Inquiry& inquiry) {
   return known;
 }
 
+// With a play of the claimed length at hand, only shorter ones are left to search for.
+Ruling rule_on_given_witness(Inquiry& inquiry, evidence::Trace witness) {
+  const uint64_t moves = witness.steps.size() - 1;
+  const bool must_be_shortest = inquiry.claim().count && moves > 0;
+  Sightings seen = survey(inquiry, must_be_shortest ? moves - 1 : 0);
+  if (seen.faults || (must_be_shortest && seen.first))
+    return Ruling::refuted_by(std::move(seen.first.value()));
+  const bool settled = !must_be_shortest || saw_all_plays(inquiry, seen, moves - 1);
+  Ruling ruling = Ruling::unrefuted(std::move(seen.covered), true, settled);
+  if (!settled) ruling.reason = "a shorter way has not been ruled out: " + ruling.reason;
+  ruling.trace = std::move(witness);
+  return ruling;
+}
+
 bool has_no_start(const Covered& covered) { return covered.complete() && covered.states() == 0; }
 
 }  // namespace
@@ -109,6 +123,7 @@ Ruling rule_on_reachable(Inquiry& inquiry) {
   const uint64_t bound = reachable && moves ? as_count(*moves).value_or(0) : kNoLimit;
 
   if (bound != kNoLimit) inquiry.site().reach_depth(bound);
+  if (auto witness = witness_from_lemmas(inquiry)) return rule_on_given_witness(inquiry, std::move(*witness));
   // Past the claimed length, a search only serves to tell the true one.
   const Stage& stage = inquiry.site().stage();
   Sightings seen = survey(inquiry, stage.states > kStatesWorthFinishing && !stage.last ? bound : kNoLimit);

@@ -43,6 +43,12 @@ TEST_CASE("explore reports a fault, endless states, and too many instances") {
   CHECK_THROWS_AS(explored("param N in 1..10^9\nvar n: bool"), pagoda::InputError);
 }
 
+TEST_CASE("chess has 20, 400 and 5,362 positions after its first plies") {
+  const auto spec = pagoda::elaborate::load_file("specs/chess/chess.pgd");
+  CHECK(pagoda::search::explore(spec, {}, std::nullopt, {}, {}).at(0).by_depth ==
+        std::vector<uint64_t>{1, 20, 400, 5362});
+}
+
 TEST_CASE("solve gives outcomes, distances, Grundy values and winning moves") {
   const auto solution = pagoda::search::solve(spec_of(kWythoff), {}, 100, interpreted(), {}).at(0);
   CHECK(solution.won == 57);

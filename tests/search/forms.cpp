@@ -96,6 +96,15 @@ TEST_CASE("reachable and exactly") {
   CHECK(verdict(sometimes_no_start, "always n == 0") == "proved");
 }
 
+TEST_CASE("a line can be the play that reachable needs, but shorter ones are still searched for") {
+  const std::string rules = kCounter + "\nclaim fast: line two, two\nclaim slow: line one, one, two";
+  CHECK(decide(rules, "reachable n == 4 after 2 moves using fast").scope == "3 states");
+  CHECK(verdict(rules, "reachable n == 4 after 2 moves using slow, fast") == "proved");
+  CHECK(verdict(rules, "reachable n == 4 after 3 moves using slow") == "refuted");
+  CHECK(verdict(rules, "reachable n == 5 after 2 moves using fast") == "refuted");
+  CHECK(verdict(rules, "reachable n == 4 using slow") == "proved");
+}
+
 TEST_CASE("a line is played from every start") {
   CHECK(verdict(kHeap, "line take(3), take(n) from n in 4..6 ends stuck") == "proved");
   CHECK(verdict(kHeap, "line take(3) from n >= 3 ends n < 9") == "refuted");
