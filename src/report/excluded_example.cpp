@@ -65,7 +65,7 @@ std::vector<State> candidates_near(model::Interpreter& interpreter, const model:
   return candidates;
 }
 
-// What each lemma has against going from `start` to `state`.
+// What each lemma has against going from `start` to `state`; "" where it has nothing.
 Lines objections_to(model::Interpreter& interpreter, const std::vector<const model::Claim*>& lemmas,
                     const State& start, const State& state) {
   Lines objections;
@@ -74,12 +74,13 @@ Lines objections_to(model::Interpreter& interpreter, const std::vector<const mod
     const model::Value after = interpreter.evaluate(*lemma->subject, {&state, nullptr, &start});
     const bool may_fall = lemma->form == Form::decreases || lemma->form == Form::nonincreasing;
     const bool may_rise = lemma->form == Form::increases || lemma->form == Form::nondecreasing;
+    objections.emplace_back();
     if (after == before || (after < before ? may_fall : may_rise)) continue;
     const auto text = [&](const model::Value& value) {
       return reading_of(interpreter.spec(), "", lemma->subject->type, value).text;
     };
-    objections.push_back(fmt::format("`{}` would have to go from {} to {}",
-                                     shortened(spelling_of(*lemma->subject), 50), text(before), text(after)));
+    objections.back() = fmt::format("`{}` would have to go from {} to {}",
+                                    shortened(spelling_of(*lemma->subject), 50), text(before), text(after));
   }
   return objections;
 }
@@ -100,17 +101,22 @@ std::optional<Passage> excluded_example(const evidence::SpecResult& spec, const 
   model::Interpreter interpreter(instance, Deadline::after(seconds_for_exclusion));
   const State& start = play->steps[0].state;
 
-  // The nearest miss teaches most.
+  // The position that gets past the most lemmas, in their order, teaches most.
   std::optional<State> nearest;
-  Lines fewest;
+  size_t most_passed = 0;
+  std::string objection;
   try {
     for (const State& state : candidates_near(interpreter, claim, start)) {
       if (interpreter.holds(claim.subject, {&state, nullptr, &start}) != (claim.form == Form::never))
         continue;
       const Lines objections = objections_to(interpreter, lemmas, start, state);
-      if (objections.empty() || (nearest && fewest.size() <= objections.size())) continue;
+      const auto first = std::find_if(objections.begin(), objections.end(),
+                                      [](const std::string& text) { return !text.empty(); });
+      const auto passed = static_cast<size_t>(first - objections.begin());
+      if (first == objections.end() || (nearest && passed <= most_passed)) continue;
       nearest = state;
-      fewest = objections;
+      most_passed = passed;
+      objection = *first;
     }
   } catch (const std::runtime_error&) {
     // What was found until then will do.
@@ -121,9 +127,9 @@ std::optional<Passage> excluded_example(const evidence::SpecResult& spec, const 
   const std::string way =
       there.grids.empty()
           ? fmt::format("from `{}` to `{}`", one_line(artist.draw(start, nullptr)), one_line(there))
-          : "to one position that would break the claim";
+          : "from the start to one of the positions that the claim rules out";
   return Passage{
-      fmt::format("To get {}{}, {}.", way, with_parameters(*spec.spec, play->parameters), listed(fewest)),
+      fmt::format("To get {}{}, {}.", way, with_parameters(*spec.spec, play->parameters), objection),
       "Example."};
 }
 

@@ -213,6 +213,7 @@ std::vector<Passage> explanation_of(const evidence::SpecResult& spec, const evid
   } else if (holds) {
     add_definitions(passages, *spec.spec, claim);
     passages.push_back(search_passage(finding));
+    std::swap(passages.front().label, passages.back().label);
   }
   model::ExprPtr quantity =
       is_about_a_quantity(claim.form) && claim.form != Form::grundy ? claim.subject : nullptr;

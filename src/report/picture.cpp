@@ -75,6 +75,8 @@ Square square_of(const model::Spec& spec, const model::Type& type, const Value& 
   const bool is_text = type.kind == model::Type::Kind::text;
   Square square{
       shortened(is_text ? spec.texts[value.ordinal()] : model::describe(spec, type, value), widest_square)};
+  const bool is_vacant = square.text == "empty" || square.text == "blank" || square.text == "none";
+  if (type.kind == model::Type::Kind::enumeration && is_vacant) square.text = empty_square;
   if (is_number(type)) square.number = value.number().approximate();
   return square;
 }

@@ -85,7 +85,8 @@ Lines as_boards(const std::vector<Frame>& frames, const Style& style) {
   std::vector<Lines> panels;
   for (const Frame& frame : frames) {
     panels.push_back({caption_of(frame, style)});
-    append(panels.back(), panel_lines(frame.picture, frame.step > 0, least_width, style));
+    const size_t width = frame.picture.grids.empty() ? style.width : least_width;
+    append(panels.back(), panel_lines(frame.picture, frame.step > 0, width, style));
   }
   return side_by_side(panels, style.width);
 }
@@ -114,7 +115,10 @@ Lines as_rows(const std::vector<Frame>& frames, const Style& style) {
       row.push_back(paint(style, Ink::faint, "│ ") + text);
     }
   }
-  return tabulated(rows);
+  const Lines lines = tabulated(rows);
+  // Boards can break their lines, where rows cannot.
+  const bool overflows = width_of(lines[0]) > style.width * 5 / 4;
+  return overflows ? as_boards(frames, style) : lines;
 }
 
 // The moves between two frames, so that a trace can be played through even where it is not drawn.

@@ -22,14 +22,16 @@ class Gatherer {
   Gatherer(const model::Spec& spec, Quantities found) : spec_(spec), found_(std::move(found)) {}
   const Quantities& found() const { return found_; }
 
-  void add(const model::ExprPtr& expr) {
+  void add(const model::ExprPtr& expr, const std::string& label = "") {
     if (!expr || found_.size() >= most_quantities) return;
     if (expr->op == Op::to_real) return add(expr->operands[0]);
     if (expr->op == Op::call && expr->operands.empty()) return add_definition(*expr);
     // The picture already shows a variable.
     if (expr->op == Op::variable && expr->operands.empty()) return;
     const model::Reads reads = model::reads_of(spec_, expr);
-    if (reads.state() && !reads.primes && reads.free_slots.empty()) keep(spelling_of(*expr), expr);
+    if (reads.state() && !reads.primes && reads.free_slots.empty()) {
+      keep(label.empty() ? spelling_of(*expr) : label, expr);
+    }
   }
 
   // Adds the terms that a condition compares, and the defs that it names.
@@ -89,7 +91,10 @@ Quantities quantities_of(const model::Spec& spec, const model::Claim& claim) {
   if (whole) gatherer.add(claim.subject);
   gatherer.add_parts(claim.subject);
   // The truth of a condition says little once the numbers in it are on show.
-  if (gatherer.found().empty()) gatherer.add(claim.subject);
+  if (gatherer.found().empty()) {
+    const bool is_long = claim.subject && width_of(spelling_of(*claim.subject)) > longest_label;
+    gatherer.add(claim.subject, is_long && !whole ? "the condition" : "");
+  }
   gatherer.add(claim.hints.keeping);
   for (const model::ExprPtr& part : claim.hints.measure) gatherer.add(part);
   return gatherer.found();

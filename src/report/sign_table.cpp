@@ -102,7 +102,7 @@ std::string solved_sentence(const model::Spec& spec, const evidence::SolvedPosit
     }
     moves.push_back(model::describe(spec, action));
   }
-  return moves.empty() ? text : text + "; play " + joined(moves, " or ");
+  return moves.empty() ? text : text + "; play " + listed(moves, "or");
 }
 
 std::string start_sentence(const model::Spec& spec, const evidence::SolvedPosition& start) {

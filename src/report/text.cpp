@@ -162,9 +162,10 @@ std::string joined(const Lines& parts, std::string_view separator) {
   return out;
 }
 
-std::string listed(const Lines& parts) {
+std::string listed(const Lines& parts, std::string_view conjunction) {
   if (parts.size() < 2) return joined(parts, "");
-  return joined(Lines(parts.begin(), parts.end() - 1), ", ") + " and " + parts.back();
+  return fmt::format("{} {} {}", joined(Lines(parts.begin(), parts.end() - 1), ", "), conjunction,
+                     parts.back());
 }
 
 Lines tabulated(const std::vector<Lines>& rows, size_t gap) {

@@ -33,7 +33,7 @@ std::string grouped(std::string digits);  // 12,988,816
 std::string grouped(uint64_t number);
 std::string counted(uint64_t number, std::string_view noun);  // 1 move, 2 moves
 std::string joined(const Lines& parts, std::string_view separator);
-std::string listed(const Lines& parts);  // a, b and c
+std::string listed(const Lines& parts, std::string_view conjunction = "and");  // a, b and c
 
 // The rows with their columns lined up.
 Lines tabulated(const std::vector<Lines>& rows, size_t gap = 2);

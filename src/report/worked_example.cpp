@@ -35,7 +35,7 @@ std::string changes_text(const std::set<Number>& changes) {
   }
   Lines texts;
   for (const Number& change : changes) texts.push_back(change_text(change));
-  return joined(texts, " or ");
+  return listed(texts, "or");
 }
 
 // By move, over the moves that could be made along a play.

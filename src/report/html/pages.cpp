@@ -111,9 +111,6 @@ void add_passages(const Element& card, const std::vector<Passage>& passages) {
 }
 
 void add_illustrations(const Element& card, const evidence::SpecResult& spec, const model::Claim& claim) {
-  if (const auto weighting = weighting_of(spec, claim)) {
-    card.figure("weights", html::weights_figure(weighting->grid), weighting->caption);
-  }
   if (claim.form == Form::losing_iff) add_claimed_table(card, spec, claim);
   const bool by_strategy = claim.strategy || claim.hints.strategy;
   if (!by_strategy && (!is_about_a_quantity(claim.form) || claim.form == Form::grundy)) return;
@@ -128,13 +125,18 @@ void add_evidence(const Element& card, const evidence::SpecResult& spec,
   const model::Claim& claim = claim_of(spec, result);
   const evidence::Finding& finding = result.finding;
   const Quantities quantities = with_standing_quantities(*spec.spec, quantities_of(*spec.spec, claim));
+  const bool is_illustrated =
+      !finding.trace && (finding.verdict == Verdict::proved || finding.verdict == Verdict::checked);
+  if (const auto weighting = is_illustrated ? weighting_of(spec, claim) : std::nullopt) {
+    card.figure("weights", html::weights_figure(weighting->grid), weighting->caption);
+  }
   if (!finding.reason.empty()) add_passages(card, {{finding.reason, std::string(reason_label(finding))}});
   if (!result.hints.empty()) add_passages(card, {{"`" + result.hints + "`", "Discovered hints:"}});
   add_passages(card, explanation_of(spec, result));
   for (const std::string& line : outside_solver_lines(finding)) card.add("p", "aside", line);
   if (finding.trace) {
     add_trace(card, spec.spec, *finding.trace, quantities, trace_title(*spec.spec, claim, finding));
-  } else if (finding.verdict == Verdict::proved || finding.verdict == Verdict::checked) {
+  } else if (is_illustrated) {
     add_illustrations(card, spec, claim);
   }
   if (finding.counterplay) card.add("p", "", counterplay_text(*spec.spec, finding));
