@@ -126,12 +126,12 @@ def run_rumur(workload: Workload, settings: PeerSettings, limit: float) -> Measu
     return checked(result, rf"\b{workload.states} states, \d+ rules fired")
 
 
-def run_peers(workload: Workload, settings: PeerSettings) -> tuple[Measurement, Measurement]:
+def run_peers(workload: Workload, settings: PeerSettings, limit: float) -> tuple[Measurement, Measurement]:
     """Spin, then Rumur. Only the faster one counts, so the second is stopped once it has lost."""
     if settings.rumur_first:
-        rumur = run_rumur(workload, settings, TIME_LIMIT)
+        rumur = run_rumur(workload, settings, limit)
         return run_spin(workload, settings, rumur.seconds), rumur
-    spin = run_spin(workload, settings, TIME_LIMIT)
+    spin = run_spin(workload, settings, limit)
     return spin, run_rumur(workload, settings, spin.seconds)
 
 
@@ -170,10 +170,11 @@ class Table:
 
 
 class Benchmark:
-    def __init__(self, program: Path, repeat: int, with_peers: bool) -> None:
+    def __init__(self, program: Path, repeat: int, with_peers: bool, lead: float | None) -> None:
         self.program = program
         self.repeat = repeat
         self.with_peers = with_peers
+        self.lead = lead
         self.speedups: list[float] = []
         self.alone = Table("workload", "states", "seconds", "MB", "ns a state", "bytes a state")
         self.limits = Table("workload", "pagoda s", "hand-tuned s", "pagoda / hand-tuned")
@@ -190,9 +191,13 @@ class Benchmark:
             tuned = median(self.repeat, lambda: run_limit(workload, flags or ()))
             self.limits.add(name, ours.cells()[0], tuned.cells()[0], f"{ours.seconds / tuned.seconds:.2f}")
         if settings and self.with_peers:
-            spin, rumur = run_peers(workload, settings)
+            limit = self.lead * ours.seconds if self.lead else TIME_LIMIT
+            spin, rumur = run_peers(workload, settings, limit)
+            bound = "> " if spin.stopped and rumur.stopped else ""
             self.speedups.append(min(spin.seconds, rumur.seconds) / ours.seconds)
-            self.peers.add(name, *ours.cells(), *spin.cells(), *rumur.cells(), f"{self.speedups[-1]:.0f}",
+            self.peers.add(name, *ours.cells(), *spin.cells(), *rumur.cells(),
+                           f"{bound}{self.speedups[-1]:.0f}",
+                           f"{'> ' if spin.stopped or rumur.stopped else ''}"
                            f"{min(spin.megabytes, rumur.megabytes) / ours.megabytes:.1f}")
 
     def show(self) -> None:
@@ -201,7 +206,8 @@ class Benchmark:
         self.peers.show()
         if self.speedups:
             mean = statistics.geometric_mean(self.speedups)
-            print(f"In geometric mean, pagoda is {mean:.0f} times as fast as the faster peer.\n")
+            bound = "at least " if self.lead else ""
+            print(f"In geometric mean, pagoda is {bound}{mean:.0f} times as fast as the faster peer.\n")
         self.limits.show()
         self.alone.show()
 
@@ -212,6 +218,8 @@ def main() -> int:
     parser.add_argument("--pagoda", type=Path, default=HERE.parent / "build" / "pagoda",
                         help="the program to time")
     parser.add_argument("--no-peers", action="store_true", help="leave out Spin and Rumur")
+    parser.add_argument("--lead", type=float, metavar="N",
+                        help="stop a peer once it has taken N times as long as pagoda")
     parser.add_argument("--repeat", type=int, default=3, choices=range(1, 10), metavar="N",
                         help="compare with the hand-tuned programs by medians of N runs (default: 3)")
     arguments = parser.parse_args()
@@ -224,7 +232,7 @@ def main() -> int:
         return 1
 
     program = Path(shutil.which(needed[0]) or "").resolve()
-    benchmark = Benchmark(program, arguments.repeat, not arguments.no_peers)
+    benchmark = Benchmark(program, arguments.repeat, not arguments.no_peers, arguments.lead)
     status = 0
     for name in arguments.workloads or WORKLOADS:
         try:
