@@ -55,8 +55,8 @@ class Attempt {
     subject_ = chain_.formulas();
     show_convergence(chain_);
     peel_products(chain_, context_, recipe_.signs);
-    if (recipe_.compared) add_comparisons();
-    if (recipe_.points) add_each(single_sums(subject_));
+    const bool has_compared = recipe_.compared && add_comparisons();
+    if (recipe_.points && (!has_compared || recipe_.second_look)) add_each(single_sums(subject_));
     if (recipe_.envelopes) add_envelopes();
     if (recipe_.second_look) add_signs();
     evaluate_folds(chain_);
@@ -82,7 +82,7 @@ class Attempt {
     }
   }
 
-  void add_comparisons() {
+  bool add_comparisons() {
     const logic::Substitution flat = flatten_sums(chain_);
     const logic::Substitution realigned = realign_sums(chain_);
     Terms formulas = subject_;
@@ -90,6 +90,7 @@ class Attempt {
     std::vector<Comparison> comparisons = stated_combinations(formulas);
     for (const Comparison& difference : differences(formulas)) add_once(comparisons, difference);
     add_each(comparisons);
+    return !comparisons.empty();
   }
 
   void add_envelopes() {
@@ -123,13 +124,23 @@ bool is_nonlinear_outside_folds(const logic::Goal& goal) {
   return found;
 }
 
+// Several sums, and a conclusion that is no bound on just one.
+bool calls_for_comparison(const logic::Goal& goal) {
+  const auto count_sums = [](const Terms& formulas) {
+    return logic::collect(formulas, [](const Term& t) { return t.is(Op::sum) && reads_state(t); }).size();
+  };
+  return count_sums(goal.formulas()) > 1 && !(goal.conclusion.is(Op::less_equal) && count_sums({goal.conclusion}) == 1);
+}
+
 // Linear goals get one quick solver call each before any of them gets more.
 class Trials {
  public:
   Trials(const logic::Goal& goal, const Search& search) : goal_(goal), search_(search), tried_({goal}) {}
 
   Outcome run() {
-    for (const Recipe& recipe : recipes) {
+    std::vector<Recipe> order(std::begin(recipes), std::end(recipes));
+    if (calls_for_comparison(goal_)) std::swap(order[1], order[2]);
+    for (const Recipe& recipe : order) {
       if (search_.exhausted() || try_recipe(recipe)) return outcome_;
     }
     for (const Chain& chain : postponed_) {
@@ -141,7 +152,7 @@ class Trials {
  private:
   bool try_recipe(const Recipe& recipe) try {
     const Chain chain = Attempt(goal_, search_, recipe).run();
-    if (std::getenv("PAGODA_TRACE")) std::fprintf(stderr, "  ~ RECIPE %ld\n", &recipe - recipes);  // TRACE
+    if (std::getenv("PAGODA_TRACE")) std::fprintf(stderr, "  ~ RECIPE %d%d%d%d%d\n", recipe.signs, recipe.compared, recipe.points, recipe.envelopes, recipe.second_look);  // TRACE
     const logic::Goal& left = chain.goal();
     if (!add_once(tried_, left)) return false;
     if (is_nonlinear_outside_folds(left) || left.has(Op::bitwise_xor) || left.has(Op::gcd) ||
@@ -162,7 +173,7 @@ class Trials {
 
   // A goal that has lost all its folds gains little from a later recipe.
   bool work_on(const Chain& chain) {
-    const double share = has_series(chain.goal()) ? 0.35 : 0.8;
+    const double share = has_series(chain.goal()) ? 0.5 : 0.8;
     return note(chain.conclude(search_.limited(share * search_.seconds_left()).prove_arithmetic(chain.goal())));
   }
 

@@ -89,6 +89,12 @@ Goals sum_witness(const logic::Goal& goal, const Arguments& arguments) {
     const Sign sign = sign_of(term);
     facts.push_back(logic::implies(is_positive(rest), sign.positive));
     facts.push_back(logic::implies(is_negative(rest), sign.negative));
+    for (const Point& point : points) {
+      const Term there = at(point);
+      const Sign known = sign_of(there);
+      facts.push_back(logic::equal(is_positive(there), known.positive));
+      facts.push_back(logic::equal(is_negative(there), known.negative));
+    }
   } else {
     require(total.sort() == Sort::integer, "only ints have residues");
     facts.push_back(logic::implies(is_no_multiple(rest, modulus), is_no_multiple(term, modulus)));
