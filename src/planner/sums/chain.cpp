@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "logic/abstraction.hpp"
 #include "logic/text.hpp"
 
 namespace pagoda::planner::sums {
@@ -53,15 +54,16 @@ bool Chain::apply(const std::string& tactic, const Words& arguments) {
   tactics::Goals goals;
   try {
     goals = tactics::apply(step.tactic, step.version, step.arguments, goal_);
-  } catch (const Unsupported& failure) {
-    if (std::getenv("PAGODA_TRACE")) std::fprintf(stderr, "  ~ %s FAILS %s\n", tactic.c_str(), failure.what());  // TRACE
+  } catch (const Unsupported&) {
     return false;
   }
-  if (std::getenv("PAGODA_TRACE")) { std::string l; for (const auto& a : step.arguments) l += " " + a; std::fprintf(stderr, "  ~ %s%s left %.2f\n", tactic.c_str(), l.substr(0, 400).c_str(), search_.seconds_left()); }  // TRACE
   if (goals.empty() || goals.back() == goal_) return false;
   std::vector<std::string> used = used_;
   for (size_t i = 0; i + 1 < goals.size(); ++i) {
-    Outcome side = search_.limited(side_goal_seconds).prove(goals[i]);
+    const Search search = search_.limited(side_goal_seconds);
+    const Term& wanted = goals[i].conclusion;
+    const bool is_plain = !wanted.has(Op::power) && !logic::has_fold(wanted);
+    Outcome side = is_plain ? search.prove_arithmetic(goals[i]) : search.prove(goals[i]);
     if (!side.proved()) return false;
     step.subproofs.push_back(std::move(side.proof));
     used.insert(used.end(), side.used.begin(), side.used.end());

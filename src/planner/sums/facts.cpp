@@ -59,6 +59,7 @@ std::vector<Point> useful_instances(const Term& quantifier, const Terms& formula
   if (instances.empty()) {
     const auto is_constant = [](const Term& index) { return index.is_constant(); };
     if (!std::all_of(indices.begin(), indices.end(), is_constant)) std::erase_if(indices, is_constant);
+    if (indices.empty()) indices = {logic::integer(0), logic::integer(1)};
     instances = tuples(logic::bound_sorts(quantifier), indices);
   }
   if (instances.size() > most_instances) instances.resize(most_instances);

@@ -27,8 +27,8 @@ constexpr Recipe recipes[] = {
     {},
     {.signs = true},
     {.compared = true, .points = true},
-    {.signs = true, .compared = true},
     {.points = true, .envelopes = true},
+    {.signs = true, .compared = true},
     {.signs = true, .compared = true, .points = true, .second_look = true, .reach = 4},
 };
 
@@ -132,12 +132,15 @@ bool calls_for_comparison(const logic::Goal& goal) {
   return count_sums(goal.formulas()) > 1 && !(goal.conclusion.is(Op::less_equal) && count_sums({goal.conclusion}) == 1);
 }
 
-// Linear goals get one quick solver call each before any of them gets more.
+// Each recipe gets a quick solver call, and if that settles nothing the arithmetic planner: at once for a
+// nonlinear goal, else after the other recipes.
 class Trials {
  public:
   Trials(const logic::Goal& goal, const Search& search) : goal_(goal), search_(search), tried_({goal}) {}
 
   Outcome run() {
+    // The lemmas may already say all that matters of the sums.
+    if (logic::has_nonlinear(goal_.formulas()) && note(search_.solve(goal_, quick_seconds))) return outcome_;
     std::vector<Recipe> order(std::begin(recipes), std::end(recipes));
     if (calls_for_comparison(goal_)) std::swap(order[1], order[2]);
     for (const Recipe& recipe : order) {
@@ -152,16 +155,15 @@ class Trials {
  private:
   bool try_recipe(const Recipe& recipe) try {
     const Chain chain = Attempt(goal_, search_, recipe).run();
-    if (std::getenv("PAGODA_TRACE")) std::fprintf(stderr, "  ~ RECIPE %d%d%d%d%d\n", recipe.signs, recipe.compared, recipe.points, recipe.envelopes, recipe.second_look);  // TRACE
     const logic::Goal& left = chain.goal();
     if (!add_once(tried_, left)) return false;
-    if (is_nonlinear_outside_folds(left) || left.has(Op::bitwise_xor) || left.has(Op::gcd) ||
-        left.has(Op::least) || left.has(Op::greatest) || !has_series(left)) {
-      return work_on(chain);
-    }
+    if (!has_series(left)) return work_on(chain);
     const Outcome quick = search_.solve(left, quick_seconds);
-    if (!quick.proved() && !quick.model) postponed_.push_back(chain);
-    return note(chain.conclude(quick));
+    if (note(chain.conclude(quick))) return true;
+    const bool has_more_to_say = left.has(Op::bitwise_xor) || left.has(Op::gcd) || left.has(Op::least) || left.has(Op::greatest);
+    if (has_more_to_say || (!quick.model && is_nonlinear_outside_folds(left))) return work_on(chain);
+    if (!quick.model) postponed_.push_back(chain);
+    return false;
   } catch (const Unsupported& failure) {
     if (outcome_.reason.empty()) outcome_.reason = failure.what();
     return false;

@@ -12,6 +12,7 @@ namespace pagoda::tactics::sums {
 
 namespace {
 
+constexpr long widest_turn = 4;
 constexpr size_t most_updates = 2000;
 
 bool includes_all(const Terms& parts, const Terms& wanted) {
@@ -46,6 +47,36 @@ Term undo(Op op, const Term& a, const Term& b) {
   return op == Op::sum ? logic::expand(a - b) : logic::bitwise_xor({a, b});
 }
 
+// While 0 <= x < n, (x + c) % n is x + c, except at the |c| values of x that pass an end of the range.
+Term unwound(const Term& term, const Term& x, const Terms& range) {
+  if (!term.is(Op::modulo) || term[1].is_constant() || x.sort() != Sort::integer) return term;
+  const Term& size = term[1];
+  const Term shift = term[0] - x;
+  if (!shift.is_constant() || abs(shift.value()) > widest_turn || logic::contains(size, x) ||
+      !includes_all(range, {logic::less_equal(logic::integer(0), x), logic::less(x, size)})) {
+    return term;
+  }
+  Term result = term[0];
+  for (long i = 0; i < abs(shift.value()); ++i) {
+    const Term end = shift.value() > 0 ? size - logic::integer(i + 1) : logic::integer(i);
+    const Term past = end + shift;
+    const Term wrapped = past.is_number(-1) ? size + past : logic::modulo(past, size);
+    result = logic::conditional(logic::equal(x, end), wrapped, result);
+  }
+  return result;
+}
+
+logic::Opened off_the_circle(logic::Opened opened) {
+  if (!opened.condition.has(Op::modulo) && !opened.body.has(Op::modulo)) return opened;
+  for (const Term& x : opened.variables) {
+    const Terms range = logic::conjuncts(opened.condition);
+    const auto step = [&](const Term& term) { return unwound(term, x, range); };
+    opened.condition = logic::rewrite(opened.condition, step);
+    opened.body = logic::rewrite(opened.body, step);
+  }
+  return opened;
+}
+
 class Updater {
  public:
   explicit Updater(bool lines) : lines_(lines) {}
@@ -55,7 +86,7 @@ class Updater {
     if (!is_value && !term.is(Op::converges)) return term;
     const logic::Placeholders variables(logic::bound_sorts(term));
     const logic::Opened opened = logic::open(term, variables.variables());
-    return is_value ? value_of(opened) : convergence_of(opened);
+    return is_value ? value_of(off_the_circle(opened)) : convergence_of(opened);
   }
 
  private:
