@@ -171,6 +171,9 @@ class Attempts {
   }
 
   bool split_factors() {
+    if (quantified_ && nonlinear_ && !has_sums()) {
+      if (const auto values = enumeration(goal_, Urge::nonlinear)) return continue_by(*values);
+    }
     const auto step = nonlinear_ && !opaque_ ? factor_split(goal_) : std::nullopt;
     return step && continue_by(*step);
   }
