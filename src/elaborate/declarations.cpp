@@ -167,12 +167,14 @@ bool Elaborator::tuple_bag(const Declaration& written) {
       sweep_box(terms_.typing, *bag, std::vector<std::string>(bag->sides.size()), true, domain.span);
   std::for_each(cells.binders.begin(), cells.binders.end(),
                 [&](const Binder& each) { check_index(*each.domain); });
-  const TupleBagStart start = terms_.starting_copies(*bag, cells.tuple, *written.value);
+  const TupleBagStart start = terms_.starting_copies(written.name.text, *bag, cells.tuple, *written.value);
   spec_.variables.push_back({written.name.text, cells.binders,
                              range_domain(make_literal(int_type, 0, domain.span), nullptr, domain.span),
                              start.copies, written.span});
   check_cells(spec_, spec_.variables.back());
-  if (start.check) spec_.start_conditions.push_back(start.check);
+  if (start.check)
+    spec_.constants.push_back(
+        {written.name.text + ".fits", bool_type, {}, {start.check}, {}, nullptr, written.span});
   declare_region(written.name, bag);
   return true;
 }

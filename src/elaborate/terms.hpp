@@ -63,7 +63,8 @@ class Terms {
   void count_drawn_cells(size_t count, const Span& span);
 
   // tuple_bags.cpp
-  TupleBagStart starting_copies(const Region& bag, const Tuple& indices, const syntax::Node& node);
+  TupleBagStart starting_copies(const std::string& name, const Region& bag, const Tuple& indices,
+                                const syntax::Node& node);
 
   Scope scope;
   Typing typing;

@@ -73,10 +73,18 @@ ExprPtr Terms::size_of_region(const Region& region, const Span& span) {
   return fold_with_copies(Fold::sum, bound, make_literal(int_type, 1, span), span);
 }
 
-TupleBagStart Terms::starting_copies(const Region& bag, const Tuple& indices, const Node& node) {
+TupleBagStart Terms::starting_copies(const std::string& name, const Region& bag, const Tuple& indices,
+                                     const Node& node) {
   if (!is_braced(node)) fail(node.span, "a bag of tuples starts as `{(a, b), ...}` or `{(a, b) for x in D}`");
   const Span& span = node.span;
-  const ExprPtr zero = make_literal(int_type, 0, span);
+  // The call faults for a tuple outside the bag's domain.
+  const size_t definition = spec_.definitions.size();
+  const std::vector<std::string> names(bag.sides.size(), "a part");
+  spec_.definitions.push_back({name + ".item", sweep_box(typing, bag, names, false, span).binders,
+                               make_literal(bool_type, 1, span), nullptr, span});
+  const auto fits = [&](const Tuple& tuple, const Span& at) {
+    return make_reference(Op::call, bool_type, definition, tuple, at);
+  };
   if (node.kind == Node::Kind::gather) {
     const Scope::Frame frame(scope);
     Bound bound = bind(node.bindings, Use::loop);
@@ -84,17 +92,17 @@ TupleBagStart Terms::starting_copies(const Region& bag, const Tuple& indices, co
     const ExprPtr where = conjoin(bound.conditions, span);
     const Tuple tuple = tuple_in(bag, {&node.children[1], 1});
     return {make_fold(Fold::count, int_type, bound.binders, where, tuples_equal(indices, tuple, span), span),
-            make_fold(Fold::forall, bool_type, bound.binders, where,
-                      more_than(copies_of(bag, tuple, span), zero), span)};
+            make_fold(Fold::forall, bool_type, bound.binders, where, fits(tuple, span), span)};
   }
   std::vector<ExprPtr> terms;
   std::vector<ExprPtr> present;
   for (const Node& item : node.children) {
     const Tuple tuple = tuple_in(bag, {&item, 1});
     terms.push_back(make(Op::to_int, int_type, {tuples_equal(indices, tuple, item.span)}, item.span));
-    present.push_back(more_than(copies_of(bag, tuple, item.span), zero));
+    present.push_back(fits(tuple, item.span));
   }
-  return {terms.empty() ? zero : make_joined(Op::add, int_type, terms, span), conjoin(present, span)};
+  return {terms.empty() ? make_literal(int_type, 0, span) : make_joined(Op::add, int_type, terms, span),
+          conjoin(present, span)};
 }
 
 // False if the statement does not store in a bag of tuples.

@@ -16,8 +16,8 @@ std::string outcome(const std::string& rules, const std::string& condition, cons
   const model::SpecPtr spec =
       load_text("game G " + rules +
                 "\nclaim c: " + (line.empty() ? "initially " : "line " + line + " ends ") + condition);
-  model::Interpreter interpreter(model::instantiate(spec, {}));
   try {
+    model::Interpreter interpreter(model::instantiate(spec, {}));
     model::State state;
     interpreter.for_each_start([&](const model::State& start) {
       state = start;
