@@ -287,7 +287,13 @@ bool Inquiry::show_termination() {
   if (notebook_.knows(model::Form::terminates, restriction_)) return true;
   if (!terminates_) {
     terminates_ = is_proved(descend([&](const Phrase& measure) {
-      return notebook_.establish({"play_ends", {"terminates"}, restriction_}, {.measure = measure});
+      // Play usually ends in every instance, and a restriction only gives the solver more to do.
+      Finding finding = restriction_.empty() ? Finding{}
+                                             : notebook_.establish({"play_ends", {"terminates"}, "", false},
+                                                                   {.measure = measure});
+      return is_proved(finding)
+                 ? finding
+                 : notebook_.establish({"play_ends", {"terminates"}, restriction_}, {.measure = measure});
     }));
   }
   return *terminates_;

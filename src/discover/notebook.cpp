@@ -113,7 +113,9 @@ evidence::Finding Notebook::run_prover(evidence::Question question, bool may_ins
   evidence::Finding finding;
   survives([&] { finding = prove::prove(question, options_, deadline_); });
   // The samples bear the guess out, so unless the prover shows a step that fails, it deserves more time.
-  const auto shows_step = [](const evidence::Note& note) { return note.trace.has_value(); };
+  const auto shows_step = [&](const evidence::Note& note) {
+    return note.trace && !mentions(finding.reason, "time");
+  };
   if (is_decided(finding) || !may_insist || insistences_ == 0 ||
       std::any_of(finding.notes.begin(), finding.notes.end(), shows_step))
     return finding;
@@ -134,9 +136,6 @@ evidence::Finding Notebook::establish(const Draft& draft, const Advice& advice) 
   Trial trial;
   if (!survives([&] { trial = trial_of(draft, advice); })) return finding;
   finding = run_prover({trial.spec, trial.spec->claims.back(), settings_, facts_}, draft.is_vital);
-  if (getenv("DTRACE"))
-    fmt::print(stderr, "[{:.2f}] {} => {} {}\n", double(clock()) / 1e6, trial.entries.back().text,
-               int(finding.verdict), finding.reason);  // TRACE
   if (!is_proved(finding)) return finding;
   trial.entries.back().text = with_lemmas(trial.entries.back().text, finding);
   trial.entries.back().finding = finding;
@@ -158,9 +157,6 @@ evidence::Finding Notebook::attempt(const model::Claim& claim, size_t index, con
   hinted.claim.hints = hinted.spec->claims[index].hints;
   evidence::Finding finding = run_prover(hinted, !entries_.empty() || !trial.entries.empty() ||
                                                      !advice.keeping.empty() || !advice.measure.text.empty());
-  if (getenv("DTRACE"))
-    fmt::print(stderr, "[{:.2f}] TARGET {} {} => {} {}\n", double(clock()) / 1e6, advice.strategy, hints,
-               int(finding.verdict), finding.reason);  // TRACE
   if (!is_decided(finding)) return finding;
   adopt(std::move(trial));
   hints_ = hints;

@@ -126,6 +126,7 @@ class Fitter {
       level_begin[i] = region.key(rows[i]) == region.key(rows[i - 1]) ? level_begin[i - 1] : i;
     const bool is_slanted = region.gauge->terms.size() > 2;
     for (const Pattern& pattern : patterns_) {
+      if (2 * std::ssize(rows) - 3 * int64_t{pattern.cost()} + 12 <= best_gain) break;
       const size_t misfit = sweep(pattern, rows, rows.size());
       if (misfit == rows.size()) continue;
       const size_t covered = level_begin[misfit];

@@ -49,6 +49,7 @@ std::vector<Pattern> Pattern::all_of(const Table& table, const std::vector<Gauge
       patterns[i].first_ = gauge.values.data();
     }
   }
+  const int64_t largest = std::min(largest_lattice, std::ssize(table.truth) / 16);
   std::vector<const Coordinate*> axes;
   for (const Coordinate& coordinate : table.coordinates) {
     if (coordinate.kind == Coordinate::Kind::label ||
@@ -57,8 +58,8 @@ std::vector<Pattern> Pattern::all_of(const Table& table, const std::vector<Gauge
     if (*std::min_element(coordinate.values.begin(), coordinate.values.end()) >= 0)
       axes.push_back(&coordinate);
   }
-  for (int64_t rows = 1; axes.size() == 2 && rows <= largest_lattice; ++rows) {
-    for (int64_t modulus = 2; modulus * rows <= largest_lattice; ++modulus) {
+  for (int64_t rows = 1; axes.size() == 2 && rows <= largest; ++rows) {
+    for (int64_t modulus = 2; modulus * rows <= largest; ++modulus) {
       for (int64_t shift = rows == 1 ? 1 : 0; shift < modulus; ++shift) {
         Pattern& pattern =
             add(Kind::lattice, static_cast<int>(modulus * rows) + (shift == 0 ? 4 : 6), modulus, shift);

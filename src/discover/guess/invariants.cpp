@@ -137,10 +137,15 @@ bool InvariantFinder::admit_modular(const Signature& signature, int64_t modulus)
 void InvariantFinder::solve(const Basis& basis, const std::vector<Row>& effects, bool in_play,
                             Guesses& guesses) {
   const auto is_small = [](const model::Number& entry) { return entry.is_small(); };
-  const bool whole =
-      quantities_.is_integer(basis) && std::all_of(effects.begin(), effects.end(), [&](const Row& row) {
-        return std::all_of(row.begin(), row.end(), is_small);
-      });
+  // Residues of products are mostly products of residues, which say nothing new.
+  const bool has_products = std::any_of(basis.blocks.begin(), basis.blocks.end(), [&](const auto& block) {
+    const std::string& term = quantities_.channel(block.first).term;
+    return term.find(" * ") != std::string::npos && bracketed(term) != term;
+  });
+  const bool whole = !has_products && quantities_.is_integer(basis) &&
+                     std::all_of(effects.begin(), effects.end(), [&](const Row& row) {
+                       return std::all_of(row.begin(), row.end(), is_small);
+                     });
   Lattice lattice(basis.width());
   Subspace subspace;
   for (size_t i = 0; i < effects.size() && subspace.rank() < basis.width(); ++i) {
