@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "logic/abstraction.hpp"
 #include "prove/candidates.hpp"
 #include "prove/memory.hpp"
 #include "support/errors.hpp"
@@ -16,21 +15,13 @@ bool is_among(const std::vector<std::string>& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-// Every goal about a move assumes its guard and that the game is not over, and few need the costly parts of
-// those: a path, or a product of variables beside a quantifier.
+// Every goal about a move assumes that the game is not over. Where that speaks of a path it is costly, and
+// few goals need it.
 tactics::Arguments costly_hypotheses(const logic::Goal& goal) {
-  const bool can_stay_linear =
-      logic::has_quantifier(goal.conclusion) && !logic::has_nonlinear({goal.conclusion});
   tactics::Arguments places;
+  if (goal.conclusion.has(logic::Op::path)) return places;
   for (size_t i = 0; i < goal.hypotheses.size() && goal.hypotheses[i].label.empty(); ++i) {
-    const logic::Term& formula = goal.hypotheses[i].formula;
-    const bool is_costly =
-        formula.has(logic::Op::path)
-            ? !goal.conclusion.has(logic::Op::path)
-            : can_stay_linear && !logic::has_quantifier(formula) &&
-                  (formula.has(logic::Op::modulo) || formula.has(logic::Op::floor_divide)) &&
-                  logic::has_nonlinear({formula});
-    if (is_costly) places.push_back(std::to_string(i));
+    if (goal.hypotheses[i].formula.has(logic::Op::path)) places.push_back(std::to_string(i));
   }
   return places;
 }
