@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "logic/binder.hpp"
+#include "logic/text.hpp"
 #include "prove/candidates.hpp"
 #include "prove/memory.hpp"
 #include "support/errors.hpp"
@@ -10,6 +12,8 @@
 namespace pagoda::prove {
 
 namespace {
+
+constexpr int max_board_sizes = 32;
 
 bool is_among(const std::vector<std::string>& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
@@ -26,8 +30,54 @@ tactics::Arguments costly_hypotheses(const logic::Goal& goal) {
   return places;
 }
 
-planner::Outcome discharge(const logic::Goal& goal, const planner::Options& options,
+// A path can be written out only on a board of known size, so a parameter with a few values takes each.
+std::optional<tactics::Arguments> board_sizes(const logic::Goal& goal, const logic::Terms& parameters) {
+  logic::Terms paths;
+  logic::visit(goal.formulas(), [&](const logic::Term& term) {
+    if (term.is(logic::Op::path)) paths.push_back(term);
+    return term.has(logic::Op::path);
+  });
+  logic::Terms known;
+  for (const logic::Hypothesis& hypothesis : goal.hypotheses) {
+    if (hypothesis.label.empty()) known.push_back(hypothesis.formula);
+  }
+  for (const logic::Term& size : logic::free_variables(paths)) {
+    if (size.sort() != logic::Sort::integer ||
+        std::find(parameters.begin(), parameters.end(), size) == parameters.end())
+      continue;
+    const logic::Bounds bounds = logic::bounds_of(size, logic::logical_and(known));
+    std::optional<mpq_class> low;
+    std::optional<mpq_class> high;
+    for (const logic::Term& bound : bounds.lower) {
+      if (bound.is_constant() && (!low || bound.value() > *low)) low = bound.value();
+    }
+    for (const logic::Term& bound : bounds.upper) {
+      if (bound.is_constant() && (!high || bound.value() < *high)) high = bound.value();
+    }
+    if (!low || !high || *high < *low || *high - *low >= max_board_sizes) continue;
+    return {{logic::print(size), low->get_str(), mpq_class(*high - *low + 1).get_str()}};
+  }
+  return std::nullopt;
+}
+
+planner::Outcome settle_each_size(const logic::Goal& goal, const logic::Terms& parameters,
+                                  const planner::Options& options, const Deadline& deadline) {
+  const auto sizes = board_sizes(goal, parameters);
+  if (!sizes) return settle(goal, options, deadline);
+  planner::Outcome all{planner::Outcome::Status::proved,
+                       {"values", tactics::latest_version("values"), *sizes}};
+  for (const logic::Goal& part : tactics::apply("values", all.proof.version, *sizes, goal)) {
+    const planner::Outcome one = settle(part, options, deadline);
+    if (!one.proved()) return one;
+    all.proof.subproofs.push_back(one.proof);
+    all.used.insert(all.used.end(), one.used.begin(), one.used.end());
+  }
+  return all;
+}
+
+planner::Outcome discharge(const rules::Obligation& obligation, const planner::Options& options,
                            const Deadline& deadline) {
+  const logic::Goal& goal = obligation.goal;
   const tactics::Arguments places = costly_hypotheses(goal);
   if (!places.empty()) {
     const int version = tactics::latest_version("drop");
@@ -37,7 +87,7 @@ planner::Outcome discharge(const logic::Goal& goal, const planner::Options& opti
       return lighter;
     }
   }
-  return settle(goal, options, deadline);
+  return settle_each_size(goal, obligation.scene.parameters, options, deadline);
 }
 
 }  // namespace
@@ -85,7 +135,7 @@ Attempt Attempts::make(const evidence::RuleUse& use, double cpu_seconds) {
   evidence::Derivation derivation;
   std::vector<std::string> used;
   for (const rules::Obligation& obligation : reduction.obligations) {
-    const planner::Outcome outcome = discharge(obligation.goal, options, deadline_);
+    const planner::Outcome outcome = discharge(obligation, options, deadline_);
     if (!outcome.proved()) {
       attempt.failed = obligation;
       attempt.outcome = outcome;
