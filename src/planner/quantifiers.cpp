@@ -92,7 +92,7 @@ class ViolationSearch {
       if (values.empty()) continue;
       const auto place = std::find(chosen_.begin(), chosen_.end(), variable);
       for (const Term& value : values) {
-        if (found.size() >= most_instances_a_round || ++steps_ > most_tried_values) break;
+        if (found.size() >= room_ || ++steps_ > most_tried_values) break;
         const Term narrowed = logic::substitute(valued, {{variable, evaluate_(value)}});
         if (narrowed.is_false()) continue;
         *place = value;
@@ -100,7 +100,9 @@ class ViolationSearch {
                 source);
       }
       *place = variable;
-      return;
+      // The variable that is chosen first decides which instances are met, so the others get a turn too.
+      if (open.size() < chosen_.size() || source != Source::comparisons) return;
+      room_ = found.size() + most_instances_a_round / 2;
     }
   }
 
@@ -151,6 +153,7 @@ class ViolationSearch {
   Term violation_;
   Term in_model_;
   size_t steps_ = 0;
+  size_t room_ = most_instances_a_round;
 };
 
 // A needless nonlinear instance makes a goal much harder. The constants 0 and 1 cost nothing; a quotient or a
