@@ -65,13 +65,14 @@ def main() -> None:
                 spec.write_text(text)
                 command = [str(options.program), "discover", str(spec), "--timeout", str(options.timeout)]
                 output, seconds = timed(command, 3 * options.timeout)
-                claims = [line for line in output.splitlines() if line.startswith("claim ") and "losing iff" in line]
+                lines = output.splitlines()
+                claims = [line for line in lines if line.startswith("claim ") and "losing iff" in line]
                 solved = bool(claims) and seconds <= options.limit
                 if solved:
                     times.append(seconds)
                 if options.verbose or not solved:
                     print(f"{name}: {seconds:.2f} s, {claims[0] if claims else 'no formula'}", flush=True)
-            spread = f", median {statistics.median(times):.2f} s, slowest {max(times):.2f} s" if times else ""
+            spread = f", median {statistics.median(times):.2f} s, most {max(times):.2f} s" if times else ""
             print(f"{family}: {len(times)} of {len(games)} proved{spread}", flush=True)
 
 

@@ -10,8 +10,11 @@ from timing import DEFAULT_PROGRAM, ROOT, timed
 PROBLEMS = ROOT / "tests" / "specs" / "problems" / "unaided"
 
 
-def horn(names: list[str], sort: str, start: list[str], moves: list[tuple[str, list[str]]], goal: str) -> str:
-    """Clauses that are satisfiable just if no play reaches the goal. A move is a guard and the next state."""
+Moves = list[tuple[str, list[str]]]  # a guard and the next state
+
+
+def horn(names: list[str], sort: str, start: list[str], moves: Moves, goal: str) -> str:
+    """Clauses that are satisfiable just if no play reaches the goal."""
     bound = " ".join(f"({name} {sort})" for name in names)
     here = f"(reach {' '.join(names)})"
     lines = [
@@ -19,7 +22,8 @@ def horn(names: list[str], sort: str, start: list[str], moves: list[tuple[str, l
         f"(declare-fun reach ({' '.join([sort] * len(names))}) Bool)",
         f"(assert (reach {' '.join(start)}))",
     ]
-    lines += [f"(assert (forall ({bound}) (=> (and {here} {guard}) (reach {' '.join(to)}))))" for guard, to in moves]
+    for guard, to in moves:
+        lines.append(f"(assert (forall ({bound}) (=> (and {here} {guard}) (reach {' '.join(to)}))))")
     lines += [f"(assert (forall ({bound}) (=> (and {here} {goal}) false)))", "(check-sat)"]
     return "\n".join(lines)
 
@@ -32,7 +36,8 @@ def dragon() -> str:
 
 def six_sectors() -> str:
     names = [f"a{i}" for i in range(6)]
-    moves = [("true", [f"(+ a{j} 1)" if j in (i, (i + 1) % 6) else f"a{j}" for j in range(6)]) for i in range(6)]
+    raised = [(names[i - 1], names[i]) for i in range(6)]
+    moves = [("true", [f"(+ {name} 1)" if name in pair else name for name in names]) for pair in raised]
     return horn(names, "Int", list("101000"), moves, f"(= {' '.join(names)})")
 
 
@@ -56,7 +61,7 @@ def main() -> None:
     options = parser.parse_args()
 
     # Termination is not a safety property, so Spacer cannot be asked about the box.
-    problems = {"ball_box": None, "dragon": dragon, "six_sectors": six_sectors, "t_tetrominoes": t_tetrominoes}
+    problems = {"ball_box": None} | {write.__name__: write for write in (dragon, six_sectors, t_tetrominoes)}
     print("| problem | pagoda | Spacer |\n| --- | --- | --- |")
     for name, clauses in problems.items():
         spec = str(PROBLEMS / f"{name}.pgd")
@@ -66,7 +71,8 @@ def main() -> None:
         peer = "cannot be stated"
         if clauses:
             answer, peer_seconds = timed(["z3", "-in", "fp.engine=spacer"], options.timeout, clauses())
-            peer = f"{'proved' if answer.strip() == 'sat' else answer.strip() or 'no answer'}, {peer_seconds:.2f} s"
+            result = "proved" if answer.strip() == "sat" else answer.strip() or "no answer"
+            peer = f"{result}, {peer_seconds:.2f} s"
         print(f"| {name} | {verdict}, {seconds:.2f} s | {peer} |", flush=True)
 
 

@@ -17,7 +17,8 @@ def timed(command: list[str], wall_limit: float, given: str = "") -> tuple[str, 
     """The standard output, which is empty if the program had to be stopped, and the CPU seconds."""
     before = cpu_seconds()
     try:
-        output = subprocess.run(command, input=given, capture_output=True, text=True, timeout=wall_limit).stdout
+        run = subprocess.run(command, input=given, capture_output=True, text=True, timeout=wall_limit)
+        output = run.stdout
     except subprocess.TimeoutExpired:
         output = ""
     return output, cpu_seconds() - before

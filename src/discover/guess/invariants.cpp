@@ -100,6 +100,14 @@ Rationals InvariantFinder::drift(const Signature& signature) const {
 bool InvariantFinder::admit_exact(const Signature& signature) {
   if (!exact_.insert(drift(signature))) return false;
   known_.push_back({signature, 0});
+  // In play the drift is 0, and so is any number of the state times it.
+  const Basis numbers = quantities_.basis_of(number_terms(quantities_.samples(), 6));
+  const std::vector<Row> rows = witness_rows(numbers);
+  for (size_t i = 0; i < numbers.width() && numbers.width() <= 8 && known_.size() <= 4; ++i) {
+    Integers unit(numbers.width());
+    unit[i] = 1;
+    exact_.insert(product_of(drift(signature), evaluate_on(rows, unit)));
+  }
   if (factors_.size() >= 5) return true;
   factors_.push_back(signature);
   for (size_t i = 0; i < factors_.size(); ++i) {
