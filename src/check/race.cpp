@@ -17,7 +17,7 @@ namespace {
 using evidence::Finding;
 using model::Verdict;
 
-constexpr double kGlanceSeconds = 3;
+constexpr double kGlanceSeconds = 2;
 // Once one engine has decided, the other goes on until this long after the start, as a check on it.
 constexpr double kCrossCheckSeconds = 0.02;
 // A proof explains more than an exhausted search, and a search's trace is the shortest: each is worth a wait.
@@ -123,25 +123,27 @@ class Race {
     return (claim.expected == Verdict::refuted) != (claim.form == model::Form::reachable);
   }
 
-  void search() {
-    Finding within = or_unknown([&] { return searcher_.decide(question_, share_of(search_.deadline, 0.1)); });
+  // False if its time ran out first.
+  bool search_windows(double share) {
+    const Deadline deadline = share_of(search_.deadline, share);
+    const Finding within = or_unknown([&] { return searcher_.decide(question_, deadline); });
     update([&] {
-      search_.finding = within;
+      if (within.verdict != Verdict::unknown || !search_.warmed_up) search_.finding = within;
       search_.warmed_up = true;
     });
-    const bool ran_out = clock_.seconds() >= 0.09 * options_.timeout && options_.timeout > 0;
-    if (is_decided(within) || ambition_ != Ambition::full) return;
+    return is_decided(within) || !deadline.expired();
+  }
+
+  void search() {
+    // A long play is found sooner depth first than by searching large windows to the end.
+    const bool may_hunt_early = ambition_ == Ambition::full && expects_play() && !question_.claim.count;
+    if (!search_windows(may_hunt_early ? 0.2 : 0.95) && may_hunt_early) {
+      if (hunt(0.4)) return;
+      search_windows(0.95);
+    }
+    if (is_decided(search_.finding) || ambition_ != Ambition::full) return;
     // A hunt would only take the processor from a proof that is about to succeed.
     if (!expects_play()) await(search_.deadline, [&] { return proof_.warmed_up; });
-    if (ran_out) {
-      if (expects_play() && hunt(0.3)) return;
-      within = or_unknown([&] { return searcher_.decide(question_, share_of(search_.deadline, 0.95)); });
-      update([&] {
-        if (within.verdict != Verdict::unknown || search_.finding.verdict == Verdict::unknown)
-          search_.finding = within;
-      });
-      if (is_decided(within)) return;
-    }
     hunt(expects_play() ? 1 : 0.3);
   }
 
