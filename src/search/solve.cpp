@@ -100,9 +100,9 @@ std::optional<Covered> solve_compiled(Site& site, size_t most_positions, Solutio
 std::vector<Solution> solve(const model::SpecPtr& spec, const model::Settings& settings,
                             size_t most_positions, const Options& options, const Deadline& deadline) {
   if (!spec->players) {
-    throw InputError(Diagnostic{{spec->source, 0, 0},
-                                "only a game with two players can be solved",
-                                "declare `players A, B`, or count a puzzle's states with `pagoda explore`"});
+    throw InputError(spec->source->path +
+                     " has no players, so it cannot be solved: declare `players A, B`, or count a puzzle's "
+                     "states with `pagoda explore`");
   }
   Census census(spec, settings, options, deadline);
   std::vector<Solution> results;

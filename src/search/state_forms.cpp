@@ -3,6 +3,7 @@
 #include "model/inspect.hpp"
 #include "replay/blame.hpp"
 #include "search/scope.hpp"
+#include "search/short_plays.hpp"
 #include "search/survey.hpp"
 
 namespace pagoda::search {
@@ -13,7 +14,7 @@ constexpr uint64_t kStatesWorthFinishing = 200'000;
 constexpr uint64_t kStatesWorthAShortestPlay = 4'000;
 
 // Every play of at most `moves` moves is in the search, and the subject could be evaluated all along it.
-bool saw_all_plays(Inquiry& inquiry, const Sightings& seen, uint64_t moves) {
+bool windows_hold_all_plays(Inquiry& inquiry, const Sightings& seen, uint64_t moves) {
   const Covered& covered = seen.covered;
   if (!covered.all_starts || (seen.first_untold_level && *seen.first_untold_level <= moves)) return false;
   if (covered.stop != Stop::exhausted && covered.depth < moves) return false;
@@ -22,6 +23,13 @@ bool saw_all_plays(Inquiry& inquiry, const Sightings& seen, uint64_t moves) {
   const Covered expanded = survey(inquiry, moves).covered;
   const Covered inner = survey(inquiry, moves - 1).covered;
   return reaches(expanded) && expanded.all_moves && reaches(inner) && !inner.cut_off;
+}
+
+// The search met the subject on no play this short. This says that it missed none either.
+bool saw_all_plays(Inquiry& inquiry, const Sightings& seen, uint64_t moves) {
+  return windows_hold_all_plays(inquiry, seen, moves) ||
+         (seen.covered.depth >= moves &&
+          no_short_play_reaches(inquiry.site().interpreter(), *inquiry.claim().subject, moves));
 }
 
 Ruling rule_on_unreachable(Sightings seen) {
