@@ -90,7 +90,7 @@ class FieldElement {
         low = least + value_[i];
         high = most + value_[i];
       }
-      if (const std::optional<Result> result = decide(low, high)) return result;
+      if (std::optional<Result> result = decide(low, high)) return result;
       const mpq_class middle = (low_ + high_) / 2;
       (sgn(value_at(vanishing_, middle)) == sgn(value_at(vanishing_, low_)) ? low_ : high_) = middle;
       // Only a polynomial that is not minimal lets a value be rational, where this might never end.

@@ -29,7 +29,7 @@ class Blame {
   Blame(model::Evaluator& evaluator, const Moment& moment) : evaluator_(evaluator), moment_(moment) {}
 
   std::string of(const Expr& condition) {
-    const std::string whole = fmt::format("{} is {}", quoted(condition), truth(condition));
+    std::string whole = fmt::format("{} is {}", quoted(condition), truth(condition));
     try {
       return whole + details(condition);
     } catch (const Unsupported&) {
