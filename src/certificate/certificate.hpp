@@ -21,7 +21,7 @@ struct VerifyOptions {
 
 // Trusts nothing in the text. What is missing, stale or wrong is in the result's `certificate_problems`;
 // a claim that could not be confirmed in time is `unknown`.
-evidence::SpecResult verify(const model::SpecPtr& spec, const model::Settings& settings, const std::string& text,
-                            const VerifyOptions& options);
+evidence::SpecResult verify(const model::SpecPtr& spec, const model::Settings& settings,
+                            const std::string& text, const VerifyOptions& options);
 
 }  // namespace pagoda::certificate

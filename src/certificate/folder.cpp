@@ -42,8 +42,10 @@ std::optional<std::string> claim_shown_better(const Json& entries, const evidenc
     if (standing_of(claim, each) != evidence::Standing::weaker || !entries.contains(claim.name)) continue;
     const Json& entry = entries[claim.name];
     const Json::json_pointer verdict("/finding/verdict");
-    const bool settles = entry.contains(verdict) && (entry[verdict] == "proved" || entry[verdict] == "refuted");
-    if (settles && entry.contains("meaning") && entry["meaning"] == meaning_of(*result.spec, claim, rests_on_windows(entry))) {
+    const bool settles =
+        entry.contains(verdict) && (entry[verdict] == "proved" || entry[verdict] == "refuted");
+    if (settles && entry.contains("meaning") &&
+        entry["meaning"] == meaning_of(*result.spec, claim, rests_on_windows(entry))) {
       return claim.name;
     }
   }
@@ -83,8 +85,10 @@ void Folder::save(evidence::SpecResult& result) const {
   if (interrupted() || result.claims.empty() || standing_of(result) >= evidence::Standing::bad_input) return;
   const std::string path = path_for(result.file);
   if (const auto claim = claim_shown_better(present_entries(path), result)) {
-    result.warnings.push_back({{}, fmt::format("{} is kept as it was: it settles {}, which this run did not", path, *claim),
-                               "delete it to write a weaker one"});
+    result.warnings.push_back(
+        {{},
+         fmt::format("{} is kept as it was: it settles {}, which this run did not", path, *claim),
+         "delete it to write a weaker one"});
     return;
   }
   try {
@@ -102,7 +106,8 @@ evidence::SpecResult Folder::verify(const model::SpecPtr& spec, const model::Set
   } catch (const InputError& error) {
     evidence::SpecResult result;
     result.spec = spec;
-    result.certificate_problems.push_back("the certificate is missing: " + error.diagnostics().front().message);
+    result.certificate_problems.push_back("the certificate is missing: " +
+                                          error.diagnostics().front().message);
     return result;
   }
   return certificate::verify(spec, settings, text, options);

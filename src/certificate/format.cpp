@@ -27,13 +27,15 @@ void read_versioned(const Json& json, std::string& name, int& version) {
   version = Json::parse(text.substr(at + 1)).get<int>();
 }
 
-// A proof is a list of steps. A step that leaves one goal is followed by that goal's; any other ends the list.
+// A proof is a list of steps. A step that leaves one goal is followed by that goal's; any other ends the
+// list.
 Json proof_json(const Proof& proof, Strings::const_iterator& query) {
   Json steps = Json::array();
   for (const Proof* step = &proof;; step = &step->subproofs[0]) {
     Json& json = steps.emplace_back(Json{{"tactic", versioned(step->tactic, step->version)}});
     if (!step->arguments.empty()) json["arguments"] = step->arguments;
-    if (step->tactic == tactics::leaf_tactic) json.update({{"solver", step->solver}, {"smtlib", lines_json(*query++)}});
+    if (step->tactic == tactics::leaf_tactic)
+      json.update({{"solver", step->solver}, {"smtlib", lines_json(*query++)}});
     if (step->subproofs.size() == 1) continue;
     for (const Proof& subproof : step->subproofs) json["cases"].push_back(proof_json(subproof, query));
     return steps;
@@ -62,7 +64,8 @@ Json derivation_json(const evidence::Derivation& derivation, const Queries& quer
   for (size_t i = 0; i < derivation.obligations.size(); ++i) {
     auto query = queries[i].begin();
     const evidence::Obligation& obligation = derivation.obligations[i];
-    json["obligations"].push_back({{"name", obligation.name}, {"proof", proof_json(obligation.proof, query)}});
+    json["obligations"].push_back(
+        {{"name", obligation.name}, {"proof", proof_json(obligation.proof, query)}});
   }
   return json;
 }
@@ -73,7 +76,8 @@ evidence::Derivation derivation_from(const Json& json) {
   derivation.use.arguments = json.value("arguments", Strings());
   derivation.use.lemmas = json.value("lemmas", Strings());
   for (const Json& each : json.at("obligations")) {
-    derivation.obligations.push_back({each.at("name").get<std::string>(), "", proof_from(each.at("proof"), 0, 0)});
+    derivation.obligations.push_back(
+        {each.at("name").get<std::string>(), "", proof_from(each.at("proof"), 0, 0)});
   }
   return derivation;
 }
@@ -97,7 +101,8 @@ evidence::SearchedInstance searched_from(const model::Spec& spec, const Json& js
   searched.complete = json.at("complete").get<bool>();
   searched.digest = json.at("digest").get<std::string>();
   searched.widening = json.value("widening", int64_t{0});
-  if (searched.widening < 0 || searched.widening > kMostWidening) throw Flaw("a search has an impossible widening");
+  if (searched.widening < 0 || searched.widening > kMostWidening)
+    throw Flaw("a search has an impossible widening");
   if (json.contains("depth")) searched.depth = json["depth"].get<uint64_t>();
   searched.reduction = json.value("reduction", "");
   return searched;
@@ -123,8 +128,9 @@ Json parse_certificate(const std::string& text) {
     throw Flaw("it is not a pagoda certificate");
   }
   if (json["pagoda_certificate"] != format_version) {
-    throw Flaw(fmt::format("it has format {}, and this release reads format {}; a later pagoda may have written it",
-                           json["pagoda_certificate"].dump().substr(0, 20), format_version));
+    throw Flaw(
+        fmt::format("it has format {}, and this release reads format {}; a later pagoda may have written it",
+                    json["pagoda_certificate"].dump().substr(0, 20), format_version));
   }
   return json;
 }
@@ -159,8 +165,10 @@ Json finding_json(const model::SpecPtr& spec, const Finding& finding, const Quer
   if (finding.verdict != Verdict::refuted) json["scope"] = finding.scope;
   if (finding.derivation) json["derivation"] = derivation_json(*finding.derivation, queries);
   if (finding.trace) json["trace"] = trace_json(spec, *finding.trace);
-  if (finding.trace && finding.counterplay) json["counterplay"] = counterplay_json(spec, *finding.trace, *finding.counterplay);
-  for (const evidence::SearchedInstance& each : finding.searched) json["searched"].push_back(searched_json(*spec, each));
+  if (finding.trace && finding.counterplay)
+    json["counterplay"] = counterplay_json(spec, *finding.trace, *finding.counterplay);
+  for (const evidence::SearchedInstance& each : finding.searched)
+    json["searched"].push_back(searched_json(*spec, each));
   return json;
 }
 
@@ -177,6 +185,8 @@ Finding finding_from(const model::SpecPtr& spec, const Json& json) {
   return finding;
 }
 
-bool rests_on_windows(const Json& entry) { return entry.contains("finding") && entry["finding"].contains("searched"); }
+bool rests_on_windows(const Json& entry) {
+  return entry.contains("finding") && entry["finding"].contains("searched");
+}
 
 }  // namespace pagoda::certificate

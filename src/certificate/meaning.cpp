@@ -57,7 +57,8 @@ class MeaningWriter {
   void claim(const model::Claim& claim) {
     number(claim.form);
     pattern(claim.after);
-    expressions({claim.restriction, claim.subject, claim.from, claim.count, claim.exactly_when, claim.hints.keeping});
+    expressions(
+        {claim.restriction, claim.subject, claim.from, claim.count, claim.exactly_when, claim.hints.keeping});
     expressions(claim.hints.measure);
     list(claim.hints.lemmas, [&](size_t lemma) { word(spec_.claims[lemma].name); });
     number(claim.count_is_exact);

@@ -7,7 +7,8 @@
 
 namespace pagoda::certificate {
 
-Derived derive(const evidence::Question& question, const evidence::Derivation& derivation, const Deadline& deadline) {
+Derived derive(const evidence::Question& question, const evidence::Derivation& derivation,
+               const Deadline& deadline) {
   try {
     const rules::Reduction reduction = rules::obligations(question, derivation.use, deadline);
     if (reduction.obligations.size() != derivation.obligations.size()) {
@@ -18,11 +19,13 @@ Derived derive(const evidence::Question& question, const evidence::Derivation& d
       const rules::Obligation& owed = reduction.obligations[i];
       derived.meanings.push_back(owed.meaning);
       std::vector<std::string>& queries = derived.queries.emplace_back();
-      tactics::replay(owed.goal, derivation.obligations[i].proof, [&](const logic::Goal& leaf, const evidence::Proof&) {
-        deadline.enforce();
-        queries.push_back(smt::script(leaf));
-      });
-      if (owed.name != derivation.obligations[i].name) throw Flaw("it lacks the obligation \"" + owed.name + "\"");
+      tactics::replay(owed.goal, derivation.obligations[i].proof,
+                      [&](const logic::Goal& leaf, const evidence::Proof&) {
+                        deadline.enforce();
+                        queries.push_back(smt::script(leaf));
+                      });
+      if (owed.name != derivation.obligations[i].name)
+        throw Flaw("it lacks the obligation \"" + owed.name + "\"");
     }
     return derived;
   } catch (const OutOfTime&) {

@@ -11,7 +11,8 @@ struct Derived {
 };
 
 // Applies the recorded rule and tactics to the spec. Throws Flaw if they do not fit.
-Derived derive(const evidence::Question& question, const evidence::Derivation& derivation, const Deadline& deadline);
+Derived derive(const evidence::Question& question, const evidence::Derivation& derivation,
+               const Deadline& deadline);
 
 // The question that a finding answers: the claim, with just the lemmas that its derivation names.
 evidence::Question question_for(const model::SpecPtr& spec, const model::Claim& claim,

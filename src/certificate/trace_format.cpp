@@ -128,15 +128,19 @@ evidence::Trace trace_from(const model::SpecPtr& spec, const Json& json) {
   if (json.contains("steps")) trace.steps = StepCodec(spec, trace.parameters).read(json["steps"]);
   if (json.contains("attempted")) trace.attempted = action_from(*spec, json["attempted"]);
   if (json.contains("loops_to")) trace.loops_to = json["loops_to"].get<size_t>();
-  if (trace.loops_to && *trace.loops_to >= trace.steps.size()) throw Flaw("a play loops to a step that it lacks");
+  if (trace.loops_to && *trace.loops_to >= trace.steps.size())
+    throw Flaw("a play loops to a step that it lacks");
   return trace;
 }
 
-Json counterplay_json(const model::SpecPtr& spec, const evidence::Trace& trace, const evidence::Counterplay& counterplay) {
-  return {{"player", counterplay.player}, {"replies", StepCodec(spec, trace.parameters).write(counterplay.replies)}};
+Json counterplay_json(const model::SpecPtr& spec, const evidence::Trace& trace,
+                      const evidence::Counterplay& counterplay) {
+  return {{"player", counterplay.player},
+          {"replies", StepCodec(spec, trace.parameters).write(counterplay.replies)}};
 }
 
-evidence::Counterplay counterplay_from(const model::SpecPtr& spec, const evidence::Trace& trace, const Json& json) {
+evidence::Counterplay counterplay_from(const model::SpecPtr& spec, const evidence::Trace& trace,
+                                       const Json& json) {
   return {json.at("player") == 0 ? 0U : 1U, StepCodec(spec, trace.parameters).read(json.at("replies"))};
 }
 

@@ -11,7 +11,9 @@ model::Values parameters_from(const model::Spec& spec, const Json& json);
 Json trace_json(const model::SpecPtr& spec, const evidence::Trace& trace);
 evidence::Trace trace_from(const model::SpecPtr& spec, const Json& json);
 
-Json counterplay_json(const model::SpecPtr& spec, const evidence::Trace& trace, const evidence::Counterplay& counterplay);
-evidence::Counterplay counterplay_from(const model::SpecPtr& spec, const evidence::Trace& trace, const Json& json);
+Json counterplay_json(const model::SpecPtr& spec, const evidence::Trace& trace,
+                      const evidence::Counterplay& counterplay);
+evidence::Counterplay counterplay_from(const model::SpecPtr& spec, const evidence::Trace& trace,
+                                       const Json& json);
 
 }  // namespace pagoda::certificate

@@ -41,7 +41,8 @@ std::string write_action(const Spec& spec, const Action& action, NumberWriter wr
                      }));
 }
 
-std::string write_cell(const Spec& spec, size_t variable, const Values& subscripts, NumberWriter write_number) {
+std::string write_cell(const Spec& spec, size_t variable, const Values& subscripts,
+                       NumberWriter write_number) {
   const Variable& array = spec.variables[variable];
   if (subscripts.empty()) return array.name;
   return fmt::format("{}[{}]", array.name, comma_list(subscripts.size(), [&](size_t i) {
@@ -94,14 +95,19 @@ std::optional<Value> parse_collection(const Spec& spec, const Type& type, std::s
 
 // "name(a, b)": the name's place among the declarations, and the values up to the first `?`.
 template <class Declaration>
-std::optional<std::pair<size_t, Values>> parse_application(const Spec& spec, const std::vector<Declaration>& declarations,
-    std::vector<Binder> Declaration::*binders, std::string_view text, std::string_view brackets) {
+std::optional<std::pair<size_t, Values>> parse_application(const Spec& spec,
+                                                           const std::vector<Declaration>& declarations,
+                                                           std::vector<Binder> Declaration::*binders,
+                                                           std::string_view text, std::string_view brackets) {
   text = without_spaces_around(text);
   const size_t open = text.find(brackets[0]);
   const std::string_view name = without_spaces_around(text.substr(0, open));
-  const auto named = std::find_if(declarations.begin(), declarations.end(), [&](const auto& each) { return each.name == name; });
-  const auto parts = bracketed_items(open == std::string_view::npos ? brackets : text.substr(open), brackets[0], brackets[1]);
-  if (named == declarations.end() || !parts || parts->size() != ((*named).*binders).size()) return std::nullopt;
+  const auto named = std::find_if(declarations.begin(), declarations.end(),
+                                  [&](const auto& each) { return each.name == name; });
+  const auto parts = bracketed_items(open == std::string_view::npos ? brackets : text.substr(open),
+                                     brackets[0], brackets[1]);
+  if (named == declarations.end() || !parts || parts->size() != ((*named).*binders).size())
+    return std::nullopt;
   Values values;
   for (size_t i = 0; i < parts->size() && without_spaces_around((*parts)[i]) != "?"; ++i) {
     auto value = parse_value(spec, ((*named).*binders)[i].domain->type, (*parts)[i]);

@@ -89,7 +89,8 @@ bool fails_in(const Goal& goal, const logic::Model& model) try {
     return entry.second.is_constant() && abs(entry.second.value()) > largest_summed_size;
   };
   const bool has_series = goal.has(Op::sum) || goal.has(Op::product) || goal.has(Op::xorsum);
-  if (goal.has(Op::converges) || (has_series && std::any_of(model.variables.begin(), model.variables.end(), is_large))) {
+  if (goal.has(Op::converges) ||
+      (has_series && std::any_of(model.variables.begin(), model.variables.end(), is_large))) {
     return false;
   }
   logic::Evaluation evaluate(model);

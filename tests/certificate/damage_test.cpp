@@ -22,7 +22,8 @@ struct Variant {
 Variant variant_of(const std::string& text) {
   const evidence::SpecResult result = checked(text);
   Variant variant{text, {}, parse_certificate(write(result))};
-  for (const auto& each : result.claims) variant.truth[result.spec->claims[each.claim].name] = each.finding.verdict;
+  for (const auto& each : result.claims)
+    variant.truth[result.spec->claims[each.claim].name] = each.finding.verdict;
   return variant;
 }
 
@@ -31,7 +32,8 @@ void forge_for(Json& certificate, const model::Spec& spec) {
   certificate["written_by"] = "another release";
   certificate["game"] = spec.name;
   for (const model::Claim& claim : spec.claims) {
-    if (!certificate["claims"].contains(claim.name) || !certificate["claims"][claim.name].is_object()) continue;
+    if (!certificate["claims"].contains(claim.name) || !certificate["claims"][claim.name].is_object())
+      continue;
     Json& entry = certificate["claims"][claim.name];
     entry["meaning"] = meaning_of(spec, claim, rests_on_windows(entry));
   }
@@ -55,7 +57,8 @@ class Vandal {
     collect_places(certificate[entry], entry, places);
     const Pointer place = places[below(places.size())];
     Json& finding = certificate[entry]["finding"];
-    const Json trivial = Json::parse(R"x([{"tactic": "smt@1", "smtlib": ["(assert false)", "(check-sat)"]}])x");
+    const Json trivial =
+        Json::parse(R"x([{"tactic": "smt@1", "smtlib": ["(assert false)", "(check-sat)"]}])x");
     switch (below(10)) {
       case 0: finding["verdict"] = finding["verdict"] == "proved" ? "refuted" : "proved"; break;
       case 1: finding["scope"] = "for all N"; break;
@@ -65,13 +68,16 @@ class Vandal {
       case 5: finding = Json(any_entry(certificate)["finding"]); break;
       case 6: erase(certificate, place); break;
       case 7: certificate[place] = Json(certificate[places[below(places.size())]]); break;
-      default: certificate[place] = Json::parse(R"(["0", "5", "-1", 0, 7, -1, 1e300, true, null, [], {}, "up", "step@9"])")[below(13)];
+      default:
+        certificate[place] = Json::parse(
+            R"(["0", "5", "-1", 0, 7, -1, 1e300, true, null, [], {}, "up", "step@9"])")[below(13)];
     }
   }
 
  private:
   Json& any_entry(Json& certificate) {
-    return *std::next(certificate["claims"].begin(), static_cast<ptrdiff_t>(below(certificate["claims"].size())));
+    return *std::next(certificate["claims"].begin(),
+                      static_cast<ptrdiff_t>(below(certificate["claims"].size())));
   }
 
   // Puts the lemmas in a circle.
@@ -99,9 +105,9 @@ class Vandal {
 TEST_CASE("no damage to a certificate or its spec makes a false statement verify") {
   std::vector<Variant> variants;
   for (const std::string& text :
-       {counter_spec, replaced(counter_spec, "stride = 2", "stride = 5"), replaced(counter_spec, "= 0\n", "= 1\n"),
-        replaced(counter_spec, "x < 4 * N", "x < 4 * N + x"), heap_spec, replaced(heap_spec, "1..2", "1..3"),
-        replaced(heap_spec, "= 6", "= 5")}) {
+       {counter_spec, replaced(counter_spec, "stride = 2", "stride = 5"),
+        replaced(counter_spec, "= 0\n", "= 1\n"), replaced(counter_spec, "x < 4 * N", "x < 4 * N + x"),
+        heap_spec, replaced(heap_spec, "1..2", "1..3"), replaced(heap_spec, "= 6", "= 5")}) {
     variants.push_back(variant_of(text));
   }
   Vandal vandal;
@@ -113,7 +119,8 @@ TEST_CASE("no damage to a certificate or its spec makes a false statement verify
       origin = &variants[vandal.below(variants.size())];
     } while (origin->certificate["game"] != target.certificate["game"] && vandal.below(20) > 0);
     Json certificate = origin->certificate;
-    const std::string claim = std::next(origin->truth.begin(), static_cast<ptrdiff_t>(vandal.below(origin->truth.size())))->first;
+    const std::string claim =
+        std::next(origin->truth.begin(), static_cast<ptrdiff_t>(vandal.below(origin->truth.size())))->first;
     vandal.damage(certificate, claim);
     const model::SpecPtr spec = elaborate::load_text(target.text);
     forge_for(certificate, *spec);
@@ -127,7 +134,9 @@ TEST_CASE("no damage to a certificate or its spec makes a false statement verify
     const evidence::SpecResult result = verify(spec, {}, text, options);
     rejected += result.certificate_problems.empty() ? 0U : 1U;
     for (const evidence::ClaimResult& each : result.claims) {
-      if (each.discovered || each.finding.verdict == Verdict::unknown || each.finding.verdict == Verdict::checked) continue;
+      if (each.discovered || each.finding.verdict == Verdict::unknown ||
+          each.finding.verdict == Verdict::checked)
+        continue;
       REQUIRE(each.finding.verdict == target.truth.at(result.spec->claims[each.claim].name));
     }
   }

@@ -41,7 +41,8 @@ TEST_CASE("a certificate is bound to meaning, not to text") {
     return verified(replaced(counter_spec, from, to), counter_certificate());
   };
   CHECK(standing_of(after("move up {", "# a comment\r\nmove\tup\r\n{")) == Standing::met);
-  CHECK(standing_of(after("def stride", "def unused(k: int) = sum(i in 0..k: i)\ndef stride")) == Standing::met);
+  CHECK(standing_of(after("def stride", "def unused(k: int) = sum(i in 0..k: i)\ndef stride")) ==
+        Standing::met);
   CHECK(says(after("stride = 2", "stride = 4"), "stale"));
   CHECK(says(after("x += stride", "x += 2 * stride"), "stale"));
   CHECK(says(after("x == 5", "x == 7"), "`not_five` is stale"));
@@ -54,8 +55,9 @@ TEST_CASE("a change to the other spec of an isomorphism makes its certificate st
   const testing::Scratch folder;
   const std::string other = "game Down var y: -3..0 = 0 move down when y > -3 { y -= 1 }";
   folder.write("down.pgd", other);
-  const std::string path = folder.write(
-      "up.pgd", "game Up var x: 0..3 = 0 move up when x < 3 { x += 1 } claim same: isomorphic to \"down.pgd\" by y = -x");
+  const std::string path = folder.write("up.pgd",
+                                        "game Up var x: 0..3 = 0 move up when x < 3 { x += 1 } claim same: "
+                                        "isomorphic to \"down.pgd\" by y = -x");
   check::Options options;
   options.search.digests = true;
   const std::string certificate = write(check::check_spec(elaborate::load_file(path), options));
@@ -91,7 +93,8 @@ TEST_CASE("a certificate for one value of a parameter does not stand for all") {
 TEST_CASE("a solver that errs, hangs, dies or is missing confirms nothing") {
   const testing::Scratch folder;
   std::vector<std::string> programs{folder / "absent"};
-  for (const char* commands : {"echo '(error \"no\")'; echo unsat", "echo unsat; sleep 60", "echo unsat; kill -9 $$", "echo unsat; exit 1"}) {
+  for (const char* commands : {"echo '(error \"no\")'; echo unsat", "echo unsat; sleep 60",
+                               "echo unsat; kill -9 $$", "echo unsat; exit 1"}) {
     programs.push_back(folder.write_program("solver" + std::to_string(programs.size()), commands));
   }
   for (const std::string& program : programs) {

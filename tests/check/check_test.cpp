@@ -45,7 +45,8 @@ TEST_CASE("a search of a window is never a proof") {
 }
 
 TEST_CASE("faulty rules leave every other claim unknown") {
-  const std::string text = "param N in 1.. search 1..3 var x: 0..50 = 0 move up when x < N { x += 1 } claim low: always x <= 50\n";
+  const std::string text =
+      "param N in 1.. search 1..3 var x: 0..50 = 0 move up when x < N { x += 1 } claim low: always x <= 50\n";
   const evidence::SpecResult result = result_of(text);
   CHECK(verdicts(result) == "well_formed:refuted low:unknown");
   CHECK(standing_of(result) == Standing::opposite);
@@ -61,7 +62,8 @@ TEST_CASE("a proof stands only where well_formed is proved") {
       var x: 0..10^30 = 0
       move up when x < N and (N > 9 -> x >= 0) { x += 1 }
       claim low: always x <= 10^30
-      claim low_here for N <= 3: always x <= 10^30)", options);
+      claim low_here for N <= 3: always x <= 10^30)",
+                                                options);
   CHECK(result.claims.at(1).finding.verdict != model::Verdict::proved);
   CHECK(result.claims.at(2).finding.verdict == model::Verdict::proved);
 }
@@ -81,7 +83,8 @@ TEST_CASE("a claim about no game is an error, and one that --set excludes is ski
   CHECK(standing_of(result_of(walk + "init x > 0 claim none: always false")) == Standing::bad_input);
   Options options;
   options.settings = {"N=2"};
-  const evidence::SpecResult result = result_of(walk + "claim odd for N % 2 == 1: always N != 2 claim two: always N == 2", options);
+  const evidence::SpecResult result =
+      result_of(walk + "claim odd for N % 2 == 1: always N != 2 claim two: always N == 2", options);
   CHECK(verdicts(result) == "well_formed:proved odd:skipped two:proved");
   CHECK(standing_of(result) == Standing::met);
 }

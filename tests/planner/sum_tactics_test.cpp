@@ -19,11 +19,14 @@ struct Twins {
 
 std::string filled(std::string text, const std::string& word) {
   const std::pair<std::string, std::string> macros[] = {
-      {"@", word}, {"ROW", "(and (<= 0 i) (< i n))"}, {"SUM", "(sum (i) (and (<= 0 i) (< i n)) (a i))"},
+      {"@", word},
+      {"ROW", "(and (<= 0 i) (< i n))"},
+      {"SUM", "(sum (i) (and (<= 0 i) (< i n)) (a i))"},
       {"PRODUCT", "(product (i) (and (<= 0 i) (< i n)) (a i))"},
       {"XOR", "(xorsum (i) (and (<= 0 i) (< i n)) (a i))"}};
   for (const auto& [name, value] : macros) {
-    for (size_t at = 0; (at = text.find(name, at)) != std::string::npos;) text.replace(at, name.size(), value);
+    for (size_t at = 0; (at = text.find(name, at)) != std::string::npos;)
+      text.replace(at, name.size(), value);
   }
   return text;
 }
@@ -34,7 +37,9 @@ bool proves(const Twins& twins, const std::string& word) {
   const logic::Goal goal = {{}, logic::parse(filled(twins.goal, word))};
   const planner::Search search({}, Deadline());
   const double seconds = word == twins.truth ? 5 : 0.3;
-  return search.by(twins.tactic, arguments, goal, [&](const logic::Goal& left, size_t) { return search.solve(left, seconds); })
+  return search
+      .by(twins.tactic, arguments, goal,
+          [&](const logic::Goal& left, size_t) { return search.solve(left, seconds); })
       .proved();
 }
 

@@ -129,7 +129,8 @@ bool calls_for_comparison(const logic::Goal& goal) {
   const auto count_sums = [](const Terms& formulas) {
     return logic::collect(formulas, [](const Term& t) { return t.is(Op::sum) && reads_state(t); }).size();
   };
-  return count_sums(goal.formulas()) > 1 && !(goal.conclusion.is(Op::less_equal) && count_sums({goal.conclusion}) == 1);
+  return count_sums(goal.formulas()) > 1 &&
+         !(goal.conclusion.is(Op::less_equal) && count_sums({goal.conclusion}) == 1);
 }
 
 // Each recipe gets a quick solver call, and if that settles nothing the arithmetic planner: at once for a
@@ -160,7 +161,8 @@ class Trials {
     if (!has_series(left)) return work_on(chain);
     const Outcome quick = search_.solve(left, quick_seconds);
     if (note(chain.conclude(quick))) return true;
-    const bool has_more_to_say = left.has(Op::bitwise_xor) || left.has(Op::gcd) || left.has(Op::least) || left.has(Op::greatest);
+    const bool has_more_to_say =
+        left.has(Op::bitwise_xor) || left.has(Op::gcd) || left.has(Op::least) || left.has(Op::greatest);
     if (has_more_to_say || (!quick.model && is_nonlinear_outside_folds(left))) return work_on(chain);
     if (!quick.model) postponed_.push_back(chain);
     return false;
@@ -176,7 +178,8 @@ class Trials {
   // A goal that has lost all its folds gains little from a later recipe.
   bool work_on(const Chain& chain) {
     const double share = has_series(chain.goal()) ? 0.5 : 0.8;
-    return note(chain.conclude(search_.limited(share * search_.seconds_left()).prove_arithmetic(chain.goal())));
+    return note(
+        chain.conclude(search_.limited(share * search_.seconds_left()).prove_arithmetic(chain.goal())));
   }
 
   bool note(Outcome latest) {

@@ -24,7 +24,7 @@ Term read_power(Reader& reader) {
 
 // Where b^(e + k) is b^e * b^k for every k >= 0.
 Term is_regular(const Term& base, const Term& exponent) {
-  const Term is_natural = logic::less_equal(logic::integer(0), exponent);
+  Term is_natural = logic::less_equal(logic::integer(0), exponent);
   if (base.sort() == Sort::integer) return is_natural;
   return logic::logical_or({is_natural, logic::not_equal(base, logic::real(0))});
 }

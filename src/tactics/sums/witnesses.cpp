@@ -21,14 +21,16 @@ Terms factored(const Term& sum) {
   Terms shared = polynomial.monomials().begin()->first;
   for (const auto& [monomial, coefficient] : polynomial.monomials()) {
     Terms fewer;
-    std::set_intersection(shared.begin(), shared.end(), monomial.begin(), monomial.end(), std::back_inserter(fewer));
+    std::set_intersection(shared.begin(), shared.end(), monomial.begin(), monomial.end(),
+                          std::back_inserter(fewer));
     shared = fewer;
   }
   if (shared.empty()) return {sum};
   logic::Polynomial rest;
   for (const auto& [monomial, coefficient] : polynomial.monomials()) {
     Terms others;
-    std::set_difference(monomial.begin(), monomial.end(), shared.begin(), shared.end(), std::back_inserter(others));
+    std::set_difference(monomial.begin(), monomial.end(), shared.begin(), shared.end(),
+                        std::back_inserter(others));
     rest.add(others, coefficient);
   }
   shared.push_back(rest.term(sum.sort()));
@@ -47,9 +49,12 @@ Sign sign_of(const Term& term, int depth = 0) {
   if (term.is(Op::conditional)) {
     const Sign a = sign_of(term[1], depth + 1);
     const Sign b = sign_of(term[2], depth + 1);
-    return {logic::conditional(term[0], a.positive, b.positive), logic::conditional(term[0], a.negative, b.negative)};
+    return {logic::conditional(term[0], a.positive, b.positive),
+            logic::conditional(term[0], a.negative, b.negative)};
   }
-  const Terms factors = term.is(Op::multiply) ? term.arguments() : term.is(Op::add) ? factored(term) : Terms{term};
+  const Terms factors = term.is(Op::multiply) ? term.arguments()
+                        : term.is(Op::add)    ? factored(term)
+                                              : Terms{term};
   if (factors.size() == 1) return {is_positive(term), is_negative(term)};
   const auto both = [](const Term& a, const Term& b) { return logic::logical_and({a, b}); };
   Sign sign = {logic::boolean(true), logic::boolean(false)};
