@@ -114,7 +114,7 @@ std::optional<evidence::Trace> trace_of(const model::SpecPtr& spec, const rules:
 }
 
 std::optional<evidence::Finding> replayed_refutation(const evidence::Question& question,
-                                                     evidence::Trace trace, const Deadline& deadline) {
+                                                     const evidence::Trace& trace, const Deadline& deadline) {
   std::vector<evidence::Trace> readings{trace};
   if (const auto visit = earlier_visit(*question.spec, trace)) readings.emplace_back(trace).loops_to = visit;
   if (trace.attempted) {

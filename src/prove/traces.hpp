@@ -15,7 +15,7 @@ std::optional<evidence::Trace> trace_of(const model::SpecPtr& spec, const rules:
 
 // The refutation, if the interpreter agrees that the trace, or the trace up to some state, is one.
 std::optional<evidence::Finding> replayed_refutation(const evidence::Question& question,
-                                                     evidence::Trace trace, const Deadline& deadline);
+                                                     const evidence::Trace& trace, const Deadline& deadline);
 
 // The question narrowed to one instance; none if that would change nothing.
 std::optional<evidence::Question> in_instance(const evidence::Question& question,

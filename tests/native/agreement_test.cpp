@@ -86,7 +86,9 @@ TEST_CASE("worths, distances and Grundy values are those of plain retrograde ana
 
 TEST_CASE("a solution's watches see only positions of the worths asked for") {
   const Game game = load_game("cram");
-  const Solved solved({game, {{.worths = {Worth::lost}}, {.worths = {Worth::drawn}}}}, {}, {});
+  const Solved solved(
+      {game, {{.condition = {}, .worths = {Worth::lost}}, {.condition = {}, .worths = {Worth::drawn}}}}, {},
+      {});
   const Sighting& lost = solved.survey().sightings[0];
   CHECK(lost.states == solved.tally().lost);
   REQUIRE(lost.trace);

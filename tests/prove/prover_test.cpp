@@ -9,8 +9,8 @@ using testing::last_claim;
 
 namespace {
 
-const std::string heap = "param N in 1..\nvar n: 0.. = N\nmove take when n > 0 { n -= 1 }\n";
-const std::string take = "players A, B\nvar n: 0..\nmove take(k in 1..2) when k <= n { n -= k }\n";
+const std::string single_heap = "param N in 1..\nvar n: 0.. = N\nmove take when n > 0 { n -= 1 }\n";
+const std::string take_one_or_two = "players A, B\nvar n: 0..\nmove take(k in 1..2) when k <= n { n -= k }\n";
 
 evidence::Finding proof_of(const std::string& text) { return prove::prove(last_claim(text), {}, {}); }
 evidence::Finding unrolled(const std::string& text) { return prove::unroll(last_claim(text), {}, {}); }
@@ -18,8 +18,9 @@ evidence::Finding unrolled(const std::string& text) { return prove::unroll(last_
 }  // namespace
 
 TEST_CASE("a proof states its scope") {
-  CHECK(proof_of(heap + "claim c for N % 2 == 0: always n <= N").scope == "for all N >= 1 with N % 2 == 0");
-  auto question = last_claim(heap + "claim c: always n < 13");
+  CHECK(proof_of(single_heap + "claim c for N % 2 == 0: always n <= N").scope ==
+        "for all N >= 1 with N % 2 == 0");
+  auto question = last_claim(single_heap + "claim c: always n < 13");
   question.settings = {{0, 2, 12}};
   CHECK(prove::prove(question, {}, {}).scope == "for all N in 2..12");
 }
@@ -33,11 +34,11 @@ TEST_CASE("a proof lists only the lemmas that it needs") {
 }
 
 TEST_CASE("false, a failed hint and a failed induction are three different findings") {
-  const auto wrong = proof_of(heap + "claim c: always n < 100");
+  const auto wrong = proof_of(single_heap + "claim c: always n < 100");
   REQUIRE(wrong.verdict == Verdict::refuted);
   CHECK(wrong.trace->parameters[0].number() >= 100);
 
-  const auto hinted = proof_of(heap + "claim c: terminates by n // 2");
+  const auto hinted = proof_of(single_heap + "claim c: terminates by n // 2");
   CHECK(hinted.verdict == Verdict::unknown);
   CHECK(hinted.notes.at(0).kind == Note::Kind::hint_failed);
 
@@ -50,8 +51,8 @@ TEST_CASE("false, a failed hint and a failed induction are three different findi
 TEST_CASE("a claim is refuted by a proof of its opposite") {
   for (const std::string& text :
        {std::string("var k: int = 0\nmove down { k -= 1 }\nclaim c: terminates by k"),
-        take + "claim l: losing iff n % 3 == 0\nclaim c: A wins from n > 10^12",
-        heap + "claim c: reachable n > N"}) {
+        take_one_or_two + "claim l: losing iff n % 3 == 0\nclaim c: A wins from n > 10^12",
+        single_heap + "claim c: reachable n > N"}) {
     const auto finding = proof_of(text);
     CHECK(finding.verdict == Verdict::refuted);
     CHECK(finding.derivation.has_value());
@@ -59,7 +60,7 @@ TEST_CASE("a claim is refuted by a proof of its opposite") {
 }
 
 TEST_CASE("unrolling finds the parameters and a shortest play") {
-  const auto finding = unrolled(heap + "claim c: never n == 1000 and N > 1002");
+  const auto finding = unrolled(single_heap + "claim c: never n == 1000 and N > 1002");
   REQUIRE(finding.verdict == Verdict::refuted);
   CHECK(finding.trace->parameters[0] == model::Value(1003));
   CHECK(finding.trace->steps.size() == 4);
@@ -69,16 +70,18 @@ TEST_CASE("unrolling finds faults, loops, long plays and beaten strategies") {
   CHECK(unrolled("var n: 0.. = 2\nmove take { n -= 1 }").trace.value().attempted.has_value());
   CHECK(unrolled("var n: int = 0\nmove m { n = (n + 1) % 3 }\nclaim c: terminates").trace.value().loops_to ==
         size_t{0});
-  CHECK(unrolled(heap + "claim c: terminates within 2 moves").trace.value().steps.size() == 4);
-  CHECK(unrolled(take + "strategy s for B { after take(k) play take(k) }\nclaim c: B wins from n == 3 with s")
+  CHECK(unrolled(single_heap + "claim c: terminates within 2 moves").trace.value().steps.size() == 4);
+  CHECK(unrolled(take_one_or_two +
+                 "strategy s for B { after take(k) play take(k) }\nclaim c: B wins from n == 3 with s")
             .verdict == Verdict::refuted);
 }
 
 TEST_CASE("a start is found, or shown not to exist") {
-  const auto found = prove::find_start(last_claim(take + "claim c: A wins from n % 1000 == 999"), {});
+  const auto found =
+      prove::find_start(last_claim(take_one_or_two + "claim c: A wins from n % 1000 == 999"), {});
   REQUIRE(found.verdict == Verdict::proved);
   CHECK(modulo(found.trace->steps[0].state.cells[0].number(), 1000) == 999);
-  CHECK(prove::find_start(last_claim(take + "claim c: A wins from 2 * n == 7"), {}).verdict ==
+  CHECK(prove::find_start(last_claim(take_one_or_two + "claim c: A wins from 2 * n == 7"), {}).verdict ==
         Verdict::refuted);
   CHECK(prove::find_start(last_claim("param N in 0..0\nvar n: 1.. = N"), {}).verdict != Verdict::refuted);
 }
