@@ -63,6 +63,7 @@ void WarningLog::learn_from(const Workshop& workshop, const evidence::Question& 
                                     where_searched(docket), question.claim.name)});
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): try_emplace moves from it
 void WarningLog::add(const model::Spec& spec, Diagnostic warning) {
   const std::lock_guard lock(mutex_);
   const size_t place = warning.span.begin;

@@ -130,8 +130,8 @@ class Fitter {
       const size_t misfit = sweep(pattern, rows, rows.size());
       if (misfit == rows.size()) continue;
       const size_t covered = level_begin[misfit];
-      const int64_t gain =
-          2 * static_cast<int64_t>(covered) - 3 * pattern.cost() - 2 * region.gauge->cost + 12;
+      const int64_t gain = 2 * static_cast<int64_t>(covered) - int64_t{3} * pattern.cost() -
+                           int64_t{2} * region.gauge->cost + 12;
       if (covered == 0 || gain <= best_gain) continue;
       // A line that first goes wrong far from the origin has the wrong slope, and fits only this table.
       if (is_slanted && 3 * sizes_[rows[misfit]] > 2 * reach_) continue;
