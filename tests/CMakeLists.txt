@@ -25,3 +25,7 @@ include(${PROJECT_SOURCE_DIR}/src/package/PagodaSpecs.cmake)
 # The timeout is generous so that no verdict depends on the machine's load.
 pagoda_add_spec_tests(specs OPTIONS --timeout 120)
 pagoda_add_spec_tests(../specs PROOFS ../proofs PREFIX verify/ OPTIONS --timeout 120)
+file(GLOB releases CONFIGURE_DEPENDS released/*)
+foreach(release IN LISTS releases)
+  pagoda_add_spec_tests(${release} PROOFS ${release} OPTIONS --timeout 120)
+endforeach()

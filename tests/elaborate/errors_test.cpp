@@ -167,6 +167,7 @@ TEST_CASE("input past a limit is refused, and the limit named") {
   check_error(rules + "const K = 10^9 var a[0..K-1, 0..K-1]: bool", "limit of 1048576 cells");
   CHECK(error_of(claim + "2^2^2^2^2 > 1^10^30 + (2^2000)^2") == "no error");
   check_error(rules + repeated(";", 500'001), "limit of 500000 words");
+  // NOLINTNEXTLINE(bugprone-string-constructor): the length is the point
   check_error(rules + std::string(9'000'000, ' '), "limit of 8388608 bytes");
   check_error(rules + "move m(p in placements(\"1000x1000\", (int, int))) {}", "limit of 500000 cells");
   for (const std::string kind : {"def", "const"}) {

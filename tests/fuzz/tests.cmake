@@ -1,5 +1,4 @@
 # tests/fuzz/run links these with libFuzzer. Other builds only compile them.
-find_package(nlohmann_json REQUIRED)
 foreach(reader IN ITEMS spec board certificate)
   if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     add_executable(fuzz_${reader} fuzz/${reader}.cpp)
