@@ -2,6 +2,7 @@
 
 #include "encode/expressions.hpp"
 #include "logic/binder.hpp"
+#include "model/inspect.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::encode {
@@ -35,6 +36,14 @@ std::vector<logic::Sort> sorts_of(const Terms& terms) {
 
 Term zero_of(logic::Sort sort) {
   return sort == logic::Sort::boolean ? logic::boolean(false) : logic::number(0, sort);
+}
+
+bool is_called_at_start(size_t definition, const model::Expr& expr, bool at_start) {
+  bool found = at_start && expr.op == model::Op::call && expr.index == definition;
+  model::for_each_child(expr, [&](const model::ExprPtr& child) {
+    found = found || is_called_at_start(definition, *child, at_start || expr.op == model::Op::start);
+  });
+  return found;
 }
 
 }  // namespace
@@ -86,6 +95,9 @@ Encoded Expressions::call_within_itself(size_t definition, const Values& argumen
 // The def becomes a function of its arguments and of whatever other variables its body reads.
 Encoded Expressions::call_recursive(size_t definition, const Values& arguments, const Frame& frame) {
   const model::Definition& called = spec_->definitions[definition];
+  // The function stands for the def in one state, so it cannot stand for the def's calls in another.
+  if (is_called_at_start(definition, *called.body, false))
+    throw Unsupported("proofs do not cover a def that calls itself inside `start(...)`");
   const std::string stem = prefix_ + "#" + called.name + ".";
   Terms formals;
   for (const auto& argument : called.arguments) {

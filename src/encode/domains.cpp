@@ -48,6 +48,13 @@ std::optional<Values> consecutive(const Term& low, const Term& count, size_t lim
   return values;
 }
 
+// A move may share its name with a bag or a sequence. Its argument `size` must not become the size of that.
+void reserve_sizes(const model::Spec& spec, const std::string& prefix, logic::Names& names) {
+  for (const model::Variable& variable : spec.variables) {
+    if (variable.domain->type.is_collection()) names.fresh_name(prefix + variable.name + ".size");
+  }
+}
+
 }  // namespace
 
 Encoded Expressions::contains(const model::Domain& domain, const Value& value, const Frame& frame) {
@@ -158,6 +165,7 @@ Bindings Expressions::bind(const std::vector<model::Binder>& binders, const Fram
       }
       if (unrolling.limit > 0 && !unrolling.partly) return bind(binders, frame, {}, stem);
       logic::Names names(outer.variables);
+      if (stem) reserve_sizes(*spec_, prefix_, names);
       const Namer namer = [&](logic::Sort sort) {
         return stem ? names.fresh(prefix_ + *stem + binder.name, sort) : fresh(sort);
       };
