@@ -58,7 +58,8 @@ std::map<std::string, Productions> read_grammar(const std::string& text) {
 }
 
 std::string Writer::write(const std::string& name) {
-  remembered_.clear();
+  std::erase_if(remembered_,
+                [&](const auto& each) { return name == "rules" || !each.first.ends_with("_0"); });
   return choose(name, 0);
 }
 

@@ -5,8 +5,10 @@
 #include <cstdio>
 
 #include "check/inputs.hpp"
+#include "differential/budget.hpp"
 #include "differential/edits.hpp"
 #include "differential/generate.hpp"
+#include "differential/prover.hpp"
 #include "differential/trial.hpp"
 #include "elaborate/load.hpp"
 #include "support/deadline.hpp"
@@ -22,8 +24,10 @@ struct Plan {
   std::vector<std::string> families;
   std::vector<std::string> mutated;
   std::vector<std::string> given;
-  std::vector<std::string> stages = {"search", "native", "smt", "verify"};
-  double timeout = 1;
+  std::vector<std::string> stages = {"search", "smt", "verify"};
+  size_t native_every = 50;
+  size_t check_every = 200;
+  double cpu_seconds = 0.2;
   bool print = false;
   bool whole = false;
   std::string grammar = "tests/differential/specs.grammar";
@@ -35,17 +39,21 @@ std::string kind_of(const std::string& disagreement) {
 
 class Run {
  public:
-  explicit Run(const Plan& plan)
-      : plan_(plan),
-        options_{{plan.stages.begin(), plan.stages.end()}, plan.timeout, !plan.mutated.empty()},
-        deadline_(Deadline::after(plan.seconds)) {}
+  explicit Run(const Plan& plan) : plan_(plan), deadline_(Deadline::after(plan.seconds)) {}
 
   int run() {
-    for (const std::string& file : check::spec_files(plan_.given)) attempt(file, elaborate::load_file(file));
+    for (const std::string& file : check::spec_files(plan_.given))
+      attempt(file, elaborate::load_file(file), plan_.seed);
     if (!plan_.mutated.empty()) mutate();
     if (plan_.given.empty() && plan_.mutated.empty()) generate();
     for (const auto& [what, count] : tally_) fmt::print("{:>8}  {}\n", count, what);
-    fmt::print("{:>8}  disagreements\n", failures_);
+    for (const char* event : {"fired", "refused"}) {
+      for (const std::string_view rule : rule_variants()) {
+        if (!tally_.contains(fmt::format("rule {} {}", rule, event)))
+          fmt::print("{:>8}  rule {} {}\n", 0, rule, event);
+      }
+    }
+    fmt::print("{:>8.0f}  CPU seconds\n{:>8}  disagreements\n", cpu_seconds_used(), failures_);
     return failures_ == 0 ? 0 : 1;
   }
 
@@ -59,46 +67,67 @@ class Run {
                      [](const auto& each) { return each.first; });
     for (uint64_t seed = plan_.seed; seed < plan_.seed + plan_.count && !deadline_.expired(); ++seed) {
       const std::string& family = families[seed % families.size()];
-      attempt(fmt::format("--family {} --seed {}", family, seed),
-              elaborate::load_text(generate_spec(grammar.at(family), seed)));
+      const std::string origin = fmt::format("--family {} --seed {}", family, seed);
+      try {
+        attempt(origin, generate_spec(grammar.at(family), seed), seed);
+      } catch (const InputError& error) {
+        fmt::print("# {} does not load: {}\n", origin, error.diagnostics().front().message);
+        ++tally_["drafts that do not load"];
+      }
     }
   }
 
   void mutate() {
     const std::vector<std::string> files = check::spec_files(plan_.mutated);
-    for (uint64_t seed = plan_.seed;
-         tally_["mutants with a false claim"] < plan_.count && !deadline_.expired(); ++seed) {
+    for (uint64_t seed = plan_.seed; seed < plan_.seed + plan_.count && !deadline_.expired(); ++seed) {
       const std::string& file = files[seed % files.size()];
       const model::SpecPtr original = elaborate::load_file(file);
-      const std::vector<Edit> edits = mutations(*original);
-      if (edits.empty()) continue;
-      const Edit& edit = edits[Random(seed).below(edits.size())];
+      // A spec's edits come in one shuffled order, so no two seeds give the same mutant.
+      std::vector<Edit> edits = mutations(*original);
+      Random random(0);
+      for (size_t left = edits.size(); left > 1; --left)
+        std::swap(edits[left - 1], edits[random.below(left)]);
+      if (seed / files.size() >= edits.size()) continue;
+      const Edit& edit = edits[seed / files.size()];
       model::SpecPtr mutant;
       try {
         mutant = elaborate::load_text(edit.applied_to(original->source->text), file);
       } catch (const InputError&) {
         continue;
       }
-      attempt(fmt::format("{} with {}", Span{original->source, edit.begin, edit.end}.location(),
-                          edit.replacement),
-              mutant);
+      attempt(fmt::format("--seed {}: {} with {}", seed,
+                          Span{original->source, edit.begin, edit.end}.location(), edit.replacement),
+              mutant, seed);
     }
   }
 
-  void attempt(const std::string& origin, const model::SpecPtr& spec) {
+  TrialOptions options_for(uint64_t seed) const {
+    TrialOptions options{
+        {plan_.stages.begin(), plan_.stages.end()}, plan_.cpu_seconds, seed, !plan_.mutated.empty()};
+    const auto is_drawn = [&](size_t every) { return every > 0 && Random(~seed).below(every) == 0; };
+    if (is_drawn(plan_.native_every)) options.stages.insert("native");
+    if (is_drawn(plan_.check_every)) options.stages.insert("check");
+    return options;
+  }
+
+  void attempt(const std::string& origin, const model::SpecPtr& spec, uint64_t seed) {
+    const TrialOptions options = options_for(seed);
     if (plan_.print) fmt::print("# {}\n{}\n", origin, spec->source->text);
-    const Report report = run_trial(spec, options_);
+    const Report report = run_trial(spec, options);
     ++tally_["specs"];
-    for (const auto& [what, count] : report.tally) tally_[what] += count;
+    for (const auto& [what, count] : report.tally) {
+      tally_[what] += count;
+      if (plan_.print) fmt::print("# {} {}\n", count, what);
+    }
     if (report.disagreements.empty()) return;
     ++failures_;
     std::string found = report.disagreements[0];
     fmt::print("# {}\n# {}\n", origin, found);
     std::fflush(stdout);
-    const Deadline shrinking = Deadline::after(60 * plan_.timeout);
+    const double enough = cpu_seconds_used() + 50 * plan_.cpu_seconds;
     const auto still_fails = [&](const model::SpecPtr& smaller) {
-      if (plan_.whole || shrinking.expired()) return false;
-      for (const std::string& each : run_trial(smaller, options_).disagreements) {
+      if (plan_.whole || cpu_seconds_used() > enough) return false;
+      for (const std::string& each : run_trial(smaller, options).disagreements) {
         if (kind_of(each) != kind_of(found)) continue;
         found = each;
         return true;
@@ -111,7 +140,6 @@ class Run {
   }
 
   const Plan& plan_;
-  TrialOptions options_;
   Deadline deadline_;
   std::map<std::string, size_t> tally_;
   size_t failures_ = 0;
@@ -126,13 +154,15 @@ int main(int argc, char** argv) try {
   app.add_option("specs", plan.given, "Try these specs instead of generated ones");
   app.add_option("--mutate", plan.mutated, "Try mutants of these specs instead");
   app.add_option("--seed", plan.seed, "The first seed");
-  app.add_option("--count", plan.count, "How many specs, or mutants with a false claim");
+  app.add_option("--count", plan.count, "How many seeds");
   app.add_option("--seconds", plan.seconds, "Stop after this long");
   app.add_option("--family", plan.families, "Only these families of the grammar")->delimiter(',');
-  app.add_option("--stages", plan.stages, "What to run")
+  app.add_option("--stages", plan.stages, "What to run on every spec")
       ->delimiter(',')
-      ->check(CLI::IsMember({"none", "search", "native", "smt", "discover", "verify"}));
-  app.add_option("--timeout", plan.timeout, "Seconds for each claim");
+      ->check(CLI::IsMember({"none", "search", "native", "smt", "check", "verify"}));
+  app.add_option("--native-every", plan.native_every, "Add the stage `native` for one spec in so many");
+  app.add_option("--check-every", plan.check_every, "Add the stage `check` for one spec in so many");
+  app.add_option("--timeout", plan.cpu_seconds, "CPU seconds for each claim in each stage");
   app.add_option("--grammar", plan.grammar, "The grammar of generated specs");
   app.add_flag("--print", plan.print, "Print every spec");
   app.add_flag("--whole", plan.whole, "Do not shrink");

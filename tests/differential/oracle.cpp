@@ -31,11 +31,12 @@ Outline outline(const World& world, const NameOf& name_of) {
 
 class Judge {
  public:
-  Judge(const model::SpecPtr& spec, const model::Claim& claim, const World& world)
+  Judge(const model::SpecPtr& spec, const model::Claim& claim, const World& world, const Deadline& deadline)
       : claim_(claim),
         world_(world),
+        deadline_(deadline),
         reads_(model::reads_of(*spec, claim)),
-        interpreter_(model::instantiate(spec, world.parameters), Deadline::after(1)) {}
+        interpreter_(model::instantiate(spec, world.parameters), deadline) {}
 
   Truth run() {
     switch (claim_.form) {
@@ -95,6 +96,8 @@ class Judge {
         return world_.positions[start].leads_to_open ? Truth::unknown : truth(has_claimed_result(start));
       default:
         return everywhere(start, [&](size_t here) {
+          // A quantity must have a value even where there is no move.
+          if (claim_.form != Form::step) interpreter_.evaluate(*claim_.subject, at(here, start));
           const auto& edges = world_.positions[here].edges;
           return std::all_of(edges.begin(), edges.end(),
                              [&](const World::Edge& edge) { return holds_over(here, edge, start); });
@@ -210,7 +213,7 @@ class Judge {
       if (!each.indices.empty()) return Truth::unknown;
       if (each.to_parameter) parameters[each.target] = interpreter_.evaluate(*each.value);
     }
-    const std::optional<World> other = explore_world(claim_.other, parameters, {0, 2000, 1});
+    const std::optional<World> other = explore_world(claim_.other, parameters, {0, 2000, 1}, deadline_);
     if (!other) return Truth::no;
     if (!world_.complete() || !other->complete() || !claim_.other->impartial ||
         !interpreter_.spec().impartial)
@@ -234,6 +237,7 @@ class Judge {
 
   const model::Claim& claim_;
   const World& world_;
+  const Deadline& deadline_;
   model::Reads reads_;
   model::Interpreter interpreter_;
   std::set<size_t> tested_;
@@ -250,13 +254,14 @@ bool in_scope(const model::SpecPtr& spec, const model::Claim& claim, const World
   }
 }
 
-Truth judge(const model::SpecPtr& spec, const model::Claim& claim, const World& world) {
+Truth judge(const model::SpecPtr& spec, const model::Claim& claim, const World& world,
+            const Deadline& deadline) {
   if (claim.form == Form::well_formed)
     return world.faults ? Truth::no : (world.complete() ? Truth::yes : Truth::unknown);
   if (!in_scope(spec, claim, world)) return Truth::yes;
   if (world.faults || !world.interpreter) return Truth::unknown;
   try {
-    return Judge(spec, claim, world).run();
+    return Judge(spec, claim, world, deadline).run();
   } catch (const model::Fault&) {
     // A search for a witness may stop before it meets the fault, and an opponent may have no need to steer
     // there.
@@ -267,10 +272,11 @@ Truth judge(const model::SpecPtr& spec, const model::Claim& claim, const World& 
   }
 }
 
-Truth judge(const model::SpecPtr& spec, const model::Claim& claim, const Universe& universe) {
+Truth judge(const model::SpecPtr& spec, const model::Claim& claim, const Universe& universe,
+            const Deadline& deadline) {
   Truth result = universe.all_instances ? Truth::yes : Truth::unknown;
   for (auto world = universe.worlds.begin(); world != universe.worlds.end() && result != Truth::no; ++world) {
-    result = std::min(result, judge(spec, claim, *world));
+    result = std::min(result, judge(spec, claim, *world, deadline));
   }
   return result;
 }

@@ -9,7 +9,9 @@ enum class Truth { no, unknown, yes };
 
 bool in_scope(const model::SpecPtr& spec, const model::Claim& claim, const World& world);
 // `spec` has the rules from which the world was made, and perhaps more defs and claims.
-Truth judge(const model::SpecPtr& spec, const model::Claim& claim, const World& world);
-Truth judge(const model::SpecPtr& spec, const model::Claim& claim, const Universe& universe);
+Truth judge(const model::SpecPtr& spec, const model::Claim& claim, const World& world,
+            const Deadline& deadline);
+Truth judge(const model::SpecPtr& spec, const model::Claim& claim, const Universe& universe,
+            const Deadline& deadline);
 
 }  // namespace pagoda::differential

@@ -10,9 +10,10 @@
 namespace pagoda::differential {
 
 struct TrialOptions {
-  std::set<std::string> stages;  // of "search", "native", "smt", "discover" and "verify"
-  double timeout = 1;            // seconds for each claim
-  bool only_false_claims = false;
+  std::set<std::string> stages;  // of "search", "smt", "verify", "native" and "check"
+  double cpu_seconds = 0;        // for each claim in each stage
+  uint64_t seed = 0;             // of the choice of rules and plays
+  bool is_mutant = false;        // then only its first false claim is tried
 };
 
 struct Report {

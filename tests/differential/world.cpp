@@ -10,7 +10,9 @@ namespace {
 bool is_huge(const model::Value& value) {
   if (value.is_collection())
     return value.items().size() > 12 || std::any_of(value.items().begin(), value.items().end(), is_huge);
-  return model::abs(value.number()) > 3000;
+  const model::Number& number = value.number();
+  if (!number.is_small() && number.is_rational() && !number.rational().get_den().fits_slong_p()) return true;
+  return model::abs(number) > 3000;
 }
 
 void expand_all(World& world, const Effort& effort) {
@@ -64,13 +66,13 @@ void mark_what_leads_to_open(World& world) {
 }
 
 void add_instances(const model::SpecPtr& spec, model::Values chosen, const Effort& effort,
-                   Universe& universe) {
+                   const Deadline& deadline, Universe& universe) {
   if (universe.worlds.size() >= effort.instances) {
     universe.all_instances = false;
     return;
   }
   if (chosen.size() == spec->parameters.size()) {
-    if (std::optional<World> world = explore_world(spec, chosen, effort))
+    if (std::optional<World> world = explore_world(spec, chosen, effort, deadline))
       universe.worlds.push_back(std::move(*world));
     return;
   }
@@ -81,7 +83,7 @@ void add_instances(const model::SpecPtr& spec, model::Values chosen, const Effor
     chosen.emplace_back();
     for (size_t i = 0; i < sample.extent.size() && universe.worlds.size() <= effort.instances; ++i) {
       chosen.back() = sample.extent.at(i);
-      add_instances(spec, chosen, effort, universe);
+      add_instances(spec, chosen, effort, deadline, universe);
     }
   } catch (const std::runtime_error&) {
     universe.all_instances = false;
@@ -109,13 +111,13 @@ std::vector<size_t> World::reachable_from(const std::vector<size_t>& sources) co
 }
 
 std::optional<World> explore_world(const model::SpecPtr& spec, const model::Values& parameters,
-                                   const Effort& effort) {
+                                   const Effort& effort, const Deadline& deadline) {
   World world;
   world.parameters = parameters;
   try {
     const model::InstancePtr instance = model::instantiate(spec, parameters);
     if (!instance) return std::nullopt;
-    world.interpreter = std::make_unique<model::Interpreter>(instance, Deadline::after(2));
+    world.interpreter = std::make_unique<model::Interpreter>(instance, deadline);
     expand_all(world, effort);
   } catch (const model::Fault&) {
     world.faults = true;
@@ -126,10 +128,24 @@ std::optional<World> explore_world(const model::SpecPtr& spec, const model::Valu
   return world;
 }
 
-Universe explore_universe(const model::SpecPtr& spec, const Effort& effort) {
+Universe explore_universe(const model::SpecPtr& spec, const Effort& effort, const Deadline& deadline) {
   Universe universe;
-  add_instances(spec, {}, effort, universe);
+  add_instances(spec, {}, effort, deadline, universe);
   return universe;
+}
+
+std::optional<evidence::Trace> random_play(const Universe& universe, Random& random) {
+  if (universe.worlds.empty()) return std::nullopt;
+  const World& world = universe.worlds[random.below(universe.worlds.size())];
+  if (world.faults || world.starts == 0) return std::nullopt;
+  const World::Position* here = &world.positions[random.below(world.starts)];
+  evidence::Trace trace{world.parameters, {{std::nullopt, here->state}}};
+  for (size_t left = random.below(3); left > 0 && !here->edges.empty(); --left) {
+    const World::Edge& edge = here->edges[random.below(here->edges.size())];
+    here = &world.positions[edge.target];
+    trace.steps.push_back({edge.action, here->state});
+  }
+  return trace;
 }
 
 }  // namespace pagoda::differential

@@ -3,6 +3,8 @@
 #include <memory>
 #include <optional>
 
+#include "differential/grammar.hpp"
+#include "evidence/trace.hpp"
 #include "model/interpreter.hpp"
 
 namespace pagoda::differential {
@@ -40,12 +42,15 @@ struct Effort {
 
 // None if the parameters are not those of an instance.
 std::optional<World> explore_world(const model::SpecPtr& spec, const model::Values& parameters,
-                                   const Effort& effort);
+                                   const Effort& effort, const Deadline& deadline);
 
 struct Universe {
   std::vector<World> worlds;
   bool all_instances = true;
 };
-Universe explore_universe(const model::SpecPtr& spec, const Effort& effort);
+Universe explore_universe(const model::SpecPtr& spec, const Effort& effort, const Deadline& deadline);
+
+// A play of a few moves, in a world that does not fault.
+std::optional<evidence::Trace> random_play(const Universe& universe, Random& random);
 
 }  // namespace pagoda::differential
