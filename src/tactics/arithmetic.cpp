@@ -128,6 +128,15 @@ Goals hide_opaque(const Goal& goal, const Arguments& /*arguments*/) {
   return {goal.map([&](const Term& formula) { return abstraction.hide_opaque(formula); })};
 }
 
+// Their true meaning is one interpretation of the functions, so a goal that holds for all holds for it.
+Goals hide_nonlinear(const Goal& goal, const Arguments& /*arguments*/) {
+  logic::Abstraction abstraction(goal.formulas());
+  const auto hide = [&](const Term& term) {
+    return logic::is_nonlinear(term) ? abstraction.hide(term, {term.op()}) : term;
+  };
+  return {goal.map([&](const Term& formula) { return logic::rewrite(formula, hide); })};
+}
+
 Term linearised(const Term& term, logic::Abstraction& abstraction) {
   return abstraction.hide(logic::expand(term), {Op::multiply, Op::bitwise_xor, Op::algebraic});
 }

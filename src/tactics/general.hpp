@@ -46,6 +46,7 @@ Goals expand_products(const logic::Goal& goal, const Arguments& arguments);
 Goals lift_conditionals(const logic::Goal& goal, const Arguments& arguments);
 Goals name_quotients(const logic::Goal& goal, const Arguments& arguments);
 Goals hide_opaque(const logic::Goal& goal, const Arguments& arguments);
+Goals hide_nonlinear(const logic::Goal& goal, const Arguments& arguments);
 Goals linearise(const logic::Goal& goal, const Arguments& arguments);
 // An equivalent formula whose comparisons have no conditional, if that takes at most `limit` of them.
 std::optional<logic::Term> lifted(const logic::Term& comparison, size_t limit);

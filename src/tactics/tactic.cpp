@@ -10,18 +10,20 @@ namespace {
 const std::vector<Tactic>& registry() {
   static const std::vector<Tactic> tactics = [] {
     std::vector<Tactic> all = sums::all();
-    all.insert(
-        all.end(),
-        {
-            {"keep", 1, keep_labels},         {"drop", 1, drop_hypotheses},   {"split", 1, split_conclusion},
-            {"cases", 1, split_cases},        {"values", 1, split_values},    {"residues", 1, split_residues},
-            {"have", 1, have_lemma},          {"induction", 1, induct},       {"simplify", 1, simplify},
-            {"instantiate", 1, instantiate},  {"witness", 1, give_witness},   {"instances", 1, add_instances},
-            {"ground", 1, drop_quantifiers},  {"unroll", 1, unroll_binders},  {"paths", 1, encode_paths},
-            {"extrema", 1, describe_extrema}, {"expand", 1, expand_products}, {"lift", 1, lift_conditionals},
-            {"quotients", 1, name_quotients}, {"opaque", 1, hide_opaque},     {"linearise", 1, linearise},
-            {"facts", 1, add_facts},          {"binary", 1, decide_binary},
-        });
+    all.insert(all.end(), {
+                              {"keep", 1, keep_labels},         {"drop", 1, drop_hypotheses},
+                              {"split", 1, split_conclusion},   {"cases", 1, split_cases},
+                              {"values", 1, split_values},      {"residues", 1, split_residues},
+                              {"have", 1, have_lemma},          {"induction", 1, induct},
+                              {"simplify", 1, simplify},        {"instantiate", 1, instantiate},
+                              {"witness", 1, give_witness},     {"instances", 1, add_instances},
+                              {"ground", 1, drop_quantifiers},  {"unroll", 1, unroll_binders},
+                              {"paths", 1, encode_paths},       {"extrema", 1, describe_extrema},
+                              {"expand", 1, expand_products},   {"lift", 1, lift_conditionals},
+                              {"quotients", 1, name_quotients}, {"opaque", 1, hide_opaque},
+                              {"linearise", 1, linearise},      {"facts", 1, add_facts},
+                              {"binary", 1, decide_binary},     {"generalise", 1, hide_nonlinear},
+                          });
     return all;
   }();
   return tactics;

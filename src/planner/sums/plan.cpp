@@ -159,6 +159,7 @@ class Trials {
     const logic::Goal& left = chain.goal();
     if (!add_once(tried_, left)) return false;
     if (!has_series(left)) return work_on(chain);
+    if (try_without_products(chain)) return true;
     const Outcome quick = search_.solve(left, quick_seconds);
     if (note(chain.conclude(quick))) return true;
     const bool has_more_to_say =
@@ -169,6 +170,14 @@ class Trials {
   } catch (const Unsupported& failure) {
     if (outcome_.reason.empty()) outcome_.reason = failure.what();
     return false;
+  }
+
+  // A board's area, or the row of a numbered cell, is mostly just a number to an argument about sums.
+  bool try_without_products(Chain chain) {
+    if (!chain.goal().has(Op::application) || !is_nonlinear_outside_folds(chain.goal())) return false;
+    if (!chain.apply("generalise")) return false;
+    const Outcome outcome = search_.solve(chain.goal(), 2 * quick_seconds);
+    return outcome.proved() && note(chain.conclude(outcome));
   }
 
   static bool has_series(const logic::Goal& goal) {
