@@ -25,6 +25,8 @@ constexpr double kPreferredWaitSeconds = 0.4;
 constexpr double kPatientWaitSeconds = 2;
 // Time spent on bettering a claim that is checked and expects no more.
 constexpr double kBetteringSeconds = 2;
+// A play that is too long to unroll in this time is likelier to be found with a discovered monovariant.
+constexpr double kUnrollingBeforePruningSeconds = 2;
 // Guessing has no natural end, so it has one even with no timeout.
 constexpr double kGuessingSecondsWithNoTimeout = 120;
 
@@ -177,8 +179,7 @@ class Race {
     return record(or_unknown([&] { return prove::prove(question_, options, deadline); }), true);
   }
 
-  bool attempt_unrolling(double share) {
-    const Deadline deadline = guessing_share_of(proof_.deadline, share);
+  bool attempt_unrolling(const Deadline& deadline) {
     return record(or_unknown([&] { return prove::unroll(question_, options_.prove, deadline); }), false);
   }
 
@@ -207,12 +208,15 @@ class Race {
     if (ambition_ == Ambition::lemma) return;
     await(proof_.deadline.within(kPreferredWaitSeconds), [&] { return search_.warmed_up; });
     await(proof_.deadline, [&] { return !is_decided(search_.finding); });
-    if (proof_.deadline.expired() || (expects_play() && attempt_unrolling(0.3))) return;
+    Deadline first_unrolling = guessing_share_of(proof_.deadline, 0.3);
+    if (options_.discover && question_.claim.form == model::Form::reachable)
+      first_unrolling = first_unrolling.within(kUnrollingBeforePruningSeconds);
+    if (proof_.deadline.expired() || (expects_play() && attempt_unrolling(first_unrolling))) return;
     if (attempt_discovery(0.6) ||
         (!proves_first && attempt_proof(Effort::full, share_of(proof_.deadline, 0.7)))) {
       return;
     }
-    attempt_unrolling(expects_play() ? 1 : 0.3);
+    attempt_unrolling(guessing_share_of(proof_.deadline, expects_play() ? 1 : 0.3));
   }
 
   // How long after the start the lanes may still run, given what is known now.

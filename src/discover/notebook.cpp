@@ -51,6 +51,8 @@ std::string Notebook::resolve(Trial& trial, const Phrase& phrase) const {
   if (phrase.helper.empty()) return phrase.text;
   if (const auto known = helpers_.find(phrase.helper); known != helpers_.end())
     return replaced(phrase.text, "$", known->second);
+  if (const auto known = trial.helpers.find(phrase.helper); known != trial.helpers.end())
+    return replaced(phrase.text, "$", known->second);
   const char* stem = phrase.helper.starts_with("strategy")   ? "mirror"
                      : phrase.helper.starts_with("const $:") ? "w"
                                                              : "Weight";
@@ -90,7 +92,8 @@ Notebook::Trial Notebook::trial_of(const Draft& draft, const Advice& advice) con
       advice.strategy.empty() ? model::Claim{} : elaborate::extend(trial.spec, text)->claims.back();
   if (const std::string hints = hints_text(trial, bare, advice); !hints.empty()) text += " " + hints;
   trial.spec = elaborate::extend(trial.spec, text);
-  trial.entries.push_back({name, draft.statement.picture + advice.measure.picture + text});
+  const std::string picture = resolve(trial, {draft.statement.picture, draft.statement.helper});
+  trial.entries.push_back({name, picture + advice.measure.picture + text});
   return trial;
 }
 

@@ -8,6 +8,8 @@
 #include "discover/games/positions.hpp"
 #include "discover/games/symmetry.hpp"
 #include "discover/guess/monovariants.hpp"
+#include "model/describe.hpp"
+#include "model/inspect.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -17,6 +19,23 @@ using model::Form;
 constexpr size_t most_invariants = 8;
 constexpr size_t most_conditions = 6;
 constexpr size_t most_failures = 6;
+constexpr size_t most_variants = 4;
+
+// For each parameter of few values, a condition for each value.
+std::vector<Texts> variants_of(const Samples& samples) {
+  const model::Spec& spec = *samples.spec();
+  std::vector<Texts> all;
+  for (size_t i = 0; i < spec.parameters.size(); ++i) {
+    const model::Parameter& parameter = spec.parameters[i];
+    std::set<model::Value> values;
+    for (const World& world : samples.worlds()) values.insert(world.rules->instance().parameters[i]);
+    if (!model::is_finite(*parameter.domain) || values.size() < 2 || values.size() > most_variants) continue;
+    Texts& variants = all.emplace_back();
+    for (const model::Value& value : values)
+      variants.push_back(parameter.name + " == " + model::exact_text(spec, parameter.domain->type, value));
+  }
+  return all;
+}
 
 class Surveyor {
  public:
@@ -94,7 +113,13 @@ class Surveyor {
       if (entry.guess.kind != Guess::Kind::always || entry.guess.is_loose ||
           entry.status != Pool::Status::open)
         continue;
-      if (!says_something(entry) || !pool.is_solid(index)) continue;
+      if (!says_something(entry)) continue;
+      // Numbers that pass amounts to each other are multiples only together.
+      if (entry.guess.name == "multiple" && !pool.is_solid(index) && inquiry_.secure({index})) {
+        notebook_.keep_latest();
+        ++found;
+      }
+      if (entry.status != Pool::Status::open || !pool.is_solid(index)) continue;
       if (notebook_.is_implied({entry.guess.name, {entry.guess.statement()}})) continue;
       ++(record(index) ? found : failures);
     }
@@ -110,7 +135,20 @@ class Surveyor {
 
   void list_outcomes() {
     const bool has_mirror = list_mirrors();
-    if (!has_mirror && show_losing_positions(inquiry_)) notebook_.keep_latest();
+    if (has_mirror) return;
+    if (show_losing_positions(inquiry_)) return notebook_.keep_latest();
+    // A parameter with few values may choose between games that have little in common.
+    for (const Texts& variants : variants_of(inquiry_.samples())) {
+      const auto is_solved = [&](const std::string& variant) { return list_positions(variant); };
+      if (std::count_if(variants.begin(), variants.end(), is_solved) > 0) return;
+    }
+  }
+
+  bool list_positions(const std::string& restriction) {
+    Inquiry inquiry(notebook_, notebook_.question(Draft{"variant", {"always true"}, restriction}));
+    if (inquiry.is_barren() || !show_losing_positions(inquiry)) return false;
+    notebook_.keep_latest();
+    return true;
   }
 
   // For all instances, or else for each class of the parameters' parities.

@@ -44,7 +44,9 @@ class ExprPrinter {
   std::string print(const model::Domain& domain) {
     for (const model::NamedDomain& type : spec_.types) {
       const model::Domain& named = *type.domain;
-      if (domain.low && named.low == domain.low && named.high == domain.high) return type.name;
+      const bool is_side_of_box = type.name.ends_with('.');
+      if (!is_side_of_box && domain.low && named.low == domain.low && named.high == domain.high)
+        return type.name;
     }
     switch (domain.kind) {
       case model::Domain::Kind::range:
@@ -70,6 +72,14 @@ class ExprPrinter {
     const std::string head = expr.primed ? name + "'" : name;
     return {expr.operands.empty() ? head : head + brackets[0] + list(expr.operands) + brackets[1],
             Binding::atom};
+  }
+
+  // A shape is a table, with a hidden type for each of its sides.
+  Rendered constant(const model::Expr& expr) {
+    const std::string& name = spec_.constants[expr.index].name;
+    const auto is_side = [&](const model::NamedDomain& type) { return type.name == name + "."; };
+    if (std::none_of(spec_.types.begin(), spec_.types.end(), is_side)) return applied(name, expr, "[]");
+    return {fmt::format("({}) in {}", list(expr.operands), name), Binding::relation};
   }
 
   Rendered infix(const model::Expr& expr, std::string_view sign, Binding binding) {
@@ -126,7 +136,7 @@ class ExprPrinter {
         return {std::move(text), plain ? Binding::atom : Binding::product};
       }
       case Op::parameter: return {spec_.parameters[expr.index].name, Binding::atom};
-      case Op::constant: return applied(spec_.constants[expr.index].name, expr, "[]");
+      case Op::constant: return constant(expr);
       case Op::variable: return applied(spec_.variables[expr.index].name, expr, "[]");
       case Op::local: return {locals_[expr.index], Binding::atom};
       case Op::call: return applied(spec_.definitions[expr.index].name, expr);

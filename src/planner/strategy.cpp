@@ -6,6 +6,7 @@
 #include "planner/cases.hpp"
 #include "planner/sums/plan.hpp"
 #include "tactics/general.hpp"
+#include "tactics/periodic.hpp"
 
 namespace pagoda::planner {
 namespace {
@@ -17,6 +18,7 @@ using logic::Term;
 constexpr size_t few_cases = 32;
 constexpr size_t many_cases = 20000;
 constexpr size_t most_split_conjuncts = 128;
+constexpr size_t few_remainders = 8;
 constexpr int most_condition_splits = 5;
 constexpr int deepest_strategy = 40;
 
@@ -113,9 +115,23 @@ class Attempts {
 
   bool ask_solver() {
     if (nonlinear_) return false;
+    // A solver's proof is preferred, since another solver can confirm it; but many remainders defeat it.
+    const bool is_hard = logic::collect(goal_.formulas(), Op::modulo).size() > few_remainders;
+    if (is_hard && cover_by_periods()) return true;
     if (note(search_.solve(goal_, quantified_ ? 0.1 : std::max(0.4, search_.seconds_left() / 10))))
       return true;
+    if (!is_hard && goal_.has(Op::modulo) && cover_by_periods()) return true;
     hopeless_ = outcome_.model && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd);
+    return false;
+  }
+
+  bool cover_by_periods() try {
+    const Term denial = logic::logical_and(goal_.denial());
+    if (!tactics::is_periodic(denial)) return false;
+    std::optional<logic::Model> model = tactics::periodic_model(denial);
+    if (!model) return note(search_.by("periodic", {}, goal_));
+    return note({.status = Outcome::Status::countermodel, .model = std::move(model), .reason = "it fails"});
+  } catch (const Unsupported&) {
     return false;
   }
 

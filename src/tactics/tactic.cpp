@@ -2,6 +2,7 @@
 
 #include "logic/text.hpp"
 #include "tactics/general.hpp"
+#include "tactics/periodic.hpp"
 #include "tactics/sums/sums.hpp"
 
 namespace pagoda::tactics {
@@ -23,6 +24,7 @@ const std::vector<Tactic>& registry() {
                               {"quotients", 1, name_quotients}, {"opaque", 1, hide_opaque},
                               {"linearise", 1, linearise},      {"facts", 1, add_facts},
                               {"binary", 1, decide_binary},     {"generalise", 1, hide_nonlinear},
+                              {"periodic", 1, decide_periodic},
                           });
     return all;
   }();

@@ -39,6 +39,20 @@ TEST_CASE("two coordinates give differences and pairs of residues") {
         "a % 2 == 0 and b % 2 == 0");
 }
 
+TEST_CASE("a plane falls into sectors, with a seam between them") {
+  const auto rule = [](int64_t a, int64_t b) {
+    if (3 * b < 2 * a) return b % 2 == 0;
+    return 3 * b - 2 * a < 3 || a % 3 == 0;
+  };
+  const auto formula = fitted(64, 64, rule);
+  REQUIRE(formula);
+  INFO(*formula);
+  CHECK(mentions(*formula, "then b % 2 == 0 else"));
+  CHECK(mentions(*formula, "3 * b <= 2 * a + 2"));
+  CHECK(mentions(*formula, "else a % 3 == 0"));
+  CHECK_FALSE(fitted(64, 64, [](int64_t a, int64_t b) { return (a * a * 7919 + b * b * b) % 1009 < 500; }));
+}
+
 TEST_CASE("noise has no formula") {
   CHECK_FALSE(fitted(120, 1, [](int64_t a, int64_t) { return (a * a * a * 7919 + 13) % 1009 < 500; }));
 }

@@ -74,6 +74,8 @@ TEST_CASE("no tactic on arithmetic proves a nearly true goal") {
   must_not_prove({"(= (sum (i) (< i n) (f i)) (sum (i) (< i n) (g i)))"}, "opaque");
   must_not_prove({"(= (// a b) (% a b))"}, "generalise");
   must_not_prove({"(= (* a b) (* a c))"}, "generalise");
+  must_not_prove({"(= (% a 7) 3)", "(= (% b 11) 5)", "(!= (- (* 5 a) (* 3 b)) 1001)"}, "periodic");
+  must_not_prove({"(< a -40)", "(= (// a 3) (// (+ a 1) 3))"}, "periodic");
   must_not_prove({"(= (* a b) (xor a b))"}, "linearise");
   must_not_prove({"(< (* x:real (root 1 -2 0 1)) 1.4142135)", "(!= x:real 0.9999999)"}, "linearise");
   must_not_prove({"(= (* a a) (* 4 b b))", "(= b 0)"}, "facts", {"(irrational a b 4)"});

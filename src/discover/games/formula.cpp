@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "discover/games/patterns.hpp"
+#include "discover/games/sectors.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -14,6 +15,8 @@ using Rows = std::vector<size_t>;
 
 constexpr size_t most_regions = 24;
 constexpr size_t most_exceptions = 120;
+constexpr size_t most_plane_exceptions = 1000;
+constexpr size_t most_rows_for_regions = 1000;
 
 // side * gauge < bound
 struct Region {
@@ -67,11 +70,14 @@ class Fitter {
 
   std::optional<std::string> run() {
     if (const auto whole = cover(rows_)) return written({*whole});
-    if (const auto cases = decision_list(rows_, 2)) return written(*cases);
+    const bool has_sectors = is_plane(table_);
+    const bool may_branch = !has_sectors || rows_.size() <= most_rows_for_regions;
+    if (const auto cases = may_branch ? decision_list(rows_, 2) : std::nullopt) return written(*cases);
     for (const int64_t corner : {reach_ / 8 + 1, reach_ / 3}) {
       const auto whole = cover(beyond(corner));
       if (auto text = whole ? written({*whole}) : std::nullopt) return text;
     }
+    if (has_sectors) return by_sectors();
     for (const int64_t corner : {int64_t{0}, reach_ / 7, reach_ / 3}) {
       const auto cases = decision_list(beyond(corner), most_regions);
       if (auto text = cases ? written(*cases) : std::nullopt) return text;
@@ -80,6 +86,16 @@ class Fitter {
   }
 
  private:
+  std::optional<std::string> by_sectors() const {
+    const std::optional<Approximation> sectors = fit_sectors(table_, deadline_);
+    if (!sectors) return std::nullopt;
+    // Far exceptions are a sign that they go on for ever.
+    for (const size_t row : beyond(2 * reach_ / 3)) {
+      if (sectors->truth[row] != table_.truth[row]) return std::nullopt;
+    }
+    return with_exceptions(*sectors, most_plane_exceptions);
+  }
+
   Rows beyond(int64_t corner) const {
     Rows rows;
     std::copy_if(rows_.begin(), rows_.end(), std::back_inserter(rows),
@@ -203,20 +219,26 @@ class Fitter {
     return joined(cases, " or ");
   }
 
-  // With the rows that the cases get wrong as exceptions.
   std::optional<std::string> written(const std::vector<Case>& cases) const {
+    if (5 * (cases.size() - 1) > rows_.size()) return std::nullopt;
+    Approximation approximation{text_of(cases), {}};
+    for (size_t row = 0; row < rows_.size(); ++row) {
+      const Case& own = *std::find_if(cases.begin(), cases.end(),
+                                      [&](const Case& one) { return one.region.contains(row); });
+      approximation.truth.push_back(own.truth[own.pattern->class_of(row)] == 1);
+    }
+    return with_exceptions(approximation, std::min(most_exceptions, rows_.size() / 5 + 1 - cases.size()));
+  }
+
+  std::optional<std::string> with_exceptions(const Approximation& approximation, size_t most) const {
     Rows missing;
     Rows surplus;
     for (const size_t row : rows_) {
-      const Case& own = *std::find_if(cases.begin(), cases.end(),
-                                      [&](const Case& one) { return one.region.contains(row); });
-      if ((own.truth[own.pattern->class_of(row)] == 1) != table_.truth[row])
+      if (approximation.truth[row] != table_.truth[row])
         (table_.truth[row] ? missing : surplus).push_back(row);
     }
-    const size_t exceptions = missing.size() + surplus.size();
-    if (exceptions > most_exceptions || 5 * (exceptions + cases.size() - 1) > rows_.size())
-      return std::nullopt;
-    std::string text = text_of(cases);
+    if (missing.size() + surplus.size() > most) return std::nullopt;
+    std::string text = approximation.text;
     if (!surplus.empty())
       text =
           fmt::format("{}not ({})", text == "true" ? "" : operand_of_and(text) + " and ", listing(surplus));

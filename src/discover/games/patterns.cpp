@@ -11,6 +11,8 @@ namespace {
 
 constexpr int64_t largest_lattice = 100;
 
+}  // namespace
+
 std::string residue_test(const std::string& term, int64_t modulus, const std::vector<int64_t>& residues) {
   const std::string rest = fmt::format("{} % {}", bracketed(term), modulus);
   const auto count = static_cast<int64_t>(residues.size());
@@ -25,17 +27,28 @@ std::string residue_test(const std::string& term, int64_t modulus, const std::ve
   return membership(rest, residues);
 }
 
-}  // namespace
+Pattern Pattern::lattice(const Coordinate& first, const Coordinate& second, int64_t modulus, int64_t shift,
+                         int64_t rows) {
+  Pattern pattern;
+  pattern.kind_ = Kind::lattice;
+  pattern.cost_ = static_cast<int>(modulus * rows) + (shift == 0 ? 4 : 6);
+  pattern.modulus_ = modulus;
+  pattern.pivot_ = shift;
+  pattern.rows_ = rows;
+  pattern.first_ = first.values.data();
+  pattern.second_ = second.values.data();
+  pattern.names_ = {first.name, second.name};
+  return pattern;
+}
 
 std::vector<Pattern> Pattern::all_of(const Table& table, const std::vector<Gauge>& gauges) {
   std::vector<Pattern> patterns(1);
-  const auto add = [&](Kind kind, int cost, int64_t modulus, int64_t pivot) -> Pattern& {
+  const auto add = [&](Kind kind, int cost, int64_t modulus, int64_t pivot) {
     Pattern& pattern = patterns.emplace_back();
     pattern.kind_ = kind;
     pattern.cost_ = cost;
     pattern.modulus_ = modulus;
     pattern.pivot_ = pivot;
-    return pattern;
   };
   for (const Gauge& gauge : gauges) {
     const size_t begin = patterns.size();
@@ -61,12 +74,7 @@ std::vector<Pattern> Pattern::all_of(const Table& table, const std::vector<Gauge
   for (int64_t rows = 1; axes.size() == 2 && rows <= largest; ++rows) {
     for (int64_t modulus = 2; modulus * rows <= largest; ++modulus) {
       for (int64_t shift = rows == 1 ? 1 : 0; shift < modulus; ++shift) {
-        Pattern& pattern =
-            add(Kind::lattice, static_cast<int>(modulus * rows) + (shift == 0 ? 4 : 6), modulus, shift);
-        pattern.rows_ = rows;
-        pattern.first_ = axes[0]->values.data();
-        pattern.second_ = axes[1]->values.data();
-        pattern.names_ = {axes[0]->name, axes[1]->name};
+        patterns.push_back(lattice(*axes[0], *axes[1], modulus, shift, rows));
       }
     }
   }

@@ -10,6 +10,9 @@ class Pattern {
  public:
   // The simplest first. They point into the gauges and the table.
   static std::vector<Pattern> all_of(const Table& table, const std::vector<Gauge>& gauges);
+  // On the lattice spanned by (modulus, 0) and (shift, rows), in two coordinates that are never negative.
+  static Pattern lattice(const Coordinate& first, const Coordinate& second, int64_t modulus, int64_t shift,
+                         int64_t rows);
 
   int cost() const { return cost_; }
   size_t class_count() const { return static_cast<size_t>(modulus_ * rows_); }
@@ -36,12 +39,14 @@ class Pattern {
   int cost_ = 0;
   const Gauge* gauge_ = nullptr;
   const int64_t* first_ = nullptr;
-  // A lattice is spanned by (modulus, 0) and (pivot, rows), in two coordinates that are never negative.
   const int64_t* second_ = nullptr;
   Texts names_;
   int64_t modulus_ = 1;
   int64_t pivot_ = 0;
   int64_t rows_ = 1;
 };
+
+// The term's remainder is one of the residues, which ascend.
+std::string residue_test(const std::string& term, int64_t modulus, const std::vector<int64_t>& residues);
 
 }  // namespace pagoda::discover

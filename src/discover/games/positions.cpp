@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "discover/games/frames.hpp"
 #include "discover/guess/terms.hpp"
 #include "discover/sampling/probe.hpp"
 #include "search/solved_game.hpp"
@@ -53,7 +54,7 @@ class PositionSolver {
 
  private:
   int64_t side_for(size_t heaps) const {
-    constexpr int64_t sides[][table_sizes] = {{120, 600, 3000}, {20, 64, 120}, {8, 14, 20},
+    constexpr int64_t sides[][table_sizes] = {{120, 600, 3000}, {20, 64, 200}, {8, 14, 20},
                                               {5, 8, 9},        {4, 5, 6},     {3, 4, 4}};
     const int64_t side = sides[std::clamp<size_t>(heaps, 1, std::size(sides)) - 1][size_];
     return worlds_.size() > 1 ? std::max<int64_t>(3, heaps <= 1 ? side / 2 : side * 3 / 5) : side;
@@ -228,7 +229,7 @@ std::optional<Table> losing_positions(Samples& samples, const Texts& spoken_of, 
   add_coordinates(table, samples, solver.points(),
                   merged(merged(scalar_terms(spec), spoken_of), by_totals ? heap_summaries(spec) : Texts{}),
                   Coordinate::Kind::label);
-  return table;
+  return in_simplest_frame(std::move(table));
 }
 
 Table reaching_instances(const Samples& samples, const model::Expr& goal, bool truth) {

@@ -13,6 +13,7 @@ namespace {
 
 constexpr int largest_cost = 400;
 constexpr size_t most_components = 6;
+constexpr size_t most_barred_terms = 3;
 
 // How far each scalar is from the top of its domain, and each comparison in the rules from turning.
 Texts distance_terms(const Samples& samples, const Mentions& mentions) {
@@ -44,6 +45,32 @@ Texts size_terms(const Samples& samples) {
     }
   }
   return terms;
+}
+
+// A small fraction of a term saves a little by fitting the samples closely, so such terms are barred in turn.
+std::optional<Integers> cheapest_whole_weights(const std::vector<Inequality>& inequalities, Rationals costs,
+                                               const Deadline& deadline) {
+  std::optional<Integers> best;
+  mpq_class least = largest_cost;
+  for (size_t round = 0; round <= most_barred_terms; ++round) {
+    const std::optional<Rationals> solution = cheapest_solution(inequalities, costs, least, deadline);
+    if (!solution) break;
+    Integers weights = clear_denominators(*solution);
+    mpq_class cost = 0;
+    std::optional<size_t> slightest;
+    for (size_t i = 0; i < weights.size(); ++i) {
+      cost += costs[i] * abs(weights[i]);
+      if ((*solution)[i].get_den() != 1 && (!slightest || abs(weights[i]) < abs(weights[*slightest])))
+        slightest = i;
+    }
+    if (cost <= least) {
+      best = std::move(weights);
+      least = cost;
+    }
+    if (!slightest) break;
+    costs[*slightest] = largest_cost * largest_cost;
+  }
+  return best;
 }
 
 class MeasureSearch {
@@ -105,13 +132,7 @@ class MeasureSearch {
       if (std::optional<Row> row = quantities_.values(basis, edge.from)) floors.insert(std::move(*row));
     }
     for (const Row& row : floors) inequalities.push_back({rational_part(row), 0});
-    const std::optional<Rationals> solution = cheapest_solution(inequalities, costs, largest_cost, deadline);
-    if (!solution) return std::nullopt;
-    Integers weights = clear_denominators(*solution);
-    mpq_class cost = 0;
-    for (size_t i = 0; i < weights.size(); ++i) cost += costs[i] * abs(weights[i]);
-    if (cost > largest_cost) return std::nullopt;
-    return weights;
+    return cheapest_whole_weights(inequalities, costs, deadline);
   }
 
   // The steps on which the quantity stays level; none if it rises or turns negative on any.

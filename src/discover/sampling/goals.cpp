@@ -7,6 +7,8 @@
 namespace pagoda::discover {
 namespace {
 
+constexpr size_t most_bared_cells = 150;
+
 // How far a state is from giving a condition a truth value: 0 if it does.
 class Shortfall {
  public:
@@ -106,7 +108,38 @@ class GoalSearch {
     }
   }
 
+  // Weights must tell the lightest goals from the start, and chance never draws those: this goal with as
+  // few cells set as can be, and then with each one cell more.
+  void add_barest(model::State goal, std::vector<size_t>& goals) {
+    const auto is_goal_with = [&](size_t cell, bool value) {
+      model::State changed = goal;
+      changed.cells[cell] = model::Value::boolean(value);
+      return changed != goal && shortfall(changed) == 0 ? std::optional(std::move(changed)) : std::nullopt;
+    };
+    const std::vector<size_t> cells = boolean_cells();
+    for (const size_t cell : cells) goal = is_goal_with(cell, false).value_or(goal);
+    for (const size_t cell : cells) {
+      if (auto fuller = is_goal_with(cell, true))
+        goals.push_back(samples_.add_stray(world_, std::move(*fuller)));
+    }
+    if (!cells.empty()) goals.push_back(samples_.add_stray(world_, std::move(goal)));
+  }
+
  private:
+  std::vector<size_t> boolean_cells() const {
+    std::vector<size_t> cells;
+    for (size_t index = 0; index < rules_.spec().variables.size(); ++index) {
+      const model::Variable& variable = rules_.spec().variables[index];
+      const model::VariableLayout& layout = rules_.instance().layout[index];
+      if (variable.indices.empty() || variable.domain->type.kind != model::Type::Kind::boolean ||
+          layout.sparse)
+        continue;
+      for (size_t i = 0; i < layout.count && layout.count <= most_bared_cells; ++i)
+        cells.push_back(layout.offset + i);
+    }
+    return cells;
+  }
+
   double shortfall(const model::State& state) {
     double result = 1e9;
     if (magnitude(state) < int64_t{1} << 40) {
@@ -176,6 +209,9 @@ std::vector<size_t> sample_goals(Samples& samples, const model::Expr& condition,
   if (samples.spec()->variables.empty()) return goals;
   for (const size_t world : played)
     GoalSearch(samples, world, condition, truth).run(3 + 24 / played.size(), goals);
+  if (samples.spec()->parameters.empty() && !goals.empty())
+    GoalSearch(samples, played.front(), condition, truth)
+        .add_barest(samples.point(goals.back()).state, goals);
   return goals;
 }
 

@@ -1,0 +1,336 @@
+#include "discover/games/sectors.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "discover/games/patterns.hpp"
+
+namespace pagoda::discover {
+namespace {
+
+constexpr int64_t least_plane_side = 16;
+constexpr int64_t most_plane_side = 512;
+constexpr size_t rim_overlap = 8;  // of one period's stretch of the rim with the next
+constexpr size_t most_periods = 12;
+constexpr int64_t unbounded_level = std::numeric_limits<int64_t>::max() / 2;
+
+struct Spot {
+  int64_t a = 0;
+  int64_t b = 0;
+  size_t row = 0;
+
+  int64_t size() const { return std::max(a, b); }
+};
+using Spots = std::vector<Spot>;
+
+// A shift that leaves part of the plane as it is.
+struct Period {
+  int64_t a = 0;
+  int64_t b = 0;
+  int64_t steps = std::gcd(a, b);  // from point to point along its line
+  int64_t unit_a = a / steps;
+  int64_t unit_b = b / steps;
+
+  // Numbers the lines in its direction, from the first axis towards the second.
+  int64_t level(const Spot& spot) const { return unit_a * spot.b - unit_b * spot.a; }
+  int64_t place(const Spot& spot) const { return a == 0 ? spot.b : spot.a / unit_a; }
+};
+
+// The levels on which a period holds, near the rim.
+struct Stripe {
+  Period period;
+  int64_t low = -unbounded_level;
+  int64_t high = unbounded_level;
+
+  bool contains(const Spot& spot) const { return low <= period.level(spot) && period.level(spot) <= high; }
+};
+
+struct Sector {
+  Pattern pattern;
+  std::vector<int8_t> truth;
+  Spot middle;
+
+  bool at(const Spot& spot) const { return truth[pattern.class_of(spot.row)] == 1; }
+};
+
+// It is empty if `low` is above `high`; then the sectors meet just below `low`.
+struct Seam : Stripe {
+  std::map<std::pair<int64_t, int64_t>, bool> truth = {};  // by level and place
+
+  std::pair<int64_t, int64_t> class_of(const Spot& spot) const {
+    return {period.level(spot), period.place(spot) % repeat};
+  }
+  bool at(const Spot& spot) const {
+    const auto found = truth.find(class_of(spot));
+    return found != truth.end() && found->second;
+  }
+  int64_t repeat = 1;
+};
+
+std::vector<const Coordinate*> heaps_of(const Table& table) {
+  std::vector<const Coordinate*> heaps;
+  for (const Coordinate& coordinate : table.coordinates) {
+    if (coordinate.kind != Coordinate::Kind::label) heaps.push_back(&coordinate);
+  }
+  return heaps;
+}
+
+int64_t side_of(const Coordinate& heap) {
+  return *std::max_element(heap.values.begin(), heap.values.end()) + 1;
+}
+
+class SectorFitter {
+ public:
+  SectorFitter(const Table& table, const Deadline& deadline)
+      : table_(table),
+        deadline_(deadline),
+        first_(*heaps_of(table)[0]),
+        second_(*heaps_of(table)[1]),
+        side_(std::min(side_of(first_), side_of(second_))),
+        grid_(static_cast<size_t>(side_ * side_), -1) {
+    for (size_t row = 0; row < table.truth.size(); ++row) {
+      const Spot spot{first_.values[row], second_.values[row], row};
+      if (spot.size() >= side_) continue;
+      grid_[static_cast<size_t>(spot.a * side_ + spot.b)] = table.truth[row] ? 1 : 0;
+      if (2 * spot.size() >= side_) outer_.push_back(spot);
+      if (spot.size() == side_ - 1) rim_.push_back(spot);
+    }
+    std::stable_sort(outer_.begin(), outer_.end(),
+                     [](const Spot& x, const Spot& y) { return x.size() > y.size(); });
+    std::sort(rim_.begin(), rim_.end(), [](const Spot& x, const Spot& y) { return x.b - x.a < y.b - y.a; });
+  }
+
+  std::optional<Approximation> run() {
+    if (!cover_rim()) return std::nullopt;
+    for (size_t i = 0; i + 1 < stripes_.size(); ++i) {
+      std::optional<Sector> sector = sector_between(stripes_[i], stripes_[i + 1]);
+      if (!sector) return std::nullopt;
+      sectors_.push_back(std::move(*sector));
+    }
+    for (size_t i = 0; i < stripes_.size(); ++i) seams_.push_back(seam_of(i));
+    // A period may just carry a wide sector on.
+    for (size_t i = seams_.size() - 2; i > 0; --i) {
+      if (seams_[i].low != unbounded_level) continue;
+      seams_.erase(seams_.begin() + static_cast<ptrdiff_t>(i));
+      sectors_.erase(sectors_.begin() + static_cast<ptrdiff_t>(i));
+    }
+    Approximation result{text(), {}};
+    for (size_t row = 0; row < table_.truth.size(); ++row)
+      result.truth.push_back(predict({first_.values[row], second_.values[row], row}));
+    return result;
+  }
+
+ private:
+  // The truth one period nearer the origin; -1 off the table.
+  int before(const Spot& spot, const Period& period) const {
+    const int64_t a = spot.a - period.a;
+    const int64_t b = spot.b - period.b;
+    return a < 0 || b < 0 ? -1 : grid_[static_cast<size_t>(a * side_ + b)];
+  }
+
+  bool is_near_rim(const Spot& spot, int64_t depth) const { return spot.size() >= side_ - depth; }
+  int64_t depth_for(const Period& period) const { return std::max({period.a, period.b, side_ / 5}); }
+
+  // The widest stripe that holds the rim from one place to another.
+  std::optional<Stripe> stripe_of(const Period& period, size_t from, size_t to) const {
+    if (before(rim_[from], period) < 0) return std::nullopt;
+    const int64_t first = period.level(rim_[from]);
+    const int64_t last = period.level(rim_[to]);
+    Stripe stripe{period};
+    for (const Spot& spot : outer_) {
+      if (!is_near_rim(spot, depth_for(period))) break;
+      if (before(spot, period) != (table_.truth[spot.row] ? 0 : 1)) continue;
+      const int64_t level = period.level(spot);
+      if (first <= level && level <= last) return std::nullopt;
+      if (level < first) stripe.low = std::max(stripe.low, level + 1);
+      if (level > last) stripe.high = std::min(stripe.high, level - 1);
+    }
+    return stripe;
+  }
+
+  size_t reach_of(const Stripe& stripe, size_t from) const {
+    while (from < rim_.size() && stripe.contains(rim_[from]) && before(rim_[from], stripe.period) >= 0)
+      ++from;
+    return from;
+  }
+
+  // Only a period in a seam's direction can cross it, so the stripes that cover the rim show every seam.
+  bool cover_rim() {
+    const int64_t longest = side_ / 3;
+    for (size_t covered = 0; covered < rim_.size();) {
+      const size_t from = covered - std::min(covered, rim_overlap);
+      std::optional<Stripe> best;
+      int64_t best_score = 0;
+      for (int64_t a = 0; a <= longest; ++a) {
+        deadline_.enforce();
+        for (int64_t b = a == 0 ? 1 : 0; b <= longest; ++b) {
+          if (!stripes_.empty() && a * stripes_.back().period.b == b * stripes_.back().period.a) continue;
+          const std::optional<Stripe> stripe = stripe_of({a, b}, from, covered);
+          const size_t reach = stripe ? reach_of(*stripe, from) : 0;
+          // A long period has fewer chances to fail, and gets a little further by luck.
+          const int64_t score = 2 * static_cast<int64_t>(reach) + 2 * longest - a - b;
+          if (reach <= covered || score <= best_score) continue;
+          best = stripe;
+          best_score = score;
+        }
+      }
+      if (!best || stripes_.size() == most_periods) return false;
+      stripes_.push_back(*best);
+      covered = reach_of(*best, from);
+    }
+    return stripes_.size() > 1;
+  }
+
+  // The coarsest lattice, with both periods in it, that explains what lies in both stripes.
+  std::optional<Sector> sector_between(const Stripe& one, const Stripe& other) const {
+    Spots spots;
+    std::copy_if(outer_.begin(), outer_.end(), std::back_inserter(spots), [&](const Spot& spot) {
+      return is_near_rim(spot, side_ / 5) && one.contains(spot) && other.contains(spot);
+    });
+    const int64_t area = std::abs(one.period.a * other.period.b - one.period.b * other.period.a);
+    for (int64_t classes = 1; classes <= std::min(area, std::ssize(spots) / 2); ++classes) {
+      for (int64_t rows = 1; rows <= classes && area % classes == 0; ++rows) {
+        for (int64_t shift = 0; shift < classes / rows && classes % rows == 0; ++shift) {
+          const auto holds = [&](const Period& period) {
+            return period.b % rows == 0 && (period.a - period.b / rows * shift) % (classes / rows) == 0;
+          };
+          if (!holds(one.period) || !holds(other.period)) continue;
+          if (auto sector = explained(Pattern::lattice(first_, second_, classes / rows, shift, rows), spots))
+            return sector;
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Sector> explained(const Pattern& pattern, const Spots& spots) const {
+    Sector sector{pattern, std::vector<int8_t>(pattern.class_count(), -1), {}};
+    for (const Spot& spot : spots) {
+      int8_t& known = sector.truth[pattern.class_of(spot.row)];
+      if (known >= 0 && (known == 1) != table_.truth[spot.row]) return std::nullopt;
+      known = table_.truth[spot.row] ? 1 : 0;
+      sector.middle.a += spot.a;
+      sector.middle.b += spot.b;
+    }
+    sector.middle.a /= std::ssize(spots);
+    sector.middle.b /= std::ssize(spots);
+    return sector;
+  }
+
+  // From where the sector before it first fails to where the one after it last does.
+  Seam seam_of(size_t index) const {
+    const Period& period = stripes_[index].period;
+    const Sector* below = index > 0 ? &sectors_[index - 1] : nullptr;
+    const Sector* above = index < sectors_.size() ? &sectors_[index] : nullptr;
+    const Stripe between{period, below != nullptr ? period.level(below->middle) : -unbounded_level,
+                         above != nullptr ? period.level(above->middle) : unbounded_level};
+    Seam seam{{period, below != nullptr ? unbounded_level : -unbounded_level,
+               above != nullptr ? -unbounded_level : unbounded_level}};
+    Spots spots;
+    for (const Spot& spot : outer_) {
+      if (!is_near_rim(spot, depth_for(period)) || !between.contains(spot)) continue;
+      spots.push_back(spot);
+      const bool truth = table_.truth[spot.row];
+      if (below != nullptr && below->at(spot) != truth) seam.low = std::min(seam.low, period.level(spot));
+      if (above != nullptr && above->at(spot) != truth) seam.high = std::max(seam.high, period.level(spot));
+    }
+    std::erase_if(spots, [&](const Spot& spot) { return !seam.contains(spot); });
+    const auto fits = [&](const Spot& spot) {
+      return seam.truth.try_emplace(seam.class_of(spot), table_.truth[spot.row]).first->second ==
+             table_.truth[spot.row];
+    };
+    for (; seam.repeat < period.steps; ++seam.repeat, seam.truth.clear()) {
+      if (period.steps % seam.repeat == 0 && std::all_of(spots.begin(), spots.end(), fits)) return seam;
+    }
+    std::for_each(spots.begin(), spots.end(), fits);
+    return seam;
+  }
+
+  bool predict(const Spot& spot) const {
+    for (const Seam* axis : {&seams_.front(), &seams_.back()}) {
+      if (axis->contains(spot)) return axis->at(spot);
+    }
+    for (size_t i = 1; i + 1 < seams_.size(); ++i) {
+      if (seams_[i].period.level(spot) < seams_[i].low) return sectors_[i - 1].at(spot);
+      if (seams_[i].contains(spot)) return seams_[i].at(spot);
+    }
+    return sectors_.back().at(spot);
+  }
+
+  std::string at_most(const Period& period, int64_t level) const {
+    return comparison({-period.unit_b, period.unit_a, -level}, {first_.name, second_.name, ""}, "<=");
+  }
+
+  std::string seam_text(const Seam& seam) const {
+    const Period& period = seam.period;
+    // With the first coordinate positive, where it counts.
+    const int64_t sign = period.b == 0 ? 1 : -1;
+    const std::string level =
+        combination({-sign * period.unit_b, sign * period.unit_a}, {first_.name, second_.name});
+    const std::string place = period.a == 0        ? second_.name
+                              : period.unit_a == 1 ? first_.name
+                                                   : fmt::format("{} // {}", first_.name, period.unit_a);
+    std::map<int64_t, std::vector<int64_t>> places;
+    for (const auto& [where, truth] : seam.truth) {
+      if (truth) places[sign * where.first].push_back(where.second);
+    }
+    std::map<std::vector<int64_t>, std::vector<int64_t>> levels;
+    for (const auto& [line, residues] : places) levels[residues].push_back(line);
+    Texts cases;
+    for (const auto& [residues, lines] : levels) {
+      const std::string test = residue_test(place, seam.repeat, residues);
+      cases.push_back(membership(level, lines) + (test == "true" ? "" : " and " + test));
+    }
+    return cases.empty() ? "false" : joined(cases, " or ");
+  }
+
+  std::string text() const {
+    std::string result;
+    const auto branch = [&](const std::string& test, const std::string& value) {
+      result += fmt::format("if {} then {} else ", test, value);
+    };
+    if (!seams_.front().truth.empty())
+      branch(fmt::format("{} <= {}", second_.name, seams_.front().high), seam_text(seams_.front()));
+    if (!seams_.back().truth.empty())
+      branch(fmt::format("{} <= {}", first_.name, -seams_.back().low), seam_text(seams_.back()));
+    for (size_t i = 1; i + 1 < seams_.size(); ++i) {
+      const Seam& seam = seams_[i];
+      branch(at_most(seam.period, seam.low - 1), sectors_[i - 1].pattern.text(sectors_[i - 1].truth));
+      if (seam.low <= seam.high) branch(at_most(seam.period, seam.high), seam_text(seam));
+    }
+    return result + sectors_.back().pattern.text(sectors_.back().truth);
+  }
+
+  const Table& table_;
+  const Deadline& deadline_;
+  const Coordinate& first_;
+  const Coordinate& second_;
+  int64_t side_;
+  std::vector<int8_t> grid_;
+  Spots outer_;  // the outer half, from the rim inwards
+  Spots rim_;    // from the first axis to the second
+  std::vector<Stripe> stripes_;
+  std::vector<Sector> sectors_;  // each between two seams
+  std::vector<Seam> seams_;
+};
+
+}  // namespace
+
+bool is_plane(const Table& table) {
+  const std::vector<const Coordinate*> heaps = heaps_of(table);
+  const auto is_axis = [](const Coordinate* heap) {
+    return *std::min_element(heap->values.begin(), heap->values.end()) >= 0 &&
+           side_of(*heap) >= least_plane_side && side_of(*heap) <= most_plane_side;
+  };
+  return heaps.size() == 2 && is_axis(heaps[0]) && is_axis(heaps[1]) &&
+         5 * std::ssize(table.truth) >= 4 * side_of(*heaps[0]) * side_of(*heaps[1]);
+}
+
+std::optional<Approximation> fit_sectors(const Table& table, const Deadline& deadline) {
+  return SectorFitter(table, deadline).run();
+}
+
+}  // namespace pagoda::discover
