@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "native/code/descriptor.hpp"
+#include "support/descriptor.hpp"
 #include "support/files.hpp"
 
 namespace pagoda::native {
@@ -70,7 +70,7 @@ void write_cached(const std::string& key, const std::string& bytes) {
   const std::string draft = fmt::format("{}.{}", entry_name(key), gettid());
   const Descriptor file(
       openat(folder.number(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  if (!file.write_all(sha256_hex(key + bytes) + bytes) ||
+  if (!write_all(file.number(), sha256_hex(key + bytes) + bytes) ||
       renameat(folder.number(), draft.c_str(), folder.number(), entry_name(key).c_str()) != 0) {
     unlinkat(folder.number(), draft.c_str(), 0);
   }

@@ -12,6 +12,7 @@
 #include <set>
 
 #include "native/code/cache.hpp"
+#include "support/descriptor.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -117,10 +118,16 @@ std::shared_ptr<const Library> already_loaded(const std::string& key) {
 
 }  // namespace
 
-// The descriptor stays open because the loader knows a library by its path.
-Library::Library(const std::string& bytes) : file_(memfd_create("pagoda-rules", MFD_CLOEXEC)) {
-  if (file_.write_all(bytes))
-    handle_ = dlopen(fmt::format("/proc/self/fd/{}", file_.number()).c_str(), RTLD_NOW | RTLD_LOCAL);
+Library::Library(const std::string& bytes) {
+  const Descriptor file(memfd_create("pagoda-rules", MFD_CLOEXEC));
+  // The loader knows a library by its path, and descriptors are reused. Under the path of one that is still
+  // loaded it would return that one's code, so the path is spelt anew.
+  std::string path = fmt::format("/proc/self/fd/{}", file.number());
+  while (void* const other = dlopen(path.c_str(), RTLD_NOW | RTLD_NOLOAD)) {
+    dlclose(other);
+    path.insert(0, "/.");
+  }
+  if (write_all(file.number(), bytes)) handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!handle_) throw Unsupported("the compiled rules could not be loaded");
 }
 

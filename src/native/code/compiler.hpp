@@ -3,7 +3,6 @@
 #include <memory>
 #include <string>
 
-#include "native/code/descriptor.hpp"
 #include "support/deadline.hpp"
 
 namespace pagoda::native {
@@ -19,7 +18,6 @@ class Library {
   void* symbol(const char* name) const;  // null if there is none
 
  private:
-  Descriptor file_;
   void* handle_ = nullptr;
 };
 
