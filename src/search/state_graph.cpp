@@ -1,7 +1,6 @@
 #include "search/state_graph.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "search/territory.hpp"
 
@@ -249,10 +248,6 @@ size_t StateGraph::level_of(Node node) const {
 }
 
 Node StateGraph::level_end(size_t level) const { return level_ends_[std::min(level, depth())]; }
-
-uint64_t StateGraph::state_count() const {
-  return std::accumulate(by_depth_.begin(), by_depth_.end(), uint64_t{0});
-}
 
 bool StateGraph::complete() const {
   return all_starts_ && std::all_of(nodes_.begin(), nodes_.end(),

@@ -68,7 +68,6 @@ class StateGraph {
   Node level_end(size_t level) const;  // one past its last node
   // The states at each distance from the starts, and in all. Cut-off states are not counted.
   const std::vector<uint64_t>& by_depth() const { return by_depth_; }
-  uint64_t state_count() const;
   size_t depth() const { return level_ends_.size() - 1; }
 
   Stop stop() const { return stop_; }
