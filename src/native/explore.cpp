@@ -82,22 +82,4 @@ Solved::Detail Solved::detail(const model::State& state, const Deadline& deadlin
   return *detail_in(*parts_->detailed, state, deadline);
 }
 
-void Solved::for_each_position(size_t most,
-                               const std::function<bool(const model::State&, uint64_t)>& visit) const {
-  Search& search = *parts_->search;
-  Context& context = search.context;
-  context.deadline = {};
-  for (size_t depth = 0; depth < search.layers.size() && most > 0; ++depth) {
-    std::vector<LeastStates> least(context.workers.count(), LeastStates(context.words, most));
-    search.engine->scan(search.layers[depth], [&](size_t worker, const uint64_t* states, size_t count) {
-      for (size_t i = 0; i < count; ++i) least[worker].add(states + i * context.words);
-    });
-    for (size_t worker = 1; worker < least.size(); ++worker) least[0].merge(least[worker]);
-    least[0].settle();
-    for (size_t i = 0; i < least[0].size(); ++i, --most) {
-      if (!visit(context.packing.unpack(least[0][i]), depth)) return;
-    }
-  }
-}
-
 }  // namespace pagoda::native

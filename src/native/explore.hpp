@@ -95,9 +95,6 @@ class Solved {
   Worth worth(const model::State& state) const;
   // The first call works out all positions', which takes several times as long as their worths did.
   Detail detail(const model::State& state, const Deadline& deadline);
-  // The first `most` positions by depth, in a fixed order, until `visit` returns false.
-  void for_each_position(size_t most,
-                         const std::function<bool(const model::State&, uint64_t depth)>& visit) const;
 
  private:
   struct Parts;

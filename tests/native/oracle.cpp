@@ -172,13 +172,20 @@ void find_hidden_and_grundy(std::vector<Vertex>& graph) {
   }
 }
 
+std::string describe(const model::Value& value) {
+  if (!value.is_collection()) return value.number().text();
+  std::string text = "[";
+  for (const model::Value& item : value.items()) text += " " + describe(item);
+  return text + "]";
+}
+
 std::string describe(const std::optional<evidence::Trace>& trace) {
   if (!trace) return "none";
   std::string text;
   for (const evidence::Step& step : trace->steps) {
     if (step.action) text += fmt::format(" m{}", step.action->move);
     for (const model::Value& value : step.action ? step.action->arguments : step.state.cells)
-      text += "," + value.number().text();
+      text += "," + describe(value);
   }
   return text;
 }

@@ -177,6 +177,51 @@ TEST_CASE("what does not fit a machine integer is refused, never wrapped") {
         51);
 }
 
+TEST_CASE("a bag gets more slots as it grows, and a sequence is ranked") {
+  const Survey piles = explore_with(request_for(R"(
+    var piles: bag of 1.. = {30}
+    move split(s from piles, a in 1..s // 2) { piles += {a, s - a} }
+  )"),
+                                    "");
+  CHECK(piles.states == 5604);  // the partitions of 30
+  const Survey pancakes = explore_with(benchmark("pancakes", {9}), "");
+  CHECK(pancakes.states == 362'880);
+  CHECK(uses(pancakes, "ranked bitmap of 362880 bits"));
+}
+
+TEST_CASE("a slice or a removal that faults is found, and a loop of conditional stores stays small") {
+  const std::string rules = "var s: seq of 0..3 = [1, 2]; var b: bag of 0..3 = {1, 2}; var n: 0..2 = 0\n";
+  for (const std::string statement : {"s[n..0] = []", "s += n + 2", "b -= n + 1"}) {
+    CAPTURE(statement);
+    const Survey survey =
+        explore_with(request_for(rules + "move m { " + statement + "; n = min(n + 1, 2) }"), "");
+    REQUIRE(survey.fault);
+    CHECK(survey.states == 3);
+  }
+  const Request loop = request_for(R"(
+    var b: bag of 1..40 = {i for i in 1..40}; var t: 0..40 = 0
+    move m(x from b) when size(b) > 38 { t = 0; for y in b { if y > 2 * t { t = (t + y) % 41 } } }
+  )");
+  CHECK(explore_with(loop, "").states == 1 + 40 + 780);
+}
+
+TEST_CASE("a constant sequence is a domain whatever its order and repeats") {
+  const Request request = request_for(R"(
+    const Stops = [4, 1, 2, 1]; var at: 1..4 = 1
+    move go(to in 1..4) when to in Stops and path(u, v in Stops: v == 2 * u; at, to) { at = to }
+  )");
+  CHECK(explore_with(request, "").by_depth == std::vector<uint64_t>{1, 2});
+}
+
+TEST_CASE("bags and sequences that have no packed form are refused") {
+  for (const std::string rules : {"var b: bag of real = {1}", "var s: seq of seq of bool = []",
+                                  "var s: seq of int = [i for i in 1..129]",
+                                  "var s: seq of bool = [true for i in 1..65]; move m { s += s }"}) {
+    CAPTURE(rules);
+    CHECK_THROWS_AS(explore_with(request_for(rules), ""), Unsupported);
+  }
+}
+
 TEST_CASE("an unknown optimisation is named") { CHECK_THROWS_AS(Tuning::without("blocks,warp"), InputError); }
 
 }  // namespace pagoda::native

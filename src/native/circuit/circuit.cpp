@@ -86,12 +86,23 @@ void Circuit::measure(Node& node) const {
              static_cast<uint64_t>(node.numbers[0] * node.numbers[0]));
       node.locals |= nodes_[node.operands[1]].locals | nodes_[node.operands[2]].locals;
       break;
+    case Kind::joined:
+    case Kind::without: node.cost = capped_sum(node.cost, static_cast<uint64_t>(node.numbers[0])); break;
+    case Kind::gathered:
+      rebind(node.operands[3], uint64_t{1} << node.value, static_cast<uint64_t>(node.numbers[0]));
+      node.locals = nodes_[node.operands[0]].locals | nodes_[node.operands[1]].locals |
+                    ((nodes_[node.operands[2]].locals | nodes_[node.operands[3]].locals) &
+                     ~(uint64_t{1} << node.value));
+      break;
+    // A list is made once, however many of its items are read.
+    case Kind::item: node.cost = capped_sum(nodes_[node.operands[1]].cost, 2); break;
     default: break;
   }
 }
 
 Id Circuit::intern(Node node) {
-  if (node.kind != Kind::constant && node.range.single()) return constant(node.range.low);
+  if (node.kind != Kind::constant && node.kind < Kind::list && node.range.single())
+    return constant(node.range.low);
   const size_t hash = hash_node(node);
   for (auto [at, end] = by_hash_.equal_range(hash); at != end; ++at) {
     if (same_node(nodes_[at->second], node)) return at->second;
@@ -190,6 +201,14 @@ Id Circuit::rebuild(Id id, std::vector<Id> operands) {
       return fold(static_cast<Reduction>(node.numbers[0]), number, operands[0], operands[1], operands[2]);
     case Kind::path: return path(number, node.numbers[0], operands[0], operands[1], operands[2]);
     case Kind::call: return call(static_cast<Id>(node.value), std::move(operands));
+    case Kind::length: return length(operands[0]);
+    case Kind::item: return item_or(operands[0], operands[1], node.numbers[0]);
+    case Kind::list: return list(std::move(operands));
+    case Kind::joined: return joined(std::move(operands), number == 1);
+    case Kind::without: return without(operands[0], operands[1]);
+    case Kind::slice: return slice(operands[0], operands[1], operands[2]);
+    case Kind::either: return choose(operands[0], operands[1], operands[2]);
+    case Kind::gathered: return gathered(number, operands[0], operands[1], operands[2], operands[3]);
     default: return binary(node.kind, operands[0], operands[1]);
   }
 }

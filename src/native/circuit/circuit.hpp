@@ -45,6 +45,17 @@ enum class Kind : uint8_t {
   fold,  // Reduction numbers[0] of operand 2, as local `value` goes from operand 0 to operand 1
   path,  // from 1 to 2 among numbers[0] places, by hops 0 from local `value` to local `value` + 1
   call,  // the node `value`, on a state and then its arguments
+
+  length,  // of a list, as counted at run time
+  item,    // of list 0 at place 1, or numbers[0] if it has no such place
+
+  // Lists. A list's range holds each of its items, and numbers[0] is the most that it can have.
+  list,      // its operands
+  joined,    // its operands one after another, and sorted if `value` is 1
+  without,   // sorted list 0 less sorted list 1; longer than their difference unless 0 holds all of 1
+  slice,     // list 0 from place 1 up to place 2
+  either,    // if 0 then 1 else 2
+  gathered,  // list 3 wherever 2 holds, joined as local `value` goes from operand 0 to operand 1
 };
 
 enum class Reduction : uint8_t { any, sum, exclusive_or, inclusive_or, minimum, maximum };
@@ -114,6 +125,21 @@ class Circuit {
   Id path(size_t level, int64_t places, Id hop, Id source, Id target);
   Id call(Id body, std::vector<Id> operands);
 
+  // Where a place or a slice is outside its list, or `without` takes what is not there, the rules fault.
+  // The nodes, and what `size` says of them, then stay within their ranges but mean nothing.
+  bool is_list(Id id) const { return nodes_[id].kind >= Kind::list; }
+  bool has_lists() const { return !sizes_.empty(); }
+  Id list(std::vector<Id> items);
+  Id joined(std::vector<Id> parts, bool sorted);
+  Id without(Id whole, Id part);
+  Id slice(Id whole, Id from, Id to);
+  Id gathered(size_t level, Id low, Id high, Id wanted, Id part);
+  Id size(Id list) const { return sizes_.at(list); }  // from its parts' sizes, so that they can cancel
+  int64_t most_items(Id list) const;
+  Id length(Id list);
+  Id item(Id list, Id place);
+  Id item_or(Id list, Id place, int64_t otherwise);  // any place will do
+
   // A node like `id` on other operands. A call keeps its body, and a load its range.
   Id rebuild(Id id, std::vector<Id> operands);
   // Visits each node below the roots once, the bodies of calls too.
@@ -123,9 +149,12 @@ class Circuit {
   Id intern(Node node);
   void measure(Node& node) const;
   bool merge_bounds(std::vector<Id>& operands);
+  Id either(Id condition, Id then, Id otherwise);
+  Id add_list(Node node, std::optional<Id> size);
 
   std::deque<Node> nodes_;
   std::unordered_multimap<size_t, Id> by_hash_;
+  std::unordered_map<Id, Id> sizes_;  // of the lists
   std::map<std::vector<int64_t>, size_t> table_numbers_;
   std::vector<const std::vector<int64_t>*> tables_;
 };

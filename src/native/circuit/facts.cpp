@@ -143,6 +143,11 @@ Range Facts::refine(Id id, int depth) {
     if (excluded.contains(result.high)) result.high = excluded.low - 1;
   }
   if (depth <= 0 || result.size() <= 1 || --effort_left_ < 0) return result;
+  if (node.kind == Kind::list || node.kind == Kind::joined) {
+    Range items;
+    for (const Id part : node.operands) items = items.join(refine(part, depth));
+    return result.meet(items);
+  }
   if (depth > 1) result = result.meet(refine_by_facts(id, depth));
   if (node.kind == Kind::linear) return result.meet(refine_form(circuit_.form(id), depth - 1));
   if (node.kind == Kind::choose) return result.meet(refine_choice(node, depth));

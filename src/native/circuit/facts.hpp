@@ -14,7 +14,7 @@ class Facts {
   void forget(size_t mark) { known_.resize(mark); }
   void assume(Id condition);
 
-  Range range(Id id);  // may be empty
+  Range range(Id id);  // may be empty; of a list, it holds the items
   // A condition that equals this one wherever the facts hold.
   Id simplify(Id condition);
 

@@ -129,6 +129,7 @@ Id Circuit::choose(Id condition, Id then, Id otherwise) {
   then = settled(then, 1);
   otherwise = settled(otherwise, 2);
   if (then == otherwise) return then;
+  if (is_list(then)) return either(condition, then, otherwise);
   const Range result = range(then).join(range(otherwise));
   if (result == Range{0, 1}) {
     if (then == yes) return any({condition, otherwise});

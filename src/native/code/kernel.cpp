@@ -26,7 +26,7 @@ void require_brief(const Program& program) {
     const Node& node = circuit[id];
     uint64_t own = node.kind == Kind::call ? trips[static_cast<Id>(node.value)] : 1;
     for (const Id operand : node.operands) own = std::max(own, trips[operand]);
-    if (node.kind == Kind::fold)
+    if (node.kind == Kind::fold || node.kind == Kind::gathered)
       own = capped_product(
           own,
           counted(Range{circuit.range(node.operands[0]).low, circuit.range(node.operands[1]).high}.size()));
@@ -38,18 +38,13 @@ void require_brief(const Program& program) {
 
 class KernelWriter {
  public:
-  KernelWriter(Program& program, const Packing& packing, KernelUse use)
-      : program_(program),
-        circuit_(program.circuit),
-        packing_(packing),
-        use_(use),
-        writer_(program, packing) {}
+  KernelWriter(Program& program, const Packing& packing)
+      : program_(program), circuit_(program.circuit), packing_(packing), writer_(program, packing) {}
 
   std::string write(const std::optional<Strides>& strides) {
     for (size_t probe = 0; probe < program_.probes.size(); ++probe) write_probe(probe);
     write_expand();
-    if (use_ == KernelUse::stepping) write_evaluate();
-    if (use_ == KernelUse::search) write_inspect();
+    write_inspect();
     write_sift();
     writer_.open("i outcome(const S*s0)");
     writer_.line("return {};", writer_.value(program_.ending.outcome));
@@ -78,14 +73,25 @@ class KernelWriter {
   }
 
   bool follows(size_t probe, size_t move) const {
-    return use_ == KernelUse::search && program_.probes[probe].after &&
-           program_.probes[probe].after->move == move;
+    return program_.probes[probe].after && program_.probes[probe].after->move == move;
   }
   bool is_followed(size_t move) const {
     for (size_t probe = 0; probe < program_.probes.size(); ++probe) {
       if (follows(probe, move)) return true;
     }
     return false;
+  }
+
+  void lift_out_of_loops(const Rule& rule, size_t first) {
+    std::vector<Id> within;
+    uint64_t counters = 0;
+    for (size_t at = first; at < rule.steps.size(); ++at) {
+      const Step& step = rule.steps[at];
+      if (step.action == Step::Action::loop) counters |= uint64_t{1} << step.mark;
+      within.insert(within.end(), {step.node, step.low, step.high});
+    }
+    for (const Write& write : rule.writes) within.push_back(write.value);
+    writer_.lift_lists(within, counters);
   }
 
   // Writes the steps from `first` on, and then `commit`. With `last_test`, the final tests go to that
@@ -96,8 +102,10 @@ class KernelWriter {
     const Step& step = rule.steps[first];
     size_t next = first + 1;
     if (step.action == Step::Action::loop) {
+      lift_out_of_loops(rule, first);
       writer_.open_loop(step.mark, step.low, step.high);
     } else if (step.action == Step::Action::signal) {
+      writer_.lift_lists({step.node}, 0);  // a list that is checked is then used
       if (signals) writer_.line("if({})mark|={};", writer_.value(step.node), step.mark);
       writer_.open(signals && step.mark != open_mark ? "else" : "");
     } else {
@@ -146,21 +154,17 @@ class KernelWriter {
 
   void write_move(size_t move) {
     std::vector<Masks> masked;
-    const auto flush = [&] {
-      write_masked(std::exchange(masked, {}), use_ == KernelUse::stepping, program_, packing_, writer_);
-    };
     writer_.line("before=o;");
     for (const Rule& rule : program_.rules) {
       if (rule.move != move) continue;
       if (auto masks = program_.tuning.masks && !is_followed(move) ? masks_of(rule, program_, packing_)
                                                                    : std::nullopt) {
         masked.push_back(std::move(*masks));
-        continue;
+      } else {
+        write_rule(rule);
       }
-      if (use_ == KernelUse::stepping) flush();
-      write_rule(rule);
     }
-    flush();
+    write_masked(std::move(masked), program_, packing_, writer_);
     writer_.line("played[{}]|=(u)(o!=before)<<{};", move / 64, move % 64);
   }
 
@@ -178,7 +182,7 @@ class KernelWriter {
     writer_.line("mark={};", writer_.value(ending.stuck_trouble));
     writer_.close();
     writer_.close();
-    for (size_t probe = 0; use_ == KernelUse::search && probe < program_.probes.size(); ++probe) {
+    for (size_t probe = 0; probe < program_.probes.size(); ++probe) {
       if (!program_.probes[probe].on_moves || program_.probes[probe].after) continue;
       writer_.line("for(S*t=first;t!=o;t++)");
       write_marking(probe, "s0,t");
@@ -197,13 +201,6 @@ class KernelWriter {
       if (!program_.probes[probe].on_moves) write_marking(probe, "states+n,states+n");
     }
     writer_.line("marks[n]=mark;all|=mark;}}return all;}}");
-  }
-
-  void write_evaluate() {
-    writer_.line("i evaluate(u probe,const S*s0,const S*s1){{switch(probe){{");
-    for (size_t probe = 0; probe < program_.probes.size(); ++probe)
-      writer_.line("case {0}:return p{0}(s0,s1);", probe);
-    writer_.line("}}return TROUBLE;}}");
   }
 
   void write_sift() {
@@ -259,19 +256,18 @@ class KernelWriter {
   Program& program_;
   Circuit& circuit_;
   const Packing& packing_;
-  KernelUse use_;
   Writer writer_;
 };
 
 }  // namespace
 
-Kernel::Kernel(Program& program, const Packing& packing, KernelUse use, const std::optional<Strides>& strides,
+Kernel::Kernel(Program& program, const Packing& packing, const std::optional<Strides>& strides,
                const Deadline& deadline)
     : report_words(program.interpreter.spec().moves.size() / 64 + 2) {
   if (capped_product(program.most_moves, packing.words()) > most_next_words)
     throw Unsupported("a state may have too many moves to compile");
   require_brief(program);
-  library = compile(KernelWriter(program, packing, use).write(strides), program.tuning.cache, deadline);
+  library = compile(KernelWriter(program, packing).write(strides), program.tuning.cache, deadline);
   const auto find = [&]<typename Function>(Function*& function, const char* name) {
     function = reinterpret_cast<Function*>(library->symbol(name));
   };
@@ -279,9 +275,8 @@ Kernel::Kernel(Program& program, const Packing& packing, KernelUse use, const st
   find(inspect, "inspect");
   find(sift, "sift");
   find(outcome, "outcome");
-  find(evaluate, "evaluate");
   find(judge, "judge");
-  if (!expand || !sift || !outcome || (!inspect && !evaluate))
+  if (!expand || !sift || !outcome || !inspect)
     throw Unsupported("the C compiler made a library that lacks its functions");
 }
 

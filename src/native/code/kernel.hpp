@@ -7,13 +7,8 @@ namespace pagoda::native {
 
 // The marks of a probe. There is room for `most_watched` of them.
 inline constexpr size_t most_watched = 30;
-inline uint64_t match_mark(size_t probe) { return uint64_t{8} << 2 * probe; }
-inline uint64_t fault_mark(size_t probe) { return uint64_t{16} << 2 * probe; }
-
-enum class KernelUse {
-  search,    // probes are conditions, reported as marks; moves come in any order
-  stepping,  // probes are evaluated on request; moves come in the interpreter's order
-};
+inline uint64_t match_mark(size_t probe) { return uint64_t{16} << 2 * probe; }
+inline uint64_t fault_mark(size_t probe) { return uint64_t{32} << 2 * probe; }
 
 // A labelling of states by their place in an array: the sum of each cell's value times its stride, plus
 // `offset`.
@@ -25,7 +20,7 @@ struct Strides {
 
 // One program's compiled code. States lie one after another.
 struct Kernel {
-  Kernel(Program& program, const Packing& packing, KernelUse use, const std::optional<Strides>& strides,
+  Kernel(Program& program, const Packing& packing, const std::optional<Strides>& strides,
          const Deadline& deadline);
 
   // Expands states until there is no more, or more than `room` next states are in `next`. `ends` gets how
@@ -38,8 +33,6 @@ struct Kernel {
   // Moves the cut-off states to `cut_off`, and returns how many states are left.
   uint64_t (*sift)(uint64_t* states, uint64_t count, uint64_t* cut_off) = nullptr;
   int64_t (*outcome)(const uint64_t* state) = nullptr;  // a model::Outcome, for a state with no move
-  int64_t (*evaluate)(uint64_t probe, const uint64_t* now,
-                      const uint64_t* next) = nullptr;  // -saturation for trouble
   // A bit for each label among the next states. Null unless strides were given and suit the rules.
   uint64_t (*judge)(const uint64_t* state, const uint8_t* labels) = nullptr;
 

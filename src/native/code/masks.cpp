@@ -130,13 +130,11 @@ std::optional<Masks> masks_of(const Rule& rule, const Program& program, const Pa
   return masks;
 }
 
-void write_masked(std::vector<Masks> rules, bool ordered, const Program& program, const Packing& packing,
-                  Writer& writer) {
+void write_masked(std::vector<Masks> rules, const Program& program, const Packing& packing, Writer& writer) {
   const Field turn = program.cells.turn() ? packing[*program.cells.turn()] : Field{};
   std::map<Family, uint64_t> families;
   for (const Masks& rule : rules) {
-    if (const auto member = ordered ? std::nullopt : family_of(rule, turn))
-      families[member->first] |= uint64_t{1} << member->second;
+    if (const auto member = family_of(rule, turn)) families[member->first] |= uint64_t{1} << member->second;
   }
   std::erase_if(families, [](const auto& family) { return std::popcount(family.second) < least_family; });
   for (const auto& [family, shifts] : families) write_family(family, shifts, writer);

@@ -16,9 +16,8 @@ using Masks = std::vector<WordMasks>;
 
 std::optional<Masks> masks_of(const Rule& rule, const Program& program, const Packing& packing);
 
-// Code that appends each rule's next state at `o`, where it applies to `s0`. Unless `ordered`, rules that
-// are shifts of one another are tested all at once.
-void write_masked(std::vector<Masks> rules, bool ordered, const Program& program, const Packing& packing,
-                  Writer& writer);
+// Code that appends each rule's next state at `o`, where it applies to `s0`. Rules that are shifts of one
+// another are tested all at once.
+void write_masked(std::vector<Masks> rules, const Program& program, const Packing& packing, Writer& writer);
 
 }  // namespace pagoda::native

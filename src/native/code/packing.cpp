@@ -66,8 +66,9 @@ model::State Packing::unpack(const uint64_t* packed) const {
   for (size_t index = 0; index < fields_.size(); ++index) {
     const Cell& cell = cells_[index];
     const int64_t value = fields_[index].get(packed);
+    if (cell.role == Cell::Role::slot) continue;
     if (cell.position) {
-      state.cells[*cell.position] = value;
+      state.cells[*cell.position] = cell.role == Cell::Role::size ? collection(index, packed) : value;
     } else if (index == cells_.turn()) {
       state.turn = static_cast<size_t>(value);
     } else if (value != cell.initial) {
@@ -75,6 +76,13 @@ model::State Packing::unpack(const uint64_t* packed) const {
     }
   }
   return state;
+}
+
+model::Value Packing::collection(size_t size_cell, const uint64_t* packed) const {
+  const size_t first = cells_.first_slot(size_cell);
+  model::Values items(static_cast<size_t>(fields_[size_cell].get(packed)));
+  for (size_t slot = 0; slot < items.size(); ++slot) items[slot] = fields_[first + slot].get(packed);
+  return model::Value::sequence(std::move(items));
 }
 
 void for_each_start(const Program& program, const Packing& packing,

@@ -32,6 +32,7 @@ class Packing {
   // Throws Unsupported for a state that the program cannot reach.
   void pack(const model::State& state, uint64_t* packed) const;
   model::State unpack(const uint64_t* packed) const;
+  model::Value collection(size_t size_cell, const uint64_t* packed) const;  // the bag or sequence
 
  private:
   const Cells& cells_;

@@ -3,6 +3,10 @@ typedef __UINT64_TYPE__ u;
 typedef struct {
   u w[WORDS];
 } S;
+typedef struct {
+  const i* at;
+  i size;
+} L;
 
 #define LIMIT ((i)1 << 61)
 #define TROUBLE (-LIMIT)
@@ -34,4 +38,39 @@ static inline i gcd(i a, i b) {
     b = rest;
   }
   return a < 0 ? -a : a;
+}
+
+static inline i item(L list, i place, i otherwise) {
+  return (u)place < (u)list.size ? list.at[place] : otherwise;
+}
+
+static inline L slice(L list, i from, i to) {
+  return from < 0 || to < from || to > list.size ? (L){list.at, 0} : (L){list.at + from, to - from};
+}
+
+/* These three write at most `room` items to `to`, and return how many it then has. */
+static inline i append(i* to, i size, i room, L list) {
+  for (i k = 0; k < list.size && size < room; k++) to[size++] = list.at[k];
+  return size;
+}
+
+static inline i insert(i* to, i size, i room, L list) {
+  for (i k = 0; k < list.size && size < room; k++) {
+    const i added = list.at[k];
+    i place = size++;
+    for (; place > 0 && to[place - 1] > added; place--) to[place] = to[place - 1];
+    to[place] = added;
+  }
+  return size;
+}
+
+static inline i without(i* to, i room, L whole, L part) {
+  i size = 0;
+  for (i k = 0, taken = 0; k < whole.size && k < room; k++) {
+    const i gone = taken < part.size && part.at[taken] == whole.at[k];
+    to[size] = whole.at[k];
+    size += !gone;
+    taken += gone;
+  }
+  return size;
 }

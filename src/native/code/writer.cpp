@@ -17,16 +17,16 @@ constexpr uint64_t eager_cost = 14;
 constexpr uint64_t dear_cost = 200;
 constexpr int least_counted_bits = 4;
 
-std::string literal(int64_t value) {
-  return value < 0 ? fmt::format("((i){})", value) : fmt::format("(i){}", value);
-}
-
 void join_to(std::string& text, std::string_view separator, const std::string& part) {
   if (!text.empty()) text += separator;
   text += part;
 }
 
 }  // namespace
+
+std::string Writer::literal(int64_t value) {
+  return value < 0 ? fmt::format("((i){})", value) : fmt::format("(i){}", value);
+}
 
 void Writer::append(const std::string& text) {
   text_.append(text).push_back('\n');
@@ -112,7 +112,12 @@ std::string Writer::compute(const Node& node) {
     case Kind::fold: return fold(node);
     case Kind::path: return path(node);
     case Kind::call: return call(node);
-    default: return binary(node);
+    case Kind::length: return define(value(node.operands[0]) + ".size");
+    case Kind::item: {
+      const std::string items = value(node.operands[0]);
+      return define(fmt::format("item({},{},{})", items, value(node.operands[1]), literal(node.numbers[0])));
+    }
+    default: return node.kind >= Kind::list ? list(node) : binary(node);
   }
 }
 
@@ -271,6 +276,7 @@ std::string Writer::conjunction(const std::vector<Id>& conditions) {
   };
   std::string name = define(take_some(eager));
   if (done == rest.size()) return name;
+  lift_shared(rest);
   open(fmt::format("while({})", name));
   while (done < rest.size()) line("if(!({}={}))break;", name, take_some(""));
   append("break;");
@@ -287,6 +293,7 @@ std::string Writer::choose(const Node& node) {
     const std::string then = value(node.operands[1]);
     return define(fmt::format("{}?{}:{}", condition, then, value(node.operands[2])));
   }
+  lift_shared(node.operands);
   std::string name = define("0");
   for (const size_t branch : {size_t{1}, size_t{2}}) {
     open(branch == 1 ? fmt::format("if({})", condition) : "else");
@@ -342,6 +349,7 @@ std::string Writer::fold(const Node& node) {
                           : reduction == Reduction::maximum ? node.range.low
                                                             : 0;
   std::string name = define(literal(neutral));
+  lift_lists({node.operands[2]}, uint64_t{1} << node.value);
   open_loop(static_cast<size_t>(node.value), node.operands[0], node.operands[1],
             reduction == Reduction::any ? "&&!" + name : "");
   const std::string term = value(node.operands[2]);
@@ -361,6 +369,7 @@ std::string Writer::path(const Node& node) {
   const std::string source = value(node.operands[1]);
   const std::string target = define(value(node.operands[2]));
   std::string name = define(fmt::format("{}=={}", source, target));
+  lift_lists({node.operands[0]}, uint64_t{3} << node.value);
   const std::string queue = fresh_name();
   line("short {0}[{1}];for(i j=0;j<{1};j++){0}[j]=j;{0}[{2}]=0;{0}[0]={2};", queue, node.numbers[0], source);
   open(

@@ -9,7 +9,7 @@
 namespace pagoda::native {
 
 // Writes circuits as C. Every name in the text is made here: nothing from the spec but numbers gets in.
-// In it, `i` and `u` are 64-bit ints, and `S` is a packed state, with words `w`.
+// In it, `i` and `u` are 64-bit ints, `S` is a packed state, with words `w`, and `L` is a list.
 class Writer {
  public:
   Writer(const Program& program, const Packing& packing)
@@ -30,6 +30,9 @@ class Writer {
   std::string conjunction(const std::vector<Id>& conditions);
   // Statements that store into the `S*` named `target`, which holds a copy of `s0`.
   void store(const std::string& target, const std::vector<Write>& writes);
+
+  // Makes the lists within these nodes that read none of the `counters`, so that a loop need not.
+  void lift_lists(const std::vector<Id>& roots, uint64_t counters);
 
   std::string fresh_name() { return fmt::format("v{}", names_++); }
   std::string constant_array(const std::vector<uint64_t>& words);
@@ -57,6 +60,20 @@ class Writer {
   std::string path(const Node& node);
   std::string call(const Node& node);
   void hide_locals(uint64_t levels);
+  static std::string literal(int64_t value);
+
+  // lifting.cpp
+  void lift(Id id, uint64_t counters, const std::function<bool(Id)>& wanted, std::set<Id>& seen);
+  void lift_shared(const std::vector<Id>& roots);
+  bool is_much_shared(Id id);
+
+  // list_code.cpp
+  std::string list(const Node& node);
+  std::string define_list(const std::string& expression);
+  std::string buffer_for(const Node& node);
+  std::string listed(const Node& node);
+  std::string joined(const Node& node);
+  std::string gathered(const Node& node);
 
   const Circuit& circuit_;
   const Program& program_;
@@ -67,6 +84,8 @@ class Writer {
   std::map<Id, std::string> known_;
   std::vector<std::map<Id, std::string>> outer_;  // what each open block has hidden
   std::vector<std::vector<Id>> learnt_;           // and what it has added
+  std::map<Id, bool> much_shared_;
+  int64_t buffered_items_ = 0;
   std::set<int64_t> tables_;
   std::set<std::pair<Id, size_t>> functions_;  // bodies, with their numbers of arguments
   std::vector<std::pair<Id, size_t>> unwritten_;

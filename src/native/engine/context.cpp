@@ -54,7 +54,7 @@ Context::Context(const Request& request, const Starts& starts, const Plan& plan,
 }
 
 const Kernel& Context::kernel() {
-  if (!kernel_) kernel_.emplace(program, packing, KernelUse::search, strides, deadline);
+  if (!kernel_) kernel_.emplace(program, packing, strides, deadline);
   return *kernel_;
 }
 

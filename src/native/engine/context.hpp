@@ -12,7 +12,7 @@ namespace pagoda::native {
 struct Plan {
   enum class Blocks { if_small, yes, no };
   bool solving = false;
-  int64_t guess = 2;  // as for Cells
+  Guess guess = {};
   bool keep_levels = false;
   bool ranking = true;
   Blocks blocks = Blocks::if_small;

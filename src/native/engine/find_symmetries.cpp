@@ -166,7 +166,8 @@ class SymmetryFinder {
     size_t taken = 0;
     for (size_t cell = 0, tried = 0;
          cell < cells_.size() && tried < most_paired_cells && taken + 2 <= most_exchangeable; ++cell) {
-      if (cells_[cell].subscripts.size() > 1 || cell == cells_.turn() || cells_[cell].outer.single())
+      if (cells_[cell].subscripts.size() > 1 || cell == cells_.turn() || cells_[cell].outer.single() ||
+          cells_[cell].role != Cell::Role::value)
         continue;
       ++tried;
       const auto set = std::find_if(sets.begin(), sets.end(), [&](const std::vector<size_t>& other) {
@@ -183,6 +184,10 @@ class SymmetryFinder {
     return sets;
   }
 
+  bool is_board(const Array& array) const {
+    return array.count >= 2 && cells_[array.first].role == Cell::Role::value;
+  }
+
   // Moves the cells of every array of this many cells, seen as a grid with these sides.
   CellMap grid_map(const std::vector<size_t>& sides,
                    const std::function<void(std::vector<size_t>&)>& move) const {
@@ -195,7 +200,7 @@ class SymmetryFinder {
       size_t target = 0;
       for (size_t k = 0; k < sides.size(); ++k) target = target * sides[k] + point[k];
       for (const Array& array : cells_.arrays()) {
-        if (array.count == count) map[array.first + place] = array.first + target;
+        if (array.count == count && is_board(array)) map[array.first + place] = array.first + target;
       }
     }
     return map;
@@ -204,7 +209,7 @@ class SymmetryFinder {
   std::set<std::vector<size_t>> grid_shapes() const {
     std::set<std::vector<size_t>> shapes;
     for (const Array& array : cells_.arrays()) {
-      if (array.count < 2 || array.box.size() > 3) continue;
+      if (!is_board(array) || array.box.size() > 3) continue;
       std::vector<size_t> sides(array.box.size());
       std::transform(array.box.begin(), array.box.end(), sides.begin(),
                      [](Range side) { return side.size(); });

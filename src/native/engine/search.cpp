@@ -7,10 +7,21 @@ namespace pagoda::native {
 namespace {
 
 constexpr unsigned block_bits_from_the_start = 30;
-constexpr int64_t guess_growth = 1024;
+constexpr int64_t value_growth = 1024;
 constexpr size_t bytes_for_a_layer = 192;
 constexpr size_t bytes_kept_for_a_watch = size_t{1} << 30;
 constexpr size_t bytes_kept_for_a_fault = size_t{8} << 20;
+
+Plan with_more_room(Plan plan, const Cells& cells, uint64_t marks) {
+  if ((marks & crowded_mark) != 0) {
+    if (!cells.can_add_slots()) throw Unsupported("a bag or a sequence has over 128 items");
+    plan.guess.sizes *= 2;
+  }
+  if ((marks & outgrown_mark) == 0) return plan;
+  if (plan.guess.values == saturation) throw Unsupported("a value does not fit a machine integer");
+  plan.guess.values = saturate(Wide{plan.guess.values} * value_growth);
+  return plan;
+}
 
 }  // namespace
 
@@ -129,12 +140,8 @@ std::optional<Survey::End> Search::step() {
   Layer next = engine->advance(layers.back(),
                                [&](size_t worker, const Batch& batch) { watcher_->note(worker, batch); });
   const uint64_t marks = watcher_->noted();
-  if ((marks & outgrown_mark) != 0) {
-    Plan plan = context.plan;
-    plan.guess = saturate(Wide{plan.guess} * guess_growth);
-    if (plan.guess == context.plan.guess) throw Unsupported("a value does not fit a machine integer");
-    throw Restart(plan);
-  }
+  if ((marks & (outgrown_mark | crowded_mark)) != 0)
+    throw Restart(with_more_room(context.plan, context.program.cells, marks));
   if ((marks & trouble_mark) != 0) {
     survey.fault = watcher_->fault_trace(depth);
     return Survey::End::fault;

@@ -12,6 +12,10 @@ StateKeys::StateKeys(const Program& program, const Packing& packing)
   if (!cells_.turn()) fixed_ = StateDigest::turn_term(0);
   for (size_t cell = 0; cell < cells_.size(); ++cell) {
     const Field& field = packing[cell];
+    if (cells_[cell].role != Cell::Role::value) {
+      if (cells_[cell].role == Cell::Role::size && cells_[cell].exists) sizes_.push_back(cell);
+      continue;
+    }
     if (field.width == 0) {
       fixed_ += term(cell, field.low);
       continue;
@@ -48,6 +52,8 @@ uint64_t StateKeys::key_of(const uint64_t* state) const {
   uint64_t key = fixed_;
   for (const Group& group : groups_) key += group.terms[static_cast<size_t>(group.field.get(state))];
   for (const size_t cell : wide_) key += term(cell, packing_[cell].get(state));
+  for (const size_t cell : sizes_)
+    key += StateDigest::cell_term(*cells_[cell].position, packing_.collection(cell, state));
   return key;
 }
 

@@ -23,7 +23,8 @@ class StateKeys {
   const Packing& packing_;
   uint64_t fixed_ = 0;
   std::vector<Group> groups_;
-  std::vector<size_t> wide_;  // cells with too many values for a table
+  std::vector<size_t> wide_;   // cells with too many values for a table
+  std::vector<size_t> sizes_;  // of the bags and sequences
 };
 
 }  // namespace pagoda::native

@@ -27,18 +27,53 @@ Id Lowerer::address(size_t array, const std::vector<Id>& subscripts) {
   return circuit.linear(form);
 }
 
+Id Lowerer::slot_address(size_t array, Id address, int64_t slot) {
+  const Array& sizes = cells.arrays()[array];
+  const Id place = circuit.offset(address, -static_cast<int64_t>(sizes.first));
+  return circuit.offset(circuit.scale(place, sizes.slots->capacity),
+                        static_cast<int64_t>(cells.arrays()[sizes.slots->array].first) + slot);
+}
+
+Id Lowerer::load_cell(const Frame& frame, size_t array, Id address) {
+  return circuit.load(circuit.state(frame.next), array, address,
+                      cells.range(array, circuit.range(address), frame.view));
+}
+
+Id Lowerer::load_list(const Frame& frame, size_t array, Id address) {
+  const Id size = load_cell(frame, array, address);
+  std::vector<Id> items;
+  for (int64_t slot = 0; slot < circuit.range(size).high; ++slot)
+    items.push_back(load_cell(frame, cells.arrays()[array].slots->array, slot_address(array, address, slot)));
+  spend(items.size());
+  return circuit.slice(circuit.list(std::move(items)), Circuit::no, size);
+}
+
+std::vector<Write> Lowerer::cell_writes(const std::vector<Write>& writes) {
+  std::vector<Write> result;
+  for (const Write& write : writes) {
+    const std::optional<Slots>& slots = cells.arrays()[write.array].slots;
+    result.push_back({write.array, write.address, slots ? circuit.size(write.value) : write.value});
+    for (int64_t slot = 0; slots && slot < slots->capacity; ++slot) {
+      result.push_back({slots->array, slot_address(write.array, write.address, slot),
+                        circuit.item_or(write.value, circuit.constant(slot), slots->filler)});
+    }
+  }
+  spend(result.size());
+  return result;
+}
+
 Id Lowerer::load(const Frame& frame, size_t array, Id address) {
   // The stores that may be to this cell, back to one that certainly is.
   std::vector<std::pair<Id, Id>> candidates;
   std::optional<Id> result;
   for (auto write = frame.writes.rbegin(); write != frame.writes.rend() && !result; ++write) {
-    const Id same = write->array == array ? circuit.equal(write->address, address) : Circuit::no;
-    if (same == Circuit::yes) result = write->value;
-    if (!circuit.known(same)) candidates.emplace_back(same, write->value);
+    const Id hit = write->array == array ? circuit.equal(write->address, address) : Circuit::no;
+    if (hit == Circuit::yes) result = write->value;
+    if (!circuit.known(hit)) candidates.emplace_back(hit, write->value);
   }
   if (!result)
-    result = circuit.load(circuit.state(frame.next), array, address,
-                          cells.range(array, circuit.range(address), frame.view));
+    result =
+        cells.arrays()[array].slots ? load_list(frame, array, address) : load_cell(frame, array, address);
   spend(candidates.size());
   for (auto at = candidates.rbegin(); at != candidates.rend(); ++at)
     result = circuit.choose(at->first, at->second, *result);
@@ -49,6 +84,7 @@ Id Lowerer::read(const model::Expr& expr) {
   const std::vector<Id> subscripts = values(expr.operands);
   require_cell(expr.index, subscripts);
   const Id stored = in_box(expr.index, subscripts);
+  if (stored == Circuit::no && expr.type.is_collection()) return circuit.list({});
   const Id held = stored == Circuit::no
                       ? Circuit::no
                       : load(expr.primed ? next : now, expr.index, address(expr.index, subscripts));
@@ -71,7 +107,7 @@ Id Lowerer::turn(const Frame& frame) {
 Id Lowerer::materialise(const Frame& frame) {
   std::vector<Id> operands = {circuit.state(frame.next)};
   std::vector<int64_t> arrays;
-  for (const Write& write : frame.writes) {
+  for (const Write& write : cell_writes(frame.writes)) {
     const Range addresses = circuit.range(write.address);
     const Range room = cells.range(write.array, addresses, addresses.single() ? View::outer : View::loose);
     if (frame.view != View::inner) fault_unless(circuit.inside(write.value, room));

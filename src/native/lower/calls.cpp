@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "native/circuit/facts.hpp"
-#include "native/lower/moves.hpp"
+#include "native/lower/ending.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -56,6 +56,11 @@ std::optional<Term> Lowerer::inlined(size_t definition, const std::vector<Id>& a
   if (reads(body).primes) return term(body);
   const auto key = std::make_tuple(definition, now, arguments);
   if (const auto found = inlined_.find(key); found != inlined_.end()) return found->second;
+  // A function takes and gives only ints.
+  if (body.type.is_collection() ||
+      std::any_of(arguments.begin(), arguments.end(), [&](Id id) { return circuit.is_list(id); })) {
+    return inlined_[key] = term(body);
+  }
   const bool ground =
       std::all_of(arguments.begin(), arguments.end(), [&](Id id) { return circuit.known(id).has_value(); });
   const auto situation = std::make_tuple(definition, ground, now.writes.empty());

@@ -17,13 +17,6 @@ int64_t clip(const model::Number& number) {
   return number.sign() < 0 ? any.low : any.high;
 }
 
-void require_packable(const model::Type& type) {
-  using TypeKind = model::Type::Kind;
-  if (type.kind == TypeKind::real || type.is_collection()) {
-    throw Unsupported("reals, bags and sequences do not pack into machine words");
-  }
-}
-
 // What a domain's window lets a search cover; none if it has no window.
 std::optional<model::Extent> window_of(const model::Domain& domain, model::Interpreter& interpreter,
                                        const model::Reach& reach) {
@@ -32,7 +25,42 @@ std::optional<model::Extent> window_of(const model::Domain& domain, model::Inter
   return interpreter.sample(domain, {}, reach).extent;
 }
 
+// The sizes of a domain's bags or sequences, with its window.
+model::Domain sizes_in(const model::Domain& collections) {
+  model::Domain sizes;
+  sizes.kind = model::Domain::Kind::range;
+  sizes.type.kind = model::Type::Kind::integer;
+  model::Expr zero;
+  zero.type = sizes.type;
+  sizes.low = std::make_shared<const model::Expr>(zero);
+  sizes.window = collections.window;
+  return sizes;
+}
+
+void require_packable(const model::Variable& variable, const model::VariableLayout& layout) {
+  const model::Domain& domain = *variable.domain;
+  const auto is_plain = [](const model::Binder& index) { return is_machine_type(index.domain->type); };
+  if (!std::all_of(variable.indices.begin(), variable.indices.end(), is_plain) ||
+      !(is_machine_type(domain.type) || is_list_type(domain.type))) {
+    throw Unsupported("reals, and bags or sequences within others, do not pack into machine words");
+  }
+  const auto has_window = [](const model::Binder& index) { return index.domain->window != nullptr; };
+  if (domain.type.is_collection() &&
+      (domain.kind != model::Domain::Kind::collections || layout.sparse ||
+       std::any_of(variable.indices.begin(), variable.indices.end(), has_window))) {
+    throw Unsupported("a variable of bags or sequences has a listed domain, or a window on an index");
+  }
+}
+
 }  // namespace
+
+bool is_machine_type(const model::Type& type) {
+  return type.kind != model::Type::Kind::real && !type.is_collection();
+}
+
+bool is_list_type(const model::Type& type) {
+  return type.is_collection() && type.element && is_machine_type(*type.element);
+}
 
 Range hull(const model::Extent& extent) {
   if (extent.is_range()) {
@@ -45,21 +73,18 @@ Range hull(const model::Extent& extent) {
   return result;
 }
 
-Cells::Cells(const Game& game, const Starts& starts, int64_t guess, model::Interpreter& interpreter)
+Cells::Cells(const Game& game, const Starts& starts, const Guess& guess, model::Interpreter& interpreter)
     : game_(game), starts_(starts), guess_(guess), interpreter_(interpreter) {
   const model::Spec& spec = interpreter.spec();
   for (size_t i = 0; i < spec.variables.size(); ++i) {
     const model::Variable& variable = spec.variables[i];
     const model::VariableLayout& layout = game.instance->layout[i];
-    require_packable(variable.domain->type);
+    require_packable(variable, layout);
     if (layout.sparse && (!variable.initial || model::reads_of(spec, variable.initial).state())) {
       throw Unsupported("an infinite array has no fixed start");
     }
     std::vector<Range>& box = boxes_.emplace_back(layout.indices.size());
-    for (size_t k = 0; k < box.size(); ++k) {
-      require_packable(variable.indices[k].domain->type);
-      if (!layout.sparse) box[k] = hull(layout.indices[k]);
-    }
+    for (size_t k = 0; k < box.size() && !layout.sparse; ++k) box[k] = hull(layout.indices[k]);
   }
   lay_out();
 }
@@ -67,8 +92,15 @@ Cells::Cells(const Game& game, const Starts& starts, int64_t guess, model::Inter
 void Cells::lay_out() {
   arrays_.clear();
   cells_.clear();
-  for (size_t variable = 0; variable < boxes_.size(); ++variable) add_array(variable);
   const model::Spec& spec = interpreter_.spec();
+  try {
+    for (size_t variable = 0; variable < boxes_.size(); ++variable) add_array(variable);
+    for (size_t variable = 0; variable < boxes_.size(); ++variable) {
+      if (spec.variables[variable].domain->type.is_collection()) add_slots(variable);
+    }
+  } catch (const model::Fault&) {
+    throw Unsupported("a variable's domain or initialiser is faulty");
+  }
   if (spec.players && (!spec.impartial || game_.track_turn)) {
     turn_ = cells_.size();
     Cell& cell = cells_.emplace_back();
@@ -81,12 +113,16 @@ void Cells::lay_out() {
   close_ranges();
 }
 
+void Cells::reserve(const Array& array) {
+  if (array.first + array.count > most_cells) throw Unsupported("a state has more than 4,096 cells");
+  arrays_.push_back(array);
+}
+
 void Cells::add_array(size_t variable) {
   const model::VariableLayout& layout = game_.instance->layout[variable];
   Array array = {cells_.size(), 1, boxes_[variable]};
   for (const Range side : array.box) array.count = capped_product(array.count, side.size());
-  if (array.first + array.count > most_cells) throw Unsupported("a state has more than 4,096 cells");
-  arrays_.push_back(array);
+  reserve(array);
   for (size_t place = 0; place < array.count; ++place) {
     Cell& cell = cells_.emplace_back();
     cell.array = variable;
@@ -95,11 +131,17 @@ void Cells::add_array(size_t variable) {
       cell.subscripts[k] = array.box[k].low + static_cast<int64_t>(rest % array.box[k].size());
       cell.exists = cell.exists && layout.indices[k].contains(cell.subscripts[k]);
     }
-    try {
-      if (cell.exists) describe(cell);
-    } catch (const model::Fault&) {
-      throw Unsupported("a variable's domain or initialiser is faulty");
-    }
+    if (interpreter_.spec().variables[variable].domain->type.is_collection()) cell.role = Cell::Role::size;
+    if (cell.exists) describe(cell);
+  }
+}
+
+void Cells::bound(Cell& cell, const model::Domain& domain) {
+  cell.domain = cell.window = hull(interpreter_.extent(domain));
+  cell.window_values.clear();
+  if (const std::optional<model::Extent> window = window_of(domain, interpreter_, game_.reach)) {
+    cell.window = hull(*window);
+    if (window->size() != cell.window.size()) cell.window_values = machine_integers(*window);
   }
 }
 
@@ -112,7 +154,8 @@ void Cells::describe(Cell& cell) {
     cell.position = layout.cell_at(cell.subscripts);
   }
   interpreter_.bind(variable.indices, cell.subscripts);
-  cell.domain = cell.window = hull(interpreter_.extent(*variable.domain));
+  if (cell.role == Cell::Role::size) return bound(cell, sizes_in(*variable.domain));
+  cell.domain = hull(interpreter_.extent(*variable.domain));
   for (size_t k = 0; k < cell.subscripts.size(); ++k) {
     const std::optional<model::Extent> window =
         window_of(*variable.indices[k].domain, interpreter_, game_.reach);
@@ -125,16 +168,21 @@ void Cells::describe(Cell& cell) {
         Range::of(machine_integer(interpreter_.read(starts_.listed[0], cell.array, cell.subscripts)));
     return;
   }
-  if (const std::optional<model::Extent> window = window_of(*variable.domain, interpreter_, game_.reach)) {
-    cell.window = hull(*window);
-    if (window->size() != cell.window.size()) cell.window_values = machine_integers(*window);
-    if (layout.sparse && !window->contains(cell.initial))
-      throw Unsupported("an infinite array starts outside its window");
+  bound(cell, *variable.domain);
+  if (layout.sparse && variable.domain->window &&
+      !window_of(*variable.domain, interpreter_, game_.reach)->contains(cell.initial)) {
+    throw Unsupported("an infinite array starts outside its window");
   }
 }
 
 int64_t Cells::value_in(const model::State& state, size_t index) const {
   const Cell& cell = cells_[index];
+  if (cell.position && cell.role != Cell::Role::value) {
+    const model::Values& items = state.cells[*cell.position].items();
+    if (cell.role == Cell::Role::size) return static_cast<int64_t>(items.size());
+    const size_t slot = cell.subscripts.back().ordinal();
+    return slot < items.size() ? machine_integer(items[slot]) : cell.initial;
+  }
   if (cell.position) return machine_integer(state.cells[*cell.position]);
   if (index == turn_) return static_cast<int64_t>(state.turn);
   if (state.changes.empty()) return cell.initial;
@@ -158,13 +206,25 @@ void Cells::note_starts() {
 void Cells::guess_room() {
   uint64_t total = 32;
   for (const Cell& cell : cells_) total = capped_sum(total, static_cast<uint64_t>(cell.start.magnitude()));
-  const int64_t reach = std::min(Range::any().high, saturate(Wide{total} * guess_));
+  const int64_t reach = std::min(Range::any().high, saturate(Wide{total} * guess_.values));
   for (Cell& cell : cells_) {
     cell.room = cell.domain;
     if (cell.window.low < -huge_bound) cell.room.low = std::max(cell.domain.low, -reach);
     if (cell.window.high > huge_bound) cell.room.high = std::min(cell.domain.high, reach);
-    guessed_ = guessed_ || cell.room != cell.domain;
   }
+  for (size_t index = 0; index < cells_.size(); ++index) {
+    if (cells_[index].role == Cell::Role::size && cells_[index].exists) fit_to_slots(index);
+  }
+}
+
+Range Cells::guessed_room(Range addresses) const {
+  Range room = {-saturation, saturation};
+  for (auto at = static_cast<size_t>(addresses.low); static_cast<int64_t>(at) <= addresses.high; ++at) {
+    const Cell& cell = cells_[cells_[at].role == Cell::Role::size ? first_slot(at) : at];
+    if (cell.room.low != cell.domain.low) room.low = std::max(room.low, cell.room.low);
+    if (cell.room.high != cell.domain.high) room.high = std::min(room.high, cell.room.high);
+  }
+  return room;
 }
 
 void Cells::open_ranges() {

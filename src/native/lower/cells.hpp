@@ -15,7 +15,16 @@ enum class View {
   loose,  // in the middle of a move: any cell may hold what any cell of its array can
 };
 
+// How much room is given to what has no bounds, as multiples of a first guess from the starts.
+struct Guess {
+  int64_t values = 2;  // of ints
+  int64_t sizes = 1;   // of bags and sequences
+};
+
 struct Cell {
+  // A bag or a sequence is a cell for its size, and a cell for each slot. A bag's slots are sorted.
+  enum class Role { value, size, slot };
+  Role role = Role::value;
   size_t array = 0;
   model::Values subscripts;
   bool exists = true;              // false in a gap of an index set
@@ -33,30 +42,42 @@ struct Cell {
   Range inner() const { return outer.meet(window); }
 };
 
-// A variable, or `turn`. Its cells are all those within `box`, the last index varying fastest.
+// Where the items of a variable's bags or sequences are.
+struct Slots {
+  size_t array = 0;  // it has the variable's indices, and then one for the slot
+  int64_t capacity = 0;
+  int64_t filler = 0;  // what every unused slot holds, so that equal values are equal cells
+};
+
+// A variable, its slots, or `turn`. Its cells are all those within `box`, the last index varying fastest.
 struct Array {
   size_t first = 0;
   size_t count = 0;
   std::vector<Range> box;
+  std::optional<Slots> slots = {};  // if its cells are sizes
 };
 
 // The cells that a packed state holds, and the values that each can have. The ranges begin with the starts
 // and grow with each store that the rules are found to make, so they are right once none grows any more.
 class Cells {
  public:
-  // An int that has no bounds, or huge ones, is guessed to stay within `guess` times the starts' sizes.
-  Cells(const Game& game, const Starts& starts, int64_t guess, model::Interpreter& interpreter);
+  Cells(const Game& game, const Starts& starts, const Guess& guess, model::Interpreter& interpreter);
 
   size_t size() const { return cells_.size(); }
   const Cell& operator[](size_t cell) const { return cells_[cell]; }
   const std::vector<Array>& arrays() const { return arrays_; }
   std::optional<size_t> turn() const { return turn_; }  // its cell, where it is part of a state
-  bool guessed() const { return guessed_; }
+  size_t first_slot(size_t size_cell) const;
+  bool can_add_slots() const;  // a larger guess would give some
 
   Range range(size_t array, Range addresses, View view) const;
   int64_t value_in(const model::State& state, size_t cell) const;
 
+  // The values that these cells, or their slots, have room for; wider than any where there was no guess.
+  Range guessed_room(Range addresses) const;
+
   void note_store(Range addresses, Range values);
+  void note_collection(Range addresses, Range sizes, Range items);
   void note_subscripts(size_t array,
                        const std::vector<Range>& subscripts);  // of a store to an infinite array
   bool take_growth();  // whether a range has grown since the last call
@@ -67,23 +88,33 @@ class Cells {
 
  private:
   void lay_out();
+  void reserve(const Array& array);
   void add_array(size_t variable);
   void describe(Cell& cell);
+  void bound(Cell& cell, const model::Domain& domain);
   void note_starts();
   void guess_room();
   void widen(Cell& cell, Range values) const;
 
+  // slots.cpp
+  void add_slots(size_t variable);
+  int64_t first_capacity(const Array& sizes) const;
+  int64_t choose_filler(const std::vector<Cell>& slots) const;
+  void fit_to_slots(size_t size_cell);
+
   const Game& game_;
   const Starts& starts_;
-  int64_t guess_;
+  Guess guess_;
   model::Interpreter& interpreter_;
   std::vector<std::vector<Range>> boxes_;
   std::vector<Array> arrays_;
   std::vector<Cell> cells_;
   std::optional<size_t> turn_;
-  bool guessed_ = false;
   bool grown_ = false;
 };
+
+bool is_machine_type(const model::Type& type);
+bool is_list_type(const model::Type& type);  // a bag or a sequence of such
 
 // The least range that holds an extent's machine integers.
 Range hull(const model::Extent& extent);

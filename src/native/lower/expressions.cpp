@@ -1,4 +1,5 @@
 // Lowers operators.
+#include <span>
 #include <utility>
 
 #include "native/lower/lowerer.hpp"
@@ -88,7 +89,13 @@ Id Lowerer::lower(const model::Expr& expr) {
     case Op::turn: return turn(expr.primed ? next : now);
     case Op::stuck: return stuck(expr);
     case Op::member: return contains(*expr.domain, value(*expr.operands[0]));
-    case Op::fold: return fold(expr);
+    case Op::fold: return expr.fold == model::Fold::collect ? lower_collection(expr) : fold(expr);
+    case Op::collection:
+    case Op::join:
+    case Op::remove:
+    case Op::size:
+    case Op::item:
+    case Op::slice: return lower_collection(expr);
     case Op::path: return path(expr);
     case Op::to_int: return value(*expr.operands[0]);
     case Op::logical_not: return circuit.negation(value(*expr.operands[0]));
@@ -126,7 +133,7 @@ Id Lowerer::lower_arithmetic(const model::Expr& expr) {
   const Id b = value(*expr.operands[1]);
   switch (expr.op) {
     case Op::iff:
-    case Op::equal: return circuit.equal(a, b);
+    case Op::equal: return same(a, b);
     case Op::less: return circuit.at_most(a, b, 1);
     case Op::less_equal: return circuit.at_most(a, b);
     case Op::add: return checked(Kind::sum, a, b);
@@ -157,13 +164,32 @@ Id Lowerer::constant_entry(const model::Expr& expr) {
     fault_unless(circuit.inside(subscript, valid));
     position = circuit.total({circuit.scale(position, valid.high + 1), circuit.clamp(subscript, valid)});
   }
-  if (entries.empty()) return Circuit::no;
-  if (const auto known = circuit.known(position))
-    return circuit.constant(machine_integer(entries[static_cast<size_t>(*known)]));
-  spend(entries.size() / 8);
-  std::vector<int64_t> numbers(entries.size());
-  std::transform(entries.begin(), entries.end(), numbers.begin(), machine_integer);
-  return circuit.table(numbers, position);
+  if (entries.empty()) return expr.type.is_collection() ? circuit.list({}) : Circuit::no;
+  return entry(entries, position);
+}
+
+// Bags and sequences are slices of one list, of all their items.
+Id Lowerer::entry(const model::Values& entries, Id position) {
+  std::span<const model::Value> wanted = entries;
+  if (const auto known = circuit.known(position)) wanted = wanted.subspan(static_cast<size_t>(*known), 1);
+  spend(wanted.size() / 8);
+  std::vector<int64_t> numbers;
+  if (!wanted[0].is_collection()) {
+    std::transform(wanted.begin(), wanted.end(), std::back_inserter(numbers), machine_integer);
+    return circuit.table(numbers, position);
+  }
+  std::vector<Id> items;
+  std::vector<int64_t> firsts;
+  for (const model::Value& collection : wanted) {
+    spend(collection.items().size());
+    firsts.push_back(static_cast<int64_t>(items.size()));
+    numbers.push_back(static_cast<int64_t>(collection.items().size()));
+    for (const model::Value& item : collection.items())
+      items.push_back(circuit.constant(machine_integer(item)));
+  }
+  const Id first = circuit.table(firsts, position);
+  return circuit.slice(circuit.list(std::move(items)), first,
+                       circuit.total({first, circuit.table(numbers, position)}));
 }
 
 }  // namespace pagoda::native

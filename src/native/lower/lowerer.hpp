@@ -11,13 +11,14 @@
 
 namespace pagoda::native {
 
-// An expression as a circuit. `trouble` holds at least wherever the interpreter would fault, and wherever
-// a machine integer would not do; elsewhere `value` is right.
+// An expression as a circuit; a bag is a sorted list. `trouble` holds at least wherever the interpreter would
+// fault, and wherever a machine integer would not do; elsewhere `value` is right.
 struct Term {
   Id value = Circuit::no;
   Id trouble = Circuit::no;
 };
 
+// Within a move, a bag or a sequence is stored whole: a list, at the address of its size.
 struct Write {
   size_t array = 0;
   Id address = 0;
@@ -33,14 +34,18 @@ struct Frame {
   friend auto operator<=>(const Frame&, const Frame&) = default;
 };
 
-// The values of a binder: `values[counter]` if there are any, else the counter itself, for each counter
-// from low to high for which `filter`, if there is one, holds it.
+// The values of a binder: that entry of `values` or of `list` if there is one, else the counter itself, for
+// each counter from low to high for which `filter`, if there is one, holds it.
 struct Choices {
   Id low = Circuit::yes;
   Id high = Circuit::no;
-  std::vector<int64_t> values = {};
+  model::Values values = {};
   const model::Domain* filter = nullptr;
+  std::optional<Id> list = {};
 };
+
+// Sorted, and without the repeats that the items of a bag or a sequence may have.
+model::Extent each_once(const model::Extent& extent);
 
 // Turns expressions into circuits, for one instance.
 class Lowerer {
@@ -66,22 +71,32 @@ class Lowerer {
   Term term(const model::Expr& expr);
   Id value(const model::Expr& expr);
   std::vector<Id> values(const std::vector<model::ExprPtr>& exprs);
-  Id contains(const model::Domain& domain, Id value);
-  Id contains(const model::Extent& extent, Id value);
   void fault_unless(Id condition);
 
+  // domains.cpp
+  Id contains(const model::Domain& domain, Id value);
+  Id contains(const model::Extent& extent, Id value);
   // Whether it reads no state and only known binders. If so, the interpreter is given their values.
   bool settle(const model::Domain& domain);
   Choices choices(const model::Domain& domain);
   Choices choices(const model::Extent& extent);
+  Choices items_of(Id list);
   Range counters(const Choices& choices) const;
   Id chosen(const Choices& choices, Id counter);
   Id admitted(const Choices& choices, Id counter);  // for a counter that may be outside the bounds
 
+  // collections.cpp
+  Id same(Id a, Id b);
+  Id every_item(Id list, const std::function<Id(Id item)>& holds);
+  Id filtered(Id list, const std::function<Id(Id place)>& kept);
+
+  // access.cpp
   void require_cell(size_t variable, const std::vector<Id>& subscripts);
   Id in_box(size_t array, const std::vector<Id>& subscripts);
   Id address(size_t array, const std::vector<Id>& subscripts);
   Id load(const Frame& frame, size_t array, Id address);
+  Id load_cell(const Frame& frame, size_t array, Id address);        // as packed, before the frame's stores
+  std::vector<Write> cell_writes(const std::vector<Write>& writes);  // with each list as a size and slots
   Id turn(const Frame& frame);
 
   // Lowers the body of a function, which sees its caller's states and nothing else of it.
@@ -97,6 +112,13 @@ class Lowerer {
   Id when(Id condition, const model::Expr& expr);
   Id constant_entry(const model::Expr& expr);
   Id read(const model::Expr& expr);
+  Id load_list(const Frame& frame, size_t array, Id address);
+  Id slot_address(size_t array, Id address, int64_t slot);
+
+  Id lower_collection(const model::Expr& expr);
+  Id collect(const model::Expr& expr, size_t binder);
+  Id some_place(Id list, const std::function<Id(Id place)>& holds);
+  Id entry(const model::Values& entries, Id position);
 
   Id call(const model::Expr& expr);
   std::optional<Term> inlined(size_t definition, const std::vector<Id>& arguments);
@@ -118,8 +140,8 @@ class Lowerer {
   bool is_native(const model::Expr& expr);
   Id tabulate(const model::Expr& expr);
   void find_inputs(const model::ExprPtr& expr, Inputs& inputs);
-  std::optional<int64_t> table_entry(const model::Expr& expr, const Inputs& inputs,
-                                     const std::vector<int64_t>& values);
+  std::optional<model::Value> table_entry(const model::Expr& expr, const Inputs& inputs,
+                                          const std::vector<int64_t>& values);
 
   const model::Reads& reads(const model::Expr& expr);
   const model::Spec& spec() const { return interpreter.spec(); }
@@ -135,7 +157,7 @@ class Lowerer {
   std::map<std::tuple<size_t, Frame, std::vector<Id>>, Term> inlined_;
   std::map<Signature, Term> functions_;
   std::map<size_t, int> versions_;  // of each def, as a function
-  std::map<std::pair<const model::Expr*, std::vector<int64_t>>, std::optional<int64_t>> entries_;
+  std::map<std::pair<const model::Expr*, std::vector<int64_t>>, std::optional<model::Value>> entries_;
 };
 
 }  // namespace pagoda::native

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "native/circuit/facts.hpp"
+#include "native/lower/arguments.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 constexpr uint64_t most_unrolled_choices = 100'000;
 constexpr uint64_t most_statement_rounds = 4096;
 constexpr uint64_t least_size_for_a_move = 1200;
+constexpr uint64_t size_of_a_slot = 8;
 
 // Runs one move symbolically, for each choice of the arguments that it unrolls.
 class MoveLowerer {
@@ -88,47 +90,15 @@ class MoveLowerer {
   }
 
   Choices argument_choices(const model::Domain& domain) {
-    Choices options;
-    Id open = Circuit::no;
-    const model::Reach reach = for_stuck_ ? model::Reach{0, true} : style_.reach;
+    Offer offer;
     safely([&] {
-      if (domain.type.kind == model::Type::Kind::real || domain.type.is_collection())
-        throw Unsupported("a move's argument is not an int");
-      if (lowerer_.settle(domain)) {
-        const model::Interpreter::Sample sample = lowerer_.interpreter.sample(domain, {}, reach);
-        options = lowerer_.choices(sample.extent);
-        open = sample.whole ? Circuit::no : Circuit::yes;
-      } else if (!domain.window || (reach.ignore_finite_windows && model::is_finite(domain))) {
-        options = lowerer_.choices(domain);
-      } else {
-        options = windowed_choices(domain, reach.widening, open);
-      }
+      offer = lower_argument(lowerer_, domain, for_stuck_ ? model::Reach{0, true} : style_.reach);
       return Circuit::no;
     });
-    if (for_stuck_ && open != Circuit::no) throw Unsupported("`stuck` depends on moves outside the windows");
-    signal(open, open_mark);
-    return options;
-  }
-
-  Choices windowed_choices(const model::Domain& domain, int64_t widening, Id& open) {
-    const model::Domain& window = *domain.window;
-    if (domain.kind == model::Domain::Kind::set || window.kind != model::Domain::Kind::range ||
-        !window.high) {
-      throw Unsupported("an argument's window cannot be compiled");
-    }
-    Choices options = {circuit_.offset(lowerer_.value(*window.low), -widening),
-                       circuit_.offset(lowerer_.value(*window.high), widening)};
-    open = Circuit::yes;
-    if (!domain.low) return options;
-    const Id low = lowerer_.value(*domain.low);
-    const Id cut_below = circuit_.at_most(low, options.low, 1);
-    options.low = circuit_.binary(Kind::maximum, options.low, low);
-    if (!domain.high) return options;
-    const Id high = lowerer_.value(*domain.high);
-    open = circuit_.all(
-        {circuit_.at_most(low, high), circuit_.any({cut_below, circuit_.at_most(options.high, high, 1)})});
-    options.high = circuit_.binary(Kind::minimum, options.high, high);
-    return options;
+    if (for_stuck_ && offer.open != Circuit::no)
+      throw Unsupported("`stuck` depends on moves outside the windows");
+    signal(offer.open, open_mark);
+    return offer.choices;
   }
 
   void choose_argument(size_t index, bool unroll) {
@@ -161,7 +131,7 @@ class MoveLowerer {
     rule_.steps.push_back({Step::Action::loop, counter, options.low, options.high, level});
     facts_.assume(
         circuit_.all({circuit_.at_most(options.low, counter), circuit_.at_most(counter, options.high)}));
-    descend(counter, unroll && !style_.ordered);
+    descend(counter, unroll);
     --lowerer_.level;
   }
 
@@ -269,14 +239,17 @@ class MoveLowerer {
     lowerer_.now.writes.push_back({array, address, value});
     if (for_stuck_) return;
     const Range addresses = facts_.range(address);
-    cells.note_store(addresses, facts_.range(value));
-    Range room = {-saturation, saturation};
-    for (int64_t at = addresses.low; at <= addresses.high; ++at) {
-      const Cell& cell = cells[static_cast<size_t>(at)];
-      if (cell.room.low != cell.domain.low) room.low = std::max(room.low, cell.room.low);
-      if (cell.room.high != cell.domain.high) room.high = std::min(room.high, cell.room.high);
+    const Range room = cells.guessed_room(addresses);
+    const auto has_room = [&](Id number) { return circuit_.inside(number, room); };
+    const std::optional<Slots>& slots = cells.arrays()[array].slots;
+    if (!slots) {
+      cells.note_store(addresses, facts_.range(value));
+      return signal(circuit_.negation(has_room(value)), outgrown_mark);
     }
-    signal(circuit_.negation(circuit_.inside(value, room)), outgrown_mark);
+    const Id size = circuit_.size(value);
+    cells.note_collection(addresses, facts_.range(size), facts_.range(value));
+    signal(circuit_.at_most(circuit_.constant(slots->capacity), size, 1), crowded_mark);
+    signal(circuit_.negation(lowerer_.every_item(value, has_room)), outgrown_mark);
   }
 
   // Drops the stores that a later one overwrites, and those that change nothing.
@@ -320,6 +293,9 @@ class MoveLowerer {
       if (!rules_.empty() && rules_.back().steps == rule.steps) return;
     }
     size_ += size_of(rule);
+    const size_t whole_values = rule.writes.size();
+    rule.writes = lowerer_.cell_writes(rule.writes);
+    size_ += size_of_a_slot * (rule.writes.size() - whole_values);
     rules_.push_back(std::move(rule));
   }
 
@@ -354,23 +330,6 @@ class MoveLowerer {
   uint64_t choices_ = 0;
 };
 
-// Whether the rule gives a move, and whether trying it meets trouble.
-Term outcome_of(const Rule& rule, Circuit& circuit) {
-  Term rest = {Circuit::yes, Circuit::no};
-  for (auto step = rule.steps.rbegin(); step != rule.steps.rend(); ++step) {
-    if (step->action == Step::Action::signal) {
-      rest.trouble = circuit.any({step->node, rest.trouble});
-      continue;
-    }
-    for (Id* part : {&rest.value, &rest.trouble}) {
-      *part = step->action == Step::Action::test
-                  ? circuit.all({step->node, *part})
-                  : circuit.fold(Reduction::any, step->mark, step->low, step->high, *part);
-    }
-  }
-  return rest;
-}
-
 }  // namespace
 
 std::vector<Rule> lower_moves(Lowerer& lowerer, const MoveStyle& style, std::set<size_t>& looped) {
@@ -391,59 +350,16 @@ std::vector<Rule> lower_moves(Lowerer& lowerer, const MoveStyle& style, std::set
   return rules;
 }
 
-Id lower_stuck(Lowerer& lowerer) {
-  Circuit& circuit = lowerer.circuit;
-  const Term ended = lower_ending(lowerer).ended;
-  std::vector<Id> possible;
-  std::vector<Id> troubles;
+std::vector<Rule> lower_legality(Lowerer& lowerer) {
+  std::vector<Rule> rules;
   const MoveStyle style;
-  const size_t count = lowerer.interpreter.spec().moves.size();
-  for (size_t move = 0; move < count; ++move) {
-    std::optional<std::vector<Rule>> rules;
-    if (lowerer.tuning.unrolling) rules = MoveLowerer(lowerer, move, style, true).run(least_size_for_a_move);
-    if (!rules) rules = MoveLowerer(lowerer, move, style, true).run(std::nullopt);
-    for (const Rule& rule : *rules) {
-      const Term outcome = outcome_of(rule, circuit);
-      possible.push_back(outcome.value);
-      troubles.push_back(outcome.trouble);
-    }
+  for (size_t move = 0; move < lowerer.interpreter.spec().moves.size(); ++move) {
+    std::optional<std::vector<Rule>> made;
+    if (lowerer.tuning.unrolling) made = MoveLowerer(lowerer, move, style, true).run(least_size_for_a_move);
+    if (!made) made = MoveLowerer(lowerer, move, style, true).run(std::nullopt);
+    rules.insert(rules.end(), made->begin(), made->end());
   }
-  lowerer.fault_unless(circuit.negation(
-      circuit.any({ended.trouble, circuit.all({circuit.negation(ended.value), circuit.any(troubles)})})));
-  return circuit.any({ended.value, circuit.negation(circuit.any(possible))});
-}
-
-Ending lower_ending(Lowerer& lowerer) {
-  Circuit& circuit = lowerer.circuit;
-  const model::Spec& spec = lowerer.interpreter.spec();
-  const auto code = [&](model::Outcome outcome) { return circuit.constant(static_cast<int64_t>(outcome)); };
-  const auto condition_of = [&](const model::ExprPtr& condition) {
-    return condition ? lowerer.term(*condition) : Term{Circuit::yes};
-  };
-  const auto first_of = [&](const Term& condition, Id later) {
-    return circuit.any({condition.trouble, circuit.all({circuit.negation(condition.value), later})});
-  };
-  Ending ending = {{}, code(model::Outcome::loss)};
-  for (auto rule = spec.stuck_rules.rbegin(); rule != spec.stuck_rules.rend(); ++rule) {
-    const Term condition = condition_of(rule->condition);
-    ending.outcome = circuit.choose(condition.value, code(rule->outcome), ending.outcome);
-    ending.stuck_trouble = first_of(condition, ending.stuck_trouble);
-  }
-  for (auto rule = spec.end_rules.rbegin(); rule != spec.end_rules.rend(); ++rule) {
-    const Term condition = condition_of(rule->condition);
-    Id outcome = code(model::Outcome::draw);
-    if (rule->winner) {
-      const Id to_move =
-          circuit.equal(lowerer.turn(lowerer.now), circuit.constant(static_cast<int64_t>(*rule->winner)));
-      outcome = circuit.choose(to_move, code(model::Outcome::win), code(model::Outcome::loss));
-    }
-    ending.outcome = circuit.choose(condition.value, outcome, ending.outcome);
-    ending.ended = {circuit.any({condition.value, ending.ended.value}),
-                    first_of(condition, ending.ended.trouble)};
-  }
-  ending.ended.trouble = Facts(circuit).simplify(ending.ended.trouble);
-  ending.stuck_trouble = Facts(circuit).simplify(ending.stuck_trouble);
-  return ending;
+  return rules;
 }
 
 }  // namespace pagoda::native

@@ -9,6 +9,7 @@ enum Mark : uint64_t {
   trouble_mark = 1,   // the rules fault, or a machine integer would not do
   outgrown_mark = 2,  // a value is beyond the room that was guessed for it
   open_mark = 4,      // a window left a move out
+  crowded_mark = 8,   // a bag or a sequence has more items than slots
 };
 
 struct Step {
@@ -37,22 +38,14 @@ struct Rule {
   }
 };
 
-// Whether a `win` or `draw` rule applies, and the model::Outcome by the first that does or by a `stuck` rule.
-struct Ending {
-  Term ended;
-  Id outcome = Circuit::no;
-  Id stuck_trouble = Circuit::no;
-};
-
 struct MoveStyle {
   model::Reach reach;
-  bool ordered = false;         // rules give their moves in the interpreter's order
   uint64_t most_size = 14'000;  // of all unrolled moves together
 };
 
-Ending lower_ending(Lowerer& lowerer);
 // The rules of an unfinished game. Moves that turn out too large to unroll are added to `looped`.
 std::vector<Rule> lower_moves(Lowerer& lowerer, const MoveStyle& style, std::set<size_t>& looped);
-Id lower_stuck(Lowerer& lowerer);
+// The rules that tell whether a move is legal, within the windows or outside them. Their stores mean nothing.
+std::vector<Rule> lower_legality(Lowerer& lowerer);
 
 }  // namespace pagoda::native

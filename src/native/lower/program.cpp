@@ -43,7 +43,7 @@ Id lower_windows(Lowerer& lowerer) {
   for (size_t index = 0; index < lowerer.cells.size(); ++index) {
     const Cell& cell = lowerer.cells[index];
     const Id value =
-        lowerer.load({false, View::outer}, cell.array, circuit.constant(static_cast<int64_t>(index)));
+        lowerer.load_cell({false, View::outer}, cell.array, circuit.constant(static_cast<int64_t>(index)));
     conditions.push_back(circuit.inside(value, cell.window));
     if (cell.window_values.empty()) continue;
     conditions.push_back(
@@ -55,6 +55,8 @@ Id lower_windows(Lowerer& lowerer) {
 Term lower_probe(const Probe& probe, const std::vector<Rule>& rules, Lowerer& lowerer) {
   Circuit& circuit = lowerer.circuit;
   for (size_t i = 0; probe.after && i < probe.after->arguments.size(); ++i) {
+    if (probe.after->arguments[i].domain->type.is_collection())
+      throw Unsupported("`after` names an argument that is a bag or a sequence");
     Range range;
     for (const Rule& rule : rules) {
       if (rule.move == probe.after->move && rule.can_play())
@@ -90,7 +92,7 @@ void measure_rules(Program& program) {
 }  // namespace
 
 Program::Program(const Game& game, const Starts& starts, std::vector<Probe> probes, const MoveStyle& style,
-                 int64_t guess, const Tuning& tuning, const Deadline& deadline)
+                 const Guess& guess, const Tuning& tuning, const Deadline& deadline)
     : game(game),
       starts(starts),
       tuning(tuning),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "native/lower/ending.hpp"
 #include "native/lower/moves.hpp"
 
 namespace pagoda::native {
@@ -14,9 +15,8 @@ struct Probe {
 
 // All that a search needs of one instance, as circuits. It refers to itself, and so stays where it is.
 struct Program {
-  // `guess` is as for Cells.
   Program(const Game& game, const Starts& starts, std::vector<Probe> probes, const MoveStyle& style,
-          int64_t guess, const Tuning& tuning, const Deadline& deadline);
+          const Guess& guess, const Tuning& tuning, const Deadline& deadline);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 

@@ -18,7 +18,8 @@ bool starts_are_a_product(const Game& game) {
     const auto is_window = [](const auto& window) { return window.has_value(); };
     const model::ExprPtr& initial = spec.variables[i].initial;
     if (layout.sparse || model::reads_of(spec, initial).state()) return false;
-    if (!initial && std::any_of(layout.index_windows.begin(), layout.index_windows.end(), is_window))
+    if (!initial && (spec.variables[i].domain->type.is_collection() ||
+                     std::any_of(layout.index_windows.begin(), layout.index_windows.end(), is_window)))
       return false;
   }
   return true;

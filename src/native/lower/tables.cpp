@@ -7,8 +7,11 @@ namespace {
 
 constexpr uint64_t most_table_entries = uint64_t{1} << 17;
 
-bool is_machine_type(const model::Type& type) {
-  return type.kind != model::Type::Kind::real && !type.is_collection();
+bool has_circuit(const model::Type& type) { return is_machine_type(type) || is_list_type(type); }
+
+bool fits_machine(const model::Value& value) {
+  if (value.is_collection()) return std::all_of(value.items().begin(), value.items().end(), fits_machine);
+  return value.number().is_small() && Range::any().contains(value.number().small());
 }
 
 model::ExprPtr with_inputs(const model::ExprPtr& expr, const std::map<const model::Expr*, int64_t>& inputs,
@@ -41,18 +44,15 @@ struct Lowerer::Inputs {
 };
 
 bool Lowerer::is_native(const model::Expr& expr) {
-  if (!is_machine_type(expr.type)) throw Unsupported("reals, bags and sequences cannot be compiled");
-  const auto is_exotic = [](const model::ExprPtr& operand) {
-    return operand && !is_machine_type(operand->type);
-  };
+  if (!has_circuit(expr.type))
+    throw Unsupported("reals, and bags or sequences within others, cannot be compiled");
+  const auto is_exotic = [](const model::ExprPtr& operand) { return operand && !has_circuit(operand->type); };
   if (std::any_of(expr.operands.begin(), expr.operands.end(), is_exotic) || expr.op == model::Op::start)
     return false;
-  if (expr.op == model::Op::call) return !spec().definitions[expr.index].measure;
-  if (expr.op == model::Op::member) return expr.domain->kind != model::Domain::Kind::items;
-  if (expr.op != model::Op::fold || reads(expr).state()) return true;
+  if (expr.op == model::Op::call && spec().definitions[expr.index].measure) return false;
+  if ((expr.op != model::Op::fold && !expr.type.is_collection()) || reads(expr).state()) return true;
   const auto is_listable = [](const model::Binder& binder) {
-    return model::is_finite(*binder.domain) && is_machine_type(binder.domain->type) &&
-           binder.domain->kind != model::Domain::Kind::items;
+    return model::is_finite(*binder.domain) && is_machine_type(binder.domain->type);
   };
   return !reads(expr).free_slots.empty() &&
          std::all_of(expr.binders.begin(), expr.binders.end(), is_listable);
@@ -69,7 +69,10 @@ void Lowerer::find_inputs(const model::ExprPtr& expr, Inputs& inputs) {
   const bool at_start = expr->op == model::Op::start && starts_.single();
   const bool binds = !expr->binders.empty() || expr->domain;
   if (at_start || (binds && !read.state() && !read.start)) {
-    for (const size_t slot : read.free_slots) inputs.list.push_back({slots_[slot], nullptr, slot});
+    for (const size_t slot : read.free_slots) {
+      if (circuit.is_list(slots_[slot])) throw Unsupported("an expression cannot be compiled or tabulated");
+      inputs.list.push_back({slots_[slot], nullptr, slot});
+    }
     return;
   }
   const model::ExprPtr body = expr->op == model::Op::call ? spec().definitions[expr->index].body : nullptr;
@@ -85,10 +88,10 @@ void Lowerer::find_inputs(const model::ExprPtr& expr, Inputs& inputs) {
 }
 
 // None where it faults, or is no machine integer.
-std::optional<int64_t> Lowerer::table_entry(const model::Expr& expr, const Inputs& inputs,
-                                            const std::vector<int64_t>& values) {
-  const auto [entry, added] = entries_.try_emplace({&expr, values});
-  if (!added) return entry->second;
+std::optional<model::Value> Lowerer::table_entry(const model::Expr& expr, const Inputs& inputs,
+                                                 const std::vector<int64_t>& values) {
+  const auto [known, added] = entries_.try_emplace({&expr, values});
+  if (!added) return known->second;
   spend(32);
   std::map<const model::Expr*, int64_t> operands;
   for (size_t i = 0; i < values.size(); ++i) {
@@ -102,12 +105,11 @@ std::optional<int64_t> Lowerer::table_entry(const model::Expr& expr, const Input
     const model::ExprPtr whole =
         with_inputs(model::ExprPtr(model::ExprPtr(), &expr), operands, spec(), inputs.opened);
     const model::Value result = interpreter.evaluate(*whole, {nullptr, nullptr, starts_.listed.data()});
-    if (result.number().is_small() && Range::any().contains(result.number().small()))
-      entry->second = result.number().small();
+    if (fits_machine(result)) known->second = result;
   } catch (const model::Fault&) {
     return std::nullopt;
   }
-  return entry->second;
+  return known->second;
 }
 
 Id Lowerer::tabulate(const model::Expr& expr) {
@@ -125,7 +127,7 @@ Id Lowerer::tabulate(const model::Expr& expr) {
     if (count > most_table_entries)
       throw Unsupported("an expression over reals has too many cases to tabulate");
   }
-  std::vector<int64_t> results(count);
+  model::Values results(count, expr.type.is_collection() ? model::Value::sequence({}) : model::Value());
   std::vector<int64_t> sound(count);
   std::vector<int64_t> values(inputs.list.size());
   for (uint64_t place = 0; place < count; ++place) {
@@ -133,14 +135,14 @@ Id Lowerer::tabulate(const model::Expr& expr) {
       const Range range = circuit.range(inputs.list[i].value);
       values[i] = range.low + static_cast<int64_t>(place / strides[inputs.list[i].value] % range.size());
     }
-    const std::optional<int64_t> entry = table_entry(expr, inputs, values);
-    results[place] = entry.value_or(0);
-    sound[place] = entry ? 1 : 0;
+    const std::optional<model::Value> result = table_entry(expr, inputs, values);
+    if (result) results[place] = *result;
+    sound[place] = result ? 1 : 0;
   }
   spend(count);
   const Id at = circuit.linear(position);
   fault_unless(circuit.table(sound, at));
-  return circuit.table(results, at);
+  return entry(results, at);
 }
 
 }  // namespace pagoda::native

@@ -1,6 +1,4 @@
-// Lowers domains, and the folds and paths over them.
-#include <bit>
-
+// Lowers folds and paths.
 #include "native/lower/lowerer.hpp"
 
 namespace pagoda::native {
@@ -14,103 +12,6 @@ constexpr size_t most_path_places = 4096;
 constexpr Range mex_bits = {0, 59};
 
 }  // namespace
-
-bool Lowerer::settle(const model::Domain& domain) {
-  const auto [at, added] = reads_.try_emplace(&domain);
-  if (added) {
-    at->second = model::reads_of(spec(), domain);
-    if (domain.window) at->second.merge(model::reads_of(spec(), *domain.window));
-  }
-  const model::Reads& read = at->second;
-  const auto is_known = [&](size_t slot) { return circuit.known(slots_[slot]).has_value(); };
-  if (read.state() || read.start || !std::all_of(read.free_slots.begin(), read.free_slots.end(), is_known))
-    return false;
-  for (const size_t slot : read.free_slots)
-    interpreter.bind({"", slot, nullptr}, *circuit.known(slots_[slot]));
-  try {
-    interpreter.extent(domain);
-    if (domain.window) interpreter.extent(*domain.window);
-  } catch (const model::Fault&) {
-    return false;  // lowering its bounds finds the fault again
-  }
-  return true;
-}
-
-Id Lowerer::contains(const model::Extent& extent, Id value) {
-  const Range bounds = hull(extent);
-  if (extent.is_range() || !extent.finite() || extent.size() == bounds.size()) {
-    // An end that `hull` has cut is beyond every value.
-    return circuit.inside(value, {bounds.low == Range::any().low ? -saturation : bounds.low,
-                                  bounds.high == Range::any().high ? saturation : bounds.high});
-  }
-  std::vector<Id> matches;
-  for (const int64_t member : machine_integers(extent))
-    matches.push_back(circuit.inside(value, Range::of(member)));
-  spend(matches.size());
-  return circuit.any(matches);
-}
-
-Id Lowerer::contains(const model::Domain& domain, Id element) {
-  using DomainKind = model::Domain::Kind;
-  if (domain.kind == DomainKind::whole) return Circuit::yes;
-  if (settle(domain)) return contains(interpreter.extent(domain), element);
-  if (domain.kind == DomainKind::range) {
-    const Id above = circuit.at_most(value(*domain.low), element);
-    return domain.high ? circuit.all({above, circuit.at_most(element, value(*domain.high))}) : above;
-  }
-  if (domain.kind != DomainKind::set) throw Unsupported("bags and sequences cannot be compiled");
-  std::vector<Id> matches = values(domain.members);
-  for (Id& member : matches) member = circuit.equal(member, element);
-  return circuit.any(matches);
-}
-
-Choices Lowerer::choices(const model::Extent& extent) {
-  if (!extent.finite()) throw Unsupported("a binder's domain is infinite");
-  if (extent.size() == 0) return {};
-  if (extent.is_range())
-    return {circuit.constant(machine_integer(*extent.low())),
-            circuit.constant(machine_integer(*extent.high()))};
-  std::vector<int64_t> listed = machine_integers(extent);
-  const Range bounds = hull(extent);
-  if (bounds.size() == listed.size() &&
-      std::adjacent_find(listed.begin(), listed.end(), std::greater_equal<>()) == listed.end()) {
-    return {circuit.constant(bounds.low), circuit.constant(bounds.high)};
-  }
-  return {Circuit::no, circuit.constant(static_cast<int64_t>(listed.size()) - 1), std::move(listed)};
-}
-
-Choices Lowerer::choices(const model::Domain& domain) {
-  using DomainKind = model::Domain::Kind;
-  if (domain.type.kind == model::Type::Kind::real)
-    throw Unsupported("a binder over reals cannot be compiled");
-  if (settle(domain)) return choices(interpreter.extent(domain));
-  if (domain.kind == DomainKind::range && domain.high) {
-    const Id low = value(*domain.low);
-    return {low, value(*domain.high)};
-  }
-  if (domain.kind != DomainKind::set || domain.members.empty())
-    throw Unsupported("a binder's domain cannot be compiled");
-  const std::vector<Id> members = values(domain.members);
-  Choices result = {members[0], members[0], {}, &domain};
-  for (const Id member : members) {
-    result.low = circuit.binary(Kind::minimum, result.low, member);
-    result.high = circuit.binary(Kind::maximum, result.high, member);
-  }
-  return result;
-}
-
-Range Lowerer::counters(const Choices& choices) const {
-  return {circuit.range(choices.low).low, circuit.range(choices.high).high};
-}
-
-Id Lowerer::chosen(const Choices& choices, Id counter) {
-  return choices.values.empty() ? counter : circuit.table(choices.values, counter);
-}
-
-Id Lowerer::admitted(const Choices& choices, Id counter) {
-  if (choices.filter) return contains(*choices.filter, counter);
-  return circuit.all({circuit.at_most(choices.low, counter), circuit.at_most(counter, choices.high)});
-}
 
 // Part of a fold. `forall` is worked out as whether some term fails, and `mex` as a set of bits.
 struct Lowerer::Folded {
@@ -274,7 +175,8 @@ Lowerer::Folded Lowerer::fold_looped(const model::Expr& expr, size_t binder, con
 Id Lowerer::path(const model::Expr& expr) {
   const model::Domain& domain = *expr.binders[0].domain;
   if (!settle(domain)) throw Unsupported("the places of a path depend on the state");
-  const model::Extent extent = interpreter.extent(domain);
+  if (!is_machine_type(domain.type)) throw Unsupported("the places of a path are not ints");
+  const model::Extent extent = each_once(interpreter.extent(domain));
   const Choices places = choices(extent);
   const Range range = counters(places);
   if (range.empty() || range.size() > most_path_places)
@@ -285,7 +187,7 @@ Id Lowerer::path(const model::Expr& expr) {
     if (places.values.empty()) return circuit.offset(place, -range.low);
     std::vector<Id> passed(places.values.size());
     for (size_t i = 0; i < passed.size(); ++i)
-      passed[i] = circuit.at_most(circuit.constant(places.values[i]), place, 1);
+      passed[i] = circuit.at_most(circuit.constant(machine_integer(places.values[i])), place, 1);
     return circuit.total(passed);
   };
   const Id source = position_of(*expr.operands[1]);

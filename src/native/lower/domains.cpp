@@ -1,0 +1,132 @@
+// Lowers domains: what is in one, and the values that a binder takes from it.
+#include "native/lower/lowerer.hpp"
+
+namespace pagoda::native {
+
+model::Extent each_once(const model::Extent& extent) {
+  if (extent.is_range() || !extent.finite()) return extent;
+  model::Values values(extent.size());
+  for (size_t i = 0; i < values.size(); ++i) values[i] = extent.at(i);
+  return model::Extent::set(std::move(values));
+}
+
+bool Lowerer::settle(const model::Domain& domain) {
+  const auto [at, added] = reads_.try_emplace(&domain);
+  if (added) {
+    at->second = model::reads_of(spec(), domain);
+    for (const model::Domain* part = &domain; part; part = part->element.get()) {
+      if (part->window) at->second.merge(model::reads_of(spec(), *part->window));
+    }
+  }
+  const model::Reads& read = at->second;
+  const auto is_known = [&](size_t slot) { return circuit.known(slots_[slot]).has_value(); };
+  if (read.state() || read.start || !std::all_of(read.free_slots.begin(), read.free_slots.end(), is_known))
+    return false;
+  for (const size_t slot : read.free_slots)
+    interpreter.bind({"", slot, nullptr}, *circuit.known(slots_[slot]));
+  try {
+    interpreter.extent(domain);
+    if (domain.window) interpreter.extent(*domain.window);
+  } catch (const model::Fault&) {
+    return false;  // lowering its bounds finds the fault again
+  }
+  return true;
+}
+
+Id Lowerer::contains(const model::Extent& extent, Id value) {
+  if (circuit.is_list(value)) {
+    std::vector<Id> matches(extent.size());
+    for (size_t i = 0; i < matches.size(); ++i) matches[i] = same(value, entry({extent.at(i)}, Circuit::no));
+    return circuit.any(matches);
+  }
+  const Range bounds = hull(extent);
+  if (extent.is_range() || !extent.finite() || each_once(extent).size() == bounds.size()) {
+    // An end that `hull` has cut is beyond every value.
+    return circuit.inside(value, {bounds.low == Range::any().low ? -saturation : bounds.low,
+                                  bounds.high == Range::any().high ? saturation : bounds.high});
+  }
+  std::vector<Id> matches;
+  for (const int64_t member : machine_integers(extent))
+    matches.push_back(circuit.inside(value, Range::of(member)));
+  spend(matches.size());
+  return circuit.any(matches);
+}
+
+Id Lowerer::contains(const model::Domain& domain, Id element) {
+  using DomainKind = model::Domain::Kind;
+  if (domain.kind == DomainKind::whole) return Circuit::yes;
+  if (domain.kind == DomainKind::collections)
+    return every_item(element, [&](Id item) { return contains(*domain.element, item); });
+  if (settle(domain)) return contains(interpreter.extent(domain), element);
+  if (domain.kind == DomainKind::range) {
+    const Id above = circuit.at_most(value(*domain.low), element);
+    return domain.high ? circuit.all({above, circuit.at_most(element, value(*domain.high))}) : above;
+  }
+  if (domain.kind == DomainKind::items) {
+    const auto differs = [&](Id item) { return circuit.negation(circuit.equal(item, element)); };
+    return circuit.negation(every_item(value(*domain.collection), differs));
+  }
+  std::vector<Id> matches = values(domain.members);
+  for (Id& member : matches) member = same(member, element);
+  return circuit.any(matches);
+}
+
+Choices Lowerer::choices(const model::Extent& extent) {
+  if (!extent.finite()) throw Unsupported("a binder's domain is infinite");
+  if (extent.size() == 0) return {};
+  if (extent.is_range())
+    return {circuit.constant(machine_integer(*extent.low())),
+            circuit.constant(machine_integer(*extent.high()))};
+  spend(extent.size());
+  model::Values listed(extent.size());
+  for (size_t i = 0; i < listed.size(); ++i) listed[i] = extent.at(i);
+  const auto has_gap = [](const model::Value& a, const model::Value& b) {
+    return machine_integer(a) + 1 != machine_integer(b);
+  };
+  if (!listed[0].is_collection() && std::adjacent_find(listed.begin(), listed.end(), has_gap) == listed.end())
+    return {circuit.constant(machine_integer(listed[0])), circuit.constant(machine_integer(listed.back()))};
+  return {Circuit::no, circuit.constant(static_cast<int64_t>(listed.size()) - 1), std::move(listed)};
+}
+
+Choices Lowerer::choices(const model::Domain& domain) {
+  using DomainKind = model::Domain::Kind;
+  if (domain.type.kind == model::Type::Kind::real)
+    throw Unsupported("a binder over reals cannot be compiled");
+  if (settle(domain)) return choices(interpreter.extent(domain));
+  if (domain.kind == DomainKind::range && domain.high) {
+    const Id low = value(*domain.low);
+    return {low, value(*domain.high)};
+  }
+  if (domain.kind == DomainKind::items) return items_of(value(*domain.collection));
+  if (domain.kind != DomainKind::set || domain.members.empty() || domain.type.is_collection())
+    throw Unsupported("a binder's domain cannot be compiled");
+  const std::vector<Id> members = values(domain.members);
+  Choices result = {members[0], members[0], {}, &domain};
+  for (const Id member : members) {
+    result.low = circuit.binary(Kind::minimum, result.low, member);
+    result.high = circuit.binary(Kind::maximum, result.high, member);
+  }
+  return result;
+}
+
+Choices Lowerer::items_of(Id list) {
+  const Id size =
+      circuit.binary(Kind::minimum, circuit.size(list), circuit.constant(circuit.most_items(list)));
+  return {Circuit::no, circuit.offset(size, -1), {}, nullptr, list};
+}
+
+Range Lowerer::counters(const Choices& choices) const {
+  return {circuit.range(choices.low).low, circuit.range(choices.high).high};
+}
+
+Id Lowerer::chosen(const Choices& choices, Id counter) {
+  if (choices.list) return circuit.item(*choices.list, counter);
+  return choices.values.empty() ? counter : entry(choices.values, counter);
+}
+
+Id Lowerer::admitted(const Choices& choices, Id counter) {
+  if (choices.filter) return contains(*choices.filter, counter);
+  return circuit.all({circuit.at_most(choices.low, counter), circuit.at_most(counter, choices.high)});
+}
+
+}  // namespace pagoda::native
