@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time pagoda beside Spin, Rumur and hand-tuned C++, and print the ratios as Markdown tables.
+"""Time pagoda beside Spin, Rumur, hand-tuned C++ and its interpreter, and print Markdown tables.
 
 Every time is wall time and includes compiling the model. Every count is checked.
 Exits with 1 if a tool is missing, fails or reports a wrong count.
@@ -42,6 +42,7 @@ class Workload:
     lost: int | None = None  # for a game, which is solved
     limit: tuple[str, ...] | None = None  # the compiler's flags, if there is a hand-tuned program
     peers: PeerSettings | None = None
+    interpreted: bool = False  # whether to time the interpreter too
 
 
 WORKLOADS = {
@@ -58,6 +59,8 @@ WORKLOADS = {
     "eight-puzzle": Workload("eight_puzzle", 181440),
     "cube": Workload("cube", 3674160),
     "knights": Workload("knights", 17178876),
+    "blackboard": Workload("blackboard", 180489, interpreted=True),
+    "pancakes": Workload("pancakes", 362880, interpreted=True),
     # Other sizes, to show how time and memory grow.
     "hanoi-14": Workload("hanoi", 268435456, ("--set", "Discs=14")),
     "chameleons-9500": Workload("chameleons", 135417753, ("--set", "K=9500")),
@@ -142,10 +145,10 @@ def run_limit(workload: Workload, flags: Sequence[str]) -> Measurement:
     return checked(result, rf"states {workload.states}\b", *lost)
 
 
-def run_pagoda(workload: Workload, program: Path) -> Measurement:
+def run_pagoda(workload: Workload, program: Path, *flags: str) -> Measurement:
     command = "explore" if workload.lost is None else "solve"
     spec = HERE / "specs" / f"{workload.spec}.pgd"
-    result = measure([[program, command, spec, "--json", *workload.flags]])
+    result = measure([[program, command, spec, "--json", *workload.flags, *flags]])
     found = {} if result.stopped else json.loads(result.output)["instances"][0]
     if [found.get(key) for key in ("states", "lost", "complete")] != [workload.states, workload.lost, True]:
         raise Failure("wrong result:\n" + result.output[:1000])
@@ -178,6 +181,8 @@ class Benchmark:
         self.speedups: list[float] = []
         self.alone = Table("workload", "states", "seconds", "MB", "ns a state", "bytes a state")
         self.limits = Table("workload", "pagoda s", "hand-tuned s", "pagoda / hand-tuned")
+        self.engines = Table("workload", "states", "generated s", "MB", "interpreter s", "MB",
+                             "interpreter / generated")
         self.peers = Table("workload", "pagoda s", "MB", "Spin s", "MB", "Rumur s", "MB",
                            "faster peer / pagoda", "leaner peer / pagoda")
 
@@ -190,6 +195,10 @@ class Benchmark:
         if flags is not None:
             tuned = median(self.repeat, lambda: run_limit(workload, flags or ()))
             self.limits.add(name, ours.cells()[0], tuned.cells()[0], f"{ours.seconds / tuned.seconds:.2f}")
+        if workload.interpreted:
+            slow = run_pagoda(workload, self.program, "--interpret")
+            self.engines.add(name, f"{workload.states:,}", *ours.cells(), *slow.cells(),
+                             f"{slow.seconds / ours.seconds:.0f}")
         if settings and self.with_peers:
             limit = self.lead * ours.seconds if self.lead else TIME_LIMIT
             spin, rumur = run_peers(workload, settings, limit)
@@ -209,6 +218,7 @@ class Benchmark:
             bound = "at least " if self.lead else ""
             print(f"In geometric mean, pagoda is {bound}{mean:.0f} times as fast as the faster peer.\n")
         self.limits.show()
+        self.engines.show()
         self.alone.show()
 
 
