@@ -33,6 +33,8 @@ class Inquiry::Pursuit {
       groups[goal.in_one_instance ? inquiry.samples_.point(point).world : 0].push_back(point);
     }
     for (auto& [world, points] : groups) goals_.push_back(std::move(points));
+    is_local_ = !goals_.empty() && !inquiry.quantities_.boards().empty() &&
+                ignores_most_cells(inquiry.samples_, *goal.condition, goal.truth, goals_.back());
     if (goal.in_one_instance) return;
     const std::string text = text_of(*inquiry.samples_.spec(), *goal.condition);
     const std::vector<size_t> added =
@@ -81,16 +83,26 @@ class Inquiry::Pursuit {
     return is_decided(finding_);
   }
 
-  std::optional<std::vector<size_t>> cover(const std::vector<size_t>& points, bool solid_only) {
-    return pool_.cover(points, solid_only,
-                       inquiry_.own_claim_ ? std::vector{*inquiry_.own_claim_} : std::vector<size_t>{});
+  std::optional<std::vector<size_t>> cover(const std::vector<size_t>& points, bool solid_only,
+                                           std::vector<size_t> except = {}) {
+    if (inquiry_.own_claim_) except.push_back(*inquiry_.own_claim_);
+    return pool_.cover(points, solid_only, except);
+  }
+
+  // The cells that a goal leaves free can give a colouring any value, so it rules out samples only by chance.
+  std::vector<size_t> useless_colourings() const {
+    std::vector<size_t> indices = pool_.open();
+    std::erase_if(indices,
+                  [&](size_t index) { return !is_local_ || pool_[index].guess.name != "colouring"; });
+    return indices;
   }
 
   bool exclude_goals(bool solid_only) {
     int chances = 3;
     for (const std::vector<size_t>& goals : goals_) {
       for (; chances > 0; --chances) {
-        const std::optional<std::vector<size_t>> chosen = cover(pool_.unexcluded(goals), solid_only);
+        const std::optional<std::vector<size_t>> chosen =
+            cover(pool_.unexcluded(goals), solid_only, useless_colourings());
         if (!chosen || chosen->empty()) break;
         if (inquiry_.secure(*chosen) && retry()) return true;
       }
@@ -100,7 +112,8 @@ class Inquiry::Pursuit {
 
   bool exclude_obstacles(bool solid_only) {
     for (int round = 0; round < 6 && !obstacle_.empty(); ++round) {
-      const std::optional<std::vector<size_t>> chosen = cover({obstacle_.front()}, solid_only);
+      const std::optional<std::vector<size_t>> chosen =
+          cover({obstacle_.front()}, solid_only, useless_colourings());
       if (!chosen) break;
       inquiry_.secure(*chosen);
       if (retry()) return true;
@@ -134,6 +147,7 @@ class Inquiry::Pursuit {
   const Goal& goal_;
   Finding finding_;
   size_t lemmas_tried_;
+  bool is_local_ = false;
   std::set<Tier> weighed_;
   std::vector<size_t> obstacle_;
   std::vector<std::vector<size_t>> goals_;  // ruling out any one list of them is enough
@@ -167,18 +181,25 @@ Finding Inquiry::pursue(const Attempt& attempt, const Goal& goal, Tier last) {
 Finding Inquiry::establish(size_t index, bool with_companions) {
   Pool::Entry& entry = pool()[index];
   const Guess& guess = entry.guess;
-  Finding finding =
-      notebook_.establish({guess.name,
-                           {guess.statement(), guess.subject.helper, guess.subject.picture},
-                           restriction_,
-                           guess.kind != Guess::Kind::always && !guess.needs_lemmas && with_companions});
+  // Bounds are guessed by the dozen; few residues survive the samples by chance.
+  const bool is_likely =
+      (guess.kind != Guess::Kind::always || guess.name == "residues") && pool().is_solid(index);
+  // Given its value, a proof has one product to work out, and not the start's as well.
+  const bool is_product = with_companions && guess.kind == Guess::Kind::invariant &&
+                          guess.subject.text == guess.sum && guess.sum.starts_with("product");
+  const auto kept = is_product ? starting_value(quantities_, guess.subject) : std::nullopt;
+  Finding finding = notebook_.establish(
+      {guess.name,
+       {kept ? "always " + *kept : guess.statement(), guess.subject.helper, guess.subject.picture},
+       restriction_,
+       is_likely && with_companions});
   if (finding.verdict == model::Verdict::refuted) {
     entry.status = Status::failed;
     if (finding.trace) pool().refute(spread(samples_.add_trace(*finding.trace, true), 20));
   }
   if (!is_proved(finding)) return finding;
   entry.status = Status::proved;
-  if (!with_companions) return finding;
+  if (!with_companions || kept) return finding;
   if (const auto value =
           guess.sum.empty() ? std::nullopt : starting_value(quantities_, {guess.sum, guess.subject.helper})) {
     notebook_.establish({"at_first", {"initially " + *value, guess.subject.helper}, restriction_, false});

@@ -29,19 +29,20 @@ Conduct following(const model::Strategy& strategy, const model::ExprPtr& from) {
   return {strategy.player, answer, from};
 }
 
-// Of the moves that make the condition true, the one to the least state, which is the likeliest to be
-// progress.
-Conduct restoring(const model::ExprPtr& condition, size_t player, const model::ExprPtr& from) {
-  const auto answer = [condition](model::Interpreter& rules, Dice&, const model::Moment& moment,
-                                  const model::Action*) {
-    std::optional<State> least;
+// Of the moves that make the condition true, the one to the least state, or to the greatest: one of the two
+// is likely to be progress.
+Conduct restoring(const model::ExprPtr& condition, size_t player, const model::ExprPtr& from,
+                  bool downwards = true) {
+  const auto answer = [condition, downwards](model::Interpreter& rules, Dice&, const model::Moment& moment,
+                                             const model::Action*) {
+    std::optional<State> best;
     size_t seen = 0;
     rules.for_each_move(*moment.now, [&](const model::Action&, State&& next) {
-      if ((!least || next < *least) && rules.holds(condition, {&next, nullptr, moment.start}))
-        least = std::move(next);
+      if ((!best || (next < *best) == downwards) && rules.holds(condition, {&next, nullptr, moment.start}))
+        best = std::move(next);
       return ++seen < 300;
     });
-    return least;
+    return best;
   };
   return {player, answer, from};
 }
@@ -155,8 +156,13 @@ Finding pursue_positions(Inquiry& inquiry, const Target& target) {
   if (inquiry.show_termination() || !claim.hints.measure.empty() || claim.form != model::Form::losing_iff) {
     return inquiry.pursue([&] { return target.attempt({}); }, {}, Tier::shaped);
   }
-  return Rounds(inquiry, target.question, restoring(claim.subject, 1, claim.subject))
-      .attempt(target, {}, true);
+  Finding finding;
+  for (const bool downwards : {true, false}) {
+    if (is_decided(finding)) break;
+    finding = Rounds(inquiry, target.question, restoring(claim.subject, 1, claim.subject, downwards))
+                  .attempt(target, {}, true);
+  }
+  return finding;
 }
 
 bool show_losing_positions(Inquiry& inquiry, const std::function<bool(const std::string&)>& on_guess) {

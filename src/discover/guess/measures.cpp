@@ -47,6 +47,20 @@ Texts size_terms(const Samples& samples) {
   return terms;
 }
 
+// None unless the rounded weights still meet the inequalities.
+std::optional<Integers> rounded_outwards(const Rationals& solution,
+                                         const std::vector<Inequality>& inequalities) {
+  Integers weights;
+  for (const mpq_class& weight : solution)
+    weights.emplace_back(sgn(weight) * ((abs(weight.get_num()) + weight.get_den() - 1) / weight.get_den()));
+  for (const Inequality& inequality : inequalities) {
+    mpq_class total = 0;
+    for (size_t i = 0; i < weights.size(); ++i) total += inequality.row[i] * weights[i];
+    if (total < inequality.bound) return std::nullopt;
+  }
+  return weights;
+}
+
 // A small fraction of a term saves a little by fitting the samples closely, so such terms are barred in turn.
 std::optional<Integers> cheapest_whole_weights(const std::vector<Inequality>& inequalities, Rationals costs,
                                                const Deadline& deadline) {
@@ -55,12 +69,12 @@ std::optional<Integers> cheapest_whole_weights(const std::vector<Inequality>& in
   for (size_t round = 0; round <= most_barred_terms; ++round) {
     const std::optional<Rationals> solution = cheapest_solution(inequalities, costs, least, deadline);
     if (!solution) break;
-    Integers weights = clear_denominators(*solution);
+    Integers weights = rounded_outwards(*solution, inequalities).value_or(clear_denominators(*solution));
     mpq_class cost = 0;
     std::optional<size_t> slightest;
     for (size_t i = 0; i < weights.size(); ++i) {
       cost += costs[i] * abs(weights[i]);
-      if ((*solution)[i].get_den() != 1 && (!slightest || abs(weights[i]) < abs(weights[*slightest])))
+      if ((*solution)[i].get_den() != 1 && (!slightest || abs((*solution)[i]) < abs((*solution)[*slightest])))
         slightest = i;
     }
     if (cost <= least) {

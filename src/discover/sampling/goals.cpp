@@ -215,4 +215,25 @@ std::vector<size_t> sample_goals(Samples& samples, const model::Expr& condition,
   return goals;
 }
 
+bool ignores_most_cells(Samples& samples, const model::Expr& condition, bool truth,
+                        const std::vector<size_t>& goals) {
+  constexpr size_t trials = 60;
+  if (goals.empty()) return false;
+  const Point& goal = samples.point(goals.back());
+  model::Interpreter& rules = samples.rules(goals.back());
+  size_t changed = 0;
+  size_t kept = 0;
+  for (size_t trial = 0; trial < trials; ++trial) {
+    survives([&] {
+      model::State state = goal.state;
+      samples.dice().mutate(rules, state, 4);
+      if (state == goal.state) return;
+      ++changed;
+      if (rules.evaluate(condition, {&state, nullptr, &samples.point(goal.start).state}).truth() == truth)
+        ++kept;
+    });
+  }
+  return 4 * kept > 3 * changed;
+}
+
 }  // namespace pagoda::discover

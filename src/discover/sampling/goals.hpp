@@ -10,4 +10,8 @@ namespace pagoda::discover {
 // play leads to such states, they show which invariants are worth proving.
 std::vector<size_t> sample_goals(Samples& samples, const model::Expr& condition, bool truth);
 
+// Whether the goals say nothing of most cells of a board, so that changing one seldom matters.
+bool ignores_most_cells(Samples& samples, const model::Expr& condition, bool truth,
+                        const std::vector<size_t>& goals);
+
 }  // namespace pagoda::discover

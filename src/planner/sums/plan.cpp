@@ -89,8 +89,22 @@ class Attempt {
     for (Term& formula : formulas) formula = logic::substitute(logic::substitute(formula, flat), realigned);
     std::vector<Comparison> comparisons = stated_combinations(formulas);
     for (const Comparison& difference : differences(formulas)) add_once(comparisons, difference);
+    if (recipe_.signs) add_copies(realigned, comparisons);
     add_each(comparisons);
     return !comparisons.empty();
+  }
+
+  // A row that is joined from copies of another has that one's sum several times.
+  void add_copies(const logic::Substitution& realigned, std::vector<Comparison>& comparisons) const {
+    for (const auto& [series, regrouped] : realigned) {
+      const Terms parts = logic::collect({regrouped}, Op::sum);
+      for (const Term& original : logic::collect(subject_, Op::sum)) {
+        if (parts.size() != 2 || realigned.contains(original) || original.sort() != series.sort() ||
+            logic::bound_sorts(original) != logic::bound_sorts(series))
+          continue;
+        for (const Term& part : parts) add_once(comparisons, {part - original, logic::integer(0)});
+      }
+    }
   }
 
   void add_envelopes() {
