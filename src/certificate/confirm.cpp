@@ -37,7 +37,8 @@ void discharge(const std::string& query, const std::string& obligation, const Ve
 
 Queries confirm_derivation(const Question& question, Finding& finding, const VerifyOptions& options,
                            const Deadline& deadline) {
-  Derived derived = derive(question, *finding.derivation, deadline);
+  Derived derived =
+      derive(reduce(question, finding.derivation->use, deadline), *finding.derivation, deadline);
   if (finding.verdict != (derived.refutes ? Verdict::refuted : Verdict::proved)) {
     throw Flaw("its rule does not give its verdict");
   }

@@ -1,38 +1,49 @@
 #include "certificate/obligations.hpp"
 
 #include "evidence/dependence.hpp"
-#include "rules/rules.hpp"
 #include "smt/script.hpp"
 #include "tactics/tactic.hpp"
 
 namespace pagoda::certificate {
+namespace {
 
-Derived derive(const evidence::Question& question, const evidence::Derivation& derivation,
-               const Deadline& deadline) {
+template <class Step>
+auto if_it_fits(const Step& step) {
   try {
-    const rules::Reduction reduction = rules::obligations(question, derivation.use, deadline);
-    if (reduction.obligations.size() != derivation.obligations.size()) {
-      throw Flaw("it does not have the obligations that its rule gives");
-    }
-    Derived derived{reduction.refutes, {}, {}};
-    for (size_t i = 0; i < reduction.obligations.size(); ++i) {
-      const rules::Obligation& owed = reduction.obligations[i];
-      derived.meanings.push_back(owed.meaning);
-      std::vector<std::string>& queries = derived.queries.emplace_back();
-      tactics::replay(owed.goal, derivation.obligations[i].proof,
-                      [&](const logic::Goal& leaf, const evidence::Proof&) {
-                        deadline.enforce();
-                        queries.push_back(smt::script(leaf));
-                      });
-      if (owed.name != derivation.obligations[i].name)
-        throw Flaw("it lacks the obligation \"" + owed.name + "\"");
-    }
-    return derived;
+    return step();
   } catch (const OutOfTime&) {
     throw;
   } catch (const Unsupported& misfit) {
     throw Flaw(std::string("a step of the proof does not apply: ") + misfit.what());
   }
+}
+
+}  // namespace
+
+rules::Reduction reduce(const evidence::Question& question, const evidence::RuleUse& use,
+                        const Deadline& deadline) {
+  return if_it_fits([&] { return rules::obligations(question, use, deadline); });
+}
+
+Derived derive(const rules::Reduction& reduction, const evidence::Derivation& derivation,
+               const Deadline& deadline) {
+  if (reduction.obligations.size() != derivation.obligations.size()) {
+    throw Flaw("it does not have the obligations that its rule gives");
+  }
+  Derived derived{reduction.refutes, {}, {}};
+  for (size_t i = 0; i < reduction.obligations.size(); ++i) {
+    const rules::Obligation& owed = reduction.obligations[i];
+    derived.meanings.push_back(owed.meaning);
+    std::vector<std::string>& queries = derived.queries.emplace_back();
+    const auto ask = [&](const logic::Goal& leaf, const evidence::Proof& /*step*/) {
+      deadline.enforce();
+      queries.push_back(smt::script(leaf));
+    };
+    if_it_fits([&] { tactics::replay(owed.goal, derivation.obligations[i].proof, ask); });
+    if (owed.name != derivation.obligations[i].name)
+      throw Flaw("it lacks the obligation \"" + owed.name + "\"");
+  }
+  return derived;
 }
 
 evidence::Question question_for(const model::SpecPtr& spec, const model::Claim& claim,

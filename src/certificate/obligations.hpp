@@ -1,6 +1,7 @@
 #pragma once
 
 #include "certificate/format.hpp"
+#include "rules/rules.hpp"
 
 namespace pagoda::certificate {
 
@@ -10,8 +11,11 @@ struct Derived {
   Queries queries;                    // the derivation holds if all are unsatisfiable
 };
 
-// Applies the recorded rule and tactics to the spec. Throws Flaw if they do not fit.
-Derived derive(const evidence::Question& question, const evidence::Derivation& derivation,
+// These apply the recorded rule to the spec, and the recorded tactics to its goals. They throw Flaw if one
+// does not fit.
+rules::Reduction reduce(const evidence::Question& question, const evidence::RuleUse& use,
+                        const Deadline& deadline);
+Derived derive(const rules::Reduction& reduction, const evidence::Derivation& derivation,
                const Deadline& deadline);
 
 // The question that a finding answers: the claim, with just the lemmas that its derivation names.

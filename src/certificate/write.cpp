@@ -4,7 +4,6 @@
 #include "certificate/trace_format.hpp"
 #include "logic/abstraction.hpp"
 #include "model/describe.hpp"
-#include "rules/rules.hpp"
 #include "support/errors.hpp"
 #include "tactics/tactic.hpp"
 
@@ -18,8 +17,7 @@ bool has_query(const evidence::Proof& proof) {
 
 // Where tactics alone settled a goal that any solver can decide, the certificate asks the solver instead:
 // that is one more thing which a sceptic need not take from pagoda.
-void prefer_queries(const evidence::Question& question, evidence::Derivation& derivation) {
-  const std::vector<rules::Obligation> owed = rules::obligations(question, derivation.use).obligations;
+void prefer_queries(const std::vector<rules::Obligation>& owed, evidence::Derivation& derivation) {
   for (size_t i = 0; i < owed.size() && i < derivation.obligations.size(); ++i) {
     constexpr size_t kLongestQuery = 4000;
     evidence::Proof& proof = derivation.obligations[i].proof;
@@ -38,8 +36,9 @@ Json certified(const evidence::SpecResult& result, const model::Claim& claim, ev
   if (!finding.derivation) return finding_json(result.spec, finding, {});
   try {
     const evidence::Question question = question_for(result.spec, claim, result.settings, finding);
-    prefer_queries(question, *finding.derivation);
-    return finding_json(result.spec, finding, derive(question, *finding.derivation, {}).queries);
+    const rules::Reduction reduction = reduce(question, finding.derivation->use, {});
+    prefer_queries(reduction.obligations, *finding.derivation);
+    return finding_json(result.spec, finding, derive(reduction, *finding.derivation, {}).queries);
   } catch (const Flaw& flaw) {
     throw InternalError("the proof of " + claim.name + " cannot be replayed: " + flaw.what());
   }

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "certificate/obligations.hpp"
+#include "certificate/trace_format.hpp"
 #include "elaborate/load.hpp"
 #include "model/evaluator.hpp"
 #include "replay/replay.hpp"
@@ -15,7 +16,10 @@ void follow(const model::SpecPtr& spec, const model::Claim& claim, const certifi
   const evidence::Finding finding = certificate::finding_from(spec, json);
   const evidence::Question question = certificate::question_for(spec, claim, {}, finding);
   const Deadline deadline = Deadline::after(1);
-  if (finding.derivation) certificate::derive(question, *finding.derivation, deadline);
+  if (finding.derivation) {
+    certificate::derive(certificate::reduce(question, finding.derivation->use, deadline), *finding.derivation,
+                        deadline);
+  }
   if (finding.trace) replay::check_counterexample(question, *finding.trace, deadline);
   if (finding.trace && finding.counterplay)
     replay::check_counterplay(question, *finding.trace, *finding.counterplay, deadline);
@@ -30,8 +34,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const certificate::Json json =
         certificate::parse_certificate({reinterpret_cast<const char*>(data), size});
     for (const model::Claim& claim : spec->claims) {
-      if (json.at("claims").contains(claim.name))
-        follow(spec, claim, json.at("claims").at(claim.name).at("finding"));
+      if (!json.at("claims").contains(claim.name)) continue;
+      const certificate::Json& entry = json.at("claims").at(claim.name);
+      if (entry.contains("start")) {
+        replay::check_play({spec, claim}, certificate::trace_from(spec, entry["start"]), Deadline::after(1));
+      }
+      follow(spec, claim, entry.at("finding"));
     }
   } catch (const certificate::Flaw&) {
   } catch (const certificate::Json::exception&) {
