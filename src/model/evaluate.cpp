@@ -146,25 +146,16 @@ Value Machine::evaluate(const Expr& expr, const Moment& moment) {
     case Op::to_int:
     case Op::to_real: return evaluate(*expr.operands[0], moment);
     case Op::fold: return fold(expr, moment);
-    case Op::stuck:
-    case Op::logical_not:
-    case Op::logical_and:
-    case Op::logical_or:
-    case Op::implies:
-    case Op::iff:
-    case Op::equal:
-    case Op::less:
-    case Op::less_equal:
-    case Op::member:
-    case Op::path: return Value::boolean(test(expr, moment));
     case Op::collection:
     case Op::join:
     case Op::remove:
     case Op::size:
     case Op::item:
     case Op::slice: return collection(expr, moment);
-    default: return arithmetic(expr, moment);
+    default: break;
   }
+  return expr.type.kind == Type::Kind::boolean ? Value::boolean(test(expr, moment))
+                                               : arithmetic(expr, moment);
 }
 
 Value Machine::arithmetic(const Expr& expr, const Moment& moment) {

@@ -9,6 +9,13 @@
 namespace pagoda::model {
 namespace {
 
+constexpr size_t kMostGatheredTerms = size_t{1} << 20;
+
+void require_room_for(size_t terms) {
+  if (terms > kMostGatheredTerms)
+    throw Unsupported("a bag, a sequence or a mex passes the limit of 1,048,576 items");
+}
+
 class Accumulator {
  public:
   explicit Accumulator(const Expr& fold) : fold_(fold) {
@@ -31,7 +38,10 @@ class Accumulator {
         total_ = bitwise_xor(total_, number);
         break;
       case Fold::mex:
-      case Fold::collect: terms_.push_back(std::move(term)); break;
+      case Fold::collect:
+        require_room_for(terms_.size() + 1);
+        terms_.push_back(std::move(term));
+        break;
     }
     empty_ = false;
   }
@@ -72,6 +82,10 @@ Value Machine::fold(const Expr& expr, const Moment& moment) {
     return unbounded::evaluate_fold(*this, expr, moment);
   }
   if (is_long_range(*this, *expr.binders[0].domain, moment)) {
+    const ExprPtr& where = expr.operands[0];
+    const bool takes_all = !where || (where->op == Op::literal && where->value.truth());
+    if (expr.fold == Fold::collect && expr.binders.size() == 1 && takes_all)
+      require_room_for(extent(*expr.binders[0].domain, moment).size());
     try {
       return unbounded::evaluate_fold(*this, expr, moment);
     } catch (const Unsupported&) {

@@ -89,7 +89,7 @@ InstancePtr partial_instance(const SpecPtr& spec, const Values& parameters) {
   return instance;
 }
 
-InstancePtr instantiate(const SpecPtr& spec, const Values& parameters) {
+InstancePtr instantiate(const SpecPtr& spec, const Values& parameters) try {
   if (parameters.size() != spec->parameters.size()) return nullptr;
   Instance instance = *partial_instance(spec, parameters);
   Machine machine(instance, Deadline::after(kMostSetUpSeconds), nullptr);
@@ -105,6 +105,10 @@ InstancePtr instantiate(const SpecPtr& spec, const Values& parameters) {
   for (size_t i = 0; i < spec->variables.size(); ++i)
     instance.starts_fixed[i] = fix_start(machine, instance, i);
   return std::make_shared<const Instance>(std::move(instance));
+} catch (const OutOfTime&) {
+  if (interrupted()) throw;
+  throw Unsupported(
+      fmt::format("the constants and starting values pass the limit of {} seconds", kMostSetUpSeconds));
 }
 
 }  // namespace pagoda::model

@@ -129,6 +129,12 @@ TEST_CASE("`from` picks starts outside the window") {
   CHECK(rules.is_start(picked[1]));
 }
 
+TEST_CASE("gathering stops at the limit on items, not once it has them all") {
+  for (const char* gathered : {"size({i for i in 1..10^12})", "size([i for i in 1..10^12 where i > 5])",
+                               "mex(i in 1..10^12: gcd(i, 6))"})
+    CHECK_THROWS_WITH(value_of(gathered), doctest::Contains("1,048,576 items"));
+}
+
 TEST_CASE("a recursive def needs its measure to fall") {
   CHECK(value_of("f(90)", "var n: 0..0 def f(k: 0..): int by k = if k < 2 then k else f(k - 1) + f(k - 2)") ==
         "2880067194370816120");
