@@ -24,9 +24,11 @@ class StrategyProof {
         prefix_(aim.player == context.claim().player ? "" : player_ + ": "),
         strategy_role_(context.claim().strategy ? Role::claim : Role::hint),
         counts_moves_(counts_moves) {
-    if (const model::Claim* lemma = context.lemma_named_by("keeping")) keeping_ = lemma->subject;
-    if (keeping_ && keeping_->type.kind != model::Type::Kind::boolean)
-      throw Unsupported("only a condition can be kept");
+    if (const model::Claim* lemma = context.lemma_named_by("keeping")) {
+      if (lemma->form != model::Form::losing_iff)
+        throw Unsupported("only the condition of a `losing iff` can be kept");
+      keeping_ = lemma->subject;
+    }
     if (aim.must_win && (counts_moves || !require_ending_lemma(context))) measure_.emplace(context);
     if (counts_moves && !measure_) throw Unsupported("only a win has a number of moves");
     if (counts_moves) measure_->require_single();

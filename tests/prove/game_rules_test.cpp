@@ -74,6 +74,13 @@ TEST_CASE("a strategy must have a legal move that keeps the hint and makes progr
         "proved");
 }
 
+TEST_CASE("a lemma lends a strategy its condition only if it says who loses") {
+  const std::string claim = "claim c: B wins from n == 3 by n";
+  CHECK(by_rule(solved + claim, "strategy", {"keeping=l"}) == "proved");
+  CHECK(by_rule(take + "claim l: step after take(k): k > 0\n" + claim, "strategy", {"keeping=l"}) ==
+        "refused");
+}
+
 TEST_CASE("a strategy must meet only good endings") {
   const std::string claim =
       "strategy s for B { play take(n % 3) }\nclaim c: B wins from n == 9 with s keeping n % 3 == 0 by n";
