@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <sstream>
 
 #include "check/inputs.hpp"
 #include "cli/commands.hpp"
@@ -10,6 +11,7 @@
 #include "cli/tile_command.hpp"
 #include "elaborate/load.hpp"
 #include "support/errors.hpp"
+#include "support/process.hpp"
 #include "support/resources.hpp"
 
 namespace pagoda::cli {
@@ -23,6 +25,16 @@ Exit codes:
   2  bad usage or a bad spec
   3  a claim is weaker than expected, or a limit stopped the run
   4  a fault in pagoda itself)";
+
+// `check` may never need the solver, or may pass over its failure, so a misspelt one is pointed out here.
+std::vector<std::string> solver_command(const std::string& text) {
+  std::vector<std::string> command = CLI::detail::split_up(text);
+  if (command.empty()) throw InputError("--solver needs a command, such as cvc5");
+  if (!is_runnable(command.front()))
+    print_error(
+        Diagnostic{{}, "there is no program " + command.front() + " to use as a solver"}.render("warning"));
+  return command;
+}
 
 class CommandLine {
  public:
@@ -46,7 +58,10 @@ class CommandLine {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& help) {
-      return app_.exit(help);
+      std::ostringstream text;
+      app_.exit(help, text, text);
+      print(text.view());
+      return 0;
     } catch (const CLI::ParseError& error) {
       const bool is_unknown = argc > 1 && app_.get_subcommands().empty();
       throw InputError({{},
@@ -56,8 +71,10 @@ class CommandLine {
     const Command& chosen = commands_.at(app_.get_subcommands().front());
     request_.options.timeout = timeout_.value_or(chosen.default_timeout);
     for (const std::string& solver : solvers_)
-      request_.options.prove.solvers.push_back(CLI::detail::split_up(solver));
-    return chosen.run(request_);
+      request_.options.prove.solvers.push_back(solver_command(solver));
+    const int exit_code = chosen.run(request_);
+    if (interrupted() && !request_.watch) print_error("Interrupted: this is only the work done so far.\n");
+    return exit_code;
   }
 
  private:

@@ -9,6 +9,7 @@
 
 #include "support/deadline.hpp"
 #include "support/descriptor.hpp"
+#include "support/process.hpp"
 
 namespace pagoda::cli {
 namespace {
@@ -20,8 +21,15 @@ std::mutex output_mutex;
 bool progress_is_shown = false;
 
 void on_interrupt(int /*signal*/) {
-  if (interrupted()) ::_exit(kStoppedExitCode);
-  interrupt();
+  if (!interrupted()) return interrupt();
+  kill_children();
+  ::_exit(kStoppedExitCode);
+}
+
+void on_fatal_signal(int signal) {
+  kill_children();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 bool write_past_progress(int descriptor, std::string_view text) {
@@ -35,6 +43,9 @@ bool write_past_progress(int descriptor, std::string_view text) {
 void handle_signals() {
   std::signal(SIGINT, on_interrupt);
   std::signal(SIGTERM, [](int /*signal*/) { interrupt(); });
+  for (const int signal : {SIGHUP, SIGQUIT}) {
+    if (std::signal(signal, on_fatal_signal) == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
+  }
   // A failed write reports these.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -25,7 +25,8 @@ Mark mark_at(const Span& row, size_t& at) {
   const auto fail = [&](const std::string& message, std::string_view help) {
     return InputError(Diagnostic{{row.source, begin, row.begin + at}, message, std::string(help)});
   };
-  if (length <= 0 || code == 0) throw fail("this is not UTF-8 text", "save the file as UTF-8");
+  if (length <= 0 || code == 0)
+    throw fail("this is not UTF-8 text", "it may be UTF-16 or in an older code page; save it as UTF-8");
   if (code == '#') return Mark::cell;
   if (code == '.') return Mark::hole;
   if (code == '\t' || utf8proc_category(code) == UTF8PROC_CATEGORY_ZS) return Mark::space;

@@ -3,12 +3,15 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <openssl/sha.h>
+#include <poll.h>
 
 #include <array>
 #include <cstring>
 #include <filesystem>
 
+#include "support/deadline.hpp"
 #include "support/descriptor.hpp"
+#include "support/errors.hpp"
 #include "support/source.hpp"
 
 namespace pagoda {
@@ -16,6 +19,14 @@ namespace {
 
 [[noreturn]] void fail_on_file(std::string_view verb, const std::string& path, int error) {
   throw InputError(fmt::format("cannot {} {}: {}", verb, path, std::strerror(error)));
+}
+
+// A terminal or a pipe may stay silent for ever, and Ctrl-C must still work.
+void await_input(const Descriptor& file, const std::string& path) {
+  constexpr int kPatienceMilliseconds = 100;
+  for (pollfd input{file.number(), POLLIN, 0}; ::poll(&input, 1, kPatienceMilliseconds) <= 0;) {
+    if (interrupted()) throw Unsupported(path + " was not read to its end");
+  }
 }
 
 void write_in_place(const std::string& path, std::string_view contents) {
@@ -30,14 +41,16 @@ std::string read_file(const std::string& path, size_t most_bytes) {
   if (!file.valid()) fail_on_file("read", path, errno);
   std::string contents;
   std::array<char, 65536> buffer{};
-  while (const ssize_t count = ::read(file.number(), buffer.data(), buffer.size())) {
+  while (true) {
+    await_input(file, path);
+    const ssize_t count = ::read(file.number(), buffer.data(), buffer.size());
+    if (count == 0) return contents;
     if (count < 0) fail_on_file("read", path, errno);
     contents.append(buffer.data(), static_cast<size_t>(count));
     if (contents.size() > most_bytes) {
       throw InputError(fmt::format("{} is larger than the limit on file size, {} bytes", path, most_bytes));
     }
   }
-  return contents;
 }
 
 void write_file_atomically(const std::string& path, std::string_view contents) {

@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 
 #include "support/descriptor.hpp"
 
@@ -21,6 +22,16 @@ namespace {
 
 constexpr size_t kMostOutputBytes = size_t{256} << 20;
 constexpr int kNotStartedStatus = 127;
+
+// The process groups of the running children, where a signal handler can read them; 0 for a free place.
+std::array<std::atomic<pid_t>, 4096> running_groups;
+
+void replace_running_group(pid_t old_group, pid_t new_group) {
+  for (std::atomic<pid_t>& place : running_groups) {
+    pid_t expected = old_group;
+    if (place.compare_exchange_strong(expected, new_group)) return;
+  }
+}
 
 size_t mapped_bytes() {
   size_t pages = 0;
@@ -47,7 +58,7 @@ void detach(pid_t parent, int input, int output) {
   ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(1);
-  for (const int signal : {SIGINT, SIGTERM, SIGPIPE, SIGPROF}) std::signal(signal, SIG_DFL);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGPROF}) std::signal(signal, SIG_DFL);
   ::dup2(input, STDIN_FILENO);
   ::dup2(output, STDOUT_FILENO);
   ::dup2(output, STDERR_FILENO);
@@ -90,8 +101,10 @@ double seconds_of(const timeval& time) {
 ProcessResult supervise(pid_t child, int pipe, const Deadline& deadline) {
   ProcessResult result;
   ::setpgid(child, child);
+  replace_running_group(0, child);
   const bool in_time = collect_output(child, pipe, deadline, result.output);
   ::kill(-child, SIGKILL);
+  replace_running_group(child, 0);
   int status = 0;
   rusage usage{};
   pid_t reaped = 0;
@@ -181,6 +194,22 @@ ProcessResult run_forked(const std::function<std::string()>& work, const Process
     return 1;
   };
   return run_child(guarded, "", limits);
+}
+
+void kill_children() {
+  for (const std::atomic<pid_t>& place : running_groups) {
+    if (const pid_t group = place.load()) ::kill(-group, SIGKILL);
+  }
+}
+
+bool is_runnable(const std::string& program) {
+  if (program.find('/') != std::string::npos) return ::access(program.c_str(), X_OK) == 0;
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (is_runnable((folder.empty() ? "." : folder) + "/" + program)) return true;
+  }
+  return false;
 }
 
 }  // namespace pagoda

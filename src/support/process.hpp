@@ -34,4 +34,10 @@ ProcessResult run_program(const std::vector<std::string>& command, std::string_v
 // Runs `work` in a forked copy of this process; what it returns is the output.
 ProcessResult run_forked(const std::function<std::string()>& work, const ProcessLimits& limits);
 
+// For a signal handler that is about to end this process: kills each child, and all that it started.
+void kill_children();
+
+// Whether `run_program` would find the program.
+bool is_runnable(const std::string& program);
+
 }  // namespace pagoda

@@ -58,7 +58,8 @@ TEST_CASE_FIXTURE(Session, "each exit code has its cause, and the first that app
   for (const std::string usage :
        {"", "prove heap.pgd", "check", "check absent.pgd", "check heap.pgd --engine fast",
         "check heap.pgd --claim warm", "check heap.pgd --set Size=3", "check heap.pgd --set Top=x",
-        "check heap.pgd --set Top=0", "check heap.pgd --timeout -1", "verify heap.pgd", "solve false.pgd"}) {
+        "check heap.pgd --set Top=0", "check heap.pgd --timeout -1", "verify heap.pgd",
+        "check heap.pgd --solver ''", "solve false.pgd"}) {
     INFO(usage);
     CHECK(run("pagoda " + usage) == 2);
     CHECK(complains("error"));
@@ -117,11 +118,36 @@ TEST_CASE_FIXTURE(Session, "a limit or Ctrl-C ends with the partial result") {
   CHECK(json()["instances"][0]["states"] > 1000);
   CHECK(run("timeout --foreground --preserve-status -s INT 2 pagoda explore huge.pgd --json") == 3);
   CHECK(json()["instances"][0]["complete"] == false);
+  CHECK(complains("Interrupted"));
+}
+
+TEST_CASE_FIXTURE(Session, "a signal ends the wait for a board") {
+  // More than a pipe holds can be written only once the program is reading.
+  CHECK(run("mkfifo board; pagoda tile board --piece domino & exec 3>board; printf %200000s >&3;"
+            "kill -INT $!; wait $!") == 3);
+}
+
+TEST_CASE_FIXTURE(Session, "a solver that is missing is pointed out, even if it is not needed") {
+  CHECK(run("pagoda check heap.pgd --solver ./absent --solver true") == 0);
+  CHECK(errors == "warning: there is no program ./absent to use as a solver\n");
+}
+
+TEST_CASE_FIXTURE(Session, "no signal that can be caught leaves a process of the solver behind") {
+  REQUIRE(run("pagoda check heap.pgd --proofs proofs && mkfifo held") == 0);
+  // The pipe reaches its end when the solver's own child is gone. With job control, QUIT is not ignored.
+  folder.write_program("solver", "sleep 600 >held & wait");
+  for (const std::string signals : {"INT", "TERM", "TERM INT", "HUP", "QUIT"}) {
+    INFO(signals);
+    CHECK(run("set -m; ulimit -c 0; pagoda verify heap.pgd --proofs proofs --solver ./solver --timeout 0 &"
+              "exec 3<held; for s in " +
+              signals + "; do kill -$s $!; done; timeout 100 cat <&3") == 0);
+  }
 }
 
 TEST_CASE_FIXTURE(Session, "output that cannot be written is no success") {
   CHECK(run("pagoda check heap.pgd >/dev/full") == 2);
   CHECK(complains("No space left"));
+  CHECK(run("pagoda --help >/dev/full") == 2);
   CHECK(run("exec 3> >(true); wait $!; pagoda check heap.pgd >&3") == 2);
   CHECK(complains("Broken pipe"));
 }

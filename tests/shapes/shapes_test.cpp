@@ -43,6 +43,7 @@ TEST_CASE("a stray character is located") {
   CHECK(complaint("#…#").find("three dots") != std::string::npos);
   CHECK(complaint("###\n#\t##").find("tab") != std::string::npos);
   CHECK(complaint("#\xff").find("UTF-8") != std::string::npos);
+  CHECK(complaint(std::string("#\0#\0", 4)).find("UTF-16") != std::string::npos);
 }
 
 TEST_CASE("a drawing past the limit is refused") {
