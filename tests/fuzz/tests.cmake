@@ -1,4 +1,5 @@
 # tests/fuzz/run links these with libFuzzer. Other builds only compile them.
+add_library(fuzz_mutator OBJECT fuzz/mutator.cpp)
 foreach(reader IN ITEMS spec board certificate)
   if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     add_executable(fuzz_${reader} fuzz/${reader}.cpp)
@@ -7,6 +8,14 @@ foreach(reader IN ITEMS spec board certificate)
     add_library(fuzz_${reader} OBJECT fuzz/${reader}.cpp)
   endif()
 endforeach()
-target_link_libraries(fuzz_spec PRIVATE pagoda_elaborate)
+target_compile_options(fuzz_mutator PRIVATE -O1 -fno-sanitize=all)
+target_link_libraries(fuzz_spec PRIVATE fuzz_mutator pagoda_elaborate)
 target_link_libraries(fuzz_board PRIVATE pagoda_shapes)
-target_link_libraries(fuzz_certificate PRIVATE pagoda_certificate nlohmann_json::nlohmann_json)
+target_link_libraries(fuzz_certificate PRIVATE fuzz_mutator pagoda_certificate nlohmann_json::nlohmann_json)
+
+# Unoptimised, the readers take only some thirty inputs a second.
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  foreach(module IN ITEMS syntax shapes elaborate logic certificate)
+    target_compile_options(pagoda_${module} PRIVATE -O1 -fno-sanitize-coverage=trace-cmp)
+  endforeach()
+endif()
