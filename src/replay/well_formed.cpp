@@ -54,24 +54,48 @@ std::string fault_at_end(Playback& play) {
   throw Rejection("nothing faults at the end of the play");
 }
 
-// Parameters may stop short where the next one's domain faults.
-std::optional<std::string> fault_in_parameters(const evidence::Question& question,
-                                               const model::Values& values) {
-  const auto& parameters = question.spec->parameters;
-  if (values.size() >= parameters.size())
-    return fault_in("the instance", [&] { allowed_instance(question, values); });
+// A few values to try for the parameter that comes after `values`.
+model::Values guesses_after(const evidence::Question& question, const model::Values& values) {
+  constexpr size_t kMostGuesses = 8;
+  const model::Domain& domain = *question.spec->parameters[values.size()].domain;
+  model::Values guesses{domain.type.is_collection() ? model::Value::sequence({}) : model::Value(0)};
   for (const model::Setting& setting : question.settings) {
-    if (setting.parameter >= values.size()) continue;
-    const model::Number& value = values[setting.parameter].number();
-    if (value < setting.low || setting.high < value) throw Rejection("`--set` excludes the play's instance");
+    if (setting.parameter == values.size()) guesses = {setting.low};
   }
-  model::Evaluator evaluator(model::partial_instance(question.spec, values));
-  return fault_in("the domain of `" + parameters[values.size()].name + "`", [&] {
-    for (size_t i = 0; i < values.size(); ++i) {
-      if (!evaluator.contains(*parameters[i].domain, values[i])) throw Rejection("no such instance");
-    }
-    evaluator.extent(*parameters[values.size()].domain);
+  fault_in("", [&] {
+    const model::Extent extent =
+        model::Evaluator(model::partial_instance(question.spec, values)).extent(domain);
+    if (!extent.finite() && !(extent.is_range() && extent.low())) return;
+    for (size_t i = 0; i < kMostGuesses && (!extent.finite() || i < extent.size()); ++i)
+      guesses.push_back(extent.at(i));
   });
+  return guesses;
+}
+
+// Parameters may stop short where the next one's domain faults. That counts only if the rest can be chosen so
+// that no `assume` and no other domain excludes the instance.
+std::optional<std::string> fault_in_parameters(const evidence::Question& question,
+                                               const model::Values& given) {
+  constexpr size_t kMostTries = 1000;
+  const auto& parameters = question.spec->parameters;
+  if (given.size() >= parameters.size())
+    return fault_in("the instance", [&] { allowed_instance(question, given); });
+  std::vector<model::Values> pending{given};
+  for (size_t tries = 0; tries < kMostTries && !pending.empty(); ++tries) {
+    const model::Values values = std::move(pending.back());
+    pending.pop_back();
+    if (values.size() < parameters.size()) {
+      for (const model::Value& guess : guesses_after(question, values))
+        pending.emplace_back(values).push_back(guess);
+      continue;
+    }
+    try {
+      if (auto fault = fault_in_parameters(question, values)) return fault;
+    } catch (const Rejection&) {
+      continue;
+    }
+  }
+  throw Rejection("no instance that begins with the play's parameters is known to fault");
 }
 
 std::optional<std::string> fault_before_play(const evidence::Question& question, const evidence::Trace& trace,

@@ -131,3 +131,15 @@ TEST_CASE("a counterplay must answer every move, and answer well") {
   CHECK(!accepts(1, {{2, 2}, {1, 2}}));
   CHECK(!accepts(0, {{3, 1}, {1, 1}}));
 }
+
+TEST_CASE("a fault in a parameter's domain counts only if nothing excludes the instance") {
+  const auto faults_at_zero = [](const std::string& rest) {
+    const auto spec = pagoda::elaborate::load_text("game G param N in 0..2 param M in 0..6 // N " + rest);
+    return pagoda::replay::check_counterexample({spec, spec->claims[0]}, {{0}, {}}).accepted;
+  };
+  CHECK(faults_at_zero(""));
+  CHECK(faults_at_zero("param K in 5.. assume K % 3 == 1"));
+  CHECK_FALSE(faults_at_zero("assume N % 2 == 1"));
+  CHECK_FALSE(faults_at_zero("param K in 1..N"));
+  CHECK_FALSE(faults_at_zero("param K in 0..1 assume K + N * N > 1"));
+}
