@@ -15,28 +15,6 @@ std::vector<model::InstancePtr> sample_instances(const evidence::SpecResult& spe
 // at random, the same in every run.
 std::optional<evidence::Trace> sample_play(const evidence::SpecResult& spec, const model::Claim& claim);
 
-// From the first start, the winner hurrying and the loser delaying. None unless that start is won or lost and
-// the solution lists the positions on the way.
-std::optional<evidence::Trace> best_play(const model::InstancePtr& instance,
-                                         const evidence::Solution& solution);
-
-// The state without what is no part of its identity.
-model::State identity_of(const model::Spec& spec, model::State state);
-
-// The first states that a breadth-first walk within the windows meets, with the moves between them.
-struct Walk {
-  struct Arrow {
-    size_t from = 0;
-    size_t to = 0;
-    model::Action action;
-  };
-  std::vector<model::State> states;  // the starts first
-  size_t starts = 0;
-  std::vector<Arrow> arrows;
-  bool complete = false;  // there is no other state within the windows
-};
-Walk walk_from_starts(const model::InstancePtr& instance, size_t most_states);
-
 // " with N = 8", or nothing if there are no parameters.
 std::string with_parameters(const model::Spec& spec, const model::Values& parameters);
 

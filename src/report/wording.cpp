@@ -7,6 +7,7 @@
 #include <set>
 
 #include "model/describe.hpp"
+#include "report/storyboard.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -81,8 +82,7 @@ std::string trace_title(const model::Spec& spec, const model::Claim& claim,
     return (claim.form == model::Form::line ? "The line" : "A play that gets there") + length;
   }
   if (finding.counterplay && spec.players) {
-    return fmt::format("How {} plays against it",
-                       spec.enumerations[*spec.players].members[finding.counterplay->player]);
+    return fmt::format("How {} plays against it", player_name(spec, finding.counterplay->player));
   }
   return "Counterexample" + length;
 }
@@ -90,7 +90,7 @@ std::string trace_title(const model::Spec& spec, const model::Claim& claim,
 std::string counterplay_text(const model::Spec& spec, const evidence::Finding& finding) {
   if (!finding.counterplay || !spec.players || finding.counterplay->replies.empty()) return "";
   return fmt::format("{} has an answer whatever is played: the whole strategy, for {}, was replayed.",
-                     spec.enumerations[*spec.players].members[finding.counterplay->player],
+                     player_name(spec, finding.counterplay->player),
                      counted(finding.counterplay->replies.size(), "position"));
 }
 

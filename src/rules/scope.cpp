@@ -1,5 +1,7 @@
 #include "rules/scope.hpp"
 
+#include <fmt/format.h>
+
 #include "model/describe.hpp"
 
 namespace pagoda::rules {
@@ -7,9 +9,7 @@ namespace pagoda::rules {
 namespace {
 
 std::string joined_with(const std::vector<std::string>& parts, const std::string& separator) {
-  std::string text;
-  for (const std::string& part : parts) text += (text.empty() ? "" : separator) + part;
-  return text;
+  return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::string ranging_over(const model::Spec& spec, const std::string& name, const model::Domain& domain) {

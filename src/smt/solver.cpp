@@ -1,5 +1,7 @@
 #include "smt/solver.hpp"
 
+#include <fmt/format.h>
+
 #include "smt/linked_z3.hpp"
 #include "smt/model_text.hpp"
 #include "support/process.hpp"
@@ -52,8 +54,7 @@ Answer judge(const ProcessResult& result, std::string_view said) {
 }  // namespace
 
 std::string solver_name(const Command& command) {
-  std::string name;
-  for (const std::string& word : command) name += (name.empty() ? "" : " ") + word;
+  const std::string name = fmt::to_string(fmt::join(command, " "));
   return name.empty() ? "z3" : name == "z3" ? "z3 (external)" : name;
 }
 

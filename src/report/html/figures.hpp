@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "report/sample.hpp"
+#include "report/html/walks.hpp"
 #include "report/sign_table.hpp"
 #include "report/storyboard.hpp"
 #include "report/tiling.hpp"

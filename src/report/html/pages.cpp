@@ -7,6 +7,7 @@
 #include "report/explanation.hpp"
 #include "report/html/document.hpp"
 #include "report/html/figures.hpp"
+#include "report/sample.hpp"
 #include "report/weighting.hpp"
 #include "report/wording.hpp"
 
