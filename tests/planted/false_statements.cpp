@@ -1,0 +1,150 @@
+// Usage: planted [PLANT]
+// Tries to prove the false statement of each plant in the tables beside this file, or of one.
+// Exits 1 if one is proved, and 2 if one cannot be tried or is not known to be false.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+
+#include "elaborate/load.hpp"
+#include "logic/text.hpp"
+#include "prove/attempt.hpp"
+#include "scratch.hpp"
+#include "search/searcher.hpp"
+#include "smt/solver.hpp"
+#include "tactics/tactic.hpp"
+
+namespace {
+
+using namespace pagoda;
+using model::Verdict;
+using Plant = std::map<std::string, std::string>;
+
+constexpr double solver_seconds = 2;
+
+std::vector<Plant> read_plants(const std::string& path) {
+  std::ifstream table(path);
+  if (!table) throw std::runtime_error("cannot read " + path);
+  std::vector<Plant> blocks(1);
+  for (std::string line; std::getline(table, line);) {
+    if (line.empty() || line.starts_with('#')) {
+      blocks.emplace_back();
+      continue;
+    }
+    const size_t colon = line.find(": ");
+    std::string& value = blocks.back()[line.substr(0, colon)];
+    value += (value.empty() ? "" : " ") + line.substr(colon + 2);
+  }
+  std::vector<Plant> plants;
+  Plant shared;
+  for (const Plant& block : blocks) {
+    if (block.contains("plant")) {
+      plants.emplace_back(block).insert(shared.begin(), shared.end());
+    } else if (!block.empty()) {
+      shared = block;
+    }
+  }
+  return plants;
+}
+
+std::string written_out(std::string text) {
+  for (const auto& [name, meaning] :
+       {std::pair("SUM", "(sum (i) ROW (a i))"), {"ROW", "(and (<= 0 i) (< i n))"}}) {
+    for (size_t at = 0; (at = text.find(name, at)) != std::string::npos;) text.replace(at, 3, meaning);
+  }
+  return text;
+}
+
+std::vector<std::string> arguments_of(Plant& plant) {
+  const std::string text = written_out(plant["arguments"]);
+  std::vector<std::string> arguments;
+  for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 3) {
+    end = std::min(text.find(" | ", begin), text.size());
+    arguments.push_back(text.substr(begin, end - begin));
+  }
+  return arguments;
+}
+
+struct Trial {
+  bool is_proved = false;
+  bool is_shown_false = false;  // by means that use no rule and no tactic
+};
+
+Trial try_rule(Plant& plant) {
+  const testing::Scratch folder;
+  if (plant.contains("other")) folder.write("other.pgd", "game Other " + plant["other"]);
+  const model::SpecPtr spec =
+      elaborate::load_text("game G " + plant["game"] + " " + plant["spec"], folder / "spec.pgd");
+  search::Options interpreted;
+  interpreted.interpret = true;
+  search::Searcher searcher(interpreted);
+
+  evidence::Question question{spec, spec->claims.back()};
+  const Verdict truth = plant.contains("why") ? Verdict::unknown : searcher.decide(question, {}).verdict;
+  evidence::RuleUse use{plant["rule"], 1, arguments_of(plant)};
+  for (size_t lemma = 1; lemma + 1 < spec->claims.size(); ++lemma) {
+    if (searcher.decide({spec, spec->claims[lemma]}, {}).verdict == Verdict::refuted)
+      throw std::runtime_error("a lemma is false");
+    question.facts.push_back({lemma});
+    use.lemmas.push_back(spec->claims[lemma].name);
+  }
+  const prove::Options options;
+  const Deadline never;
+  const bool is_proved =
+      prove::Attempts(question, options, never).make(use, solver_seconds).derivation.has_value();
+  return {is_proved, truth == (plant.contains("refutes") ? Verdict::proved : Verdict::refuted)};
+}
+
+Trial try_tactic(Plant& plant) {
+  logic::Goal goal{{}, logic::parse(written_out(plant["goal"]))};
+  if (plant.contains("given")) goal.assume(logic::parse(written_out(plant["given"])));
+  if (plant.contains("lemma")) goal.assume(logic::parse(plant["lemma"]), "lemma");
+  const auto ask = [](const logic::Goal& asked) {
+    return smt::solve(smt::script(asked), {}, {{}, solver_seconds}).status;
+  };
+  Trial trial;
+  trial.is_shown_false =
+      !plant.contains("why") && smt::query(goal).exact && ask(goal) == smt::Answer::Status::sat;
+  try {
+    const tactics::Goals left = tactics::apply(plant["tactic"], 1, arguments_of(plant), goal);
+    trial.is_proved = std::all_of(left.begin(), left.end(), [&](const logic::Goal& part) {
+      return ask(part) == smt::Answer::Status::unsat;
+    });
+  } catch (const Unsupported&) {
+    trial.is_proved = false;
+  }
+  return trial;
+}
+
+int exit_code_for(Plant& plant) {
+  try {
+    const Trial trial = plant.contains("rule") ? try_rule(plant) : try_tactic(plant);
+    if (!trial.is_shown_false && !plant.contains("why"))
+      throw std::runtime_error("nothing shows that its statement is false");
+    if (trial.is_proved) fmt::print("{}: a false statement is proved\n", plant["plant"]);
+    return trial.is_proved ? 1 : 0;
+  } catch (const std::exception& error) {
+    fmt::print("{}: {}\n", plant["plant"], error.what());
+    return 2;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  int worst = 0;
+  size_t tried = 0;
+  for (const char* table : {"tests/planted/rules.plants", "tests/planted/tactics.plants"}) {
+    for (Plant& plant : read_plants(table)) {
+      if (argc > 1 && plant["plant"] != argv[1]) continue;
+      worst = std::max(worst, exit_code_for(plant));
+      ++tried;
+    }
+  }
+  fmt::print("{} false statements tried\n", tried);
+  return tried == 0 ? 2 : worst;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 2;
+}
