@@ -75,6 +75,33 @@ TEST_CASE("a survey lists no trivial or implied lemma") {
   CHECK(says(outcome, "% 3"));
 }
 
+TEST_CASE("a survey says for which parameters a game is won, or a goal reached") {
+  search::Searcher searcher({});
+  const auto surveyed = [&](const std::string& text) {
+    return survey(elaborate::load_text(text), {}, searcher, {}, {});
+  };
+  CHECK(says(surveyed(R"(game Race players A, B
+    param N in 1.. search 1..20   var total: 0..N = 0
+    move add(k in 1..2) when total + k <= N { total += k }
+    claim c: A wins expect refuted)"),
+             "\nclaim just_when: A wins iff N % 3 != 0"));
+  const Outcome hops = surveyed(R"(game Hops
+    param N in 1.. search 1..20   var x: 0..N = 0
+    move hop when x + 3 <= N { x += 3 }
+    claim c: never x == N expect refuted)");
+  CHECK(says(hops, "reachable x == N iff N % 3 == 0"));
+  CHECK(says(hops, "never x == N using"));
+}
+
+TEST_CASE("a survey solves the variants of a game that have no drawn position") {
+  search::Searcher searcher({});
+  const model::SpecPtr spec = elaborate::load_text(R"(game Variants players A, B
+    param Passing in bool   var n: 0.. search 0..20
+    move take(k in 1..2) when k <= n { n -= k }
+    move wait when Passing and n > 0 { n = n })");
+  CHECK(says(survey(spec, {}, searcher, {}, {}), "for Passing == false: losing iff n % 3 == 0"));
+}
+
 // Each game keeps a pattern for as far as any sample or window goes, and breaks it after a million moves or
 // at a size that is never sampled. The numbers are products, so that no sample is drawn near them.
 TEST_CASE("a pattern that fails late is never reported") {
