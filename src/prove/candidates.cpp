@@ -169,9 +169,11 @@ class Chooser {
     const bool is_guided = claim_.strategy || claim_.hints.strategy || claim_.hints.keeping;
     Ways found = is_guided ? strategy_ways() : from_known_results();
     append(found, is_guided ? from_known_results() : strategy_ways());
-    if (!quick_ && !is_guided && claim_.form != Form::drawn) {
-      append(found, each_with({{"lookahead"}}, {option("moves=1"), option("moves=2")}));
-    }
+    if (is_guided || claim_.form == Form::drawn) return found;
+    const bool wins_at_once =
+        claim_.count && claim_.count->op == model::Op::literal && claim_.count->value.number() == 1;
+    if (!quick_ || wins_at_once) found.push_back(Way{"lookahead"}.with(option("moves=1")));
+    if (!quick_) found.push_back(Way{"lookahead"}.with(option("moves=2")));
     return found;
   }
 
