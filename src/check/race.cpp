@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "model/describe.hpp"
+#include "rules/statements.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::check {
@@ -27,6 +28,8 @@ constexpr double kPatientWaitSeconds = 2;
 constexpr double kBetteringSeconds = 2;
 // A play that is too long to unroll in this time is likelier to be found with a discovered monovariant.
 constexpr double kUnrollingBeforePruningSeconds = 2;
+// How long a full proof may take before discovery has its turn.
+constexpr double kSecondTrySeconds = 8;
 // Guessing has no natural end, so it has one even with no timeout.
 constexpr double kGuessingSecondsWithNoTimeout = 120;
 
@@ -195,6 +198,15 @@ class Race {
     return record(finding, false);
   }
 
+  // A claim about single moves seldom needs a lemma, unless the prover has shown a move that breaks it.
+  bool may_only_lack_time() const {
+    const auto asks_for_lemma = [](const evidence::Note& note) {
+      return note.kind == evidence::Note::Kind::advice;
+    };
+    return rules::is_about_moves(question_.claim.form) && !expects_play() &&
+           std::none_of(proof_.finding.notes.begin(), proof_.finding.notes.end(), asks_for_lemma);
+  }
+
   void prove() {
     using Effort = prove::Options::Effort;
     if (attempt_proof(Effort::quick, share_of(proof_.deadline, ambition_ == Ambition::glance ? 1 : 0.25)))
@@ -204,6 +216,10 @@ class Race {
     const bool is_guided = !hints.lemmas.empty() || hints.keeping || !hints.measure.empty();
     const bool proves_first = ambition_ == Ambition::lemma || (is_guided && !expects_play());
     if (proves_first && attempt_proof(Effort::full, share_of(proof_.deadline, 0.6))) return;
+    if (!proves_first && may_only_lack_time() &&
+        attempt_proof(Effort::full, share_of(proof_.deadline, 0.3).within(kSecondTrySeconds))) {
+      return;
+    }
     update([&] { proof_.warmed_up = true; });
     if (ambition_ == Ambition::lemma) return;
     await(proof_.deadline.within(kPreferredWaitSeconds), [&] { return search_.warmed_up; });

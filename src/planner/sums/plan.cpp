@@ -1,6 +1,8 @@
 // Tries ever larger sets of facts about the goal's folds, and hands each to the arithmetic planner.
 #include "planner/sums/plan.hpp"
 
+#include <algorithm>
+
 #include "logic/abstraction.hpp"
 #include "planner/strategy.hpp"
 #include "planner/sums/steps.hpp"
@@ -12,6 +14,7 @@ namespace {
 using tactics::sums::Combination;
 
 constexpr double quick_seconds = 0.12;
+constexpr double second_call_seconds = 0.8;
 
 // What an attempt adds to the goal.
 struct Recipe {
@@ -160,6 +163,11 @@ class Trials {
     if (calls_for_comparison(goal_)) std::swap(order[1], order[2]);
     for (const Recipe& recipe : order) {
       if (search_.exhausted() || try_recipe(recipe)) return outcome_;
+    }
+    // Often the solver was only just short of time.
+    for (const Chain& chain : postponed_) {
+      const double seconds = std::min(second_call_seconds, search_.seconds_left() / 2);
+      if (note(chain.conclude(search_.solve(chain.goal(), seconds)))) return outcome_;
     }
     for (const Chain& chain : postponed_) {
       if (search_.exhausted() || work_on(chain)) break;
