@@ -12,6 +12,8 @@ using logic::Goal;
 using Labels = std::vector<std::string>;
 
 constexpr double first_attempt_seconds = 1.5;
+// Naming fewer lemmas only makes a report tidier.
+constexpr double most_tidying_seconds = 1;
 constexpr size_t most_labels_tried_alone = 6;
 
 Labels labels_of(const Goal& goal) {
@@ -33,7 +35,7 @@ Outcome prove_keeping(const Labels& labels, const Goal& goal, const Search& sear
 
 Outcome with_fewest_labels(Outcome best, double seconds_taken, const Goal& goal, const Search& whole) {
   const double each = 2 * seconds_taken + 0.05;
-  const Search search = whole.limited(3 * each);
+  const Search search = whole.limited(std::min(3 * each, most_tidying_seconds));
   if (Outcome bare = prove_keeping({}, goal, search.limited(each)); bare.proved()) return bare;
   for (const std::string& label : Labels(best.used.rbegin(), best.used.rend())) {
     Labels fewer = best.used;
