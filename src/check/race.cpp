@@ -215,7 +215,10 @@ class Race {
     const model::Hints& hints = question_.claim.hints;
     const bool is_guided = !hints.lemmas.empty() || hints.keeping || !hints.measure.empty();
     const bool proves_first = ambition_ == Ambition::lemma || (is_guided && !expects_play());
-    if (proves_first && attempt_proof(Effort::full, share_of(proof_.deadline, 0.6))) return;
+    // If nothing but time has stopped the claim's own hints, they are a better bet than any guess.
+    const bool hints_look_right = proof_.finding.notes.empty();
+    if (proves_first && attempt_proof(Effort::full, share_of(proof_.deadline, hints_look_right ? 0.95 : 0.6)))
+      return;
     if (!proves_first && may_only_lack_time() &&
         attempt_proof(Effort::full, share_of(proof_.deadline, 0.3).within(kSecondTrySeconds))) {
       return;
