@@ -33,11 +33,11 @@ pagoda_module(native USES evidence PRIVATE Boost::boost system::xxhash ${CMAKE_D
 pagoda_module(search USES native replay Boost::boost PRIVATE system::xxhash)
 pagoda_module(discover USES elaborate prove search PRIVATE system::flint)
 pagoda_module(tile USES shapes smt PRIVATE Boost::boost system::flint)
-pagoda_module(check USES discover)
 pagoda_module(certificate USES elaborate rules tactics smt search PRIVATE nlohmann_json::nlohmann_json)
+pagoda_module(check USES discover certificate)
 pagoda_module(report USES evidence tile PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml system::utf8proc)
 pagoda_module(play USES elaborate search report PRIVATE nlohmann_json::nlohmann_json)
-pagoda_module(cli USES check certificate play PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+pagoda_module(cli USES check play PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
   add_executable(pagoda main.cpp)

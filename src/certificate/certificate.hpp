@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +19,10 @@ struct VerifyOptions {
   std::vector<smt::Command> solvers;  // tried in turn; empty for the linked Z3
   double timeout = 30;                // seconds for each claim; 0 for none
   search::Options search;
+  // Proves a rule's goals afresh, where an earlier release derived other goals. It is not trusted.
+  std::function<std::optional<evidence::Derivation>(const evidence::Question&, const evidence::RuleUse&,
+                                                    const Deadline&)>
+      prove_again = {};
 };
 
 // Trusts nothing in the text. What is missing, stale or wrong is in the result's `certificate_problems`;

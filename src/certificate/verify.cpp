@@ -5,6 +5,7 @@
 
 #include "certificate/confirm.hpp"
 #include "certificate/meaning.hpp"
+#include "certificate/migration.hpp"
 #include "certificate/obligations.hpp"
 #include "certificate/trace_format.hpp"
 #include "elaborate/load.hpp"
@@ -65,6 +66,7 @@ class Verifier {
         entries_(certificate["claims"]),
         options_(options),
         searcher_(with_digests(options.search)),
+        bare_(result.spec),
         own_claims_(result.spec->claims.size()) {}
 
   void run() {
@@ -97,16 +99,24 @@ class Verifier {
       if (!entries_.contains(name) || !entries_[name].contains("hints")) continue;
       result_.spec = elaborate::with_hints(result_.spec, claim, entries_[name]["hints"].get<std::string>());
     }
+    drift_ = drift_of(*result_.spec, certificate_);
   }
 
   const Json& entry_of(size_t claim) const {
     const std::string& name = claims()[claim].name;
     if (!entries_.contains(name)) throw Outdated("missing");
     const Json& entry = entries_[name];
-    if (entry.at("meaning") != meaning_of(*result_.spec, claims()[claim], rests_on_windows(entry))) {
+    if (!drift_.meanings &&
+        entry.at("meaning") != meaning_of(*result_.spec, claims()[claim], rests_on_windows(entry))) {
       throw Outdated("stale: the claim, or a rule or def that it depends on, has changed");
     }
     return entry;
+  }
+
+  // A play is judged by the spec as its author wrote it, with no text from the certificate.
+  evidence::Question question_for_play(size_t owner, Claim claim) const {
+    claim.hints = {};
+    return {owner < own_claims_ ? bare_ : result_.spec, std::move(claim), result_.settings};
   }
 
   // Anything but a confirmed finding becomes `unknown`, and a problem if the certificate is to blame.
@@ -145,12 +155,41 @@ class Verifier {
     for (const size_t deeper : lemmas_of(*result_.spec, shown)) require_lemma(deeper, user);
   }
 
-  Finding confirm_recorded(const Claim& claim, const Json& json) {
-    Finding recorded = finding_from(result_.spec, json);
+  // Evidence for the recorded verdict, found afresh. It has yet to be confirmed.
+  std::optional<Finding> found_again(const evidence::Question& question, Finding recorded) {
+    const Deadline deadline = Deadline::after(options_.timeout);
+    const Verdict verdict = recorded.verdict;
+    if (recorded.derivation) {
+      if (!options_.prove_again) return std::nullopt;
+      recorded.derivation = options_.prove_again(question, recorded.derivation->use, deadline);
+      if (!recorded.derivation) recorded.verdict = Verdict::unknown;
+    } else {
+      recorded = recorded.searched.empty() ? searcher_.decide(question, deadline)
+                                           : searcher_.repeat(question, recorded, deadline);
+    }
+    if (recorded.verdict == verdict) return recorded;
+    deadline.enforce();
+    return std::nullopt;
+  }
+
+  Confirmed confirm_or_migrate(const evidence::Question& question, const Finding& recorded) {
+    try {
+      return confirm(question, recorded, searcher_, options_);
+    } catch (const Flaw&) {
+      std::optional<Finding> again = drift_.evidence ? found_again(question, recorded) : std::nullopt;
+      if (!again) throw;
+      return confirm(question, std::move(*again), searcher_, options_);
+    }
+  }
+
+  // `claim` is number `owner`, or `well_formed` under its `for`.
+  Finding confirm_recorded(size_t owner, const Claim& claim, const Json& json) {
+    const Finding recorded = finding_from(bare_, json);
     evidence::Question question = question_for(result_.spec, claim, result_.settings, recorded);
     for (const evidence::Fact& lemma : question.facts) require_lemma(lemma.claim, claim);
     if (claim.form == model::Form::reachable && !recorded.derivation) question.facts = facts_for_pruning();
-    Confirmed confirmed = confirm(question, std::move(recorded), searcher_, options_);
+    if (!recorded.derivation && recorded.searched.empty()) question = question_for_play(owner, claim);
+    Confirmed confirmed = confirm_or_migrate(question, recorded);
     // The stored scope and queries are never used, but a reader must not be misled by them.
     if (without_layout(finding_json(result_.spec, confirmed.finding, confirmed.queries)) !=
         without_layout(json)) {
@@ -177,7 +216,7 @@ class Verifier {
       under_way_.insert(claim);
       over_fault_free_play_[claim] = attempt(claim, [&] {
         const Json& entry = entry_of(claim);
-        return confirm_recorded(claims()[claim],
+        return confirm_recorded(claim, claims()[claim],
                                 entry.at(entry.contains("fault_free") ? "fault_free" : "finding"));
       });
       under_way_.erase(claim);
@@ -186,22 +225,23 @@ class Verifier {
     return over_fault_free_play_[claim];
   }
 
-  void require_well_formed(const Claim& claim, const Json& entry) {
+  void require_well_formed(size_t index, const Json& entry) {
     const bool has_own = entry.contains("well_formed");
-    const Verdict verdict =
-        has_own ? confirm_recorded(well_formed_for(*result_.spec, claim), entry["well_formed"]).verdict
-                : over_fault_free_play(0).verdict;
+    const Verdict verdict = has_own ? confirm_recorded(index, well_formed_for(*result_.spec, claims()[index]),
+                                                       entry["well_formed"])
+                                          .verdict
+                                    : over_fault_free_play(0).verdict;
     if (verdict == Verdict::unknown) throw Unsupported("it rests on well_formed, which is not confirmed");
     if (verdict != Verdict::proved || (!has_own && claims()[0].restriction))
       throw Flaw("well_formed is not proved for it");
   }
 
-  void require_start(const Claim& claim, const Json& entry) {
+  void require_start(size_t index, const Json& entry) {
     const Json& owner = entry.contains("start") ? entry : entries_.at("well_formed");
-    const evidence::Trace start = trace_from(result_.spec, owner.at("start"));
+    const evidence::Trace start = trace_from(bare_, owner.at("start"));
     const Deadline deadline = Deadline::after(options_.timeout);
     if (start.steps.empty() ||
-        !replay::check_play({result_.spec, claim, result_.settings}, start, deadline).accepted) {
+        !replay::check_play(question_for_play(index, claims()[index]), start, deadline).accepted) {
       deadline.enforce();
       throw Flaw("it shows no start, so the claim may be about no game at all");
     }
@@ -219,10 +259,10 @@ class Verifier {
       settled.skipped = start.verdict == Verdict::refuted;
       throw Unsupported("--set leaves it no instance");
     }
-    Finding finding = entry.contains("fault_free") ? confirm_recorded(claim, entry.at("finding"))
+    Finding finding = entry.contains("fault_free") ? confirm_recorded(index, claim, entry.at("finding"))
                                                    : over_fault_free_play(index);
-    if (needs_well_formed(claim, finding)) require_well_formed(claim, entry);
-    if (finding.verdict == Verdict::proved && !settled.discovered) require_start(claim, entry);
+    if (needs_well_formed(claim, finding)) require_well_formed(index, entry);
+    if (finding.verdict == Verdict::proved && !settled.discovered) require_start(index, entry);
     return finding;
   }
 
@@ -241,7 +281,9 @@ class Verifier {
   const Json& entries_;
   const VerifyOptions& options_;
   search::Searcher searcher_;
-  size_t own_claims_;  // the later ones are discovered
+  model::SpecPtr bare_;  // as its author wrote it
+  size_t own_claims_;    // the later ones are discovered
+  Drift drift_;
   std::map<size_t, Finding> over_fault_free_play_;
   std::map<size_t, ClaimResult> settled_;
   std::map<size_t, double> seconds_;

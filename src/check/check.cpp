@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "check/audit.hpp"
 #include "check/inputs.hpp"
 #include "check/race.hpp"
 #include "model/inspect.hpp"
@@ -69,8 +70,14 @@ class SpecChecker {
     if (is_open()) {
       const discover::Outcome found = discover::survey(result_.spec, result_.settings, searcher_,
                                                        options_.prove, Deadline::after(options_.timeout));
-      adopt(found);
-      for (const discover::Lemma& lemma : found.lemmas) wanted_.insert(lemma.claim);
+      try {
+        audit_lemmas(question_for(kWellFormed), found, searcher_, options_);
+        adopt(found);
+        for (const discover::Lemma& lemma : found.lemmas) wanted_.insert(lemma.claim);
+      } catch (const Unsupported& obstacle) {
+        result_.warnings.push_back(
+            {claims()[kWellFormed].span, std::string("what was found is not confirmed: ") + obstacle.what()});
+      }
     }
     finish_well_formed();
     return conclude();

@@ -8,6 +8,7 @@
 #include <future>
 #include <mutex>
 
+#include "check/audit.hpp"
 #include "model/describe.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
@@ -259,6 +260,23 @@ class Race {
     proof_.deadline.cancel();
   }
 
+  // A proof that the checker has not confirmed counts for nothing.
+  bool passes_audit() {
+    try {
+      evidence::Question question = question_;
+      if (discovery_) {
+        question = audit_lemmas(question_, *discovery_, searcher_, options_);
+        question.claim.hints = question.spec->claims[claim_].hints;
+      }
+      audit(question, proof_.finding, searcher_, options_);
+      return true;
+    } catch (const Unsupported& obstacle) {
+      proof_.finding = {};
+      proof_.finding.reason = std::string("a proof was found, but not confirmed: ") + obstacle.what();
+      return false;
+    }
+  }
+
   Attempt settle() {
     const Finding& searched = search_.finding;
     const Finding& proved = proof_.finding;
@@ -269,7 +287,7 @@ class Race {
     }
     const bool search_has_play =
         searched.verdict == Verdict::refuted || (is_decided(searched) && searched.trace);
-    if (is_decided(proved) && !search_has_play) {
+    if (is_decided(proved) && !search_has_play && passes_audit()) {
       Attempt attempt{proved, std::move(discovery_)};
       std::copy_if(searched.notes.begin(), searched.notes.end(), std::back_inserter(attempt.finding.notes),
                    [](const evidence::Note& note) { return note.kind != evidence::Note::Kind::advice; });

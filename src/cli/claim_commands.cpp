@@ -5,6 +5,7 @@
 #include <map>
 
 #include "certificate/folder.hpp"
+#include "check/audit.hpp"
 #include "check/check.hpp"
 #include "check/inputs.hpp"
 #include "cli/commands.hpp"
@@ -93,7 +94,7 @@ int run_verify(const Request& request) {
   const certificate::Folder proofs(request.proofs, check::spec_files(request.paths));
   const auto verify = [&](const model::SpecPtr& spec, const check::Options& options) {
     return proofs.verify(spec, check::parse_settings(*spec, options.settings, false),
-                         {options.claims, options.prove.solvers, options.timeout, options.search});
+                         check::verify_options(options));
   };
   return run_job(request, verify, report::claims_text);
 }

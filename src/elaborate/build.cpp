@@ -165,6 +165,19 @@ DomainPtr without_windows(const DomainPtr& domain) {
   return share(std::move(plain));
 }
 
+DomainPtr with_parts(const DomainPtr& domain, bool in_windows,
+                     const std::function<ExprPtr(const ExprPtr&)>& change) {
+  if (!domain) return domain;
+  Domain changed = *domain;
+  for (ExprPtr* part : {&changed.low, &changed.high, &changed.collection}) {
+    if (*part) *part = change(*part);
+  }
+  for (ExprPtr& member : changed.members) member = change(member);
+  changed.element = with_parts(changed.element, in_windows, change);
+  if (in_windows) changed.window = with_parts(changed.window, in_windows, change);
+  return share(std::move(changed));
+}
+
 ExprPtr conjoin(std::vector<ExprPtr> parts, const Span& span) {
   std::erase(parts, nullptr);
   return parts.empty() ? nullptr : make_joined(Op::logical_and, bool_type, parts, span);

@@ -44,6 +44,9 @@ DomainPtr range_domain(ExprPtr low, ExprPtr high, const Span& span);
 DomainPtr set_domain(const Type& type, std::vector<ExprPtr> members, const Span& span);
 DomainPtr items_domain(ExprPtr collection);
 DomainPtr without_windows(const DomainPtr& domain);
+// With each bound and member changed, those of its items' domain too.
+DomainPtr with_parts(const DomainPtr& domain, bool in_windows,
+                     const std::function<ExprPtr(const ExprPtr&)>& change);
 
 // What `model::conjuncts` undoes. Null parts are left out, and nothing gives null.
 ExprPtr conjoin(std::vector<ExprPtr> parts, const Span& span);

@@ -28,25 +28,18 @@ DomainPtr domain_of_items(const model::Spec& spec, const ExprPtr& collection) {
 // The conditions on binders are tested after all are bound. Until then a domain may be reached with values
 // that they rule out, and must not fault on those.
 DomainPtr only_where(const ExprPtr& condition, const DomainPtr& domain) {
-  if (!domain) return domain;
-  const auto guard = [&](ExprPtr& part) {
-    if (never_faults(part)) return;
+  return with_parts(domain, true, [&](const ExprPtr& part) {
+    if (never_faults(part)) return part;
     const ExprPtr harmless = part->type.is_collection() ? make(Op::collection, part->type, {}, part->span)
                                                         : make_literal(part->type, 0, part->span);
-    part = make(Op::conditional, part->type, {condition, part, harmless}, part->span);
-  };
-  Domain guarded = *domain;
-  guard(guarded.low);
-  guard(guarded.high);
-  guard(guarded.collection);
-  std::for_each(guarded.members.begin(), guarded.members.end(), guard);
-  guarded.element = only_where(condition, guarded.element);
-  guarded.window = only_where(condition, guarded.window);
-  return share(std::move(guarded));
+    return make(Op::conditional, part->type, {condition, part, harmless}, part->span);
+  });
 }
 
-bool same_place(const Expr& a, const Expr& b) {
-  return a.index == b.index && (a.operands.empty() || a.span.text() == b.span.text());
+// The same text names the same cell, unless an argument has come to hide a name in it.
+bool same_place(const model::Spec& spec, const ExprPtr& a, const ExprPtr& b) {
+  return a->operands.empty() || (a->span.text() == b->span.text() &&
+                                 model::reads_of(spec, a).free_slots == model::reads_of(spec, b).free_slots);
 }
 
 }  // namespace
@@ -164,8 +157,9 @@ Bound Terms::bind(const std::vector<syntax::Binding>& bindings, Use use) {
       fail(binding.domain.span, "only a move's arguments can be taken `from` a bag", "write `in`");
     }
     if (bind_placements(binding, use, bound)) continue;
-    if (const RegionPtr tuples = region(binding.domain)) {
-      bind_region(binding, *tuples, use, bound);
+    Lets lets = lets_for(use);
+    if (const RegionPtr tuples = region(binding.domain, lets)) {
+      bind_region(binding, *add_lets(lets, tuples, use, bound), use, bound);
     } else {
       bind_values(binding, use, bound);
     }
@@ -187,8 +181,31 @@ void Terms::bind_values(const syntax::Binding& binding, Use use, Bound& bound) {
   }
   DomainPtr values = domain(binding.domain);
   if (use == Use::quantifier || use == Use::loop) values = without_windows(values);
+  if (use == Use::loop && binding.names.size() > 1 && footprints.of(values).reads != access::none) {
+    Lets lets = lets_for(use);
+    values = lets.take(values);
+    add_binders(lets.binders(), nullptr, bound);
+  }
   if (binding.names.empty()) add_binders({typing.fresh_binder("", values)}, nullptr, bound);
   for (const syntax::Name& name : binding.names) add_binders({bind(name, values)}, nullptr, bound);
+}
+
+Lets Terms::lets_for(Use use) { return {spec_, footprints, use == Use::quantifier || use == Use::loop}; }
+
+// A move or a declaration can have no further binders, so there the lets go into the first bound to be read.
+RegionPtr Terms::add_lets(const Lets& lets, const RegionPtr& tuples, Use use, Bound& bound) {
+  if (lets.binders().empty()) return tuples;
+  if (use == Use::quantifier || use == Use::loop) {
+    add_binders(lets.binders(), nullptr, bound);
+    return tuples;
+  }
+  Region strict = *tuples;
+  for (DomainPtr& side : strict.sides) {
+    if (side->kind == Domain::Kind::whole) continue;
+    side = lets.before(side);
+    break;
+  }
+  return std::make_shared<const Region>(std::move(strict));
 }
 
 void Terms::add_binders(const std::vector<Binder>& binders, const ExprPtr& condition, Bound& bound) {
@@ -216,7 +233,7 @@ void Terms::bind_drawn(const syntax::Binding& binding, Bound& bound) {
   auto entry = std::find_if(bound.drawn.begin(), bound.drawn.end(),
                             [&](const auto& each) { return each.first->index == bag->index; });
   if (entry == bound.drawn.end()) entry = bound.drawn.insert(entry, {bag, bag});
-  if (!same_place(*entry->first, *bag)) {
+  if (!same_place(spec_, entry->first, bag)) {
     fail(bag->span, "a move can take `from` only one cell of an array",
          "choose with `in`, and take with `-=`");
   }

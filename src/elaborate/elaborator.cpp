@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <map>
 
+#include "model/inspect.hpp"
 #include "support/files.hpp"
 #include "syntax/limits.hpp"
 
@@ -137,6 +138,8 @@ void Elaborator::read(const std::shared_ptr<const Source>& source, Reading readi
     if (reading == Reading::additions && !leaves_game_alone(written->kind)) {
       fail(written->span, "only a const, def, strategy or claim can be added to a spec");
     }
+    if (reading == Reading::additions && written->claim.other)
+      fail(written->span, "a claim that is added to a spec cannot read another file");
     if (is_taken(written->kind, reading)) declare(*written);
   }
   open_files_.pop_back();
@@ -221,18 +224,23 @@ void Elaborator::replace_hints(size_t claim, const std::shared_ptr<const Source>
     fail(written.strategy->span, "the claim names another strategy");
 }
 
+// Windows are no part of the rules, so what they read does not count.
 bool Elaborator::rules_read_turn() {
-  Footprints& footprints = terms_.footprints;
-  Footprint all;
-  for (const ExprPtr& start : spec_.start_conditions) all.include(footprints.of(start));
-  for (const model::EndRule& rule : spec_.end_rules) all.include(footprints.of(rule.condition));
-  for (const model::StuckRule& rule : spec_.stuck_rules) all.include(footprints.of(rule.condition));
+  bool found = false;
+  const auto look = [&](const ExprPtr& expr) {
+    found = found ||
+            ((terms_.footprints.of(expr).reads & access::turn) != 0 && model::reads_of(spec_, expr).turn);
+  };
+  std::for_each(spec_.start_conditions.begin(), spec_.start_conditions.end(), look);
+  for (const model::EndRule& rule : spec_.end_rules) look(rule.condition);
+  for (const model::StuckRule& rule : spec_.stuck_rules) look(rule.condition);
   for (const model::Move& move : spec_.moves) {
-    all.include(footprints.of(move.arguments));
-    all.include(footprints.of(move.guard));
-    all.include(footprints.of(move.body));
+    terms_.footprints.of(move.body);
+    for (const Binder& argument : move.arguments) model::for_each_child(*argument.domain, look);
+    look(move.guard);
+    model::for_each_child(move.body, look);
   }
-  return (all.reads & access::turn) != 0;
+  return found;
 }
 
 model::SpecPtr Elaborator::finish() {

@@ -116,8 +116,10 @@ ExprPtr Terms::comparison(const Node& node) {
 
 ExprPtr Terms::member(const Node& node) {
   ExprPtr inside;
-  if (const RegionPtr tuples = region(node.children[1])) {
-    inside = region_contains(*tuples, tuple_in(*tuples, {node.children.data(), 1}), node.span);
+  Lets lets(spec_, footprints, false);
+  if (const RegionPtr tuples = region(node.children[1], lets)) {
+    const Tuple tuple = take_tuple(node.children[0], tuple_in(*tuples, {node.children.data(), 1}), lets);
+    inside = lets.before(region_contains(*tuples, tuple, node.span));
   } else {
     const ExprPtr value = expression(node.children[0]);
     inside = apply_member(typing, value, without_windows(domain(node.children[1])), node.span);
@@ -163,14 +165,14 @@ ExprPtr Terms::path(const Node& node) {
   if (node.bindings.size() != 1 || node.bindings[0].names.size() != 2 || node.bindings[0].together) {
     fail(node.span, "`path` binds two names to one domain", "write `path(u, v in D: P; source, target)`");
   }
-  if (region(node.bindings[0].domain)) {
-    fail(node.bindings[0].domain.span, "`path` goes over single values, not tuples",
-         "number the cells, as in `x * H + y`");
-  }
   Expr result = *make(Op::path, bool_type, {}, node.span);
   {
     const Scope::Frame frame(scope);
     result.binders = bind(node.bindings, Use::quantifier).binders;
+    if (scope.find(node.bindings[0].names[0].text)->kind != Symbol::Kind::local) {
+      fail(node.bindings[0].domain.span, "`path` goes over single values, not tuples or placements",
+           "number the cells, as in `x * H + y`");
+    }
     const ExprPtr where = expression(node.children[0], bool_type);
     const ExprPtr hop = expression(node.children[1], bool_type);
     const bool filtered = where->op != Op::literal || !where->value.truth();

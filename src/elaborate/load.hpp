@@ -11,8 +11,9 @@ model::SpecPtr load_file(const std::string& path);
 // `path` names the text in messages, and is where other specs are looked for.
 model::SpecPtr load_text(const std::string& text, const std::string& path = "spec.pgd");
 
-// The spec with consts, defs, strategies and claims appended; any other declaration is an error, so the
-// game stays the same. Every index and slot of `spec` means the same in the result.
+// The spec with consts, defs, strategies and claims appended; any other declaration is an error, as is a
+// constant that may lack a value, so the game stays the same. Every index and slot of `spec` means the same
+// in the result.
 model::SpecPtr extend(const model::SpecPtr& spec, const std::string& declarations);
 
 // The spec with one claim's hints replaced by "[with S] [keeping I] [by E, ...] [using NAME, ...]".

@@ -208,7 +208,7 @@ ExprPtr Terms::call_built_in(const Node& node) {
   }
   if (word == "start") return start(node);
   if (word == "size" && node.children.size() == 1) {
-    if (const RegionPtr tuples = region(node.children[0])) return size_of_region(*tuples, node.span);
+    if (ExprPtr size = size_of_region(node.children[0], node.span)) return size;
   }
   if (word == "opponent") {
     const Type type = player_type(node.span);

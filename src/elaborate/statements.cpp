@@ -29,8 +29,11 @@ model::Block Terms::block(const std::vector<syntax::Statement>& statements) {
   model::Block result;
   result.reserve(statements.size());
   for (const syntax::Statement& each : statements) {
-    if (each.kind != syntax::Statement::Kind::assign || !change_tuple_bag(each, result))
+    if (each.kind == syntax::Statement::Kind::loop) {
+      for (model::Statement& part : loop(each)) result.push_back(std::move(part));
+    } else if (each.kind != syntax::Statement::Kind::assign || !change_tuple_bag(each, result)) {
       result.push_back(statement(each));
+    }
   }
   return result;
 }
@@ -39,7 +42,6 @@ model::Statement Terms::statement(const syntax::Statement& written) {
   using Written = syntax::Statement::Kind;
   using Kind = model::Statement::Kind;
   if (written.kind == Written::assign) return assignment(written);
-  if (written.kind == Written::loop) return loop(written);
   if (written.kind == Written::let) {
     model::Statement result = statement_of(Kind::let, written.span);
     result.value = expression(written.values[0]);
@@ -54,7 +56,7 @@ model::Statement Terms::statement(const syntax::Statement& written) {
   return result;
 }
 
-model::Statement Terms::loop(const syntax::Statement& written) {
+model::Block Terms::loop(const syntax::Statement& written) {
   const Scope::Frame frame(scope);
   Bound bound = bind(written.bindings, Use::loop);
   if (!written.values.empty()) bound.conditions.push_back(expression(written.values[0], bool_type));
@@ -68,10 +70,18 @@ model::Statement Terms::loop(const syntax::Statement& written) {
   if (!bound.conditions.empty())
     wrap(model::Statement::Kind::branch).value = conjoin(bound.conditions, written.span);
   for (auto binder = bound.binders.rbegin(); binder != bound.binders.rend(); ++binder) {
-    wrap(model::Statement::Kind::loop).binder = *binder;
+    if (!binder->is_let) {
+      wrap(model::Statement::Kind::loop).binder = *binder;
+      continue;
+    }
+    model::Statement& let =
+        *body.insert(body.begin(), statement_of(model::Statement::Kind::let, written.span));
+    let.value = binder->domain->members[0];
+    let.binder = *binder;
+    let.binder.domain = whole_domain(let.value->type, let.value->span);
   }
   footprints.of(body);
-  return std::move(body[0]);
+  return body;
 }
 
 model::Statement Terms::assignment(const syntax::Statement& written) {

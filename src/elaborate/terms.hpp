@@ -3,7 +3,7 @@
 #include <set>
 #include <span>
 
-#include "elaborate/footprint.hpp"
+#include "elaborate/lets.hpp"
 #include "elaborate/scope.hpp"
 #include "elaborate/typing.hpp"
 
@@ -60,6 +60,7 @@ class Terms {
 
   // tuples.cpp
   RegionPtr region(const syntax::Node& node);  // null unless it is a set or a bag of tuples
+  RegionPtr region(const syntax::Node& node, Lets& lets);
   void count_drawn_cells(size_t count, const Span& span);
 
   // tuple_bags.cpp
@@ -105,15 +106,18 @@ class Terms {
   DomainPtr windowed_domain(const syntax::Node& node);
   void bind_drawn(const syntax::Binding& binding, Bound& bound);
   void bind_values(const syntax::Binding& binding, Use use, Bound& bound);
+  Lets lets_for(Use use);
+  RegionPtr add_lets(const Lets& lets, const RegionPtr& tuples, Use use, Bound& bound);
   void add_binders(const std::vector<Binder>& binders, const ExprPtr& condition, Bound& bound);
 
   // tuples.cpp
   bool is_tuple(const syntax::Node& node) const;
   Tuple spread(std::span<const syntax::Node> nodes);  // each tuple among them gives all its parts
   Tuple tuple_in(const Region& region, std::span<const syntax::Node> nodes);
+  Tuple take_tuple(const syntax::Node& written, Tuple tuple, Lets& lets) const;
   ExprPtr compare_tuples(const syntax::Node& node);
   ExprPtr tuple_part(const syntax::Node& node);
-  RegionPtr grid(const syntax::Node& node);
+  RegionPtr grid(const syntax::Node& node, Lets& lets);
   std::vector<shapes::Shape> pieces(const syntax::Node& node);
   bool bind_placements(const syntax::Binding& binding, Use use, Bound& bound);
   Tuple bind_tuple(const std::vector<syntax::Name>& names, const Region& region, Use use, const Span& span,
@@ -123,12 +127,12 @@ class Terms {
   // tuple_bags.cpp
   void note_copies(const Region& bag, const Tuple& tuple, bool drawn, const Span& span, Bound& bound);
   ExprPtr fold_with_copies(Fold fold, Bound bound, ExprPtr body, const Span& span);
-  ExprPtr size_of_region(const Region& region, const Span& span);
+  ExprPtr size_of_region(const syntax::Node& node, const Span& span);  // null unless it is a region
   bool change_tuple_bag(const syntax::Statement& written, model::Block& block);
 
   // statements.cpp
   model::Statement statement(const syntax::Statement& written);
-  model::Statement loop(const syntax::Statement& written);
+  model::Block loop(const syntax::Statement& written);
   model::Statement assignment(const syntax::Statement& written);
   void store(const ExprPtr& target, ExprPtr value, model::Statement& result);
 

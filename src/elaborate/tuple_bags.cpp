@@ -65,11 +65,15 @@ ExprPtr Terms::fold_with_copies(Fold fold, Bound bound, ExprPtr body, const Span
   return apply_fold(typing, fold, bound.binders, conjoin(bound.conditions, span), body, span);
 }
 
-ExprPtr Terms::size_of_region(const Region& region, const Span& span) {
+ExprPtr Terms::size_of_region(const Node& node, const Span& span) {
+  Lets lets = lets_for(Use::quantifier);
+  const RegionPtr tuples = region(node, lets);
+  if (!tuples) return nullptr;
   Bound bound;
+  add_lets(lets, tuples, Use::quantifier, bound);
   const Scope::Frame frame(scope);
-  const Tuple tuple = bind_tuple({{"item", span}}, region, Use::quantifier, span, bound);
-  if (region.copies) note_copies(region, tuple, false, span, bound);
+  const Tuple tuple = bind_tuple({{"item", span}}, *tuples, Use::quantifier, span, bound);
+  if (tuples->copies) note_copies(*tuples, tuple, false, span, bound);
   return fold_with_copies(Fold::sum, bound, make_literal(int_type, 1, span), span);
 }
 

@@ -85,64 +85,83 @@ Tuple Terms::tuple_in(const Region& region, std::span<const Node> nodes) {
   return tuple;
 }
 
+// The parts of a named tuple were evaluated where it was bound.
+Tuple Terms::take_tuple(const Node& written, Tuple tuple, Lets& lets) const {
+  if (written.kind == Node::Kind::name && is_tuple(written)) return tuple;
+  for (ExprPtr& part : tuple) part = lets.take(part);
+  return tuple;
+}
+
 ExprPtr Terms::compare_tuples(const Node& node) {
   const syntax::Name& op = node.operators[0];
   if (node.children.size() != 2 || (op.text != "==" && op.text != "!=")) {
     fail(node.span, "two tuples can be compared only with `==` or `!=`");
   }
-  const Tuple left = spread({node.children.data(), 1});
-  const Tuple right = spread({&node.children[1], 1});
+  Lets lets(spec_, footprints, false);
+  const Tuple left = take_tuple(node.children[0], spread({node.children.data(), 1}), lets);
+  const Tuple right = take_tuple(node.children[1], spread({&node.children[1], 1}), lets);
   if (left.size() != right.size())
     fail(node.span, fmt::format("this compares {} with {}", counted(left.size(), "value"), right.size()));
   std::vector<ExprPtr> parts;
   parts.reserve(left.size());
   for (size_t i = 0; i < left.size(); ++i)
     parts.push_back(apply_binary(typing, {"==", op.span}, left[i], right[i], node.span));
-  const ExprPtr equal = conjoin(std::move(parts), node.span);
+  const ExprPtr equal = lets.before(conjoin(std::move(parts), node.span));
   return op.text == "==" ? equal : apply_prefix(typing, "not", equal, node.span);
 }
 
 ExprPtr Terms::tuple_part(const Node& node) {
-  const Tuple whole = spread({node.children.data(), 1});
+  Lets lets(spec_, footprints, false);
+  const Tuple whole = take_tuple(node.children[0], spread({node.children.data(), 1}), lets);
   const ExprPtr place_in_it = expression(node.children[1], int_type);
   if (node.children.size() != 2 || place_in_it->op != Op::literal || place_in_it->value.number().sign() < 0 ||
       place_in_it->value.number() >= static_cast<int64_t>(whole.size())) {
     fail(node.children[1].span,
          fmt::format("the index of this tuple is a numeral from 0 to {}", whole.size() - 1));
   }
-  return respanned(whole[place_in_it->value.ordinal()], node.span);
+  return lets.before(respanned(whole[place_in_it->value.ordinal()], node.span));
 }
 
 RegionPtr Terms::region(const Node& node) {
+  Lets lets = lets_for(Use::declaration);
+  return region(node, lets);
+}
+
+RegionPtr Terms::region(const Node& node, Lets& lets) {
   if (is_parenthesised_list(node)) {
     if (node.children.size() > syntax::limits::binders) {
       fail(node.span, fmt::format("this is past the limit of {} values in a tuple", syntax::limits::binders));
     }
     std::vector<DomainPtr> sides;
     sides.reserve(node.children.size());
-    for (const Node& side : node.children) sides.push_back(domain(side));
+    for (const Node& side : node.children) sides.push_back(lets.take(domain(side)));
     return box_region(std::move(sides));
   }
   const std::string& word = node.word.text;
   const Symbol* symbol = scope.find(word);
   if (node.kind == Node::Kind::name && symbol != nullptr && symbol->region) {
     if (symbol->kind != Symbol::Kind::variable && node.primed) fail(node.span, "a domain takes no prime");
-    if (symbol->kind != Symbol::Kind::variable) return symbol->region;
+    if (symbol->kind != Symbol::Kind::variable) {
+      // A type's bounds read no state, so they stay as they are; but they may fault.
+      for (const DomainPtr& side : symbol->region->sides) lets.take(side);
+      return symbol->region;
+    }
     Region bag = *symbol->region;
     bag.copies = permitted(bag.copies, node);
     return std::make_shared<const Region>(std::move(bag));
   }
   if (node.kind != Node::Kind::call || symbol != nullptr || node.children.empty()) return nullptr;
-  if (word == "box" && node.children.size() == 1) return box_region(grid(node.children[0])->sides);
+  if (word == "box" && node.children.size() == 1) return box_region(grid(node.children[0], lets)->sides);
   if (word != "neighbours" && word != "around") return nullptr;
   if (node.children.size() < 2) fail(node.span, fmt::format("`{}` takes a cell and a board", word));
-  const RegionPtr board = grid(node.children.back());
-  const Tuple centre = tuple_in(*board, {node.children.data(), node.children.size() - 1});
+  const RegionPtr board = grid(node.children.back(), lets);
+  const Tuple centre =
+      take_tuple(node.children[0], tuple_in(*board, {node.children.data(), node.children.size() - 1}), lets);
   return neighbours_of(spec_, centre, board, word == "around", node.span);
 }
 
-RegionPtr Terms::grid(const Node& node) {
-  RegionPtr board = region(node);
+RegionPtr Terms::grid(const Node& node, Lets& lets) {
+  RegionPtr board = region(node, lets);
   if (!board && node.kind == Node::Kind::name && scope.find(node.word.text) == nullptr)
     fail_unknown(node.word, {});
   if (!board || !is_grid(*board)) {
@@ -182,7 +201,9 @@ bool Terms::bind_placements(const syntax::Binding& binding, Use use, Bound& boun
       }
     }
   }
-  const RegionPtr board = grid(node.children.back());
+  Lets lets = lets_for(use);
+  const RegionPtr whole_board = grid(node.children.back(), lets);
+  const RegionPtr board = add_lets(lets, whole_board, use, bound);
   const size_t largest = std::max_element(ways.begin(), ways.end(), [](const auto& a, const auto& b) {
                            return a.size() < b.size();
                          })->size();
@@ -233,16 +254,13 @@ void Terms::bind_region(const syntax::Binding& binding, const Region& region, Us
   const Span& span = binding.domain.span;
   if (binding.drawn && !region.copies)
     fail(span, "`from` takes items out of a variable that is a bag", "write `in`");
+  // A loop's domain is settled before its body runs, but the copies would be read afresh in each round.
+  if (use == Use::loop && region.copies)
+    fail(span, "`for` cannot go over a bag of tuples", "go over its box, and test `(x, y) in` the bag");
   const size_t count = binding.together || binding.names.empty() ? 1 : binding.names.size();
   for (size_t i = 0; i < count; ++i) {
     const Tuple tuple =
         bind_tuple(count == 1 ? binding.names : std::vector{binding.names[i]}, region, use, span, bound);
-    // A loop's domain is settled before its body runs, but these are read afresh for each cell.
-    const ExprPtr inside = region_contains(region, tuple, span);
-    if (use == Use::loop && footprints.of(inside).reads != access::none) {
-      fail(span, "`for` cannot go over tuples that depend on the state",
-           "copy what they depend on with `let` first");
-    }
     if (region.copies) note_copies(region, tuple, binding.drawn, span, bound);
   }
 }

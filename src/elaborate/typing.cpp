@@ -65,7 +65,8 @@ bool Typing::widens(const Type& from, const Type& to) const {
 
 bool Typing::fits(const ExprPtr& expr, const Type& type) const {
   if (widens(expr->type, type)) return true;
-  if (expr->op == Op::literal) return namesake(expr->value.ordinal(), expr->type, type).has_value();
+  if (expr->op == Op::literal && expr->type.kind == Type::Kind::enumeration)
+    return namesake(expr->value.ordinal(), expr->type, type).has_value();
   // `{}` and `[]` take whatever element type is wanted.
   return expr->op == Op::collection && expr->type.kind == type.kind &&
          std::all_of(expr->operands.begin(), expr->operands.end(),

@@ -16,8 +16,8 @@ constexpr int unfolding_rounds = 2;
 Terms scalars(const Values& values) {
   Terms terms;
   for (const Value& value : values) {
-    if (!value.term) throw Unsupported("a recursive def takes a bag or a sequence");
-    terms.push_back(value.term);
+    if (value.is_collection()) throw Unsupported("a recursive def takes a bag or a sequence");
+    terms.push_back(value.term());
   }
   return terms;
 }

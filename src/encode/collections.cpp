@@ -79,7 +79,7 @@ Collection written_out(const model::Type& type, const Values& items) {
   const logic::Sort sort = sort_of(*type.element);
   const Term nothing = sort == logic::Sort::boolean ? logic::boolean(false) : logic::number(0, sort);
   Collection result = dense(is_bag(type), logic::integer(0), nothing);
-  for (const Value& item : items) result = appended(result, item.term);
+  for (const Value& item : items) result = appended(result, item.term());
   result.listed = items;
   return result;
 }
@@ -88,7 +88,7 @@ Collection joined(const Collection& front, const Collection& back) {
   if (front.slots.is_number(0)) return back;
   if (back.listed) {
     Collection result = front;
-    for (const Value& item : *back.listed) result = appended(result, item.term);
+    for (const Value& item : *back.listed) result = appended(result, item.term());
     result.listed = front.listed;
     if (result.listed) result.listed->insert(result.listed->end(), back.listed->begin(), back.listed->end());
     return result;
@@ -111,8 +111,8 @@ Collection joined(const Collection& front, const Collection& back) {
 Term strike(Collection& bag, const Value& value) {
   Term slot = value.slot;
   Term found = logic::boolean(true);
-  if (!slot || bag.is_live(slot) != value.slot_is_live || at_slot(bag.item, slot) != value.term) {
-    const Term is_here = bag.holds(any_slot(), value.term);
+  if (!slot || bag.is_live(slot) != value.slot_is_live || at_slot(bag.item, slot) != value.term()) {
+    const Term is_here = bag.holds(any_slot(), value.term());
     slot = over_slots(logic::Op::least, is_here, any_slot());
     found = over_slots(logic::Op::exists, logic::boolean(true), is_here);
   }
@@ -159,15 +159,15 @@ Term all_items(const Value& collection, const std::function<Term(const Value&)>&
                const Namer& fresh) {
   const Range range = items(collection, fresh);
   return logic::logical_and(
-      {logic::less_equal(logic::integer(0), collection.collection->slots),
+      {logic::less_equal(logic::integer(0), collection.collection().slots),
        logic::forall(range.variables, logic::implies(range.condition, allowed(range.value)))});
 }
 
 Value choose(const Term& condition, const Value& then, const Value& otherwise) {
   if (condition.is_constant()) return condition.is_true() ? then : otherwise;
-  if (then.collection == otherwise.collection) return then;
-  Collection a = *then.collection;
-  Collection b = *otherwise.collection;
+  if (then == otherwise) return then;
+  Collection a = then.collection();
+  Collection b = otherwise.collection();
   // A range that does not hang on the condition keeps the sums over it comparable.
   const Term lead = a.slots - b.slots;
   if (a.is_bag && lead.is_constant() && abs(lead.value()) <= most_listed_items) {
@@ -181,8 +181,8 @@ Value choose(const Term& condition, const Value& then, const Value& otherwise) {
 }
 
 Term equal(const Value& first, const Value& second) {
-  const Collection& a = *first.collection;
-  const Collection& b = *second.collection;
+  const Collection& a = first.collection();
+  const Collection& b = second.collection();
   const Term same_size = logic::equal(a.size, b.size);
   if (b.slots.is_constant() && (!a.slots.is_constant() || b.slots.value() < a.slots.value())) {
     return equal(second, first);
@@ -190,7 +190,7 @@ Term equal(const Value& first, const Value& second) {
   if (!a.is_bag) return logic::logical_and({same_size, for_all_live(a, logic::equal(a.item, b.item))});
   if (a.last == b.last && a.item == b.item && a.mask == b.mask) return logic::boolean(true);
   if (a.listed && a.listed->size() == 1) {
-    return logic::logical_and({same_size, for_all_live(b, logic::equal(b.item, a.listed->front().term))});
+    return logic::logical_and({same_size, for_all_live(b, logic::equal(b.item, a.listed->front().term()))});
   }
   // With as many of each of a's items as `a` has, and no more items in all, `b` has no others.
   const logic::Placeholders slot({logic::Sort::integer});
@@ -202,30 +202,30 @@ Term equal(const Value& first, const Value& second) {
 
 Encoded apply(model::Op op, const model::Type& type, const Values& operands) {
   if (op == model::Op::collection) return {shared(written_out(type, operands))};
-  const Collection& first = *operands.at(0).collection;
+  const Collection& first = operands.at(0).collection();
   switch (op) {
-    case model::Op::join: return {shared(joined(first, *operands.at(1).collection))};
-    case model::Op::remove: return removed(first, *operands.at(1).collection);
+    case model::Op::join: return {shared(joined(first, operands.at(1).collection()))};
+    case model::Op::remove: return removed(first, operands.at(1).collection());
     case model::Op::size: return {first.size};
     case model::Op::item:
-      return {at_slot(first.item, operands.at(1).term), first.is_live(operands.at(1).term)};
-    case model::Op::slice: return sliced(first, operands.at(1).term, operands.at(2).term);
+      return {at_slot(first.item, operands.at(1).term()), first.is_live(operands.at(1).term())};
+    case model::Op::slice: return sliced(first, operands.at(1).term(), operands.at(2).term());
     default: throw InternalError("not an operator on bags or sequences");
   }
 }
 
 Range items(const Value& collection, const Namer& fresh) {
   const Term slot = fresh(logic::Sort::integer);
-  Value item = at_slot(collection.collection->item, slot);
+  Value item = at_slot(collection.collection().item, slot);
   item.slot = slot;
-  item.slot_is_live = collection.collection->is_live(slot);
+  item.slot_is_live = collection.collection().is_live(slot);
   return {{slot}, item.slot_is_live, item};
 }
 
 Value collect(const model::Type& type, const Range& range) {
   const bool is_row = range.variables.size() == 1 && range.variables[0].sort() == logic::Sort::integer;
   logic::Bounds bounds = is_row ? logic::bounds_of(range.variables[0], range.condition) : logic::Bounds();
-  if (bounds.lower.empty() || bounds.upper.empty() || !range.value.term) {
+  if (bounds.lower.empty() || bounds.upper.empty() || range.value.is_collection()) {
     throw Unsupported("proofs cover a bag or a sequence of unknown size only if one range gives its items");
   }
   Term low = bounds.lower.front();
@@ -236,7 +236,7 @@ Value collect(const model::Type& type, const Range& range) {
     return logic::substitute(term, range.variables, {any_slot() + low});
   };
   const Term slots = logic::maximum(high - low + logic::integer(1), logic::integer(0));
-  Collection result = {is_bag(type),        slots, high - low, slots, by_slot(range.value.term),
+  Collection result = {is_bag(type),        slots, high - low, slots, by_slot(range.value.term()),
                        by_slot(bounds.rest)};
   if (!result.mask.is_true()) {
     if (!result.is_bag)
@@ -247,7 +247,7 @@ Value collect(const model::Type& type, const Range& range) {
 }
 
 model::Value concrete(const Value& collection, const model::Type& type, const logic::Model& model) {
-  const Collection& all = *collection.collection;
+  const Collection& all = collection.collection();
   const Term slots = model.evaluate(all.slots);
   if (!slots.is_constant() || slots.value() > most_concrete_slots) {
     throw Unsupported("the solver gave no small bag or sequence");

@@ -59,8 +59,8 @@ Values lift(const std::vector<model::Binder>& binders, const model::Values& valu
 }
 
 model::Value concrete(const Value& value, const model::Type& type, const logic::Model& model) {
-  if (value.collection) return collections::concrete(value, type, model);
-  return number_of(model.evaluate(value.term));
+  if (value.is_collection()) return collections::concrete(value, type, model);
+  return number_of(model.evaluate(value.term()));
 }
 
 }  // namespace pagoda::encode

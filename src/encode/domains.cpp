@@ -10,8 +10,9 @@ namespace {
 // Binders inside binders are written out only until there are this many copies of the innermost body.
 constexpr size_t max_copies = 2048;
 
-Binding extended(const Binding& outer, const model::Binder& binder, const Range& range) {
+Binding extended(const Binding& outer, const model::Binder& binder, const Term& defined, const Range& range) {
   Binding inner = outer;
+  inner.defined = logic::logical_and({outer.defined, provided(outer.condition, defined)});
   inner.frame = outer.frame.with(binder, range.value);
   inner.values.push_back(range.value);
   inner.variables.insert(inner.variables.end(), range.variables.begin(), range.variables.end());
@@ -21,23 +22,18 @@ Binding extended(const Binding& outer, const model::Binder& binder, const Range&
 
 // A value that a set gives twice counts where it comes first.
 Term is_first_mention(const Values& values, size_t place) {
-  if (values[place].term && values[place].term.is_constant() &&
-      std::all_of(values.begin(), values.end(), [](const Value& v) { return v.term.is_constant(); })) {
-    return logic::boolean(true);
-  }
   Terms differs;
   for (size_t i = 0; i < place; ++i) differs.push_back(logic::logical_not(same(values[i], values[place])));
   return logic::logical_and(differs);
 }
 
 Values sorted_if_constant(Values values) {
-  if (!std::all_of(values.begin(), values.end(),
-                   [](const Value& v) { return v.term && v.term.is_constant(); })) {
+  if (!std::all_of(values.begin(), values.end(), [](const Value& v) { return v.is_constant(); }))
     return values;
-  }
-  std::sort(values.begin(), values.end(),
-            [](const Value& a, const Value& b) { return a.term.value() < b.term.value(); });
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  std::map<mpq_class, Value> distinct;
+  for (const Value& value : values) distinct.emplace(value.term().value(), value);
+  values.clear();
+  for (auto& entry : distinct) values.push_back(std::move(entry.second));
   return values;
 }
 
@@ -65,14 +61,14 @@ Encoded Expressions::contains(const model::Domain& domain, const Value& value, c
     case Kind::whole:
       if (domain.type.kind == model::Type::Kind::enumeration) {
         const Term size = logic::integer(spec_->enumerations[domain.type.enumeration].members.size());
-        parts.push_back(logic::between(logic::integer(0), value.term, size - logic::integer(1)));
+        parts.push_back(logic::between(logic::integer(0), value.term(), size - logic::integer(1)));
       }
       break;
     case Kind::range:
-      if (value.term.sort() == logic::Sort::real)
-        parts.push_back(logic::equal(logic::floor(value.term), value.term));
-      if (domain.low) parts.push_back(logic::less_equal(encode(*domain.low, frame).term(), value.term));
-      if (domain.high) parts.push_back(logic::less_equal(value.term, encode(*domain.high, frame).term()));
+      if (value.term().sort() == logic::Sort::real)
+        parts.push_back(logic::equal(logic::floor(value.term()), value.term()));
+      if (domain.low) parts.push_back(logic::less_equal(encode(*domain.low, frame).term(), value.term()));
+      if (domain.high) parts.push_back(logic::less_equal(value.term(), encode(*domain.high, frame).term()));
       break;
     case Kind::set: {
       Terms options;
@@ -153,13 +149,18 @@ Bindings Expressions::bind(const std::vector<model::Binder>& binders, const Fram
   for (const model::Binder& binder : binders) {
     std::vector<Binding> longer;
     for (const Binding& outer : cases) {
-      defined.push_back(logic::forall(
-          outer.variables, provided(outer.condition, bounds_defined(*binder.domain, outer.frame))));
+      const Term has_bounds = bounds_defined(*binder.domain, outer.frame);
+      defined.push_back(logic::forall(outer.variables, provided(outer.condition, has_bounds)));
+      if (binder.is_let) {
+        const Value value = encode(*binder.domain->members[0], outer.frame).value;
+        longer.push_back(extended(outer, binder, has_bounds, {{}, logic::boolean(true), value}));
+        continue;
+      }
       if (const auto values = list(*binder.domain, outer.frame, limit / cases.size())) {
         const bool may_repeat = binder.domain->kind == model::Domain::Kind::set;
         for (size_t i = 0; i < values->size(); ++i) {
           const Term counts = may_repeat ? is_first_mention(*values, i) : logic::boolean(true);
-          longer.push_back(extended(outer, binder, {{}, counts, (*values)[i]}));
+          longer.push_back(extended(outer, binder, has_bounds, {{}, counts, (*values)[i]}));
         }
         continue;
       }
@@ -169,7 +170,7 @@ Bindings Expressions::bind(const std::vector<model::Binder>& binders, const Fram
       const Namer namer = [&](logic::Sort sort) {
         return stem ? names.fresh(prefix_ + *stem + binder.name, sort) : fresh(sort);
       };
-      longer.push_back(extended(outer, binder, range_of(*binder.domain, outer.frame, namer)));
+      longer.push_back(extended(outer, binder, has_bounds, range_of(*binder.domain, outer.frame, namer)));
     }
     cases = std::move(longer);
   }

@@ -21,7 +21,7 @@ struct Transition {
   Terms variables;
   Term offered;  // the game is not over, it is this player's move, and the arguments are in their domains
   Term legal;    // it is offered, and its guard and every `require` hold
-  Term defined;  // if it is offered: its guard and body do not fault
+  Term defined;  // if it is offered: its arguments' domains, its guard and its body do not fault
   Term exact;    // if it is offered: see Effect
   StatePtr next;
 };
@@ -72,7 +72,6 @@ class Encoder : public Expressions {
   };
   Attempts attempts(const StatePtr& state, size_t move, const Unrolling& unrolling,
                     const std::optional<std::string>& stem = {});
-  // Its `defined` covers the arguments' domains.
   Transition play(const StatePtr& state, size_t move, const Values& arguments);
   // These three are for conclusions: they also say that the loops which they rely on are exact.
   Term some_move(const StatePtr& state, const std::function<Term(const Transition&)>& wanted);

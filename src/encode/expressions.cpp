@@ -49,20 +49,20 @@ Encoded encode_binary(const model::Expr& expr, const Term& a, const Term& b) {
   }
 }
 
-Term table_entry(const std::vector<Encoded>& entries, const std::vector<size_t>& shape,
-                 const Values& subscripts, size_t axis, size_t row) {
-  if (axis == shape.size()) return entries.at(row).term();
+Value table_entry(const std::vector<Encoded>& entries, const std::vector<size_t>& shape,
+                  const Values& subscripts, size_t axis, size_t row) {
+  if (axis == shape.size()) return entries.at(row).value;
   const auto entry = [&](size_t i) {
     return table_entry(entries, shape, subscripts, axis + 1, row * shape[axis] + i);
   };
-  const Term& subscript = subscripts[axis].term;
+  const Term& subscript = subscripts[axis].term();
   if (subscript.is_constant()) {
     const mpz_class place = subscript.value().get_num();
     return entry(place >= 0 && place < shape[axis] ? place.get_ui() : shape[axis] - 1);
   }
-  Term result = entry(shape[axis] - 1);
+  Value result = entry(shape[axis] - 1);
   for (size_t i = shape[axis] - 1; i-- > 0;) {
-    result = logic::conditional(logic::equal(subscript, logic::integer(i)), entry(i), result);
+    result = choose(logic::equal(subscript, logic::integer(i)), entry(i), result);
   }
   return result;
 }
@@ -153,12 +153,12 @@ Encoded Expressions::encode_operation(const model::Expr& expr, const Values& ope
     case Op::call: return encode_call(expr, operands, frame);
     case Op::equal: return {same(operands[0], operands[1])};
     case Op::member: return contains(*expr.domain, operands[0], frame);
-    case Op::logical_not: return {logic::logical_not(operands[0].term)};
-    case Op::negate: return {-operands[0].term};
-    case Op::absolute: return {logic::absolute(operands[0].term)};
-    case Op::floor: return {logic::floor(operands[0].term)};
-    case Op::to_int: return {logic::to_int(operands[0].term)};
-    case Op::to_real: return {logic::to_real(operands[0].term)};
+    case Op::logical_not: return {logic::logical_not(operands[0].term())};
+    case Op::negate: return {-operands[0].term()};
+    case Op::absolute: return {logic::absolute(operands[0].term())};
+    case Op::floor: return {logic::floor(operands[0].term())};
+    case Op::to_int: return {logic::to_int(operands[0].term())};
+    case Op::to_real: return {logic::to_real(operands[0].term())};
     case Op::collection:
     case Op::join:
     case Op::remove:
@@ -169,7 +169,7 @@ Encoded Expressions::encode_operation(const model::Expr& expr, const Values& ope
   }
   Encoded result{operands.at(0)};
   for (size_t i = 1; i < operands.size(); ++i) {
-    const Encoded step = encode_binary(expr, result.term(), operands[i].term);
+    const Encoded step = encode_binary(expr, result.term(), operands[i].term());
     result = {step.value, logic::logical_and({result.defined, step.defined})};
   }
   return result;
@@ -178,13 +178,13 @@ Encoded Expressions::encode_operation(const model::Expr& expr, const Values& ope
 Value Expressions::read(const State& state, size_t variable, const Terms& subscripts) const {
   const Value& stored = state.variables.at(variable);
   if (subscripts.empty()) return stored;
-  return logic::substitute(stored.term, formal_subscripts(spec_->variables[variable].indices), subscripts);
+  return logic::substitute(stored.term(), formal_subscripts(spec_->variables[variable].indices), subscripts);
 }
 
 Encoded Expressions::encode_variable(const model::Expr& expr, const Values& subscripts, const Frame& frame) {
   Terms terms;
   terms.reserve(subscripts.size());
-  for (const Value& subscript : subscripts) terms.push_back(subscript.term);
+  for (const Value& subscript : subscripts) terms.push_back(subscript.term());
   return {read(*state_read(expr, frame), expr.index, terms),
           contains(spec_->variables[expr.index].indices, subscripts, Frame()).term()};
 }
@@ -196,13 +196,12 @@ Encoded Expressions::encode_constant(const model::Expr& expr, const Values& subs
   Terms defined;
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     defined.push_back(
-        logic::between(logic::integer(0), subscripts[axis].term, logic::integer(shape[axis] - 1)));
+        logic::between(logic::integer(0), subscripts[axis].term(), logic::integer(shape[axis] - 1)));
   }
   if (frame.judge_constants) {
     for (const Encoded& entry : entries) defined.push_back(entry.defined);
   }
-  return {shape.empty() ? entries[0].value : table_entry(entries, shape, subscripts, 0, 0),
-          logic::logical_and(defined)};
+  return {table_entry(entries, shape, subscripts, 0, 0), logic::logical_and(defined)};
 }
 
 const std::vector<Encoded>& Expressions::constant(size_t index) {

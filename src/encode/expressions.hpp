@@ -18,6 +18,7 @@ struct Binding {
   Values values;  // one for each binder
   Terms variables;
   Term condition;
+  Term defined = logic::boolean(true);  // no domain faults on the way to these values
 };
 
 // No value of the binders is in two cases.

@@ -27,7 +27,7 @@ Term everywhere(const std::vector<Range>& ranges) {
   Terms parts;
   parts.reserve(ranges.size());
   for (const Range& range : ranges) {
-    parts.push_back(logic::forall(range.variables, logic::implies(range.condition, range.value.term)));
+    parts.push_back(logic::forall(range.variables, logic::implies(range.condition, range.value.term())));
   }
   return logic::logical_and(parts);
 }
@@ -38,7 +38,7 @@ const Range* open_range(const std::vector<Range>& ranges) {
 }
 
 Term has_value(logic::Op op, const Range& range) {
-  const Term& body = range.value.term;
+  const Term& body = range.value.term();
   if (op == logic::Op::sum) return logic::fold(logic::Op::converges, range.variables, range.condition, body);
   if (op == logic::Op::product || op == logic::Op::xorsum) {
     const Term matters = logic::not_equal(body, logic::integer(op == logic::Op::product ? 1 : 0));
@@ -56,7 +56,7 @@ Term has_value(logic::Op op, const Range& range) {
 }
 
 Encoded fold_over(logic::Op op, const Range& range, bool finite) {
-  return {logic::fold(op, range.variables, range.condition, range.value.term),
+  return {logic::fold(op, range.variables, range.condition, range.value.term()),
           finite ? logic::boolean(true) : has_value(op, range)};
 }
 
@@ -64,7 +64,7 @@ Encoded accumulate(logic::Op op, const std::vector<Range>& ranges, logic::Sort s
   if (const Range* range = open_range(ranges)) return fold_over(op, *range, finite);
   Terms parts{logic::number(op == logic::Op::product ? 1 : 0, sort)};
   for (const Range& range : ranges)
-    parts.push_back(logic::conditional(range.condition, range.value.term, parts[0]));
+    parts.push_back(logic::conditional(range.condition, range.value.term(), parts[0]));
   if (op == logic::Op::sum) return {logic::add(parts)};
   return {op == logic::Op::product ? logic::multiply(parts) : logic::bitwise_xor(parts)};
 }
@@ -76,7 +76,7 @@ Encoded extremum(logic::Op op, const std::vector<Range>& ranges, logic::Sort sor
   }
   Encoded best{logic::number(0, sort), logic::boolean(false)};
   for (const Range& range : ranges) {
-    const Term& value = range.value.term;
+    const Term& value = range.value.term();
     const Term better =
         op == logic::Op::least ? logic::minimum(best.term(), value) : logic::maximum(best.term(), value);
     best = {logic::conditional(range.condition, logic::conditional(best.defined, better, value), best.term()),
@@ -87,7 +87,7 @@ Encoded extremum(logic::Op op, const std::vector<Range>& ranges, logic::Sort sor
 
 Encoded least_missing(const std::vector<Range>& ranges, const Term& candidate, bool finite) {
   const auto taken = [&](const Term& number) {
-    return somewhere(ranges, [&](const Value& value) { return logic::equal(value.term, number); });
+    return somewhere(ranges, [&](const Value& value) { return logic::equal(value.term(), number); });
   };
   if (open_range(ranges) != nullptr) {
     const Term missing = logic::logical_and(
@@ -105,6 +105,7 @@ Encoded least_missing(const std::vector<Range>& ranges, const Term& candidate, b
 bool has_plain_order(const std::vector<model::Binder>& binders) {
   return std::all_of(binders.begin(), binders.end(), [](const model::Binder& binder) {
     const model::Domain& domain = *binder.domain;
+    if (binder.is_let) return true;
     if (domain.kind == model::Domain::Kind::items)
       return domain.collection->type.kind == model::Type::Kind::sequence;
     return std::all_of(domain.members.begin(), domain.members.end(),
@@ -150,7 +151,7 @@ Encoded Expressions::encode_fold(const model::Expr& expr, const Frame& frame) {
   Encoded result;
   switch (expr.fold) {
     case Fold::forall: result = {everywhere(ranges)}; break;
-    case Fold::exists: result = {somewhere(ranges, [](const Value& value) { return value.term; })}; break;
+    case Fold::exists: result = {somewhere(ranges, [](const Value& value) { return value.term(); })}; break;
     case Fold::count:
     case Fold::sum: result = accumulate(logic::Op::sum, ranges, sort_of(expr.type), finite); break;
     case Fold::product: result = accumulate(logic::Op::product, ranges, sort_of(expr.type), finite); break;

@@ -54,31 +54,31 @@ Value Encoder::after_rounds(const Summary& summary, size_t variable, const Term&
   const Value& old = summary.before->variables[variable];
   const Value& changed = summary.after_one->variables[variable];
   if (old == changed) return old;
-  if (old.collection) throw Unsupported("a loop of unknown length changes a bag or a sequence");
+  if (old.is_collection()) throw Unsupported("a loop of unknown length changes a bag or a sequence");
   const auto is_done = [&](const Term& round) {
     return logic::between(summary.low, round, end - logic::integer(1));
   };
 
   const Terms formals = formal_subscripts(spec_->variables[variable].indices);
-  Term written = old.term;
+  Term written = old.term();
   for (const Store& store : summary.stores) {
     if (store.variable != variable || !written) continue;
     const auto visit = visit_of(store.subscripts, formals, summary.round);
-    written =
-        visit ? logic::conditional(logic::logical_and({is_done(visit->round), visit->happens}),
-                                   logic::substitute(changed.term, {summary.round}, {visit->round}), written)
-              : Term();
+    written = visit ? logic::conditional(logic::logical_and({is_done(visit->round), visit->happens}),
+                                         logic::substitute(changed.term(), {summary.round}, {visit->round}),
+                                         written)
+                    : Term();
   }
   if (written) return written;
 
   const Term earlier = fresh(logic::Sort::integer);
-  const Term then = logic::substitute(changed.term, {summary.round}, {earlier});
-  if (old.term.sort() != logic::Sort::boolean) {
-    return old.term + logic::fold(logic::Op::sum, {earlier}, is_done(earlier), increase(then, old.term));
+  const Term then = logic::substitute(changed.term(), {summary.round}, {earlier});
+  if (old.term().sort() != logic::Sort::boolean) {
+    return old.term() + logic::fold(logic::Op::sum, {earlier}, is_done(earlier), increase(then, old.term()));
   }
   const Term flipped =
-      logic::exists({earlier}, logic::logical_and({is_done(earlier), logic::not_equal(then, old.term)}));
-  return logic::not_equal(old.term, flipped);
+      logic::exists({earlier}, logic::logical_and({is_done(earlier), logic::not_equal(then, old.term())}));
+  return logic::not_equal(old.term(), flipped);
 }
 
 Effect Encoder::summarise_loop(const model::Statement& loop, const Frame& frame) {

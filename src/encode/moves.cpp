@@ -53,7 +53,7 @@ Transition Encoder::attempt(const StatePtr& state, size_t move, const Binding& a
           arguments.variables,
           offered,
           logic::logical_and({offered, effect.passes}),
-          beyond(offered, effect.defined),
+          logic::logical_and({arguments.defined, beyond(offered, effect.defined)}),
           effect.exact,
           std::make_shared<const State>(std::move(next))};
 }
@@ -72,10 +72,8 @@ Encoder::Attempts Encoder::attempts(const StatePtr& state, size_t move, const Un
 Transition Encoder::play(const StatePtr& state, size_t move, const Values& arguments) {
   const auto& binders = spec_->moves[move].arguments;
   const Encoded fits = contains(binders, arguments, Frame(state));
-  Transition result =
-      attempt(state, move, {Frame(state).with(binders, arguments), arguments, {}, fits.term()}, true);
-  result.defined = logic::logical_and({fits.defined, result.defined});
-  return result;
+  return attempt(state, move,
+                 {Frame(state).with(binders, arguments), arguments, {}, fits.term(), fits.defined}, true);
 }
 
 Term Encoder::some_move(const StatePtr& state, const std::function<Term(const Transition&)>& wanted) {

@@ -10,7 +10,7 @@ namespace {
 Terms terms_of(const Values& values) {
   Terms terms;
   terms.reserve(values.size());
-  for (const Value& value : values) terms.push_back(value.term);
+  for (const Value& value : values) terms.push_back(value.term());
   return terms;
 }
 

@@ -17,6 +17,20 @@ bool plainly_implies(const Term& known, const Term& wanted) {
 
 }  // namespace
 
+Value::Value(Term scalar) : content_(std::move(scalar)) {
+  if (!term()) throw InternalError("a value is made of no term");
+}
+
+const Term& Value::term() const {
+  if (const Term* scalar = std::get_if<Term>(&content_)) return *scalar;
+  throw InternalError("the encoder read a value of another kind as a term");
+}
+
+const Collection& Value::collection() const {
+  if (const auto* items = std::get_if<std::shared_ptr<const Collection>>(&content_)) return **items;
+  throw InternalError("the encoder read a value of another kind as a bag or a sequence");
+}
+
 logic::Sort sort_of(const model::Type& type) {
   if (type.is_collection()) throw Unsupported("a bag or a sequence is used where proofs need a plain value");
   if (type.kind == model::Type::Kind::boolean) return logic::Sort::boolean;
@@ -36,13 +50,13 @@ Terms formal_subscripts(const std::vector<model::Binder>& indices) {
 Value choose(const Term& condition, const Value& then, const Value& otherwise) {
   if (condition.is_true() || then == otherwise) return then;
   if (condition.is_false()) return otherwise;
-  if (then.collection) return collections::choose(condition, then, otherwise);
-  return logic::conditional(condition, then.term, otherwise.term);
+  if (then.is_collection()) return collections::choose(condition, then, otherwise);
+  return logic::conditional(condition, then.term(), otherwise.term());
 }
 
 Term same(const Value& a, const Value& b) {
   if (a == b) return logic::boolean(true);
-  return a.collection ? collections::equal(a, b) : logic::equal(a.term, b.term);
+  return a.is_collection() ? collections::equal(a, b) : logic::equal(a.term(), b.term());
 }
 
 Term beyond(const Term& known, const Term& formula) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <variant>
 #include <vector>
 
 #include "logic/term.hpp"
@@ -14,19 +15,28 @@ using logic::Terms;
 
 struct Collection;  // see encode/collections.hpp
 
-// A bool or a number is a term; an enum member, a player or a text is its position, as an int.
-struct Value {
-  Value() = default;
-  Value(Term scalar) : term(std::move(scalar)) {}  // NOLINT(google-explicit-constructor)
-  explicit Value(std::shared_ptr<const Collection> items) : collection(std::move(items)) {}
+// A term, or a bag or a sequence. An enum member, a player or a text is its position, as an int.
+class Value {
+ public:
+  Value() = default;   // no value
+  Value(Term scalar);  // NOLINT(google-explicit-constructor)
+  explicit Value(std::shared_ptr<const Collection> items) : content_(std::move(items)) {}
 
-  Term term;
-  std::shared_ptr<const Collection> collection;
+  bool is_collection() const { return std::holds_alternative<std::shared_ptr<const Collection>>(content_); }
+  bool is_constant() const { return !is_collection() && term().is_constant(); }
+  // Each throws InternalError for a value of another kind.
+  const Term& term() const;
+  const Collection& collection() const;
+
   // For an item of a bag: where it was found, so that removing it can strike that very place.
   Term slot;
   Term slot_is_live;
 
+  // Whether the two are written alike, slots too. `same` says whether they are equal.
   friend auto operator<=>(const Value&, const Value&) = default;
+
+ private:
+  std::variant<std::monostate, Term, std::shared_ptr<const Collection>> content_;
 };
 using Values = std::vector<Value>;
 
@@ -35,8 +45,8 @@ struct Encoded {
   Value value;
   Term defined = logic::boolean(true);
 
-  const Term& term() const { return value.term; }
-  Term holds() const { return logic::logical_and({defined, value.term}); }
+  const Term& term() const { return value.term(); }
+  Term holds() const { return logic::logical_and({defined, value.term()}); }
 };
 
 struct State {

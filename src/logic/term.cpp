@@ -118,20 +118,25 @@ bool is_ground(const Term& term) {
   return (term.node().ops & ~allowed) == 0;
 }
 
-Op Term::op() const { return node_->op; }
-Sort Term::sort() const { return node_->sort; }
-const Terms& Term::arguments() const { return node_->arguments; }
-const mpq_class& Term::value() const { return node_->value; }
-const std::string& Term::name() const { return node_->name; }
-uint64_t Term::hash() const { return node_->hash; }
+const Node& Term::node() const {
+  if (!node_) throw InternalError("a term is read where there is none");
+  return *node_;
+}
+
+Op Term::op() const { return node().op; }
+Sort Term::sort() const { return node().sort; }
+const Terms& Term::arguments() const { return node().arguments; }
+const mpq_class& Term::value() const { return node().value; }
+const std::string& Term::name() const { return node().name; }
+uint64_t Term::hash() const { return node().hash; }
 bool Term::is_true() const { return is_constant() && sort() == Sort::boolean && value() != 0; }
 bool Term::is_false() const { return is_constant() && sort() == Sort::boolean && value() == 0; }
 bool Term::is_number(long wanted) const {
   return is_constant() && sort() != Sort::boolean && value() == wanted;
 }
-bool Term::has(Op wanted) const { return (node_->ops & op_bit(wanted)) != 0; }
-bool Term::is_closed() const { return node_->loose == 0 && !node_->has_placeholder; }
-size_t Term::size() const { return node_->size; }
+bool Term::has(Op wanted) const { return (node().ops & op_bit(wanted)) != 0; }
+bool Term::is_closed() const { return node().loose == 0 && !node().has_placeholder; }
+size_t Term::size() const { return node().size; }
 
 std::strong_ordering operator<=>(const Term& a, const Term& b) {
   if (a == b) return std::strong_ordering::equal;

@@ -70,7 +70,7 @@ class Term {
   const mpq_class& value() const;
   const std::string& name() const;
   uint64_t hash() const;
-  const Node& node() const { return *node_; }
+  const Node& node() const;  // throws InternalError if there is no term, as all that read it do
 
   bool is(Op wanted) const { return op() == wanted; }
   bool is_constant() const { return is(Op::constant); }

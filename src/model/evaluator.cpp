@@ -29,8 +29,15 @@ Extent Evaluator::extent(const Domain& domain, const Moment& moment) {
   return machine_->extent(domain, moment);
 }
 
+Extent Evaluator::window(const Domain& domain, const Moment& moment) {
+  return machine_->window(domain, moment);
+}
+
+Visits Evaluator::visits(const Domain& domain, const Moment& moment) {
+  return machine_->visits(domain, moment);
+}
+
 bool Evaluator::contains(const Domain& domain, const Value& value, const Moment& moment) {
-  if (domain.kind == Domain::Kind::whole && is_finite(domain)) return extent(domain).contains(value);
   return machine_->contains(domain, value, moment);
 }
 

@@ -52,6 +52,10 @@ class Evaluator {
   void bind(const std::vector<Binder>& binders, const Values& values);
 
   Extent extent(const Domain& domain, const Moment& moment = {});
+  // The values of the domain's window, which it must have. A window is no part of the rules, so one that
+  // faults is just empty.
+  Extent window(const Domain& domain, const Moment& moment = {});
+  Visits visits(const Domain& domain, const Moment& moment = {});
   bool contains(const Domain& domain, const Value& value, const Moment& moment = {});
   // Binds each combination of the binders' values in turn, until `visit` returns false; then so does this.
   bool for_each_binding(const std::vector<Binder>& binders, const Moment& moment,

@@ -52,7 +52,10 @@ struct Domain {
 struct Binder {
   std::string name;
   size_t slot = 0;   // below Spec::slot_count
-  DomainPtr domain;  // may read the binders before it; `whole` or `collections` for a `let`
+  DomainPtr domain;  // may read the binders before it; `whole` or `collections` for a `let` statement
+  // A `let` among the binders of a fold: its domain is a set of one member, so it means just what any binder
+  // over that set does. The mark lets an engine bind the value directly.
+  bool is_let = false;
 };
 
 // Operands have the types that the operator needs: the elaborator inserts `to_real`, turns `a > b`

@@ -1,6 +1,7 @@
+#include "model/extent.hpp"
+
 #include <algorithm>
 
-#include "model/instance.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::model {
@@ -20,27 +21,42 @@ Extent Extent::range(std::optional<Number> low, std::optional<Number> high) {
   return extent;
 }
 
-Extent Extent::listed(Values values) {
+Extent Extent::set(Values values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
   Extent extent;
   extent.values_ = std::move(values);
   return extent;
 }
 
-Extent Extent::set(Values values) {
-  std::sort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  Extent extent = listed(std::move(values));
-  extent.shape_ = Shape::sorted;
-  return extent;
-}
-
 bool Extent::finite() const { return is_range() ? low_ && high_ : shape_ != Shape::everything; }
+
+bool Extent::empty() const { return finite() && (is_range() ? *high_ < *low_ : values_.empty()); }
 
 bool Extent::contains(const Value& value) const {
   if (shape_ == Shape::everything) return true;
   if (!is_range()) return position_of(value).has_value();
   const Number& number = value.number();
   return number.is_integer() && (!low_ || *low_ <= number) && (!high_ || number <= *high_);
+}
+
+bool Extent::includes(const Extent& other) const {
+  if (shape_ == Shape::everything || other.empty()) return true;
+  if (other.shape_ == Shape::everything) return false;
+  if (!other.is_range()) {
+    return std::all_of(other.values_.begin(), other.values_.end(),
+                       [&](const Value& value) { return contains(value); });
+  }
+  if (is_range()) {
+    return (!low_ || (other.low_ && *low_ <= *other.low_)) &&
+           (!high_ || (other.high_ && *other.high_ <= *high_));
+  }
+  if (!other.finite()) return false;
+  // This ends within one step more than the set has values.
+  for (Number number = *other.low_; number <= *other.high_; number = number + 1) {
+    if (!contains(number)) return false;
+  }
+  return true;
 }
 
 size_t Extent::size() const {
@@ -66,8 +82,7 @@ std::optional<size_t> Extent::position_of(const Value& value) const {
     if (!contains(value) || size() == 0) return std::nullopt;
     return static_cast<size_t>((number - *low_).small());
   }
-  const auto found = shape_ == Shape::sorted ? std::lower_bound(values_.begin(), values_.end(), value)
-                                             : std::find(values_.begin(), values_.end(), value);
+  const auto found = std::lower_bound(values_.begin(), values_.end(), value);
   if (found == values_.end() || *found != value) return std::nullopt;
   return static_cast<size_t>(found - values_.begin());
 }
@@ -83,26 +98,6 @@ Extent Extent::intersect(const Extent& other) const {
   Extent kept = *this;
   std::erase_if(kept.values_, [&](const Value& value) { return !other.contains(value); });
   return kept;
-}
-
-std::optional<size_t> VariableLayout::cell_at(const Values& subscripts) const {
-  size_t place = 0;
-  for (size_t i = 0; i < indices.size(); ++i) {
-    const auto position = indices[i].position_of(subscripts[i]);
-    if (!position) return std::nullopt;
-    place = place * indices[i].size() + *position;
-  }
-  return offset + place;
-}
-
-Values VariableLayout::subscripts_of(size_t cell) const {
-  Values subscripts(indices.size());
-  size_t place = cell - offset;
-  for (size_t i = indices.size(); i-- > 0;) {
-    subscripts[i] = indices[i].at(place % indices[i].size());
-    place /= indices[i].size();
-  }
-  return subscripts;
 }
 
 }  // namespace pagoda::model

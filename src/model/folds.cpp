@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/describe.hpp"
+#include "model/faults.hpp"
 #include "model/machine.hpp"
 #include "model/unbounded/fold.hpp"
 
@@ -23,6 +24,11 @@ class Accumulator {
   }
 
   void add(Value term) {
+    if (fold_.fold == Fold::mex || fold_.fold == Fold::collect) {
+      require_room_for(terms_.size() + 1);
+      terms_.push_back(std::move(term));
+      return;
+    }
     const Number& number = term.number();
     switch (fold_.fold) {
       case Fold::forall:
@@ -38,10 +44,7 @@ class Accumulator {
         total_ = bitwise_xor(total_, number);
         break;
       case Fold::mex:
-      case Fold::collect:
-        require_room_for(terms_.size() + 1);
-        terms_.push_back(std::move(term));
-        break;
+      case Fold::collect: break;
     }
     empty_ = false;
   }

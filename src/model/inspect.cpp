@@ -73,40 +73,6 @@ class ReadCollector {
   std::unordered_map<size_t, Reads> definitions_;
 };
 
-bool is_positive_literal(const Expr& expr) {
-  if (expr.op == Op::to_real) return is_positive_literal(*expr.operands[0]);
-  return expr.op == Op::literal && expr.value.number().sign() > 0;
-}
-
-bool restricts_any(const std::vector<Binder>& binders) {
-  return std::any_of(binders.begin(), binders.end(),
-                     [](const Binder& binder) { return binder.domain->kind != Domain::Kind::whole; });
-}
-
-bool operator_may_fault(const Spec& spec, const Expr& expr) {
-  switch (expr.op) {
-    case Op::constant: return !expr.operands.empty();
-    case Op::variable: return restricts_any(spec.variables[expr.index].indices);
-    case Op::call: {
-      const Definition& definition = spec.definitions[expr.index];
-      return definition.measure || restricts_any(definition.arguments) || may_fault(spec, definition.body);
-    }
-    case Op::divide:
-    case Op::floor_divide:
-    case Op::modulo:
-    case Op::power: return !is_positive_literal(*expr.operands[1]);
-    case Op::fold:
-      return expr.fold == Fold::xorsum || expr.fold == Fold::minimum || expr.fold == Fold::maximum;
-    case Op::stuck:
-    case Op::bitwise_xor:
-    case Op::path:
-    case Op::remove:
-    case Op::item:
-    case Op::slice: return true;
-    default: return false;
-  }
-}
-
 }  // namespace
 
 void for_each_child(const Expr& expr, const Visit& visit) {
@@ -183,14 +149,11 @@ std::vector<ExprPtr> conjuncts(const ExprPtr& expr) {
   return all;
 }
 
-bool may_fault(const Spec& spec, const ExprPtr& expr) {
-  if (!expr) return false;
-  bool found = operator_may_fault(spec, *expr);
-  for_each_child(*expr, [&](const ExprPtr& child) { found = found || may_fault(spec, child); });
-  return found;
-}
-
 bool is_safety(Form form) { return form >= Form::initially && form <= Form::step; }
+
+bool compares_turns(const Spec& spec, const Claim& claim) {
+  return !spec.impartial || !claim.other->impartial || reads_of(spec, claim).turn;
+}
 
 bool is_finite(const Domain& domain) {
   switch (domain.kind) {

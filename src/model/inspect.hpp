@@ -39,11 +39,11 @@ Reads reads_of(const Spec& spec, const Claim& claim);
 // The operands of nested `and`s, in order; none for a null expression.
 std::vector<ExprPtr> conjuncts(const ExprPtr& expr);
 
-// False only if no evaluation can fault, as far as its operators show.
-bool may_fault(const Spec& spec, const ExprPtr& expr);
-
 // Whether the form speaks of single states or moves, so that it keeps its meaning where play may fault.
 bool is_safety(Form form);
+
+// Whether an `isomorphic` claim maps (state, turn) pairs, rather than states.
+bool compares_turns(const Spec& spec, const Claim& claim);
 
 // Whether it is finite whatever the parameters are.
 bool is_finite(const Domain& domain);

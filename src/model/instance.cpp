@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <exception>
 
+#include "model/faults.hpp"
 #include "model/machine.hpp"
 
 namespace pagoda::model {
 namespace {
 
 constexpr size_t kMostCells = size_t{1} << 20;
-constexpr double kMostSetUpSeconds = 60;
 
 // A false condition excludes the instance even if another faults, so their order does not matter.
 bool is_admitted(Machine& machine) {
@@ -45,7 +45,7 @@ VariableLayout lay_out(Machine& machine, const Variable& variable, size_t offset
   for (const Binder& index : variable.indices) {
     const Extent& values = layout.indices.emplace_back(machine.extent(*index.domain, {}));
     auto& window = layout.index_windows.emplace_back();
-    if (index.domain->window) window = values.intersect(machine.extent(*index.domain->window, {}));
+    if (index.domain->window) window = values.intersect(machine.window(*index.domain, {}));
     layout.sparse |= !values.finite();
     if (values.finite()) count = count * static_cast<int64_t>(values.size());
   }
@@ -56,6 +56,16 @@ VariableLayout lay_out(Machine& machine, const Variable& variable, size_t offset
   }
   layout.count = static_cast<size_t>(count.small());
   return layout;
+}
+
+// The domain of an infinite array's cell may read the index, and is left for the starts to try.
+void evaluate_bounds(Machine& machine, const Variable& variable, const VariableLayout& layout) {
+  if (!may_fault(machine.spec(), *variable.domain)) return;
+  for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell) {
+    machine.tick();
+    machine.bind(variable.indices, layout.subscripts_of(cell));
+    machine.extent(*variable.domain, {});
+  }
 }
 
 // A faulty initialiser is left for the enumeration of starts to report.
@@ -82,6 +92,26 @@ bool fix_start(Machine& machine, Instance& instance, size_t index) {
 
 }  // namespace
 
+std::optional<size_t> VariableLayout::cell_at(const Values& subscripts) const {
+  size_t place = 0;
+  for (size_t i = 0; i < indices.size(); ++i) {
+    const auto position = indices[i].position_of(subscripts[i]);
+    if (!position) return std::nullopt;
+    place = place * indices[i].size() + *position;
+  }
+  return offset + place;
+}
+
+Values VariableLayout::subscripts_of(size_t cell) const {
+  Values subscripts(indices.size());
+  size_t place = cell - offset;
+  for (size_t i = indices.size(); i-- > 0;) {
+    subscripts[i] = indices[i].at(place % indices[i].size());
+    place /= indices[i].size();
+  }
+  return subscripts;
+}
+
 InstancePtr partial_instance(const SpecPtr& spec, const Values& parameters) {
   auto instance = std::make_shared<Instance>();
   instance->spec = spec;
@@ -99,6 +129,7 @@ InstancePtr instantiate(const SpecPtr& spec, const Values& parameters) try {
   for (const Variable& variable : spec->variables) {
     instance.cell_count +=
         instance.layout.emplace_back(lay_out(machine, variable, instance.cell_count)).count;
+    evaluate_bounds(machine, variable, instance.layout.back());
   }
   instance.fixed_start.cells.resize(instance.cell_count);
   instance.starts_fixed.resize(spec->variables.size());

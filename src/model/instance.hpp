@@ -4,38 +4,13 @@
 #include <optional>
 #include <vector>
 
+#include "model/extent.hpp"
 #include "model/spec.hpp"
 
 namespace pagoda::model {
 
-// The values of a domain, once its bounds are known.
-class Extent {
- public:
-  static Extent everything(Type::Kind kind);  // of the ints, the reals, or a kind of collection
-  static Extent range(std::optional<Number> low, std::optional<Number> high);  // of ints; none is open
-  static Extent listed(Values values);  // kept as given, repeats and all
-  static Extent set(Values values);     // sorted, each once
-
-  bool finite() const;
-  bool is_range() const { return shape_ == Shape::range; }
-  const std::optional<Number>& low() const { return low_; }
-  const std::optional<Number>& high() const { return high_; }
-
-  bool contains(const Value& value) const;
-  // These three need a finite extent, and throw Unsupported for one too large to count.
-  size_t size() const;
-  Value at(size_t position) const;
-  std::optional<size_t> position_of(const Value& value) const;
-
-  Extent intersect(const Extent& other) const;
-
- private:
-  enum class Shape { everything, range, listed, sorted };
-  Shape shape_ = Shape::listed;
-  std::optional<Number> low_;
-  std::optional<Number> high_;
-  Values values_;
-};
+// For working out constants and starting values.
+inline constexpr double kMostSetUpSeconds = 60;
 
 struct VariableLayout {
   std::vector<Extent> indices;
@@ -65,7 +40,7 @@ struct Instance {
 using InstancePtr = std::shared_ptr<const Instance>;
 
 // Null if a value is outside its parameter's domain or an `assume` fails. Throws Fault for a faulty
-// constant or array bound, InputError for an algebraic constant that is not unique, and Unsupported
+// constant or bound of a variable, InputError for an algebraic constant that is not unique, and Unsupported
 // for an instance past the limits.
 InstancePtr instantiate(const SpecPtr& spec, const Values& parameters);
 

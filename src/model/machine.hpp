@@ -36,6 +36,8 @@ class Machine {
 
   // domains.cpp
   Extent extent(const Domain& domain, const Moment& moment);
+  Extent window(const Domain& domain, const Moment& moment);
+  Visits visits(const Domain& domain, const Moment& moment);
   bool contains(const Domain& domain, const Value& value, const Moment& moment);
   std::string describe_domain(const Domain& domain, const Moment& moment);
   bool for_each_binding(const std::vector<Binder>& binders, size_t first, const Moment& moment,

@@ -1,7 +1,8 @@
 #include <algorithm>
 
+#include "model/faults.hpp"
 #include "model/machine.hpp"
-#include "model/unbounded/fold.hpp"
+#include "model/start_checks.hpp"
 #include "model/windows.hpp"
 
 namespace pagoda::model {
@@ -9,22 +10,6 @@ namespace {
 
 constexpr int64_t kMostPinnedValues = 64;
 constexpr size_t kMostFreeCells = 4096;
-
-// Throws Fault if some cell of an infinite array starts outside its domain.
-void require_initialiser_fits(Machine& machine, const Variable& variable) {
-  if (variable.domain->kind == Domain::Kind::whole && !may_fault(machine.spec(), variable.initial)) return;
-  Expr fits;
-  fits.op = Op::member;
-  fits.operands = {variable.initial};
-  fits.domain = variable.domain;
-  Expr misfits;
-  misfits.op = Op::logical_not;
-  misfits.operands = {std::make_shared<const Expr>(fits)};
-  if (unbounded::is_satisfiable(machine, variable.indices, std::make_shared<const Expr>(misfits),
-                                {&machine.instance().fixed_start})) {
-    throw Fault("some cell of " + variable.name + " starts outside its domain", variable.initial->span);
-  }
-}
 
 // Gives the variables their values in the order of the spec, and tests each condition as soon as it can.
 class StartWalk {
@@ -37,24 +22,44 @@ class StartWalk {
         visit_(visit),
         reach_(reach),
         wanted_(wanted),
-        state_(interpreter.blank_state()) {
+        state_(interpreter.blank_state()) {}
+
+  Coverage run() {
     // Skipping a start early must not hide a fault that its initialisers or an earlier condition would meet.
     bool safe = true;
     for (size_t i = 0; i < spec_.variables.size(); ++i) {
-      safe &= !spec_.variables[i].initial || machine.instance().starts_fixed[i];
+      if (spec_.variables[i].initial) {
+        safe = is_fixed_and_fits(i) && safe;
+      } else if (!every_cell_has_a_value(machine_, i)) {
+        if (safe) return Coverage::all;
+        valueless_.insert(i);
+      }
     }
     for (const ExprPtr& condition : spec_.start_conditions) {
       if (safe) safe = add_early_conditions(condition);
     }
-    add_early_conditions(wanted);
-  }
-
-  Coverage run() {
+    add_early_conditions(wanted_);
     if (!fill_variable(0)) return Coverage::stopped;
     return whole_ ? Coverage::all : Coverage::partial;
   }
 
  private:
+  // A misfit is a fault only if the variables before it have values, so the walk is left to meet it.
+  bool is_fixed_and_fits(size_t index) {
+    if (!machine_.instance().starts_fixed[index]) return false;
+    try {
+      require_initialiser_fits(machine_, index);
+    } catch (const Fault&) {
+      return false;
+    } catch (const OutOfTime&) {
+      throw;
+    } catch (const Unsupported&) {
+      whole_ = false;
+    }
+    settled_.insert(index);
+    return true;
+  }
+
   bool add_early_conditions(const ExprPtr& condition) {
     for (const ExprPtr& conjunct : conjuncts(condition)) {
       const Reads& reads = machine_.reads(conjunct);
@@ -64,18 +69,25 @@ class StartWalk {
     return true;
   }
 
-  // A cell named by constant subscripts is inside its array at every start or at none.
-  bool is_safe_everywhere(const ExprPtr& expr) {
-    if (!may_fault(spec_, expr) || !machine_.reads(expr).state()) return true;
+  // What does not depend on the state, such as a divisor or a subscript, can be tried once for all starts.
+  bool is_safe_everywhere(const ExprPtr& expr) try {
+    if (!may_fault(spec_, expr)) return true;
     const auto is_constant = [&](const ExprPtr& operand) { return !machine_.reads(operand).state(); };
     const auto& operands = expr->operands;
-    if (expr->op == Op::variable) return std::all_of(operands.begin(), operands.end(), is_constant);
+    if (is_constant(expr) ||
+        (expr->op == Op::variable && std::all_of(operands.begin(), operands.end(), is_constant))) {
+      machine_.evaluate(*expr, moment());
+      return true;
+    }
     const bool divides = expr->op == Op::modulo || expr->op == Op::floor_divide;
-    const bool is_strict = expr->op == Op::logical_not || expr->op == Op::equal || expr->op == Op::less ||
-                           expr->op == Op::less_equal || expr->op == Op::add || expr->op == Op::subtract ||
-                           (divides && is_constant(operands[1]));
+    const bool is_strict =
+        expr->op == Op::logical_not || expr->op == Op::equal || expr->op == Op::less ||
+        expr->op == Op::less_equal || expr->op == Op::add || expr->op == Op::subtract ||
+        (divides && is_constant(operands[1]) && machine_.evaluate(*operands[1], moment()) != 0);
     return is_strict && std::all_of(operands.begin(), operands.end(),
                                     [&](const ExprPtr& operand) { return is_safe_everywhere(operand); });
+  } catch (const Fault&) {
+    return false;
   }
 
   Moment moment() const { return {&state_, nullptr, &state_}; }
@@ -98,20 +110,16 @@ class StartWalk {
       const bool is_start = std::all_of(spec_.start_conditions.begin(), spec_.start_conditions.end(), holds);
       return !is_start || !holds(wanted_) || visit_(state_);
     }
+    if (valueless_.contains(index)) return true;
     if (!spec_.variables[index].initial) return fill_cell(index, free_cells(index), 0);
-    initialise(index);
+    if (!settled_.contains(index)) initialise(index);
     return fill_variable(index + 1);
   }
 
   void initialise(size_t index) {
     const Variable& variable = spec_.variables[index];
     const VariableLayout& layout = machine_.instance().layout[index];
-    if (machine_.instance().starts_fixed[index] && !checked_.insert(index).second) return;
-    try {
-      if (layout.sparse) require_initialiser_fits(machine_, variable);
-    } catch (const Unsupported&) {
-      whole_ = false;
-    }
+    if (layout.sparse) require_initialiser_fits(machine_, index);
     for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell) {
       const Values subscripts = layout.subscripts_of(cell);
       machine_.bind(variable.indices, subscripts);
@@ -170,8 +178,11 @@ class StartWalk {
     const Domain& domain = *variable.domain;
     const bool narrowed = allowed.finite() || allowed.is_range();
     if (domain.kind == Domain::Kind::collections && narrowed) {
-      return allowed.size() == 1 && machine_.contains(domain, allowed.at(0), {}) ? allowed
-                                                                                 : Extent::listed({});
+      Values fitting;
+      for (size_t i = 0; i < allowed.size(); ++i) {
+        if (machine_.contains(domain, allowed.at(i), {})) fitting.push_back(allowed.at(i));
+      }
+      return Extent::set(std::move(fitting));
     }
     if (narrowed) allowed = allowed.intersect(machine_.extent(domain, {}));
     if (allowed.finite() && (!allowed.is_range() || *allowed.high() - *allowed.low() < kMostPinnedValues)) {
@@ -180,12 +191,9 @@ class StartWalk {
     const Interpreter::Sample sample = interpreter_.sample(domain, {}, reach_);
     if (allowed.finite() && !domain.window) return allowed;
     const Extent inside = sample.extent.intersect(allowed);
-    whole_ &=
-        sample.whole || (allowed.finite() && *allowed.high() - *allowed.low() < Number(size_of(inside)));
+    whole_ &= sample.whole || inside.includes(allowed);
     return inside.size() == 0 && allowed.is_range() ? values_near_zero(allowed, reach_.widening) : inside;
   }
-
-  static int64_t size_of(const Extent& extent) { return static_cast<int64_t>(extent.size()); }
 
   // Whether the expression's value is settled before this variable has one.
   bool is_known(const ExprPtr& expr, size_t variable) {
@@ -232,7 +240,8 @@ class StartWalk {
   const ExprPtr& wanted_;
   State state_;
   std::multimap<size_t, ExprPtr> early_;  // conditions, by the last variable that they read
-  std::set<size_t> checked_;
+  std::set<size_t> settled_;              // the variables that have their one starting value already
+  std::set<size_t> valueless_;            // those with a cell that has no value to take
   bool whole_ = true;
 };
 
@@ -253,17 +262,18 @@ bool Interpreter::is_start(const State& state) {
     machine().require_fit(index, subscripts, initial, variable.initial->span);
     return value == initial;
   };
+  // An initialiser reads only earlier variables, so it never sees a value that has not been checked.
   for (size_t index = 0; index < instance().layout.size(); ++index) {
     const VariableLayout& layout = instance().layout[index];
-    const Variable& variable = spec().variables[index];
-    if (layout.sparse && variable.initial) require_initialiser_fits(machine(), variable);
+    const bool is_chosen = !spec().variables[index].initial;
+    if (layout.sparse && !is_chosen) require_initialiser_fits(machine(), index);
+    if (layout.sparse && is_chosen && !every_cell_has_a_value(machine(), index)) return false;
     for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell) {
       if (!may_start_as(index, layout.subscripts_of(cell), state.cells[cell])) return false;
     }
-  }
-  for (const auto& [cell, value] : state.changes) {
-    if (spec().variables[cell.variable].initial || !may_start_as(cell.variable, cell.index, value))
-      return false;
+    for (const auto& [cell, value] : state.changes) {
+      if (cell.variable == index && (!is_chosen || !may_start_as(index, cell.index, value))) return false;
+    }
   }
   return std::all_of(spec().start_conditions.begin(), spec().start_conditions.end(),
                      [&](const ExprPtr& condition) { return holds(condition, {&state}); });

@@ -22,6 +22,10 @@ size_t hash_all(size_t seed, const Values& values) {
 
 }  // namespace
 
+const Number& Value::misread(const char* wanted) {
+  throw InternalError(std::string("a value of another kind was read as ") + wanted);
+}
+
 Value Value::sequence(std::vector<Value> items) {
   if (items.size() > kMostItems) throw Unsupported("a bag or sequence passes the limit of 1,048,576 items");
   Value result;

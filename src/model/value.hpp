@@ -20,17 +20,25 @@ class Value {
   static Value sequence(std::vector<Value> items);
   static Value bag(std::vector<Value> items);  // sorts them
 
-  const Number& number() const { return number_; }
-  bool truth() const { return number_.small() != 0; }
-  size_t ordinal() const { return static_cast<size_t>(number_.small()); }
+  // Each throws InternalError for a value of another kind.
+  const Number& number() const { return items_ ? misread("a number") : number_; }
+  size_t ordinal() const {
+    return static_cast<size_t>((number().is_small() ? number_ : misread("a position")).small());
+  }
+  bool truth() const { return ordinal() != 0; }
+  const std::vector<Value>& items() const {
+    if (!items_) misread("a bag or a sequence");
+    return *items_;
+  }
   bool is_collection() const { return items_ != nullptr; }
-  const std::vector<Value>& items() const { return *items_; }
 
   size_t hash() const;
   friend bool operator==(const Value& a, const Value& b);
   friend std::strong_ordering operator<=>(const Value& a, const Value& b);
 
  private:
+  [[noreturn]] static const Number& misread(const char* wanted);
+
   Number number_;
   std::shared_ptr<const std::vector<Value>> items_;
 };

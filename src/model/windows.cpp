@@ -22,8 +22,8 @@ Extent widened(const Extent& window, const Type& type, int64_t widening) {
   return Extent::set(std::move(values));
 }
 
-Extent collection_sizes(Machine& machine, const Domain& window, const Moment& moment, const Reach& reach) {
-  return widened(machine.extent(window, moment), window.type, reach.widening)
+Extent collection_sizes(Machine& machine, const Domain& domain, const Moment& moment, const Reach& reach) {
+  return widened(machine.window(domain, moment), domain.window->type, reach.widening)
       .intersect(Extent::range(0, std::nullopt));
 }
 
@@ -42,7 +42,7 @@ bool is_in_window(Machine& machine, const Domain& domain, const Value& value, co
   if (domain.kind == Domain::Kind::collections) {
     const Values& items = value.items();
     if (domain.window &&
-        !collection_sizes(machine, *domain.window, {}, reach).contains(static_cast<int64_t>(items.size()))) {
+        !collection_sizes(machine, domain, {}, reach).contains(static_cast<int64_t>(items.size()))) {
       return false;
     }
     return std::all_of(items.begin(), items.end(), [&](const Value& item) {
@@ -50,7 +50,7 @@ bool is_in_window(Machine& machine, const Domain& domain, const Value& value, co
     });
   }
   if (!domain.window || (reach.ignore_finite_windows && is_finite(domain))) return true;
-  return widened(machine.extent(*domain.window, {}), domain.type, reach.widening).contains(value);
+  return widened(machine.window(domain, {}), domain.type, reach.widening).contains(value);
 }
 
 }  // namespace
@@ -81,24 +81,20 @@ bool is_cell_in_window(const Instance& instance, size_t variable, const Values& 
 Interpreter::Sample Interpreter::sample(const Domain& domain, const Moment& moment, const Reach& reach) {
   if (domain.kind == Domain::Kind::collections) {
     Extent sizes = Extent::range(0, kSampleItems + reach.widening);
-    if (domain.window) sizes = collection_sizes(machine(), *domain.window, moment, reach);
+    if (domain.window) sizes = collection_sizes(machine(), domain, moment, reach);
     if (!sizes.finite()) sizes = values_near_zero(sizes, reach.widening);
     Values items;
     Values found;
     extend_collections(sample(*domain.element, moment, reach).extent, sizes,
                        domain.type.kind == Type::Kind::bag, 0, items, found);
-    return {Extent::listed(std::move(found)), false};
+    return {Extent::set(std::move(found)), false};
   }
-  Extent all = domain.kind == Domain::Kind::items ? Extent::set(evaluate(*domain.collection, moment).items())
-                                                  : extent(domain, moment);
+  Extent all = extent(domain, moment);
   if (all.finite() && (!domain.window || reach.ignore_finite_windows)) return {std::move(all), true};
   Extent part = all;
-  if (domain.window)
-    part = all.intersect(widened(extent(*domain.window, moment), domain.type, reach.widening));
+  if (domain.window) part = all.intersect(widened(window(domain, moment), domain.type, reach.widening));
   if (!part.finite()) part = values_near_zero(part, reach.widening);
-  const bool whole =
-      all.finite() && (all.is_range() ? *all.high() - *all.low() < static_cast<int64_t>(part.size())
-                                      : all.size() == part.size());
+  const bool whole = part.includes(all);
   return {std::move(part), whole};
 }
 

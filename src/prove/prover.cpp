@@ -128,6 +128,16 @@ evidence::Finding prove(const evidence::Question& question, const Options& optio
   return Prover(question, options, deadline).run();
 }
 
+std::optional<evidence::Derivation> prove_by(const evidence::Question& question, const evidence::RuleUse& use,
+                                             const Options& options, const Deadline& deadline) {
+  Attempts attempts(question, options, deadline);
+  for (const double seconds : pass_seconds) {
+    Attempt attempt = attempts.make(use, seconds);
+    if (!attempt.may_succeed_in_time()) return std::move(attempt.derivation);
+  }
+  return std::nullopt;
+}
+
 evidence::Finding find_start(const evidence::Question& question, const Deadline& deadline) {
   try {
     rules::Context context(question, {}, encode::Encoder::unknown_parameters(*question.spec), deadline);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,10 @@ struct Options {
 // `proved` with a derivation; `refuted` with a replayed trace or a derivation of the opposite; or
 // `unknown` with the reason and notes. Throws InputError where a sum diverges.
 evidence::Finding prove(const evidence::Question& question, const Options& options, const Deadline& deadline);
+
+// A derivation by this very rule, with these lemmas or fewer; none if a goal stays open.
+std::optional<evidence::Derivation> prove_by(const evidence::Question& question, const evidence::RuleUse& use,
+                                             const Options& options, const Deadline& deadline);
 
 // Unrolls the rules, for any parameter values, in search of a play that refutes the claim.
 evidence::Finding unroll(const evidence::Question& question, const Options& options,

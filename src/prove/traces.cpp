@@ -46,9 +46,9 @@ model::State first_state(model::Interpreter& interpreter, const rules::Scene& sc
     for (const model::Values& subscripts : cells_to_read(layout)) {
       logic::Terms place;
       for (const encode::Value& subscript : encode::lift(variable.indices, subscripts))
-        place.push_back(subscript.term);
+        place.push_back(subscript.term());
       encode::Value cell = scene.first->variables[i];
-      if (!place.empty()) cell = logic::substitute(cell.term, formals, place);
+      if (!place.empty()) cell = logic::substitute(cell.term(), formals, place);
       interpreter.write(state, i, subscripts, encode::concrete(cell, variable.domain->type, model));
     }
   }

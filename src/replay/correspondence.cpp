@@ -67,8 +67,7 @@ Correspondence::Correspondence(model::Interpreter& own, const model::Claim& clai
     : own_(own),
       claim_(claim),
       parameters_(claim.other->parameters.size()),
-      needs_turn_(!own.spec().impartial || !claim.other->impartial ||
-                  model::reads_of(own.spec(), claim).turn) {
+      needs_turn_(model::compares_turns(own.spec(), claim)) {
   for (const model::Mapping& mapping : claim.mappings) {
     if (mapping.to_parameter) parameters_[mapping.target] = own.evaluate(*mapping.value);
   }

@@ -2,6 +2,7 @@
 
 #include "model/describe.hpp"
 #include "replay/blame.hpp"
+#include "replay/clean_plays.hpp"
 #include "replay/forms.hpp"
 
 namespace pagoda::replay {
@@ -22,6 +23,16 @@ std::string refute_step(Playback& play, const model::Moment& moment, const std::
   }
   if (play.interpreter().holds(claim.subject, moment)) throw Rejection("the claim holds on the last move");
   return fmt::format("on the move {}, {}", move, blame(play.interpreter(), *claim.subject, moment));
+}
+
+// A fault of the goal spoils one play, and there may be another.
+std::string refute_by_dead_end(Playback& play, const model::Fault& fault, const model::Number& claimed) {
+  const std::optional<size_t> moves = shortest_clean_play(play);
+  if (moves && (!play.claim().count || claimed == static_cast<int64_t>(*moves)))
+    throw Rejection("another play reaches the goal without a fault");
+  return fmt::format("the claim faults: {}; {}", describe_fault(fault),
+                     moves ? "the shortest play without a fault takes " + moves_text(*moves)
+                           : "no play reaches the goal without a fault");
 }
 
 }  // namespace
@@ -89,6 +100,11 @@ std::string refute_reachable(Playback& play) {
   model::Interpreter& interpreter = play.interpreter();
   const bool claimed = interpreter.holds(claim.exactly_when);
   const model::Number shortest = claim.count ? interpreter.evaluate(*claim.count).number() : 0;
+  try {
+    if (claim.form == Form::reachable && claimed) require_clean(play);
+  } catch (const model::Fault& fault) {
+    return refute_by_dead_end(play, fault, shortest);
+  }
   const bool reached = interpreter.holds(claim.subject, play.at(play.moves()));
   if (claim.form == Form::reachable && reached && !claimed) {
     return fmt::format("{} holds {}, though {}", quoted(*claim.subject), when_text(play.moves()),

@@ -1,5 +1,6 @@
 #include "replay/replay.hpp"
 
+#include "replay/clean_plays.hpp"
 #include "replay/correspondence.hpp"
 #include "replay/forms.hpp"
 
@@ -109,6 +110,7 @@ Judgement check_witness(const evidence::Question& question, const evidence::Trac
         !interpreter.holds(claim.subject, play.at(play.moves()))) {
       throw Rejection("the play does not end in the claim's goal");
     }
+    require_clean(play);
     if (claim.count &&
         interpreter.evaluate(*claim.count) != model::Value(static_cast<int64_t>(play.moves()))) {
       throw Rejection("the play is not of the claimed length");

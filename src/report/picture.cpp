@@ -52,7 +52,7 @@ std::set<Value> ints_around(const std::set<Value>& marks) {
 Values part_of_axis(model::Evaluator& evaluator, const model::Domain& domain, const model::Extent& extent,
                     std::set<Value> marks) {
   if (domain.window) {
-    const model::Extent window = evaluator.extent(*domain.window);
+    const model::Extent window = evaluator.window(domain);
     if (window.finite() && (marks.empty() || is_short(window, longest_window))) {
       for (const Value& value : first_values(window, longest_axis - 2)) marks.insert(value);
     }

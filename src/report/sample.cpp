@@ -25,7 +25,8 @@ Values parameter_choices(model::Evaluator& evaluator, const model::Settings& set
   const model::Domain& domain = *evaluator.spec().parameters[parameter].domain;
   Values choices;
   if (is_number(domain.type)) choices = {8, 6, 7, 5, 4, 3, 2, 9, 10, 12, 1, 0};
-  const model::Extent extent = evaluator.extent(domain.window ? *domain.window : domain);
+  const model::Extent extent =
+      domain.window && !domain.element ? evaluator.window(domain) : evaluator.extent(domain);
   if (extent.is_range() && extent.low()) choices.insert(choices.end(), {*extent.low(), *extent.low() + 1});
   for (size_t i = 0; !extent.is_range() && extent.finite() && i < extent.size(); ++i)
     choices.push_back(extent.at(i));

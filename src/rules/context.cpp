@@ -40,7 +40,7 @@ std::string label_of(const model::Spec& spec, const encode::Transition& transiti
   for (size_t i = 0; i < move.arguments.size(); ++i) {
     const encode::Value& value = transition.arguments[i];
     const model::Type& type = move.arguments[i].domain->type;
-    const bool fixed = value.term && value.term.is_constant();
+    const bool fixed = value.is_constant();
     any_fixed = any_fixed || fixed;
     arguments += i == 0 ? "" : ", ";
     arguments +=
@@ -121,8 +121,8 @@ Term Context::within_settings() const {
   for (const model::Setting& setting : question_.settings) {
     const Term& parameter = encoder_.parameters().at(setting.parameter);
     const Term value = parameter.sort() == logic::Sort::boolean ? logic::to_int(parameter) : parameter;
-    parts.push_back(
-        logic::between(encode::lift(real, setting.low).term, value, encode::lift(real, setting.high).term));
+    parts.push_back(logic::between(encode::lift(real, setting.low).term(), value,
+                                   encode::lift(real, setting.high).term()));
   }
   return logic::logical_and(parts);
 }
@@ -260,9 +260,10 @@ Situation Context::after_any_move(const Situation& before) {
   encode::State named = next ? *next : *before.now;
   const StatePtr names = encoder_.unknown_state(tag, named.second);
   for (size_t i = 0; i < named.variables.size(); ++i) {
-    const Term& value = named.variables[i].term;
-    if (!spec().variables[i].indices.empty() || !value || value.arguments().empty()) continue;
-    situation = situation.assuming(logic::equal(names->variables[i].term, value));
+    if (!spec().variables[i].indices.empty() || named.variables[i].is_collection()) continue;
+    const Term& value = named.variables[i].term();
+    if (value.arguments().empty()) continue;
+    situation = situation.assuming(logic::equal(names->variables[i].term(), value));
     named.variables[i] = names->variables[i];
   }
   return advance(situation, std::move(choices), std::make_shared<const encode::State>(std::move(named)));
@@ -323,11 +324,11 @@ Terms open_start_variables(const model::Spec& spec, const encode::State& start) 
   for (size_t i = 0; i < spec.variables.size(); ++i) {
     const model::Variable& variable = spec.variables[i];
     if (variable.initial) continue;
-    if (!variable.indices.empty() || start.variables[i].collection) {
+    if (!variable.indices.empty() || start.variables[i].is_collection()) {
       throw Unsupported("a start would have to be chosen for `" + variable.name +
                         "`, which is not a single value");
     }
-    variables.push_back(start.variables[i].term);
+    variables.push_back(start.variables[i].term());
   }
   return variables;
 }

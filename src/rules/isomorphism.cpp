@@ -143,7 +143,8 @@ class Isomorphism {
   }
 
   void require_injective(const Situation& here) {
-    const Situation twin = context_.elsewhere(context_.spec().impartial ? Term() : here.now->second);
+    const Situation twin = context_.elsewhere(
+        model::compares_turns(context_.spec(), context_.claim()) ? here.now->second : Term());
     Situation both = here.assuming(theirs_.same_variables(*image(here.now), *image(twin.now)));
     both.known.hypotheses.insert(both.known.hypotheses.end(), twin.known.hypotheses.begin(),
                                  twin.known.hypotheses.end());
@@ -160,12 +161,8 @@ class Isomorphism {
 }  // namespace
 
 void isomorphism_rule(Context& context) {
-  const model::Spec& spec = context.spec();
-  const model::Spec& other = *context.claim().other;
-  if (spec.players.has_value() != other.players.has_value() || spec.impartial != other.impartial ||
-      (spec.impartial && model::reads_of(spec, context.claim()).turn)) {
-    throw Unsupported("the turn is part of a state in only one of the two games");
-  }
+  if (context.spec().players.has_value() != context.claim().other->players.has_value())
+    throw Unsupported("only one of the two games has players");
   Isomorphism(context).require_all();
 }
 

@@ -58,7 +58,7 @@ StatePtr witness_start(Context& context) {
           encode::lift(variable.indices, layout.subscripts_of(layout.offset + cell));
       Terms is_this_cell;
       for (size_t axis = 0; cell > 0 && axis < formals.size(); ++axis) {
-        is_this_cell.push_back(logic::equal(formals[axis], subscripts[axis].term));
+        is_this_cell.push_back(logic::equal(formals[axis], subscripts[axis].term()));
       }
       const model::Type& type = variable.domain->type;
       chosen.variables[i] =
@@ -97,7 +97,7 @@ Terms witness_parameters(const model::Spec& spec, const Arguments& arguments) {
   for (const model::Value& value : parameter_values(spec, arguments)) {
     const model::Type& type = spec.parameters[terms.size()].domain->type;
     encode::sort_of(type);
-    terms.push_back(encode::lift(type, value).term);
+    terms.push_back(encode::lift(type, value).term());
   }
   return terms;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/faults.hpp"
 #include "model/inspect.hpp"
 #include "model/interpreter.hpp"
 
@@ -18,7 +19,7 @@ constexpr int64_t kWidestForAnInstance = 256;
 constexpr size_t kCandidatesPerInstance = 100;
 
 // Reads, from a condition, which values it leaves to one parameter once the earlier ones are fixed.
-// The answer may hold too many values, never too few.
+// The answer holds every value for which the condition is true or faults, and may hold more.
 class AllowedValues {
  public:
   AllowedValues(model::Evaluator& evaluator, size_t parameter)
@@ -46,18 +47,22 @@ class AllowedValues {
     return is_known(model::reads_of(evaluator_.spec(), expr));
   }
 
+  // A Fault passes on.
+  bool may_fault(const model::ExprPtr& expr) {
+    if (!model::may_fault_early(evaluator_.spec(), expr)) return false;
+    if (!is_known(expr)) return true;
+    evaluator_.evaluate(*expr);
+    return false;
+  }
+
   Extent read(const Expr& condition) {
     const auto& operands = condition.operands;
     switch (condition.op) {
       case Op::logical_and:
-      case Op::logical_or: {
-        Extent all = under(*operands[0]);
-        for (size_t i = 1; i < operands.size(); ++i) {
-          const Extent next = under(*operands[i]);
-          all = condition.op == Op::logical_and ? all.intersect(next) : either(all, next);
-        }
-        return all;
-      }
+        // Where the left side faults, the right is never asked.
+        if (may_fault(operands[0])) return under(*operands[0]);
+        return under(*operands[0]).intersect(under(*operands[1]));
+      case Op::logical_or: return either(under(*operands[0]), under(*operands[1]));
       case Op::member:
         if (!is_parameter(*operands[0])) return any();
         if (!is_known(model::reads_of(evaluator_.spec(), *condition.domain))) return any();
@@ -143,11 +148,8 @@ class InstanceLister {
     if (values.size() == 0 && allowed.is_range()) {
       values = edge_of(allowed, kValuesPastWindow + request_.widening);
     }
-    if (!allowed.finite() || at_most(allowed, most + 1).size() > values.size()) result_.whole = false;
-    if (values.size() > 0 &&
-        !(window.contains(values.at(0)) && window.contains(values.at(values.size() - 1)))) {
-      result_.pinned = true;
-    }
+    if (!values.includes(allowed)) result_.whole = false;
+    if (!window.includes(values)) result_.pinned = true;
     return values;
   }
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "model/inspect.hpp"
+#include "model/faults.hpp"
 #include "replay/blame.hpp"
 #include "search/scope.hpp"
 #include "search/short_plays.hpp"
@@ -141,6 +141,12 @@ Ruling rule_on_reachable(Inquiry& inquiry) {
   if (has_no_start(seen.covered)) return Ruling::refuted_by({inquiry.site().parameters(), {}});
 
   const std::string goal = replay::quoted(*claim.subject);
+  if (seen.only_dead_ends) {
+    return Ruling::refuted_by_search(
+        seen.covered,
+        fmt::format("{} faults at the end of this play, and no play reaches it without a fault", goal),
+        std::move(seen.dead_end));
+  }
   if (seen.covered.complete() && !seen.first_untold_level) {
     const std::string states = count_text(seen.covered.states(), "state");
     return Ruling::refuted_by_search(seen.covered,

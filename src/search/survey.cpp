@@ -1,5 +1,8 @@
 #include "search/survey.hpp"
 
+#include <numeric>
+
+#include "model/faults.hpp"
 #include "replay/forms.hpp"
 #include "search/primed.hpp"
 
@@ -12,6 +15,13 @@ bool looks_for_falsehood(Form form) {
   return form != Form::never && form != Form::reachable && form != Form::exactly;
 }
 
+// A state where the goal of `reachable` faults is a dead end. Where `iff` is false, the claim is a `never`.
+bool must_avoid_faults(Inquiry& inquiry) {
+  const model::Claim& claim = inquiry.claim();
+  return claim.form == Form::reachable && model::may_fault(inquiry.spec(), claim.subject) &&
+         (!claim.exactly_when || inquiry.of_parameters(*claim.exactly_when) == model::Value::boolean(true));
+}
+
 class InterpretedSurvey {
  public:
   InterpretedSurvey(Inquiry& inquiry, uint64_t depth)
@@ -19,6 +29,7 @@ class InterpretedSurvey {
 
   Sightings run() && {
     if (claim_.form != Form::well_formed) look_everywhere();
+    if ((seen_.faults || seen_.first_untold_level) && must_avoid_faults(inquiry_)) look_along_clean_plays();
     const bool ends_early = seen_.first && claim_.form != Form::exactly;
     seen_.covered = inquiry_.site().covered(graph_, ends_early ? seen_.first->steps.size() - 1 : kNoLimit);
     return std::move(seen_);
@@ -26,6 +37,13 @@ class InterpretedSurvey {
 
  private:
   enum class Look { nothing, sighted, untold };
+  // How a node was first come to.
+  struct Stride {
+    bool met = false;
+    Node from = 0;
+    const Edge* edge = nullptr;
+    size_t moves = 0;
+  };
 
   void look_everywhere() {
     std::vector<bool> unshared;
@@ -47,6 +65,50 @@ class InterpretedSurvey {
       ++seen_.count;
       if (claim_.form != Form::exactly) return;
     }
+  }
+
+  // Breadth first again, but only through states where the goal is known to be false.
+  void look_along_clean_plays() {
+    seen_ = {};
+    std::vector<Stride> strides(graph_.size());
+    std::vector<Node> queue(graph_.start_count());
+    std::iota(queue.begin(), queue.end(), 0);
+    for (const Node start : queue) strides[start].met = true;
+    bool closed = graph_.all_starts();
+    for (size_t next = 0; next < queue.size(); ++next) {
+      const Node node = queue[next];
+      std::optional<model::Value> is_goal;
+      try {
+        is_goal = inquiry_.evaluate(*claim_.subject, Scene(graph_, node).moment());
+      } catch (const model::Fault&) {
+        if (!seen_.dead_end) seen_.dead_end = play_to(node, strides);
+        continue;
+      }
+      if (!is_goal) {
+        if (!seen_.first_untold_level) seen_.first_untold_level = strides[node].moves;
+        continue;
+      }
+      ++seen_.decided;
+      if (is_goal->truth()) {
+        seen_.first = play_to(node, strides);
+        return;
+      }
+      closed = closed && graph_.knowledge(node) == Knowledge::complete;
+      for (const Edge& edge : graph_.edges(node)) {
+        if (strides[edge.target].met) continue;
+        strides[edge.target] = {true, node, &edge, strides[node].moves + 1};
+        queue.push_back(edge.target);
+      }
+    }
+    seen_.only_dead_ends = closed && seen_.dead_end && !seen_.first_untold_level;
+  }
+
+  evidence::Trace play_to(Node node, const std::vector<Stride>& strides) const {
+    std::vector<const Edge*> edges;
+    for (; strides[node].edge != nullptr; node = strides[node].from) edges.push_back(strides[node].edge);
+    evidence::Trace trace = graph_.trace_to(node);
+    std::for_each(edges.rbegin(), edges.rend(), [&](const Edge* edge) { graph_.extend(trace, *edge); });
+    return trace;
   }
 
   Look look_at_state(Node node) {
@@ -148,6 +210,8 @@ Sightings survey(Inquiry& inquiry, uint64_t depth) {
                      [&] {
                        if (inquiry.product().start) return false;
                        seen = compiled_survey(inquiry, depth);
+                       if (seen.faults && must_avoid_faults(inquiry))
+                         throw Unsupported("generated code cannot go round a state where the goal faults");
                        inquiry.site().pace().surveyed = true;
                        return true;
                      });

@@ -14,6 +14,9 @@ struct Sightings {
   uint64_t count = 0;    // for `exactly` alone; all else ends with the level of the first sighting
   uint64_t decided = 0;  // states whose case the search could tell
   std::optional<size_t> first_untold_level;
+  // For a goal that is said to be reachable, a fault is no sighting but the end of that play.
+  std::optional<evidence::Trace> dead_end;
+  bool only_dead_ends = false;  // every play has been followed, as far as it meets no fault
 };
 
 Sightings survey(Inquiry& inquiry, uint64_t depth = kNoLimit);

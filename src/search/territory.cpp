@@ -87,8 +87,8 @@ uint64_t Territory::depth_window() const {
     const model::Number moves = table().interpreter().evaluate(*depth).number() + request_.widening;
     if (moves < 0) return least_depth_;
     return moves.is_small() ? std::max(least_depth_, static_cast<uint64_t>(moves.small())) : kNoLimit;
-  } catch (const model::Fault& fault) {
-    throw InputError(Diagnostic{fault.span(), std::string("the search depth faults: ") + fault.what()});
+  } catch (const model::Fault&) {
+    return least_depth_;  // like any window that faults, it is empty
   }
 }
 

@@ -41,8 +41,8 @@ class Probe {
         model::State concrete = interpreter.blank_state();
         interpreter.write(concrete, 0, {}, x);
         interpreter.write(concrete, 1, {}, y);
-        values_.variables = {{state->variables[0].term, logic::integer(x)},
-                             {state->variables[1].term, logic::integer(y)}};
+        values_.variables = {{state->variables[0].term(), logic::integer(x)},
+                             {state->variables[1].term(), logic::integer(y)}};
         CAPTURE(x);
         CAPTURE(y);
         check(concrete);
@@ -90,7 +90,7 @@ void check_move(const std::string& body) {
       CHECK(probe.value(move.legal) == logic::boolean(next.has_value()));
       for (size_t cell = 0; next && cell < next->cells.size(); ++cell) {
         const logic::Terms subscripts = cell < 2 ? logic::Terms{} : logic::Terms{logic::integer(cell - 2)};
-        CHECK(probe.value(probe.encoder.read(*move.next, std::min<size_t>(cell, 2), subscripts).term) ==
+        CHECK(probe.value(probe.encoder.read(*move.next, std::min<size_t>(cell, 2), subscripts).term()) ==
               logic::integer(next->cells[cell].number().integer()));
       }
     } catch (const model::Fault&) {
@@ -151,6 +151,6 @@ TEST_CASE("a loop of unknown length is summed up") {
 TEST_CASE("a loop whose rounds feed each other is not called exact") {
   Probe probe("move m { for i in 0..x { a[i + 1] = a[i] } }");
   const encode::Transition move = probe.encoder.play(probe.state, 0, {});
-  CHECK(probe.value(logic::substitute(move.exact, {probe.state->variables[0].term}, {logic::integer(2)}))
+  CHECK(probe.value(logic::substitute(move.exact, {probe.state->variables[0].term()}, {logic::integer(2)}))
             .is_false());
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/faults.hpp"
 #include "model/unbounded/symbolic.hpp"
 #include "model/windows.hpp"
 
@@ -126,8 +127,9 @@ Value evaluate_fold(Machine& machine, const Expr& fold, const Moment& moment) {
   } catch (const Unsupported&) {
     // A witness settles it only if no other term can fault.
     bool is_safe = fold.fold == Fold::forall || fold.fold == Fold::exists;
-    for_each_child(fold,
-                   [&](const ExprPtr& child) { is_safe = is_safe && !may_fault(machine.spec(), child); });
+    for_each_child(fold, [&](const ExprPtr& child) {
+      is_safe = is_safe && !may_fault(machine.spec(), child, fold.binders);
+    });
     if (!is_safe || !has_small_witness(machine, fold, 0, moment)) throw;
   }
   return Value::boolean(fold.fold == Fold::exists);

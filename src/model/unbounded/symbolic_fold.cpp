@@ -38,6 +38,10 @@ void Symbolic::evaluate_leaf(const Expr& fold, const Moment& moment, Unknown fir
                              const std::vector<Number>& strides, Leaf& leaf) {
   for (size_t i = 0; i < fold.binders.size(); ++i) {
     const Domain& domain = *fold.binders[i].domain;
+    if (fold.binders[i].is_let) {
+      bind(fold.binders[i], value(domain.members[0], moment));
+      continue;
+    }
     if (domain.type.kind == Type::Kind::integer && domain.kind != Domain::Kind::items) {
       const Series point(Linear{{{first + i, strides[i]}}, choose_from(0, strides[i] - 1)});
       leaf.unknowns.push_back(first + i);
@@ -48,7 +52,7 @@ void Symbolic::evaluate_leaf(const Expr& fold, const Moment& moment, Unknown fir
     bool is_listable = is_finite(domain) && !domain.type.is_collection();
     for_each_child(domain, [&](const ExprPtr& part) { is_listable &= !varies(part); });
     if (!is_listable) refuse_fold(fold);
-    const Extent values = machine_.extent(domain, moment);
+    const Visits values = machine_.visits(domain, moment);
     if (values.size() == 0) return;
     const Number place = choose_from(0, static_cast<int64_t>(values.size()) - 1);
     bind(fold.binders[i], Series(values.at(static_cast<size_t>(place.small())).number()));

@@ -80,6 +80,11 @@ Choices Lowerer::choices(const model::Extent& extent) {
   spend(extent.size());
   model::Values listed(extent.size());
   for (size_t i = 0; i < listed.size(); ++i) listed[i] = extent.at(i);
+  return choices(std::move(listed));
+}
+
+Choices Lowerer::choices(model::Values listed) {
+  if (listed.empty()) return {};
   const auto has_gap = [](const model::Value& a, const model::Value& b) {
     return machine_integer(a) + 1 != machine_integer(b);
   };
@@ -92,7 +97,10 @@ Choices Lowerer::choices(const model::Domain& domain) {
   using DomainKind = model::Domain::Kind;
   if (domain.type.kind == model::Type::Kind::real)
     throw Unsupported("a binder over reals cannot be compiled");
-  if (settle(domain)) return choices(interpreter.extent(domain));
+  if (settle(domain)) {
+    return domain.kind == DomainKind::items ? choices(interpreter.evaluate(*domain.collection).items())
+                                            : choices(interpreter.extent(domain));
+  }
   if (domain.kind == DomainKind::range && domain.high) {
     const Id low = value(*domain.low);
     return {low, value(*domain.high)};

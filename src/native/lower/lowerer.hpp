@@ -80,6 +80,7 @@ class Lowerer {
   bool settle(const model::Domain& domain);
   Choices choices(const model::Domain& domain);
   Choices choices(const model::Extent& extent);
+  Choices choices(model::Values listed);  // in this order, with any repeats
   Choices items_of(Id list);
   Range counters(const Choices& choices) const;
   Id chosen(const Choices& choices, Id counter);

@@ -1,0 +1,60 @@
+#include "check/audit.hpp"
+
+#include <algorithm>
+
+#include "certificate/confirm.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::check {
+namespace {
+
+bool needs_other_solver(const evidence::Proof& proof) {
+  return (!proof.solver.empty() && proof.solver != smt::solver_name({})) ||
+         std::any_of(proof.subproofs.begin(), proof.subproofs.end(), needs_other_solver);
+}
+
+// The `--solver` commands are for goals that Z3 leaves open, so only a proof that met one asks them.
+std::vector<smt::Command> solvers_for(const evidence::Derivation& derivation, const Options& options) {
+  const auto& obligations = derivation.obligations;
+  std::vector<smt::Command> solvers;
+  if (std::any_of(obligations.begin(), obligations.end(),
+                  [](const evidence::Obligation& each) { return needs_other_solver(each.proof); })) {
+    solvers = options.prove.solvers;
+  }
+  solvers.emplace_back();
+  return solvers;
+}
+
+}  // namespace
+
+void audit(const evidence::Question& question, const evidence::Finding& finding, search::Searcher& searcher,
+           const Options& options) {
+  if (!finding.derivation) return;
+  try {
+    certificate::confirm(question, finding, searcher,
+                         {{}, solvers_for(*finding.derivation, options), options.timeout, options.search});
+  } catch (const certificate::Flaw& flaw) {
+    throw InternalError("the checker rejects the proof of " + question.claim.name + ": " + flaw.what());
+  }
+}
+
+evidence::Question audit_lemmas(evidence::Question question, const discover::Outcome& discovery,
+                                search::Searcher& searcher, const Options& options) {
+  if (discovery.spec) question.spec = discovery.spec;
+  for (const discover::Lemma& lemma : discovery.lemmas) {
+    audit({question.spec, question.spec->claims[lemma.claim], question.settings, question.facts},
+          lemma.finding, searcher, options);
+    question.facts.push_back({lemma.claim});
+  }
+  return question;
+}
+
+certificate::VerifyOptions verify_options(const Options& options) {
+  return {options.claims, options.prove.solvers, options.timeout, options.search,
+          [prover = options.prove](const evidence::Question& question, const evidence::RuleUse& use,
+                                   const Deadline& deadline) {
+            return prove::prove_by(question, use, prover, deadline);
+          }};
+}
+
+}  // namespace pagoda::check

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "certificate/certificate.hpp"
+#include "check/options.hpp"
+#include "discover/discover.hpp"
+
+// The planner is not trusted: each proof that it finds goes through the checker that `verify` uses.
+// These throw InternalError if the checker rejects a proof, and Unsupported if it cannot confirm one in time.
+namespace pagoda::check {
+
+// The proof may rest only on the question's facts.
+void audit(const evidence::Question& question, const evidence::Finding& finding, search::Searcher& searcher,
+           const Options& options);
+
+// Audits each lemma that was discovered for the question, and returns the question with them as facts too.
+evidence::Question audit_lemmas(evidence::Question question, const discover::Outcome& discovery,
+                                search::Searcher& searcher, const Options& options);
+
+certificate::VerifyOptions verify_options(const Options& options);
+
+}  // namespace pagoda::check
