@@ -92,8 +92,9 @@ class Verifier {
     }
     if (certificate_.at("game") != result_.spec->name)
       throw Outdated("it is of the game " + certificate_["game"].dump());
-    result_.declarations = text_from(certificate_.value("discovered", Json::array()));
-    if (!result_.declarations.empty()) result_.spec = elaborate::extend(result_.spec, result_.declarations);
+    const std::string added = text_from(certificate_.value("discovered", Json::array()));
+    if (!added.empty()) result_.spec = elaborate::extend(result_.spec, added);
+    result_.declarations = added;
     for (size_t claim = 0; claim < claims().size(); ++claim) {
       const std::string name = claims()[claim].name;
       if (!entries_.contains(name) || !entries_[name].contains("hints")) continue;

@@ -190,7 +190,11 @@ void Terms::bind_values(const syntax::Binding& binding, Use use, Bound& bound) {
   for (const syntax::Name& name : binding.names) add_binders({bind(name, values)}, nullptr, bound);
 }
 
-Lets Terms::lets_for(Use use) { return {spec_, footprints, use == Use::quantifier || use == Use::loop}; }
+Lets Terms::lets_for(Use use) {
+  return {spec_, footprints, binders_, use == Use::quantifier || use == Use::loop};
+}
+
+Lets Terms::lets_read_at_once() { return {spec_, footprints, binders_, false}; }
 
 // A move or a declaration can have no further binders, so there the lets go into the first bound to be read.
 RegionPtr Terms::add_lets(const Lets& lets, const RegionPtr& tuples, Use use, Bound& bound) {
@@ -213,6 +217,7 @@ void Terms::add_binders(const std::vector<Binder>& binders, const ExprPtr& condi
     if (!bound.conditions.empty())
       binder.domain = only_where(conjoin(bound.conditions, binder.domain->span), binder.domain);
     footprints.of(binder.domain);
+    binders_[binder.slot] = binder;
     bound.binders.push_back(std::move(binder));
   }
   if (bound.binders.size() > syntax::limits::binders) {

@@ -116,7 +116,7 @@ ExprPtr Terms::comparison(const Node& node) {
 
 ExprPtr Terms::member(const Node& node) {
   ExprPtr inside;
-  Lets lets(spec_, footprints, false);
+  Lets lets = lets_read_at_once();
   if (const RegionPtr tuples = region(node.children[1], lets)) {
     const Tuple tuple = take_tuple(node.children[0], tuple_in(*tuples, {node.children.data(), 1}), lets);
     inside = lets.before(region_contains(*tuples, tuple, node.span));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "elaborate/footprint.hpp"
 #include "elaborate/typing.hpp"
 
@@ -10,8 +12,9 @@ namespace pagoda::elaborate {
 class Lets {
  public:
   // `binds` says that the uses may be read later: under `start(...)`, or in another round of a loop.
-  Lets(model::Spec& spec, Footprints& footprints, bool binds)
-      : spec_(spec), footprints_(footprints), binds_(binds) {}
+  // `outer` has the binders that an argument may read.
+  Lets(model::Spec& spec, Footprints& footprints, const std::map<size_t, Binder>& outer, bool binds)
+      : spec_(spec), footprints_(footprints), outer_(outer), binds_(binds) {}
 
   // What each use is to read.
   ExprPtr take(const ExprPtr& argument);
@@ -24,8 +27,11 @@ class Lets {
   DomainPtr before(const DomainPtr& domain) const;
 
  private:
+  bool may_fault(const ExprPtr& argument) const;
+
   model::Spec& spec_;
   Footprints& footprints_;
+  const std::map<size_t, Binder>& outer_;
   bool binds_;
   std::vector<Binder> binders_;
 };

@@ -107,6 +107,7 @@ class Terms {
   void bind_drawn(const syntax::Binding& binding, Bound& bound);
   void bind_values(const syntax::Binding& binding, Use use, Bound& bound);
   Lets lets_for(Use use);
+  Lets lets_read_at_once();
   RegionPtr add_lets(const Lets& lets, const RegionPtr& tuples, Use use, Bound& bound);
   void add_binders(const std::vector<Binder>& binders, const ExprPtr& condition, Bound& bound);
 
@@ -138,6 +139,7 @@ class Terms {
 
   model::Spec& spec_;
   std::unordered_map<std::string, size_t> text_places_;
+  std::map<size_t, Binder> binders_;  // all so far, by slot
   size_t drawn_cells_ = 0;
 };
 

@@ -97,7 +97,7 @@ ExprPtr Terms::compare_tuples(const Node& node) {
   if (node.children.size() != 2 || (op.text != "==" && op.text != "!=")) {
     fail(node.span, "two tuples can be compared only with `==` or `!=`");
   }
-  Lets lets(spec_, footprints, false);
+  Lets lets = lets_read_at_once();
   const Tuple left = take_tuple(node.children[0], spread({node.children.data(), 1}), lets);
   const Tuple right = take_tuple(node.children[1], spread({&node.children[1], 1}), lets);
   if (left.size() != right.size())
@@ -111,7 +111,7 @@ ExprPtr Terms::compare_tuples(const Node& node) {
 }
 
 ExprPtr Terms::tuple_part(const Node& node) {
-  Lets lets(spec_, footprints, false);
+  Lets lets = lets_read_at_once();
   const Tuple whole = take_tuple(node.children[0], spread({node.children.data(), 1}), lets);
   const ExprPtr place_in_it = expression(node.children[1], int_type);
   if (node.children.size() != 2 || place_in_it->op != Op::literal || place_in_it->value.number().sign() < 0 ||
@@ -123,7 +123,7 @@ ExprPtr Terms::tuple_part(const Node& node) {
 }
 
 RegionPtr Terms::region(const Node& node) {
-  Lets lets = lets_for(Use::declaration);
+  Lets lets = lets_read_at_once();
   return region(node, lets);
 }
 

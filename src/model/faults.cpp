@@ -8,9 +8,19 @@
 namespace pagoda::model {
 namespace {
 
-bool restricts_any(const std::vector<Binder>& binders) {
-  return std::any_of(binders.begin(), binders.end(),
-                     [](const Binder& binder) { return binder.domain->kind != Domain::Kind::whole; });
+// Written alike, and of parameters and constants alone, so they are equal wherever they stand.
+bool is_same_bound(const ExprPtr& a, const ExprPtr& b) {
+  if (!a || !b) return a == b;
+  const bool is_plain = a->op == Op::literal || a->op == Op::parameter || a->op == Op::constant ||
+                        a->op == Op::add || a->op == Op::subtract || a->op == Op::multiply;
+  return is_plain && a->op == b->op && a->index == b->index && a->value == b->value &&
+         std::equal(a->operands.begin(), a->operands.end(), b->operands.begin(), b->operands.end(),
+                    is_same_bound);
+}
+
+bool is_no_greater(const ExprPtr& a, const ExprPtr& b) {
+  return is_same_bound(a, b) ||
+         (a && b && a->op == Op::literal && b->op == Op::literal && a->value <= b->value);
 }
 
 class FaultFinder {
@@ -46,12 +56,15 @@ class FaultFinder {
   bool in_operator(const Expr& expr) {
     const auto& operands = expr.operands;
     switch (expr.op) {
-      case Op::constant: return !operands.empty() || (judge_constants_ && in_constant(expr.index));
-      case Op::variable: return restricts_any(spec_.variables[expr.index].indices);
+      case Op::constant:
+        return !is_in_table(operands, spec_.constants[expr.index]) ||
+               (judge_constants_ && in_constant(expr.index));
+      case Op::variable: return !all_fit(operands, spec_.variables[expr.index].indices);
       case Op::call: {
         const Definition& definition = spec_.definitions[expr.index];
-        return !definition.body || definition.measure || restricts_any(definition.arguments) ||
-               in(definition.body);
+        if (!definition.body || definition.measure || !all_fit(operands, definition.arguments)) return true;
+        note(definition.arguments);
+        return in(definition.body);
       }
       case Op::divide:
       case Op::floor_divide:
@@ -68,6 +81,40 @@ class FaultFinder {
       case Op::slice: return true;
       default: return false;
     }
+  }
+
+  // The domain of a name that stands for a single value, or null.
+  const Domain* domain_of(const Expr& expr) const {
+    if (expr.op == Op::parameter) return spec_.parameters[expr.index].domain.get();
+    if (expr.op == Op::variable) return spec_.variables[expr.index].domain.get();
+    return expr.op == Op::local && domains_.contains(expr.index) ? domains_.at(expr.index) : nullptr;
+  }
+
+  // The least and the greatest value that it can have, as far as they are plain. Null is no bound.
+  std::pair<ExprPtr, ExprPtr> ends_of(const ExprPtr& expr) const {
+    if (expr->op == Op::literal) return {expr, expr};
+    const Domain* domain = domain_of(*expr);
+    if (domain == nullptr || domain->kind != Domain::Kind::range) return {};
+    return {domain->low, domain->high};
+  }
+
+  bool all_fit(const std::vector<ExprPtr>& values, const std::vector<Binder>& binders) const {
+    const auto fits = [&](const ExprPtr& value, const Binder& binder) {
+      const Domain& domain = *binder.domain;
+      if (domain.kind != Domain::Kind::range) return domain.kind == Domain::Kind::whole;
+      const auto [low, high] = ends_of(value);
+      return is_no_greater(domain.low, low) && (!domain.high || is_no_greater(high, domain.high));
+    };
+    return std::equal(values.begin(), values.end(), binders.begin(), binders.end(), fits);
+  }
+
+  bool is_in_table(const std::vector<ExprPtr>& subscripts, const Constant& table) {
+    const auto fits = [&](const ExprPtr& subscript, size_t length) {
+      const ExprPtr high = ends_of(subscript).second;
+      return is_at_least(*subscript, 0) && high && high->op == Op::literal &&
+             high->value.number() < static_cast<int64_t>(length);
+    };
+    return std::equal(subscripts.begin(), subscripts.end(), table.shape.begin(), table.shape.end(), fits);
   }
 
   // Over infinitely many terms, only a quantifier is sure to have a value.
@@ -91,21 +138,20 @@ class FaultFinder {
 
   // A number that the expression is never below.
   std::optional<Number> least(const Expr& expr) {
-    const auto [known, fresh] = least_.try_emplace(&expr);
-    if (fresh) known->second = work_out_least(expr);
-    return known->second;
-  }
-
-  std::optional<Number> least_in(const Domain& domain) {
-    return domain.kind == Domain::Kind::range ? least(*domain.low) : std::nullopt;
+    if (const auto known = least_.find(&expr); known != least_.end()) return known->second;
+    return least_[&expr] = work_out_least(expr);
   }
 
   std::optional<Number> work_out_least(const Expr& expr) {
     const auto& operands = expr.operands;
     switch (expr.op) {
       case Op::literal: return expr.value.number();
-      case Op::parameter: return least_in(*spec_.parameters[expr.index].domain);
-      case Op::local: return domains_.contains(expr.index) ? least_in(*domains_[expr.index]) : std::nullopt;
+      case Op::parameter:
+      case Op::variable:
+      case Op::local: {
+        const Domain* domain = domain_of(expr);
+        return domain != nullptr && domain->kind == Domain::Kind::range ? least(*domain->low) : std::nullopt;
+      }
       case Op::constant: {
         const std::vector<ExprPtr>& entries = spec_.constants[expr.index].entries;
         return entries.size() == 1 ? least(*entries[0]) : std::nullopt;

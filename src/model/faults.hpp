@@ -6,7 +6,8 @@
 // it.
 namespace pagoda::model {
 
-// False only if it has a value wherever it is evaluated: in any instance, with `bound` in their domains.
+// False only if it has a value wherever it is evaluated: in any instance, with the variables and `bound` in
+// their domains.
 bool may_fault(const Spec& spec, const ExprPtr& expr, const std::vector<Binder>& bound = {});
 // The same of all its bounds and members.
 bool may_fault(const Spec& spec, const Domain& domain, const std::vector<Binder>& bound = {});

@@ -15,7 +15,7 @@ set_target_properties(pagoda_library PROPERTIES
 set_target_properties(pagoda PROPERTIES EXPORT_NAME program)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pagoda)
-write_basic_package_version_file(pagodaConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(pagodaConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS pagoda pagoda_library EXPORT pagodaTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT pagodaTargets NAMESPACE pagoda:: DESTINATION ${package_folder})
 install(FILES pagodaConfig.cmake PagodaSpecs.cmake ${CMAKE_CURRENT_BINARY_DIR}/pagodaConfigVersion.cmake

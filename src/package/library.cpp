@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "certificate/certificate.hpp"
+#include "check/audit.hpp"
 #include "check/check.hpp"
 #include "check/inputs.hpp"
 #include "elaborate/load.hpp"
@@ -118,7 +119,7 @@ Report verify(const Spec& spec, const std::string& certificate, const Options& o
     const model::SpecPtr& loaded = spec.contents().spec;
     const check::Options inner = options_for(*loaded, options);
     return public_report(certificate::verify(loaded, check::parse_settings(*loaded, options.settings),
-                                             certificate, {inner.claims, {}, inner.timeout, inner.search}));
+                                             certificate, check::verify_options(inner)));
   });
 }
 
