@@ -9,7 +9,8 @@
 
 // Exhaustive search with generated code. All here throws Unsupported where a state does not pack, an
 // expression does not fit machine integers, or there is no working compiler: the interpreter then has to
-// do. It throws OutOfTime only if the deadline passes before the search begins.
+// do. It throws OutOfTime only if the deadline passes before the search begins. A sample of each search is
+// compared with the interpreter, and a difference is an InternalError.
 namespace pagoda::native {
 
 // What a position is worth to the player to move; `hidden` where a window keeps it from being known.
@@ -21,17 +22,21 @@ struct Watch {
   bool negated = false;      // look for where it is false
   bool on_moves = false;     // it is about a move, and may have primes
   std::optional<model::MovePattern> after = {};
-  bool ends_search = true;         // the search ends with the level by which all such watches are sighted
-  std::vector<Worth> worths = {};  // for `solve`: only positions that are worth one of these, if any is given
+  // The search ends with the level by which each watch that can end it has seen what does: a match, a fault.
+  bool ends_search = true;
+  bool fault_ends_search = true;
+  // For `solve`: only positions that are worth one of these match, if any is given. Faults count anywhere.
+  std::vector<Worth> worths = {};
 };
 
+// A state or a move at which the condition faults does not match. Each play is a shortest one, and the first
+// in the interpreter's order, unless over 131,072 states of one level lie on such plays. No play is recorded
+// after one that ends the search.
 struct Sighting {
   uint64_t states = 0;   // within the windows, that match; for `on_moves`, that have a move that matches
   uint64_t cut_off = 0;  // cut-off states that match
-  // A shortest play to a state, or through a move, that matches or at which the condition faults. It is the
-  // first in the interpreter's order, unless over 131,072 states of one level lie on such plays.
-  std::optional<evidence::Trace> trace;
-  bool faults = false;  // the condition faults at the end of `trace`
+  std::optional<evidence::Trace> trace;  // to a state, or through a move, that matches
+  std::optional<evidence::Trace> fault;  // to one at which the condition faults
 };
 
 struct Request {
@@ -41,6 +46,8 @@ struct Request {
   bool digest = false;
   // The search keeps no level, but the first, that would take the number of states past this.
   std::optional<uint64_t> most_states = {};
+  // What the search is compared with: the game's own instance, unless a test gives one that differs a little.
+  model::InstancePtr reference = {};
 };
 
 struct Survey {

@@ -30,7 +30,8 @@ struct Tuning {
   // Without `blocks`: begin with a hash table, and after a few states take a bitmap, ranked if possible, or
   // without `bitmap` keep one level at a time. Old levels are dropped, and searched again for a trace.
   bool force_growing_store = false;
-  bool force_threads = false;  // share out every level
+  bool force_threads = false;     // share out every level
+  bool force_full_check = false;  // compare every state with the interpreter, not a sample
 
   // Switches off those in a list such as "blocks,prefetch", or "all". Throws InputError for another name.
   static Tuning without(std::string_view names);

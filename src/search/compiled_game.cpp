@@ -99,16 +99,19 @@ std::optional<Ruling> compiled_losing_iff(Inquiry& inquiry) {
                      {.condition = losing, .negated = true, .worths = {Worth::lost, Worth::drawn}}};
   const native::Solved solved(request, site.compiled_options(), site.deadline());
   if (auto ruling = unfinished(solved)) return ruling;
-  const native::Sighting* first = nullptr;
+  const evidence::Trace* first = nullptr;
+  bool faults = false;
   for (const native::Sighting& sighting : solved.survey().sightings) {
-    if (sighting.trace && (!first || sighting.trace->steps.size() < first->trace->steps.size()))
-      first = &sighting;
+    const std::optional<evidence::Trace>& play = sighting.fault ? sighting.fault : sighting.trace;
+    if (!play || (first && first->steps.size() <= play->steps.size())) continue;
+    first = &*play;
+    faults = sighting.fault.has_value();
   }
   const Covered covered = Site::covered(solved.survey());
   const native::Solved::Tally& tally = solved.tally();
   if (first == nullptr) return Ruling::unrefuted(covered, tally.won + tally.lost > 0, covered.complete());
-  const evidence::Trace& trace = first->trace.value();
-  if (first->faults) return Ruling::refuted_by(trace);
+  const evidence::Trace& trace = *first;
+  if (faults) return Ruling::refuted_by(trace);
   const model::State& state = trace.steps.back().state;
   const Worth worth = solved.worth(state);
   const std::string value = worth == Worth::drawn ? "the position is drawn"

@@ -67,10 +67,24 @@ TEST_CASE("no one optimisation changes the result") {
   Request request = {load_game("pegs")};
   request.watches = oracle::watches_of(*request.game.instance->spec);
   const std::string expected = oracle::describe(oracle::explore(request));
-  for (const std::string off : {"unrolling", "narrowing", "masks,blocks", "bitmap", "blocks", "invariants",
-                                "blocks,invariants", "blocks,symmetry", "prefetch,huge_pages"}) {
+  for (const std::string off :
+       {"unrolling,binders,inlining", "narrowing", "masks,blocks", "bitmap", "blocks", "invariants",
+        "blocks,invariants", "blocks,symmetry", "prefetch,huge_pages"}) {
     CAPTURE(off);
     CHECK(oracle::describe(explore(request, options_without(off), {})) == expected);
+  }
+}
+
+TEST_CASE("what only a large search does gives a small one the same result, state by state") {
+  for (const std::string name : {"statements", "windows", "pegs", "hanoi", "hex", "words"}) {
+    CAPTURE(name);
+    Request request = {load_game(name)};
+    request.watches = oracle::watches_of(*request.game.instance->spec);
+    Options options = options_without("blocks,inlining,optimising", 2);
+    Tuning& tuning = options.tuning;
+    tuning.force_dense_code = tuning.force_growing_store = tuning.force_threads = tuning.force_full_check =
+        true;
+    CHECK(oracle::describe(explore(request, options, {})) == oracle::describe(oracle::explore(request)));
   }
 }
 

@@ -68,10 +68,10 @@ class PlainSearch {
     } catch (const model::Fault&) {
       result.reset();
     }
-    if (Sighting& sighting = survey_.sightings[index]; result != false && !sighting.trace) {
-      sighting.trace = trace_to(node);
-      if (move) sighting.trace->steps.push_back(*move);
-      sighting.faults = !result;
+    Sighting& sighting = survey_.sightings[index];
+    if (auto& play = result ? sighting.trace : sighting.fault; result != false && !play) {
+      play = trace_to(node);
+      if (move) play->steps.push_back(*move);
     }
     return result == true;
   }
@@ -208,7 +208,7 @@ std::vector<Watch> watches_of(const model::Spec& spec) {
   for (const model::Claim& claim : spec.claims) {
     if (!std::set{Form::always, Form::never, Form::reachable, Form::step}.contains(claim.form)) continue;
     watches.push_back({claim.subject, claim.form == Form::always || claim.form == Form::step,
-                       claim.form == Form::step, claim.after, false});
+                       claim.form == Form::step, claim.after, false, false});
   }
   return watches;
 }
@@ -259,8 +259,8 @@ std::string describe(const Survey& survey) {
   text += "\nplayed ";
   for (const bool played : survey.moves_played) text += survey.fault ? '?' : played ? '1' : '0';
   for (const Sighting& sighting : survey.sightings) {
-    text += fmt::format("\nsighted {} + {}, faults {}: {}", sighting.states, sighting.cut_off,
-                        sighting.faults, describe(sighting.trace));
+    text += fmt::format("\nsighted {} + {}, match{}, fault{}", sighting.states, sighting.cut_off,
+                        describe(sighting.trace), describe(sighting.fault));
   }
   return text;
 }

@@ -168,10 +168,9 @@ TEST_CASE("what does not fit a machine integer is refused, never wrapped") {
   CHECK_THROWS_AS(
       explore_with(request_for("var n: 0..70 = 0; move up when 2 ^ n > 0 and n < 70 { n += 1 }"), ""),
       Unsupported);
-  CHECK_THROWS_AS(
-      explore_with(request_for("var n: 0..70 = 0; move up when n < 70 { n += 1 } claim c: always 2 ^ n > 0"),
-                   ""),
-      Unsupported);
+  const Request claimed =
+      request_for("var n: 0..70 = 0; move up when n < 70 { n += 1 } claim c: always 2 ^ n > 0");
+  CHECK(oracle::describe(explore_with(claimed, "")) == oracle::describe(oracle::explore(claimed)));
   CHECK_THROWS_AS(explore_with(request_for("var x: real = 0; move half { x = x / 2 }"), ""), Unsupported);
   CHECK(explore_with(request_for("var n: 0..70 = 0; move up when 2 ^ n < 2 ^ 50 { n += 1 }"), "").states ==
         51);

@@ -45,6 +45,11 @@ BlockEngine::BlockEngine(Context& context, BlockRules rules)
   if (!context.program.probes.empty()) context.kernel();
 }
 
+bool BlockEngine::watches_moves() const {
+  const std::vector<Probe>& probes = context_.program.probes;
+  return std::any_of(probes.begin(), probes.end(), [](const Probe& probe) { return probe.on_moves; });
+}
+
 BlockEngine::Worker& BlockEngine::ready(size_t worker) {
   Worker& own = workers_[worker];
   if (own.found.bytes() == 0) own.found = Pages(context_.budget, region_blocks * sizeof(Block));
@@ -154,8 +159,7 @@ Layer BlockEngine::advance(const Layer& layer, const BatchVisitor& marked) {
     plan.blocks = Plan::Blocks::no;
     throw Restart(plan);
   }
-  const std::vector<Probe>& probes = context_.program.probes;
-  if (std::any_of(probes.begin(), probes.end(), [](const Probe& probe) { return probe.on_moves; })) {
+  if (watches_moves()) {
     const BatchVisitor report = [&](size_t worker, const Batch& batch) {
       if (batch.all_marks != 0) marked(worker, batch);
     };
@@ -205,6 +209,44 @@ void BlockEngine::scan(const Layer& layer, const StatesVisitor& visit) {
           visit(worker, states.data(), std::exchange(count, 0));
         }
       });
+}
+
+// Records at even steps from a seeded first one. A layer's records are in the order of their blocks.
+Layer BlockEngine::thinned(const Layer& layer, size_t count, uint64_t seed) const {
+  const uint64_t step = record_count(layer.states) / count;
+  if (step <= 1) return layer;
+  Layer part = {{}, count};
+  uint64_t place = (seed >> 16) % step;
+  for (const Run& run : layer.states) {
+    for (; place < run.count; place += step)
+      part.states.push_back({run.pages, run.records + place * record_size, 1});
+    place -= run.count;
+  }
+  return part;
+}
+
+// Each move is tried on a record that holds just this state, and its target is read from the bits that it
+// sets.
+Successors BlockEngine::successors(const uint64_t* state) {
+  const uint64_t number = rules_.space.number(*state);
+  Record record = {rules_.space.state(number - number % block_states), number >> block_shift, {}};
+  record.states[number % block_states / 64] = uint64_t{1} << number % 64;
+  const Run run = {nullptr, reinterpret_cast<const uint64_t*>(&record), 1};
+  Successors result = {{}, watches_moves() ? context_.successors(state).marks : 0};
+  Block* const found = ready(0).found.as<Block>();  // all clear between layers
+  std::array<uint8_t, region_blocks> touched = {};
+  for (const BlockMove& move : rules_.moves) {
+    if (!may_apply(move, run) || !push_states(rules_, move, records_of(run), found, touched.data())) continue;
+    const uint64_t block = record.block ^ move.flipped >> block_shift;
+    const Block targets = std::exchange(found[block % region_blocks], {});
+    for (size_t word = 0; word < targets.size(); ++word) {
+      for (uint64_t bits = targets[word]; bits != 0; bits &= bits - 1) {
+        const size_t place = 64 * word + static_cast<size_t>(std::countr_zero(bits));
+        result.states.push_back(rules_.space.state(block << block_shift | place));
+      }
+    }
+  }
+  return result;
 }
 
 std::vector<bool> BlockEngine::moves_played() const {

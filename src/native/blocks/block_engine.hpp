@@ -14,6 +14,9 @@ class BlockEngine final : public Engine {
   Layer start() override;
   Layer advance(const Layer& layer, const BatchVisitor& marked) override;
   void scan(const Layer& layer, const StatesVisitor& visit) override;
+  Layer thinned(const Layer& layer, size_t count, uint64_t seed) const override;
+  Successors successors(const uint64_t* state) override;
+  uint64_t time_for_a_state() const override { return 2 + rules_.moves.size() / 32; }
   std::vector<bool> moves_played() const override;
   size_t record_words() const override { return record_size; }
   std::string method() const override;
@@ -43,6 +46,7 @@ class BlockEngine final : public Engine {
     std::vector<bool> played;
   };
 
+  bool watches_moves() const;
   Worker& ready(size_t worker);
   std::vector<Transfer> transfers_from(const Layer& layer) const;
   void finish_region(Worker& own, uint64_t region);

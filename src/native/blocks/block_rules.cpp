@@ -53,10 +53,13 @@ class FlipFinder {
       if (!circuit_.known(write.address)) return false;
       const auto cell = static_cast<size_t>(circuit_[write.address].value);
       const Field& field = packing_[cell];
+      const std::optional<int64_t> value = circuit_.known(write.value);
+      const std::optional<uint64_t> after = value ? field.bits(*value) : std::nullopt;
+      const std::optional<uint64_t> before = tested.contains(cell) ? field.bits(tested[cell]) : std::nullopt;
       if (field.width == 1 && is_toggle(circuit_, write.value, cell)) {
         always |= field.mask();
-      } else if (circuit_.known(write.value) && tested.contains(cell)) {
-        always |= (field.bits(tested[cell]) ^ field.bits(*circuit_.known(write.value))) & field.mask();
+      } else if (before && after) {
+        always |= *before ^ *after;
       } else {
         varying.push_back(write);
       }
@@ -95,6 +98,18 @@ class FlipFinder {
     return by_node_[test] = &condition;
   }
 
+  // None if a value does not fit. The fields hold all that a legal move stores, so there the move is illegal.
+  std::optional<uint64_t> flipped_by(const std::vector<Write>& writes, uint64_t state) const {
+    uint64_t flipped = 0;
+    for (const Write& write : writes) {
+      const Field& field = packing_[static_cast<size_t>(circuit_[write.address].value)];
+      const std::optional<uint64_t> bits = field.bits(evaluate(circuit_, write.value, values_));
+      if (!bits) return std::nullopt;
+      flipped |= (state & field.mask()) ^ *bits;
+    }
+    return flipped;
+  }
+
   bool add_cases(const Flip& common, const std::vector<Write>& writes) {
     std::vector<size_t> cells;
     for (const Write& write : writes) {
@@ -112,12 +127,8 @@ class FlipFinder {
         return (part->picker.mask() & ~picker->mask()) == 0 && !part->holds[part->picker.pick(state)];
       };
       if (!read_cells(cells, state) || std::any_of(common.guard.begin(), common.guard.end(), fails)) continue;
-      uint64_t flipped = common.flipped;
-      for (const Write& write : writes) {
-        const Field& field = packing_[static_cast<size_t>(circuit_[write.address].value)];
-        flipped |= (state ^ field.bits(evaluate(circuit_, write.value, values_))) & field.mask();
-      }
-      cases.try_emplace(flipped, picker->keys()).first->second[key] = true;
+      if (const std::optional<uint64_t> flipped = flipped_by(writes, state))
+        cases.try_emplace(common.flipped | *flipped, picker->keys()).first->second[key] = true;
     }
     for (const auto& [flipped, holds] : cases) {
       flips.push_back({common.move, flipped, common.guard});

@@ -5,10 +5,12 @@
 
 namespace pagoda::native {
 
-// The marks of a probe. There is room for `most_watched` of them.
+// The marks of a probe. There is room for `most_watched` of them. Generated code sets `fault_mark` wherever
+// it cannot tell, as where an int is too large; the Context then asks the interpreter.
 inline constexpr size_t most_watched = 30;
 inline uint64_t match_mark(size_t probe) { return uint64_t{16} << 2 * probe; }
 inline uint64_t fault_mark(size_t probe) { return uint64_t{32} << 2 * probe; }
+inline constexpr uint64_t fault_marks = 0xaaaaaaaaaaaaaaa0;  // of all probes
 
 // A labelling of states by their place in an array: the sum of each cell's value times its stride, plus
 // `offset`.

@@ -110,17 +110,19 @@ std::optional<Masks> masks_of(const Rule& rule, const Program& program, const Pa
     if (!test) return std::nullopt;
     const Field& field = packing[test->cell];
     WordMasks& word = masks[field.word];
-    if ((word.care & field.mask() & (word.want ^ field.bits(test->value))) != 0) return std::nullopt;
+    const std::optional<uint64_t> bits = field.bits(test->value);
+    if (!bits || (word.care & field.mask() & (word.want ^ *bits)) != 0) return std::nullopt;
     word.care |= field.mask();
-    word.want |= field.bits(test->value);
+    word.want |= *bits;
   }
   for (const Write& write : rule.writes) {
     if (!circuit.known(write.address)) return std::nullopt;
     const auto cell = static_cast<size_t>(circuit[write.address].value);
     const Field& field = packing[cell];
-    if (const std::optional<int64_t> value = circuit.known(write.value)) {
+    const std::optional<int64_t> value = circuit.known(write.value);
+    if (const std::optional<uint64_t> bits = value ? field.bits(*value) : std::nullopt) {
       masks[field.word].cleared |= field.mask();
-      masks[field.word].flipped |= field.bits(*value) & field.mask();
+      masks[field.word].flipped |= *bits;
     } else if (field.width == 1 && is_toggle(circuit, write.value, cell)) {
       masks[field.word].flipped |= field.mask();
     } else {

@@ -54,11 +54,15 @@ Packing::Packing(const Program& program) : cells_(program.cells), blank_(program
 
 void Packing::pack(const model::State& state, uint64_t* packed) const {
   std::fill_n(packed, words_, 0);
-  for (size_t cell = 0; cell < fields_.size(); ++cell) {
-    const int64_t value = cells_.value_in(state, cell);
-    if (!cells_[cell].outer.contains(value)) throw Unsupported("a state does not fit its packed form");
-    fields_[cell].set(packed, value);
+  size_t changes = 0;
+  for (size_t index = 0; index < fields_.size(); ++index) {
+    const Cell& cell = cells_[index];
+    const int64_t value = cells_.value_in(state, index);
+    if (!cell.outer.contains(value)) throw Unsupported("a state does not fit its packed form");
+    fields_[index].set(packed, value);
+    changes += !cell.position && index != cells_.turn() && value != cell.initial ? 1 : 0;
   }
+  if (changes != state.changes.size()) throw Unsupported("a state has changed a cell that is not packed");
 }
 
 model::State Packing::unpack(const uint64_t* packed) const {
@@ -88,9 +92,11 @@ model::Value Packing::collection(size_t size_cell, const uint64_t* packed) const
 void for_each_start(const Program& program, const Packing& packing,
                     const std::function<void(const uint64_t*)>& visit) {
   const std::vector<Starts::Free>& free = program.starts.free;
-  std::vector<Field> fields;
-  for (size_t cell = 0; cell < program.cells.size() && fields.size() < free.size(); ++cell) {
-    if (program.cells[cell].position == free[fields.size()].position) fields.push_back(packing[cell]);
+  std::vector<Field> fields(free.size());
+  for (size_t i = 0; i < free.size(); ++i) {
+    for (size_t cell = 0; cell < program.cells.size(); ++cell) {
+      if (program.cells[cell].position == free[i].position) fields[i] = packing[cell];
+    }
   }
   std::vector<uint64_t> state(packing.words());
   std::vector<size_t> choice(free.size());

@@ -13,11 +13,20 @@ struct Field {
 
   uint64_t ones() const { return (uint64_t{1} << width) - 1; }
   uint64_t mask() const { return ones() << shift; }
-  uint64_t bits(int64_t value) const { return static_cast<uint64_t>(value - low) << shift; }
+  // The one way from a value to bits. None for a value that the field cannot hold, and so never does.
+  std::optional<uint64_t> bits(int64_t value) const {
+    const Wide place = Wide{value} - low;
+    if (place < 0 || place > ones()) return std::nullopt;
+    return static_cast<uint64_t>(place) << shift;
+  }
   int64_t get(const uint64_t* state) const {
     return static_cast<int64_t>(state[word] >> shift & ones()) + low;
   }
-  void set(uint64_t* state, int64_t value) const { state[word] = (state[word] & ~mask()) | bits(value); }
+  void set(uint64_t* state, int64_t value) const {
+    const std::optional<uint64_t> wanted = bits(value);
+    if (!wanted) throw InternalError("a value does not fit its field in a packed state");
+    state[word] = (state[word] & ~mask()) | *wanted;
+  }
 };
 
 // An array that is indexed at run time has fields of one width, in order, as many to a word as fit.

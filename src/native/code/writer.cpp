@@ -171,7 +171,8 @@ void Writer::store(const std::string& target, const std::vector<Write>& writes) 
       change.added += static_cast<uint64_t>(node.value) << field.shift;
     } else if (node.kind == Kind::constant) {
       change.cleared |= field.mask();
-      change.flipped |= field.bits(node.value) & field.mask();
+      // A value with no room is signalled as a fault, or as outgrown, and then this store is not reached.
+      change.flipped |= field.bits(node.value).value_or(0);
     } else if (field.width > 0) {
       change.cleared |= field.mask();
       change.inserted +=
@@ -254,9 +255,11 @@ std::string Writer::conjunction(const std::vector<Id>& conditions) {
       rest.push_back(condition);
       continue;
     }
+    const std::optional<uint64_t> bits = field.bits(test->value);
+    if (!bits) return literal(0);
     auto& [care, want] = words[{test->state, field.word}];
     care |= field.mask();
-    want |= field.bits(test->value);
+    want |= *bits;
   }
   std::string eager;
   for (const auto& [word, bits] : words) {

@@ -47,6 +47,7 @@ Context::Context(const Request& request, const Starts& starts, const Plan& plan,
       packing(program),
       words(packing.words()),
       workers(options.threads),
+      reference_(request.reference ? request.reference : request.game.instance),
       buffers_(workers.count()) {
   uint64_t cost = program.cost;
   for (const Term& term : program.probe_terms) cost = capped_sum(cost, program.circuit[term.value].cost);
@@ -73,19 +74,66 @@ void Context::pulse(size_t worker) {
   options.progress(progress);
 }
 
+Referee& Context::referee(size_t worker) {
+  std::unique_ptr<Referee>& own = buffers_[worker].referee;
+  if (!own) own = std::make_unique<Referee>(program, reference_, deadline);
+  return *own;
+}
+
+// Gives the interpreter's marks to each state where a probe met trouble. Returns all the marks together.
+uint64_t Context::settle(size_t worker, const uint64_t* states, size_t count, uint64_t* marks,
+                         bool on_moves) {
+  // A symmetry keeps the circuits, which says nothing of the states in which they have no value.
+  if (symmetries && options.symmetry == Symmetry::classes)
+    throw Unsupported("a condition may differ within a class of states");
+  if (symmetries) {
+    Plan plain = plan;
+    plain.symmetry = false;
+    throw Restart(plain);
+  }
+  uint64_t all = 0;
+  for (size_t i = 0; i < count; all |= marks[i++]) {
+    if ((marks[i] & fault_marks) == 0 || (marks[i] & unfinished_marks) != 0) continue;
+    const model::State state = packing.unpack(states + i * words);
+    marks[i] = on_moves ? referee(worker).expand(state).marks : referee(worker).inspect(state);
+    if ((marks[i] & trouble_mark) != 0) referee(worker).disagree(state, "a fault of the rules");
+  }
+  return all;
+}
+
+uint64_t Context::inspect(size_t worker, const uint64_t* states, size_t count, uint64_t* marks) {
+  const uint64_t all = kernel_->inspect(states, count, marks);
+  return (all & fault_marks) == 0 ? all : settle(worker, states, count, marks, false);
+}
+
 Batch Context::expand_some(size_t worker, const uint64_t* states, size_t count) {
+  std::vector<uint64_t>& report = buffers_[worker].report;
+  if (report.empty()) report.resize(kernel_->report_words);
+  return expand_into(worker, states, count, report);
+}
+
+Batch Context::expand_into(size_t worker, const uint64_t* states, size_t count,
+                           std::vector<uint64_t>& report) {
   Buffers& own = buffers_[worker];
   const size_t room = next_words_in_a_batch / words;
-  if (own.report.empty()) {
+  if (own.marks.empty()) {
     own.next = Pages(budget, (room + program.most_moves + 1) * words * sizeof(uint64_t));
     own.ends.resize(most_in_a_batch);
     own.marks.resize(most_in_a_batch);
-    own.report.resize(kernel_->report_words);
   }
   auto* const next = own.next.as<uint64_t>();
   count = kernel_->expand(states, std::min(count, most_in_a_batch), next, room, own.ends.data(),
-                          own.marks.data(), own.report.data());
-  return {states, count, next, own.ends.data(), own.marks.data(), own.report[0]};
+                          own.marks.data(), report.data());
+  uint64_t all = report[0];
+  if ((all & fault_marks) != 0) all = settle(worker, states, count, own.marks.data(), true);
+  return {states, count, next, own.ends.data(), own.marks.data(), all};
+}
+
+Successors Context::successors(const uint64_t* state) {
+  // What the search has played is in the report, so this has one of its own.
+  std::vector<uint64_t> report(kernel_->report_words);
+  const Batch batch = expand_into(0, state, 1, report);
+  return {{batch.next, batch.next + batch.next_count() * words}, batch.all_marks};
 }
 
 void Context::expand(size_t worker, const uint64_t* states, size_t count, const BatchVisitor& visit) {

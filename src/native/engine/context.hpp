@@ -1,6 +1,6 @@
 #pragma once
 
-#include "native/code/kernel.hpp"
+#include "native/engine/referee.hpp"
 #include "native/engine/symmetries.hpp"
 #include "native/engine/workers.hpp"
 #include "native/explore.hpp"
@@ -15,6 +15,7 @@ struct Plan {
   Guess guess = {};
   bool keep_levels = false;
   bool ranking = true;
+  bool symmetry = true;
   Blocks blocks = Blocks::if_small;
 };
 
@@ -33,6 +34,12 @@ struct Batch {
   uint64_t all_marks = 0;
 
   size_t next_count() const { return ends[count - 1]; }
+};
+
+// One state's next states, with its marks.
+struct Successors {
+  std::vector<uint64_t> states;
+  uint64_t marks = 0;
 };
 
 using StatesVisitor = std::function<void(size_t worker, const uint64_t* states, size_t count)>;
@@ -63,9 +70,15 @@ class Context {
   bool is_worth_sharing(uint64_t states) const;
   void pulse(size_t worker);  // throws OutOfTime, and reports progress
 
+  Referee& referee(size_t worker);
+
+  // These run generated code. Where it cannot tell a probe's value the interpreter does, so a probe's marks
+  // are exact.
+  uint64_t inspect(size_t worker, const uint64_t* states, size_t count, uint64_t* marks);
   // The next states are as the rules give them: cut-off ones too, and none canonical.
   Batch expand_some(size_t worker, const uint64_t* states, size_t count);
   void expand(size_t worker, const uint64_t* states, size_t count, const BatchVisitor& visit);
+  Successors successors(const uint64_t* state);  // aside from the search: it plays no move
   std::vector<bool> moves_played() const;
 
   // Visits plain packed states, in pieces of at most `most_in_a_batch`.
@@ -79,8 +92,13 @@ class Context {
     std::vector<uint32_t> ends;
     std::vector<uint64_t> marks;
     std::vector<uint64_t> report;
+    std::unique_ptr<Referee> referee;
   };
 
+  Batch expand_into(size_t worker, const uint64_t* states, size_t count, std::vector<uint64_t>& report);
+  uint64_t settle(size_t worker, const uint64_t* states, size_t count, uint64_t* marks, bool on_moves);
+
+  model::InstancePtr reference_;
   std::optional<Kernel> kernel_;
   std::vector<Buffers> buffers_;
   size_t piece_ = 1;

@@ -39,6 +39,12 @@ class Engine {
   // Visits the states within the windows, as Context::scan does.
   virtual void scan(const Layer& layer, const StatesVisitor& visit) = 0;
 
+  // For the cross-check. `thinned` is a part of the layer with at least `count` states, or all of it, which
+  // depends only on the layer's states and the seed.
+  virtual Layer thinned(const Layer& layer, size_t count, uint64_t seed) const = 0;
+  virtual Successors successors(const uint64_t* state) = 0;  // found as `advance` finds them
+  virtual uint64_t time_for_a_state() const = 0;             // in nanoseconds, very roughly
+
   virtual std::vector<bool> moves_played() const = 0;
   virtual size_t record_words() const = 0;
   virtual std::string method() const = 0;

@@ -16,6 +16,9 @@ class ListEngine final : public Engine {
   Layer start() override;
   Layer advance(const Layer& layer, const BatchVisitor& marked) override;
   void scan(const Layer& layer, const StatesVisitor& visit) override;
+  Layer thinned(const Layer& layer, size_t /*count*/, uint64_t /*seed*/) const override { return layer; }
+  Successors successors(const uint64_t* state) override { return context_.successors(state); }
+  uint64_t time_for_a_state() const override { return 20 + context_.program.cost / 8; }
   std::vector<bool> moves_played() const override;
   size_t record_words() const override { return context_.words; }
   std::string method() const override;

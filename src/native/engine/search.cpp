@@ -70,7 +70,8 @@ void Search::choose_engine() {
     return;
   }
   // A digest is of all the states, and a solution lists them all.
-  if (options.symmetry == Symmetry::automatic && options.tuning.symmetry && !request.digest && !plan.solving)
+  if (options.symmetry == Symmetry::automatic && options.tuning.symmetry && plan.symmetry &&
+      !request.digest && !plan.solving)
     reduce();
   const bool may_switch = rules && survey.reduction.empty();
   engine =
@@ -81,6 +82,7 @@ void Search::explore() {
   try {
     choose_engine();
     watcher_.emplace(context, *engine, layers, request.watches);
+    cross_check_.emplace(context, *engine);
     survey.end = walk();
   } catch (const OutOfTime&) {
     if (!engine) throw;
@@ -103,13 +105,17 @@ Survey::End Search::walk() {
   admit(std::move(first), count, digest, blank_sightings());
   std::optional<Survey::End> end;
   while (!end) end = step();
-  if (!context.plan.solving || end != Survey::End::exhausted) return *end;
+  if (context.plan.solving && end == Survey::End::exhausted) solve();
+  return *end;
+}
+
+void Search::solve() {
   labelling = engine->solve(layers);
+  cross_check_->check_worths(*labelling);
   std::vector<Sighting> sightings = survey.sightings;
   for (size_t depth = 0; depth < layers.size() && watcher_->watches_states(); ++depth)
     watcher_->watch_states(depth, labelling.get(), sightings);
   survey.sightings = std::move(sightings);
-  return *end;
 }
 
 // With no counts, and an empty play wherever the survey has one.
@@ -117,6 +123,7 @@ std::vector<Sighting> Search::blank_sightings() const {
   std::vector<Sighting> sightings(survey.sightings.size());
   for (size_t watch = 0; watch < sightings.size(); ++watch) {
     if (survey.sightings[watch].trace) sightings[watch].trace.emplace();
+    if (survey.sightings[watch].fault) sightings[watch].fault.emplace();
   }
   return sightings;
 }
@@ -124,8 +131,10 @@ std::vector<Sighting> Search::blank_sightings() const {
 bool Search::is_sighted() const {
   bool any = false;
   for (size_t watch = 0; watch < request.watches.size() && !context.plan.solving; ++watch) {
-    if (request.watches[watch].ends_search && !survey.sightings[watch].trace) return false;
-    any = any || request.watches[watch].ends_search;
+    const Watch& own = request.watches[watch];
+    if (!own.ends_search && !own.fault_ends_search) continue;
+    if (!is_over(own, survey.sightings[watch])) return false;
+    any = true;
   }
   return any;
 }
@@ -146,6 +155,7 @@ std::optional<Survey::End> Search::step() {
     survey.fault = watcher_->fault_trace(depth);
     return Survey::End::fault;
   }
+  if (next.count == 0) cross_check_->check_last(layers.back());
   StateDigest digest;
   const uint64_t count = count_states(next, digest);
   if (request.most_states && count > 0 && survey.states + count > *request.most_states)
@@ -188,15 +198,15 @@ void Search::admit(Layer layer, uint64_t count, const StateDigest& digest, std::
   }
   kept_ += record_count(layer.states) * engine->record_words() * sizeof(uint64_t);
   layers.push_back(std::move(layer));
+  cross_check_->check_layer(layers.back());
   if (!context.plan.solving && watcher_->watches_states())
     watcher_->watch_states(layers.size() - 1, nullptr, sightings);
   for (size_t watch = 0; watch < sightings.size(); ++watch) {
     Sighting& kept = survey.sightings[watch];
     kept.states += sightings[watch].states;
     kept.cut_off += sightings[watch].cut_off;
-    if (kept.trace) continue;
-    kept.trace = std::move(sightings[watch].trace);
-    kept.faults = sightings[watch].faults;
+    if (!kept.trace) kept.trace = std::move(sightings[watch].trace);
+    if (!kept.fault) kept.fault = std::move(sightings[watch].fault);
   }
   survey.states += count;
   survey.cut_off += cut_off;

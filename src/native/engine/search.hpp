@@ -1,5 +1,6 @@
 #pragma once
 
+#include "native/engine/cross_check.hpp"
 #include "native/engine/state_keys.hpp"
 #include "native/engine/watcher.hpp"
 
@@ -30,10 +31,12 @@ class Search {
   uint64_t count_states(const Layer& layer, StateDigest& digest);
   void admit(Layer layer, uint64_t count, const StateDigest& digest, std::vector<Sighting> sightings);
   void release_old_layers();
+  void solve();
   std::vector<Sighting> blank_sightings() const;
   bool is_sighted() const;
 
   std::optional<Watcher> watcher_;
+  std::optional<CrossCheck> cross_check_;
   std::optional<StateKeys> keys_;
   StateDigest digest_;
   uint64_t kept_ = 0;    // bytes in the layers

@@ -80,6 +80,23 @@ void Symmetries::canonicalise(uint64_t* states, size_t count) const {
   }
 }
 
+void Symmetries::shuffle(uint64_t* state, uint64_t seed) const {
+  if (!group_.elements.empty()) {
+    std::array<uint64_t, most_image_words> all;
+    images(state, all.data());
+    std::copy_n(all.data() + seed % group_.elements.size() * words_, words_, state);
+  }
+  for (const std::vector<size_t>& cells : group_.exchangeable) {
+    for (size_t i = 1; i < cells.size(); seed /= ++i) {
+      const Field& one = packing_[cells[i]];
+      const Field& other = packing_[cells[seed % (i + 1)]];
+      const int64_t value = one.get(state);
+      one.set(state, other.get(state));
+      other.set(state, value);
+    }
+  }
+}
+
 uint64_t Symmetries::class_size(const uint64_t* state) const {
   if (!group_.elements.empty()) {
     std::array<uint64_t, most_image_words> all;

@@ -27,7 +27,8 @@ class Symmetries {
   Symmetries(SymmetryGroup group, const Packing& packing);
 
   void canonicalise(uint64_t* states, size_t count) const;
-  uint64_t class_size(const uint64_t* state) const;  // of a state that it picked
+  void shuffle(uint64_t* state, uint64_t seed) const;  // to some state of its class
+  uint64_t class_size(const uint64_t* state) const;    // of a state that it picked
   const std::vector<size_t>& move_classes() const { return group_.move_classes; }
   std::string describe() const;
 

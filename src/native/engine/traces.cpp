@@ -37,16 +37,15 @@ std::vector<LeastStates> TraceBuilder::collectors() const {
   return {context_.workers.count(), LeastStates(context_.words, most_followed)};
 }
 
-evidence::Trace TraceBuilder::to_state(size_t depth, uint64_t marks,
-                                       const std::function<bool(const uint64_t*, bool)>& wanted) {
+evidence::Trace TraceBuilder::to_state(size_t depth, const Goal& is_goal) {
   std::vector<LeastStates> goals = collectors();
   const auto collect = [&](bool cut_off) {
     return [&, cut_off](size_t worker, const uint64_t* states, size_t count) {
       std::array<uint64_t, Context::most_in_a_batch> found;
-      if ((context_.kernel().inspect(states, count, found.data()) & marks) == 0) return;
+      if (context_.inspect(worker, states, count, found.data()) == 0) return;
       for (size_t i = 0; i < count; ++i) {
         const uint64_t* state = states + i * context_.words;
-        if ((found[i] & marks) != 0 && wanted(state, cut_off)) goals[worker].add(state);
+        if (found[i] != 0 && is_goal(state, found[i], cut_off)) goals[worker].add(state);
       }
     };
   };
@@ -123,9 +122,16 @@ evidence::Trace TraceBuilder::to_any(size_t depth, std::vector<LeastStates> goal
       interpreter.for_each_start([&](const model::State& start) { return take(std::nullopt, start); },
                                  game.reach, game.from);
     } else {
-      interpreter.for_each_move(trace.steps.back().state, take, game.reach);
+      // Generated code met no trouble in this state, or the search would have ended here.
+      try {
+        interpreter.for_each_move(trace.steps.back().state, take, game.reach);
+      } catch (const model::Fault&) {
+        context_.referee(0).disagree(trace.steps.back().state, "a fault of the rules");
+      }
     }
-    if (!step) throw InternalError("the interpreter cannot follow a play of the compiled rules");
+    if (!step && trace.steps.empty())
+      throw InternalError("generated code has a start that the interpreter lacks");
+    if (!step) context_.referee(0).disagree(trace.steps.back().state, "the moves");
     trace.steps.push_back(std::move(*step));
   }
   return trace;

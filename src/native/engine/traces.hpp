@@ -12,9 +12,10 @@ class TraceBuilder {
   TraceBuilder(Context& context, Engine& engine, const std::vector<Layer>& layers)
       : context_(context), engine_(engine), layers_(layers) {}
 
-  // To a state at that depth that gets one of these marks from `inspect`, or from `expand`.
-  evidence::Trace to_state(size_t depth, uint64_t marks,
-                           const std::function<bool(const uint64_t*, bool cut_off)>& wanted);
+  using Goal = std::function<bool(const uint64_t* state, uint64_t marks, bool cut_off)>;
+  // To a state at that depth that is a goal, given the marks from `inspect`, of which it has some.
+  evidence::Trace to_state(size_t depth, const Goal& is_goal);
+  // To one that gets one of these marks from `expand`.
   evidence::Trace to_source(size_t depth, uint64_t marks);
 
  private:

@@ -4,11 +4,10 @@
 #include <utility>
 
 namespace pagoda::native {
-namespace {
 
-[[noreturn]] void too_large_for_the_machine() { throw Unsupported("a value does not fit a machine integer"); }
-
-}  // namespace
+bool is_over(const Watch& watch, const Sighting& sighting) {
+  return (watch.ends_search && sighting.trace) || (watch.fault_ends_search && sighting.fault);
+}
 
 Watcher::Watcher(Context& context, Engine& engine, const std::vector<Layer>& layers,
                  const std::vector<Watch>& watches)
@@ -17,8 +16,7 @@ Watcher::Watcher(Context& context, Engine& engine, const std::vector<Layer>& lay
       layers_(layers),
       watches_(watches),
       traces_(context, engine, layers),
-      counts_(context.workers.count(), {0, std::vector<uint64_t>(watches.size()),
-                                        std::vector<std::vector<uint64_t>>(watches.size())}) {}
+      counts_(context.workers.count(), {0, std::vector<uint64_t>(watches.size())}) {}
 
 bool Watcher::watches_states() const {
   return std::any_of(watches_.begin(), watches_.end(), [](const Watch& watch) { return !watch.on_moves; });
@@ -29,9 +27,6 @@ void Watcher::count(size_t worker, const uint64_t* state, uint64_t marks) {
   own.marks |= marks;
   for (size_t watch = 0; marks >= match_mark(watch) && watch < watches_.size(); ++watch) {
     if ((marks & match_mark(watch)) != 0) own.matches[watch] += context_.weight(state);
-    std::vector<uint64_t>& least = own.troubled[watch];
-    if ((marks & fault_mark(watch)) != 0 && (least.empty() || precedes(state, least.data(), context_.words)))
-      least.assign(state, state + context_.words);
   }
 }
 
@@ -47,43 +42,6 @@ uint64_t Watcher::noted() const {
   return marks;
 }
 
-// Whether the watch matches, by the interpreter; none if it faults.
-std::optional<bool> Watcher::verdict(size_t index, const model::State& now, const model::State* next,
-                                     const model::Action* action) {
-  const Watch& watch = watches_[index];
-  model::Interpreter& interpreter = context_.program.interpreter;
-  if (action && watch.after) {
-    if (action->move != watch.after->move) return false;
-    interpreter.bind(watch.after->arguments, action->arguments);
-  }
-  try {
-    return interpreter.holds(watch.condition, {&now, next, context_.program.starts.listed.data()}) !=
-           watch.negated;
-  } catch (const model::Fault&) {
-    return std::nullopt;
-  }
-}
-
-// Without this, a state at which a sum overflowed would go uncounted.
-void Watcher::confirm_trouble(size_t watch) {
-  std::vector<uint64_t> least;
-  for (Counts& own : counts_) {
-    std::vector<uint64_t> state = std::exchange(own.troubled[watch], {});
-    if (!state.empty() && (least.empty() || precedes(state.data(), least.data(), context_.words)))
-      least = std::move(state);
-  }
-  if (least.empty()) return;
-  const model::State state = context_.packing.unpack(least.data());
-  const auto is_sound = [&](const model::Action& action, const model::State& next) {
-    return verdict(watch, state, &next, &action).has_value();
-  };
-  if (watches_[watch].on_moves ? context_.program.interpreter.for_each_move(
-                                     state, is_sound, context_.program.game.reach) != model::Coverage::stopped
-                               : verdict(watch, state, nullptr, nullptr).has_value()) {
-    too_large_for_the_machine();
-  }
-}
-
 void Watcher::require_layers() const {
   if (can_trace) return;
   Plan plan = context_.plan;
@@ -91,44 +49,57 @@ void Watcher::require_layers() const {
   throw Restart(plan);
 }
 
-void Watcher::finish_trace(size_t watch, Sighting& sighting) {
-  std::vector<evidence::Step>& steps = sighting.trace->steps;
-  const model::State last = steps.back().state;
-  std::optional<bool> result = false;
-  if (watches_[watch].on_moves) {
-    const auto try_move = [&](const model::Action& action, const model::State& next) {
-      result = verdict(watch, last, &next, &action);
-      if (result != false) steps.push_back({action, next});
-      return result == false;
-    };
-    context_.program.interpreter.for_each_move(last, try_move, context_.program.game.reach);
-  } else {
-    result = verdict(watch, last, nullptr, nullptr);
+// Returns which of the marks the interpreter gives to the end of the play. It adds a move that earns one.
+uint64_t Watcher::confirm(evidence::Trace& trace, bool on_moves, uint64_t marks) {
+  Referee& referee = context_.referee(0);
+  const model::State last = trace.steps.back().state;
+  if (on_moves) {
+    for (Referee::Move& move : referee.expand(last).moves) {
+      if ((move.marks & marks) == 0) continue;
+      trace.steps.push_back(std::move(move.step));
+      return move.marks & marks;
+    }
+  } else if (const uint64_t found = referee.inspect(last) & marks; found != 0) {
+    return found;
   }
-  if (result == false) too_large_for_the_machine();
-  sighting.faults = !result.has_value();
+  referee.disagree(last, on_moves ? "the claim on a move" : "the claim");
 }
 
-bool Watcher::is_wanted(size_t watch, const uint64_t* state, bool cut_off, const Labelling* labelling) const {
-  const std::vector<Worth>& worths = watches_[watch].worths;
-  if (!labelling || worths.empty()) return true;
-  return std::find(worths.begin(), worths.end(), cut_off ? Worth::hidden : labelling->worth(state)) !=
-         worths.end();
+// To a match and to a fault, where the layer has the first. They are found in the interpreter's order.
+void Watcher::find_plays(size_t watch, Sighting& sighting,
+                         const std::function<evidence::Trace(uint64_t)>& play_to) {
+  uint64_t marks =
+      noted() & ((sighting.trace ? 0 : match_mark(watch)) | (sighting.fault ? 0 : fault_mark(watch)));
+  while (marks != 0 && !is_over(watches_[watch], sighting)) {
+    require_layers();
+    evidence::Trace trace = play_to(marks);
+    const uint64_t found = confirm(trace, watches_[watch].on_moves, marks);
+    (found == match_mark(watch) ? sighting.trace : sighting.fault) = std::move(trace);
+    marks &= ~found;
+  }
+}
+
+// Drops the matches in positions of other worths than were asked for. A fault counts whatever the worth.
+uint64_t Watcher::wanted(uint64_t marks, const uint64_t* state, bool cut_off,
+                         const Labelling* labelling) const {
+  for (size_t watch = 0; labelling && watch < watches_.size(); ++watch) {
+    const std::vector<Worth>& worths = watches_[watch].worths;
+    if ((marks & match_mark(watch)) == 0 || worths.empty()) continue;
+    const Worth worth = cut_off ? Worth::hidden : labelling->worth(state);
+    if (std::find(worths.begin(), worths.end(), worth) == worths.end()) marks &= ~match_mark(watch);
+  }
+  return marks;
 }
 
 void Watcher::watch_states(size_t depth, const Labelling* labelling, std::vector<Sighting>& sightings) {
-  const Kernel& kernel = context_.kernel();
+  context_.kernel();
   for (const bool cut_off : {false, true}) {
     const StatesVisitor inspect = [&](size_t worker, const uint64_t* states, size_t number) {
       std::array<uint64_t, Context::most_in_a_batch> marks;
-      if (kernel.inspect(states, number, marks.data()) == 0) return;
+      if (context_.inspect(worker, states, number, marks.data()) == 0) return;
       for (size_t i = 0; i < number; ++i) {
         const uint64_t* state = states + i * context_.words;
-        for (size_t watch = 0; labelling && watch < watches_.size(); ++watch) {
-          const uint64_t own = match_mark(watch) | fault_mark(watch);
-          if ((marks[i] & own) != 0 && !is_wanted(watch, state, cut_off, labelling)) marks[i] &= ~own;
-        }
-        if (marks[i] != 0) count(worker, state, marks[i]);
+        if (marks[i] != 0) count(worker, state, wanted(marks[i], state, cut_off, labelling));
       }
     };
     if (!cut_off) engine_.scan(layers_[depth], inspect);
@@ -136,16 +107,12 @@ void Watcher::watch_states(size_t depth, const Labelling* labelling, std::vector
     for (size_t watch = 0; watch < watches_.size() && noted() != 0; ++watch)
       (cut_off ? sightings[watch].cut_off : sightings[watch].states) += take_matches(watch);
   }
-  const uint64_t marks = noted();
-  for (size_t watch = 0; watch < watches_.size() && marks != 0; ++watch) {
-    const uint64_t own = match_mark(watch) | fault_mark(watch);
-    confirm_trouble(watch);
-    if ((marks & own) == 0 || sightings[watch].trace) continue;
-    require_layers();
-    sightings[watch].trace = traces_.to_state(depth, own, [&](const uint64_t* state, bool cut_off) {
-      return is_wanted(watch, state, cut_off, labelling);
+  for (size_t watch = 0; watch < watches_.size() && noted() != 0; ++watch) {
+    find_plays(watch, sightings[watch], [&](uint64_t sought) {
+      return traces_.to_state(depth, [&](const uint64_t* state, uint64_t marks, bool cut_off) {
+        return wanted(marks & sought, state, cut_off, labelling) != 0;
+      });
     });
-    finish_trace(watch, sightings[watch]);
   }
   for (Counts& own : counts_) own.marks = 0;
 }
@@ -157,29 +124,21 @@ void Watcher::note(size_t worker, const Batch& batch) {
 }
 
 void Watcher::watch_moves(size_t depth, std::vector<Sighting>& sightings) {
-  const uint64_t marks = noted();
-  for (size_t watch = 0; watch < watches_.size() && marks >= match_mark(0); ++watch) {
-    const uint64_t own = match_mark(watch) | fault_mark(watch);
+  for (size_t watch = 0; watch < watches_.size() && noted() >= match_mark(0); ++watch) {
     sightings[watch].states += take_matches(watch);
-    confirm_trouble(watch);
-    if ((marks & own) == 0 || sightings[watch].trace) continue;
-    require_layers();
-    sightings[watch].trace = traces_.to_source(depth, own);
-    finish_trace(watch, sightings[watch]);
+    find_plays(watch, sightings[watch], [&](uint64_t sought) { return traces_.to_source(depth, sought); });
   }
   for (Counts& own : counts_) own.marks = 0;
 }
 
+// Trouble that is no fault is an int too large for generated code, and then the interpreter has to search.
 evidence::Trace Watcher::fault_trace(size_t depth) {
   require_layers();
   context_.kernel();
   evidence::Trace trace = traces_.to_source(depth, trouble_mark);
-  try {
-    try_all_moves(context_.program.interpreter, trace.steps.back().state, context_.program.game.reach);
-  } catch (const model::Fault&) {
-    return trace;
-  }
-  too_large_for_the_machine();
+  if ((context_.referee(0).expand(trace.steps.back().state).marks & trouble_mark) == 0)
+    throw Unsupported("a value does not fit a machine integer");
+  return trace;
 }
 
 }  // namespace pagoda::native

@@ -4,8 +4,7 @@
 
 namespace pagoda::native {
 
-// Turns the marks that generated code sets into sightings. The interpreter confirms each play, and tells a
-// fault from a machine integer that would not do.
+// Turns the marks that generated code sets into sightings. The interpreter confirms each play.
 class Watcher {
  public:
   Watcher(Context& context, Engine& engine, const std::vector<Layer>& layers,
@@ -28,18 +27,15 @@ class Watcher {
  private:
   struct alignas(64) Counts {
     uint64_t marks = 0;
-    std::vector<uint64_t> matches;                // for each watch
-    std::vector<std::vector<uint64_t>> troubled;  // the least state, if any, with its fault mark
+    std::vector<uint64_t> matches;  // for each watch
   };
 
   void count(size_t worker, const uint64_t* state, uint64_t marks);
-  bool is_wanted(size_t watch, const uint64_t* state, bool cut_off, const Labelling* labelling) const;
+  uint64_t wanted(uint64_t marks, const uint64_t* state, bool cut_off, const Labelling* labelling) const;
   uint64_t take_matches(size_t watch);
-  void confirm_trouble(size_t watch);
-  std::optional<bool> verdict(size_t watch, const model::State& now, const model::State* next,
-                              const model::Action* action);
   void require_layers() const;
-  void finish_trace(size_t watch, Sighting& sighting);
+  void find_plays(size_t watch, Sighting& sighting, const std::function<evidence::Trace(uint64_t)>& play_to);
+  uint64_t confirm(evidence::Trace& trace, bool on_moves, uint64_t marks);
 
   Context& context_;
   Engine& engine_;
@@ -48,5 +44,8 @@ class Watcher {
   TraceBuilder traces_;
   std::vector<Counts> counts_;
 };
+
+// Whether the watch has seen what ends a search.
+bool is_over(const Watch& watch, const Sighting& sighting);
 
 }  // namespace pagoda::native

@@ -103,14 +103,15 @@ Id Lowerer::turn(const Frame& frame) {
   return load(frame, cells[*cells.turn()].array, circuit.constant(static_cast<int64_t>(*cells.turn())));
 }
 
-// Clamping changes nothing where the move gets this far, and keeps a callee safe where it does not.
+// A stored value is in its cell's range if the store was noted, and is checked otherwise. So clamping changes
+// nothing where the move gets this far, and keeps a callee safe where it does not.
 Id Lowerer::materialise(const Frame& frame) {
   std::vector<Id> operands = {circuit.state(frame.next)};
   std::vector<int64_t> arrays;
   for (const Write& write : cell_writes(frame.writes)) {
     const Range addresses = circuit.range(write.address);
     const Range room = cells.range(write.array, addresses, addresses.single() ? View::outer : View::loose);
-    if (frame.view != View::inner) fault_unless(circuit.inside(write.value, room));
+    if (!frame.noted) fault_unless(circuit.inside(write.value, room));
     operands.push_back(write.address);
     operands.push_back(circuit.clamp(write.value, room));
     arrays.push_back(static_cast<int64_t>(write.array));

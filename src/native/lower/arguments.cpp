@@ -9,8 +9,8 @@ Choices window_bounds(Lowerer& lowerer, const model::Domain& domain, int64_t wid
       window.kind != model::Domain::Kind::range || !window.high) {
     throw Unsupported("an argument's window cannot be compiled");
   }
-  return {lowerer.circuit.offset(lowerer.value(*window.low), -widening),
-          lowerer.circuit.offset(lowerer.value(*window.high), widening)};
+  return {lowerer.checked(Kind::sum, lowerer.value(*window.low), lowerer.circuit.constant(-widening)),
+          lowerer.checked(Kind::sum, lowerer.value(*window.high), lowerer.circuit.constant(widening))};
 }
 
 Offer range_within(Lowerer& lowerer, const model::Domain& domain, Choices window) {

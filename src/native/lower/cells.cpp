@@ -11,10 +11,11 @@ constexpr uint64_t most_cells = 4096;
 constexpr int growths_before_widening = 2;
 constexpr int64_t huge_bound = int64_t{1} << 32;
 
-int64_t clip(const model::Number& number) {
-  const Range any = Range::any();
-  if (number.is_small()) return std::clamp(number.small(), any.low, any.high);
-  return number.sign() < 0 ? any.low : any.high;
+// The nearest machine integer, or else one step beyond them, so that a range that lies beyond comes out
+// empty.
+int64_t bound_of(const model::Number& number) {
+  if (number.is_small()) return saturate(number.small());
+  return number.sign() < 0 ? -saturation : saturation;
 }
 
 // What a domain's window lets a search cover; none if it has no window.
@@ -62,15 +63,23 @@ bool is_list_type(const model::Type& type) {
   return type.is_collection() && type.element && is_machine_type(*type.element);
 }
 
-Range hull(const model::Extent& extent) {
+MachineSet::MachineSet(const model::Extent& extent) {
   if (extent.is_range()) {
-    return {extent.low() ? clip(*extent.low()) : Range::any().low,
-            extent.high() ? clip(*extent.high()) : Range::any().high};
+    hull = Range::any().meet({extent.low() ? bound_of(*extent.low()) : -saturation,
+                              extent.high() ? bound_of(*extent.high()) : saturation});
+    return;
   }
-  if (!extent.finite()) return Range::any();
-  Range result;
-  for (size_t i = 0; i < extent.size(); ++i) result = result.join(Range::of(clip(extent.at(i).number())));
-  return result;
+  if (!extent.finite()) {
+    hull = Range::any();
+    return;
+  }
+  for (size_t i = 0; i < extent.size(); ++i) {
+    if (is_machine_integer(extent.at(i))) members.push_back(machine_integer(extent.at(i)));
+  }
+  std::sort(members.begin(), members.end());
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  if (!members.empty()) hull = {members.front(), members.back()};
+  if (members.size() == hull.size()) members.clear();
 }
 
 Cells::Cells(const Game& game, const Starts& starts, const Guess& guess, model::Interpreter& interpreter)
@@ -134,14 +143,20 @@ void Cells::add_array(size_t variable) {
     if (interpreter_.spec().variables[variable].domain->type.is_collection()) cell.role = Cell::Role::size;
     if (cell.exists) describe(cell);
   }
+  const auto is_placed = [](const Cell& cell) { return cell.position.has_value(); };
+  const auto placed =
+      std::count_if(cells_.begin() + static_cast<ptrdiff_t>(array.first), cells_.end(), is_placed);
+  if (!layout.sparse && static_cast<size_t>(placed) != layout.count)
+    throw Unsupported("an array has a cell whose index is not a machine integer");
 }
 
 void Cells::bound(Cell& cell, const model::Domain& domain) {
   cell.domain = cell.window = hull(interpreter_.extent(domain));
   cell.window_values.clear();
   if (const std::optional<model::Extent> window = window_of(domain, interpreter_, game_.reach)) {
-    cell.window = hull(*window);
-    if (window->size() != cell.window.size()) cell.window_values = machine_integers(*window);
+    MachineSet values(*window);
+    cell.window = values.hull;
+    cell.window_values = std::move(values.members);
   }
 }
 

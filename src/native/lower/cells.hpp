@@ -116,7 +116,14 @@ class Cells {
 bool is_machine_type(const model::Type& type);
 bool is_list_type(const model::Type& type);  // a bag or a sequence of such
 
-// The least range that holds an extent's machine integers.
-Range hull(const model::Extent& extent);
+// The machine integers in an extent. Its other members are left out, never moved to the nearest that fits.
+struct MachineSet {
+  explicit MachineSet(const model::Extent& extent);
+
+  Range hull;
+  std::vector<int64_t> members;  // ascending, where they leave gaps in the hull; else empty
+};
+
+inline Range hull(const model::Extent& extent) { return MachineSet(extent).hull; }
 
 }  // namespace pagoda::native

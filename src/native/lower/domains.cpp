@@ -39,22 +39,24 @@ Id Lowerer::contains(const model::Extent& extent, Id value) {
     for (size_t i = 0; i < matches.size(); ++i) matches[i] = same(value, entry({extent.at(i)}, Circuit::no));
     return circuit.any(matches);
   }
-  const Range bounds = hull(extent);
-  if (extent.is_range() || !extent.finite() || each_once(extent).size() == bounds.size()) {
-    // An end that `hull` has cut is beyond every value.
+  const auto [bounds, members] = MachineSet(extent);
+  if (bounds.empty()) return Circuit::no;
+  if (members.empty()) {
+    // A value saturates only where trouble is reported, so either answer will do for it, and this is simpler.
     return circuit.inside(value, {bounds.low == Range::any().low ? -saturation : bounds.low,
                                   bounds.high == Range::any().high ? saturation : bounds.high});
   }
   std::vector<Id> matches;
-  for (const int64_t member : machine_integers(extent))
-    matches.push_back(circuit.inside(value, Range::of(member)));
+  matches.reserve(members.size());
+  for (const int64_t member : members) matches.push_back(circuit.inside(value, Range::of(member)));
   spend(matches.size());
   return circuit.any(matches);
 }
 
 Id Lowerer::contains(const model::Domain& domain, Id element) {
   using DomainKind = model::Domain::Kind;
-  if (domain.kind == DomainKind::whole) return Circuit::yes;
+  if (domain.kind == DomainKind::whole || (domain.kind == DomainKind::collections && !domain.element))
+    return Circuit::yes;
   if (domain.kind == DomainKind::collections)
     return every_item(element, [&](Id item) { return contains(*domain.element, item); });
   if (settle(domain)) return contains(interpreter.extent(domain), element);

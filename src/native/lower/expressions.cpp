@@ -28,6 +28,7 @@ void Lowerer::forget() {
   inlined_.clear();
   functions_.clear();
   versions_.clear();
+  lowered = 0;
 }
 
 void Lowerer::spend(uint64_t effort) {
@@ -67,6 +68,7 @@ Id Lowerer::when(Id condition, const model::Expr& expr) {
 
 Id Lowerer::value(const model::Expr& expr) {
   spend(1);
+  ++lowered;
   return is_native(expr) ? lower(expr) : tabulate(expr);
 }
 
@@ -103,11 +105,33 @@ Id Lowerer::lower(const model::Expr& expr) {
     case Op::logical_or:
     case Op::implies:
     case Op::conditional: return lower_logic(expr);
-    default: return lower_arithmetic(expr);
+    case Op::iff:
+    case Op::equal:
+    case Op::less:
+    case Op::less_equal:
+    case Op::negate:
+    case Op::add:
+    case Op::subtract:
+    case Op::multiply:
+    case Op::floor_divide:
+    case Op::modulo:
+    case Op::power:
+    case Op::bitwise_xor:
+    case Op::absolute:
+    case Op::minimum:
+    case Op::maximum:
+    case Op::gcd:
+    case Op::floor: return lower_arithmetic(expr);
+    case Op::start:
+    case Op::divide:
+    case Op::to_real: break;  // only ever within a table
   }
+  throw Unsupported("an operator cannot be compiled");
 }
 
 Id Lowerer::lower_logic(const model::Expr& expr) {
+  if (expr.operands.size() != (expr.op == Op::conditional ? 3U : 2U))
+    throw Unsupported("an operator cannot be compiled");
   const Id first = value(*expr.operands[0]);
   const model::Expr& second = *expr.operands[1];
   if (expr.op == Op::logical_and) return circuit.all({first, when(first, second)});

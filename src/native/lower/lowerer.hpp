@@ -31,6 +31,7 @@ struct Frame {
   bool next = false;
   View view = View::inner;
   std::vector<Write> writes = {};
+  bool noted = false;  // the cells' ranges grow to hold these stores, so none needs a check
   friend auto operator<=>(const Frame&, const Frame&) = default;
 };
 
@@ -59,7 +60,8 @@ class Lowerer {
   const Tuning& tuning;
   Frame now;
   Frame next = {true, View::outer};
-  size_t level = 0;  // how many loops are open
+  size_t level = 0;      // how many loops are open
+  uint64_t lowered = 0;  // expressions, since `forget`
 
   // What is lowered after the cells' ranges change must not reuse what came before.
   void forget();
@@ -72,6 +74,7 @@ class Lowerer {
   Id value(const model::Expr& expr);
   std::vector<Id> values(const std::vector<model::ExprPtr>& exprs);
   void fault_unless(Id condition);
+  Id checked(Kind kind, Id a, Id b);  // with trouble where the result saturates
 
   // domains.cpp
   Id contains(const model::Domain& domain, Id value);
@@ -108,7 +111,6 @@ class Lowerer {
   Id lower(const model::Expr& expr);
   Id lower_logic(const model::Expr& expr);
   Id lower_arithmetic(const model::Expr& expr);
-  Id checked(Kind kind, Id a, Id b);
   Id when(Id condition, const model::Expr& expr);
   Id constant_entry(const model::Expr& expr);
   Id read(const model::Expr& expr);

@@ -29,10 +29,12 @@ class MoveLowerer {
   // None if the unrolled rules would be larger than `most_size`; with no such size it keeps all loops.
   std::optional<std::vector<Rule>> run(std::optional<uint64_t> most_size) {
     most_size_ = most_size;
+    lowerer_.now.noted = !for_stuck_;
     if (!move_.player || test(circuit_.equal(lowerer_.turn(lowerer_.now),
                                              circuit_.constant(static_cast<int64_t>(*move_.player))))) {
       choose_argument(0, most_size.has_value());
     }
+    lowerer_.now.noted = false;
     if (too_large()) return std::nullopt;
     return std::move(rules_);
   }

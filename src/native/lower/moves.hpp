@@ -12,6 +12,9 @@ enum Mark : uint64_t {
   crowded_mark = 8,   // a bag or a sequence has more items than slots
 };
 
+// With any of these, some of the state's moves are missing.
+inline constexpr uint64_t unfinished_marks = trouble_mark | outgrown_mark | crowded_mark;
+
 struct Step {
   enum class Action {
     loop,    // `node` is the counter, from `low` to `high`

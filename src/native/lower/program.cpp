@@ -107,6 +107,7 @@ Program::Program(const Game& game, const Starts& starts, std::vector<Probe> prob
   } catch (const model::Fault&) {
     throw Unsupported("a domain is faulty");
   }
+  lowered = lowerer.lowered;
   measure_rules(*this);
 }
 
@@ -120,15 +121,6 @@ std::vector<Id> Program::roots() const {
     ids.insert(ids.end(), rule.arguments.begin(), rule.arguments.end());
   }
   return ids;
-}
-
-void try_all_moves(model::Interpreter& interpreter, const model::State& state, const model::Reach& reach) {
-  bool moved = false;
-  const auto note = [&](const model::Action&, model::State&&) { return moved = true; };
-  if (interpreter.for_each_move(state, note, reach) == model::Coverage::all && !moved &&
-      !interpreter.declared_outcome(state)) {
-    interpreter.stuck_outcome(state);
-  }
 }
 
 }  // namespace pagoda::native

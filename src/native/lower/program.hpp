@@ -35,12 +35,10 @@ struct Program {
 
   uint64_t most_moves = 0;  // from one state
   uint64_t cost = 1;        // of finding them, very roughly
+  uint64_t lowered = 0;     // expressions that went into it, those folded away too
   uint64_t marks = 0;       // those that finding them may set
 
   std::vector<Id> roots() const;
 };
-
-// What `trouble_mark` stands for: throws Fault if the rules fault in this state.
-void try_all_moves(model::Interpreter& interpreter, const model::State& state, const model::Reach& reach);
 
 }  // namespace pagoda::native

@@ -43,10 +43,12 @@ void add_free_cells(const Game& game, model::Interpreter& interpreter, Starts& s
 
 }  // namespace
 
+bool is_machine_integer(const model::Value& value) {
+  return !value.is_collection() && value.number().is_small() && Range::any().contains(value.number().small());
+}
+
 int64_t machine_integer(const model::Value& value) {
-  if (value.is_collection() || !value.number().is_small() || !Range::any().contains(value.number().small())) {
-    throw Unsupported("a value is not a machine integer");
-  }
+  if (!is_machine_integer(value)) throw Unsupported("a value is not a machine integer");
   return value.number().small();
 }
 

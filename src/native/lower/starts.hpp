@@ -22,6 +22,7 @@ struct Starts {
 // Throws Unsupported if there is none, or one is faulty or outside the windows.
 Starts find_starts(const Game& game, model::Interpreter& interpreter);
 
+bool is_machine_integer(const model::Value& value);
 // These throw Unsupported for a value that is not an int of a machine's size.
 int64_t machine_integer(const model::Value& value);
 std::vector<int64_t> machine_integers(const model::Extent& extent);

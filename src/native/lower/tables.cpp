@@ -11,7 +11,7 @@ bool has_circuit(const model::Type& type) { return is_machine_type(type) || is_l
 
 bool fits_machine(const model::Value& value) {
   if (value.is_collection()) return std::all_of(value.items().begin(), value.items().end(), fits_machine);
-  return value.number().is_small() && Range::any().contains(value.number().small());
+  return is_machine_integer(value);
 }
 
 model::ExprPtr with_inputs(const model::ExprPtr& expr, const std::map<const model::Expr*, int64_t>& inputs,

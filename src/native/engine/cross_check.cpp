@@ -1,0 +1,193 @@
+#include "native/engine/cross_check.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace pagoda::native {
+namespace {
+
+// The interpreter's times are estimated, in nanoseconds, since measured ones would make the sample vary.
+constexpr uint64_t time_for_an_operation = 60;
+constexpr uint64_t time_for_a_state = 2000;
+constexpr uint64_t time_while_the_search_triples = 300'000;  // while it is short beside compiling
+constexpr uint64_t search_to_check = 50;                     // the ratio of their times from then on
+constexpr uint64_t most_density = 64;
+constexpr size_t checks_worth_a_draw = 8;  // which reads the whole layer
+constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+
+uint64_t interpreter_time(const Program& program) {
+  uint64_t operations = capped_sum(program.cost, program.lowered);
+  operations = capped_sum(operations, capped_product(program.most_moves + 1, program.cells.size()) / 4);
+  for (size_t probe = 0; probe < program.probes.size(); ++probe)
+    operations = capped_sum(operations, program.circuit[program.probe_terms[probe].value].cost);
+  return capped_sum(time_for_a_state, capped_product(operations, time_for_an_operation));
+}
+
+// Keeps the states whose seeded hashes are least, in whatever order it is given them.
+class alignas(64) Lottery {
+ public:
+  Lottery(size_t words, size_t winners, uint64_t seed) : words_(words), winners_(winners), seed_(seed) {}
+
+  void enter(const uint64_t* states, size_t count) {
+    for (const uint64_t* state = states; state != states + count * words_; state += words_) {
+      uint64_t ticket = seed_;
+      for (size_t word = 0; word < words_; ++word)
+        ticket = (ticket >> 32 ^ ticket ^ state[word]) * golden_ratio;
+      if (ticket <= highest_) keep(ticket, state);
+    }
+  }
+  const auto& kept() const { return kept_; }
+
+ private:
+  void keep(uint64_t ticket, const uint64_t* state) {
+    kept_.emplace(ticket, std::vector(state, state + words_));
+    if (kept_.size() > winners_) kept_.erase(std::prev(kept_.end()));
+    if (kept_.size() == winners_) highest_ = kept_.rbegin()->first;
+  }
+
+  size_t words_;
+  size_t winners_;
+  uint64_t seed_;
+  uint64_t highest_ = ~uint64_t{0};
+  std::set<std::pair<uint64_t, std::vector<uint64_t>>> kept_;
+};
+
+}  // namespace
+
+size_t CrossCheck::Schedule::due(uint64_t count) {
+  size_t checks = 0;
+  for (passed += count; next < passed; ++checks) next += std::min(widest_gap, 1 + next / density);
+  return checks;
+}
+
+CrossCheck::CrossCheck(Context& context, Engine& engine)
+    : context_(context), engine_(engine), referee_(context.referee(0)) {
+  const uint64_t time = interpreter_time(context.program);
+  layers_.density = context.options.tuning.force_full_check
+                        ? saturation
+                        : std::clamp<uint64_t>(time_while_the_search_triples / time, 1, most_density);
+  states_ =
+      cut_off_ = {layers_.density, 1 + capped_product(time, search_to_check) / engine.time_for_a_state()};
+}
+
+uint64_t CrossCheck::fresh_seed() {
+  const uint64_t seed = ++seeds_ * golden_ratio;
+  return (seed ^ seed >> 29) * golden_ratio;
+}
+
+// Layers have a schedule of their own, or the thin ones at the end of a large search would all be passed
+// over.
+void CrossCheck::check_layer(const Layer& layer) {
+  owed_ += states_.due(layer.count);
+  const bool draws = layers_.due(1) > 0 || owed_ >= checks_worth_a_draw;
+  const size_t count = draws ? std::max<size_t>(std::exchange(owed_, 0), 1) : 0;
+  if (layer.count > 0) last_was_sampled_ = count > 0;
+  check_sample(layer, count, false);
+  check_sample(layer, cut_off_.due(record_count(layer.cut_off)), true);
+}
+
+void CrossCheck::check_last(const Layer& layer) {
+  if (!last_was_sampled_) check_sample(layer, 1, false);
+}
+
+void CrossCheck::check_sample(const Layer& layer, size_t count, bool cut_off) {
+  if (count == 0 || (!cut_off && layer.count == 0)) return;
+  std::vector<Lottery> lotteries(context_.workers.count(), Lottery(context_.words, count, fresh_seed()));
+  const StatesVisitor enter = [&](size_t worker, const uint64_t* states, size_t number) {
+    lotteries[worker].enter(states, number);
+  };
+  if (cut_off) context_.scan(layer.cut_off, false, enter);
+  if (!cut_off) engine_.scan(engine_.thinned(layer, count, fresh_seed()), enter);
+  for (size_t worker = 1; worker < lotteries.size(); ++worker) {
+    for (const auto& entry : lotteries[worker].kept()) lotteries[0].enter(entry.second.data(), 1);
+  }
+  for (const auto& entry : lotteries[0].kept()) {
+    try {
+      check_state(entry.second.data(), cut_off);
+    } catch (const OutOfTime&) {
+      throw;
+    } catch (const Unsupported&) {
+      continue;  // the interpreter cannot tell, so there is nothing to compare
+    }
+  }
+}
+
+// The interpreter is given any state of the class that `packed` stands for, which tests the symmetry too.
+void CrossCheck::check_state(const uint64_t* packed, bool cut_off) {
+  std::vector<uint64_t> image(packed, packed + context_.words);
+  if (context_.symmetries) context_.symmetries->shuffle(image.data(), fresh_seed() >> 32);
+  const model::State state = context_.packing.unpack(image.data());
+  try {
+    if (layers_.passed == 1 && !referee_.is_start(state)) referee_.disagree(state, "the starts");
+    if (referee_.within_windows(state) == cut_off) referee_.disagree(state, "the windows");
+  } catch (const model::Fault& fault) {
+    referee_.disagree(state, fmt::format("a fault ({})", fault.what()));
+  }
+  uint64_t marks = 0;
+  if (!context_.program.probes.empty()) context_.inspect(0, packed, 1, &marks);
+  if (marks != referee_.inspect(state)) referee_.disagree(state, "the claim");
+  if (!cut_off) check_moves(packed, state);
+}
+
+void CrossCheck::check_moves(const uint64_t* packed, const model::State& state) {
+  const Successors found = engine_.successors(packed);
+  // Generated code says itself that it cannot tell, and the search goes no further with it.
+  if ((found.marks & unfinished_marks) != 0) return;
+  const Referee::Expansion expected = referee_.expand(state);
+  if ((expected.marks & trouble_mark) != 0) referee_.disagree(state, "a fault of the rules");
+  std::vector<uint64_t> next = as_set(packed_targets(state, expected));
+  if (next != as_set(found.states) || ((found.marks ^ expected.marks) & open_mark) != 0)
+    referee_.disagree(state, "the moves");
+  if (found.marks != expected.marks) referee_.disagree(state, "the claim on a move");
+  if (!context_.plan.solving) return;
+  const size_t all = next.size();
+  if (context_.program.within_windows != Circuit::yes) {
+    std::vector<uint64_t> outside(all);
+    next.resize(context_.kernel().sift(next.data(), all / context_.words, outside.data()) * context_.words);
+  }
+  const bool unsure = next.size() != all || (expected.marks & open_mark) != 0;
+  positions_.push_back({{packed, packed + context_.words}, std::move(next), unsure, expected.end});
+}
+
+std::vector<uint64_t> CrossCheck::packed_targets(const model::State& state,
+                                                 const Referee::Expansion& expansion) {
+  std::vector<uint64_t> packed(expansion.moves.size() * context_.words);
+  try {
+    for (size_t i = 0; i < expansion.moves.size(); ++i)
+      context_.packing.pack(expansion.moves[i].step.state, &packed[i * context_.words]);
+  } catch (const Unsupported&) {
+    referee_.disagree(state, "the values that moves can store");
+  }
+  return packed;
+}
+
+// One of each class, in order.
+std::vector<uint64_t> CrossCheck::as_set(std::vector<uint64_t> states) const {
+  const size_t words = context_.words;
+  if (context_.symmetries) context_.symmetries->canonicalise(states.data(), states.size() / words);
+  std::set<std::vector<uint64_t>> distinct;
+  for (size_t at = 0; at < states.size(); at += words) distinct.emplace(&states[at], &states[at] + words);
+  states.clear();
+  for (const std::vector<uint64_t>& state : distinct) states.insert(states.end(), state.begin(), state.end());
+  return states;
+}
+
+void CrossCheck::check_worths(const Labelling& labelling) {
+  for (const Position& position : positions_) {
+    std::set<Worth> ahead;
+    if (position.unsure) ahead.insert(Worth::hidden);
+    for (size_t at = 0; at < position.next.size(); at += context_.words)
+      ahead.insert(labelling.worth(&position.next[at]));
+    Worth expected = Worth::lost;
+    if (ahead.contains(Worth::drawn)) expected = Worth::drawn;
+    if (ahead.contains(Worth::hidden)) expected = Worth::hidden;
+    if (ahead.contains(Worth::lost)) expected = Worth::won;
+    if (position.end) expected = static_cast<Worth>(*position.end);
+    if (labelling.worth(position.state.data()) != expected)
+      referee_.disagree(context_.packing.unpack(position.state.data()), "who wins");
+  }
+  positions_ = {};
+}
+
+}  // namespace pagoda::native
