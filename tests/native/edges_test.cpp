@@ -66,11 +66,11 @@ TEST_CASE("starts vary in the right cells whatever the order of an index") {
   )");
 }
 
-TEST_CASE("`stuck` sees what a move outside the windows stores") {
+TEST_CASE("`stuck` meets a fault that follows a store outside the windows") {
   check_agreement(R"(
     var n: 0..9 = 0
-    def big = n > 5
-    move set(k in 0..9 search 0..2) { n = k; require big or n < 2 and false }
+    def odd = 1 // (n - 7) > 5
+    move set(k in 0..9 search 0..2) { n = k; require odd }
     move up when n < 2 { n += 1 }
     claim c: step not stuck
   )",
@@ -86,8 +86,13 @@ TEST_CASE("the interpreter judges a condition wherever generated code cannot") {
   // Each level from the 62nd has states that overflow. Those with b = 30 fault, and come before the others.
   check_agreement(rules + "claim c: reachable 2 ^ (a + b) // (b - 30) > 2 ^ 60 // 1");
   check_agreement(rules + "claim c: step 2 ^ (a' + b') // (b' - 35) != 2 ^ (a + b) * 2");
-  // The circuit is symmetric, since both sides saturate, but the condition is not.
-  check_agreement(rules + "claim c: never 2 ^ (a + 61 - a) * 4 * a > 2 ^ (a + 61 - a) * 8 * b", "blocks");
+  // Both weights saturate, so the circuit is symmetric, but the condition is not.
+  const std::string lopsided =
+      rules + "def t = 2 ^ (a + 61 - a)\n claim c: never t * 4 * a + t * 8 * b == t * 40";
+  check_agreement(lopsided, "blocks");
+  Options classes = fully_checked();
+  classes.symmetry = Symmetry::classes;
+  CHECK_THROWS_AS(explore(watched(lopsided), classes, {}), Unsupported);
 }
 
 TEST_CASE("a fault is kept apart from a match, and each ends the search only if asked to") {

@@ -298,7 +298,7 @@ class SymmetryFinder {
       if (partner == moves_.end()) return false;
       const size_t merged = classes[partner->second];
       const size_t kept = classes[rule.move];
-      if (merged != kept) std::replace(classes.begin(), classes.end(), merged, kept);
+      if (merged != kept && rule.can_play()) std::replace(classes.begin(), classes.end(), merged, kept);
     }
     move_classes_ = classes;
     return true;
