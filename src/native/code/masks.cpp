@@ -110,17 +110,19 @@ std::optional<Masks> masks_of(const Rule& rule, const Program& program, const Pa
     if (!test) return std::nullopt;
     const Field& field = packing[test->cell];
     WordMasks& word = masks[field.word];
-    if ((word.care & field.mask() & (word.want ^ field.bits(test->value))) != 0) return std::nullopt;
+    const std::optional<uint64_t> bits = field.bits(test->value);
+    if (!bits || (word.care & field.mask() & (word.want ^ *bits)) != 0) return std::nullopt;
     word.care |= field.mask();
-    word.want |= field.bits(test->value);
+    word.want |= *bits;
   }
   for (const Write& write : rule.writes) {
     if (!circuit.known(write.address)) return std::nullopt;
     const auto cell = static_cast<size_t>(circuit[write.address].value);
     const Field& field = packing[cell];
-    if (const std::optional<int64_t> value = circuit.known(write.value)) {
+    const std::optional<int64_t> value = circuit.known(write.value);
+    if (const std::optional<uint64_t> bits = value ? field.bits(*value) : std::nullopt) {
       masks[field.word].cleared |= field.mask();
-      masks[field.word].flipped |= field.bits(*value) & field.mask();
+      masks[field.word].flipped |= *bits;
     } else if (field.width == 1 && is_toggle(circuit, write.value, cell)) {
       masks[field.word].flipped |= field.mask();
     } else {
@@ -136,13 +138,16 @@ void write_masked(std::vector<Masks> rules, const Program& program, const Packin
   for (const Masks& rule : rules) {
     if (const auto member = family_of(rule, turn)) families[member->first] |= uint64_t{1} << member->second;
   }
-  std::erase_if(families, [](const auto& family) { return std::popcount(family.second) < least_family; });
+  const bool dense = program.tuning.force_dense_code;
+  std::erase_if(families, [&](const auto& family) {
+    return std::popcount(family.second) < (dense ? 2 : least_family);
+  });
   for (const auto& [family, shifts] : families) write_family(family, shifts, writer);
   std::erase_if(rules, [&](const Masks& rule) {
     const auto member = family_of(rule, turn);
     return member && families.contains(member->first);
   });
-  if (rules.size() > most_written_out) return write_table(rules, writer);
+  if (rules.size() > (dense ? 0 : most_written_out)) return write_table(rules, writer);
   for (const Masks& rule : rules) {
     write_effect(rule, writer);
     writer.line("o+={};", test_of(rule));
