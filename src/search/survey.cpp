@@ -179,7 +179,7 @@ Sightings compiled_survey(Inquiry& inquiry, uint64_t depth) {
     const bool is_quantity = on_moves && claim.form != Form::step;
     request.watches.push_back({is_quantity ? change_condition(claim.form, claim.subject) : claim.subject,
                                looks_for_falsehood(claim.form), on_moves, claim.after,
-                               claim.form != Form::exactly, claim.form != Form::reachable});
+                               claim.form != Form::exactly});
   }
   const native::Survey result = native::explore(request, site.compiled_options(), site.deadline());
   // Generated code stops at a fault of the rules, but a play to the goal may go round it.
@@ -192,7 +192,7 @@ Sightings compiled_survey(Inquiry& inquiry, uint64_t depth) {
     seen.decided = result.states - (all_expanded ? 0 : result.by_depth.back());
   }
   for (const native::Sighting& sighting : result.sightings) {
-    seen.faults = sighting.fault && claim.form != Form::reachable;
+    seen.faults = sighting.fault.has_value();
     seen.first = seen.faults ? sighting.fault : sighting.trace;
     seen.count = sighting.states + sighting.cut_off;
   }

@@ -1,14 +1,8 @@
 // Lowers domains: what is in one, and the values that a binder takes from it.
+#include "model/faults.hpp"
 #include "native/lower/lowerer.hpp"
 
 namespace pagoda::native {
-
-model::Extent each_once(const model::Extent& extent) {
-  if (extent.is_range() || !extent.finite()) return extent;
-  model::Values values(extent.size());
-  for (size_t i = 0; i < values.size(); ++i) values[i] = extent.at(i);
-  return model::Extent::set(std::move(values));
-}
 
 bool Lowerer::settle(const model::Domain& domain) {
   const auto [at, added] = reads_.try_emplace(&domain);
@@ -55,10 +49,14 @@ Id Lowerer::contains(const model::Extent& extent, Id value) {
 
 Id Lowerer::contains(const model::Domain& domain, Id element) {
   using DomainKind = model::Domain::Kind;
-  if (domain.kind == DomainKind::whole || (domain.kind == DomainKind::collections && !domain.element))
-    return Circuit::yes;
-  if (domain.kind == DomainKind::collections)
+  if (domain.kind == DomainKind::whole) return Circuit::yes;
+  if (domain.kind == DomainKind::collections) {
+    // A fault in the bounds counts even where there is no item to test.
+    model::for_each_child(domain, [&](const model::ExprPtr& bound) {
+      if (model::may_fault(spec(), bound)) value(*bound);
+    });
     return every_item(element, [&](Id item) { return contains(*domain.element, item); });
+  }
   if (settle(domain)) return contains(interpreter.extent(domain), element);
   if (domain.kind == DomainKind::range) {
     const Id above = circuit.at_most(value(*domain.low), element);

@@ -66,6 +66,13 @@ Lowerer::Folded Lowerer::fold_term(const model::Expr& expr) {
 
 Lowerer::Folded Lowerer::fold_from(const model::Expr& expr, size_t binder) {
   if (binder == expr.binders.size()) return fold_term(expr);
+  if (expr.binders[binder].is_let) {
+    const Term given = term(*expr.binders[binder].domain->members[0]);
+    bind(expr.binders[binder], given.value);
+    Folded rest = fold_from(expr, binder + 1);
+    rest.trouble = circuit.any({rest.trouble, given.trouble});
+    return rest;
+  }
   Choices options;
   const Term bounds = gather([&] {
     options = choices(*expr.binders[binder].domain);
@@ -176,7 +183,7 @@ Id Lowerer::path(const model::Expr& expr) {
   const model::Domain& domain = *expr.binders[0].domain;
   if (!settle(domain)) throw Unsupported("the places of a path depend on the state");
   if (!is_machine_type(domain.type)) throw Unsupported("the places of a path are not ints");
-  const model::Extent extent = each_once(interpreter.extent(domain));
+  const model::Extent extent = interpreter.extent(domain);
   const Choices places = choices(extent);
   const Range range = counters(places);
   if (range.empty() || range.size() > most_path_places)

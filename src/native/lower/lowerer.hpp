@@ -45,9 +45,6 @@ struct Choices {
   std::optional<Id> list = {};
 };
 
-// Sorted, and without the repeats that the items of a bag or a sequence may have.
-model::Extent each_once(const model::Extent& extent);
-
 // Turns expressions into circuits, for one instance.
 class Lowerer {
  public:
