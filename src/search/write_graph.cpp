@@ -61,20 +61,37 @@ void draw(const StateGraph& graph, Drawing& drawing) {
   }
 }
 
-// Labels hold only names, numbers and punctuation, so there is no backslash for Graphviz to read into.
+// Always quoted, since a bare word may be a keyword, and with nothing that Graphviz reads as markup.
+std::string dot_label(std::string_view text) {
+  constexpr size_t kLongestPiece = 4000;  // Graphviz refuses a quoted string of 16 KiB
+  std::string label = "label=\"";
+  size_t piece = 0;
+  for (const char letter : text) {
+    const bool starts_character = (letter & 0xC0) != 0x80;
+    if (label.size() - piece >= kLongestPiece && starts_character) {
+      label += "\" + \"";
+      piece = label.size();
+    }
+    if (letter == '"' || letter == '\\') label += '\\';
+    label += letter;
+    if (letter == '&') label += "amp;";
+  }
+  return label + '"';
+}
+
 void write_dot(std::ostream& out, const Drawing& drawing) {
   const auto write_state = [&](std::ostream& line, size_t vertex) {
     const DrawnState& state = drawing[vertex];
-    line << "[label="
-         << boost::escape_dot_string(state.instance.empty() ? state.label
-                                                            : state.instance + ": " + state.label);
+    line << "[" << dot_label(state.instance.empty() ? state.label : state.instance + ": " + state.label);
     if (state.start) line << ", peripheries=2";
     if (state.outcome == "lost") line << ", shape=box";
     if (!state.expanded) line << ", style=dashed";
     line << "]";
   };
-  boost::write_graphviz(out, drawing, write_state,
-                        boost::make_label_writer(boost::get(&DrawnMove::label, drawing)));
+  const auto write_move = [&](std::ostream& line, const Drawing::edge_descriptor& edge) {
+    line << "[" << dot_label(drawing[edge].label) << "]";
+  };
+  boost::write_graphviz(out, drawing, write_state, write_move);
 }
 
 void write_graphml(std::ostream& out, Drawing& drawing) {
