@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "smt/logic_line.hpp"
+
 namespace pagoda::smt {
 namespace {
 
@@ -60,8 +62,7 @@ void prepare_linked_z3() { empty_context(); }
 
 std::string run_linked_z3(const std::string& script, bool with_model) {
   Z3_context context = empty_context();
-  const size_t start = script.find(' ') + 1;  // it opens with (set-logic NAME)
-  const std::string logic = script.substr(start, script.find(')') - start);
+  const std::string logic = logic_in_effect(script);
   for (unsigned attempt = 0; attempt < most_z3_attempts; ++attempt) {
     Z3_solver solver = solver_for(logic, attempt, context);
     Z3_solver_inc_ref(context, solver);

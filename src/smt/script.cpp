@@ -9,6 +9,7 @@
 #include "logic/binder.hpp"
 #include "logic/traverse.hpp"
 #include "smt/bits.hpp"
+#include "smt/logic_line.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::smt {
@@ -29,25 +30,6 @@ constexpr std::string_view modulo_definition =
 constexpr std::string_view divide_definition =
     "(define-fun rdiv ((a Real) (b Real)) Real (ite (= b 0.0) 0.0 (/ a b)))\n";
 
-std::string logic_name(const Terms& formulas, bool in_bits) {
-  bool ints = false;
-  bool reals = false;
-  bool nonlinear = false;
-  bool functions = false;
-  bool quantifiers = false;
-  logic::visit(formulas, [&](const Term& term) {
-    ints |= term.sort() == Sort::integer;
-    reals |= term.sort() == Sort::real;
-    functions |= term.is(Op::application);
-    quantifiers |= term.is_binder();
-    nonlinear |= logic::is_nonlinear(term);
-    return true;
-  });
-  if (ints && reals) return "ALL";
-  const std::string prefix = std::string(quantifiers ? "" : "QF_") + (functions ? "UF" : "");
-  return in_bits ? prefix + "BV" : prefix + (nonlinear ? "N" : "L") + (reals ? "RA" : "IA");
-}
-
 std::string rational_text(const mpq_class& value, Sort sort) {
   const std::string point = sort == Sort::real ? ".0" : "";
   std::string text = mpz_class(abs(value.get_num())).get_str() + point;
@@ -65,8 +47,7 @@ class ScriptWriter {
     for (const Term& formula : formulas) count_uses(formula, whole);
     std::string assertions;
     for (const Term& formula : formulas) assertions += "(assert " + write(formula, whole) + ")\n";
-    return "(set-logic " + logic_name(formulas, width_ > 0) + ")\n" + declarations_ + assertions +
-           "(check-sat)\n";
+    return logic_line(formulas, width_ > 0) + declarations_ + assertions + "(check-sat)\n";
   }
 
   const std::map<logic::Function, std::string>& symbols() const { return symbols_; }

@@ -4,6 +4,7 @@
 
 #include "logic/goals.hpp"
 #include "logic/random_terms.hpp"
+#include "smt/logic_line.hpp"
 
 namespace pagoda::smt {
 namespace {
@@ -44,6 +45,42 @@ TEST_CASE("a script never rules out a formula's true value") {
     const Status status = solve(script(goal), {}, {{}, 0.5}).status;
     CHECK(status != Status::unsat);
     CHECK(status != Status::error);
+  }
+}
+
+TEST_CASE("a script declares a logic that allows what it uses, and Z3 still takes a linear one for linear") {
+  struct Case {
+    std::string formula, declared, in_effect;
+  };
+  for (const Case& each : std::vector<Case>{{"(<= (* 2 a) b)", "QF_LIA", "QF_LIA"},
+                                            {"(<= (% a 3) b)", "QF_NIA", "QF_LIA"},
+                                            {"(<= (// a 3) b)", "QF_NIA", "QF_LIA"},
+                                            {"(<= (// a -3) b)", "QF_NIA", "QF_LIA"},
+                                            {"(<= (// a b) b)", "QF_NIA", "QF_NIA"},
+                                            {"(<= (* a b) 7)", "QF_NIA", "QF_NIA"},
+                                            {"(<= (% (gcd a b) 3) b)", "QF_UFNIA", "QF_UFLIA"},
+                                            {"(<= (* 2 (gcd a b)) (* 3 b))", "QF_AUFLIA", "QF_AUFLIA"},
+                                            {"(<= x:real y:real)", "QF_LRA", "QF_LRA"},
+                                            {"(<= (* 3 x:real) 1)", "QF_NRA", "QF_LRA"},
+                                            {"(<= (/ 1 x:real) y:real)", "QF_NRA", "QF_NRA"},
+                                            {"(<= x:real (% a 2))", "ALL", "ALL"}}) {
+    const std::string text = script(testing::goal_of({each.formula}));
+    INFO(text);
+    CHECK(text.starts_with("(set-logic " + each.declared + ")"));
+    CHECK(logic_in_effect(text) == each.in_effect);
+  }
+}
+
+TEST_CASE("a strict parser takes every script") {
+  testing::RandomTerms random(11);
+  for (int round = 0; round < 60; ++round) {
+    random.linear = round % 2 == 0;
+    const std::string text = script(testing::goal_of({random.formula(2)}));
+    INFO(text);
+    CHECK(solve(text, {"sh", "-c", "cvc5 --lang=smt2 --strict-parsing --parse-only && echo unsat"}, ample)
+              .detail == "");
+    const bool divides = text.find("(div ") != std::string::npos || text.find("(mod ") != std::string::npos;
+    CHECK(!(divides && text.find("LIA)") != std::string::npos));
   }
 }
 
