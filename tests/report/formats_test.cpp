@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 
 #include "examples.hpp"
+#include "report/line_hashes.hpp"
 
 namespace pagoda::report::examples {
 namespace {
@@ -60,6 +61,32 @@ TEST_CASE("SARIF locates a result at its claim") {
   CHECK(found["level"] == "error");
   CHECK(found["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "my%20specs/lamps.pgd");
   CHECK(found["locations"][0]["physicalLocation"]["region"]["startLine"] == 6);
+}
+
+TEST_CASE("SARIF has all that GitHub requires, even of a spec that did not load") {
+  evidence::SpecResult broken;
+  broken.file = "specs/../lib/broken.pgd";
+  broken.errors.push_back({{}, "cannot read it"});
+  const json run = json::parse(sarif_json({lamps(), broken}, "1.2.3"))["runs"][0];
+  for (const json& rule : run["tool"]["driver"]["rules"]) {
+    for (const char* part : {"shortDescription", "fullDescription", "help"}) {
+      const std::string text = rule.at(part).at("text");
+      CHECK((!text.empty() && text.size() <= 1000));
+    }
+  }
+  REQUIRE(run["results"].size() == 2);
+  for (const json& found : run["results"]) {
+    CHECK(found.at("partialFingerprints").contains("primaryLocationLineHash"));
+    for (const char* part : {"startLine", "startColumn", "endLine", "endColumn"})
+      CHECK(found["locations"][0]["physicalLocation"]["region"].at(part) >= 1);
+  }
+  CHECK(run["results"][1]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "lib/broken.pgd");
+}
+
+TEST_CASE("a line's fingerprint is GitHub's, and outlasts changes of layout and of earlier lines") {
+  CHECK(line_hashes("") == std::vector<std::string>{"c129715d7a2bc9a3:1"});
+  CHECK(line_hashes(" a\nb\n  \t\tc\n d").at(1) == "54703d4cd895b18:1");
+  CHECK(line_hashes("new\r\na\r\nb \r\nc\r\nd").at(2) == "54703d4cd895b18:1");
 }
 
 }  // namespace
