@@ -3,27 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "model/describe.hpp"
 
 namespace pagoda::check {
 namespace {
-
-std::vector<std::string> specs_below(const std::string& folder) {
-  namespace fs = std::filesystem;
-  std::vector<std::string> files;
-  try {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-      if (entry.path().extension() == ".pgd" && !entry.is_directory()) files.push_back(entry.path());
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw InputError(fmt::format("cannot read {}: {}", folder, error.code().message()));
-  }
-  if (files.empty()) throw InputError(fmt::format("there is no .pgd file in {}", folder));
-  std::sort(files.begin(), files.end());
-  return files;
-}
 
 model::Setting parse_setting(const model::Spec& spec, size_t parameter, const std::string& text) {
   const model::Type& type = spec.parameters[parameter].domain->type;
@@ -44,19 +28,6 @@ model::Setting parse_setting(const model::Spec& spec, size_t parameter, const st
 }
 
 }  // namespace
-
-std::vector<std::string> spec_files(const std::vector<std::string>& paths) {
-  std::vector<std::string> files;
-  for (const std::string& path : paths) {
-    std::error_code unreadable;  // loading it will say why
-    const auto found =
-        std::filesystem::is_directory(path, unreadable) ? specs_below(path) : std::vector{path};
-    for (const std::string& file : found) {
-      if (std::find(files.begin(), files.end(), file) == files.end()) files.push_back(file);
-    }
-  }
-  return files;
-}
 
 std::string setting_name(const std::string& text) {
   if (text.find('=') == std::string::npos) {
