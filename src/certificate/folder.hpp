@@ -1,28 +1,41 @@
 #pragma once
 
+#include <map>
+
 #include "certificate/certificate.hpp"
 
 namespace pagoda::certificate {
 
+inline constexpr size_t most_bytes = size_t{256} << 20;
+
+// Even a damaged one, or one of a later release.
+bool looks_like_a_certificate(std::string_view text);
+
 // A folder of certificates. That of specs/nim.pgd is nim.json or, where another spec of the run is also
-// named nim, specs/nim.json, with as many folders as tell them apart.
+// named nim, specs/nim.json, with as many folders as tell them apart. What must be kept beside it, because it
+// is of another spec or another `--set`, or shows more of some claim, is nim~2.json, nim~3.json and so on.
 class Folder {
  public:
-  Folder(std::string path, std::vector<std::string> spec_files);
+  Folder(std::string path, const std::vector<std::string>& spec_files);
 
-  // The claims that the spec's present certificate covers, so that a run on fewer can keep them.
-  std::vector<std::string> certified_claims(const model::Spec& spec) const;
-  // Writes the certificate, unless the run was cut short or the present one shows more; a warning then says
-  // so. A failure to write is added to the result's errors.
-  void save(evidence::SpecResult& result) const;
+  // One for each spec.
+  std::vector<std::string> usual_paths() const;
+  // The claims that the spec's certificates cover, so that a run on fewer can write one for them all.
+  std::vector<std::string> certified_claims(const model::SpecPtr& spec,
+                                            const model::Settings& settings) const;
+  // Adds the result's certificate, and removes those of the spec that then show nothing that another does
+  // not. An old proof that would stand in place of the new one is verified first. A run that was cut short
+  // changes nothing. Warnings, and a failure to write, are added to the result.
+  void save(const model::SpecPtr& spec, evidence::SpecResult& result, const VerifyOptions& options) const;
+  // Takes each claim from the certificate that shows most of it.
   evidence::SpecResult verify(const model::SpecPtr& spec, const model::Settings& settings,
                               const VerifyOptions& options) const;
 
  private:
-  std::string path_for(const std::string& spec_file) const;
+  std::string usual_path(const std::string& spec_file) const;
 
   std::string path_;
-  std::vector<std::string> spec_files_;
+  std::multimap<std::string, std::string> spec_files_;  // by the folded names of their certificates
 };
 
 }  // namespace pagoda::certificate

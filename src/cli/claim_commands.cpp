@@ -1,16 +1,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <map>
 
 #include "certificate/folder.hpp"
 #include "check/check.hpp"
 #include "check/inputs.hpp"
+#include "check/spec_paths.hpp"
 #include "cli/commands.hpp"
+#include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
-#include "support/errors.hpp"
-#include "support/files.hpp"
+#include "cli/watch.hpp"
 
 namespace pagoda::cli {
 namespace {
@@ -18,21 +17,32 @@ namespace {
 using evidence::SpecResult;
 using ResultText = std::string (*)(const SpecResult&, const report::Style&);
 
-void write_reports(const Request& request, const report::Results& results) {
-  if (!request.junit.empty()) write_file_atomically(request.junit, report::junit_xml(results));
-  if (!request.sarif.empty())
-    write_file_atomically(request.sarif, report::sarif_json(results, PAGODA_VERSION));
-  if (!request.html.empty()) write_file_atomically(request.html, report::results_html(results));
+// The specs of one run, and all that it writes or reads for them.
+struct Batch {
+  explicit Batch(const Request& request)
+      : files(check::spec_files(request.paths)),
+        proofs(request.proofs, files),
+        outputs(request, check::files_read_for(files),
+                request.proofs.empty() ? std::vector<std::string>() : proofs.usual_paths()) {}
+
+  std::vector<std::string> files;
+  certificate::Folder proofs;
+  Outputs outputs;
+};
+
+certificate::VerifyOptions verify_options(const check::Options& options) {
+  return {options.claims, options.prove.solvers, options.timeout, options.search};
 }
 
-int run_job(const Request& request, const check::Job& job, ResultText text_of) {
+int run_job(const Request& request, const Batch& batch, const check::Job& job, ResultText text_of) {
   const auto deliver = [&](const SpecResult& result) {
     print_error(report::errors_text(result, style_for(STDERR_FILENO)));
     if (!request.json) print(text_of(result, request.style));
   };
-  const report::Results results =
-      check::run_on_files(check::spec_files(request.paths), request.options, job, deliver);
-  write_reports(request, results);
+  const report::Results results = check::run_on_files(batch.files, request.options, job, deliver);
+  batch.outputs.write(Report::junit, [&] { return report::junit_xml(results); });
+  batch.outputs.write(Report::sarif, [&] { return report::sarif_json(results, PAGODA_VERSION); });
+  batch.outputs.write(Report::html, [&] { return report::results_html(results); });
   if (request.json) {
     print(report::results_json(results));
   } else if (text_of == report::claims_text) {
@@ -44,62 +54,40 @@ int run_job(const Request& request, const check::Job& job, ResultText text_of) {
 }
 
 int check_once(const Request& request) {
-  const certificate::Folder proofs(request.proofs, check::spec_files(request.paths));
+  const Batch batch(request);
   const auto check_and_certify = [&](const model::SpecPtr& spec, check::Options options) {
     options.patient = request.style.explain || !request.html.empty() || !request.proofs.empty();
     if (request.proofs.empty()) return check::check_spec(spec, options);
     options.search.digests = true;
     if (!options.claims.empty()) {
-      for (std::string& name : proofs.certified_claims(*spec)) options.claims.push_back(std::move(name));
+      for (std::string& name :
+           batch.proofs.certified_claims(spec, check::parse_settings(*spec, options.settings, false)))
+        options.claims.push_back(std::move(name));
     }
     SpecResult result = check::check_spec(spec, options);
-    proofs.save(result);
+    batch.proofs.save(spec, result, verify_options(options));
     return result;
   };
-  return run_job(request, check_and_certify, report::claims_text);
-}
-
-// When each spec was last saved, those beside them included, since a spec may import its neighbours.
-std::map<std::string, std::filesystem::file_time_type> save_times(const std::vector<std::string>& paths) {
-  namespace fs = std::filesystem;
-  std::map<std::string, fs::file_time_type> times;
-  std::error_code missing;  // an editor may remove a file as it saves it
-  for (const std::string& file : check::spec_files(paths)) {
-    times[file] = fs::last_write_time(file, missing);
-    for (const fs::directory_entry& entry :
-         fs::directory_iterator(fs::absolute(file).parent_path(), missing)) {
-      if (entry.path().extension() == ".pgd") times[entry.path()] = entry.last_write_time(missing);
-    }
-  }
-  return times;
+  return run_job(request, batch, check_and_certify, report::claims_text);
 }
 
 }  // namespace
 
 int run_check(const Request& request) {
-  constexpr useconds_t kPollMicroseconds = 150000;
-  if (!request.watch) return check_once(request);
-  int exit_code = 0;
-  while (!interrupted()) {
-    const auto checked = save_times(request.paths);
-    exit_code = check_once(request);
-    print_error("Watching for changes; Ctrl-C to stop.\n");
-    while (!interrupted() && save_times(request.paths) == checked) ::usleep(kPollMicroseconds);
-  }
-  return exit_code;
+  return request.watch ? watch(request.paths, [&] { return check_once(request); }) : check_once(request);
 }
 
 int run_verify(const Request& request) {
-  const certificate::Folder proofs(request.proofs, check::spec_files(request.paths));
+  const Batch batch(request);
   const auto verify = [&](const model::SpecPtr& spec, const check::Options& options) {
-    return proofs.verify(spec, check::parse_settings(*spec, options.settings, false),
-                         {options.claims, options.prove.solvers, options.timeout, options.search});
+    return batch.proofs.verify(spec, check::parse_settings(*spec, options.settings, false),
+                               verify_options(options));
   };
-  return run_job(request, verify, report::claims_text);
+  return run_job(request, batch, verify, report::claims_text);
 }
 
 int run_discover(const Request& request) {
-  return run_job(request, check::survey_spec, report::discovered_text);
+  return run_job(request, Batch(request), check::survey_spec, report::discovered_text);
 }
 
 }  // namespace pagoda::cli

@@ -18,6 +18,7 @@ struct Request {
   bool json = false;
   bool watch = false;
   std::string proofs;
+  bool writes_proofs = false;  // `verify` only reads them
   std::string junit;
   std::string sarif;
   std::string html;

@@ -165,8 +165,10 @@ class CommandLine {
     add_list(app, "--solver", solvers_, "COMMAND", "Another solver, for what Z3 leaves open; repeatable");
     app.add_flag("--discover,!--no-discover", request_.options.discover,
                  "Guess missing lemmas and hints [default]");
-    app.add_option("--proofs", request_.proofs, "Write a certificate for each spec here")->option_text("DIR");
-    app.add_flag("--watch", request_.watch, "Check again whenever a spec is saved");
+    app.add_option("--proofs", request_.proofs, "Write a certificate for each spec here")
+        ->option_text("DIR")
+        ->each([this](const std::string& /*folder*/) { request_.writes_proofs = true; });
+    app.add_flag("--watch", request_.watch, "Check again whenever a spec, or a file that it names, is saved");
   }
 
   void add_verify() {
@@ -226,14 +228,7 @@ class CommandLine {
   }
 
   void add_tile() {
-    const auto run = [this](const Request& request) {
-      tile_.json = request.json;
-      tile_.html = request.html;
-      tile_.timeout = request.options.timeout;
-      tile_.memory_bytes = request.options.search.memory_bytes;
-      tile_.style = request.style;
-      return run_tile(tile_);
-    };
+    const auto run = [this](const Request& request) { return run_tile(request, tile_); };
     CLI::App& app = add_command("tile", "Tile a board, or show why it cannot be done",
                                 "  pagoda tile board.txt --piece domino\n"
                                 "  pagoda tile 8x8 --piece domino --count\n"

@@ -2,10 +2,11 @@
 #include <sstream>
 
 #include "check/inputs.hpp"
+#include "check/spec_paths.hpp"
 #include "cli/commands.hpp"
+#include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
 #include "elaborate/load.hpp"
-#include "support/files.hpp"
 
 namespace pagoda::cli {
 namespace {
@@ -47,6 +48,7 @@ int run_explore(const Request& request) {
 
 int run_solve(const Request& request) {
   constexpr size_t kLargestTable = 11000;
+  const Outputs outputs(request, check::files_read_for(request.paths));
   const Subject subject(request);
   const report::Solved solved{
       request.paths.front(), subject.spec,
@@ -56,7 +58,7 @@ int run_solve(const Request& request) {
   std::transform(solved.instances.begin(), solved.instances.end(), explorations.begin(),
                  [](const evidence::Solution& solution) { return solution.exploration; });
   const int exit_code = exit_code_of(explorations);
-  if (!request.html.empty()) write_file_atomically(request.html, report::solved_html(solved));
+  outputs.write(Report::html, [&] { return report::solved_html(solved); });
   print(request.json ? report::solved_json(solved)
                      : report::solved_text(solved, request.style, request.listed));
   return exit_code;

@@ -27,6 +27,7 @@ void on_interrupt(int /*signal*/) {
 }
 
 void on_fatal_signal(int signal) {
+  interrupt();  // or a thread that sees its solver die would start the next
   kill_children();
   std::signal(signal, SIG_DFL);
   std::raise(signal);

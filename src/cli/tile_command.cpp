@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
+#include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
 #include "evidence/results.hpp"
 #include "report/text.hpp"
 #include "report/tiling.hpp"
-#include "support/files.hpp"
 
 namespace pagoda::cli {
 namespace {
@@ -16,11 +16,13 @@ bool names_a_file(const std::string& path) {
   return std::filesystem::exists(path, ignored);
 }
 
+std::string board_file(const std::string& name) { return name == "-" ? "/dev/stdin" : name; }
+
 shapes::Drawing board_named(const std::string& name) {
   if (!names_a_file(name)) {
     if (auto rectangle = shapes::named_rectangle(name)) return std::move(*rectangle);
   }
-  return shapes::read_drawing_file(name == "-" ? "/dev/stdin" : name);
+  return shapes::read_drawing_file(board_file(name));
 }
 
 // A name means the same in every folder; `./domino` is the file.
@@ -38,16 +40,19 @@ std::vector<shapes::Piece> pieces_named(const std::string& name) {
 
 }  // namespace
 
-int run_tile(const TileOptions& options) {
+int run_tile(const Request& request, const TileOptions& options) {
+  std::vector<std::string> drawings = options.pieces;
+  drawings.push_back(board_file(options.board));
+  const Outputs outputs(request, drawings);
   report::Tiled tiled{
       options.board, {board_named(options.board), {}, {options.rotations, options.flips}, options.once}, {}};
   for (const std::string& name : options.pieces) {
     for (shapes::Piece& piece : pieces_named(name)) tiled.puzzle.pieces.push_back(std::move(piece));
   }
-  tiled.answer =
-      tile::solve(tiled.puzzle, {options.count, options.memory_bytes}, Deadline::after(options.timeout));
-  print(options.json ? report::tiled_json(tiled) : report::tiled_text(tiled, options.style));
-  if (!options.html.empty()) write_file_atomically(options.html, report::tiled_html(tiled));
+  tiled.answer = tile::solve(tiled.puzzle, {options.count, request.options.search.memory_bytes},
+                             Deadline::after(request.options.timeout));
+  print(request.json ? report::tiled_json(tiled) : report::tiled_text(tiled, request.style));
+  outputs.write(Report::html, [&] { return report::tiled_html(tiled); });
   return evidence::exit_code(tiled.answer.limit.empty() ? evidence::Standing::met
                                                         : evidence::Standing::weaker);
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "report/report.hpp"
+#include "cli/commands.hpp"
 
 namespace pagoda::cli {
 
@@ -14,14 +14,9 @@ struct TileOptions {
   bool flips = true;                // --no-flips
   bool once = false;                // --once: each piece at most once
   bool count = false;               // --count
-  bool json = false;
-  std::string html;    // a file, or empty
-  double timeout = 0;  // seconds; 0 for none
-  size_t memory_bytes = size_t{4} << 30;
-  report::Style style;
 };
 
 // Prints the answer and gives the exit code. Throws InputError.
-int run_tile(const TileOptions& options);
+int run_tile(const Request& request, const TileOptions& options);
 
 }  // namespace pagoda::cli
