@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "certificate/folder.hpp"
+#include "check/audit.hpp"
 #include "check/check.hpp"
 #include "check/inputs.hpp"
 #include "check/spec_paths.hpp"
@@ -29,10 +30,6 @@ struct Batch {
   certificate::Folder proofs;
   Outputs outputs;
 };
-
-certificate::VerifyOptions verify_options(const check::Options& options) {
-  return {options.claims, options.prove.solvers, options.timeout, options.search};
-}
 
 int run_job(const Request& request, const Batch& batch, const check::Job& job, ResultText text_of) {
   const auto deliver = [&](const SpecResult& result) {
@@ -65,7 +62,7 @@ int check_once(const Request& request) {
         options.claims.push_back(std::move(name));
     }
     SpecResult result = check::check_spec(spec, options);
-    batch.proofs.save(spec, result, verify_options(options));
+    batch.proofs.save(spec, result, check::verify_options(options));
     return result;
   };
   return run_job(request, batch, check_and_certify, report::claims_text);
@@ -81,7 +78,7 @@ int run_verify(const Request& request) {
   const Batch batch(request);
   const auto verify = [&](const model::SpecPtr& spec, const check::Options& options) {
     return batch.proofs.verify(spec, check::parse_settings(*spec, options.settings, false),
-                               verify_options(options));
+                               check::verify_options(options));
   };
   return run_job(request, batch, verify, report::claims_text);
 }
