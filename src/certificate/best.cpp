@@ -102,6 +102,13 @@ SpecResult verify_best(const model::SpecPtr& spec, const model::Settings& settin
       std::erase_if(part.certificate_problems,
                     [&](const std::string& problem) { return is_about(problem, spec->claims[0]); });
     }
+    // A certificate that may be another spec's is no ground to fail a spec that has its own.
+    if (!part.certificate_problems.empty() && stored.front().owner == Stored::Owner::this_spec &&
+        offer.stored->owner != Stored::Owner::this_spec) {
+      std::vector<Stored> rest = stored;
+      rest.erase(rest.begin() + (offer.stored - stored.data()));
+      return verify_best(spec, settings, rest, options);
+    }
     if (!whole.spec) {
       whole = std::move(part);
       continue;

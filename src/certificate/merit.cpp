@@ -4,6 +4,7 @@
 #include <map>
 
 #include "certificate/meaning.hpp"
+#include "certificate/migration.hpp"
 #include "elaborate/load.hpp"
 #include "evidence/dependence.hpp"
 #include "smt/solver.hpp"
@@ -42,12 +43,19 @@ class Appraiser {
     if (!declarations.empty()) spec_ = elaborate::extend(spec_, declarations);
     for (size_t claim = 0; claim < spec_->claims.size(); ++claim) {
       const std::string name = spec_->claims[claim].name;
+      if (entries_.contains(name) && entries_[name].contains("hints"))
+        spec_ = elaborate::with_hints(spec_, claim, entries_[name]["hints"].get<std::string>());
+    }
+    // Only verifying it can tell whether such a certificate is stale.
+    const bool has_other_digests = drift_of(*spec_, certificate).meanings;
+    for (size_t claim = 0; claim < spec_->claims.size(); ++claim) {
+      const std::string& name = spec_->claims[claim].name;
       if (!entries_.contains(name)) continue;
       const Json& entry = entries_[name];
-      if (entry.contains("hints"))
-        spec_ = elaborate::with_hints(spec_, claim, entry["hints"].get<std::string>());
-      if (entry.at("meaning") != meaning_of(*spec_, spec_->claims[claim], rests_on_windows(entry))) continue;
-      ++current_count_;
+      const bool is_current =
+          entry.at("meaning") == meaning_of(*spec_, spec_->claims[claim], rests_on_windows(entry));
+      if (!is_current && !has_other_digests) continue;
+      current_count_ += is_current ? 1 : 0;
       if (!wrong.contains(name)) unseen_.insert(claim);
     }
   }

@@ -69,6 +69,18 @@ TEST_CASE_FIXTURE(Proofs, "a certificate that names no spec is replaced only by 
   CHECK(verify("a b") == 0);
 }
 
+TEST_CASE_FIXTURE(Proofs, "a wrong certificate that names no spec does not fail a spec that has its own") {
+  REQUIRE(check("a") == 0);
+  change_certificate([](auto& certificate) {
+    certificate.erase("spec");
+    certificate["claims"]["even"]["finding"]["derivation"]["rule"] = "wishing@1";
+  });
+  edit("/not_five/d; s/^claim.*/& expect checked/");
+  CHECK(check("a --engine search --timeout 2") == 0);
+  CHECK(files() == "can.json can~2.json\n");
+  CHECK(verify("a") == 0);
+}
+
 TEST_CASE_FIXTURE(Proofs, "names that differ by case or Unicode form get files that differ by more") {
   REQUIRE(run("mkdir s; cp a/can.pgd s/é.pgd; cp b/can.pgd s/É.pgd; cp heap.pgd s/e\u0301.pgd") == 0);
   CHECK(check("s --threads 1") == 0);
