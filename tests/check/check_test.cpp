@@ -78,6 +78,22 @@ TEST_CASE("well_formed may use a later safety claim") {
   CHECK(verdicts(result_of(text, unaided())) == "well_formed:proved total:proved");
 }
 
+TEST_CASE("an array has no start unless every cell has a value to take") {
+  for (const char* array : {"[i in 0.. search 0..-1]: 1..0", "[i in 0.. search 0..1]: i..1000",
+                            "[i in 0..5 search 0..1]: i..4", "[i in int search 0..0]: {}"}) {
+    for (const Engine engine : {Engine::both, Engine::smt, Engine::search}) {
+      CAPTURE(array);
+      const std::string text = std::string("var a") + array + " move stay { } claim anything: always false";
+      CHECK(standing_of(result_of(text, unaided(engine))) == Standing::bad_input);
+    }
+  }
+}
+
+TEST_CASE("a witness does not settle a quantifier whose other terms may have no value") {
+  const std::string text = "claim c: initially exists(k in 0..: k * k == 4 or product(j in 0..: 2) == 0)";
+  CHECK(verdicts(result_of(text, unaided(Engine::search))) == "well_formed:proved c:unknown");
+}
+
 TEST_CASE("a claim about no game is an error, and one that --set excludes is skipped") {
   CHECK(standing_of(result_of(walk + "claim none for N < 0: always false")) == Standing::bad_input);
   CHECK(standing_of(result_of(walk + "init x > 0 claim none: always false")) == Standing::bad_input);
