@@ -204,11 +204,7 @@ RegionPtr Terms::add_lets(const Lets& lets, const RegionPtr& tuples, Use use, Bo
     return tuples;
   }
   Region strict = *tuples;
-  for (DomainPtr& side : strict.sides) {
-    if (side->kind == Domain::Kind::whole) continue;
-    side = lets.before(side);
-    break;
-  }
+  strict.sides = lets.before(strict.sides);
   return std::make_shared<const Region>(std::move(strict));
 }
 

@@ -122,7 +122,11 @@ ExprPtr Terms::member(const Node& node) {
     inside = lets.before(region_contains(*tuples, tuple, node.span));
   } else {
     const ExprPtr value = expression(node.children[0]);
-    inside = apply_member(typing, value, without_windows(domain(node.children[1])), node.span);
+    const DomainPtr values = without_windows(domain(node.children[1]));
+    // A real is looked for among ints only if it is whole.
+    if (value->type == real_type && values->type == int_type && values->kind == Domain::Kind::items)
+      lets.take(values);
+    inside = lets.before(apply_member(typing, value, values, node.span));
   }
   return node.word.text == "in" ? inside : apply_prefix(typing, "not", inside, node.span);
 }

@@ -39,11 +39,18 @@ ExprPtr Lets::before(const ExprPtr& body) const {
   return make(Op::conditional, body->type, {evaluated, body, body}, span);
 }
 
-DomainPtr Lets::before(const DomainPtr& domain) const {
-  bool is_first = true;
-  return with_parts(domain, false, [&](const ExprPtr& part) {
-    return std::exchange(is_first, false) ? before(part) : part;
-  });
+// Each side's bounds are read unless a side before it is empty, and one with no bounds is empty only as `{}`.
+std::vector<DomainPtr> Lets::before(std::vector<DomainPtr> sides) const {
+  bool is_placed = binders_.empty();
+  for (DomainPtr& side : sides) {
+    if (is_placed) break;
+    if (side->kind == Domain::Kind::set && side->members.empty())
+      side = items_domain(make(Op::collection, collection_type(Type::Kind::bag, side->type), {}, side->span));
+    side = with_parts(side, false, [&](const ExprPtr& part) {
+      return std::exchange(is_placed, true) ? part : before(part);
+    });
+  }
+  return sides;
 }
 
 }  // namespace pagoda::elaborate

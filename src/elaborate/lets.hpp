@@ -24,7 +24,7 @@ class Lets {
   const std::vector<Binder>& binders() const { return binders_; }
   // `body`, once each argument has been evaluated. For uses that are all read in the same state.
   ExprPtr before(const ExprPtr& body) const;
-  DomainPtr before(const DomainPtr& domain) const;
+  std::vector<DomainPtr> before(std::vector<DomainPtr> sides) const;  // of a box
 
  private:
   bool may_fault(const ExprPtr& argument) const;

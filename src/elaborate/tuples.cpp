@@ -124,7 +124,9 @@ ExprPtr Terms::tuple_part(const Node& node) {
 
 RegionPtr Terms::region(const Node& node) {
   Lets lets = lets_read_at_once();
-  return region(node, lets);
+  const RegionPtr tuples = region(node, lets);
+  Bound none;
+  return tuples ? add_lets(lets, tuples, Use::declaration, none) : nullptr;
 }
 
 RegionPtr Terms::region(const Node& node, Lets& lets) {

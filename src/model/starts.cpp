@@ -27,14 +27,16 @@ class StartWalk {
   Coverage run() {
     // Skipping a start early must not hide a fault that its initialisers or an earlier condition would meet.
     bool safe = true;
+    bool has_no_start = false;
     for (size_t i = 0; i < spec_.variables.size(); ++i) {
       if (spec_.variables[i].initial) {
         safe = is_fixed_and_fits(i) && safe;
       } else if (!every_cell_has_a_value(machine_, i)) {
-        if (safe) return Coverage::all;
+        has_no_start = has_no_start || safe;
         valueless_.insert(i);
       }
     }
+    if (has_no_start) return Coverage::all;
     for (const ExprPtr& condition : spec_.start_conditions) {
       if (safe) safe = add_early_conditions(condition);
     }

@@ -41,9 +41,12 @@ bool has_window(const Domain& domain) {
 }
 
 bool widens_by_listing(const Domain& domain, bool enumerated) {
+  if (domain.window && domain.window->kind != Domain::Kind::range &&
+      domain.window->type.kind == model::Type::Kind::integer)
+    return true;
   if (domain.element) return enumerated || widens_by_listing(*domain.element, false);
-  if (domain.window) return domain.window->kind == Domain::Kind::set;
-  return enumerated && domain.type.kind == model::Type::Kind::real && !model::is_finite(domain);
+  return !domain.window && enumerated && domain.type.kind == model::Type::Kind::real &&
+         !model::is_finite(domain);
 }
 
 }  // namespace

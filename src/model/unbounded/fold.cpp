@@ -55,8 +55,14 @@ class ChangedTerms {
   void scan(const ExprPtr& expr) {
     for_each_child(*expr, [&](const ExprPtr& child) { scan(child); });
     if (expr->op == Op::call) {
-      const std::set<size_t>& read = machine_.reads(machine_.spec().definitions[expr->index].body).variables;
-      is_local_ &= std::none_of(read.begin(), read.end(), [&](size_t each) { return is_sparse(each); });
+      const Definition& definition = machine_.spec().definitions[expr->index];
+      const auto look = [&](const ExprPtr& part) {
+        const std::set<size_t>& read = machine_.reads(part).variables;
+        is_local_ &= std::none_of(read.begin(), read.end(), [&](size_t each) { return is_sparse(each); });
+      };
+      look(definition.body);
+      look(definition.measure);
+      for (const Binder& argument : definition.arguments) for_each_child(*argument.domain, look);
     }
     if (expr->op != Op::variable || !is_sparse(expr->index)) return;
     std::vector<size_t> places;
