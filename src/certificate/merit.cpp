@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "certificate/discoveries.hpp"
 #include "certificate/meaning.hpp"
 #include "certificate/migration.hpp"
-#include "elaborate/load.hpp"
 #include "evidence/dependence.hpp"
 #include "smt/solver.hpp"
 #include "support/errors.hpp"
@@ -37,15 +37,8 @@ Merit merit_of_finding(const evidence::Finding& finding) {
 
 class Appraiser {
  public:
-  Appraiser(model::SpecPtr spec, const Json& certificate, const std::set<std::string>& wrong)
-      : spec_(std::move(spec)), entries_(certificate.at("claims")) {
-    const std::string declarations = text_from(certificate.value("discovered", Json::array()));
-    if (!declarations.empty()) spec_ = elaborate::extend(spec_, declarations);
-    for (size_t claim = 0; claim < spec_->claims.size(); ++claim) {
-      const std::string name = spec_->claims[claim].name;
-      if (entries_.contains(name) && entries_[name].contains("hints"))
-        spec_ = elaborate::with_hints(spec_, claim, entries_[name]["hints"].get<std::string>());
-    }
+  Appraiser(const model::SpecPtr& spec, const Json& certificate, const std::set<std::string>& wrong)
+      : spec_(with_discoveries(spec, certificate)), entries_(certificate.at("claims")) {
     // Only verifying it can tell whether such a certificate is stale.
     const bool has_other_digests = drift_of(*spec_, certificate).meanings;
     for (size_t claim = 0; claim < spec_->claims.size(); ++claim) {

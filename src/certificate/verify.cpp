@@ -4,11 +4,11 @@
 #include <set>
 
 #include "certificate/confirm.hpp"
+#include "certificate/discoveries.hpp"
 #include "certificate/meaning.hpp"
 #include "certificate/migration.hpp"
 #include "certificate/obligations.hpp"
 #include "certificate/trace_format.hpp"
-#include "elaborate/load.hpp"
 #include "evidence/dependence.hpp"
 #include "model/evaluator.hpp"
 #include "model/inspect.hpp"
@@ -73,17 +73,23 @@ class Verifier {
     reading_certificate([&] { apply_discoveries(); });
     for (size_t claim = 0; claim < own_claims_; ++claim) {
       const auto& named = options_.claims;
-      if (claim == 0 || named.empty() || std::count(named.begin(), named.end(), claims()[claim].name) > 0)
+      if (claim == 0 || named.empty() || std::count(named.begin(), named.end(), name_of(claim)) > 0)
         settle(claim);
     }
     for (const auto& shown : std::map(over_fault_free_play_)) settle(shown.first);
     for (auto& [claim, settled] : settled_) result_.claims.push_back(std::move(settled));
+    auto shown = std::make_shared<model::Spec>(*result_.spec);
+    for (size_t claim = 0; claim < own_claims_; ++claim) shown->claims[claim].name = name_of(claim);
+    result_.spec = shown;
   }
 
  private:
   const std::vector<Claim>& claims() const { return result_.spec->claims; }
+  // As the user knows it, though a discovered claim may have hidden it.
+  const std::string& name_of(size_t claim) const {
+    return (claim < own_claims_ ? bare_->claims : claims())[claim].name;
+  }
 
-  // Neither can change the game or what a claim says.
   void apply_discoveries() {
     const Json settings = settings_json(*result_.spec, result_.settings);
     if (certificate_.value("set", Json::object()) != settings) {
@@ -92,14 +98,8 @@ class Verifier {
     }
     if (certificate_.at("game") != result_.spec->name)
       throw Outdated("it is of the game " + certificate_["game"].dump());
-    const std::string added = text_from(certificate_.value("discovered", Json::array()));
-    if (!added.empty()) result_.spec = elaborate::extend(result_.spec, added);
-    result_.declarations = added;
-    for (size_t claim = 0; claim < claims().size(); ++claim) {
-      const std::string name = claims()[claim].name;
-      if (!entries_.contains(name) || !entries_[name].contains("hints")) continue;
-      result_.spec = elaborate::with_hints(result_.spec, claim, entries_[name]["hints"].get<std::string>());
-    }
+    result_.spec = with_discoveries(bare_, certificate_);
+    result_.declarations = text_from(certificate_.value("discovered", Json::array()));
     drift_ = drift_of(*result_.spec, certificate_);
   }
 
@@ -137,7 +137,7 @@ class Verifier {
     }
     if (blamed_.insert(claim).second) {
       result_.certificate_problems.push_back(
-          fmt::format("the certificate of `{}` is {}", claims()[claim].name, finding.reason));
+          fmt::format("the certificate of `{}` is {}", name_of(claim), finding.reason));
     }
     finding.reason = "its certificate is " + finding.reason;
     return finding;

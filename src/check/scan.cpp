@@ -24,6 +24,11 @@ bool is_dropping(const std::string& name) {
          std::find(kFolders.begin(), kFolders.end(), name) != kFolders.end();
 }
 
+// A link that leads nowhere is taken for a file if its name has an extension.
+bool may_be_folder(const fs::directory_entry& entry) {
+  return entry.is_symlink() ? !entry.path().has_extension() : entry.is_directory();
+}
+
 std::vector<std::string> specs_below(const std::string& top) {
   std::vector<std::string> files;
   std::set<fs::path> seen;
@@ -39,7 +44,7 @@ std::vector<std::string> specs_below(const std::string& top) {
         std::error_code unreadable;
         if (fs::is_directory(fs::status(entry.path(), unreadable))) {
           waiting.emplace(linked || entry.is_symlink(), entry.path());
-        } else if (has_spec_extension(name) || (unreadable && (entry.is_symlink() || entry.is_directory()))) {
+        } else if (has_spec_extension(name) || (unreadable && may_be_folder(entry))) {
           files.push_back(entry.path());
         }
       }

@@ -19,11 +19,8 @@ bool Lets::may_fault(const ExprPtr& argument) const {
 ExprPtr Lets::take(const ExprPtr& argument) {
   const bool may_change = footprints_.of(argument).reads != access::none && binds_;
   if (!may_change && !may_fault(argument)) return argument;
-  Binder let = Typing(spec_).fresh_binder("given_" + std::to_string(spec_.slot_count),
-                                          set_domain(argument->type, {argument}, argument->span));
-  let.is_let = true;
-  binders_.push_back(let);
-  return may_change ? make_local(let, argument->span) : argument;
+  binders_.push_back(Typing(spec_).fresh_let(argument));
+  return may_change ? make_local(binders_.back(), argument->span) : argument;
 }
 
 DomainPtr Lets::take(const DomainPtr& domain) {

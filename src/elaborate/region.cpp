@@ -99,6 +99,32 @@ ExprPtr one_step(const Tuple& offsets, bool diagonals, const Span& span) {
               span);
 }
 
+// The items of a bag or a sequence, each where it comes first.
+DomainPtr without_repeats(Typing& typing, const DomainPtr& items) {
+  const Span& span = items->span;
+  const Type row_type = collection_type(Type::Kind::sequence, items->type);
+  ExprPtr listed = items->collection;
+  if (listed->type != row_type) {
+    const Binder item = typing.fresh_binder("item", items);
+    listed = make_fold(Fold::collect, row_type, {item}, nullptr, make_local(item, span), span);
+  }
+  const Binder let = typing.fresh_let(listed);
+  const ExprPtr row = make_local(let, span);
+  const auto place_before = [&](const std::string& name, const ExprPtr& end) {
+    return typing.fresh_binder(name, range_domain(whole_number(0, span), make_offset(end, -1), span));
+  };
+  const auto item_at = [&](const Binder& place) {
+    return make(Op::item, items->type, {row, make_local(place, span)}, span);
+  };
+  const Binder place = place_before("place", make(Op::size, int_type, {row}, span));
+  const Binder earlier = place_before("earlier", make_local(place, span));
+  const ExprPtr is_repeat =
+      make_fold(Fold::exists, bool_type, {earlier}, nullptr,
+                make(Op::equal, bool_type, {item_at(earlier), item_at(place)}, span), span);
+  return items_domain(make_fold(Fold::collect, collection_type(Type::Kind::bag, items->type), {let, place},
+                                make(Op::logical_not, bool_type, {is_repeat}, span), item_at(place), span));
+}
+
 }  // namespace
 
 ExprPtr tuples_equal(const Tuple& a, const Tuple& b, const Span& span) {
@@ -128,8 +154,11 @@ Sweep sweep_box(Typing& typing, const Region& region, const std::vector<std::str
                 bool keep_windows, const Span& span) {
   Sweep sweep;
   for (size_t i = 0; i < region.sides.size(); ++i) {
-    sweep.binders.push_back(
-        typing.fresh_binder(names[i], keep_windows ? region.sides[i] : without_windows(region.sides[i])));
+    DomainPtr side = keep_windows ? region.sides[i] : without_windows(region.sides[i]);
+    // Only a bag's copies say how often a tuple counts. An index or an argument takes each value once anyway.
+    if (region.copies && !keep_windows && side->kind == Domain::Kind::items)
+      side = without_repeats(typing, side);
+    sweep.binders.push_back(typing.fresh_binder(names[i], side));
     sweep.tuple.push_back(make_local(sweep.binders.back(), span));
   }
   if (region.holds) sweep.condition = region.holds(sweep.tuple, span);

@@ -38,6 +38,14 @@ Binder Typing::fresh_binder(const std::string& name, DomainPtr domain) {
   return {name, spec_.slot_count++, std::move(domain)};
 }
 
+// Discovery writes expressions out again, so no two lets have one name.
+Binder Typing::fresh_let(const ExprPtr& value) {
+  Binder let = fresh_binder("given_" + std::to_string(spec_.slot_count),
+                            set_domain(value->type, {value}, value->span));
+  let.is_let = true;
+  return let;
+}
+
 std::string Typing::a(const Type& type) const {
   const std::string name = model::describe(spec_, type);
   return (std::string_view("aeioAEIO").find(name[0]) == std::string_view::npos ? "a " : "an ") + name;

@@ -12,6 +12,7 @@ class Typing {
   explicit Typing(model::Spec& spec) : spec_(spec) {}
 
   Binder fresh_binder(const std::string& name, DomainPtr domain);
+  Binder fresh_let(const ExprPtr& value);
   std::string a(const Type& type) const;  // "an int", "a Colour"
 
   bool fits(const ExprPtr& expr, const Type& type) const;

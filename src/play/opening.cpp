@@ -18,6 +18,7 @@ double awkwardness(const model::State& state) {
   double sum = 0;
   double wanted = 12;
   for (const model::Value& value : state.cells) {
+    if (value.is_collection()) continue;
     sum += std::abs(std::abs(value.number().approximate()) - wanted);
     wanted *= 0.6;
   }

@@ -42,7 +42,9 @@ std::vector<Alteration> alterations_for(model::Interpreter& interpreter, const m
 std::vector<State> candidates_near(model::Interpreter& interpreter, const model::Claim& claim,
                                    const State& start) {
   model::Number total = 0;
-  for (const model::Value& value : start.cells) total = total + value.number();
+  for (const model::Value& value : start.cells) {
+    if (!value.is_collection()) total = total + value.number();
+  }
   std::vector<State> candidates{start};
   for (const Alteration& alteration : alterations_for(interpreter, claim)) {
     const model::Variable& variable = interpreter.spec().variables[alteration.variable];

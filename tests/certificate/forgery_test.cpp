@@ -82,6 +82,23 @@ TEST_CASE("a proof whose goals have changed since its release is found again, by
   CHECK(standing_of(verified_file(stem, check::verify_options({}))) == evidence::Standing::met);
 }
 
+TEST_CASE("a proof outlives a new claim that takes the name of its discovered lemma") {
+  const std::string text = R"(game G
+param N in 1.. search 1..4
+var a: 0.. search 0..9 = N
+var b: 0.. search 0..9 = 0
+move m when a > 0 { a -= 1; b += 1 }
+claim top: always b <= N
+)";
+  const evidence::SpecResult result = checked(text);
+  REQUIRE(result.spec->claims.size() > 2);
+  const std::string name = result.spec->claims[2].name;
+  const evidence::SpecResult later = verified(text + "claim " + name + ": always false", write(result));
+  CHECK(later.claims.at(1).finding.verdict == Verdict::proved);
+  CHECK(later.claims.at(2).finding.verdict == Verdict::unknown);
+  CHECK(later.certificate_problems == std::vector{"the certificate of `" + name + "` is missing"});
+}
+
 TEST_CASE("check takes no proof that the checker rejects") {
   const evidence::SpecResult result = checked(counter_spec);
   const evidence::Finding& even = result.claims.at(1).finding;

@@ -100,6 +100,12 @@ TEST_CASE_FIXTURE(Session, "no signal that can be caught leaves a process of the
   }
 }
 
+TEST_CASE_FIXTURE(Session, "reports and play take a bag among the variables") {
+  CHECK(run("echo 'game F players A, B var b: bag of 0..1 search 0..1 var x: int search 0..4 = 0 "
+            "move m { x += 2 } claim p: invariant x % 2 claim q: never x == 1 using p' >f.pgd &&"
+            "pagoda check f.pgd --explain --html f.html && echo quit | pagoda play f.pgd") == 0);
+}
+
 TEST_CASE_FIXTURE(Session, "output that cannot be written is no success") {
   CHECK(run("pagoda check heap.pgd >/dev/full") == 2);
   CHECK(complains("No space left"));

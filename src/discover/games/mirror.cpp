@@ -87,6 +87,9 @@ class RuleFitter {
 
   // Half-way round a circle whose size is a parameter or a numeral.
   std::optional<std::string> fit_half_turn(size_t argument) const {
+    if (argument >= names_.size() ||
+        !is_numeric(spec_.moves[examples_.front().last->move].arguments[argument].domain->type))
+      return std::nullopt;
     std::vector<Feature> sizes;
     std::copy_if(features_.begin(), features_.end(), std::back_inserter(sizes), [&](const Feature& feature) {
       return std::any_of(spec_.parameters.begin(), spec_.parameters.end(),
@@ -96,7 +99,7 @@ class RuleFitter {
       const int64_t size = numeral + numeral % 2;
       sizes.push_back({std::to_string(size), [size](const Example&) { return size; }});
     }
-    for (const Feature& size : argument < names_.size() ? sizes : std::vector<Feature>{}) {
+    for (const Feature& size : sizes) {
       for (const int64_t low : {0, 1}) {
         const auto fits = [&](const Example& example) {
           const model::Number half = floor_divide(size.value(example), 2);
