@@ -11,15 +11,18 @@ namespace {
 using model::Domain;
 using model::ExprPtr;
 
-// Release 0.1.0 had no lets for sugar. Its moves' goals left out the arguments' domains, it kept an index
-// domain in the order given, it could list a set's member twice or lose a table's bags, and any fault in
-// the goal of `reachable` refuted it.
+// Release 0.1.0 had no lets for sugar. Its moves' goals left out the arguments' domains; it kept the order
+// and the repeats of a list that served as a set; it lost a table's bags; it took windows for part of the
+// rules; and any fault in the goal of `reachable` refuted it.
 class DriftFromFirstRelease {
  public:
   explicit DriftFromFirstRelease(const model::Spec& spec) : spec_(spec) {}
 
   Drift find() && {
-    for (const model::Parameter& parameter : spec_.parameters) look(*parameter.domain);
+    for (const model::Parameter& parameter : spec_.parameters) {
+      drift_.evidence |= parameter.domain->kind == Domain::Kind::items;
+      look(*parameter.domain);
+    }
     look(spec_.assumptions);
     for (const model::Constant& constant : spec_.constants) {
       drift_.evidence |= !constant.shape.empty() && constant.type.is_collection();
@@ -58,6 +61,10 @@ class DriftFromFirstRelease {
   }
 
   void look(const Domain& domain) {
+    if (const model::DomainPtr& window = domain.window) {
+      drift_.evidence |= window->kind == Domain::Kind::items || model::may_fault(spec_, *window) ||
+                         model::reads_of(spec_, *window).turn;
+    }
     for (const ExprPtr& member : domain.members) drift_.evidence |= member->op != model::Op::literal;
     model::for_each_child(domain, [&](const ExprPtr& part) { look(part); });
   }

@@ -165,8 +165,9 @@ class Verifier {
       recorded.derivation = options_.prove_again(question, recorded.derivation->use, deadline);
       if (!recorded.derivation) recorded.verdict = Verdict::unknown;
     } else {
-      recorded = recorded.searched.empty() ? searcher_.decide(question, deadline)
-                                           : searcher_.repeat(question, recorded, deadline);
+      if (!recorded.searched.empty()) recorded = searcher_.repeat(question, recorded, deadline);
+      if (recorded.searched.empty() || recorded.verdict != verdict)
+        recorded = searcher_.decide(question, deadline);
     }
     if (recorded.verdict == verdict) return recorded;
     deadline.enforce();

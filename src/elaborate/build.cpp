@@ -84,6 +84,15 @@ ExprPtr make_fold(Fold fold, const Type& type, std::vector<Binder> binders, Expr
   return share(std::move(expr));
 }
 
+ExprPtr make_after(const std::vector<Binder>& lets, const ExprPtr& body) {
+  if (lets.empty()) return body;
+  const Span& span = body->span;
+  const ExprPtr evaluated =
+      make_fold(Fold::forall, bool_type, lets, nullptr, make_literal(bool_type, 1, span), span);
+  if (body->type == bool_type) return conjoin({evaluated, body}, span);
+  return make(Op::conditional, body->type, {evaluated, body, body}, span);
+}
+
 ExprPtr make_joined(Op op, const Type& type, const std::vector<ExprPtr>& terms, const Span& span) {
   return joined(op, type, terms, span, true);
 }

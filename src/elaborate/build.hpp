@@ -32,6 +32,8 @@ ExprPtr make_member(ExprPtr value, DomainPtr domain, const Span& span);
 // A null `where` keeps every term.
 ExprPtr make_fold(Fold fold, const Type& type, std::vector<Binder> binders, ExprPtr where, ExprPtr body,
                   const Span& span);
+// `body`, once the lets have been evaluated. It does not read them.
+ExprPtr make_after(const std::vector<Binder>& lets, const ExprPtr& body);
 // An associative `op` over one or more terms. Many terms make a balanced tree, which stays shallow.
 ExprPtr make_joined(Op op, const Type& type, const std::vector<ExprPtr>& terms, const Span& span);
 ExprPtr make_offset(const ExprPtr& integer, int64_t offset);

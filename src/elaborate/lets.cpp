@@ -27,15 +27,6 @@ DomainPtr Lets::take(const DomainPtr& domain) {
   return with_parts(domain, false, [&](const ExprPtr& part) { return take(part); });
 }
 
-ExprPtr Lets::before(const ExprPtr& body) const {
-  if (binders_.empty()) return body;
-  const Span& span = body->span;
-  const ExprPtr evaluated =
-      make_fold(Fold::forall, bool_type, binders_, nullptr, make_literal(bool_type, 1, span), span);
-  if (body->type == bool_type) return conjoin({evaluated, body}, span);
-  return make(Op::conditional, body->type, {evaluated, body, body}, span);
-}
-
 // Each side's bounds are read unless a side before it is empty, and one with no bounds is empty only as `{}`.
 std::vector<DomainPtr> Lets::before(std::vector<DomainPtr> sides) const {
   bool is_placed = binders_.empty();

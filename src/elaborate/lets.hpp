@@ -23,7 +23,7 @@ class Lets {
   // They go just before the binders that the sugar gives.
   const std::vector<Binder>& binders() const { return binders_; }
   // `body`, once each argument has been evaluated. For uses that are all read in the same state.
-  ExprPtr before(const ExprPtr& body) const;
+  ExprPtr before(const ExprPtr& body) const { return make_after(binders_, body); }
   std::vector<DomainPtr> before(std::vector<DomainPtr> sides) const;  // of a box
 
  private:

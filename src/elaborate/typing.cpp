@@ -6,6 +6,7 @@
 
 #include "elaborate/scope.hpp"
 #include "model/describe.hpp"
+#include "model/faults.hpp"
 
 namespace pagoda::elaborate {
 namespace {
@@ -90,13 +91,16 @@ ExprPtr Typing::convert(const ExprPtr& expr, const Type& type) {
   return make(Op::to_real, type, {expr}, expr->span);
 }
 
-ExprPtr Typing::convert_members(const ExprPtr& expr, const Type& type) const {
+ExprPtr Typing::convert_members(const ExprPtr& expr, const Type& type) {
   const Span& span = expr->span;
   const auto image = [&](size_t member) {
     return make_literal(type, static_cast<int64_t>(namesake(member, expr->type, type).value_or(0)), span);
   };
   if (expr->op == Op::literal) return image(expr->value.ordinal());
   ExprPtr result = image(0);
+  // With one member there is nothing to test, but a fault still counts.
+  if (spec_.enumerations[expr->type.enumeration].members.size() == 1 && model::may_fault(spec_, expr))
+    return make_after({fresh_let(expr)}, result);
   for (size_t member = 1; member < spec_.enumerations[expr->type.enumeration].members.size(); ++member) {
     const ExprPtr literal = make_literal(expr->type, static_cast<int64_t>(member), span);
     result = make(Op::conditional, type,

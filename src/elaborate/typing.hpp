@@ -29,7 +29,7 @@ class Typing {
  private:
   bool widens(const Type& from, const Type& to) const;
   std::optional<size_t> namesake(size_t member, const Type& from, const Type& to) const;
-  ExprPtr convert_members(const ExprPtr& expr, const Type& type) const;
+  ExprPtr convert_members(const ExprPtr& expr, const Type& type);
   ExprPtr convert_items(const ExprPtr& expr, const Type& type);
 
   model::Spec& spec_;

@@ -33,7 +33,34 @@ class FaultFinder {
   bool in(const ExprPtr& expr) {
     if (!expr) return false;
     note(expr->binders);
-    return in_operator(*expr) || in_children(*expr);
+    if (expr->op != Op::logical_and && expr->op != Op::implies)
+      return in_operator(*expr) || in_children(*expr);
+    if (in(expr->operands[0])) return true;
+    // The right side is read only where the left holds.
+    const std::map<size_t, Number> outer = floors_;
+    assume(expr->operands[0]);
+    const bool found = in(expr->operands[1]);
+    if (floors_ != outer) least_.clear();
+    floors_ = outer;
+    return found;
+  }
+
+  // Learns what the condition says of the least values of int parameters.
+  void assume(const ExprPtr& condition) {
+    for (const ExprPtr& part : conjuncts(condition)) {
+      const bool is_unequal = part->op == Op::logical_not && part->operands[0]->op == Op::equal;
+      if (!is_unequal && part->op != Op::less && part->op != Op::less_equal) continue;
+      const Expr& bound = is_unequal ? *part->operands[0]->operands[1] : *part->operands[0];
+      const Expr& name = is_unequal ? *part->operands[0]->operands[0] : *part->operands[1];
+      if (name.op != Op::parameter || name.type.kind != Type::Kind::integer) continue;
+      const std::optional<Number> before = least(name);
+      const std::optional<Number> number = least(bound);
+      if (!number || (is_unequal && (bound.op != Op::literal || before != number))) continue;
+      const Number floor = *number + (part->op == Op::less_equal ? 0 : 1);
+      if (before >= floor) continue;
+      floors_[name.index] = floor;
+      least_.clear();
+    }
   }
 
   template <class Parent>
@@ -149,6 +176,7 @@ class FaultFinder {
       case Op::parameter:
       case Op::variable:
       case Op::local: {
+        if (expr.op == Op::parameter && floors_.contains(expr.index)) return floors_[expr.index];
         const Domain* domain = domain_of(expr);
         return domain != nullptr && domain->kind == Domain::Kind::range ? least(*domain->low) : std::nullopt;
       }
@@ -169,6 +197,13 @@ class FaultFinder {
         const std::optional<Number> a = operands[1]->op == Op::literal ? least(*operands[0]) : std::nullopt;
         return a ? std::optional(*a - operands[1]->value.number()) : std::nullopt;
       }
+      case Op::gcd: return is_positive(*operands[0]) || is_positive(*operands[1]) ? 1 : 0;
+      case Op::modulo: return is_positive(*operands[1]) ? std::optional<Number>(0) : std::nullopt;
+      case Op::floor_divide:
+        return is_at_least(*operands[0], 0) && is_positive(*operands[1]) ? std::optional<Number>(0)
+                                                                         : std::nullopt;
+      case Op::conditional: return std::min(least(*operands[1]), least(*operands[2]));
+      case Op::minimum: return std::min(least(*operands[0]), least(*operands[1]));
       case Op::maximum: return std::max(least(*operands[0]), least(*operands[1]));
       case Op::multiply:
         if (!is_at_least(*operands[0], 0) || !is_at_least(*operands[1], 0)) return std::nullopt;
@@ -183,6 +218,7 @@ class FaultFinder {
   const Spec& spec_;
   bool judge_constants_;
   std::map<size_t, const Domain*> domains_;  // by slot
+  std::map<size_t, Number> floors_;          // by parameter
   std::map<const Expr*, std::optional<Number>> least_;
 };
 
@@ -196,7 +232,14 @@ bool may_fault(const Spec& spec, const Domain& domain, const std::vector<Binder>
   return FaultFinder(spec, bound, false).in_children(domain);
 }
 
-bool may_fault_early(const Spec& spec, const ExprPtr& expr) { return FaultFinder(spec, {}, true).in(expr); }
+// Parameters for which an `assume` is false make no instance, whatever else faults for them.
+bool may_fault_early(const Spec& spec, const ExprPtr& expr) {
+  FaultFinder finder(spec, {}, true);
+  for (const ExprPtr& assumption : spec.assumptions) {
+    if (!finder.in(assumption)) finder.assume(assumption);
+  }
+  return finder.in(expr);
+}
 
 bool may_be_empty(const Spec& spec, const Domain& domain, const std::vector<Binder>& bound) {
   switch (domain.kind) {
