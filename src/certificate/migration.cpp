@@ -65,6 +65,7 @@ class DriftFromFirstRelease {
       drift_.evidence |= window->kind == Domain::Kind::items || model::may_fault(spec_, *window) ||
                          model::reads_of(spec_, *window).turn;
     }
+    if (domain.element) look(*domain.element);
     for (const ExprPtr& member : domain.members) drift_.evidence |= member->op != model::Op::literal;
     model::for_each_child(domain, [&](const ExprPtr& part) { look(part); });
   }

@@ -157,21 +157,25 @@ class Verifier {
   }
 
   // Evidence for the recorded verdict, found afresh. It has yet to be confirmed.
-  std::optional<Finding> found_again(const evidence::Question& question, Finding recorded) {
+  std::optional<Finding> found_again(const evidence::Question& question, const Finding& recorded) {
     const Deadline deadline = Deadline::after(options_.timeout);
-    const Verdict verdict = recorded.verdict;
-    if (recorded.derivation) {
-      if (!options_.prove_again) return std::nullopt;
-      recorded.derivation = options_.prove_again(question, recorded.derivation->use, deadline);
-      if (!recorded.derivation) recorded.verdict = Verdict::unknown;
-    } else {
-      if (!recorded.searched.empty()) recorded = searcher_.repeat(question, recorded, deadline);
-      if (recorded.searched.empty() || recorded.verdict != verdict)
-        recorded = searcher_.decide(question, deadline);
+    const auto bears_out = [&](const Finding& found) {
+      return found.verdict == recorded.verdict ||
+             (found.verdict == Verdict::proved && recorded.verdict == Verdict::checked);
+    };
+    Finding found = recorded;
+    if (recorded.derivation && options_.prove_again) {
+      found.derivation = options_.prove_again(question, recorded.derivation->use, deadline);
+      if (found.derivation) return found;
     }
-    if (recorded.verdict == verdict) return recorded;
-    deadline.enforce();
-    return std::nullopt;
+    found = recorded.searched.empty() ? Finding() : searcher_.repeat(question, recorded, deadline);
+    if (!bears_out(found)) found = searcher_.decide(question, deadline);
+    if (!bears_out(found)) {
+      deadline.enforce();
+      return std::nullopt;
+    }
+    found.verdict = recorded.verdict;
+    return found;
   }
 
   Confirmed confirm_or_migrate(const evidence::Question& question, const Finding& recorded) {
