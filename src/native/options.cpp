@@ -13,8 +13,10 @@ struct Switch {
   bool Tuning::*member;
 };
 
-constexpr std::array<Switch, 11> switches = {{
+constexpr std::array<Switch, 14> switches = {{
     {"unrolling", &Tuning::unrolling},
+    {"binders", &Tuning::binders},
+    {"inlining", &Tuning::inlining},
     {"narrowing", &Tuning::narrowing},
     {"masks", &Tuning::masks},
     {"bitmap", &Tuning::bitmap},
@@ -25,6 +27,7 @@ constexpr std::array<Switch, 11> switches = {{
     {"prefetch", &Tuning::prefetch},
     {"huge_pages", &Tuning::huge_pages},
     {"cache", &Tuning::cache},
+    {"optimising", &Tuning::optimising},
 }};
 
 void switch_off(Tuning& tuning, std::string_view name) {

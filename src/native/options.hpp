@@ -10,7 +10,9 @@ namespace pagoda::native {
 
 // An off switch for each optimisation. None of them changes a count or a verdict.
 struct Tuning {
-  bool unrolling = true;   // of moves' arguments and of binders; inlining of defs
+  bool unrolling = true;   // of moves' arguments
+  bool binders = true;     // unrolling of binders; without it each is a loop, as a large one is
+  bool inlining = true;    // of defs; without it each is a function, as a large one is
   bool narrowing = true;   // of each cell to the values that moves can give it
   bool masks = true;       // moves as mask tests, many at a time
   bool bitmap = true;      // a directly indexed visited set
@@ -20,7 +22,15 @@ struct Tuning {
   bool symmetry = true;    // where the counts can be restored from the classes
   bool prefetch = true;
   bool huge_pages = true;
-  bool cache = true;  // of compiled code
+  bool cache = true;       // of compiled code
+  bool optimising = true;  // by the C compiler; without it, -O0
+
+  // These make a small search do what otherwise only a large one does.
+  bool force_dense_code = false;  // families and tables of masks, counts of bits, branches round dear parts
+  // Without `blocks`: begin with a hash table, and after a few states take a bitmap, ranked if possible, or
+  // without `bitmap` keep one level at a time. Old levels are dropped, and searched again for a trace.
+  bool force_growing_store = false;
+  bool force_threads = false;  // share out every level
 
   // Switches off those in a list such as "blocks,prefetch", or "all". Throws InputError for another name.
   static Tuning without(std::string_view names);

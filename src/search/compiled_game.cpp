@@ -16,7 +16,9 @@ constexpr uint64_t kInterpretedRefutationStates = 40'000;
 
 constexpr uint64_t kProbedStates = uint64_t{1} << 21;
 
-bool is_small(const Site& site) { return site.stage().states < kInterpretedRefutationStates; }
+bool is_small(const Site& site) {
+  return !site.options().forced_code && site.stage().states < kInterpretedRefutationStates;
+}
 
 native::Request game_request(Site& site, const Product& product) {
   native::Request request = site.compiled_request(product);

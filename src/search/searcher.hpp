@@ -7,6 +7,7 @@
 
 #include "evidence/question.hpp"
 #include "evidence/results.hpp"
+#include "native/options.hpp"
 #include "support/deadline.hpp"
 
 namespace pagoda::search {
@@ -19,6 +20,7 @@ struct Options {
   bool interpret = false;  // never generate code
   bool digests = false;    // fill SearchedInstance::digest
   Symmetry symmetry = Symmetry::automatic;
+  std::optional<native::Tuning> forced_code = {};  // generate code however small the search, tuned so
   std::function<void(const evidence::Progress&)> progress;
 };
 

@@ -146,6 +146,7 @@ native::Options Site::compiled_options(bool counts_shown) const {
   options.threads = options_.threads;
   options.memory_bytes = options_.memory_bytes;
   options.progress = options_.progress;
+  if (options_.forced_code) options.tuning = *options_.forced_code;
   if (options_.symmetry == Symmetry::off) options.symmetry = native::Symmetry::off;
   if (options_.symmetry == Symmetry::classes && counts_shown) options.symmetry = native::Symmetry::classes;
   return options;
@@ -183,7 +184,8 @@ bool Site::finishes_in_time(const std::function<void()>& interpreted) {
 
 void Site::run(const std::function<void()>& interpreted, const std::function<bool()>& compiled) {
   if (can_compile()) {
-    if (pace_.patience > 0 && stage_.states < kAlwaysCompiledStates && finishes_in_time(interpreted)) return;
+    const bool may_be_small = pace_.patience > 0 && stage_.states < kAlwaysCompiledStates;
+    if (may_be_small && !options_.forced_code && finishes_in_time(interpreted)) return;
     try {
       if (compiled()) return;
     } catch (const OutOfTime&) {

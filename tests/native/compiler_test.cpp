@@ -54,7 +54,7 @@ class Sandbox {
 };
 
 int answer_of(int number) {
-  const auto library = compile("int answer(void) { return " + std::to_string(number) + "; }", true, {});
+  const auto library = compile("int answer(void) { return " + std::to_string(number) + "; }", {}, {});
   return reinterpret_cast<int (*)()>(library->symbol("answer"))();
 }
 
@@ -157,11 +157,11 @@ TEST_CASE("a compiler that hangs or is killed leaves no process and no folder be
       wait_for(POLLIN);
       deadline.cancel();
     });
-    CHECK_THROWS_AS(compile("int x;", true, deadline), OutOfTime);
+    CHECK_THROWS_AS(compile("int x;", {}, deadline), OutOfTime);
   }
   SUBCASE("killed") {
     sandbox.use_compiler(starts_a_helper + "kill -9 $$");
-    CHECK_THROWS_AS(compile("int x;", true, {}), Unsupported);
+    CHECK_THROWS_AS(compile("int x;", {}, {}), Unsupported);
   }
   CHECK(wait_for(POLLHUP));
   CHECK(std::filesystem::is_empty(sandbox.scratch()));

@@ -127,7 +127,8 @@ bool BlockEngine::may_apply(const BlockMove& move, const Run& run) const {
 }
 
 bool BlockEngine::is_worth_sharing(const Layer& layer) const {
-  return record_count(layer.states) * rules_.moves.size() >= transfers_worth_sharing;
+  return context_.options.tuning.force_threads ||
+         record_count(layer.states) * rules_.moves.size() >= transfers_worth_sharing;
 }
 
 std::vector<BlockEngine::Transfer> BlockEngine::transfers_from(const Layer& layer) const {

@@ -38,11 +38,11 @@ Memo& memo() {
   return instance;
 }
 
-std::vector<std::string> compiler_command() {
+std::vector<std::string> compiler_command(bool optimising) {
   const char* chosen = std::getenv("PAGODA_CC");
   std::vector<std::string> command = {chosen && *chosen ? chosen : "cc",
                                       "-std=gnu11",
-                                      "-O1",
+                                      optimising ? "-O1" : "-O0",
                                       "-fwrapv",
                                       "-w",
                                       "-pipe",
@@ -135,8 +135,9 @@ Library::~Library() { dlclose(handle_); }
 
 void* Library::symbol(const char* name) const { return dlsym(handle_, name); }
 
-std::shared_ptr<const Library> compile(const std::string& source, bool use_cache, const Deadline& deadline) {
-  const std::vector<std::string> command = compiler_command();
+std::shared_ptr<const Library> compile(const std::string& source, const Tuning& tuning,
+                                       const Deadline& deadline) {
+  const std::vector<std::string> command = compiler_command(tuning.optimising);
   utsname system{};
   uname(&system);
   std::string recipe = system.machine;
@@ -144,10 +145,10 @@ std::shared_ptr<const Library> compile(const std::string& source, bool use_cache
   const std::string key = sha256_hex(recipe + '\n' + source);
   std::shared_ptr<const Library> library = already_loaded(key);
   if (library) return library;
-  const std::optional<std::string> cached = use_cache ? read_cached(key) : std::nullopt;
+  const std::optional<std::string> cached = tuning.cache ? read_cached(key) : std::nullopt;
   const std::string bytes = cached ? *cached : run_compiler(command, source, deadline);
   library = std::make_shared<const Library>(bytes);
-  if (use_cache && !cached) write_cached(key, bytes);
+  if (tuning.cache && !cached) write_cached(key, bytes);
   const std::lock_guard lock(memo().mutex);
   memo().loaded.emplace_front(key, library);
   if (memo().loaded.size() > most_loaded) memo().loaded.pop_back();

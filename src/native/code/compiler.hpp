@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "native/options.hpp"
 #include "support/deadline.hpp"
 
 namespace pagoda::native {
@@ -22,6 +23,7 @@ class Library {
 };
 
 // Compiles C with $PAGODA_CC, or `cc`. Throws Unsupported if that is missing, fails or hangs.
-std::shared_ptr<const Library> compile(const std::string& source, bool use_cache, const Deadline& deadline);
+std::shared_ptr<const Library> compile(const std::string& source, const Tuning& tuning,
+                                       const Deadline& deadline);
 
 }  // namespace pagoda::native

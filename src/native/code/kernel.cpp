@@ -267,7 +267,7 @@ Kernel::Kernel(Program& program, const Packing& packing, const std::optional<Str
   if (capped_product(program.most_moves, packing.words()) > most_next_words)
     throw Unsupported("a state may have too many moves to compile");
   require_brief(program);
-  library = compile(KernelWriter(program, packing).write(strides), program.tuning.cache, deadline);
+  library = compile(KernelWriter(program, packing).write(strides), program.tuning, deadline);
   const auto find = [&]<typename Function>(Function*& function, const char* name) {
     function = reinterpret_cast<Function*>(library->symbol(name));
   };

@@ -37,11 +37,13 @@ void Writer::lift_shared(const std::vector<Id>& roots) {
   };
   std::set<Id> seen;
   for (const Id root : roots) {
-    if (circuit_[root].size >= least_shared_size) lift(root, 0, is_wanted, seen);
+    if (circuit_[root].size >= least_shared_size || program_.tuning.force_dense_code)
+      lift(root, 0, is_wanted, seen);
   }
 }
 
 bool Writer::is_much_shared(Id id) {
+  if (program_.tuning.force_dense_code) return true;
   if (circuit_[id].size < least_shared_size) return false;
   const auto [at, added] = much_shared_.try_emplace(id);
   if (added) {

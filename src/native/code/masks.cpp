@@ -136,13 +136,16 @@ void write_masked(std::vector<Masks> rules, const Program& program, const Packin
   for (const Masks& rule : rules) {
     if (const auto member = family_of(rule, turn)) families[member->first] |= uint64_t{1} << member->second;
   }
-  std::erase_if(families, [](const auto& family) { return std::popcount(family.second) < least_family; });
+  const bool dense = program.tuning.force_dense_code;
+  std::erase_if(families, [&](const auto& family) {
+    return std::popcount(family.second) < (dense ? 2 : least_family);
+  });
   for (const auto& [family, shifts] : families) write_family(family, shifts, writer);
   std::erase_if(rules, [&](const Masks& rule) {
     const auto member = family_of(rule, turn);
     return member && families.contains(member->first);
   });
-  if (rules.size() > most_written_out) return write_table(rules, writer);
+  if (rules.size() > (dense ? 0 : most_written_out)) return write_table(rules, writer);
   for (const Masks& rule : rules) {
     write_effect(rule, writer);
     writer.line("o+={};", test_of(rule));

@@ -28,6 +28,8 @@ std::string Writer::literal(int64_t value) {
   return value < 0 ? fmt::format("((i){})", value) : fmt::format("(i){}", value);
 }
 
+uint64_t Writer::most_eager_cost() const { return program_.tuning.force_dense_code ? 0 : 2 * eager_cost; }
+
 void Writer::append(const std::string& text) {
   text_.append(text).push_back('\n');
   if (text_.size() > most_source_bytes) throw Unsupported("the rules are too large to compile");
@@ -210,7 +212,8 @@ std::string Writer::linear(const Node& node) {
   for (size_t i = 0; i < node.operands.size(); ++i) {
     if (const auto group = group_of(i)) groups[group->first] |= group->second;
   }
-  std::erase_if(groups, [](const auto& group) { return std::popcount(group.second) < least_counted_bits; });
+  if (!program_.tuning.force_dense_code)
+    std::erase_if(groups, [](const auto& group) { return std::popcount(group.second) < least_counted_bits; });
   std::string text = literal(node.value);
   for (const auto& [group, mask] : groups) {
     const auto& [state, word, coefficient] = group;
@@ -269,7 +272,7 @@ std::string Writer::conjunction(const std::vector<Id>& conditions) {
   const auto take_some = [&](std::string text) {
     for (uint64_t spent = 0; done < rest.size(); ++done) {
       spent += cost(rest[done]);
-      if (!text.empty() && spent > 2 * eager_cost) break;
+      if (!text.empty() && spent > most_eager_cost()) break;
       join_to(text, "&", value(rest[done]));
     }
     return text.empty() ? "1" : text;
@@ -289,7 +292,7 @@ std::string Writer::choose(const Node& node) {
   const auto cost = [&](size_t i) {
     return known_.contains(node.operands[i]) ? 0 : circuit_[node.operands[i]].cost;
   };
-  if (cost(1) + cost(2) <= 2 * eager_cost) {
+  if (cost(1) + cost(2) <= most_eager_cost()) {
     const std::string then = value(node.operands[1]);
     return define(fmt::format("{}?{}:{}", condition, then, value(node.operands[2])));
   }

@@ -60,6 +60,7 @@ class Writer {
   std::string path(const Node& node);
   std::string call(const Node& node);
   void hide_locals(uint64_t levels);
+  uint64_t most_eager_cost() const;
   static std::string literal(int64_t value);
 
   // lifting.cpp

@@ -30,7 +30,7 @@ MoveStyle style_for(const Request& request, const Options& options) {
 
 Tuning tuning_for(const Options& options) {
   Tuning tuning = options.tuning;
-  tuning.unrolling = tuning.unrolling || options.symmetry == Symmetry::classes;
+  if (options.symmetry == Symmetry::classes) tuning.unrolling = tuning.binders = tuning.inlining = true;
   return tuning;
 }
 
@@ -50,7 +50,8 @@ Context::Context(const Request& request, const Starts& starts, const Plan& plan,
       buffers_(workers.count()) {
   uint64_t cost = program.cost;
   for (const Term& term : program.probe_terms) cost = capped_sum(cost, program.circuit[term.value].cost);
-  piece_ = std::clamp<uint64_t>(cost_of_a_piece / cost, 1, most_in_a_batch);
+  piece_ =
+      std::clamp<uint64_t>(cost_of_a_piece / cost, 1, options.tuning.force_threads ? 1 : most_in_a_batch);
 }
 
 const Kernel& Context::kernel() {
@@ -59,7 +60,8 @@ const Kernel& Context::kernel() {
 }
 
 bool Context::is_worth_sharing(uint64_t states) const {
-  return workers.count() > 1 && capped_product(states, program.cost) >= cost_worth_sharing;
+  return workers.count() > 1 &&
+         (options.tuning.force_threads || capped_product(states, program.cost) >= cost_worth_sharing);
 }
 
 void Context::pulse(size_t worker) {

@@ -25,7 +25,8 @@ ListEngine::ListEngine(Context& context, std::optional<unsigned> block_bits)
       sifted_(fresh_.size()) {
   const Tuning& tuning = context.options.tuning;
   if (tuning.bitmap) index_ = Index::smallest(context.program, context.packing, {});
-  if (index_ && index_->size() <= std::min(bitmap_from_the_start, context.budget.limit())) {
+  if (index_ && !tuning.force_growing_store &&
+      index_->size() <= std::min(bitmap_from_the_start, context.budget.limit())) {
     bitmap_.emplace(context.budget, *index_, context.words, tuning.prefetch);
     if (context.plan.solving && !context.symmetries) context.strides = index_->strides();
     if (context.strides) context.strides->decisive = decisive_label();
@@ -81,8 +82,9 @@ Layer ListEngine::start() {
 }
 
 void ListEngine::choose_storage(const Layer& layer) {
-  if (bitmap_ || stored_ < states_before_sampling) return;
   const Tuning& tuning = context_.options.tuning;
+  const uint64_t enough = tuning.force_growing_store ? 2 : states_before_sampling;
+  if (bitmap_ || stored_ < enough) return;
   if (!sampled_) {
     sampled_ = true;
     forgets_ = tuning.invariants && !context_.plan.solving && state_fixes_depth(context_.program);
@@ -107,7 +109,7 @@ void ListEngine::choose_storage(const Layer& layer) {
     Level known;
     fresh_[0].move_to(known);
     hashed_.reset();
-  } else if (forgets_ && layer.count >= states_before_sampling) {
+  } else if (forgets_ && layer.count >= enough) {
     make_hash_set();
   }
 }

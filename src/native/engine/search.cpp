@@ -211,8 +211,9 @@ void Search::release_old_layers() {
   if (context.plan.solving || context.plan.keep_levels) return;
   const bool may_sight = std::any_of(survey.sightings.begin(), survey.sightings.end(),
                                      [](const Sighting& sighting) { return !sighting.trace; });
-  if (watcher_->can_trace && kept_ <= std::min(context.budget.limit() / 4,
-                                               may_sight ? bytes_kept_for_a_watch : bytes_kept_for_a_fault))
+  if (watcher_->can_trace && !context.options.tuning.force_growing_store &&
+      kept_ <=
+          std::min(context.budget.limit() / 4, may_sight ? bytes_kept_for_a_watch : bytes_kept_for_a_fault))
     return;
   watcher_->can_trace = false;
   for (; released_ + 1 < layers.size(); ++released_) layers[released_] = {};

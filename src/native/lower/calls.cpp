@@ -64,7 +64,7 @@ std::optional<Term> Lowerer::inlined(size_t definition, const std::vector<Id>& a
   const bool ground =
       std::all_of(arguments.begin(), arguments.end(), [&](Id id) { return circuit.known(id).has_value(); });
   const auto situation = std::make_tuple(definition, ground, now.writes.empty());
-  if (!tuning.unrolling || not_inlined_.contains(situation)) return std::nullopt;
+  if (!tuning.inlining || not_inlined_.contains(situation)) return std::nullopt;
   const Term result = term(body);
   uint64_t allowed = ground && now.writes.empty() ? most_inlined_when_ground : most_inlined;
   for (const Id argument : arguments) allowed += 4 * std::min(circuit[argument].size, most_inlined);

@@ -84,7 +84,7 @@ std::optional<Lowerer::Folded> Lowerer::fold_unrolled(const model::Expr& expr, s
   const bool fixed = circuit.known(options.low) && circuit.known(options.high) && !options.filter;
   const bool must = expr.fold == Fold::product || range.empty();  // there is no loop for a product
   if (range.size() > most_unrolled_terms) return std::nullopt;
-  if (!must && (!fixed || !tuning.unrolling || expr.fold == Fold::mex || too_large_.contains(&binder)))
+  if (!must && (!fixed || !tuning.binders || expr.fold == Fold::mex || too_large_.contains(&binder)))
     return std::nullopt;
   std::vector<Folded> parts;
   uint64_t size = 0;
