@@ -2,11 +2,15 @@
 
 #include <set>
 
+#include "differential/budget.hpp"
+#include "differential/tuning.hpp"
+#include "model/interpreter.hpp"
 #include "prove/candidates.hpp"
 #include "prove/diagnosis.hpp"
 #include "rules/cases.hpp"
 #include "rules/scope.hpp"
 #include "rules/witness.hpp"
+#include "search/commands.hpp"
 
 namespace pagoda::differential {
 namespace {
@@ -75,6 +79,30 @@ Finding derived(model::Verdict verdict, std::string scope, evidence::Derivation 
 }  // namespace
 
 std::span<const std::string_view> rule_variants() { return variants; }
+
+std::optional<evidence::Trace> random_play(const model::SpecPtr& spec, Random& random) try {
+  constexpr size_t most_choices = 20;
+  const CpuBudget budget(0.02);
+  const std::vector<evidence::Exploration> instances =
+      search::explore(spec, {}, 0, interpreted_search(), budget.deadline());
+  if (instances.empty()) return std::nullopt;
+  evidence::Trace trace{random.among(instances).parameters, {}};
+  model::Interpreter interpreter(model::instantiate(spec, trace.parameters), budget.deadline());
+  std::vector<evidence::Step> choices;
+  const auto offer = [&](std::optional<model::Action> action, const model::State& state) {
+    choices.push_back({std::move(action), state});
+    return choices.size() < most_choices;
+  };
+  interpreter.for_each_start([&](const model::State& state) { return offer(std::nullopt, state); });
+  for (size_t left = 1 + random.below(3); left > 0 && !choices.empty(); --left) {
+    trace.steps.push_back(random.among(choices));
+    choices.clear();
+    interpreter.for_each_move(trace.steps.back().state, offer);
+  }
+  return trace.steps.empty() ? std::nullopt : std::optional(std::move(trace));
+} catch (const std::runtime_error&) {
+  return std::nullopt;
+}
 
 prove::Attempt RuleTrier::attempt(const evidence::RuleUse& use, bool ought_to_fail) {
   prove::Attempt made = attempts_.make(use, goal_seconds_);

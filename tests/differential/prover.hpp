@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "differential/grammar.hpp"
+#include "differential/generate/random.hpp"
 #include "differential/log.hpp"
 #include "evidence/question.hpp"
 #include "prove/attempt.hpp"
@@ -12,6 +12,10 @@ namespace pagoda::differential {
 
 // Every proof rule, and each with the arguments that change its goals, as the tally names them.
 std::span<const std::string_view> rule_variants();
+
+// A play of a few moves in some instance, for the rules that refute to try. None if there is a fault on its
+// way.
+std::optional<evidence::Trace> random_play(const model::SpecPtr& spec, Random& random);
 
 // Offers a claim to the proof rules. The product's prover spends most of its time on what cannot be proved;
 // this one gives up soon, and also tries what that one would not, since a rule is sound for any arguments.

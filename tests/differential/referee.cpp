@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "differential/budget.hpp"
 #include "evidence/dependence.hpp"
 #include "model/describe.hpp"
 #include "replay/replay.hpp"
@@ -13,9 +12,7 @@ namespace {
 
 using model::Verdict;
 
-constexpr Effort beyond_windows{3, 128, 12};
-constexpr Effort one_instance{3, 400, 1};
-constexpr double oracle_seconds = 0.3;
+constexpr naive::Effort effort{160, 12, 100'000};
 
 // The instance that a refutation names, in its trace or in its rule's arguments.
 std::optional<model::Values> refuting_instance(const model::Spec& spec, const evidence::Finding& finding) {
@@ -27,98 +24,166 @@ std::optional<model::Values> refuting_instance(const model::Spec& spec, const ev
   return values;
 }
 
-std::string false_in(const model::Spec& spec, const World& world) {
-  return "it is false in the instance " + model::describe_parameters(spec, world.parameters);
-}
-
 }  // namespace
 
 Referee::Referee(const model::SpecPtr& spec, Log& log)
-    : log_(log), universe_(explore_universe(spec, beyond_windows, CpuBudget(oracle_seconds).deadline())) {}
+    : spec_(spec),
+      log_(log),
+      program_(spec->source->text, spec->source->path),
+      universe_(naive::explore_universe(program_, effort)) {}
 
-const std::vector<Truth>& Referee::truth_by_world(const model::SpecPtr& spec, const model::Claim& claim) {
-  const auto [entry, fresh] = truths_.try_emplace(claim.name);
+const syntax::Claim& Referee::stated(const std::string& claim) const {
+  static const syntax::Claim well_formed;
+  const naive::Declaration* found = program_.named(naive::Declaration::Kind::claim, claim);
+  if (!found && claim != "well_formed") throw std::logic_error("the text has no claim " + claim);
+  return found ? found->claim : well_formed;
+}
+
+const std::vector<naive::Judgement>& Referee::by_world(const std::string& claim) {
+  const auto [entry, fresh] = judgements_.try_emplace(claim);
   if (fresh) {
-    const CpuBudget budget(oracle_seconds);
-    for (const World& world : universe_.worlds)
-      entry->second.push_back(judge(spec, claim, world, budget.deadline()));
+    for (const naive::World& world : universe_.worlds)
+      entry->second.push_back(naive::judge(program_, stated(claim), world, effort.steps));
   }
   return entry->second;
 }
 
-Truth Referee::truth_of(const model::SpecPtr& spec, const model::Claim& claim) {
-  Truth least = universe_.all_instances ? Truth::yes : Truth::unknown;
-  for (const Truth each : truth_by_world(spec, claim)) least = std::min(least, each);
+naive::Judgement Referee::judgement_of(const std::string& claim) {
+  naive::Judgement least{Truth::yes};
+  for (const naive::Judgement& each : by_world(claim)) {
+    if (each.truth < least.truth) least = each;
+  }
+  if (least.truth == Truth::yes && !universe_.all_instances)
+    return {Truth::unknown, "true in the instances tried, but there are more"};
   return least;
+}
+
+// Through their text, so that the two kinds of value never meet.
+std::optional<naive::Values> Referee::read_parameters(const model::Values& parameters) const {
+  if (parameters.size() != spec_->parameters.size()) return std::nullopt;
+  naive::Values values;
+  try {
+    for (const model::Value& value : parameters) {
+      const naive::Program program =
+          program_.extended("const parameter_value = " +
+                            model::exact_text(*spec_, spec_->parameters[values.size()].domain->type, value));
+      values.push_back(naive::Evaluator(program, {}, effort.steps)
+                           .constant(*program.all(naive::Declaration::Kind::constant).back()));
+    }
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+  return values;
+}
+
+std::optional<size_t> Referee::world_with(const model::Values& parameters) const {
+  const std::optional<naive::Values> values = read_parameters(parameters);
+  for (size_t world = 0; world < universe_.worlds.size(); ++world) {
+    if (universe_.worlds[world].instance.parameters == values) return world;
+  }
+  return std::nullopt;
+}
+
+std::string Referee::instance_of(const naive::World& world) const {
+  const naive::Values& parameters = world.instance.parameters;
+  if (parameters.empty()) return "in the one instance";
+  return "in the instance " + program_.text_of(naive::Value::holding(naive::Value::Kind::tuple, parameters));
+}
+
+Referee::Objection Referee::falsity(const std::string& claim, size_t world) {
+  const std::string& cause = by_world(claim)[world].cause;
+  return {cause.empty() ? "it is false" : "it meets " + cause, instance_of(universe_.worlds[world])};
 }
 
 void Referee::examine(const std::string& stage, const model::SpecPtr& spec, const model::Claim& claim,
                       const evidence::Finding& finding, bool stands) {
   const std::string verdict = fmt::format("{} {}", stage, model::name_of(finding.verdict));
   log_.count(verdict + (stands ? "" : " for fault-free play"));
-  std::string objection;
-  if (finding.verdict == Verdict::proved) objection = object_to_proof(spec, claim, stands);
-  if (finding.verdict == Verdict::checked) objection = object_to_check(spec, claim, finding);
+  Objection objection;
+  if (finding.verdict == Verdict::proved) objection = object_to_proof(claim, stands);
+  if (finding.verdict == Verdict::checked) objection = object_to_check(claim, finding);
   if (finding.verdict == Verdict::refuted) objection = object_to_refutation(spec, claim, finding);
-  if (objection.empty() && stands && evidence::is_decided(finding) &&
+  if (objection.kind.empty() && stands && evidence::is_decided(finding) &&
       decided_.try_emplace(claim.name, finding.verdict).first->second != finding.verdict) {
-    objection = "an earlier stage found the opposite";
+    objection.kind = "an earlier stage found the opposite";
   }
-  if (objection.empty()) return;
-  log_.disagree(verdict + " wrongly",
-                fmt::format("{}: {} ({})", claim.name, objection,
+  if (objection.kind.empty()) return;
+  const std::string& form = stated(claim.name).form.text;
+  log_.disagree(fmt::format("{} `{}`, but {}", verdict, form.empty() ? "well_formed" : form, objection.kind),
+                fmt::format("{} {} ({})", claim.name, objection.detail,
                             finding.derivation ? finding.derivation->use.rule : finding.reason));
 }
 
-std::string Referee::object_to_proof(const model::SpecPtr& spec, const model::Claim& claim, bool stands) {
+void Referee::examine_start(const std::string& stage, const model::Claim& claim, bool has_start) {
+  Truth found = universe_.all_instances ? Truth::no : Truth::unknown;
+  for (const naive::World& world : universe_.worlds)
+    found = std::max(found, naive::has_start(program_, stated(claim.name), world, effort.steps));
+  if (found == (has_start ? Truth::no : Truth::yes))
+    log_.disagree(stage + (has_start ? " finds a start, but there is none" : " denies a start"), claim.name);
+}
+
+void Referee::examine_count(const std::string& stage, const evidence::Exploration& exploration) {
+  const std::optional<size_t> place = world_with(exploration.parameters);
+  if (!place) return;
+  const naive::World& world = universe_.worlds[*place];
+  if (exploration.fault && !world.faults() && world.doubt.empty())
+    return log_.disagree(stage + " meets a fault that is none", instance_of(world));
+  if (!exploration.complete) return;
+  if (world.faults()) return log_.disagree(stage + " misses " + world.fault, instance_of(world));
+  const size_t states = naive::count_states(program_, world);
+  log_.count(stage + " counts compared");
+  if (world.complete() ? states != exploration.states : states > exploration.states) {
+    log_.disagree(stage + " miscounts",
+                  fmt::format("{} states of {} {}", exploration.states, states, instance_of(world)));
+  }
+}
+
+Referee::Objection Referee::object_to_proof(const model::Claim& claim, bool stands) {
   const bool by_plays = claim.form == model::Form::line || claim.form == model::Form::reachable;
-  const std::vector<Truth>& truths = truth_by_world(spec, claim);
-  for (size_t i = 0; i < truths.size(); ++i) {
-    const World& world = universe_.worlds[i];
-    if (world.faults && stands && !by_plays && in_scope(spec, claim, world))
-      return "the rules fault in the instance " + model::describe_parameters(*spec, world.parameters);
-    if (truths[i] == Truth::no) return false_in(*spec, world);
+  for (size_t place = 0; place < universe_.worlds.size(); ++place) {
+    const naive::World& world = universe_.worlds[place];
+    // What rests on `well_formed` says nothing where that is false.
+    if (world.faults() && !stands) continue;
+    if (by_world(claim.name)[place].truth == Truth::no) return falsity(claim.name, place);
+    if (world.faults() && !by_plays &&
+        naive::judge_scope(program_, stated(claim.name), world).truth == Truth::yes)
+      return {"the rules meet " + world.fault, instance_of(world)};
   }
-  return "";
+  return {};
 }
 
-std::string Referee::object_to_check(const model::SpecPtr& spec, const model::Claim& claim,
-                                     const evidence::Finding& finding) {
-  const std::vector<Truth>& truths = truth_by_world(spec, claim);
-  for (size_t i = 0; i < truths.size(); ++i) {
-    const World& world = universe_.worlds[i];
-    const bool covered = std::any_of(finding.searched.begin(), finding.searched.end(), [&](const auto& each) {
-      return each.complete && !each.depth && each.parameters == world.parameters;
-    });
-    if (covered && truths[i] == Truth::no) return false_in(*spec, world);
+Referee::Objection Referee::object_to_check(const model::Claim& claim, const evidence::Finding& finding) {
+  if (judgement_of(claim.name).truth != Truth::no) return {};
+  for (const evidence::SearchedInstance& searched : finding.searched) {
+    const std::optional<size_t> world = world_with(searched.parameters);
+    if (searched.complete && !searched.depth && world && by_world(claim.name)[*world].truth == Truth::no)
+      return falsity(claim.name, *world);
   }
-  return "";
+  return {};
 }
 
-std::string Referee::object_to_refutation(const model::SpecPtr& spec, const model::Claim& claim,
-                                          const evidence::Finding& finding) {
-  if (truth_of(spec, claim) == Truth::yes) return "it is true";
-  const std::optional<model::Values> parameters = refuting_instance(*spec, finding);
-  if (!parameters) return "";
+Referee::Objection Referee::object_to_refutation(const model::SpecPtr& spec, const model::Claim& claim,
+                                                 const evidence::Finding& finding) {
+  if (judgement_of(claim.name).truth == Truth::yes) return {"it is true"};
   if (finding.trace && !finding.trace->steps.empty()) {
     // Other claims may need more than the play: a count, or the opponent's strategy.
     const auto check =
         claim.form == model::Form::well_formed ? replay::check_counterexample : replay::check_play;
     const replay::Judgement play = check({spec, claim}, *finding.trace, {});
-    if (!play.accepted) return "its trace does not replay: " + play.explanation;
+    if (!play.accepted) return {"its trace does not replay", play.explanation};
     log_.count("traces replayed");
   }
-  const auto known = std::find_if(universe_.worlds.begin(), universe_.worlds.end(),
-                                  [&](const World& world) { return world.parameters == *parameters; });
+  const std::optional<model::Values> named = refuting_instance(*spec, finding);
+  const std::optional<naive::Values> parameters = named ? read_parameters(*named) : std::nullopt;
+  if (!named || !parameters) return {};
   Truth truth = Truth::yes;
-  if (known != universe_.worlds.end()) {
-    truth = truth_by_world(spec, claim)[static_cast<size_t>(known - universe_.worlds.begin())];
-  } else {
-    const CpuBudget budget(oracle_seconds);
-    if (const auto world = explore_world(spec, *parameters, one_instance, budget.deadline()))
-      truth = judge(spec, claim, *world, budget.deadline());
+  if (const std::optional<size_t> known = world_with(*named)) {
+    truth = by_world(claim.name)[*known].truth;
+  } else if (const std::optional<naive::World> world = naive::explore_world(program_, *parameters, effort)) {
+    truth = naive::judge(program_, stated(claim.name), *world, effort.steps).truth;
   }
-  return truth == Truth::yes ? "it is true in the instance that is named" : "";
+  if (truth != Truth::yes) return {};
+  return {"it is true", "in the instance " + model::describe_parameters(*spec, *named)};
 }
 
 }  // namespace pagoda::differential

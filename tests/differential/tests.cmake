@@ -1,9 +1,20 @@
 find_package(CLI11 REQUIRED)
+
+# Neither library can include or link the loader or the interpreter, so it cannot share their faults.
+foreach(part naive generate)
+  file(GLOB part_sources CONFIGURE_DEPENDS differential/${part}/*.cpp)
+  add_library(differential_${part} STATIC ${part_sources})
+endforeach()
+target_include_directories(differential_naive PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(differential_naive PUBLIC pagoda_syntax pagoda_shapes system::gmp)
+target_link_libraries(differential_generate PUBLIC differential_naive)
+
 add_executable(differential ${sources})
 set_source_files_properties(differential/main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
-target_include_directories(differential PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(differential PRIVATE pagoda_check pagoda_certificate CLI11::CLI11)
-add_test(NAME generated_specs COMMAND differential --count 63 --native-every 6 --check-every 30
+target_compile_options(differential PRIVATE -O0)
+target_link_libraries(differential PRIVATE differential_generate pagoda_check pagoda_certificate CLI11::CLI11)
+add_test(NAME generated_specs COMMAND differential --count 600 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME generated_proofs COMMAND differential --count 40 --family-every 1 --check-every 20
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME mutants COMMAND differential --mutate tests/specs/examples --count 21
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

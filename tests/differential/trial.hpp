@@ -1,28 +1,28 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
-#include <vector>
-
-#include "model/spec.hpp"
 
 namespace pagoda::differential {
 
 struct TrialOptions {
-  std::set<std::string> stages;  // of "search", "smt", "verify", "native" and "check"
-  double cpu_seconds = 0;        // for each claim in each stage
-  uint64_t seed = 0;             // of the choice of rules and plays
+  std::set<std::string> stages;  // of "search", "smt", "verify", "native", "rewrite" and "check"
+  double search_seconds = 0;     // of CPU, for each claim
+  double proof_seconds = 0;      // likewise
+  uint64_t seed = 0;             // of the choice of rules, plays, optimisations and rewrites
   bool is_mutant = false;        // then only its first false claim is tried
+  std::string compiler = {};     // in place of `cc`
 };
 
 struct Report {
   std::map<std::string, size_t> tally;
-  // Each is "kind: detail". The kind stays the same while a spec shrinks.
-  std::vector<std::string> disagreements;
+  std::map<std::string, std::string> disagreements;  // the detail of each signature
 };
 
-// Sets each engine against the oracle, in a child process, so that a crash or a hang is a disagreement too.
-Report run_trial(const model::SpecPtr& spec, const TrialOptions& options);
+// Loads the text and sets each engine against the naive evaluator. It does so in a child process, so that a
+// crash or a hang is a disagreement too.
+Report run_trial(const std::string& text, const std::string& path, const TrialOptions& options);
 
 }  // namespace pagoda::differential

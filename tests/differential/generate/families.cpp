@@ -1,4 +1,4 @@
-#include "differential/grammar.hpp"
+#include "differential/generate/families.hpp"
 
 #include <cctype>
 #include <sstream>
@@ -35,7 +35,7 @@ std::string replace_all(std::string text, const std::string& from, const std::st
   return text;
 }
 
-std::map<std::string, Productions> read_grammar(const std::string& text) {
+std::map<std::string, Productions> read_families(const std::string& text) {
   std::map<std::string, Productions> shared;
   std::map<std::string, Productions> families;
   Productions* section = &shared["common"];
@@ -57,13 +57,13 @@ std::map<std::string, Productions> read_grammar(const std::string& text) {
   return families;
 }
 
-std::string Writer::write(const std::string& name) {
+std::string FamilyWriter::write(const std::string& name) {
   std::erase_if(remembered_,
                 [&](const auto& each) { return name == "rules" || !each.first.ends_with("_0"); });
   return choose(name, 0);
 }
 
-std::string Writer::choose(const std::string& name, size_t depth) {
+std::string FamilyWriter::choose(const std::string& name, size_t depth) {
   const auto found = productions_.find(name);
   if (found == productions_.end()) throw std::runtime_error("the grammar has no `" + name + "`");
   size_t ticket = depth > deepest_free_choice && found->second[0].text.find('$') != std::string::npos
@@ -75,7 +75,7 @@ std::string Writer::choose(const std::string& name, size_t depth) {
   return expand(text, depth + 1);
 }
 
-std::string Writer::expand(const std::string& text, size_t depth) {
+std::string FamilyWriter::expand(const std::string& text, size_t depth) {
   std::string result;
   for (size_t at = 0; at < text.size();) {
     if (text[at] != '$') {
@@ -93,13 +93,13 @@ std::string Writer::expand(const std::string& text, size_t depth) {
   return result;
 }
 
-std::string Writer::reference(const std::string& name, size_t depth) {
+std::string FamilyWriter::reference(const std::string& name, size_t depth) {
   if (std::isdigit(static_cast<unsigned char>(name.back())) == 0) return choose(name, depth);
   if (!remembered_.contains(name)) remembered_[name] = choose(name.substr(0, name.rfind('_')), depth);
   return remembered_[name];
 }
 
-std::string Writer::with_additions(const std::string& request, size_t depth) {
+std::string FamilyWriter::with_additions(const std::string& request, size_t depth) {
   const std::vector<std::string> words = words_of(request);
   std::vector<std::string> extended;
   for (size_t i = 1; i < words.size(); ++i) {

@@ -1,22 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <random>
 #include <string>
 #include <vector>
 
+#include "differential/generate/random.hpp"
+
 namespace pagoda::differential {
-
-// The same numbers for a seed on every platform.
-class Random {
- public:
-  explicit Random(uint64_t seed) : engine_(seed) {}
-  size_t below(size_t bound) { return engine_() % bound; }
-
- private:
-  std::mt19937_64 engine_;
-};
 
 struct Alternative {
   size_t weight = 1;
@@ -24,13 +14,14 @@ struct Alternative {
 };
 using Productions = std::map<std::string, std::vector<Alternative>>;
 
-// The families of specs.grammar, which describes its own format.
-std::map<std::string, Productions> read_grammar(const std::string& text);
+// grammar/family_common.grammar describes the format.
+std::map<std::string, Productions> read_families(const std::string& text);
 
 // Writes the parts of one spec.
-class Writer {
+class FamilyWriter {
  public:
-  Writer(Productions productions, Random& random) : productions_(std::move(productions)), random_(random) {}
+  FamilyWriter(Productions productions, Random& random)
+      : productions_(std::move(productions)), random_(random) {}
 
   std::string write(const std::string& name);
 

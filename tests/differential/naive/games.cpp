@@ -1,18 +1,18 @@
-#include "differential/games.hpp"
+#include "differential/naive/games.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <map>
 #include <set>
 
-namespace pagoda::differential {
+namespace pagoda::naive {
 namespace {
 
 constexpr int64_t never = std::numeric_limits<int64_t>::max() / 2;
 
 std::optional<size_t> winner_at_end(const World::Position& position) {
-  if (position.outcome == model::Outcome::draw) return std::nullopt;
-  return position.outcome == model::Outcome::win ? position.state.turn : 1 - position.state.turn;
+  if (position.outcome == Outcome::draw) return std::nullopt;
+  return position.outcome == Outcome::win ? position.state.turn : 1 - position.state.turn;
 }
 
 // An entry of `known` is empty while its position is on the current path.
@@ -34,41 +34,53 @@ std::optional<PlayLengths> lengths_from(const World& world, size_t here,
 // A position, and the move that led to it.
 struct Situation {
   size_t position = 0;
-  const model::Action* last = nullptr;
+  const Action* last = nullptr;
   std::vector<size_t> next;
   bool forfeit = false;
 };
 
-std::vector<const World::Edge*> allowed_edges(const World& world, model::Interpreter& interpreter,
-                                              const model::Claim& claim, const Situation& situation) {
+// The edges that the first rule to apply names. There are none if the strategy has lost there.
+std::vector<const World::Edge*> allowed_edges(const World& world, Evaluator& evaluator,
+                                              const Ambition& ambition, const Situation& situation) {
   const World::Position& position = world.positions[situation.position];
-  model::StrategyChoice choice;
-  choice.kind = model::StrategyChoice::Kind::any;
-  try {
-    if (claim.strategy && position.state.turn == claim.player && !position.edges.empty()) {
-      choice = interpreter.choose(interpreter.spec().strategies[*claim.strategy], {&position.state},
-                                  situation.last);
-    }
-  } catch (const model::Fault&) {
-    return {};
-  }
   std::vector<const World::Edge*> edges;
-  for (const World::Edge& edge : position.edges) {
-    const bool named = choice.kind == model::StrategyChoice::Kind::named && choice.action == edge.action;
-    if (named || choice.kind == model::StrategyChoice::Kind::any) edges.push_back(&edge);
+  for (const World::Edge& edge : position.edges) edges.push_back(&edge);
+  if (!ambition.strategy || position.state.turn != ambition.player || edges.empty()) return edges;
+  for (const syntax::StrategyRule& rule : ambition.strategy->rules) {
+    if (rule.after && (!situation.last || situation.last->move->name.text != rule.after->move.text)) continue;
+    bool applies = false;
+    const auto apply = [&](const Scope& scope) {
+      applies = evaluator.holds(rule.condition, scope);
+      const Node& call = rule.play;
+      if (!applies || call.word.text == "any") return;
+      const Values arguments = evaluator.spread_values(call.children, 0, call.children.size(), scope);
+      std::erase_if(edges, [&](const World::Edge* edge) {
+        return edge->action.move->name.text != call.word.text || edge->action.arguments != arguments;
+      });
+    };
+    try {
+      if (rule.after) {
+        evaluator.bind(rule.after->arguments, situation.last->arguments, {&position.state}, apply);
+      } else {
+        apply({&position.state});
+      }
+    } catch (const Fault&) {
+      return {};
+    }
+    if (applies) return edges;
   }
-  return edges;
+  return {};
 }
 
-std::vector<Situation> situations_from(const World& world, model::Interpreter& interpreter,
-                                       const model::Claim& claim, size_t start) {
+std::vector<Situation> situations_from(const World& world, Evaluator& evaluator, const Ambition& ambition,
+                                       size_t start) {
   std::vector<Situation> situations = {{start, nullptr, {}}};
-  std::map<std::pair<size_t, const model::Action*>, size_t> places = {{{start, nullptr}, 0}};
+  std::map<std::pair<size_t, const Action*>, size_t> places = {{{start, nullptr}, 0}};
   for (size_t i = 0; i < situations.size(); ++i) {
     const World::Position& position = world.positions[situations[i].position];
-    for (const World::Edge* edge : allowed_edges(world, interpreter, claim, situations[i])) {
-      const model::Action* last =
-          claim.strategy && position.state.turn != claim.player ? &edge->action : nullptr;
+    for (const World::Edge* edge : allowed_edges(world, evaluator, ambition, situations[i])) {
+      const Action* last =
+          ambition.strategy && position.state.turn != ambition.player ? &edge->action : nullptr;
       const auto [entry, fresh] = places.try_emplace({edge->target, last}, situations.size());
       if (fresh) situations.push_back({edge->target, last, {}});
       situations[i].next.push_back(entry->second);
@@ -83,7 +95,7 @@ std::vector<Situation> situations_from(const World& world, model::Interpreter& i
 std::vector<int64_t> distances_from(const World& world, size_t source) {
   std::vector<int64_t> distances(world.positions.size(), -1);
   distances[source] = 0;
-  for (const size_t here : world.reachable_from({source})) {
+  for (const size_t here : world.reachable_from(source)) {
     for (const World::Edge& edge : world.positions[here].edges) {
       if (distances[edge.target] < 0) distances[edge.target] = distances[here] + 1;
     }
@@ -122,13 +134,30 @@ Winners solve(const World& world) {
   return winners;
 }
 
-std::optional<int64_t> moves_needed(const World& world, model::Interpreter& interpreter,
-                                    const model::Claim& claim, size_t start) {
-  const std::vector<Situation> situations = situations_from(world, interpreter, claim, start);
-  if (claim.form == model::Form::never_loses) {
+std::vector<std::optional<int64_t>> grundy_values(const World& world) {
+  std::vector<std::optional<int64_t>> values(world.positions.size());
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (size_t here = values.size(); here-- > 0;) {
+      std::set<std::optional<int64_t>> next;
+      for (const World::Edge& edge : world.positions[here].edges) next.insert(values[edge.target]);
+      if (values[here] || world.positions[here].open || next.contains(std::nullopt)) continue;
+      int64_t least = 0;
+      while (next.contains(least)) ++least;
+      values[here] = least;
+      changed = true;
+    }
+  }
+  return values;
+}
+
+std::optional<int64_t> moves_needed(const World& world, Evaluator& evaluator, const Ambition& ambition,
+                                    size_t start) {
+  const std::vector<Situation> situations = situations_from(world, evaluator, ambition, start);
+  if (!ambition.must_win) {
     const bool can_lose = std::any_of(situations.begin(), situations.end(), [&](const Situation& each) {
       return each.forfeit ||
-             (each.next.empty() && winner_at_end(world.positions[each.position]) == 1 - claim.player);
+             (each.next.empty() && winner_at_end(world.positions[each.position]) == 1 - ambition.player);
     });
     return can_lose ? std::nullopt : std::optional<int64_t>(0);
   }
@@ -137,13 +166,13 @@ std::optional<int64_t> moves_needed(const World& world, model::Interpreter& inte
     changed = false;
     for (size_t i = situations.size(); i-- > 0;) {
       const World::Position& position = world.positions[situations[i].position];
-      const bool own = position.state.turn == claim.player;
+      const bool own = position.state.turn == ambition.player;
       std::set<int64_t> options;
       for (const size_t next : situations[i].next)
         options.insert(std::min(never, needed[next] + (own ? 1 : 0)));
       if (options.empty())
-        options.insert(!situations[i].forfeit && winner_at_end(position) == claim.player ? 0 : never);
-      const int64_t best = own && !claim.strategy ? *options.begin() : *options.rbegin();
+        options.insert(!situations[i].forfeit && winner_at_end(position) == ambition.player ? 0 : never);
+      const int64_t best = own && !ambition.strategy ? *options.begin() : *options.rbegin();
       changed = changed || best != needed[i];
       needed[i] = best;
     }
@@ -151,4 +180,4 @@ std::optional<int64_t> moves_needed(const World& world, model::Interpreter& inte
   return needed[0] == never ? std::nullopt : std::optional(needed[0]);
 }
 
-}  // namespace pagoda::differential
+}  // namespace pagoda::naive

@@ -1,0 +1,165 @@
+#include <algorithm>
+
+#include "differential/naive/evaluator.hpp"
+
+namespace pagoda::naive {
+
+std::optional<Outcome> Evaluator::declared_outcome(const State& state) {
+  for (const Declaration* rule : program_.all(Declaration::Kind::end_rule)) {
+    const std::optional<syntax::Name>& winner = rule->player;
+    if (!holds(rule->condition, {&state})) continue;
+    if (!winner) return Outcome::draw;
+    return program_.turn_of(winner->text) == state.turn ? Outcome::win : Outcome::loss;
+  }
+  return std::nullopt;
+}
+
+Outcome Evaluator::stuck_outcome(const State& state) {
+  for (const Declaration* rule : program_.all(Declaration::Kind::stuck_rule)) {
+    if (!holds(rule->condition, {&state})) continue;
+    if (rule->name.text == "draws") return Outcome::draw;
+    return rule->name.text == "wins" ? Outcome::win : Outcome::loss;
+  }
+  return Outcome::loss;
+}
+
+bool Evaluator::is_stuck(const State& state) {
+  const Options found = options(state);
+  if (!found.fault.empty()) throw Unsure("`stuck` where the rules fault");
+  if (found.moves.empty() && !found.doubt.empty()) throw Unsure(found.doubt);
+  return found.moves.empty();
+}
+
+// A fault in one move leaves the others to be played, which matters to `reachable`.
+Options Evaluator::options(const State& state) {
+  Options found;
+  try {
+    found.outcome = declared_outcome(state);
+    if (found.outcome) return found;
+    for (const Declaration* move : program_.all(Declaration::Kind::move)) add_moves(*move, state, found);
+    if (found.moves.empty() && found.fault.empty() && found.doubt.empty())
+      found.outcome = stuck_outcome(state);
+  } catch (const Fault& fault) {
+    found.fault = fault.what();
+  } catch (const Unsure& unsure) {
+    found.doubt = unsure.what();
+  }
+  return found;
+}
+
+void Evaluator::add_moves(const Declaration& move, const State& state, Options& found) {
+  if (move.player && program_.turn_of(move.player->text) != state.turn) return;
+  Choosing choosing{nullptr, true, &found.fault};
+  choose(move.bindings, 0, {&state}, choosing, [&](const Scope& scope) {
+    try {
+      if (std::optional<State> next = carry_out(move, scope, choosing))
+        found.moves.emplace_back(Action{&move, choosing.chosen}, std::move(*next));
+    } catch (const Fault& fault) {
+      found.fault = fault.what();
+    } catch (const Exhausted&) {
+      throw;
+    } catch (const Unsure& unsure) {
+      found.doubt = unsure.what();
+    }
+  });
+  if (!choosing.whole) found.doubt = "infinitely many moves";
+}
+
+std::optional<State> Evaluator::play(const State& state, const Action& action) {
+  const Declaration& move = *action.move;
+  if (declared_outcome(state) || (move.player && program_.turn_of(move.player->text) != state.turn))
+    return std::nullopt;
+  std::optional<State> next;
+  Choosing choosing{&action.arguments, true};
+  choose(move.bindings, 0, {&state}, choosing,
+         [&](const Scope& scope) { next = carry_out(move, scope, choosing); });
+  return next;
+}
+
+std::optional<State> Evaluator::carry_out(const Declaration& move, const Scope& scope,
+                                          const Choosing& choosing) {
+  if (!holds(move.condition, scope)) return std::nullopt;
+  State state = *scope.now;
+  for (const auto& [bag, item] : choosing.drawn)
+    store(bag, combine("-", read(bag, state), item, [] { return Types::Item::right; }), state);
+  Scope running = scope;
+  running.now = &state;
+  if (!run(move.body, 0, running, state)) return std::nullopt;
+  if (program_.has_players()) state.turn = 1 - state.turn;
+  return state;
+}
+
+// False if a `require` fails. `scope` reads `state` as it changes.
+bool Evaluator::run(const std::vector<Statement>& block, size_t first, const Scope& scope, State& state) {
+  bool is_legal = true;
+  for (size_t place = first; place < block.size() && is_legal; ++place) {
+    const Statement& statement = block[place];
+    const auto is_met = [&](const Scope& inner) {
+      return statement.values.empty() || value(statement.values[0], inner).holds();
+    };
+    switch (statement.kind) {
+      case Statement::Kind::assign: assign(statement, scope, state); break;
+      case Statement::Kind::require: is_legal = is_met(scope); break;
+      case Statement::Kind::branch:
+        is_legal = run(is_met(scope) ? statement.body : statement.otherwise, 0, scope, state);
+        break;
+      case Statement::Kind::let: {
+        const Node& named = statement.values[0];
+        const Local local{&statement.word.text, value(named, scope), scope.locals, Local::From::value, &named,
+                          scope.locals};
+        return run(block, place + 1, scope.with(&local), state);
+      }
+      case Statement::Kind::loop: {
+        Choosing choosing;
+        try {
+          choose(statement.bindings, 0, scope, choosing, [&](const Scope& inner) {
+            if (!choosing.whole) throw Unsure("a huge loop");
+            if (is_legal && is_met(inner)) is_legal = run(statement.body, 0, inner, state);
+          });
+        } catch (const Fault&) {
+          // The domain of an inner loop is not reached after a `require` has failed.
+          if (is_legal) throw;
+        }
+      }
+    }
+  }
+  return is_legal;
+}
+
+void Evaluator::assign(const Statement& statement, const Scope& scope, State& state) {
+  const std::string sign = statement.word.text.substr(0, statement.word.text.size() - 1);
+  std::vector<std::pair<Cell, Value>> stores;
+  bool changes_a_part = false;
+  for (size_t place = 0; place < statement.targets.size(); ++place) {
+    const Node& target = statement.targets[place];
+    const Node& source = statement.values[place];
+    const auto item = [&] {
+      return Types::item_in_join(types_.of(target, scope.locals), types_.of(source, scope.locals));
+    };
+    Value stored = value(source, scope);
+    if (!sign.empty()) stored = combine(sign, value(target, scope), stored, item);
+    std::optional<Cell> cell = cell_for(target, scope);
+    if (!cell && target.kind == Node::Kind::index) {
+      cell = cell_for(target.children[0], scope);
+      const Value whole = cell ? read(*cell, state) : Value();
+      if (whole.kind() != Value::Kind::sequence) throw Unsure("a store deep inside a value");
+      const Values& items = whole.items();
+      const auto [begin, end] = stretch(target.children[1], items.size(), scope);
+      Value changed = Value::holding(Value::Kind::sequence, Values(items.data(), items.data() + begin));
+      const bool is_slice = target.children[1].kind == Node::Kind::range;
+      changed = combine("+", changed, stored, [&] { return is_slice ? item() : Types::Item::right; });
+      Values joined = changed.items();
+      joined.insert(joined.end(), items.data() + end, items.data() + items.size());
+      stored = Value::holding(Value::Kind::sequence, std::move(joined));
+      changes_a_part = true;
+    }
+    if (!cell) throw Unsure("a store to what is no variable");
+    for (const auto& earlier : stores) {
+      if (changes_a_part && earlier.first == *cell) throw Unsure("two stores to one sequence at once");
+    }
+    stores.emplace_back(std::move(*cell), std::move(stored));
+  }
+  for (const auto& [cell, stored] : stores) store(cell, stored, state);
+}
+
+}  // namespace pagoda::naive

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+// A second reading of docs/language.md, on the syntax tree. It is slow, and plain enough to trust.
+namespace pagoda::naive {
+
+// What the language calls a fault.
+struct Fault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// "Cannot tell": the work is infinite or too large, or the reference does not say.
+struct Unsure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// All later work would be in vain too.
+struct Exhausted : Unsure {
+  Exhausted() : Unsure("too much work") {}
+};
+
+class Value;
+using Values = std::vector<Value>;
+
+// Reading a value as another kind throws Unsure, since a draft may be ill typed.
+class Value {
+ public:
+  // A placement's items are the tuple that names it, then the sequence of its cells.
+  enum class Kind : uint8_t { number, truth, member, bag, sequence, tuple, placement };
+
+  Value() = default;
+  static Value of(int64_t number);
+  static Value of(const mpq_class& number);
+  static Value truth(bool holds) { return {Kind::truth, holds ? 1 : 0}; }
+  static Value member(size_t place) { return {Kind::member, static_cast<int64_t>(place)}; }
+  static Value holding(Kind kind, Values items);  // sorts a bag
+  static Value numeral(const std::string& text);
+
+  Kind kind() const { return kind_; }
+  bool is_collection() const { return kind_ == Kind::bag || kind_ == Kind::sequence; }
+  bool is_small() const { return kind_ == Kind::number && !large_; }  // a product of two fits 64 bits
+  bool is_integer() const;
+
+  bool holds() const;
+  size_t place() const;  // into Program::members
+  int64_t small() const;
+  mpq_class rational() const;
+  mpz_class integer() const;
+  int sign() const;
+  const Values& items() const;
+
+  friend std::strong_ordering operator<=>(const Value& a, const Value& b);
+  friend bool operator==(const Value& a, const Value& b) { return (a <=> b) == 0; }
+
+ private:
+  Value(Kind kind, int64_t small) : kind_(kind), small_(small) {}
+
+  Kind kind_ = Kind::number;
+  int64_t small_ = 0;
+  std::shared_ptr<const mpq_class> large_;
+  std::shared_ptr<const Values> items_;
+};
+
+// One of + - * / // % xor, on numbers.
+Value arithmetic(const std::string& sign, const Value& a, const Value& b);
+Value power(const Value& base, const Value& exponent);  // as for a real base
+Value floor_of(const Value& number);
+
+Values distinct(Values values);  // ascending
+// Appends the value or, for a tuple or a placement, the values that are written for it.
+void spread(const Value& value, Values& into);
+
+}  // namespace pagoda::naive
