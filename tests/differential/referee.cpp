@@ -167,9 +167,9 @@ Referee::Objection Referee::object_to_refutation(const model::SpecPtr& spec, con
   if (judgement_of(claim.name).truth == Truth::yes) return {"it is true"};
   if (finding.trace && !finding.trace->steps.empty()) {
     // Other claims may need more than the play: a count, or the opponent's strategy.
-    const auto check =
-        claim.form == model::Form::well_formed ? replay::check_counterexample : replay::check_play;
-    const replay::Judgement play = check({spec, claim}, *finding.trace, {});
+    replay::Judgement play = replay::check_counterexample({spec, claim}, *finding.trace, {});
+    if (!play.accepted && claim.form != model::Form::well_formed)
+      play = replay::check_play({spec, claim}, *finding.trace, {});
     if (!play.accepted) return {"its trace does not replay", play.explanation};
     log_.count("traces replayed");
   }

@@ -10,8 +10,9 @@ target_link_libraries(differential_naive PUBLIC pagoda_syntax pagoda_shapes syst
 target_link_libraries(differential_generate PUBLIC differential_naive)
 
 add_executable(differential ${sources})
-set_source_files_properties(differential/main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
-target_compile_options(differential PRIVATE -O0)
+# Not -O0: the linker would take these copies of the standard library's templates for the whole program.
+target_compile_options(differential PRIVATE -O1)
+set_source_files_properties(differential/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(differential PRIVATE differential_generate pagoda_check pagoda_certificate CLI11::CLI11)
 add_test(NAME generated_specs COMMAND differential --count 600 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME generated_proofs COMMAND differential --count 40 --family-every 1 --check-every 20

@@ -82,6 +82,8 @@ class Trial {
     charge("the oracle");
     if (wants("search")) search_and_count();
     if (wants("native")) compare_generated_code();
+    // Only now, since Z3's memory makes every fork dearer.
+    if (wants("smt") || wants("check")) smt::prepare_linked_z3();
     if (wants("smt")) decide_all("smt", &Trial::by_rules);
     if (wants("rewrite")) compare_a_rewrite();
     if (wants("check")) check_as_a_user_would();
@@ -400,6 +402,7 @@ class Trial {
       const model::Claim& claim = spec_->claims[index];
       if (claim.expected == Verdict::refuted || !is_false(claim)) continue;
       charge("the oracle");
+      smt::prepare_linked_z3();
       log_.count("mutants with a false claim");
       if (index == 0) log_.count("mutants whose rules fault");
       if (wants("search")) referee_.examine("search", spec_, claim, by_search({spec_, claim}), true);
@@ -449,10 +452,9 @@ std::string load_and_try(const std::string& text, const std::string& path, const
 }  // namespace
 
 Report run_trial(const std::string& text, const std::string& path, const TrialOptions& options) {
-  smt::prepare_linked_z3();
   ProcessLimits limits;
   limits.deadline = Deadline::after(10 * patience_seconds);
-  limits.cpu_seconds = 10 + 100 * options.proof_seconds;
+  limits.cpu_seconds = 2 + 80 * options.proof_seconds;
   const ProcessResult child = run_forked([&] { return load_and_try(text, path, options); }, limits);
   Report report;
   if (!child.succeeded()) report.disagreements["the trial " + child.describe_end()] = child.output;
