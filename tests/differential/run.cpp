@@ -123,7 +123,12 @@ class Run {
       tally_[what] += count;
       if (plan_.print) fmt::print("# {} {}\n", count, what);
     }
-    if (!report.disagreements.empty() && !options.compiler.empty() && options.stages.contains("native")) {
+    const bool may_be_compiler =
+        std::any_of(report.disagreements.begin(), report.disagreements.end(), [](const auto& each) {
+          return !each.first.starts_with("search") && !each.first.starts_with("rewritten") &&
+                 !each.first.starts_with("smt");
+        });
+    if (may_be_compiler && !options.compiler.empty() && options.stages.contains("native")) {
       // A fault of the quick compiler is not one of pagoda's.
       TrialOptions careful = options;
       careful.compiler.clear();

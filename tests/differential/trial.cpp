@@ -454,7 +454,8 @@ std::string load_and_try(const std::string& text, const std::string& path, const
 Report run_trial(const std::string& text, const std::string& path, const TrialOptions& options) {
   ProcessLimits limits;
   limits.deadline = Deadline::after(10 * patience_seconds);
-  limits.cpu_seconds = 2 + 80 * options.proof_seconds;
+  const bool proves = options.stages.contains("smt") || options.stages.contains("check");
+  limits.cpu_seconds = 2 + 100 * options.search_seconds + (proves ? 100 * options.proof_seconds : 0);
   const ProcessResult child = run_forked([&] { return load_and_try(text, path, options); }, limits);
   Report report;
   if (!child.succeeded()) report.disagreements["the trial " + child.describe_end()] = child.output;

@@ -119,7 +119,7 @@ size_t add_if_fitting(Draft& draft, const std::string& candidate, bool must_hold
 }  // namespace
 
 Generator::Generator(const std::string& grammar_folder)
-    : language_(read_grammar(read_all(grammar_folder, {"expressions", "classes", "rules", "claims"}))),
+    : language_(read_all(grammar_folder, {"expressions", "classes", "rules", "claims"})),
       families_(
           read_families(read_all(grammar_folder, {"family_common", "family_puzzles", "family_games"}))) {}
 

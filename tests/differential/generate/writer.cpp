@@ -28,15 +28,15 @@ Words filled(const std::string& list, const std::map<char, std::string>& letters
   for (const std::string& pattern : split(list, ',')) {
     std::string& word = words.emplace_back();
     for (const char letter : pattern) {
-      const auto known = letters.find(letter);
-      word += known == letters.end() ? std::string(1, letter) : known->second;
+      const auto known = is_capital(letter) ? letters.find(letter) : letters.end();
+      word += known == letters.end() ? std::string_view(&letter, 1) : std::string_view(known->second);
     }
   }
   return words;
 }
 
 // A pattern is a word, which may end in a capital letter that stands for the rest.
-bool matches(const Words& patterns, const Words& words, std::map<char, std::string>& letters) {
+bool matches(const Words& patterns, const Words& words) {
   if (patterns.size() != words.size()) return false;
   for (size_t place = 0; place < words.size(); ++place) {
     const std::string& pattern = patterns[place];
@@ -45,17 +45,19 @@ bool matches(const Words& patterns, const Words& words, std::map<char, std::stri
                                 : words[place].compare(0, fixed, pattern, 0, fixed) != 0)
       return false;
   }
+  return true;
+}
+
+void learn(const Words& patterns, const Words& words, std::map<char, std::string>& letters) {
   for (size_t place = 0; place < words.size(); ++place) {
     const std::string& pattern = patterns[place];
     if (is_capital(pattern.back())) letters[pattern.back()] = words[place].substr(pattern.size() - 1);
   }
-  return true;
 }
 
 }  // namespace
 
-Grammar read_grammar(const std::string& text) {
-  Grammar grammar;
+Grammar::Grammar(const std::string& text) {
   size_t number = 0;
   std::istringstream in(text);
   for (std::string line; std::getline(in, line);) {
@@ -63,7 +65,7 @@ Grammar read_grammar(const std::string& text) {
     const size_t colon = line.find(':');
     const Words head = split(line.substr(0, colon), ' ');
     const size_t bracket = std::min(head[0].find('('), head[0].size());
-    Production& production = grammar[head[0].substr(0, bracket)].emplace_back();
+    Production& production = rules_[head[0].substr(0, bracket)].emplace_back();
     if (bracket < head[0].size())
       production.pattern = split(head[0].substr(bracket + 1, head[0].size() - bracket - 2), ',');
     if (head.size() > 1) production.weight = std::stoul(head[1]);
@@ -71,7 +73,23 @@ Grammar read_grammar(const std::string& text) {
     production.text = line.substr(std::min(colon + 2, line.size()));
     production.number = number++;
   }
-  return grammar;
+}
+
+std::optional<bool> Grammar::takes_arguments(const std::string& name) const {
+  const auto rule = rules_.find(name);
+  return rule == rules_.end() ? std::nullopt : std::optional(!rule->second[0].pattern.empty());
+}
+
+const std::vector<const Production*>& Grammar::matching(const std::string& name,
+                                                        const Words& arguments) const {
+  std::string key = name;
+  for (const std::string& argument : arguments) key.append(",").append(argument);
+  const auto [entry, fresh] = matched_.try_emplace(key);
+  if (!fresh) return entry->second;
+  for (const Production& each : rules_.at(name)) {
+    if (matches(each.pattern, arguments)) entry->second.push_back(&each);
+  }
+  return entry->second;
 }
 
 std::optional<std::string> Writer::write(const std::string& name) {
@@ -87,20 +105,18 @@ size_t Writer::weight_of(const Production& production) const {
 }
 
 Writer::Text Writer::choose(const std::string& name, const Words& arguments) {
-  const auto found = grammar_.find(name);
-  if (found == grammar_.end()) throw std::logic_error("the grammar has no `" + name + "`");
+  const std::vector<const Production*>& all = grammar_.matching(name, arguments);
   std::vector<std::pair<const Production*, size_t>> left;
+  left.reserve(all.size());
   size_t total = 0;
-  Letters ignored;
-  for (const Production& each : found->second) {
-    if ((!each.nests || depth_ > 0) && matches(each.pattern, arguments, ignored))
-      total += left.emplace_back(&each, weight_of(each)).second;
+  for (const Production* each : all) {
+    if (!each->nests || depth_ > 0) total += left.emplace_back(each, weight_of(*each)).second;
   }
   while (total > 0 && --choices_left_ > 0) {
     auto chosen = left.begin();
     for (size_t ticket = random_.below(total); ticket >= chosen->second; ++chosen) ticket -= chosen->second;
     Line line;
-    matches(chosen->first->pattern, arguments, line.letters);
+    learn(chosen->first->pattern, arguments, line.letters);
     if (Text text = attempt(*chosen->first, std::move(line))) return text;
     total -= chosen->second;
     left.erase(chosen);
@@ -158,17 +174,15 @@ Writer::Text Writer::hole(const std::string& text, size_t& at, Line& line) {
   const size_t begin = at;
   while (is_in_name(text[at])) ++at;
   const std::string name = text.substr(begin, at - begin);
-  const auto rule = grammar_.find(name);
-  const bool is_bare = rule != grammar_.end()
-                           ? rule->second[0].pattern.empty()
-                           : name == "open" || name == "close" || name == "bind" || name == "prime";
+  const std::optional<bool> rule = grammar_.takes_arguments(name);
+  const bool is_bare = rule ? !*rule : name == "open" || name == "close" || name == "bind" || name == "prime";
   std::string inside;
   if (!is_bare) {
     const size_t end = text.find(')', at);
     inside = text.substr(at + 1, end - at - 1);
     at = end + 1;
   }
-  return rule != grammar_.end() ? choose(name, filled(inside, line.letters)) : command(name, inside, line);
+  return rule ? choose(name, filled(inside, line.letters)) : command(name, inside, line);
 }
 
 Writer::Text Writer::command(const std::string& name, const std::string& inside, Line& line) {
@@ -216,9 +230,7 @@ std::string Writer::prime() {
 std::string Writer::declare(const std::string& kind, const std::string& facts, Line& line) {
   Symbol symbol;
   for (const std::string& fact : split(facts, ';')) symbol.facts.push_back(filled(fact, line.letters));
-  symbol.name = (kind == "local"      ? "k"
-                 : kind == "variable" ? "v"
-                                      : symbol.facts[0][0].substr(0, 1) + "_") +
+  symbol.name = (kind == "global" ? symbol.facts[0][0].substr(0, 1) + "_" : (kind == "local" ? "k" : "x")) +
                 std::to_string(++names_);
   if (kind == "global") {
     read_ = Mode::fixed;
@@ -228,7 +240,8 @@ std::string Writer::declare(const std::string& kind, const std::string& facts, L
   // A local name may hide an outer one.
   if (kind == "local" && !symbols_.empty() && random_.one_in(12)) {
     const std::string& hidden = random_.among(symbols_).name;
-    if (hidden.starts_with('v') || (hidden.starts_with('k') && random_.one_in(3))) symbol.name = hidden;
+    if (hidden.starts_with('x') || hidden.starts_with('v') || (hidden.starts_with('k') && random_.one_in(3)))
+      symbol.name = hidden;
   }
   return line.pending.emplace_back(std::move(symbol)).name;
 }
@@ -246,10 +259,9 @@ void Writer::bind(Line& line, bool globals_too) {
 // The latest names are likelier, so that a binder's term mostly reads it.
 const Writer::Symbol* Writer::find(const Words& fact, Letters& letters) {
   std::vector<std::pair<const Symbol*, const Words*>> found;
-  Letters ignored;
   for (auto symbol = symbols_.begin(); symbol != symbols_.end(); ++symbol) {
     for (const Words& known : symbol->facts) {
-      if (symbol->needs > mode_ || !matches(fact, known, ignored)) continue;
+      if (symbol->needs > mode_ || !matches(fact, known)) continue;
       const auto hides = [&](const Symbol& later) { return later.name == symbol->name; };
       if (symbol->name.empty() || std::none_of(symbol + 1, symbols_.end(), hides))
         found.emplace_back(&*symbol, &known);
@@ -257,7 +269,7 @@ const Writer::Symbol* Writer::find(const Words& fact, Letters& letters) {
   }
   if (found.empty()) return nullptr;
   const auto [symbol, known] = random_.one_in(3) ? found.back() : random_.among(found);
-  matches(fact, *known, letters);
+  learn(fact, *known, letters);
   return symbol;
 }
 

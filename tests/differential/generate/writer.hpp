@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "differential/generate/random.hpp"
@@ -20,9 +21,19 @@ struct Production {
   std::string text;
   size_t number = 0;  // in the whole grammar
 };
-using Grammar = std::map<std::string, std::vector<Production>, std::less<>>;
 
-Grammar read_grammar(const std::string& text);
+class Grammar {
+ public:
+  explicit Grammar(const std::string& text);
+
+  // None if there is no such rule; else whether it takes arguments.
+  std::optional<bool> takes_arguments(const std::string& name) const;
+  const std::vector<const Production*>& matching(const std::string& name, const Words& arguments) const;
+
+ private:
+  std::unordered_map<std::string, std::vector<Production>> rules_;
+  mutable std::unordered_map<std::string, std::vector<const Production*>> matched_;
+};
 
 class Writer {
  public:
