@@ -156,20 +156,13 @@ Value Evaluator::combine(const std::string& sign, const Value& a, const Value& b
 }
 
 Value Evaluator::comparison(const Node& node, const Scope& scope) {
-  bool all = true;
   Value left = value(node.children[0], scope);
   for (size_t place = 1; place < node.children.size(); ++place) {
-    Value right;
-    try {
-      right = value(node.children[place], scope);
-    } catch (const Fault&) {
-      if (all) throw;
-      throw Unsure("a fault in a chain of comparisons that is already false");
-    }
-    all = all && compares(node.operators[place - 1].text, left, right);
+    Value right = value(node.children[place], scope);
+    if (!compares(node.operators[place - 1].text, left, right)) return Value::truth(false);
     left = std::move(right);
   }
-  return Value::truth(all);
+  return Value::truth(true);
 }
 
 // The places [first, second) that an index or a slice names.

@@ -92,17 +92,6 @@ std::vector<Situation> situations_from(const World& world, Evaluator& evaluator,
 
 }  // namespace
 
-std::vector<int64_t> distances_from(const World& world, size_t source) {
-  std::vector<int64_t> distances(world.positions.size(), -1);
-  distances[source] = 0;
-  for (const size_t here : world.reachable_from(source)) {
-    for (const World::Edge& edge : world.positions[here].edges) {
-      if (distances[edge.target] < 0) distances[edge.target] = distances[here] + 1;
-    }
-  }
-  return distances;
-}
-
 std::optional<PlayLengths> play_lengths(const World& world, size_t source) {
   std::map<size_t, std::optional<PlayLengths>> known;
   return lengths_from(world, source, known);

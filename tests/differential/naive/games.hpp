@@ -5,8 +5,6 @@
 // The plainest algorithms on a World's graph.
 namespace pagoda::naive {
 
-std::vector<int64_t> distances_from(const World& world, size_t source);  // -1 where there is no way
-
 struct PlayLengths {
   std::optional<int64_t> shortest;  // of the plays known to end
   int64_t longest = 0;

@@ -1,5 +1,6 @@
 #include "differential/naive/isomorphism.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace pagoda::naive {
@@ -66,7 +67,11 @@ bool is_isomorphism(const Program& program, const syntax::Claim& claim, const Wo
   if (!world.complete() || !image->doubt.empty())
     throw Unsure("a map between games that are not known whole");
 
-  const bool with_turn = !program.is_impartial() || !other.is_impartial();
+  const auto reads_turn = [&](const syntax::Mapping& mapping) {
+    return program.uses({&mapping.value}, "turn");
+  };
+  const bool with_turn = !program.is_impartial() || !other.is_impartial() ||
+                         std::any_of(claim.mappings.begin(), claim.mappings.end(), reads_turn);
   const std::vector<State> own = states_of(world, with_turn);
   std::vector<State> mapped;
   for (const World::Position& position : world.positions) {
@@ -75,7 +80,6 @@ bool is_isomorphism(const Program& program, const syntax::Claim& claim, const Wo
       const syntax::Mapping& mapping = mapping_for(claim, *variable);
       const Layout& layout = image->instance.layouts[state.variables.size()];
       if (layout.is_infinite) throw Unsure("a map to an infinite array");
-      if (program.uses({&mapping.value}, "turn") && !with_turn) throw Unsure("a map that reads the turn");
       Values cells;
       for (const Value& key : layout.keys) {
         Values indices;

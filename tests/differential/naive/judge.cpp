@@ -210,7 +210,8 @@ class Judge {
     require((moves && (!most || *most >= Value::of(*moves))) == wanted);
   }
 
-  // The world's edges are the moves that do not fault. A state in which the goal faults is no goal.
+  // The world's edges are the moves that do not fault. A state in which the goal faults is a dead end, unless
+  // the claim says `never`.
   void reachable() {
     const bool wanted = evaluator_.holds(claim_.exactly_when, {});
     const std::optional<Value> claimed = count({});
@@ -218,11 +219,16 @@ class Judge {
     std::optional<int64_t> nearest;
     std::string unsure_goal;
     for (size_t start = 0; start < world_.starts; ++start) {
-      const std::vector<int64_t> distances = distances_from(world_, start);
-      for (const size_t here : world_.reachable_from(start)) {
-        if (nearest && distances[here] >= *nearest) break;
+      std::vector<std::pair<size_t, int64_t>> queue = {{start, 0}};
+      std::set<size_t> seen = {start};
+      for (size_t next = 0; next < queue.size(); ++next) {
+        const auto [here, distance] = queue[next];
+        if (nearest && distance >= *nearest) break;
         try {
-          if (subject(at(here, start)).holds()) nearest = distances[here];
+          if (subject(at(here, start)).holds()) nearest = distance;
+          for (const World::Edge& edge : world_.positions[here].edges) {
+            if (seen.insert(edge.target).second) queue.emplace_back(edge.target, distance + 1);
+          }
         } catch (const Fault&) {
           if (!wanted) throw;
         } catch (const Exhausted&) {

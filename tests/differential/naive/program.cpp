@@ -111,6 +111,7 @@ Visitor Program::finder(const std::string& built_in, std::set<const Declaration*
     const Node& node = *site.node;
     if ((node.kind != Node::Kind::name && node.kind != Node::Kind::call) || site.is_local(node.word.text))
       return;
+    if (site.in_window) return;
     const Global* meant = global(node.word.text);
     if (!meant) {
       found = found || node.word.text == built_in;

@@ -39,7 +39,7 @@ class Program {
   size_t turn_of(const std::string& player) const;
   bool is_impartial() const;
 
-  // Whether a built-in name is used, directly or through a def or a type.
+  // Whether a built-in name is used, directly or through a def or a type. Windows do not count.
   bool uses(const Site& site, const std::string& built_in) const;
   bool uses(const Declaration& declaration, const std::string& built_in) const;
 

@@ -25,11 +25,16 @@ Type agreed(const Type& a, const Type& b) {
 }  // namespace
 
 Types::Item Types::item_in_join(const Type& left, const Type& right) {
-  if (common(left, right)) return Item::neither;
-  const bool may_be_right = is_collection(left) && common(item_of(left), right);
-  const bool may_be_left = is_collection(right) && common(left, item_of(right));
-  if (may_be_left == may_be_right) throw Unsure("a join that can be read in two ways");
-  return may_be_left ? Item::left : Item::right;
+  const bool may_be_neither = common(left, right).has_value();
+  // The items of `{}` could be anything, so it is asked to hold a collection only if nothing else fits.
+  const auto may_hold = [&](const Type& whole, const Type& item) {
+    return is_collection(whole) && common(item_of(whole), item) && !(may_be_neither && item_of(whole) == "?");
+  };
+  const bool may_be_right = may_hold(left, right);
+  const bool may_be_left = may_hold(right, left);
+  if (int{may_be_neither} + int{may_be_left} + int{may_be_right} != 1)
+    throw Unsure("a join that can be read in two ways");
+  return may_be_neither ? Item::neither : (may_be_left ? Item::left : Item::right);
 }
 
 Type Types::of_join(const Type& left, const Type& right) {

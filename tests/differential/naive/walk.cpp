@@ -12,10 +12,11 @@ void add_names(const std::vector<syntax::Name>& names, Locals& locals) {
   for (const syntax::Name& name : names) locals.push_back(name.text);
 }
 
-void walk_bindings(const std::vector<Binding>& bindings, Locals& locals, const Visitor& visitor) {
+void walk_bindings(const std::vector<Binding>& bindings, Locals& locals, const Visitor& visitor,
+                   bool in_window = false) {
   for (const Binding& binding : bindings) {
     if (visitor.binding) visitor.binding(binding);
-    walk({&binding.domain, Role::domain, locals}, visitor);
+    walk({&binding.domain, Role::domain, locals, in_window}, visitor);
     add_names(binding.names, locals);
   }
 }
@@ -81,10 +82,13 @@ void walk(const Site& site, const Visitor& visitor) {
   visitor.node(site);
   const Node& node = *site.node;
   Locals inner = site.locals;
-  walk_bindings(node.bindings, inner, visitor);
+  walk_bindings(node.bindings, inner, visitor, site.in_window);
   // The ends of a `path`, which come after the condition and the term, are outside its binders.
-  for (size_t place = 0; place < node.children.size(); ++place)
-    walk({&node.children[place], role_of_child(site, place), place < 2 ? inner : site.locals}, visitor);
+  for (size_t place = 0; place < node.children.size(); ++place) {
+    const bool in_window = site.in_window || (node.kind == Node::Kind::window && place == 1);
+    walk({&node.children[place], role_of_child(site, place), place < 2 ? inner : site.locals, in_window},
+         visitor);
+  }
 }
 
 void walk(const Declaration& declaration, const Visitor& visitor) {

@@ -18,6 +18,7 @@ struct Site {
   const Node* node = nullptr;
   Role role = Role::value;
   std::vector<std::string> locals = {};
+  bool in_window = false;
 
   bool is_local(const std::string& name) const;
 };
