@@ -21,6 +21,8 @@ int main(int argc, char** argv) try {
                  "Run just these on every spec; `native` and `rewrite` need `search`")
       ->delimiter(',')
       ->check(CLI::IsMember({"none", "search", "native", "rewrite", "smt", "check", "verify"}));
+  app.add_option("--matching", plan.pattern,
+                 "Skip generated specs with no match for this regular expression");
   app.add_option("--family-every", plan.family_every, "Draw one spec in so many from a family");
   app.add_option("--native-every", plan.native_every, "Run the stage `native` on one spec in so many");
   app.add_option("--rewrite-every", plan.rewrite_every, "Likewise `rewrite`");

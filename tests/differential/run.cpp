@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <regex>
 
 #include "check/inputs.hpp"
 #include "differential/budget.hpp"
@@ -56,6 +57,7 @@ class Run {
   }
 
   void generate() {
+    const std::regex wanted(plan_.pattern);
     const Generator generator(plan_.folder + "/grammar");
     const std::vector<std::string> families = plan_.families.empty() ? generator.families() : plan_.families;
     for_each_seed([&](uint64_t seed) {
@@ -66,6 +68,7 @@ class Run {
       const std::string text =
           is_of_family ? generator.from_family(family, seed) : generator.from_language(seed);
       tally_["CPU us in generating"] += static_cast<size_t>(1e6 * (cpu_seconds_used() - before));
+      if (!std::regex_search(text, wanted)) return;
       ++tally_[is_of_family ? "drafts from a family" : "drafts from the whole language"];
       attempt(fmt::format("--seed {}{}", seed, is_of_family ? " --family " + family : ""), text, "spec.pgd",
               options_for(seed, is_of_family));

@@ -16,8 +16,9 @@ struct Plan {
   std::vector<std::string> mutated;
   std::vector<std::string> given;
   std::vector<std::string> stages;  // if there are none, each spec draws its own
+  std::string pattern;              // a regular expression that some line of each generated spec must match
   size_t family_every = 100;
-  size_t native_every = 3;
+  size_t native_every = 2;
   size_t rewrite_every = 4;
   size_t smt_every = 16;
   size_t check_every = 400;

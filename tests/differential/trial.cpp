@@ -288,6 +288,9 @@ class Trial {
     } catch (const model::Fault&) {
       log_.count("native declined: the instance faults");
       return false;
+    } catch (const InputError&) {
+      log_.count("native declined: a sum diverges");
+      return false;
     }
     log_.count("specs through generated code");
     if (survey.end != native::Survey::End::exhausted && !survey.fault) return true;
