@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/faults.hpp"
 #include "model/unbounded/symbolic.hpp"
 #include "model/windows.hpp"
 
@@ -54,8 +55,14 @@ class ChangedTerms {
   void scan(const ExprPtr& expr) {
     for_each_child(*expr, [&](const ExprPtr& child) { scan(child); });
     if (expr->op == Op::call) {
-      const std::set<size_t>& read = machine_.reads(machine_.spec().definitions[expr->index].body).variables;
-      is_local_ &= std::none_of(read.begin(), read.end(), [&](size_t each) { return is_sparse(each); });
+      const Definition& definition = machine_.spec().definitions[expr->index];
+      const auto look = [&](const ExprPtr& part) {
+        const std::set<size_t>& read = machine_.reads(part).variables;
+        is_local_ &= std::none_of(read.begin(), read.end(), [&](size_t each) { return is_sparse(each); });
+      };
+      look(definition.body);
+      look(definition.measure);
+      for (const Binder& argument : definition.arguments) for_each_child(*argument.domain, look);
     }
     if (expr->op != Op::variable || !is_sparse(expr->index)) return;
     std::vector<size_t> places;
@@ -126,8 +133,9 @@ Value evaluate_fold(Machine& machine, const Expr& fold, const Moment& moment) {
   } catch (const Unsupported&) {
     // A witness settles it only if no other term can fault.
     bool is_safe = fold.fold == Fold::forall || fold.fold == Fold::exists;
-    for_each_child(fold,
-                   [&](const ExprPtr& child) { is_safe = is_safe && !may_fault(machine.spec(), child); });
+    for_each_child(fold, [&](const ExprPtr& child) {
+      is_safe = is_safe && !may_fault(machine.spec(), child, fold.binders);
+    });
     if (!is_safe || !has_small_witness(machine, fold, 0, moment)) throw;
   }
   return Value::boolean(fold.fold == Fold::exists);

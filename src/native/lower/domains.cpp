@@ -1,14 +1,8 @@
 // Lowers domains: what is in one, and the values that a binder takes from it.
+#include "model/faults.hpp"
 #include "native/lower/lowerer.hpp"
 
 namespace pagoda::native {
-
-model::Extent each_once(const model::Extent& extent) {
-  if (extent.is_range() || !extent.finite()) return extent;
-  model::Values values(extent.size());
-  for (size_t i = 0; i < values.size(); ++i) values[i] = extent.at(i);
-  return model::Extent::set(std::move(values));
-}
 
 bool Lowerer::settle(const model::Domain& domain) {
   const auto [at, added] = reads_.try_emplace(&domain);
@@ -39,15 +33,16 @@ Id Lowerer::contains(const model::Extent& extent, Id value) {
     for (size_t i = 0; i < matches.size(); ++i) matches[i] = same(value, entry({extent.at(i)}, Circuit::no));
     return circuit.any(matches);
   }
-  const Range bounds = hull(extent);
-  if (extent.is_range() || !extent.finite() || each_once(extent).size() == bounds.size()) {
-    // An end that `hull` has cut is beyond every value.
+  const auto [bounds, members] = MachineSet(extent);
+  if (bounds.empty()) return Circuit::no;
+  if (members.empty()) {
+    // A value saturates only where trouble is reported, so either answer will do for it, and this is simpler.
     return circuit.inside(value, {bounds.low == Range::any().low ? -saturation : bounds.low,
                                   bounds.high == Range::any().high ? saturation : bounds.high});
   }
   std::vector<Id> matches;
-  for (const int64_t member : machine_integers(extent))
-    matches.push_back(circuit.inside(value, Range::of(member)));
+  matches.reserve(members.size());
+  for (const int64_t member : members) matches.push_back(circuit.inside(value, Range::of(member)));
   spend(matches.size());
   return circuit.any(matches);
 }
@@ -55,8 +50,13 @@ Id Lowerer::contains(const model::Extent& extent, Id value) {
 Id Lowerer::contains(const model::Domain& domain, Id element) {
   using DomainKind = model::Domain::Kind;
   if (domain.kind == DomainKind::whole) return Circuit::yes;
-  if (domain.kind == DomainKind::collections)
+  if (domain.kind == DomainKind::collections) {
+    // A fault in the bounds counts even where there is no item to test.
+    model::for_each_child(domain, [&](const model::ExprPtr& bound) {
+      if (model::may_fault(spec(), bound)) value(*bound);
+    });
     return every_item(element, [&](Id item) { return contains(*domain.element, item); });
+  }
   if (settle(domain)) return contains(interpreter.extent(domain), element);
   if (domain.kind == DomainKind::range) {
     const Id above = circuit.at_most(value(*domain.low), element);
@@ -80,6 +80,11 @@ Choices Lowerer::choices(const model::Extent& extent) {
   spend(extent.size());
   model::Values listed(extent.size());
   for (size_t i = 0; i < listed.size(); ++i) listed[i] = extent.at(i);
+  return choices(std::move(listed));
+}
+
+Choices Lowerer::choices(model::Values listed) {
+  if (listed.empty()) return {};
   const auto has_gap = [](const model::Value& a, const model::Value& b) {
     return machine_integer(a) + 1 != machine_integer(b);
   };
@@ -92,7 +97,10 @@ Choices Lowerer::choices(const model::Domain& domain) {
   using DomainKind = model::Domain::Kind;
   if (domain.type.kind == model::Type::Kind::real)
     throw Unsupported("a binder over reals cannot be compiled");
-  if (settle(domain)) return choices(interpreter.extent(domain));
+  if (settle(domain)) {
+    return domain.kind == DomainKind::items ? choices(interpreter.evaluate(*domain.collection).items())
+                                            : choices(interpreter.extent(domain));
+  }
   if (domain.kind == DomainKind::range && domain.high) {
     const Id low = value(*domain.low);
     return {low, value(*domain.high)};

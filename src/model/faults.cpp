@@ -1,0 +1,213 @@
+#include "model/faults.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "model/inspect.hpp"
+
+namespace pagoda::model {
+namespace {
+
+// Written alike, and of parameters and constants alone, so they are equal wherever they stand.
+bool is_same_bound(const ExprPtr& a, const ExprPtr& b) {
+  if (!a || !b) return a == b;
+  const bool is_plain = a->op == Op::literal || a->op == Op::parameter || a->op == Op::constant ||
+                        a->op == Op::add || a->op == Op::subtract || a->op == Op::multiply;
+  return is_plain && a->op == b->op && a->index == b->index && a->value == b->value &&
+         std::equal(a->operands.begin(), a->operands.end(), b->operands.begin(), b->operands.end(),
+                    is_same_bound);
+}
+
+bool is_no_greater(const ExprPtr& a, const ExprPtr& b) {
+  return is_same_bound(a, b) ||
+         (a && b && a->op == Op::literal && b->op == Op::literal && a->value <= b->value);
+}
+
+class FaultFinder {
+ public:
+  FaultFinder(const Spec& spec, const std::vector<Binder>& bound, bool judge_constants)
+      : spec_(spec), judge_constants_(judge_constants) {
+    note(bound);
+  }
+
+  bool in(const ExprPtr& expr) {
+    if (!expr) return false;
+    note(expr->binders);
+    return in_operator(*expr) || in_children(*expr);
+  }
+
+  template <class Parent>
+  bool in_children(const Parent& parent) {
+    bool found = false;
+    for_each_child(parent, [&](const ExprPtr& child) { found = found || in(child); });
+    return found;
+  }
+
+  bool is_at_least(const Expr& expr, const Number& bound) {
+    const std::optional<Number> number = least(expr);
+    return number && *number >= bound;
+  }
+
+ private:
+  void note(const std::vector<Binder>& binders) {
+    for (const Binder& binder : binders) domains_[binder.slot] = binder.domain.get();
+  }
+
+  bool in_operator(const Expr& expr) {
+    const auto& operands = expr.operands;
+    switch (expr.op) {
+      case Op::constant:
+        return !is_in_table(operands, spec_.constants[expr.index]) ||
+               (judge_constants_ && in_constant(expr.index));
+      case Op::variable: return !all_fit(operands, spec_.variables[expr.index].indices);
+      case Op::call: {
+        const Definition& definition = spec_.definitions[expr.index];
+        if (!definition.body || definition.measure || !all_fit(operands, definition.arguments)) return true;
+        note(definition.arguments);
+        return in(definition.body);
+      }
+      case Op::divide:
+      case Op::floor_divide:
+      case Op::modulo: return !is_positive(*operands[1]);
+      case Op::power:
+        return !is_at_least(*operands[1], 0) &&
+               (expr.type.kind == Type::Kind::integer || !is_positive(*operands[0]));
+      case Op::bitwise_xor: return !is_at_least(*operands[0], 0) || !is_at_least(*operands[1], 0);
+      case Op::fold: return in_fold(expr);
+      case Op::stuck:
+      case Op::path:
+      case Op::remove:
+      case Op::item:
+      case Op::slice: return true;
+      default: return false;
+    }
+  }
+
+  // The domain of a name that stands for a single value, or null.
+  const Domain* domain_of(const Expr& expr) const {
+    if (expr.op == Op::parameter) return spec_.parameters[expr.index].domain.get();
+    if (expr.op == Op::variable) return spec_.variables[expr.index].domain.get();
+    return expr.op == Op::local && domains_.contains(expr.index) ? domains_.at(expr.index) : nullptr;
+  }
+
+  // The least and the greatest value that it can have, as far as they are plain. Null is no bound.
+  std::pair<ExprPtr, ExprPtr> ends_of(const ExprPtr& expr) const {
+    if (expr->op == Op::literal) return {expr, expr};
+    const Domain* domain = domain_of(*expr);
+    if (domain == nullptr || domain->kind != Domain::Kind::range) return {};
+    return {domain->low, domain->high};
+  }
+
+  bool all_fit(const std::vector<ExprPtr>& values, const std::vector<Binder>& binders) const {
+    const auto fits = [&](const ExprPtr& value, const Binder& binder) {
+      const Domain& domain = *binder.domain;
+      if (domain.kind != Domain::Kind::range) return domain.kind == Domain::Kind::whole;
+      const auto [low, high] = ends_of(value);
+      return is_no_greater(domain.low, low) && (!domain.high || is_no_greater(high, domain.high));
+    };
+    return std::equal(values.begin(), values.end(), binders.begin(), binders.end(), fits);
+  }
+
+  bool is_in_table(const std::vector<ExprPtr>& subscripts, const Constant& table) {
+    const auto fits = [&](const ExprPtr& subscript, size_t length) {
+      const ExprPtr high = ends_of(subscript).second;
+      return is_at_least(*subscript, 0) && high && high->op == Op::literal &&
+             high->value.number() < static_cast<int64_t>(length);
+    };
+    return std::equal(subscripts.begin(), subscripts.end(), table.shape.begin(), table.shape.end(), fits);
+  }
+
+  // Over infinitely many terms, only a quantifier is sure to have a value.
+  static bool in_fold(const Expr& fold) {
+    if (fold.fold == Fold::forall || fold.fold == Fold::exists) return false;
+    return fold.fold == Fold::xorsum || fold.fold == Fold::minimum || fold.fold == Fold::maximum ||
+           std::any_of(fold.binders.begin(), fold.binders.end(),
+                       [](const Binder& binder) { return !is_finite(*binder.domain); });
+  }
+
+  bool in_constant(size_t index) {
+    const Constant& constant = spec_.constants[index];
+    return constant.condition || std::any_of(constant.entries.begin(), constant.entries.end(),
+                                             [&](const ExprPtr& entry) { return in(entry); });
+  }
+
+  bool is_positive(const Expr& expr) {
+    const std::optional<Number> number = least(expr);
+    return number && number->sign() > 0;
+  }
+
+  // A number that the expression is never below.
+  std::optional<Number> least(const Expr& expr) {
+    if (const auto known = least_.find(&expr); known != least_.end()) return known->second;
+    return least_[&expr] = work_out_least(expr);
+  }
+
+  std::optional<Number> work_out_least(const Expr& expr) {
+    const auto& operands = expr.operands;
+    switch (expr.op) {
+      case Op::literal: return expr.value.number();
+      case Op::parameter:
+      case Op::variable:
+      case Op::local: {
+        const Domain* domain = domain_of(expr);
+        return domain != nullptr && domain->kind == Domain::Kind::range ? least(*domain->low) : std::nullopt;
+      }
+      case Op::constant: {
+        const std::vector<ExprPtr>& entries = spec_.constants[expr.index].entries;
+        return entries.size() == 1 ? least(*entries[0]) : std::nullopt;
+      }
+      case Op::to_real: return least(*operands[0]);
+      case Op::absolute:
+      case Op::size:
+      case Op::to_int: return 0;
+      case Op::add: {
+        const std::optional<Number> a = least(*operands[0]);
+        const std::optional<Number> b = least(*operands[1]);
+        return a && b ? std::optional(*a + *b) : std::nullopt;
+      }
+      case Op::subtract: {
+        const std::optional<Number> a = operands[1]->op == Op::literal ? least(*operands[0]) : std::nullopt;
+        return a ? std::optional(*a - operands[1]->value.number()) : std::nullopt;
+      }
+      case Op::maximum: return std::max(least(*operands[0]), least(*operands[1]));
+      case Op::multiply:
+        if (!is_at_least(*operands[0], 0) || !is_at_least(*operands[1], 0)) return std::nullopt;
+        return is_at_least(*operands[0], 1) && is_at_least(*operands[1], 1) ? 1 : 0;
+      case Op::power:
+        if (!is_at_least(*operands[0], 0)) return std::nullopt;
+        return is_at_least(*operands[0], 1) && is_at_least(*operands[1], 0) ? 1 : 0;
+      default: return std::nullopt;
+    }
+  }
+
+  const Spec& spec_;
+  bool judge_constants_;
+  std::map<size_t, const Domain*> domains_;  // by slot
+  std::map<const Expr*, std::optional<Number>> least_;
+};
+
+}  // namespace
+
+bool may_fault(const Spec& spec, const ExprPtr& expr, const std::vector<Binder>& bound) {
+  return FaultFinder(spec, bound, false).in(expr);
+}
+
+bool may_fault(const Spec& spec, const Domain& domain, const std::vector<Binder>& bound) {
+  return FaultFinder(spec, bound, false).in_children(domain);
+}
+
+bool may_fault_early(const Spec& spec, const ExprPtr& expr) { return FaultFinder(spec, {}, true).in(expr); }
+
+bool may_be_empty(const Spec& spec, const Domain& domain, const std::vector<Binder>& bound) {
+  switch (domain.kind) {
+    case Domain::Kind::range:
+      return domain.high &&
+             (domain.low->op != Op::literal ||
+              !FaultFinder(spec, bound, false).is_at_least(*domain.high, domain.low->value.number()));
+    case Domain::Kind::set: return domain.members.empty();
+    case Domain::Kind::items: return true;
+    default: return false;
+  }
+}
+
+}  // namespace pagoda::model
