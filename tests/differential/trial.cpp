@@ -223,12 +223,11 @@ class Trial {
       const auto [better, worse] = std::minmax(own->second, other->second);
       // `for` and `from` may pin values outside the windows, or not, by how they are written.
       const bool is_alike = same_windows && !claim.restriction && !claim.from;
-      if (worse == Verdict::refuted &&
-          (better == Verdict::proved || (better == Verdict::checked && is_alike))) {
-        log_.disagree("a verdict flips with " + change,
-                      fmt::format("{} was {}, and is {}", claim.name, model::name_of(own->second),
-                                  model::name_of(other->second)));
-      }
+      const bool is_lost = better == Verdict::checked && is_alike;
+      if (worse != Verdict::refuted || (better != Verdict::proved && !is_lost)) continue;
+      log_.disagree(
+          fmt::format("a verdict flips between {} and refuted with {}", model::name_of(better), change),
+          fmt::format("{} was {}", claim.name, model::name_of(own->second)));
     }
   }
 
@@ -323,9 +322,10 @@ class Trial {
       if (a.exploration.hit_limit || b.exploration.hit_limit || a.exploration.fault) continue;
       log_.count("native solutions compared");
       if (std::tie(a.won, a.lost, a.drawn) != std::tie(b.won, b.lost, b.drawn)) {
-        log_.disagree("native differs on who wins",
-                      fmt::format("{} won, {} lost, {} drawn; the interpreter has {}, {}, {}", b.won, b.lost,
-                                  b.drawn, a.won, a.lost, a.drawn));
+        log_.disagree(
+            a.exploration.complete ? "native differs on who wins" : "native differs on what a window hides",
+            fmt::format("{} won, {} lost, {} drawn; the interpreter has {}, {}, {}", b.won, b.lost, b.drawn,
+                        a.won, a.lost, a.drawn));
       }
     }
   }

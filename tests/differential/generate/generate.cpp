@@ -95,6 +95,39 @@ void add_claims(Draft& draft, Writer& writer, Random& random) {
   }
 }
 
+// Makes one numeral fault for one value of some int, and changes nothing else. The claims have been fitted
+// without it, so an engine that skips the fault proves them.
+std::string with_a_fault(const Draft& draft, Random& random) {
+  using Kind = Declaration::Kind;
+  const naive::Program program(draft.text, "spec.pgd");
+  if (draft.universe.worlds.empty()) return draft.text;
+  const naive::World& world = random.among(draft.universe.worlds);
+  std::vector<std::pair<const Declaration*, naive::Value>> known;
+  for (size_t place = 0; place < world.instance.parameters.size(); ++place)
+    known.emplace_back(program.all(Kind::parameter)[place], world.instance.parameters[place]);
+  if (!world.positions.empty()) {
+    const naive::Values& state = random.among(world.positions).state.variables;
+    for (size_t place = 0; place < state.size(); ++place) {
+      const Declaration* variable = program.all(Kind::variable)[place];
+      if (variable->bindings.empty()) known.emplace_back(variable, state[place].items()[0]);
+    }
+  }
+  std::vector<Edit> edits;
+  for (const Declaration* declaration : program.own()) {
+    naive::walk(*declaration, {[&](const naive::Site& site) {
+      const naive::Node& node = *site.node;
+      if (node.kind != naive::Node::Kind::number) return;
+      for (const auto& [named, value] : known) {
+        const bool can_read = named->kind == Kind::parameter || declaration->kind > Kind::variable;
+        if (!value.is_integer() || !can_read || named->span.begin >= declaration->span.begin) continue;
+        edits.push_back(Edit::of(node.span, "(" + node.word.text + " + 0 // (" + named->name.text + " - " +
+                                                program.text_of(value) + "))"));
+      }
+    }});
+  }
+  return edits.empty() ? draft.text : random.among(edits).applied_to(draft.text);
+}
+
 // With the least `@`, if any, for which the first states do not belie what the candidate's claims expect.
 size_t add_if_fitting(Draft& draft, const std::string& candidate, bool must_hold) {
   constexpr int largest_fitted = 6;
@@ -141,7 +174,7 @@ std::string Generator::from_language(uint64_t seed) const {
       Draft draft(text);
       if (draft.is_too_large() || (!takes_any && (draft.faults() || !draft.has_play()))) continue;
       add_claims(draft, writer, random);
-      return draft.text;
+      return random.one_in(6) ? with_a_fault(draft, random) : draft.text;
     } catch (const InputError&) {
       return text;
     }
@@ -161,6 +194,7 @@ std::string Generator::from_family(const std::string& family, uint64_t seed) con
     const std::string text = replace_all(writer.write("claim"), "%%", std::to_string(candidate));
     claims += add_if_fitting(draft, text, !random.one_in(16));
   }
+  if (random.one_in(6)) return with_a_fault(draft, random);
   if (!random.one_in(5)) return draft.text;
   // A claim that was provable, with its hints, becomes one that is nearly so.
   const std::vector<Edit> edits = mutations(naive::Program(draft.text, "spec.pgd"));

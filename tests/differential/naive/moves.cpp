@@ -26,7 +26,7 @@ Outcome Evaluator::stuck_outcome(const State& state) {
 bool Evaluator::is_stuck(const State& state) {
   const Options found = options(state);
   if (!found.fault.empty()) throw Unsure("`stuck` where the rules fault");
-  if (found.moves.empty() && !found.doubt.empty()) throw Unsure(found.doubt);
+  if (!found.doubt.empty()) throw Unsure(found.doubt);
   return found.moves.empty();
 }
 
