@@ -134,7 +134,27 @@ class Trial {
     });
   }
 
+  // Discovery would offer the distance from the goal as a measure. No measure may prove what is false.
+  void try_to_approach(const Question& question) {
+    const model::Claim& claim = question.claim;
+    if (claim.form != model::Form::reachable || claim.subject->op != model::Op::equal || !is_false(claim))
+      return;
+    const std::vector<model::ExprPtr>& sides = claim.subject->operands;
+    const size_t place = evidence::claim_named(*spec_, claim.name).value_or(0);
+    model::SpecPtr hinted;
+    try {
+      hinted = elaborate::with_hints(
+          spec_, place, fmt::format("by abs(({}) - ({}))", sides[0]->span.text(), sides[1]->span.text()));
+    } catch (const InputError&) {
+      return;
+    }
+    const Finding finding = proof_of({hinted, hinted->claims[place]});
+    if (finding.verdict == Verdict::proved)
+      referee_.examine(label_ + "smt", hinted, claim, finding, !evidence::needs_well_formed(claim, finding));
+  }
+
   Finding by_rules(const Question& question) {
+    try_to_approach(question);
     Finding finding = proof_of(question);
     if (evidence::is_decided(finding) && random_.below(3) > 0) return finding;
     const auto known = refuting_.find(question.claim.name);

@@ -28,6 +28,19 @@ Values given_member(const Domain& domain, const Values& given, size_t first) {
   return domain.contains(member) ? Values{member} : Values{};
 }
 
+bool has_endless_equal_terms(const Node& fold) {
+  const Binding& binding = fold.bindings[0];
+  const bool is_open = binding.domain.kind == Node::Kind::range && binding.domain.children.size() == 1;
+  if (fold.bindings.size() > 1 || binding.names.size() > 1 ||
+      (!is_open && binding.domain.span.text() != "int"))
+    return false;
+  bool varies = false;
+  for (const Node& part : fold.children)
+    walk({&part},
+         {[&](const Site& site) { varies = varies || site.node->word.text == binding.names[0].text; }});
+  return !varies;
+}
+
 }  // namespace
 
 void Evaluator::bind(const std::vector<syntax::Name>& names, const Values& values, const Scope& scope,
@@ -147,6 +160,13 @@ Value Evaluator::fold(const Node& node, const Scope& scope) {
   if (word == "forall" || word == "exists") {
     Value found = reduce(word, terms);
     if (found.holds() == (word == "exists") && cannot_fault(node, scope)) return found;
+  }
+  // It is an error rather than a fault, but either way nothing that reads it may be proved.
+  if (!terms.empty() && has_endless_equal_terms(node)) {
+    const Value& term = terms[0];
+    if (word == "sum" ? term.sign() != 0
+                      : word == "product" && (term > Value::of(1) || term <= Value::of(-1)))
+      throw Fault("a sum or product that diverges");
   }
   throw Unsure("an infinite or huge binder");
 }
