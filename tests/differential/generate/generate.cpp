@@ -112,20 +112,27 @@ std::string with_a_fault(const Draft& draft, Random& random) {
       if (variable->bindings.empty()) known.emplace_back(variable, state[place].items()[0]);
     }
   }
-  std::vector<Edit> edits;
+  // Each sort of place is as likely, however many numerals it has.
+  std::map<std::pair<Kind, bool>, std::vector<Edit>> edits;
   for (const Declaration* declaration : program.own()) {
-    naive::walk(*declaration, {[&](const naive::Site& site) {
+    const std::vector<naive::Binding>& arguments = declaration->bindings;
+    const auto visit = [&](const naive::Site& site) {
       const naive::Node& node = *site.node;
       if (node.kind != naive::Node::Kind::number) return;
+      const bool is_in_arguments = !arguments.empty() && node.span.end <= arguments.back().domain.span.end;
       for (const auto& [named, value] : known) {
         const bool can_read = named->kind == Kind::parameter || declaration->kind > Kind::variable;
         if (!value.is_integer() || !can_read || named->span.begin >= declaration->span.begin) continue;
-        edits.push_back(Edit::of(node.span, "(" + node.word.text + " + 0 // (" + named->name.text + " - " +
-                                                program.text_of(value) + "))"));
+        const std::string divisor = named->name.text + " - " + program.text_of(value);
+        edits[{declaration->kind, is_in_arguments}].push_back(
+            Edit::of(node.span, "(" + node.word.text + " + 0 // (" + divisor + "))"));
       }
-    }});
+    };
+    naive::walk(*declaration, {visit});
   }
-  return edits.empty() ? draft.text : random.among(edits).applied_to(draft.text);
+  if (edits.empty()) return draft.text;
+  const auto sort = std::next(edits.begin(), static_cast<ptrdiff_t>(random.below(edits.size())));
+  return random.among(sort->second).applied_to(draft.text);
 }
 
 // With the least `@`, if any, for which the first states do not belie what the candidate's claims expect.
