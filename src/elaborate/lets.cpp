@@ -19,24 +19,12 @@ bool Lets::may_fault(const ExprPtr& argument) const {
 ExprPtr Lets::take(const ExprPtr& argument) {
   const bool may_change = footprints_.of(argument).reads != access::none && binds_;
   if (!may_change && !may_fault(argument)) return argument;
-  Binder let = Typing(spec_).fresh_binder("given_" + std::to_string(spec_.slot_count),
-                                          set_domain(argument->type, {argument}, argument->span));
-  let.is_let = true;
-  binders_.push_back(let);
-  return may_change ? make_local(let, argument->span) : argument;
+  binders_.push_back(Typing(spec_).fresh_let(argument));
+  return may_change ? make_local(binders_.back(), argument->span) : argument;
 }
 
 DomainPtr Lets::take(const DomainPtr& domain) {
   return with_parts(domain, false, [&](const ExprPtr& part) { return take(part); });
-}
-
-ExprPtr Lets::before(const ExprPtr& body) const {
-  if (binders_.empty()) return body;
-  const Span& span = body->span;
-  const ExprPtr evaluated =
-      make_fold(Fold::forall, bool_type, binders_, nullptr, make_literal(bool_type, 1, span), span);
-  if (body->type == bool_type) return conjoin({evaluated, body}, span);
-  return make(Op::conditional, body->type, {evaluated, body, body}, span);
 }
 
 // Each side's bounds are read unless a side before it is empty, and one with no bounds is empty only as `{}`.

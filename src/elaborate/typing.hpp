@@ -12,6 +12,7 @@ class Typing {
   explicit Typing(model::Spec& spec) : spec_(spec) {}
 
   Binder fresh_binder(const std::string& name, DomainPtr domain);
+  Binder fresh_let(const ExprPtr& value);
   std::string a(const Type& type) const;  // "an int", "a Colour"
 
   bool fits(const ExprPtr& expr, const Type& type) const;
@@ -28,7 +29,7 @@ class Typing {
  private:
   bool widens(const Type& from, const Type& to) const;
   std::optional<size_t> namesake(size_t member, const Type& from, const Type& to) const;
-  ExprPtr convert_members(const ExprPtr& expr, const Type& type) const;
+  ExprPtr convert_members(const ExprPtr& expr, const Type& type);
   ExprPtr convert_items(const ExprPtr& expr, const Type& type);
 
   model::Spec& spec_;
