@@ -87,7 +87,10 @@ std::optional<evidence::Trace> random_play(const model::SpecPtr& spec, Random& r
       search::explore(spec, {}, 0, interpreted_search(), budget.deadline());
   if (instances.empty()) return std::nullopt;
   evidence::Trace trace{random.among(instances).parameters, {}};
-  model::Interpreter interpreter(model::instantiate(spec, trace.parameters), budget.deadline());
+  if (trace.parameters.size() < spec->parameters.size()) return std::nullopt;
+  const model::InstancePtr instance = model::instantiate(spec, trace.parameters);
+  if (!instance) return std::nullopt;
+  model::Interpreter interpreter(instance, budget.deadline());
   std::vector<evidence::Step> choices;
   const auto offer = [&](std::optional<model::Action> action, const model::State& state) {
     choices.push_back({std::move(action), state});

@@ -279,6 +279,8 @@ class Trial {
   // The last instance is the largest.
   void compare_generated_code() {
     if (explored_.empty() || explored_.back().hit_limit) return;
+    // A parameter whose domain faults has no value.
+    if (explored_.back().parameters.size() < spec_->parameters.size()) return;
     const search::Options options = compiled_search(random_, log_);
     const bool compiles = spec_->search_depth || count_by_generated_code(explored_.back(), options);
     if (compiles) {
@@ -299,6 +301,7 @@ class Trial {
     native::Survey survey;
     try {
       native::Request request{{model::instantiate(spec_, expected.parameters)}};
+      if (!request.game.instance) return false;
       request.most_states = most_states;
       survey = native::explore(request, compiling, Deadline::after(patience_seconds));
     } catch (const Unsupported& obstacle) {
