@@ -303,7 +303,7 @@ class Trial {
       native::Request request{{model::instantiate(spec_, expected.parameters)}};
       if (!request.game.instance) return false;
       request.most_states = most_states;
-      survey = native::explore(request, compiling, Deadline::after(patience_seconds));
+      survey = native::explore(request, compiling, CpuBudget(compiling_seconds).deadline());
     } catch (const Unsupported& obstacle) {
       log_.count("native declined: " + gist_of(obstacle.what()));
       return false;

@@ -9,6 +9,8 @@ namespace {
 constexpr size_t sampled_values = 6;
 constexpr size_t most_candidates = 200;  // for instances
 
+bool is_empty(const Domain& domain) { return domain.sample(1).values.empty(); }
+
 class Explorer {
  public:
   Explorer(const Program& program, const Effort& effort, World& world)
@@ -105,7 +107,7 @@ class Explorer {
   bool has_empty_cell() const {
     for (size_t place = 0; place < variables_.size(); ++place) {
       for (const Domain& domain : world_.instance.layouts[place].domains) {
-        if (!variables_[place]->value && domain.sample(1).values.empty()) return true;
+        if (!variables_[place]->value && is_empty(domain)) return true;
       }
     }
     return false;
@@ -153,7 +155,7 @@ class Explorer {
   // False if some cell has no value to take.
   bool start_infinite_array(const Declaration& array, const Layout& layout, const State& earlier) {
     if (!array.value) {
-      if (has_empty_cell()) return false;
+      if (std::any_of(layout.domains.begin(), layout.domains.end(), is_empty)) return false;
       if (reads(array, array.domain, true)) throw Unsure("far cells may have no value to take");
       world_.all_starts = false;
     }
