@@ -1,6 +1,7 @@
 #include "model/interpreter.hpp"
 
 #include <algorithm>
+#include <exception>
 
 #include "model/machine.hpp"
 #include "model/unbounded/fold.hpp"
@@ -75,6 +76,12 @@ class ArgumentWalk {
         visit_(visit),
         action_{move, {}} {}
 
+  // Goes on past a choice that faults, and keeps the first such fault.
+  Coverage run_past_faults(std::exception_ptr& first_fault) {
+    first_fault_ = &first_fault;
+    return run();
+  }
+
   Coverage run() {
     if (!choose_next()) return Coverage::stopped;
     return whole_ ? Coverage::all : Coverage::partial;
@@ -82,6 +89,16 @@ class ArgumentWalk {
 
  private:
   bool choose_next() {
+    if (first_fault_ == nullptr) return choose_or_fault();
+    try {
+      return choose_or_fault();
+    } catch (const MoveFault&) {
+      if (!*first_fault_) *first_fault_ = std::current_exception();
+      return true;
+    }
+  }
+
+  bool choose_or_fault() {
     const size_t chosen = action_.arguments.size();
     if (chosen == binders_.size()) return try_move();
     const Extent values = choices(*binders_[chosen].domain);
@@ -121,6 +138,7 @@ class ArgumentWalk {
   const Reach& reach_;
   const Visit& visit_;
   Action action_;
+  std::exception_ptr* first_fault_ = nullptr;
   bool whole_ = true;
 };
 
@@ -195,10 +213,24 @@ Outcome Interpreter::stuck_outcome(const State& state) {
   return Outcome::loss;
 }
 
+// One legal move settles it, whichever others fault, so the order of the moves plays no part.
 bool Interpreter::is_stuck(const State& state) {
-  const auto stop = [](const Action&, State&&) { return false; };
-  const Coverage coverage = for_each_move(state, stop, {.widening = 0, .ignore_finite_windows = true});
-  if (coverage != Coverage::partial) return coverage == Coverage::all;
+  machine().tick();
+  if (declared_outcome(state)) return true;
+  const ArgumentWalk::Visit stop = [](const Action&, State&&) { return false; };
+  const Reach reach{.widening = 0, .ignore_finite_windows = true};
+  Coverage coverage = Coverage::all;
+  std::exception_ptr fault;
+  for (size_t move = 0; move < spec().moves.size(); ++move) {
+    if (!is_available(spec().moves[move], state)) continue;
+    coverage =
+        std::max(coverage, ArgumentWalk(*this, machine(), state, move, reach, stop).run_past_faults(fault));
+    if (coverage == Coverage::stopped) return false;
+  }
+  if (fault && coverage == Coverage::partial)
+    throw Unsupported("a move faults, and another outside the windows may be legal");
+  if (fault) std::rethrow_exception(fault);
+  if (coverage == Coverage::all) return true;
   return std::none_of(spec().moves.begin(), spec().moves.end(), [&](const Move& move) {
     const bool all_tried = std::all_of(move.arguments.begin(), move.arguments.end(),
                                        [](const Binder& argument) { return is_finite(*argument.domain); });

@@ -3,6 +3,7 @@
 #include "model/faults.hpp"
 #include "model/machine.hpp"
 #include "model/start_checks.hpp"
+#include "model/start_fault.hpp"
 #include "model/windows.hpp"
 
 namespace pagoda::model {
@@ -105,16 +106,26 @@ class StartWalk {
     }
   }
 
+  template <class Work>
+  std::invoke_result_t<Work> naming_the_start(const Work& work) const {
+    try {
+      return work();
+    } catch (const Fault& fault) {
+      throw StartFault(fault, state_);
+    }
+  }
+
   bool fill_variable(size_t index) {
     if (index > 0 && is_excluded(index - 1)) return true;
     if (index == spec_.variables.size()) {
       const auto holds = [&](const ExprPtr& condition) { return interpreter_.holds(condition, moment()); };
-      const bool is_start = std::all_of(spec_.start_conditions.begin(), spec_.start_conditions.end(), holds);
+      const bool is_start = naming_the_start(
+          [&] { return std::all_of(spec_.start_conditions.begin(), spec_.start_conditions.end(), holds); });
       return !is_start || !holds(wanted_) || visit_(state_);
     }
     if (valueless_.contains(index)) return true;
     if (!spec_.variables[index].initial) return fill_cell(index, free_cells(index), 0);
-    if (!settled_.contains(index)) initialise(index);
+    if (!settled_.contains(index)) naming_the_start([&] { initialise(index); });
     return fill_variable(index + 1);
   }
 

@@ -11,8 +11,15 @@ namespace {
 constexpr double kCensusPatience = 0.03;
 constexpr uint64_t kStatesWorthARemark = 100'000;
 
-Instances census_instances(const model::SpecPtr& spec, const model::Settings& settings,
-                           const Deadline& deadline) {
+evidence::Question well_formed_everywhere(const model::SpecPtr& spec, const model::Settings& settings) {
+  evidence::Question question{spec, spec->claims.front(), settings};
+  question.claim.restriction = nullptr;
+  return question;
+}
+
+Instances census_instances(const evidence::Question& well_formed, const Deadline& deadline) {
+  const model::SpecPtr& spec = well_formed.spec;
+  const model::Settings& settings = well_formed.settings;
   Instances instances = instances_of(spec, {settings}, deadline);
   const Span place = spec->parameters.empty() ? Span{spec->source, 0, 0} : spec->parameters.front().span;
   if (instances.too_many) {
@@ -22,6 +29,13 @@ Instances census_instances(const model::SpecPtr& spec, const model::Settings& se
         "narrow a `search` window, or use --set"});
   }
   if (!instances.obstacle.empty()) throw InputError(Diagnostic{place, instances.obstacle});
+  // A domain's fault counts only if the later parameters have values that make an instance.
+  const auto is_excluded = [&](const model::Values& parameters) {
+    const replay::Judgement judgement = replay::check_counterexample(well_formed, {parameters, {}}, deadline);
+    return !judgement.accepted && !judgement.undecided;
+  };
+  auto& faulty = instances.faulty;
+  faulty.erase(faulty.begin(), std::find_if_not(faulty.begin(), faulty.end(), is_excluded));
   if (instances.list.empty() && instances.faulty.empty()) {
     throw InputError(Diagnostic{
         place, settings.empty() ? "the game has no instance" : "--set leaves the game no instance"});
@@ -44,13 +58,11 @@ std::string remark_on(const Covered& covered, const Pace& pace) {
 
 Census::Census(const model::SpecPtr& spec, const model::Settings& settings, const Options& options,
                Deadline deadline)
-    : well_formed_{spec, spec->claims.front(), settings},
+    : well_formed_(well_formed_everywhere(spec, settings)),
       options_(options),
       deadline_(std::move(deadline)),
-      instances_(census_instances(spec, settings, deadline_)),
-      tables_(options.memory_bytes) {
-  well_formed_.claim.restriction = nullptr;
-}
+      instances_(census_instances(well_formed_, deadline_)),
+      tables_(options.memory_bytes) {}
 
 evidence::Finding Census::fault_finding(const evidence::Trace& trace) const {
   const replay::Judgement judgement = replay::check_counterexample(well_formed_, trace);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "model/start_fault.hpp"
 #include "native/digest.hpp"
 #include "search/window_use.hpp"
 
@@ -117,8 +118,21 @@ Covered Site::covered(const native::Survey& survey) {
   return covered;
 }
 
+// Replay finds a faulty start for itself, but only within the windows as they are written.
+evidence::Trace Site::with_faulty_start(evidence::Trace trace) const {
+  try {
+    if (stage_.widening > 0)
+      interpreter().for_each_start([](const model::State&) { return true; }, {stage_.widening});
+  } catch (const model::StartFault& fault) {
+    trace.steps.push_back({std::nullopt, fault.state()});
+  } catch (const model::Fault&) {
+    return trace;  // it comes before any value is chosen
+  }
+  return trace;
+}
+
 evidence::Trace Site::with_faulty_move(evidence::Trace trace) const {
-  if (trace.steps.empty()) return trace;
+  if (trace.steps.empty()) return with_faulty_start(std::move(trace));
   try {
     interpreter().for_each_move(
         trace.steps.back().state, [](const model::Action&, model::State&&) { return true; }, table().reach());

@@ -79,6 +79,7 @@ class Site {
   void run(const std::function<void()>& interpreted, const std::function<bool()>& compiled);
 
  private:
+  evidence::Trace with_faulty_start(evidence::Trace trace) const;
   bool can_compile();
   bool finishes_in_time(const std::function<void()>& interpreted);
   void use_deadline(const Deadline& deadline);

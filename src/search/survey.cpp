@@ -53,18 +53,21 @@ class InterpretedSurvey {
     const bool on_moves = is_about_moves(claim_.form);
     if (on_moves && claim_.form != Form::step) quantities_.resize(graph_.size());
 
+    uint64_t ends = 0;
     for (Node node = 0; node < graph_.size() && !seen_.faults; ++node) {
       const Knowledge knowledge = graph_.knowledge(node);
       if (on_moves && knowledge != Knowledge::complete && graph_.edges(node).empty()) continue;
       const size_t mark = plain ? graph_.position(node) : node;
       const Look look = passed[mark] ? Look::nothing : on_moves ? look_at_moves(node) : look_at_state(node);
       passed[mark] = look == Look::nothing;
-      if (look != Look::untold) ++seen_.decided;
+      if (look != Look::untold) ++(on_moves && graph_.edges(node).empty() ? ends : seen_.decided);
       if (look == Look::untold && !seen_.first_untold_level) seen_.first_untold_level = graph_.level_of(node);
       if (look != Look::sighted) continue;
       ++seen_.count;
       if (claim_.form != Form::exactly) return;
     }
+    // A state with no move bears out a claim about moves only if no move is left in doubt.
+    if (!seen_.first_untold_level) seen_.decided += ends;
   }
 
   // Breadth first again, but only through states where the goal is known to be false.

@@ -4,6 +4,7 @@
 
 #include "elaborate/load.hpp"
 #include "model/describe.hpp"
+#include "model/interpreter.hpp"
 
 namespace pagoda::check {
 namespace {
@@ -92,6 +93,33 @@ TEST_CASE("an array has no start unless every cell has a value to take") {
 TEST_CASE("a witness does not settle a quantifier whose other terms may have no value") {
   const std::string text = "claim c: initially exists(k in 0..: k * k == 4 or product(j in 0..: 2) == 0)";
   CHECK(verdicts(result_of(text, unaided(Engine::search))) == "well_formed:proved c:unknown");
+}
+
+TEST_CASE("search names a faulty start that lies beyond the windows") {
+  for (const char* text : {"var x: 0..4 search 0..0 var a[0..4]: 0..4 = 2 - x",
+                           "var x: 0.. = 0 var y: 0.. search 1..2 init x in {x, 0 // y}"}) {
+    CAPTURE(text);
+    CHECK(verdicts(result_of(text, unaided(Engine::search))) == "well_formed:refuted");
+  }
+}
+
+TEST_CASE("a claim about moves is not checked by a state that has none") {
+  const std::string text =
+      "var b: bool = false move m when not b { b = true }\n"
+      "claim c: step forall(k in 2..: 0 not in floor(1 / (k - 2))..)";
+  CHECK(verdicts(result_of(text, unaided(Engine::search))) == "well_formed:proved c:unknown");
+}
+
+TEST_CASE("`stuck` does not depend on the order of a legal move and a faulty one") {
+  const std::string legal = " move stay(k in 0..1) when 1 // k == 1 { } ";
+  const std::string faulty = " move fail { n = 1 // n } ";
+  for (const std::string& moves : {legal + faulty, faulty + legal}) {
+    const model::SpecPtr spec = elaborate::load_text("game G var n: 0..1 = 0" + moves);
+    model::Interpreter rules(model::instantiate(spec, {}));
+    CHECK_FALSE(rules.is_stuck(rules.blank_state()));
+  }
+  model::Interpreter rules(model::instantiate(elaborate::load_text("game G var n: 0..1 = 0" + faulty), {}));
+  CHECK_THROWS_AS(rules.is_stuck(rules.blank_state()), model::Fault);
 }
 
 TEST_CASE("a claim about no game is an error, and one that --set excludes is skipped") {

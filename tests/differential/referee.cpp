@@ -153,7 +153,9 @@ Referee::Objection Referee::object_to_proof(const model::Claim& claim, bool stan
 }
 
 Referee::Objection Referee::object_to_check(const model::Claim& claim, const evidence::Finding& finding) {
-  if (judgement_of(claim.name).truth != Truth::no) return {};
+  // Search says so where it cannot evaluate the claim, and `checked` is then about the other states.
+  if (judgement_of(claim.name).truth != Truth::no || finding.reason.find("cannot") != std::string::npos)
+    return {};
   for (const evidence::SearchedInstance& searched : finding.searched) {
     const std::optional<size_t> world = world_with(searched.parameters);
     if (searched.complete && !searched.depth && world && by_world(claim.name)[*world].truth == Truth::no)
