@@ -18,6 +18,7 @@ std::string ranging_over(const model::Spec& spec, const std::string& name, const
     const std::string low = model::quote(domain.low->span);
     return domain.high ? name + " in " + low + ".." + model::quote(domain.high->span) : name + " >= " + low;
   }
+  if (domain.kind == Kind::items) return name + " in " + model::quote(domain.collection->span);
   if (domain.kind != Kind::set) return name + " in " + model::describe(spec, domain.type);
   std::vector<std::string> members;
   members.reserve(domain.members.size());

@@ -122,6 +122,12 @@ TEST_CASE("`stuck` does not depend on the order of a legal move and a faulty one
   CHECK_THROWS_AS(rules.is_stuck(rules.blank_state()), model::Fault);
 }
 
+TEST_CASE("the scope of a proof names the list that a parameter ranges over") {
+  const evidence::SpecResult result =
+      result_of("const Sizes = [3, 1, 3] param N in Sizes", unaided(Engine::smt));
+  CHECK(result.claims.at(0).finding.scope == "for all N in Sizes");
+}
+
 TEST_CASE("a claim about no game is an error, and one that --set excludes is skipped") {
   CHECK(standing_of(result_of(walk + "claim none for N < 0: always false")) == Standing::bad_input);
   CHECK(standing_of(result_of(walk + "init x > 0 claim none: always false")) == Standing::bad_input);
