@@ -22,6 +22,13 @@ Extent widened(const Extent& window, const Type& type, int64_t widening) {
   return Extent::set(std::move(values));
 }
 
+// As `widened(...).contains(value)`, but a set is not listed, so the widening may be vast.
+bool is_near(const Extent& window, const Type& type, int64_t widening, const Value& value) {
+  if (widening == 0 || type.kind != Type::Kind::integer) return window.contains(value);
+  if (window.is_range()) return widened(window, type, widening).contains(value);
+  return !window.intersect(Extent::range(value.number() - widening, value.number() + widening)).empty();
+}
+
 Extent collection_sizes(Machine& machine, const Domain& domain, const Moment& moment, const Reach& reach) {
   return widened(machine.window(domain, moment), domain.window->type, reach.widening)
       .intersect(Extent::range(0, std::nullopt));
@@ -41,8 +48,8 @@ void extend_collections(const Extent& elements, const Extent& sizes, bool is_bag
 bool is_in_window(Machine& machine, const Domain& domain, const Value& value, const Reach& reach) {
   if (domain.kind == Domain::Kind::collections) {
     const Values& items = value.items();
-    if (domain.window &&
-        !collection_sizes(machine, domain, {}, reach).contains(static_cast<int64_t>(items.size()))) {
+    if (domain.window && !is_near(machine.window(domain, {}), domain.window->type, reach.widening,
+                                  static_cast<int64_t>(items.size()))) {
       return false;
     }
     return std::all_of(items.begin(), items.end(), [&](const Value& item) {
@@ -50,7 +57,7 @@ bool is_in_window(Machine& machine, const Domain& domain, const Value& value, co
     });
   }
   if (!domain.window || (reach.ignore_finite_windows && is_finite(domain))) return true;
-  return widened(machine.window(domain, {}), domain.type, reach.widening).contains(value);
+  return is_near(machine.window(domain, {}), domain.type, reach.widening, value);
 }
 
 }  // namespace
@@ -73,7 +80,7 @@ bool is_cell_in_window(const Instance& instance, size_t variable, const Values& 
   for (size_t i = 0; i < subscripts.size(); ++i) {
     if (!layout.index_windows[i] || (reach.ignore_finite_windows && layout.indices[i].finite())) continue;
     const Type& type = instance.spec->variables[variable].indices[i].domain->type;
-    if (!widened(*layout.index_windows[i], type, reach.widening).contains(subscripts[i])) return false;
+    if (!is_near(*layout.index_windows[i], type, reach.widening, subscripts[i])) return false;
   }
   return true;
 }
