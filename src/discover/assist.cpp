@@ -87,8 +87,7 @@ class Assistant {
         inquiry_.pool().add(geometric_weights(inquiry_.quantities(), claim_.subject));
     if (!weights.empty()) inquiry_.establish(weights.back(), false);
     if (notebook_.lemma_count() == known) return {};
-    return searcher_.hunt(notebook_.question(claim_),
-                          notebook_.deadline().within(0.8 * notebook_.deadline().seconds_left()));
+    return searcher_.hunt(notebook_.question(claim_), notebook_.deadline());
   }
 
   Finding approach() {

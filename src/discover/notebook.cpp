@@ -6,6 +6,7 @@
 
 #include "discover/sampling/samples.hpp"
 #include "elaborate/load.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -125,7 +126,7 @@ evidence::Finding Notebook::run_prover(evidence::Question question, bool may_ins
   --insistences_;
   prove::Options full = options_;
   full.effort = prove::Options::Effort::full;
-  survives([&] { finding = prove::prove(question, full, deadline_.within(deadline_.seconds_left() / 2)); });
+  survives([&] { finding = prove::prove(question, full, deadline_.limited_to(tuning::kInsisting)); });
   return finding;
 }
 

@@ -7,6 +7,7 @@
 #include "model/faults.hpp"
 #include "model/inspect.hpp"
 #include "support/files.hpp"
+#include "support/tuning.hpp"
 #include "syntax/limits.hpp"
 
 namespace pagoda::elaborate {
@@ -23,7 +24,7 @@ void require_total(const model::SpecPtr& spec, size_t index) {
   const std::string problem = "an added constant must have a value in every instance";
   if (!model::reads_of(*spec, reading).parameters.empty()) fail(constant.span, problem);
   try {
-    model::Evaluator(model::partial_instance(spec, {}), Deadline::after(model::kMostSetUpSeconds))
+    model::Evaluator(model::partial_instance(spec, {}), Deadline().limited_to(tuning::kSettingUp))
         .evaluate(*reading);
   } catch (const model::Fault& fault) {
     fail(constant.span, problem + ": " + fault.what());

@@ -1,11 +1,14 @@
 #include "logic/term.hpp"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <unordered_map>
 
 #include "logic/node.hpp"
+#include "support/deadline.hpp"
 #include "support/errors.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::logic {
 namespace {
@@ -81,6 +84,7 @@ void check_name(const std::string& name) {
 
 Term intern(Node node) {
   static auto* const table = new NodeTable;  // outlives the threads that may still run at exit
+  spend(tuning::kTerm);
   summarise(node);
   if (node.depth > deepest_term) throw Unsupported("a formula is nested more than 3000 deep");
   return Term(table->find_or_add(std::move(node)));
@@ -153,9 +157,12 @@ std::strong_ordering operator<=>(const Term& a, const Term& b) {
 }
 
 Term boolean(bool value) {
-  static const Term no = intern({.value = 0});
-  static const Term yes = intern({.value = 1});
-  return value ? yes : no;
+  static const std::array<Term, 2> truths = [] {
+    const Unmetered once;
+    const Enforced never({});
+    return std::array{intern({.value = 0}), intern({.value = 1})};
+  }();
+  return truths[value ? 1 : 0];
 }
 
 Term number(const mpq_class& value, Sort sort) {

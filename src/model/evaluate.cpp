@@ -4,6 +4,7 @@
 
 #include "model/describe.hpp"
 #include "model/machine.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::model {
 namespace {
@@ -89,6 +90,11 @@ Machine::Machine(const Instance& instance, Deadline deadline, std::function<bool
       is_stuck_(std::move(is_stuck)),
       slots_(spec_.slot_count) {}
 
+void Machine::spend_ticks() {
+  spend(tuning::kEvaluationStep * static_cast<Work>(std::exchange(ticks_, 0)));
+  deadline_.enforce();
+}
+
 void Machine::bind(const std::vector<Binder>& binders, const Values& values) {
   for (size_t i = 0; i < binders.size() && i < values.size(); ++i) slot(binders[i].slot) = values[i];
 }
@@ -131,6 +137,7 @@ bool Machine::test(const Expr& expr, const Moment& moment) {
 }
 
 Value Machine::evaluate(const Expr& expr, const Moment& moment) {
+  tick();
   switch (expr.op) {
     case Op::literal: return expr.value;
     case Op::local: return slot(expr.index);

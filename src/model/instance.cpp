@@ -7,6 +7,7 @@
 
 #include "model/faults.hpp"
 #include "model/machine.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::model {
 namespace {
@@ -119,10 +120,11 @@ InstancePtr partial_instance(const SpecPtr& spec, const Values& parameters) {
   return instance;
 }
 
-InstancePtr instantiate(const SpecPtr& spec, const Values& parameters) try {
-  if (parameters.size() != spec->parameters.size()) return nullptr;
+namespace {
+
+InstancePtr set_up(const SpecPtr& spec, const Values& parameters, const Deadline& deadline) {
   Instance instance = *partial_instance(spec, parameters);
-  Machine machine(instance, Deadline::after(kMostSetUpSeconds), nullptr);
+  Machine machine(instance, deadline, nullptr);
   if (!is_admitted(machine)) return nullptr;
   instance.constants.reserve(spec->constants.size());
   for (size_t i = 0; i < spec->constants.size(); ++i) instance.constants.push_back(machine.constant(i));
@@ -136,10 +138,19 @@ InstancePtr instantiate(const SpecPtr& spec, const Values& parameters) try {
   for (size_t i = 0; i < spec->variables.size(); ++i)
     instance.starts_fixed[i] = fix_start(machine, instance, i);
   return std::make_shared<const Instance>(std::move(instance));
-} catch (const OutOfTime&) {
-  if (interrupted()) throw;
-  throw Unsupported(
-      fmt::format("the constants and starting values pass the limit of {} seconds", kMostSetUpSeconds));
+}
+
+}  // namespace
+
+InstancePtr instantiate(const SpecPtr& spec, const Values& parameters) {
+  if (parameters.size() != spec->parameters.size()) return nullptr;
+  const Deadline limit = Deadline().limited_to(tuning::kSettingUp);
+  try {
+    return set_up(spec, parameters, limit);
+  } catch (const OutOfTime&) {
+    if (limit.cause() != Deadline::Cause::work) throw;
+    throw Unsupported("the constants and starting values take too many steps to work out");
+  }
 }
 
 }  // namespace pagoda::model

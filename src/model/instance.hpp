@@ -9,9 +9,6 @@
 
 namespace pagoda::model {
 
-// For working out constants and starting values.
-inline constexpr double kMostSetUpSeconds = 60;
-
 struct VariableLayout {
   std::vector<Extent> indices;
   std::vector<std::optional<Extent>> index_windows;  // within `indices`, where a window is given

@@ -16,9 +16,9 @@ class Machine {
   const Instance& instance() const { return instance_; }
   const Spec& spec() const { return spec_; }
   void set_deadline(Deadline deadline) { deadline_ = std::move(deadline); }
-  // Each loop calls this, so that no evaluation outlasts the deadline.
-  void tick() {
-    if (++ticks_ % 256 == 0) deadline_.enforce();
+  // Each step and each loop calls this, so that work is counted and no evaluation outlasts the deadline.
+  void tick(uint64_t steps = 1) {
+    if ((ticks_ += steps) >= 256) spend_ticks();
   }
 
   Value& slot(size_t index) {
@@ -60,6 +60,7 @@ class Machine {
   std::map<SumKey, Number>& starting_sums() { return starting_sums_; }
 
  private:
+  void spend_ticks();
   Value read_variable(const Expr& expr, const Moment& moment);
   Value read_constant(const Expr& expr, const Moment& moment);
   Value call(const Expr& expr, const Moment& moment);

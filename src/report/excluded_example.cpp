@@ -6,6 +6,7 @@
 #include "report/picture.hpp"
 #include "report/sample.hpp"
 #include "report/text.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -15,7 +16,6 @@ using model::State;
 using model::Values;
 
 constexpr size_t most_candidates = 3000;
-constexpr double seconds_for_exclusion = 3;
 
 struct Alteration {
   size_t variable = 0;
@@ -100,7 +100,7 @@ std::optional<Passage> excluded_example(const evidence::SpecResult& spec, const 
   const std::optional<evidence::Trace> play = lemmas.empty() ? std::nullopt : sample_play(spec, claim);
   if (!play) return std::nullopt;
   const model::InstancePtr instance = model::instantiate(spec.spec, play->parameters);
-  model::Interpreter interpreter(instance, Deadline::after(seconds_for_exclusion));
+  model::Interpreter interpreter(instance, Deadline().limited_to(tuning::kIllustration));
   const State& start = play->steps[0].state;
 
   // The position that gets past the most lemmas, in their order, teaches most.

@@ -6,6 +6,7 @@
 #include "model/describe.hpp"
 #include "model/inspect.hpp"
 #include "report/text.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -19,7 +20,6 @@ constexpr int64_t longest_axis = 32;
 constexpr int64_t longest_window = 12;
 constexpr size_t most_listed_cells = 32;
 constexpr size_t widest_square = 12;
-constexpr double seconds_for_quantities = 5;
 
 bool is_short(const model::Extent& extent, int64_t most) {
   if (!extent.finite()) return false;
@@ -172,7 +172,7 @@ Artist::Artist(const model::InstancePtr& instance, const std::vector<const State
     : interpreter_(instance),
       start_(*states.front()),
       quantities_(std::move(quantities)),
-      patience_(Deadline::after(seconds_for_quantities)) {
+      patience_(Deadline().limited_to(tuning::kIllustration)) {
   const model::Spec& spec = *instance->spec;
   std::set<size_t> shown;
   if (spec.show) {
@@ -262,7 +262,7 @@ void Artist::list_cells(size_t variable, const State& state, const State* before
 Picture Artist::draw(const State& state, const State* before) {
   const model::Spec& spec = interpreter_.spec();
   Picture picture;
-  interpreter_.set_deadline(Deadline::after(seconds_for_quantities));
+  interpreter_.set_deadline(Deadline().limited_to(tuning::kIllustration));
   for (const Board& board : boards_) {
     const auto& indices = board.variable ? spec.variables[*board.variable].indices : spec.show->cell;
     picture.grids.push_back(grid_of(spec, indices, board.viewport, [&](const Values& subscripts) {

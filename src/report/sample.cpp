@@ -5,6 +5,7 @@
 
 #include "model/describe.hpp"
 #include "report/storyboard.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -19,7 +20,6 @@ constexpr size_t most_starts = 1000;
 constexpr size_t most_plies = 40;
 constexpr size_t plies_of_unfinished_play = 12;
 constexpr size_t most_choices = 500;
-constexpr double seconds_for_a_sample = 3;
 
 Values parameter_choices(model::Evaluator& evaluator, const model::Settings& settings, size_t parameter) {
   const model::Domain& domain = *evaluator.spec().parameters[parameter].domain;
@@ -50,7 +50,8 @@ struct InstanceHunt {
   void extend(Values parameters) {
     if (found.size() == most_instances || ++tries > most_parameter_tries) return;
     try {
-      model::Evaluator evaluator(model::partial_instance(spec.spec, parameters), Deadline::after(1));
+      model::Evaluator evaluator(model::partial_instance(spec.spec, parameters),
+                                 Deadline().limited_to(tuning::kIllustration));
       if (parameters.size() == spec.spec->parameters.size()) {
         if (!evaluator.holds(claim.restriction)) return;
         const model::InstancePtr instance = model::instantiate(spec.spec, parameters);
@@ -114,7 +115,7 @@ std::vector<model::InstancePtr> sample_instances(const evidence::SpecResult& spe
 std::optional<evidence::Trace> sample_play(const evidence::SpecResult& spec, const model::Claim& claim) {
   const std::optional<size_t> named = claim.strategy ? claim.strategy : claim.hints.strategy;
   const model::Strategy* strategy = named ? &spec.spec->strategies[*named] : nullptr;
-  const Deadline deadline = Deadline::after(seconds_for_a_sample);
+  const Deadline deadline = Deadline().limited_to(tuning::kIllustration);
   std::optional<evidence::Trace> longest;
   try {
     for (const model::InstancePtr& instance : sample_instances(spec, claim)) {

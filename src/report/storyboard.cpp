@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/describe.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -19,7 +20,9 @@ std::vector<size_t> steps_to_draw(size_t steps, size_t most) {
 // A hint may begin at a state that no play reaches.
 std::string origin_of(const model::InstancePtr& instance, const model::State& state) {
   try {
-    return model::Interpreter(instance, Deadline::after(1)).is_start(state) ? "start" : "some state";
+    return model::Interpreter(instance, Deadline().limited_to(tuning::kIllustration)).is_start(state)
+               ? "start"
+               : "some state";
   } catch (const std::runtime_error&) {
     return "first state";
   }
@@ -33,7 +36,7 @@ std::string ending_of(const model::InstancePtr& instance, const evidence::Trace&
                        *trace.loops_to == 0 ? "at the start" : fmt::format("after move {}", *trace.loops_to));
   }
   if (!spec.players) return "";
-  model::Interpreter interpreter(instance, Deadline::after(1));
+  model::Interpreter interpreter(instance, Deadline().limited_to(tuning::kIllustration));
   return game_over(interpreter, trace.steps.back().state);
 }
 

@@ -9,6 +9,7 @@
 #include "model/inspect.hpp"
 #include "report/sample.hpp"
 #include "report/text.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -16,8 +17,6 @@ namespace {
 using model::Number;
 using model::Values;
 using CellWeights = std::map<Values, Number>;
-
-constexpr double seconds_for_weights = 5;
 
 std::optional<size_t> sole_board(const model::Spec& spec, const model::ExprPtr& quantity) {
   std::optional<size_t> board;
@@ -92,7 +91,7 @@ std::optional<Weighting> draw_weights(const model::InstancePtr& instance,
                                       const std::optional<evidence::Trace>& play,
                                       const model::ExprPtr& quantity, size_t board) {
   const model::Spec& spec = *instance->spec;
-  model::Interpreter interpreter(instance, Deadline::after(seconds_for_weights));
+  model::Interpreter interpreter(instance, Deadline().limited_to(tuning::kIllustration));
   model::ExprPtr sum = unwrapped(spec, quantity);
   std::optional<Number> modulus;
   if (sum->op == model::Op::modulo && !model::reads_of(spec, sum->operands[1]).state()) {

@@ -9,6 +9,7 @@
 #include "report/sample.hpp"
 #include "report/text.hpp"
 #include "report/weighting.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -17,7 +18,6 @@ using model::Number;
 
 constexpr size_t most_moves_weighed = 120;
 constexpr size_t most_changes_listed = 4;
-constexpr double seconds_for_an_example = 3;
 
 std::string number_text(const Number& number) {
   return number.is_rational() ? shortened(number.display(), 30)
@@ -69,7 +69,7 @@ std::vector<Passage> worked_example(const evidence::SpecResult& spec, const mode
       is_number(quantity->type) ? sample_play(spec, claim) : std::nullopt;
   if (!play) return {};
   const model::InstancePtr instance = model::instantiate(spec.spec, play->parameters);
-  model::Interpreter interpreter(instance, Deadline::after(seconds_for_an_example));
+  model::Interpreter interpreter(instance, Deadline().limited_to(tuning::kIllustration));
   const model::State& start = play->steps[0].state;
   const Reading first = measure(interpreter, {"", quantity}, {&start, nullptr, &start});
   if (!first.number) return {};

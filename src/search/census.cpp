@@ -3,12 +3,11 @@
 #include "replay/replay.hpp"
 #include "search/scope.hpp"
 #include "search/stages.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::search {
 namespace {
 
-// No other search will share what the interpreter works out, so the compiler is called sooner.
-constexpr double kCensusPatience = 0.03;
 constexpr uint64_t kStatesWorthARemark = 100'000;
 
 evidence::Question well_formed_everywhere(const model::SpecPtr& spec, const model::Settings& settings) {
@@ -89,7 +88,8 @@ std::vector<evidence::Exploration> Census::faulty_instances() const {
 evidence::Exploration Census::take(const model::InstancePtr& instance, Stage stage,
                                    const std::function<Covered(Site&)>& search) {
   Pace pace;
-  pace.patience = options_.symmetry == Symmetry::classes ? 0 : kCensusPatience;
+  pace.interpreted =
+      tuning::kInterpreting - (options_.symmetry == Symmetry::classes ? 0 : tuning::kInterpretingOnce);
   Covered covered;
   covered.stop = Stop::time;
   std::optional<evidence::Finding> fault;

@@ -7,6 +7,7 @@
 #include "replay/replay.hpp"
 #include "search/window_use.hpp"
 #include "search/witness.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -18,7 +19,6 @@ using model::Verdict;
 
 constexpr int kRounds = 10;
 constexpr uint64_t kFirstRoundStates = 4'000;  // for each widening; every round doubles it
-constexpr double kSecondsPerState = 50e-6;     // a widening that is slower than this waits for a later round
 constexpr uint64_t kLeastStates = 48;
 constexpr uint64_t kStatesInWindows = 40'000;
 constexpr size_t kMostHuntedInstances = 2'000;
@@ -70,8 +70,8 @@ class Hunt {
   std::optional<Finding> play_round(uint64_t effort, int64_t widest) {
     for (int64_t widening = 0; widening <= widest; widening += std::max<int64_t>(1, widening / 2)) {
       try {
-        if (auto found = try_widening(widening, effort,
-                                      deadline_.within(kSecondsPerState * static_cast<double>(effort)))) {
+        if (auto found = try_widening(
+                widening, effort, deadline_.limited_to(tuning::kHuntedState * static_cast<Work>(effort)))) {
           return found;
         }
       } catch (const OutOfTime&) {

@@ -6,6 +6,7 @@
 #include "model/start_fault.hpp"
 #include "native/digest.hpp"
 #include "search/window_use.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -181,8 +182,8 @@ void Site::use_deadline(const Deadline& deadline) {
 
 bool Site::finishes_in_time(const std::function<void()>& interpreted) {
   const Deadline whole = deadline_;
-  const Stopwatch stopwatch;
-  use_deadline(whole.within(pace_.patience));
+  const Work before = spent();
+  use_deadline(whole.limited_to(tuning::kInterpreting - pace_.interpreted));
   bool finished = false;
   try {
     interpreted();
@@ -191,14 +192,15 @@ bool Site::finishes_in_time(const std::function<void()>& interpreted) {
     finished = false;
   }
   use_deadline(whole);
-  pace_.patience -= stopwatch.seconds();
+  pace_.interpreted += spent() - before;
   if (!finished) whole.enforce();
   return finished;
 }
 
 void Site::run(const std::function<void()>& interpreted, const std::function<bool()>& compiled) {
   if (can_compile()) {
-    const bool may_be_small = pace_.patience > 0 && stage_.states < kAlwaysCompiledStates;
+    const bool may_be_small =
+        pace_.interpreted < tuning::kInterpreting && stage_.states < kAlwaysCompiledStates;
     if (may_be_small && !options_.forced_code && finishes_in_time(interpreted)) return;
     try {
       if (compiled()) return;

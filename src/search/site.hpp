@@ -18,7 +18,7 @@ struct Stage {
 
 // Which engine suits one instance, as learnt from attempt to attempt. Both give the same answers.
 struct Pace {
-  double patience = 0.15;  // seconds that the interpreter has left before compiling pays
+  Work interpreted = 0;    // spent by the interpreter so far; after enough, compiling pays
   std::string refusal;     // why it cannot be compiled, once that has been tried
   bool boundless = false;  // nothing says that its states are few enough to search them all
   bool surveyed = false;   // compiled code has taken over, and any budget would suit it

@@ -16,10 +16,10 @@ class Unsupported : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Time ran out or the user interrupted.
+// A Deadline has passed.
 class OutOfTime : public Unsupported {
  public:
-  OutOfTime() : Unsupported("time ran out") {}
+  using Unsupported::Unsupported;
 };
 
 }  // namespace pagoda

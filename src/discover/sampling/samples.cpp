@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "support/tuning.hpp"
+
 namespace pagoda::discover {
 namespace {
 
@@ -106,7 +108,7 @@ void Samples::add_starts(size_t world, size_t wanted) {
   // `init` lets few states through, so those in the windows are listed.
   std::vector<model::State> listed;
   const size_t most = wanted == 1 ? 1 : 40 * wanted;
-  rules.set_deadline(deadline_.within(2));
+  rules.set_deadline(deadline_.limited_to(tuning::kSampledStarts));
   try {
     rules.for_each_start(
         [&](const model::State& state) {

@@ -17,6 +17,7 @@
 #include "support/files.hpp"
 #include "support/process.hpp"
 #include "support/source.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -137,6 +138,7 @@ void* Library::symbol(const char* name) const { return dlsym(handle_, name); }
 
 std::shared_ptr<const Library> compile(const std::string& source, const Tuning& tuning,
                                        const Deadline& deadline) {
+  spend(tuning::kCompilerRun + tuning::kCompiledByte * static_cast<Work>(source.size()));
   const std::vector<std::string> command = compiler_command(tuning.optimising);
   utsname system{};
   uname(&system);

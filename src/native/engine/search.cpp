@@ -2,6 +2,7 @@
 
 #include "native/blocks/block_engine.hpp"
 #include "native/engine/list_engine.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -100,16 +101,26 @@ void Search::explore() {
 
 Survey::End Search::walk() {
   Layer first = engine->start();
-  StateDigest digest;
-  const uint64_t count = count_states(first, digest);
-  admit(std::move(first), count, digest, blank_sightings());
+  {
+    const Unmetered shared_among_threads;
+    StateDigest digest;
+    const uint64_t count = count_states(first, digest);
+    admit(std::move(first), count, digest, blank_sightings());
+  }
   std::optional<Survey::End> end;
   while (!end) end = step();
   if (context.plan.solving && end == Survey::End::exhausted) solve();
   return *end;
 }
 
+void Search::spend_on(uint64_t states) const {
+  spend(static_cast<Work>(states) *
+        (tuning::kCompiledState + tuning::kCompiledGate * static_cast<Work>(context.program.cost)));
+}
+
 void Search::solve() {
+  spend_on(survey.states);
+  const Unmetered shared_among_threads;
   labelling = engine->solve(layers);
   cross_check_->check_worths(*labelling);
   std::vector<Sighting> sightings = survey.sightings;
@@ -145,6 +156,8 @@ std::optional<Survey::End> Search::step() {
   if (layers.back().count == 0) return Survey::End::exhausted;
   if (is_sighted()) return Survey::End::sighted;
   if (request.depth == depth) return Survey::End::depth;
+  spend_on(layers.back().count);
+  const Unmetered shared_among_threads;
   context.pulse(0);
   Layer next = engine->advance(layers.back(),
                                [&](size_t worker, const Batch& batch) { watcher_->note(worker, batch); });

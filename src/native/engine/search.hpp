@@ -32,6 +32,7 @@ class Search {
   void admit(Layer layer, uint64_t count, const StateDigest& digest, std::vector<Sighting> sightings);
   void release_old_layers();
   void solve();
+  void spend_on(uint64_t states) const;
   std::vector<Sighting> blank_sightings() const;
   bool is_sighted() const;
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "native/lower/lowerer.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -32,7 +33,10 @@ void Lowerer::forget() {
 }
 
 void Lowerer::spend(uint64_t effort) {
-  if ((effort_ + effort) / 4096 != effort_ / 4096) deadline_.enforce();
+  if ((effort_ + effort) / 4096 != effort_ / 4096) {
+    pagoda::spend(4096 * tuning::kLoweringStep);
+    deadline_.enforce();
+  }
   effort_ += effort;
   if (effort_ > most_effort) throw Unsupported("the rules are too large to compile");
 }

@@ -10,6 +10,7 @@
 #include "report/sample.hpp"
 #include "report/weighting.hpp"
 #include "report/wording.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -71,7 +72,7 @@ void add_claimed_table(const Element& card, const evidence::SpecResult& spec, co
   if (instances.empty() || instances[0]->cell_count > 2) return;
   evidence::Solution solution;
   try {
-    model::Interpreter interpreter(instances[0], Deadline::after(3));
+    model::Interpreter interpreter(instances[0], Deadline().limited_to(tuning::kIllustration));
     interpreter.for_each_start([&](const model::State& start) {
       const bool lost = interpreter.holds(claim.subject, {&start, nullptr, &start});
       solution.positions.push_back(

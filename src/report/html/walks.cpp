@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "support/tuning.hpp"
+
 namespace pagoda::report {
 
 using model::State;
@@ -42,9 +44,8 @@ std::optional<evidence::Trace> best_play(const model::InstancePtr& instance,
 }
 
 Walk walk_from_starts(const model::InstancePtr& instance, size_t most_states) {
-  constexpr double seconds_for_a_walk = 3;
   Walk walk;
-  model::Interpreter interpreter(instance, Deadline::after(seconds_for_a_walk));
+  model::Interpreter interpreter(instance, Deadline().limited_to(tuning::kIllustration));
   std::map<State, size_t> numbers;
   const auto number_of = [&](State state) {
     state = identity_of(*instance->spec, std::move(state));
