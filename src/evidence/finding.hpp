@@ -36,6 +36,14 @@ struct Note {
   std::optional<Trace> trace = {};
 };
 
+// Why a method left a claim undecided. Advice and scheduling read this, and never the words of a reason.
+struct Obstacle {
+  enum class Kind { not_applicable, stuck, out_of_budget };
+  Kind kind = Kind::not_applicable;
+  std::string goal = {};    // the one that stayed open, in the spec's words
+  bool goal_fails = false;  // there are values at which it is false, so more work would not help
+};
+
 // What one engine, or all of them together, found out about a claim.
 struct Finding {
   Verdict verdict = Verdict::unknown;
@@ -49,6 +57,15 @@ struct Finding {
   std::optional<Derivation> derivation;  // of the claim or, if it is refuted, of its opposite
   std::vector<SearchedInstance> searched;
   std::vector<Note> notes;
+  Obstacle obstacle = {};
+};
+
+// What one search engine has done, for `--stats`.
+struct SearchRate {
+  std::string engine;  // "interpreter", or "generated code" and how it stored the states
+  uint64_t states = 0;
+  double seconds = 0;
+  std::string why_interpreted = {};
 };
 
 // A claim that is proved: true wherever its own `for` and `from`, and the run's settings, allow.

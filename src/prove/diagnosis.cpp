@@ -70,6 +70,7 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
   const rules::Obligation& failed = *attempt.failed;
   const model::Hints& hints = attempts.question().claim.hints;
   const bool is_certain = attempt.outcome.status == Status::countermodel;
+  finding.obstacle = {evidence::Obstacle::Kind::stuck, failed.meaning, is_certain};
   finding.reason = "could not show that " + failed.meaning;
   if (!is_certain && !attempt.outcome.reason.empty()) finding.reason += " (" + attempt.outcome.reason + ")";
   const auto trace = failing_trace(attempts, attempt);

@@ -83,6 +83,7 @@ struct Searcher::Shared {
   Options options;
   TableCache tables;
   WarningLog warnings;
+  std::vector<evidence::SearchRate> rates;
 };
 
 Searcher::Searcher(Options options) : shared_(std::make_unique<Shared>(std::move(options))) {}
@@ -162,6 +163,10 @@ Finding Searcher::find_start(const Question& question, const Deadline& deadline)
     return finding;
   });
 }
+
+std::vector<evidence::SearchRate> Searcher::take_rates() { return std::exchange(shared_->rates, {}); }
+
+void Searcher::forget_graphs() { shared_->tables.clear(); }
 
 std::vector<Diagnostic> Searcher::warnings(const model::SpecPtr& spec) { return shared_->warnings.of(*spec); }
 

@@ -25,7 +25,7 @@ struct Options {
 };
 
 // Decides claims by exhaustive search. Claims about one spec share the graphs that it has built.
-// Several threads may call it at once.
+// One thread at a time may use it.
 class Searcher {
  public:
   explicit Searcher(Options options);
@@ -45,6 +45,10 @@ class Searcher {
   evidence::Finding find_start(const evidence::Question& question, const Deadline& deadline);
   // Moves that were never legal, and left sides of `->` that never held, in what has been searched.
   std::vector<Diagnostic> warnings(const model::SpecPtr& spec);
+  // What each engine has done since this was last asked.
+  std::vector<evidence::SearchRate> take_rates();
+  // After a search that was stopped at no fixed point: what later ones spend must not depend on where.
+  void forget_graphs();
 
  private:
   struct Shared;

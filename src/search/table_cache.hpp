@@ -34,6 +34,10 @@ class TableCache {
   };
 
   explicit TableCache(size_t memory_bytes) : most_bytes_(memory_bytes / 8) {}
+  void clear() {
+    shelves_.clear();
+    bytes_ = 0;
+  }
 
  private:
   using Key = std::tuple<model::SpecPtr, model::Values, int64_t>;
