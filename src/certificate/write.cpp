@@ -5,6 +5,7 @@
 #include "logic/abstraction.hpp"
 #include "model/describe.hpp"
 #include "support/errors.hpp"
+#include "support/tuning.hpp"
 #include "tactics/tactic.hpp"
 
 namespace pagoda::certificate {
@@ -26,7 +27,8 @@ void prefer_queries(const std::vector<rules::Obligation>& owed, evidence::Deriva
         std::any_of(formulas.begin(), formulas.end(), logic::has_quantifier))
       continue;
     const smt::Query query = smt::query(owed[i].goal);
-    if (query.exact && query.text.size() < kLongestQuery && smt::solve(query, {{}, 0.5}).is_unsat()) {
+    if (query.exact && query.text.size() < kLongestQuery &&
+        smt::solve(query, Deadline().limited_to(tuning::kQuery)).is_unsat()) {
       proof = {std::string(tactics::leaf_tactic), 1, {}, {}, smt::solver_name({})};
     }
   }

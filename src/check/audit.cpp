@@ -4,6 +4,7 @@
 
 #include "certificate/confirm.hpp"
 #include "support/errors.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::check {
 namespace {
@@ -28,22 +29,28 @@ std::vector<smt::Command> solvers_for(const evidence::Derivation& derivation, co
 }  // namespace
 
 void audit(const evidence::Question& question, const evidence::Finding& finding, search::Searcher& searcher,
-           const Options& options) {
+           const Options& options, const Deadline& deadline) {
   if (!finding.derivation) return;
+  const Deadline last_moment = deadline.later(tuning::kSecondsToFinish);
+  const Enforced enforced(last_moment);
+  last_moment.enforce();
   try {
-    certificate::confirm(question, finding, searcher,
-                         {{}, solvers_for(*finding.derivation, options), options.timeout, options.search});
+    certificate::confirm(
+        question, finding, searcher,
+        {{}, solvers_for(*finding.derivation, options), last_moment.seconds_left(), options.search});
   } catch (const certificate::Flaw& flaw) {
+    last_moment.enforce();
     throw InternalError("the checker rejects the proof of " + question.claim.name + ": " + flaw.what());
   }
 }
 
 evidence::Question audit_lemmas(evidence::Question question, const discover::Outcome& discovery,
-                                search::Searcher& searcher, const Options& options) {
+                                search::Searcher& searcher, const Options& options,
+                                const Deadline& deadline) {
   if (discovery.spec) question.spec = discovery.spec;
   for (const discover::Lemma& lemma : discovery.lemmas) {
     audit({question.spec, question.spec->claims[lemma.claim], question.settings, question.facts},
-          lemma.finding, searcher, options);
+          lemma.finding, searcher, options, deadline);
     question.facts.push_back({lemma.claim});
   }
   return question;

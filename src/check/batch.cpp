@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <future>
-#include <thread>
 
 #include "check/check.hpp"
 #include "check/inputs.hpp"
 #include "elaborate/load.hpp"
+#include "support/errors.hpp"
+#include "support/threads.hpp"
 
 namespace pagoda::check {
 namespace {
@@ -20,6 +22,10 @@ void catching_into(SpecResult& result, const Work& work) {
     work();
   } catch (const InputError& error) {
     result.errors = error.diagnostics();
+  } catch (const OutOfTime& limit) {
+    result.cut_short = limit.what();
+  } catch (const std::bad_alloc&) {
+    result.cut_short = "memory ran out";
   } catch (const std::exception& fault) {
     result.internal_faults.emplace_back(fault.what());
   }
@@ -46,9 +52,10 @@ void require_declared(const std::vector<SpecResult>& loaded,
 }  // namespace
 
 std::vector<SpecResult> run_on_files(const std::vector<std::string>& files, const Options& options,
-                                     const Job& job, const Delivery& deliver) {
+                                     const SpecJob& job, const Delivery& deliver) {
   std::vector<SpecResult> results(files.size());
   for (size_t i = 0; i < files.size(); ++i) {
+    const Enforced enforced(Deadline::after(options.timeout));
     catching_into(results[i], [&] { results[i].spec = elaborate::load_file(files[i]); });
   }
   for (const std::string& name : options.claims)
@@ -58,20 +65,18 @@ std::vector<SpecResult> run_on_files(const std::vector<std::string>& files, cons
   }
 
   const size_t worker_count = std::clamp<size_t>(files.size(), 1, std::max(options.search.threads, 1U));
-  Options shared = options;
-  shared.search.memory_bytes /= worker_count;
   std::vector<std::promise<void>> finished(files.size());
   std::atomic<size_t> next = 0;
   const auto work = [&] {
     for (size_t i = next++; i < files.size(); i = next++) {
-      if (results[i].spec) catching_into(results[i], [&] { results[i] = job(results[i].spec, shared); });
+      if (results[i].spec) catching_into(results[i], [&] { results[i] = job(results[i].spec, options); });
       results[i].file = files[i];
       finished[i].set_value();
     }
   };
   {
-    std::vector<std::jthread> workers(worker_count);
-    for (std::jthread& worker : workers) worker = std::jthread(work);
+    std::deque<Thread> workers;
+    while (workers.size() < worker_count) workers.emplace_back(work);
     for (size_t i = 0; i < files.size(); ++i) {
       finished[i].get_future().wait();
       if (deliver) deliver(results[i]);

@@ -3,14 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
 #include "check/audit.hpp"
 #include "check/inputs.hpp"
-#include "check/race.hpp"
+#include "check/portfolio.hpp"
 #include "model/inspect.hpp"
 #include "support/errors.hpp"
+#include "support/threads.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::check {
 namespace {
@@ -23,6 +26,9 @@ using model::Form;
 using model::Verdict;
 
 constexpr size_t kWellFormed = 0;
+// Of the time that is left, for a step whose result would be lost if it left none for the next.
+constexpr double kMostOfTheTime = 0.8;
+constexpr double kSomeOfTheTime = 0.5;
 
 Finding unknown_because(std::string reason) {
   Finding finding;
@@ -33,6 +39,19 @@ Finding unknown_because(std::string reason) {
 bool can_be_lemma(const Claim& claim) {
   return claim.expected != Verdict::refuted &&
          (model::is_safety(claim.form) || claim.form == Form::terminates || claim.form == Form::losing_iff);
+}
+
+std::set<size_t> claims_asked_for(const model::Spec& spec, const Options& options) {
+  std::set<size_t> wanted;
+  for (size_t index = spec.claims.size(); index-- > 0;) {
+    const Claim& claim = spec.claims[index];
+    const bool named =
+        options.claims.empty() || std::count(options.claims.begin(), options.claims.end(), claim.name) > 0;
+    if (!named && !wanted.contains(index)) continue;
+    wanted.insert({index, kWellFormed});
+    wanted.insert(claim.hints.lemmas.begin(), claim.hints.lemmas.end());
+  }
+  return wanted;
 }
 
 // Takes one spec's claims in order. Each is first decided over fault-free play, which lets `well_formed`
@@ -48,19 +67,20 @@ class SpecChecker {
 
   evidence::SpecResult check() && {
     const model::SpecPtr original = result_.spec;
-    select_claims();
+    wanted_ = claims_asked_for(*original, options_);
     if (wanted_.empty()) return std::move(result_);
+    allowed_seconds_ = allowed_seconds(*original, options_);
     begin_well_formed();
     for (size_t claim = 1; claim < own_claims_ && is_open(); ++claim) {
       const bool could_help = claim < *wanted_.rbegin() || !is_well_formed();
       if (wanted_.contains(claim)) {
-        check_claim(claim, Ambition::full);
+        check_claim(claim, Purpose::full, deadline_for(is_well_formed() ? 1 : kMostOfTheTime));
       } else if (could_help && can_be_lemma(claims()[claim])) {
-        check_claim(claim, Ambition::lemma);
+        check_claim(claim, Purpose::lemma, deadline_for(kSomeOfTheTime, options_.timeout / 2));
       }
     }
     finish_well_formed();
-    if (options_.uses_search()) result_.warnings = searcher_.warnings(original);
+    if (options_.uses(Engine::search)) result_.warnings = searcher_.warnings(original);
     return conclude();
   }
 
@@ -68,15 +88,18 @@ class SpecChecker {
     wanted_.insert(kWellFormed);
     begin_well_formed();
     if (is_open()) {
-      const discover::Outcome found = discover::survey(result_.spec, result_.settings, searcher_,
-                                                       options_.prove, Deadline::after(options_.timeout));
+      const Deadline deadline = deadline_for(is_well_formed() ? 1 : kMostOfTheTime);
       try {
-        audit_lemmas(question_for(kWellFormed), found, searcher_, options_);
+        const Enforced enforced(deadline.later(tuning::kSecondsToFinish));
+        const discover::Outcome found =
+            discover::survey(result_.spec, result_.settings, searcher_, options_.prove, deadline);
+        if (found.finding.obstacle.kind == evidence::Obstacle::Kind::out_of_budget)
+          result_.cut_short = found.finding.reason;
+        audit_lemmas(question_for(kWellFormed), found, searcher_, options_, deadline);
         adopt(found);
         for (const discover::Lemma& lemma : found.lemmas) wanted_.insert(lemma.claim);
       } catch (const Unsupported& obstacle) {
-        result_.warnings.push_back(
-            {claims()[kWellFormed].span, std::string("what was found is not confirmed: ") + obstacle.what()});
+        result_.cut_short = obstacle.what();
       }
     }
     finish_well_formed();
@@ -89,14 +112,11 @@ class SpecChecker {
   bool is_well_formed() { return well_formed_verdict() == Verdict::proved; }
   bool is_open() { return well_formed_verdict() != Verdict::refuted && !no_game_; }
 
-  void select_claims() {
-    for (size_t claim = own_claims_; claim-- > 0;) {
-      const bool named = options_.claims.empty() ||
-                         std::count(options_.claims.begin(), options_.claims.end(), claims()[claim].name) > 0;
-      if (!named && !wanted_.contains(claim)) continue;
-      wanted_.insert({claim, kWellFormed});
-      wanted_.insert(claims()[claim].hints.lemmas.begin(), claims()[claim].hints.lemmas.end());
-    }
+  // The timeouts of the claims that were asked for cover all that is done for their sake.
+  Deadline deadline_for(double share, double reserved_seconds = 0) const {
+    const double left = allowed_seconds_ - clock_.seconds() - reserved_seconds;
+    return Deadline::after(0).within(options_.timeout > 0 ? std::min(options_.timeout, share * left)
+                                                          : HUGE_VAL);
   }
 
   Question question_for(size_t claim) const {
@@ -142,11 +162,12 @@ class SpecChecker {
     }
   }
 
-  void decide(size_t claim, const Question& question, Ambition ambition) {
+  void decide(size_t claim, const Question& question, Purpose purpose, const Deadline& deadline) {
     const Stopwatch clock;
     ClaimResult& result = results_[claim];
     try {
-      Attempt attempt = race(question, claim, ambition, searcher_, options_);
+      Outcome attempt =
+          run_portfolio({question, claim, purpose, options_, searcher_}, deadline, result.effort);
       if (attempt.discovery) {
         adopt(*attempt.discovery);
         result.hints = attempt.discovery->text.hints;
@@ -164,16 +185,15 @@ class SpecChecker {
     if (result.finding.verdict == Verdict::proved && claim != kWellFormed) facts_.push_back({claim});
   }
 
-  Finding find_start(const Question& question) {
-    constexpr double kListingSeconds = 2;
-    const Deadline deadline = Deadline::after(options_.timeout);
-    Finding found =
-        searcher_.find_start(question, options_.uses_smt() ? deadline.within(kListingSeconds) : deadline);
-    return is_decided(found) || !options_.uses_smt() ? found : prove::find_start(question, deadline);
+  Finding find_start(const Question& question, const Deadline& deadline) {
+    const Enforced enforced(deadline);
+    if (!options_.uses(Engine::smt)) return searcher_.find_start(question, deadline);
+    Finding found = searcher_.find_start(question, deadline.limited_to(tuning::kListingStarts));
+    return is_decided(found) ? found : prove::find_start(question, deadline);
   }
 
   // False if the claim is about no game at all, which would make anything true.
-  bool require_start(size_t claim) {
+  bool require_start(size_t claim, const Deadline& deadline) {
     const Claim& stated = claims()[claim];
     ClaimResult& result = results_[claim];
     if (claim != kWellFormed && !stated.restriction && !stated.from && !claims()[kWellFormed].restriction) {
@@ -181,11 +201,12 @@ class SpecChecker {
       return true;
     }
     Question question = question_for(claim);
-    Finding found = find_start(question);
+    Finding found = find_start(question, deadline);
     if (found.verdict == Verdict::proved) result.start = std::move(found.trace);
     if (found.verdict != Verdict::refuted) return true;
     question.settings.clear();
-    const bool set_excludes = !result_.settings.empty() && find_start(question).verdict != Verdict::refuted;
+    const bool set_excludes =
+        !result_.settings.empty() && find_start(question, deadline).verdict != Verdict::refuted;
     result.skipped = set_excludes && claim != kWellFormed;
     result.finding =
         unknown_because(set_excludes ? "--set leaves it no instance" : "it has no instance with a start");
@@ -210,20 +231,24 @@ class SpecChecker {
 
   void begin_well_formed() {
     const bool is_suspect = claims()[kWellFormed].expected == Verdict::refuted;
-    decide(kWellFormed, question_for(kWellFormed), is_suspect ? Ambition::full : Ambition::glance);
-    no_game_ = !result_.errors.empty() || (is_open() && !require_start(kWellFormed));
+    decide(kWellFormed, question_for(kWellFormed), is_suspect ? Purpose::full : Purpose::glance,
+           deadline_for(is_suspect ? kMostOfTheTime : kSomeOfTheTime));
+    no_game_ =
+        !result_.errors.empty() || (is_open() && !require_start(kWellFormed, deadline_for(kSomeOfTheTime)));
   }
 
-  void check_claim(size_t claim, Ambition ambition) {
-    if (require_start(claim)) return decide(claim, question_for(claim), ambition);
+  void check_claim(size_t claim, Purpose purpose, const Deadline& deadline) {
+    if (require_start(claim, deadline)) return decide(claim, question_for(claim), purpose, deadline);
     order_.push_back(claim);
   }
 
   void finish_well_formed() {
     if (is_open() && !is_well_formed() && claims()[kWellFormed].expected != Verdict::refuted) {
       const Finding glanced = results_[kWellFormed].finding;
-      decide(kWellFormed, well_formed_question(nullptr), Ambition::full);
-      if (well_formed_verdict() == Verdict::unknown && interrupted()) results_[kWellFormed].finding = glanced;
+      const Deadline deadline = deadline_for(is_proof_wanted() ? kMostOfTheTime : 1);
+      decide(kWellFormed, well_formed_question(nullptr), Purpose::full, deadline);
+      if (well_formed_verdict() == Verdict::unknown && glanced.verdict == Verdict::checked)
+        results_[kWellFormed].finding = glanced;
     }
     std::map<size_t, Finding> lowered;
     for (auto& [claim, result] : results_) {
@@ -248,7 +273,9 @@ class SpecChecker {
     Options options = options_;
     options.discover = false;
     Finding finding =
-        race(well_formed_question(restriction), kWellFormed, Ambition::full, searcher_, options).finding;
+        run_portfolio({well_formed_question(restriction), kWellFormed, Purpose::full, options, searcher_},
+                      deadline_for(kSomeOfTheTime), results_[claim].effort)
+            .finding;
     if (finding.verdict == Verdict::refuted) results_[kWellFormed].finding = finding;
     if (finding.verdict == Verdict::proved) results_[claim].well_formed = std::move(finding);
     return results_[claim].well_formed.has_value();
@@ -257,10 +284,12 @@ class SpecChecker {
   // What can be said of a claim whose proof does not stand.
   Finding lower(size_t claim, const std::string& reason) {
     Finding finding;
-    if (options_.uses_search() && results_[claim].finding.verdict == Verdict::proved) {
+    if (options_.uses(Engine::search) && results_[claim].finding.verdict == Verdict::proved) {
       Options options = options_;
       options.engine = Engine::search;
-      finding = race(question_for(claim), claim, Ambition::glance, searcher_, options).finding;
+      finding = run_portfolio({question_for(claim), claim, Purpose::glance, options, searcher_},
+                              deadline_for(1), results_[claim].effort)
+                    .finding;
     }
     if (finding.verdict == Verdict::proved) finding.verdict = Verdict::checked;
     if (finding.verdict == Verdict::checked || finding.reason.empty()) {
@@ -300,6 +329,9 @@ class SpecChecker {
   }
 
   const Options& options_;
+  Core core_;
+  Stopwatch clock_;
+  double allowed_seconds_ = options_.timeout;
   search::Searcher searcher_;
   size_t own_claims_;  // the later ones are discovered
   evidence::SpecResult result_;
@@ -314,6 +346,11 @@ class SpecChecker {
 
 evidence::SpecResult check_spec(const model::SpecPtr& spec, const Options& options) {
   return SpecChecker(spec, options).check();
+}
+
+double allowed_seconds(const model::Spec& spec, const Options& options) {
+  return options.timeout *
+         static_cast<double>(std::max<size_t>(claims_asked_for(spec, options).size(), 2) - 1);
 }
 
 evidence::SpecResult survey_spec(const model::SpecPtr& spec, const Options& options) {

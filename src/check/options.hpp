@@ -15,15 +15,12 @@ struct Options {
   Engine engine = Engine::both;
   double timeout = 30;  // seconds for each claim; 0 for none
   bool discover = true;
-  // Waits longer for the prover where search has settled a claim, so that the same proof is found each time.
-  bool patient = false;
   std::vector<std::string> claims;    // only these, and what they need; empty for all
   std::vector<std::string> settings;  // such as N=8 and N=2..12
   search::Options search;
   prove::Options prove;
 
-  bool uses_smt() const { return engine != Engine::search; }
-  bool uses_search() const { return engine != Engine::smt; }
+  bool uses(Engine one) const { return engine == Engine::both || engine == one; }
 };
 
 }  // namespace pagoda::check

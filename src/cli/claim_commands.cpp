@@ -31,10 +31,11 @@ struct Batch {
   Outputs outputs;
 };
 
-int run_job(const Request& request, const Batch& batch, const check::Job& job, ResultText text_of) {
+int run_job(const Request& request, const Batch& batch, const check::SpecJob& job, ResultText text_of) {
   const auto deliver = [&](const SpecResult& result) {
     print_error(report::errors_text(result, style_for(STDERR_FILENO)));
     if (!request.json) print(text_of(result, request.style));
+    if (request.stats) print_error(report::effort_text(result));
   };
   const report::Results results = check::run_on_files(batch.files, request.options, job, deliver);
   batch.outputs.write(Report::junit, [&] { return report::junit_xml(results); });
@@ -50,18 +51,23 @@ int run_job(const Request& request, const Batch& batch, const check::Job& job, R
   return evidence::exit_code(worst);
 }
 
+SpecResult timed_check(const Request& request, const model::SpecPtr& spec, const check::Options& options) {
+  const Watchdog::Timed timed(*request.watchdog, check::allowed_seconds(*spec, options));
+  return check::check_spec(spec, options);
+}
+
 int check_once(const Request& request) {
   const Batch batch(request);
   const auto check_and_certify = [&](const model::SpecPtr& spec, check::Options options) {
-    options.patient = request.style.explain || !request.html.empty() || !request.proofs.empty();
-    if (request.proofs.empty()) return check::check_spec(spec, options);
+    if (request.proofs.empty()) return timed_check(request, spec, options);
     options.search.digests = true;
     if (!options.claims.empty()) {
       for (std::string& name :
            batch.proofs.certified_claims(spec, check::parse_settings(*spec, options.settings, false)))
         options.claims.push_back(std::move(name));
     }
-    SpecResult result = check::check_spec(spec, options);
+    SpecResult result = timed_check(request, spec, options);
+    const Watchdog::Timed untimed(*request.watchdog, 0);
     batch.proofs.save(spec, result, check::verify_options(options));
     return result;
   };
@@ -84,7 +90,11 @@ int run_verify(const Request& request) {
 }
 
 int run_discover(const Request& request) {
-  return run_job(request, Batch(request), check::survey_spec, report::discovered_text);
+  const auto survey = [&](const model::SpecPtr& spec, const check::Options& options) {
+    const Watchdog::Timed timed(*request.watchdog, options.timeout);
+    return check::survey_spec(spec, options);
+  };
+  return run_job(request, Batch(request), survey, report::discovered_text);
 }
 
 }  // namespace pagoda::cli

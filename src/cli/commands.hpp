@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "check/options.hpp"
+#include "cli/watchdog.hpp"
 #include "report/report.hpp"
 #include "search/commands.hpp"
 
@@ -17,6 +18,7 @@ struct Request {
   report::Style style;
   bool json = false;
   bool watch = false;
+  bool stats = false;
   std::string proofs;
   bool writes_proofs = false;  // `verify` only reads them
   std::string junit;
@@ -25,6 +27,7 @@ struct Request {
   std::optional<uint64_t> depth;
   size_t listed = 20;  // positions, for `solve`
   search::GraphFormat format = search::GraphFormat::dot;
+  Watchdog* watchdog = nullptr;
 };
 
 int run_check(const Request& request);

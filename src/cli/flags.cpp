@@ -10,7 +10,9 @@
 #include "cli/terminal.hpp"
 #include "cli/tile_command.hpp"
 #include "elaborate/load.hpp"
+#include "report/text.hpp"
 #include "support/errors.hpp"
+#include "support/memory.hpp"
 #include "support/process.hpp"
 #include "support/resources.hpp"
 
@@ -72,9 +74,17 @@ class CommandLine {
     request_.options.timeout = timeout_.value_or(chosen.default_timeout);
     for (const std::string& solver : solvers_)
       request_.options.prove.solvers.push_back(solver_command(solver));
+    if (verbose_)
+      request_.options.prove.log = [](const std::string& line) {
+        print_error(report::printable(line) + '\n');
+      };
+    limit_memory(search().memory_bytes);
+    Watchdog watchdog(request_.json);
+    request_.watchdog = &watchdog;
     const int exit_code = chosen.run(request_);
-    if (interrupted() && !request_.watch) print_error("Interrupted: this is only the work done so far.\n");
-    return exit_code;
+    if (!interrupted() || request_.watch) return exit_code;
+    print_error("Interrupted: this is only the work done so far.\n");
+    return exit_code == 0 ? evidence::exit_code(evidence::Standing::weaker) : exit_code;
   }
 
  private:
@@ -114,6 +124,14 @@ class CommandLine {
 
   void add_html(CLI::App& app) {
     app.add_option("--html", request_.html, "Also write a report that works offline")->option_text("FILE");
+  }
+
+  void add_stats(CLI::App& app) {
+    app.add_flag("--stats", request_.stats, "Say on standard error which method or engine did what work");
+  }
+
+  void add_log(CLI::App& app) {
+    app.add_flag("-v,--verbose", verbose_, "Log each attempt on standard error");
   }
 
   void add_specs(CLI::App& app, bool several) {
@@ -159,6 +177,8 @@ class CommandLine {
                                 {check::Options().timeout, run_check});
     add_specs(app, true);
     add_claim_reports(app);
+    add_stats(app);
+    add_log(app);
     const std::map<std::string, check::Engine> engines{
         {"both", check::Engine::both}, {"smt", check::Engine::smt}, {"search", check::Engine::search}};
     add_choice(app, "--engine", request_.options.engine, engines, "both|smt|search", "[default: both]");
@@ -193,6 +213,8 @@ class CommandLine {
     add_specs(app, false);
     add_json(app);
     add_html(app);
+    add_stats(app);
+    add_log(app);
     add_list(app, "--solver", solvers_, "COMMAND", "Another solver, for what Z3 leaves open; repeatable");
   }
 
@@ -277,6 +299,7 @@ class CommandLine {
   std::map<const CLI::App*, Command> commands_;
   Request request_;
   std::optional<double> timeout_;
+  bool verbose_ = false;
   std::vector<std::string> solvers_;
   TileOptions tile_;
   PlayOptions play_;
@@ -299,7 +322,7 @@ int run(int argc, const char* const* argv) {
   handle_signals();
   const bool as_json = std::count(argv, argv + argc, std::string_view("--json")) > 0;
   try {
-    return CommandLine().run(argc, argv);
+    return on_own_thread([&] { return CommandLine().run(argc, argv); });
   } catch (const InputError& error) {
     return fail(error.diagnostics(), Standing::bad_input, as_json);
   } catch (const Unsupported& limit) {

@@ -7,20 +7,21 @@
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
 #include "elaborate/load.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::cli {
 namespace {
 
-struct Subject {
-  explicit Subject(const Request& request)
-      : spec(elaborate::load_file(request.paths.front())),
-        settings(check::parse_settings(*spec, request.options.settings)),
-        deadline(Deadline::after(request.options.timeout)) {}
-
-  model::SpecPtr spec;
-  model::Settings settings;
-  Deadline deadline;
-};
+// Loads the spec, and calls `search` with it, its settings and the deadline.
+template <class Result, class Search>
+Result searched(const Request& request, const Search& search) {
+  const Deadline deadline = Deadline::after(request.options.timeout);
+  const Watchdog::Timed timed(*request.watchdog, request.options.timeout);
+  const Enforced enforced(deadline.later(tuning::kSecondsToFinish));
+  const model::SpecPtr spec = elaborate::load_file(request.paths.front());
+  return {request.paths.front(), spec,
+          search(spec, check::parse_settings(*spec, request.options.settings), deadline)};
+}
 
 int exit_code_of(const std::vector<evidence::Exploration>& instances) {
   using evidence::Standing;
@@ -37,10 +38,10 @@ int exit_code_of(const std::vector<evidence::Exploration>& instances) {
 }  // namespace
 
 int run_explore(const Request& request) {
-  const Subject subject(request);
-  const report::Explored explored{request.paths.front(), subject.spec,
-                                  search::explore(subject.spec, subject.settings, request.depth,
-                                                  request.options.search, subject.deadline)};
+  const auto explored = searched<report::Explored>(
+      request, [&](const auto& spec, const auto& settings, const Deadline& deadline) {
+        return search::explore(spec, settings, request.depth, request.options.search, deadline);
+      });
   const int exit_code = exit_code_of(explored.instances);
   print(request.json ? report::explored_json(explored) : report::explored_text(explored, request.style));
   return exit_code;
@@ -49,11 +50,11 @@ int run_explore(const Request& request) {
 int run_solve(const Request& request) {
   constexpr size_t kLargestTable = 11000;
   const Outputs outputs(request, check::files_read_for(request.paths));
-  const Subject subject(request);
-  const report::Solved solved{
-      request.paths.front(), subject.spec,
-      search::solve(subject.spec, subject.settings, std::max(kLargestTable, request.listed),
-                    request.options.search, subject.deadline)};
+  const auto solved = searched<report::Solved>(
+      request, [&](const auto& spec, const auto& settings, const Deadline& deadline) {
+        return search::solve(spec, settings, std::max(kLargestTable, request.listed), request.options.search,
+                             deadline);
+      });
   std::vector<evidence::Exploration> explorations(solved.instances.size());
   std::transform(solved.instances.begin(), solved.instances.end(), explorations.begin(),
                  [](const evidence::Solution& solution) { return solution.exploration; });
@@ -65,12 +66,12 @@ int run_solve(const Request& request) {
 }
 
 int run_graph(const Request& request) {
-  const Subject subject(request);
   std::ostringstream graph;
-  const report::Explored explored{
-      request.paths.front(), subject.spec,
-      search::write_graph(graph, request.json ? search::GraphFormat::json : request.format, subject.spec,
-                          subject.settings, request.depth, request.options.search, subject.deadline)};
+  const auto explored = searched<report::Explored>(
+      request, [&](const auto& spec, const auto& settings, const Deadline& deadline) {
+        return search::write_graph(graph, request.json ? search::GraphFormat::json : request.format, spec,
+                                   settings, request.depth, request.options.search, deadline);
+      });
   const int exit_code = exit_code_of(explored.instances);
   print(graph.view());
   if (exit_code != 0) print_error(report::explored_text(explored, style_for(2)));

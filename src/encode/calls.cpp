@@ -138,6 +138,10 @@ Encoded Expressions::call_recursive(size_t definition, const Values& arguments, 
   return {named(scalars(arguments)), logic::logical_or({total, happens_to_end(deciding)})};
 }
 
+bool is_recursive_call(const logic::Function& function, const model::Definition& definition) {
+  return definition.measure && function.name.starts_with(definition.name + "#");
+}
+
 Terms Expressions::recursion_equations(const Terms& formulas) const {
   if (recursions_.empty()) return {};
   const auto is_call = [&](const Term& term) {

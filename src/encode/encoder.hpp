@@ -108,4 +108,7 @@ class Encoder : public Expressions {
 Effect in_turn(const Effect& first, const Effect& second);
 StatePtr choose(const Term& condition, const StatePtr& then, const StatePtr& otherwise);
 
+// Whether the function stands for calls of this recursive def.
+bool is_recursive_call(const logic::Function& function, const model::Definition& definition);
+
 }  // namespace pagoda::encode

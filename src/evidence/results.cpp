@@ -28,6 +28,7 @@ Standing standing_of(const SpecResult& result) {
   if (!result.internal_faults.empty()) return Standing::internal_fault;
   if (!result.errors.empty()) return Standing::bad_input;
   Standing worst = result.certificate_problems.empty() ? Standing::met : Standing::opposite;
+  if (!result.cut_short.empty()) worst = std::max(worst, Standing::weaker);
   for (const ClaimResult& each : result.claims) {
     const model::Claim& claim = result.spec->claims[each.claim];
     const Standing standing = standing_of(claim, each);

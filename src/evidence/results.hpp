@@ -13,6 +13,18 @@ namespace pagoda::evidence {
 enum class Standing { met, weaker, opposite, bad_input, internal_fault };
 int exit_code(Standing standing);
 
+// What was done to decide a claim, for `--stats`.
+struct Effort {
+  struct Method {
+    std::string name;
+    double work = 0;
+    double seconds = 0;
+    std::string ending;
+  };
+  std::vector<Method> methods;
+  std::vector<SearchRate> searches;
+};
+
 struct ClaimResult {
   size_t claim = 0;  // into SpecResult::spec's claims
   Finding finding;
@@ -25,6 +37,8 @@ struct ClaimResult {
   std::optional<Trace> start = {};          // shows that the claim is about some game
   std::optional<Finding> well_formed = {};  // under this claim's `for`, where it is not proved everywhere
   std::optional<Finding> fault_free = {};   // the proof over fault-free play, if the verdict had to be lower
+
+  Effort effort = {};
 };
 
 struct SpecResult {
@@ -37,6 +51,7 @@ struct SpecResult {
   std::vector<std::string> certificate_problems;  // from `verify`: missing, stale or wrong
   std::vector<std::string> internal_faults;
   std::vector<ClaimResult> claims;  // each after the lemmas that it uses
+  std::string cut_short = {};       // the limit that stopped it, if no claim says so
 };
 
 Standing standing_of(const model::Claim& claim, const ClaimResult& result);

@@ -1,4 +1,8 @@
+#include <dlfcn.h>
+
 #include <algorithm>
+#include <filesystem>
+#include <mutex>
 
 #include "certificate/certificate.hpp"
 #include "check/audit.hpp"
@@ -9,6 +13,8 @@
 #include "pagoda/pagoda.hpp"
 #include "report/report.hpp"
 #include "report/wording.hpp"
+#include "smt/pool.hpp"
+#include "support/threads.hpp"
 
 namespace pagoda::api {
 
@@ -18,10 +24,21 @@ struct Spec::Contents {
 
 namespace {
 
-template <class Work>
-auto with_public_errors(const Work& work) {
+// The host is no solver worker, but the program that is built and installed with this library is.
+void find_worker_program() {
+  Dl_info library{};
+  ::dladdr(reinterpret_cast<void*>(&find_worker_program), &library);
+  const auto folder = std::filesystem::weakly_canonical(library.dli_fname).parent_path();
+  const auto installed = folder / PAGODA_INSTALLED_PROGRAM;
+  smt::set_worker_program(std::filesystem::exists(installed) ? installed : folder / PAGODA_BUILT_PROGRAM);
+}
+
+template <class Body>
+auto with_public_errors(const Body& body) {
+  static std::once_flag once;
+  std::call_once(once, find_worker_program);
   try {
-    return work();
+    return on_own_thread(body);
   } catch (const InputError& error) {
     std::string message;
     for (const Diagnostic& diagnostic : error.diagnostics()) message += report::error_text(diagnostic, {});
@@ -41,7 +58,7 @@ check::Options options_for(const model::Spec& spec, const Options& given) {
   options.claims = given.claims;
   options.settings = given.settings;
   options.timeout = given.timeout;
-  options.patient = options.search.digests = given.certify;
+  options.search.digests = given.certify;
   options.search.threads = std::max(given.threads, 1U);
   return options;
 }

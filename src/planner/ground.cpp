@@ -7,6 +7,7 @@
 #include "planner/lemmas.hpp"
 #include "planner/strategy.hpp"
 #include "smt/solver.hpp"
+#include "support/tuning.hpp"
 #include "tactics/general.hpp"
 
 namespace pagoda::planner {
@@ -49,7 +50,7 @@ class Refinement {
     Outcome outcome;
     Outcome direct;
     for (int round = 0; round < (direct.proved() ? most_rounds_once_proved : most_refining_rounds); ++round) {
-      outcome = search_.solve(linear_, 0.5);
+      outcome = search_.solve(linear_, tuning::kQuery);
       if (outcome.proved()) return conclude();
       if (!outcome.model) break;
       if (fails_in(goal_, *outcome.model)) return outcome;
@@ -57,7 +58,7 @@ class Refinement {
       if (depth == Depth::glance) return outcome;
       if (round == (nonlinear_ ? round_of_direct_attempt : 0)) direct = solve_directly();
       if (round == round_of_small_models && !is_decided(direct))
-        direct = small_countermodel(goal_, 8, search_, 0.1);
+        direct = small_countermodel(goal_, 8, search_, tuning::kQuickQuery);
       if (direct.status == Outcome::Status::countermodel) break;
       LinearModel model(*outcome.model, abstraction_);
       if (!learn(violated_facts(model))) break;
@@ -88,7 +89,7 @@ class Refinement {
 
   Outcome conclude() const {
     if (facts_.size() > few_facts && search_.options().fewest_labels) {
-      const Terms used = smt::used_formulas(linear_, {search_.deadline(), 0.3});
+      const Terms used = smt::used_formulas(linear_, search_.for_query(tuning::kSideQuery));
       Terms fewer = facts_;
       std::erase_if(fewer, [&](const Term& fact) {
         const Terms parts = logic::conjuncts(linear_facts_.at(fact));
@@ -100,14 +101,16 @@ class Refinement {
   }
 
   Outcome prove_with(const Terms& facts) const {
-    return search_.by("linearise", printed(facts), goal_,
-                      [&](const Goal& linear, size_t /*index*/) { return search_.solve(linear, 0.5); });
+    return search_.by("linearise", printed(facts), goal_, [&](const Goal& linear, size_t /*index*/) {
+      return search_.solve(linear, tuning::kQuery);
+    });
   }
 
   Outcome solve_directly() const {
-    if (goal_.has(Op::bitwise_xor)) return small_countermodel(goal_, 255, search_, 0.1);
-    return search_.by("facts", printed(irrationality_facts(goal_.formulas())), goal_,
-                      [&](const Goal& informed, size_t /*index*/) { return search_.solve(informed, 0.2); });
+    if (goal_.has(Op::bitwise_xor)) return small_countermodel(goal_, 255, search_, tuning::kQuickQuery);
+    return search_.by(
+        "facts", printed(irrationality_facts(goal_.formulas())), goal_,
+        [&](const Goal& informed, size_t /*index*/) { return search_.solve(informed, tuning::kSideQuery); });
   }
 
   const Goal& goal_;
@@ -152,7 +155,7 @@ mpq_class LinearModel::number(const Term& term) { return (*this)(term).value(); 
 Outcome prove_ground(const Goal& goal, const Search& search, Depth depth) {
   const bool plain = !logic::has_nonlinear(goal.formulas()) && !goal.has(Op::bitwise_xor);
   if (plain) {
-    Outcome outcome = search.solve(goal, 0.5);
+    Outcome outcome = search.solve(goal, tuning::kQuery);
     if (is_decided(outcome) || !goal.has(Op::floor)) return outcome;
   }
   return through({"simplify", "drop", "lift", "quotients", "simplify", "drop"}, 0, goal, search, depth);

@@ -100,7 +100,7 @@ bool fails_in(const Goal& goal, const logic::Model& model) try {
   return false;
 }
 
-Outcome small_countermodel(const Goal& goal, long size, const Search& search, double cpu_seconds) {
+Outcome small_countermodel(const Goal& goal, long size, const Search& search, Work work) {
   Goal boxed = goal;
   const Terms formulas = goal.formulas();
   const bool in_bits = goal.has(Op::bitwise_xor);
@@ -117,7 +117,7 @@ Outcome small_countermodel(const Goal& goal, long size, const Search& search, do
   }
   // Bit-vectors take no quantifiers, so those are left to the evaluation.
   if (in_bits) boxed = tactics::drop_quantifiers(boxed, {})[0];
-  Outcome outcome = search.solve(tactics::skolemise(boxed), cpu_seconds);
+  Outcome outcome = search.solve(tactics::skolemise(boxed), work);
   const bool sure = outcome.status == Outcome::Status::countermodel && !in_bits;
   if (!outcome.model || !(sure || fails_in(goal, *outcome.model)))
     return open_because("the solver could not decide it");

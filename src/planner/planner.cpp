@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "planner/strategy.hpp"
+#include "support/tuning.hpp"
 #include "tactics/general.hpp"
 
 namespace pagoda::planner {
@@ -11,9 +12,6 @@ namespace {
 using logic::Goal;
 using Labels = std::vector<std::string>;
 
-constexpr double first_attempt_seconds = 1.5;
-// Naming fewer lemmas only makes a report tidier.
-constexpr double most_tidying_seconds = 1;
 constexpr size_t most_labels_tried_alone = 6;
 
 Labels labels_of(const Goal& goal) {
@@ -33,9 +31,9 @@ Outcome prove_keeping(const Labels& labels, const Goal& goal, const Search& sear
   return outcome;
 }
 
-Outcome with_fewest_labels(Outcome best, double seconds_taken, const Goal& goal, const Search& whole) {
-  const double each = 2 * seconds_taken + 0.05;
-  const Search search = whole.limited(std::min(3 * each, most_tidying_seconds));
+Outcome with_fewest_labels(Outcome best, Work taken, const Goal& goal, const Search& whole) {
+  const Work each = 2 * taken + tuning::kLeastQuery;
+  const Search search = whole.limited(std::min(3 * each, tuning::kTidying));
   if (Outcome bare = prove_keeping({}, goal, search.limited(each)); bare.proved()) return bare;
   for (const std::string& label : Labels(best.used.rbegin(), best.used.rend())) {
     Labels fewer = best.used;
@@ -51,13 +49,13 @@ Outcome with_fewest_labels(Outcome best, double seconds_taken, const Goal& goal,
 Outcome prove_with_labels(const Goal& goal, const Search& search) {
   const Labels labels = labels_of(goal);
   if (labels.empty()) return search.prove(goal);
-  const double budget = search.seconds_left();
-  const double first = std::max(std::min(first_attempt_seconds, budget), budget / 2);
+  const Work budget = search.work_left();
+  const Work first = std::max(std::min(tuning::kFirstPass, budget), budget / 2);
   Outcome outcome = prove_keeping(labels, goal, search.limited(first));
   if (outcome.proved() && search.options().fewest_labels) {
-    return with_fewest_labels(outcome, budget - search.seconds_left(), goal, search);
+    return with_fewest_labels(outcome, budget - search.work_left(), goal, search);
   }
-  const bool gave_up_early = budget - search.seconds_left() < first / 4;
+  const bool gave_up_early = budget - search.work_left() < first / 4;
   if (is_decided(outcome) || gave_up_early || first == budget) return outcome;
   std::vector<Labels> choices = {{}};
   for (size_t i = 0; i < std::min(labels.size(), most_labels_tried_alone) && labels.size() > 1; ++i) {
@@ -76,7 +74,7 @@ Outcome ask_others(const Goal& goal, const Search& search) {
   Outcome outcome;
   for (const auto& command : search.options().solvers) {
     outcome = search.by("simplify", {}, goal, [&](const Goal& simple, size_t /*index*/) {
-      return search.solve_with(command, simple, search.options().cpu_seconds);
+      return search.solve_with(command, simple, search.options().work);
     });
     if (outcome.proved()) break;
   }
@@ -107,17 +105,18 @@ Outcome find_model(const logic::Terms& formulas, const Options& options, const D
   const Search search(options, deadline);
   Goal none;
   for (const logic::Term& formula : formulas) none.assume(formula);
-  Outcome outcome = search.solve(none, std::min(0.5, options.cpu_seconds / 4));
+  Outcome outcome = search.solve(none, std::min(tuning::kQuery, options.work / 4));
   if (!is_decided(outcome) &&
       (none.has(logic::Op::bitwise_xor) || none.has(logic::Op::gcd) || none.has(logic::Op::power))) {
-    if (Outcome small = small_countermodel(none, 255, search, options.cpu_seconds / 4); is_decided(small))
+    if (Outcome small = small_countermodel(none, 255, search, options.work / 4); is_decided(small))
       outcome = small;
   }
   if (!is_decided(outcome)) outcome = search.prove(none);
   if (outcome.proved()) return {.status = Outcome::Status::proved};
   for (const long size : {8, 64, 1024}) {
     if (!outcome.model || !has_large_int(*outcome.model, size)) break;
-    if (Outcome small = small_countermodel(none, size, search, 0.2); is_decided(small)) return small;
+    if (Outcome small = small_countermodel(none, size, search, tuning::kSideQuery); is_decided(small))
+      return small;
   }
   return outcome;
 }

@@ -10,12 +10,13 @@
 #include "support/deadline.hpp"
 
 // Looks for proofs and for models. Nothing here is trusted: tactics::replay checks a proof.
-// Several threads may call these at once. They do not throw when time runs out.
+// Several threads may call these at once. They depend on nothing but their arguments, unless the deadline
+// passes.
 namespace pagoda::planner {
 
 struct Options {
   std::vector<std::vector<std::string>> solvers = {};  // tried on what the linked Z3 leaves open
-  double cpu_seconds = 10;                             // for all the work on one goal
+  Work work = 10e6;                                    // for one goal
   bool fewest_labels = true;  // takes a little longer, to leave out the labels that the proof can do without
 };
 
@@ -28,6 +29,7 @@ struct Outcome {
   // With `countermodel`, values at which the goal fails. With `open`, perhaps values at which it seems to.
   std::optional<logic::Model> model = {};
   std::string reason = {};  // why it is open
+  bool wants_work = false;  // it is open because a budget ran out
 
   bool proved() const { return status == Status::proved; }
 };

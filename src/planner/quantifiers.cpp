@@ -4,6 +4,7 @@
 #include "logic/text.hpp"
 #include "planner/candidates.hpp"
 #include "planner/strategy.hpp"
+#include "support/tuning.hpp"
 #include "tactics/general.hpp"
 
 namespace pagoda::planner {
@@ -68,7 +69,7 @@ class ViolationSearch {
     for (const Term& variable : bound_.variables()) unknowns.push_back(names.fresh("x", variable.sort()));
     const Goal none{{{logic::substitute(in_model_, bound_.variables(), unknowns)}}};
     if (none.hypotheses[0].formula.is_false()) return true;
-    const Outcome outcome = search.solve(none, 0.2);
+    const Outcome outcome = search.solve(none, tuning::kSideQuery);
     if (outcome.model) {
       for (size_t i = 0; i < unknowns.size(); ++i)
         chosen_[i] = term_near(outcome.model->evaluate(unknowns[i]));

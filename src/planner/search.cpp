@@ -1,25 +1,16 @@
 #include "planner/search.hpp"
 
 #include <algorithm>
-#include <ctime>
+#include <cmath>
 #include <map>
-#include <mutex>
 #include <set>
 
 #include "planner/strategy.hpp"
 #include "smt/solver.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::planner {
 namespace {
-
-constexpr double shortest_solver_slice = 0.05;
-constexpr size_t most_cached_bytes = size_t{16} << 20;
-
-double thread_seconds() {
-  timespec now{};
-  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
-}
 
 // Values at which one of the goals that these tactics leave fails are values at which the goal itself does.
 bool keeps_countermodels(const std::string& tactic) {
@@ -37,62 +28,33 @@ Outcome outcome_of(smt::Answer answer, const smt::Command& command) {
               .proof = {.tactic = std::string(tactics::leaf_tactic), .solver = smt::solver_name(command)}};
     case Status::sat: return {.model = std::move(answer.model), .reason = "the solver finds it may fail"};
     case Status::unknown: return open_because("the solver could not decide it");
-    case Status::timed_out: return open_because("the solver ran out of time");
-    default: return open_because(smt::solver_name(command) + ": " + answer.detail);
+    case Status::timed_out: return out_of_work();
+    case Status::error: break;
   }
+  return open_because(smt::solver_name(command) + ": " + answer.detail);
 }
-
-// The linked Z3's answers, so that a second attempt with more time gets quickly to where the first stopped.
-class AnswerCache {
- public:
-  std::optional<Outcome> find(const std::string& query, double seconds) {
-    const std::lock_guard lock(mutex_);
-    const auto known = answers_.find(query);
-    if (known == answers_.end()) return std::nullopt;
-    const auto& [outcome, given] = known->second;
-    return outcome.proved() || outcome.model || seconds <= 1.5 * given ? std::optional(outcome)
-                                                                       : std::nullopt;
-  }
-
-  void add(const std::string& query, const Outcome& outcome, double seconds) {
-    const std::lock_guard lock(mutex_);
-    bytes_ += query.size();
-    if (bytes_ > most_cached_bytes) {
-      answers_.clear();
-      bytes_ = query.size();
-    }
-    answers_[query] = {outcome, seconds};
-  }
-
- private:
-  std::mutex mutex_;
-  std::map<std::string, std::pair<Outcome, double>> answers_;
-  size_t bytes_ = 0;
-};
 
 }  // namespace
 
 struct Search::Shared {
   Options options;
   Deadline deadline;
-  double started = thread_seconds();
-  double solver_seconds = 0;
-
-  double spent() const { return thread_seconds() - started + solver_seconds; }
+  // Different ways to a proof meet the same goals. Each outcome is kept with the work that it was given.
+  std::map<logic::Terms, std::pair<Outcome, Work>> solved = {};
 };
 
 Search::Search(const Options& options, const Deadline& deadline)
-    : shared_(std::make_shared<Shared>(Shared{options, deadline})), stop_at_(options.cpu_seconds) {}
+    : shared_(std::make_shared<Shared>(Shared{options, deadline})), stop_at_(spent() + options.work) {}
 
-Search Search::limited(double cpu_seconds) const {
+Search Search::limited(Work work) const {
   Search copy = *this;
-  copy.stop_at_ = std::min(stop_at_, shared_->spent() + cpu_seconds);
+  copy.stop_at_ = std::min(stop_at_, spent() + std::floor(work));
   return copy;
 }
 
-double Search::seconds_left() const { return std::max(0.0, stop_at_ - shared_->spent()); }
-bool Search::exhausted() const { return seconds_left() <= 0 || deadline().expired(); }
-const Deadline& Search::deadline() const { return shared_->deadline; }
+Work Search::work_left() const { return std::max(0.0, stop_at_ - spent()); }
+bool Search::exhausted() const { return work_left() <= 0 || shared_->deadline.expired(); }
+Deadline Search::for_query(Work work) const { return shared_->deadline.limited_to(work); }
 const Options& Search::options() const { return shared_->options; }
 
 Outcome Search::prove(const logic::Goal& goal) const { return Strategy{.search = *this}.prove(goal); }
@@ -101,22 +63,14 @@ Outcome Search::prove_arithmetic(const logic::Goal& goal) const {
   return Strategy{.search = *this, .with_sums = false}.prove(goal);
 }
 
-Outcome Search::solve(const logic::Goal& goal, double cpu_seconds) const try {
-  if (exhausted()) return open_because("time ran out");
-  const double slice = std::max(shortest_solver_slice, std::min(cpu_seconds, seconds_left()));
+Outcome Search::solve(const logic::Goal& goal, Work work) const try {
+  if (exhausted()) return out_of_work();
+  const Work slice = std::max(tuning::kLeastQuery, std::min(work, work_left()));
+  auto& [outcome, given] = shared_->solved[goal.formulas()];
+  if (given > 0 && (!outcome.wants_work || slice <= 1.5 * given)) return outcome;
   const smt::Query query = smt::query(goal);
-  std::string key = query.text;
-  for (const auto& [name, function] : query.symbols)
-    key += name + " " + std::to_string(function.name.size()) + " " + function.name;
-  static auto* const cache = new AnswerCache;  // outlives the threads that may still run at exit
-  const std::optional<Outcome> known = cache->find(key, slice);
-  Outcome outcome = known.value_or(Outcome{});
-  if (!known) {
-    const smt::Answer answer = smt::solve(query, {deadline(), slice});
-    shared_->solver_seconds += answer.cpu_seconds;
-    outcome = outcome_of(answer, {});
-    if (!deadline().expired() && answer.status != smt::Answer::Status::error) cache->add(key, outcome, slice);
-  }
+  outcome = outcome_of(smt::solve(query, for_query(slice)), {});
+  given = slice;
   if (outcome.model && (query.exact || fails_in(goal, *outcome.model)))
     outcome.status = Outcome::Status::countermodel;
   return outcome;
@@ -125,15 +79,13 @@ Outcome Search::solve(const logic::Goal& goal, double cpu_seconds) const try {
 }
 
 Outcome Search::solve_with(const std::vector<std::string>& command, const logic::Goal& goal,
-                           double cpu_seconds) const {
-  const smt::Answer answer = smt::solve(smt::script(goal), command, {deadline(), cpu_seconds});
-  shared_->solver_seconds += answer.cpu_seconds;
-  return outcome_of(answer, command);
+                           Work work) const {
+  return outcome_of(smt::solve(smt::script(goal), command, for_query(work)), command);
 }
 
 Outcome Search::by(const std::string& tactic, const tactics::Arguments& arguments, const logic::Goal& goal,
                    const Next& next) const try {
-  if (exhausted()) return open_because("time ran out");
+  if (exhausted()) return out_of_work();
   evidence::Proof proof{.tactic = tactic, .version = tactics::latest_version(tactic), .arguments = arguments};
   const tactics::Goals goals = tactics::apply(tactic, proof.version, arguments, goal);
   for (size_t i = 0; i < goals.size(); ++i) {

@@ -14,10 +14,10 @@ namespace pagoda::planner {
 class Search {
  public:
   Search(const Options& options, const Deadline& deadline);
-  Search limited(double cpu_seconds) const;  // spends at most this much of the same budget
-  double seconds_left() const;
+  Search limited(Work work) const;  // spends at most this much of the same budget
+  Work work_left() const;
   bool exhausted() const;
-  const Deadline& deadline() const;
+  Deadline for_query(Work work) const;
 
   // By all means, sums::plan among them.
   Outcome prove(const logic::Goal& goal) const;
@@ -25,7 +25,7 @@ class Search {
   // If the goal fails in that reading the outcome is `open`, with the model.
   Outcome prove_arithmetic(const logic::Goal& goal) const;
   // One call of the linked Z3 on the goal as it stands.
-  Outcome solve(const logic::Goal& goal, double cpu_seconds) const;
+  Outcome solve(const logic::Goal& goal, Work work) const;
 
   // Applies a tactic, and proves each goal that it leaves with `next(goal, index)`, or else with `prove`.
   // The first that fails gives the outcome; its model counts as a countermodel only if `goal` fails in it.
@@ -36,13 +36,12 @@ class Search {
 
   const Options& options() const;
   // One call of a `--solver` command.
-  Outcome solve_with(const std::vector<std::string>& command, const logic::Goal& goal,
-                     double cpu_seconds) const;
+  Outcome solve_with(const std::vector<std::string>& command, const logic::Goal& goal, Work work) const;
 
  private:
   struct Shared;
   std::shared_ptr<Shared> shared_;
-  double stop_at_ = 0;  // in seconds spent
+  Work stop_at_ = 0;  // of what the thread has spent
 };
 
 }  // namespace pagoda::planner

@@ -5,6 +5,7 @@
 #include "logic/text.hpp"
 #include "planner/cases.hpp"
 #include "planner/sums/plan.hpp"
+#include "support/tuning.hpp"
 #include "tactics/general.hpp"
 #include "tactics/periodic.hpp"
 
@@ -46,7 +47,7 @@ class Attempts {
                                &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
       if (search_.exhausted() || (this->*attempt)()) break;
     }
-    if (!is_decided(outcome_) && search_.exhausted()) outcome_.reason = "time ran out";
+    if (!is_decided(outcome_) && search_.exhausted()) note(out_of_work());
     return outcome_;
   }
 
@@ -60,7 +61,7 @@ class Attempts {
   Outcome by(const Step& step, const Strategy& rest) const {
     return rest.search.by(step.tactic, step.arguments, goal_, [&](const Goal& part, size_t index) {
       const bool out_of_range = step.tactic == "values" && std::to_string(index) == step.arguments[2];
-      return out_of_range ? rest.search.solve(part, 1) : rest.prove(part);
+      return out_of_range ? rest.search.solve(part, 2 * tuning::kQuery) : rest.prove(part);
     });
   }
 
@@ -118,7 +119,8 @@ class Attempts {
     // A solver's proof is preferred, since another solver can confirm it; but many remainders defeat it.
     const bool is_hard = logic::collect(goal_.formulas(), Op::modulo).size() > few_remainders;
     if (is_hard && cover_by_periods()) return true;
-    if (note(search_.solve(goal_, quantified_ ? 0.1 : std::max(0.4, search_.seconds_left() / 10))))
+    if (note(search_.solve(
+            goal_, quantified_ ? tuning::kQuickQuery : std::max(tuning::kQuery, search_.work_left() / 10))))
       return true;
     if (!is_hard && goal_.has(Op::modulo) && cover_by_periods()) return true;
     hopeless_ = outcome_.model && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd);
@@ -144,7 +146,7 @@ class Attempts {
       if (logic::has_nonlinear({goal_.hypotheses[i].formula})) places.push_back(std::to_string(i));
     }
     Strategy rest = strategy_;
-    rest.search = search_.limited(goal_.conclusion.is_false() ? 0.1 : 0.4);
+    rest.search = search_.limited(goal_.conclusion.is_false() ? tuning::kQuickQuery : tuning::kQuery);
     Outcome outcome = by({"drop", places}, rest);
     return outcome.proved() && note(std::move(outcome));
   }
@@ -152,7 +154,8 @@ class Attempts {
   bool read_digits() {
     if (nonlinear_ || goal_.has(Op::application) || opaque_) return false;
     if (!goal_.has(Op::bitwise_xor)) return goal_.has(Op::modulo) && note(search_.by("binary", {}, goal_));
-    return note(search_.by("binary", {}, goal_)) || note(small_countermodel(goal_, 255, search_, 0.2));
+    return note(search_.by("binary", {}, goal_)) ||
+           note(small_countermodel(goal_, 255, search_, tuning::kSideQuery));
   }
 
   // Sums that stand only in the hypotheses are best dealt with once, for all parts of the conclusion.
@@ -208,9 +211,9 @@ class Attempts {
         }))) {
       return true;
     }
-    if (!hopeless_ && nonlinear_ && note(search_.solve(goal_, 0.3))) return true;
+    if (!hopeless_ && nonlinear_ && note(search_.solve(goal_, tuning::kSideQuery))) return true;
     return strategy_.condition_splits == 0 && !any_formula(goal_, logic::has_fold) &&
-           note(small_countermodel(goal_, 12, search_, 0.2));
+           note(small_countermodel(goal_, 12, search_, tuning::kSideQuery));
   }
 
   bool write_out() {
@@ -237,10 +240,11 @@ class Attempts {
 
   bool persist() {
     for (const auto& command : search_.options().solvers) {
-      Outcome outcome = search_.solve_with(command, goal_, std::max(0.2, search_.seconds_left() / 3));
+      Outcome outcome =
+          search_.solve_with(command, goal_, std::max(tuning::kSideQuery, search_.work_left() / 3));
       if (outcome.proved()) return note(std::move(outcome));
     }
-    return note(search_.solve(goal_, search_.seconds_left() * (nonlinear_ || quantified_ ? 0.5 : 1)));
+    return note(search_.solve(goal_, search_.work_left() * (nonlinear_ || quantified_ ? 0.5 : 1)));
   }
 
   const Goal& goal_;
@@ -265,7 +269,7 @@ Outcome Strategy::prove(const Goal& goal) const {
 
 Strategy Strategy::with_share(double fraction) const {
   Strategy copy = *this;
-  copy.search = search.limited(fraction * search.seconds_left());
+  copy.search = search.limited(fraction * search.work_left());
   return copy;
 }
 

@@ -29,11 +29,14 @@ tactics::Arguments gcd_facts(const logic::Goal& goal);
 // models.cpp
 bool fails_in(const logic::Goal& goal, const logic::Model& model);
 // Looks for a countermodel whose ints are at most `size` from 0, reading xor, gcd and powers exactly.
-Outcome small_countermodel(const logic::Goal& goal, long size, const Search& search, double cpu_seconds);
+Outcome small_countermodel(const logic::Goal& goal, long size, const Search& search, Work work);
 // Literals and quantifiers that together make all the formulas true, chosen among those that `holds` accepts.
 logic::Terms implicant(const logic::Terms& formulas, const std::function<bool(const logic::Term&)>& holds);
 
 inline Outcome open_because(std::string reason) { return {.reason = std::move(reason)}; }
+inline Outcome out_of_work() {
+  return {.reason = "it takes more work than it was given", .wants_work = true};
+}
 inline bool is_decided(const Outcome& outcome) { return outcome.status != Outcome::Status::open; }
 
 }  // namespace pagoda::planner

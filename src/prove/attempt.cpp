@@ -1,5 +1,7 @@
 #include "prove/attempt.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "logic/binder.hpp"
@@ -7,6 +9,7 @@
 #include "prove/candidates.hpp"
 #include "prove/memory.hpp"
 #include "support/errors.hpp"
+#include "support/tuning.hpp"
 #include "tactics/tactic.hpp"
 
 namespace pagoda::prove {
@@ -118,7 +121,31 @@ evidence::RuleUse Attempts::without_idle_lemmas(const evidence::RuleUse& use,
   return std::equal(proved.begin(), proved.end(), leaner.begin(), leaner.end(), still_fits) ? lean : use;
 }
 
-Attempt Attempts::make(const evidence::RuleUse& use, double cpu_seconds) {
+planner::Outcome Attempts::discharge_in_passes(const rules::Obligation& obligation, Work work) const {
+  planner::Outcome outcome;
+  for (const Work pass : tuning::kPasses) {
+    planner::Options options{.work = std::min(pass, work)};
+    if (pass > tuning::kFirstPass) options.solvers = options_.solvers;
+    outcome = discharge(obligation, options, deadline_);
+    if (pass >= work || outcome.status != planner::Outcome::Status::open) break;
+  }
+  return outcome;
+}
+
+Attempt Attempts::make(const evidence::RuleUse& use, Work work) {
+  const Work before = spent();
+  Attempt attempt = work_on(use, work);
+  if (options_.log) {
+    std::string ending = attempt.derivation ? "proved" : "not applicable: " + attempt.outcome.reason;
+    if (attempt.failed) ending = "stuck on: " + attempt.failed->meaning;
+    options_.log(fmt::format("{} by {} ({}) using [{}]: {:.0f} work, {}", question_.claim.name, use.rule,
+                             fmt::join(use.arguments, ", "), fmt::join(use.lemmas, ", "), spent() - before,
+                             ending));
+  }
+  return attempt;
+}
+
+Attempt Attempts::work_on(const evidence::RuleUse& use, Work work) {
   deadline_.enforce();
   Attempt attempt;
   attempt.use = use;
@@ -130,12 +157,10 @@ Attempt Attempts::make(const evidence::RuleUse& use, double cpu_seconds) {
     attempt.outcome.reason = refusal.what();
     return attempt;
   }
-  planner::Options options{.cpu_seconds = cpu_seconds};
-  if (cpu_seconds > glance_seconds) options.solvers = options_.solvers;
   evidence::Derivation derivation;
   std::vector<std::string> used;
   for (const rules::Obligation& obligation : reduction.obligations) {
-    const planner::Outcome outcome = discharge(obligation, options, deadline_);
+    const planner::Outcome outcome = discharge_in_passes(obligation, work);
     if (!outcome.proved()) {
       attempt.failed = obligation;
       attempt.outcome = outcome;

@@ -28,10 +28,12 @@ class Attempts {
   const evidence::Question& question() const { return question_; }
   const Deadline& deadline() const { return deadline_; }
 
-  // Each goal gets at most so much solver time.
-  Attempt make(const evidence::RuleUse& use, double cpu_seconds);
+  // Each goal gets the passes of tuning::kPasses, up to one of so much work.
+  Attempt make(const evidence::RuleUse& use, Work work);
 
  private:
+  Attempt work_on(const evidence::RuleUse& use, Work work);
+  planner::Outcome discharge_in_passes(const rules::Obligation& obligation, Work work) const;
   evidence::RuleUse without_idle_lemmas(const evidence::RuleUse& use, const rules::Reduction& reduction,
                                         const std::vector<std::string>& used) const;
 
@@ -39,8 +41,5 @@ class Attempts {
   const Options& options_;
   const Deadline& deadline_;
 };
-
-// Solver time for a goal in a first pass, and for a model that is only a guess.
-constexpr double glance_seconds = 1;
 
 }  // namespace pagoda::prove

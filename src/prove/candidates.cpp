@@ -26,9 +26,11 @@ struct Way {
   Words arguments = {};
   Words lemmas = {};
   bool explains = true;
+  bool lacks_ending = false;
 
   Way with(const Way& more) const {
-    return {rule, arguments + more.arguments, lemmas + more.lemmas, explains && more.explains};
+    return {rule, arguments + more.arguments, lemmas + more.lemmas, explains && more.explains,
+            lacks_ending || more.lacks_ending};
   }
 };
 using Ways = std::vector<Way>;
@@ -99,7 +101,7 @@ class Chooser {
     return found;
   }
 
-  // The ways to show that play ends. With none, the rule itself says what is missing.
+  // The ways to show that play ends.
   Ways endings(bool lemma_will_do) const {
     Ways found;
     if (!claim_.hints.measure.empty()) found.emplace_back();
@@ -114,7 +116,7 @@ class Chooser {
       }
     }
     if (found.size() > 3) found.resize(3);
-    return found.empty() ? Ways{{}} : found;
+    return found.empty() ? Ways{{.rule = "", .lacks_ending = true}} : found;
   }
 
   Ways from_known_results() const {
@@ -245,7 +247,7 @@ std::vector<Candidate> candidates(const evidence::Question& question, bool quick
   std::vector<Candidate> found;
   for (const Words& lemmas : lemma_sets) {
     for (const Way& way : chooser.ways(!lemmas.empty())) {
-      found.push_back({{way.rule, 1, way.arguments, way.lemmas + lemmas}, way.explains});
+      found.push_back({{way.rule, 1, way.arguments, way.lemmas + lemmas}, way.explains, way.lacks_ending});
     }
   }
   return found;

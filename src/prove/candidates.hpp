@@ -9,7 +9,8 @@ namespace pagoda::prove {
 
 struct Candidate {
   evidence::RuleUse use;
-  bool explains = true;  // if it fails, that is worth telling the user
+  bool explains = true;       // if it fails, that is worth telling the user
+  bool lacks_ending = false;  // the rule needs play to end, and no hint or lemma says why it does
 };
 
 // The ways to try to prove the claim, the most promising first. A quick attempt has fewer.

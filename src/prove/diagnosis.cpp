@@ -1,10 +1,12 @@
 #include "prove/diagnosis.hpp"
 
+#include "logic/traverse.hpp"
 #include "prove/memory.hpp"
 #include "prove/opposite.hpp"
 #include "prove/traces.hpp"
 #include "replay/replay.hpp"
 #include "support/errors.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::prove {
 
@@ -33,7 +35,7 @@ std::optional<evidence::Trace> real_failure(Attempts& attempts, const Attempt& a
       if (one.meaning != attempt.failed->meaning && !attempt.failed->meaning.ends_with(", " + one.meaning))
         continue;
       const planner::Outcome outcome =
-          settle(one.goal, {.cpu_seconds = glance_seconds, .fewest_labels = false}, attempts.deadline());
+          settle(one.goal, {.work = tuning::kFirstPass, .fewest_labels = false}, attempts.deadline());
       if (outcome.status == Status::open) return std::nullopt;
       if (!outcome.model) continue;
       auto trace = trace_of(question.spec, one.scene, *outcome.model, attempts.deadline());
@@ -53,7 +55,34 @@ std::optional<evidence::Trace> play_where_hint_fails(Attempts& attempts, const A
   }
 }
 
+std::optional<std::string> recursive_def_in(const model::Spec& spec, const logic::Goal& goal) {
+  std::optional<std::string> found;
+  logic::visit(goal.formulas(), [&](const logic::Term& term) {
+    for (const model::Definition& definition : spec.definitions) {
+      if (term.is(logic::Op::application) && encode::is_recursive_call(logic::function_of(term), definition))
+        found = definition.name;
+    }
+    return !found && term.has(logic::Op::application);
+  });
+  return found;
+}
+
 }  // namespace
+
+void ask_for_hints(const model::Claim& claim, evidence::Finding& finding) {
+  std::string goal = "play ends";
+  std::string advice = "give a measure with `by`, or first prove a `terminates` claim";
+  if (claim.form == model::Form::reachable) {
+    goal = "in every instance some play reaches " + rules::quoted(claim.subject);
+    advice = "narrow the claim with `for` to instances that a search can finish";
+  } else if (claim.form == model::Form::wins && !claim.strategy && !claim.hints.keeping) {
+    goal = "there is a way to win";
+    advice = "give a strategy (`with`) or what the winner keeps true (`keeping`), and a measure (`by`)";
+  }
+  finding.obstacle = {evidence::Obstacle::Kind::stuck, goal};
+  finding.reason = "could not show that " + goal;
+  if (claim.expected != model::Verdict::refuted) finding.notes.push_back({Kind::advice, advice});
+}
 
 std::optional<evidence::Finding> refutation_in(Attempts& attempts, const Attempt& attempt) {
   const auto trace = failing_trace(attempts, attempt);
@@ -63,15 +92,23 @@ std::optional<evidence::Finding> refutation_in(Attempts& attempts, const Attempt
 }
 
 evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thorough) {
+  using Obstacle = evidence::Obstacle;
   evidence::Finding finding;
   finding.reason = attempt.outcome.reason;
   if (!attempt.failed) return finding;
 
   const rules::Obligation& failed = *attempt.failed;
   const model::Hints& hints = attempts.question().claim.hints;
-  const bool is_certain = attempt.outcome.status == Status::countermodel;
-  finding.obstacle = {evidence::Obstacle::Kind::stuck, failed.meaning, is_certain};
+  finding.obstacle = {attempt.outcome.wants_work ? Obstacle::Kind::out_of_budget : Obstacle::Kind::stuck,
+                      failed.meaning};
   finding.reason = "could not show that " + failed.meaning;
+  // The solver may give such a def values that it does not have, so its model shows nothing.
+  if (const auto def = recursive_def_in(*attempts.question().spec, failed.goal);
+      def && attempt.outcome.model) {
+    finding.reason += " (proofs unfold the recursive def `" + *def + "` only a few times)";
+    return finding;
+  }
+  const bool is_certain = finding.obstacle.goal_fails = attempt.outcome.status == Status::countermodel;
   if (!is_certain && !attempt.outcome.reason.empty()) finding.reason += " (" + attempt.outcome.reason + ")";
   const auto trace = failing_trace(attempts, attempt);
   if (!trace || trace->steps.empty()) return finding;

@@ -11,4 +11,7 @@ std::optional<evidence::Finding> refutation_in(Attempts& attempts, const Attempt
 // a hint fails.
 evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thorough);
 
+// Says what to give where nothing shows that play ends: only hints that a claim of this form takes.
+void ask_for_hints(const model::Claim& claim, evidence::Finding& finding);
+
 }  // namespace pagoda::prove

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 #include <tuple>
 
 namespace pagoda::prove {
@@ -10,42 +11,59 @@ namespace {
 
 constexpr size_t max_remembered_goals = 4096;
 
+using GoalKey =
+    std::tuple<logic::Terms, std::vector<std::string>, Work, std::vector<std::vector<std::string>>, bool>;
+
 struct Settled {
   planner::Outcome outcome;
-  double cpu_seconds = 0;
+  Work cost = 0;
 };
 
-using GoalKey =
-    std::tuple<logic::Terms, std::vector<std::string>, std::vector<std::vector<std::string>>, bool>;
+class SettledGoals {
+ public:
+  std::optional<Settled> find(const GoalKey& key) {
+    const std::lock_guard lock(mutex_);
+    const auto known = settled_.find(key);
+    return known == settled_.end() ? std::nullopt : std::optional(known->second);
+  }
+
+  void add(const GoalKey& key, const Settled& settled) {
+    const std::lock_guard lock(mutex_);
+    if (settled_.size() >= max_remembered_goals) settled_.clear();
+    settled_[key] = settled;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<GoalKey, Settled> settled_;
+};
 
 GoalKey key_of(const logic::Goal& goal, const planner::Options& options) {
   std::vector<std::string> labels;
   labels.reserve(goal.hypotheses.size());
   for (const logic::Hypothesis& hypothesis : goal.hypotheses) labels.push_back(hypothesis.label);
-  return {goal.formulas(), labels, options.solvers, options.fewest_labels};
+  return {goal.formulas(), labels, options.work, options.solvers, options.fewest_labels};
 }
 
 }  // namespace
 
 planner::Outcome settle(const logic::Goal& goal, const planner::Options& options, const Deadline& deadline) {
-  static std::mutex mutex;
-  static std::map<GoalKey, Settled> settled;
+  static auto* const by_any_thread = new SettledGoals;  // outlives the threads that may still run at exit
+  thread_local SettledGoals paid_for;
   const GoalKey key = key_of(goal, options);
-  {
-    const std::lock_guard lock(mutex);
-    const auto known = settled.find(key);
-    if (known != settled.end() && (known->second.outcome.status != planner::Outcome::Status::open ||
-                                   known->second.cpu_seconds >= options.cpu_seconds)) {
-      return known->second.outcome;
-    }
+  if (const auto known = paid_for.find(key)) return known->outcome;
+  std::optional<Settled> settled = by_any_thread->find(key);
+  if (settled && settled->cost < deadline.work_left()) {
+    spend(settled->cost);
+  } else {
+    const Work before = spent();
+    settled = {planner::prove(goal, options, deadline)};
+    settled->cost = spent() - before;
+    if (deadline.expired()) return settled->outcome;  // which says nothing of the goal
+    by_any_thread->add(key, *settled);
   }
-  planner::Outcome outcome = planner::prove(goal, options, deadline);
-  if (outcome.proved() || !deadline.expired()) {
-    const std::lock_guard lock(mutex);
-    if (settled.size() >= max_remembered_goals) settled.clear();
-    settled[key] = {outcome, options.cpu_seconds};
-  }
-  return outcome;
+  paid_for.add(key, *settled);
+  return settled->outcome;
 }
 
 }  // namespace pagoda::prove

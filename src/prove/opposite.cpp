@@ -8,6 +8,7 @@
 #include "rules/results.hpp"
 #include "rules/witness.hpp"
 #include "support/errors.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::prove {
 
@@ -37,10 +38,10 @@ std::string witness_text(const model::SpecPtr& spec, const evidence::Trace& trac
 }
 
 Found refute_by(Attempts& attempts, evidence::RuleUse use, const evidence::Trace& witness,
-                const std::string& reason, double cpu_seconds) {
+                const std::string& reason, Work work) {
   const model::SpecPtr& spec = attempts.question().spec;
   for (std::string& word : rules::witness_arguments(spec, witness)) use.arguments.push_back(std::move(word));
-  Attempt attempt = attempts.make(use, cpu_seconds);
+  Attempt attempt = attempts.make(use, work);
   if (!attempt.derivation) return std::nullopt;
   evidence::Finding finding;
   finding.verdict = model::Verdict::refuted;
@@ -53,10 +54,10 @@ Found refute_by(Attempts& attempts, evidence::RuleUse use, const evidence::Trace
 
 class Opposite {
  public:
-  Opposite(Attempts& attempts, double cpu_seconds, std::vector<std::string> lemmas)
+  Opposite(Attempts& attempts, Work work, std::vector<std::string> lemmas)
       : attempts_(attempts),
         question_(attempts.question()),
-        cpu_seconds_(cpu_seconds),
+        work_(work),
         lemmas_(std::move(lemmas)),
         context_(question_, {"", 1, {}, lemmas_}, encode::Encoder::unknown_parameters(*question_.spec),
                  attempts.deadline()) {}
@@ -116,17 +117,17 @@ class Opposite {
     const auto [known, is_new] = witnesses_.try_emplace(logic::logical_and({play.formula(), wish}));
     if (is_new) {
       const auto outcome =
-          planner::find_model({known->first}, {.cpu_seconds = glance_seconds}, attempts_.deadline());
+          planner::find_model({known->first}, {.work = tuning::kFirstPass}, attempts_.deadline());
       if (outcome.model)
         known->second = trace_of(question_.spec, play.scene, *outcome.model, attempts_.deadline());
     }
     if (!known->second || known->second->attempted) return std::nullopt;
-    return refute_by(attempts_, {rule, 1, arguments, lemmas_}, *known->second, reason, cpu_seconds_);
+    return refute_by(attempts_, {rule, 1, arguments, lemmas_}, *known->second, reason, work_);
   }
 
   Attempts& attempts_;
   const evidence::Question& question_;
-  double cpu_seconds_;
+  Work work_;
   std::vector<std::string> lemmas_;
   rules::Context context_;
   std::map<Term, std::optional<evidence::Trace>> witnesses_;
@@ -145,7 +146,7 @@ bool folds_without_bound(const model::Spec& spec, const model::Expr& expr, std::
 
 }  // namespace
 
-Found prove_opposite(Attempts& attempts, double cpu_seconds) {
+Found prove_opposite(Attempts& attempts, Work work) {
   using model::Form;
   const evidence::Question& question = attempts.question();
   const Form form = question.claim.form;
@@ -153,10 +154,10 @@ Found prove_opposite(Attempts& attempts, double cpu_seconds) {
   if (!is_about_ending && form != Form::reachable && !tells_results(form)) return std::nullopt;
   try {
     const std::vector<std::string> safety = usable_facts(question, is_hypothesis, attempts.deadline());
-    if (is_about_ending) return Opposite(attempts, cpu_seconds, safety).endless_play();
-    if (form == Form::reachable) return Opposite(attempts, cpu_seconds, safety).unreachable_goal();
+    if (is_about_ending) return Opposite(attempts, work, safety).endless_play();
+    if (form == Form::reachable) return Opposite(attempts, work, safety).unreachable_goal();
     for (const std::string& result : usable_facts(question, tells_results, attempts.deadline())) {
-      if (Found found = Opposite(attempts, cpu_seconds, {result}).contrary_result()) {
+      if (Found found = Opposite(attempts, work, {result}).contrary_result()) {
         found->reason = "by `" + result + "`, which is proved, this position has another result";
         return found;
       }
@@ -177,7 +178,7 @@ Found prove_counterexample(Attempts& attempts, const evidence::Trace& trace) {
   }
   if (!replay::check_play(question, trace, attempts.deadline()).accepted) return std::nullopt;
   return refute_by(attempts, {"counterexample"}, trace, "the claim fails at the end of this play",
-                   glance_seconds);
+                   tuning::kFirstPass);
 }
 
 }  // namespace pagoda::prove

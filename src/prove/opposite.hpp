@@ -5,7 +5,7 @@
 namespace pagoda::prove {
 
 // Refutes the claim by a proof of its opposite, in an instance and from a start that the solver picks.
-std::optional<evidence::Finding> prove_opposite(Attempts& attempts, double cpu_seconds);
+std::optional<evidence::Finding> prove_opposite(Attempts& attempts, Work work);
 
 // For a real play at whose end the interpreter cannot evaluate the claim.
 std::optional<evidence::Finding> prove_counterexample(Attempts& attempts, const evidence::Trace& trace);

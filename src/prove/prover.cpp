@@ -10,13 +10,11 @@
 #include "rules/cases.hpp"
 #include "rules/scope.hpp"
 #include "support/errors.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::prove {
 
 namespace {
-
-// Solver time for each goal, in successive passes over the ways that may still succeed.
-constexpr double pass_seconds[] = {glance_seconds, 10, 100};
 
 evidence::Finding undecided(const std::string& reason) {
   evidence::Finding finding;
@@ -34,40 +32,48 @@ class Prover {
   evidence::Finding run() {
     try {
       remaining_ = candidates(question_, quick_, attempts_.deadline());
-      for (const double seconds : pass_seconds) {
-        if (auto finding = make_pass(seconds)) return *finding;
+      for (const Work work : tuning::kPasses) {
+        if (auto finding = make_pass(work)) return *finding;
         if (quick_ || remaining_.empty()) break;
       }
     } catch (const Unsupported& obstacle) {
-      if (!to_report_) return undecided(obstacle.what());
+      if (!to_report_) return stopped(undecided(obstacle.what()));
     }
     if (!to_report_) return undecided("no proof rule is for a claim of this form");
-    return diagnose(attempts_, *to_report_, !quick_);
+    evidence::Finding finding = stopped(diagnose(attempts_, *to_report_, !quick_));
+    if (report_lacks_ending_ && !to_report_->failed) ask_for_hints(question_.claim, finding);
+    return finding;
   }
 
  private:
-  std::optional<evidence::Finding> make_pass(double seconds) {
+  evidence::Finding stopped(evidence::Finding finding) const {
+    if (attempts_.deadline().expired() && !finding.obstacle.goal_fails)
+      finding.obstacle.kind = evidence::Obstacle::Kind::out_of_budget;
+    return finding;
+  }
+
+  std::optional<evidence::Finding> make_pass(Work work) {
     const bool expects_opposite = question_.claim.expected == model::Verdict::refuted;
     if (expects_opposite) {
-      if (auto finding = prove_opposite(attempts_, seconds)) return finding;
+      if (auto finding = prove_opposite(attempts_, work)) return finding;
     }
     for (const Candidate& candidate : std::exchange(remaining_, {})) {
-      Attempt attempt = try_candidate(candidate.use, seconds);
+      Attempt attempt = try_candidate(candidate.use, work);
       if (attempt.derivation) return proved(std::move(*attempt.derivation));
       if (attempt.may_succeed_in_time()) remaining_.push_back(candidate);
       remember(candidate, attempt);
       if (auto finding = refutation_in(attempts_, attempt)) return finding;
     }
-    return expects_opposite ? std::nullopt : prove_opposite(attempts_, seconds);
+    return expects_opposite ? std::nullopt : prove_opposite(attempts_, work);
   }
 
   // The planner splits small domains itself. Cases are for rules that can be encoded only at a fixed size.
-  Attempt try_candidate(evidence::RuleUse use, double seconds) {
-    Attempt whole = attempts_.make(use, seconds);
+  Attempt try_candidate(evidence::RuleUse use, Work work) {
+    Attempt whole = attempts_.make(use, work);
     if (whole.derivation || (whole.failed && !whole.failed->name.starts_with("loops"))) return whole;
     if (rules::parameter_cases(question_, true, attempts_.deadline()).size() < 2) return whole;
     use.arguments.emplace_back("cases");
-    return attempts_.make(use, seconds);
+    return attempts_.make(use, work);
   }
 
   // The failure to tell of is that of the plainest way, with the most lemmas that left it a model to show.
@@ -79,6 +85,7 @@ class Prover {
     if (to_report_ && rank(attempt, candidate.explains) <= rank(*to_report_, report_explains_)) return;
     to_report_ = attempt;
     report_explains_ = candidate.explains;
+    report_lacks_ending_ = candidate.lacks_ending;
   }
 
   evidence::Finding proved(evidence::Derivation derivation) const {
@@ -96,6 +103,7 @@ class Prover {
   std::vector<Candidate> remaining_;
   std::optional<Attempt> to_report_;
   bool report_explains_ = false;
+  bool report_lacks_ending_ = false;
 };
 
 // An instance or a start that faults is not thereby excluded.
@@ -131,8 +139,8 @@ evidence::Finding prove(const evidence::Question& question, const Options& optio
 std::optional<evidence::Derivation> prove_by(const evidence::Question& question, const evidence::RuleUse& use,
                                              const Options& options, const Deadline& deadline) {
   Attempts attempts(question, options, deadline);
-  for (const double seconds : pass_seconds) {
-    Attempt attempt = attempts.make(use, seconds);
+  for (const Work work : tuning::kPasses) {
+    Attempt attempt = attempts.make(use, work);
     if (!attempt.may_succeed_in_time()) return std::move(attempt.derivation);
   }
   return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,8 +14,9 @@ namespace pagoda::prove {
 
 struct Options {
   std::vector<std::vector<std::string>> solvers;  // `--solver` commands, for goals that Z3 leaves open
-  // A quick attempt gives up on a goal after a fraction of a second of solver time.
+  // A quick attempt tries fewer ways, and makes only the first pass at each goal.
   enum class Effort { quick, full } effort = Effort::full;
+  std::function<void(const std::string&)> log = {};  // is told of each use of a rule
 };
 
 // `proved` with a derivation; `refuted` with a replayed trace or a derivation of the opposite; or

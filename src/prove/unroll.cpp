@@ -7,6 +7,7 @@
 #include "prove/traces.hpp"
 #include "prove/violations.hpp"
 #include "support/errors.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::prove {
 
@@ -53,7 +54,7 @@ class Unroller {
     if (question_.spec->parameters.empty()) return;
     for (const Candidate& candidate : candidates(question_, true, deadline_)) {
       if (!candidate.explains) continue;
-      const Attempt attempt = attempts_.make(candidate.use, glance_seconds);
+      const Attempt attempt = attempts_.make(candidate.use, tuning::kFirstPass);
       if (!attempt.failed || !attempt.outcome.model) return;
       if (const auto trace =
               trace_of(question_.spec, attempt.failed->scene, *attempt.outcome.model, deadline_))
@@ -67,7 +68,7 @@ class Unroller {
     bool settled = true;
     for (const rules::Obligation& one : goals) {
       if (one.role == rules::Role::method) continue;
-      const planner::Outcome outcome = settle(one.goal, {.cpu_seconds = 2 * glance_seconds}, deadline_);
+      const planner::Outcome outcome = settle(one.goal, {.work = 2 * tuning::kFirstPass}, deadline_);
       deadline_.enforce();
       settled = settled && outcome.proved();
       const auto trace =

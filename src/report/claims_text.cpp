@@ -152,6 +152,8 @@ std::string errors_text(const evidence::SpecResult& result, const Style& style) 
   for (const std::string& fault : result.internal_faults) {
     page.paragraph(0, fault, result.file + ": fault in pagoda itself:", Ink::bad);
   }
+  if (!result.cut_short.empty())
+    page.paragraph(0, result.cut_short, result.file + ": not finished:", Ink::cautious);
   return text + page.text();
 }
 
@@ -180,6 +182,7 @@ std::string discovered_text(const evidence::SpecResult& result, const Style& sty
   if (!result.spec) return "";
   Page page(style);
   const auto comment = [&](const std::string& text) { page.line(0, paint(style, Ink::faint, "# " + text)); };
+  if (!result.cut_short.empty()) comment("There may be more to find: " + result.cut_short + ".");
   if (result.declarations.empty()) {
     comment(fmt::format("{}: nothing was found that could be proved.", result.spec->name));
     return page.text();

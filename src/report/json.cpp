@@ -128,6 +128,7 @@ Json claim_json(const evidence::SpecResult& spec, const evidence::ClaimResult& r
   if (result.discovered) json["discovered"] = true;
   if (!result.hints.empty()) json["hints"] = result.hints;
   if (!finding.reason.empty()) json["reason"] = finding.reason;
+  if (!finding.obstacle.goal.empty()) json["open_goal"] = finding.obstacle.goal;
   if (finding.derivation) json["proof"] = derivation_json(*finding.derivation);
   if (finding.trace) json["trace"] = trace_json(spec.spec, *finding.trace);
   for (const evidence::Note& note : finding.notes) {
@@ -146,6 +147,7 @@ Json spec_json(const evidence::SpecResult& spec) {
             {"errors", diagnostics_json(spec.errors)},
             {"claims", std::move(claims)},
             {"warnings", diagnostics_json(spec.warnings)}};
+  if (!spec.cut_short.empty()) json["cut_short"] = spec.cut_short;
   if (!spec.declarations.empty()) json["declarations"] = spec.declarations;
   if (!spec.certificate_problems.empty()) json["certificate_problems"] = spec.certificate_problems;
   if (!spec.internal_faults.empty()) json["internal_faults"] = spec.internal_faults;

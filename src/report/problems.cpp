@@ -45,6 +45,7 @@ std::vector<Entry> entries_of(const evidence::SpecResult& spec) {
   for (const std::string& fault : spec.internal_faults) {
     entries.push_back({Entry::Kind::internal_fault, "pagoda", fault});
   }
+  if (!spec.cut_short.empty()) entries.push_back({Entry::Kind::weaker, "limit", spec.cut_short});
   for (const std::string& problem : spec.certificate_problems) {
     entries.push_back(
         {Entry::Kind::certificate, "certificate", problem, "", place_of_problem(spec, problem)});

@@ -36,6 +36,9 @@ std::string claims_text(const evidence::SpecResult& result, const Style& style);
 std::string errors_text(const evidence::SpecResult& result, const Style& style);
 std::string error_text(const Diagnostic& error, const Style& style);
 std::string summary_text(const Results& results, const Style& style);
+// For `--stats`.
+std::string effort_text(const evidence::SpecResult& result);
+std::string rates_text(const std::vector<evidence::SearchRate>& rates);
 
 // `discover`: valid spec text, with all that is not a declaration in comments.
 std::string discovered_text(const evidence::SpecResult& result, const Style& style);

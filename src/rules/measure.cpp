@@ -10,7 +10,7 @@ Measure::Measure(Context& context) : context_(context), parts_(context.claim().h
   if (const model::Claim* lemma = context.lemma_named_by("measure")) {
     parts_ = lemma->form == model::Form::decreases ? std::vector{lemma->subject} : lemma->hints.measure;
   }
-  if (parts_.empty()) throw Unsupported("nothing shows that play ends: give a measure with `by`");
+  if (parts_.empty()) throw Unsupported("nothing shows that play ends");
   for (const auto& part : parts_) {
     if (part->type.kind != model::Type::Kind::integer)
       throw Unsupported("the measure " + quoted(part) + " is not an int");

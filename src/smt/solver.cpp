@@ -2,23 +2,71 @@
 
 #include <fmt/format.h>
 
-#include "smt/linked_z3.hpp"
+#include <cmath>
+
+#include "smt/logic_line.hpp"
 #include "smt/model_text.hpp"
+#include "smt/pool.hpp"
+#include "support/errors.hpp"
 #include "support/process.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::smt {
 namespace {
 
-constexpr size_t solver_memory_bytes = size_t{2} << 30;
-constexpr size_t longest_error_detail = 300;
+using Engine = Turn::Engine;
 
-ProcessLimits process_limits(const Limits& limits) {
-  return {limits.deadline, limits.cpu_seconds, solver_memory_bytes};
+constexpr size_t longest_error_detail = 300;
+constexpr double most_steps = 4e9;  // `rlimit` has 32 bits
+
+// Each of Z3's engines loses its way on some small problems that another solves at once, so they take turns.
+std::vector<Engine> engines_for(const std::string& logic) {
+  if (logic == "QF_NRA" || logic == "QF_BV") return {Engine::for_the_logic};
+  if (logic == "QF_NIA") return {Engine::cells, Engine::new_arithmetic};
+  if (logic.find('N') != std::string::npos) return {Engine::new_arithmetic, Engine::old_arithmetic};
+  return {Engine::old_arithmetic, Engine::new_arithmetic};
 }
 
-ProcessResult run_z3(const std::string& script, bool with_model, const Limits& limits) {
-  prepare_linked_z3();
-  return run_forked([&] { return run_linked_z3(script, with_model); }, process_limits(limits));
+Reply paid_turn(Engine engine, uint32_t seed, double steps, const std::string& script,
+                const Deadline& deadline) try {
+  const bool is_nonlinear = logic_in_effect(script).find('N') != std::string::npos;
+  const Work price = is_nonlinear && engine != Engine::cells ? tuning::kNonlinearStep : tuning::kSolverStep;
+  const Work setting_up = tuning::kSolverTurn + tuning::kScriptByte * static_cast<Work>(script.size());
+  steps = std::clamp(std::ceil(deadline.work_left() / price), 1.0, std::min(steps, most_steps));
+  const double cpu_seconds =
+      tuning::kSolverGraceSeconds + tuning::kSolverSlowness * (setting_up + steps * price) / 1e6;
+  const Reply reply = play({engine, seed, static_cast<uint32_t>(steps), cpu_seconds}, script, deadline);
+  spend(setting_up + price * reply.steps);
+  return reply;
+} catch (const OutOfTime&) {
+  return {Reply::Status::out_of_steps};
+}
+
+// The turns are the same whatever the deadline, which only cuts the last one short.
+Answer ask_z3(const std::string& script, const Query* query, const Deadline& deadline) {
+  using Status = Answer::Status;
+  const std::vector<Engine> engines = engines_for(logic_in_effect(script));
+  double steps = tuning::kFirstTurnSteps;
+  for (uint32_t round = 0; steps < most_steps; ++round, steps *= tuning::kTurnGrowth) {
+    bool wants_steps = false;
+    for (const Engine engine : engines) {
+      if (deadline.expired()) return {Status::timed_out};
+      const Reply reply = paid_turn(engine, round, steps, script, deadline);
+      switch (reply.status) {
+        case Reply::Status::error: return {Status::error, reply.text.substr(0, longest_error_detail)};
+        case Reply::Status::unsat: return {Status::unsat};
+        case Reply::Status::sat:
+          return {Status::sat, {}, query != nullptr ? read_model(reply.text, *query) : std::nullopt};
+        case Reply::Status::out_of_steps: wants_steps = true; break;
+        case Reply::Status::incomplete:
+          if (round > 0 || engine != engines.front()) return {Status::unknown};
+          break;
+        case Reply::Status::unknown: break;
+      }
+    }
+    if (!wants_steps) break;
+  }
+  return {Status::unknown};
 }
 
 Command with_flags(Command command) {
@@ -30,25 +78,20 @@ Command with_flags(Command command) {
   return command;
 }
 
-// `said` is all that the solver printed before any model.
-Answer judge(const ProcessResult& result, std::string_view said) {
-  Answer answer{.detail = {}, .cpu_seconds = result.cpu_seconds};
-  said = said.substr(0, said.find_last_not_of(" \r\n") + 1);
-  if (result.end == ProcessResult::End::timed_out) {
-    answer.status = Answer::Status::timed_out;
-  } else if (!result.succeeded()) {
-    answer.detail = "the solver " + result.describe_end();
-  } else if (said == "unsat") {
-    answer.status = Answer::Status::unsat;
-  } else if (said == "sat") {
-    answer.status = Answer::Status::sat;
-  } else if (said == "unknown") {
-    answer.status = Answer::Status::unknown;
-  } else {
-    answer.detail = said.empty() ? "the solver printed nothing"
-                                 : "the solver printed: " + std::string(said.substr(0, longest_error_detail));
-  }
-  return answer;
+// It counts no steps that pagoda can read, so it gets the CPU time that the work would take.
+Answer ask_other(const std::string& script, const Command& command, const Deadline& deadline) {
+  using Status = Answer::Status;
+  const Work allowed = std::isinf(deadline.work_left()) ? 0 : deadline.work_left();
+  const ProcessResult result = run_program(with_flags(command), script, {deadline, allowed / 1e6});
+  spend(result.end == ProcessResult::End::timed_out ? allowed : tuning::kOtherSolver);
+  const std::string said = result.output.substr(0, result.output.find_last_not_of(" \r\n") + 1);
+  if (result.end == ProcessResult::End::timed_out) return {Status::timed_out};
+  if (!result.succeeded()) return {Status::error, "the solver " + result.describe_end()};
+  if (said == "unsat") return {Status::unsat};
+  if (said == "sat") return {Status::sat};
+  if (said == "unknown") return {Status::unknown};
+  return {Status::error, said.empty() ? "the solver printed nothing"
+                                      : "the solver printed: " + said.substr(0, longest_error_detail)};
 }
 
 }  // namespace
@@ -58,31 +101,19 @@ std::string solver_name(const Command& command) {
   return name.empty() ? "z3" : name == "z3" ? "z3 (external)" : name;
 }
 
-Answer solve(const std::string& script, const Command& command, const Limits& limits) {
-  const ProcessResult result = command.empty()
-                                   ? run_z3(script, false, limits)
-                                   : run_program(with_flags(command), script, process_limits(limits));
-  return judge(result, result.output);
+Answer solve(const std::string& script, const Command& command, const Deadline& deadline) {
+  return command.empty() ? ask_z3(script, nullptr, deadline) : ask_other(script, command, deadline);
 }
 
-Answer solve(const Query& query, const Limits& limits) {
-  const ProcessResult result = run_z3(query.text, true, limits);
-  const std::string_view output = result.output;
-  constexpr std::string_view sat = "sat\n";
-  Answer answer = judge(result, output.starts_with(sat) ? sat : output);
-  if (answer.status == Answer::Status::sat) answer.model = read_model(output.substr(sat.size()), query);
-  return answer;
-}
+Answer solve(const Query& query, const Deadline& deadline) { return ask_z3(query.text, &query, deadline); }
 
-logic::Terms used_formulas(const logic::Goal& goal, const Limits& limits) {
-  const std::string text = script(goal);
-  prepare_linked_z3();
-  const ProcessResult result = run_forked([&] { return linked_z3_core(text); }, process_limits(limits));
+logic::Terms used_formulas(const logic::Goal& goal, const Deadline& deadline) {
+  const Reply reply = paid_turn(Engine::unsat_core, 0, most_steps, script(goal), deadline);
   logic::Terms all = goal.denial();
-  if (!result.succeeded() || result.output.size() != all.size()) return all;
+  if (reply.status != Reply::Status::unsat || reply.text.size() != all.size()) return all;
   logic::Terms used;
   for (size_t i = 0; i < all.size(); ++i) {
-    if (result.output[i] == '1') used.push_back(all[i]);
+    if (reply.text[i] == '1') used.push_back(all[i]);
   }
   return used;
 }

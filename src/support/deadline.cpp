@@ -1,6 +1,7 @@
 #include "support/deadline.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "support/errors.hpp"
 #include "support/meter.hpp"
@@ -33,7 +34,7 @@ Deadline Deadline::after(double seconds) {
 Deadline Deadline::limited_to(Work work) const {
   Deadline result = *this;
   result.spent_ = Meter::of_this_thread().spent;
-  result.most_spent_ = spent() + work;
+  result.most_spent_ = spent() + std::floor(work);
   if (spent_ == result.spent_) result.most_spent_ = std::min(result.most_spent_, most_spent_);
   return result;
 }

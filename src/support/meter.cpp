@@ -1,5 +1,6 @@
 #include "support/meter.hpp"
 
+#include <cmath>
 #include <utility>
 
 namespace pagoda {
@@ -9,16 +10,17 @@ Meter& Meter::of_this_thread() {
   return meter;
 }
 
-void Meter::wait_for(Work work) {
-  while (grant_left() <= work) granted = await_grant();
-}
-
 void spend(Work work) {
   constexpr Work kBetweenChecks = 500;
   Meter& meter = Meter::of_this_thread();
   if (meter.unmetered == 0) {
-    meter.spent->store(meter.spent->load(std::memory_order_relaxed) + work, std::memory_order_relaxed);
-    meter.wait_for(0);
+    const Work total =
+        meter.spent->load(std::memory_order_relaxed) + std::ceil(work);  // whole units add up exactly
+    meter.spent->store(total, std::memory_order_relaxed);
+    if (total >= meter.granted) {
+      meter.granted = meter.await_grant();
+      meter.until_check = 0;
+    }
   }
   meter.until_check -= work;
   if (meter.until_check > 0) return;

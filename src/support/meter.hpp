@@ -16,9 +16,6 @@ struct Meter {
   Work until_check = 0;
 
   static Meter& of_this_thread();
-  // Returns once more than `work` is granted beyond what is spent.
-  void wait_for(Work work);
-  Work grant_left() const { return granted - spent->load(std::memory_order_relaxed); }
 };
 
 }  // namespace pagoda

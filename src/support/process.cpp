@@ -10,10 +10,12 @@
 #include <sys/wait.h>
 
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 #include <sstream>
+#include <system_error>
+#include <utility>
 
 #include "support/descriptor.hpp"
 
@@ -33,53 +35,14 @@ void replace_running_group(pid_t old_group, pid_t new_group) {
   }
 }
 
-size_t mapped_bytes() {
-  size_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages;
-  return pages * static_cast<size_t>(::sysconf(_SC_PAGESIZE));
-}
-
-void limit_self(double cpu_seconds, size_t address_space) {
-  const rlimit no_core{0, 0};
-  ::setrlimit(RLIMIT_CORE, &no_core);
-  if (address_space > 0) {
-    const rlimit memory{address_space, address_space};
-    ::setrlimit(RLIMIT_AS, &memory);
-  }
-  if (cpu_seconds > 0) {
-    const auto microseconds = static_cast<long>(std::min(cpu_seconds, 1e9) * 1e6) + 1;
-    const itimerval timer{{0, 0}, {microseconds / 1000000, microseconds % 1000000}};
-    ::setitimer(ITIMER_PROF, &timer, nullptr);
-  }
-}
-
-// The child leads its own process group, so that one signal ends it and all that it started.
-void detach(pid_t parent, int input, int output) {
-  ::setpgid(0, 0);
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (::getppid() != parent) ::_exit(1);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGPROF}) std::signal(signal, SIG_DFL);
-  ::dup2(input, STDIN_FILENO);
-  ::dup2(output, STDOUT_FILENO);
-  ::dup2(output, STDERR_FILENO);
-  ::closefrom(STDERR_FILENO + 1);
-}
-
-// Leaves the child unreaped, so that its process group cannot be taken by another before it is killed.
-bool has_ended(pid_t child) {
-  siginfo_t info{};
-  return ::waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-         info.si_pid != 0;
-}
-
 // False if the deadline came first.
-bool collect_output(pid_t child, int pipe, const Deadline& deadline, std::string& output) {
+bool collect_output(const Child& child, int pipe, const Deadline& deadline, std::string& output) {
   constexpr int kPollMilliseconds = 20;
   constexpr useconds_t kExitPollMicroseconds = 200;
   std::array<char, 16384> buffer{};
   bool open = true;
-  while (!deadline.expired() && output.size() < kMostOutputBytes) {
-    const bool ended = has_ended(child);
+  while (!deadline.ended_the_run() && output.size() < kMostOutputBytes) {
+    const bool ended = child.has_ended();
     pollfd readable{pipe, POLLIN, 0};
     if (open && ::poll(&readable, 1, ended ? 0 : kPollMilliseconds) > 0) {
       const ssize_t count = ::read(pipe, buffer.data(), buffer.size());
@@ -94,61 +57,7 @@ bool collect_output(pid_t child, int pipe, const Deadline& deadline, std::string
   return false;
 }
 
-double seconds_of(const timeval& time) {
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-}
-
-ProcessResult supervise(pid_t child, int pipe, const Deadline& deadline) {
-  ProcessResult result;
-  ::setpgid(child, child);
-  replace_running_group(0, child);
-  const bool in_time = collect_output(child, pipe, deadline, result.output);
-  ::kill(-child, SIGKILL);
-  replace_running_group(child, 0);
-  int status = 0;
-  rusage usage{};
-  pid_t reaped = 0;
-  while ((reaped = ::wait4(child, &status, 0, &usage)) < 0 && errno == EINTR) continue;
-  result.cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
-  if (!in_time || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)) {
-    result.end = ProcessResult::End::timed_out;
-  } else if (reaped == child && WIFEXITED(status)) {
-    result.end = ProcessResult::End::exited;
-    result.code = WEXITSTATUS(status);
-  } else {
-    result.end = ProcessResult::End::killed;
-    result.code = WTERMSIG(status);
-  }
-  return result;
-}
-
-ProcessResult not_started(int error) { return {ProcessResult::End::not_started, error, "", 0}; }
-
-// `body` runs in the child, and gives its exit status.
-ProcessResult run_child(const std::function<int()>& body, std::string_view input,
-                        const ProcessLimits& limits) {
-  if (limits.deadline.expired()) return {ProcessResult::End::timed_out, 0, "", 0};
-  // The input is a file in memory, so a child that never reads it blocks no one.
-  const Descriptor input_file(::memfd_create("input", MFD_CLOEXEC));
-  std::array<int, 2> ends{};
-  if (!input_file.valid() || !write_all(input_file.number(), input) ||
-      ::lseek(input_file.number(), 0, SEEK_SET) != 0 || ::pipe2(ends.data(), O_CLOEXEC) != 0) {
-    return not_started(errno);
-  }
-  const Descriptor reading(ends[0]);
-  Descriptor writing(ends[1]);
-  const size_t address_space = limits.memory_bytes > 0 ? mapped_bytes() + limits.memory_bytes : 0;
-  const pid_t parent = ::getpid();
-  const pid_t child = ::fork();
-  if (child < 0) return not_started(errno);
-  if (child == 0) {
-    detach(parent, input_file.number(), writing.number());
-    limit_self(limits.cpu_seconds, address_space);
-    ::_exit(body());
-  }
-  writing.close();
-  return supervise(child, reading.number(), limits.deadline);
-}
+ProcessResult not_started(int error) { return {ProcessResult::End::not_started, error}; }
 
 }  // namespace
 
@@ -160,6 +69,69 @@ std::string ProcessResult::describe_end() const {
     case End::not_started: break;
   }
   return fmt::format("could not be started: {}", std::strerror(code));
+}
+
+Child::Child(const std::function<int()>& body, int input, int output) : id_(::fork()) {
+  if (id_ < 0) throw std::system_error(errno, std::generic_category());
+  ::setpgid(id_, id_);
+  if (id_ > 0) {
+    replace_running_group(0, id_);
+    return;
+  }
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGPROF}) std::signal(signal, SIG_DFL);
+  const rlimit no_core{0, 0};
+  ::setrlimit(RLIMIT_CORE, &no_core);
+  ::dup2(input, STDIN_FILENO);
+  ::dup2(output, STDOUT_FILENO);
+  ::dup2(output, STDERR_FILENO);
+  ::closefrom(STDERR_FILENO + 1);
+  ::_exit(body());
+}
+
+// Leaves it unreaped, so that its process group cannot be taken by another before it is killed.
+bool Child::has_ended() const {
+  siginfo_t info{};
+  return ::waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+ProcessResult Child::stop() {
+  using End = ProcessResult::End;
+  const pid_t id = std::exchange(id_, 0);
+  if (id == 0) return {};
+  ::kill(-id, SIGKILL);
+  replace_running_group(id, 0);
+  int status = 0;
+  pid_t reaped = 0;
+  while ((reaped = ::waitpid(id, &status, 0)) < 0 && errno == EINTR) continue;
+  if (reaped == id && WIFEXITED(status)) return {End::exited, WEXITSTATUS(status)};
+  return {WTERMSIG(status) == SIGPROF ? End::timed_out : End::killed, WTERMSIG(status)};
+}
+
+ProcessResult run_child(const std::function<int()>& body, std::string_view input,
+                        const ProcessLimits& limits) try {
+  if (limits.deadline.expired()) return {ProcessResult::End::timed_out};
+  // The input is a file in memory, so a child that never reads it blocks no one.
+  const Descriptor input_file(::memfd_create("input", MFD_CLOEXEC));
+  std::array<int, 2> ends{};
+  if (!input_file.valid() || !write_all(input_file.number(), input) ||
+      ::lseek(input_file.number(), 0, SEEK_SET) != 0 || ::pipe2(ends.data(), O_CLOEXEC) != 0) {
+    return not_started(errno);
+  }
+  const Descriptor reading(ends[0]);
+  Descriptor writing(ends[1]);
+  const auto limited = [&, parent = ::getpid()] {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    limit_cpu_time(limits.cpu_seconds);
+    return ::getppid() == parent ? body() : 1;
+  };
+  Child child(limited, input_file.number(), writing.number());
+  writing.close();
+  std::string output;
+  const bool in_time = collect_output(child, reading.number(), limits.deadline, output);
+  const ProcessResult result = child.stop();
+  return {in_time ? result.end : ProcessResult::End::timed_out, result.code, std::move(output)};
+} catch (const std::system_error& error) {
+  return not_started(error.code().value());
 }
 
 ProcessResult run_program(const std::vector<std::string>& command, std::string_view input,
@@ -181,19 +153,18 @@ ProcessResult run_program(const std::vector<std::string>& command, std::string_v
   return exec_failed ? not_started(static_cast<unsigned char>(result.output[0])) : result;
 }
 
-ProcessResult run_forked(const std::function<std::string()>& work, const ProcessLimits& limits) {
-  // No exception may leave the child: it would go on as a second copy of its parent.
-  const auto guarded = [&] {
-    try {
-      return write_all(STDOUT_FILENO, work()) ? 0 : 1;
-    } catch (const std::exception& error) {
-      write_all(STDERR_FILENO, error.what());
-    } catch (...) {
-      write_all(STDERR_FILENO, "unknown exception");
-    }
-    return 1;
-  };
-  return run_child(guarded, "", limits);
+void limit_cpu_time(double seconds) {
+  const auto microseconds = static_cast<long>(std::ceil(std::min(seconds, 1e9) * 1e6));
+  const itimerval timer{{0, 0}, {microseconds / 1000000, microseconds % 1000000}};
+  ::setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+std::vector<pid_t> running_children() {
+  std::vector<pid_t> children;
+  for (const std::atomic<pid_t>& place : running_groups) {
+    if (const pid_t group = place.load()) children.push_back(group);
+  }
+  return children;
 }
 
 void kill_children() {

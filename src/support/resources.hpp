@@ -2,11 +2,11 @@
 
 #include <cstddef>
 
-// What the machine, or the container, lets this process use.
+// What the machine, and each control group that this process is in, lets it use.
 namespace pagoda {
 
 unsigned available_cores();
-// Most of it: the rest is left to the solver, the compiler and the system.
+// Three quarters of it, so that 1.25 times as much still fits.
 size_t default_memory_bytes();
 
 }  // namespace pagoda

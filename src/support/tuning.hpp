@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "support/work.hpp"
 
 // The constants that decide how effort is spent. None bears on soundness; changing one may change which
@@ -14,6 +16,43 @@ inline constexpr Work kCompilerRun = 100e3;  // spent even if the code is cached
 inline constexpr Work kCompiledByte = 3;
 inline constexpr Work kCompiledState = 0.02;
 inline constexpr Work kCompiledGate = 0.0002;  // for each state
+inline constexpr Work kSolverTurn = 1000;      // for its new context
+inline constexpr Work kScriptByte = 0.2;
+inline constexpr Work kSolverStep = 0.2;     // of Z3's `rlimit`
+inline constexpr Work kNonlinearStep = 0.6;  // such steps are slower, as their numbers grow
+inline constexpr Work kOtherSolver = 50e3;   // for an answer from a `--solver` command
+
+// Rounds, for a method whose share is 1. The first is enough for a search to cross-check a quick proof; they
+// stop doubling so that no method waits long for its turn.
+inline constexpr Work kFirstRound = 20e3;
+inline constexpr Work kLongestRound = 160e3;
+// What the two cheap methods spend before the others begin. Nine in ten claims need no more.
+inline constexpr Work kHeadStartOfProof = 1.5e6;
+inline constexpr Work kHeadStartOfSearch = 200e3;
+inline constexpr Work kBettering = 1e6;      // for a proof in place of a search, or a shorter play
+inline constexpr Work kGlance = 2e6;         // at well_formed, before any lemma is there to help
+inline constexpr Work kUnaskedLemma = 10e6;  // for a claim that `--claim` leaves out
+inline constexpr Work kGuessing = 100e6;     // ends discovery and hunts even with no timeout
+inline constexpr Work kDoubting = 8e6;       // for a counterexample to a claim that is expected to hold
+inline constexpr Work kListingStarts = 2e6;  // before the solver is asked for one
+// After its deadline, for a method to say what it found and for the audit. It must leave time for the report.
+inline constexpr double kSecondsToFinish = 0.4;
+
+// Proof, for each goal. Nearly all that can be proved falls in the first pass, so every way gets that first.
+inline constexpr Work kFirstPass = 1e6;
+inline constexpr std::array<Work, 3> kPasses = {kFirstPass, 10e6, 100e6};
+inline constexpr Work kQuery = 500e3;       // that is likely to be the last step
+inline constexpr Work kSideQuery = 200e3;   // whose answer would only help
+inline constexpr Work kQuickQuery = 100e3;  // before tactics that usually do better
+inline constexpr Work kLeastQuery = 50e3;   // less is not worth writing the script
+inline constexpr Work kTidying = 1e6;       // to name fewer lemmas, which only makes a report shorter
+// Z3's run times have a heavy tail, so it starts again with another engine or seed and more steps.
+inline constexpr double kFirstTurnSteps = 150e3;
+inline constexpr double kTurnGrowth = 4;
+// Z3 can stop counting in nonlinear arithmetic. A turn is given up as out of steps after this CPU time, plus
+// so many times what its steps should take: far enough out that a turn seldom ends near it on any machine.
+inline constexpr double kSolverGraceSeconds = 0.3;
+inline constexpr double kSolverSlowness = 6;
 
 // Search.
 inline constexpr Work kInterpreting = 150e3;     // for one instance, before compiling: about what that costs

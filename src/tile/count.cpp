@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "support/descriptor.hpp"
 #include "support/errors.hpp"
 #include "support/process.hpp"
 #include "tile/frontier.hpp"
@@ -95,7 +96,8 @@ mpz_class count_tilings(const Cover& cover, size_t memory_bytes, const Deadline&
     return count_by_frontiers(cover, memory_bytes, deadline);
   }
   // Nothing else can stop FLINT at the deadline.
-  const ProcessResult result = run_forked([&] { return count_by_determinant(cover).get_str(); }, {deadline});
+  const ProcessResult result =
+      run_child([&] { return write_all(1, count_by_determinant(cover).get_str()) ? 0 : 1; }, "", {deadline});
   deadline.enforce();
   if (!result.succeeded()) throw Unsupported("the count " + result.describe_end());
   return mpz_class(result.output);

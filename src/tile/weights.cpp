@@ -89,7 +89,7 @@ std::optional<Weights> solve_for_weights(const Census& census, std::optional<lon
     goal.assume(logic::less_equal(logic::number(0, sort), weigh(placement)));
   }
   goal.assume(logic::less_equal(weigh(census.board), logic::number(-1, sort)));
-  const smt::Answer answer = smt::solve(smt::query(goal), {deadline, solver_seconds});
+  const smt::Answer answer = smt::solve(smt::query(goal), deadline.limited_to(solver_seconds * 1e6));
   impossible = !answer.model;
   if (!answer.model) return std::nullopt;
   Rationals weights;

@@ -35,7 +35,6 @@ inline std::string replaced(std::string text, const std::string& from, const std
 inline evidence::SpecResult checked(const std::string& text) {
   check::Options options;
   options.search.digests = true;
-  options.patient = true;
   return check::check_spec(elaborate::load_text(text), options);
 }
 

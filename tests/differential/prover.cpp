@@ -108,7 +108,7 @@ std::optional<evidence::Trace> random_play(const model::SpecPtr& spec, Random& r
 }
 
 prove::Attempt RuleTrier::attempt(const evidence::RuleUse& use, bool ought_to_fail) {
-  prove::Attempt made = attempts_.make(use, goal_seconds_);
+  prove::Attempt made = attempts_.make(use, goal_work_);
   if (made.derivation) count_use(log_, use, "fired");
   if (made.failed && ought_to_fail) count_use(log_, use, "refused");
   return made;

@@ -25,7 +25,7 @@ class RuleTrier {
             Log& log)
       : question_(question),
         attempts_(question, options_, deadline),
-        goal_seconds_(cpu_seconds / 2),
+        goal_work_(1e6 * cpu_seconds / 2),
         random_(random),
         log_(log) {}
 
@@ -41,7 +41,7 @@ class RuleTrier {
   const evidence::Question& question_;
   prove::Options options_;
   prove::Attempts attempts_;
-  double goal_seconds_;
+  Work goal_work_;
   Random& random_;
   Log& log_;
 };

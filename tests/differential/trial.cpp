@@ -15,11 +15,11 @@
 #include "differential/tuning.hpp"
 #include "elaborate/load.hpp"
 #include "evidence/dependence.hpp"
+#include "forked.hpp"
 #include "model/describe.hpp"
 #include "model/inspect.hpp"
 #include "native/explore.hpp"
 #include "search/commands.hpp"
-#include "smt/linked_z3.hpp"
 #include "support/process.hpp"
 
 namespace pagoda::differential {
@@ -82,8 +82,6 @@ class Trial {
     charge("the oracle");
     if (wants("search")) search_and_count();
     if (wants("native")) compare_generated_code();
-    // Only now, since Z3's memory makes every fork dearer.
-    if (wants("smt") || wants("check")) smt::prepare_linked_z3();
     if (wants("smt")) decide_all("smt", &Trial::by_rules);
     if (wants("rewrite")) compare_a_rewrite();
     if (wants("check")) check_as_a_user_would();
@@ -428,7 +426,6 @@ class Trial {
       const model::Claim& claim = spec_->claims[index];
       if (claim.expected == Verdict::refuted || !is_false(claim)) continue;
       charge("the oracle");
-      smt::prepare_linked_z3();
       log_.count("mutants with a false claim");
       if (index == 0) log_.count("mutants whose rules fault");
       if (wants("search")) referee_.examine("search", spec_, claim, by_search({spec_, claim}), true);
@@ -482,7 +479,7 @@ Report run_trial(const std::string& text, const std::string& path, const TrialOp
   limits.deadline = Deadline::after(10 * patience_seconds);
   const bool proves = options.stages.contains("smt") || options.stages.contains("check");
   limits.cpu_seconds = 2 + 100 * options.search_seconds + (proves ? 100 * options.proof_seconds : 0);
-  const ProcessResult child = run_forked([&] { return load_and_try(text, path, options); }, limits);
+  const ProcessResult child = testing::run_forked([&] { return load_and_try(text, path, options); }, limits);
   Report report;
   if (!child.succeeded()) report.disagreements["the trial " + child.describe_end()] = child.output;
   std::istringstream lines(child.output);

@@ -10,6 +10,7 @@
 #include <future>
 #include <thread>
 
+#include "forked.hpp"
 #include "native/code/cache.hpp"
 #include "support/descriptor.hpp"
 #include "support/errors.hpp"
@@ -60,7 +61,7 @@ int answer_of(int number) {
 
 // A process of its own has only the cache to remember by.
 std::string answer_in_a_new_run(int number) {
-  return run_forked([&] { return std::to_string(answer_of(number)); }, {}).output;
+  return testing::run_forked([&] { return std::to_string(answer_of(number)); }, {}).output;
 }
 
 }  // namespace

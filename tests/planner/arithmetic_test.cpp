@@ -9,7 +9,7 @@ namespace pagoda::planner {
 namespace {
 
 using Formulas = std::vector<std::string>;
-const Options patient{.cpu_seconds = 30};
+const Options patient{.work = 30e6};
 
 // The proof must replay, with each leaf unsatisfiable.
 void proves(const Formulas& formulas) {
@@ -19,7 +19,7 @@ void proves(const Formulas& formulas) {
   CHECK(outcome.proved());
   if (!outcome.proved()) return;
   tactics::replay(goal, outcome.proof, [](const logic::Goal& leaf, const evidence::Proof& /*step*/) {
-    CHECK(smt::solve(smt::script(leaf), {}, {{}, 20}).is_unsat());
+    CHECK(smt::solve(smt::script(leaf), {}, Deadline().limited_to(20e6)).is_unsat());
   });
 }
 
@@ -129,8 +129,8 @@ TEST_CASE("only the labels that a proof needs are reported") {
 TEST_CASE(
     "a goal that Z3 leaves open goes to the other solvers, and the proof names the one that closed it") {
   const logic::Goal cubes = testing::goal_of({"(< 0 a)", "(< 0 b)", "(!= (+ (^ a 3) (^ b 3)) (^ c 3))"});
-  CHECK_FALSE(prove(cubes, {.solvers = {{"echo", "unknown"}}, .cpu_seconds = 0.1}, {}).proved());
-  const Outcome outcome = prove(cubes, {.solvers = {{"false"}, {"echo", "unsat"}}, .cpu_seconds = 0.1}, {});
+  CHECK_FALSE(prove(cubes, {.solvers = {{"echo", "unknown"}}, .work = 0.1e6}, {}).proved());
+  const Outcome outcome = prove(cubes, {.solvers = {{"false"}, {"echo", "unsat"}}, .work = 0.1e6}, {});
   REQUIRE(outcome.proved());
   tactics::replay(cubes, outcome.proof, [](const logic::Goal& /*leaf*/, const evidence::Proof& step) {
     CHECK(step.solver == "echo unsat");

@@ -101,7 +101,7 @@ Trial try_tactic(Plant& plant) {
   if (plant.contains("given")) goal.assume(logic::parse(written_out(plant["given"])));
   if (plant.contains("lemma")) goal.assume(logic::parse(plant["lemma"]), "lemma");
   const auto ask = [](const logic::Goal& asked) {
-    return smt::solve(smt::script(asked), {}, {{}, solver_seconds}).status;
+    return smt::solve(smt::script(asked), {}, Deadline().limited_to(solver_seconds * 1e6)).status;
   };
   Trial trial;
   trial.is_shown_false =

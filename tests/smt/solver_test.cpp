@@ -11,7 +11,7 @@ namespace {
 
 using logic::Term;
 using Status = Answer::Status;
-const Limits ample{{}, 10};
+const Deadline ample;
 
 Answer ask(const std::vector<std::string>& formulas) {
   return solve(query(testing::goal_of(formulas)), ample);
@@ -42,7 +42,7 @@ TEST_CASE("a script never rules out a formula's true value") {
     }
     goal.assume(logic::equal(formula, model.evaluate(formula)));
     INFO(print(goal));
-    const Status status = solve(script(goal), {}, {{}, 0.5}).status;
+    const Status status = solve(script(goal), {}, Deadline().limited_to(0.5e6)).status;
     CHECK(status != Status::unsat);
     CHECK(status != Status::error);
   }
@@ -115,8 +115,7 @@ TEST_CASE("only a clean unsat counts") {
   CHECK(status_of("echo unsat; exit 1") == Status::error);
   CHECK(status_of("echo unsat; kill -9 $$") == Status::error);
   CHECK(status_of("true") == Status::error);
-  CHECK(solve("", {"sh", "-c", "echo unsat; sleep 60"}, {Deadline::after(0.2), 0}).status ==
-        Status::timed_out);
+  CHECK(solve("", {"sh", "-c", "echo unsat; sleep 60"}, Deadline::after(0.2)).status == Status::timed_out);
   CHECK(solve("", {"no-such-solver"}, ample).status == Status::error);
   CHECK(solve("(set-logic ALL)(assert (oops))(assert false)(check-sat)", {}, ample).status == Status::error);
 }

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <fstream>
 
+#include "forked.hpp"
 #include "scratch.hpp"
 #include "support/source.hpp"
 
@@ -21,9 +22,9 @@ TEST_CASE("a program gets its input and its words as they are") {
 }
 
 TEST_CASE("a child that throws, dies or spins is no success") {
-  CHECK(run_forked([] { return "done"; }, {}).output == "done");
-  CHECK(!run_forked([]() -> std::string { throw std::runtime_error("no"); }, {}).succeeded());
-  CHECK(run_forked([] { return std::to_string(std::raise(SIGKILL)); }, {}).end == End::killed);
+  CHECK(testing::run_forked([] { return "done"; }, {}).output == "done");
+  CHECK(!testing::run_forked([]() -> std::string { throw std::runtime_error("no"); }, {}).succeeded());
+  CHECK(testing::run_forked([] { return std::to_string(std::raise(SIGKILL)); }, {}).end == End::killed);
   CHECK(run_program({"sh", "-c", "while :; do :; done"}, "", {{}, 0.05}).end == End::timed_out);
   CHECK(run_program({"sleep", "60"}, "", {Deadline::after(0.05)}).end == End::timed_out);
 }

@@ -26,7 +26,7 @@ void must_not_prove(const std::vector<std::string>& formulas, const std::string&
     return;
   }
   CHECK(std::any_of(left.begin(), left.end(), [](const Goal& part) {
-    return !smt::solve(smt::script(part), {}, {{}, 0.25}).is_unsat();
+    return !smt::solve(smt::script(part), {}, Deadline().limited_to(0.25e6)).is_unsat();
   }));
 }
 
@@ -102,7 +102,7 @@ bool may_fail(const Goal& goal, const logic::Model& model) {
   const Goal fixed = goal.map([&](const Term& formula) {
     return logic::substitute(logic::substitute(formula, model.variables), f.first, f.second);
   });
-  return !smt::solve(smt::script(fixed), {}, {{}, 0.1}).is_unsat();
+  return !smt::solve(smt::script(fixed), {}, Deadline().limited_to(0.1e6)).is_unsat();
 }
 
 TEST_CASE("where a random goal fails, so does one that a tactic leaves") {

@@ -4,12 +4,11 @@
 
 #include "logic/abstraction.hpp"
 #include "logic/text.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::planner::sums {
 
-namespace {
-constexpr double side_goal_seconds = 1;
-}  // namespace
+namespace {}  // namespace
 
 Words& Words::number(long value) {
   text_.push_back(std::to_string(value));
@@ -60,7 +59,7 @@ bool Chain::apply(const std::string& tactic, const Words& arguments) {
   if (goals.empty() || goals.back() == goal_) return false;
   std::vector<std::string> used = used_;
   for (size_t i = 0; i + 1 < goals.size(); ++i) {
-    const Search search = search_.limited(side_goal_seconds);
+    const Search search = search_.limited(tuning::kFirstPass);
     const Term& wanted = goals[i].conclusion;
     const bool is_plain = !wanted.has(Op::power) && !logic::has_fold(wanted);
     Outcome side = is_plain ? search.prove_arithmetic(goals[i]) : search.prove(goals[i]);

@@ -2,12 +2,11 @@
 #include "logic/text.hpp"
 #include "planner/sums/plan.hpp"
 #include "planner/sums/survey.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::planner::sums {
 
 namespace {
-
-constexpr double horizon_seconds = 0.5;
 
 // At least the size of any sum of the goal's int variables and constants, each taken at most twice.
 Term reach_of(const Terms& formulas) {
@@ -34,7 +33,7 @@ Outcome push_horizon(const logic::Goal& goal, const Search& search) {
   const Term reach = reach_of(goal.formulas());
   Outcome outcome;
   for (const Term& horizon : {reach, -reach}) {
-    outcome = search.limited(horizon_seconds).by("witness", {logic::print(horizon)}, goal);
+    outcome = search.limited(tuning::kQuery).by("witness", {logic::print(horizon)}, goal);
     if (outcome.proved()) break;
   }
   return outcome;

@@ -6,15 +6,13 @@
 #include "logic/abstraction.hpp"
 #include "planner/strategy.hpp"
 #include "planner/sums/steps.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::planner::sums {
 
 namespace {
 
 using tactics::sums::Combination;
-
-constexpr double quick_seconds = 0.12;
-constexpr double second_call_seconds = 0.8;
 
 // What an attempt adds to the goal.
 struct Recipe {
@@ -158,7 +156,8 @@ class Trials {
 
   Outcome run() {
     // The lemmas may already say all that matters of the sums.
-    if (logic::has_nonlinear(goal_.formulas()) && note(search_.solve(goal_, quick_seconds))) return outcome_;
+    if (logic::has_nonlinear(goal_.formulas()) && note(search_.solve(goal_, tuning::kQuickQuery)))
+      return outcome_;
     std::vector<Recipe> order(std::begin(recipes), std::end(recipes));
     if (calls_for_comparison(goal_)) std::swap(order[1], order[2]);
     for (const Recipe& recipe : order) {
@@ -166,8 +165,8 @@ class Trials {
     }
     // Often the solver was only just short of time.
     for (const Chain& chain : postponed_) {
-      const double seconds = std::min(second_call_seconds, search_.seconds_left() / 2);
-      if (note(chain.conclude(search_.solve(chain.goal(), seconds)))) return outcome_;
+      const Work work = std::min(2 * tuning::kQuery, search_.work_left() / 2);
+      if (note(chain.conclude(search_.solve(chain.goal(), work)))) return outcome_;
     }
     for (const Chain& chain : postponed_) {
       if (search_.exhausted() || work_on(chain)) break;
@@ -182,7 +181,7 @@ class Trials {
     if (!add_once(tried_, left)) return false;
     if (!has_series(left)) return work_on(chain);
     if (try_without_products(chain)) return true;
-    const Outcome quick = search_.solve(left, quick_seconds);
+    const Outcome quick = search_.solve(left, tuning::kQuickQuery);
     if (note(chain.conclude(quick))) return true;
     const bool has_more_to_say =
         left.has(Op::bitwise_xor) || left.has(Op::gcd) || left.has(Op::least) || left.has(Op::greatest);
@@ -198,7 +197,7 @@ class Trials {
   bool try_without_products(Chain chain) {
     if (!chain.goal().has(Op::application) || !is_nonlinear_outside_folds(chain.goal())) return false;
     if (!chain.apply("generalise")) return false;
-    const Outcome outcome = search_.solve(chain.goal(), 2 * quick_seconds);
+    const Outcome outcome = search_.solve(chain.goal(), tuning::kSideQuery);
     return outcome.proved() && note(chain.conclude(outcome));
   }
 
@@ -209,8 +208,7 @@ class Trials {
   // A goal that has lost all its folds gains little from a later recipe.
   bool work_on(const Chain& chain) {
     const double share = has_series(chain.goal()) ? 0.5 : 0.8;
-    return note(
-        chain.conclude(search_.limited(share * search_.seconds_left()).prove_arithmetic(chain.goal())));
+    return note(chain.conclude(search_.limited(share * search_.work_left()).prove_arithmetic(chain.goal())));
   }
 
   bool note(Outcome latest) {

@@ -1,0 +1,157 @@
+// The table of methods, and how they share each round.
+#include <algorithm>
+#include <array>
+
+#include "check/method.hpp"
+#include "model/inspect.hpp"
+#include "rules/statements.hpp"
+#include "support/tuning.hpp"
+
+namespace pagoda::check {
+namespace {
+
+using evidence::Obstacle;
+using model::Form;
+
+const Progress& progress_of(const Board& board, std::string_view name) {
+  return *std::find_if(board.begin(), board.end(),
+                       [&](const Progress& each) { return each.method->name == name; });
+}
+
+bool expects_play(const Task& task) {
+  const model::Claim& claim = task.question.claim;
+  return (claim.expected == model::Verdict::refuted) != (claim.form == Form::reachable);
+}
+
+bool is_guided(const Task& task) {
+  const model::Hints& hints = task.question.claim.hints;
+  return !expects_play(task) && (!hints.lemmas.empty() || hints.keeping || !hints.measure.empty());
+}
+
+// Otherwise a search can do no more than check the claim, or refute it.
+bool search_may_settle(const Task& task) {
+  const evidence::Question& question = task.question;
+  const auto is_finite = [](const model::Parameter& parameter) {
+    return model::is_finite(*parameter.domain);
+  };
+  return expects_play(task) || !question.settings.empty() || question.claim.restriction ||
+         question.claim.expected == model::Verdict::checked ||
+         std::all_of(question.spec->parameters.begin(), question.spec->parameters.end(), is_finite);
+}
+
+// Most claims fall to the quick proof or to a small search, so the dearer methods wait for those.
+bool is_hard(const Task& task, const Board& board) {
+  const auto has_had = [&](std::string_view name, Work work) {
+    const Progress& progress = progress_of(board, name);
+    return progress.outcome || progress.spent >= work || !task.options.uses(progress.method->engine);
+  };
+  return task.purpose == Purpose::full && has_had("proof", tuning::kHeadStartOfProof) &&
+         has_had("search", tuning::kHeadStartOfSearch);
+}
+
+// Guessing has no natural end, so it is given one. What is looked for against expectation gets less.
+Deadline for_guessing(bool is_expected, const Deadline& deadline) {
+  return deadline.limited_to(is_expected ? tuning::kGuessing : tuning::kDoubting);
+}
+
+// A guess that fails says nothing of the claim.
+Outcome only_if_decided(Outcome outcome) {
+  if (is_decided(outcome.finding)) return outcome;
+  Outcome nothing;
+  nothing.finding.obstacle.kind = Obstacle::Kind::stuck;
+  return nothing;
+}
+
+Outcome prove_with(prove::Options::Effort effort, const Task& task, const Deadline& deadline) {
+  prove::Options options = task.options.prove;
+  options.effort = effort;
+  const Work most = task.purpose == Purpose::glance ? tuning::kGlance : tuning::kUnaskedLemma;
+  return {prove::prove(task.question, options,
+                       task.purpose == Purpose::full ? deadline : deadline.limited_to(most))};
+}
+
+Outcome run_search(const Task& task, const Deadline& deadline) {
+  const Work glance = task.options.uses(Engine::smt) ? tuning::kHeadStartOfSearch : tuning::kGlance;
+  return {task.searcher.decide(task.question,
+                               task.purpose == Purpose::glance ? deadline.limited_to(glance) : deadline),
+          std::nullopt, task.searcher.take_rates()};
+}
+
+double share_of_search(const Task& task, const Board& board) {
+  if (task.purpose == Purpose::lemma) return 0;
+  if (!search_may_settle(task) || is_guided(task)) return 0.5;
+  return is_hard(task, board) || expects_play(task) ? 4 : 1;
+}
+
+Outcome run_proof(const Task& task, const Deadline& deadline) {
+  return prove_with(prove::Options::Effort::quick, task, deadline);
+}
+
+double share_of_proof(const Task& task, const Board& board) {
+  return !is_guided(task) && (expects_play(task) || is_hard(task, board)) ? 2 : 4;
+}
+
+Outcome run_hunt(const Task& task, const Deadline& deadline) {
+  search::Searcher searcher(task.options.search);
+  return {searcher.hunt(task.question, for_guessing(expects_play(task), deadline)), std::nullopt,
+          searcher.take_rates()};
+}
+
+// A long play is found sooner depth first than by searching large windows to the end.
+double share_of_hunt(const Task& task, const Board& board) {
+  const Progress& search = progress_of(board, "search");
+  const bool may_start_early = expects_play(task) && !task.question.claim.count;
+  if (task.purpose != Purpose::full) return 0;
+  if (!search.outcome) return may_start_early && search.spent >= tuning::kHeadStartOfSearch ? 2 : 0;
+  return expects_play(task) ? 4 : is_hard(task, board) ? 0.5 : 0;
+}
+
+Outcome run_long_proof(const Task& task, const Deadline& deadline) {
+  return prove_with(prove::Options::Effort::full, task, deadline);
+}
+
+// If no step has been seen to fail, the claim's own hints are a better bet than any guess. A claim about
+// single moves seldom needs one.
+double share_of_long_proof(const Task& task, const Board& board) {
+  const std::optional<Outcome>& quick = progress_of(board, "proof").outcome;
+  if (!quick || (task.purpose != Purpose::lemma && !is_hard(task, board))) return 0;
+  const bool needs_no_guess =
+      is_guided(task) || (rules::is_about_moves(task.question.claim.form) && !expects_play(task));
+  return needs_no_guess && !quick->finding.obstacle.goal_fails ? 8 : 1;
+}
+
+Outcome run_discovery(const Task& task, const Deadline& deadline) {
+  search::Searcher searcher(task.options.search);
+  const discover::Outcome found =
+      discover::assist(task.question, task.claim, searcher, task.options.prove, for_guessing(true, deadline));
+  return only_if_decided({found.finding, found});
+}
+
+double share_of_discovery(const Task& task, const Board& board) {
+  return task.options.discover && is_hard(task, board) ? 3 : 0;
+}
+
+Outcome run_unrolling(const Task& task, const Deadline& deadline) {
+  return only_if_decided(
+      {prove::unroll(task.question, task.options.prove, for_guessing(expects_play(task), deadline))});
+}
+
+double share_of_unrolling(const Task& task, const Board& board) {
+  return !is_hard(task, board) ? 0 : expects_play(task) ? 2 : 0.25;
+}
+
+// Search comes first, so that it has had a look at every claim that is proved.
+constexpr std::array kMethods = {
+    Method{"search", Engine::search, run_search, share_of_search, tuning::kBettering},
+    Method{"proof", Engine::smt, run_proof, share_of_proof, tuning::kBettering},
+    Method{"hunt", Engine::search, run_hunt, share_of_hunt, tuning::kBettering / 8},
+    Method{"long proof", Engine::smt, run_long_proof, share_of_long_proof, tuning::kBettering / 4},
+    Method{"discovery", Engine::smt, run_discovery, share_of_discovery, tuning::kBettering / 2},
+    Method{"unrolling", Engine::smt, run_unrolling, share_of_unrolling, tuning::kBettering / 8},
+};
+
+}  // namespace
+
+std::span<const Method> methods() { return kMethods; }
+
+}  // namespace pagoda::check
