@@ -7,6 +7,7 @@
 #include "logic/binder.hpp"
 #include "logic/node.hpp"
 #include "support/errors.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::logic {
 namespace {
@@ -60,6 +61,7 @@ void visit_all(const Terms& roots, const std::function<bool(const Term&)>& befor
                const std::function<void(const Term&)>& after) {
   std::unordered_set<const Node*> seen;
   for (const Term& root : roots) visit_once(root, before, after, seen);
+  spend(tuning::kTerm * static_cast<Work>(seen.size() / 8));
 }
 
 }  // namespace

@@ -68,8 +68,8 @@ struct Worker {
 class Pool {
  public:
   static Pool& shared() {
-    static auto* const pool = new Pool;  // outlives the threads that may still run at exit
-    return *pool;
+    static Pool pool;
+    return pool;
   }
 
   void set_program(const std::string& path) {

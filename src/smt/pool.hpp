@@ -21,7 +21,7 @@ struct Reply {
   enum class Status : uint32_t { error, unsat, sat, unknown, incomplete, out_of_steps };
   Status status = Status::error;
   uint32_t steps = 0;
-  // The model, or the error. For a core: 1 for each assertion that Z3 used, and 0 for each other.
+  // The model, or the error. For a core: 1 for each formula that Z3 used, and 0 for each other.
   std::string text = {};
 };
 

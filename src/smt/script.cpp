@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "logic/abstraction.hpp"
 #include "logic/algebraic.hpp"
@@ -45,9 +46,11 @@ class ScriptWriter {
   std::string write_all(const Terms& formulas) {
     Scope whole;
     for (const Term& formula : formulas) count_uses(formula, whole);
-    std::string assertions;
-    for (const Term& formula : formulas) assertions += "(assert " + write(formula, whole) + ")\n";
-    return logic_line(formulas, width_ > 0) + declarations_ + assertions + "(check-sat)\n";
+    std::string parts = formulas.empty() ? " true" : "";
+    for (const Term& formula : formulas) parts += "\n" + write(formula, whole);
+    std::string text = logic_line(formulas, width_ > 0) + declarations_ + "(assert\n";
+    for (const std::string& bindings : layers_) text += "(let (" + bindings + ")\n";
+    return text + "(and true" + parts + std::string(layers_.size() + 2, ')') + "\n(check-sat)\n";
   }
 
   const std::map<logic::Function, std::string>& symbols() const { return symbols_; }
@@ -74,20 +77,31 @@ class ScriptWriter {
   std::string new_name(const char* prefix) { return prefix + std::to_string(name_count_++); }
 
   std::string write(const Term& term, Scope& scope) {
-    auto& names = term.is_closed() ? closed_names_ : scope.names;
-    if (const auto known = names.find(term); known != names.end()) return known->second;
+    if (const auto known = closed_names_.find(term); known != closed_names_.end()) {
+      layers_read_ = std::max(layers_read_, known->second.layers);
+      return known->second.name;
+    }
+    if (const auto known = scope.names.find(term); known != scope.names.end()) return known->second;
     if (const auto bound = bound_names_.find(term); bound != bound_names_.end()) return bound->second;
-    if (term.is(Op::algebraic)) return names[term] = declare_root(logic::root_of(term));
+    if (term.is(Op::algebraic)) return closed_names_[term].name = declare_root(logic::root_of(term));
+    const size_t read_before = std::exchange(layers_read_, 0);
     std::string text = write_out(term, scope);
-    if (scope.uses[term] < 2 || term.size() <= largest_repeated_term) return text;
+    if (scope.uses[term] > 1 && term.size() > largest_repeated_term) text = share(term, text, scope);
+    layers_read_ = std::max(layers_read_, read_before);
+    return text;
+  }
+
+  std::string share(const Term& term, const std::string& text, Scope& scope) {
     const std::string name = new_name("t");
-    if (term.is_closed()) {
-      declarations_ += "(define-fun " + name + " () " + sort_text(term.sort()) + " " + text + ")\n";
-    } else {
+    if (!term.is_closed()) {
       scope.lets += "(let ((" + name + " " + text + ")) ";
       ++scope.let_count;
+      return scope.names[term] = name;
     }
-    return names[term] = name;
+    if (layers_read_ == layers_.size()) layers_.emplace_back();
+    layers_[layers_read_] += "\n(" + name + " " + text + ")";
+    closed_names_[term] = {name, ++layers_read_};
+    return name;
   }
 
   std::string write_out(const Term& term, Scope& scope) {
@@ -183,7 +197,15 @@ class ScriptWriter {
   std::string declarations_;
   std::set<std::string> defined_;
   std::map<logic::Function, std::string> symbols_;
-  std::unordered_map<Term, std::string> closed_names_;
+  // Shared closed terms, in layers of which each reads only those before it. Z3 takes many times as long to
+  // read them as `define-fun`s, and other parsers limit how deep `let`s may nest.
+  std::vector<std::string> layers_;
+  size_t layers_read_ = 0;  // by the term being written
+  struct Shared {
+    std::string name;
+    size_t layers = 0;  // that must be in scope where it is used
+  };
+  std::unordered_map<Term, Shared> closed_names_;
   std::unordered_map<Term, std::string> bound_names_;
 };
 

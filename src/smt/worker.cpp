@@ -80,10 +80,15 @@ class Z3Turn {
         Z3_parse_smtlib2_string(context_, script.c_str(), 0, nullptr, nullptr, 0, nullptr, nullptr);
     if (has_failed()) return;
     Z3_ast_vector_inc_ref(context_, assertions);
-    for (unsigned i = 0; i < Z3_ast_vector_size(context_, assertions); ++i) {
+    // The last assertion is `true` and the goal's formulas. Any before it say what the roots are.
+    const unsigned last = Z3_ast_vector_size(context_, assertions) - 1;
+    for (unsigned i = 0; i < last; ++i)
+      Z3_solver_assert(context_, solver_, Z3_ast_vector_get(context_, assertions, i));
+    Z3_app parts = Z3_to_app(context_, Z3_ast_vector_get(context_, assertions, last));
+    for (unsigned i = 1; i < Z3_get_app_num_args(context_, parts); ++i) {
       switches_.push_back(Z3_mk_fresh_const(context_, "on", Z3_mk_bool_sort(context_)));
       Z3_solver_assert(context_, solver_,
-                       Z3_mk_implies(context_, switches_[i], Z3_ast_vector_get(context_, assertions, i)));
+                       Z3_mk_implies(context_, switches_.back(), Z3_get_app_arg(context_, parts, i)));
     }
     Z3_ast_vector_dec_ref(context_, assertions);
   }
@@ -127,7 +132,7 @@ class Z3Turn {
   Turn turn_;
   Z3_context context_ = nullptr;
   Z3_solver solver_ = nullptr;
-  std::vector<Z3_ast> switches_;  // for a core: one that guards each assertion
+  std::vector<Z3_ast> switches_;  // for a core: one that guards each formula
 };
 
 void serve_turns() {

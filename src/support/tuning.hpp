@@ -29,8 +29,8 @@ inline constexpr Work kLongestRound = 160e3;
 // What the two cheap methods spend before the others begin. Nine in ten claims need no more.
 inline constexpr Work kHeadStartOfProof = 1.5e6;
 inline constexpr Work kHeadStartOfSearch = 200e3;
-inline constexpr Work kBettering = 1e6;      // for a proof in place of a search, or a shorter play
-inline constexpr Work kGlance = 2e6;         // at well_formed, before any lemma is there to help
+inline constexpr Work kBettering = 400e3;    // for a proof in place of a search, or a shorter play
+inline constexpr Work kGlance = 1e6;         // at well_formed, before any lemma is there to help
 inline constexpr Work kUnaskedLemma = 10e6;  // for a claim that `--claim` leaves out
 inline constexpr Work kGuessing = 100e6;     // ends discovery and hunts even with no timeout
 inline constexpr Work kDoubting = 8e6;       // for a counterexample to a claim that is expected to hold
