@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pagoda VERSION 0.1.1 LANGUAGES C CXX
+project(pagoda VERSION 0.1.2 LANGUAGES C CXX
         DESCRIPTION "Proves or refutes claims about games and puzzles")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -18,7 +18,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 option(PAGODA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PAGODA_WERROR "Treat compiler warnings as errors" OFF)
 
-add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${PAGODA_WERROR}>:-Werror>)
+# The tables of operators and forms are switches, which must be complete in any build.
+add_compile_options(-Wall -Wextra -Wconversion -Werror=switch $<$<BOOL:${PAGODA_WERROR}>:-Werror>)
 
 add_subdirectory(src)
 if(PAGODA_TESTS)

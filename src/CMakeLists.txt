@@ -16,9 +16,9 @@ pagoda_find_library(calcium HEADER calcium/qqbar.h LIBRARIES calcium flint-arb f
 
 # Each line names all that a module may include, directly or through another module.
 pagoda_module(support USES fmt::fmt Threads::Threads PRIVATE system::crypto)
-pagoda_module(syntax USES support PRIVATE system::utf8proc)
 pagoda_module(shapes USES support PRIVATE system::utf8proc)
 pagoda_module(model USES support system::gmp PRIVATE system::calcium)
+pagoda_module(syntax USES model PRIVATE system::utf8proc)
 pagoda_module(elaborate USES syntax shapes model)
 pagoda_module(evidence USES model PRIVATE system::xxhash)
 pagoda_module(replay USES evidence)

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "certificate/obligations.hpp"
 #include "model/describe.hpp"
 #include "replay/replay.hpp"
@@ -15,10 +17,10 @@ using evidence::Finding;
 using evidence::Question;
 using model::Verdict;
 
-void discharge(const std::string& query, const std::string& obligation, const VerifyOptions& options,
+using Solvers = std::vector<smt::Command>;
+
+void discharge(const std::string& query, const std::string& obligation, const Solvers& solvers,
                const Deadline& deadline) {
-  const std::vector<smt::Command> solvers =
-      options.solvers.empty() ? std::vector<smt::Command>(1) : options.solvers;
   std::string obstacle;
   for (size_t i = 0; i < solvers.size(); ++i) {
     const Deadline share = deadline.within(deadline.seconds_left() / static_cast<double>(solvers.size() - i));
@@ -35,7 +37,7 @@ void discharge(const std::string& query, const std::string& obligation, const Ve
   throw Unsupported(obstacle);
 }
 
-Queries confirm_derivation(const Question& question, Finding& finding, const VerifyOptions& options,
+Queries confirm_derivation(const Question& question, Finding& finding, const Solvers& solvers,
                            const Deadline& deadline) {
   Derived derived =
       derive(reduce(question, finding.derivation->use, deadline), *finding.derivation, deadline);
@@ -45,12 +47,14 @@ Queries confirm_derivation(const Question& question, Finding& finding, const Ver
   for (size_t i = 0; i < derived.queries.size(); ++i) {
     evidence::Obligation& obligation = finding.derivation->obligations[i];
     obligation.meaning = derived.meanings[i];
-    for (const std::string& query : derived.queries[i]) discharge(query, obligation.name, options, deadline);
+    for (const std::string& query : derived.queries[i]) discharge(query, obligation.name, solvers, deadline);
+    ;
   }
   // A broken solver must not seem to have confirmed a proof that happens to need no query.
   if (std::all_of(derived.queries.begin(), derived.queries.end(),
                   [](const auto& each) { return each.empty(); })) {
-    discharge(smt::script(logic::Goal{{}, logic::boolean(true)}), "true", options, deadline);
+    discharge(smt::script(logic::Goal{{}, logic::boolean(true)}), "true", solvers, deadline);
+    ;
   }
   finding.method = "smt";
   finding.scope = derived.refutes ? "" : rules::scope_of_proof(question);
@@ -66,29 +70,31 @@ bool is_same_search(const evidence::SearchedInstance& a, const evidence::Searche
 void confirm_search(const Question& question, Finding& finding, search::Searcher& searcher,
                     const Deadline& deadline) {
   const Finding again = searcher.repeat(question, finding, deadline);
-  const bool bears_out = again.verdict == finding.verdict ||
-                         (again.verdict == Verdict::proved && finding.verdict == Verdict::checked);
-  const bool is_same = std::equal(again.searched.begin(), again.searched.end(), finding.searched.begin(),
-                                  finding.searched.end(), is_same_search);
-  if (!bears_out || !is_same) deadline.enforce();
-  if (!bears_out) throw Flaw(fmt::format("the search, done again, gives {}", model::name_of(again.verdict)));
-  if (!is_same) throw Flaw("the search, done again, meets other states");
+  if (!bears_out(again, finding))
+    throw Flaw(fmt::format("the search, done again, gives {}", model::name_of(again.verdict)));
+  if (!std::ranges::equal(again.searched, finding.searched, is_same_search)) {
+    deadline.enforce();
+    finding.searched = again.searched;
+  }
   finding.method = again.method;
   finding.scope = again.scope;
   finding.reason = again.reason;
 }
 
-std::string accepted(const replay::Judgement& judgement, const Deadline& deadline) {
-  if (judgement.accepted) return judgement.explanation;
-  deadline.enforce();
-  throw Flaw("its play does not replay: " + judgement.explanation);
+std::string accepted(const replay::Judgement& judgement) {
+  if (!judgement.accepted) throw Flaw("its play does not replay: " + judgement.explanation);
+  return judgement.explanation;
 }
 
 }  // namespace
 
+bool bears_out(const Finding& found, const Finding& recorded) {
+  return found.verdict == recorded.verdict ||
+         (found.verdict == Verdict::proved && recorded.verdict == Verdict::checked);
+}
+
 Confirmed confirm(const Question& question, Finding recorded, search::Searcher& searcher,
-                  const VerifyOptions& options) {
-  const Deadline deadline = Deadline::after(options.timeout);
+                  const Solvers& solvers, const Deadline& deadline) try {
   Confirmed confirmed{std::move(recorded), {}};
   Finding& finding = confirmed.finding;
   if (finding.verdict == Verdict::unknown)
@@ -101,20 +107,24 @@ Confirmed confirm(const Question& question, Finding recorded, search::Searcher& 
     const evidence::Trace& trace = *finding.trace;
     finding.reason = accepted(finding.counterplay
                                   ? replay::check_counterplay(question, trace, *finding.counterplay, deadline)
-                                  : replay::check_counterexample(question, trace, deadline),
-                              deadline);
+                                  : replay::check_counterexample(question, trace, deadline));
     finding.method = "replay";
     finding.scope = model::describe_parameters(*question.spec, trace.parameters);
     return confirmed;
   }
   if (finding.trace && !finding.trace->steps.empty())
-    accepted(replay::check_play(question, *finding.trace, deadline), deadline);
+    accepted(replay::check_play(question, *finding.trace, deadline));
   if (finding.derivation) {
-    confirmed.queries = confirm_derivation(question, finding, options, deadline);
+    confirmed.queries =
+        confirm_derivation(question, finding, solvers.empty() ? Solvers(1) : solvers, deadline);
+    ;
   } else {
     confirm_search(question, finding, searcher, deadline);
   }
   return confirmed;
+} catch (const Flaw&) {
+  deadline.enforce();  // what was cut short says nothing against the finding
+  throw;
 }
 
 }  // namespace pagoda::certificate

@@ -227,6 +227,33 @@ void Folder::save(const model::SpecPtr& spec, SpecResult& result, const VerifyOp
   }
 }
 
+std::vector<Diagnostic> Folder::rewrite(const model::SpecPtr& spec, const model::Settings& settings,
+                                        const VerifyOptions& options) const {
+  std::vector<Diagnostic> notices;
+  for (const Stored& one : look_up(path_, *spec)) {
+    if (one.owner > Owner::unknown || is_of_this_release(one.json) ||
+        one.set() != settings_json(*spec, settings))
+      continue;
+    try {
+      const std::string text = migrated(spec, settings, one.text, options);
+      const FolderLock lock(path_, FolderLock::Use::writing);
+      const std::vector<Stored> now = stored_for(path_, spec->source->path);
+      const auto is_unchanged = [&](const Stored& each) {
+        return each.path == one.path && each.text == one.text;
+      };
+      if (std::none_of(now.begin(), now.end(), is_unchanged)) throw Unsupported("another run has changed it");
+      Deadline().enforce();
+      write_file_atomically(one.path, text);
+      notices.push_back({{}, one.path.string() + " is migrated to this release, and rewritten"});
+    } catch (const Unsupported& loss) {
+      notices.push_back({{},
+                         fmt::format("{} is not rewritten: {}", one.path.string(), loss.what()),
+                         "`pagoda check --proofs` writes a new one"});
+    }
+  }
+  return notices;
+}
+
 SpecResult Folder::verify(const model::SpecPtr& spec, const model::Settings& settings,
                           const VerifyOptions& options) const {
   std::vector<Stored> stored = look_up(path_, *spec);

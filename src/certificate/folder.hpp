@@ -27,6 +27,11 @@ class Folder {
   // not. An old proof that would stand in place of the new one is verified first. A run that was cut short
   // changes nothing. Warnings, and a failure to write, are added to the result.
   void save(const model::SpecPtr& spec, evidence::SpecResult& result, const VerifyOptions& options) const;
+  // Replaces each certificate of the spec that another release wrote by the migrated one, unless any of it
+  // would be lost. Returns a warning for each, which says what was done. Throws InputError if it cannot
+  // write.
+  std::vector<Diagnostic> rewrite(const model::SpecPtr& spec, const model::Settings& settings,
+                                  const VerifyOptions& options) const;
   // Takes each claim from the certificate that shows most of it.
   evidence::SpecResult verify(const model::SpecPtr& spec, const model::Settings& settings,
                               const VerifyOptions& options) const;

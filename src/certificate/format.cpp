@@ -16,15 +16,10 @@ using Strings = std::vector<std::string>;
 
 constexpr int kMostNesting = 1000;
 
-// "induction@1"
-std::string versioned(const std::string& name, int version) { return fmt::format("{}@{}", name, version); }
-
-void read_versioned(const Json& json, std::string& name, int& version) {
+// Format 1 wrote "induction@1".
+std::string step_name(const Json& json) {
   const auto text = json.get<std::string>();
-  const size_t at = text.rfind('@');
-  if (at == std::string::npos) throw Flaw("a rule has no version");
-  name = text.substr(0, at);
-  version = Json::parse(text.substr(at + 1)).get<int>();
+  return text.substr(0, text.find('@'));
 }
 
 // A proof is a list of steps. A step that leaves one goal is followed by that goal's; any other ends the
@@ -32,7 +27,7 @@ void read_versioned(const Json& json, std::string& name, int& version) {
 Json proof_json(const Proof& proof, Strings::const_iterator& query) {
   Json steps = Json::array();
   for (const Proof* step = &proof;; step = &step->subproofs[0]) {
-    Json& json = steps.emplace_back(Json{{"tactic", versioned(step->tactic, step->version)}});
+    Json& json = steps.emplace_back(Json{{"tactic", step->tactic}});
     if (!step->arguments.empty()) json["arguments"] = step->arguments;
     if (step->tactic == tactics::leaf_tactic)
       json.update({{"solver", step->solver}, {"smtlib", lines_json(*query++)}});
@@ -45,9 +40,7 @@ Json proof_json(const Proof& proof, Strings::const_iterator& query) {
 Proof proof_from(const Json& steps, size_t first, int depth) {
   if (depth > kMostNesting) throw Flaw("a proof passes the limit of 1,000 steps on one branch");
   const Json& json = steps.at(first);
-  Proof proof;
-  read_versioned(json.at("tactic"), proof.tactic, proof.version);
-  proof.arguments = json.value("arguments", Strings());
+  Proof proof{step_name(json.at("tactic")), json.value("arguments", Strings())};
   proof.solver = json.value("solver", "");
   if (first + 1 < steps.size()) proof.subproofs.push_back(proof_from(steps, first + 1, depth + 1));
   if (!json.contains("cases")) return proof;
@@ -57,7 +50,7 @@ Proof proof_from(const Json& steps, size_t first, int depth) {
 
 Json derivation_json(const evidence::Derivation& derivation, const Queries& queries) {
   const evidence::RuleUse& use = derivation.use;
-  Json json{{"rule", versioned(use.rule, use.version)}};
+  Json json{{"rule", use.rule}};
   if (!use.arguments.empty()) json["arguments"] = use.arguments;
   if (!use.lemmas.empty()) json["lemmas"] = use.lemmas;
   json["obligations"] = Json::array();
@@ -72,9 +65,8 @@ Json derivation_json(const evidence::Derivation& derivation, const Queries& quer
 
 evidence::Derivation derivation_from(const Json& json) {
   evidence::Derivation derivation;
-  read_versioned(json.at("rule"), derivation.use.rule, derivation.use.version);
-  derivation.use.arguments = json.value("arguments", Strings());
-  derivation.use.lemmas = json.value("lemmas", Strings());
+  derivation.use = {step_name(json.at("rule")), json.value("arguments", Strings()),
+                    json.value("lemmas", Strings())};
   for (const Json& each : json.at("obligations")) {
     derivation.obligations.push_back(
         {each.at("name").get<std::string>(), "", proof_from(each.at("proof"), 0, 0)});
@@ -127,12 +119,18 @@ Json parse_certificate(const std::string& text) {
   if (!json.contains("pagoda_certificate") || !json.contains("claims") || !json["claims"].is_object()) {
     throw Flaw("it is not a pagoda certificate");
   }
-  if (json["pagoda_certificate"] != format_version) {
-    throw Flaw(
-        fmt::format("it has format {}, and this release reads format {}; a later pagoda may have written it",
-                    json["pagoda_certificate"].dump().substr(0, 20), format_version));
+  if (const Json& format = json["pagoda_certificate"];
+      !format.is_number_integer() || format < 1 || format > format_version) {
+    throw Flaw(fmt::format(
+        "it has format {}, and this release reads formats up to {}; a later pagoda may have written it",
+        format.dump(-1, ' ', true).substr(0, 20), format_version));
   }
   return json;
+}
+
+bool is_of_this_release(const Json& certificate) {
+  return certificate.at("pagoda_certificate") == format_version &&
+         certificate.value("written_by", Json()) == PAGODA_VERSION;
 }
 
 Json lines_json(const std::string& text) {

@@ -11,7 +11,7 @@ namespace pagoda::certificate {
 
 using Json = nlohmann::ordered_json;
 
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 
 // A certificate does not show what it says.
 class Flaw : public std::runtime_error {
@@ -21,6 +21,8 @@ class Flaw : public std::runtime_error {
 
 // Throws Flaw unless the text is a certificate in a format that this release reads.
 Json parse_certificate(const std::string& text);
+// Any other is migrated.
+bool is_of_this_release(const Json& certificate);
 
 Json lines_json(const std::string& text);
 std::string text_from(const Json& lines);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -16,12 +17,82 @@ using model::Domain;
 using model::ExprPtr;
 using model::Op;
 
-// The text that is hashed is part of the certificate format. It has the numbers of the IR's enums, so those
-// may only grow at the end; the certificates of past releases in the tests hold this to account.
+// Format 1 hashed, for each of these names, its place in the list.
+constexpr std::string_view kOldOps =
+    " literal parameter constant variable local call turn stuck start logical_not logical_and logical_or"
+    " implies iff conditional equal less less_equal member negate add subtract multiply divide floor_divide"
+    " modulo power bitwise_xor absolute minimum maximum gcd floor to_int to_real fold path collection join"
+    " remove size item slice ";
+constexpr std::string_view kOldFolds = " forall exists sum product xorsum min max count mex collect ";
+constexpr std::string_view kOldForms =
+    " well_formed initially always never invariant decreases increases nonincreasing nondecreasing step"
+    " terminates finally reachable exactly line losing_iff grundy wins never_loses drawn isomorphic ";
+constexpr std::string_view kOldTypes = " bool int real enum string bag seq ";
+constexpr std::string_view kOldDomains = " whole range set collections items ";
+constexpr std::string_view kOldStatements = " assign let branch loop require ";
+constexpr std::string_view kOldOutcomes = " loss draw win ";
+
+std::string_view hashed_name(Domain::Kind kind) {
+  switch (kind) {
+    case Domain::Kind::whole: return "whole";
+    case Domain::Kind::range: return "range";
+    case Domain::Kind::set: return "set";
+    case Domain::Kind::collections: return "collections";
+    case Domain::Kind::items: return "items";
+  }
+  return {};
+}
+
+std::string_view hashed_name(model::Statement::Kind kind) {
+  switch (kind) {
+    case model::Statement::Kind::assign: return "assign";
+    case model::Statement::Kind::let: return "let";
+    case model::Statement::Kind::branch: return "branch";
+    case model::Statement::Kind::loop: return "loop";
+    case model::Statement::Kind::require: return "require";
+  }
+  return {};
+}
+
+std::string_view hashed_name(model::Outcome outcome) {
+  return outcome == model::Outcome::loss ? "loss" : outcome == model::Outcome::win ? "win" : "draw";
+}
+
+// The text that is hashed is part of the certificate format.
 class MeaningWriter {
  public:
-  MeaningWriter(const model::Spec& spec, bool with_windows) : spec_(spec), with_windows_(with_windows) {}
+  MeaningWriter(const model::Spec& spec, bool with_windows, int format)
+      : spec_(spec), with_windows_(with_windows), format_(format) {
+    rules();
+  }
 
+  std::string digest() const { return sha256_hex(text_).substr(0, 32); }
+  bool has_lets() const { return has_lets_; }
+
+  void claim(const model::Claim& claim) {
+    name(row_of(claim.form).name, kOldForms);
+    pattern(claim.after);
+    expressions(
+        {claim.restriction, claim.subject, claim.from, claim.count, claim.exactly_when, claim.hints.keeping});
+    expressions(claim.hints.measure);
+    list(claim.hints.lemmas, [&](size_t lemma) { word(spec_.claims[lemma].name); });
+    flag(claim.count_is_exact);
+    number(claim.player);
+    list(claim.line, [&](const model::MoveCall& call) { move_call(call); });
+    if (claim.strategy) strategy(spec_.strategies[*claim.strategy]);
+    if (!claim.other) return;
+    const MeaningWriter other(*claim.other, false, format_);
+    has_lets_ |= other.has_lets_;
+    word(other.digest());
+    list(claim.mappings, [&](const model::Mapping& mapping) {
+      flag(mapping.to_parameter);
+      number(mapping.target);
+      binders(mapping.indices);
+      expression(mapping.value);
+    });
+  }
+
+ private:
   void rules() {
     if (spec_.players) type({model::Type::Kind::enumeration, *spec_.players});
     list(spec_.parameters, [&](const model::Parameter& parameter) {
@@ -48,43 +119,21 @@ class MeaningWriter {
       expression(rule.condition);
     });
     list(spec_.stuck_rules, [&](const model::StuckRule& rule) {
-      number(rule.outcome);
+      name(hashed_name(rule.outcome), kOldOutcomes);
       expression(rule.condition);
     });
     if (with_windows_) expression(spec_.search_depth);
   }
 
-  void claim(const model::Claim& claim) {
-    number(claim.form);
-    pattern(claim.after);
-    expressions(
-        {claim.restriction, claim.subject, claim.from, claim.count, claim.exactly_when, claim.hints.keeping});
-    expressions(claim.hints.measure);
-    list(claim.hints.lemmas, [&](size_t lemma) { word(spec_.claims[lemma].name); });
-    number(claim.count_is_exact);
-    number(claim.player);
-    list(claim.line, [&](const model::MoveCall& call) { move_call(call); });
-    if (claim.strategy) strategy(spec_.strategies[*claim.strategy]);
-    if (!claim.other) return;
-    MeaningWriter other(*claim.other, false);
-    other.rules();
-    word(other.digest());
-    list(claim.mappings, [&](const model::Mapping& mapping) {
-      number(mapping.to_parameter);
-      number(mapping.target);
-      binders(mapping.indices);
-      expression(mapping.value);
-    });
-  }
-
-  std::string digest() const { return sha256_hex(text_).substr(0, 32); }
-
- private:
   void word(std::string_view text) { text_ += fmt::format("{}:{} ", text.size(), text); }
 
-  template <class Integral>
-  void number(Integral value) {
-    word(std::to_string(static_cast<size_t>(value)));
+  void number(size_t value) { word(std::to_string(value)); }
+  void flag(bool value) { number(value ? 1 : 0); }
+
+  void name(std::string_view text, std::string_view old_list) {
+    if (format_ > 1) return word(text);
+    const std::string_view before = old_list.substr(0, old_list.find(fmt::format(" {} ", text)));
+    number(static_cast<size_t>(std::count(before.begin(), before.end(), ' ')));
   }
 
   void optional(const std::optional<size_t>& value) { number(value ? *value + 1 : 0); }
@@ -96,7 +145,7 @@ class MeaningWriter {
   }
 
   void type(const model::Type& written) {
-    number(written.kind);
+    name(row_of(written.kind).name, kOldTypes);
     if (written.element) type(*written.element);
     if (written.kind != model::Type::Kind::enumeration) return;
     list(spec_.enumerations[written.enumeration].members, [&](const std::string& member) { word(member); });
@@ -104,7 +153,7 @@ class MeaningWriter {
 
   void domain(const model::DomainPtr& written) {
     if (!written) return word("");
-    number(written->kind);
+    name(hashed_name(written->kind), kOldDomains);
     type(written->type);
     expressions({written->low, written->high, written->collection});
     expressions(written->members);
@@ -114,15 +163,16 @@ class MeaningWriter {
 
   void binders(const std::vector<Binder>& written) {
     list(written, [&](const Binder& binder) {
+      has_lets_ |= binder.is_let;
       domain(binder.domain);
       slots_[binder.slot] = bound_++;
     });
   }
 
   // A def or a constant is written out where it is first used.
-  bool is_new(const std::string& kind, const std::string& name) {
-    word(name);
-    return written_.insert(kind + name).second;
+  bool is_new(const std::string& kind, const std::string& called) {
+    word(called);
+    return written_.insert(kind + called).second;
   }
 
   void constant(const model::Constant& used) {
@@ -141,19 +191,15 @@ class MeaningWriter {
 
   void expression(const ExprPtr& expr) {
     if (!expr) return word("");
-    number(expr->op);
+    name(row_of(expr->op).name, kOldOps);
     type(expr->type);
-    number(expr->primed);
-    switch (expr->op) {
-      case Op::literal: word(model::exact_text(spec_, expr->type, expr->value)); break;
-      case Op::parameter:
-      case Op::variable: number(expr->index); break;
-      case Op::local: number(slots_[expr->index]); break;
-      case Op::constant: constant(spec_.constants[expr->index]); break;
-      case Op::call: definition(spec_.definitions[expr->index]); break;
-      case Op::fold: number(expr->fold); break;
-      default: break;
-    }
+    flag(expr->primed);
+    if (expr->op == Op::literal) word(model::exact_text(spec_, expr->type, expr->value));
+    if (expr->op == Op::parameter || expr->op == Op::variable) number(expr->index);
+    if (expr->op == Op::local) number(slots_[expr->index]);
+    if (expr->op == Op::constant) constant(spec_.constants[expr->index]);
+    if (expr->op == Op::call) definition(spec_.definitions[expr->index]);
+    if (expr->op == Op::fold) name(row_of(expr->fold).name, kOldFolds);
     binders(expr->binders);
     domain(expr->domain);
     expressions(expr->operands);
@@ -165,7 +211,7 @@ class MeaningWriter {
 
   void block(const model::Block& statements) {
     list(statements, [&](const model::Statement& statement) {
-      number(statement.kind);
+      name(hashed_name(statement.kind), kOldStatements);
       expressions(statement.targets);
       expressions(statement.values);
       expression(statement.value);
@@ -197,6 +243,8 @@ class MeaningWriter {
 
   const model::Spec& spec_;
   bool with_windows_;
+  int format_;
+  bool has_lets_ = false;
   std::string text_;
   std::map<size_t, size_t> slots_;  // numbered as they are met, so that other declarations do not shift them
   size_t bound_ = 0;
@@ -206,10 +254,19 @@ class MeaningWriter {
 }  // namespace
 
 std::string meaning_of(const model::Spec& spec, const model::Claim& claim, bool with_windows) {
-  MeaningWriter writer(spec, with_windows);
-  writer.rules();
+  MeaningWriter writer(spec, with_windows, format_version);
   writer.claim(claim);
   return writer.digest();
+}
+
+Freshness freshness_of(const model::Spec& spec, const model::Claim& claim, const Json& certificate) {
+  const Json& entry = certificate.at("claims").at(claim.name);
+  MeaningWriter writer(spec, rests_on_windows(entry), certificate.at("pagoda_certificate").get<int>());
+  writer.claim(claim);
+  if (entry.at("meaning") == writer.digest()) return Freshness::current;
+  // That release wrote sugar out with no lets.
+  const bool is_of_first_release = certificate.value("written_by", Json()) == "0.1.0";
+  return is_of_first_release && writer.has_lets() ? Freshness::untold : Freshness::stale;
 }
 
 }  // namespace pagoda::certificate

@@ -5,7 +5,6 @@
 
 #include "certificate/discoveries.hpp"
 #include "certificate/meaning.hpp"
-#include "certificate/migration.hpp"
 #include "evidence/dependence.hpp"
 #include "smt/solver.hpp"
 #include "support/errors.hpp"
@@ -39,16 +38,12 @@ class Appraiser {
  public:
   Appraiser(const model::SpecPtr& spec, const Json& certificate, const std::set<std::string>& wrong)
       : spec_(with_discoveries(spec, certificate)), entries_(certificate.at("claims")) {
-    // Only verifying it can tell whether such a certificate is stale.
-    const bool has_other_digests = drift_of(*spec_, certificate).meanings;
     for (size_t claim = 0; claim < spec_->claims.size(); ++claim) {
       const std::string& name = spec_->claims[claim].name;
       if (!entries_.contains(name)) continue;
-      const Json& entry = entries_[name];
-      const bool is_current =
-          entry.at("meaning") == meaning_of(*spec_, spec_->claims[claim], rests_on_windows(entry));
-      if (!is_current && !has_other_digests) continue;
-      current_count_ += is_current ? 1 : 0;
+      const Freshness freshness = freshness_of(*spec_, spec_->claims[claim], certificate);
+      if (freshness == Freshness::stale) continue;
+      current_count_ += freshness == Freshness::current ? 1 : 0;
       if (!wrong.contains(name)) unseen_.insert(claim);
     }
   }

@@ -27,7 +27,7 @@ void prefer_queries(const std::vector<rules::Obligation>& owed, evidence::Deriva
       continue;
     const smt::Query query = smt::query(owed[i].goal);
     if (query.exact && query.text.size() < kLongestQuery && smt::solve(query, {{}, 0.5}).is_unsat()) {
-      proof = {std::string(tactics::leaf_tactic), 1, {}, {}, smt::solver_name({})};
+      proof = {std::string(tactics::leaf_tactic), {}, {}, smt::solver_name({})};
     }
   }
 }

@@ -31,8 +31,8 @@ void audit(const evidence::Question& question, const evidence::Finding& finding,
            const Options& options) {
   if (!finding.derivation) return;
   try {
-    certificate::confirm(question, finding, searcher,
-                         {{}, solvers_for(*finding.derivation, options), options.timeout, options.search});
+    certificate::confirm(question, finding, searcher, solvers_for(*finding.derivation, options),
+                         Deadline::after(options.timeout));
   } catch (const certificate::Flaw& flaw) {
     throw InternalError("the checker rejects the proof of " + question.claim.name + ": " + flaw.what());
   }
@@ -53,7 +53,8 @@ certificate::VerifyOptions verify_options(const Options& options) {
   return {options.claims, options.prove.solvers, options.timeout, options.search,
           [prover = options.prove](const evidence::Question& question, const evidence::RuleUse& use,
                                    const Deadline& deadline) {
-            return prove::prove_by(question, use, prover, deadline);
+            std::optional<evidence::Derivation> found = prove::prove_by(question, use, prover, deadline);
+            return found ? found : prove::prove(question, prover, deadline).derivation;
           }};
 }
 

@@ -77,8 +77,12 @@ int run_check(const Request& request) {
 int run_verify(const Request& request) {
   const Batch batch(request);
   const auto verify = [&](const model::SpecPtr& spec, const check::Options& options) {
-    return batch.proofs.verify(spec, check::parse_settings(*spec, options.settings, false),
-                               check::verify_options(options));
+    const model::Settings settings = check::parse_settings(*spec, options.settings, false);
+    std::vector<Diagnostic> notices;
+    if (request.writes_proofs) notices = batch.proofs.rewrite(spec, settings, check::verify_options(options));
+    SpecResult result = batch.proofs.verify(spec, settings, check::verify_options(options));
+    result.warnings.insert(result.warnings.end(), notices.begin(), notices.end());
+    return result;
   };
   return run_job(request, batch, verify, report::claims_text);
 }

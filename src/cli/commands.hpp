@@ -18,7 +18,7 @@ struct Request {
   bool json = false;
   bool watch = false;
   std::string proofs;
-  bool writes_proofs = false;  // `verify` only reads them
+  bool writes_proofs = false;  // `verify` only reads them, but for `--rewrite`
   std::string junit;
   std::string sarif;
   std::string html;

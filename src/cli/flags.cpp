@@ -182,6 +182,8 @@ class CommandLine {
     app.add_option("--proofs", request_.proofs, "Where `check --proofs` wrote them")
         ->option_text("DIR")
         ->required();
+    app.add_flag("--rewrite", request_.writes_proofs,
+                 "Store certificates of other releases as they are migrated");
     add_list(app, "--solver", solvers_, "COMMAND", "Use this solver instead of Z3; repeatable");
   }
 

@@ -37,7 +37,7 @@ Type collection_type(Type::Kind kind, const Type& element) {
   return {kind, 0, std::make_shared<const Type>(element)};
 }
 
-bool is_number(const Type& type) { return type.kind == Type::Kind::integer || type.kind == Type::Kind::real; }
+bool is_number(const Type& type) { return row_of(type.kind).values == model::TypeRow::Values::numbers; }
 
 ExprPtr share(Expr expr) { return std::make_shared<const Expr>(std::move(expr)); }
 DomainPtr share(Domain domain) { return std::make_shared<const Domain>(std::move(domain)); }
@@ -112,32 +112,15 @@ ExprPtr respanned(const ExprPtr& expr, const Span& span) {
 }
 
 bool never_faults(const ExprPtr& expr) {
+  using enum Op;
+  // What sugar is written out as hangs on this list, and the digests of certificates with it.
+  constexpr std::array plain = {literal,    parameter,   local,    logical_not, logical_and,
+                                logical_or, conditional, equal,    less,        less_equal,
+                                negate,     add,         subtract, multiply,    absolute,
+                                minimum,    maximum,     to_int,   to_real,     size};
   if (!expr) return true;
-  switch (expr->op) {
-    case Op::literal:
-    case Op::parameter:
-    case Op::local: return true;
-    case Op::constant:
-    case Op::variable: return expr->operands.empty();
-    case Op::logical_not:
-    case Op::logical_and:
-    case Op::logical_or:
-    case Op::conditional:
-    case Op::equal:
-    case Op::less:
-    case Op::less_equal:
-    case Op::negate:
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
-    case Op::absolute:
-    case Op::minimum:
-    case Op::maximum:
-    case Op::to_int:
-    case Op::to_real:
-    case Op::size: return std::all_of(expr->operands.begin(), expr->operands.end(), never_faults);
-    default: return false;
-  }
+  if (expr->op == constant || expr->op == variable) return expr->operands.empty();
+  return std::ranges::count(plain, expr->op) > 0 && std::ranges::all_of(expr->operands, never_faults);
 }
 
 DomainPtr whole_domain(const Type& type, const Span& span) {

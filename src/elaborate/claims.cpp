@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "elaborate/elaborator.hpp"
 #include "syntax/spelling.hpp"
@@ -10,30 +9,6 @@ namespace pagoda::elaborate {
 namespace {
 
 using model::Form;
-
-Form form_named(const std::string& word) {
-  static const std::map<std::string, Form> forms = {{"initially", Form::initially},
-                                                    {"always", Form::always},
-                                                    {"never", Form::never},
-                                                    {"invariant", Form::invariant},
-                                                    {"decreases", Form::decreases},
-                                                    {"increases", Form::increases},
-                                                    {"nonincreasing", Form::nonincreasing},
-                                                    {"nondecreasing", Form::nondecreasing},
-                                                    {"step", Form::step},
-                                                    {"terminates", Form::terminates},
-                                                    {"finally", Form::finally},
-                                                    {"reachable", Form::reachable},
-                                                    {"exactly", Form::exactly},
-                                                    {"line", Form::line},
-                                                    {"losing", Form::losing_iff},
-                                                    {"grundy", Form::grundy},
-                                                    {"wins", Form::wins},
-                                                    {"loses", Form::never_loses},
-                                                    {"drawn", Form::drawn},
-                                                    {"isomorphic", Form::isomorphic}};
-  return forms.at(word);
-}
 
 model::Verdict expectation(const syntax::Name& word) {
   if (word.text == "proved") return model::Verdict::proved;
@@ -95,7 +70,7 @@ void Elaborator::claim(const Declaration& written) {
   const syntax::Claim& parts = written.claim;
   model::Claim result;
   result.name = written.name.text;
-  result.form = form_named(parts.form.text);
+  result.form = model::form_spelled(parts.form.text)->id;
   result.span = written.span;
   result.statement = parts.statement;
   result.restriction = condition(parts.restriction, {access::none, "`for`"});
@@ -143,15 +118,12 @@ void Elaborator::form(const syntax::Claim& written, model::Claim& result) {
 
 ExprPtr Elaborator::subject(const syntax::Node& node, Form form) {
   terms_.place = {form == Form::step ? access::all : access::claims, "this kind of claim"};
-  switch (form) {
-    case Form::invariant: return terms_.expression(node);
-    case Form::decreases:
-    case Form::increases:
-    case Form::nonincreasing:
-    case Form::nondecreasing: return terms_.typing.number(terms_.expression(node));
-    case Form::grundy: return terms_.expression(node, int_type);
-    default: return terms_.expression(node, bool_type);
-  }
+  const model::Sort sort = row_of(form).subject;
+  // The subject of a form that has none after its word is the condition of a clause.
+  ExprPtr subject =
+      terms_.typing.as(terms_.expression(node), sort == model::Sort::special ? model::Sort::boolean : sort);
+  terms_.footprints.of(subject);
+  return subject;
 }
 
 model::Hints Elaborator::hints(const syntax::Claim& written, const model::Claim& claim) {
@@ -171,7 +143,7 @@ model::Hints Elaborator::hints(const syntax::Claim& written, const model::Claim&
 size_t Elaborator::strategy_for(const syntax::Name& name, const model::Claim& claim) const {
   const size_t index = strategies_.find(name);
   const size_t owner = spec_.strategies[index].player;
-  if ((claim.form == Form::wins || claim.form == Form::never_loses) && owner != claim.player) {
+  if (row_of(claim.form).about == model::FormRow::About::player && owner != claim.player) {
     const std::vector<std::string>& names = spec_.enumerations[spec_.players.value_or(0)].members;
     fail(name.span,
          fmt::format("`{}` is a strategy for {}, not for {}", name.text, names[owner], names[claim.player]));
@@ -181,9 +153,7 @@ size_t Elaborator::strategy_for(const syntax::Name& name, const model::Claim& cl
 
 // Rules may follow a claim, so this waits for the end of the spec.
 void Elaborator::check_fits_game(const model::Claim& claim) const {
-  if (claim.form == Form::losing_iff || claim.form == Form::grundy || claim.form == Form::drawn) {
-    terms_.player_type(claim.statement);
-  }
+  if (row_of(claim.form).about == model::FormRow::About::results) terms_.player_type(claim.statement);
   if (claim.form != Form::grundy) return;
   if (!spec_.impartial) {
     fail(claim.statement, "`grundy` needs an impartial game",

@@ -31,11 +31,8 @@ void add_region(Scope& scope, const syntax::Name& name, const RegionPtr& region)
 }
 
 bool is_taken(Declared kind, Elaborator::Reading reading) {
-  switch (reading) {
-    case Elaborator::Reading::rules: return kind != Declared::claim && kind != Declared::strategy;
-    case Elaborator::Reading::imported: return kind != Declared::claim;
-    default: return true;
-  }
+  if (kind == Declared::claim && reading == Elaborator::Reading::imported) return false;
+  return reading != Elaborator::Reading::rules || (kind != Declared::claim && kind != Declared::strategy);
 }
 
 bool leaves_game_alone(Declared kind) {

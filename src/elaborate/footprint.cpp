@@ -27,13 +27,10 @@ Footprint one_level_above(Footprint parts, const Span& span) {
 
 Access own_access(const model::Expr& expr) {
   const Access primes = expr.primed ? access::primes : access::none;
-  switch (expr.op) {
-    case model::Op::variable: return primes | access::state;
-    case model::Op::turn: return primes | access::turn;
-    case model::Op::stuck: return primes | access::stuck;
-    case model::Op::start: return access::start;
-    default: return primes;
-  }
+  if (expr.op == model::Op::variable) return primes | access::state;
+  if (expr.op == model::Op::turn) return primes | access::turn;
+  if (expr.op == model::Op::stuck) return primes | access::stuck;
+  return expr.op == model::Op::start ? access::start : primes;
 }
 
 }  // namespace

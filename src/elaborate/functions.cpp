@@ -21,13 +21,13 @@ struct FunctionCall {
   }
 };
 
-ExprPtr call_abs(FunctionCall& call) {
-  return make(Op::absolute, call.typing.number(call.arguments[0])->type, call.arguments, call.span);
+ExprPtr call_operator(FunctionCall& call) {
+  const Op op = model::op_spelled(call.name, model::OpRow::Notation::function)->id;
+  return apply_operator(call.typing, op, call.arguments, call.span);
 }
 
 ExprPtr call_floor(FunctionCall& call) {
-  const ExprPtr& value = call.typing.number(call.arguments[0]);
-  return value->type == int_type ? value : call.on_ints(Op::floor, {value});
+  return call.arguments[0]->type == int_type ? call.arguments[0] : call_operator(call);
 }
 
 ExprPtr call_ceil(FunctionCall& call) {
@@ -39,12 +39,7 @@ ExprPtr call_int(FunctionCall& call) {
   if (call.arguments[0]->type == real_type) {
     fail(call.span, "`int` turns a bool into 1 or 0", "write `floor(...)` to round a real down");
   }
-  return call.on_ints(Op::to_int, {call.as(0, bool_type)});
-}
-
-ExprPtr call_gcd(FunctionCall& call) {
-  for (ExprPtr& argument : call.arguments) argument = call.typing.convert(argument, int_type);
-  return make_joined(Op::gcd, int_type, call.arguments, call.span);
+  return call_operator(call);
 }
 
 // |a * b| // max(1, gcd(a, b)), which is 0 when either is.
@@ -59,10 +54,6 @@ ExprPtr call_bit(FunctionCall& call) {
   const ExprPtr place = call.on_ints(Op::power, {call.integer(2), call.as(1, int_type)});
   return call.on_ints(Op::modulo,
                       {call.on_ints(Op::floor_divide, {call.as(0, int_type), place}), call.integer(2)});
-}
-
-ExprPtr call_size(FunctionCall& call) {
-  return size_of(call.typing.collection(call.arguments[0]), call.span);
 }
 
 ExprPtr call_reverse(FunctionCall& call) {
@@ -82,19 +73,14 @@ ExprPtr fold_over(FunctionCall& call, DomainPtr domain) {
                     make_local(item, call.arguments[0]->span), call.span);
 }
 
+// Of several arguments, it is the operator of that name.
 ExprPtr call_on_items(FunctionCall& call) {
+  if (call.arguments.size() > 1) return call_operator(call);
   if (!call.arguments[0]->type.is_collection()) {
     fail(call.span, fmt::format("`{}` of one argument needs a bag or a sequence", call.name),
          fmt::format("to go over a domain, write `{}(x in D: E)`", call.name));
   }
   return fold_over(call, items_domain(call.arguments[0]));
-}
-
-ExprPtr call_extremum(FunctionCall& call) {
-  if (call.arguments.size() == 1) return call_on_items(call);
-  for (const ExprPtr& argument : call.arguments) call.typing.number(argument);
-  const Type type = call.typing.unify(call.arguments);
-  return make_joined(call.name == "min" ? Op::minimum : Op::maximum, type, call.arguments, call.span);
 }
 
 ExprPtr call_mex(FunctionCall& call) {
@@ -109,23 +95,36 @@ struct Function {
   ExprPtr (*build)(FunctionCall&);
 };
 
+// Sugar, then the folds that can go over the items of one argument, then the operators. The first of a name
+// counts.
 const std::map<std::string, Function>& functions() {
-  static const std::map<std::string, Function> table = {
-      {"abs", {1, false, call_abs}},         {"floor", {1, false, call_floor}},
-      {"ceil", {1, false, call_ceil}},       {"int", {1, false, call_int}},
-      {"gcd", {2, true, call_gcd}},          {"lcm", {2, false, call_lcm}},
-      {"bit", {2, false, call_bit}},         {"size", {1, false, call_size}},
-      {"reverse", {1, false, call_reverse}}, {"min", {1, true, call_extremum}},
-      {"max", {1, true, call_extremum}},     {"mex", {1, true, call_mex}},
-      {"sum", {1, false, call_on_items}},    {"product", {1, false, call_on_items}},
-      {"xorsum", {1, false, call_on_items}}};
+  static const std::map<std::string, Function> table = [] {
+    std::map<std::string, Function> all = {
+        {"floor", {1, false, call_floor}},    {"ceil", {1, false, call_ceil}}, {"int", {1, false, call_int}},
+        {"lcm", {2, false, call_lcm}},        {"bit", {2, false, call_bit}},   {"mex", {1, true, call_mex}},
+        {"reverse", {1, false, call_reverse}}};
+    for (const model::FoldRow& row : model::fold_table) {
+      const bool is_operator = model::op_spelled(row.name, model::OpRow::Notation::function) != nullptr;
+      if (row.takes == model::Sort::number || row.takes == model::Sort::integer)
+        all.emplace(row.name, Function{1, is_operator, call_on_items});
+    }
+    for (const model::OpRow& row : model::op_table) {
+      if (row.notation == model::OpRow::Notation::function)
+        all.emplace(row.spelling, Function{row.arity, row.is(model::OpRow::associative), call_operator});
+    }
+    return all;
+  }();
   return table;
 }
 
 }  // namespace
 
 std::vector<std::string> function_names() {
-  std::vector<std::string> names = {"forall", "exists", "count", "path", "start", "opponent"};
+  std::vector<std::string> names;
+  for (const model::FoldRow& row : model::fold_table) {
+    if (row.takes == model::Sort::boolean) names.emplace_back(row.name);
+  }
+  names.insert(names.end(), {"path", "start", "opponent"});
   for (const auto& entry : functions()) names.push_back(entry.first);
   return names;
 }
@@ -146,25 +145,16 @@ ExprPtr apply_function(Typing& typing, const syntax::Name& name, std::vector<Exp
 }
 
 std::optional<Fold> fold_named(const std::string& word) {
-  static const std::map<std::string, Fold> folds = {
-      {"forall", Fold::forall},   {"exists", Fold::exists}, {"sum", Fold::sum},
-      {"product", Fold::product}, {"xorsum", Fold::xorsum}, {"min", Fold::minimum},
-      {"max", Fold::maximum},     {"count", Fold::count},   {"mex", Fold::mex}};
-  const auto found = folds.find(word);
-  if (found == folds.end()) return std::nullopt;
-  return found->second;
+  for (const model::FoldRow& row : model::fold_table) {
+    if (row.name == word && row.id != Fold::collect) return row.id;
+  }
+  return std::nullopt;
 }
 
 ExprPtr apply_fold(Typing& typing, Fold fold, std::vector<Binder> binders, ExprPtr where, ExprPtr body,
                    const Span& span) {
-  if (fold == Fold::forall || fold == Fold::exists || fold == Fold::count) {
-    body = typing.convert(body, bool_type);
-  } else if (fold == Fold::xorsum || fold == Fold::mex) {
-    body = typing.convert(body, int_type);
-  } else {
-    typing.number(body);
-  }
-  const Type type = fold == Fold::count ? int_type : body->type;
+  body = typing.as(body, row_of(fold).takes);
+  const Type type = result_type(row_of(fold).gives, body->type);
   return make_fold(fold, type, std::move(binders), std::move(where), std::move(body), span);
 }
 

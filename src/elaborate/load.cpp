@@ -23,11 +23,14 @@ void require_total(const model::SpecPtr& spec, size_t index) {
     return;
   const std::string problem = "an added constant must have a value in every instance";
   if (!model::reads_of(*spec, reading).parameters.empty()) fail(constant.span, problem);
+  const Deadline limit = Deadline().limited_to(tuning::kSettingUp);
   try {
-    model::Evaluator(model::partial_instance(spec, {}), Deadline().limited_to(tuning::kSettingUp))
-        .evaluate(*reading);
+    model::Evaluator(model::partial_instance(spec, {}), limit).evaluate(*reading);
   } catch (const model::Fault& fault) {
     fail(constant.span, problem + ": " + fault.what());
+  } catch (const OutOfTime& stop) {
+    if (limit.cause() != Deadline::Cause::work) throw;  // the caller's time is no fault of the text
+    fail(constant.span, problem + ": " + stop.what());
   } catch (const Unsupported& obstacle) {
     fail(constant.span, problem + ": " + obstacle.what());
   }

@@ -17,19 +17,16 @@ namespace limits = syntax::limits;
 double rough_value(const model::Spec& spec, const Expr& expr, int depth = 8) {
   if (expr.op == Op::literal) return expr.value.number().approximate();
   if (depth == 0) return NAN;
-  const auto of = [&](const ExprPtr& part) { return rough_value(spec, *part, depth - 1); };
-  switch (expr.op) {
-    case Op::constant: {
-      const model::Constant& constant = spec.constants[expr.index];
-      return constant.entries.size() == 1 ? of(constant.entries[0]) : NAN;
-    }
-    case Op::negate: return -of(expr.operands[0]);
-    case Op::add: return of(expr.operands[0]) + of(expr.operands[1]);
-    case Op::multiply: return of(expr.operands[0]) * of(expr.operands[1]);
-    case Op::subtract: return of(expr.operands[0]) - of(expr.operands[1]);
-    case Op::power: return std::pow(of(expr.operands[0]), of(expr.operands[1]));
-    default: return NAN;
+  if (expr.op == Op::constant) {
+    const std::vector<ExprPtr>& entries = spec.constants[expr.index].entries;
+    return entries.size() == 1 ? rough_value(spec, *entries[0], depth - 1) : NAN;
   }
+  const auto operand = [&](size_t i) { return rough_value(spec, *expr.operands[i], depth - 1); };
+  if (expr.op == Op::negate) return -operand(0);
+  if (expr.op == Op::add) return operand(0) + operand(1);
+  if (expr.op == Op::subtract) return operand(0) - operand(1);
+  if (expr.op == Op::multiply) return operand(0) * operand(1);
+  return expr.op == Op::power ? std::pow(operand(0), operand(1)) : NAN;
 }
 
 double rough_size(const model::Spec& spec, const Domain& domain) {

@@ -218,8 +218,8 @@ ExprPtr Terms::call_built_in(const Node& node) {
     return make(Op::conditional, type, {is_first, make_literal(type, 1, node.span), first}, node.span);
   }
   const bool binder_like = !node.children.empty() && node.children[0].kind == Node::Kind::member;
-  if (word == "path" || (fold_named(word) && binder_like) || word == "forall" || word == "exists" ||
-      word == "count") {
+  const std::optional<Fold> fold = fold_named(word);
+  if (word == "path" || (fold && (binder_like || row_of(*fold).takes == model::Sort::boolean))) {
     fail(node.span, fmt::format("`{}` needs a `:` after its binders", word),
          word == "path" ? "write `path(u, v in D: P; source, target)`"
                         : fmt::format("write `{}(x in D: ...)`", word));

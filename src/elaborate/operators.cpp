@@ -3,28 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "elaborate/scope.hpp"
 
 namespace pagoda::elaborate {
 namespace {
 
-ExprPtr negation(const ExprPtr& condition, const Span& span) {
-  return make(Op::logical_not, bool_type, {condition}, span);
-}
-
-ExprPtr comparison(Typing& typing, const std::string& op, std::vector<ExprPtr> sides, const Span& span) {
-  if (op == "==" || op == "!=") {
-    typing.unify(sides);
-    const ExprPtr equal = make(Op::equal, bool_type, std::move(sides), span);
-    return op == "==" ? equal : negation(equal, span);
-  }
-  for (const ExprPtr& side : sides) typing.number(side);
-  typing.unify(sides);
-  if (op[0] == '>') std::swap(sides[0], sides[1]);
-  return make(op.size() == 1 ? Op::less : Op::less_equal, bool_type, std::move(sides), span);
-}
+using model::OpRow;
+using model::Sort;
 
 size_t nesting_of(const Type& type) { return type.is_collection() ? 1 + nesting_of(*type.element) : 0; }
 
@@ -42,61 +28,59 @@ ExprPtr on_collections(Typing& typing, const syntax::Name& op, std::vector<ExprP
   return make(op.text == "+" ? Op::join : Op::remove, type, std::move(sides), span);
 }
 
-ExprPtr on_type(Typing& typing, Op op, const Type& type, std::vector<ExprPtr> sides, const Span& span) {
-  for (ExprPtr& side : sides) side = typing.convert(side, type);
-  return make(op, type, std::move(sides), span);
+}  // namespace
+
+Type result_type(Sort gives, const Type& of_operands) {
+  if (gives == Sort::boolean) return bool_type;
+  if (gives == Sort::integer) return int_type;
+  return gives == Sort::real ? real_type : of_operands;
 }
 
-}  // namespace
+ExprPtr apply_operator(Typing& typing, Op op, std::vector<ExprPtr> operands, const Span& span) {
+  const OpRow& row = row_of(op);
+  for (ExprPtr& operand : operands) operand = typing.as(operand, row.takes);
+  const Type type = result_type(row.gives, typing.unify(operands));
+  return row.is(OpRow::associative) ? make_joined(op, type, operands, span)
+                                    : make(op, type, std::move(operands), span);
+}
 
 ExprPtr apply_binary(Typing& typing, const syntax::Name& op, const ExprPtr& left, const ExprPtr& right,
                      const Span& span) {
-  static const std::map<std::string, Op> logical = {
-      {"and", Op::logical_and}, {"or", Op::logical_or}, {"->", Op::implies}, {"<->", Op::iff}};
-  static const std::map<std::string, Op> integral = {
-      {"//", Op::floor_divide}, {"%", Op::modulo}, {"xor", Op::bitwise_xor}};
-  static const std::map<std::string, Op> numeric = {{"+", Op::add}, {"-", Op::subtract}, {"*", Op::multiply}};
   const std::string& word = op.text;
   std::vector<ExprPtr> sides = {left, right};
+  if (word == "!=") return apply_prefix(typing, "not", apply_operator(typing, Op::equal, sides, span), span);
+  if (word == ">" || word == ">=") {
+    for (const ExprPtr& side : sides) typing.number(side);
+    return apply_operator(typing, word == ">" ? Op::less : Op::less_equal, {right, left}, span);
+  }
   if ((word == "xor" || word == "^") && left->type == bool_type) {
     fail(op.span, fmt::format("`{}` works on numbers, not on bools", word),
          "write `P != Q` for \"just one holds\"");
   }
-  if (logical.contains(word)) return on_type(typing, logical.at(word), bool_type, sides, span);
-  if (integral.contains(word)) return on_type(typing, integral.at(word), int_type, sides, span);
-  if (word == "/") return on_type(typing, Op::divide, real_type, sides, span);
   if (word == "^")
     return make(Op::power, typing.number(left)->type, {left, typing.convert(right, int_type)}, span);
-  if (!numeric.contains(word)) return comparison(typing, word, sides, span);
-  if (word != "*" && (left->type.is_collection() || right->type.is_collection())) {
+  if ((word == "+" || word == "-") && (left->type.is_collection() || right->type.is_collection()))
     return on_collections(typing, op, sides, span);
-  }
-  for (const ExprPtr& side : sides) typing.number(side);
-  const Type type = typing.unify(sides);
-  return make(numeric.at(word), type, sides, span);
+  return apply_operator(typing, model::op_spelled(word, OpRow::Notation::infix)->id, sides, span);
 }
 
 ExprPtr apply_associative(Typing& typing, const std::string& op, std::vector<ExprPtr> terms,
                           const Span& span) {
-  static const std::map<std::string, Op> associative = {{"and", Op::logical_and},
-                                                        {"or", Op::logical_or},
-                                                        {"+", Op::add},
-                                                        {"*", Op::multiply},
-                                                        {"xor", Op::bitwise_xor}};
-  const bool logical = op == "and" || op == "or";
+  const OpRow* row = model::op_spelled(op, OpRow::Notation::infix);
+  if (row == nullptr || !row->is(OpRow::associative)) return nullptr;
   const auto suits = [&](const ExprPtr& term) {
-    return logical ? term->type == bool_type : (op == "xor" ? term->type == int_type : is_number(term->type));
+    return row->takes == Sort::number ? is_number(term->type)
+                                      : term->type == result_type(row->takes, term->type);
   };
-  if (!associative.contains(op) || !std::all_of(terms.begin(), terms.end(), suits)) return nullptr;
-  const Type type = typing.unify(terms);
-  return make_joined(associative.at(op), type, terms, span);
+  return std::all_of(terms.begin(), terms.end(), suits)
+             ? apply_operator(typing, row->id, std::move(terms), span)
+             : nullptr;
 }
 
 ExprPtr apply_prefix(Typing& typing, const std::string& op, const ExprPtr& operand, const Span& span) {
-  if (op == "not") return negation(typing.convert(operand, bool_type), span);
-  typing.number(operand);
-  if (operand->op == Op::literal) return make_literal(operand->type, -operand->value.number(), span);
-  return make(Op::negate, operand->type, {operand}, span);
+  if (op == "-" && operand->op == Op::literal)
+    return make_literal(operand->type, -typing.number(operand)->value.number(), span);
+  return apply_operator(typing, model::op_spelled(op, OpRow::Notation::prefix)->id, {operand}, span);
 }
 
 ExprPtr apply_member(Typing& typing, const ExprPtr& value, const DomainPtr& domain, const Span& span) {
@@ -114,8 +98,8 @@ ExprPtr apply_member(Typing& typing, const ExprPtr& value, const DomainPtr& doma
          "for an interval of reals, write `a <= x <= b`");
   }
   const ExprPtr rounded = make(Op::floor, int_type, {value}, span);
-  return conjoin({comparison(typing, "==", {rounded, value}, span), make_member(rounded, domain, span)},
-                 span);
+  return conjoin(
+      {apply_operator(typing, Op::equal, {rounded, value}, span), make_member(rounded, domain, span)}, span);
 }
 
 ExprPtr size_of(const ExprPtr& collection, const Span& span) {

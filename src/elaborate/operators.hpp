@@ -6,6 +6,9 @@
 // The operators and built-in functions, over operands that are already elaborated.
 namespace pagoda::elaborate {
 
+Type result_type(model::Sort gives, const Type& of_operands);
+// Converts the operands as the operator's row says.
+ExprPtr apply_operator(Typing& typing, Op op, std::vector<ExprPtr> operands, const Span& span);
 ExprPtr apply_binary(Typing& typing, const syntax::Name& op, const ExprPtr& left, const ExprPtr& right,
                      const Span& span);
 // All of `terms` joined by one associative operator; null if `op` is not one for these terms.

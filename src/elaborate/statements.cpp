@@ -14,12 +14,10 @@ model::Statement statement_of(model::Statement::Kind kind, const Span& span) {
 }
 
 std::string unchangeable_help(Op op) {
-  switch (op) {
-    case Op::local: return "an argument or a `let` keeps its value; name a new one with `let`";
-    case Op::parameter:
-    case Op::constant: return "it is fixed during a game; declare it with `var` to change it";
-    default: return "";
-  }
+  if (op == Op::local) return "an argument or a `let` keeps its value; name a new one with `let`";
+  return op == Op::parameter || op == Op::constant
+             ? "it is fixed during a game; declare it with `var` to change it"
+             : "";
 }
 
 }  // namespace

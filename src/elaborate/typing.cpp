@@ -139,8 +139,18 @@ const ExprPtr& Typing::number(const ExprPtr& expr) const {
   return expr;
 }
 
-const ExprPtr& Typing::collection(const ExprPtr& expr) const {
-  if (!expr->type.is_collection()) mismatch(expr, "a bag or a sequence", expr->type);
+ExprPtr Typing::as(const ExprPtr& expr, model::Sort sort) {
+  switch (sort) {
+    case model::Sort::boolean: return convert(expr, bool_type);
+    case model::Sort::integer: return convert(expr, int_type);
+    case model::Sort::real: return convert(expr, real_type);
+    case model::Sort::number: return number(expr);
+    case model::Sort::collection:
+      if (!expr->type.is_collection()) mismatch(expr, "a bag or a sequence", expr->type);
+      break;
+    case model::Sort::special:
+    case model::Sort::any: break;
+  }
   return expr;
 }
 

@@ -20,7 +20,7 @@ class Typing {
   // Converts one or more expressions to one type, and returns it.
   Type unify(std::vector<ExprPtr>& list);
   const ExprPtr& number(const ExprPtr& expr) const;
-  const ExprPtr& collection(const ExprPtr& expr) const;
+  ExprPtr as(const ExprPtr& expr, model::Sort sort);
   [[noreturn]] void mismatch(const ExprPtr& expr, const std::string& wanted, const Type& like) const;
 
   // While set, members of different enums that share a name convert to each other.

@@ -14,12 +14,9 @@ constexpr long max_written_out_depth = 200;
 constexpr int unfolding_rounds = 2;
 
 Terms scalars(const Values& values) {
-  Terms terms;
-  for (const Value& value : values) {
-    if (value.is_collection()) throw Unsupported("a recursive def takes a bag or a sequence");
-    terms.push_back(value.term());
-  }
-  return terms;
+  if (std::ranges::any_of(values, &Value::is_collection))
+    throw Unsupported("a recursive def takes a bag or a sequence");
+  return terms_of(values);
 }
 
 Terms joined(Terms first, const Terms& second) {
@@ -27,16 +24,7 @@ Terms joined(Terms first, const Terms& second) {
   return first;
 }
 
-std::vector<logic::Sort> sorts_of(const Terms& terms) {
-  std::vector<logic::Sort> sorts;
-  sorts.reserve(terms.size());
-  for (const Term& term : terms) sorts.push_back(term.sort());
-  return sorts;
-}
-
-Term zero_of(logic::Sort sort) {
-  return sort == logic::Sort::boolean ? logic::boolean(false) : logic::number(0, sort);
-}
+std::vector<logic::Sort> sorts_of(const Terms& terms) { return mapped(terms, &Term::sort); }
 
 bool is_called_at_start(size_t definition, const model::Expr& expr, bool at_start) {
   bool found = at_start && expr.op == model::Op::call && expr.index == definition;
@@ -84,7 +72,7 @@ Encoded Expressions::call_within_itself(size_t definition, const Values& argumen
   const Term descends = logic::logical_and(
       {logic::less_equal(logic::integer(0), measure.term()), logic::less(measure.term(), outer.measure)});
   const Term allowed = logic::logical_and({measure.defined, descends});
-  const Term nothing = zero_of(sort_of(called.body->type));
+  const Term nothing = logic::zero(sort_of(called.body->type));
   if (descends.is_false()) return {nothing, descends};
   // A call that does not descend counts as 0, so the equation has a solution even if the def faults.
   if (outer.self) return {logic::conditional(descends, (*outer.self)(scalars(arguments)), nothing), allowed};

@@ -75,15 +75,6 @@ Collection appended(const Collection& front, const Term& item) {
           front.mask.is_true() ? front.mask : logic::logical_or({is_new, front.mask})};
 }
 
-Collection written_out(const model::Type& type, const Values& items) {
-  const logic::Sort sort = sort_of(*type.element);
-  const Term nothing = sort == logic::Sort::boolean ? logic::boolean(false) : logic::number(0, sort);
-  Collection result = dense(is_bag(type), logic::integer(0), nothing);
-  for (const Value& item : items) result = appended(result, item.term());
-  result.listed = items;
-  return result;
-}
-
 Collection joined(const Collection& front, const Collection& back) {
   if (front.slots.is_number(0)) return back;
   if (back.listed) {
@@ -120,19 +111,6 @@ Term strike(Collection& bag, const Value& value) {
   bag.size = bag.size - logic::integer(1);
   bag.listed.reset();
   return found;
-}
-
-Encoded removed(Collection bag, const Collection& part) {
-  if (!part.listed) throw Unsupported("proofs cover taking listed items out of a bag, but not a whole bag");
-  Terms found;
-  for (const Value& value : *part.listed) found.push_back(strike(bag, value));
-  return {shared(std::move(bag)), logic::logical_and(found)};
-}
-
-Encoded sliced(const Collection& sequence, const Term& from, const Term& to) {
-  return {shared(dense(false, to - from, at_slot(sequence.item, any_slot() + from))),
-          logic::logical_and(
-              {logic::between(logic::integer(0), from, to), logic::less_equal(to, sequence.size)})};
 }
 
 // The same bag in `slots` slots, which is no fewer than it has.
@@ -200,18 +178,36 @@ Term equal(const Value& first, const Value& second) {
       {same_size, for_all_live(a, logic::substitute(as_often, {slot[0]}, {any_slot()}))});
 }
 
-Encoded apply(model::Op op, const model::Type& type, const Values& operands) {
-  if (op == model::Op::collection) return {shared(written_out(type, operands))};
-  const Collection& first = operands.at(0).collection();
-  switch (op) {
-    case model::Op::join: return {shared(joined(first, operands.at(1).collection()))};
-    case model::Op::remove: return removed(first, operands.at(1).collection());
-    case model::Op::size: return {first.size};
-    case model::Op::item:
-      return {at_slot(first.item, operands.at(1).term()), first.is_live(operands.at(1).term())};
-    case model::Op::slice: return sliced(first, operands.at(1).term(), operands.at(2).term());
-    default: throw InternalError("not an operator on bags or sequences");
-  }
+Value of(const model::Type& type, const Values& items) {
+  Collection result = dense(is_bag(type), logic::integer(0), logic::zero(sort_of(*type.element)));
+  for (const Value& each : items) result = appended(result, each.term());
+  result.listed = items;
+  return shared(std::move(result));
+}
+
+Value join(const Value& front, const Value& back) {
+  return shared(joined(front.collection(), back.collection()));
+}
+
+Encoded remove(const Value& whole, const Value& part) {
+  const std::optional<Values>& taken = part.collection().listed;
+  if (!taken) throw Unsupported("proofs cover taking listed items out of a bag, but not a whole bag");
+  Collection bag = whole.collection();
+  Terms found;
+  for (const Value& value : *taken) found.push_back(strike(bag, value));
+  return {shared(std::move(bag)), logic::logical_and(found)};
+}
+
+Term size(const Value& collection) { return collection.collection().size; }
+
+Encoded item(const Value& sequence, const Term& place) {
+  return {at_slot(sequence.collection().item, place), sequence.collection().is_live(place)};
+}
+
+Encoded slice(const Value& sequence, const Term& from, const Term& to) {
+  return {shared(dense(false, to - from, at_slot(sequence.collection().item, any_slot() + from))),
+          logic::logical_and(
+              {logic::between(logic::integer(0), from, to), logic::less_equal(to, size(sequence))})};
 }
 
 Range items(const Value& collection, const Namer& fresh) {

@@ -28,8 +28,12 @@ Term all_items(const Value& collection, const std::function<Term(const Value&)>&
 
 Value choose(const Term& condition, const Value& then, const Value& otherwise);
 Term equal(const Value& a, const Value& b);
-// For `collection`, `join`, `remove`, `size`, `item` and `slice`. `type` is that of the result.
-Encoded apply(model::Op op, const model::Type& type, const Values& operands);
+Value of(const model::Type& type, const Values& items);
+Value join(const Value& front, const Value& back);
+Encoded remove(const Value& whole, const Value& part);
+Term size(const Value& collection);
+Encoded item(const Value& sequence, const Term& place);
+Encoded slice(const Value& sequence, const Term& from, const Term& to);
 
 // A sequence's range has one variable, an int between two bounds, that gives the items in order.
 Range items(const Value& collection, const Namer& fresh);

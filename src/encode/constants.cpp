@@ -44,7 +44,7 @@ Value lift(const model::Type& type, const model::Value& value) {
   if (type.is_collection()) {
     Values items;
     for (const auto& item : value.items()) items.push_back(lift(*type.element, item));
-    return collections::apply(model::Op::collection, type, items).value;
+    return collections::of(type, items);
   }
   if (type.kind == model::Type::Kind::boolean) return logic::boolean(value.truth());
   if (!value.number().is_rational()) return irrational_term(value.number());

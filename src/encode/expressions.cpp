@@ -21,32 +21,31 @@ const StatePtr& state_read(const model::Expr& expr, const Frame& frame) {
 Term is_natural(const Term& term) { return logic::less_equal(logic::integer(0), term); }
 Term is_nonzero(const Term& term) { return logic::not_equal(term, logic::number(0, term.sort())); }
 
+// From left to right.
+template <class Apply>
+Encoded chained(const Values& operands, const Apply& apply) {
+  Encoded result{operands.at(0)};
+  for (size_t i = 1; i < operands.size(); ++i) {
+    const Encoded step{apply(result.term(), operands[i].term())};
+    result = {step.value, logic::logical_and({result.defined, step.defined})};
+  }
+  return result;
+}
+
+Encoded divided(const Values& operands, Term (*divide)(const Term&, const Term&)) {
+  return chained(operands, [&](const Term& a, const Term& b) {
+    return Encoded{divide(a, b), is_nonzero(b)};
+  });
+}
+
 Encoded encode_power(const Term& base, const Term& exponent, const model::Type& type) {
   const bool is_real = type.kind == model::Type::Kind::real;
   return {logic::power(base, exponent),
           is_real ? logic::logical_or({is_nonzero(base), is_natural(exponent)}) : is_natural(exponent)};
 }
 
-Encoded encode_binary(const model::Expr& expr, const Term& a, const Term& b) {
-  using model::Op;
-  switch (expr.op) {
-    case Op::iff: return {logic::equal(a, b)};
-    case Op::less: return {logic::less(a, b)};
-    case Op::less_equal: return {logic::less_equal(a, b)};
-    case Op::add: return {a + b};
-    case Op::subtract: return {a - b};
-    case Op::multiply: return {a * b};
-    case Op::divide: return {logic::divide(a, b), is_nonzero(b)};
-    case Op::floor_divide: return {logic::floor_divide(a, b), is_nonzero(b)};
-    case Op::modulo: return {logic::modulo(a, b), is_nonzero(b)};
-    case Op::power: return encode_power(a, b, expr.type);
-    case Op::bitwise_xor:
-      return {logic::bitwise_xor({a, b}), logic::logical_and({is_natural(a), is_natural(b)})};
-    case Op::minimum: return {logic::minimum(a, b)};
-    case Op::maximum: return {logic::maximum(a, b)};
-    case Op::gcd: return {logic::gcd(a, b)};
-    default: throw InternalError("the encoder met an unknown operator");
-  }
+Encoded encode_xor(const Term& a, const Term& b) {
+  return {logic::bitwise_xor({a, b}), logic::logical_and({is_natural(a), is_natural(b)})};
 }
 
 Value table_entry(const std::vector<Encoded>& entries, const std::vector<size_t>& shape,
@@ -90,23 +89,9 @@ Encoded Expressions::condition(const model::ExprPtr& expr, const Frame& frame) {
 }
 
 Encoded Expressions::encode(const model::Expr& expr, const Frame& frame) {
-  using model::Op;
   count_work();
-  switch (expr.op) {
-    case Op::literal: return {lift(expr.type, expr.value)};
-    case Op::parameter: return {parameters_.at(expr.index)};
-    case Op::local: return {frame.local(expr.index)};
-    case Op::turn: return {logic::to_int(state_read(expr, frame)->second)};
-    case Op::stuck: return {stuck(state_read(expr, frame))};
-    case Op::start: return encode(*expr.operands[0], frame.at(frame.start));
-    case Op::logical_and:
-    case Op::logical_or:
-    case Op::implies:
-    case Op::conditional: return encode_connective(expr, frame);
-    case Op::fold: return encode_fold(expr, frame);
-    case Op::path: return encode_path(expr, frame);
-    default: break;
-  }
+  if (expr.operands.empty() || row_of(expr.op).is(model::OpRow::lazy))
+    return encode_operation(expr, {}, frame);
   Values operands;
   Terms defined;
   for (const auto& operand : expr.operands) {
@@ -145,34 +130,60 @@ Encoded Expressions::encode_connective(const model::Expr& expr, const Frame& fra
   return left;
 }
 
+// `operands` is empty for a lazy operator. The result's `defined` need not repeat theirs.
 Encoded Expressions::encode_operation(const model::Expr& expr, const Values& operands, const Frame& frame) {
   using model::Op;
+  const auto term = [&](size_t i) { return operands.at(i).term(); };
   switch (expr.op) {
+    case Op::literal: return {lift(expr.type, expr.value)};
+    case Op::parameter: return {parameters_.at(expr.index)};
     case Op::constant: return encode_constant(expr, operands, frame);
     case Op::variable: return encode_variable(expr, operands, frame);
+    case Op::local: return {frame.local(expr.index)};
     case Op::call: return encode_call(expr, operands, frame);
+    case Op::turn: return {logic::to_int(state_read(expr, frame)->second)};
+    case Op::stuck: return {stuck(state_read(expr, frame))};
+    case Op::start: return encode(*expr.operands[0], frame.at(frame.start));
+
+    case Op::logical_not: return {logic::logical_not(term(0))};
+    case Op::logical_and:
+    case Op::logical_or:
+    case Op::implies:
+    case Op::conditional: return encode_connective(expr, frame);
+    case Op::iff: return chained(operands, logic::equal);
     case Op::equal: return {same(operands[0], operands[1])};
+    case Op::less: return {logic::less(term(0), term(1))};
+    case Op::less_equal: return {logic::less_equal(term(0), term(1))};
     case Op::member: return contains(*expr.domain, operands[0], frame);
-    case Op::logical_not: return {logic::logical_not(operands[0].term())};
-    case Op::negate: return {-operands[0].term()};
-    case Op::absolute: return {logic::absolute(operands[0].term())};
-    case Op::floor: return {logic::floor(operands[0].term())};
-    case Op::to_int: return {logic::to_int(operands[0].term())};
-    case Op::to_real: return {logic::to_real(operands[0].term())};
-    case Op::collection:
-    case Op::join:
-    case Op::remove:
-    case Op::size:
-    case Op::item:
-    case Op::slice: return collections::apply(expr.op, expr.type, operands);
-    default: break;
+
+    case Op::negate: return {-term(0)};
+    case Op::add: return chained(operands, std::plus());
+    case Op::subtract: return chained(operands, std::minus());
+    case Op::multiply: return chained(operands, std::multiplies());
+    case Op::divide: return divided(operands, logic::divide);
+    case Op::floor_divide: return divided(operands, logic::floor_divide);
+    case Op::modulo: return divided(operands, logic::modulo);
+    case Op::power: return encode_power(term(0), term(1), expr.type);
+    case Op::bitwise_xor: return chained(operands, encode_xor);
+    case Op::absolute: return {logic::absolute(term(0))};
+    case Op::minimum: return chained(operands, logic::minimum);
+    case Op::maximum: return chained(operands, logic::maximum);
+    case Op::gcd: return chained(operands, logic::gcd);
+    case Op::floor: return {logic::floor(term(0))};
+    case Op::to_int: return {logic::to_int(term(0))};
+    case Op::to_real: return {logic::to_real(term(0))};
+
+    case Op::fold: return encode_fold(expr, frame);
+    case Op::path: return encode_path(expr, frame);
+
+    case Op::collection: return {collections::of(expr.type, operands)};
+    case Op::join: return {collections::join(operands[0], operands[1])};
+    case Op::remove: return collections::remove(operands[0], operands[1]);
+    case Op::size: return {collections::size(operands[0])};
+    case Op::item: return collections::item(operands[0], term(1));
+    case Op::slice: return collections::slice(operands[0], term(1), term(2));
   }
-  Encoded result{operands.at(0)};
-  for (size_t i = 1; i < operands.size(); ++i) {
-    const Encoded step = encode_binary(expr, result.term(), operands[i].term());
-    result = {step.value, logic::logical_and({result.defined, step.defined})};
-  }
-  return result;
+  throw InternalError("the encoder met an unknown operator");
 }
 
 Value Expressions::read(const State& state, size_t variable, const Terms& subscripts) const {
@@ -182,10 +193,7 @@ Value Expressions::read(const State& state, size_t variable, const Terms& subscr
 }
 
 Encoded Expressions::encode_variable(const model::Expr& expr, const Values& subscripts, const Frame& frame) {
-  Terms terms;
-  terms.reserve(subscripts.size());
-  for (const Value& subscript : subscripts) terms.push_back(subscript.term());
-  return {read(*state_read(expr, frame), expr.index, terms),
+  return {read(*state_read(expr, frame), expr.index, terms_of(subscripts)),
           contains(spec_->variables[expr.index].indices, subscripts, Frame()).term()};
 }
 

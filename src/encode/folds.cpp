@@ -14,22 +14,15 @@ using model::Fold;
 constexpr size_t max_written_out = 32;
 
 Term somewhere(const std::vector<Range>& ranges, const std::function<Term(const Value&)>& wanted) {
-  Terms options;
-  options.reserve(ranges.size());
-  for (const Range& range : ranges) {
-    options.push_back(
-        logic::exists(range.variables, logic::logical_and({range.condition, wanted(range.value)})));
-  }
-  return logic::logical_or(options);
+  return logic::logical_or(logic::mapped(ranges, [&](const Range& range) {
+    return logic::exists(range.variables, logic::logical_and({range.condition, wanted(range.value)}));
+  }));
 }
 
 Term everywhere(const std::vector<Range>& ranges) {
-  Terms parts;
-  parts.reserve(ranges.size());
-  for (const Range& range : ranges) {
-    parts.push_back(logic::forall(range.variables, logic::implies(range.condition, range.value.term())));
-  }
-  return logic::logical_and(parts);
+  return logic::logical_and(logic::mapped(ranges, [](const Range& range) {
+    return logic::forall(range.variables, logic::implies(range.condition, range.value.term()));
+  }));
 }
 
 // The one range that has variables, unless the binders were written out.
@@ -115,11 +108,9 @@ bool has_plain_order(const std::vector<model::Binder>& binders) {
 
 Encoded gather(const model::Type& type, const std::vector<Range>& ranges) {
   if (const Range* range = open_range(ranges)) return {collections::collect(type, *range)};
-  Value all = collections::apply(model::Op::collection, type, {}).value;
-  for (const Range& range : ranges) {
-    const Value one = collections::apply(model::Op::collection, type, {range.value}).value;
-    all = choose(range.condition, collections::apply(model::Op::join, type, {all, one}).value, all);
-  }
+  Value all = collections::of(type, {});
+  for (const Range& range : ranges)
+    all = choose(range.condition, collections::join(all, collections::of(type, {range.value})), all);
   return {all};
 }
 

@@ -7,13 +7,6 @@ namespace pagoda::encode {
 
 namespace {
 
-Terms terms_of(const Values& values) {
-  Terms terms;
-  terms.reserve(values.size());
-  for (const Value& value : values) terms.push_back(value.term());
-  return terms;
-}
-
 void refuse_array_of_collections(const model::Variable& variable) {
   if (!variable.indices.empty() && variable.domain->type.is_collection()) {
     throw Unsupported("proofs do not cover arrays of bags or sequences, such as `" + variable.name + "`");
@@ -28,12 +21,9 @@ void add_filter(std::vector<Check>& checks, const std::string& subject, const En
 }  // namespace
 
 Terms Encoder::unknown_parameters(const model::Spec& spec) {
-  Terms parameters;
-  parameters.reserve(spec.parameters.size());
-  for (const auto& parameter : spec.parameters) {
-    parameters.push_back(logic::variable(parameter.name, sort_of(parameter.domain->type)));
-  }
-  return parameters;
+  return logic::mapped(spec.parameters, [](const model::Parameter& parameter) {
+    return logic::variable(parameter.name, sort_of(parameter.domain->type));
+  });
 }
 
 std::vector<Check> Encoder::instance_checks() {

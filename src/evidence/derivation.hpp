@@ -6,10 +6,9 @@
 namespace pagoda::evidence {
 
 // How one goal is proved: a tactic turns it into the goals of `subproofs`. The tactic "smt" ends a branch.
-// Its name, version and arguments fix all that a tactic does, so a proof is replayed with no search.
+// Its name and arguments fix all that a tactic does, so a proof is replayed with no search.
 struct Proof {
   std::string tactic;
-  int version = 1;
   std::vector<std::string> arguments = {};
   std::vector<Proof> subproofs = {};
   std::string solver = {};  // who answered unsat, at the end of a branch
@@ -24,7 +23,6 @@ struct Obligation {
 // One use of a proof rule. With the spec, this fixes the obligations.
 struct RuleUse {
   std::string rule;
-  int version = 1;
   std::vector<std::string> arguments = {};
   std::vector<std::string> lemmas = {};  // the names of the claims that it assumes
 };

@@ -10,8 +10,9 @@ int exit_code(Standing standing) {
     case Standing::opposite: return 1;
     case Standing::bad_input: return 2;
     case Standing::weaker: return 3;
-    default: return 4;
+    case Standing::internal_fault: break;
   }
+  return 4;
 }
 
 Standing standing_of(const model::Claim& claim, const ClaimResult& result) {

@@ -2,14 +2,21 @@
 
 #include <algorithm>
 
+#include "logic/operators.hpp"
 #include "logic/polynomial.hpp"
 #include "logic/traverse.hpp"
 
 namespace pagoda::logic {
 namespace {
 
-const std::vector<Op> opaque_ops = {Op::power, Op::gcd,      Op::sum,       Op::product, Op::xorsum,
-                                    Op::least, Op::greatest, Op::converges, Op::path};
+const std::vector<Op>& opaque_ops() {
+  static const std::vector<Op> opaque = [] {
+    std::vector<Op> ops = all_ops();
+    std::erase_if(ops, [](Op op) { return !row_of(op).is_opaque; });
+    return ops;
+  }();
+  return opaque;
+}
 
 bool has_any(const Term& term, const std::vector<Op>& ops) {
   return std::any_of(ops.begin(), ops.end(), [&](Op op) { return term.has(op); });
@@ -24,7 +31,7 @@ Term Abstraction::hide(const Term& term, const std::vector<Op>& ops) {
   });
 }
 
-Term Abstraction::hide_opaque(const Term& term) { return hide(term, opaque_ops); }
+Term Abstraction::hide_opaque(const Term& term) { return hide(term, opaque_ops()); }
 
 Term Abstraction::hide_root(const Term& term) {
   if (term.is(Op::multiply)) {
@@ -39,27 +46,19 @@ Term Abstraction::hide_root(const Term& term) {
                                                        : Skeleton{{}, term.arguments()};
   std::string& name = function_names_[{term.op(), shape}];
   if (name.empty()) name = names_.fresh_name("hidden");
-  Function function{name, {}, term.sort()};
-  for (const Term& part : parts) function.domain.push_back(part.sort());
-  return function(parts);
+  return Function{name, mapped(parts, &Term::sort), term.sort()}(parts);
 }
 
-bool has_opaque(const Term& term) { return has_any(term, opaque_ops); }
+bool has_opaque(const Term& term) { return has_any(term, opaque_ops()); }
 bool has_fold(const Term& term) {
-  return std::any_of(opaque_ops.begin(), opaque_ops.end(),
-                     [&](Op op) { return op >= Op::sum && term.has(op); });
+  return std::ranges::any_of(opaque_ops(), [&](Op op) { return op >= Op::sum && term.has(op); });
 }
 bool has_quantifier(const Term& term) { return term.has(Op::forall) || term.has(Op::exists); }
 
 bool is_nonlinear(const Term& term) {
-  switch (term.op()) {
-    case Op::algebraic:
-    case Op::divide: return true;
-    case Op::multiply: return term.arguments().size() > 2 || !term[0].is_constant();
-    case Op::modulo:
-    case Op::floor_divide: return !term[1].is_constant();
-    default: return false;
-  }
+  if (term.is(Op::multiply)) return term.arguments().size() > 2 || !term[0].is_constant();
+  if (term.is(Op::modulo) || term.is(Op::floor_divide)) return !term[1].is_constant();
+  return term.is(Op::algebraic) || term.is(Op::divide);
 }
 
 bool has_nonlinear(const Terms& terms) {

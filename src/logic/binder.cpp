@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "logic/node.hpp"
+#include "logic/operators.hpp"
 #include "logic/polynomial.hpp"
 #include "logic/traverse.hpp"
 #include "support/errors.hpp"
@@ -135,7 +136,7 @@ Term exists(const Terms& variables, const Term& body) { return quantify(Op::exis
 Term fold(Op op, const Terms& variables, const Term& condition, const Term& body) {
   check_sort(condition, Sort::boolean);
   const Sort sort = number_sort({body});
-  if (op < Op::sum || op > Op::converges) throw Unsupported("this is not a fold");
+  if (!is_fold(op)) throw Unsupported("this is not a fold");
   if (op == Op::xorsum) check_sort(body, Sort::integer);
   if (op == Op::converges) {
     if (variables.empty() || condition.is_false() || body.is_number(0)) return boolean(true);
@@ -176,12 +177,11 @@ Opened open(const Term& binder, const Terms& values) {
 
 Term close(const Opened& opened) {
   const Terms& bound = opened.variables;
-  switch (opened.op) {
-    case Op::forall: return forall(bound, implies(opened.condition, opened.body));
-    case Op::exists: return exists(bound, logical_and({opened.condition, opened.body}));
-    case Op::path: return path(bound.at(0), bound.at(1), opened.body, opened.ends.at(0), opened.ends.at(1));
-    default: return fold(opened.op, bound, opened.condition, opened.body);
-  }
+  if (opened.op == Op::forall) return forall(bound, implies(opened.condition, opened.body));
+  if (opened.op == Op::exists) return exists(bound, logical_and({opened.condition, opened.body}));
+  if (opened.op == Op::path)
+    return path(bound.at(0), bound.at(1), opened.body, opened.ends.at(0), opened.ends.at(1));
+  return fold(opened.op, bound, opened.condition, opened.body);
 }
 
 Skeleton skeleton(const Term& binder) {

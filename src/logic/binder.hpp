@@ -84,6 +84,8 @@ struct Bounds {
   Term rest;
 };
 Bounds bounds_of(const Term& variable, const Term& condition);
+// The ints between its tightest constant bounds, ascending, if they are at most `limit`.
+std::optional<Terms> values_within_bounds(const Term& variable, const Term& condition, size_t limit);
 
 // A quantifier or a fold written out case by case, if constant bounds leave at most `limit` cases.
 std::optional<Term> unroll(const Term& binder, size_t limit);

@@ -118,13 +118,10 @@ Terms parts_of(const Term& formula, Op op) {
 
 Term logical_not(const Term& a) {
   check_sort(a, Sort::boolean);
-  switch (a.op()) {
-    case Op::constant: return boolean(a.is_false());
-    case Op::logical_not: return a[0];
-    case Op::less_equal: return less(a[1], a[0]);
-    case Op::less: return less_equal(a[1], a[0]);
-    default: return make_node(Op::logical_not, Sort::boolean, {a});
-  }
+  if (a.is_constant()) return boolean(a.is_false());
+  if (a.is(Op::logical_not)) return a[0];
+  if (a.is(Op::less_equal)) return less(a[1], a[0]);
+  return a.is(Op::less) ? less_equal(a[1], a[0]) : make_node(Op::logical_not, Sort::boolean, {a});
 }
 
 Term logical_and(const Terms& parts) { return connect(Op::logical_and, parts); }

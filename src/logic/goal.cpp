@@ -27,10 +27,12 @@ Goal Goal::map(const std::function<Term(const Term&)>& f) const {
   return result.concluding(f(conclusion));
 }
 
+Goal Goal::substituted(const Substitution& replacements) const {
+  return map([&](const Term& formula) { return substitute(formula, replacements); });
+}
+
 Terms Goal::formulas() const {
-  Terms all;
-  all.reserve(hypotheses.size() + 1);
-  for (const Hypothesis& hypothesis : hypotheses) all.push_back(hypothesis.formula);
+  Terms all = mapped(hypotheses, &Hypothesis::formula);
   all.push_back(conclusion);
   return all;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "logic/term.hpp"
+#include "logic/traverse.hpp"
 
 namespace pagoda::logic {
 
@@ -26,8 +26,9 @@ struct Goal {
   Goal assuming(const Term& formula) const;
   Goal concluding(const Term& formula) const;                 // the same hypotheses
   Goal map(const std::function<Term(const Term&)>& f) const;  // on each hypothesis and the conclusion
-  Terms formulas() const;                                     // the hypotheses, then the conclusion
-  Terms denial() const;  // the conjuncts of the hypotheses and of the negated conclusion, without repeats
+  Goal substituted(const Substitution& replacements) const;
+  Terms formulas() const;  // the hypotheses, then the conclusion
+  Terms denial() const;    // the conjuncts of the hypotheses and of the negated conclusion, without repeats
   bool has(Op op) const;
 
   friend bool operator==(const Goal&, const Goal&) = default;

@@ -4,11 +4,6 @@
 #include "logic/node.hpp"
 
 namespace pagoda::logic {
-namespace {
-
-Term zero(Sort sort) { return sort == Sort::boolean ? boolean(false) : number(0, sort); }
-
-}  // namespace
 
 Term Evaluation::operator()(const Term& term) {
   if (const auto known = done_.find(term); known != done_.end()) return known->second;

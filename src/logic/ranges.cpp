@@ -28,21 +28,7 @@ bool add_bound(const Term& variable, const Term& difference, Bounds& bounds) {
 // Constants among which are all the values that satisfy the condition.
 std::optional<Terms> candidates(const Term& variable, const Term& condition, size_t limit) {
   if (variable.sort() == Sort::boolean) return Terms{boolean(false), boolean(true)};
-  if (variable.sort() == Sort::integer) {
-    Bounds bounds = bounds_of(variable, condition);
-    for (Terms* side : {&bounds.lower, &bounds.upper}) {
-      std::erase_if(*side, [](const Term& bound) { return !bound.is_constant(); });
-      std::sort(side->begin(), side->end());
-    }
-    if (!bounds.lower.empty() && !bounds.upper.empty() &&
-        bounds.upper.front().value() - bounds.lower.back().value() < limit) {
-      Terms values;
-      for (mpq_class at = bounds.lower.back().value(); at <= bounds.upper.front().value(); ++at) {
-        values.push_back(number(at, Sort::integer));
-      }
-      return values;
-    }
-  }
+  if (auto values = values_within_bounds(variable, condition, limit)) return values;
   for (const Term& part : conjuncts(condition)) {
     const Terms options = disjuncts(part);
     std::set<Term> values;
@@ -113,6 +99,21 @@ Bounds bounds_of(const Term& variable, const Term& condition) {
   return bounds;
 }
 
+std::optional<Terms> values_within_bounds(const Term& variable, const Term& condition, size_t limit) {
+  if (variable.sort() != Sort::integer) return std::nullopt;
+  Bounds bounds = bounds_of(variable, condition);
+  for (Terms* side : {&bounds.lower, &bounds.upper}) {
+    std::erase_if(*side, [](const Term& bound) { return !bound.is_constant(); });
+    if (side->empty()) return std::nullopt;
+    std::sort(side->begin(), side->end());
+  }
+  if (bounds.upper.front().value() - bounds.lower.back().value() >= limit) return std::nullopt;
+  Terms values;
+  for (mpq_class at = bounds.lower.back().value(); at <= bounds.upper.front().value(); ++at)
+    values.push_back(number(at, Sort::integer));
+  return values;
+}
+
 std::optional<Term> unroll(const Term& binder, size_t limit) { return unroll_spending(binder, limit); }
 
 std::optional<Term> unroll_spending(const Term& binder, size_t& cases_left) {
@@ -131,15 +132,13 @@ std::optional<Term> unroll_spending(const Term& binder, size_t& cases_left) {
       binder.sort() == Sort::boolean ? boolean(false) : number(binder.is(Op::product) ? 1 : 0, binder.sort());
   Terms parts = {neutral};
   for (const Case& one : cases) parts.push_back(conditional(one.condition, one.body, neutral));
-  switch (binder.op()) {
-    case Op::exists: return logical_or(parts);
-    case Op::forall:
-      for (Term& part : parts) part = logical_not(part);
-      return logical_and(parts);
-    case Op::sum: return add(parts);
-    case Op::product: return multiply(parts);
-    default: return bitwise_xor(parts);
-  }
+  if (binder.is(Op::sum)) return add(parts);
+  if (binder.is(Op::product)) return multiply(parts);
+  if (binder.is(Op::xorsum)) return bitwise_xor(parts);
+  if (binder.is(Op::exists)) return logical_or(parts);
+  if (!binder.is(Op::forall)) return std::nullopt;
+  for (Term& part : parts) part = logical_not(part);
+  return logical_and(parts);
 }
 
 }  // namespace pagoda::logic

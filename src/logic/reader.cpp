@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "logic/operators.hpp"
+
 namespace pagoda::logic {
 namespace {
 
@@ -9,45 +11,26 @@ bool all_digits(std::string_view text) {
   return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
 }
 
-std::optional<Term> apply_unary(const std::string& word, const Term& a) {
-  if (word == "not") return logical_not(a);
-  if (word == "-") return -a;
-  if (word == "abs") return absolute(a);
-  if (word == "floor") return floor(a);
-  if (word == "to_real") return to_real(a);
-  return std::nullopt;
-}
-
-std::optional<Term> apply_binary(const std::string& word, const Term& a, const Term& b) {
-  if (word == "=>") return implies(a, b);
-  if (word == "=") return equal(a, b);
-  if (word == "!=") return not_equal(a, b);
-  if (word == "<=") return less_equal(a, b);
-  if (word == "<") return less(a, b);
-  if (word == ">=") return less_equal(b, a);
-  if (word == ">") return less(b, a);
-  if (word == "-") return a - b;
-  if (word == "/") return divide(a, b);
-  if (word == "//") return floor_divide(a, b);
-  if (word == "%") return modulo(a, b);
-  if (word == "^") return power(a, b);
-  if (word == "gcd") return gcd(a, b);
-  if (word == "min") return minimum(a, b);
-  if (word == "max") return maximum(a, b);
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::optional<Term> apply_operator(const std::string& word, const Terms& arguments) {
-  if (word == "and") return logical_and(arguments);
-  if (word == "or") return logical_or(arguments);
-  if (word == "+") return add(arguments);
-  if (word == "*") return multiply(arguments);
-  if (word == "xor") return bitwise_xor(arguments);
-  if (arguments.size() == 1) return apply_unary(word, arguments[0]);
-  if (arguments.size() == 2) return apply_binary(word, arguments[0], arguments[1]);
-  if (arguments.size() == 3 && word == "ite") return conditional(arguments[0], arguments[1], arguments[2]);
+  if (const std::optional<Op> op = op_named(word)) {
+    const OpRow row = row_of(*op);
+    if (row.build != nullptr && (row.arity == 0 || row.arity == arguments.size()))
+      return row.build(arguments);
+  }
+  if (arguments.size() == 1 && word == "-") return -arguments[0];
+  if (arguments.size() == 1 && word == "abs") return absolute(arguments[0]);
+  if (arguments.size() != 2) return std::nullopt;
+  const Term& a = arguments[0];
+  const Term& b = arguments[1];
+  if (word == "=>") return implies(a, b);
+  if (word == "!=") return not_equal(a, b);
+  if (word == ">=") return less_equal(b, a);
+  if (word == ">") return less(b, a);
+  if (word == "-") return a - b;
+  if (word == "min") return minimum(a, b);
+  if (word == "max") return maximum(a, b);
   return std::nullopt;
 }
 

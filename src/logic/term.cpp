@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "logic/node.hpp"
+#include "logic/operators.hpp"
 #include "support/deadline.hpp"
 #include "support/errors.hpp"
 #include "support/tuning.hpp"
@@ -17,7 +18,7 @@ constexpr size_t deepest_term = 3000;
 constexpr size_t saturated_size = size_t{1} << 40;
 constexpr size_t most_constant_bits = size_t{1} << 22;
 
-// The order of terms, and so every certificate, depends on this hash: it must never change.
+// The order of terms depends on this hash, so a change to it means that stored proofs are derived again.
 uint64_t mix(uint64_t hash, uint64_t value) {
   hash = (hash ^ value) * 0x9e3779b97f4a7c15ULL;
   return (hash ^ (hash >> 29)) + 1;
@@ -179,6 +180,7 @@ Term number(const mpq_class& value, Sort sort) {
   return intern(std::move(node));
 }
 
+Term zero(Sort sort) { return sort == Sort::boolean ? boolean(false) : number(0, sort); }
 Term integer(const mpz_class& value) { return number(mpq_class(value), Sort::integer); }
 Term real(const mpq_class& value) { return number(value, Sort::real); }
 
@@ -196,34 +198,15 @@ Term Function::operator()(Terms arguments) const {
 }
 
 Function function_of(const Term& application) {
-  Function function{application.name(), {}, application.sort()};
-  for (const Term& argument : application.arguments()) function.domain.push_back(argument.sort());
-  return function;
+  return {application.name(), mapped(application.arguments(), &Term::sort), application.sort()};
 }
 
 Term rebuild(const Term& term, const Terms& arguments) {
   if (arguments == term.arguments()) return term;
-  switch (term.op()) {
-    case Op::application: return function_of(term)(arguments);
-    case Op::logical_not: return logical_not(arguments.at(0));
-    case Op::logical_and: return logical_and(arguments);
-    case Op::logical_or: return logical_or(arguments);
-    case Op::conditional: return conditional(arguments.at(0), arguments.at(1), arguments.at(2));
-    case Op::equal: return equal(arguments.at(0), arguments.at(1));
-    case Op::less_equal: return less_equal(arguments.at(0), arguments.at(1));
-    case Op::less: return less(arguments.at(0), arguments.at(1));
-    case Op::add: return add(arguments);
-    case Op::multiply: return multiply(arguments);
-    case Op::divide: return divide(arguments.at(0), arguments.at(1));
-    case Op::floor_divide: return floor_divide(arguments.at(0), arguments.at(1));
-    case Op::modulo: return modulo(arguments.at(0), arguments.at(1));
-    case Op::power: return power(arguments.at(0), arguments.at(1));
-    case Op::bitwise_xor: return bitwise_xor(arguments);
-    case Op::gcd: return gcd(arguments.at(0), arguments.at(1));
-    case Op::floor: return floor(arguments.at(0));
-    case Op::to_real: return to_real(arguments.at(0));
-    default: throw InternalError("rebuild was given a binder or a leaf");
-  }
+  if (term.is(Op::application)) return function_of(term)(arguments);
+  const auto build = row_of(term.op()).build;
+  if (build == nullptr) throw InternalError("rebuild was given a binder or a leaf");
+  return build(arguments);
 }
 
 }  // namespace pagoda::logic

@@ -16,7 +16,8 @@ namespace pagoda::logic {
 
 enum class Sort : uint8_t { boolean, integer, real };
 
-// The comments give the form that the builders leave. Certificates depend on the order of these names.
+// The comments give the form that the builders leave. Terms are sorted in this order, and the binders come
+// last. Each has a row in logic/operators.cpp.
 enum class Op : uint8_t {
   constant,     // value(); 0 or 1 for a bool
   algebraic,    // see logic/algebraic.hpp
@@ -92,10 +93,20 @@ class Term {
 
 using Terms = std::vector<Term>;
 
+// What `f` makes of each item, taken in order.
+template <class Items, class F>
+auto mapped(const Items& items, const F& f) {
+  std::vector<std::decay_t<std::invoke_result_t<F, decltype(*items.begin())>>> results;
+  results.reserve(items.size());
+  for (const auto& item : items) results.push_back(std::invoke(f, item));
+  return results;
+}
+
 Term boolean(bool value);
 Term integer(const mpz_class& value);
 Term real(const mpq_class& value);
 Term number(const mpq_class& value, Sort sort);
+Term zero(Sort sort);  // false, for a bool
 // A name is any text that does not start with '%'. Symbols that differ in a sort are different symbols.
 Term variable(const std::string& name, Sort sort);
 

@@ -1,12 +1,12 @@
 #include "logic/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <unordered_map>
 
 #include "logic/binder.hpp"
 #include "logic/node.hpp"
+#include "logic/operators.hpp"
 #include "logic/reader.hpp"
 #include "logic/sexpr.hpp"
 #include "support/errors.hpp"
@@ -15,20 +15,6 @@ namespace pagoda::logic {
 namespace {
 
 constexpr size_t largest_repeated_term = 24;
-
-constexpr std::array<std::string_view, 30> op_words = {
-    "",      "root",    "",       "",       "",    "not",     "and",    "or",    "ite",      "=",
-    "<=",    "<",       "+",      "*",      "/",   "//",      "%",      "^",     "xor",      "gcd",
-    "floor", "to_real", "forall", "exists", "sum", "product", "xorsum", "least", "greatest", "converges"};
-
-std::string_view word_of(Op op) { return op == Op::path ? "path" : op_words.at(static_cast<size_t>(op)); }
-
-std::optional<Op> binder_named(const std::string& word) {
-  for (auto op = static_cast<int>(Op::forall); op <= static_cast<int>(Op::path); ++op) {
-    if (word_of(static_cast<Op>(op)) == word) return static_cast<Op>(op);
-  }
-  return std::nullopt;
-}
 
 std::string sort_suffix(Sort sort) {
   return sort == Sort::integer ? "" : sort == Sort::real ? ":real" : ":bool";
@@ -46,11 +32,9 @@ std::string escape_name(const std::string& name) {
       text += {'%', "0123456789ABCDEF"[byte / 16], "0123456789ABCDEF"[byte % 16]};
     }
   }
-  static const std::set<std::string_view> keywords = {"true", "false", "let", "lambda",
-                                                      "abs",  "min",   "max", "path"};
+  static const std::set<std::string_view> keywords = {"true", "false", "let", "lambda", "abs", "min", "max"};
   const bool plain = !text.empty() && std::isalpha(static_cast<unsigned char>(text[0])) != 0 &&
-                     !keywords.contains(text) &&
-                     std::find(op_words.begin(), op_words.end(), text) == op_words.end();
+                     !keywords.contains(text) && !op_named(text);
   return plain ? text : "$" + text;
 }
 
@@ -111,22 +95,21 @@ class Printer {
     if (term.is_binder()) return write_binder(term);
     const bool named = term.is(Op::variable) || term.is(Op::application);
     std::string text =
-        named ? escape_name(term.name()) + sort_suffix(term.sort()) : std::string(word_of(term.op()));
+        named ? escape_name(term.name()) + sort_suffix(term.sort()) : std::string(row_of(term.op()).word);
     if (term.is(Op::variable)) return text;
     for (const Term& part : term.arguments()) text += " " + write(part);
     return "(" + text + ")";
   }
 
   std::string write_binder(const Term& binder) {
-    std::string text = "(" + std::string(word_of(binder.op())) + " (";
+    std::string text = "(" + std::string(row_of(binder.op()).word) + " (";
     size_t bound = bound_;
     for (const Sort sort : bound_sorts(binder)) {
       text += bound == bound_ ? "?" : " ?";
       text += std::to_string(bound++) + sort_suffix(sort);
     }
     text += ")";
-    const bool has_condition = binder.op() >= Op::sum && !binder.is(Op::path);
-    for (size_t i = has_condition ? 0 : 1; i < binder.arguments().size(); ++i) {
+    for (size_t i = is_fold(binder.op()) ? 0 : 1; i < binder.arguments().size(); ++i) {
       text += " " + Printer(bound, shared_count_).scope(binder[i]);
     }
     return text + ")";
@@ -165,7 +148,8 @@ Term read_binder(Op op, const Sexpr& text, Scope scope) {
       !contains_any(parts[1], bound.variables()) && !contains_any(parts[2], bound.variables())) {
     return path(bound[0], bound[1], parts[0], parts[1], parts[2]);
   }
-  if (op <= Op::exists && parts.size() == 1) return close({op, bound.variables(), boolean(true), parts[0]});
+  if (row_of(op).kind == OpRow::Kind::quantifier && parts.size() == 1)
+    return close({op, bound.variables(), boolean(true), parts[0]});
   if (parts.size() != 2) throw Unsupported("a binder has the wrong number of parts");
   return fold(op, bound.variables(), parts[0], parts[1]);
 }
@@ -189,7 +173,7 @@ Term read_term(const Sexpr& text, const Scope& scope) {
     return read_symbol(text.word)({});
   }
   const std::string& head = text.at(0).word;
-  if (const auto op = binder_named(head)) return read_binder(*op, text, scope);
+  if (const auto op = op_named(head); op >= Op::forall) return read_binder(*op, text, scope);
   if (head == "let") {
     Scope inner = scope;
     for (const Sexpr& item : text.at(1).items) inner[item.at(0).word] = read_term(item.at(1), inner);
@@ -199,7 +183,7 @@ Term read_term(const Sexpr& text, const Scope& scope) {
   if (head == "root") return read_root(arguments);
   if (const auto result = apply_operator(head, arguments)) return *result;
   Function function = read_symbol(head);
-  for (const Term& argument : arguments) function.domain.push_back(argument.sort());
+  function.domain = mapped(arguments, &Term::sort);
   return function(arguments);
 }
 

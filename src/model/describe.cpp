@@ -16,19 +16,25 @@ std::string comma_list(size_t count, Write write) {
   return text;
 }
 
+// The names of the values of a type that is neither of numbers nor of collections.
+const std::vector<std::string>& names_in(const Spec& spec, const Type& type) {
+  static const std::vector<std::string> truths = {"false", "true"};
+  if (type.kind == Type::Kind::boolean) return truths;
+  return type.kind == Type::Kind::text ? spec.texts : spec.enumerations[type.enumeration].members;
+}
+
 std::string write_value(const Spec& spec, const Type& type, const Value& value, NumberWriter write_number) {
-  if (type.is_collection()) {
-    const std::string items = comma_list(value.items().size(), [&](size_t i) {
-      return write_value(spec, *type.element, value.items()[i], write_number);
-    });
-    return type.kind == Type::Kind::bag ? "{" + items + "}" : "[" + items + "]";
+  const TypeRow& row = row_of(type.kind);
+  switch (row.values) {
+    case TypeRow::Values::named:
+    case TypeRow::Values::texts: return names_in(spec, type).at(value.ordinal());
+    case TypeRow::Values::numbers: return (value.number().*write_number)();
+    case TypeRow::Values::collections: break;
   }
-  switch (type.kind) {
-    case Type::Kind::boolean: return value.truth() ? "true" : "false";
-    case Type::Kind::enumeration: return spec.enumerations[type.enumeration].members.at(value.ordinal());
-    case Type::Kind::text: return spec.texts.at(value.ordinal());
-    default: return (value.number().*write_number)();
-  }
+  const auto write_item = [&](size_t i) {
+    return write_value(spec, *type.element, value.items()[i], write_number);
+  };
+  return row.brackets[0] + comma_list(value.items().size(), write_item) + row.brackets[1];
 }
 
 std::string write_action(const Spec& spec, const Action& action, NumberWriter write_number) {
@@ -50,9 +56,10 @@ std::string write_cell(const Spec& spec, size_t variable, const Values& subscrip
                      }));
 }
 
-// What stands between `open` and `close`, split at the commas outside any inner brackets.
-std::optional<std::vector<std::string_view>> bracketed_items(std::string_view text, char open, char close) {
-  if (text.size() < 2 || text.front() != open || text.back() != close) return std::nullopt;
+// What stands between the two brackets, split at the commas outside any inner brackets.
+std::optional<std::vector<std::string_view>> bracketed_items(std::string_view text,
+                                                             std::string_view brackets) {
+  if (text.size() < 2 || text.front() != brackets[0] || text.back() != brackets[1]) return std::nullopt;
   text = text.substr(1, text.size() - 2);
   std::vector<std::string_view> items;
   ptrdiff_t depth = 0;
@@ -81,8 +88,7 @@ std::optional<Value> place_among(const std::vector<std::string>& names, std::str
 }
 
 std::optional<Value> parse_collection(const Spec& spec, const Type& type, std::string_view text) {
-  const bool is_bag = type.kind == Type::Kind::bag;
-  const auto parts = is_bag ? bracketed_items(text, '{', '}') : bracketed_items(text, '[', ']');
+  const auto parts = bracketed_items(text, row_of(type.kind).brackets);
   if (!parts) return std::nullopt;
   Values items;
   for (const std::string_view part : *parts) {
@@ -90,7 +96,7 @@ std::optional<Value> parse_collection(const Spec& spec, const Type& type, std::s
     if (!item) return std::nullopt;
     items.push_back(std::move(*item));
   }
-  return is_bag ? Value::bag(std::move(items)) : Value::sequence(std::move(items));
+  return type.kind == Type::Kind::bag ? Value::bag(std::move(items)) : Value::sequence(std::move(items));
 }
 
 // "name(a, b)": the name's place among the declarations, and the values up to the first `?`.
@@ -104,8 +110,7 @@ std::optional<std::pair<size_t, Values>> parse_application(const Spec& spec,
   const std::string_view name = without_spaces_around(text.substr(0, open));
   const auto named = std::find_if(declarations.begin(), declarations.end(),
                                   [&](const auto& each) { return each.name == name; });
-  const auto parts = bracketed_items(open == std::string_view::npos ? brackets : text.substr(open),
-                                     brackets[0], brackets[1]);
+  const auto parts = bracketed_items(open == std::string_view::npos ? brackets : text.substr(open), brackets);
   if (named == declarations.end() || !parts || parts->size() != ((*named).*binders).size())
     return std::nullopt;
   Values values;
@@ -139,16 +144,9 @@ std::string describe_cell(const Spec& spec, size_t variable, const Values& subsc
 }
 
 std::string describe(const Spec& spec, const Type& type) {
-  switch (type.kind) {
-    case Type::Kind::boolean: return "bool";
-    case Type::Kind::integer: return "int";
-    case Type::Kind::real: return "real";
-    case Type::Kind::enumeration: return spec.enumerations[type.enumeration].name;
-    case Type::Kind::text: return "string";
-    default: break;
-  }
-  const std::string container = type.kind == Type::Kind::bag ? "bag" : "seq";
-  return type.element ? container + " of " + describe(spec, *type.element) : container;
+  if (type.kind == Type::Kind::enumeration) return spec.enumerations[type.enumeration].name;
+  const std::string name(row_of(type.kind).name);
+  return type.element ? name + " of " + describe(spec, *type.element) : name;
 }
 
 std::string_view name_of(Verdict verdict) {
@@ -156,8 +154,9 @@ std::string_view name_of(Verdict verdict) {
     case Verdict::proved: return "proved";
     case Verdict::checked: return "checked";
     case Verdict::refuted: return "refuted";
-    default: return "unknown";
+    case Verdict::unknown: break;
   }
+  return "unknown";
 }
 
 std::string exact_text(const Spec& spec, const Type& type, const Value& value) {
@@ -171,10 +170,7 @@ std::string exact_text(const Spec& spec, const Action& action) {
 std::optional<Value> parse_value(const Spec& spec, const Type& type, std::string_view text) {
   text = without_spaces_around(text);
   if (type.is_collection()) return parse_collection(spec, type, text);
-  if (type.kind == Type::Kind::boolean) return place_among({"false", "true"}, text);
-  if (type.kind == Type::Kind::enumeration)
-    return place_among(spec.enumerations[type.enumeration].members, text);
-  if (type.kind == Type::Kind::text) return place_among(spec.texts, text);
+  if (row_of(type.kind).values != TypeRow::Values::numbers) return place_among(names_in(spec, type), text);
   const auto number = Number::parse(text);
   if (!number || (type.kind == Type::Kind::integer && !number->is_integer())) return std::nullopt;
   return *number;

@@ -21,44 +21,22 @@ struct Restore {
 template <class Undo>
 Restore(Undo) -> Restore<Undo>;
 
-void require_divisor(const Number& divisor, const Expr& expr) {
-  if (divisor == 0) throw Fault("division by zero", expr.span);
+const Number& divisor(const Number& number, const Expr& expr) {
+  if (number == 0) throw Fault("division by zero", expr.span);
+  return number;
 }
 
 Number checked_power(const Number& base, const Number& exponent, const Expr& expr) {
-  if (exponent.sign() < 0) {
-    if (expr.type.kind == Type::Kind::integer) {
-      throw Fault(
-          fmt::format("the int {} is raised to the negative power {}", base.display(), exponent.display()),
-          expr.span);
-    }
-    require_divisor(base, expr);
-  }
-  return power(base, exponent);
+  if (exponent.sign() >= 0) return power(base, exponent);
+  if (expr.type.kind != Type::Kind::integer) return power(divisor(base, expr), exponent);
+  throw Fault(
+      fmt::format("the int {} is raised to the negative power {}", base.display(), exponent.display()),
+      expr.span);
 }
 
-Number apply_binary(const Expr& expr, const Number& a, const Number& b) {
-  switch (expr.op) {
-    case Op::add: return a + b;
-    case Op::subtract: return a - b;
-    case Op::multiply: return a * b;
-    case Op::divide: return require_divisor(b, expr), a / b;
-    case Op::floor_divide: return require_divisor(b, expr), floor_divide(a, b);
-    case Op::modulo: return require_divisor(b, expr), modulo(a, b);
-    case Op::power: return checked_power(a, b, expr);
-    case Op::minimum: return std::min(a, b);
-    case Op::maximum: return std::max(a, b);
-    case Op::gcd: return gcd(a, b);
-    case Op::bitwise_xor:
-      if (std::min(a, b).sign() < 0) {
-        throw Fault(fmt::format("xor of the negative number {}", std::min(a, b).display()), expr.span);
-      }
-      return bitwise_xor(a, b);
-    default: throw InternalError("an operator has no meaning");
-  }
-}
-
-Value bag_without(const Values& whole, const Values& part, const Expr& expr) {
+Value bag_without(const Values& bags, const Expr& expr) {
+  const Values& whole = bags[0].items();
+  const Values& part = bags[1].items();
   if (!std::includes(whole.begin(), whole.end(), part.begin(), part.end())) {
     throw Fault("the bag does not hold what is taken from it", expr.span);
   }
@@ -75,7 +53,34 @@ Values::const_iterator place_in(const Values& items, const Number& place, size_t
   return items.begin() + place.small();
 }
 
+Value gathered(Values items, const Expr& expr) {
+  return expr.type.kind == Type::Kind::bag ? Value::bag(std::move(items)) : Value::sequence(std::move(items));
+}
+
+Value joined(const Values& parts, const Expr& expr) {
+  Values items;
+  for (const Value& part : parts) items.insert(items.end(), part.items().begin(), part.items().end());
+  return gathered(std::move(items), expr);
+}
+
+Value slice_of(const Values& parts, const Expr& expr) {
+  const auto from = place_in(parts[0].items(), parts[1].number(), 0, expr);
+  const auto to = place_in(parts[0].items(), parts[2].number(), 0, expr);
+  if (to < from) throw Fault("a slice ends before it begins", expr.span);
+  return Value::sequence({from, to});
+}
+
+Value item_of(const Values& parts, const Expr& expr) {
+  return *place_in(parts[0].items(), parts[1].number(), 1, expr);
+}
+
 }  // namespace
+
+Number checked_xor(const Number& a, const Number& b, const Expr& expr) {
+  if (const Number& least = std::min(a, b); least.sign() < 0)
+    throw Fault(fmt::format("xor of the negative number {}", least.display()), expr.span);
+  return bitwise_xor(a, b);
+}
 
 const State& state_read(const Expr& expr, const Moment& moment) {
   const State* state = expr.primed ? moment.next : moment.now;
@@ -112,32 +117,28 @@ Values Machine::evaluate_all(const std::vector<ExprPtr>& exprs, const Moment& mo
   return values;
 }
 
+// Most of what a search evaluates is conditions, which are quicker without a Value for each part.
 bool Machine::test(const Expr& expr, const Moment& moment) {
   const auto& operands = expr.operands;
   const auto holds = [&](const ExprPtr& operand) { return test(*operand, moment); };
-  switch (expr.op) {
-    case Op::logical_not: return !holds(operands[0]);
-    case Op::logical_and: return std::all_of(operands.begin(), operands.end(), holds);
-    case Op::logical_or: return std::any_of(operands.begin(), operands.end(), holds);
-    case Op::implies: return !holds(operands[0]) || holds(operands[1]);
-    case Op::iff:
-    case Op::equal:
-    case Op::less:
-    case Op::less_equal: {
-      const Value left = evaluate(*operands[0], moment);
-      const Value right = evaluate(*operands[1], moment);
-      if (expr.op == Op::less) return left.number() < right.number();
-      return expr.op == Op::less_equal ? left.number() <= right.number() : left == right;
-    }
-    case Op::member: return contains(*expr.domain, evaluate(*operands[0], moment), moment);
-    case Op::path: return path(expr, moment);
-    case Op::stuck: return is_stuck_(state_read(expr, moment));
-    default: return evaluate(expr, moment).truth();
-  }
+  if (expr.op == Op::logical_not) return !holds(operands[0]);
+  if (expr.op == Op::logical_and) return std::all_of(operands.begin(), operands.end(), holds);
+  if (expr.op == Op::logical_or) return std::any_of(operands.begin(), operands.end(), holds);
+  if (expr.op == Op::implies) return !holds(operands[0]) || holds(operands[1]);
+  const bool is_equality = expr.op == Op::equal || expr.op == Op::iff;
+  if (!is_equality && expr.op != Op::less && expr.op != Op::less_equal) return evaluate(expr, moment).truth();
+  const Value left = evaluate(*operands[0], moment);
+  const Value right = evaluate(*operands[1], moment);
+  if (is_equality) return left == right;
+  return expr.op == Op::less ? left.number() < right.number() : left.number() <= right.number();
 }
 
 Value Machine::evaluate(const Expr& expr, const Moment& moment) {
+  using N = const Number&;
   tick();
+  const auto& operands = expr.operands;
+  const auto unary = [&](Unary apply) { return apply_to_number(expr, moment, apply); };
+  const auto binary = [&](Binary apply) { return apply_to_numbers(expr, moment, apply); };
   switch (expr.op) {
     case Op::literal: return expr.value;
     case Op::local: return slot(expr.index);
@@ -148,55 +149,60 @@ Value Machine::evaluate(const Expr& expr, const Moment& moment) {
     case Op::variable: return read_variable(expr, moment);
     case Op::call: return call(expr, moment);
     case Op::turn: return static_cast<int64_t>(state_read(expr, moment).turn);
-    case Op::start: return evaluate(*expr.operands[0], {moment.start, nullptr, moment.start});
-    case Op::conditional: return evaluate(*expr.operands[test(*expr.operands[0], moment) ? 1 : 2], moment);
+    case Op::stuck: return Value::boolean(is_stuck_(state_read(expr, moment)));
+    case Op::start: return evaluate(*operands[0], {moment.start, nullptr, moment.start});
+
+    case Op::logical_not:
+    case Op::logical_and:
+    case Op::logical_or:
+    case Op::implies:
+    case Op::iff:
+    case Op::equal:
+    case Op::less:
+    case Op::less_equal: return Value::boolean(test(expr, moment));
+    case Op::conditional: return evaluate(*operands[test(*operands[0], moment) ? 1 : 2], moment);
+    case Op::member: return Value::boolean(contains(*expr.domain, evaluate(*operands[0], moment), moment));
+
+    case Op::negate: return unary([](N a) { return -a; });
+    case Op::add: return binary([](N a, N b, const Expr&) { return a + b; });
+    case Op::subtract: return binary([](N a, N b, const Expr&) { return a - b; });
+    case Op::multiply: return binary([](N a, N b, const Expr&) { return a * b; });
+    case Op::divide: return binary([](N a, N b, const Expr& at) { return a / divisor(b, at); });
+    case Op::floor_divide:
+      return binary([](N a, N b, const Expr& at) { return floor_divide(a, divisor(b, at)); });
+    case Op::modulo: return binary([](N a, N b, const Expr& at) { return modulo(a, divisor(b, at)); });
+    case Op::power: return binary(checked_power);
+    case Op::bitwise_xor: return binary(checked_xor);
+    case Op::absolute: return unary([](N a) { return abs(a); });
+    case Op::minimum: return binary([](N a, N b, const Expr&) { return std::min(a, b); });
+    case Op::maximum: return binary([](N a, N b, const Expr&) { return std::max(a, b); });
+    case Op::gcd: return binary([](N a, N b, const Expr&) { return gcd(a, b); });
+    case Op::floor: return unary([](N a) { return floor(a); });
     case Op::to_int:
-    case Op::to_real: return evaluate(*expr.operands[0], moment);
+    case Op::to_real: return evaluate(*operands[0], moment);
+
     case Op::fold: return fold(expr, moment);
-    case Op::collection:
-    case Op::join:
-    case Op::remove:
-    case Op::size:
-    case Op::item:
-    case Op::slice: return collection(expr, moment);
-    default: break;
+    case Op::path: return Value::boolean(path(expr, moment));
+
+    case Op::collection: return gathered(evaluate_all(operands, moment), expr);
+    case Op::join: return joined(evaluate_all(operands, moment), expr);
+    case Op::remove: return bag_without(evaluate_all(operands, moment), expr);
+    case Op::size: return static_cast<int64_t>(evaluate(*operands[0], moment).items().size());
+    case Op::item: return item_of(evaluate_all(operands, moment), expr);
+    case Op::slice: return slice_of(evaluate_all(operands, moment), expr);
   }
-  return expr.type.kind == Type::Kind::boolean ? Value::boolean(test(expr, moment))
-                                               : arithmetic(expr, moment);
+  throw InternalError("an operator has no meaning");
 }
 
-Value Machine::arithmetic(const Expr& expr, const Moment& moment) {
+Value Machine::apply_to_number(const Expr& expr, const Moment& moment, Unary apply) {
+  return apply(evaluate(*expr.operands[0], moment).number());
+}
+
+Value Machine::apply_to_numbers(const Expr& expr, const Moment& moment, Binary apply) {
   Value result = evaluate(*expr.operands[0], moment);
-  if (expr.op == Op::negate) return -result.number();
-  if (expr.op == Op::absolute) return abs(result.number());
-  if (expr.op == Op::floor) return floor(result.number());
-  for (size_t i = 1; i < expr.operands.size(); ++i) {
-    result = apply_binary(expr, result.number(), evaluate(*expr.operands[i], moment).number());
-  }
+  for (size_t i = 1; i < expr.operands.size(); ++i)
+    result = apply(result.number(), evaluate(*expr.operands[i], moment).number(), expr);
   return result;
-}
-
-Value Machine::collection(const Expr& expr, const Moment& moment) {
-  Values parts = evaluate_all(expr.operands, moment);
-  const auto gather = expr.type.kind == Type::Kind::bag ? Value::bag : Value::sequence;
-  if (expr.op == Op::collection) return gather(std::move(parts));
-  const Values& items = parts[0].items();
-  switch (expr.op) {
-    case Op::size: return static_cast<int64_t>(items.size());
-    case Op::remove: return bag_without(items, parts[1].items(), expr);
-    case Op::item: return *place_in(items, parts[1].number(), 1, expr);
-    case Op::slice: {
-      const auto from = place_in(items, parts[1].number(), 0, expr);
-      const auto to = place_in(items, parts[2].number(), 0, expr);
-      if (to < from) throw Fault("a slice ends before it begins", expr.span);
-      return Value::sequence({from, to});
-    }
-    default: {
-      Values joined;
-      for (const Value& part : parts) joined.insert(joined.end(), part.items().begin(), part.items().end());
-      return gather(std::move(joined));
-    }
-  }
 }
 
 const Values& Machine::constant(size_t index) {

@@ -5,20 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "model/operators.hpp"
+#include "model/type.hpp"
 #include "model/value.hpp"
 #include "support/source.hpp"
 
 namespace pagoda::model {
-
-struct Type {
-  enum class Kind { boolean, integer, real, enumeration, text, bag, sequence };
-  Kind kind = Kind::boolean;
-  size_t enumeration = 0;                    // into Spec::enumerations; the players are one
-  std::shared_ptr<const Type> element = {};  // of a bag or a sequence
-
-  bool is_collection() const { return kind == Kind::bag || kind == Kind::sequence; }
-  friend bool operator==(const Type& a, const Type& b);
-};
 
 struct Expr;
 struct Domain;
@@ -57,62 +49,6 @@ struct Binder {
   // over that set does. The mark lets an engine bind the value directly.
   bool is_let = false;
 };
-
-// Operands have the types that the operator needs: the elaborator inserts `to_real`, turns `a > b`
-// into `b < a`, and writes chains, `!=` and all other sugar in these terms.
-enum class Op {
-  literal,    // value
-  parameter,  // index
-  constant,   // index; a table's operands are its subscripts
-  variable,   // index, primed; an array's operands are its subscripts, read before the move
-  local,      // index is a slot
-  call,       // index into Spec::definitions, primed; the operands are read before the move
-  turn,       // primed
-  stuck,      // primed
-  start,      // its operand, in the first state of the play
-
-  logical_not,
-  logical_and,  // `and`, `or`, `implies` and `conditional` evaluate only what they need
-  logical_or,
-  implies,
-  iff,
-  conditional,  // if 0 then 1 else 2
-
-  equal,  // on any type
-  less,
-  less_equal,
-  member,  // the operand is in `domain`
-
-  negate,
-  add,
-  subtract,
-  multiply,
-  divide,  // on reals
-  floor_divide,
-  modulo,
-  power,  // the exponent is an int
-  bitwise_xor,
-  absolute,
-  minimum,
-  maximum,
-  gcd,
-  floor,
-  to_int,  // of a bool
-  to_real,
-
-  fold,  // `fold` of operand 1 over the values of `binders` for which operand 0, the `where`, holds
-  path,  // binders u and v; operands: the hop condition, the source, the target
-
-  collection,  // the bag or sequence of the operands
-  join,        // two bags added, or two sequences one after the other
-  remove,      // bag 0 without bag 1; a fault unless 0 holds all of 1
-  size,
-  item,   // sequence 0 at place 1, from 0; a fault outside it
-  slice,  // sequence 0 from place 1 up to, not including, place 2; a fault unless 0 <= 1 <= 2 <= size
-};
-
-// `count` has a bool body. `collect` gathers the body's values into a bag or a sequence.
-enum class Fold { forall, exists, sum, product, xorsum, minimum, maximum, count, mex, collect };
 
 struct Expr {
   Op op = Op::literal;

@@ -81,33 +81,28 @@ class FaultFinder {
   }
 
   bool in_operator(const Expr& expr) {
+    const OpRow& row = row_of(expr.op);
     const auto& operands = expr.operands;
-    switch (expr.op) {
-      case Op::constant:
-        return !is_in_table(operands, spec_.constants[expr.index]) ||
-               (judge_constants_ && in_constant(expr.index));
-      case Op::variable: return !all_fit(operands, spec_.variables[expr.index].indices);
-      case Op::call: {
-        const Definition& definition = spec_.definitions[expr.index];
-        if (!definition.body || definition.measure || !all_fit(operands, definition.arguments)) return true;
-        note(definition.arguments);
-        return in(definition.body);
-      }
-      case Op::divide:
-      case Op::floor_divide:
-      case Op::modulo: return !is_positive(*operands[1]);
-      case Op::power:
-        return !is_at_least(*operands[1], 0) &&
-               (expr.type.kind == Type::Kind::integer || !is_positive(*operands[0]));
-      case Op::bitwise_xor: return !is_at_least(*operands[0], 0) || !is_at_least(*operands[1], 0);
-      case Op::fold: return in_fold(expr);
-      case Op::stuck:
-      case Op::path:
-      case Op::remove:
-      case Op::item:
-      case Op::slice: return true;
-      default: return false;
-    }
+    const auto is_natural = [&](const ExprPtr& operand) { return is_at_least(*operand, 0); };
+    if (row.is(OpRow::needs_divisor) && !is_positive(*operands[1])) return true;
+    if (row.is(OpRow::needs_naturals) && !std::all_of(operands.begin(), operands.end(), is_natural))
+      return true;
+    if (expr.op == Op::constant)
+      return !is_in_table(operands, spec_.constants[expr.index]) ||
+             (judge_constants_ && in_constant(expr.index));
+    if (expr.op == Op::variable) return !all_fit(operands, spec_.variables[expr.index].indices);
+    if (expr.op == Op::call) return in_call(operands, spec_.definitions[expr.index]);
+    if (expr.op == Op::fold) return in_fold(expr);
+    if (expr.op == Op::power)
+      return !is_natural(operands[1]) &&
+             (expr.type.kind == Type::Kind::integer || !is_positive(*operands[0]));
+    return row.is(OpRow::partial);
+  }
+
+  bool in_call(const std::vector<ExprPtr>& arguments, const Definition& definition) {
+    if (!definition.body || definition.measure || !all_fit(arguments, definition.arguments)) return true;
+    note(definition.arguments);
+    return in(definition.body);
   }
 
   // The domain of a name that stands for a single value, or null.
@@ -144,11 +139,10 @@ class FaultFinder {
     return std::equal(subscripts.begin(), subscripts.end(), table.shape.begin(), table.shape.end(), fits);
   }
 
-  // Over infinitely many terms, only a quantifier is sure to have a value.
   static bool in_fold(const Expr& fold) {
-    if (fold.fold == Fold::forall || fold.fold == Fold::exists) return false;
-    return fold.fold == Fold::xorsum || fold.fold == Fold::minimum || fold.fold == Fold::maximum ||
-           std::any_of(fold.binders.begin(), fold.binders.end(),
+    const FoldRow::HasValue has_value = row_of(fold.fold).has_value;
+    if (has_value != FoldRow::HasValue::if_finite) return has_value != FoldRow::HasValue::always;
+    return std::any_of(fold.binders.begin(), fold.binders.end(),
                        [](const Binder& binder) { return !is_finite(*binder.domain); });
   }
 
@@ -171,48 +165,38 @@ class FaultFinder {
 
   std::optional<Number> work_out_least(const Expr& expr) {
     const auto& operands = expr.operands;
-    switch (expr.op) {
-      case Op::literal: return expr.value.number();
-      case Op::parameter:
-      case Op::variable:
-      case Op::local: {
-        if (expr.op == Op::parameter && floors_.contains(expr.index)) return floors_[expr.index];
-        const Domain* domain = domain_of(expr);
-        return domain != nullptr && domain->kind == Domain::Kind::range ? least(*domain->low) : std::nullopt;
-      }
-      case Op::constant: {
-        const std::vector<ExprPtr>& entries = spec_.constants[expr.index].entries;
-        return entries.size() == 1 ? least(*entries[0]) : std::nullopt;
-      }
-      case Op::to_real: return least(*operands[0]);
-      case Op::absolute:
-      case Op::size:
-      case Op::to_int: return 0;
-      case Op::add: {
-        const std::optional<Number> a = least(*operands[0]);
-        const std::optional<Number> b = least(*operands[1]);
-        return a && b ? std::optional(*a + *b) : std::nullopt;
-      }
-      case Op::subtract: {
-        const std::optional<Number> a = operands[1]->op == Op::literal ? least(*operands[0]) : std::nullopt;
-        return a ? std::optional(*a - operands[1]->value.number()) : std::nullopt;
-      }
-      case Op::gcd: return is_positive(*operands[0]) || is_positive(*operands[1]) ? 1 : 0;
-      case Op::modulo: return is_positive(*operands[1]) ? std::optional<Number>(0) : std::nullopt;
-      case Op::floor_divide:
-        return is_at_least(*operands[0], 0) && is_positive(*operands[1]) ? std::optional<Number>(0)
-                                                                         : std::nullopt;
-      case Op::conditional: return std::min(least(*operands[1]), least(*operands[2]));
-      case Op::minimum: return std::min(least(*operands[0]), least(*operands[1]));
-      case Op::maximum: return std::max(least(*operands[0]), least(*operands[1]));
-      case Op::multiply:
-        if (!is_at_least(*operands[0], 0) || !is_at_least(*operands[1], 0)) return std::nullopt;
-        return is_at_least(*operands[0], 1) && is_at_least(*operands[1], 1) ? 1 : 0;
-      case Op::power:
-        if (!is_at_least(*operands[0], 0)) return std::nullopt;
-        return is_at_least(*operands[0], 1) && is_at_least(*operands[1], 0) ? 1 : 0;
-      default: return std::nullopt;
+    if (expr.op == Op::literal) return expr.value.number();
+    if (expr.op == Op::parameter && floors_.contains(expr.index)) return floors_[expr.index];
+    if (const Domain* domain = domain_of(expr))
+      return domain->kind == Domain::Kind::range ? least(*domain->low) : std::nullopt;
+    if (expr.op == Op::constant) {
+      const std::vector<ExprPtr>& entries = spec_.constants[expr.index].entries;
+      return entries.size() == 1 ? least(*entries[0]) : std::nullopt;
     }
+    if (expr.op == Op::to_real) return least(*operands[0]);
+    if (expr.op == Op::conditional) return std::min(least(*operands[1]), least(*operands[2]));
+    if (expr.op == Op::gcd && (is_positive(*operands[0]) || is_positive(*operands[1]))) return 1;
+    const OpRow& row = row_of(expr.op);
+    if (row.is(OpRow::natural)) return 0;
+    if (row.arity != 2 || (row.gives != Sort::integer && row.gives != Sort::number)) return std::nullopt;
+    return least_of_two(expr);
+  }
+
+  // An absent bound compares below every number.
+  std::optional<Number> least_of_two(const Expr& expr) {
+    const Expr& right = *expr.operands[1];
+    const std::optional<Number> a = least(*expr.operands[0]);
+    const std::optional<Number> b = least(right);
+    const Number zero = 0;
+    const Number one = 1;
+    if (expr.op == Op::minimum) return std::min(a, b);
+    if (expr.op == Op::maximum) return std::max(a, b);
+    if (expr.op == Op::add && a && b) return *a + *b;
+    if (expr.op == Op::subtract && a && right.op == Op::literal) return *a - right.value.number();
+    if (b > zero && (expr.op == Op::modulo || (expr.op == Op::floor_divide && a >= zero))) return 0;
+    if (expr.op == Op::multiply && a >= zero && b >= zero) return a >= one && b >= one ? 1 : 0;
+    if (expr.op == Op::power && a >= zero) return a >= one && b >= zero ? 1 : 0;
+    return std::nullopt;
   }
 
   const Spec& spec_;
@@ -249,8 +233,10 @@ bool may_be_empty(const Spec& spec, const Domain& domain, const std::vector<Bind
               !FaultFinder(spec, bound, false).is_at_least(*domain.high, domain.low->value.number()));
     case Domain::Kind::set: return domain.members.empty();
     case Domain::Kind::items: return true;
-    default: return false;
+    case Domain::Kind::whole:
+    case Domain::Kind::collections: break;
   }
+  return false;
 }
 
 }  // namespace pagoda::model

@@ -38,11 +38,7 @@ class Accumulator {
       case Fold::sum: total_ = total_ + number; break;
       case Fold::minimum: total_ = empty_ ? number : std::min(total_, number); break;
       case Fold::maximum: total_ = empty_ ? number : std::max(total_, number); break;
-      case Fold::xorsum:
-        if (number < 0)
-          throw Fault(fmt::format("xor of the negative number {}", number.display()), fold_.span);
-        total_ = bitwise_xor(total_, number);
-        break;
+      case Fold::xorsum: total_ = checked_xor(total_, number, fold_); break;
       case Fold::mex:
       case Fold::collect: break;
     }

@@ -25,17 +25,14 @@ class ReadCollector {
     for_each_child(*expr, into(reads));
     forget_bound(reads, expr->binders);
     reads.primes |= expr->primed;
-    switch (expr->op) {
-      case Op::parameter: reads.parameters.insert(expr->index); break;
-      case Op::variable: reads.variables.insert(expr->index); break;
-      case Op::local: reads.free_slots.insert(expr->index); break;
-      case Op::turn: reads.turn = true; break;
-      case Op::stuck: reads.stuck = true; break;
-      case Op::start: reads.start = true; break;
-      case Op::constant: reads.merge(of_constant(expr->index)); break;
-      case Op::call: reads.merge(of_definition(expr->index)); break;
-      default: break;
-    }
+    reads.turn |= expr->op == Op::turn;
+    reads.stuck |= expr->op == Op::stuck;
+    reads.start |= expr->op == Op::start;
+    if (expr->op == Op::parameter) reads.parameters.insert(expr->index);
+    if (expr->op == Op::variable) reads.variables.insert(expr->index);
+    if (expr->op == Op::local) reads.free_slots.insert(expr->index);
+    if (expr->op == Op::constant) reads.merge(of_constant(expr->index));
+    if (expr->op == Op::call) reads.merge(of_definition(expr->index));
     return reads;
   }
 
@@ -149,7 +146,9 @@ std::vector<ExprPtr> conjuncts(const ExprPtr& expr) {
   return all;
 }
 
-bool is_safety(Form form) { return form >= Form::initially && form <= Form::step; }
+bool is_safety(Form form) {
+  return row_of(form).about == FormRow::About::states || row_of(form).about == FormRow::About::moves;
+}
 
 bool compares_turns(const Spec& spec, const Claim& claim) {
   return !spec.impartial || !claim.other->impartial || reads_of(spec, claim).turn;
@@ -157,12 +156,13 @@ bool compares_turns(const Spec& spec, const Claim& claim) {
 
 bool is_finite(const Domain& domain) {
   switch (domain.kind) {
-    case Domain::Kind::whole:
-      return domain.type.kind == Type::Kind::boolean || domain.type.kind == Type::Kind::enumeration;
+    case Domain::Kind::whole: return row_of(domain.type.kind).values == TypeRow::Values::named;
     case Domain::Kind::range: return domain.high != nullptr;
     case Domain::Kind::collections: return false;
-    default: return true;
+    case Domain::Kind::set:
+    case Domain::Kind::items: break;
   }
+  return true;
 }
 
 }  // namespace pagoda::model

@@ -65,8 +65,10 @@ class Machine {
   Value read_constant(const Expr& expr, const Moment& moment);
   Value call(const Expr& expr, const Moment& moment);
   Value call_recursive(const Expr& expr, const Values& arguments, const Moment& moment);
-  Value arithmetic(const Expr& expr, const Moment& moment);
-  Value collection(const Expr& expr, const Moment& moment);
+  using Unary = Number (*)(const Number&);
+  using Binary = Number (*)(const Number&, const Number&, const Expr&);
+  Value apply_to_number(const Expr& expr, const Moment& moment, Unary apply);
+  Value apply_to_numbers(const Expr& expr, const Moment& moment, Binary apply);  // from left to right
   void bind_arguments(const Expr& call, const Values& arguments, const Moment& moment);
 
   const Instance& instance_;
@@ -85,6 +87,8 @@ class Machine {
 
 // The state that a read sees.
 const State& state_read(const Expr& expr, const Moment& moment);
+
+Number checked_xor(const Number& a, const Number& b, const Expr& expr);
 
 // The one real that fits. Throws InputError if there is none, or more than one.
 Number solve_algebraic_constant(Machine& machine, const Constant& constant);

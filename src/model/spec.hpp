@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/expr.hpp"
+#include "model/forms.hpp"
 
 // The typed IR of a whole spec. An ExprPtr that stands for an optional clause is null where it is absent.
 namespace pagoda::model {
@@ -109,30 +110,6 @@ struct Strategy {
   size_t player = 0;
   std::vector<StrategyRule> rules;
   Span span;
-};
-
-enum class Form {
-  well_formed,
-  initially,
-  always,
-  never,
-  invariant,
-  decreases,
-  increases,
-  nonincreasing,
-  nondecreasing,
-  step,
-  terminates,
-  finally,  // every play ends, and `subject` holds where it does
-  reachable,
-  exactly,
-  line,
-  losing_iff,
-  grundy,
-  wins,
-  never_loses,
-  drawn,
-  isomorphic,
 };
 
 enum class Verdict { proved, checked, refuted, unknown };

@@ -134,8 +134,8 @@ Outcome Search::solve_with(const std::vector<std::string>& command, const logic:
 Outcome Search::by(const std::string& tactic, const tactics::Arguments& arguments, const logic::Goal& goal,
                    const Next& next) const try {
   if (exhausted()) return open_because("time ran out");
-  evidence::Proof proof{.tactic = tactic, .version = tactics::latest_version(tactic), .arguments = arguments};
-  const tactics::Goals goals = tactics::apply(tactic, proof.version, arguments, goal);
+  evidence::Proof proof{.tactic = tactic, .arguments = arguments};
+  const tactics::Goals goals = tactics::apply(tactic, arguments, goal);
   for (size_t i = 0; i < goals.size(); ++i) {
     Outcome part = next ? next(goals[i], i) : prove(goals[i]);
     if (goals.size() == 1 && goals[0] == goal) return part;

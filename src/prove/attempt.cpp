@@ -64,9 +64,8 @@ planner::Outcome settle_each_size(const logic::Goal& goal, const logic::Terms& p
                                   const planner::Options& options, const Deadline& deadline) {
   const auto sizes = board_sizes(goal, parameters);
   if (!sizes) return settle(goal, options, deadline);
-  planner::Outcome all{planner::Outcome::Status::proved,
-                       {"values", tactics::latest_version("values"), *sizes}};
-  for (const logic::Goal& part : tactics::apply("values", all.proof.version, *sizes, goal)) {
+  planner::Outcome all{planner::Outcome::Status::proved, {"values", *sizes}};
+  for (const logic::Goal& part : tactics::apply("values", *sizes, goal)) {
     const planner::Outcome one = settle(part, options, deadline);
     if (!one.proved()) return one;
     all.proof.subproofs.push_back(one.proof);
@@ -80,10 +79,9 @@ planner::Outcome discharge(const rules::Obligation& obligation, const planner::O
   const logic::Goal& goal = obligation.goal;
   const tactics::Arguments places = costly_hypotheses(goal);
   if (!places.empty()) {
-    const int version = tactics::latest_version("drop");
-    planner::Outcome lighter = settle(tactics::apply("drop", version, places, goal).at(0), options, deadline);
+    planner::Outcome lighter = settle(tactics::apply("drop", places, goal).at(0), options, deadline);
     if (lighter.proved()) {
-      lighter.proof = {"drop", version, places, {lighter.proof}};
+      lighter.proof = {"drop", places, {lighter.proof}};
       return lighter;
     }
   }

@@ -196,7 +196,7 @@ class Chooser {
 
 bool can_be_written(const evidence::Question& question, const model::Claim& fact, const Deadline& deadline) {
   try {
-    rules::Context context(question, {"", 1, {}, {fact.name}},
+    rules::Context context(question, {"", {}, {fact.name}},
                            encode::Encoder::unknown_parameters(*question.spec), deadline);
     if (context.scope_of(fact).is_false()) return false;
     const rules::Situation here = context.anywhere();
@@ -245,7 +245,7 @@ std::vector<Candidate> candidates(const evidence::Question& question, bool quick
   std::vector<Candidate> found;
   for (const Words& lemmas : lemma_sets) {
     for (const Way& way : chooser.ways(!lemmas.empty())) {
-      found.push_back({{way.rule, 1, way.arguments, way.lemmas + lemmas}, way.explains});
+      found.push_back({{way.rule, way.arguments, way.lemmas + lemmas}, way.explains});
     }
   }
   return found;

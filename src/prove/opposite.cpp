@@ -58,7 +58,7 @@ class Opposite {
         question_(attempts.question()),
         cpu_seconds_(cpu_seconds),
         lemmas_(std::move(lemmas)),
-        context_(question_, {"", 1, {}, lemmas_}, encode::Encoder::unknown_parameters(*question_.spec),
+        context_(question_, {"", {}, lemmas_}, encode::Encoder::unknown_parameters(*question_.spec),
                  attempts.deadline()) {}
 
   Found endless_play() {
@@ -121,7 +121,7 @@ class Opposite {
         known->second = trace_of(question_.spec, play.scene, *outcome.model, attempts_.deadline());
     }
     if (!known->second || known->second->attempted) return std::nullopt;
-    return refute_by(attempts_, {rule, 1, arguments, lemmas_}, *known->second, reason, cpu_seconds_);
+    return refute_by(attempts_, {rule, arguments, lemmas_}, *known->second, reason, cpu_seconds_);
   }
 
   Attempts& attempts_;

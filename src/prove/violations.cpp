@@ -23,7 +23,7 @@ std::optional<evidence::RuleUse> local_rule(const model::Claim& claim) {
     case Form::well_formed: return {{"well_formed"}};
     case Form::initially: return {{"initially"}};
     case Form::always:
-    case Form::never: return {{"induction", 1, {"depth=0"}}};
+    case Form::never: return {{"induction", {"depth=0"}}};
     case Form::losing_iff: return {{"kernel"}};
     case Form::grundy: return {{"grundy"}};
     case Form::isomorphic: return {{"isomorphism"}};

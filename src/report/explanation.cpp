@@ -58,8 +58,6 @@ RuleWords rule_words(const evidence::RuleUse& use) {
 void gather_techniques(const evidence::Proof& proof, std::set<std::string>& techniques) {
   if (proof.tactic == "residues" && proof.arguments.size() == 2) {
     techniques.insert("cases modulo " + proof.arguments[1]);
-  } else if (proof.tactic == "induction") {
-    techniques.insert("induction");
   } else if (proof.tactic == "cases") {
     techniques.insert("cases");
   }

@@ -43,20 +43,7 @@ std::optional<Terms> candidate_values(const Term& parameter, const Term& allowed
   for (const Term& part : logic::conjuncts(allowed)) {
     if (auto values = listed_values(parameter, part)) return values;
   }
-  if (parameter.sort() != logic::Sort::integer) return std::nullopt;
-  const logic::Bounds bounds = logic::bounds_of(parameter, allowed);
-  std::optional<mpz_class> low;
-  std::optional<mpz_class> high;
-  for (const Term& bound : bounds.lower) {
-    if (bound.is_constant() && (!low || bound.value() > *low)) low = bound.value().get_num();
-  }
-  for (const Term& bound : bounds.upper) {
-    if (bound.is_constant() && (!high || bound.value() < *high)) high = bound.value().get_num();
-  }
-  if (!low || !high || *high - *low >= max_parameter_cases) return std::nullopt;
-  Terms values;
-  for (mpz_class value = *low; value <= *high; ++value) values.push_back(logic::integer(value));
-  return values;
+  return logic::values_within_bounds(parameter, allowed, max_parameter_cases);
 }
 
 }  // namespace

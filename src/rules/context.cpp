@@ -158,15 +158,19 @@ Situation Context::nothing_known() {
 
 Situation Context::in_scope() { return nothing_known().assuming(scope()); }
 
+Situation Context::with_lemmas(Situation situation,
+                               Term (*known)(Context&, const model::Claim&, const Situation&)) {
+  for (const model::Claim* lemma : lemmas_)
+    assume_parts(situation.known, logic::implies(scope_of(*lemma), known(*this, *lemma, situation)),
+                 lemma->name);
+  return situation;
+}
+
 Situation Context::at_start() {
   Situation situation = in_scope().assuming(start_condition());
   situation.start = situation.now = situation.scene.first = start();
   situation.scene.first_is_start = true;
-  for (const model::Claim* lemma : lemmas_) {
-    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_start(*this, *lemma, situation)),
-                 lemma->name);
-  }
-  return situation;
+  return with_lemmas(std::move(situation), known_of_start);
 }
 
 Situation Context::reached(const std::string& tag, const StatePtr& start, const Term& second) {
@@ -182,11 +186,7 @@ Situation Context::reached(const std::string& tag, const StatePtr& start, const 
   Situation situation = in_scope().assuming(encoder_.within_domains(state));
   situation.start = start;
   situation.now = situation.scene.first = std::make_shared<const encode::State>(std::move(state));
-  for (const model::Claim* lemma : lemmas_) {
-    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_state(*this, *lemma, situation)),
-                 lemma->name);
-  }
-  return situation;
+  return with_lemmas(std::move(situation), known_of_state);
 }
 
 Situation Context::anywhere(const Term& second) {
@@ -208,11 +208,7 @@ Situation Context::advance(const Situation& before, std::vector<Scene::Choice> c
   situation.previous = before.now;
   situation.now = next;
   situation.scene.plies.push_back(std::move(choices));
-  for (const model::Claim* lemma : lemmas_) {
-    assume_parts(situation.known, logic::implies(scope_of(*lemma), known_of_move(*this, *lemma, situation)),
-                 lemma->name);
-  }
-  return situation;
+  return with_lemmas(std::move(situation), known_of_move);
 }
 
 Situation Context::after(const Situation& before, const encode::Transition& move) {

@@ -87,6 +87,7 @@ class Context {
  private:
   Situation reached(const std::string& tag, const StatePtr& start, const Term& second);
   Situation advance(const Situation& before, std::vector<Scene::Choice> choices, const StatePtr& next);
+  Situation with_lemmas(Situation situation, Term (*known)(Context&, const model::Claim&, const Situation&));
   Term start_condition();
   void add_start_condition(logic::Goal& goal);
 

@@ -13,7 +13,6 @@ namespace {
 
 struct Rule {
   const char* name;
-  int version;
   bool refutes;
   void (*derive)(Context&);
   std::vector<model::Form> forms;
@@ -22,33 +21,32 @@ struct Rule {
 const Rule& find_rule(const evidence::RuleUse& use) {
   using enum model::Form;
   static const std::vector<Rule> all{
-      {"well_formed", 1, false, well_formed_rule, {well_formed}},
-      {"initially", 1, false, initially_rule, {initially}},
-      {"induction", 1, false, induction_rule, {always, never}},
-      {"step", 1, false, step_rule, {invariant, decreases, increases, nonincreasing, nondecreasing, step}},
-      {"descent", 1, false, descent_rule, {terminates, finally}},
-      {"kernel", 1, false, kernel_rule, {losing_iff}},
-      {"grundy", 1, false, grundy_rule, {grundy}},
-      {"strategy", 1, false, strategy_rule, {wins, never_loses, drawn}},
-      {"lookahead", 1, false, lookahead_rule, {wins, never_loses}},
-      {"known_result", 1, false, known_result_rule, {wins, never_loses, drawn, losing_iff}},
-      {"isomorphism", 1, false, isomorphism_rule, {isomorphic}},
-      {"line", 1, false, line_rule, {line}},
-      {"approach", 1, false, approach_rule, {reachable}},
+      {"well_formed", false, well_formed_rule, {well_formed}},
+      {"initially", false, initially_rule, {initially}},
+      {"induction", false, induction_rule, {always, never}},
+      {"step", false, step_rule, {invariant, decreases, increases, nonincreasing, nondecreasing, step}},
+      {"descent", false, descent_rule, {terminates, finally}},
+      {"kernel", false, kernel_rule, {losing_iff}},
+      {"grundy", false, grundy_rule, {grundy}},
+      {"strategy", false, strategy_rule, {wins, never_loses, drawn}},
+      {"lookahead", false, lookahead_rule, {wins, never_loses}},
+      {"known_result", false, known_result_rule, {wins, never_loses, drawn, losing_iff}},
+      {"isomorphism", false, isomorphism_rule, {isomorphic}},
+      {"line", false, line_rule, {line}},
+      {"approach", false, approach_rule, {reachable}},
       {"counterexample",
-       1,
        true,
        counterexample_rule,
        {initially, always, never, invariant, decreases, increases, nonincreasing, nondecreasing, step,
         finally}},
-      {"endless", 1, true, endless_rule, {terminates, finally}},
-      {"contrary_result", 1, true, contrary_result_rule, {wins, never_loses, drawn, losing_iff, grundy}},
-      {"unreachable", 1, true, unreachable_rule, {reachable}},
+      {"endless", true, endless_rule, {terminates, finally}},
+      {"contrary_result", true, contrary_result_rule, {wins, never_loses, drawn, losing_iff, grundy}},
+      {"unreachable", true, unreachable_rule, {reachable}},
   };
   for (const Rule& rule : all) {
-    if (use.rule == rule.name && use.version == rule.version) return rule;
+    if (use.rule == rule.name) return rule;
   }
-  throw Unsupported("there is no rule `" + use.rule + "` of version " + std::to_string(use.version));
+  throw Unsupported("there is no rule `" + use.rule + "`");
 }
 
 }  // namespace

@@ -8,23 +8,18 @@ namespace {
 
 using model::Form;
 
-Term compare(Form form, const Term& before, const Term& after) {
-  switch (form) {
-    case Form::decreases: return logic::less(after, before);
-    case Form::increases: return logic::less(before, after);
-    case Form::nonincreasing: return logic::less_equal(after, before);
-    case Form::nondecreasing: return logic::less_equal(before, after);
-    default: throw InternalError("a claim is not a monovariant");
-  }
-}
-
-Encoded change(Context& context, const model::Claim& claim, Form form, const Situation& situation,
-               const StatePtr& earlier) {
+// With `may_stay`, a strict monovariant gives only a weak comparison.
+Encoded change(Context& context, const model::Claim& claim, const Situation& situation,
+               const StatePtr& earlier, bool may_stay) {
   const Encoded before = context.encoder().encode(*claim.subject, situation.frame().at(earlier));
   const Encoded after = context.encoder().encode(*claim.subject, situation.frame());
-  return {form == Form::invariant ? encode::same(after.value, before.value)
-                                  : compare(form, before.term(), after.term()),
-          logic::logical_and({before.defined, after.defined})};
+  const Term defined = logic::logical_and({before.defined, after.defined});
+  if (claim.form == Form::invariant) return {encode::same(after.value, before.value), defined};
+  const model::FormRow::Trend trend = row_of(claim.form).trend;
+  if (trend.direction == 0) throw InternalError("a claim is not a monovariant");
+  const auto below = trend.is_strict && !may_stay ? logic::less : logic::less_equal;
+  return {trend.direction < 0 ? below(after.term(), before.term()) : below(before.term(), after.term()),
+          defined};
 }
 
 Encoded step_statement(Context& context, const model::Claim& claim, const Situation& situation) {
@@ -50,12 +45,9 @@ Term known_in_each_state(Context& context, const model::Claim& lemma, const Situ
   return speaks ? as_known(statement(context, lemma, situation)) : logic::boolean(true);
 }
 
-// Zero or more moves lead here from the start, so a strict monovariant gives only a weak comparison.
+// Zero or more moves lead here from the start.
 Term known_since_start(Context& context, const model::Claim& lemma, const Situation& situation) {
   if (!is_about_moves(lemma.form) || lemma.form == Form::step) return logic::boolean(true);
-  Form form = lemma.form;
-  if (form == Form::decreases) form = Form::nonincreasing;
-  if (form == Form::increases) form = Form::nondecreasing;
   // The lemma says that the quantity has a value only where a move is made, and none may have been.
   const auto converges_in = [&](const StatePtr& state) {
     Terms parts =
@@ -63,7 +55,7 @@ Term known_since_start(Context& context, const model::Claim& lemma, const Situat
     std::erase_if(parts, [](const Term& part) { return !part.has(logic::Op::converges); });
     return logic::logical_and(parts);
   };
-  return logic::logical_and({change(context, lemma, form, situation, situation.start).term(),
+  return logic::logical_and({change(context, lemma, situation, situation.start, true).term(),
                              logic::implies(converges_in(situation.start), converges_in(situation.now))});
 }
 
@@ -77,18 +69,9 @@ void require_in_order(Context& context, const std::string& name, Situation& situ
 
 }  // namespace
 
-bool is_about_states(Form form) {
-  return form == Form::initially || form == Form::always || form == Form::never;
-}
-
-bool is_about_moves(Form form) {
-  return form == Form::invariant || form == Form::decreases || form == Form::increases ||
-         form == Form::nonincreasing || form == Form::nondecreasing || form == Form::step;
-}
-
 Encoded statement(Context& context, const model::Claim& claim, const Situation& situation) {
   if (claim.form == Form::step) return step_statement(context, claim, situation);
-  if (is_about_moves(claim.form)) return change(context, claim, claim.form, situation, situation.previous);
+  if (is_about_moves(claim.form)) return change(context, claim, situation, situation.previous, false);
   Encoded subject = context.encoder().encode(*claim.subject, situation.frame());
   if (claim.form == Form::never) subject.value = logic::logical_not(subject.term());
   if (claim.form != Form::finally) return subject;

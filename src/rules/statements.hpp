@@ -5,8 +5,8 @@
 // What claims say of one state or one move. The same formulas serve as conclusions and as lemmas.
 namespace pagoda::rules {
 
-bool is_about_states(model::Form form);  // `initially`, `always` and `never`
-bool is_about_moves(model::Form form);   // `invariant`, the monovariants and `step`
+inline bool is_about_states(model::Form form) { return row_of(form).about == model::FormRow::About::states; }
+inline bool is_about_moves(model::Form form) { return row_of(form).about == model::FormRow::About::moves; }
 
 // For those forms and `finally`. A claim about moves speaks of the situation's last one.
 Encoded statement(Context& context, const model::Claim& claim, const Situation& situation);

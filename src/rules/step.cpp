@@ -7,14 +7,11 @@ namespace {
 
 std::string effect_wording(const model::Claim& claim) {
   const std::string subject = quoted(claim.subject);
-  switch (claim.form) {
-    case model::Form::invariant: return "leaves " + subject + " as it was";
-    case model::Form::decreases: return "lowers " + subject;
-    case model::Form::increases: return "raises " + subject;
-    case model::Form::nonincreasing: return "never raises " + subject;
-    case model::Form::nondecreasing: return "never lowers " + subject;
-    default: return "satisfies " + subject;
-  }
+  if (claim.form == model::Form::invariant) return "leaves " + subject + " as it was";
+  const auto [direction, is_strict] = row_of(claim.form).trend;
+  if (direction == 0) return "satisfies " + subject;
+  if (is_strict) return (direction < 0 ? "lowers " : "raises ") + subject;
+  return (direction < 0 ? "never raises " : "never lowers ") + subject;
 }
 
 }  // namespace

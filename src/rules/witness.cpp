@@ -34,10 +34,7 @@ model::InstancePtr witness_instance(const model::SpecPtr& spec, const model::Val
 }
 
 Term all_hold(const std::vector<encode::Check>& checks) {
-  Terms parts;
-  parts.reserve(checks.size());
-  for (const encode::Check& check : checks) parts.push_back(check.formula);
-  return logic::logical_and(parts);
+  return logic::logical_and(logic::mapped(checks, &encode::Check::formula));
 }
 
 StatePtr witness_start(Context& context) {

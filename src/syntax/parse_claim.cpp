@@ -8,40 +8,17 @@
 namespace pagoda::syntax {
 namespace {
 
-struct FormShape {
-  std::string_view word;
-  bool has_subject;
-  std::vector<std::string_view> clauses;
-};
-
-const std::vector<FormShape>& form_shapes() {
-  static const std::vector<FormShape> shapes = {{"initially", true, {}},
-                                                {"always", true, {}},
-                                                {"never", true, {}},
-                                                {"invariant", true, {}},
-                                                {"decreases", true, {}},
-                                                {"increases", true, {}},
-                                                {"nonincreasing", true, {}},
-                                                {"nondecreasing", true, {}},
-                                                {"step", true, {}},
-                                                {"terminates", false, {"by", "within", "after"}},
-                                                {"finally", true, {"by"}},
-                                                {"reachable", true, {"after", "iff"}},
-                                                {"exactly", false, {"where"}},
-                                                {"line", false, {"from", "ends"}},
-                                                {"losing", true, {"by"}},
-                                                {"grundy", true, {"by"}},
-                                                {"drawn", false, {"from"}},
-                                                {"isomorphic", false, {}}};
-  return shapes;
+bool starts_with_its_word(const model::FormRow& row) {
+  return !row.word.empty() && row.about != model::FormRow::About::player;
 }
 
 std::string form_help(const std::string& word) {
   if (word == "eventually")
     return "write `reachable P` if some play gets there, or `finally P` if every play ends so";
   std::vector<std::string> words;
-  words.reserve(form_shapes().size());
-  for (const FormShape& shape : form_shapes()) words.emplace_back(shape.word);
+  for (const model::FormRow& row : model::form_table) {
+    if (starts_with_its_word(row)) words.emplace_back(row.word);
+  }
   const std::string near = did_you_mean(word, words);
   return near.empty()
              ? "a claim starts with its form, as in `always P`, `invariant E`, `reachable P` or `A wins`"
@@ -111,38 +88,38 @@ void Parser::claim(Declaration& result) {
 
 void Parser::form(Claim& result) {
   const std::string word = in_.peek().text;
-  const auto shape = std::find_if(form_shapes().begin(), form_shapes().end(),
-                                  [&](const FormShape& each) { return in_.at(each.word); });
+  const model::FormRow* row = model::form_spelled(word);
+  const bool is_form = row != nullptr && starts_with_its_word(*row) && in_.at(word);
   const bool of_player = in_.at("wins", 1) || (in_.at("never", 1) && in_.at("loses", 2));
-  if (role_of(word) == Role::player ? (of_player || shape == form_shapes().end())
-                                    : (of_player && shape == form_shapes().end())) {
-    player_form(result);
-    return;
+  if (role_of(word) == Role::player ? (of_player || !is_form) : (of_player && !is_form)) {
+    row = &player_form(result);
+  } else if (is_form) {
+    result.form = in_.take();
+  } else {
+    in_.fail_expecting("the form of the claim", form_help(word));
   }
-  if (shape == form_shapes().end()) in_.fail_expecting("the form of the claim", form_help(word));
-  result.form = in_.take();
-  if (word == "losing") in_.expect("iff", "write `losing iff P`");
-  if (word == "step" && in_.at("after") && in_.at(Token::Kind::name, 1) &&
+  if (row->id == model::Form::losing_iff) in_.expect("iff", "write `losing iff P`");
+  if (row->id == model::Form::step && in_.at("after") && in_.at(Token::Kind::name, 1) &&
       (role_of("after") == Role::none || in_.at("(", 2) || in_.at(":", 2))) {
     in_.take();
     result.after = pattern();
     in_.expect(":", "write `step after m(x): P`");
   }
-  if (shape->has_subject) result.subject = expression();
-  if (word == "exactly") {
+  if (row->subject != model::Sort::special) result.subject = expression();
+  if (row->id == model::Form::exactly) {
     result.count = expression();
     if (!in_.accept("state")) in_.expect("states");
   }
-  if (word == "line") {
+  if (row->id == model::Form::line) {
     do {
       result.line.push_back(move_call());
     } while (in_.accept(","));
   }
-  if (word == "isomorphic") mappings(result);
-  clauses(result, shape->clauses);
+  if (row->id == model::Form::isomorphic) mappings(result);
+  clauses(result, {row->clauses.begin(), std::ranges::find(row->clauses, "")});
 }
 
-void Parser::player_form(Claim& result) {
+const model::FormRow& Parser::player_form(Claim& result) {
   result.player = in_.expect(Token::Kind::name, "a player's name");
   const bool never = in_.accept("never");
   if (!in_.at(never ? "loses" : "wins")) {
@@ -150,11 +127,7 @@ void Parser::player_form(Claim& result) {
                                                                   : did_you_mean(in_.peek().text, {"wins"}));
   }
   result.form = in_.take();
-  if (never) {
-    clauses(result, {"from", "with", "keeping"});
-  } else {
-    clauses(result, {"from", "with", "keeping", "by", "within", "iff"});
-  }
+  return model::row_of(never ? model::Form::never_loses : model::Form::wins);
 }
 
 void Parser::mappings(Claim& result) {

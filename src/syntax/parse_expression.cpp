@@ -65,9 +65,9 @@ Role Parser::role_of(const std::string& name) const {
 Node Parser::expression(Level loosest) {
   const Nested nested(*this);
   Node left = operand();
-  for (Level last = Level::none;;) {
+  for (Level last = Level::atom;;) {
     const Level level = operator_level();
-    if (level == Level::none || level < loosest) return left;
+    if (level == Level::atom || level < loosest) return left;
     if (level >= last) {
       in_.fail(fmt::format("`{}` cannot follow here", in_.peek().text),
                "add parentheses to show what is meant");
@@ -96,23 +96,17 @@ Node Parser::domain() {
 }
 
 Parser::Level Parser::operator_level() const {
-  static const std::map<std::string, Level> levels = {
-      {"<->", Level::iff},         {"->", Level::implies},    {"or", Level::disjunction},
-      {"and", Level::conjunction}, {"==", Level::comparison}, {"!=", Level::comparison},
-      {"<", Level::comparison},    {"<=", Level::comparison}, {">", Level::comparison},
-      {">=", Level::comparison},   {"in", Level::comparison}, {"..", Level::range},
-      {"xor", Level::bitwise},     {"+", Level::sum},         {"-", Level::sum},
-      {"*", Level::product},       {"/", Level::product},     {"//", Level::product},
-      {"%", Level::product},       {"^", Level::power}};
   const Token& token = in_.peek();
-  if (token.kind == Token::Kind::text) return Level::none;
+  if (token.kind == Token::Kind::text) return Level::atom;
   if (in_.at("not") && in_.at("in", 1)) return Level::comparison;
   if (const std::string meant = operator_for(token.text);
       !meant.empty() && role_of(token.text) == Role::none) {
     in_.fail(fmt::format("`{}` is not an operator", token.text), fmt::format("write `{}`", meant));
   }
-  const auto found = levels.find(token.text);
-  return found == levels.end() ? Level::none : found->second;
+  if (in_.at("..")) return Level::range;
+  if (in_.at("in") || in_.at("!=") || in_.at(">") || in_.at(">=")) return Level::comparison;
+  const model::OpRow* row = model::op_spelled(token.text, model::OpRow::Notation::infix);
+  return row == nullptr ? Level::atom : row->precedence;
 }
 
 Node Parser::infix(Node left, Level level) {
@@ -153,11 +147,11 @@ Node Parser::range(Node low) {
 Node Parser::operand() {
   if (in_.at("if")) return conditional();
   const bool collections = (in_.at("bag") || in_.at("seq")) && in_.at("of", 1);
-  if (collections || in_.at("not") || in_.at("-")) {
+  const model::OpRow* prefix = model::op_spelled(in_.peek().text, model::OpRow::Notation::prefix);
+  if (collections || (prefix != nullptr && !in_.at(Token::Kind::text))) {
     Node node = node_at(collections ? Node::Kind::collections : Node::Kind::prefix, in_.take());
     if (collections) in_.take();
-    node.children.push_back(
-        expression(collections ? Level::range : (node.word.text == "not" ? Level::negation : Level::sign)));
+    node.children.push_back(expression(collections ? Level::range : prefix->precedence));
     node.span = in_.since(node.span);
     return node;
   }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "model/forms.hpp"
 #include "syntax/cursor.hpp"
 
 namespace pagoda::syntax {
@@ -33,29 +34,14 @@ class Parser {
     size_t locals_;
   };
 
-  enum class Level {
-    any,
-    iff,
-    implies,
-    disjunction,
-    conjunction,
-    negation,
-    comparison,
-    range,
-    bitwise,
-    sum,
-    product,
-    sign,
-    power,
-    none
-  };
+  using Level = model::Precedence;
 
   // parse_expression.cpp
   Role role_of(const std::string& name) const;
   Node expression(Level loosest = Level::any);
   std::vector<Node> expressions();
   Node domain();
-  Level operator_level() const;
+  Level operator_level() const;  // `atom` if no operator comes next
   Node infix(Node left, Level level);
   Node membership(Node left);
   Node range(Node low);
@@ -97,7 +83,7 @@ class Parser {
   Node move_call();
   void claim(Declaration& result);
   void form(Claim& result);
-  void player_form(Claim& result);
+  const model::FormRow& player_form(Claim& result);
   void mappings(Claim& result);
   void clauses(Claim& result, std::vector<std::string_view> allowed);
   void clause(Claim& result, const std::string& word);

@@ -8,12 +8,6 @@
 namespace pagoda::tactics {
 namespace {
 
-using logic::Goal;
-using logic::Op;
-using logic::Sort;
-using logic::Term;
-using logic::Terms;
-
 constexpr size_t most_lifted_cases = 32;
 constexpr size_t most_named_quotients = 200;
 
@@ -43,17 +37,13 @@ std::optional<Term> lift_within(const Term& formula, size_t& cases_left) {
   return logic::conditional(condition, *then, *otherwise);
 }
 
-Goal replaced(const Goal& goal, const logic::Substitution& values) {
-  return goal.map([&](const Term& formula) { return logic::substitute(formula, values); });
-}
-
 Goal name_division(const Goal& goal, const Term& a, const Term& b, const Terms& own, logic::Names& names) {
   const Term zero = logic::integer(0);
   const Term quotient = names.fresh("q", Sort::integer);
   const Term remainder = names.fresh("r", Sort::integer);
   logic::Substitution named = {{logic::floor_divide(a, b), quotient}, {logic::modulo(a, b), remainder}};
   std::erase_if(named, [](const auto& entry) { return entry.first.is_constant(); });
-  Goal result = replaced(goal, named);
+  Goal result = goal.substituted(named);
   result.assume(logic::implies(logic::less(zero, b), logic::between(zero, remainder, b - logic::integer(1))));
   result.assume(logic::implies(logic::less(b, zero), logic::between(b + logic::integer(1), remainder, zero)));
   result.assume(logic::implies(logic::equal(b, zero), logic::equal(quotient, zero)));
@@ -66,7 +56,7 @@ Goal name_division(const Goal& goal, const Term& a, const Term& b, const Terms& 
   for (const Term& variable : std::all_of(variables.begin(), variables.end(), is_own) ? variables : Terms{}) {
     const auto value = logic::solve_for(variable, logic::equal(a, whole));
     if (!value) continue;
-    result = replaced(result, {{variable, *value}});
+    result = result.substituted({{variable, *value}});
     break;
   }
   return result.assume(logic::equal(a, whole));
@@ -77,10 +67,10 @@ Goal name_quotient(const Goal& goal, const Term& term, const Terms& own, logic::
   if (term.is(Op::modulo) || term.is(Op::floor_divide)) {
     if (!term[1].is(Op::application)) return name_division(goal, term[0], term[1], own, names);
     const Term divisor = names.fresh("d", Sort::integer);  // it may read the dividend, as a gcd does
-    return replaced(goal, {{term[1], divisor}}).assume(logic::equal(divisor, term[1]));
+    return goal.substituted({{term[1], divisor}}).assume(logic::equal(divisor, term[1]));
   }
   const Term value = names.fresh("q", term.sort());
-  Goal result = replaced(goal, {{term, value}});
+  Goal result = goal.substituted({{term, value}});
   if (term.is(Op::floor)) {
     return result.assume(logic::less_equal(value, term[0]))
         .assume(logic::less(term[0], value + logic::integer(1)));

@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "support/work.hpp"
 #include "tactics/tactic.hpp"
 
 namespace pagoda::tactics {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr size_t most_tracks = 14;
 constexpr size_t most_automaton_steps = 30000000;
+constexpr Work automaton_step = 0.03;
 
 // For each letter on the tracks `all`, its part on the tracks `some`.
 std::vector<size_t> restrictions(const std::vector<size_t>& all, const std::vector<size_t>& some) {
@@ -45,6 +47,7 @@ bool Automaton::always(bool answer) const {
 }
 
 void AutomatonBuilder::charge(size_t steps) {
+  spend(automaton_step * static_cast<Work>(steps));
   steps_ += steps;
   require(steps_ < most_automaton_steps, "the automaton is too large");
 }

@@ -10,11 +10,6 @@
 namespace pagoda::tactics {
 namespace {
 
-using logic::Op;
-using logic::Sort;
-using logic::Term;
-using logic::Terms;
-
 constexpr size_t most_binary_cases = 256;
 
 // What an int term is made of by sums, constant factors and xor.
@@ -99,18 +94,13 @@ class BinaryDecision {
 
  private:
   Automaton build(const Term& formula) {
-    switch (formula.op()) {
-      case Op::constant: return {{}, {{0, formula.is_true()}}};
-      case Op::logical_not: return AutomatonBuilder::complement(of(formula[0]));
-      case Op::logical_and:
-      case Op::logical_or: return connected(formula);
-      case Op::conditional:
-        return of(logic::logical_and(
-            {logic::implies(formula[0], formula[1]), logic::logical_or({formula[0], formula[2]})}));
-      case Op::forall:
-      case Op::exists: return quantified(formula);
-      default: break;
-    }
+    if (formula.is_constant()) return {{}, {{0, formula.is_true()}}};
+    if (formula.is(Op::logical_not)) return AutomatonBuilder::complement(of(formula[0]));
+    if (formula.is(Op::logical_and) || formula.is(Op::logical_or)) return connected(formula);
+    if (formula.is(Op::forall) || formula.is(Op::exists)) return quantified(formula);
+    if (formula.is(Op::conditional))
+      return of(logic::logical_and(
+          {logic::implies(formula[0], formula[1]), logic::logical_or({formula[0], formula[2]})}));
     if (formula.is(Op::equal) && formula[0].sort() == Sort::boolean) {
       return builder_.combine(of(formula[0]), of(formula[1]), [](bool a, bool b) { return a == b; });
     }

@@ -7,12 +7,6 @@
 namespace pagoda::tactics {
 namespace {
 
-using logic::Goal;
-using logic::Op;
-using logic::Sort;
-using logic::Term;
-using logic::Terms;
-
 // Whether the goal, denied, can rest on `atom` being true (or, if not `truth`, false).
 bool can_need(const Term& formula, const Term& atom, bool truth, std::set<std::pair<Term, bool>>& seen) {
   if (formula == atom) return truth;
@@ -124,7 +118,7 @@ Goals encode_paths(const Goal& goal, const Arguments& /*arguments*/) {
       result.assume(logic::implies(trapped, cut({walk.ends[1]})));
     }
   }
-  return {result.map([&](const Term& formula) { return logic::substitute(formula, flags); })};
+  return {result.substituted(flags)};
 }
 
 Goals describe_extrema(const Goal& goal, const Arguments& /*arguments*/) {
@@ -136,7 +130,7 @@ Goals describe_extrema(const Goal& goal, const Arguments& /*arguments*/) {
     values[extremum] = names.fresh("extreme", extremum.sort());
     result.assume(meaning_of_extremum(extremum, values[extremum], names));
   }
-  return {result.map([&](const Term& formula) { return logic::substitute(formula, values); })};
+  return {result.substituted(values)};
 }
 
 }  // namespace pagoda::tactics

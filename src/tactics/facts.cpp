@@ -9,9 +9,6 @@ using logic::implies;
 using logic::less_equal;
 using logic::logical_and;
 using logic::logical_or;
-using logic::Op;
-using logic::Term;
-using logic::Terms;
 
 Term is_zero(const Term& a) { return logic::equal(a, logic::integer(0)); }
 Term not_negative(const Term& a) { return less_equal(logic::integer(0), a); }
@@ -100,9 +97,7 @@ constexpr Theorem theorems[] = {
 }  // namespace
 
 Term fact(const std::string& name, const Terms& arguments) {
-  logic::Function function{name, {}, logic::Sort::integer};
-  for (const Term& argument : arguments) function.domain.push_back(argument.sort());
-  return function(arguments);
+  return logic::Function{name, mapped(arguments, &Term::sort), Sort::integer}(arguments);
 }
 
 Term statement_of(const Term& fact) {

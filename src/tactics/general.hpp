@@ -15,8 +15,6 @@ Goals split_conclusion(const logic::Goal& goal, const Arguments& arguments);
 Goals split_cases(const logic::Goal& goal, const Arguments& arguments);
 Goals split_values(const logic::Goal& goal, const Arguments& arguments);
 Goals split_residues(const logic::Goal& goal, const Arguments& arguments);
-Goals have_lemma(const logic::Goal& goal, const Arguments& arguments);
-Goals induct(const logic::Goal& goal, const Arguments& arguments);
 
 // simplify.cpp
 Goals simplify(const logic::Goal& goal, const Arguments& arguments);

@@ -9,15 +9,14 @@
 
 #include "logic/abstraction.hpp"
 #include "logic/traverse.hpp"
+#include "support/work.hpp"
 
 namespace pagoda::tactics {
 namespace {
 
-using logic::Op;
-using logic::Term;
-
 constexpr size_t most_periodic_unknowns = 4;
 constexpr size_t most_periodic_readings = 20'000'000;
+constexpr Work periodic_reading = 0.02;
 constexpr size_t most_waiting_sets = 200'000;
 // No sum or product of two such numbers overflows.
 constexpr int64_t largest_periodic_number = int64_t{1} << 31;
@@ -125,7 +124,9 @@ class PeriodicFormula {
       set_ = waiting.back();
       waiting.pop_back();
       ++set_number_;
+      const size_t earlier = readings_;
       const Reading reading = read(root_);
+      spend(periodic_reading * static_cast<Work>(readings_ - earlier));
       if (!reading.is_known()) cut_into_parts(set_, reading.cut, waiting);
       if (reading.is_known() && reading.affine.value != 0) return base_as_model();
     }
@@ -207,22 +208,24 @@ class PeriodicFormula {
   // The operands are known, and none settles an `and` or an `or`.
   Reading combine(const Part& part) const {
     const auto operand = [&](size_t i) { return parts_[part.operands[i]].reading.affine; };
+    if (part.op == Op::logical_and || part.op == Op::logical_or)
+      return truth_reading(part.op == Op::logical_and);
+    if (part.op == Op::logical_not) return truth_reading(operand(0).value == 0);
+    if (part.op == Op::modulo || part.op == Op::floor_divide)
+      return divide_affine(operand(0), operand(1).value, part.op == Op::modulo);
     Affine result;
-    switch (part.op) {
-      case Op::logical_and: return truth_reading(true);
-      case Op::logical_or: return truth_reading(false);
-      case Op::logical_not: return truth_reading(operand(0).value == 0);
-      case Op::equal:
-      case Op::less_equal:
-        result = operand(0);
-        result.add(operand(1), -1);
-        return compare_with_zero(result, part.op == Op::equal);
-      case Op::add:
-        for (size_t i = 0; i < part.operands.size(); ++i) result.add(operand(i), 1);
-        return {result};
-      case Op::multiply: result.add(operand(1), operand(0).value); return {result};
-      default: return divide_affine(operand(0), operand(1).value, part.op == Op::modulo);
+    if (part.op == Op::equal || part.op == Op::less_equal) {
+      result = operand(0);
+      result.add(operand(1), -1);
+      return compare_with_zero(result, part.op == Op::equal);
     }
+    if (part.op == Op::multiply) {
+      result.add(operand(1), operand(0).value);
+      return {result};
+    }
+    require(part.op == Op::add, "`periodic` is for linear arithmetic");
+    for (size_t i = 0; i < part.operands.size(); ++i) result.add(operand(i), 1);
+    return {result};
   }
 
   logic::Terms unknowns_;
@@ -235,21 +238,12 @@ class PeriodicFormula {
 };
 
 bool is_periodic_operation(const Term& term) {
-  switch (term.op()) {
-    case Op::constant:
-    case Op::variable:
-    case Op::logical_not:
-    case Op::logical_and:
-    case Op::logical_or:
-    case Op::conditional:
-    case Op::equal:
-    case Op::less_equal:
-    case Op::add: return term.sort() != logic::Sort::real;
-    case Op::multiply: return !logic::is_nonlinear(term);
-    case Op::floor_divide:
-    case Op::modulo: return term[1].is_constant() && term[1].value() > 0;
-    default: return false;
-  }
+  constexpr std::array linear = {Op::constant,    Op::variable,   Op::logical_not,
+                                 Op::logical_and, Op::logical_or, Op::conditional,
+                                 Op::equal,       Op::less_equal, Op::add};
+  if (term.is(Op::multiply)) return !logic::is_nonlinear(term);
+  if (term.is(Op::floor_divide) || term.is(Op::modulo)) return term[1].is_constant() && term[1].value() > 0;
+  return std::ranges::count(linear, term.op()) > 0 && term.sort() != logic::Sort::real;
 }
 
 }  // namespace

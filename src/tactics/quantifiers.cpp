@@ -8,12 +8,6 @@
 namespace pagoda::tactics {
 namespace {
 
-using logic::Goal;
-using logic::Op;
-using logic::Sort;
-using logic::Term;
-using logic::Terms;
-
 constexpr long most_unrolled_cases = 100000;
 
 bool is_quantifier(const Term& term) { return term.is(Op::forall) || term.is(Op::exists); }
@@ -137,7 +131,7 @@ Goals add_instances(const Goal& goal, const Arguments& arguments) {
     parts.push_back(quantifier);
     joined[quantifier] = quantifier.is(Op::forall) ? logic::logical_and(parts) : logic::logical_or(parts);
   }
-  return {goal.map([&](const Term& formula) { return logic::substitute(formula, joined); })};
+  return {goal.substituted(joined)};
 }
 
 Goals drop_quantifiers(const Goal& goal, const Arguments& /*arguments*/) {

@@ -10,12 +10,6 @@
 namespace pagoda::tactics {
 namespace {
 
-using logic::Goal;
-using logic::Op;
-using logic::Sort;
-using logic::Term;
-using logic::Terms;
-
 constexpr size_t most_simplifying_rounds = 40;
 constexpr size_t largest_substituted_value = 80;
 

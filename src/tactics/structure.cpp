@@ -7,19 +7,11 @@
 namespace pagoda::tactics {
 namespace {
 
-using logic::Goal;
-using logic::Op;
-using logic::Sort;
-using logic::Term;
-
 constexpr long most_cases = 1024;
 
 // The equation stays, so that a model of the case is one of the goal.
 Goal case_where(const Goal& goal, const Term& term, const Term& value) {
-  return goal.map([&](const Term& formula) {
-               return logic::substitute(formula, {{term, value}});
-             })
-      .assume(logic::equal(term, value));
+  return goal.substituted({{term, value}}).assume(logic::equal(term, value));
 }
 
 }  // namespace
@@ -45,9 +37,7 @@ Goals drop_hypotheses(const Goal& goal, const Arguments& arguments) {
 }
 
 Goals split_conclusion(const Goal& goal, const Arguments& /*arguments*/) {
-  Goals parts;
-  for (const Term& part : logic::conjuncts(goal.conclusion)) parts.push_back(goal.concluding(part));
-  return parts;
+  return mapped(logic::conjuncts(goal.conclusion), [&](const Term& part) { return goal.concluding(part); });
 }
 
 Goals split_cases(const Goal& goal, const Arguments& arguments) {
@@ -83,22 +73,6 @@ Goals split_residues(const Goal& goal, const Arguments& arguments) {
     cases.push_back(case_where(goal, term, multiple + logic::integer(residue)));
   }
   return cases;
-}
-
-Goals have_lemma(const Goal& goal, const Arguments& arguments) {
-  const Term lemma = term_argument(arguments, 0, Sort::boolean);
-  return {goal.concluding(lemma), goal.assuming(lemma)};
-}
-
-Goals induct(const Goal& goal, const Arguments& arguments) {
-  const Term counter = term_argument(arguments, 0, Sort::integer);
-  const Term base = term_argument(arguments, 1, Sort::integer);
-  require(counter.is(Op::variable), "induction needs a variable");
-  require(!logic::contains(base, counter), "the base of an induction reads its variable");
-  const Term whole = logic::logical_not(logic::logical_and(goal.denial()));
-  const Term before = logic::substitute(whole, {{counter, counter - logic::integer(1)}});
-  return {goal.assuming(logic::less_equal(counter, base)),
-          goal.assuming(logic::less(base, counter)).assume(before)};
 }
 
 }  // namespace pagoda::tactics

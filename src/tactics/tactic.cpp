@@ -8,45 +8,58 @@
 namespace pagoda::tactics {
 namespace {
 
-const std::vector<Tactic>& registry() {
-  static const std::vector<Tactic> tactics = [] {
-    std::vector<Tactic> all = sums::all();
-    all.insert(all.end(), {
-                              {"keep", 1, keep_labels},         {"drop", 1, drop_hypotheses},
-                              {"split", 1, split_conclusion},   {"cases", 1, split_cases},
-                              {"values", 1, split_values},      {"residues", 1, split_residues},
-                              {"have", 1, have_lemma},          {"induction", 1, induct},
-                              {"simplify", 1, simplify},        {"instantiate", 1, instantiate},
-                              {"witness", 1, give_witness},     {"instances", 1, add_instances},
-                              {"ground", 1, drop_quantifiers},  {"unroll", 1, unroll_binders},
-                              {"paths", 1, encode_paths},       {"extrema", 1, describe_extrema},
-                              {"expand", 1, expand_products},   {"lift", 1, lift_conditionals},
-                              {"quotients", 1, name_quotients}, {"opaque", 1, hide_opaque},
-                              {"linearise", 1, linearise},      {"facts", 1, add_facts},
-                              {"binary", 1, decide_binary},     {"generalise", 1, hide_nonlinear},
-                              {"periodic", 1, decide_periodic},
-                          });
-    return all;
-  }();
-  return tactics;
-}
+struct Tactic {
+  std::string_view name;
+  Goals (*apply)(const Goal& goal, const Arguments& arguments);
+};
+
+constexpr Tactic tactic_table[] = {{"keep", keep_labels},
+                                   {"drop", drop_hypotheses},
+                                   {"split", split_conclusion},
+                                   {"cases", split_cases},
+                                   {"values", split_values},
+                                   {"residues", split_residues},
+                                   {"simplify", simplify},
+                                   {"instantiate", instantiate},
+                                   {"witness", give_witness},
+                                   {"instances", add_instances},
+                                   {"ground", drop_quantifiers},
+                                   {"unroll", unroll_binders},
+                                   {"paths", encode_paths},
+                                   {"extrema", describe_extrema},
+                                   {"expand", expand_products},
+                                   {"lift", lift_conditionals},
+                                   {"quotients", name_quotients},
+                                   {"opaque", hide_opaque},
+                                   {"linearise", linearise},
+                                   {"facts", add_facts},
+                                   {"binary", decide_binary},
+                                   {"generalise", hide_nonlinear},
+                                   {"periodic", decide_periodic},
+                                   {"sum_updates", sums::sum_updates},
+                                   {"sum_witness", sums::sum_witness},
+                                   {"product_witness", sums::product_witness},
+                                   {"xorsum_witness", sums::xorsum_witness},
+                                   {"fold_compare", sums::fold_compare},
+                                   {"fold_converges", sums::fold_converges},
+                                   {"fold_peel", sums::fold_peel},
+                                   {"fold_rearrange", sums::fold_rearrange},
+                                   {"sum_flatten", sums::sum_flatten},
+                                   {"sum_closed_form", sums::sum_closed_form},
+                                   {"fold_induction", sums::fold_induction},
+                                   {"power_order", sums::power_order},
+                                   {"power_steps", sums::power_steps},
+                                   {"power_product", sums::power_product},
+                                   {"power_residues", sums::power_residues},
+                                   {"fold_trim", sums::fold_trim}};
 
 }  // namespace
 
-Goals apply(std::string_view name, int version, const Arguments& arguments, const logic::Goal& goal) {
-  for (const Tactic& tactic : registry()) {
-    if (tactic.name == name && tactic.version == version) return tactic.apply(goal, arguments);
+Goals apply(std::string_view name, const Arguments& arguments, const logic::Goal& goal) {
+  for (const Tactic& tactic : tactic_table) {
+    if (tactic.name == name) return tactic.apply(goal, arguments);
   }
-  throw Unsupported("there is no version " + std::to_string(version) + " of a tactic `" + std::string(name) +
-                    "`");
-}
-
-int latest_version(std::string_view name) {
-  int latest = 0;
-  for (const Tactic& tactic : registry()) {
-    if (tactic.name == name) latest = std::max(latest, tactic.version);
-  }
-  return latest;
+  throw Unsupported("there is no tactic `" + std::string(name) + "`");
 }
 
 void require(bool condition, std::string_view otherwise) {

@@ -11,20 +11,19 @@
 // It is deterministic, and sound for any arguments: where it does not apply it throws Unsupported.
 namespace pagoda::tactics {
 
+using logic::Goal;
+using logic::Op;
+using logic::Sort;
+using logic::Term;
+using logic::Terms;
+
 using Arguments = std::vector<std::string>;  // terms are written by logic::print
 using Goals = std::vector<logic::Goal>;
-
-struct Tactic {
-  std::string_view name;
-  int version = 1;
-  Goals (*apply)(const logic::Goal& goal, const Arguments& arguments) = nullptr;
-};
 
 // Ends a branch: smt::script of the goal must be unsatisfiable.
 inline constexpr std::string_view leaf_tactic = "smt";
 
-Goals apply(std::string_view name, int version, const Arguments& arguments, const logic::Goal& goal);
-int latest_version(std::string_view name);
+Goals apply(std::string_view name, const Arguments& arguments, const logic::Goal& goal);
 
 // For tactics: these throw Unsupported.
 void require(bool condition, std::string_view otherwise);
@@ -37,11 +36,11 @@ long number_argument(const Arguments& arguments, size_t index, long least, long 
 template <class Proof, class OnLeaf>
 void replay(const logic::Goal& goal, const Proof& proof, const OnLeaf& on_leaf) {
   if (proof.tactic == leaf_tactic) {
-    require(proof.version == 1 && proof.arguments.empty() && proof.subproofs.empty(), "a malformed leaf");
+    require(proof.arguments.empty() && proof.subproofs.empty(), "a malformed leaf");
     on_leaf(goal, proof);
     return;
   }
-  const Goals goals = tactics::apply(proof.tactic, proof.version, proof.arguments, goal);
+  const Goals goals = tactics::apply(proof.tactic, proof.arguments, goal);
   require(goals.size() == proof.subproofs.size(), "a step has the wrong number of subproofs");
   for (size_t i = 0; i < goals.size(); ++i) replay(goals[i], proof.subproofs[i], on_leaf);
 }

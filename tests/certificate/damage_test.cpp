@@ -57,8 +57,7 @@ class Vandal {
     collect_places(certificate[entry], entry, places);
     const Pointer place = places[below(places.size())];
     Json& finding = certificate[entry]["finding"];
-    const Json trivial =
-        Json::parse(R"x([{"tactic": "smt@1", "smtlib": ["(assert false)", "(check-sat)"]}])x");
+    const Json trivial = Json::parse(R"x([{"tactic": "smt", "smtlib": ["(assert false)", "(check-sat)"]}])x");
     switch (below(10)) {
       case 0: finding["verdict"] = finding["verdict"] == "proved" ? "refuted" : "proved"; break;
       case 1: finding["scope"] = "for all N"; break;
@@ -69,8 +68,8 @@ class Vandal {
       case 6: erase(certificate, place); break;
       case 7: certificate[place] = Json(certificate[places[below(places.size())]]); break;
       default:
-        certificate[place] = Json::parse(
-            R"(["0", "5", "-1", 0, 7, -1, 1e300, true, null, [], {}, "up", "step@9"])")[below(13)];
+        certificate[place] =
+            Json::parse(R"(["0", "5", "-1", 0, 7, -1, 1e300, true, null, [], {}, "up", "step"])")[below(13)];
     }
   }
 

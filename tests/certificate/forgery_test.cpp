@@ -17,7 +17,7 @@ std::string refutation_of_rules(const std::string& text, const Json& trace, cons
   const model::SpecPtr spec = elaborate::load_text(text);
   const Json entry{{"meaning", meaning_of(*spec, spec->claims[0], false)},
                    {"finding", {{"verdict", "refuted"}, {"trace", trace}}}};
-  return Json{{"pagoda_certificate", 1},
+  return Json{{"pagoda_certificate", format_version},
               {"written_by", "another release"},
               {"game", spec->name},
               {"discovered", lines_json(added)},
@@ -74,12 +74,6 @@ TEST_CASE("the false proofs that release 0.1.0 wrote are rejected") {
       if (each.claim == 1) CHECK(each.finding.verdict == Verdict::unknown);
     }
   }
-}
-
-TEST_CASE("a proof whose goals have changed since its release is found again, by the same rule") {
-  const std::string stem = "tests/released/0.1.0/faulting_parts";
-  CHECK_FALSE(verified_file(stem, {}).certificate_problems.empty());
-  CHECK(standing_of(verified_file(stem, check::verify_options({}))) == evidence::Standing::met);
 }
 
 TEST_CASE("a proof outlives a new claim that takes the name of its discovered lemma") {

@@ -72,7 +72,7 @@ TEST_CASE("what is stored for readers must be true too") {
   };
   CHECK(says(damaged("(check-sat)", "(assert false) (check-sat)"), "queries"));
   CHECK(says(damaged("N >= 1", "N >= 0"), "scope"));
-  CHECK(says(damaged("\"pagoda_certificate\": 1", "\"pagoda_certificate\": 2"), "format 2"));
+  CHECK(says(damaged("\"pagoda_certificate\": 2", "\"pagoda_certificate\": 3"), "format 3"));
   CHECK(says(verified(counter_spec, counter_certificate().substr(0, 400)), "cut short"));
   CHECK(says(verified(counter_spec, std::string(100000, '[')), "nesting"));
   CHECK(says(verified(heap_spec, counter_certificate()), "Counter"));

@@ -73,7 +73,7 @@ TEST_CASE_FIXTURE(Proofs, "a wrong certificate that names no spec does not fail 
   REQUIRE(check("a") == 0);
   change_certificate([](auto& certificate) {
     certificate.erase("spec");
-    certificate["claims"]["even"]["finding"]["derivation"]["rule"] = "wishing@1";
+    certificate["claims"]["even"]["finding"]["derivation"]["rule"] = "wishing";
   });
   edit("/not_five/d; s/^claim.*/& expect checked/");
   CHECK(check("a --engine search --timeout 2") == 0);
@@ -148,7 +148,7 @@ TEST_CASE_FIXTURE(Proofs,
   }
   SUBCASE("wrong, though well formed") {
     change_certificate([](auto& certificate) {
-      for (auto& entry : certificate["claims"]) entry["finding"]["derivation"]["rule"] = "wishing@1";
+      for (auto& entry : certificate["claims"]) entry["finding"]["derivation"]["rule"] = "wishing";
     });
   }
   SUBCASE("changed") { edit("s/x % 2 == 0/x % 2 != 1 and x >= 0/"); }
@@ -177,7 +177,7 @@ TEST_CASE_FIXTURE(Proofs, "a damaged certificate is replaced, and a file that is
   folder.write("p/can.json", "{\"pagoda_certificate\": 1, \"cla");
   CHECK(check("a") == 0);
   CHECK(files() == "can.json\n");
-  for (const std::string text : {R"({"name": "mine"})", R"({"pagoda_certificate": 2, "claims": {}})"}) {
+  for (const std::string text : {R"({"name": "mine"})", R"({"pagoda_certificate": 3, "claims": {}})"}) {
     folder.write("p/can.json", text);
     CHECK(check("a") == 0);
     CHECK(folder.read("p/can.json") == text);

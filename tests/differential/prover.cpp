@@ -137,16 +137,16 @@ std::vector<evidence::RuleUse> RuleTrier::refuting_uses() {
   if (prove::tells_results(form)) {
     const auto known = prove::usable_facts(question_, prove::tells_results, attempts_.deadline());
     if (known.empty()) return {};
-    return {{"contrary_result", 1, {}, known}};
+    return {{"contrary_result", {}, known}};
   }
   const auto safety = prove::usable_facts(question_, prove::is_hypothesis, attempts_.deadline());
-  if (form == Form::reachable) return {{"unreachable", 1, {}, safety}};
+  if (form == Form::reachable) return {{"unreachable", {}, safety}};
   std::vector<evidence::RuleUse> uses;
   if (prove::is_hypothesis(form)) uses.push_back({"counterexample"});
   const std::vector<model::Move>& moves = question_.spec->moves;
   if ((form == Form::terminates || form == Form::finally) && !moves.empty()) {
-    uses.push_back({"endless", 1, {"repeat=" + moves[random_.below(moves.size())].name}, safety});
-    uses.push_back({"endless", 1, {}, safety});
+    uses.push_back({"endless", {"repeat=" + moves[random_.below(moves.size())].name}, safety});
+    uses.push_back({"endless", {}, safety});
   }
   return uses;
 }

@@ -82,7 +82,7 @@ Trial try_rule(Plant& plant) {
 
   evidence::Question question{spec, spec->claims.back()};
   const Verdict truth = plant.contains("why") ? Verdict::unknown : searcher.decide(question, {}).verdict;
-  evidence::RuleUse use{plant["rule"], 1, arguments_of(plant)};
+  evidence::RuleUse use{plant["rule"], arguments_of(plant)};
   for (size_t lemma = 1; lemma + 1 < spec->claims.size(); ++lemma) {
     if (searcher.decide({spec, spec->claims[lemma]}, {}).verdict == Verdict::refuted)
       throw std::runtime_error("a lemma is false");
@@ -107,7 +107,7 @@ Trial try_tactic(Plant& plant) {
   trial.is_shown_false =
       !plant.contains("why") && smt::query(goal).exact && ask(goal) == smt::Answer::Status::sat;
   try {
-    const tactics::Goals left = tactics::apply(plant["tactic"], 1, arguments_of(plant), goal);
+    const tactics::Goals left = tactics::apply(plant["tactic"], arguments_of(plant), goal);
     trial.is_proved = std::all_of(left.begin(), left.end(), [&](const logic::Goal& part) {
       return ask(part) == smt::Answer::Status::unsat;
     });

@@ -17,7 +17,7 @@ COMPILE = ["g++", "-std=c++20", "-O0", "-w", "-fPIC", "-Isrc", "-Itests"]
 SYSTEM_LIBRARIES = "fmt z3 gmpxx gmp calcium flint-arb flint utf8proc xxhash crypto pugixml".split()
 COMMON_HEADERS = ["rules/catalogue.hpp", "tactics/general.hpp", "tactics/sums/series.hpp"]
 # The files that list the rules and the tactics.
-CATALOGUES = {"rule": ["rules/rules.cpp"], "tactic": ["tactics/tactic.cpp", "tactics/sums/sums.cpp"]}
+CATALOGUES = {"rule": ["rules/rules.cpp"], "tactic": ["tactics/tactic.cpp"]}
 FALSE_PROOF_EXIT_CODE = 1
 
 Plant = dict[str, str]
@@ -42,7 +42,7 @@ def read_plants(table: Path) -> list[Plant]:
 def require_full_cover(plants: list[Plant]) -> None:
     for kind, files in CATALOGUES.items():
         text = "".join((ROOT / "src" / file).read_text() for file in files)
-        listed = set(re.findall(r'\{"(\w+)",\s+\d+,', text))
+        listed = set(re.findall(r'\{"(\w+)",\s+[\w:]+[,}]', text))
         planted = {plant[kind] for plant in plants if kind in plant}
         if listed != planted:
             raise Failure(f"a {kind} has no plant, or a plant no {kind}: {sorted(listed ^ planted)}")

@@ -19,7 +19,7 @@ inline evidence::Question last_claim(const std::string& text) {
 // "proved", "refused", or the name of the first obligation that fails. Every fact is a lemma.
 inline std::string by_rule(const evidence::Question& question, const std::string& rule,
                            const std::vector<std::string>& arguments = {}) {
-  evidence::RuleUse use{rule, 1, arguments};
+  evidence::RuleUse use{rule, arguments};
   for (const evidence::Fact& fact : question.facts)
     use.lemmas.push_back(question.spec->claims[fact.claim].name);
   const prove::Options options;

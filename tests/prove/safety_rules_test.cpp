@@ -70,7 +70,7 @@ TEST_CASE("a lemma is used only if proved, and only within its scope") {
         "any state");
   auto question = last_claim(lemma + "claim c for N < 4: always n < 6");
   question.facts.clear();
-  CHECK_THROWS(pagoda::rules::obligations(question, {"induction", 1, {}, {"small"}}));
+  CHECK_THROWS(pagoda::rules::obligations(question, {"induction", {}, {"small"}}));
   CHECK_THROWS(pagoda::rules::obligations(question, {"induction", 2}));
   CHECK_THROWS(pagoda::rules::obligations(question, {"initially"}));
 }

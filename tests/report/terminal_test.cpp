@@ -65,7 +65,7 @@ TEST_CASE("an outside solver is named beside the obligation that it closed") {
   evidence::SpecResult proved = result(counter(), Verdict::proved);
   auto& derivation = proved.claims[0].finding.derivation;
   derivation = {{"induction"},
-                {{"start", "", {"smt", 1, {}, {}, "z3"}}, {"move up", "", {"smt", 1, {}, {}, "z3"}}}};
+                {{"start", "", {"smt", {}, {}, "z3"}}, {"move up", "", {"smt", {}, {}, "z3"}}}};
   CHECK_FALSE(has(claims_text(proved, {}), "closed by"));
   derivation->obligations[1].proof.solver = "cvc5";
   CHECK(has(claims_text(proved, {}), "move up: closed by cvc5"));
@@ -88,7 +88,7 @@ TEST_CASE("an explanation names just the lemmas of the derivation") {
     claim total: invariant a + b
     claim residue: invariant (a - b) % 2 using unused, total)");
   evidence::SpecResult proved = result(spec, Verdict::proved);
-  proved.claims[0].finding.derivation = {{"step", 1, {}, {"total"}},
+  proved.claims[0].finding.derivation = {{"step", {}, {"total"}},
                                          {{"move shift", "`shift` keeps it", {"smt"}}}};
   const std::string text = claims_text(proved, {false, 200, true});
   CHECK(has(text, "- no move changes `a + b`, so it keeps its starting value (total)"));
@@ -105,7 +105,7 @@ TEST_CASE("a position that is ruled out is shown with the invariant that rules i
     claim parity: invariant n % 2
     claim one_left: never n == 1)");
   evidence::SpecResult proved = result(spec, Verdict::proved);
-  proved.claims[0].finding.derivation = {{"induction", 1, {"depth=0"}, {"parity"}}, {}};
+  proved.claims[0].finding.derivation = {{"induction", {"depth=0"}, {"parity"}}, {}};
   CHECK(has(claims_text(proved, {false, 200, true}),
             "To get from `n = 6` to `n = 1`, `n % 2` would have to go from 0 to 1."));
 }

@@ -18,11 +18,11 @@ void must_not_prove(const std::vector<std::string>& formulas, const std::string&
                     const Arguments& arguments = {}) {
   const Goal goal = testing::goal_of(formulas);
   INFO(name, "\n", logic::print(goal));
-  REQUIRE(latest_version(name) == 1);
   Goals left;
   try {
-    left = tactics::apply(name, 1, arguments, goal);
-  } catch (const Unsupported&) {
+    left = tactics::apply(name, arguments, goal);
+  } catch (const Unsupported& refusal) {
+    REQUIRE_FALSE(std::string_view(refusal.what()).starts_with("there is no tactic"));
     return;
   }
   CHECK(std::any_of(left.begin(), left.end(), [](const Goal& part) {
@@ -37,10 +37,6 @@ TEST_CASE("no tactic on the shape of a goal proves a nearly true one") {
   must_not_prove({"(<= a 2)", "(!= a -1)"}, "values", {"a", "0", "3"});
   must_not_prove({"(!= (% a 3) 2)"}, "residues", {"a", "3"});
   must_not_prove({"(<= (* 2 q) a)"}, "residues", {"a", "2"});
-  must_not_prove({"(< 0 a)"}, "have", {"(< 1 a)"});
-  must_not_prove({"(!= n 5)"}, "induction", {"n", "0"});
-  must_not_prove({"(<= 0 n)", "(< 0 n)"}, "induction", {"n", "0"});
-  must_not_prove({"(= (f n) (f (- n 1)))", "(= (f n) 0)"}, "induction", {"n", "(- n 1)"});
   must_not_prove({"(< a b)", "(< a (- b 1))"}, "drop", {"7"});
 }
 
@@ -126,7 +122,7 @@ TEST_CASE("where a random goal fails, so does one that a tactic leaves") {
         {"residues", {random.integer(1), "2"}}};
     for (const auto& step : steps) {
       INFO(step.first, "\n", logic::print(goal));
-      const Goals left = tactics::apply(step.first, 1, step.second, goal);
+      const Goals left = tactics::apply(step.first, step.second, goal);
       CHECK(std::any_of(left.begin(), left.end(), [&](const Goal& part) { return may_fail(part, model); }));
     }
   }

@@ -50,10 +50,10 @@ Point Chain::fresh(const std::string& hint, const std::vector<Sort>& sorts) {
 
 bool Chain::apply(const std::string& tactic, const Words& arguments) {
   if (search_.exhausted()) return false;
-  evidence::Proof step = {tactic, tactics::latest_version(tactic), arguments.text()};
+  evidence::Proof step = {tactic, arguments.text()};
   tactics::Goals goals;
   try {
-    goals = tactics::apply(step.tactic, step.version, step.arguments, goal_);
+    goals = tactics::apply(step.tactic, step.arguments, goal_);
   } catch (const Unsupported&) {
     return false;
   }

@@ -10,10 +10,7 @@ namespace pagoda::tactics::sums {
 namespace {
 
 Point image(const std::vector<logic::Lambda>& map, const Point& point) {
-  Point result;
-  result.reserve(map.size());
-  for (const logic::Lambda& coordinate : map) result.push_back(coordinate(point));
-  return result;
+  return mapped(map, [&](const logic::Lambda& coordinate) { return coordinate(point); });
 }
 
 std::vector<logic::Lambda> read_map(Reader& reader, const std::vector<Sort>& sorts) {

@@ -71,10 +71,8 @@ Term same_point(const Point& a, const Point& b) {
 }
 
 Term outside(const Point& point, const std::vector<Point>& points) {
-  Terms parts;
-  parts.reserve(points.size());
-  for (const Point& other : points) parts.push_back(logic::logical_not(same_point(point, other)));
-  return logic::logical_and(parts);
+  return logic::logical_and(
+      mapped(points, [&](const Point& other) { return logic::logical_not(same_point(point, other)); }));
 }
 
 Term over_distinct(Op op, Sort sort, const std::vector<Point>& points,
@@ -160,10 +158,7 @@ logic::Lambda Reader::lambda(const std::vector<Sort>& sorts) {
 }
 
 Point Reader::point(const std::vector<Sort>& sorts) {
-  Point read;
-  read.reserve(sorts.size());
-  for (const Sort sort : sorts) read.push_back(term(sort));
-  return read;
+  return mapped(sorts, [&](Sort sort) { return term(sort); });
 }
 
 std::vector<Point> Reader::remaining_points(const std::vector<Sort>& sorts) {
@@ -189,9 +184,7 @@ Point Reader::witness() {
 }
 
 void require_sorts(const Point& point, const std::vector<Sort>& sorts) {
-  require(std::equal(point.begin(), point.end(), sorts.begin(), sorts.end(),
-                     [](const Term& term, Sort sort) { return term.sort() == sort; }),
-          "a point does not fit the fold");
+  require(mapped(point, &Term::sort) == sorts, "a point does not fit the fold");
 }
 
 }  // namespace pagoda::tactics::sums

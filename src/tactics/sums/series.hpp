@@ -9,11 +9,6 @@
 // What the tactics on sums, products and xorsums share.
 namespace pagoda::tactics::sums {
 
-using logic::Op;
-using logic::Sort;
-using logic::Term;
-using logic::Terms;
-
 using Point = Terms;  // a value for each variable of a fold
 
 bool is_series(const Term& term);  // a sum, a product or a xorsum

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <vector>
-
 #include "tactics/tactic.hpp"
 
 // The tactics for sums, products, xorsums and powers. docs/sums.md says why each is sound.
 // WITNESS is a count and then that many fresh variables; a POINT is a term for each variable of a fold.
 namespace pagoda::tactics::sums {
-
-std::vector<Tactic> all();
 
 // [lines]: takes the terms at single points, and with 1 those on lines, out of every sum and xorsum.
 Goals sum_updates(const logic::Goal& goal, const Arguments& arguments);

@@ -104,9 +104,7 @@ Goals sum_witness(const logic::Goal& goal, const Arguments& arguments) {
     require(total.sort() == Sort::integer, "only ints have residues");
     facts.push_back(logic::implies(is_no_multiple(rest, modulus), is_no_multiple(term, modulus)));
   }
-  Terms premises;
-  premises.reserve(combination.sums.size());
-  for (const Term& sum : combination.sums) premises.push_back(converges(sum));
+  const Terms premises = mapped(combination.sums, [](const Term& sum) { return converges(sum); });
   return {goal.assuming(logic::implies(logic::logical_and(premises), logic::logical_and(facts)))};
 }
 
