@@ -16,7 +16,7 @@ struct Offer {
   std::vector<Merit> merits;
 
   bool shows(size_t claim) const { return merits[claim] > Merit(); }
-  bool shows_any() const { return *std::max_element(merits.begin(), merits.end()) > Merit(); }
+  bool shows_any() const { return *std::ranges::max_element(merits) > Merit(); }
 };
 
 // Never empty: if none fits, the likeliest is left, and verifying it says what is wrong.
@@ -31,7 +31,7 @@ std::vector<Offer> offers_for(const model::SpecPtr& spec, const model::Settings&
     offers.push_back({&one, merits_of(spec, one.json).of_claims});
   }
   if (offers.empty()) offers.push_back({&stored.front(), std::vector<Merit>(spec->claims.size())});
-  std::stable_partition(offers.begin(), offers.end(), [](const Offer& one) { return one.shows_any(); });
+  std::ranges::stable_partition(offers, [](const Offer& one) { return one.shows_any(); });
   return offers;
 }
 
@@ -56,8 +56,8 @@ void put_claim(evidence::ClaimResult claim, const model::Spec& spec, const Store
     }
   }
   std::erase_if(whole.claims, [&](const evidence::ClaimResult& one) { return one.claim == claim.claim; });
-  const auto later = std::find_if(whole.claims.begin(), whole.claims.end(),
-                                  [&](const evidence::ClaimResult& one) { return one.claim > claim.claim; });
+  const auto later = std::ranges::find_if(
+      whole.claims, [&](const evidence::ClaimResult& one) { return one.claim > claim.claim; });
   whole.claims.insert(later, std::move(claim));
 }
 
@@ -78,18 +78,15 @@ SpecResult verify_best(const model::SpecPtr& spec, const model::Settings& settin
   const std::vector<Offer> offers = offers_for(spec, settings, stored);
   std::map<size_t, const Offer*> chosen;  // by claim
   for (size_t claim = 0; claim < spec->claims.size(); ++claim) {
-    const auto& named = options.claims;
-    if (claim > 0 && !named.empty() && std::count(named.begin(), named.end(), spec->claims[claim].name) == 0)
-      continue;
-    chosen[claim] = &*std::max_element(offers.begin(), offers.end(), [&](const Offer& a, const Offer& b) {
-      return a.merits[claim] < b.merits[claim];
-    });
+    if (claim > 0 && !options.asks_for(spec->claims[claim].name)) continue;
+    chosen[claim] = &*std::ranges::max_element(
+        offers, [&](const Offer& a, const Offer& b) { return a.merits[claim] < b.merits[claim]; });
   }
 
   SpecResult whole;
   for (const Offer& offer : offers) {
     const auto is_chosen = [&](const auto& choice) { return choice.second == &offer; };
-    if (std::none_of(chosen.begin(), chosen.end(), is_chosen)) continue;
+    if (std::ranges::none_of(chosen, is_chosen)) continue;
     // A search may have been pruned by what the same certificate proves, so all that it shows is verified.
     VerifyOptions share = options;
     share.claims = {spec->claims[0].name};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
@@ -23,6 +24,10 @@ struct VerifyOptions {
   std::function<std::optional<evidence::Derivation>(const evidence::Question&, const evidence::RuleUse&,
                                                     const Deadline&)>
       prove_again = {};
+
+  bool asks_for(const std::string& claim) const {
+    return claims.empty() || std::ranges::count(claims, claim) > 0;
+  }
 };
 
 // Trusts nothing in the text. What is missing, stale or wrong is in the result's `certificate_problems`;

@@ -39,27 +39,25 @@ void discharge(const std::string& query, const std::string& obligation, const So
 
 Queries confirm_derivation(const Question& question, Finding& finding, const Solvers& solvers,
                            const Deadline& deadline) {
-  Derived derived =
-      derive(reduce(question, finding.derivation->use, deadline), *finding.derivation, deadline);
-  if (finding.verdict != (derived.refutes ? Verdict::refuted : Verdict::proved)) {
+  const rules::Reduction reduction = reduce(question, finding.derivation->use, deadline);
+  Queries queries = derive(reduction, *finding.derivation, deadline);
+  if (finding.verdict != (reduction.refutes ? Verdict::refuted : Verdict::proved)) {
     throw Flaw("its rule does not give its verdict");
   }
-  for (size_t i = 0; i < derived.queries.size(); ++i) {
+  for (size_t i = 0; i < queries.size(); ++i) {
     evidence::Obligation& obligation = finding.derivation->obligations[i];
-    obligation.meaning = derived.meanings[i];
-    for (const std::string& query : derived.queries[i]) discharge(query, obligation.name, solvers, deadline);
-    ;
+    obligation.meaning = reduction.obligations[i].meaning;
+    for (const std::string& query : queries[i]) discharge(query, obligation.name, solvers, deadline);
   }
   // A broken solver must not seem to have confirmed a proof that happens to need no query.
-  if (std::all_of(derived.queries.begin(), derived.queries.end(),
-                  [](const auto& each) { return each.empty(); })) {
+  if (std::ranges::all_of(queries, [](const auto& each) { return each.empty(); })) {
     discharge(smt::script(logic::Goal{{}, logic::boolean(true)}), "true", solvers, deadline);
     ;
   }
   finding.method = "smt";
-  finding.scope = derived.refutes ? "" : rules::scope_of_proof(question);
-  finding.reason = derived.refutes ? "its opposite is proved" : "";
-  return std::move(derived.queries);
+  finding.scope = reduction.refutes ? "" : rules::scope_of_proof(question);
+  finding.reason = reduction.refutes ? "its opposite is proved" : "";
+  return queries;
 }
 
 bool is_same_search(const evidence::SearchedInstance& a, const evidence::SearchedInstance& b) {

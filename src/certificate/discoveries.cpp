@@ -16,7 +16,7 @@ template <class Named>
 void hide(std::vector<Named>& list, const Declared& declared, std::initializer_list<const char*> words) {
   for (Named& each : list) {
     const auto is_taken = [&](const char* word) { return declared.contains({word, each.name}); };
-    if (std::any_of(words.begin(), words.end(), is_taken)) each.name += ".own";
+    if (std::ranges::any_of(words, is_taken)) each.name += ".own";
   }
 }
 

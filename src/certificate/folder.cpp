@@ -92,7 +92,7 @@ std::optional<size_t> best_claim_of(const Holding& one, const std::vector<Holdin
       return &other != &one && other.kept && other.is_own() && other.set() == one.set() &&
              other.merit(claim) >= one.merit(claim);
     };
-    if (one.merit(claim) > Merit() && std::none_of(all.begin(), all.end(), matches)) return claim;
+    if (one.merit(claim) > Merit() && std::ranges::none_of(all, matches)) return claim;
   }
   return std::nullopt;
 }
@@ -104,9 +104,9 @@ fs::path make_room(const fs::path& usual, const std::vector<Stored>& stored,
     std::error_code absent;
     return folded(one.stored->path) == folded(usual) || fs::equivalent(one.stored->path, usual, absent);
   };
-  auto occupant = std::find_if(holdings.begin(), holdings.end(),
-                               [&](const Holding& one) { return is_there(one) && !one.kept; });
-  if (occupant == holdings.end()) occupant = std::find_if(holdings.begin(), holdings.end(), is_there);
+  auto occupant =
+      std::ranges::find_if(holdings, [&](const Holding& one) { return is_there(one) && !one.kept; });
+  if (occupant == holdings.end()) occupant = std::ranges::find_if(holdings, is_there);
   if (occupant == holdings.end()) return usual;
   const Stored& old = *occupant->stored;
   if (!occupant->kept || old.owner == Owner::damaged) return old.path;
@@ -114,8 +114,7 @@ fs::path make_room(const fs::path& usual, const std::vector<Stored>& stored,
   const bool is_stray = old.owner == Owner::unknown && !occupant->is_own();
   const bool is_narrower = occupant->is_own() && !occupant->set().empty() && holdings.back().set().empty();
   if (!is_stray && !is_narrower) {
-    const auto spent =
-        std::find_if(holdings.begin(), holdings.end(), [](const Holding& one) { return one.is_spent(); });
+    const auto spent = std::ranges::find_if(holdings, [](const Holding& one) { return one.is_spent(); });
     return spent != holdings.end() ? spent->stored->path : spare_path(usual, stored);
   }
   const fs::path aside = spare_path(usual, stored);
@@ -241,7 +240,7 @@ std::vector<Diagnostic> Folder::rewrite(const model::SpecPtr& spec, const model:
       const auto is_unchanged = [&](const Stored& each) {
         return each.path == one.path && each.text == one.text;
       };
-      if (std::none_of(now.begin(), now.end(), is_unchanged)) throw Unsupported("another run has changed it");
+      if (std::ranges::none_of(now, is_unchanged)) throw Unsupported("another run has changed it");
       Deadline().enforce();
       write_file_atomically(one.path, text);
       notices.push_back({{}, one.path.string() + " is migrated to this release, and rewritten"});

@@ -133,7 +133,7 @@ class MeaningWriter {
   void name(std::string_view text, std::string_view old_list) {
     if (format_ > 1) return word(text);
     const std::string_view before = old_list.substr(0, old_list.find(fmt::format(" {} ", text)));
-    number(static_cast<size_t>(std::count(before.begin(), before.end(), ' ')));
+    number(static_cast<size_t>(std::ranges::count(before, ' ')));
   }
 
   void optional(const std::optional<size_t>& value) { number(value ? *value + 1 : 0); }

@@ -14,7 +14,7 @@ namespace {
 
 bool needs_only_z3(const evidence::Proof& proof) {
   return (proof.solver.empty() || proof.solver == smt::solver_name({})) &&
-         std::all_of(proof.subproofs.begin(), proof.subproofs.end(), needs_only_z3);
+         std::ranges::all_of(proof.subproofs, needs_only_z3);
 }
 
 Merit merit_of_finding(const evidence::Finding& finding) {
@@ -78,7 +78,7 @@ class Appraiser {
   bool has_lemmas(const evidence::Finding& finding) {
     if (!finding.derivation) return true;
     const std::vector<std::string>& names = finding.derivation->use.lemmas;
-    return std::all_of(names.begin(), names.end(), [&](const std::string& name) {
+    return std::ranges::all_of(names, [&](const std::string& name) {
       const auto lemma = evidence::claim_named(*spec_, name);
       return lemma && merit_of(*lemma).has_proof;
     });

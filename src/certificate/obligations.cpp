@@ -25,25 +25,23 @@ rules::Reduction reduce(const evidence::Question& question, const evidence::Rule
   return if_it_fits([&] { return rules::obligations(question, use, deadline); });
 }
 
-Derived derive(const rules::Reduction& reduction, const evidence::Derivation& derivation,
+Queries derive(const rules::Reduction& reduction, const evidence::Derivation& derivation,
                const Deadline& deadline) {
   if (reduction.obligations.size() != derivation.obligations.size()) {
     throw Flaw("it does not have the obligations that its rule gives");
   }
-  Derived derived{reduction.refutes, {}, {}};
-  for (size_t i = 0; i < reduction.obligations.size(); ++i) {
+  Queries queries(reduction.obligations.size());
+  for (size_t i = 0; i < queries.size(); ++i) {
     const rules::Obligation& owed = reduction.obligations[i];
-    derived.meanings.push_back(owed.meaning);
-    std::vector<std::string>& queries = derived.queries.emplace_back();
-    const auto ask = [&](const logic::Goal& leaf, const evidence::Proof& /*step*/) {
-      deadline.enforce();
-      queries.push_back(smt::script(leaf));
-    };
-    if_it_fits([&] { tactics::replay(owed.goal, derivation.obligations[i].proof, ask); });
     if (owed.name != derivation.obligations[i].name)
       throw Flaw("it lacks the obligation \"" + owed.name + "\"");
+    const auto ask = [&](const logic::Goal& leaf, const evidence::Proof& /*step*/) {
+      deadline.enforce();
+      queries[i].push_back(smt::script(leaf));
+    };
+    if_it_fits([&] { tactics::replay(owed.goal, derivation.obligations[i].proof, ask); });
   }
-  return derived;
+  return queries;
 }
 
 evidence::Question question_for(const model::SpecPtr& spec, const model::Claim& claim,

@@ -5,17 +5,11 @@
 
 namespace pagoda::certificate {
 
-struct Derived {
-  bool refutes = false;
-  std::vector<std::string> meanings;  // of the obligations
-  Queries queries;                    // the derivation holds if all are unsatisfiable
-};
-
 // These apply the recorded rule to the spec, and the recorded tactics to its goals. They throw Flaw if one
-// does not fit.
+// does not fit. The derivation holds if all the queries are unsatisfiable.
 rules::Reduction reduce(const evidence::Question& question, const evidence::RuleUse& use,
                         const Deadline& deadline);
-Derived derive(const rules::Reduction& reduction, const evidence::Derivation& derivation,
+Queries derive(const rules::Reduction& reduction, const evidence::Derivation& derivation,
                const Deadline& deadline);
 
 // The question that a finding answers: the claim, with just the lemmas that its derivation names.

@@ -130,8 +130,8 @@ std::vector<Stored> stored_for(const fs::path& folder, const std::string& spec_f
       }
     }
   }
-  std::stable_partition(stored.begin(), stored.end(),
-                        [](const Stored& one) { return one.owner == Stored::Owner::this_spec; });
+  std::ranges::stable_partition(stored,
+                                [](const Stored& one) { return one.owner == Stored::Owner::this_spec; });
   return stored;
 }
 
@@ -140,8 +140,7 @@ fs::path spare_path(const fs::path& usual, const std::vector<Stored>& stored) {
     const fs::path path = usual.parent_path() / fmt::format("{}~{}.json", usual.stem().string(), number);
     const auto has_it = [&](const Stored& one) { return folded(one.path) == folded(path); };
     std::error_code absent;
-    if (!fs::exists(fs::symlink_status(path, absent)) && std::none_of(stored.begin(), stored.end(), has_it))
-      return path;
+    if (!fs::exists(fs::symlink_status(path, absent)) && std::ranges::none_of(stored, has_it)) return path;
   }
 }
 

@@ -104,9 +104,7 @@ class Verifier {
 
   evidence::SpecResult run() {
     for (size_t claim = 0; claim < own_claims_; ++claim) {
-      const auto& named = options_.claims;
-      if (claim == 0 || named.empty() || std::count(named.begin(), named.end(), name_of(claim)) > 0)
-        settle(claim);
+      if (claim == 0 || options_.asks_for(name_of(claim))) settle(claim);
     }
     for (const auto& shown : std::map(over_fault_free_play_)) settle(shown.first);
     evidence::SpecResult result = result_;

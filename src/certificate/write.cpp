@@ -38,7 +38,7 @@ Json certified(const evidence::SpecResult& result, const model::Claim& claim, ev
     const evidence::Question question = question_for(result.spec, claim, result.settings, finding);
     const rules::Reduction reduction = reduce(question, finding.derivation->use, {});
     prefer_queries(reduction.obligations, *finding.derivation);
-    return finding_json(result.spec, finding, derive(reduction, *finding.derivation, {}).queries);
+    return finding_json(result.spec, finding, derive(reduction, *finding.derivation, {}));
   } catch (const Flaw& flaw) {
     throw InternalError("the proof of " + claim.name + " cannot be replayed: " + flaw.what());
   }

@@ -23,14 +23,6 @@ ExprPtr joined(Op op, const Type& type, std::span<const ExprPtr> terms, const Sp
               outermost ? whole : covering(terms.front()->span, terms.back()->span, whole));
 }
 
-Domain domain_of_kind(Domain::Kind kind, const Type& type, const Span& span) {
-  Domain domain;
-  domain.kind = kind;
-  domain.type = type;
-  domain.span = span;
-  return domain;
-}
-
 }  // namespace
 
 Type collection_type(Type::Kind kind, const Type& element) {
@@ -47,22 +39,12 @@ ExprPtr make(Op op, const Type& type, std::vector<ExprPtr> operands, const Span&
 }
 
 ExprPtr make_literal(const Type& type, model::Value value, const Span& span) {
-  Expr expr;
-  expr.type = type;
-  expr.value = std::move(value);
-  expr.span = span;
-  return share(std::move(expr));
+  return share(Expr{.type = type, .value = std::move(value), .span = span});
 }
 
 ExprPtr make_reference(Op op, const Type& type, size_t index, std::vector<ExprPtr> operands,
                        const Span& span) {
-  Expr expr;
-  expr.op = op;
-  expr.type = type;
-  expr.index = index;
-  expr.operands = std::move(operands);
-  expr.span = span;
-  return share(std::move(expr));
+  return share(Expr{.op = op, .type = type, .operands = std::move(operands), .index = index, .span = span});
 }
 
 ExprPtr make_local(const Binder& binder, const Span& span) {
@@ -70,9 +52,8 @@ ExprPtr make_local(const Binder& binder, const Span& span) {
 }
 
 ExprPtr make_member(ExprPtr value, DomainPtr domain, const Span& span) {
-  Expr expr = *make(Op::member, bool_type, {std::move(value)}, span);
-  expr.domain = std::move(domain);
-  return share(std::move(expr));
+  return share(
+      Expr{.op = Op::member, .operands = {std::move(value)}, .domain = std::move(domain), .span = span});
 }
 
 ExprPtr make_fold(Fold fold, const Type& type, std::vector<Binder> binders, ExprPtr where, ExprPtr body,
@@ -124,27 +105,30 @@ bool never_faults(const ExprPtr& expr) {
 }
 
 DomainPtr whole_domain(const Type& type, const Span& span) {
-  Domain domain =
-      domain_of_kind(type.is_collection() ? Domain::Kind::collections : Domain::Kind::whole, type, span);
-  if (type.is_collection()) domain.element = whole_domain(*type.element, span);
-  return share(std::move(domain));
+  if (type.is_collection()) return collections_domain(type.kind, whole_domain(*type.element, span), span);
+  return share(Domain{.type = type, .span = span});
+}
+
+DomainPtr collections_domain(Type::Kind kind, DomainPtr element, const Span& span) {
+  const Type type = collection_type(kind, element->type);
+  return share(
+      Domain{.kind = Domain::Kind::collections, .type = type, .element = std::move(element), .span = span});
 }
 
 DomainPtr range_domain(ExprPtr low, ExprPtr high, const Span& span) {
-  Domain domain = domain_of_kind(Domain::Kind::range, int_type, span);
-  domain.low = std::move(low);
-  domain.high = std::move(high);
-  return share(std::move(domain));
+  return share(Domain{.kind = Domain::Kind::range,
+                      .type = int_type,
+                      .low = std::move(low),
+                      .high = std::move(high),
+                      .span = span});
 }
 
 DomainPtr set_domain(const Type& type, std::vector<ExprPtr> members, const Span& span) {
-  Domain domain = domain_of_kind(Domain::Kind::set, type, span);
-  domain.members = std::move(members);
-  return share(std::move(domain));
+  return share(Domain{.kind = Domain::Kind::set, .type = type, .members = std::move(members), .span = span});
 }
 
 DomainPtr items_domain(ExprPtr collection) {
-  Domain domain = domain_of_kind(Domain::Kind::items, *collection->type.element, collection->span);
+  Domain domain{.kind = Domain::Kind::items, .type = *collection->type.element, .span = collection->span};
   domain.collection = std::move(collection);
   return share(std::move(domain));
 }

@@ -42,6 +42,7 @@ ExprPtr respanned(const ExprPtr& expr, const Span& span);
 bool never_faults(const ExprPtr& expr);
 
 DomainPtr whole_domain(const Type& type, const Span& span);
+DomainPtr collections_domain(Type::Kind kind, DomainPtr element, const Span& span);
 DomainPtr range_domain(ExprPtr low, ExprPtr high, const Span& span);
 DomainPtr set_domain(const Type& type, std::vector<ExprPtr> members, const Span& span);
 DomainPtr items_domain(ExprPtr collection);

@@ -134,8 +134,7 @@ model::Hints Elaborator::hints(const syntax::Claim& written, const model::Claim&
   for (const syntax::Name& lemma : written.lemmas) {
     if (lemma.text == claim.name) fail(lemma.span, "a claim cannot use itself as a lemma");
     const size_t index = claims_.find(lemma);
-    if (std::find(result.lemmas.begin(), result.lemmas.end(), index) == result.lemmas.end())
-      result.lemmas.push_back(index);
+    if (std::ranges::find(result.lemmas, index) == result.lemmas.end()) result.lemmas.push_back(index);
   }
   return result;
 }
@@ -159,8 +158,8 @@ void Elaborator::check_fits_game(const model::Claim& claim) const {
     fail(claim.statement, "`grundy` needs an impartial game",
          "no move may have `by`, and the rules may not use `win` or `turn`");
   }
-  const bool normal_play = std::all_of(spec_.stuck_rules.begin(), spec_.stuck_rules.end(),
-                                       [](const auto& rule) { return rule.outcome == model::Outcome::loss; });
+  const bool normal_play = std::ranges::all_of(
+      spec_.stuck_rules, [](const auto& rule) { return rule.outcome == model::Outcome::loss; });
   if (!normal_play || !spec_.end_rules.empty()) {
     fail(claim.statement, "`grundy` needs `stuck loses` and no `draw` rule", "claim `losing iff P` instead");
   }

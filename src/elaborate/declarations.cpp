@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "elaborate/elaborator.hpp"
 #include "elaborate/magnitude.hpp"
 #include "model/inspect.hpp"
@@ -134,7 +136,6 @@ void Elaborator::type(const Declaration& written) {
 
 void Elaborator::shape(const Declaration& written) {
   std::vector<Span> rows;
-  rows.reserve(written.members.size());
   for (const syntax::Name& row : written.members) {
     const size_t begin = row.span.begin + row.span.text().find(row.text);
     if (row.span.text().find(row.text) == std::string_view::npos)
@@ -165,8 +166,7 @@ bool Elaborator::tuple_bag(const Declaration& written) {
   const RegionPtr bag = bag_region(tuples->sides, spec_.variables.size(), written.name.span);
   const Sweep cells =
       sweep_box(terms_.typing, *bag, std::vector<std::string>(bag->sides.size()), true, domain.span);
-  std::for_each(cells.binders.begin(), cells.binders.end(),
-                [&](const Binder& each) { check_index(*each.domain); });
+  std::ranges::for_each(cells.binders, [&](const Binder& each) { check_index(*each.domain); });
   const TupleBagStart start = terms_.starting_copies(written.name.text, *bag, cells.tuple, *written.value);
   spec_.variables.push_back({written.name.text, cells.binders,
                              range_domain(make_literal(int_type, 0, domain.span), nullptr, domain.span),
@@ -229,7 +229,7 @@ void Elaborator::definition(const Declaration& written) {
     result.arguments = arguments;
     const auto calls_itself = [&](const model::Reads& reads) { return reads.definitions.contains(index); };
     if (measure && (calls_itself(model::reads_of(spec_, measure)) ||
-                    std::any_of(arguments.begin(), arguments.end(), [&](const Binder& argument) {
+                    std::ranges::any_of(arguments, [&](const Binder& argument) {
                       return calls_itself(model::reads_of(spec_, *argument.domain));
                     }))) {
       fail(written.name.span, "a def can call itself only in its body");
@@ -256,8 +256,7 @@ void Elaborator::move(const Declaration& written) {
   result.body = terms_.block(written.body);
   result.body.insert(result.body.begin(), bound.taking.begin(), bound.taking.end());
   if (!bound.drawn.empty()) {
-    model::Statement take;
-    take.span = bound.drawn[0].first->span;
+    model::Statement take{.span = bound.drawn[0].first->span};
     for (const auto& [bag, left] : bound.drawn) {
       take.targets.push_back(bag);
       take.values.push_back(left);

@@ -55,14 +55,8 @@ DomainPtr Terms::domain(const Node& node) {
   } else if (node.kind == Node::Kind::window) {
     result = windowed_domain(node);
   } else if (node.kind == Node::Kind::collections) {
-    const DomainPtr element = domain(node.children[0]);
-    Domain all;
-    all.kind = Domain::Kind::collections;
-    all.type =
-        collection_type(node.word.text == "bag" ? Type::Kind::bag : Type::Kind::sequence, element->type);
-    all.element = element;
-    all.span = node.span;
-    result = share(std::move(all));
+    const Type::Kind kind = node.word.text == "bag" ? Type::Kind::bag : Type::Kind::sequence;
+    result = collections_domain(kind, domain(node.children[0]), node.span);
   } else if (node.kind == Node::Kind::name) {
     result = named_domain(node);
   }
@@ -231,8 +225,8 @@ void Terms::bind_drawn(const syntax::Binding& binding, Bound& bound) {
     fail(binding.domain.span, "`from` takes items out of a variable that is a bag",
          "write `in` to choose without taking");
   }
-  auto entry = std::find_if(bound.drawn.begin(), bound.drawn.end(),
-                            [&](const auto& each) { return each.first->index == bag->index; });
+  auto entry =
+      std::ranges::find_if(bound.drawn, [&](const auto& each) { return each.first->index == bag->index; });
   if (entry == bound.drawn.end()) entry = bound.drawn.insert(entry, {bag, bag});
   if (!same_place(spec_, entry->first, bag)) {
     fail(bag->span, "a move can take `from` only one cell of an array",

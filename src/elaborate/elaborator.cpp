@@ -70,7 +70,6 @@ Elaborator::Elaborator(const model::Spec& earlier) : spec_(earlier), well_formed
     if (is_hidden(enumeration.name)) continue;
     if (i != spec_.players) scope.declare({enumeration.name, {}}, Symbol::Kind::enumeration, i);
     std::vector<syntax::Name> members;
-    members.reserve(enumeration.members.size());
     for (const std::string& member : enumeration.members) members.push_back({member, {}});
     declare_members(i, members);
   }
@@ -228,7 +227,7 @@ bool Elaborator::rules_read_turn() {
     found = found ||
             ((terms_.footprints.of(expr).reads & access::turn) != 0 && model::reads_of(spec_, expr).turn);
   };
-  std::for_each(spec_.start_conditions.begin(), spec_.start_conditions.end(), look);
+  std::ranges::for_each(spec_.start_conditions, look);
   for (const model::EndRule& rule : spec_.end_rules) look(rule.condition);
   for (const model::StuckRule& rule : spec_.stuck_rules) look(rule.condition);
   for (const model::Move& move : spec_.moves) {
@@ -244,9 +243,8 @@ model::SpecPtr Elaborator::finish() {
   const bool reads_turn = rules_read_turn();
   spec_.impartial =
       spec_.players && !reads_turn &&
-      std::none_of(spec_.moves.begin(), spec_.moves.end(), [](const auto& move) { return move.player; }) &&
-      std::none_of(spec_.end_rules.begin(), spec_.end_rules.end(),
-                   [](const auto& rule) { return rule.winner; });
+      std::ranges::none_of(spec_.moves, [](const auto& move) { return move.player.has_value(); }) &&
+      std::ranges::none_of(spec_.end_rules, [](const auto& rule) { return rule.winner.has_value(); });
   for (const model::Claim& claim : spec_.claims) check_fits_game(claim);
   return std::make_shared<const model::Spec>(std::move(spec_));
 }

@@ -29,7 +29,6 @@ ExprPtr Terms::optional(const std::optional<Node>& node, const Type& type) {
 
 std::vector<ExprPtr> Terms::expressions(const std::vector<Node>& nodes) {
   std::vector<ExprPtr> list;
-  list.reserve(nodes.size());
   for (const Node& node : nodes) list.push_back(expression(node));
   return list;
 }
@@ -86,8 +85,7 @@ ExprPtr Terms::text(const syntax::Name& word) {
 ExprPtr Terms::chain(const Node& node) {
   const std::vector<ExprPtr> terms = expressions(node.children);
   const std::string& first = node.operators[0].text;
-  if (std::all_of(node.operators.begin(), node.operators.end(),
-                  [&](const auto& op) { return op.text == first; })) {
+  if (std::ranges::all_of(node.operators, [&](const auto& op) { return op.text == first; })) {
     if (ExprPtr joined = apply_associative(typing, first, terms, node.span)) return joined;
   }
   ExprPtr result = terms[0];
@@ -105,7 +103,6 @@ ExprPtr Terms::comparison(const Node& node) {
   if (is_tuple(node.children[0])) return compare_tuples(node);
   const std::vector<ExprPtr> terms = expressions(node.children);
   std::vector<ExprPtr> links;
-  links.reserve(node.operators.size());
   for (size_t i = 0; i < node.operators.size(); ++i) {
     const Span link{node.span.source, node.children[i].span.begin, node.children[i + 1].span.end};
     links.push_back(apply_binary(typing, node.operators[i], terms[i], terms[i + 1],

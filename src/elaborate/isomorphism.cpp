@@ -18,7 +18,6 @@ std::optional<size_t> place_named(const std::vector<Named>& list, const std::str
 
 std::vector<std::string> mappable_names(const model::Spec& spec) {
   std::vector<std::string> names;
-  names.reserve(spec.parameters.size() + spec.variables.size());
   for (const model::Parameter& parameter : spec.parameters) names.push_back(parameter.name);
   for (const model::Variable& variable : spec.variables) names.push_back(variable.name);
   return names;

@@ -19,8 +19,7 @@ void require_total(const model::SpecPtr& spec, size_t index) {
   const std::vector<ExprPtr> origin(constant.shape.size(), make_literal(int_type, 0, constant.span));
   const ExprPtr reading = make_reference(Op::constant, constant.type, index, origin, constant.span);
   const auto may_fault = [&](const ExprPtr& entry) { return model::may_fault(*spec, entry); };
-  if (!constant.condition && std::none_of(constant.entries.begin(), constant.entries.end(), may_fault))
-    return;
+  if (!constant.condition && std::ranges::none_of(constant.entries, may_fault)) return;
   const std::string problem = "an added constant must have a value in every instance";
   if (!model::reads_of(*spec, reading).parameters.empty()) fail(constant.span, problem);
   const Deadline limit = Deadline().limited_to(tuning::kSettingUp);

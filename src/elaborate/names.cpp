@@ -41,7 +41,7 @@ constexpr const char* region_words[] = {"box",        "neighbours", "around",
                                         "placements", "rotations",  "translations"};
 
 bool is_region_word(const std::string& word) {
-  return std::find(std::begin(region_words), std::end(region_words), word) != std::end(region_words);
+  return std::ranges::find(region_words, word) != std::end(region_words);
 }
 
 struct Prohibition {
@@ -135,7 +135,7 @@ ExprPtr Terms::name(const Node& node) {
   if (symbol->kind == Symbol::Kind::type || symbol->kind == Symbol::Kind::enumeration) {
     fail(node.span, fmt::format("expected a value, but `{}` is a domain", word));
   }
-  if (node.primed) fail(node.span, fmt::format("no move changes `{}`, so it takes no prime", word));
+  refuse_prime(node);
   if (symbol->kind == Symbol::Kind::constant) return constant(node, symbol->index);
   if (symbol->kind == Symbol::Kind::parameter) {
     return make_reference(Op::parameter, spec_.parameters[symbol->index].domain->type, symbol->index, {},
@@ -149,7 +149,7 @@ ExprPtr Terms::built_in_name(const Node& node) {
   if (word == "turn") return permitted(make(Op::turn, player_type(node.span), {}, node.span), node);
   if (word == "stuck") return permitted(make(Op::stuck, bool_type, {}, node.span), node);
   if (word != "true" && word != "false") fail_unknown(node.word, {"true", "false", "turn", "stuck", "not"});
-  if (node.primed) fail(node.span, fmt::format("no move changes `{}`, so it takes no prime", word));
+  refuse_prime(node);
   return make_literal(bool_type, model::Value::boolean(word == "true"), node.span);
 }
 
@@ -176,7 +176,7 @@ ExprPtr Terms::call(const Node& node) {
   if (symbol == nullptr) return call_built_in(node);
   if (symbol->kind == Symbol::Kind::definition) return call_definition(node, symbol->index);
   const std::vector<std::string> built_in = function_names();
-  const bool hides = std::find(built_in.begin(), built_in.end(), word) != built_in.end();
+  const bool hides = std::ranges::find(built_in, word) != built_in.end();
   fail(node.word.span, fmt::format("`{}` is not a function here", word),
        rank_of(node) > 0 ? fmt::format("its indices go in square brackets: `{}[...]`", word)
        : hides           ? fmt::format("this spec's `{}` hides the built-in one; rename it", word)
@@ -197,7 +197,7 @@ ExprPtr Terms::call_built_in(const Node& node) {
   if (is_region_word(word)) {
     fail(node.span, fmt::format("expected a value, but `{}` gives a domain", word), "it stands after `in`");
   }
-  if (std::find(known.begin(), known.end(), word) == known.end()) {
+  if (std::ranges::find(known, word) == known.end()) {
     known.insert(known.end(), std::begin(region_words), std::end(region_words));
     fail_unknown(node.word, known);
   }
@@ -278,9 +278,7 @@ ExprPtr Terms::cell(const Node& node, const Symbol& symbol) {
                   : "");
   }
   const bool table = symbol.kind == Symbol::Kind::constant;
-  if (table && base.primed)
-    fail(base.span, fmt::format("no move changes `{}`, so it takes no prime", base.word.text));
-
+  if (table) refuse_prime(base);
   for (size_t i = 0; i < rank; ++i) {
     subscripts[i] = typing.convert(subscripts[i],
                                    table ? int_type : spec_.variables[symbol.index].indices[i].domain->type);

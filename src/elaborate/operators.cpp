@@ -72,9 +72,8 @@ ExprPtr apply_associative(Typing& typing, const std::string& op, std::vector<Exp
     return row->takes == Sort::number ? is_number(term->type)
                                       : term->type == result_type(row->takes, term->type);
   };
-  return std::all_of(terms.begin(), terms.end(), suits)
-             ? apply_operator(typing, row->id, std::move(terms), span)
-             : nullptr;
+  return std::ranges::all_of(terms, suits) ? apply_operator(typing, row->id, std::move(terms), span)
+                                           : nullptr;
 }
 
 ExprPtr apply_prefix(Typing& typing, const std::string& op, const ExprPtr& operand, const Span& span) {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "syntax/spelling.hpp"
 
 namespace pagoda::elaborate {
@@ -14,11 +12,9 @@ std::string first_declared(const Span& span) {
 }
 
 template <typename Map>
-std::vector<std::string> sorted_keys(const Map& map) {
+std::vector<std::string> keys_of(const Map& map) {
   std::vector<std::string> keys;
-  keys.reserve(map.size());
   for (const auto& entry : map) keys.push_back(entry.first);
-  std::sort(keys.begin(), keys.end());
   return keys;
 }
 
@@ -26,6 +22,10 @@ std::vector<std::string> sorted_keys(const Map& map) {
 
 void fail(const Span& span, const std::string& message, const std::string& help) {
   throw InputError(Diagnostic{span, message, help});
+}
+
+void refuse_prime(const syntax::Node& name) {
+  if (name.primed) fail(name.span, fmt::format("no move changes `{}`, so it takes no prime", name.word.text));
 }
 
 std::string counted(size_t count, const std::string& one, const std::string& many) {
@@ -63,7 +63,7 @@ const Symbol* Scope::find(const std::string& name) const {
   return found == symbols_.end() ? nullptr : &found->second.back();
 }
 
-std::vector<std::string> Scope::names() const { return sorted_keys(symbols_); }
+std::vector<std::string> Scope::names() const { return keys_of(symbols_); }
 
 void Namespace::declare(const syntax::Name& name, size_t index) {
   const auto [entry, fresh] = entries_.try_emplace(name.text, index, name.span);
@@ -76,7 +76,7 @@ void Namespace::declare(const syntax::Name& name, size_t index) {
 size_t Namespace::find(const syntax::Name& name) const {
   const auto found = entries_.find(name.text);
   if (found != entries_.end()) return found->second.first;
-  const std::string near = syntax::did_you_mean(name.text, sorted_keys(entries_));
+  const std::string near = syntax::did_you_mean(name.text, keys_of(entries_));
   fail(name.span, fmt::format("no {} named `{}` is declared before this point", noun_, name.text), near);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <unordered_map>
+#include <map>
 
 #include "elaborate/region.hpp"
 #include "model/spec.hpp"
@@ -9,6 +9,7 @@
 namespace pagoda::elaborate {
 
 [[noreturn]] void fail(const Span& span, const std::string& message, const std::string& help = {});
+void refuse_prime(const syntax::Node& name);
 std::string counted(size_t count, const std::string& one, const std::string& many = {});  // "2 arguments"
 
 struct Symbol {
@@ -56,7 +57,7 @@ class Scope {
   std::vector<std::string> names() const;  // sorted
 
  private:
-  std::unordered_map<std::string, std::vector<Symbol>> symbols_;  // the innermost last
+  std::map<std::string, std::vector<Symbol>> symbols_;  // the innermost last
   std::vector<std::string> bound_;
 };
 
@@ -70,7 +71,7 @@ class Namespace {
 
  private:
   std::string noun_;
-  std::unordered_map<std::string, std::pair<size_t, Span>> entries_;
+  std::map<std::string, std::pair<size_t, Span>> entries_;
 };
 
 }  // namespace pagoda::elaborate

@@ -1,17 +1,14 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "elaborate/operators.hpp"
 #include "elaborate/terms.hpp"
 
 namespace pagoda::elaborate {
 namespace {
 
-model::Statement statement_of(model::Statement::Kind kind, const Span& span) {
-  model::Statement result;
-  result.kind = kind;
-  result.span = span;
-  return result;
-}
+using Kind = model::Statement::Kind;
 
 std::string unchangeable_help(Op op) {
   if (op == Op::local) return "an argument or a `let` keeps its value; name a new one with `let`";
@@ -25,7 +22,6 @@ std::string unchangeable_help(Op op) {
 model::Block Terms::block(const std::vector<syntax::Statement>& statements) {
   const Scope::Frame frame(scope);
   model::Block result;
-  result.reserve(statements.size());
   for (const syntax::Statement& each : statements) {
     if (each.kind == syntax::Statement::Kind::loop) {
       for (model::Statement& part : loop(each)) result.push_back(std::move(part));
@@ -38,20 +34,17 @@ model::Block Terms::block(const std::vector<syntax::Statement>& statements) {
 
 model::Statement Terms::statement(const syntax::Statement& written) {
   using Written = syntax::Statement::Kind;
-  using Kind = model::Statement::Kind;
   if (written.kind == Written::assign) return assignment(written);
   if (written.kind == Written::let) {
-    model::Statement result = statement_of(Kind::let, written.span);
-    result.value = expression(written.values[0]);
-    result.binder = bind(written.word, whole_domain(result.value->type, written.word.span));
-    return result;
+    const ExprPtr value = expression(written.values[0]);
+    const Binder name = bind(written.word, whole_domain(value->type, written.word.span));
+    return {.kind = Kind::let, .binder = name, .value = value, .span = written.span};
   }
-  model::Statement result =
-      statement_of(written.kind == Written::branch ? Kind::branch : Kind::require, written.span);
-  result.value = expression(written.values[0], bool_type);
-  result.body = block(written.body);
-  result.otherwise = block(written.otherwise);
-  return result;
+  return {.kind = written.kind == Written::branch ? Kind::branch : Kind::require,
+          .value = expression(written.values[0], bool_type),
+          .body = block(written.body),
+          .otherwise = block(written.otherwise),
+          .span = written.span};
 }
 
 model::Block Terms::loop(const syntax::Statement& written) {
@@ -59,32 +52,29 @@ model::Block Terms::loop(const syntax::Statement& written) {
   Bound bound = bind(written.bindings, Use::loop);
   if (!written.values.empty()) bound.conditions.push_back(expression(written.values[0], bool_type));
   model::Block body = block(written.body);
-  const auto wrap = [&](model::Statement::Kind kind) -> model::Statement& {
-    model::Statement outer = statement_of(kind, written.span);
-    outer.body = std::move(body);
-    body = model::Block();
-    return body.emplace_back(std::move(outer));
+  const auto wrap = [&](model::Statement outer) {
+    outer.body = std::exchange(body, {});
+    body.push_back(std::move(outer));
   };
+  const Span& span = written.span;
   if (!bound.conditions.empty())
-    wrap(model::Statement::Kind::branch).value = conjoin(bound.conditions, written.span);
+    wrap({.kind = Kind::branch, .value = conjoin(bound.conditions, span), .span = span});
   for (auto binder = bound.binders.rbegin(); binder != bound.binders.rend(); ++binder) {
     if (!binder->is_let) {
-      wrap(model::Statement::Kind::loop).binder = *binder;
+      wrap({.kind = Kind::loop, .binder = *binder, .span = span});
       continue;
     }
-    model::Statement& let =
-        *body.insert(body.begin(), statement_of(model::Statement::Kind::let, written.span));
-    let.value = binder->domain->members[0];
-    let.binder = *binder;
-    let.binder.domain = whole_domain(let.value->type, let.value->span);
+    const ExprPtr value = binder->domain->members[0];
+    binder->domain = whole_domain(value->type, value->span);
+    body.insert(body.begin(),
+                model::Statement{.kind = Kind::let, .binder = *binder, .value = value, .span = span});
   }
   footprints.of(body);
   return body;
 }
 
 model::Statement Terms::assignment(const syntax::Statement& written) {
-  model::Statement result = statement_of(model::Statement::Kind::assign, written.span);
-  std::vector<ExprPtr> parts;
+  model::Statement result{.span = written.span};
   for (size_t i = 0; i < written.targets.size(); ++i) {
     const syntax::Node& node = written.targets[i];
     if (node.primed || (!node.children.empty() && node.children[0].primed)) {

@@ -8,11 +8,9 @@ namespace pagoda::elaborate {
 namespace {
 
 model::Statement change_by(const ExprPtr& copies, Op op, const Span& span) {
-  model::Statement result;
-  result.targets = {copies};
-  result.values = {make(op, int_type, {copies, make_literal(int_type, 1, span)}, span)};
-  result.span = span;
-  return result;
+  return {.targets = {copies},
+          .values = {make(op, int_type, {copies, make_literal(int_type, 1, span)}, span)},
+          .span = span};
 }
 
 ExprPtr more_than(const ExprPtr& copies, const ExprPtr& least) {
@@ -56,7 +54,7 @@ ExprPtr Terms::fold_with_copies(Fold fold, Bound bound, ExprPtr body, const Span
     return apply_fold(typing, Fold::sum, bound.binders, total ? nullptr : conjoin(bound.conditions, span),
                       apply_associative(typing, "*", factors, span), span);
   }
-  if (fold == Fold::product || fold == Fold::xorsum) {
+  if (!row_of(fold).ignores_repeats) {
     for (const ExprPtr& copies : std::vector(bound.copies)) {
       add_binders({typing.fresh_binder("copy", range_domain(make_literal(int_type, 1, span), copies, span))},
                   nullptr, bound);
@@ -126,12 +124,10 @@ bool Terms::change_tuple_bag(const syntax::Statement& written, model::Block& blo
     for (ExprPtr& part : tuple) {
       if (footprints.of(part).reads == access::none) continue;
       // Everything is read before anything is stored.
-      model::Statement& let = block.emplace_back();
-      let.kind = model::Statement::Kind::let;
-      let.span = part->span;
-      let.value = part;
-      let.binder = typing.fresh_binder("part", whole_domain(part->type, part->span));
-      part = make_local(let.binder, part->span);
+      const Binder let = typing.fresh_binder("part", whole_domain(part->type, part->span));
+      block.push_back(
+          {.kind = model::Statement::Kind::let, .binder = let, .value = part, .span = part->span});
+      part = make_local(let, part->span);
     }
     stores.push_back(change_by(copies_of(*bag, tuple, item.span),
                                written.word.text == "+=" ? Op::add : Op::subtract, written.span));

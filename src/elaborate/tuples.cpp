@@ -16,7 +16,7 @@ bool is_parenthesised_list(const syntax::Node& node) {
 
 bool is_grid(const Region& region) {
   return region.sides.size() == 2 && !region.copies &&
-         std::all_of(region.sides.begin(), region.sides.end(), [](const DomainPtr& side) {
+         std::ranges::all_of(region.sides, [](const DomainPtr& side) {
            return side->type == int_type &&
                   (side->kind == Domain::Kind::range || side->kind == Domain::Kind::whole);
          });
@@ -42,7 +42,6 @@ std::vector<shapes::Shape> pieces_named(const syntax::Name& name) {
          near.empty() ? R"(draw it: `shape L = "#.", "##"`)" : near);
   }
   std::vector<shapes::Shape> list;
-  list.reserve(pieces.size());
   for (shapes::Piece& piece : pieces) list.push_back(std::move(piece.shape));
   return list;
 }
@@ -63,8 +62,7 @@ Tuple Terms::spread(std::span<const Node> nodes) {
       result.push_back(expression(node));
       continue;
     }
-    if (node.primed)
-      fail(node.span, fmt::format("no move changes `{}`, so it takes no prime", node.word.text));
+    refuse_prime(node);
     if (node.kind == Node::Kind::list) {
       for (const Node& part : node.children) result.push_back(expression(part));
       continue;
@@ -103,7 +101,6 @@ ExprPtr Terms::compare_tuples(const Node& node) {
   if (left.size() != right.size())
     fail(node.span, fmt::format("this compares {} with {}", counted(left.size(), "value"), right.size()));
   std::vector<ExprPtr> parts;
-  parts.reserve(left.size());
   for (size_t i = 0; i < left.size(); ++i)
     parts.push_back(apply_binary(typing, {"==", op.span}, left[i], right[i], node.span));
   const ExprPtr equal = lets.before(conjoin(std::move(parts), node.span));
@@ -135,7 +132,6 @@ RegionPtr Terms::region(const Node& node, Lets& lets) {
       fail(node.span, fmt::format("this is past the limit of {} values in a tuple", syntax::limits::binders));
     }
     std::vector<DomainPtr> sides;
-    sides.reserve(node.children.size());
     for (const Node& side : node.children) sides.push_back(lets.take(domain(side)));
     return box_region(std::move(sides));
   }
@@ -164,8 +160,7 @@ RegionPtr Terms::region(const Node& node, Lets& lets) {
 
 RegionPtr Terms::grid(const Node& node, Lets& lets) {
   RegionPtr board = region(node, lets);
-  if (!board && node.kind == Node::Kind::name && scope.find(node.word.text) == nullptr)
-    fail_unknown(node.word, {});
+  if (node.kind == Node::Kind::name && scope.find(node.word.text) == nullptr) fail_unknown(node.word, {});
   if (!board || !is_grid(*board)) {
     fail(node.span, "expected a board",
          "a board is a `shape`, or two ranges: `type Board = (0..W-1, 0..H-1)`");
@@ -178,8 +173,7 @@ RegionPtr Terms::grid(const Node& node, Lets& lets) {
 std::vector<shapes::Shape> Terms::pieces(const Node& node) {
   if (node.kind == Node::Kind::text) return pieces_named(node.word);
   const RegionPtr piece = region(node);
-  if (!piece && node.kind == Node::Kind::name && scope.find(node.word.text) == nullptr)
-    fail_unknown(node.word, {});
+  if (node.kind == Node::Kind::name && scope.find(node.word.text) == nullptr) fail_unknown(node.word, {});
   if (!piece || piece->drawn.empty())
     fail(node.span, "expected a piece", R"(give a `shape`, or a name such as "T-tetromino")");
   return {shapes::normalized(piece->drawn)};
@@ -199,14 +193,14 @@ bool Terms::bind_placements(const syntax::Binding& binding, Use use, Bound& boun
     for (const shapes::Shape& piece : pieces(argument)) {
       count_drawn_cells(8 * piece.size(), argument.span);
       for (shapes::Shape& way : shapes::orientations(piece, *turning)) {
-        if (std::find(ways.begin(), ways.end(), way) == ways.end()) ways.push_back(std::move(way));
+        if (std::ranges::find(ways, way) == ways.end()) ways.push_back(std::move(way));
       }
     }
   }
   Lets lets = lets_for(use);
   const RegionPtr whole_board = grid(node.children.back(), lets);
   const RegionPtr board = add_lets(lets, whole_board, use, bound);
-  const size_t largest = std::max_element(ways.begin(), ways.end(), [](const auto& a, const auto& b) {
+  const size_t largest = std::ranges::max_element(ways, [](const auto& a, const auto& b) {
                            return a.size() < b.size();
                          })->size();
   for (const syntax::Name& name : binding.names) {

@@ -12,8 +12,7 @@ namespace pagoda::elaborate {
 namespace {
 
 bool has_division(const Expr& expr) {
-  return expr.op == Op::divide ||
-         std::any_of(expr.operands.begin(), expr.operands.end(), [](const ExprPtr& operand) {
+  return expr.op == Op::divide || std::ranges::any_of(expr.operands, [](const ExprPtr& operand) {
            return operand->type == real_type && has_division(*operand);
          });
 }
@@ -56,8 +55,7 @@ std::optional<size_t> Typing::namesake(size_t member, const Type& from, const Ty
   if (!match_members_by_name || from.kind != Type::Kind::enumeration || to.kind != from.kind)
     return std::nullopt;
   const std::vector<std::string>& members = spec_.enumerations[to.enumeration].members;
-  const auto found =
-      std::find(members.begin(), members.end(), spec_.enumerations[from.enumeration].members[member]);
+  const auto found = std::ranges::find(members, spec_.enumerations[from.enumeration].members[member]);
   if (found == members.end()) return std::nullopt;
   return static_cast<size_t>(found - members.begin());
 }
@@ -78,8 +76,7 @@ bool Typing::fits(const ExprPtr& expr, const Type& type) const {
     return namesake(expr->value.ordinal(), expr->type, type).has_value();
   // `{}` and `[]` take whatever element type is wanted.
   return expr->op == Op::collection && expr->type.kind == type.kind &&
-         std::all_of(expr->operands.begin(), expr->operands.end(),
-                     [&](const ExprPtr& item) { return fits(item, *type.element); });
+         std::ranges::all_of(expr->operands, [&](const ExprPtr& item) { return fits(item, *type.element); });
 }
 
 ExprPtr Typing::convert(const ExprPtr& expr, const Type& type) {

@@ -101,8 +101,7 @@ Encoded Expressions::call_recursive(size_t definition, const Values& arguments, 
 
   const auto others_in = [&](const Terms& roots) {
     Terms others = logic::free_variables(roots);
-    std::erase_if(
-        others, [&](const Term& v) { return std::find(formals.begin(), formals.end(), v) != formals.end(); });
+    std::erase_if(others, [&](const Term& v) { return std::ranges::find(formals, v) != formals.end(); });
     return others;
   };
   const Terms others = others_in({body.term()});

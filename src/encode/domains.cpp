@@ -28,8 +28,7 @@ Term is_first_mention(const Values& values, size_t place) {
 }
 
 Values sorted_if_constant(Values values) {
-  if (!std::all_of(values.begin(), values.end(), [](const Value& v) { return v.is_constant(); }))
-    return values;
+  if (!std::ranges::all_of(values, [](const Value& v) { return v.is_constant(); })) return values;
   std::map<mpq_class, Value> distinct;
   for (const Value& value : values) distinct.emplace(value.term().value(), value);
   values.clear();

@@ -226,10 +226,7 @@ const std::vector<Encoded>& Expressions::constant(size_t index) {
 Encoded Expressions::algebraic_constant(size_t index) {
   const model::Constant& declared = spec_->constants[index];
   if (model::reads_of(*spec_, declared.condition).parameters.empty()) {
-    model::Expr reading;
-    reading.op = model::Op::constant;
-    reading.type = declared.type;
-    reading.index = index;
+    const model::Expr reading{.op = model::Op::constant, .type = declared.type, .index = index};
     try {
       return {lift(declared.type, model::Evaluator(model::partial_instance(spec_, {})).evaluate(reading))};
     } catch (const model::Fault& fault) {

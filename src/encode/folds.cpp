@@ -96,13 +96,13 @@ Encoded least_missing(const std::vector<Range>& ranges, const Term& candidate, b
 
 // A bag's items and a set's members are visited in ascending order, which their encodings do not keep.
 bool has_plain_order(const std::vector<model::Binder>& binders) {
-  return std::all_of(binders.begin(), binders.end(), [](const model::Binder& binder) {
+  return std::ranges::all_of(binders, [](const model::Binder& binder) {
     const model::Domain& domain = *binder.domain;
     if (binder.is_let) return true;
     if (domain.kind == model::Domain::Kind::items)
       return domain.collection->type.kind == model::Type::Kind::sequence;
-    return std::all_of(domain.members.begin(), domain.members.end(),
-                       [](const model::ExprPtr& member) { return member->op == model::Op::literal; });
+    return std::ranges::all_of(domain.members,
+                               [](const model::ExprPtr& member) { return member->op == model::Op::literal; });
   });
 }
 
@@ -136,9 +136,8 @@ Encoded Expressions::encode_fold(const model::Expr& expr, const Frame& frame) {
     ranges.push_back({one.variables, counts, body.value});
   }
 
-  const bool finite = std::all_of(expr.binders.begin(), expr.binders.end(), [](const model::Binder& binder) {
-    return model::is_finite(*binder.domain);
-  });
+  const bool finite = std::ranges::all_of(
+      expr.binders, [](const model::Binder& binder) { return model::is_finite(*binder.domain); });
   Encoded result;
   switch (expr.fold) {
     case Fold::forall: result = {everywhere(ranges)}; break;

@@ -11,14 +11,10 @@ namespace {
 constexpr Unrolling under_quantifier{.limit = 64, .partly = true};
 
 bool can_refuse(const model::Block& block) {
-  return std::any_of(block.begin(), block.end(), [](const model::Statement& statement) {
+  return std::ranges::any_of(block, [](const model::Statement& statement) {
     return statement.kind == model::Statement::Kind::require || can_refuse(statement.body) ||
            can_refuse(statement.otherwise);
   });
-}
-
-Term is_to_move(const State& state, size_t player) {
-  return player == 1 ? state.second : logic::logical_not(state.second);
 }
 
 // The first rule that applies decides.
@@ -34,7 +30,7 @@ void add_rule(Ending& ending, const Encoded& condition, const Term& win, const T
 
 Term Encoder::may_move(const StatePtr& state, const model::Move& move) {
   return logic::logical_and({logic::logical_not(declared_ending(state).applies),
-                             move.player ? is_to_move(*state, *move.player) : logic::boolean(true)});
+                             move.player ? state->has_the_move(*move.player) : logic::boolean(true)});
 }
 
 Transition Encoder::attempt(const StatePtr& state, size_t move, const Binding& arguments, bool with_effect) {
@@ -137,8 +133,8 @@ Ending Encoder::declared_ending(const StatePtr& state) {
   const Term never = logic::boolean(false);
   for (const model::EndRule& rule : spec_->end_rules) {
     add_rule(ending, condition(rule.condition, Frame(state)),
-             rule.winner ? is_to_move(*state, *rule.winner) : never,
-             rule.winner ? is_to_move(*state, 1 - *rule.winner) : never);
+             rule.winner ? state->has_the_move(*rule.winner) : never,
+             rule.winner ? state->has_the_move(1 - *rule.winner) : never);
   }
   return endings_[state] = ending;
 }

@@ -10,7 +10,7 @@ constexpr size_t max_rounds_written_out = 128;
 
 bool in_ascending_order(const model::Domain& domain, const Values& values) {
   return domain.kind != model::Domain::Kind::set || values.size() < 2 ||
-         std::all_of(values.begin(), values.end(), [](const Value& v) { return v.is_constant(); });
+         std::ranges::all_of(values, [](const Value& v) { return v.is_constant(); });
 }
 
 Term by_cases(const Term& condition, const Term& then, const Term& otherwise) {

@@ -39,7 +39,6 @@ logic::Sort sort_of(const model::Type& type) {
 
 Terms formal_subscripts(const std::vector<model::Binder>& indices) {
   Terms formals;
-  formals.reserve(indices.size());
   for (const auto& index : indices) {
     formals.push_back(
         logic::variable("#index" + std::to_string(formals.size()), sort_of(index.domain->type)));
@@ -64,8 +63,7 @@ Term beyond(const Term& known, const Term& formula) {
   const Terms facts = logic::conjuncts(known);
   Terms rest = logic::conjuncts(formula);
   std::erase_if(rest, [&](const Term& part) {
-    return std::any_of(facts.begin(), facts.end(),
-                       [&](const Term& fact) { return plainly_implies(fact, part); });
+    return std::ranges::any_of(facts, [&](const Term& fact) { return plainly_implies(fact, part); });
   });
   return logic::logical_and(rest);
 }

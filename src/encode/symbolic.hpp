@@ -53,6 +53,8 @@ struct Encoded {
 struct State {
   Values variables;  // an array is its cell at the `formal_subscripts`
   Term second;       // whether the second player is to move
+
+  Term has_the_move(size_t player) const { return player == 1 ? second : logic::logical_not(second); }
 };
 using StatePtr = std::shared_ptr<const State>;
 

@@ -26,7 +26,7 @@ std::vector<size_t> lemmas_of(const model::Spec& spec, const Finding& finding) {
   for (const std::string& name : finding.derivation->use.lemmas) {
     if (const auto lemma = claim_named(spec, name)) lemmas.push_back(*lemma);
   }
-  std::sort(lemmas.begin(), lemmas.end());
+  std::ranges::sort(lemmas);
   lemmas.erase(std::unique(lemmas.begin(), lemmas.end()), lemmas.end());
   return lemmas;
 }

@@ -9,17 +9,10 @@
 namespace pagoda::logic {
 namespace {
 
-const std::vector<Op>& opaque_ops() {
-  static const std::vector<Op> opaque = [] {
-    std::vector<Op> ops = all_ops();
-    std::erase_if(ops, [](Op op) { return !row_of(op).is_opaque; });
-    return ops;
-  }();
-  return opaque;
-}
+const std::vector<Op> opaque_ops = ops_where(&OpRow::is_opaque);
 
 bool has_any(const Term& term, const std::vector<Op>& ops) {
-  return std::any_of(ops.begin(), ops.end(), [&](Op op) { return term.has(op); });
+  return std::ranges::any_of(ops, [&](Op op) { return term.has(op); });
 }
 
 }  // namespace
@@ -27,11 +20,11 @@ bool has_any(const Term& term, const std::vector<Op>& ops) {
 Term Abstraction::hide(const Term& term, const std::vector<Op>& ops) {
   if (!has_any(term, ops)) return term;
   return rewrite(term, [&](const Term& part) {
-    return std::find(ops.begin(), ops.end(), part.op()) == ops.end() ? part : hide_root(part);
+    return std::ranges::find(ops, part.op()) == ops.end() ? part : hide_root(part);
   });
 }
 
-Term Abstraction::hide_opaque(const Term& term) { return hide(term, opaque_ops()); }
+Term Abstraction::hide_opaque(const Term& term) { return hide(term, opaque_ops); }
 
 Term Abstraction::hide_root(const Term& term) {
   if (term.is(Op::multiply)) {
@@ -49,9 +42,9 @@ Term Abstraction::hide_root(const Term& term) {
   return Function{name, mapped(parts, &Term::sort), term.sort()}(parts);
 }
 
-bool has_opaque(const Term& term) { return has_any(term, opaque_ops()); }
+bool has_opaque(const Term& term) { return has_any(term, opaque_ops); }
 bool has_fold(const Term& term) {
-  return std::ranges::any_of(opaque_ops(), [&](Op op) { return op >= Op::sum && term.has(op); });
+  return std::ranges::any_of(opaque_ops, [&](Op op) { return op >= Op::sum && term.has(op); });
 }
 bool has_quantifier(const Term& term) { return term.has(Op::forall) || term.has(Op::exists); }
 

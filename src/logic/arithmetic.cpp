@@ -47,10 +47,10 @@ struct Factors {
         std::partition(others.begin(), others.end(), [](const Term& t) { return !is_ground(t); });
     const Terms ground(first, others.end());
     const auto reducible = [&](const Term& factor) {
-      return factor.is(Op::add) || std::count(ground.begin(), ground.end(), factor) >=
-                                       std::ssize(factor.node().root->coefficients) - 1;
+      return factor.is(Op::add) ||
+             std::ranges::count(ground, factor) >= std::ssize(factor.node().root->coefficients) - 1;
     };
-    if (ground.size() < 2 || std::none_of(ground.begin(), ground.end(), reducible)) return;
+    if (ground.size() < 2 || std::ranges::none_of(ground, reducible)) return;
     others.erase(first, others.end());
     Polynomial product(1);
     for (const Term& factor : ground) product = product * Polynomial::of(factor);
@@ -64,8 +64,7 @@ mpz_class remainder_of(const mpz_class& a, const mpz_class& b) {
 
 bool has_factor(const Term& term, const Term& factor) {
   const Terms& parts = term.arguments();
-  return term == factor ||
-         (term.is(Op::multiply) && std::find(parts.begin(), parts.end(), factor) != parts.end());
+  return term == factor || (term.is(Op::multiply) && std::ranges::find(parts, factor) != parts.end());
 }
 
 // A sum with x in place of each x % d whose divisor d `is_multiple` of the modulus at hand.
@@ -141,7 +140,7 @@ Term multiply(const Terms& parts) {
   Term product = factors.others[0];
   if (factors.others.size() > 1) {
     factors.take_out_contents();
-    std::sort(factors.others.begin(), factors.others.end());
+    std::ranges::sort(factors.others);
     product = make_node(Op::multiply, sort, factors.others);
   }
   if (factors.constant == 1) return product;
@@ -220,7 +219,7 @@ Term bitwise_xor(const Terms& parts) {
       }
     }
   }
-  std::sort(flat.begin(), flat.end());
+  std::ranges::sort(flat);
   Terms odd;
   if (constant != 0) odd.push_back(integer(constant));
   for (const Term& piece : flat) {

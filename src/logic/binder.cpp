@@ -79,7 +79,7 @@ class Opening {
 Term bind_all(Op op, Sort sort, const Terms& variables, Terms parts) {
   std::vector<Sort> binds;
   for (const Term& bound : variables) {
-    if (!bound.is(Op::variable) || std::count(variables.begin(), variables.end(), bound) != 1) {
+    if (!bound.is(Op::variable) || std::ranges::count(variables, bound) != 1) {
       throw Unsupported("a binder needs distinct variables");
     }
     binds.push_back(bound.sort());

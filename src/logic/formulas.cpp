@@ -29,11 +29,11 @@ Term connect(Op op, const Terms& parts) {
       flat.push_back(part);
     }
   }
-  std::sort(flat.begin(), flat.end());
+  std::ranges::sort(flat);
   flat.erase(std::unique(flat.begin(), flat.end()), flat.end());
   if (flat.size() < 2) return flat.empty() ? neutral : flat[0];
   for (const Term& part : flat) {
-    if (is_negative(part) && std::binary_search(flat.begin(), flat.end(), logical_not(part))) return decisive;
+    if (is_negative(part) && std::ranges::binary_search(flat, logical_not(part))) return decisive;
   }
   return make_node(op, Sort::boolean, std::move(flat));
 }

@@ -51,8 +51,8 @@ Terms Goal::denial() const {
 }
 
 bool Goal::has(Op op) const {
-  return conclusion.has(op) || std::any_of(hypotheses.begin(), hypotheses.end(),
-                                           [&](const Hypothesis& h) { return h.formula.has(op); });
+  return conclusion.has(op) ||
+         std::ranges::any_of(hypotheses, [&](const Hypothesis& h) { return h.formula.has(op); });
 }
 
 std::string print(const Goal& goal) {

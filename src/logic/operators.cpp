@@ -62,20 +62,17 @@ OpRow row_of(Op op) {
   return {};
 }
 
-const std::vector<Op>& all_ops() {
-  static const std::vector<Op> all = [] {
-    std::vector<Op> ops;
-    while (!row_of(static_cast<Op>(ops.size())).word.empty()) ops.push_back(static_cast<Op>(ops.size()));
-    return ops;
-  }();
-  return all;
+std::vector<Op> ops_where(const std::function<bool(const OpRow&)>& wanted) {
+  std::vector<Op> ops;
+  for (uint8_t op = 0; !row_of(Op{op}).word.empty(); ++op) {
+    if (wanted(row_of(Op{op}))) ops.push_back(Op{op});
+  }
+  return ops;
 }
 
 std::optional<Op> op_named(std::string_view word) {
-  for (const Op op : all_ops()) {
-    if (row_of(op).word == word) return op;
-  }
-  return std::nullopt;
+  const std::vector<Op> named = ops_where([&](const OpRow& row) { return row.word == word; });
+  return named.empty() ? std::nullopt : std::optional(named[0]);
 }
 
 }  // namespace pagoda::logic

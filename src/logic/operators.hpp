@@ -18,7 +18,7 @@ struct OpRow {
 };
 
 OpRow row_of(Op op);
-const std::vector<Op>& all_ops();
+std::vector<Op> ops_where(const std::function<bool(const OpRow&)>& wanted);
 std::optional<Op> op_named(std::string_view word);
 
 inline bool is_fold(Op op) { return row_of(op).kind == OpRow::Kind::fold; }

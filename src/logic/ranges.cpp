@@ -32,7 +32,7 @@ std::optional<Terms> candidates(const Term& variable, const Term& condition, siz
   for (const Term& part : conjuncts(condition)) {
     const Terms options = disjuncts(part);
     std::set<Term> values;
-    const bool listed = std::all_of(options.begin(), options.end(), [&](const Term& option) {
+    const bool listed = std::ranges::all_of(options, [&](const Term& option) {
       const auto value = solve_for(variable, option);
       if (value) values.insert(*value);
       return value && value->is_constant();
@@ -71,8 +71,7 @@ bool list_cases(const Terms& variables, const Case& general, size_t& budget, std
 
 // Some case must certainly apply; else the extremum may not exist, and has no known value.
 std::optional<Term> extremum_of(Op op, const std::vector<Case>& cases) {
-  const auto sure =
-      std::find_if(cases.begin(), cases.end(), [](const Case& c) { return c.condition.is_true(); });
+  const auto sure = std::ranges::find_if(cases, [](const Case& c) { return c.condition.is_true(); });
   if (sure == cases.end()) return std::nullopt;
   Term best = sure->body;
   for (const Case& one : cases) {

@@ -214,8 +214,7 @@ Lambda parse_lambda(std::string_view text) {
   if (whole.at(0).word != "lambda" || whole.items.size() != 3) throw Unsupported("a lambda was expected");
   Lambda lambda{read_terms(whole.at(1), 0, {}), read_term(whole.at(2), {})};
   for (const Term& parameter : lambda.parameters) {
-    if (!parameter.is(Op::variable) ||
-        std::count(lambda.parameters.begin(), lambda.parameters.end(), parameter) > 1) {
+    if (!parameter.is(Op::variable) || std::ranges::count(lambda.parameters, parameter) > 1) {
       throw Unsupported("a lambda needs distinct variables");
     }
   }

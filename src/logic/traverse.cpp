@@ -108,7 +108,7 @@ bool contains(const Term& term, const Term& part) {
 }
 
 bool contains_any(const Term& term, const Terms& parts) {
-  return std::any_of(parts.begin(), parts.end(), [&](const Term& part) { return contains(term, part); });
+  return std::ranges::any_of(parts, [&](const Term& part) { return contains(term, part); });
 }
 
 Term rewrite(const Term& term, const std::function<Term(const Term&)>& step) {

@@ -83,7 +83,7 @@ std::string_view without_spaces_around(std::string_view text) {
 }
 
 std::optional<Value> place_among(const std::vector<std::string>& names, std::string_view name) {
-  const auto found = std::find(names.begin(), names.end(), name);
+  const auto found = std::ranges::find(names, name);
   return found == names.end() ? std::nullopt : std::optional<Value>(found - names.begin());
 }
 
@@ -108,8 +108,7 @@ std::optional<std::pair<size_t, Values>> parse_application(const Spec& spec,
   text = without_spaces_around(text);
   const size_t open = text.find(brackets[0]);
   const std::string_view name = without_spaces_around(text.substr(0, open));
-  const auto named = std::find_if(declarations.begin(), declarations.end(),
-                                  [&](const auto& each) { return each.name == name; });
+  const auto named = std::ranges::find_if(declarations, [&](const auto& each) { return each.name == name; });
   const auto parts = bracketed_items(open == std::string_view::npos ? brackets : text.substr(open), brackets);
   if (named == declarations.end() || !parts || parts->size() != ((*named).*binders).size())
     return std::nullopt;

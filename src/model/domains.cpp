@@ -8,8 +8,8 @@ namespace {
 
 bool has_leaves_in(const Extent& allowed, const Value& value, size_t depth) {
   if (depth == 0) return allowed.contains(value);
-  return std::all_of(value.items().begin(), value.items().end(),
-                     [&](const Value& item) { return has_leaves_in(allowed, item, depth - 1); });
+  return std::ranges::all_of(value.items(),
+                             [&](const Value& item) { return has_leaves_in(allowed, item, depth - 1); });
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ bool Machine::contains(const Domain& domain, const Value& value, const Moment& m
     return value.number().is_integer();
   if (domain.kind == Domain::Kind::items) {
     const Value collection = evaluate(*domain.collection, moment);
-    return std::find(collection.items().begin(), collection.items().end(), value) != collection.items().end();
+    return std::ranges::find(collection.items(), value) != collection.items().end();
   }
   const Domain* innermost = &domain;
   size_t depth = 0;

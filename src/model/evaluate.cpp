@@ -37,11 +37,11 @@ Number checked_power(const Number& base, const Number& exponent, const Expr& exp
 Value bag_without(const Values& bags, const Expr& expr) {
   const Values& whole = bags[0].items();
   const Values& part = bags[1].items();
-  if (!std::includes(whole.begin(), whole.end(), part.begin(), part.end())) {
+  if (!std::ranges::includes(whole, part)) {
     throw Fault("the bag does not hold what is taken from it", expr.span);
   }
   Values rest;
-  std::set_difference(whole.begin(), whole.end(), part.begin(), part.end(), std::back_inserter(rest));
+  std::ranges::set_difference(whole, part, std::back_inserter(rest));
   return Value::bag(std::move(rest));
 }
 
@@ -88,12 +88,8 @@ const State& state_read(const Expr& expr, const Moment& moment) {
   return *state;
 }
 
-Machine::Machine(const Instance& instance, Deadline deadline, std::function<bool(const State&)> is_stuck)
-    : instance_(instance),
-      spec_(*instance.spec),
-      deadline_(std::move(deadline)),
-      is_stuck_(std::move(is_stuck)),
-      slots_(spec_.slot_count) {}
+Machine::Machine(const Instance& instance, Deadline deadline)
+    : instance_(instance), spec_(*instance.spec), deadline_(std::move(deadline)), slots_(spec_.slot_count) {}
 
 void Machine::spend_ticks() {
   spend(tuning::kEvaluationStep * static_cast<Work>(std::exchange(ticks_, 0)));
@@ -122,8 +118,8 @@ bool Machine::test(const Expr& expr, const Moment& moment) {
   const auto& operands = expr.operands;
   const auto holds = [&](const ExprPtr& operand) { return test(*operand, moment); };
   if (expr.op == Op::logical_not) return !holds(operands[0]);
-  if (expr.op == Op::logical_and) return std::all_of(operands.begin(), operands.end(), holds);
-  if (expr.op == Op::logical_or) return std::any_of(operands.begin(), operands.end(), holds);
+  if (expr.op == Op::logical_and) return std::ranges::all_of(operands, holds);
+  if (expr.op == Op::logical_or) return std::ranges::any_of(operands, holds);
   if (expr.op == Op::implies) return !holds(operands[0]) || holds(operands[1]);
   const bool is_equality = expr.op == Op::equal || expr.op == Op::iff;
   if (!is_equality && expr.op != Op::less && expr.op != Op::less_equal) return evaluate(expr, moment).truth();
@@ -149,7 +145,7 @@ Value Machine::evaluate(const Expr& expr, const Moment& moment) {
     case Op::variable: return read_variable(expr, moment);
     case Op::call: return call(expr, moment);
     case Op::turn: return static_cast<int64_t>(state_read(expr, moment).turn);
-    case Op::stuck: return Value::boolean(is_stuck_(state_read(expr, moment)));
+    case Op::stuck: return Value::boolean(is_stuck(state_read(expr, moment)));
     case Op::start: return evaluate(*operands[0], {moment.start, nullptr, moment.start});
 
     case Op::logical_not:

@@ -27,17 +27,17 @@ struct Domain {
     items,        // the items of the bag or sequence `collection`
   };
   Kind kind = Kind::whole;
-  Type type;
-  ExprPtr low;
-  ExprPtr high;
-  std::vector<ExprPtr> members;
-  DomainPtr element;
+  Type type = {};
+  ExprPtr low = {};
+  ExprPtr high = {};
+  std::vector<ExprPtr> members = {};
+  DomainPtr element = {};
   // Binders and `for` visit each item as often as it occurs, in the collection's order. As a move's
   // argument, each distinct item is one move.
-  ExprPtr collection;
+  ExprPtr collection = {};
   // What search explores, or null. For `collections` it holds the sizes to explore.
-  DomainPtr window;
-  Span span;
+  DomainPtr window = {};
+  Span span = {};
 };
 
 // A name for a value: a bound variable, an argument or a `let`. No two in a spec share a slot.
@@ -52,15 +52,15 @@ struct Binder {
 
 struct Expr {
   Op op = Op::literal;
-  Type type;
-  std::vector<ExprPtr> operands;
-  Value value;
+  Type type = {};
+  std::vector<ExprPtr> operands = {};
+  Value value = {};
   size_t index = 0;
   bool primed = false;
   Fold fold = Fold::forall;
-  std::vector<Binder> binders;
-  DomainPtr domain;
-  Span span;
+  std::vector<Binder> binders = {};
+  DomainPtr domain = {};
+  Span span = {};
 };
 
 struct Statement;
@@ -75,13 +75,13 @@ struct Statement {
     require,  // value
   };
   Kind kind = Kind::assign;
-  std::vector<ExprPtr> targets;  // each an Op::variable
-  std::vector<ExprPtr> values;
-  Binder binder;
-  ExprPtr value;
-  Block body;
-  Block otherwise;
-  Span span;
+  std::vector<ExprPtr> targets = {};  // each an Op::variable
+  std::vector<ExprPtr> values = {};
+  Binder binder = {};
+  ExprPtr value = {};
+  Block body = {};
+  Block otherwise = {};
+  Span span = {};
 };
 
 }  // namespace pagoda::model

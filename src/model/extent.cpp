@@ -22,7 +22,7 @@ Extent Extent::range(std::optional<Number> low, std::optional<Number> high) {
 }
 
 Extent Extent::set(Values values) {
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
   Extent extent;
   extent.values_ = std::move(values);
@@ -44,8 +44,7 @@ bool Extent::includes(const Extent& other) const {
   if (shape_ == Shape::everything || other.empty()) return true;
   if (other.shape_ == Shape::everything) return false;
   if (!other.is_range()) {
-    return std::all_of(other.values_.begin(), other.values_.end(),
-                       [&](const Value& value) { return contains(value); });
+    return std::ranges::all_of(other.values_, [&](const Value& value) { return contains(value); });
   }
   if (is_range()) {
     return (!low_ || (other.low_ && *low_ <= *other.low_)) &&

@@ -14,8 +14,7 @@ bool is_same_bound(const ExprPtr& a, const ExprPtr& b) {
   const bool is_plain = a->op == Op::literal || a->op == Op::parameter || a->op == Op::constant ||
                         a->op == Op::add || a->op == Op::subtract || a->op == Op::multiply;
   return is_plain && a->op == b->op && a->index == b->index && a->value == b->value &&
-         std::equal(a->operands.begin(), a->operands.end(), b->operands.begin(), b->operands.end(),
-                    is_same_bound);
+         std::ranges::equal(a->operands, b->operands, is_same_bound);
 }
 
 bool is_no_greater(const ExprPtr& a, const ExprPtr& b) {
@@ -85,8 +84,7 @@ class FaultFinder {
     const auto& operands = expr.operands;
     const auto is_natural = [&](const ExprPtr& operand) { return is_at_least(*operand, 0); };
     if (row.is(OpRow::needs_divisor) && !is_positive(*operands[1])) return true;
-    if (row.is(OpRow::needs_naturals) && !std::all_of(operands.begin(), operands.end(), is_natural))
-      return true;
+    if (row.is(OpRow::needs_naturals) && !std::ranges::all_of(operands, is_natural)) return true;
     if (expr.op == Op::constant)
       return !is_in_table(operands, spec_.constants[expr.index]) ||
              (judge_constants_ && in_constant(expr.index));
@@ -127,7 +125,7 @@ class FaultFinder {
       const auto [low, high] = ends_of(value);
       return is_no_greater(domain.low, low) && (!domain.high || is_no_greater(high, domain.high));
     };
-    return std::equal(values.begin(), values.end(), binders.begin(), binders.end(), fits);
+    return std::ranges::equal(values, binders, fits);
   }
 
   bool is_in_table(const std::vector<ExprPtr>& subscripts, const Constant& table) {
@@ -136,20 +134,19 @@ class FaultFinder {
       return is_at_least(*subscript, 0) && high && high->op == Op::literal &&
              high->value.number() < static_cast<int64_t>(length);
     };
-    return std::equal(subscripts.begin(), subscripts.end(), table.shape.begin(), table.shape.end(), fits);
+    return std::ranges::equal(subscripts, table.shape, fits);
   }
 
   static bool in_fold(const Expr& fold) {
     const FoldRow::HasValue has_value = row_of(fold.fold).has_value;
     if (has_value != FoldRow::HasValue::if_finite) return has_value != FoldRow::HasValue::always;
-    return std::any_of(fold.binders.begin(), fold.binders.end(),
-                       [](const Binder& binder) { return !is_finite(*binder.domain); });
+    return std::ranges::any_of(fold.binders, [](const Binder& binder) { return !is_finite(*binder.domain); });
   }
 
   bool in_constant(size_t index) {
     const Constant& constant = spec_.constants[index];
-    return constant.condition || std::any_of(constant.entries.begin(), constant.entries.end(),
-                                             [&](const ExprPtr& entry) { return in(entry); });
+    return constant.condition ||
+           std::ranges::any_of(constant.entries, [&](const ExprPtr& entry) { return in(entry); });
   }
 
   bool is_positive(const Expr& expr) {

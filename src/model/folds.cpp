@@ -77,7 +77,7 @@ bool is_long_range(Machine& machine, const Domain& domain, const Moment& moment)
 
 Value Machine::fold(const Expr& expr, const Moment& moment) {
   const auto is_infinite = [](const Binder& binder) { return !is_finite(*binder.domain); };
-  if (std::any_of(expr.binders.begin(), expr.binders.end(), is_infinite)) {
+  if (std::ranges::any_of(expr.binders, is_infinite)) {
     return unbounded::evaluate_fold(*this, expr, moment);
   }
   if (is_long_range(*this, *expr.binders[0].domain, moment)) {

@@ -1,5 +1,6 @@
 #include "model/inspect.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace pagoda::model {
@@ -117,14 +118,12 @@ Reads reads_of(const Spec& spec, const Claim& claim) {
   Reads reads;
   ReadCollector collector(spec);
   const Visit add = collector.into(reads);
-  const auto add_call = [&](const MoveCall& call) {
-    std::for_each(call.arguments.begin(), call.arguments.end(), add);
-  };
+  const auto add_call = [&](const MoveCall& call) { std::ranges::for_each(call.arguments, add); };
   for (const ExprPtr& part :
        {claim.restriction, claim.subject, claim.from, claim.count, claim.exactly_when}) {
     add(part);
   }
-  std::for_each(claim.line.begin(), claim.line.end(), add_call);
+  std::ranges::for_each(claim.line, add_call);
   for (const Mapping& mapping : claim.mappings) add(mapping.value);
   if (claim.strategy) {
     for (const StrategyRule& rule : spec.strategies[*claim.strategy].rules) {

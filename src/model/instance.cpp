@@ -74,8 +74,7 @@ bool fix_start(Machine& machine, Instance& instance, size_t index) {
   const Variable& variable = instance.spec->variables[index];
   const VariableLayout& layout = instance.layout[index];
   const std::set<size_t>& read = machine.reads(variable.initial).variables;
-  if (!std::all_of(read.begin(), read.end(),
-                   [&](size_t earlier) { return instance.starts_fixed[earlier]; })) {
+  if (!std::ranges::all_of(read, [&](size_t earlier) { return instance.starts_fixed[earlier]; })) {
     if (!layout.sparse) return false;
     throw Unsupported(fmt::format(
         "the infinite array {} starts from a variable that has several starting values", variable.name));
@@ -124,7 +123,7 @@ namespace {
 
 InstancePtr set_up(const SpecPtr& spec, const Values& parameters, const Deadline& deadline) {
   Instance instance = *partial_instance(spec, parameters);
-  Machine machine(instance, deadline, nullptr);
+  Machine machine(instance, deadline);
   if (!is_admitted(machine)) return nullptr;
   instance.constants.reserve(spec->constants.size());
   for (size_t i = 0; i < spec->constants.size(); ++i) instance.constants.push_back(machine.constant(i));

@@ -3,15 +3,37 @@
 #include <map>
 #include <unordered_map>
 
-#include "model/evaluator.hpp"
 #include "model/inspect.hpp"
+#include "model/instance.hpp"
+#include "support/deadline.hpp"
+#include "support/errors.hpp"
 
 namespace pagoda::model {
+
+// The spec did what the language forbids: a store outside a domain, a division by zero, and so on.
+class Fault : public std::runtime_error {
+ public:
+  Fault(const std::string& cause, Span span) : std::runtime_error(cause), span_(std::move(span)) {}
+  const Span& span() const { return span_; }
+
+ private:
+  Span span_;
+};
+
+// The states that an expression may read. Each may be null if it is not read.
+struct Moment {
+  const State* now = nullptr;
+  const State* next = nullptr;   // for primes
+  const State* start = nullptr;  // for start(...)
+};
 
 // The working parts of an Evaluator, for the files of this module alone.
 class Machine {
  public:
-  Machine(const Instance& instance, Deadline deadline, std::function<bool(const State&)> is_stuck);
+  Machine(const Instance& instance, Deadline deadline);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  virtual ~Machine() = default;
 
   const Instance& instance() const { return instance_; }
   const Spec& spec() const { return spec_; }
@@ -28,23 +50,26 @@ class Machine {
   void bind(const std::vector<Binder>& binders, const Values& values);
 
   // evaluate.cpp
-  Value evaluate(const Expr& expr, const Moment& moment);
+  Value evaluate(const Expr& expr, const Moment& moment = {});
   bool test(const Expr& expr, const Moment& moment);
   Values evaluate_all(const std::vector<ExprPtr>& exprs, const Moment& moment);
   const Values& constant(size_t index);
   const Reads& reads(const ExprPtr& expr);
 
   // domains.cpp
-  Extent extent(const Domain& domain, const Moment& moment);
-  Extent window(const Domain& domain, const Moment& moment);
-  Visits visits(const Domain& domain, const Moment& moment);
-  bool contains(const Domain& domain, const Value& value, const Moment& moment);
+  Extent extent(const Domain& domain, const Moment& moment = {});
+  // The values of the domain's window, which it must have. A window is no part of the rules, so one that
+  // faults is just empty.
+  Extent window(const Domain& domain, const Moment& moment = {});
+  Visits visits(const Domain& domain, const Moment& moment = {});
+  bool contains(const Domain& domain, const Value& value, const Moment& moment = {});
   std::string describe_domain(const Domain& domain, const Moment& moment);
   bool for_each_binding(const std::vector<Binder>& binders, size_t first, const Moment& moment,
                         const std::function<bool()>& visit);
 
   // cells.cpp
-  Value read(const State& state, size_t variable, const Values& subscripts);
+  // A scalar, or a cell of an array. The subscripts are within it.
+  Value read(const State& state, size_t variable, const Values& subscripts = {});
   void write(State& state, size_t variable, const Values& subscripts, Value value);
   void require_cell(size_t variable, const Values& subscripts, const Span& span);
   void require_fit(size_t variable, const Values& subscripts, const Value& value, const Span& span);
@@ -60,6 +85,7 @@ class Machine {
   std::map<SumKey, Number>& starting_sums() { return starting_sums_; }
 
  private:
+  virtual bool is_stuck(const State& /*state*/) { throw InternalError("`stuck` needs an Interpreter"); }
   void spend_ticks();
   Value read_variable(const Expr& expr, const Moment& moment);
   Value read_constant(const Expr& expr, const Moment& moment);
@@ -74,7 +100,6 @@ class Machine {
   const Instance& instance_;
   const Spec& spec_;
   Deadline deadline_;
-  std::function<bool(const State&)> is_stuck_;
   uint64_t ticks_ = 0;
   Values slots_;
   std::map<size_t, Values> late_constants_;

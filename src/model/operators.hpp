@@ -199,6 +199,7 @@ struct FoldRow {
   Sort takes = Sort::special;
   Sort gives = Sort::special;
   HasValue has_value = HasValue::sometimes;
+  bool ignores_repeats = false;  // a term counts as much once as twice
   Fold id = {};
 };
 
@@ -206,15 +207,15 @@ constexpr FoldRow fold_row(Fold fold) {
   using enum FoldRow::HasValue;
   using enum Sort;
   switch (fold) {
-    case Fold::forall: return {"forall", boolean, boolean, always};
-    case Fold::exists: return {"exists", boolean, boolean, always};
+    case Fold::forall: return {"forall", boolean, boolean, always, true};
+    case Fold::exists: return {"exists", boolean, boolean, always, true};
     case Fold::sum: return {"sum", number, number, if_finite};
     case Fold::product: return {"product", number, number, if_finite};
     case Fold::xorsum: return {"xorsum", integer, integer, sometimes};
-    case Fold::minimum: return {"min", number, number, sometimes};
-    case Fold::maximum: return {"max", number, number, sometimes};
+    case Fold::minimum: return {"min", number, number, sometimes, true};
+    case Fold::maximum: return {"max", number, number, sometimes, true};
     case Fold::count: return {"count", boolean, integer, if_finite};
-    case Fold::mex: return {"mex", integer, integer, if_finite};
+    case Fold::mex: return {"mex", integer, integer, if_finite, true};
     case Fold::collect: return {"collect", special, special, if_finite};
   }
   return {};

@@ -1,36 +1,27 @@
 #include "model/start_checks.hpp"
 
+#include <algorithm>
+
 #include "model/faults.hpp"
 #include "model/unbounded/fold.hpp"
 
 namespace pagoda::model {
 namespace {
 
-ExprPtr negation_of(Expr condition) {
-  Expr negation;
-  negation.op = Op::logical_not;
-  negation.span = condition.span;
-  negation.operands = {std::make_shared<const Expr>(std::move(condition))};
-  return std::make_shared<const Expr>(std::move(negation));
+ExprPtr negation_of(const Expr& condition) {
+  const ExprPtr operand = std::make_shared<const Expr>(condition);
+  return std::make_shared<const Expr>(
+      Expr{.op = Op::logical_not, .operands = {operand}, .span = condition.span});
 }
 
 // `exists(value in domain: true)`. For bags or sequences it is about their items, and so only for its faults.
 Expr some_value_in(const Spec& spec, DomainPtr domain) {
   while (domain->element) domain = domain->element;
-  Expr always;
-  always.value = Value::boolean(true);
-  Expr exists;
-  exists.op = Op::fold;
-  exists.fold = Fold::exists;
-  exists.binders = {{"value", spec.slot_count, domain}};
-  exists.operands = {nullptr, std::make_shared<const Expr>(always)};
-  exists.span = domain->span;
-  return exists;
-}
-
-bool has_cells(const VariableLayout& layout) {
-  return std::none_of(layout.indices.begin(), layout.indices.end(),
-                      [](const Extent& index) { return index.empty(); });
+  return {.op = Op::fold,
+          .operands = {nullptr, std::make_shared<const Expr>(Expr{.value = Value::boolean(true)})},
+          .fold = Fold::exists,
+          .binders = {{"value", spec.slot_count, domain}},
+          .span = domain->span};
 }
 
 }  // namespace
@@ -45,10 +36,7 @@ void require_initialiser_fits(Machine& machine, size_t variable) {
                          !may_fault(machine.spec(), declared.initial, declared.indices))) {
     return;
   }
-  Expr fits;
-  fits.op = Op::member;
-  fits.operands = {declared.initial};
-  fits.domain = declared.domain;
+  const Expr fits{.op = Op::member, .operands = {declared.initial}, .domain = declared.domain};
   if (unbounded::is_satisfiable(machine, declared.indices, negation_of(fits), {&start}))
     throw Fault("some cell of " + declared.name + " starts outside its domain", declared.initial->span);
 }
@@ -58,7 +46,7 @@ bool every_cell_has_a_value(Machine& machine, size_t variable) {
   const Variable& declared = spec.variables[variable];
   const VariableLayout& layout = machine.instance().layout[variable];
   const Domain& domain = *declared.domain;
-  if (!has_cells(layout)) return true;
+  if (std::ranges::any_of(layout.indices, &Extent::empty)) return true;
   if (!may_be_empty(spec, domain, declared.indices) && !may_fault(spec, domain, declared.indices))
     return true;
   if (reads_of(spec, domain).free_slots.empty()) return !machine.extent(domain, {}).empty();

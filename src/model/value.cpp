@@ -34,7 +34,7 @@ Value Value::sequence(std::vector<Value> items) {
 }
 
 Value Value::bag(std::vector<Value> items) {
-  std::sort(items.begin(), items.end());
+  std::ranges::sort(items);
   return sequence(std::move(items));
 }
 

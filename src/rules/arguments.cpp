@@ -7,9 +7,7 @@
 
 namespace pagoda::rules {
 
-bool Arguments::has(const std::string& key) const {
-  return std::find(words_.begin(), words_.end(), key) != words_.end();
-}
+bool Arguments::has(const std::string& key) const { return std::ranges::find(words_, key) != words_.end(); }
 
 std::vector<std::string> Arguments::values(const std::string& key) const {
   std::vector<std::string> found;

@@ -33,7 +33,7 @@ std::optional<Terms> listed_values(const Term& parameter, const Term& formula) {
       return std::nullopt;
     values.push_back(option[1]);
   }
-  std::sort(values.begin(), values.end(), [](const Term& a, const Term& b) { return a.value() < b.value(); });
+  std::ranges::sort(values, [](const Term& a, const Term& b) { return a.value() < b.value(); });
   return values;
 }
 

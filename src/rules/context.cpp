@@ -26,10 +26,10 @@ bool reads_start_symbol(const Term& formula) {
 }
 
 bool stores_to(const model::Block& block, size_t variable) {
-  return std::any_of(block.begin(), block.end(), [&](const model::Statement& statement) {
+  return std::ranges::any_of(block, [&](const model::Statement& statement) {
     return stores_to(statement.body, variable) || stores_to(statement.otherwise, variable) ||
-           std::any_of(statement.targets.begin(), statement.targets.end(),
-                       [&](const model::ExprPtr& target) { return target->index == variable; });
+           std::ranges::any_of(statement.targets,
+                               [&](const model::ExprPtr& target) { return target->index == variable; });
   });
 }
 
@@ -52,9 +52,7 @@ std::string label_of(const model::Spec& spec, const encode::Transition& transiti
 void assume_parts(logic::Goal& goal, const Term& formula, const std::string& label = {}) {
   for (const Term& part : logic::conjuncts(formula)) {
     const logic::Hypothesis hypothesis{part, label};
-    if (part.is_true() ||
-        std::find(goal.hypotheses.begin(), goal.hypotheses.end(), hypothesis) != goal.hypotheses.end())
-      continue;
+    if (part.is_true() || std::ranges::find(goal.hypotheses, hypothesis) != goal.hypotheses.end()) continue;
     goal.hypotheses.push_back(hypothesis);
   }
 }
@@ -94,9 +92,8 @@ Context::Context(const evidence::Question& question, const evidence::RuleUse& us
       deadline_(deadline),
       encoder_(question.spec, std::move(parameters), deadline) {
   for (const std::string& name : use.lemmas) {
-    const auto fact =
-        std::find_if(question.facts.begin(), question.facts.end(),
-                     [&](const evidence::Fact& one) { return spec().claims.at(one.claim).name == name; });
+    const auto fact = std::ranges::find_if(
+        question.facts, [&](const evidence::Fact& one) { return spec().claims.at(one.claim).name == name; });
     if (fact == question.facts.end()) throw Unsupported("the lemma `" + name + "` is not proved");
     lemmas_.push_back(&spec().claims[fact->claim]);
   }
@@ -179,8 +176,7 @@ Situation Context::reached(const std::string& tag, const StatePtr& start, const 
   encode::State state = *encoder_.unknown_state(tag, second ? second : either);
   for (size_t i = 0; i < state.variables.size(); ++i) {
     const auto stores = [&](const model::Move& move) { return stores_to(move.body, i); };
-    if (std::none_of(spec().moves.begin(), spec().moves.end(), stores))
-      state.variables[i] = start->variables[i];
+    if (std::ranges::none_of(spec().moves, stores)) state.variables[i] = start->variables[i];
   }
   // Each value was checked as it was stored, or the play would have faulted.
   Situation situation = in_scope().assuming(encoder_.within_domains(state));
@@ -288,8 +284,8 @@ void Context::require(const std::string& name, const std::string& meaning, const
   if (situation.start && !situation.scene.first_is_start) add_start_condition(goal);
   for (const Term& equation : encoder_.recursion_equations(goal.formulas())) assume_parts(goal, equation);
   // With the lemmas last, dropping one moves no other hypothesis.
-  std::stable_partition(goal.hypotheses.begin(), goal.hypotheses.end(),
-                        [](const logic::Hypothesis& hypothesis) { return hypothesis.label.empty(); });
+  std::ranges::stable_partition(goal.hypotheses,
+                                [](const logic::Hypothesis& hypothesis) { return hypothesis.label.empty(); });
   size_t namesakes = 0;
   for (const Obligation& earlier : obligations_) {
     if (earlier.name != name && !earlier.name.starts_with(name + " #")) continue;

@@ -57,6 +57,15 @@ void require_always(Context& context, const model::Claim& claim, const Term& whe
   }
 }
 
+void initially_rule(Context& context) {
+  const Situation at_start = context.at_start();
+  const Encoded claimed = statement(context, context.claim(), at_start);
+  const std::string subject = quoted(context.claim().subject);
+  context.require_unless_plain("value", subject + " has a value at the start", at_start, claimed.defined);
+  context.require("start", subject + " holds at the start",
+                  at_start.assuming(worth_assuming(claimed.defined)), claimed.term());
+}
+
 void induction_rule(Context& context) { require_always(context, context.claim()); }
 
 }  // namespace pagoda::rules

@@ -7,10 +7,6 @@ namespace pagoda::rules {
 
 namespace {
 
-Term has_the_move(const encode::State& state, size_t player) {
-  return player == 1 ? state.second : logic::logical_not(state.second);
-}
-
 bool is_at_start(const Situation& situation) {
   return situation.scene.first_is_start && situation.scene.plies.empty();
 }
@@ -26,9 +22,9 @@ Term achieves_by(Context& context, const model::Claim& lemma, const Situation& s
   using model::Form;
   if (lemma.form == Form::losing_iff || lemma.form == Form::grundy) {
     return logic::not_equal(claimed_loss(context, lemma, situation).term(),
-                            has_the_move(*situation.now, aim.player));
+                            situation.now->has_the_move(aim.player));
   }
-  const bool tells = lemma.form == Form::wins || lemma.form == Form::never_loses || lemma.form == Form::drawn;
+  const bool tells = row_of(lemma.form).about == model::FormRow::About::player || lemma.form == Form::drawn;
   if (!tells || !is_at_start(situation)) return logic::boolean(false);
   const Term from = context.encoder().condition(lemma.from, situation.frame()).holds();
   const Term when = context.encoder().condition(lemma.exactly_when, situation.frame()).term();
@@ -45,7 +41,7 @@ Term achieves_by(Context& context, const model::Claim& lemma, const Situation& s
 }  // namespace
 
 Term Aim::met_by(const encode::Ending& ending, const encode::State& state) const {
-  const Term mine = has_the_move(state, player);
+  const Term mine = state.has_the_move(player);
   return must_win ? logic::conditional(mine, ending.win, ending.loss)
                   : logic::logical_not(logic::conditional(mine, ending.loss, ending.win));
 }

@@ -54,7 +54,7 @@ const Rule& find_rule(const evidence::RuleUse& use) {
 Reduction obligations(const evidence::Question& question, const evidence::RuleUse& use,
                       const Deadline& deadline) {
   const Rule& rule = find_rule(use);
-  if (std::find(rule.forms.begin(), rule.forms.end(), question.claim.form) == rule.forms.end()) {
+  if (std::ranges::find(rule.forms, question.claim.form) == rule.forms.end()) {
     throw Unsupported("the rule `" + use.rule + "` is not for a claim of this form");
   }
   if (rule.refutes) {

@@ -2,15 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "logic/term.hpp"
 #include "model/describe.hpp"
 
 namespace pagoda::rules {
 
 namespace {
-
-std::string joined_with(const std::vector<std::string>& parts, const std::string& separator) {
-  return fmt::to_string(fmt::join(parts, separator));
-}
 
 std::string ranging_over(const model::Spec& spec, const std::string& name, const model::Domain& domain) {
   using Kind = model::Domain::Kind;
@@ -20,10 +17,9 @@ std::string ranging_over(const model::Spec& spec, const std::string& name, const
   }
   if (domain.kind == Kind::items) return name + " in " + model::quote(domain.collection->span);
   if (domain.kind != Kind::set) return name + " in " + model::describe(spec, domain.type);
-  std::vector<std::string> members;
-  members.reserve(domain.members.size());
-  for (const auto& member : domain.members) members.push_back(model::quote(member->span));
-  return name + " in {" + joined_with(members, ", ") + "}";
+  const auto members =
+      logic::mapped(domain.members, [](const auto& member) { return model::quote(member->span); });
+  return fmt::format("{} in {{{}}}", name, fmt::join(members, ", "));
 }
 
 std::string parameter_range(const evidence::Question& question, size_t index) {
@@ -61,8 +57,8 @@ std::string scope_of_proof(const evidence::Question& question) {
                                                        : model::quote(limit->span));
   }
   if (ranges.empty()) return "for every play";
-  return "for all " + joined_with(ranges, ", ") +
-         (conditions.empty() ? "" : " with " + joined_with(conditions, " and "));
+  return fmt::format("for all {}{}{}", fmt::join(ranges, ", "), conditions.empty() ? "" : " with ",
+                     fmt::join(conditions, " and "));
 }
 
 }  // namespace pagoda::rules

@@ -9,8 +9,7 @@ namespace pagoda::rules {
 // and satisfies the lemmas, while nothing is assumed of the move or of what it stores.
 void well_formed_rule(Context& context) {
   for (const model::Claim* lemma : context.lemmas()) {
-    const bool is_safety = is_about_states(lemma->form) || is_about_moves(lemma->form);
-    if (!is_safety || model::reads_of(context.spec(), lemma->subject).stuck) {
+    if (!model::is_safety(lemma->form) || model::reads_of(context.spec(), lemma->subject).stuck) {
       throw Unsupported("`" + lemma->name + "` means nothing until the moves are known not to fault");
     }
   }

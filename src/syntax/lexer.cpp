@@ -187,8 +187,7 @@ class Lexer {
       fail(fmt::format("this name is past the limit of {} bytes", limits::name_bytes));
     }
     std::string name = composed(std::string(taken()));
-    const bool reserved =
-        std::find(std::begin(reserved_words), std::end(reserved_words), name) != std::end(reserved_words);
+    const bool reserved = std::ranges::find(reserved_words, name) != std::end(reserved_words);
     emit(reserved ? Token::Kind::keyword : Token::Kind::name, std::move(name));
   }
 

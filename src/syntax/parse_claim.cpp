@@ -152,8 +152,7 @@ void Parser::mappings(Claim& result) {
 // Reads the allowed clauses in any order, each at most once.
 void Parser::clauses(Claim& result, std::vector<std::string_view> allowed) {
   for (;;) {
-    const auto found =
-        std::find_if(allowed.begin(), allowed.end(), [&](std::string_view word) { return in_.at(word); });
+    const auto found = std::ranges::find_if(allowed, [&](std::string_view word) { return in_.at(word); });
     if (found == allowed.end()) return;
     allowed.erase(found);
     const bool counts = in_.at("within") || in_.at("after");

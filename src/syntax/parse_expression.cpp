@@ -89,8 +89,16 @@ std::vector<Node> Parser::expressions() {
 Node Parser::domain() {
   Node whole = expression(Level::range);
   if (at_search_depth() || !in_.accept("search")) return whole;
+  return window(std::move(whole));
+}
+
+Node Parser::window(Node whole) {
   Node node = node_over(Node::Kind::window, std::move(whole));
   node.children.push_back(expression(Level::range));
+  return ending_here(std::move(node));
+}
+
+Node Parser::ending_here(Node node) const {
   node.span = in_.since(node.span);
   return node;
 }
@@ -152,8 +160,7 @@ Node Parser::operand() {
     Node node = node_at(collections ? Node::Kind::collections : Node::Kind::prefix, in_.take());
     if (collections) in_.take();
     node.children.push_back(expression(collections ? Level::range : prefix->precedence));
-    node.span = in_.since(node.span);
-    return node;
+    return ending_here(std::move(node));
   }
   Node node = primary();
   for (size_t depth = depth_; in_.at("["); ++depth) {
@@ -177,8 +184,7 @@ Node Parser::conditional() {
   node.children.push_back(expression());
   in_.expect("else", "a conditional value needs both branches: `if P then A else B`");
   node.children.push_back(expression());
-  node.span = in_.since(node.span);
-  return node;
+  return ending_here(std::move(node));
 }
 
 Node Parser::primary() {
@@ -205,8 +211,7 @@ Node Parser::named() {
              in_.at(Token::Kind::name) && role_of(node.word.text) == Role::none) {
     in_.fail_expecting("`(`", fmt::format("write `{}(x in D: P)`", node.word.text));
   }
-  node.span = in_.since(node.span);
-  return node;
+  return ending_here(std::move(node));
 }
 
 Node Parser::fold(Node node) {
@@ -225,8 +230,7 @@ Node Parser::fold(Node node) {
     node.children.push_back(expression());
   }
   in_.close(opening, ")");
-  node.span = in_.since(node.span);
-  return node;
+  return ending_here(std::move(node));
 }
 
 // Puts the `where` condition, or `true`, first among the children.
@@ -242,11 +246,7 @@ Node Parser::bracketed() {
   const std::string_view closing = round ? ")" : (node.word.text == "[" ? "]" : "}");
   while (!in_.at(closing) || (round && node.children.empty())) {
     Node item = expression();
-    if (round && in_.accept("search")) {
-      item = node_over(Node::Kind::window, std::move(item));
-      item.children.push_back(expression(Level::range));
-      item.span = in_.since(item.span);
-    }
+    if (round && in_.accept("search")) item = window(std::move(item));
     node.children.push_back(std::move(item));
     if (!in_.accept(",")) break;
   }

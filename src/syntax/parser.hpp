@@ -41,6 +41,8 @@ class Parser {
   Node expression(Level loosest = Level::any);
   std::vector<Node> expressions();
   Node domain();
+  Node window(Node whole);
+  Node ending_here(Node node) const;
   Level operator_level() const;  // `atom` if no operator comes next
   Node infix(Node left, Level level);
   Node membership(Node left);

@@ -50,10 +50,8 @@ Goal name_division(const Goal& goal, const Term& a, const Term& b, const Terms& 
   const Term whole = b * quotient + remainder;
   // With the dividend written so, other divisions by b lose the multiple of b.
   const Terms variables = logic::free_variables({a});
-  const auto is_own = [&](const Term& variable) {
-    return std::find(own.begin(), own.end(), variable) != own.end();
-  };
-  for (const Term& variable : std::all_of(variables.begin(), variables.end(), is_own) ? variables : Terms{}) {
+  const auto is_own = [&](const Term& variable) { return std::ranges::find(own, variable) != own.end(); };
+  for (const Term& variable : std::ranges::all_of(variables, is_own) ? variables : Terms{}) {
     const auto value = logic::solve_for(variable, logic::equal(a, whole));
     if (!value) continue;
     result = result.substituted({{variable, *value}});
@@ -106,8 +104,8 @@ Goals name_quotients(const Goal& goal, const Arguments& /*arguments*/) {
   for (size_t count = 0; count < most_named_quotients; ++count) {
     const Terms left = logic::collect(result.formulas(), is_quotient);
     if (left.empty()) break;
-    const auto smallest = std::min_element(left.begin(), left.end(),
-                                           [](const Term& a, const Term& b) { return a.size() < b.size(); });
+    const auto smallest =
+        std::ranges::min_element(left, [](const Term& a, const Term& b) { return a.size() < b.size(); });
     result = name_quotient(result, *smallest, own, names);
   }
   return {result};

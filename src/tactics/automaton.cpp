@@ -43,7 +43,7 @@ std::vector<bool> can_accept(const Automaton& a, size_t letter, size_t twin, Aut
 }  // namespace
 
 bool Automaton::always(bool answer) const {
-  return std::all_of(edges.begin(), edges.end(), [&](const Edge& edge) { return edge.accepts == answer; });
+  return std::ranges::all_of(edges, [&](const Edge& edge) { return edge.accepts == answer; });
 }
 
 void AutomatonBuilder::charge(size_t steps) {
@@ -63,8 +63,7 @@ Automaton AutomatonBuilder::complement(Automaton a) {
 
 Automaton AutomatonBuilder::combine(const Automaton& a, const Automaton& b, bool (*connective)(bool, bool)) {
   Automaton result;
-  std::set_union(a.tracks.begin(), a.tracks.end(), b.tracks.begin(), b.tracks.end(),
-                 std::back_inserter(result.tracks));
+  std::ranges::set_union(a.tracks, b.tracks, std::back_inserter(result.tracks));
   check_tracks(result.tracks.size());
   const std::vector<size_t> in_a = restrictions(result.tracks, a.tracks);
   const std::vector<size_t> in_b = restrictions(result.tracks, b.tracks);
@@ -86,7 +85,7 @@ Automaton AutomatonBuilder::combine(const Automaton& a, const Automaton& b, bool
 Automaton AutomatonBuilder::project(const Automaton& a, size_t track) {
   Automaton result{a.tracks, {}};
   if (std::erase(result.tracks, track) == 0) return a;
-  const size_t hidden = size_t{1} << (std::find(a.tracks.begin(), a.tracks.end(), track) - a.tracks.begin());
+  const size_t hidden = size_t{1} << (std::ranges::find(a.tracks, track) - a.tracks.begin());
   const auto widened = [&](size_t letter) {
     return (letter & (hidden - 1)) | (letter & ~(hidden - 1)) << 1U;
   };
@@ -106,7 +105,7 @@ Automaton AutomatonBuilder::project(const Automaton& a, size_t track) {
                     {a.edge(member, widened(letter)).next, a.edge(member, widened(letter) | hidden).next});
         accepts |= accepting[letter][member];
       }
-      std::sort(next.begin(), next.end());
+      std::ranges::sort(next);
       next.erase(std::unique(next.begin(), next.end()), next.end());
       const auto [entry, is_new] = numbers.try_emplace(next, subsets.size());
       if (is_new) subsets.push_back(next);

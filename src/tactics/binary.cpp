@@ -140,7 +140,7 @@ class BinaryDecision {
     Terms unknowns;
     std::set<Term> seen;
     gather_unknowns(comparison[0], seen, unknowns);
-    const auto division = std::find_if(unknowns.begin(), unknowns.end(), is_constant_division);
+    const auto division = std::ranges::find_if(unknowns, is_constant_division);
     if (division != unknowns.end()) return with_quotient(comparison, *division);
     std::map<size_t, Term> by_track;
     for (const Term& unknown : unknowns) by_track[track_of(unknown)] = unknown;

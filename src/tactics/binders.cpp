@@ -13,8 +13,8 @@ bool can_need(const Term& formula, const Term& atom, bool truth, std::set<std::p
   if (!formula.has(Op::path) || !seen.insert({formula, truth}).second) return false;
   if (formula.is(Op::logical_not)) return can_need(formula[0], atom, !truth, seen);
   if (!formula.is(Op::logical_and) && !formula.is(Op::logical_or)) return logic::contains(formula, atom);
-  return std::any_of(formula.arguments().begin(), formula.arguments().end(),
-                     [&](const Term& part) { return can_need(part, atom, truth, seen); });
+  return std::ranges::any_of(formula.arguments(),
+                             [&](const Term& part) { return can_need(part, atom, truth, seen); });
 }
 
 bool can_need(const Goal& goal, const Term& atom, bool truth) {
@@ -56,8 +56,7 @@ bool has_finite_range(const logic::Opened& fold) {
       return !logic::contains_any(bound, {variable, fold.variables.end()});
     };
     const logic::Bounds bounds = logic::bounds_of(*variable, fold.condition);
-    if (std::none_of(bounds.lower.begin(), bounds.lower.end(), is_earlier) ||
-        std::none_of(bounds.upper.begin(), bounds.upper.end(), is_earlier)) {
+    if (std::ranges::none_of(bounds.lower, is_earlier) || std::ranges::none_of(bounds.upper, is_earlier)) {
       return false;
     }
   }

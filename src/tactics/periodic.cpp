@@ -146,8 +146,7 @@ class PeriodicFormula {
     if (const auto known = places_.find(term); known != places_.end()) return known->second;
     Part part{term.op(), {}};
     for (const Term& argument : term.arguments()) part.operands.push_back(number_nodes(argument));
-    if (term.is(Op::variable))
-      part.number = std::find(unknowns_.begin(), unknowns_.end(), term) - unknowns_.begin();
+    if (term.is(Op::variable)) part.number = std::ranges::find(unknowns_, term) - unknowns_.begin();
     if (term.is_constant()) {
       require(abs(term.value()) < largest_periodic_number, "a number is too large for `periodic`");
       part.number = term.value().get_num().get_si();

@@ -105,7 +105,7 @@ Goals instantiate(const Goal& goal, const Arguments& arguments) {
   require(general.is(Op::forall), "only a `forall` has instances");
   const Term instance = logic::open(general, terms_from(arguments, 1)).body;
   const Terms known = goal.denial();
-  const bool assumed = std::find(known.begin(), known.end(), general) != known.end();
+  const bool assumed = std::ranges::find(known, general) != known.end();
   return {goal.assuming(assumed ? instance : logic::implies(general, instance))};
 }
 

@@ -21,8 +21,8 @@ Goal flattened(const Goal& goal) {
     return std::tuple(logic::has_fold(option), logic::has_quantifier(option),
                       logic::conjuncts(option).size() > 1, option.size());
   };
-  auto best = std::max_element(options.begin(), options.end(),
-                               [&](const Term& a, const Term& b) { return weight(a) < weight(b); });
+  auto best =
+      std::ranges::max_element(options, [&](const Term& a, const Term& b) { return weight(a) < weight(b); });
   if (best != options.end() && !logic::has_fold(*best) && !logic::has_quantifier(*best) &&
       logic::conjuncts(*best).size() == 1) {
     best = options.end();
@@ -59,8 +59,8 @@ class Knowledge {
   }
 
   bool contradictory() const {
-    return std::any_of(sources_.begin(), sources_.end(),
-                       [&](const Term& literal) { return follows(logic::logical_not(literal)); });
+    return std::ranges::any_of(sources_,
+                               [&](const Term& literal) { return follows(logic::logical_not(literal)); });
   }
 
   Goal applied_to(const Goal& goal) const {
@@ -149,12 +149,11 @@ Goal substituted(const Goal& goal) {
     if (!formula.is(Op::equal) || settled.contains(i) || formula.size() > largest_substituted_value) continue;
     const Terms variables = logic::free_variables({formula});
     if (logic::has_fold(formula) || logic::has_quantifier(formula) ||
-        std::any_of(variables.begin(), variables.end(), [&](const Term& v) { return values.contains(v); })) {
+        std::ranges::any_of(variables, [&](const Term& v) { return values.contains(v); })) {
       continue;
     }
     for (const auto& [index, variable, value] : solutions(goal, i)) {
-      const bool spoils_a_fold =
-          value.size() > 1 && std::find(in_folds.begin(), in_folds.end(), variable) != in_folds.end();
+      const bool spoils_a_fold = value.size() > 1 && std::ranges::find(in_folds, variable) != in_folds.end();
       if (spoils_a_fold || read.contains(variable)) continue;
       values.emplace(variable, value);
       read.insert(variables.begin(), variables.end());

@@ -19,8 +19,7 @@ Goal case_where(const Goal& goal, const Term& term, const Term& value) {
 Goals keep_labels(const Goal& goal, const Arguments& arguments) {
   Goal kept = goal;
   std::erase_if(kept.hypotheses, [&](const logic::Hypothesis& hypothesis) {
-    return !hypothesis.label.empty() &&
-           std::find(arguments.begin(), arguments.end(), hypothesis.label) == arguments.end();
+    return !hypothesis.label.empty() && std::ranges::find(arguments, hypothesis.label) == arguments.end();
   });
   return {kept};
 }
@@ -54,11 +53,8 @@ Goals split_values(const Goal& goal, const Arguments& arguments) {
   const Term inside = logic::between(low, term, low + logic::integer(count - 1));
   const logic::Terms known = goal.denial();
   const logic::Terms needed = logic::conjuncts(inside);
-  const auto is_known = [&](const Term& bound) {
-    return std::find(known.begin(), known.end(), bound) != known.end();
-  };
-  if (!std::all_of(needed.begin(), needed.end(), is_known))
-    cases.push_back(goal.assuming(logic::logical_not(inside)));
+  const auto is_known = [&](const Term& bound) { return std::ranges::find(known, bound) != known.end(); };
+  if (!std::ranges::all_of(needed, is_known)) cases.push_back(goal.assuming(logic::logical_not(inside)));
   return cases;
 }
 

@@ -131,7 +131,6 @@ Goals power_steps(const logic::Goal& goal, const Arguments& arguments) {
         logic::equal(exponent(shift), zero),
         logic::logical_and({logic::equal(here, logic::integer(1)), logic::equal(next, base)}))};
     Terms multiples;
-    multiples.reserve(polynomial.size());
     for (const Term& coefficient : polynomial) {
       multiples.push_back(coefficient * shifted(shift + static_cast<long>(multiples.size())));
     }
@@ -165,18 +164,17 @@ Goals power_residues(const logic::Goal& goal, const Arguments& arguments) {
 
   Terms residues;
   Term next = logic::integer(1);
-  while (std::find(residues.begin(), residues.end(), next) == residues.end()) {
+  while (std::ranges::find(residues, next) == residues.end()) {
     residues.push_back(next);
     next = logic::modulo(next * power[0], logic::integer(modulus));
   }
-  const long start = std::find(residues.begin(), residues.end(), next) - residues.begin();
+  const long start = std::ranges::find(residues, next) - residues.begin();
   const Term period = logic::integer(static_cast<long>(residues.size()) - start);
   const Term first = logic::integer(start);
   const Term index = logic::conditional(logic::less(power[1], first), power[1],
                                         first + logic::modulo(power[1] - first, period));
   const Term actual = logic::modulo(power, logic::integer(modulus));
   Terms facts;
-  facts.reserve(residues.size());
   for (const Term& residue : residues) {
     const Term place = logic::integer(static_cast<long>(facts.size()));
     facts.push_back(logic::implies(logic::equal(index, place), logic::equal(actual, residue)));

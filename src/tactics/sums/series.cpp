@@ -13,8 +13,8 @@ constexpr size_t most_points = 256;
 constexpr long most_variables = 16;
 
 bool any_free_of(const Terms& bounds, const Terms& variables) {
-  return std::any_of(bounds.begin(), bounds.end(),
-                     [&](const Term& bound) { return !logic::contains_any(bound, variables); });
+  return std::ranges::any_of(bounds,
+                             [&](const Term& bound) { return !logic::contains_any(bound, variables); });
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ bool is_bounded(const logic::Opened& opened) {
     return any_free_of(bounds.lower, open) && any_free_of(bounds.upper, open);
   };
   while (!open.empty()) {
-    const auto found = std::find_if(open.begin(), open.end(), is_confined);
+    const auto found = std::ranges::find_if(open, is_confined);
     if (found == open.end()) return false;
     open.erase(found);
   }
@@ -65,7 +65,6 @@ Term converges(const logic::Opened& opened) {
 
 Term same_point(const Point& a, const Point& b) {
   Terms parts;
-  parts.reserve(a.size());
   for (size_t i = 0; i < a.size(); ++i) parts.push_back(logic::equal(a[i], b[i]));
   return logic::logical_and(parts);
 }
@@ -91,7 +90,7 @@ Combination Combination::of(const Term& total) {
   const logic::Polynomial polynomial = logic::Polynomial::of(total);
   for (const auto& [monomial, coefficient] : polynomial.monomials()) {
     logic::Monomial rest = monomial;
-    const auto sum = std::find_if(rest.begin(), rest.end(), [](const Term& t) { return t.is(Op::sum); });
+    const auto sum = std::ranges::find_if(rest, [](const Term& t) { return t.is(Op::sum); });
     require(sum != rest.end(), "a part of the combination is no multiple of a sum");
     logic::Polynomial& factor = factors[*sum];
     rest.erase(sum);
@@ -175,7 +174,7 @@ Point Reader::witness() {
   Point read;
   for (long count = number(1, most_variables); count > 0; --count) {
     const Term variable = term();
-    require(variable.is(Op::variable) && std::find(in_use.begin(), in_use.end(), variable) == in_use.end(),
+    require(variable.is(Op::variable) && std::ranges::find(in_use, variable) == in_use.end(),
             "a witness is not a fresh variable");
     read.push_back(variable);
     witness_.push_back(variable);

@@ -16,9 +16,8 @@ constexpr long widest_turn = 4;
 constexpr size_t most_updates = 2000;
 
 bool includes_all(const Terms& parts, const Terms& wanted) {
-  return std::all_of(wanted.begin(), wanted.end(), [&](const Term& part) {
-    return std::find(parts.begin(), parts.end(), part) != parts.end();
-  });
+  return std::ranges::all_of(wanted,
+                             [&](const Term& part) { return std::ranges::find(parts, part) != parts.end(); });
 }
 
 Pin pin_from(const Terms& conjuncts, const Terms& variables) {

@@ -21,16 +21,14 @@ Terms factored(const Term& sum) {
   Terms shared = polynomial.monomials().begin()->first;
   for (const auto& [monomial, coefficient] : polynomial.monomials()) {
     Terms fewer;
-    std::set_intersection(shared.begin(), shared.end(), monomial.begin(), monomial.end(),
-                          std::back_inserter(fewer));
+    std::ranges::set_intersection(shared, monomial, std::back_inserter(fewer));
     shared = fewer;
   }
   if (shared.empty()) return {sum};
   logic::Polynomial rest;
   for (const auto& [monomial, coefficient] : polynomial.monomials()) {
     Terms others;
-    std::set_difference(monomial.begin(), monomial.end(), shared.begin(), shared.end(),
-                        std::back_inserter(others));
+    std::ranges::set_difference(monomial, shared, std::back_inserter(others));
     rest.add(others, coefficient);
   }
   shared.push_back(rest.term(sum.sort()));
