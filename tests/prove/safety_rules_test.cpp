@@ -71,7 +71,7 @@ TEST_CASE("a lemma is used only if proved, and only within its scope") {
   auto question = last_claim(lemma + "claim c for N < 4: always n < 6");
   question.facts.clear();
   CHECK_THROWS(pagoda::rules::obligations(question, {"induction", {}, {"small"}}));
-  CHECK_THROWS(pagoda::rules::obligations(question, {"induction", 2}));
+  CHECK_THROWS(pagoda::rules::obligations(question, {"wishing"}));
   CHECK_THROWS(pagoda::rules::obligations(question, {"initially"}));
 }
 
