@@ -5,7 +5,6 @@
 
 #include "certificate/discoveries.hpp"
 #include "certificate/meaning.hpp"
-#include "certificate/migration.hpp"
 #include "evidence/dependence.hpp"
 #include "smt/solver.hpp"
 #include "support/errors.hpp"
@@ -15,7 +14,7 @@ namespace {
 
 bool needs_only_z3(const evidence::Proof& proof) {
   return (proof.solver.empty() || proof.solver == smt::solver_name({})) &&
-         std::all_of(proof.subproofs.begin(), proof.subproofs.end(), needs_only_z3);
+         std::ranges::all_of(proof.subproofs, needs_only_z3);
 }
 
 Merit merit_of_finding(const evidence::Finding& finding) {
@@ -39,16 +38,12 @@ class Appraiser {
  public:
   Appraiser(const model::SpecPtr& spec, const Json& certificate, const std::set<std::string>& wrong)
       : spec_(with_discoveries(spec, certificate)), entries_(certificate.at("claims")) {
-    // Only verifying it can tell whether such a certificate is stale.
-    const bool has_other_digests = drift_of(*spec_, certificate).meanings;
     for (size_t claim = 0; claim < spec_->claims.size(); ++claim) {
       const std::string& name = spec_->claims[claim].name;
       if (!entries_.contains(name)) continue;
-      const Json& entry = entries_[name];
-      const bool is_current =
-          entry.at("meaning") == meaning_of(*spec_, spec_->claims[claim], rests_on_windows(entry));
-      if (!is_current && !has_other_digests) continue;
-      current_count_ += is_current ? 1 : 0;
+      const Freshness freshness = freshness_of(*spec_, spec_->claims[claim], certificate);
+      if (freshness == Freshness::stale) continue;
+      current_count_ += freshness == Freshness::current ? 1 : 0;
       if (!wrong.contains(name)) unseen_.insert(claim);
     }
   }
@@ -83,7 +78,7 @@ class Appraiser {
   bool has_lemmas(const evidence::Finding& finding) {
     if (!finding.derivation) return true;
     const std::vector<std::string>& names = finding.derivation->use.lemmas;
-    return std::all_of(names.begin(), names.end(), [&](const std::string& name) {
+    return std::ranges::all_of(names, [&](const std::string& name) {
       const auto lemma = evidence::claim_named(*spec_, name);
       return lemma && merit_of(*lemma).has_proof;
     });

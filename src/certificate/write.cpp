@@ -29,7 +29,7 @@ void prefer_queries(const std::vector<rules::Obligation>& owed, evidence::Deriva
     const smt::Query query = smt::query(owed[i].goal);
     if (query.exact && query.text.size() < kLongestQuery &&
         smt::solve(query, Deadline().limited_to(tuning::kQuery)).is_unsat()) {
-      proof = {std::string(tactics::leaf_tactic), 1, {}, {}, smt::solver_name({})};
+      proof = {std::string(tactics::leaf_tactic), {}, {}, smt::solver_name({})};
     }
   }
 }
@@ -40,7 +40,7 @@ Json certified(const evidence::SpecResult& result, const model::Claim& claim, ev
     const evidence::Question question = question_for(result.spec, claim, result.settings, finding);
     const rules::Reduction reduction = reduce(question, finding.derivation->use, {});
     prefer_queries(reduction.obligations, *finding.derivation);
-    return finding_json(result.spec, finding, derive(reduction, *finding.derivation, {}).queries);
+    return finding_json(result.spec, finding, derive(reduction, *finding.derivation, {}));
   } catch (const Flaw& flaw) {
     throw InternalError("the proof of " + claim.name + " cannot be replayed: " + flaw.what());
   }

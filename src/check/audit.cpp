@@ -35,9 +35,7 @@ void audit(const evidence::Question& question, const evidence::Finding& finding,
   const Enforced enforced(last_moment);
   last_moment.enforce();
   try {
-    certificate::confirm(
-        question, finding, searcher,
-        {{}, solvers_for(*finding.derivation, options), last_moment.seconds_left(), options.search});
+    certificate::confirm(question, finding, searcher, solvers_for(*finding.derivation, options), last_moment);
   } catch (const certificate::Flaw& flaw) {
     last_moment.enforce();
     throw InternalError("the checker rejects the proof of " + question.claim.name + ": " + flaw.what());
@@ -60,7 +58,8 @@ certificate::VerifyOptions verify_options(const Options& options) {
   return {options.claims, options.prove.solvers, options.timeout, options.search,
           [prover = options.prove](const evidence::Question& question, const evidence::RuleUse& use,
                                    const Deadline& deadline) {
-            return prove::prove_by(question, use, prover, deadline);
+            std::optional<evidence::Derivation> found = prove::prove_by(question, use, prover, deadline);
+            return found ? found : prove::prove(question, prover, deadline).derivation;
           }};
 }
 

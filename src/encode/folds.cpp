@@ -14,22 +14,15 @@ using model::Fold;
 constexpr size_t max_written_out = 32;
 
 Term somewhere(const std::vector<Range>& ranges, const std::function<Term(const Value&)>& wanted) {
-  Terms options;
-  options.reserve(ranges.size());
-  for (const Range& range : ranges) {
-    options.push_back(
-        logic::exists(range.variables, logic::logical_and({range.condition, wanted(range.value)})));
-  }
-  return logic::logical_or(options);
+  return logic::logical_or(logic::mapped(ranges, [&](const Range& range) {
+    return logic::exists(range.variables, logic::logical_and({range.condition, wanted(range.value)}));
+  }));
 }
 
 Term everywhere(const std::vector<Range>& ranges) {
-  Terms parts;
-  parts.reserve(ranges.size());
-  for (const Range& range : ranges) {
-    parts.push_back(logic::forall(range.variables, logic::implies(range.condition, range.value.term())));
-  }
-  return logic::logical_and(parts);
+  return logic::logical_and(logic::mapped(ranges, [](const Range& range) {
+    return logic::forall(range.variables, logic::implies(range.condition, range.value.term()));
+  }));
 }
 
 // The one range that has variables, unless the binders were written out.
@@ -103,23 +96,21 @@ Encoded least_missing(const std::vector<Range>& ranges, const Term& candidate, b
 
 // A bag's items and a set's members are visited in ascending order, which their encodings do not keep.
 bool has_plain_order(const std::vector<model::Binder>& binders) {
-  return std::all_of(binders.begin(), binders.end(), [](const model::Binder& binder) {
+  return std::ranges::all_of(binders, [](const model::Binder& binder) {
     const model::Domain& domain = *binder.domain;
     if (binder.is_let) return true;
     if (domain.kind == model::Domain::Kind::items)
       return domain.collection->type.kind == model::Type::Kind::sequence;
-    return std::all_of(domain.members.begin(), domain.members.end(),
-                       [](const model::ExprPtr& member) { return member->op == model::Op::literal; });
+    return std::ranges::all_of(domain.members,
+                               [](const model::ExprPtr& member) { return member->op == model::Op::literal; });
   });
 }
 
 Encoded gather(const model::Type& type, const std::vector<Range>& ranges) {
   if (const Range* range = open_range(ranges)) return {collections::collect(type, *range)};
-  Value all = collections::apply(model::Op::collection, type, {}).value;
-  for (const Range& range : ranges) {
-    const Value one = collections::apply(model::Op::collection, type, {range.value}).value;
-    all = choose(range.condition, collections::apply(model::Op::join, type, {all, one}).value, all);
-  }
+  Value all = collections::of(type, {});
+  for (const Range& range : ranges)
+    all = choose(range.condition, collections::join(all, collections::of(type, {range.value})), all);
   return {all};
 }
 
@@ -145,9 +136,8 @@ Encoded Expressions::encode_fold(const model::Expr& expr, const Frame& frame) {
     ranges.push_back({one.variables, counts, body.value});
   }
 
-  const bool finite = std::all_of(expr.binders.begin(), expr.binders.end(), [](const model::Binder& binder) {
-    return model::is_finite(*binder.domain);
-  });
+  const bool finite = std::ranges::all_of(
+      expr.binders, [](const model::Binder& binder) { return model::is_finite(*binder.domain); });
   Encoded result;
   switch (expr.fold) {
     case Fold::forall: result = {everywhere(ranges)}; break;

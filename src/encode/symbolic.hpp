@@ -39,6 +39,7 @@ class Value {
   std::variant<std::monostate, Term, std::shared_ptr<const Collection>> content_;
 };
 using Values = std::vector<Value>;
+inline Terms terms_of(const Values& values) { return logic::mapped(values, &Value::term); }
 
 // `defined` holds exactly where evaluation does not fault. Elsewhere `value` means nothing.
 struct Encoded {
@@ -52,6 +53,8 @@ struct Encoded {
 struct State {
   Values variables;  // an array is its cell at the `formal_subscripts`
   Term second;       // whether the second player is to move
+
+  Term has_the_move(size_t player) const { return player == 1 ? second : logic::logical_not(second); }
 };
 using StatePtr = std::shared_ptr<const State>;
 

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
+#include "logic/operators.hpp"
 #include "logic/polynomial.hpp"
 #include "logic/traverse.hpp"
 
 namespace pagoda::logic {
 namespace {
 
-const std::vector<Op> opaque_ops = {Op::power, Op::gcd,      Op::sum,       Op::product, Op::xorsum,
-                                    Op::least, Op::greatest, Op::converges, Op::path};
+const std::vector<Op> opaque_ops = ops_where(&OpRow::is_opaque);
 
 bool has_any(const Term& term, const std::vector<Op>& ops) {
-  return std::any_of(ops.begin(), ops.end(), [&](Op op) { return term.has(op); });
+  return std::ranges::any_of(ops, [&](Op op) { return term.has(op); });
 }
 
 }  // namespace
@@ -20,7 +20,7 @@ bool has_any(const Term& term, const std::vector<Op>& ops) {
 Term Abstraction::hide(const Term& term, const std::vector<Op>& ops) {
   if (!has_any(term, ops)) return term;
   return rewrite(term, [&](const Term& part) {
-    return std::find(ops.begin(), ops.end(), part.op()) == ops.end() ? part : hide_root(part);
+    return std::ranges::find(ops, part.op()) == ops.end() ? part : hide_root(part);
   });
 }
 
@@ -39,27 +39,19 @@ Term Abstraction::hide_root(const Term& term) {
                                                        : Skeleton{{}, term.arguments()};
   std::string& name = function_names_[{term.op(), shape}];
   if (name.empty()) name = names_.fresh_name("hidden");
-  Function function{name, {}, term.sort()};
-  for (const Term& part : parts) function.domain.push_back(part.sort());
-  return function(parts);
+  return Function{name, mapped(parts, &Term::sort), term.sort()}(parts);
 }
 
 bool has_opaque(const Term& term) { return has_any(term, opaque_ops); }
 bool has_fold(const Term& term) {
-  return std::any_of(opaque_ops.begin(), opaque_ops.end(),
-                     [&](Op op) { return op >= Op::sum && term.has(op); });
+  return std::ranges::any_of(opaque_ops, [&](Op op) { return op >= Op::sum && term.has(op); });
 }
 bool has_quantifier(const Term& term) { return term.has(Op::forall) || term.has(Op::exists); }
 
 bool is_nonlinear(const Term& term) {
-  switch (term.op()) {
-    case Op::algebraic:
-    case Op::divide: return true;
-    case Op::multiply: return term.arguments().size() > 2 || !term[0].is_constant();
-    case Op::modulo:
-    case Op::floor_divide: return !term[1].is_constant();
-    default: return false;
-  }
+  if (term.is(Op::multiply)) return term.arguments().size() > 2 || !term[0].is_constant();
+  if (term.is(Op::modulo) || term.is(Op::floor_divide)) return !term[1].is_constant();
+  return term.is(Op::algebraic) || term.is(Op::divide);
 }
 
 bool has_nonlinear(const Terms& terms) {

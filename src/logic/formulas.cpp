@@ -29,11 +29,11 @@ Term connect(Op op, const Terms& parts) {
       flat.push_back(part);
     }
   }
-  std::sort(flat.begin(), flat.end());
+  std::ranges::sort(flat);
   flat.erase(std::unique(flat.begin(), flat.end()), flat.end());
   if (flat.size() < 2) return flat.empty() ? neutral : flat[0];
   for (const Term& part : flat) {
-    if (is_negative(part) && std::binary_search(flat.begin(), flat.end(), logical_not(part))) return decisive;
+    if (is_negative(part) && std::ranges::binary_search(flat, logical_not(part))) return decisive;
   }
   return make_node(op, Sort::boolean, std::move(flat));
 }
@@ -118,13 +118,10 @@ Terms parts_of(const Term& formula, Op op) {
 
 Term logical_not(const Term& a) {
   check_sort(a, Sort::boolean);
-  switch (a.op()) {
-    case Op::constant: return boolean(a.is_false());
-    case Op::logical_not: return a[0];
-    case Op::less_equal: return less(a[1], a[0]);
-    case Op::less: return less_equal(a[1], a[0]);
-    default: return make_node(Op::logical_not, Sort::boolean, {a});
-  }
+  if (a.is_constant()) return boolean(a.is_false());
+  if (a.is(Op::logical_not)) return a[0];
+  if (a.is(Op::less_equal)) return less(a[1], a[0]);
+  return a.is(Op::less) ? less_equal(a[1], a[0]) : make_node(Op::logical_not, Sort::boolean, {a});
 }
 
 Term logical_and(const Terms& parts) { return connect(Op::logical_and, parts); }

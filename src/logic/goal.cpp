@@ -27,10 +27,12 @@ Goal Goal::map(const std::function<Term(const Term&)>& f) const {
   return result.concluding(f(conclusion));
 }
 
+Goal Goal::substituted(const Substitution& replacements) const {
+  return map([&](const Term& formula) { return substitute(formula, replacements); });
+}
+
 Terms Goal::formulas() const {
-  Terms all;
-  all.reserve(hypotheses.size() + 1);
-  for (const Hypothesis& hypothesis : hypotheses) all.push_back(hypothesis.formula);
+  Terms all = mapped(hypotheses, &Hypothesis::formula);
   all.push_back(conclusion);
   return all;
 }
@@ -49,8 +51,8 @@ Terms Goal::denial() const {
 }
 
 bool Goal::has(Op op) const {
-  return conclusion.has(op) || std::any_of(hypotheses.begin(), hypotheses.end(),
-                                           [&](const Hypothesis& h) { return h.formula.has(op); });
+  return conclusion.has(op) ||
+         std::ranges::any_of(hypotheses, [&](const Hypothesis& h) { return h.formula.has(op); });
 }
 
 std::string print(const Goal& goal) {

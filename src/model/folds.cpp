@@ -38,11 +38,7 @@ class Accumulator {
       case Fold::sum: total_ = total_ + number; break;
       case Fold::minimum: total_ = empty_ ? number : std::min(total_, number); break;
       case Fold::maximum: total_ = empty_ ? number : std::max(total_, number); break;
-      case Fold::xorsum:
-        if (number < 0)
-          throw Fault(fmt::format("xor of the negative number {}", number.display()), fold_.span);
-        total_ = bitwise_xor(total_, number);
-        break;
+      case Fold::xorsum: total_ = checked_xor(total_, number, fold_); break;
       case Fold::mex:
       case Fold::collect: break;
     }
@@ -81,7 +77,7 @@ bool is_long_range(Machine& machine, const Domain& domain, const Moment& moment)
 
 Value Machine::fold(const Expr& expr, const Moment& moment) {
   const auto is_infinite = [](const Binder& binder) { return !is_finite(*binder.domain); };
-  if (std::any_of(expr.binders.begin(), expr.binders.end(), is_infinite)) {
+  if (std::ranges::any_of(expr.binders, is_infinite)) {
     return unbounded::evaluate_fold(*this, expr, moment);
   }
   if (is_long_range(*this, *expr.binders[0].domain, moment)) {

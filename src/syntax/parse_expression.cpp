@@ -65,9 +65,9 @@ Role Parser::role_of(const std::string& name) const {
 Node Parser::expression(Level loosest) {
   const Nested nested(*this);
   Node left = operand();
-  for (Level last = Level::none;;) {
+  for (Level last = Level::atom;;) {
     const Level level = operator_level();
-    if (level == Level::none || level < loosest) return left;
+    if (level == Level::atom || level < loosest) return left;
     if (level >= last) {
       in_.fail(fmt::format("`{}` cannot follow here", in_.peek().text),
                "add parentheses to show what is meant");
@@ -89,30 +89,32 @@ std::vector<Node> Parser::expressions() {
 Node Parser::domain() {
   Node whole = expression(Level::range);
   if (at_search_depth() || !in_.accept("search")) return whole;
+  return window(std::move(whole));
+}
+
+Node Parser::window(Node whole) {
   Node node = node_over(Node::Kind::window, std::move(whole));
   node.children.push_back(expression(Level::range));
+  return ending_here(std::move(node));
+}
+
+Node Parser::ending_here(Node node) const {
   node.span = in_.since(node.span);
   return node;
 }
 
 Parser::Level Parser::operator_level() const {
-  static const std::map<std::string, Level> levels = {
-      {"<->", Level::iff},         {"->", Level::implies},    {"or", Level::disjunction},
-      {"and", Level::conjunction}, {"==", Level::comparison}, {"!=", Level::comparison},
-      {"<", Level::comparison},    {"<=", Level::comparison}, {">", Level::comparison},
-      {">=", Level::comparison},   {"in", Level::comparison}, {"..", Level::range},
-      {"xor", Level::bitwise},     {"+", Level::sum},         {"-", Level::sum},
-      {"*", Level::product},       {"/", Level::product},     {"//", Level::product},
-      {"%", Level::product},       {"^", Level::power}};
   const Token& token = in_.peek();
-  if (token.kind == Token::Kind::text) return Level::none;
+  if (token.kind == Token::Kind::text) return Level::atom;
   if (in_.at("not") && in_.at("in", 1)) return Level::comparison;
   if (const std::string meant = operator_for(token.text);
       !meant.empty() && role_of(token.text) == Role::none) {
     in_.fail(fmt::format("`{}` is not an operator", token.text), fmt::format("write `{}`", meant));
   }
-  const auto found = levels.find(token.text);
-  return found == levels.end() ? Level::none : found->second;
+  if (in_.at("..")) return Level::range;
+  if (in_.at("in") || in_.at("!=") || in_.at(">") || in_.at(">=")) return Level::comparison;
+  const model::OpRow* row = model::op_spelled(token.text, model::OpRow::Notation::infix);
+  return row == nullptr ? Level::atom : row->precedence;
 }
 
 Node Parser::infix(Node left, Level level) {
@@ -153,13 +155,12 @@ Node Parser::range(Node low) {
 Node Parser::operand() {
   if (in_.at("if")) return conditional();
   const bool collections = (in_.at("bag") || in_.at("seq")) && in_.at("of", 1);
-  if (collections || in_.at("not") || in_.at("-")) {
+  const model::OpRow* prefix = model::op_spelled(in_.peek().text, model::OpRow::Notation::prefix);
+  if (collections || (prefix != nullptr && !in_.at(Token::Kind::text))) {
     Node node = node_at(collections ? Node::Kind::collections : Node::Kind::prefix, in_.take());
     if (collections) in_.take();
-    node.children.push_back(
-        expression(collections ? Level::range : (node.word.text == "not" ? Level::negation : Level::sign)));
-    node.span = in_.since(node.span);
-    return node;
+    node.children.push_back(expression(collections ? Level::range : prefix->precedence));
+    return ending_here(std::move(node));
   }
   Node node = primary();
   for (size_t depth = depth_; in_.at("["); ++depth) {
@@ -183,8 +184,7 @@ Node Parser::conditional() {
   node.children.push_back(expression());
   in_.expect("else", "a conditional value needs both branches: `if P then A else B`");
   node.children.push_back(expression());
-  node.span = in_.since(node.span);
-  return node;
+  return ending_here(std::move(node));
 }
 
 Node Parser::primary() {
@@ -211,8 +211,7 @@ Node Parser::named() {
              in_.at(Token::Kind::name) && role_of(node.word.text) == Role::none) {
     in_.fail_expecting("`(`", fmt::format("write `{}(x in D: P)`", node.word.text));
   }
-  node.span = in_.since(node.span);
-  return node;
+  return ending_here(std::move(node));
 }
 
 Node Parser::fold(Node node) {
@@ -231,8 +230,7 @@ Node Parser::fold(Node node) {
     node.children.push_back(expression());
   }
   in_.close(opening, ")");
-  node.span = in_.since(node.span);
-  return node;
+  return ending_here(std::move(node));
 }
 
 // Puts the `where` condition, or `true`, first among the children.
@@ -248,11 +246,7 @@ Node Parser::bracketed() {
   const std::string_view closing = round ? ")" : (node.word.text == "[" ? "]" : "}");
   while (!in_.at(closing) || (round && node.children.empty())) {
     Node item = expression();
-    if (round && in_.accept("search")) {
-      item = node_over(Node::Kind::window, std::move(item));
-      item.children.push_back(expression(Level::range));
-      item.span = in_.since(item.span);
-    }
+    if (round && in_.accept("search")) item = window(std::move(item));
     node.children.push_back(std::move(item));
     if (!in_.accept(",")) break;
   }

@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "support/work.hpp"
 #include "tactics/tactic.hpp"
 
 namespace pagoda::tactics {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr size_t most_tracks = 14;
 constexpr size_t most_automaton_steps = 30000000;
+constexpr Work automaton_step = 0.03;
 
 // For each letter on the tracks `all`, its part on the tracks `some`.
 std::vector<size_t> restrictions(const std::vector<size_t>& all, const std::vector<size_t>& some) {
@@ -41,10 +43,11 @@ std::vector<bool> can_accept(const Automaton& a, size_t letter, size_t twin, Aut
 }  // namespace
 
 bool Automaton::always(bool answer) const {
-  return std::all_of(edges.begin(), edges.end(), [&](const Edge& edge) { return edge.accepts == answer; });
+  return std::ranges::all_of(edges, [&](const Edge& edge) { return edge.accepts == answer; });
 }
 
 void AutomatonBuilder::charge(size_t steps) {
+  spend(automaton_step * static_cast<Work>(steps));
   steps_ += steps;
   require(steps_ < most_automaton_steps, "the automaton is too large");
 }
@@ -60,8 +63,7 @@ Automaton AutomatonBuilder::complement(Automaton a) {
 
 Automaton AutomatonBuilder::combine(const Automaton& a, const Automaton& b, bool (*connective)(bool, bool)) {
   Automaton result;
-  std::set_union(a.tracks.begin(), a.tracks.end(), b.tracks.begin(), b.tracks.end(),
-                 std::back_inserter(result.tracks));
+  std::ranges::set_union(a.tracks, b.tracks, std::back_inserter(result.tracks));
   check_tracks(result.tracks.size());
   const std::vector<size_t> in_a = restrictions(result.tracks, a.tracks);
   const std::vector<size_t> in_b = restrictions(result.tracks, b.tracks);
@@ -83,7 +85,7 @@ Automaton AutomatonBuilder::combine(const Automaton& a, const Automaton& b, bool
 Automaton AutomatonBuilder::project(const Automaton& a, size_t track) {
   Automaton result{a.tracks, {}};
   if (std::erase(result.tracks, track) == 0) return a;
-  const size_t hidden = size_t{1} << (std::find(a.tracks.begin(), a.tracks.end(), track) - a.tracks.begin());
+  const size_t hidden = size_t{1} << (std::ranges::find(a.tracks, track) - a.tracks.begin());
   const auto widened = [&](size_t letter) {
     return (letter & (hidden - 1)) | (letter & ~(hidden - 1)) << 1U;
   };
@@ -103,7 +105,7 @@ Automaton AutomatonBuilder::project(const Automaton& a, size_t track) {
                     {a.edge(member, widened(letter)).next, a.edge(member, widened(letter) | hidden).next});
         accepts |= accepting[letter][member];
       }
-      std::sort(next.begin(), next.end());
+      std::ranges::sort(next);
       next.erase(std::unique(next.begin(), next.end()), next.end());
       const auto [entry, is_new] = numbers.try_emplace(next, subsets.size());
       if (is_new) subsets.push_back(next);

@@ -7,20 +7,14 @@
 namespace pagoda::tactics {
 namespace {
 
-using logic::Goal;
-using logic::Op;
-using logic::Sort;
-using logic::Term;
-using logic::Terms;
-
 // Whether the goal, denied, can rest on `atom` being true (or, if not `truth`, false).
 bool can_need(const Term& formula, const Term& atom, bool truth, std::set<std::pair<Term, bool>>& seen) {
   if (formula == atom) return truth;
   if (!formula.has(Op::path) || !seen.insert({formula, truth}).second) return false;
   if (formula.is(Op::logical_not)) return can_need(formula[0], atom, !truth, seen);
   if (!formula.is(Op::logical_and) && !formula.is(Op::logical_or)) return logic::contains(formula, atom);
-  return std::any_of(formula.arguments().begin(), formula.arguments().end(),
-                     [&](const Term& part) { return can_need(part, atom, truth, seen); });
+  return std::ranges::any_of(formula.arguments(),
+                             [&](const Term& part) { return can_need(part, atom, truth, seen); });
 }
 
 bool can_need(const Goal& goal, const Term& atom, bool truth) {
@@ -62,8 +56,7 @@ bool has_finite_range(const logic::Opened& fold) {
       return !logic::contains_any(bound, {variable, fold.variables.end()});
     };
     const logic::Bounds bounds = logic::bounds_of(*variable, fold.condition);
-    if (std::none_of(bounds.lower.begin(), bounds.lower.end(), is_earlier) ||
-        std::none_of(bounds.upper.begin(), bounds.upper.end(), is_earlier)) {
+    if (std::ranges::none_of(bounds.lower, is_earlier) || std::ranges::none_of(bounds.upper, is_earlier)) {
       return false;
     }
   }
@@ -124,7 +117,7 @@ Goals encode_paths(const Goal& goal, const Arguments& /*arguments*/) {
       result.assume(logic::implies(trapped, cut({walk.ends[1]})));
     }
   }
-  return {result.map([&](const Term& formula) { return logic::substitute(formula, flags); })};
+  return {result.substituted(flags)};
 }
 
 Goals describe_extrema(const Goal& goal, const Arguments& /*arguments*/) {
@@ -136,7 +129,7 @@ Goals describe_extrema(const Goal& goal, const Arguments& /*arguments*/) {
     values[extremum] = names.fresh("extreme", extremum.sort());
     result.assume(meaning_of_extremum(extremum, values[extremum], names));
   }
-  return {result.map([&](const Term& formula) { return logic::substitute(formula, values); })};
+  return {result.substituted(values)};
 }
 
 }  // namespace pagoda::tactics

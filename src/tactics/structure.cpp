@@ -7,19 +7,11 @@
 namespace pagoda::tactics {
 namespace {
 
-using logic::Goal;
-using logic::Op;
-using logic::Sort;
-using logic::Term;
-
 constexpr long most_cases = 1024;
 
 // The equation stays, so that a model of the case is one of the goal.
 Goal case_where(const Goal& goal, const Term& term, const Term& value) {
-  return goal.map([&](const Term& formula) {
-               return logic::substitute(formula, {{term, value}});
-             })
-      .assume(logic::equal(term, value));
+  return goal.substituted({{term, value}}).assume(logic::equal(term, value));
 }
 
 }  // namespace
@@ -27,8 +19,7 @@ Goal case_where(const Goal& goal, const Term& term, const Term& value) {
 Goals keep_labels(const Goal& goal, const Arguments& arguments) {
   Goal kept = goal;
   std::erase_if(kept.hypotheses, [&](const logic::Hypothesis& hypothesis) {
-    return !hypothesis.label.empty() &&
-           std::find(arguments.begin(), arguments.end(), hypothesis.label) == arguments.end();
+    return !hypothesis.label.empty() && std::ranges::find(arguments, hypothesis.label) == arguments.end();
   });
   return {kept};
 }
@@ -45,9 +36,7 @@ Goals drop_hypotheses(const Goal& goal, const Arguments& arguments) {
 }
 
 Goals split_conclusion(const Goal& goal, const Arguments& /*arguments*/) {
-  Goals parts;
-  for (const Term& part : logic::conjuncts(goal.conclusion)) parts.push_back(goal.concluding(part));
-  return parts;
+  return mapped(logic::conjuncts(goal.conclusion), [&](const Term& part) { return goal.concluding(part); });
 }
 
 Goals split_cases(const Goal& goal, const Arguments& arguments) {
@@ -64,11 +53,8 @@ Goals split_values(const Goal& goal, const Arguments& arguments) {
   const Term inside = logic::between(low, term, low + logic::integer(count - 1));
   const logic::Terms known = goal.denial();
   const logic::Terms needed = logic::conjuncts(inside);
-  const auto is_known = [&](const Term& bound) {
-    return std::find(known.begin(), known.end(), bound) != known.end();
-  };
-  if (!std::all_of(needed.begin(), needed.end(), is_known))
-    cases.push_back(goal.assuming(logic::logical_not(inside)));
+  const auto is_known = [&](const Term& bound) { return std::ranges::find(known, bound) != known.end(); };
+  if (!std::ranges::all_of(needed, is_known)) cases.push_back(goal.assuming(logic::logical_not(inside)));
   return cases;
 }
 
@@ -83,22 +69,6 @@ Goals split_residues(const Goal& goal, const Arguments& arguments) {
     cases.push_back(case_where(goal, term, multiple + logic::integer(residue)));
   }
   return cases;
-}
-
-Goals have_lemma(const Goal& goal, const Arguments& arguments) {
-  const Term lemma = term_argument(arguments, 0, Sort::boolean);
-  return {goal.concluding(lemma), goal.assuming(lemma)};
-}
-
-Goals induct(const Goal& goal, const Arguments& arguments) {
-  const Term counter = term_argument(arguments, 0, Sort::integer);
-  const Term base = term_argument(arguments, 1, Sort::integer);
-  require(counter.is(Op::variable), "induction needs a variable");
-  require(!logic::contains(base, counter), "the base of an induction reads its variable");
-  const Term whole = logic::logical_not(logic::logical_and(goal.denial()));
-  const Term before = logic::substitute(whole, {{counter, counter - logic::integer(1)}});
-  return {goal.assuming(logic::less_equal(counter, base)),
-          goal.assuming(logic::less(base, counter)).assume(before)};
 }
 
 }  // namespace pagoda::tactics
