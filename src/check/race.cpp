@@ -192,7 +192,8 @@ class Race {
     const Deadline deadline = guessing_share_of(proof_.deadline, share);
     discover::Outcome outcome;
     const Finding finding = or_unknown([&] {
-      outcome = discover::assist(question_, claim_, searcher_, options_.prove, deadline);
+      search::Searcher own(options_.search);
+      outcome = discover::assist(question_, claim_, own, options_.prove, deadline);
       return outcome.finding;
     });
     if (is_decided(finding)) discovery_ = std::move(outcome);
@@ -263,12 +264,13 @@ class Race {
   // A proof that the checker has not confirmed counts for nothing.
   bool passes_audit() {
     try {
+      search::Searcher own(options_.search);
       evidence::Question question = question_;
       if (discovery_) {
-        question = audit_lemmas(question_, *discovery_, searcher_, options_);
+        question = audit_lemmas(question_, *discovery_, own, options_);
         question.claim.hints = question.spec->claims[claim_].hints;
       }
-      audit(question, proof_.finding, searcher_, options_);
+      audit(question, proof_.finding, own, options_);
       return true;
     } catch (const Unsupported& obstacle) {
       proof_.finding = {};

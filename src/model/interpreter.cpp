@@ -9,6 +9,8 @@
 namespace pagoda::model {
 namespace {
 
+constexpr size_t kCellsCopiedInAStep = 16;
+
 void assign(Machine& machine, const Statement& statement, State& state) {
   std::vector<Values> subscripts;
   subscripts.reserve(statement.targets.size());
@@ -47,14 +49,18 @@ bool execute(Machine& machine, const Block& block, State& state) {
 
 bool is_available(const Move& move, const State& state) { return !move.player || *move.player == state.turn; }
 
+// Who is to move after a move from `state`. Search, replay and play read it from the next state's `turn`.
+size_t next_mover(const Spec& spec, const State& state) { return spec.players ? 1 - state.turn : state.turn; }
+
 // The move's arguments are bound, and within their domains.
 std::optional<State> successor(Machine& machine, const State& state, const Action& action) {
   const Move& move = machine.spec().moves[action.move];
   try {
     if (move.guard && !machine.test(*move.guard, {&state})) return std::nullopt;
+    machine.tick((state.cells.size() + state.changes.size()) / kCellsCopiedInAStep);
     State next = state;
     if (!execute(machine, move.body, next)) return std::nullopt;
-    if (machine.spec().players) next.turn = 1 - state.turn;
+    next.turn = next_mover(machine.spec(), state);
     return next;
   } catch (const Fault& fault) {
     throw MoveFault(fault, action);

@@ -10,12 +10,16 @@ namespace {
 constexpr int64_t kSampleRadius = 4;
 constexpr int64_t kSampleItems = 3;
 constexpr size_t kMostSampledCollections = 100000;
+// Of all those together, once the sizes are widened: that makes each one long.
+constexpr size_t kMostWidenedItems = 500000;
+constexpr Work kListedValue = 0.3;  // with sorting it
 
 Extent widened(const Extent& window, const Type& type, int64_t widening) {
   if (widening == 0 || type.kind != Type::Kind::integer || !window.finite()) return window;
   if (window.is_range()) return Extent::range(*window.low() - widening, *window.high() + widening);
   Values values;
   for (size_t i = 0; i < window.size(); ++i) {
+    spend(kListedValue * static_cast<Work>(2 * widening));
     for (int64_t shift = -widening; shift <= widening; ++shift)
       values.emplace_back(window.at(i).number() + shift);
   }
@@ -34,16 +38,33 @@ Extent collection_sizes(Machine& machine, const Domain& domain, const Moment& mo
       .intersect(Extent::range(0, std::nullopt));
 }
 
-void extend_collections(const Extent& elements, const Extent& sizes, bool is_bag, size_t first, Values& items,
-                        Values& found) {
-  if (sizes.contains(static_cast<int64_t>(items.size()))) found.push_back(Value::sequence(items));
-  if (sizes.size() == 0 || Value(static_cast<int64_t>(items.size())) >= sizes.at(sizes.size() - 1)) return;
-  for (size_t i = first; i < elements.size() && found.size() < kMostSampledCollections; ++i) {
-    items.push_back(elements.at(i));
-    extend_collections(elements, sizes, is_bag, is_bag ? i : 0, items, found);
-    items.pop_back();
+// The first bags or sequences of some elements and sizes, in ascending order.
+struct CollectionLister {
+  Machine& machine;
+  Extent elements;
+  Extent sizes;
+  bool is_bag;
+  size_t most_items;
+  size_t listed_items = 0;
+  Values items = {};
+  Values found = {};
+
+  void extend(size_t first) {
+    machine.tick();
+    if (sizes.contains(static_cast<int64_t>(items.size()))) {
+      spend(kListedValue * static_cast<Work>(items.size()));
+      listed_items += items.size();
+      found.push_back(Value::sequence(items));
+    }
+    if (sizes.size() == 0 || Value(static_cast<int64_t>(items.size())) >= sizes.at(sizes.size() - 1)) return;
+    for (size_t i = first;
+         i < elements.size() && found.size() < kMostSampledCollections && listed_items < most_items; ++i) {
+      items.push_back(elements.at(i));
+      extend(is_bag ? i : 0);
+      items.pop_back();
+    }
   }
-}
+};
 
 bool is_in_window(Machine& machine, const Domain& domain, const Value& value, const Reach& reach) {
   if (domain.kind == Domain::Kind::collections) {
@@ -90,11 +111,11 @@ Interpreter::Sample Interpreter::sample(const Domain& domain, const Moment& mome
     Extent sizes = Extent::range(0, kSampleItems + reach.widening);
     if (domain.window) sizes = collection_sizes(machine(), domain, moment, reach);
     if (!sizes.finite()) sizes = values_near_zero(sizes, reach.widening);
-    Values items;
-    Values found;
-    extend_collections(sample(*domain.element, moment, reach).extent, sizes,
-                       domain.type.kind == Type::Kind::bag, 0, items, found);
-    return {Extent::set(std::move(found)), false};
+    CollectionLister lister{machine(), sample(*domain.element, moment, reach).extent, sizes,
+                            domain.type.kind == Type::Kind::bag,
+                            reach.widening > 0 ? kMostWidenedItems : SIZE_MAX};
+    lister.extend(0);
+    return {Extent::set(std::move(lister.found)), false};
   }
   Extent all = extent(domain, moment);
   if (all.finite() && (!domain.window || reach.ignore_finite_windows)) return {std::move(all), true};
@@ -107,6 +128,7 @@ Interpreter::Sample Interpreter::sample(const Domain& domain, const Moment& mome
 
 bool Interpreter::within_windows(const State& state, const Reach& reach) {
   const auto is_inside = [&](size_t index, const Values& subscripts, const Value& value) {
+    machine().tick();
     const Variable& variable = spec().variables[index];
     if (is_cell_in_window(instance(), index, subscripts, reach)) {
       bind(variable.indices, subscripts);

@@ -10,12 +10,6 @@ Survey explore(const Request& request, const Options& options, const Deadline& d
   return std::move(Search::run(request, {}, options, deadline)->survey);
 }
 
-struct Solved::Parts {
-  std::unique_ptr<Search> search;
-  std::unique_ptr<Search> detailed;  // a second search, where the first has no way to tell distances
-  Tally tally;
-};
-
 namespace {
 
 using Packed = std::array<uint64_t, Packing::most_words>;
@@ -37,49 +31,43 @@ std::optional<Solved::Detail> detail_in(Search& search, const model::State& stat
   const std::optional<Packed> packed = representative(search, state);
   if (!packed) return Solved::Detail{};
   search.context.deadline = deadline;
-  try {
-    return search.labelling->detail(packed->data());
-  } catch (const OutOfMemory&) {
-    throw Unsupported("there is not enough memory for the distances");
-  }
+  return search.labelling->detail(packed->data());
 }
 
 }  // namespace
 
-Solved::Solved(const Request& request, const Options& options, const Deadline& deadline)
-    : parts_(std::make_unique<Parts>()) {
+Solved::Solved(const Request& request, const Options& options, const Deadline& deadline) {
   const auto is_on_moves = [](const Watch& watch) { return watch.on_moves; };
   if (request.depth || std::any_of(request.watches.begin(), request.watches.end(), is_on_moves)) {
     throw Unsupported("a game is solved whole, and by its states");
   }
-  parts_->search = Search::run(request, {.solving = true}, options, deadline);
-  if (survey().end == Survey::End::exhausted) parts_->tally = parts_->search->labelling->tally();
+  search_ = Search::run(request, {.solving = true}, options, deadline);
+  if (survey().end == Survey::End::exhausted) tally_ = search_->labelling->tally();
 }
 
 Solved::Solved(Solved&&) noexcept = default;
 Solved::~Solved() = default;
 
-const Survey& Solved::survey() const { return parts_->search->survey; }
-
-const Solved::Tally& Solved::tally() const { return parts_->tally; }
+const Survey& Solved::survey() const { return search_->survey; }
 
 Worth Solved::worth(const model::State& state) const {
-  const std::optional<Packed> packed = representative(*parts_->search, state);
-  return packed ? parts_->search->labelling->worth(packed->data()) : Worth::hidden;
+  const std::optional<Packed> packed = representative(*search_, state);
+  return packed ? search_->labelling->worth(packed->data()) : Worth::hidden;
 }
 
 Solved::Detail Solved::detail(const model::State& state, const Deadline& deadline) {
-  Search& search = *parts_->search;
+  Search& search = *search_;
   if (const std::optional<Detail> found = detail_in(search, state, deadline)) return *found;
-  if (!parts_->detailed) {
+  if (!detailed_) {
     Options options = search.context.options;
     options.memory_bytes = search.context.budget.left();
     std::unique_ptr<Search> again =
         Search::run({search.request.game}, {.solving = true, .blocks = Plan::Blocks::no}, options, deadline);
     deadline.enforce();
-    parts_->detailed = std::move(again);
+    if (!again->labelling) throw OutOfMemory();
+    detailed_ = std::move(again);
   }
-  return *detail_in(*parts_->detailed, state, deadline);
+  return *detail_in(*detailed_, state, deadline);
 }
 
 }  // namespace pagoda::native

@@ -13,6 +13,12 @@
 // compared with the interpreter, and a difference is an InternalError.
 namespace pagoda::native {
 
+// The C compiler is missing or does not work, whatever the spec.
+class CompilerFailure : public Unsupported {
+ public:
+  using Unsupported::Unsupported;
+};
+
 // What a position is worth to the player to move; `hidden` where a window keeps it from being known.
 enum class Worth : uint8_t { lost, drawn, won, hidden };
 
@@ -27,6 +33,7 @@ struct Watch {
   bool fault_ends_search = true;
   // For `solve`: only positions that are worth one of these match, if any is given. Faults count anywhere.
   std::vector<Worth> worths = {};
+  bool traces_match = true;  // otherwise matches are only counted
 };
 
 // A state or a move at which the condition faults does not match. Each play is a shortest one, and the first
@@ -74,7 +81,9 @@ struct Survey {
 // Breadth first. The result does not depend on the number of threads, unless a limit ends the search.
 Survey explore(const Request& request, const Options& options, const Deadline& deadline);
 
-// A two-player game with every position labelled. Endless play is a draw.
+class Search;
+
+// A two-player game with every position labelled. Endless play is a draw, and every move passes the turn.
 class Solved {
  public:
   struct Tally {
@@ -96,7 +105,7 @@ class Solved {
 
   // Nothing below means anything unless survey().end is `exhausted`.
   const Survey& survey() const;
-  const Tally& tally() const;
+  const Tally& tally() const { return tally_; }
 
   // These take reachable states. Cut-off ones are hidden.
   Worth worth(const model::State& state) const;
@@ -104,8 +113,9 @@ class Solved {
   Detail detail(const model::State& state, const Deadline& deadline);
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Search> search_;
+  std::unique_ptr<Search> detailed_;  // a second search, where the first has no way to tell distances
+  Tally tally_;
 };
 
 }  // namespace pagoda::native

@@ -17,7 +17,7 @@ void Advisor::search_from(const model::State& state, const std::function<bool()>
   const Deadline deadline = Deadline::after(seconds_);
   search::GraphRequest request;
   request.roots = {state};
-  request.limits.memory_bytes = memory_bytes_;
+  request.memory_bytes = memory_bytes_;
   for (request.limits.states = 2000;; request.limits.states *= 16) {
     auto larger = std::make_unique<search::StateGraph>(search::build_graph(instance_, request, deadline));
     solved_.reset();

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "search/solved_game.hpp"
+#include "search/games/solved_game.hpp"
 
 namespace pagoda::play {
 

@@ -5,7 +5,7 @@
 
 #include "elaborate/load.hpp"
 #include "model/interpreter.hpp"
-#include "search/instances.hpp"
+#include "search/scope/instances.hpp"
 
 namespace pagoda::play {
 namespace {
@@ -25,9 +25,8 @@ double awkwardness(const model::State& state) {
   return sum;
 }
 
-std::optional<Opening> opening_in(const model::InstancePtr& instance, const model::ExprPtr& wanted,
-                                  const Deadline& deadline) {
-  model::Interpreter interpreter(instance, deadline);
+std::optional<Opening> opening_in(const model::InstancePtr& instance, const model::ExprPtr& wanted) {
+  model::Interpreter interpreter(instance);
   std::optional<model::State> best;
   size_t starts = 0;
   const auto compare = [&](const model::State& start) {
@@ -41,10 +40,10 @@ std::optional<Opening> opening_in(const model::InstancePtr& instance, const mode
 
 std::optional<Opening> opening_where(const model::SpecPtr& spec, const model::Settings& settings,
                                      const model::ExprPtr& restriction, const model::ExprPtr& wanted) {
-  const Deadline deadline = Deadline::after(seconds_for_a_start);
-  const search::Instances instances = search::instances_of(spec, {settings, restriction}, deadline);
+  const Enforced enforced(Deadline::after(seconds_for_a_start));
+  const search::Instances instances = search::instances_of(spec, {settings, restriction});
   for (auto instance = instances.list.rbegin(); instance != instances.list.rend(); ++instance) {
-    std::optional<Opening> opening = opening_in(*instance, wanted, deadline);
+    std::optional<Opening> opening = opening_in(*instance, wanted);
     if (!opening) continue;
     if (instances.list.size() > 1) opening->remark.insert(0, "--set picks other parameters. ");
     return opening;

@@ -169,8 +169,10 @@ void Session::let_computer_move(Page& page) {
   page.paragraph(0,
                  chosen.certain ? "" : "(It may not be the best: the search could not settle this position.)",
                  fmt::format("{} plays {}.", player, model::describe(spec(), *chosen.action)));
+  const size_t mover = now().turn;
   steps_.push_back({chosen.action, interpreter_.play(now(), *chosen.action).value()});
   show(page);
+  if (now().turn == mover) let_computer_move(page);
 }
 
 // Certain, but with no action, where the strategy has failed.

@@ -82,16 +82,13 @@ class Blame {
   }
 
   const Expr* culprit(const Expr& expr) {
-    switch (expr.op) {
-      case Op::logical_not: return expr.operands[0].get();
-      case Op::logical_and: return operand_that_is(expr, false);
-      case Op::logical_or: return operand_that_is(expr, true);
-      case Op::implies: return truth(expr) ? nullptr : expr.operands[1].get();
-      case Op::conditional: return expr.operands[truth(*expr.operands[0]) ? 1 : 2].get();
-      case Op::call: return body_of_call(expr);
-      case Op::fold: return deciding_term(expr);
-      default: return nullptr;
-    }
+    if (expr.op == Op::logical_not) return expr.operands[0].get();
+    if (expr.op == Op::logical_and || expr.op == Op::logical_or)
+      return operand_that_is(expr, expr.op == Op::logical_or);
+    if (expr.op == Op::implies) return truth(expr) ? nullptr : expr.operands[1].get();
+    if (expr.op == Op::conditional) return expr.operands[truth(*expr.operands[0]) ? 1 : 2].get();
+    if (expr.op == Op::call) return body_of_call(expr);
+    return expr.op == Op::fold ? deciding_term(expr) : nullptr;
   }
 
   const Expr* operand_that_is(const Expr& expr, bool wanted) {

@@ -47,7 +47,7 @@ class CounterplayTree {
   }
 
   // No play ends in a win for the other side, or none in which it makes at most `bound` moves.
-  // Breadth first, so each state is met with the fewest of those moves.
+  // A state is looked at again whenever it is met with fewer of those moves.
   void require_no_loss(const std::optional<model::Number>& bound) {
     std::map<State, int64_t> moves_made{{play_.state(0), 0}};
     std::vector<State> queue{play_.state(0)};
@@ -62,7 +62,10 @@ class CounterplayTree {
       const int64_t then = made + (state.turn == player_ ? 0 : 1);
       if (bound && *bound < then) continue;
       for (State& after : next_states(state)) {
-        if (moves_made.emplace(after, then).second) queue.push_back(std::move(after));
+        const auto [entry, added] = moves_made.emplace(after, then);
+        if (!added && entry->second <= then) continue;
+        entry->second = then;
+        queue.push_back(std::move(after));
       }
     }
   }

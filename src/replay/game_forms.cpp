@@ -61,7 +61,12 @@ std::string refute_losing_iff(Playback& play) {
   const model::ExprPtr& losing = play.claim().subject;
   const model::Moment end = play.at(play.moves());
   const bool said_lost = interpreter.holds(losing, end);
-  if (said_lost && play.moves() > 0 && interpreter.holds(losing, play.at(play.moves() - 1))) {
+  // Whether the claim says that the move wins for whoever makes it.
+  const auto said_to_win = [&](const model::State& from, const model::State& to) {
+    return interpreter.holds(losing, {.now = &to, .start = end.start}) == passes_turn(from, to);
+  };
+  if (play.moves() > 0 && said_to_win(play.state(play.moves() - 1), play.last()) &&
+      interpreter.holds(losing, play.at(play.moves() - 1))) {
     return fmt::format(
         "{} holds both before and after {}, but a move from a lost position leads to a won one",
         quoted(*losing), model::describe(play.spec(), *play.action_into(play.moves())));
@@ -73,7 +78,7 @@ std::string refute_losing_iff(Playback& play) {
                        player_name(play.spec(), play.last().turn), blame(interpreter, *losing, end));
   }
   for (const evidence::Step& step : play.all_moves(play.last())) {
-    if (!interpreter.holds(losing, {.now = &step.state, .start = end.start})) continue;
+    if (!said_to_win(play.last(), step.state)) continue;
     if (!said_lost) throw Rejection("a move leads to a position that is claimed lost");
     return fmt::format("{} holds both here and after {}, but a move from a lost position leads to a won one",
                        quoted(*losing), model::describe(play.spec(), step.action.value()));

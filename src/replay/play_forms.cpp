@@ -38,13 +38,9 @@ std::string refute_by_dead_end(Playback& play, const model::Fault& fault, const 
 }  // namespace
 
 bool change_fits(Form form, const model::Value& before, const model::Value& after) {
-  switch (form) {
-    case Form::decreases: return after < before;
-    case Form::increases: return after > before;
-    case Form::nonincreasing: return after <= before;
-    case Form::nondecreasing: return after >= before;
-    default: return after == before;
-  }
+  if (after == before) return form != Form::decreases && form != Form::increases;
+  return after < before ? form == Form::decreases || form == Form::nonincreasing
+                        : form == Form::increases || form == Form::nondecreasing;
 }
 
 std::string refute_state_claim(Playback& play) {

@@ -69,6 +69,9 @@ class Playback {
   model::Interpreter interpreter_;
 };
 
+inline bool passes_turn(const model::State& before, const model::State& after) {
+  return before.turn != after.turn;
+}
 // The winner of a finished game, or none for a draw.
 std::optional<size_t> winner_of(model::Outcome outcome, size_t mover);
 

@@ -49,8 +49,15 @@ std::string refute(Playback& play, const Deadline& deadline) {
     case Form::never_loses:
     case Form::drawn: return play.claim().strategy ? refute_strategy(play) : refute_by_forced_play(play);
     case Form::isomorphic: return refute_isomorphic(play, deadline);
-    default: return refute_move_claim(play);
+    case Form::invariant:
+    case Form::decreases:
+    case Form::increases:
+    case Form::nonincreasing:
+    case Form::nondecreasing:
+    case Form::step: return refute_move_claim(play);
+    case Form::well_formed: break;
   }
+  throw InternalError("`well_formed` is judged before there is a play");
 }
 
 // A trace with no steps names an instance that is said to have no start.

@@ -1,14 +1,14 @@
 #include "search/searcher.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
 #include "replay/playback.hpp"
-#include "search/hunt.hpp"
-#include "search/warnings.hpp"
-#include "search/window_use.hpp"
-#include "search/witness.hpp"
+#include "search/hunt/hunt.hpp"
+#include "search/hunt/witness.hpp"
+#include "search/scope/windows.hpp"
 
 namespace pagoda::search {
 
@@ -21,23 +21,29 @@ namespace {
 constexpr int64_t kWidestForAStart = 4096;
 constexpr uint64_t kMostRepeatedEffort = uint64_t{1} << 22;
 
-Finding unless_out_of_time(const std::function<Finding()>& work) {
-  Finding nothing;
+Finding within_limits(const Deadline& deadline, const std::function<Finding()>& work) {
+  Stop stop = Stop::memory;
   try {
+    const Enforced enforced(deadline);
+    deadline.enforce();
     return work();
   } catch (const OutOfTime&) {
-    nothing.reason = interrupted() ? "the search was interrupted" : "the search ran out of time";
+    stop = stop_at(deadline);
+  } catch (const std::bad_alloc&) {
+    stop = Stop::memory;
   }
+  Finding nothing = unknown_for(stop_text(stop));
+  nothing.obstacle.kind = evidence::Obstacle::Kind::out_of_budget;
   return nothing;
 }
 
-Instances instances_for(const Question& question, const Deadline& deadline, int64_t widening = 0) {
-  return instances_of(question.spec, {question.settings, question.claim.restriction, widening}, deadline);
+Instances instances_for(const Question& question, int64_t widening = 0) {
+  return instances_of(question.spec, {question.settings, question.claim.restriction, widening});
 }
 
-// The recorded instances, which count as all only if they are all that the claim has.
-Instances recorded_instances(const Question& question, const Finding& earlier, const Deadline& deadline) {
-  Instances instances = instances_for(question, deadline);
+// The recorded instances, which count as all only if they are all that the claim has. None if one is foreign.
+std::optional<Instances> recorded_instances(const Question& question, const Finding& earlier) {
+  Instances instances = instances_for(question);
   const std::vector<model::InstancePtr> within_windows = std::exchange(instances.list, {});
   instances.faulty.clear();
   std::set<model::Values> recorded;
@@ -51,7 +57,7 @@ Instances recorded_instances(const Question& question, const Finding& earlier, c
     });
     if (!allowed.accepted || !recorded.insert(record.parameters).second || record.widening < 0 ||
         record.widening > widest_widening(*question.spec)) {
-      throw Unsupported("the record names an instance that the claim does not have");
+      return std::nullopt;
     }
     instances.list.push_back(std::move(instance));
   }
@@ -63,88 +69,74 @@ Instances recorded_instances(const Question& question, const Finding& earlier, c
 }
 
 // The recorded play if it is this instance's; else the hunt finds one again.
-Ruling repeat_witness(const Question& question, const Finding& earlier, const Case& item,
-                      const Deadline& deadline) {
+InstanceResult repeat_witness(const Question& question, const Finding& earlier, const InstanceEntry& item,
+                              size_t memory_bytes) {
   if (earlier.trace && earlier.trace->parameters == item.instance->parameters)
-    return ruling_on_witness(question, *earlier.trace);
+    return result_of_witness(question, *earlier.trace);
   for (uint64_t effort = 1024; effort <= kMostRepeatedEffort; effort *= 4) {
-    auto trace = find_witness({question, item.instance, true, item.stage.widening, effort}, deadline);
-    if (trace) return ruling_on_witness(question, std::move(*trace));
+    auto trace = find_witness({question, item.instance, true, item.stage.widening, effort, memory_bytes});
+    if (trace) return result_of_witness(question, std::move(*trace));
   }
   return {};
 }
 
 }  // namespace
 
-struct Searcher::Shared {
-  explicit Shared(Options given) : options(std::move(given)), tables(options.memory_bytes) {}
-  Workshop workshop() { return {options, tables}; }
-
-  Options options;
-  TableCache tables;
-  WarningLog warnings;
-  std::vector<evidence::SearchRate> rates;
+struct Searcher::Shared : SearchContext {
+  using SearchContext::SearchContext;
+  std::map<std::string, std::map<size_t, Diagnostic>> warnings;  // by the spec's path, and the place
 };
 
 Searcher::Searcher(Options options) : shared_(std::make_unique<Shared>(std::move(options))) {}
 Searcher::~Searcher() = default;
 
 Finding Searcher::decide(const Question& question, const Deadline& deadline) {
-  return unless_out_of_time([&] {
-    Docket docket(shared_->workshop(), question, instances_for(question, deadline));
-    docket.search(deadline);
-    Finding finding = docket.finding();
-    if (docket.filled_windows() &&
-        (finding.verdict == Verdict::proved || finding.verdict == Verdict::checked)) {
-      shared_->warnings.learn_from(shared_->workshop(), question, docket, deadline);
-    }
-    return finding;
+  return within_limits(deadline, [&] {
+    ClaimSearch claim_search(*shared_, question, instances_for(question));
+    claim_search.search(deadline);
+    for (const Diagnostic& warning : claim_search.warnings())
+      shared_->warnings[question.spec->source->path].try_emplace(warning.span.begin, warning);
+    return claim_search.finding();
   });
 }
 
 Finding Searcher::hunt(const Question& question, const Deadline& deadline) {
-  return unless_out_of_time([&] { return hunt_beyond_windows(shared_->workshop(), question, deadline); });
+  return within_limits(deadline, [&] { return hunt_beyond_windows(*shared_, question, deadline); });
 }
 
 Finding Searcher::repeat(const Question& question, const Finding& earlier, const Deadline& deadline) {
-  return unless_out_of_time([&] {
-    Instances instances;
-    try {
-      instances = recorded_instances(question, earlier, deadline);
-    } catch (const Unsupported& error) {
-      Finding nothing;
-      nothing.reason = error.what();
-      return nothing;
-    }
-    Docket docket(shared_->workshop(), question, std::move(instances));
-    for (size_t i = 0; i < docket.cases().size(); ++i) {
-      Case& item = docket.cases()[i];
+  return within_limits(deadline, [&] {
+    std::optional<Instances> instances = recorded_instances(question, earlier);
+    if (!instances) return unknown_for("the record names an instance that the claim does not have");
+    ClaimSearch claim_search(*shared_, question, std::move(*instances));
+    claim_search.set_exercised();
+    for (size_t i = 0; i < claim_search.entries().size(); ++i) {
+      InstanceEntry& item = claim_search.entries()[i];
       item.stage = stage_of(earlier.searched[i]);
       if (earlier.searched[i].reduction == kOnePlay) {
-        item.ruling = repeat_witness(question, earlier, item, deadline);
+        item.result = repeat_witness(question, earlier, item, shared_->options.memory_bytes);
       } else {
-        docket.attempt(item, stage_of(earlier.searched[i]), deadline);
+        claim_search.attempt(item, stage_of(earlier.searched[i]), deadline);
       }
     }
-    return docket.finding();
+    return claim_search.finding();
   });
 }
 
 Finding Searcher::find_start(const Question& question, const Deadline& deadline) {
-  return unless_out_of_time([&] {
+  return within_limits(deadline, [&] {
     Finding finding;
     const int64_t widest = std::min(kWidestForAStart, widest_widening(*question.spec));
     for (int64_t widening = 0; widening <= widest; widening = 4 * widening + 1) {
-      const Instances instances = instances_for(question, deadline, widening);
+      const Instances instances = instances_for(question, widening);
       bool certainly_none = instances.whole;
       for (const model::InstancePtr& instance : instances.list) {
-        PositionTable table(instance, {widening});
-        table.interpreter().set_deadline(deadline);
+        PositionTable table(instance, {widening}, shared_->options.memory_bytes);
         const Starts& starts = table.starts(question.claim.from, widening, 1);
         certainly_none = certainly_none && starts.whole;
         if (starts.positions.empty()) continue;
         finding.trace = {instance->parameters, {{std::nullopt, table.state(starts.positions.front())}}};
-        if (!replay::check_play(question, *finding.trace, deadline).accepted) {
+        if (!replay::check_play(question, *finding.trace).accepted) {
           certainly_none = false;
           continue;
         }
@@ -164,10 +156,19 @@ Finding Searcher::find_start(const Question& question, const Deadline& deadline)
   });
 }
 
-std::vector<evidence::SearchRate> Searcher::take_rates() { return std::exchange(shared_->rates, {}); }
+std::vector<evidence::SearchRate> Searcher::take_rates() {
+  std::vector<evidence::SearchRate> rates{std::exchange(shared_->interpreted, {}),
+                                          std::exchange(shared_->compiled, {})};
+  std::erase_if(rates, [](const evidence::SearchRate& rate) { return rate.engine.empty(); });
+  return rates;
+}
 
 void Searcher::forget_graphs() { shared_->tables.clear(); }
 
-std::vector<Diagnostic> Searcher::warnings(const model::SpecPtr& spec) { return shared_->warnings.of(*spec); }
+std::vector<Diagnostic> Searcher::warnings(const model::SpecPtr& spec) {
+  std::vector<Diagnostic> found;
+  for (const auto& entry : shared_->warnings[spec->source->path]) found.push_back(entry.second);
+  return found;
+}
 
 }  // namespace pagoda::search

@@ -3,7 +3,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <ostream>
 
 #include "evidence/question.hpp"
 #include "evidence/results.hpp"
@@ -12,7 +11,7 @@
 
 namespace pagoda::search {
 
-enum class Symmetry { automatic, off, classes };
+using native::Symmetry;
 
 struct Options {
   unsigned threads = 1;
@@ -31,12 +30,14 @@ class Searcher {
   explicit Searcher(Options options);
   ~Searcher();
 
-  // Within the windows. At the deadline it says what it covered until then. A fault of the rules refutes
+  // Within the windows. At the deadline it says what it covered until then. An incomplete search that never
+  // met the claim's condition gives `unknown`. A fault of the rules refutes
   // `well_formed` and leaves any other claim unknown. Throws InputError where a sum diverges.
   evidence::Finding decide(const evidence::Question& question, const Deadline& deadline);
   // Looks beyond the windows, and depth first, for a counterexample or a play that bears out `reachable`.
   evidence::Finding hunt(const evidence::Question& question, const Deadline& deadline);
-  // Does again the search that `earlier` records, for a certificate.
+  // Does again the search that `earlier` records, for a certificate. It does not ask whether that met
+  // the claim's condition, as earlier releases did not.
   evidence::Finding repeat(const evidence::Question& question, const evidence::Finding& earlier,
                            const Deadline& deadline);
 

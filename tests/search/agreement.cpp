@@ -3,7 +3,7 @@
 #include <random>
 
 #include "fixture.hpp"
-#include "search/docket.hpp"
+#include "search/claims/claim_search.hpp"
 
 using pagoda::evidence::Finding;
 using pagoda::model::Verdict;
@@ -86,13 +86,13 @@ Finding searched_whole(const pagoda::evidence::Question& question, bool interpre
   pagoda::search::Options options;
   options.interpret = interpret;
   options.digests = true;
-  pagoda::search::TableCache tables(options.memory_bytes);
-  pagoda::search::Docket docket({options, tables}, question, pagoda::search::instances_of(question.spec));
-  for (pagoda::search::Case& item : docket.cases()) {
-    docket.attempt(item, {}, {});
-    CHECK(item.pace.refusal.empty());
+  pagoda::search::SearchContext context(options);
+  pagoda::search::ClaimSearch claim_search(context, question, pagoda::search::instances_of(question.spec));
+  for (pagoda::search::InstanceEntry& item : claim_search.entries()) {
+    claim_search.attempt(item, {}, {});
+    CHECK(item.history.refusal.empty());
   }
-  return docket.finding();
+  return claim_search.finding();
 }
 
 }  // namespace

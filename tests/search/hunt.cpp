@@ -1,5 +1,5 @@
 #include "fixture.hpp"
-#include "search/witness.hpp"
+#include "search/hunt/witness.hpp"
 
 using pagoda::model::Verdict;
 using pagoda::search::Searcher;
@@ -33,7 +33,7 @@ TEST_CASE("depth-first search follows a comparison to a far goal") {
       question_of("var a[0..5]: 0..99 = 0\nmove raise(i in 0..5) when a[i] < 99 { a[i] += 1 }",
                   "c: never a[1] == 40 and a[4] + a[5] > 60");
   const auto trace = pagoda::search::find_witness(
-      {question, pagoda::model::instantiate(question.spec, {}), true, 0, 100'000}, {});
+      {question, pagoda::model::instantiate(question.spec, {}), true, 0, 100'000});
   CHECK(trace.value().steps.size() == 102);
 }
 
@@ -44,6 +44,6 @@ TEST_CASE("a proved monovariant guides the search to the soldiers' fourth row") 
   REQUIRE(spec->claims[2].name == "monovariant");
   const pagoda::evidence::Question question{spec, spec->claims.back(), {}, {{2}}};
   const auto trace =
-      pagoda::search::find_witness({question, pagoda::model::instantiate(spec, {}), true, 2, 16'000}, {});
+      pagoda::search::find_witness({question, pagoda::model::instantiate(spec, {}), true, 2, 16'000});
   CHECK(trace.value().steps.size() > 19);
 }

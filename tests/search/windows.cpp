@@ -1,5 +1,5 @@
 #include "fixture.hpp"
-#include "search/instances.hpp"
+#include "search/scope/instances.hpp"
 
 using pagoda::model::Verdict;
 using pagoda::search::Searcher;

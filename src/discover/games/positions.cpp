@@ -5,7 +5,7 @@
 #include "discover/games/frames.hpp"
 #include "discover/guess/terms.hpp"
 #include "discover/sampling/probe.hpp"
-#include "search/solved_game.hpp"
+#include "search/games/solved_game.hpp"
 
 namespace pagoda::discover {
 namespace {

@@ -107,6 +107,7 @@ Layer BlockEngine::start() {
     const uint64_t number = rules_.space.number(*state);
     const auto [at, added] = blocks.try_emplace(number >> block_shift);
     if (added) context_.pulse(0);
+    if (added && blocks.size() * 2 * sizeof(Block) > context_.budget.left()) throw OutOfMemory();
     at->second[number % block_states / 64] |= uint64_t{1} << number % 64;
   });
   Worker& own = ready(0);

@@ -90,6 +90,7 @@ class FlipFinder {
     const std::optional<std::vector<size_t>> cells = support(circuit_, test);
     const std::optional<BitPicker> picker = cells ? picker_of(*cells) : std::nullopt;
     if (!picker) return nullptr;
+    spend(work_for_a_gate * static_cast<Work>(picker->keys() * circuit_[test].size));
     Condition& condition = conditions_.emplace_back(Condition{*picker, std::vector<bool>(picker->keys())});
     for (size_t key = 0; key < picker->keys(); ++key) {
       condition.holds[key] =
@@ -122,6 +123,7 @@ class FlipFinder {
     if (!picker) return false;
     std::map<uint64_t, std::vector<bool>> cases;
     for (size_t key = 0; key < picker->keys(); ++key) {
+      spend(work_for_a_gate * static_cast<Work>(cells.size() + common.guard.size()));
       const uint64_t state = picker->spread(key);
       const auto fails = [&](const Condition* part) {
         return (part->picker.mask() & ~picker->mask()) == 0 && !part->holds[part->picker.pick(state)];
@@ -164,6 +166,7 @@ class GuardBuilder {
       const auto [at, added] = clauses_.try_emplace(condition, Clause{BitPicker(0), {}});
       if (added) at->second = clause_of(*condition);
       const Clause& clause = at->second;
+      spend(work_for_a_gate * static_cast<Work>(clause.masks.size()));
       const auto merges = [&](const Clause& other) {
         return std::popcount(other.picker.mask() | clause.picker.mask()) <= most_merged_bits;
       };

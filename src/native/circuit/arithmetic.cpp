@@ -38,37 +38,32 @@ bool commutes(Kind kind) { return kind != Kind::power && kind != Kind::quotient 
 Wide floor_quotient(Wide a, Wide b) { return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0); }
 
 int64_t apply(Kind kind, int64_t a, int64_t b) {
-  switch (kind) {
-    case Kind::sum: return saturate(Wide{a} + b);
-    case Kind::product: return saturate(Wide{a} * b);
-    case Kind::power: return saturating_power(a, b);
-    case Kind::quotient: return b == 0 ? 0 : saturate(floor_quotient(a, b));
-    case Kind::remainder: return b == 0 ? 0 : saturate(a - floor_quotient(a, b) * b);
-    case Kind::exclusive_or: return a ^ b;
-    case Kind::minimum: return std::min(a, b);
-    case Kind::maximum: return std::max(a, b);
-    case Kind::gcd: return std::gcd(a, b);
-    default: throw InternalError("not a binary operation");
-  }
+  if (kind == Kind::sum) return saturate(Wide{a} + b);
+  if (kind == Kind::product) return saturate(Wide{a} * b);
+  if (kind == Kind::power) return saturating_power(a, b);
+  if (kind == Kind::quotient) return b == 0 ? 0 : saturate(floor_quotient(a, b));
+  if (kind == Kind::remainder) return b == 0 ? 0 : saturate(a - floor_quotient(a, b) * b);
+  if (kind == Kind::exclusive_or) return a ^ b;
+  if (kind == Kind::minimum) return std::min(a, b);
+  if (kind == Kind::maximum) return std::max(a, b);
+  if (kind == Kind::gcd) return std::gcd(a, b);
+  throw InternalError("not a binary operation");
 }
 
 Range range_of(Kind kind, Range a, Range b) {
-  switch (kind) {
-    case Kind::power: {
-      const int64_t most = std::max<int64_t>(saturating_power(a.magnitude(), b.high), 1);
-      return {a.low > 0 ? 1 : a.low == 0 ? 0 : -most, most};
-    }
-    case Kind::quotient: return b.contains(0) ? Range{-a.magnitude(), a.magnitude()} : corners(kind, a, b);
-    case Kind::remainder: {
-      const Range result = {std::min<int64_t>(b.low + 1, 0), std::max<int64_t>(b.high - 1, 0)};
-      return a.low >= 0 ? result.meet({result.low, a.high}) : result;
-    }
-    case Kind::exclusive_or:  // its operands are never negative
-      return {0,
-              static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max(a.high, b.high)) + 1) - 1)};
-    case Kind::gcd: return {0, std::max(a.magnitude(), b.magnitude())};
-    default: return corners(kind, a, b);
+  if (kind == Kind::power) {
+    const int64_t most = std::max<int64_t>(saturating_power(a.magnitude(), b.high), 1);
+    return {a.low > 0 ? 1 : a.low == 0 ? 0 : -most, most};
   }
+  if (kind == Kind::quotient && b.contains(0)) return {-a.magnitude(), a.magnitude()};
+  if (kind == Kind::remainder) {
+    const Range result = {std::min<int64_t>(b.low + 1, 0), std::max<int64_t>(b.high - 1, 0)};
+    return a.low >= 0 ? result.meet({result.low, a.high}) : result;
+  }
+  if (kind == Kind::exclusive_or)  // its operands are never negative
+    return {0, static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max(a.high, b.high)) + 1) - 1)};
+  if (kind == Kind::gcd) return {0, std::max(a.magnitude(), b.magnitude())};
+  return corners(kind, a, b);
 }
 
 void Form::add(const Form& other, Wide factor) {

@@ -9,6 +9,7 @@ namespace pagoda::native {
 namespace {
 
 constexpr size_t most_nodes = 2'000'000;
+constexpr size_t bytes_for_a_node = 200;
 constexpr uint64_t most_trips = uint64_t{1} << 32;
 
 size_t hash_node(const Node& node) {
@@ -36,16 +37,21 @@ Range range_of_fold(Reduction reduction, Range body, uint64_t trips) {
     }
     case Reduction::exclusive_or:
     case Reduction::inclusive_or: return range_of(Kind::exclusive_or, body, body);
-    default: return body;  // over nothing, an end of this range
+    case Reduction::minimum:
+    case Reduction::maximum: break;
   }
+  return body;  // over nothing, an end of this range
 }
 
 }  // namespace
 
-Circuit::Circuit() {
+Circuit::Circuit(size_t memory_bytes)
+    : most_bytes_(std::min(memory_bytes / 4, most_nodes * bytes_for_a_node)) {
   constant(0);
   constant(1);
 }
+
+size_t Circuit::bytes() const { return nodes_.size() * bytes_for_a_node; }
 
 std::optional<int64_t> Circuit::known(Id id) const {
   if (nodes_[id].kind != Kind::constant) return std::nullopt;
@@ -96,18 +102,36 @@ void Circuit::measure(Node& node) const {
       break;
     // A list is made once, however many of its items are read.
     case Kind::item: node.cost = capped_sum(nodes_[node.operands[1]].cost, 2); break;
-    default: break;
+    case Kind::update:
+    case Kind::load:
+    case Kind::argument:
+    case Kind::linear:
+    case Kind::inside:
+    case Kind::all:
+    case Kind::choose:
+    case Kind::clamp:
+    case Kind::table:
+    case Kind::sum:
+    case Kind::product:
+    case Kind::exclusive_or:
+    case Kind::minimum:
+    case Kind::maximum:
+    case Kind::length:
+    case Kind::list:
+    case Kind::slice:
+    case Kind::either: break;
   }
 }
 
 Id Circuit::intern(Node node) {
   if (node.kind != Kind::constant && node.kind < Kind::list && node.range.single())
     return constant(node.range.low);
+  spend(work_for_a_gate * static_cast<Work>(1 + node.operands.size()));
   const size_t hash = hash_node(node);
   for (auto [at, end] = by_hash_.equal_range(hash); at != end; ++at) {
     if (same_node(nodes_[at->second], node)) return at->second;
   }
-  if (nodes_.size() >= most_nodes) throw Unsupported("the rules are too large to compile");
+  if (bytes() >= most_bytes_) throw Unsupported("the rules are too large to compile");
   measure(node);
   const auto id = static_cast<Id>(nodes_.size());
   nodes_.push_back(std::move(node));
@@ -209,8 +233,21 @@ Id Circuit::rebuild(Id id, std::vector<Id> operands) {
     case Kind::slice: return slice(operands[0], operands[1], operands[2]);
     case Kind::either: return choose(operands[0], operands[1], operands[2]);
     case Kind::gathered: return gathered(number, operands[0], operands[1], operands[2], operands[3]);
-    default: return binary(node.kind, operands[0], operands[1]);
+    case Kind::constant:
+    case Kind::state:
+    case Kind::local:
+    case Kind::argument: return id;
+    case Kind::sum:
+    case Kind::product:
+    case Kind::power:
+    case Kind::quotient:
+    case Kind::remainder:
+    case Kind::exclusive_or:
+    case Kind::minimum:
+    case Kind::maximum:
+    case Kind::gcd: break;
   }
+  return binary(node.kind, operands[0], operands[1]);
 }
 
 void Circuit::walk(const std::vector<Id>& roots, const std::function<void(Id)>& visit) const {
@@ -221,6 +258,7 @@ void Circuit::walk(const std::vector<Id>& roots, const std::function<void(Id)>& 
     pending.pop_back();
     if (seen[id]) continue;
     seen[id] = true;
+    spend(work_for_a_gate);
     visit(id);
     const Node& node = nodes_[id];
     pending.insert(pending.end(), node.operands.begin(), node.operands.end());

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "native/circuit/range.hpp"
+#include "support/work.hpp"
 
 // Integer expressions over one instance's cells. Every node is pure, has a value whatever its operands
 // are, and keeps within its range, so it may be shared, reordered or evaluated ahead of need. Whether the
@@ -15,6 +16,8 @@
 namespace pagoda::native {
 
 using Id = uint32_t;
+
+inline constexpr Work work_for_a_gate = 0.1;  // making a node, or looking at one
 
 enum class Kind : uint8_t {
   constant,  // `value`
@@ -86,7 +89,8 @@ class Circuit {
   static constexpr Id no = 0;
   static constexpr Id yes = 1;
   static constexpr size_t most_levels = 60;
-  Circuit();
+  explicit Circuit(size_t memory_bytes);  // it refuses to take more than a part of that
+  size_t bytes() const;
 
   const Node& operator[](Id id) const { return nodes_[id]; }
   Range range(Id id) const { return nodes_[id].range; }
@@ -152,6 +156,7 @@ class Circuit {
   Id either(Id condition, Id then, Id otherwise);
   Id add_list(Node node, std::optional<Id> size);
 
+  size_t most_bytes_;
   std::deque<Node> nodes_;
   std::unordered_multimap<size_t, Id> by_hash_;
   std::unordered_map<Id, Id> sizes_;  // of the lists

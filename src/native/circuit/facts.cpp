@@ -132,6 +132,7 @@ Range Facts::refine(Id id, int depth) {
   const Node& node = circuit_[id];
   Range result = node.range;
   if (node.kind == Kind::constant) return result;
+  spend(work_for_a_gate * (1 + static_cast<Work>(known_.size()) / 8));
   for (const Fact& fact : known_) {
     if (fact.quantity == id) result = result.meet(fact.range);
   }

@@ -45,28 +45,23 @@ std::optional<std::vector<size_t>> support(const Circuit& circuit, Id id) {
 int64_t evaluate(const Circuit& circuit, Id id, const std::vector<int64_t>& cells) {
   const Node& node = circuit[id];
   const auto operand = [&](size_t i) { return evaluate(circuit, node.operands[i], cells); };
-  switch (node.kind) {
-    case Kind::constant: return node.value;
-    case Kind::load: return cells[static_cast<size_t>(operand(1))];
-    case Kind::linear: {
-      Wide total = node.value;
-      for (size_t i = 0; i < node.operands.size(); ++i) total += Wide{node.numbers[i]} * operand(i);
-      return static_cast<int64_t>(total);
-    }
-    case Kind::inside: return Range{node.numbers[0], node.numbers[1]}.contains(operand(0)) ? 1 : 0;
-    case Kind::all:
-      return std::all_of(node.operands.begin(), node.operands.end(),
-                         [&](Id part) { return evaluate(circuit, part, cells) != 0; })
-                 ? 1
-                 : 0;
-    case Kind::choose: return operand(operand(0) != 0 ? 1 : 2);
-    case Kind::clamp: {
-      const int64_t value = operand(0);
-      return node.range.contains(value) ? value : node.range.low;
-    }
-    case Kind::table: return circuit.entries(node)[static_cast<size_t>(operand(0))];
-    default: return apply(node.kind, operand(0), operand(1));
+  if (node.kind == Kind::constant) return node.value;
+  if (node.kind == Kind::load) return cells[static_cast<size_t>(operand(1))];
+  if (node.kind == Kind::inside) return Range{node.numbers[0], node.numbers[1]}.contains(operand(0)) ? 1 : 0;
+  if (node.kind == Kind::choose) return operand(operand(0) != 0 ? 1 : 2);
+  if (node.kind == Kind::table) return circuit.entries(node)[static_cast<size_t>(operand(0))];
+  if (node.kind == Kind::linear) {
+    Wide total = node.value;
+    for (size_t i = 0; i < node.operands.size(); ++i) total += Wide{node.numbers[i]} * operand(i);
+    return static_cast<int64_t>(total);
   }
+  if (node.kind == Kind::all) {
+    const auto holds = [&](Id part) { return evaluate(circuit, part, cells) != 0; };
+    return std::all_of(node.operands.begin(), node.operands.end(), holds) ? 1 : 0;
+  }
+  if (node.kind != Kind::clamp) return apply(node.kind, operand(0), operand(1));
+  const int64_t value = operand(0);
+  return node.range.contains(value) ? value : node.range.low;
 }
 
 std::optional<CellTest> as_cell_test(const Circuit& circuit, Id condition) {

@@ -12,6 +12,7 @@
 #include <set>
 
 #include "native/code/cache.hpp"
+#include "native/explore.hpp"
 #include "support/descriptor.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -66,7 +67,7 @@ class ScratchFolder {
   ScratchFolder() {
     std::error_code error;
     path_ = (std::filesystem::temp_directory_path(error) / "pagoda-XXXXXX").string();
-    if (error || !mkdtemp(path_.data())) throw Unsupported("there is no temporary folder to compile in");
+    if (error || !mkdtemp(path_.data())) throw CompilerFailure("there is no temporary folder to compile in");
   }
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
@@ -84,7 +85,7 @@ std::string run_compiler(std::vector<std::string> command, const std::string& so
                          const Deadline& deadline) {
   const std::string compiler = command[0];
   if (const std::lock_guard lock(memo().mutex); memo().hanging.contains(compiler)) {
-    throw Unsupported(fmt::format("the C compiler `{}` hangs", compiler));
+    throw CompilerFailure(fmt::format("the C compiler `{}` hangs", compiler));
   }
   const ScratchFolder folder;
   const std::string output = folder.path() + "/rules.so";
@@ -96,16 +97,19 @@ std::string run_compiler(std::vector<std::string> command, const std::string& so
     const std::lock_guard lock(memo().mutex);
     memo().hanging.insert(compiler);
   }
+  if (!is_runnable(compiler))
+    throw CompilerFailure(
+        fmt::format("the C compiler `{}` is missing; install one, or name it in PAGODA_CC", compiler));
   if (!result.succeeded()) {
     const std::string complaint =
         result.output.substr(0, std::min<size_t>(result.output.find_last_not_of('\n') + 1, 300));
-    throw Unsupported(fmt::format("the C compiler `{}` failed ({}){}{}", compiler, result.describe_end(),
-                                  complaint.empty() ? "" : ": ", complaint));
+    throw CompilerFailure(fmt::format("the C compiler `{}` failed ({}){}{}", compiler, result.describe_end(),
+                                      complaint.empty() ? "" : ": ", complaint));
   }
   try {
     return read_file(output, most_library_bytes);
   } catch (const InputError&) {
-    throw Unsupported(fmt::format("the C compiler `{}` made no library", compiler));
+    throw CompilerFailure(fmt::format("the C compiler `{}` made no library", compiler));
   }
 }
 
@@ -129,7 +133,7 @@ Library::Library(const std::string& bytes) {
     path.insert(0, "/.");
   }
   if (write_all(file.number(), bytes)) handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (!handle_) throw Unsupported("the compiled rules could not be loaded");
+  if (!handle_) throw CompilerFailure("the compiled rules could not be loaded");
 }
 
 Library::~Library() { dlclose(handle_); }

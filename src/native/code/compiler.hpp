@@ -11,7 +11,7 @@ namespace pagoda::native {
 // A shared library, loaded from a copy in memory that nobody else can change.
 class Library {
  public:
-  explicit Library(const std::string& bytes);  // throws Unsupported if it does not load
+  explicit Library(const std::string& bytes);  // throws CompilerFailure if it does not load
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
   ~Library();
@@ -22,7 +22,7 @@ class Library {
   void* handle_ = nullptr;
 };
 
-// Compiles C with $PAGODA_CC, or `cc`. Throws Unsupported if that is missing, fails or hangs.
+// Compiles C with $PAGODA_CC, or `cc`. Throws CompilerFailure if that is missing, fails or hangs.
 std::shared_ptr<const Library> compile(const std::string& source, const Tuning& tuning,
                                        const Deadline& deadline);
 

@@ -16,6 +16,7 @@ uint64_t counters_bound_by(const Node& node) {
 
 void Writer::lift(Id id, uint64_t counters, const std::function<bool(Id)>& wanted, std::set<Id>& seen) {
   if (known_.contains(id) || !seen.insert(id).second) return;
+  spend(work_for_a_gate);
   const Node& node = circuit_[id];
   for (const Id operand : node.operands) lift(operand, counters | counters_bound_by(node), wanted, seen);
   if ((node.locals & counters) == 0 && wanted(id)) value(id);

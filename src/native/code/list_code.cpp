@@ -26,9 +26,6 @@ std::string Writer::buffer_for(const Node& node) {
 }
 
 std::string Writer::list(const Node& node) {
-  if (node.kind == Kind::list) return listed(node);
-  if (node.kind == Kind::gathered) return gathered(node);
-  if (node.kind == Kind::joined) return joined(node);
   std::vector<std::string> parts;
   parts.reserve(node.operands.size());
   for (const Id operand : node.operands) parts.push_back(value(operand));

@@ -112,6 +112,7 @@ void for_each_start(const Program& program, const Packing& packing,
     packing.pack(listed, state.data());
     for (size_t i = 0; i < free.size(); ++i) fields[i].set(state.data(), free[i].values[0]);
     do {
+      spend(work_for_a_start);
       visit(state.data());
     } while (advance());
   }

@@ -17,6 +17,11 @@ constexpr uint64_t eager_cost = 14;
 constexpr uint64_t dear_cost = 200;
 constexpr int least_counted_bits = 4;
 
+// It has a name already, and costs nothing.
+bool is_leaf(Kind kind) {
+  return kind == Kind::constant || kind == Kind::state || kind == Kind::local || kind == Kind::argument;
+}
+
 void join_to(std::string& text, std::string_view separator, const std::string& part) {
   if (!text.empty()) text += separator;
   text += part;
@@ -31,6 +36,7 @@ std::string Writer::literal(int64_t value) {
 uint64_t Writer::most_eager_cost() const { return program_.tuning.force_dense_code ? 0 : 2 * eager_cost; }
 
 void Writer::append(const std::string& text) {
+  spend(1);
   text_.append(text).push_back('\n');
   if (text_.size() > most_source_bytes) throw Unsupported("the rules are too large to compile");
 }
@@ -51,6 +57,7 @@ void Writer::close(const std::string& ending) {
 
 // A loop may have the level of one that it is in. What was worked out from the outer counter is then wrong.
 void Writer::hide_locals(uint64_t levels) {
+  spend(work_for_a_gate * static_cast<Work>(known_.size()) / 8);
   for (auto at = known_.begin(); at != known_.end();) {
     const auto entry = at++;
     if ((circuit_[entry->first].locals & levels) != 0) outer_.back().insert(known_.extract(entry));
@@ -79,16 +86,9 @@ std::string Writer::constant_array(const std::vector<uint64_t>& words) {
 }
 
 std::string Writer::value(Id id) {
-  const Node& node = circuit_[id];
-  switch (node.kind) {
-    case Kind::constant: return literal(node.value);
-    case Kind::state: return fmt::format("s{}", node.value);
-    case Kind::local: return fmt::format("k{}", node.value);
-    case Kind::argument: return fmt::format("a{}", node.value);
-    default: break;
-  }
+  if (is_leaf(circuit_[id].kind)) return compute(circuit_[id]);
   if (const auto found = known_.find(id); found != known_.end()) return found->second;
-  std::string name = compute(node);
+  std::string name = compute(circuit_[id]);
   known_.emplace(id, name);
   learnt_.back().push_back(id);
   return name;
@@ -96,6 +96,10 @@ std::string Writer::value(Id id) {
 
 std::string Writer::compute(const Node& node) {
   switch (node.kind) {
+    case Kind::constant: return literal(node.value);
+    case Kind::state: return fmt::format("s{}", node.value);
+    case Kind::local: return fmt::format("k{}", node.value);
+    case Kind::argument: return fmt::format("a{}", node.value);
     case Kind::update: return update(node);
     case Kind::load: {
       const std::string state = value(node.operands[0]);
@@ -119,8 +123,23 @@ std::string Writer::compute(const Node& node) {
       const std::string items = value(node.operands[0]);
       return define(fmt::format("item({},{},{})", items, value(node.operands[1]), literal(node.numbers[0])));
     }
-    default: return node.kind >= Kind::list ? list(node) : binary(node);
+    case Kind::list: return listed(node);
+    case Kind::joined: return joined(node);
+    case Kind::gathered: return gathered(node);
+    case Kind::without:
+    case Kind::slice:
+    case Kind::either: return list(node);
+    case Kind::sum:
+    case Kind::product:
+    case Kind::power:
+    case Kind::quotient:
+    case Kind::remainder:
+    case Kind::exclusive_or:
+    case Kind::minimum:
+    case Kind::maximum:
+    case Kind::gcd: break;
   }
+  return binary(node);
 }
 
 Writer::Place Writer::place(size_t array, Id address) {
@@ -330,19 +349,17 @@ std::string Writer::binary(const Node& node) {
   const auto call = [&](std::string_view function) {
     return define(fmt::format("{}({},{})", function, a, b));
   };
-  switch (node.kind) {
-    case Kind::sum: return define(fmt::format("saturate({}+{})", a, b));
-    case Kind::product:
-      return Range::any().contains(node.range) ? define(fmt::format("{}*{}", a, b)) : call("product");
-    case Kind::power:
-      return x == Range::of(2) && Range{0, 60}.contains(y) ? define(fmt::format("(i)1<<{}", b))
-                                                           : call("power");
-    case Kind::exclusive_or: return define(fmt::format("{}^{}", a, b));
-    case Kind::minimum: return define(fmt::format("{0}<{1}?{0}:{1}", a, b));
-    case Kind::maximum: return define(fmt::format("{0}>{1}?{0}:{1}", a, b));
-    case Kind::gcd: return call("gcd");
-    default: break;
-  }
+  if (node.kind == Kind::sum) return define(fmt::format("saturate({}+{})", a, b));
+  if (node.kind == Kind::product)
+    return Range::any().contains(node.range) ? define(fmt::format("{}*{}", a, b)) : call("product");
+  if (node.kind == Kind::power)
+    return x == Range::of(2) && Range{0, 60}.contains(y) ? define(fmt::format("(i)1<<{}", b)) : call("power");
+  if (node.kind == Kind::exclusive_or) return define(fmt::format("{}^{}", a, b));
+  if (node.kind == Kind::minimum) return define(fmt::format("{0}<{1}?{0}:{1}", a, b));
+  if (node.kind == Kind::maximum) return define(fmt::format("{0}>{1}?{0}:{1}", a, b));
+  if (node.kind == Kind::gcd) return call("gcd");
+  if (node.kind != Kind::quotient && node.kind != Kind::remainder)
+    throw InternalError("not a binary operation");
   if (x.low < 0 || y.low < 0) return call(node.kind == Kind::quotient ? "quotient" : "modulo");
   const bool narrow = Range{0, 0xffffffff}.contains(x.join(y));
   return define(fmt::format("{1}?({2}){0}{3}({2}){1}:0", a, b, narrow ? "unsigned" : "u",
@@ -364,7 +381,8 @@ std::string Writer::fold(const Node& node) {
     case Reduction::exclusive_or: line("{}^={};", name, term); break;
     case Reduction::minimum: line("if({1}<{0}){0}={1};", name, term); break;
     case Reduction::maximum: line("if({1}>{0}){0}={1};", name, term); break;
-    default: line("{}|={};", name, term); break;
+    case Reduction::any:
+    case Reduction::inclusive_or: line("{}|={};", name, term); break;
   }
   close();
   return name;

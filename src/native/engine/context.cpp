@@ -43,7 +43,7 @@ Context::Context(const Request& request, const Starts& starts, const Plan& plan,
       deadline(deadline),
       budget(options.memory_bytes, options.tuning.huge_pages),
       program(request.game, starts, probes_of(request), style_for(request, options), plan.guess,
-              tuning_for(options), deadline),
+              tuning_for(options), options.memory_bytes),
       packing(program),
       words(packing.words()),
       workers(options.threads),
@@ -74,9 +74,9 @@ void Context::pulse(size_t worker) {
   options.progress(progress);
 }
 
-Referee& Context::referee(size_t worker) {
-  std::unique_ptr<Referee>& own = buffers_[worker].referee;
-  if (!own) own = std::make_unique<Referee>(program, reference_, deadline);
+Oracle& Context::oracle(size_t worker) {
+  std::unique_ptr<Oracle>& own = buffers_[worker].oracle;
+  if (!own) own = std::make_unique<Oracle>(program, reference_, deadline);
   return *own;
 }
 
@@ -95,8 +95,8 @@ uint64_t Context::settle(size_t worker, const uint64_t* states, size_t count, ui
   for (size_t i = 0; i < count; all |= marks[i++]) {
     if ((marks[i] & fault_marks) == 0 || (marks[i] & unfinished_marks) != 0) continue;
     const model::State state = packing.unpack(states + i * words);
-    marks[i] = on_moves ? referee(worker).expand(state).marks : referee(worker).inspect(state);
-    if ((marks[i] & trouble_mark) != 0) referee(worker).disagree(state, "a fault of the rules");
+    marks[i] = on_moves ? oracle(worker).expand(state).marks : oracle(worker).inspect(state);
+    if ((marks[i] & trouble_mark) != 0) oracle(worker).disagree(state, "a fault of the rules");
   }
   return all;
 }

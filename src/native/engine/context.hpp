@@ -1,6 +1,6 @@
 #pragma once
 
-#include "native/engine/referee.hpp"
+#include "native/engine/oracle.hpp"
 #include "native/engine/symmetries.hpp"
 #include "native/engine/workers.hpp"
 #include "native/explore.hpp"
@@ -70,7 +70,7 @@ class Context {
   bool is_worth_sharing(uint64_t states) const;
   void pulse(size_t worker);  // throws OutOfTime, and reports progress
 
-  Referee& referee(size_t worker);
+  Oracle& oracle(size_t worker);
 
   // These run generated code. Where it cannot tell a probe's value the interpreter does, so a probe's marks
   // are exact.
@@ -92,7 +92,7 @@ class Context {
     std::vector<uint32_t> ends;
     std::vector<uint64_t> marks;
     std::vector<uint64_t> report;
-    std::unique_ptr<Referee> referee;
+    std::unique_ptr<Oracle> oracle;
   };
 
   Batch expand_into(size_t worker, const uint64_t* states, size_t count, std::vector<uint64_t>& report);

@@ -25,29 +25,28 @@ uint64_t interpreter_time(const Program& program) {
 }
 
 // Keeps the states whose seeded hashes are least, in whatever order it is given them.
-class alignas(64) Lottery {
+class alignas(64) MinHashSample {
  public:
-  Lottery(size_t words, size_t winners, uint64_t seed) : words_(words), winners_(winners), seed_(seed) {}
+  MinHashSample(size_t words, size_t size, uint64_t seed) : words_(words), size_(size), seed_(seed) {}
 
   void enter(const uint64_t* states, size_t count) {
     for (const uint64_t* state = states; state != states + count * words_; state += words_) {
-      uint64_t ticket = seed_;
-      for (size_t word = 0; word < words_; ++word)
-        ticket = (ticket >> 32 ^ ticket ^ state[word]) * golden_ratio;
-      if (ticket <= highest_) keep(ticket, state);
+      uint64_t hash = seed_;
+      for (size_t word = 0; word < words_; ++word) hash = (hash >> 32 ^ hash ^ state[word]) * golden_ratio;
+      if (hash <= highest_) keep(hash, state);
     }
   }
   const auto& kept() const { return kept_; }
 
  private:
-  void keep(uint64_t ticket, const uint64_t* state) {
-    kept_.emplace(ticket, std::vector(state, state + words_));
-    if (kept_.size() > winners_) kept_.erase(std::prev(kept_.end()));
-    if (kept_.size() == winners_) highest_ = kept_.rbegin()->first;
+  void keep(uint64_t hash, const uint64_t* state) {
+    kept_.emplace(hash, std::vector(state, state + words_));
+    if (kept_.size() > size_) kept_.erase(std::prev(kept_.end()));
+    if (kept_.size() == size_) highest_ = kept_.rbegin()->first;
   }
 
   size_t words_;
-  size_t winners_;
+  size_t size_;
   uint64_t seed_;
   uint64_t highest_ = ~uint64_t{0};
   std::set<std::pair<uint64_t, std::vector<uint64_t>>> kept_;
@@ -62,7 +61,7 @@ size_t CrossCheck::Schedule::due(uint64_t count) {
 }
 
 CrossCheck::CrossCheck(Context& context, Engine& engine)
-    : context_(context), engine_(engine), referee_(context.referee(0)) {
+    : context_(context), engine_(engine), oracle_(context.oracle(0)) {
   const uint64_t time = interpreter_time(context.program);
   layers_.density = context.options.tuning.force_full_check
                         ? saturation
@@ -93,16 +92,17 @@ void CrossCheck::check_last(const Layer& layer) {
 
 void CrossCheck::check_sample(const Layer& layer, size_t count, bool cut_off) {
   if (count == 0 || (!cut_off && layer.count == 0)) return;
-  std::vector<Lottery> lotteries(context_.workers.count(), Lottery(context_.words, count, fresh_seed()));
+  std::vector<MinHashSample> samples(context_.workers.count(),
+                                     MinHashSample(context_.words, count, fresh_seed()));
   const StatesVisitor enter = [&](size_t worker, const uint64_t* states, size_t number) {
-    lotteries[worker].enter(states, number);
+    samples[worker].enter(states, number);
   };
   if (cut_off) context_.scan(layer.cut_off, false, enter);
   if (!cut_off) engine_.scan(engine_.thinned(layer, count, fresh_seed()), enter);
-  for (size_t worker = 1; worker < lotteries.size(); ++worker) {
-    for (const auto& entry : lotteries[worker].kept()) lotteries[0].enter(entry.second.data(), 1);
+  for (size_t worker = 1; worker < samples.size(); ++worker) {
+    for (const auto& entry : samples[worker].kept()) samples[0].enter(entry.second.data(), 1);
   }
-  for (const auto& entry : lotteries[0].kept()) {
+  for (const auto& entry : samples[0].kept()) {
     try {
       check_state(entry.second.data(), cut_off);
     } catch (const OutOfTime&) {
@@ -119,14 +119,14 @@ void CrossCheck::check_state(const uint64_t* packed, bool cut_off) {
   if (context_.symmetries) context_.symmetries->shuffle(image.data(), fresh_seed() >> 32);
   const model::State state = context_.packing.unpack(image.data());
   try {
-    if (layers_.passed == 1 && !referee_.is_start(state)) referee_.disagree(state, "the starts");
-    if (referee_.within_windows(state) == cut_off) referee_.disagree(state, "the windows");
+    if (layers_.passed == 1 && !oracle_.is_start(state)) oracle_.disagree(state, "the starts");
+    if (oracle_.within_windows(state) == cut_off) oracle_.disagree(state, "the windows");
   } catch (const model::Fault& fault) {
-    referee_.disagree(state, fmt::format("a fault ({})", fault.what()));
+    oracle_.disagree(state, fmt::format("a fault ({})", fault.what()));
   }
   uint64_t marks = 0;
   if (!context_.program.probes.empty()) context_.inspect(0, packed, 1, &marks);
-  if (marks != referee_.inspect(state)) referee_.disagree(state, "the claim");
+  if (marks != oracle_.inspect(state)) oracle_.disagree(state, "the claim");
   if (!cut_off) check_moves(packed, state);
 }
 
@@ -134,13 +134,17 @@ void CrossCheck::check_moves(const uint64_t* packed, const model::State& state) 
   const Successors found = engine_.successors(packed);
   // Generated code says itself that it cannot tell, and the search goes no further with it.
   if ((found.marks & unfinished_marks) != 0) return;
-  const Referee::Expansion expected = referee_.expand(state);
-  if ((expected.marks & trouble_mark) != 0) referee_.disagree(state, "a fault of the rules");
+  const Oracle::Expansion expected = oracle_.expand(state);
+  if ((expected.marks & trouble_mark) != 0) oracle_.disagree(state, "a fault of the rules");
   std::vector<uint64_t> next = as_set(packed_targets(state, expected));
   if (next != as_set(found.states) || ((found.marks ^ expected.marks) & open_mark) != 0)
-    referee_.disagree(state, "the moves");
-  if (found.marks != expected.marks) referee_.disagree(state, "the claim on a move");
+    oracle_.disagree(state, "the moves");
+  if (found.marks != expected.marks) oracle_.disagree(state, "the claim on a move");
   if (!context_.plan.solving) return;
+  // The labellings take each move to pass the turn.
+  for (const Oracle::Move& move : expected.moves) {
+    if (move.step.state.turn == state.turn) oracle_.disagree(state, "who moves next");
+  }
   const size_t all = next.size();
   if (context_.program.within_windows != Circuit::yes) {
     std::vector<uint64_t> outside(all);
@@ -151,13 +155,13 @@ void CrossCheck::check_moves(const uint64_t* packed, const model::State& state) 
 }
 
 std::vector<uint64_t> CrossCheck::packed_targets(const model::State& state,
-                                                 const Referee::Expansion& expansion) {
+                                                 const Oracle::Expansion& expansion) {
   std::vector<uint64_t> packed(expansion.moves.size() * context_.words);
   try {
     for (size_t i = 0; i < expansion.moves.size(); ++i)
       context_.packing.pack(expansion.moves[i].step.state, &packed[i * context_.words]);
   } catch (const Unsupported&) {
-    referee_.disagree(state, "the values that moves can store");
+    oracle_.disagree(state, "the values that moves can store");
   }
   return packed;
 }
@@ -185,7 +189,7 @@ void CrossCheck::check_worths(const Labelling& labelling) {
     if (ahead.contains(Worth::lost)) expected = Worth::won;
     if (position.end) expected = static_cast<Worth>(*position.end);
     if (labelling.worth(position.state.data()) != expected)
-      referee_.disagree(context_.packing.unpack(position.state.data()), "who wins");
+      oracle_.disagree(context_.packing.unpack(position.state.data()), "who wins");
   }
   positions_ = {};
 }

@@ -36,13 +36,13 @@ class CrossCheck {
   void check_sample(const Layer& layer, size_t count, bool cut_off);
   void check_state(const uint64_t* packed, bool cut_off);
   void check_moves(const uint64_t* packed, const model::State& state);
-  std::vector<uint64_t> packed_targets(const model::State& state, const Referee::Expansion& expansion);
+  std::vector<uint64_t> packed_targets(const model::State& state, const Oracle::Expansion& expansion);
   std::vector<uint64_t> as_set(std::vector<uint64_t> states) const;
   uint64_t fresh_seed();
 
   Context& context_;
   Engine& engine_;
-  Referee& referee_;
+  Oracle& oracle_;
   Schedule layers_;
   Schedule states_;
   Schedule cut_off_;

@@ -36,6 +36,7 @@ class Renamer {
   }
 
   std::optional<Id> rename(Id id) {
+    spend(work_for_a_gate);
     if (const auto found = done_.find(id); found != done_.end()) return found->second;
     const Node& node = circuit_[id];
     if (node.kind == Kind::update) return std::nullopt;
@@ -64,34 +65,34 @@ class Renamer {
 };
 
 // A rule without what does not matter: its move, and the order of its tests and of independent stores.
-using Essence = std::pair<std::vector<Step>, std::vector<Write>>;
+using NormalForm = std::pair<std::vector<Step>, std::vector<Write>>;
 
-std::optional<Essence> essence_of(const Rule& rule, const Circuit& circuit, Renamer& renamer) {
-  Essence essence = {rule.steps, rule.writes};
-  for (Step& step : essence.first) {
+std::optional<NormalForm> normal_form_of(const Rule& rule, const Circuit& circuit, Renamer& renamer) {
+  NormalForm form = {rule.steps, rule.writes};
+  for (Step& step : form.first) {
     for (Id* part : {&step.node, &step.low, &step.high}) {
       const std::optional<Id> renamed = renamer.rename(*part);
       if (!renamed) return std::nullopt;
       *part = *renamed;
     }
   }
-  for (auto from = essence.first.begin(); from != essence.first.end();) {
+  for (auto from = form.first.begin(); from != form.first.end();) {
     const Step::Action action = from->action;
     const auto to =
-        std::find_if(from, essence.first.end(), [&](const Step& step) { return step.action != action; });
+        std::find_if(from, form.first.end(), [&](const Step& step) { return step.action != action; });
     if (action != Step::Action::loop) std::sort(from, to);
     from = to;
   }
   bool fixed = true;
-  for (Write& write : essence.second) {
+  for (Write& write : form.second) {
     const std::optional<Write> place = renamer.rename_place(write.array, write.address);
     const std::optional<Id> value = renamer.rename(write.value);
     if (!place || !value) return std::nullopt;
     write = {place->array, place->address, *value};
     fixed = fixed && circuit.known(write.address);
   }
-  if (fixed) std::sort(essence.second.begin(), essence.second.end());
-  return essence;
+  if (fixed) std::sort(form.second.begin(), form.second.end());
+  return form;
 }
 
 class SymmetryFinder {
@@ -271,6 +272,7 @@ class SymmetryFinder {
       if (choices[cell] != choices[map[cell]]) return false;
     }
     const auto image_of = [&](const model::State& start, const CellMap& by) {
+      spend(work_for_a_gate * static_cast<Work>(by.size()));
       std::vector<int64_t> image(by.size());
       for (size_t cell = 0; cell < by.size(); ++cell) image[by[cell]] = cells_.value_in(start, cell);
       return image;
@@ -287,14 +289,14 @@ class SymmetryFinder {
       move_classes_ = identity_map(program_.interpreter.spec().moves.size());
       Renamer unchanged(program_, identity_);
       for (const Rule& rule : program_.rules) {
-        if (const std::optional<Essence> essence = essence_of(rule, program_.circuit, unchanged))
-          moves_.emplace(*essence, rule.move);
+        if (const std::optional<NormalForm> form = normal_form_of(rule, program_.circuit, unchanged))
+          moves_.emplace(*form, rule.move);
       }
     }
     std::vector<size_t> classes = move_classes_;
     for (const Rule& rule : program_.rules) {
-      const std::optional<Essence> essence = essence_of(rule, program_.circuit, renamer);
-      const auto partner = essence ? moves_.find(*essence) : moves_.end();
+      const std::optional<NormalForm> form = normal_form_of(rule, program_.circuit, renamer);
+      const auto partner = form ? moves_.find(*form) : moves_.end();
       if (partner == moves_.end()) return false;
       const size_t merged = classes[partner->second];
       const size_t kept = classes[rule.move];
@@ -305,6 +307,7 @@ class SymmetryFinder {
   }
 
   bool holds(const CellMap& map) {
+    spend(work_for_a_gate * static_cast<Work>(map.size()));
     if (!keeps_cells(map)) return false;
     const Ending& ending = program_.ending;
     std::vector<Id> fixed = {ending.ended.value, ending.ended.trouble, ending.outcome, ending.stuck_trouble};
@@ -319,7 +322,7 @@ class SymmetryFinder {
   const Packing& packing_;
   CellMap identity_;
   std::set<std::vector<int64_t>> starts_;
-  std::map<Essence, size_t> moves_;
+  std::map<NormalForm, size_t> moves_;
   std::vector<size_t> move_classes_;
 };
 

@@ -1,6 +1,7 @@
 #include "native/engine/list_engine.hpp"
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include "native/store/invariants.hpp"
 
@@ -11,6 +12,7 @@ constexpr uint64_t bitmap_from_the_start = uint64_t{1} << 24;  // bits
 constexpr uint64_t bitmap_after_sampling = uint64_t{1} << 27;
 constexpr uint64_t states_before_sampling = 4096;
 constexpr size_t most_sampled = 4096;
+constexpr Work work_for_a_rehash = 0.02;
 constexpr uint64_t bitmap_to_hash_table = 4;  // the ratio of their sizes at which the bitmap takes over
 constexpr unsigned thinnest_blocks = 10;      // log2 of the numbers for each state
 
@@ -88,9 +90,11 @@ void ListEngine::choose_storage(const Layer& layer) {
   if (!sampled_) {
     sampled_ = true;
     forgets_ = tuning.invariants && !context_.plan.solving && state_fixes_depth(context_.program);
+    // Picked by their hashes, since the order in the table depends on the threads.
     std::vector<uint64_t> sample;
     hashed_->for_each([&](const uint64_t* state) {
-      if (sample.size() < most_sampled * context_.words)
+      spend(work_for_a_rehash);
+      if (XXH3_64bits(state, context_.words * sizeof(uint64_t)) % (stored_ / most_sampled + 1) == 0)
         sample.insert(sample.end(), state, state + context_.words);
     });
     if (index_ && tuning.ranking && context_.plan.ranking)
@@ -101,15 +105,21 @@ void ListEngine::choose_storage(const Layer& layer) {
     plan.blocks = Plan::Blocks::yes;
     throw Restart(plan);
   }
-  const uint64_t affordable = std::min(bitmap_to_hash_table * hashed_->bytes(), context_.budget.left() / 2);
+  // From counts, and not from the memory in use, which depends on the threads. A table is about half full.
+  const uint64_t table_bytes = 2 * (stored_ - forgotten_) * context_.words * sizeof(uint64_t);
+  const uint64_t affordable = std::min(bitmap_to_hash_table * table_bytes, context_.budget.limit() / 5 * 2);
   if (index_ && index_->size() <= std::max(bitmap_after_sampling, 8 * affordable) &&
       index_->size() / 8 < context_.budget.left()) {
     bitmap_.emplace(context_.budget, *index_, context_.words, tuning.prefetch);
-    hashed_->for_each([&](const uint64_t* state) { bitmap_->insert(0, true, state, 1, fresh_[0]); });
+    hashed_->for_each([&](const uint64_t* state) {
+      spend(work_for_a_rehash);
+      bitmap_->insert(0, true, state, 1, fresh_[0]);
+    });
     Level known;
     fresh_[0].move_to(known);
     hashed_.reset();
   } else if (forgets_ && layer.count >= enough) {
+    forgotten_ = stored_;
     make_hash_set();
   }
 }

@@ -41,6 +41,7 @@ class ListEngine final : public Engine {
   std::optional<BitmapSet> bitmap_;
   HashSet cut_off_;
   uint64_t stored_ = 0;
+  uint64_t forgotten_ = 0;  // of those
   std::vector<Appender> fresh_;
   std::vector<Appender> fresh_cut_off_;
   std::vector<std::vector<uint64_t>> sifted_;

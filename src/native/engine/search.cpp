@@ -10,6 +10,7 @@ namespace {
 constexpr unsigned block_bits_from_the_start = 30;
 constexpr int64_t value_growth = 1024;
 constexpr size_t bytes_for_a_layer = 192;
+constexpr Work work_for_a_layer = 0.3;
 constexpr size_t bytes_kept_for_a_watch = size_t{1} << 30;
 constexpr size_t bytes_kept_for_a_fault = size_t{8} << 20;
 
@@ -37,8 +38,8 @@ Search::Search(const Request& request, std::shared_ptr<const Starts> starts, con
 
 std::unique_ptr<Search> Search::run(const Request& request, Plan plan, const Options& options,
                                     const Deadline& deadline) {
-  model::Interpreter interpreter(request.game.instance, deadline);
-  const auto starts = std::make_shared<const Starts>(find_starts(request.game, interpreter));
+  const Enforced enforced(deadline);
+  const auto starts = std::make_shared<const Starts>(find_starts(request.game, options.memory_bytes));
   for (;;) {
     auto search = std::make_unique<Search>(request, starts, plan, options, deadline);
     try {
@@ -81,6 +82,7 @@ void Search::choose_engine() {
 
 void Search::explore() {
   try {
+    context.budget.charge(starts->bytes + context.program.circuit.bytes());
     choose_engine();
     watcher_.emplace(context, *engine, layers, request.watches);
     cross_check_.emplace(context, *engine);
@@ -88,8 +90,6 @@ void Search::explore() {
   } catch (const OutOfTime&) {
     if (!engine) throw;
     survey.end = Survey::End::deadline;
-  } catch (const OutOfMemory&) {
-    survey.end = Survey::End::memory;
   } catch (const std::bad_alloc&) {
     survey.end = Survey::End::memory;
   }
@@ -102,6 +102,7 @@ void Search::explore() {
 Survey::End Search::walk() {
   Layer first = engine->start();
   {
+    spend_on(first.count);
     const Unmetered shared_among_threads;
     StateDigest digest;
     const uint64_t count = count_states(first, digest);
@@ -156,6 +157,7 @@ std::optional<Survey::End> Search::step() {
   if (layers.back().count == 0) return Survey::End::exhausted;
   if (is_sighted()) return Survey::End::sighted;
   if (request.depth == depth) return Survey::End::depth;
+  spend(work_for_a_layer);
   spend_on(layers.back().count);
   const Unmetered shared_among_threads;
   context.pulse(0);
@@ -232,8 +234,9 @@ void Search::admit(Layer layer, uint64_t count, const StateDigest& digest, std::
 // Old layers serve only to rebuild a play. If one is wanted after they have gone, the search runs again.
 void Search::release_old_layers() {
   if (context.plan.solving || context.plan.keep_levels) return;
-  const bool may_sight = std::any_of(survey.sightings.begin(), survey.sightings.end(),
-                                     [](const Sighting& sighting) { return !sighting.trace; });
+  bool may_sight = false;
+  for (size_t watch = 0; watch < request.watches.size(); ++watch)
+    may_sight = may_sight || (request.watches[watch].traces_match && !survey.sightings[watch].trace);
   if (watcher_->can_trace && !context.options.tuning.force_growing_store &&
       kept_ <=
           std::min(context.budget.limit() / 4, may_sight ? bytes_kept_for_a_watch : bytes_kept_for_a_fault))

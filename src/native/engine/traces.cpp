@@ -107,7 +107,11 @@ evidence::Trace TraceBuilder::to_any(size_t depth, std::vector<LeastStates> goal
   std::vector<LeastStates> ahead;  // the last is for the start
   ahead.reserve(depth + 1);
   ahead.push_back(united(std::move(goals)));
-  while (depth-- > 0) ahead.push_back(united(parents(depth, ahead.back())));
+  for (size_t bytes = 0; depth-- > 0;) {
+    ahead.push_back(united(parents(depth, ahead.back())));
+    bytes += 2 * sizeof(LeastStates) + ahead.back().size() * context_.words * sizeof(uint64_t);
+    if (bytes > context_.budget.left()) throw OutOfMemory();
+  }
 
   const Game& game = context_.program.game;
   model::Interpreter& interpreter = context_.program.interpreter;
@@ -126,13 +130,13 @@ evidence::Trace TraceBuilder::to_any(size_t depth, std::vector<LeastStates> goal
       try {
         interpreter.for_each_move(trace.steps.back().state, take, game.reach);
       } catch (const model::Fault&) {
-        context_.referee(0).disagree(trace.steps.back().state, "a fault of the rules");
+        context_.oracle(0).disagree(trace.steps.back().state, "a fault of the rules");
       }
     }
     if (!step && trace.steps.empty())
       throw InternalError("generated code has a start that the interpreter lacks");
-    if (!step) context_.referee(0).disagree(trace.steps.back().state, "the moves");
-    trace.steps.push_back(std::move(*step));
+    if (!step) context_.oracle(0).disagree(trace.steps.back().state, "the moves");
+    append_step(trace, std::move(*step), context_.options.memory_bytes);
   }
   return trace;
 }

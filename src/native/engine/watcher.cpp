@@ -51,25 +51,26 @@ void Watcher::require_layers() const {
 
 // Returns which of the marks the interpreter gives to the end of the play. It adds a move that earns one.
 uint64_t Watcher::confirm(evidence::Trace& trace, bool on_moves, uint64_t marks) {
-  Referee& referee = context_.referee(0);
+  Oracle& oracle = context_.oracle(0);
   const model::State last = trace.steps.back().state;
   if (on_moves) {
-    for (Referee::Move& move : referee.expand(last).moves) {
+    for (Oracle::Move& move : oracle.expand(last).moves) {
       if ((move.marks & marks) == 0) continue;
       trace.steps.push_back(std::move(move.step));
       return move.marks & marks;
     }
-  } else if (const uint64_t found = referee.inspect(last) & marks; found != 0) {
+  } else if (const uint64_t found = oracle.inspect(last) & marks; found != 0) {
     return found;
   }
-  referee.disagree(last, on_moves ? "the claim on a move" : "the claim");
+  oracle.disagree(last, on_moves ? "the claim on a move" : "the claim");
 }
 
 // To a match and to a fault, where the layer has the first. They are found in the interpreter's order.
 void Watcher::find_plays(size_t watch, Sighting& sighting,
                          const std::function<evidence::Trace(uint64_t)>& play_to) {
+  const bool wants_match = watches_[watch].traces_match && !sighting.trace;
   uint64_t marks =
-      noted() & ((sighting.trace ? 0 : match_mark(watch)) | (sighting.fault ? 0 : fault_mark(watch)));
+      noted() & ((wants_match ? match_mark(watch) : 0) | (sighting.fault ? 0 : fault_mark(watch)));
   while (marks != 0 && !is_over(watches_[watch], sighting)) {
     require_layers();
     evidence::Trace trace = play_to(marks);
@@ -136,7 +137,7 @@ evidence::Trace Watcher::fault_trace(size_t depth) {
   require_layers();
   context_.kernel();
   evidence::Trace trace = traces_.to_source(depth, trouble_mark);
-  if ((context_.referee(0).expand(trace.steps.back().state).marks & trouble_mark) == 0)
+  if ((context_.oracle(0).expand(trace.steps.back().state).marks & trouble_mark) == 0)
     throw Unsupported("a value does not fit a machine integer");
   return trace;
 }

@@ -208,6 +208,7 @@ int64_t Cells::value_in(const model::State& state, size_t index) const {
 void Cells::note_starts() {
   for (size_t index = 0; index < cells_.size(); ++index) {
     Cell& cell = cells_[index];
+    spend(work_for_a_start * static_cast<Work>(starts_.listed.size()));
     if (!cell.exists) cell.domain = cell.window = Range::of(0);
     for (const model::State& state : starts_.listed)
       cell.start = cell.start.join(Range::of(value_in(state, index)));

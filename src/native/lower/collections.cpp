@@ -16,21 +16,19 @@ Id Lowerer::lower_collection(const model::Expr& expr) {
   if (expr.op == Op::collection) return circuit.joined({circuit.list(parts)}, is_bag);
   if (expr.op == Op::join) return circuit.joined(parts, is_bag);
   const Id size = circuit.size(parts[0]);
-  switch (expr.op) {
-    case Op::size: return size;
-    case Op::item:
-      fault_unless(circuit.all({circuit.at_most(Circuit::no, parts[1]), circuit.at_most(parts[1], size, 1)}));
-      return circuit.item(parts[0], parts[1]);
-    case Op::slice:
-      fault_unless(circuit.all({circuit.at_most(Circuit::no, parts[1]), circuit.at_most(parts[1], parts[2]),
-                                circuit.at_most(parts[2], size)}));
-      return circuit.slice(parts[0], parts[1], parts[2]);
-    default: {
-      const Id rest = circuit.without(parts[0], parts[1]);
-      fault_unless(circuit.equal(circuit.length(rest), circuit.difference(size, circuit.size(parts[1]))));
-      return rest;
-    }
+  if (expr.op == Op::size) return size;
+  if (expr.op == Op::item) {
+    fault_unless(circuit.all({circuit.at_most(Circuit::no, parts[1]), circuit.at_most(parts[1], size, 1)}));
+    return circuit.item(parts[0], parts[1]);
   }
+  if (expr.op == Op::slice) {
+    fault_unless(circuit.all({circuit.at_most(Circuit::no, parts[1]), circuit.at_most(parts[1], parts[2]),
+                              circuit.at_most(parts[2], size)}));
+    return circuit.slice(parts[0], parts[1], parts[2]);
+  }
+  const Id rest = circuit.without(parts[0], parts[1]);
+  fault_unless(circuit.equal(circuit.length(rest), circuit.difference(size, circuit.size(parts[1]))));
+  return rest;
 }
 
 // The terms in the binders' order.

@@ -16,13 +16,12 @@ constexpr Range natural = {0, saturation};
 }  // namespace
 
 Lowerer::Lowerer(Circuit& circuit, Cells& cells, const Starts& starts, model::Interpreter& interpreter,
-                 const Tuning& tuning, Deadline deadline)
+                 const Tuning& tuning)
     : circuit(circuit),
       cells(cells),
       interpreter(interpreter),
       tuning(tuning),
       starts_(starts),
-      deadline_(std::move(deadline)),
       slots_(interpreter.spec().slot_count) {}
 
 void Lowerer::forget() {
@@ -33,10 +32,7 @@ void Lowerer::forget() {
 }
 
 void Lowerer::spend(uint64_t effort) {
-  if ((effort_ + effort) / 4096 != effort_ / 4096) {
-    pagoda::spend(4096 * tuning::kLoweringStep);
-    deadline_.enforce();
-  }
+  pagoda::spend(tuning::kLoweringStep * static_cast<Work>(effort));
   effort_ += effort;
   if (effort_ > most_effort) throw Unsupported("the rules are too large to compile");
 }
@@ -84,6 +80,14 @@ std::vector<Id> Lowerer::values(const std::vector<model::ExprPtr>& exprs) {
 }
 
 Id Lowerer::lower(const model::Expr& expr) {
+  const auto binary = [&](const auto& combine) {
+    if (expr.operands.size() != 2) throw Unsupported("an operator cannot be compiled");
+    const Id a = value(*expr.operands[0]);
+    return combine(a, value(*expr.operands[1]));
+  };
+  const auto arithmetic = [&](Kind kind) {
+    return binary([&](Id a, Id b) { return lower_arithmetic(kind, a, b); });
+  };
   switch (expr.op) {
     case Op::literal: return circuit.constant(machine_integer(expr.value));
     case Op::parameter:
@@ -109,23 +113,23 @@ Id Lowerer::lower(const model::Expr& expr) {
     case Op::logical_or:
     case Op::implies:
     case Op::conditional: return lower_logic(expr);
+    case Op::floor: return value(*expr.operands[0]);
+    case Op::negate: return circuit.scale(value(*expr.operands[0]), -1);
+    case Op::absolute: return circuit.absolute(value(*expr.operands[0]));
     case Op::iff:
-    case Op::equal:
-    case Op::less:
-    case Op::less_equal:
-    case Op::negate:
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
-    case Op::floor_divide:
-    case Op::modulo:
-    case Op::power:
-    case Op::bitwise_xor:
-    case Op::absolute:
-    case Op::minimum:
-    case Op::maximum:
-    case Op::gcd:
-    case Op::floor: return lower_arithmetic(expr);
+    case Op::equal: return binary([&](Id a, Id b) { return same(a, b); });
+    case Op::less: return binary([&](Id a, Id b) { return circuit.at_most(a, b, 1); });
+    case Op::less_equal: return binary([&](Id a, Id b) { return circuit.at_most(a, b); });
+    case Op::subtract: return binary([&](Id a, Id b) { return checked(Kind::sum, a, circuit.scale(b, -1)); });
+    case Op::add: return arithmetic(Kind::sum);
+    case Op::multiply: return arithmetic(Kind::product);
+    case Op::floor_divide: return arithmetic(Kind::quotient);
+    case Op::modulo: return arithmetic(Kind::remainder);
+    case Op::power: return arithmetic(Kind::power);
+    case Op::bitwise_xor: return arithmetic(Kind::exclusive_or);
+    case Op::minimum: return arithmetic(Kind::minimum);
+    case Op::maximum: return arithmetic(Kind::maximum);
+    case Op::gcd: return arithmetic(Kind::gcd);
     case Op::start:
     case Op::divide:
     case Op::to_real: break;  // only ever within a table
@@ -152,34 +156,14 @@ Id Lowerer::checked(Kind kind, Id a, Id b) {
   return result;
 }
 
-Id Lowerer::lower_arithmetic(const model::Expr& expr) {
-  const Id a = value(*expr.operands[0]);
-  if (expr.op == Op::negate) return circuit.scale(a, -1);
-  if (expr.op == Op::absolute) return circuit.absolute(a);
-  if (expr.op == Op::floor) return a;
-  if (expr.operands.size() != 2) throw Unsupported("an operator cannot be compiled");
-  const Id b = value(*expr.operands[1]);
-  switch (expr.op) {
-    case Op::iff:
-    case Op::equal: return same(a, b);
-    case Op::less: return circuit.at_most(a, b, 1);
-    case Op::less_equal: return circuit.at_most(a, b);
-    case Op::add: return checked(Kind::sum, a, b);
-    case Op::subtract: return checked(Kind::sum, a, circuit.scale(b, -1));
-    case Op::multiply: return checked(Kind::product, a, b);
-    case Op::floor_divide:
-    case Op::modulo:
-      fault_unless(circuit.negation(circuit.equal(b, Circuit::no)));
-      return circuit.binary(expr.op == Op::modulo ? Kind::remainder : Kind::quotient, a, b);
-    case Op::power: fault_unless(circuit.inside(b, natural)); return checked(Kind::power, a, b);
-    case Op::bitwise_xor:
-      fault_unless(circuit.all({circuit.inside(a, natural), circuit.inside(b, natural)}));
-      return circuit.binary(Kind::exclusive_or, circuit.clamp(a, natural), circuit.clamp(b, natural));
-    case Op::minimum: return circuit.binary(Kind::minimum, a, b);
-    case Op::maximum: return circuit.binary(Kind::maximum, a, b);
-    case Op::gcd: return circuit.binary(Kind::gcd, a, b);
-    default: throw Unsupported("an operator cannot be compiled");
-  }
+Id Lowerer::lower_arithmetic(Kind kind, Id a, Id b) {
+  if (kind == Kind::quotient || kind == Kind::remainder)
+    fault_unless(circuit.negation(circuit.equal(b, Circuit::no)));
+  if (kind == Kind::power) fault_unless(circuit.inside(b, natural));
+  if (kind == Kind::sum || kind == Kind::product || kind == Kind::power) return checked(kind, a, b);
+  if (kind != Kind::exclusive_or) return circuit.binary(kind, a, b);
+  fault_unless(circuit.all({circuit.inside(a, natural), circuit.inside(b, natural)}));
+  return circuit.binary(kind, circuit.clamp(a, natural), circuit.clamp(b, natural));
 }
 
 Id Lowerer::constant_entry(const model::Expr& expr) {

@@ -57,7 +57,10 @@ Lowerer::Folded Lowerer::fold_term(const model::Expr& expr) {
                               circuit.binary(Kind::power, circuit.constant(2), circuit.clamp(item, mex_bits)),
                               Circuit::no);
         break;
-      default: break;
+      case Fold::exists:
+      case Fold::sum:
+      case Fold::count:
+      case Fold::collect: break;
     }
     return circuit.choose(counted, item, Circuit::no);
   });

@@ -49,7 +49,7 @@ struct Choices {
 class Lowerer {
  public:
   Lowerer(Circuit& circuit, Cells& cells, const Starts& starts, model::Interpreter& interpreter,
-          const Tuning& tuning, Deadline deadline);
+          const Tuning& tuning);
 
   Circuit& circuit;
   Cells& cells;
@@ -108,7 +108,7 @@ class Lowerer {
 
   Id lower(const model::Expr& expr);
   Id lower_logic(const model::Expr& expr);
-  Id lower_arithmetic(const model::Expr& expr);
+  Id lower_arithmetic(Kind kind, Id a, Id b);
   Id when(Id condition, const model::Expr& expr);
   Id constant_entry(const model::Expr& expr);
   Id read(const model::Expr& expr);
@@ -147,7 +147,6 @@ class Lowerer {
   const model::Spec& spec() const { return interpreter.spec(); }
 
   const Starts& starts_;
-  Deadline deadline_;
   uint64_t effort_ = 0;
   std::vector<Id> slots_;
   std::vector<Id> troubles_;

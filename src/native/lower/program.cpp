@@ -92,14 +92,15 @@ void measure_rules(Program& program) {
 }  // namespace
 
 Program::Program(const Game& game, const Starts& starts, std::vector<Probe> probes, const MoveStyle& style,
-                 const Guess& guess, const Tuning& tuning, const Deadline& deadline)
+                 const Guess& guess, const Tuning& tuning, size_t memory_bytes)
     : game(game),
       starts(starts),
       tuning(tuning),
-      interpreter(game.instance, deadline),
+      interpreter(game.instance),
+      circuit(memory_bytes),
       cells(this->game, starts, guess, interpreter),
       probes(std::move(probes)) {
-  Lowerer lowerer(circuit, cells, starts, interpreter, tuning, deadline);
+  Lowerer lowerer(circuit, cells, starts, interpreter, tuning);
   try {
     find_rules(*this, lowerer, style);
     within_windows = lower_windows(lowerer);

@@ -16,7 +16,7 @@ struct Probe {
 // All that a search needs of one instance, as circuits. It refers to itself, and so stays where it is.
 struct Program {
   Program(const Game& game, const Starts& starts, std::vector<Probe> probes, const MoveStyle& style,
-          const Guess& guess, const Tuning& tuning, const Deadline& deadline);
+          const Guess& guess, const Tuning& tuning, size_t memory_bytes);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 

@@ -2,6 +2,7 @@
 
 #include "model/inspect.hpp"
 #include "native/circuit/range.hpp"
+#include "native/store/memory.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -60,14 +61,15 @@ std::vector<int64_t> machine_integers(const model::Extent& extent) {
   return values;
 }
 
-Starts find_starts(const Game& game, model::Interpreter& interpreter) {
+Starts find_starts(const Game& game, size_t memory_bytes) {
+  model::Interpreter interpreter(game.instance);
   Starts starts;
   const bool product = starts_are_a_product(game);
-  size_t values = 0;
   const auto keep = [&](const model::State& state) {
     if (!interpreter.within_windows(state, game.reach)) throw Unsupported("a start is outside the windows");
-    values += state.cells.size() + 2;
-    if (values > most_listed_values) throw Unsupported("there are too many starts");
+    starts.bytes += state_bytes(state);
+    if (starts.bytes > std::min(memory_bytes / 4, most_listed_values * sizeof(model::Value)))
+      throw Unsupported("there are too many starts");
     starts.listed.push_back(state);
     return !product;
   };

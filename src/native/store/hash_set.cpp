@@ -190,12 +190,6 @@ void HashSet::locate(const uint64_t* states, size_t count, uint64_t* places) con
   });
 }
 
-size_t HashSet::bytes() const {
-  size_t total = 0;
-  for (const Shard& shard : shards_) total += shard.slots.bytes();
-  return total;
-}
-
 void HashSet::for_each(const std::function<void(const uint64_t*)>& visit) const {
   const Table<0> table = {*this};
   for (const Shard& shard : shards_) {

@@ -18,7 +18,6 @@ class HashSet final : public Visited {
   uint64_t number_states() override;
   void locate(const uint64_t* states, size_t count, uint64_t* places) const override;
 
-  size_t bytes() const;
   void for_each(const std::function<void(const uint64_t*)>& visit) const;
 
  private:

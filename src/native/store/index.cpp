@@ -105,6 +105,7 @@ Index Index::smallest(const Program& program, const Packing& packing, const std:
     };
     std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return weight(a) < weight(b); });
     for (const uint64_t prime : primes_for(program, varying)) {
+      spend(work_for_a_gate * static_cast<Work>(program.rules.size() + order.size()));
       std::vector<size_t> kept = program.tuning.invariants ? independent_cells(program, order, prime) : order;
       std::sort(kept.begin(), kept.end());
       Index index = base;

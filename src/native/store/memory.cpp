@@ -6,13 +6,34 @@
 #include <memory>
 #include <utility>
 
+#include "support/work.hpp"
+
 namespace pagoda::native {
 namespace {
 
 constexpr size_t least_mapped = size_t{256} << 10;
 constexpr size_t huge_page = size_t{2} << 20;
 
+constexpr size_t copies_of_a_play = 8;
+constexpr size_t bytes_for_a_change = 192;
+
+size_t values_bytes(const model::Values& values) {
+  size_t bytes = values.size() * sizeof(model::Value);
+  for (const model::Value& value : values) bytes += value.is_collection() ? values_bytes(value.items()) : 0;
+  return bytes;
+}
+
 }  // namespace
+
+size_t state_bytes(const model::State& state) {
+  return sizeof(evidence::Step) + values_bytes(state.cells) + state.changes.size() * bytes_for_a_change;
+}
+
+void append_step(evidence::Trace& trace, evidence::Step step, size_t memory_bytes) {
+  spend(1);
+  if (trace.steps.size() * state_bytes(step.state) > memory_bytes / copies_of_a_play) throw OutOfMemory();
+  trace.steps.push_back(std::move(step));
+}
 
 void Budget::charge(size_t bytes) {
   if (bytes <= limit_) {

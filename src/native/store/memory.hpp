@@ -4,11 +4,18 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
+#include <new>
+
+#include "evidence/trace.hpp"
 
 namespace pagoda::native {
 
-class OutOfMemory : public std::exception {};
+// A search would pass its memory limit.
+class OutOfMemory : public std::bad_alloc {};
+
+size_t state_bytes(const model::State& state);  // roughly, as the interpreter holds it
+// Throws OutOfMemory if the play, with the copies that a report makes of it, would not fit.
+void append_step(evidence::Trace& trace, evidence::Step step, size_t memory_bytes);
 
 // The memory that one search may use. Threads may share it.
 class Budget {

@@ -1,0 +1,121 @@
+#pragma once
+
+#include "evidence/question.hpp"
+#include "search/claims/conditions.hpp"
+#include "search/engine/instance_search.hpp"
+
+namespace pagoda::search {
+
+// What one search of one instance says of a claim.
+struct InstanceResult {
+  enum class Kind {
+    undecided,
+    holds_so_far,  // in at least one case, and in all that were decided
+    holds,         // in the whole instance
+    vacuous,       // the instance has no start that the claim speaks of
+    refuted,
+    faulted,  // the rules fault
+  };
+  enum class Grounds { play, counterplay, search };  // of a refutation
+
+  Kind kind = Kind::undecided;
+  Covered covered;
+  std::string reason = {};  // replay words a refutation, unless it rests on the search
+  Grounds grounds = Grounds::play;
+  bool provisional = false;  // a refutation that a slightly larger search would put better
+  std::optional<evidence::Trace> trace = {};
+  std::optional<evidence::Counterplay> counterplay = {};
+  std::vector<evidence::Note> notes = {};
+  bool exercised = false;  // the search met a case that the claim speaks of
+
+  static InstanceResult refuted_by(evidence::Trace trace);
+  static InstanceResult refuted_by_search(Covered covered, std::string reason,
+                                          std::optional<evidence::Trace> trace = {});
+  // Nothing went against the claim.
+  static InstanceResult unrefuted(Covered covered, bool some_decided, bool all_decided);
+};
+
+// A fault in the claim's own expressions, which refutes it.
+struct ClaimFault : std::exception {
+  explicit ClaimFault(evidence::Trace play) : trace(std::move(play)) {}
+  evidence::Trace trace;
+};
+
+// The states that an expression is read in, unpacked.
+class NodeStates {
+ public:
+  NodeStates(const StateGraph& graph, Node node);
+  void move_to(Node next) { next_ = graph_.state(next); }
+  model::Moment moment() const { return {&now_, &next_, &start_}; }
+
+ private:
+  const StateGraph& graph_;
+  model::State now_;
+  model::State next_;
+  model::State start_;
+};
+
+// One claim, put to one search of one instance.
+class ClaimCheck {
+ public:
+  // `exercised` says that an earlier search has met a case that the claim speaks of.
+  ClaimCheck(const evidence::Question& question, InstanceSearch& search, bool exercised);
+
+  const evidence::Question& question() const { return question_; }
+  const model::Claim& claim() const { return question_.claim; }
+  const model::Spec& spec() const { return search_.spec(); }
+  InstanceSearch& search() const { return search_; }
+  const Product& product() const { return product_; }  // what the claim needs of its graph
+
+  // None where the interpreter cannot tell. A Fault passes on.
+  std::optional<model::Value> evaluate(const model::Expr& expr, const model::Moment& moment);
+  // These throw ClaimFault. At a start, `start(...)` needs no product.
+  std::optional<model::Value> at(const model::Expr& expr, const StateGraph& graph, Node node);
+  std::optional<model::Value> of_parameters(const model::Expr& expr);
+  // For a result where nothing in the graph went against the claim.
+  InstanceResult unrefuted(const StateGraph& graph, bool some_decided);
+
+  const model::ExprPtr& premise() const { return premise_; }
+  bool exercised() const { return exercised_; }
+  void set_exercised() { exercised_ = true; }
+  // A state or a move of the kind that the claim is about, which exercises it unless its premise is false.
+  void note_case(const model::Moment& moment);
+
+  void note_obstacle(const Unsupported& error);
+  bool could_always_tell() const { return obstacle_.empty(); }
+  const std::string& obstacle() const { return obstacle_; }
+
+ private:
+  const evidence::Question& question_;
+  InstanceSearch& search_;
+  Product product_;
+  std::string obstacle_;
+  model::ExprPtr premise_;
+  bool exercised_;
+};
+
+// The number of moves that a claim's K allows; none if it is negative.
+std::optional<uint64_t> as_count(const model::Value& value);
+
+// A play that bears out a `reachable` claim, from a `line` claim that it is `using`.
+std::optional<evidence::Trace> witness_from_lemmas(ClaimCheck& check);
+
+// Each family of claims. All may throw ClaimFault and OutOfTime.
+InstanceResult decide_well_formed(ClaimCheck& check);
+InstanceResult decide_safety(ClaimCheck& check);  // of every start, state or move
+InstanceResult decide_reachable(ClaimCheck& check);
+InstanceResult decide_exactly(ClaimCheck& check);
+InstanceResult decide_line(ClaimCheck& check);
+InstanceResult decide_ending(ClaimCheck& check);  // terminates, finally
+InstanceResult decide_losing_iff(ClaimCheck& check);
+InstanceResult decide_grundy(ClaimCheck& check);
+InstanceResult decide_result(ClaimCheck& check);  // wins, never loses and drawn, with no strategy
+InstanceResult decide_strategy(ClaimCheck& check);
+InstanceResult decide_isomorphic(ClaimCheck& check);
+
+// Rules on any claim, and has replay confirm and word a refutation.
+InstanceResult examine(const evidence::Question& question, InstanceSearch& search, bool exercised);
+// The same confirmation, for a result that was come to in another way.
+InstanceResult confirmed(const evidence::Question& question, InstanceResult result);
+
+}  // namespace pagoda::search

@@ -1,0 +1,243 @@
+// `wins`, `never loses` and `drawn` where no strategy is named, so that the game has to be solved.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "native/store/memory.hpp"
+#include "replay/blame.hpp"
+#include "search/forms/hints.hpp"
+#include "search/games/compiled_game.hpp"
+#include "search/games/solved_game.hpp"
+
+namespace pagoda::search {
+
+namespace {
+
+using model::Outcome;
+
+// A larger counterplay would swamp a certificate, which repeats the search instead.
+constexpr size_t kMostReplies = 500;
+
+// Part of what a claim says of one start: whether a player can force a win.
+struct WinClaim {
+  size_t player = 0;
+  bool wins = true;
+  std::optional<model::Value> within = {};  // of that player's own moves
+
+  Outcome at_start() const { return player == 0 ? Outcome::win : Outcome::loss; }  // if the player wins
+  bool allows(std::optional<uint64_t> own_moves) const {
+    return own_moves && (!within || model::Value(static_cast<int64_t>(*own_moves)) <= *within);
+  }
+};
+
+// None where the interpreter cannot tell. A Fault passes on.
+std::vector<WinClaim> claims_at(ClaimCheck& check, const model::State& start) {
+  const model::Claim& claim = check.claim();
+  if (claim.form == model::Form::drawn) return {{0, false}, {1, false}};
+  if (claim.form == model::Form::never_loses) return {{1 - claim.player, false}};
+  const model::Moment moment{.now = &start, .start = &start};
+  const auto within = claim.count ? check.evaluate(*claim.count, moment) : std::nullopt;
+  const auto wins = claim.exactly_when ? check.evaluate(*claim.exactly_when, moment) : model::Value(1);
+  if (!wins || (claim.count && !within)) return {};
+  return {{claim.player, wins->truth(), within}};
+}
+
+std::string opposite_of(const model::Spec& spec, const WinClaim& part) {
+  const std::string player = replay::player_name(spec, part.player);
+  const std::string within = part.within ? " within " + replay::counted(part.within->number(), "move") : "";
+  if (!part.wins) return fmt::format("{} can force a win{}", player, within);
+  return fmt::format("{} can keep {} from winning{}", replay::player_name(spec, 1 - part.player), player,
+                     within);
+}
+
+// Of a move, given the distances of the win or the loss that it brings. Higher is better for the mover: a
+// fast win, then no loss, then a slow loss.
+int64_t merit(std::optional<uint64_t> to_win, std::optional<uint64_t> to_loss) {
+  constexpr int64_t kSafe = int64_t{1} << 40;
+  if (to_win) return 2 * kSafe - static_cast<int64_t>(*to_win);
+  return to_loss ? static_cast<int64_t>(*to_loss) : kSafe;
+}
+
+// A game that either engine has solved. `can_force` gives none where a window hides the answer; `refute`
+// adds the best play of the side that upsets a false claim.
+template <class Game>
+InstanceResult judge_starts(ClaimCheck& check, Game& game, const Covered& covered) {
+  InstanceSearch& search = check.search();
+  const Starts& starts = search.starts();
+  size_t decided = 0;
+  for (const PositionId position : starts.positions) {
+    const model::State start = search.table().state(position);
+    std::vector<WinClaim> parts;
+    try {
+      parts = claims_at(check, start);
+    } catch (const model::Fault&) {
+      return InstanceResult::refuted_by(search.trace_at(position));
+    }
+    bool known = !parts.empty();
+    for (const WinClaim& part : parts) {
+      const std::optional<bool> wins = game.can_force(start, part);
+      known = known && wins;
+      if (!wins || *wins == part.wins) continue;
+      InstanceResult result = InstanceResult::refuted_by_search(covered, opposite_of(search.spec(), part),
+                                                                search.trace_at(position));
+      game.refute(start, part, result);
+      return result;
+    }
+    decided += known ? 1 : 0;
+  }
+  // A start's value may be certain though the graph goes on.
+  return InstanceResult::unrefuted(covered, decided > 0, starts.whole && decided == starts.positions.size());
+}
+
+class InterpretedGame {
+ public:
+  InterpretedGame(const StateGraph& graph, SolvedGame::Count count) : graph_(graph), game_(graph, count) {}
+
+  std::optional<bool> can_force(const model::State& start, const WinClaim& part) const {
+    const Node node = graph_.find(start).value();
+    if (part.allows(game_.at_most(node, part.at_start()))) return true;
+    return part.allows(game_.at_least(node, part.at_start())) ? std::nullopt : std::optional(false);
+  }
+
+  void refute(const model::State& start, const WinClaim& part, InstanceResult& result) const {
+    const Place first{graph_.find(start).value(), 0};
+    play_best_line(first, part, result.trace.value());
+    // A plain win does not show that it comes within K moves.
+    if (part.wins || !part.within) result.counterplay = counterplay(first, part);
+    if (result.counterplay) result.grounds = InstanceResult::Grounds::counterplay;
+  }
+
+ private:
+  using Place = std::pair<Node, size_t>;  // a node, and who is to move
+
+  void play_best_line(Place place, const WinClaim& part, evidence::Trace& trace) const {
+    std::map<Place, size_t> seen;
+    for (uint64_t made = 0; !graph_.edges(place.first).empty() && part.allows(made);) {
+      const auto [entry, added] = seen.emplace(place, trace.steps.size() - 1);
+      if (!added) {
+        trace.loops_to = entry->second;
+        break;
+      }
+      const Edge& edge = best_move(place.first);
+      graph_.extend(trace, edge);
+      made += place.second == part.player ? 1 : 0;
+      place = {edge.target, edge.next_turn(place.second)};
+    }
+  }
+
+  std::optional<evidence::Counterplay> counterplay(Place first, const WinClaim& part) const {
+    const size_t side = part.wins ? 1 - part.player : part.player;
+    evidence::Counterplay counterplay{side, {}};
+    std::map<Place, uint64_t> fewest{{first, 0}};  // of the claimed winner's moves
+    std::vector<Place> queue{first};
+    for (size_t next = 0; next < queue.size(); ++next) {
+      const auto [node, turn] = queue[next];
+      const uint64_t made = fewest[queue[next]];
+      const uint64_t then = made + (turn == part.player ? 1 : 0);
+      if (graph_.ending(node) || !part.allows(made)) continue;
+      std::span<const Edge> moves = graph_.edges(node);
+      if (moves.empty() || (turn != side && graph_.knowledge(node) != Knowledge::complete))
+        return std::nullopt;
+      if (!part.allows(then)) continue;
+      if (turn == side) {
+        if (counterplay.replies.size() == kMostReplies) return std::nullopt;
+        moves = {&best_move(node), 1};
+        counterplay.replies.push_back({graph_.action(moves.front()), graph_.state(node)});
+        counterplay.replies.back().state.turn = side;
+      }
+      for (const Edge& edge : moves) {
+        const auto [entry, added] = fewest.emplace(Place{edge.target, edge.next_turn(turn)}, then);
+        if (added || then < entry->second) queue.push_back(entry->first);
+        entry->second = std::min(entry->second, then);
+      }
+    }
+    return counterplay;
+  }
+
+  const Edge& best_move(Node node) const {
+    const auto edges = graph_.edges(node);
+    return *std::ranges::max_element(edges, {}, [&](const Edge& edge) {
+      return merit(game_.at_most(edge.target, across(edge, Outcome::win)),
+                   game_.at_least(edge.target, across(edge, Outcome::loss)));
+    });
+  }
+
+  const StateGraph& graph_;
+  SolvedGame game_;
+};
+
+// Generated code solves only games in which every move passes the turn.
+struct CompiledGame {
+  InstanceSearch& search;
+  native::Solved& solved;
+
+  std::optional<bool> can_force(const model::State& start, const WinClaim& part) {
+    const auto outcome = outcome_of(solved.worth(start));
+    if (!outcome) return std::nullopt;
+    if (outcome != part.at_start() || !part.within) return outcome == part.at_start();
+    const auto plies = solved.detail(start, search.deadline()).distance;
+    if (!plies) return std::nullopt;
+    if (part.allows((*plies + 1 - part.player) / 2)) return true;
+    // A faster win may lead outside the windows.
+    return solved.survey().cut_off == 0 && solved.survey().all_moves ? std::optional(false) : std::nullopt;
+  }
+
+  int64_t merit_of(const model::State& next) {
+    const auto outcome = outcome_of(solved.worth(next));
+    if (!outcome) return -1;
+    if (outcome == Outcome::draw) return merit({}, {});
+    const uint64_t plies = solved.detail(next, search.deadline()).distance.value_or(0);
+    return outcome == Outcome::loss ? merit(plies, {}) : merit({}, plies);
+  }
+
+  void refute(const model::State& /*start*/, const WinClaim& /*part*/, InstanceResult& result) {
+    evidence::Trace& trace = result.trace.value();
+    std::map<model::State, size_t> seen;
+    while (outcome_of(solved.worth(trace.steps.back().state))) {
+      const auto [entry, added] = seen.emplace(trace.steps.back().state, trace.steps.size() - 1);
+      if (!added) {
+        trace.loops_to = entry->second;
+        break;
+      }
+      std::optional<evidence::Step> best;
+      int64_t best_merit = 0;
+      const auto weigh = [&](const model::Action& action, model::State&& next) {
+        const int64_t own = merit_of(next);
+        if (!best || own > best_merit) best = {action, std::move(next)};
+        best_merit = std::max(best_merit, own);
+        return true;
+      };
+      search.interpreter().for_each_move(entry->first, weigh, search.table().reach());
+      if (!best) break;
+      native::append_step(trace, std::move(*best), search.options().memory_bytes);
+    }
+  }
+};
+
+InstanceResult interpreted_result(ClaimCheck& check) {
+  const StateGraph graph = check.search().graph({});
+  InterpretedGame game(graph,
+                       check.claim().count ? SolvedGame::Count::winners_moves : SolvedGame::Count::plies);
+  InstanceResult result = judge_starts(check, game, check.search().covered(graph));
+  if (result.kind != InstanceResult::Kind::refuted) result.notes = test_strategy_hints(check, graph);
+  return result;
+}
+
+InstanceResult compiled_result(ClaimCheck& check, native::Solved& solved, const Covered& covered) {
+  CompiledGame game{check.search(), solved};
+  return judge_starts(check, game, covered);
+}
+
+}  // namespace
+
+InstanceResult decide_result(ClaimCheck& check) {
+  const auto prepare = [&](native::Request& request) {
+    if (check.search().starts().truncated) return false;
+    request.game.reach = check.search().table().reach();  // which may have widened to hold the starts
+    return true;
+  };
+  return decide_game(check, interpreted_result, prepare, compiled_result);
+}
+
+}  // namespace pagoda::search

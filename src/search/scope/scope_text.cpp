@@ -1,0 +1,114 @@
+#include "search/scope/scope_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "model/describe.hpp"
+#include "search/scope/windows.hpp"
+
+namespace pagoda::search {
+namespace {
+
+using evidence::SearchedInstance;
+using Phrases = std::vector<std::string>;
+
+constexpr size_t kMostValuesListed = 6;
+
+std::string joined(const Phrases& phrases) {
+  std::string text;
+  for (const std::string& phrase : phrases) text += (text.empty() ? "" : ", ") + phrase;
+  return text;
+}
+
+std::string values_phrase(const model::Spec& spec, const model::Parameter& parameter,
+                          const std::set<model::Value>& values) {
+  const model::Type& type = parameter.domain->type;
+  Phrases texts;
+  for (const model::Value& value : values) texts.push_back(model::describe(spec, type, value));
+  if (values.size() == 1) return parameter.name + " = " + texts.front();
+  if (type.kind == model::Type::Kind::integer &&
+      values.rbegin()->number() - values.begin()->number() == static_cast<int64_t>(values.size() - 1)) {
+    return fmt::format("{} in {}..{}", parameter.name, texts.front(), texts.back());
+  }
+  if (texts.size() > kMostValuesListed) texts = {texts[0], texts[1], texts[2], "...", texts.back()};
+  return fmt::format("{} in {{{}}}", parameter.name, joined(texts));
+}
+
+Phrases parameter_phrases(const model::Spec& spec, const std::vector<SearchedInstance>& records) {
+  Phrases phrases;
+  double combinations = 1;
+  for (size_t p = 0; p < spec.parameters.size(); ++p) {
+    std::set<model::Value> values;
+    for (const SearchedInstance& record : records) values.insert(record.parameters[p]);
+    phrases.push_back(values_phrase(spec, spec.parameters[p], values));
+    combinations *= static_cast<double>(values.size());
+  }
+  if (combinations > static_cast<double>(records.size())) {
+    phrases.back() += " (" + count_text(records.size(), "instance") + ")";
+  }
+  return phrases;
+}
+
+void add_windows(Phrases& phrases, const evidence::Question& question, int64_t widening) {
+  const Phrases windows = window_phrases(*question.spec, question.claim.from);
+  phrases.insert(phrases.end(), windows.begin(), windows.end());
+  if (widening > 0 && !windows.empty()) phrases.back() += fmt::format(" (widened by {})", widening);
+}
+
+// The instances whose search ended before their graph did.
+std::string partial_phrase(const model::Spec& spec, const std::vector<SearchedInstance>& records) {
+  const auto is_partial = [](const SearchedInstance& record) {
+    return record.depth || !record.reduction.empty();
+  };
+  const auto count = static_cast<uint64_t>(std::count_if(records.begin(), records.end(), is_partial));
+  if (count == 0) return {};
+  if (count > 1) return " (" + count_text(count, "instance") + " only in part)";
+  const SearchedInstance& record = *std::find_if(records.begin(), records.end(), is_partial);
+  Phrases limits;
+  if (records.size() > 1) limits.push_back(model::describe_parameters(spec, record.parameters));
+  if (!record.reduction.empty()) limits.push_back(record.reduction);
+  if (record.depth) limits.push_back(fmt::format("to depth {}", *record.depth));
+  return " (" + joined(limits) + ")";
+}
+
+}  // namespace
+
+std::string count_text(uint64_t count, const std::string& noun) {
+  std::string digits = std::to_string(count);
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::string scope_text(const evidence::Question& question, const std::vector<SearchedInstance>& records,
+                       bool proved) {
+  if (records.empty()) return {};
+  const model::Form form = question.claim.form;
+  const bool of_starts = form == model::Form::initially || form == model::Form::line;
+  Phrases phrases = parameter_phrases(*question.spec, records);
+  uint64_t states = 0;
+  int64_t widening = 0;
+  bool complete = true;
+  for (const SearchedInstance& record : records) {
+    states += record.states;
+    widening = std::max(widening, record.widening);
+    complete = complete && record.complete;
+  }
+  if (!proved && !complete) add_windows(phrases, question, widening);
+  if (question.claim.from) phrases.push_back("from " + model::quote(question.claim.from->span));
+  const bool found_by_hunt = states == 0 && form == model::Form::reachable;
+  phrases.push_back(found_by_hunt ? "by a play" : count_text(states, of_starts ? "start" : "state"));
+  const bool shows_limits = !proved && !of_starts && form != model::Form::reachable;
+  return joined(phrases) + (shows_limits ? partial_phrase(*question.spec, records) : "");
+}
+
+std::string instance_text(const evidence::Question& question, const model::Values& parameters,
+                          int64_t widening) {
+  if (!parameters.empty()) return model::describe_parameters(*question.spec, parameters);
+  Phrases phrases;
+  add_windows(phrases, question, widening);
+  return phrases.empty() ? "the whole game" : joined(phrases);
+}
+
+}  // namespace pagoda::search
