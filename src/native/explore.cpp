@@ -37,10 +37,8 @@ std::optional<Solved::Detail> detail_in(Search& search, const model::State& stat
 }  // namespace
 
 Solved::Solved(const Request& request, const Options& options, const Deadline& deadline) {
-  const auto is_on_moves = [](const Watch& watch) { return watch.on_moves; };
-  if (request.depth || std::any_of(request.watches.begin(), request.watches.end(), is_on_moves)) {
+  if (request.depth || std::ranges::any_of(request.watches, &Watch::on_moves))
     throw Unsupported("a game is solved whole, and by its states");
-  }
   search_ = Search::run(request, {.solving = true}, options, deadline);
   if (survey().end == Survey::End::exhausted) tally_ = search_->labelling->tally();
 }

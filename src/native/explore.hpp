@@ -24,10 +24,10 @@ enum class Worth : uint8_t { lost, drawn, won, hidden };
 
 // Something to look out for. Cut-off states are watched too, and the moves that lead to them.
 struct Watch {
-  model::ExprPtr condition;  // null always holds
-  bool negated = false;      // look for where it is false
-  bool on_moves = false;     // it is about a move, and may have primes
-  std::optional<model::MovePattern> after = {};
+  model::ExprPtr condition;                      // null always holds
+  bool negated = false;                          // look for where it is false
+  bool on_moves = false;                         // it is about a move, and may have primes
+  std::optional<model::MovePattern> after = {};  // only on moves
   // The search ends with the level by which each watch that can end it has seen what does: a match, a fault.
   bool ends_search = true;
   bool fault_ends_search = true;

@@ -8,6 +8,7 @@
 #include "play/move_input.hpp"
 #include "report/picture_text.hpp"
 #include "report/sample.hpp"
+#include "search/claims/conditions.hpp"
 
 namespace pagoda::play {
 namespace {
@@ -20,9 +21,8 @@ constexpr size_t most_moves_numbered = 2000;
 constexpr double seconds_for_the_rules = 10;
 
 std::optional<Goal> goal_in(const model::Claim& claim) {
-  if (claim.form == model::Form::reachable || claim.form == model::Form::never) return Goal{claim.subject};
-  if (claim.form == model::Form::always) return Goal{claim.subject, false};
-  return std::nullopt;
+  const std::optional<bool> wanted = search::sought_truth(claim.form);
+  return wanted ? std::optional(Goal{claim.subject, *wanted}) : std::nullopt;
 }
 
 // What a claim says can be reached or, failing that, what one says cannot.

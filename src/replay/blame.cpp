@@ -15,7 +15,7 @@ constexpr size_t kLongestQuote = 100;
 constexpr int kDeepestBlame = 32;
 
 void add_to_list(std::string& list, const std::string& item, const char* separator) {
-  list += (list.empty() ? "" : separator) + item;
+  list.append(list.empty() ? "" : separator).append(item);
 }
 
 // Sugar such as `!=` gives several expressions one span.
@@ -186,6 +186,25 @@ std::string player_name(const model::Spec& spec, size_t player) {
 
 std::string counted(const model::Number& count, const std::string& noun) {
   return count.text() + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::string state_text(const model::Instance& instance, const model::State& state) {
+  const model::Spec& spec = *instance.spec;
+  std::string text;
+  for (size_t v = 0; v < spec.variables.size(); ++v) {
+    const model::VariableLayout& layout = instance.layout[v];
+    if (layout.sparse) continue;
+    std::string values;
+    for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell)
+      add_to_list(values, model::describe(spec, spec.variables[v].domain->type, state.cells[cell]), ", ");
+    add_to_list(text, spec.variables[v].name + " = " + (layout.indices.empty() ? values : "[" + values + "]"),
+                ", ");
+  }
+  for (const auto& [cell, value] : state.changes) {
+    const std::string held = model::describe(spec, spec.variables[cell.variable].domain->type, value);
+    add_to_list(text, model::describe_cell(spec, cell.variable, cell.index) + " = " + held, ", ");
+  }
+  return text.empty() ? "the start" : text;
 }
 
 }  // namespace pagoda::replay

@@ -16,4 +16,7 @@ std::string quoted(const model::Expr& expr);
 std::string player_name(const model::Spec& spec, size_t player);
 std::string counted(const model::Number& count, const std::string& noun);  // 1 move, 3 moves
 
+// A state on one line. Of an infinite array it gives the cells that have changed.
+std::string state_text(const model::Instance& instance, const model::State& state);
+
 }  // namespace pagoda::replay

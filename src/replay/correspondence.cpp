@@ -6,6 +6,7 @@
 
 #include "model/describe.hpp"
 #include "model/inspect.hpp"
+#include "replay/blame.hpp"
 #include "replay/playback.hpp"
 
 namespace pagoda::replay {
@@ -40,28 +41,6 @@ const char* outcome_word(model::Outcome outcome) {
 }
 
 }  // namespace
-
-std::string state_text(const model::Instance& instance, const State& state) {
-  const model::Spec& spec = *instance.spec;
-  std::string text;
-  for (size_t v = 0; v < spec.variables.size(); ++v) {
-    const model::VariableLayout& layout = instance.layout[v];
-    if (layout.sparse) continue;
-    std::string values;
-    for (size_t cell = 0; cell < layout.count; ++cell) {
-      values += cell == 0 ? "" : ", ";
-      values += model::describe(spec, spec.variables[v].domain->type, state.cells[layout.offset + cell]);
-    }
-    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", spec.variables[v].name,
-                        layout.indices.empty() ? values : "[" + values + "]");
-  }
-  for (const auto& [cell, value] : state.changes) {
-    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ",
-                        model::describe_cell(spec, cell.variable, cell.index),
-                        model::describe(spec, spec.variables[cell.variable].domain->type, value));
-  }
-  return text.empty() ? "the start" : text;
-}
 
 Correspondence::Correspondence(model::Interpreter& own, const model::Claim& claim, const Deadline& deadline)
     : own_(own),

@@ -37,7 +37,4 @@ class Correspondence {
   std::optional<model::Interpreter> other_;
 };
 
-// A state on one line. Of an infinite array it gives the cells that have changed.
-std::string state_text(const model::Instance& instance, const model::State& state);
-
 }  // namespace pagoda::replay

@@ -23,4 +23,12 @@ std::string refute_by_counterplay(Playback& play, const evidence::Counterplay& c
 // Whether a move from `before` to `after` is as an invariant or a monovariant says.
 bool change_fits(model::Form form, const model::Value& before, const model::Value& after);
 
+// `reachable` speaks of clean plays: those along which its goal has a value in every state.
+// Throws Fault if the goal faults somewhere along the play.
+void require_clean(Playback& play);
+
+// The length of the shortest clean play to the goal in the play's instance; none if there is no such play.
+// It searches a small instance only, and otherwise throws Unsupported.
+std::optional<size_t> shortest_clean_play(Playback& play);
+
 }  // namespace pagoda::replay

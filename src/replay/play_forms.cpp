@@ -2,7 +2,6 @@
 
 #include "model/describe.hpp"
 #include "replay/blame.hpp"
-#include "replay/clean_plays.hpp"
 #include "replay/forms.hpp"
 
 namespace pagoda::replay {

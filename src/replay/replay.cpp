@@ -1,6 +1,5 @@
 #include "replay/replay.hpp"
 
-#include "replay/clean_plays.hpp"
 #include "replay/correspondence.hpp"
 #include "replay/forms.hpp"
 

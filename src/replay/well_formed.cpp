@@ -19,17 +19,7 @@ void attempt(model::Interpreter& interpreter, const model::State& state, const m
   if (action.move >= interpreter.spec().moves.size()) throw Rejection("no such move");
   const model::Move& move = interpreter.spec().moves[action.move];
   if (action.arguments.size() > move.arguments.size()) throw Rejection("the move has too many arguments");
-  if (action.arguments.size() == move.arguments.size()) {
-    interpreter.play(state, action);
-    return;
-  }
-  if (move.player && *move.player != state.turn) return;
-  const model::Moment moment{.now = &state};
-  for (size_t i = 0; i < action.arguments.size(); ++i) {
-    if (!interpreter.contains(*move.arguments[i].domain, action.arguments[i], moment)) return;
-    interpreter.bind(move.arguments[i], action.arguments[i]);
-  }
-  interpreter.extent(*move.arguments[action.arguments.size()].domain, moment);
+  interpreter.play(state, action);
 }
 
 std::string fault_at_end(Playback& play) {

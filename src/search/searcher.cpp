@@ -7,7 +7,6 @@
 
 #include "replay/playback.hpp"
 #include "search/hunt/hunt.hpp"
-#include "search/hunt/witness.hpp"
 #include "search/scope/windows.hpp"
 
 namespace pagoda::search {
@@ -61,10 +60,9 @@ std::optional<Instances> recorded_instances(const Question& question, const Find
     }
     instances.list.push_back(std::move(instance));
   }
-  instances.whole =
-      instances.whole && std::all_of(within_windows.begin(), within_windows.end(), [&](const auto& instance) {
-        return recorded.contains(instance->parameters);
-      });
+  instances.whole = instances.whole && std::ranges::all_of(within_windows, [&](const auto& instance) {
+                      return recorded.contains(instance->parameters);
+                    });
   return instances;
 }
 
@@ -92,11 +90,11 @@ Searcher::~Searcher() = default;
 
 Finding Searcher::decide(const Question& question, const Deadline& deadline) {
   return within_limits(deadline, [&] {
-    ClaimSearch claim_search(*shared_, question, instances_for(question));
-    claim_search.search(deadline);
-    for (const Diagnostic& warning : claim_search.warnings())
+    ClaimSearch search(*shared_, question, instances_for(question));
+    search.search(deadline);
+    for (const Diagnostic& warning : search.warnings())
       shared_->warnings[question.spec->source->path].try_emplace(warning.span.begin, warning);
-    return claim_search.finding();
+    return search.finding();
   });
 }
 
@@ -108,18 +106,18 @@ Finding Searcher::repeat(const Question& question, const Finding& earlier, const
   return within_limits(deadline, [&] {
     std::optional<Instances> instances = recorded_instances(question, earlier);
     if (!instances) return unknown_for("the record names an instance that the claim does not have");
-    ClaimSearch claim_search(*shared_, question, std::move(*instances));
-    claim_search.set_exercised();
-    for (size_t i = 0; i < claim_search.entries().size(); ++i) {
-      InstanceEntry& item = claim_search.entries()[i];
+    ClaimSearch search(*shared_, question, std::move(*instances));
+    search.set_exercised();
+    for (size_t i = 0; i < search.entries().size(); ++i) {
+      InstanceEntry& item = search.entries()[i];
       item.stage = stage_of(earlier.searched[i]);
       if (earlier.searched[i].reduction == kOnePlay) {
         item.result = repeat_witness(question, earlier, item, shared_->options.memory_bytes);
       } else {
-        claim_search.attempt(item, stage_of(earlier.searched[i]), deadline);
+        search.attempt(item, stage_of(earlier.searched[i]), deadline);
       }
     }
-    return claim_search.finding();
+    return search.finding();
   });
 }
 

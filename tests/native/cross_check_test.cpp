@@ -63,7 +63,7 @@ TEST_CASE("the cross-check reaches the middle and the last layer, in lists and i
       miscompiled(switches + "move clear when N == 1 and forall(i in 0..17: on[i]) { on[0] = false }");
   CHECK(mentions(explore({last.game}, {}, {}).method, "blocks"));
   CHECK(mentions(complaint(last), "about the moves"));
-  CHECK(mentions(complaint(last, "blocks"), "on[17] = true"));
+  CHECK(mentions(complaint(last, "blocks"), "true, true]"));
 }
 
 TEST_CASE("the cross-check compares starts, windows, faults, claims and ends of play") {

@@ -74,3 +74,16 @@ TEST_CASE("a graph is written in each format") {
   CHECK(written(GraphFormat::graphml).find(">n = 1</data>") != std::string::npos);
   CHECK(written(GraphFormat::json).find(R"x({"from":0,"to":1,"move":"flip(1)"})x") != std::string::npos);
 }
+
+TEST_CASE("a graph that does not fit the memory is written in part") {
+  auto options = interpreted();
+  options.memory_bytes = 1 << 20;
+  std::ostringstream out;
+  const auto spec = spec_of("var n: 0..5000 = 0\nmove up when n < 5000 { n += 1 }");
+  const auto results = pagoda::search::write_graph(out, pagoda::search::GraphFormat::json, spec, {},
+                                                   std::nullopt, options, {});
+  CHECK(results.at(0).hit_limit);
+  CHECK(results[0].remark == "the search reached the memory limit");
+  CHECK(results[0].states > 0);
+  CHECK(out.view().ends_with("}]}\n"));
+}

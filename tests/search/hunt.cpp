@@ -1,5 +1,5 @@
+#include "search/hunt/hunt.hpp"
 #include "fixture.hpp"
-#include "search/hunt/witness.hpp"
 
 using pagoda::model::Verdict;
 using pagoda::search::Searcher;

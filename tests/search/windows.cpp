@@ -1,3 +1,6 @@
+#include <cstdlib>
+#include <thread>
+
 #include "fixture.hpp"
 #include "search/scope/instances.hpp"
 
@@ -152,4 +155,81 @@ TEST_CASE("warnings name moves and premises that never come into play") {
   REQUIRE(warnings.size() == 2);
   CHECK(warnings[0].message == "the move `fall` is never legal");
   CHECK(warnings[1].span.text() == "n > 2");
+}
+
+TEST_CASE("an incomplete search that never met a claim's condition gives unknown, in either engine") {
+  const std::string rules = R"(var n: 0.. search 0..3 = 0
+var lit[0..1]: bool = false
+move up { n += 1 }
+move fall when n == 9 { n = 0 })";
+  auto compiled = interpreted();
+  compiled.interpret = false;
+  compiled.forced_code.emplace();
+  for (const auto& options : {interpreted(), compiled}) {
+    const auto found = [&](const std::string& claim) {
+      return Searcher(options).decide(question_of(rules, "c: " + claim), {});
+    };
+    const auto late = found("always n == 81 -> false");
+    CHECK(late.verdict == Verdict::unknown);
+    CHECK(late.reason == "`n == 81` never held in the search; play leaves the windows");
+    CHECK(found("always n == 3 -> not lit[0]").verdict == Verdict::checked);
+    CHECK(found("always forall(i in 0..1: lit[i] -> n > 9)").verdict == Verdict::unknown);
+    CHECK(found("always (lit[0] -> n > 9) and (n > 1 -> not lit[1])").verdict == Verdict::checked);
+    CHECK(found("step after fall: n' == 5").reason.starts_with("`fall` was never played"));
+    CHECK(found("step after up: n' > n").verdict == Verdict::checked);
+  }
+  CHECK(decide(rules, "finally n == 0").reason.starts_with("no play that was searched came to an end"));
+  CHECK(verdict("var n: 0..3 = 0\nmove up when n < 3 { n += 1 }", "always n == 81 -> false") == "proved");
+}
+
+TEST_CASE("a record of a search that never met the condition can still be repeated") {
+  const std::string rules = "var n: 0.. search 0..3 = 0\nmove up { n += 1 }";
+  const auto record = decide(rules, "always n < 81");
+  const auto again =
+      Searcher(interpreted()).repeat(question_of(rules, "c: always n == 81 -> false"), record, {});
+  CHECK(again.verdict == Verdict::checked);
+}
+
+TEST_CASE("a play that is too long for the memory is not built") {
+  const auto question =
+      question_of("var n: 0..2000 = 0\nvar pad[0..99]: bool = false\nmove up when n < 2000 { n += 1 }",
+                  "c: never n == 2000");
+  auto options = interpreted();
+  options.memory_bytes = 8 << 20;
+  CHECK(Searcher(options).decide(question, {}).reason == "the search reached the memory limit");
+}
+
+TEST_CASE("a search spends the same on any number of threads, and tells its rate") {
+  const auto question = question_of(R"(var a[0..6]: 0..6 = 0
+move raise(i in 0..6) when a[i] < 4 { a[i] += 1 + i % 2 })",
+                                    "c: always a[0] < 5");
+  const auto work_on = [&](unsigned threads) {
+    pagoda::search::Options options;
+    options.threads = threads;
+    options.forced_code.emplace().force_threads = true;
+    Searcher searcher(options);
+    pagoda::Work work = 0;
+    std::jthread([&] {
+      CHECK(searcher.decide(question, {}).verdict == Verdict::proved);
+      work = pagoda::spent();
+    }).join();
+    const auto rates = searcher.take_rates();
+    REQUIRE(rates.size() == 1);
+    CHECK(rates[0].engine.starts_with("generated code"));
+    CHECK(searcher.take_rates().empty());
+    return work;
+  };
+  CHECK(work_on(1) == work_on(3));
+}
+
+TEST_CASE("a finding says that the C compiler is missing") {
+  pagoda::search::Options options;
+  options.forced_code.emplace();
+  setenv("PAGODA_CC", "no such compiler", 1);
+  const auto finding = Searcher(options).decide(
+      question_of("var n: 0..3 = 0\nmove up when n < 3 { n += 1 }", "c: always n < 4"), {});
+  unsetenv("PAGODA_CC");
+  CHECK(finding.verdict == Verdict::proved);
+  REQUIRE(finding.notes.size() == 1);
+  CHECK(finding.notes[0].message.find("`no such compiler` is missing") != std::string::npos);
 }

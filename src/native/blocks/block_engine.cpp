@@ -45,11 +45,6 @@ BlockEngine::BlockEngine(Context& context, BlockRules rules)
   if (!context.program.probes.empty()) context.kernel();
 }
 
-bool BlockEngine::watches_moves() const {
-  const std::vector<Probe>& probes = context_.program.probes;
-  return std::any_of(probes.begin(), probes.end(), [](const Probe& probe) { return probe.on_moves; });
-}
-
 BlockEngine::Worker& BlockEngine::ready(size_t worker) {
   Worker& own = workers_[worker];
   if (own.found.bytes() == 0) own.found = Pages(context_.budget, region_blocks * sizeof(Block));
@@ -129,7 +124,7 @@ bool BlockEngine::may_apply(const BlockMove& move, const Run& run) const {
            clause.masks[clause.picker.pick(first)] == BlockRules::no_states;
   };
   return ((first ^ move.want) & move.care & ~within_region_) == 0 &&
-         std::none_of(move.clauses.begin(), move.clauses.end(), fails);
+         std::ranges::none_of(move.clauses, fails);
 }
 
 bool BlockEngine::is_worth_sharing(const Layer& layer) const {
@@ -142,7 +137,7 @@ std::vector<BlockEngine::Transfer> BlockEngine::transfers_from(const Layer& laye
   for (uint32_t run = 0; run < layer.states.size(); ++run) {
     for (uint32_t group = 0; group < groups_.size(); ++group) {
       const auto applies = [&](size_t move) { return may_apply(rules_.moves[move], layer.states[run]); };
-      if (std::none_of(groups_[group].begin(), groups_[group].end(), applies)) continue;
+      if (std::ranges::none_of(groups_[group], applies)) continue;
       transfers.push_back(
           {region_of(layer.states[run]) ^ rules_.moves[groups_[group][0]].flipped >> region_bits, run,
            group});
@@ -160,7 +155,7 @@ Layer BlockEngine::advance(const Layer& layer, const BatchVisitor& marked) {
     plan.blocks = Plan::Blocks::no;
     throw Restart(plan);
   }
-  if (watches_moves()) {
+  if (context_.program.watches_moves()) {
     const BatchVisitor report = [&](size_t worker, const Batch& batch) {
       if (batch.all_marks != 0) marked(worker, batch);
     };
@@ -233,7 +228,7 @@ Successors BlockEngine::successors(const uint64_t* state) {
   Record record = {rules_.space.state(number - number % block_states), number >> block_shift, {}};
   record.states[number % block_states / 64] = uint64_t{1} << number % 64;
   const Run run = {nullptr, reinterpret_cast<const uint64_t*>(&record), 1};
-  Successors result = {{}, watches_moves() ? context_.successors(state).marks : 0};
+  Successors result = {{}, context_.program.watches_moves() ? context_.successors(state).marks : 0};
   Block* const found = ready(0).found.as<Block>();  // all clear between layers
   std::array<uint8_t, region_blocks> touched = {};
   for (const BlockMove& move : rules_.moves) {
@@ -263,9 +258,8 @@ std::string BlockEngine::method() const {
 
 std::unique_ptr<Labelling> BlockEngine::solve(const std::vector<Layer>& layers) {
   seen_ = {};
-  return label_blocks(
-      context_, *this, layers,
-      std::none_of(workers_.begin(), workers_.end(), [](const Worker& own) { return own.repeats; }));
+  return label_blocks(context_, *this, layers,
+                      std::ranges::none_of(workers_, [](const Worker& own) { return own.repeats; }));
 }
 
 }  // namespace pagoda::native

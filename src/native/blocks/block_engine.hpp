@@ -46,7 +46,6 @@ class BlockEngine final : public Engine {
     std::vector<bool> played;
   };
 
-  bool watches_moves() const;
   Worker& ready(size_t worker);
   std::vector<Transfer> transfers_from(const Layer& layer) const;
   void finish_region(Worker& own, uint64_t region);

@@ -79,7 +79,7 @@ class FlipFinder {
 
   // False if no reachable state has these bits.
   bool read_cells(const std::vector<size_t>& cells, uint64_t state) {
-    return std::all_of(cells.begin(), cells.end(), [&](size_t cell) {
+    return std::ranges::all_of(cells, [&](size_t cell) {
       values_[cell] = packing_[cell].get(&state);
       return program_.cells[cell].inner().contains(values_[cell]);
     });
@@ -128,7 +128,7 @@ class FlipFinder {
       const auto fails = [&](const Condition* part) {
         return (part->picker.mask() & ~picker->mask()) == 0 && !part->holds[part->picker.pick(state)];
       };
-      if (!read_cells(cells, state) || std::any_of(common.guard.begin(), common.guard.end(), fails)) continue;
+      if (!read_cells(cells, state) || std::ranges::any_of(common.guard, fails)) continue;
       if (const std::optional<uint64_t> flipped = flipped_by(writes, state))
         cases.try_emplace(common.flipped | *flipped, picker->keys()).first->second[key] = true;
     }
@@ -170,7 +170,7 @@ class GuardBuilder {
       const auto merges = [&](const Clause& other) {
         return std::popcount(other.picker.mask() | clause.picker.mask()) <= most_merged_bits;
       };
-      const auto partner = std::find_if(move.clauses.begin(), move.clauses.end(), merges);
+      const auto partner = std::ranges::find_if(move.clauses, merges);
       if (!require(move, clause)) return;
       if (is_plain(clause)) continue;
       if (partner == move.clauses.end()) {

@@ -16,9 +16,8 @@ void Space::allow(uint64_t flipped) {
   const uint64_t pivot = lowest_bit(flipped);
   for (uint64_t& vector : basis_) vector ^= (vector & pivot) != 0 ? flipped : 0;
   origin_ ^= (origin_ & pivot) != 0 ? flipped : 0;
-  basis_.insert(
-      std::find_if(basis_.begin(), basis_.end(), [&](uint64_t vector) { return lowest_bit(vector) > pivot; }),
-      flipped);
+  basis_.insert(std::ranges::find_if(basis_, [&](uint64_t vector) { return lowest_bit(vector) > pivot; }),
+                flipped);
 }
 
 uint64_t Space::number(uint64_t state) const {

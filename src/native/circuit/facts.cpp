@@ -20,7 +20,7 @@ bool is_modest(const Circuit& circuit, const Form& form) {
   constexpr Wide most = Wide{1} << 12;
   if (form.terms.size() > most_related_terms || form.constant > most << 30 || form.constant < -(most << 30))
     return false;
-  return std::all_of(form.terms.begin(), form.terms.end(), [&](const auto& term) {
+  return std::ranges::all_of(form.terms, [&](const auto& term) {
     return -most <= term.second && term.second <= most && circuit.range(term.first).magnitude() <= most << 21;
   });
 }

@@ -15,8 +15,7 @@ bool add_support(const Circuit& circuit, Id id, std::vector<size_t>& cells) {
     return cell && circuit[node.operands[0]].value == 0;
   }
   if (node.kind != Kind::constant && (node.kind < Kind::linear || node.kind > Kind::gcd)) return false;
-  return std::all_of(node.operands.begin(), node.operands.end(),
-                     [&](Id operand) { return add_support(circuit, operand, cells); });
+  return std::ranges::all_of(node.operands, [&](Id operand) { return add_support(circuit, operand, cells); });
 }
 
 }  // namespace
@@ -57,7 +56,7 @@ int64_t evaluate(const Circuit& circuit, Id id, const std::vector<int64_t>& cell
   }
   if (node.kind == Kind::all) {
     const auto holds = [&](Id part) { return evaluate(circuit, part, cells) != 0; };
-    return std::all_of(node.operands.begin(), node.operands.end(), holds) ? 1 : 0;
+    return std::ranges::all_of(node.operands, holds) ? 1 : 0;
   }
   if (node.kind != Kind::clamp) return apply(node.kind, operand(0), operand(1));
   const int64_t value = operand(0);

@@ -93,8 +93,7 @@ Id Circuit::item(Id list, Id place) {
     return item(node.operands[0], linear(shifted));
   }
   const auto is_known = [&](Id id) { return known(id).has_value(); };
-  if (node.kind != Kind::list || is_known(place) ||
-      !std::all_of(node.operands.begin(), node.operands.end(), is_known)) {
+  if (node.kind != Kind::list || is_known(place) || !std::ranges::all_of(node.operands, is_known)) {
     return item_or(list, place, node.range.low);
   }
   std::vector<int64_t> numbers;

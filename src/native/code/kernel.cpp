@@ -57,7 +57,7 @@ class KernelWriter {
   using Commit = std::function<void(const Rule&)>;
 
   void write_probe(size_t index) {
-    const Probe& probe = program_.probes[index];
+    const Watch& probe = program_.probes[index];
     std::string heading = fmt::format("static i p{}(const S*s0,const S*s1", index);
     for (size_t i = 0; probe.after && i < probe.after->arguments.size(); ++i)
       heading += fmt::format(",i a{}", i);
@@ -141,8 +141,8 @@ class KernelWriter {
     uint64_t cost = 2 * packing_.words();
     for (const Write& write : rule.writes)
       cost = capped_sum(cost, circuit_[write.address].cost + circuit_[write.value].cost + 1);
-    const bool loops = std::any_of(rule.steps.begin(), rule.steps.end(),
-                                   [](const Step& step) { return step.action == Step::Action::loop; });
+    const bool loops =
+        std::ranges::any_of(rule.steps, [](const Step& step) { return step.action == Step::Action::loop; });
     if (cost > cheap_effect || loops || is_followed(rule.move))
       return write_steps(rule, 0, true, commit, nullptr);
     // Writing the next state whether it is wanted or not is cheaper than a branch.

@@ -30,7 +30,7 @@ std::optional<std::pair<Family, int>> family_of(Masks rule, const Field& turn) {
   rule[turn.word] = only(rule[turn.word], ~turn.mask());
   const auto is_used = [](const WordMasks& masks) { return touched(masks) != 0; };
   rule.emplace_back();
-  const auto first = std::find_if(rule.begin(), rule.end(), is_used);
+  const auto first = std::ranges::find_if(rule, is_used);
   if (first == rule.end() || std::any_of(first + 2, rule.end(), is_used)) return std::nullopt;
   const WordMasks& low = first[0];
   const WordMasks& high = first[1];

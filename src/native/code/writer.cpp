@@ -331,7 +331,7 @@ std::string Writer::choose(const Node& node) {
 std::string Writer::table(const Node& node) {
   if (tables_.insert(node.value).second) {
     const std::vector<int64_t>& entries = circuit_.entries(node);
-    const bool small = std::all_of(entries.begin(), entries.end(), [](int64_t entry) {
+    const bool small = std::ranges::all_of(entries, [](int64_t entry) {
       return Range{-30000, 30000}.contains(entry);
     });
     declarations_ += fmt::format("static const {} t{}[]={{", small ? "short" : "i", node.value);

@@ -9,18 +9,6 @@ constexpr uint64_t cost_worth_sharing = uint64_t{1} << 18;
 constexpr uint64_t unrolled_for_classes = 200'000;
 constexpr double seconds_between_reports = 0.1;
 
-std::vector<Probe> probes_of(const Request& request) {
-  if (request.watches.size() > most_watched)
-    throw Unsupported("there are too many conditions to watch at once");
-  std::vector<Probe> probes;
-  probes.reserve(request.watches.size());
-  for (const Watch& watch : request.watches) {
-    probes.push_back(
-        {watch.condition, watch.negated, watch.on_moves, watch.on_moves ? watch.after : std::nullopt});
-  }
-  return probes;
-}
-
 // Symmetries are found only among unrolled rules.
 MoveStyle style_for(const Request& request, const Options& options) {
   MoveStyle style = {request.game.reach};
@@ -42,13 +30,15 @@ Context::Context(const Request& request, const Starts& starts, const Plan& plan,
       options(options),
       deadline(deadline),
       budget(options.memory_bytes, options.tuning.huge_pages),
-      program(request.game, starts, probes_of(request), style_for(request, options), plan.guess,
-              tuning_for(options), options.memory_bytes),
+      program(request, starts, style_for(request, options), plan.guess, tuning_for(options),
+              options.memory_bytes),
       packing(program),
       words(packing.words()),
       workers(options.threads),
       reference_(request.reference ? request.reference : request.game.instance),
       buffers_(workers.count()) {
+  if (request.watches.size() > most_watched)
+    throw Unsupported("there are too many conditions to watch at once");
   uint64_t cost = program.cost;
   for (const Term& term : program.probe_terms) cost = capped_sum(cost, program.circuit[term.value].cost);
   piece_ =

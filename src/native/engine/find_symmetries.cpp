@@ -142,7 +142,7 @@ class SymmetryFinder {
       const auto has_both = [&](const std::vector<size_t>& set) {
         return std::count(set.begin(), set.end(), cell) + std::count(set.begin(), set.end(), map[cell]) == 2;
       };
-      if (map[cell] != cell && std::none_of(sets.begin(), sets.end(), has_both)) return false;
+      if (map[cell] != cell && std::ranges::none_of(sets, has_both)) return false;
     }
     return true;
   }
@@ -171,9 +171,8 @@ class SymmetryFinder {
           cells_[cell].role != Cell::Role::value)
         continue;
       ++tried;
-      const auto set = std::find_if(sets.begin(), sets.end(), [&](const std::vector<size_t>& other) {
-        return holds(exchange(other[0], cell));
-      });
+      const auto set = std::ranges::find_if(
+          sets, [&](const std::vector<size_t>& other) { return holds(exchange(other[0], cell)); });
       if (set == sets.end()) {
         sets.push_back({cell});
         continue;
@@ -229,8 +228,7 @@ class SymmetryFinder {
       std::vector<size_t> axes = identity_map(sides.size());
       do {
         const auto keeps_shape = [&](size_t axis) { return sides[axes[axis]] == sides[axis]; };
-        for (size_t flips = 0;
-             flips < size_t{1} << sides.size() && std::all_of(axes.begin(), axes.end(), keeps_shape);
+        for (size_t flips = 0; flips < size_t{1} << sides.size() && std::ranges::all_of(axes, keeps_shape);
              ++flips) {
           maps.push_back(grid_map(sides, [&](std::vector<size_t>& point) {
             const std::vector<size_t> old = point;
@@ -279,8 +277,8 @@ class SymmetryFinder {
     };
     const std::vector<model::State>& listed = program_.starts.listed;
     for (size_t i = starts_.size(); i < listed.size(); ++i) starts_.insert(image_of(listed[i], identity_));
-    return std::all_of(listed.begin(), listed.end(),
-                       [&](const model::State& start) { return starts_.contains(image_of(start, map)); });
+    return std::ranges::all_of(
+        listed, [&](const model::State& start) { return starts_.contains(image_of(start, map)); });
   }
 
   // The map has a finite order, so if it takes the rules into themselves, it takes them onto themselves.
@@ -313,8 +311,8 @@ class SymmetryFinder {
     std::vector<Id> fixed = {ending.ended.value, ending.ended.trouble, ending.outcome, ending.stuck_trouble};
     for (const Term& term : program_.probe_terms) fixed.insert(fixed.end(), {term.value, term.trouble});
     Renamer renamer(program_, map);
-    return std::all_of(fixed.begin(), fixed.end(), [&](Id id) { return renamer.rename(id) == id; }) &&
-           keeps_starts(map) && keeps_rules(renamer);
+    return std::ranges::all_of(fixed, [&](Id id) { return renamer.rename(id) == id; }) && keeps_starts(map) &&
+           keeps_rules(renamer);
   }
 
   Program& program_;
@@ -329,8 +327,8 @@ class SymmetryFinder {
 }  // namespace
 
 std::optional<SymmetryGroup> find_symmetries(Program& program, const Packing& packing) {
-  const auto names_a_move = [](const Probe& probe) { return probe.after.has_value(); };
-  if (std::any_of(program.probes.begin(), program.probes.end(), names_a_move)) return std::nullopt;
+  const auto names_a_move = [](const Watch& probe) { return probe.after.has_value(); };
+  if (std::ranges::any_of(program.probes, names_a_move)) return std::nullopt;
   return SymmetryFinder(program, packing).find();
 }
 

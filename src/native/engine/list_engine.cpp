@@ -128,11 +128,8 @@ void ListEngine::choose_storage(const Layer& layer) {
 // played.
 bool ListEngine::is_saturated() const {
   const Program& program = context_.program;
-  if (!bitmap_ || bitmap_->index().ranks() || stored_ != bitmap_->index().size() || program.marks != 0 ||
-      program.within_windows != Circuit::yes)
-    return false;
-  return std::none_of(program.probes.begin(), program.probes.end(),
-                      [](const Probe& probe) { return probe.on_moves; });
+  return bitmap_ && !bitmap_->index().ranks() && stored_ == bitmap_->index().size() && program.marks == 0 &&
+         program.within_windows == Circuit::yes && !program.watches_moves();
 }
 
 Layer ListEngine::advance(const Layer& layer, const BatchVisitor& marked) {

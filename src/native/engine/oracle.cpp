@@ -1,45 +1,24 @@
 #include "native/engine/oracle.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "model/describe.hpp"
+#include "replay/blame.hpp"
 
 namespace pagoda::native {
-namespace {
-
-std::string state_text(const model::Instance& instance, const model::State& state) {
-  const model::Spec& spec = *instance.spec;
-  std::vector<std::string> parts;
-  const auto add = [&](size_t variable, const model::Values& subscripts, const model::Value& value) {
-    parts.push_back(model::describe_cell(spec, variable, subscripts) + " = " +
-                    model::describe(spec, spec.variables[variable].domain->type, value));
-  };
-  if (!instance.parameters.empty()) parts.push_back(model::describe_parameters(spec, instance.parameters));
-  for (size_t variable = 0; variable < instance.layout.size(); ++variable) {
-    const model::VariableLayout& layout = instance.layout[variable];
-    for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell)
-      add(variable, layout.subscripts_of(cell), state.cells[cell]);
-  }
-  for (const auto& [cell, value] : state.changes) add(cell.variable, cell.index, value);
-  if (spec.players)
-    parts.emplace_back(state.turn == 0 ? "the first player to move" : "the second player to move");
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
-
-}  // namespace
 
 uint64_t Oracle::marks_of(const model::State& state, const evidence::Step* move) {
   const model::Moment moment = {&state, move ? &move->state : nullptr, program_.starts.listed.data()};
   uint64_t marks = 0;
   for (size_t index = 0; index < program_.probes.size(); ++index) {
-    const Probe& probe = program_.probes[index];
+    const Watch& probe = program_.probes[index];
     if (probe.on_moves != (move != nullptr)) continue;
     if (move && probe.after) {
       if (move->action->move != probe.after->move) continue;
       interpreter_.bind(probe.after->arguments, move->action->arguments);
     }
     try {
-      if (interpreter_.holds(probe.expr, moment) != probe.negated) marks |= match_mark(index);
+      if (interpreter_.holds(probe.condition, moment) != probe.negated) marks |= match_mark(index);
     } catch (const model::Fault&) {
       marks |= fault_mark(index);
     }
@@ -79,9 +58,12 @@ bool Oracle::within_windows(const model::State& state) {
 }
 
 void Oracle::disagree(const model::State& state, std::string_view about) const {
-  throw InternalError(
-      fmt::format("generated code and the interpreter disagree about {}, in the state with {}", about,
-                  state_text(interpreter_.instance(), state)));
+  const model::Instance& instance = interpreter_.instance();
+  const std::string parameters = model::describe_parameters(*instance.spec, instance.parameters);
+  throw InternalError(fmt::format(
+      "generated code and the interpreter disagree about {}, in the state with {}{}{}", about,
+      parameters.empty() ? "" : parameters + ", ", replay::state_text(instance, state),
+      instance.spec->players ? ", " + replay::player_name(*instance.spec, state.turn) + " to move" : ""));
 }
 
 }  // namespace pagoda::native

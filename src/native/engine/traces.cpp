@@ -1,6 +1,7 @@
 #include "native/engine/traces.hpp"
 
 #include <array>
+#include <boost/iterator/counting_iterator.hpp>
 
 #include "native/store/hash_set.hpp"
 
@@ -19,15 +20,9 @@ LeastStates united(std::vector<LeastStates> parts) {
 }
 
 bool has_state(const LeastStates& states, const uint64_t* state, size_t words) {
-  size_t low = 0;
-  for (size_t high = states.size(); low < high;) {
-    const size_t middle = (low + high) / 2;
-    if (precedes(states[middle], state, words)) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
+  const auto is_before = [&](size_t place) { return precedes(states[place], state, words); };
+  const size_t low = *std::partition_point(boost::counting_iterator(size_t{0}),
+                                           boost::counting_iterator(states.size()), is_before);
   return low < states.size() && std::equal(state, state + words, states[low]);
 }
 

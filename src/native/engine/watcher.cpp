@@ -18,10 +18,6 @@ Watcher::Watcher(Context& context, Engine& engine, const std::vector<Layer>& lay
       traces_(context, engine, layers),
       counts_(context.workers.count(), {0, std::vector<uint64_t>(watches.size())}) {}
 
-bool Watcher::watches_states() const {
-  return std::any_of(watches_.begin(), watches_.end(), [](const Watch& watch) { return !watch.on_moves; });
-}
-
 void Watcher::count(size_t worker, const uint64_t* state, uint64_t marks) {
   Counts& own = counts_[worker];
   own.marks |= marks;

@@ -10,7 +10,7 @@ class Watcher {
   Watcher(Context& context, Engine& engine, const std::vector<Layer>& layers,
           const std::vector<Watch>& watches);
 
-  bool watches_states() const;
+  bool watches_states() const { return !std::ranges::all_of(watches_, &Watch::on_moves); }
   // With a labelling, the watches' `worths` apply.
   void watch_states(size_t depth, const Labelling* labelling, std::vector<Sighting>& sightings);
 

@@ -1,4 +1,4 @@
-#include "native/lower/arguments.hpp"
+#include "native/lower/moves.hpp"
 
 namespace pagoda::native {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "native/circuit/facts.hpp"
-#include "native/lower/ending.hpp"
+#include "native/lower/moves.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -58,11 +58,10 @@ std::optional<Term> Lowerer::inlined(size_t definition, const std::vector<Id>& a
   if (const auto found = inlined_.find(key); found != inlined_.end()) return found->second;
   // A function takes and gives only ints.
   if (body.type.is_collection() ||
-      std::any_of(arguments.begin(), arguments.end(), [&](Id id) { return circuit.is_list(id); })) {
+      std::ranges::any_of(arguments, [&](Id id) { return circuit.is_list(id); })) {
     return inlined_[key] = term(body);
   }
-  const bool ground =
-      std::all_of(arguments.begin(), arguments.end(), [&](Id id) { return circuit.known(id).has_value(); });
+  const bool ground = std::ranges::all_of(arguments, [&](Id id) { return circuit.known(id).has_value(); });
   const auto situation = std::make_tuple(definition, ground, now.writes.empty());
   if (!tuning.inlining || not_inlined_.contains(situation)) return std::nullopt;
   const Term result = term(body);

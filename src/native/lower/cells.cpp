@@ -41,14 +41,13 @@ model::Domain sizes_in(const model::Domain& collections) {
 void require_packable(const model::Variable& variable, const model::VariableLayout& layout) {
   const model::Domain& domain = *variable.domain;
   const auto is_plain = [](const model::Binder& index) { return is_machine_type(index.domain->type); };
-  if (!std::all_of(variable.indices.begin(), variable.indices.end(), is_plain) ||
+  if (!std::ranges::all_of(variable.indices, is_plain) ||
       !(is_machine_type(domain.type) || is_list_type(domain.type))) {
     throw Unsupported("reals, and bags or sequences within others, do not pack into machine words");
   }
   const auto has_window = [](const model::Binder& index) { return index.domain->window != nullptr; };
-  if (domain.type.is_collection() &&
-      (domain.kind != model::Domain::Kind::collections || layout.sparse ||
-       std::any_of(variable.indices.begin(), variable.indices.end(), has_window))) {
+  if (domain.type.is_collection() && (domain.kind != model::Domain::Kind::collections || layout.sparse ||
+                                      std::ranges::any_of(variable.indices, has_window))) {
     throw Unsupported("a variable of bags or sequences has a listed domain, or a window on an index");
   }
 }

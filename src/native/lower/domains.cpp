@@ -14,8 +14,7 @@ bool Lowerer::settle(const model::Domain& domain) {
   }
   const model::Reads& read = at->second;
   const auto is_known = [&](size_t slot) { return circuit.known(slots_[slot]).has_value(); };
-  if (read.state() || read.start || !std::all_of(read.free_slots.begin(), read.free_slots.end(), is_known))
-    return false;
+  if (read.state() || read.start || !std::ranges::all_of(read.free_slots, is_known)) return false;
   for (const size_t slot : read.free_slots)
     interpreter.bind({"", slot, nullptr}, *circuit.known(slots_[slot]));
   try {

@@ -1,5 +1,4 @@
-#include "native/lower/ending.hpp"
-
+// Lowers the ends of play.
 #include "native/circuit/facts.hpp"
 #include "native/lower/moves.hpp"
 

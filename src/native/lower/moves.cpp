@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "native/circuit/facts.hpp"
-#include "native/lower/arguments.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -87,8 +86,7 @@ class MoveLowerer {
 
   bool require(const model::ExprPtr& condition) {
     const std::vector<model::ExprPtr> parts = model::conjuncts(condition);
-    return std::all_of(parts.begin(), parts.end(),
-                       [&](const model::ExprPtr& part) { return test(evaluate(*part)); });
+    return std::ranges::all_of(parts, [&](const model::ExprPtr& part) { return test(evaluate(*part)); });
   }
 
   Choices argument_choices(const model::Domain& domain) {
@@ -139,8 +137,7 @@ class MoveLowerer {
 
   // False once the rest cannot be reached.
   bool execute(const model::Block& block) {
-    return std::all_of(block.begin(), block.end(),
-                       [&](const model::Statement& statement) { return execute(statement); });
+    return std::ranges::all_of(block, [&](const model::Statement& statement) { return execute(statement); });
   }
 
   bool execute(const model::Statement& statement) {
@@ -285,7 +282,7 @@ class MoveLowerer {
     const auto never = [](const Step& step) {
       return step.action == Step::Action::test && step.node == Circuit::no;
     };
-    const auto dead_end = std::find_if(rule.steps.begin(), rule.steps.end(), never);
+    const auto dead_end = std::ranges::find_if(rule.steps, never);
     if (!playable || dead_end != rule.steps.end()) {
       rule.steps.erase(dead_end, rule.steps.end());
       while (!rule.steps.empty() && rule.steps.back().action != Step::Action::signal) rule.steps.pop_back();

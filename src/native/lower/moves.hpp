@@ -51,4 +51,22 @@ std::vector<Rule> lower_moves(Lowerer& lowerer, const MoveStyle& style, std::set
 // The rules that tell whether a move is legal, within the windows or outside them. Their stores mean nothing.
 std::vector<Rule> lower_legality(Lowerer& lowerer);
 
+// Whether a `win` or `draw` rule applies, and the model::Outcome by the first that does or by a `stuck` rule.
+struct Ending {
+  Term ended;
+  Id outcome = Circuit::no;
+  Id stuck_trouble = Circuit::no;
+};
+
+Ending lower_ending(Lowerer& lowerer);
+Id lower_stuck(Lowerer& lowerer);
+
+// The values that a search tries for a move's argument, each once.
+struct Offer {
+  Choices choices;
+  Id open = Circuit::no;  // whether a window leaves a value out
+};
+
+Offer lower_argument(Lowerer& lowerer, const model::Domain& domain, const model::Reach& reach);
+
 }  // namespace pagoda::native

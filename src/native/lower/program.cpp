@@ -20,8 +20,7 @@ void find_rules(Program& program, Lowerer& lowerer, const MoveStyle& style) {
     program.rules = lower_moves(lowerer, style, looped);
   };
   const auto& layout = program.game.instance->layout;
-  if (std::any_of(layout.begin(), layout.end(),
-                  [](const model::VariableLayout& one) { return one.sparse; })) {
+  if (std::ranges::any_of(layout, [](const model::VariableLayout& one) { return one.sparse; })) {
     do {
       cells.open_ranges();
       lower();
@@ -52,7 +51,7 @@ Id lower_windows(Lowerer& lowerer) {
   return circuit.all(conditions);
 }
 
-Term lower_probe(const Probe& probe, const std::vector<Rule>& rules, Lowerer& lowerer) {
+Term lower_probe(const Watch& probe, const std::vector<Rule>& rules, Lowerer& lowerer) {
   Circuit& circuit = lowerer.circuit;
   for (size_t i = 0; probe.after && i < probe.after->arguments.size(); ++i) {
     if (probe.after->arguments[i].domain->type.is_collection())
@@ -66,7 +65,7 @@ Term lower_probe(const Probe& probe, const std::vector<Rule>& rules, Lowerer& lo
     lowerer.bind(probe.after->arguments[i], circuit.argument(i, range));
   }
   lowerer.now = {false, probe.on_moves ? View::inner : View::outer};
-  Term term = probe.expr ? lowerer.term(*probe.expr) : Term{Circuit::yes};
+  Term term = probe.condition ? lowerer.term(*probe.condition) : Term{Circuit::yes};
   if (probe.negated) term.value = circuit.negation(term.value);
   term.trouble = Facts(circuit).simplify(term.trouble);
   return term;
@@ -91,20 +90,20 @@ void measure_rules(Program& program) {
 
 }  // namespace
 
-Program::Program(const Game& game, const Starts& starts, std::vector<Probe> probes, const MoveStyle& style,
-                 const Guess& guess, const Tuning& tuning, size_t memory_bytes)
-    : game(game),
+Program::Program(const Request& request, const Starts& starts, const MoveStyle& style, const Guess& guess,
+                 const Tuning& tuning, size_t memory_bytes)
+    : game(request.game),
       starts(starts),
       tuning(tuning),
       interpreter(game.instance),
       circuit(memory_bytes),
-      cells(this->game, starts, guess, interpreter),
-      probes(std::move(probes)) {
+      cells(game, starts, guess, interpreter),
+      probes(request.watches) {
   Lowerer lowerer(circuit, cells, starts, interpreter, tuning);
   try {
     find_rules(*this, lowerer, style);
     within_windows = lower_windows(lowerer);
-    for (const Probe& probe : this->probes) probe_terms.push_back(lower_probe(probe, rules, lowerer));
+    for (const Watch& probe : probes) probe_terms.push_back(lower_probe(probe, rules, lowerer));
   } catch (const model::Fault&) {
     throw Unsupported("a domain is faulty");
   }

@@ -1,22 +1,14 @@
 #pragma once
 
-#include "native/lower/ending.hpp"
+#include "native/explore.hpp"
 #include "native/lower/moves.hpp"
 
 namespace pagoda::native {
 
-// An expression that generated code evaluates for the search.
-struct Probe {
-  model::ExprPtr expr;  // null is true
-  bool negated = false;
-  bool on_moves = false;  // it is read only on moves from states within the windows
-  std::optional<model::MovePattern> after = {};
-};
-
 // All that a search needs of one instance, as circuits. It refers to itself, and so stays where it is.
 struct Program {
-  Program(const Game& game, const Starts& starts, std::vector<Probe> probes, const MoveStyle& style,
-          const Guess& guess, const Tuning& tuning, size_t memory_bytes);
+  Program(const Request& request, const Starts& starts, const MoveStyle& style, const Guess& guess,
+          const Tuning& tuning, size_t memory_bytes);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
@@ -30,7 +22,7 @@ struct Program {
   Ending ending;
   std::vector<Rule> rules;
   Id within_windows = Circuit::yes;
-  std::vector<Probe> probes;
+  std::vector<Watch> probes;      // one on moves is read only from states within the windows
   std::vector<Term> probe_terms;  // with `after`, their arguments are the move's
 
   uint64_t most_moves = 0;  // from one state
@@ -38,6 +30,7 @@ struct Program {
   uint64_t lowered = 0;     // expressions that went into it, those folded away too
   uint64_t marks = 0;       // those that finding them may set
 
+  bool watches_moves() const { return std::ranges::any_of(probes, &Watch::on_moves); }
   std::vector<Id> roots() const;
 };
 

@@ -40,7 +40,7 @@ int64_t Cells::choose_filler(const std::vector<Cell>& slots) const {
       return !slot.exists || (slot.window.contains(candidate) &&
                               (listed.empty() || std::count(listed.begin(), listed.end(), candidate) > 0));
     };
-    if (std::all_of(slots.begin(), slots.end(), admits)) return candidate;
+    if (std::ranges::all_of(slots, admits)) return candidate;
   }
   throw Unsupported("no item is within the windows of all of a variable's bags or sequences");
 }
@@ -75,8 +75,8 @@ size_t Cells::first_slot(size_t size_cell) const {
 }
 
 bool Cells::can_add_slots() const {
-  return std::any_of(arrays_.begin(), arrays_.end(),
-                     [](const Array& array) { return array.slots && array.slots->capacity < most_slots; });
+  return std::ranges::any_of(
+      arrays_, [](const Array& array) { return array.slots && array.slots->capacity < most_slots; });
 }
 
 void Cells::fit_to_slots(size_t size_cell) {

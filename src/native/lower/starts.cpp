@@ -20,7 +20,7 @@ bool starts_are_a_product(const Game& game) {
     const model::ExprPtr& initial = spec.variables[i].initial;
     if (layout.sparse || model::reads_of(spec, initial).state()) return false;
     if (!initial && (spec.variables[i].domain->type.is_collection() ||
-                     std::any_of(layout.index_windows.begin(), layout.index_windows.end(), is_window)))
+                     std::ranges::any_of(layout.index_windows, is_window)))
       return false;
   }
   return true;

@@ -10,7 +10,7 @@ constexpr uint64_t most_table_entries = uint64_t{1} << 17;
 bool has_circuit(const model::Type& type) { return is_machine_type(type) || is_list_type(type); }
 
 bool fits_machine(const model::Value& value) {
-  if (value.is_collection()) return std::all_of(value.items().begin(), value.items().end(), fits_machine);
+  if (value.is_collection()) return std::ranges::all_of(value.items(), fits_machine);
   return is_machine_integer(value);
 }
 
@@ -47,15 +47,13 @@ bool Lowerer::is_native(const model::Expr& expr) {
   if (!has_circuit(expr.type))
     throw Unsupported("reals, and bags or sequences within others, cannot be compiled");
   const auto is_exotic = [](const model::ExprPtr& operand) { return operand && !has_circuit(operand->type); };
-  if (std::any_of(expr.operands.begin(), expr.operands.end(), is_exotic) || expr.op == model::Op::start)
-    return false;
+  if (std::ranges::any_of(expr.operands, is_exotic) || expr.op == model::Op::start) return false;
   if (expr.op == model::Op::call && spec().definitions[expr.index].measure) return false;
   if ((expr.op != model::Op::fold && !expr.type.is_collection()) || reads(expr).state()) return true;
   const auto is_listable = [](const model::Binder& binder) {
     return model::is_finite(*binder.domain) && is_machine_type(binder.domain->type);
   };
-  return !reads(expr).free_slots.empty() &&
-         std::all_of(expr.binders.begin(), expr.binders.end(), is_listable);
+  return !reads(expr).free_slots.empty() && std::ranges::all_of(expr.binders, is_listable);
 }
 
 void Lowerer::find_inputs(const model::ExprPtr& expr, Inputs& inputs) {

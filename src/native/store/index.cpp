@@ -19,7 +19,7 @@ std::vector<uint64_t> primes_for(const Program& program, const std::vector<size_
       const uint64_t size = program.cells[cell].inner().size();
       return size <= prime && size + 1 >= prime;
     };
-    if (std::any_of(cells.begin(), cells.end(), fits)) primes.push_back(prime);
+    if (std::ranges::any_of(cells, fits)) primes.push_back(prime);
   }
   return primes;
 }
@@ -197,10 +197,12 @@ bool Index::compute(const uint64_t* states, size_t count, uint64_t* numbers) con
   for (size_t i = 0; i < digits_.size(); i += 2) {
     at_full_speed<add_digits>(digits_[i], i + 1 < digits_.size() ? digits_[i + 1] : Digit{}, job);
   }
-  return std::all_of(permutations_.begin(), permutations_.end(),
-                     [&](const Permutation& part) { return at_full_speed<rank_permutations>(part, job); }) &&
-         std::all_of(combinations_.begin(), combinations_.end(),
-                     [&](const Combination& part) { return at_full_speed<rank_combinations>(part, job); });
+  return std::ranges::all_of(
+             permutations_,
+             [&](const Permutation& part) { return at_full_speed<rank_permutations>(part, job); }) &&
+         std::ranges::all_of(combinations_, [&](const Combination& part) {
+           return at_full_speed<rank_combinations>(part, job);
+         });
 }
 
 }  // namespace pagoda::native

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <cstdlib>
-#include <memory>
 #include <utility>
 
 #include "support/work.hpp"
@@ -43,38 +42,27 @@ void Budget::charge(size_t bytes) {
   throw OutOfMemory();
 }
 
-Pages::Pages(Budget& budget, size_t bytes) : budget_(&budget), bytes_(bytes) {
+Pages::Pages(Budget& budget, size_t bytes) {
   budget.charge(bytes);
   size_t length = bytes + huge_page;  // with room to start on a huge page's boundary
   if (bytes < least_mapped) {
-    data_ = std::calloc(bytes + 1, 1);
+    data_ = {std::calloc(bytes + 1, 1), {&budget, bytes, nullptr}};
   } else if (void* mapped = mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
              mapped != MAP_FAILED) {
-    data_ = mapping_ = mapped;
     madvise(mapped, length, MADV_DONTFORK);
-    std::align(huge_page, bytes, data_, length);
-    if (budget.huge_pages()) madvise(data_, bytes, MADV_HUGEPAGE);
+    const Release release = {&budget, bytes, mapped};
+    data_ = {std::align(huge_page, bytes, mapped, length), release};
+    if (budget.huge_pages()) madvise(data_.get(), bytes, MADV_HUGEPAGE);
   }
   if (data_) return;
   budget.refund(bytes);
   throw OutOfMemory();
 }
 
-Pages::~Pages() {
-  if (!data_) return;
-  if (mapping_) {
-    munmap(mapping_, bytes_ + huge_page);
-  } else {
-    std::free(data_);
-  }
-  budget_->refund(bytes_);
-}
-
-void Pages::swap(Pages& other) noexcept {
-  std::swap(budget_, other.budget_);
-  std::swap(bytes_, other.bytes_);
-  std::swap(data_, other.data_);
-  std::swap(mapping_, other.mapping_);
+void Pages::Release::operator()(void* data) const {
+  if (mapping) munmap(mapping, bytes + huge_page);
+  if (!mapping) std::free(data);
+  budget->refund(bytes);
 }
 
 }  // namespace pagoda::native

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <new>
 
 #include "evidence/trace.hpp"
@@ -40,26 +41,21 @@ class Pages {
  public:
   Pages() = default;
   Pages(Budget& budget, size_t bytes);
-  Pages(Pages&& other) noexcept { swap(other); }
-  Pages& operator=(Pages&& other) noexcept {
-    swap(other);
-    return *this;
-  }
-  ~Pages();
 
-  size_t bytes() const { return bytes_; }
+  size_t bytes() const { return data_ ? data_.get_deleter().bytes : 0; }
   template <typename T>
   T* as() const {
-    return static_cast<T*>(data_);
+    return static_cast<T*>(data_.get());
   }
 
  private:
-  void swap(Pages& other) noexcept;
-
-  Budget* budget_ = nullptr;
-  size_t bytes_ = 0;
-  void* data_ = nullptr;
-  void* mapping_ = nullptr;  // null if it came from the heap
+  struct Release {
+    Budget* budget;
+    size_t bytes;
+    void* mapping;  // null if it came from the heap
+    void operator()(void* data) const;
+  };
+  std::unique_ptr<void, Release> data_;
 };
 
 }  // namespace pagoda::native

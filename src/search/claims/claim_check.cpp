@@ -2,6 +2,7 @@
 
 #include "model/inspect.hpp"
 #include "replay/replay.hpp"
+#include "search/forms/forms.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -71,8 +72,9 @@ InstanceResult decide_in_scope(ClaimCheck& check) {
 }
 
 replay::Judgement judgement_of(const evidence::Question& question, const InstanceResult& result) {
-  if (!result.trace) return {result.grounds == InstanceResult::Grounds::search, "there is no play"};
-  if (result.grounds == InstanceResult::Grounds::search) return replay::check_play(question, *result.trace);
+  if (!result.trace) return {result.rests_on_search, "there is no play"};
+  if (result.rests_on_search || result.kind != InstanceResult::Kind::refuted)
+    return replay::check_play(question, *result.trace);
   if (result.counterplay) return replay::check_counterplay(question, *result.trace, *result.counterplay);
   return replay::check_counterexample(question, *result.trace);
 }
@@ -85,7 +87,7 @@ InstanceResult InstanceResult::refuted_by(evidence::Trace trace) {
 
 InstanceResult InstanceResult::refuted_by_search(Covered covered, std::string reason,
                                                  std::optional<evidence::Trace> trace) {
-  return {Kind::refuted, std::move(covered), std::move(reason), Grounds::search, false, std::move(trace)};
+  return {Kind::refuted, std::move(covered), std::move(reason), true, false, std::move(trace)};
 }
 
 InstanceResult InstanceResult::unrefuted(Covered covered, bool some_decided, bool all_decided) {
@@ -180,8 +182,7 @@ std::optional<uint64_t> as_count(const model::Value& value) {
 InstanceResult confirmed(const evidence::Question& question, InstanceResult result) {
   if (result.kind != InstanceResult::Kind::refuted && !result.trace) return result;
   const bool refuted = result.kind == InstanceResult::Kind::refuted;
-  const replay::Judgement judgement =
-      refuted ? judgement_of(question, result) : replay::check_play(question, *result.trace);
+  const replay::Judgement judgement = judgement_of(question, result);
   if (!judgement.accepted) {
     if (!judgement.undecided) {
       throw InternalError("replay rejects what search found for " + question.claim.name + ": " +
@@ -189,7 +190,7 @@ InstanceResult confirmed(const evidence::Question& question, InstanceResult resu
     }
     return {InstanceResult::Kind::undecided, {}, judgement.explanation};
   }
-  if (refuted && result.grounds != InstanceResult::Grounds::search) result.reason = judgement.explanation;
+  if (refuted && !result.rests_on_search) result.reason = judgement.explanation;
   return result;
 }
 

@@ -16,13 +16,12 @@ struct InstanceResult {
     refuted,
     faulted,  // the rules fault
   };
-  enum class Grounds { play, counterplay, search };  // of a refutation
 
   Kind kind = Kind::undecided;
   Covered covered;
-  std::string reason = {};  // replay words a refutation, unless it rests on the search
-  Grounds grounds = Grounds::play;
-  bool provisional = false;  // a refutation that a slightly larger search would put better
+  std::string reason = {};       // replay words a refutation, unless it rests on the search
+  bool rests_on_search = false;  // a refutation that no play or counterplay shows by itself
+  bool provisional = false;      // a refutation that a slightly larger search would put better
   std::optional<evidence::Trace> trace = {};
   std::optional<evidence::Counterplay> counterplay = {};
   std::vector<evidence::Note> notes = {};
@@ -97,23 +96,7 @@ class ClaimCheck {
 // The number of moves that a claim's K allows; none if it is negative.
 std::optional<uint64_t> as_count(const model::Value& value);
 
-// A play that bears out a `reachable` claim, from a `line` claim that it is `using`.
-std::optional<evidence::Trace> witness_from_lemmas(ClaimCheck& check);
-
-// Each family of claims. All may throw ClaimFault and OutOfTime.
-InstanceResult decide_well_formed(ClaimCheck& check);
-InstanceResult decide_safety(ClaimCheck& check);  // of every start, state or move
-InstanceResult decide_reachable(ClaimCheck& check);
-InstanceResult decide_exactly(ClaimCheck& check);
-InstanceResult decide_line(ClaimCheck& check);
-InstanceResult decide_ending(ClaimCheck& check);  // terminates, finally
-InstanceResult decide_losing_iff(ClaimCheck& check);
-InstanceResult decide_grundy(ClaimCheck& check);
-InstanceResult decide_result(ClaimCheck& check);  // wins, never loses and drawn, with no strategy
-InstanceResult decide_strategy(ClaimCheck& check);
-InstanceResult decide_isomorphic(ClaimCheck& check);
-
-// Rules on any claim, and has replay confirm and word a refutation.
+// Decides any claim, and has replay confirm and word a refutation.
 InstanceResult examine(const evidence::Question& question, InstanceSearch& search, bool exercised);
 // The same confirmation, for a result that was come to in another way.
 InstanceResult confirmed(const evidence::Question& question, InstanceResult result);

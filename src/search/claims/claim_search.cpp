@@ -8,7 +8,6 @@
 #include "model/describe.hpp"
 #include "replay/blame.hpp"
 #include "replay/replay.hpp"
-#include "search/engine/stages.hpp"
 #include "search/scope/scope_text.hpp"
 
 namespace pagoda::search {
@@ -54,10 +53,9 @@ std::string never_met(const model::Spec& spec, const model::Claim& claim) {
   const model::ExprPtr premise = premise_of(spec, claim).written;
   const std::string move = claim.after ? "`" + spec.moves[claim.after->move].name + "`" : "";
   if (!premise) return claim.after ? move + " was never played" : "no move was played";
-  return replay::quoted(*premise) + " never held" +
-         (claim.after                          ? " on a move " + move
-          : claim.form == model::Form::finally ? " at an end of play"
-                                               : "");
+  const std::string unmet = replay::quoted(*premise) + " never held";
+  if (claim.form == model::Form::finally) return unmet + " at an end of play";
+  return claim.after ? unmet + " on a move " + move : unmet;
 }
 
 }  // namespace
@@ -68,17 +66,14 @@ Finding unknown_for(std::string reason) {
   return finding;
 }
 
-Finding fault_finding(const evidence::Question& well_formed, const evidence::Trace& trace,
-                      const std::string& reason) {
-  return {Verdict::refuted,
-          "search",
-          instance_text(well_formed, trace.parameters, 0),
-          reason,
-          trace,
-          {},
-          {},
-          {},
-          {}};
+Finding refuted_at(const evidence::Question& question, const model::Values& parameters, int64_t widening,
+                   std::string reason, std::optional<evidence::Trace> trace) {
+  Finding finding = unknown_for(std::move(reason));
+  finding.verdict = Verdict::refuted;
+  finding.method = "search";
+  finding.scope = instance_text(question, parameters, widening);
+  finding.trace = std::move(trace);
+  return finding;
 }
 
 Stage stage_of(const evidence::SearchedInstance& record) {
@@ -106,7 +101,6 @@ Covered ClaimSearch::attempt(InstanceEntry& item, const Stage& stage, const Dead
     result = examine(question_, search, exercised_);
   } catch (const std::bad_alloc&) {
     result.covered.stop = Stop::memory;
-    result.reason = stop_text(Stop::memory);
   } catch (const OutOfTime&) {
     throw;
   } catch (const Unsupported& error) {
@@ -114,12 +108,11 @@ Covered ClaimSearch::attempt(InstanceEntry& item, const Stage& stage, const Dead
     result.reason = error.what();
   }
   Covered covered = result.covered;
+  if (covered.stop > Stop::budget) stopped_ = covered.stop;
   if (says_more(result, item.result, stage)) {
     exercised_ = exercised_ || (result.exercised && result.kind != Kind::undecided);
     item.result = std::move(result);
     item.stage = stage;
-  } else if (covered.stop > Stop::budget && item.result.kind != Kind::refuted) {
-    item.result.reason = covered.shortfall();
   }
   return covered;
 }
@@ -159,16 +152,10 @@ void ClaimSearch::search(const Deadline& deadline, uint64_t most_states) {
 
 Finding ClaimSearch::refutation(const InstanceEntry& item) const {
   const InstanceResult& result = item.result;
-  Finding finding{Verdict::refuted,
-                  "search",
-                  instance_text(question_, item.instance->parameters, item.stage.widening),
-                  result.reason,
-                  result.trace,
-                  result.counterplay,
-                  {},
-                  {},
-                  {}};
-  if (result.grounds == InstanceResult::Grounds::search) {
+  Finding finding =
+      refuted_at(question_, item.instance->parameters, item.stage.widening, result.reason, result.trace);
+  finding.counterplay = result.counterplay;
+  if (result.rests_on_search) {
     finding.searched = {record_of(item)};
     finding.scope = scope_text(question_, finding.searched, false);
   }
@@ -181,7 +168,7 @@ std::optional<Finding> ClaimSearch::finding_of_faulty_instance() const {
   const model::Values& parameters = instances_.faulty.front();
   const replay::Judgement judgement = replay::check_counterexample(question_, {parameters, {}});
   if (!judgement.accepted) return std::nullopt;
-  return fault_finding(question_, {parameters, {}}, judgement.explanation);
+  return refuted_at(question_, parameters, 0, judgement.explanation, {{parameters, {}}});
 }
 
 std::string ClaimSearch::reason_not_proved() const {
@@ -203,8 +190,8 @@ std::string ClaimSearch::reason_not_proved() const {
 }
 
 Finding ClaimSearch::bare_finding() const {
-  const auto deciding = std::find_if(entries_.begin(), entries_.end(),
-                                     [](const InstanceEntry& item) { return ends_claim(item.result); });
+  const auto deciding =
+      std::ranges::find_if(entries_, [](const InstanceEntry& item) { return ends_claim(item.result); });
   if (deciding != entries_.end() && deciding->result.kind == Kind::refuted) return refutation(*deciding);
   if (auto finding = finding_of_faulty_instance()) return *finding;
   if (deciding != entries_.end()) return unknown_for("the rules fault");
@@ -240,11 +227,10 @@ Finding ClaimSearch::bare_finding() const {
 Finding ClaimSearch::finding() const {
   Finding finding = bare_finding();
   const bool is_open = finding.verdict == Verdict::checked || finding.verdict == Verdict::unknown;
-  if (is_open && !filled_windows_) finding.obstacle.kind = evidence::Obstacle::Kind::out_of_budget;
+  if (is_open && stopped_) finding.obstacle.kind = evidence::Obstacle::Kind::out_of_budget;
   for (const InstanceEntry& item : entries_) {
-    const Covered& covered = item.result.covered;
-    const bool hit_limit = is_open && !is_settled(item.result) && (stopped_ || covered.stop > Stop::budget);
-    std::string note = interpreter_note(item.history, covered.states(), hit_limit);
+    const bool hit_limit = is_open && stopped_ && !is_settled(item.result);
+    std::string note = interpreter_note(item.history, item.result.covered.states(), hit_limit);
     if (note.empty()) continue;
     finding.notes.push_back({evidence::Note::Kind::advice, std::move(note)});
     break;

@@ -27,7 +27,7 @@ class ClaimSearch {
   // Takes all entries through the stages, up to `most_states` each, until the claim is settled or time is up.
   void search(const Deadline& deadline, uint64_t most_states = kNoLimit);
 
-  // Until then, a search that is not complete gives `unknown`.
+  // Until a search has met a case that the claim speaks of, one that is not complete gives `unknown`.
   void set_exercised() { exercised_ = true; }
   evidence::Finding finding() const;
   // Signs that the spec does not say what its author meant, if the search filled its windows.
@@ -43,14 +43,13 @@ class ClaimSearch {
   const evidence::Question& question_;
   Instances instances_;
   std::vector<InstanceEntry> entries_;
-  std::optional<Stop> stopped_;  // by the deadline
+  std::optional<Stop> stopped_;  // by time or memory, if some search was
   bool filled_windows_ = false;  // no budget, clock or memory cut a search short
   bool exercised_ = false;
 };
 
-// That the rules fault, as a play or an instance shows.
-evidence::Finding fault_finding(const evidence::Question& well_formed, const evidence::Trace& trace,
-                                const std::string& reason);
+evidence::Finding refuted_at(const evidence::Question& question, const model::Values& parameters,
+                             int64_t widening, std::string reason, std::optional<evidence::Trace> trace);
 evidence::Finding unknown_for(std::string reason);
 
 // The stage that covers again what a record states.

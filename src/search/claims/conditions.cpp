@@ -67,6 +67,11 @@ bool is_about_moves(Form form) {
          form == Form::nonincreasing || form == Form::nondecreasing || form == Form::step;
 }
 
+std::optional<bool> sought_truth(Form form) {
+  if (form == Form::always) return false;
+  return form == Form::never || form == Form::reachable ? std::optional(true) : std::nullopt;
+}
+
 Premise premise_of(const model::Spec& spec, const model::Claim& claim) {
   const bool asserts = claim.form == Form::initially || claim.form == Form::always ||
                        claim.form == Form::step || claim.form == Form::finally;

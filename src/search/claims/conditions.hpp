@@ -5,6 +5,8 @@
 namespace pagoda::search {
 
 bool is_about_moves(model::Form form);
+// What the subject is at the end of a play that settles the claim; none if no one play can.
+std::optional<bool> sought_truth(model::Form form);
 // The condition on a move that an invariant or a monovariant states.
 model::ExprPtr change_condition(model::Form form, const model::ExprPtr& quantity);
 

@@ -10,16 +10,9 @@ namespace {
 
 constexpr uint64_t kFirstExploredStates = 32'768;
 
-evidence::Question well_formed_everywhere(const model::SpecPtr& spec, const model::Settings& settings) {
-  evidence::Question question{spec, spec->claims.front(), settings};
-  question.claim.restriction = nullptr;
-  return question;
-}
-
-Instances instances_to_explore(const evidence::Question& well_formed, const Deadline& deadline) {
+Instances instances_to_explore(const evidence::Question& well_formed) {
   const model::SpecPtr& spec = well_formed.spec;
   const model::Settings& settings = well_formed.settings;
-  const Enforced enforced(deadline);
   Instances instances = instances_of(spec, {settings});
   const Span place = spec->parameters.empty() ? Span{spec->source, 0, 0} : spec->parameters.front().span;
   if (instances.too_many) {
@@ -67,17 +60,18 @@ Covered count_states(InstanceSearch& search) {
 
 Explorer::Explorer(const model::SpecPtr& spec, const model::Settings& settings, const Options& options,
                    Deadline deadline)
-    : well_formed_(well_formed_everywhere(spec, settings)),
-      context_(options),
-      deadline_(std::move(deadline)),
-      instances_(instances_to_explore(well_formed_, deadline_)) {}
+    : well_formed_{spec, spec->claims.front(), settings}, context_(options), deadline_(std::move(deadline)) {
+  well_formed_.claim.restriction = nullptr;
+  const Enforced enforced(deadline_);
+  instances_ = instances_to_explore(well_formed_);
+}
 
 evidence::Finding Explorer::confirmed_fault(const evidence::Trace& trace) const {
   const replay::Judgement judgement = replay::check_counterexample(well_formed_, trace);
   if (!judgement.accepted && !judgement.undecided) {
     throw InternalError("replay rejects the fault that search found: " + judgement.explanation);
   }
-  return fault_finding(well_formed_, trace, judgement.explanation);
+  return refuted_at(well_formed_, trace.parameters, 0, judgement.explanation, trace);
 }
 
 std::vector<evidence::Exploration> Explorer::faulty_instances() const {
@@ -86,7 +80,8 @@ std::vector<evidence::Exploration> Explorer::faulty_instances() const {
   return {{parameters, 0, {}, false, false, "the rules fault", confirmed_fault({parameters, {}})}};
 }
 
-evidence::Exploration Explorer::take(const model::InstancePtr& instance, Stage stage, const Attempt& attempt) {
+evidence::Exploration Explorer::take(const model::InstancePtr& instance, Stage stage,
+                                     const Attempt& attempt) {
   EngineHistory history;
   history.interpreted = tuning::kInterpreting -
                         (context_.options.symmetry == Symmetry::classes ? 0 : tuning::kInterpretingOnce);

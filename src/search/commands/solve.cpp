@@ -27,6 +27,7 @@ bool deserves_detail(const Covered& covered) {
 Covered solve_interpreted(InstanceSearch& search, size_t most_positions, Solution& result) {
   const StateGraph graph = search.graph({});
   Covered covered = search.covered(graph);
+  // With nothing to fall back on, the count of states is still worth telling.
   if (covered.stop == Stop::time && result.won + result.lost + result.drawn == 0) return covered;
   const SolvedGame game(graph);
   const size_t room =
@@ -112,13 +113,13 @@ std::vector<Solution> solve(const model::SpecPtr& spec, const model::Settings& s
     results.push_back({std::move(faulty), 0, 0, 0, {}});
   for (const model::InstancePtr& instance : explorer.instances()) {
     Solution solution;
-    const auto search = [&](InstanceSearch& search) {
+    const auto attempt = [&](InstanceSearch& search) {
       std::optional<Covered> covered;
       search.run([&] { covered = solve_interpreted(search, most_positions, solution); },
                  [&] { return (covered = solve_compiled(search, most_positions, solution)).has_value(); });
       return covered.value();
     };
-    evidence::Exploration exploration = explorer.take(instance, {kFirstSolvedStates}, search);
+    evidence::Exploration exploration = explorer.take(instance, {kFirstSolvedStates}, attempt);
     solution.exploration = std::move(exploration);
     results.push_back(std::move(solution));
     if (deadline.expired() && results.back().exploration.hit_limit) break;

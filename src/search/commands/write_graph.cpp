@@ -5,7 +5,6 @@
 
 #include "model/describe.hpp"
 #include "replay/blame.hpp"
-#include "replay/correspondence.hpp"
 #include "search/commands.hpp"
 #include "search/commands/exploration.hpp"
 #include "search/games/solved_game.hpp"
@@ -165,7 +164,7 @@ void write_json(std::ostream& out, const Drawing& drawing) {
   out << "]}\n";
 }
 
-void write(Document& document, GraphFormat format, Drawing& drawing) {
+void write(Document& document, GraphFormat format, Drawing&& drawing) {
   std::ostream out(&document);
   out.exceptions(std::ios::badbit);
   if (format == GraphFormat::dot) write_dot(out, drawing);
@@ -196,7 +195,7 @@ Draft draft(Explorer& explorer, GraphFormat format, uint64_t most_states, uint64
     if (graph) draw(*graph, drawing, made.document);
     if (made.results.back().hit_limit) break;
   }
-  write(made.document, format, drawing);
+  write(made.document, format, std::move(drawing));
   return made;
 }
 
@@ -207,17 +206,10 @@ std::vector<evidence::Exploration> write_graph(std::ostream& out, GraphFormat fo
                                                std::optional<uint64_t> depth, const Options& options,
                                                const Deadline& deadline) {
   Explorer explorer(spec, settings, options, deadline);
-  Drawing nothing;
-  Draft best{{{explorer.instances().empty() ? model::Values{} : explorer.instances()[0]->parameters,
-               0,
-               {},
-               false,
-               true,
-               {},
-               {}}},
-             Document(kNoLimit),
-             true};
-  write(best.document, format, nothing);
+  Draft best{{{}}, Document(kNoLimit), true};
+  if (!explorer.instances().empty()) best.results[0].parameters = explorer.instances()[0]->parameters;
+  write(best.document, format, {});
+  std::string limit;
   // Each draft is larger than the last, which stands if time or memory runs out.
   try {
     const Enforced enforced(deadline);
@@ -226,12 +218,15 @@ std::vector<evidence::Exploration> write_graph(std::ostream& out, GraphFormat fo
       deadline.enforce();
       best = std::move(larger);
     }
-    if (best.has_more)
-      best.results.back().remark += "; a graph is limited to " + count_text(kMostDrawnStates, "state");
+    limit = "a graph is limited to " + count_text(kMostDrawnStates, "state");
   } catch (const OutOfTime&) {
-    best.results.back().remark = stop_text(stop_at(deadline));
+    limit = stop_text(stop_at(deadline));
   } catch (const std::bad_alloc&) {
-    best.results.back().remark = stop_text(Stop::memory);
+    limit = stop_text(Stop::memory);
+  }
+  if (evidence::Exploration& last = best.results.back(); best.has_more && !last.fault) {
+    last.hit_limit = true;
+    last.remark = limit;
   }
   out << best.document.text;
   return std::move(best.results);

@@ -1,7 +1,6 @@
 // The claims that every play ends well: `terminates`, `finally`, and those that name a strategy.
 #include "replay/playback.hpp"
-#include "search/claims/claim_check.hpp"
-#include "search/forms/hints.hpp"
+#include "search/forms/forms.hpp"
 #include "search/graph/paths.hpp"
 
 namespace pagoda::search {

@@ -1,4 +1,4 @@
-#include "search/forms/hints.hpp"
+#include "search/forms/forms.hpp"
 
 #include <fmt/core.h>
 
@@ -46,18 +46,18 @@ class HintReader {
     return higher != before.end() && *lower < *higher && higher->number() >= 0;
   }
 
-  evidence::Note keeping_fails(evidence::Trace trace, Node node) {
+  evidence::Note keeping_fails(Node node) {
     const std::string part =
         replay::blame(check_.search().interpreter(), *hints_.keeping, NodeStates(graph_, node).moment());
-    return failure("`keeping` fails at the end of this play: " + part, std::move(trace));
+    return failure("`keeping` fails at the end of this play: " + part, graph_.trace_to(node));
   }
 
-  evidence::Note measure_fails(evidence::Trace trace, Node from, Node to, const std::string& over) {
-    return failure(
-        fmt::format(
-            "`by` fails: over {} the measure goes from {} to {}, but it must fall and not be negative", over,
-            measure_text(from), measure_text(to)),
-        std::move(trace));
+  evidence::Note measure_fails(Node from, const std::vector<Edge>& moves) {
+    return failure(fmt::format("`by` fails: over the last {} the measure goes from {} to {}, but it must "
+                               "fall and not be negative",
+                               moves.size() == 1 ? "move" : "two moves", measure_text(from),
+                               measure_text(moves.back().target)),
+                   graph_.trace_to(from, moves));
   }
 
   static evidence::Note failure(std::string message, evidence::Trace trace) {
@@ -103,8 +103,7 @@ class HintReader {
 std::optional<evidence::Note> first_move_that_does_not_lower(HintReader& reader, const StateGraph& graph) {
   for (Node node = 0; node < graph.size(); ++node) {
     for (const Edge& edge : graph.edges(node)) {
-      if (reader.falls(node, edge.target)) continue;
-      return reader.measure_fails(graph.trace_to(node, {edge}), node, edge.target, "the last move");
+      if (!reader.falls(node, edge.target)) return reader.measure_fails(node, {edge});
     }
   }
   return std::nullopt;
@@ -115,12 +114,11 @@ bool game_goes_on(const StateGraph& graph, Node node) { return !graph.edges(node
 std::optional<evidence::Note> follow_strategy(HintReader& reader, const StateGraph& graph, size_t player) {
   for (Node node = 0; node < graph.size(); ++node) {
     if (graph.turn(node) == player || !game_goes_on(graph, node)) continue;
-    if (!reader.keeps(node)) return reader.keeping_fails(graph.trace_to(node), node);
+    if (!reader.keeps(node)) return reader.keeping_fails(node);
     for (const Edge& move : graph.edges(node)) {
       for (const Edge& reply : graph.edges(move.target)) {
-        if (!game_goes_on(graph, reply.target) || reader.falls(node, reply.target)) continue;
-        return reader.measure_fails(graph.trace_to(node, {move, reply}), node, reply.target,
-                                    "the last two moves");
+        if (game_goes_on(graph, reply.target) && !reader.falls(node, reply.target))
+          return reader.measure_fails(node, {move, reply});
       }
     }
   }
@@ -128,60 +126,44 @@ std::optional<evidence::Note> follow_strategy(HintReader& reader, const StateGra
 }
 
 // With no strategy, the player is to answer with any move that restores `keeping` and lowers the measure.
-class ImpliedStrategy {
- public:
-  ImpliedStrategy(HintReader& reader, const StateGraph& graph, const model::Claim& claim)
-      : reader_(reader), graph_(graph), player_(claim.player), queued_(graph.size()) {}
-
-  std::optional<evidence::Note> follow() {
-    for (Node start = 0; start < graph_.start_count(); ++start) {
-      if (player_ == 0 && !answer(start, std::nullopt)) return no_answer(start, nullptr);
-      if (player_ == 0 || !game_goes_on(graph_, start)) continue;
-      if (!reader_.keeps(start)) return reader_.keeping_fails(graph_.trace_to(start), start);
-      enqueue(start);
-    }
-    for (size_t next = 0; next < queue_.size(); ++next) {
-      const Node node = queue_[next];
-      for (const Edge& move : graph_.edges(node)) {
-        if (!answer(move.target, node)) return no_answer(node, &move);
-      }
-    }
-    return std::nullopt;
-  }
-
- private:
-  void enqueue(Node node) {
-    if (!queued_[node]) queue_.push_back(node);
-    queued_[node] = true;
-  }
-
+std::optional<evidence::Note> follow_implied_strategy(HintReader& reader, const StateGraph& graph,
+                                                      size_t player) {
+  std::vector<bool> queued(graph.size());
+  std::vector<Node> queue;
+  const auto enqueue = [&](Node node) {
+    if (!queued[node]) queue.push_back(node);
+    queued[node] = true;
+  };
   // False only if the player certainly has no fitting move at `node`.
-  bool answer(Node node, std::optional<Node> before) {
-    if (graph_.knowledge(node) != Knowledge::complete || !game_goes_on(graph_, node)) return true;
-    for (const Edge& reply : graph_.edges(node)) {
-      const auto ending = graph_.ending(reply.target);
+  const auto answer = [&](Node node, std::optional<Node> before) {
+    if (graph.knowledge(node) != Knowledge::complete || !game_goes_on(graph, node)) return true;
+    for (const Edge& reply : graph.edges(node)) {
+      const auto ending = graph.ending(reply.target);
       if (ending && across(reply, *ending) == model::Outcome::loss) continue;
-      if (!game_goes_on(graph_, reply.target)) return true;
-      if (!reader_.keeps(reply.target) || (before && !reader_.falls(*before, reply.target))) continue;
+      if (!game_goes_on(graph, reply.target)) return true;
+      if (!reader.keeps(reply.target) || (before && !reader.falls(*before, reply.target))) continue;
       enqueue(reply.target);
       return true;
     }
     return false;
+  };
+  const std::string no_answer = "fails at the end of this play: no move wins, or gives `keeping`";
+  for (Node start = 0; start < graph.start_count(); ++start) {
+    if (player == 0 && !answer(start, std::nullopt))
+      return HintReader::failure(no_answer, graph.trace_to(start));
+    if (player == 0 || !game_goes_on(graph, start)) continue;
+    if (!reader.keeps(start)) return reader.keeping_fails(start);
+    enqueue(start);
   }
-
-  evidence::Note no_answer(Node node, const Edge* move) const {
-    return HintReader::failure(
-        fmt::format("fails at the end of this play: no move wins, or gives `keeping`{}",
-                    move ? " with a lower measure" : ""),
-        move ? graph_.trace_to(node, {*move}) : graph_.trace_to(node));
+  for (size_t next = 0; next < queue.size(); ++next) {
+    const Node node = queue[next];
+    for (const Edge& move : graph.edges(node)) {
+      if (!answer(move.target, node))
+        return HintReader::failure(no_answer + " with a lower measure", graph.trace_to(node, {move}));
+    }
   }
-
-  HintReader& reader_;
-  const StateGraph& graph_;
-  size_t player_;
-  std::vector<bool> queued_;
-  std::vector<Node> queue_;
-};
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -203,7 +185,7 @@ Notes test_losing_measure(ClaimCheck& check, const StateGraph& graph, const std:
           return lost[reply.target] && reader.falls(node, reply.target);
         };
         if (graph.knowledge(move.target) != Knowledge::complete || replies.empty() ||
-            std::any_of(replies.begin(), replies.end(), lowers)) {
+            std::ranges::any_of(replies, lowers)) {
           continue;
         }
         return HintReader::failure(
@@ -223,7 +205,7 @@ Notes test_strategy_hints(ClaimCheck& check, const StateGraph& graph) {
   HintReader reader(check, graph);
   return reader.guarded([&] {
     return claim.strategy ? follow_strategy(reader, graph, claim.player)
-                          : ImpliedStrategy(reader, graph, claim).follow();
+                          : follow_implied_strategy(reader, graph, claim.player);
   });
 }
 

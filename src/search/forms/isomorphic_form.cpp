@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
+#include "replay/blame.hpp"
 #include "replay/correspondence.hpp"
 #include "replay/playback.hpp"
-#include "search/claims/claim_check.hpp"
+#include "search/forms/forms.hpp"
 
 namespace pagoda::search {
 namespace {

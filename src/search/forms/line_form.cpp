@@ -1,5 +1,5 @@
 #include "replay/replay.hpp"
-#include "search/claims/claim_check.hpp"
+#include "search/forms/forms.hpp"
 
 namespace pagoda::search {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "native/store/memory.hpp"
 #include "replay/blame.hpp"
-#include "search/forms/hints.hpp"
+#include "search/forms/forms.hpp"
 #include "search/games/compiled_game.hpp"
 #include "search/games/solved_game.hpp"
 
@@ -105,7 +105,7 @@ class InterpretedGame {
     play_best_line(first, part, result.trace.value());
     // A plain win does not show that it comes within K moves.
     if (part.wins || !part.within) result.counterplay = counterplay(first, part);
-    if (result.counterplay) result.grounds = InstanceResult::Grounds::counterplay;
+    result.rests_on_search = !result.counterplay;
   }
 
  private:
@@ -232,11 +232,7 @@ InstanceResult compiled_result(ClaimCheck& check, native::Solved& solved, const 
 }  // namespace
 
 InstanceResult decide_result(ClaimCheck& check) {
-  const auto prepare = [&](native::Request& request) {
-    if (check.search().starts().truncated) return false;
-    request.game.reach = check.search().table().reach();  // which may have widened to hold the starts
-    return true;
-  };
+  const auto prepare = [&](native::Request& /*request*/) { return !check.search().starts().truncated; };
   return decide_game(check, interpreted_result, prepare, compiled_result);
 }
 

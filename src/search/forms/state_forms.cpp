@@ -2,8 +2,7 @@
 
 #include "model/faults.hpp"
 #include "replay/blame.hpp"
-#include "search/forms/short_plays.hpp"
-#include "search/forms/survey.hpp"
+#include "search/forms/forms.hpp"
 #include "search/scope/scope_text.hpp"
 
 namespace pagoda::search {
@@ -16,7 +15,10 @@ constexpr uint64_t kStatesWorthAShortestPlay = 4'000;
 // Every play of at most `moves` moves is in the search, and the subject could be evaluated all along it.
 bool windows_hold_all_plays(ClaimCheck& check, const Sightings& seen, uint64_t moves) {
   const Covered& covered = seen.covered;
-  if (!covered.all_starts || (seen.first_untold_level && *seen.first_untold_level <= moves)) return false;
+  // A limit may have stopped generated code before it had even the starts.
+  if (covered.by_depth.empty() || !covered.all_starts ||
+      (seen.first_untold_level && *seen.first_untold_level <= moves))
+    return false;
   if (covered.stop != Stop::exhausted && covered.depth < moves) return false;
   if (moves == 0 || (covered.all_moves && !covered.cut_off && !covered.fault)) return true;
   const auto reaches = [](const Covered& part) { return part.stop <= Stop::depth && !part.fault; };

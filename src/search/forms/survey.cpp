@@ -1,4 +1,4 @@
-#include "search/forms/survey.hpp"
+#include "search/forms/forms.hpp"
 
 #include <numeric>
 

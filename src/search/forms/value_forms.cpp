@@ -3,7 +3,7 @@
 
 #include "model/describe.hpp"
 #include "replay/blame.hpp"
-#include "search/forms/hints.hpp"
+#include "search/forms/forms.hpp"
 #include "search/games/compiled_game.hpp"
 #include "search/games/solved_game.hpp"
 #include "search/graph/paths.hpp"

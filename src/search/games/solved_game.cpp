@@ -139,8 +139,8 @@ std::vector<Edge> SolvedGame::best_moves(Node node) const {
 
 bool has_grundy_values(const model::Spec& spec) {
   return spec.players && spec.impartial && spec.end_rules.empty() &&
-         std::all_of(spec.stuck_rules.begin(), spec.stuck_rules.end(),
-                     [](const model::StuckRule& rule) { return rule.outcome == Outcome::loss; });
+         std::ranges::all_of(spec.stuck_rules,
+                             [](const model::StuckRule& rule) { return rule.outcome == Outcome::loss; });
 }
 
 std::vector<std::optional<uint32_t>> grundy_values(const StateGraph& graph, const Cycles& cycles) {

@@ -44,9 +44,9 @@ ShortestPaths::ShortestPaths(const StateGraph& graph, const std::vector<Node>& s
   });
   std::vector<boost::default_color_type> colours(graph.size());
   boost::queue<Node> queue;
-  boost::breadth_first_visit(boost::filtered_graph<StateGraph, WhilePassing>(graph, {&passes}), sources.begin(),
-                             sources.end(), queue, boost::make_bfs_visitor(std::pair(examine, arrive)),
-                             colours.data());
+  boost::breadth_first_visit(boost::filtered_graph<StateGraph, WhilePassing>(graph, {&passes}),
+                             sources.begin(), sources.end(), queue,
+                             boost::make_bfs_visitor(std::pair(examine, arrive)), colours.data());
 }
 
 evidence::Trace ShortestPaths::trace_to(Node node) const {
@@ -64,7 +64,8 @@ Cycles::Cycles(const StateGraph& graph) : graph_(graph) {
 
 evidence::Trace Cycles::lasso() const {
   std::vector<Node> component(graph_.size());
-  boost::strong_components(graph_, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph_)));
+  boost::strong_components(
+      graph_, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph_)));
   Node knot = 0;
   const auto stays = [&](const Edge& edge) { return component[edge.target] == component[knot]; };
   while (std::ranges::none_of(graph_.edges(knot), stays)) ++knot;
@@ -108,9 +109,8 @@ evidence::Trace PlayLengths::longest_play(Node start, uint64_t most) const {
   uint64_t made = 0;
   for (Node node = start; made < most && longest(node) > 0;) {
     const auto edges = graph_.edges(node);
-    const Edge& edge = *std::max_element(edges.begin(), edges.end(), [&](const Edge& a, const Edge& b) {
-      return longest(a.target) < longest(b.target);
-    });
+    const Edge& edge = *std::ranges::max_element(
+        edges, {}, [&](const Edge& each) { return longest(each.target) + cost(each); });
     graph_.extend(trace, edge);
     made += cost(edge);
     node = edge.target;
@@ -122,9 +122,8 @@ evidence::Trace PlayLengths::shortest_play(Node start) const {
   evidence::Trace trace = graph_.trace_to(start);
   for (Node node = start; !graph_.edges(node).empty();) {
     const auto edges = graph_.edges(node);
-    const Edge& edge = *std::min_element(edges.begin(), edges.end(), [&](const Edge& a, const Edge& b) {
-      return lengths_[a.target].shortest < lengths_[b.target].shortest;
-    });
+    const Edge& edge = *std::ranges::min_element(
+        edges, {}, [&](const Edge& each) { return lengths_[each.target].shortest; });
     graph_.extend(trace, edge);
     node = edge.target;
   }

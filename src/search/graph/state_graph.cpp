@@ -18,8 +18,9 @@ class StateGraph::Builder {
       : graph_(graph), table_(*graph.table_), limits_(limits) {
     const model::Strategy* strategy = graph.product_.strategy;
     tracks_turn_ = table_.spec().players && (!table_.spec().impartial || graph.product_.turn || strategy);
-    remembers_move_ = strategy && std::any_of(strategy->rules.begin(), strategy->rules.end(),
-                                              [](const auto& rule) { return rule.after.has_value(); });
+    remembers_move_ = strategy && std::ranges::any_of(strategy->rules, [](const auto& rule) {
+                        return rule.after.has_value();
+                      });
   }
 
   void run(std::span<const PositionId> starts) {
@@ -268,16 +269,15 @@ size_t StateGraph::level_of(Node node) const {
 Node StateGraph::level_end(size_t level) const { return level_ends_[std::min(level, depth())]; }
 
 bool StateGraph::complete() const {
-  return all_starts_ && std::all_of(nodes_.begin(), nodes_.end(),
-                                    [](const Record& node) { return node.knowledge == Knowledge::complete; });
+  return all_starts_ && std::ranges::all_of(
+                            nodes_, [](const Record& node) { return node.knowledge == Knowledge::complete; });
 }
 
 evidence::Trace StateGraph::trace_to(Node node, const std::vector<Edge>& then) const {
   std::vector<Edge> path(then.rbegin(), then.rend());
   for (; node >= start_count(); node = nodes_[node].parent) {
     const auto out = edges(nodes_[node].parent);
-    path.push_back(
-        *std::find_if(out.begin(), out.end(), [&](const Edge& edge) { return edge.target == node; }));
+    path.push_back(*std::ranges::find_if(out, [&](const Edge& edge) { return edge.target == node; }));
   }
   evidence::Trace trace{table_->instance().parameters, {{std::nullopt, state(node)}}};
   std::for_each(path.rbegin(), path.rend(), [&](const Edge& edge) { extend(trace, edge); });

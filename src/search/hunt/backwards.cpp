@@ -52,8 +52,7 @@ class Regression {
     while (!beam.empty() && levels_.size() <= std::min(problem_.most_moves, kLongestPlan)) {
       std::vector<Demand> next;
       for (uint32_t i = 0; i < beam.size(); ++i) regress(beam[i], i, next);
-      const auto met =
-          std::find_if(next.begin(), next.end(), [](const Demand& demand) { return demand.unmet == 0; });
+      const auto met = std::ranges::find_if(next, [](const Demand& demand) { return demand.unmet == 0; });
       if (met != next.end()) return plan_from(*met);
       std::stable_sort(next.begin(), next.end(), is_better);
       beam = keep_best(next, beam, width);
@@ -104,8 +103,7 @@ class Regression {
   }
 
   bool gives_to(const GroundMoves::Move& move, uint32_t cell) const {
-    return std::any_of(move.gives.begin(), move.gives.end(),
-                       [&](Fact fact) { return ground_.cell_of(fact) == cell; });
+    return std::ranges::any_of(move.gives, [&](Fact fact) { return ground_.cell_of(fact) == cell; });
   }
 
   // What must hold before the move for `demanded_` to hold after it; none if the move goes against it.

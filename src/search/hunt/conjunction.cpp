@@ -65,8 +65,7 @@ bool ConjunctionSplitter::add(const ExprPtr& expr, bool wanted, const Expr* only
   if (only_if == nullptr && is_fixed(expr)) return evaluator_.holds(expr) == wanted;
   if (expr->op == Op::logical_not) return add(operands[0], !wanted, only_if);
   if (expr->op == (wanted ? Op::logical_and : Op::logical_or)) {
-    return std::all_of(operands.begin(), operands.end(),
-                       [&](const ExprPtr& part) { return add(part, wanted, only_if); });
+    return std::ranges::all_of(operands, [&](const ExprPtr& part) { return add(part, wanted, only_if); });
   }
   if (expr->op == Op::implies && !wanted)
     return add(operands[0], true, only_if) && add(operands[1], false, only_if);
@@ -96,8 +95,8 @@ bool ConjunctionSplitter::add_one_of(const ExprPtr& expr, bool wanted) {
 bool ConjunctionSplitter::add_call(const ExprPtr& call, bool wanted) {
   const model::Definition& definition = evaluator_.spec().definitions[call->index];
   const auto& operands = call->operands;
-  if (definition.measure || !std::all_of(operands.begin(), operands.end(),
-                                         [&](const ExprPtr& operand) { return is_fixed(operand); })) {
+  if (definition.measure ||
+      !std::ranges::all_of(operands, [&](const ExprPtr& operand) { return is_fixed(operand); })) {
     return add_whole(call, wanted, nullptr);
   }
   const size_t outer = bindings_.size();
@@ -128,7 +127,7 @@ bool ConjunctionSplitter::add_terms(const Expr& fold, size_t binder, bool wanted
 }
 
 bool ConjunctionSplitter::has_fixed_terms(const Expr& fold) const {
-  return std::all_of(fold.binders.begin(), fold.binders.end(), [&](const model::Binder& binder) {
+  return std::ranges::all_of(fold.binders, [&](const model::Binder& binder) {
     const model::Reads reads = model::reads_of(evaluator_.spec(), *binder.domain);
     return model::is_finite(*binder.domain) && !reads.state() && !reads.start;
   });

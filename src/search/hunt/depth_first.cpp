@@ -60,8 +60,8 @@ class DepthFirst {
   }
 
   const Conjunct* first_unmet(const model::State& state) {
-    const auto part = std::find_if(problem_.goal.begin(), problem_.goal.end(),
-                                   [&](const Conjunct& each) { return distance(each, state) > 0; });
+    const auto part =
+        std::ranges::find_if(problem_.goal, [&](const Conjunct& each) { return distance(each, state) > 0; });
     return part == problem_.goal.end() ? nullptr : &*part;
   }
 
@@ -91,8 +91,7 @@ class DepthFirst {
     ++work_;
     const auto collect = [&](const model::Action& action, model::State&& next) {
       const auto is_this = [&](const Candidate& other) { return other.action == action; };
-      if (std::none_of(frame.asleep.begin(), frame.asleep.end(), is_this))
-        frame.candidates.push_back({action, std::move(next)});
+      if (std::ranges::none_of(frame.asleep, is_this)) frame.candidates.push_back({action, std::move(next)});
       return frame.candidates.size() < std::min(kMostCandidates, problem_.most_states);
     };
     interpreter_.for_each_move(state, collect, problem_.reach);

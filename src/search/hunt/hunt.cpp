@@ -5,7 +5,6 @@
 #include <set>
 
 #include "replay/replay.hpp"
-#include "search/hunt/witness.hpp"
 #include "search/scope/windows.hpp"
 #include "support/tuning.hpp"
 
@@ -22,13 +21,6 @@ constexpr uint64_t kFirstRoundStates = 4'000;  // for each widening; every round
 constexpr uint64_t kLeastStates = 48;
 constexpr uint64_t kStatesInWindows = 40'000;
 constexpr size_t kMostHuntedInstances = 2'000;
-
-// What the subject is at the end of a play that settles the claim; none if no one play can.
-std::optional<bool> goal_of(const model::Claim& claim) {
-  if (claim.form == Form::always) return false;
-  if (claim.form == Form::never || claim.form == Form::reachable) return true;
-  return std::nullopt;
-}
 
 class Hunt {
  public:
@@ -92,37 +84,35 @@ class Hunt {
     // Hunting is for pinned values too, but larger instances keep the windows that they are given.
     open.pinned = home_.instances().pinned;
     open.whole = false;
-    ClaimSearch claim_search(context_, question_, std::move(open));
-    if (!claim_search.instances().faulty.empty() && claim_search.finding().verdict == Verdict::refuted)
-      return claim_search.finding();
+    ClaimSearch wider(context_, question_, std::move(open));
+    if (!wider.instances().faulty.empty() && wider.finding().verdict == Verdict::refuted)
+      return wider.finding();
 
-    const uint64_t share = effort / std::max<size_t>(claim_search.entries().size(), 1);
-    for (InstanceEntry& item : claim_search.entries()) {
+    const uint64_t share = effort / std::max<size_t>(wider.entries().size(), 1);
+    for (InstanceEntry& item : wider.entries()) {
       Tried& tried = tried_[{item.instance->parameters, state_widening}];
       const bool is_new_ground = widening > 0 && (widens_ || home_entry(item) == nullptr);
       if (is_new_ground)
-        search_broadly(claim_search, item,
-                       {.states = std::max(share, kLeastStates), .widening = state_widening}, tried,
-                       deadline);
+        search_broadly(wider, item, {.states = std::max(share, kLeastStates), .widening = state_widening},
+                       tried, deadline);
       if (item.result.kind == Kind::undecided || item.result.kind == Kind::holds_so_far) {
         search_deeply(item, state_widening, share, tried);
       }
-      if (item.result.kind == Kind::refuted) return claim_search.finding();
+      if (item.result.kind == Kind::refuted) return wider.finding();
       if (item.result.kind != Kind::undecided && item.result.kind != Kind::faulted) report_home(item);
       if (found_at_home_ && home_.finding().verdict == Verdict::proved) return home_.finding();
     }
-    if (!checked_ && question_.claim.form != Form::reachable &&
-        claim_search.finding().verdict == Verdict::checked) {
-      checked_ = claim_search.finding();
+    if (!checked_ && question_.claim.form != Form::reachable && wider.finding().verdict == Verdict::checked) {
+      checked_ = wider.finding();
     }
     return std::nullopt;
   }
 
-  void search_broadly(ClaimSearch& claim_search, InstanceEntry& item, const Stage& stage, Tried& tried,
+  void search_broadly(ClaimSearch& wider, InstanceEntry& item, const Stage& stage, Tried& tried,
                       const Deadline& deadline) {
     if (tried.states > stage.states / 2) return;
     item.history = tried.history;
-    const Covered covered = claim_search.attempt(item, stage, deadline);
+    const Covered covered = wider.attempt(item, stage, deadline);
     tried.history = item.history;
     tried.states = covered.stop <= Stop::depth && !covered.first_starts ? kNoLimit : stage.states;
     if (covered.stop == Stop::time) tried.states = 0;
@@ -133,7 +123,7 @@ class Hunt {
   }
 
   void search_deeply(InstanceEntry& item, int64_t widening, uint64_t effort, Tried& tried) {
-    const auto goal = goal_of(question_.claim);
+    const auto goal = sought_truth(question_.claim.form);
     const InstanceEntry* at_home = home_entry(item);
     if (!goal || tried.witness_effort > effort / 2 || (at_home && at_home->result.kind == Kind::holds))
       return;
@@ -141,6 +131,7 @@ class Hunt {
         find_witness({question_, item.instance, *goal, widening, effort, context_.options.memory_bytes});
     tried.witness_effort = effort;
     if (!trace) return;
+    const Enforced enforced(deadline_);  // a play that is found is not given up for this round's limit
     item.stage = {.widening = widening};
     item.result = result_of_witness(question_, std::move(*trace));
     if (item.result.kind == Kind::holds) settled_.insert(item.instance->parameters);
@@ -148,12 +139,11 @@ class Hunt {
 
   InstanceEntry* home_entry(const InstanceEntry& item) {
     auto& entries = home_.entries();
-    const auto found = std::lower_bound(entries.begin(), entries.end(), item,
-                                        [](const InstanceEntry& a, const InstanceEntry& b) {
-                                          return a.instance->parameters < b.instance->parameters;
-                                        });
-    return found != entries.end() && found->instance->parameters == item.instance->parameters ? &*found
-                                                                                              : nullptr;
+    const auto parameters = [](const InstanceEntry& entry) -> const auto& {
+      return entry.instance->parameters;
+    };
+    const auto found = std::ranges::lower_bound(entries, parameters(item), std::less<>(), parameters);
+    return found != entries.end() && parameters(*found) == parameters(item) ? &*found : nullptr;
   }
 
   // `reachable` is borne out instance by instance, so what the hunt finds adds to what the windows held.

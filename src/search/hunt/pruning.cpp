@@ -101,7 +101,7 @@ double Pruning::weight_of(const Literal& literal) {
 }
 
 bool Pruning::is_hopeless(const model::State& state) {
-  return std::any_of(bounds_.begin(), bounds_.end(), [&](const Bound& bound) {
+  return std::ranges::any_of(bounds_, [&](const Bound& bound) {
     const model::Number value = value_in(*bound.quantity, state);
     return bound.falls ? value < bound.needed : value > bound.needed;
   });

@@ -1,4 +1,4 @@
-#include "search/hunt/witness.hpp"
+#include "search/hunt/hunt.hpp"
 
 #include "native/store/memory.hpp"
 #include "search/hunt/planning.hpp"
@@ -61,7 +61,9 @@ std::optional<evidence::Trace> search_from(const WitnessRequest& request, model:
   return std::nullopt;
 }
 
-std::optional<evidence::Trace> search_from_starts(const WitnessRequest& request) {
+}  // namespace
+
+std::optional<evidence::Trace> find_witness(const WitnessRequest& request) try {
   model::Interpreter interpreter(request.instance);
   const model::Claim& claim = request.question.claim;
   const auto goal = ConjunctionSplitter(interpreter).split(claim.subject, request.wanted);
@@ -78,20 +80,12 @@ std::optional<evidence::Trace> search_from_starts(const WitnessRequest& request)
       return trace;
   }
   return std::nullopt;
-}
-
-}  // namespace
-
-std::optional<evidence::Trace> find_witness(const WitnessRequest& request) {
-  try {
-    return search_from_starts(request);
-  } catch (const OutOfTime&) {
-    throw;
-  } catch (const Unsupported&) {
-    return std::nullopt;
-  } catch (const model::Fault&) {
-    return std::nullopt;  // Faults are for the breadth-first search to report, with a shortest play.
-  }
+} catch (const OutOfTime&) {
+  throw;
+} catch (const Unsupported&) {
+  return std::nullopt;
+} catch (const model::Fault&) {
+  return std::nullopt;  // Faults are for the breadth-first search to report, with a shortest play.
 }
 
 }  // namespace pagoda::search

@@ -1,6 +1,6 @@
 #include "search/scope/scope_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -16,11 +16,7 @@ using Phrases = std::vector<std::string>;
 
 constexpr size_t kMostValuesListed = 6;
 
-std::string joined(const Phrases& phrases) {
-  std::string text;
-  for (const std::string& phrase : phrases) text += (text.empty() ? "" : ", ") + phrase;
-  return text;
-}
+std::string joined(const Phrases& phrases) { return fmt::format("{}", fmt::join(phrases, ", ")); }
 
 std::string values_phrase(const model::Spec& spec, const model::Parameter& parameter,
                           const std::set<model::Value>& values) {
@@ -62,10 +58,10 @@ std::string partial_phrase(const model::Spec& spec, const std::vector<SearchedIn
   const auto is_partial = [](const SearchedInstance& record) {
     return record.depth || !record.reduction.empty();
   };
-  const auto count = static_cast<uint64_t>(std::count_if(records.begin(), records.end(), is_partial));
+  const auto count = static_cast<uint64_t>(std::ranges::count_if(records, is_partial));
   if (count == 0) return {};
   if (count > 1) return " (" + count_text(count, "instance") + " only in part)";
-  const SearchedInstance& record = *std::find_if(records.begin(), records.end(), is_partial);
+  const SearchedInstance& record = *std::ranges::find_if(records, is_partial);
   Phrases limits;
   if (records.size() > 1) limits.push_back(model::describe_parameters(spec, record.parameters));
   if (!record.reduction.empty()) limits.push_back(record.reduction);

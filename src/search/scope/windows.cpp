@@ -53,22 +53,21 @@ bool widens_by_listing(const Domain& domain, bool enumerated) {
 
 bool lacks_a_window(const model::Spec& spec) {
   const auto uses = domain_uses(spec);
-  return std::any_of(uses.begin(), uses.end(),
-                     [](const DomainUse& use) { return use.variable && !is_bounded(use.domain); });
+  return std::ranges::any_of(uses,
+                             [](const DomainUse& use) { return use.variable && !is_bounded(use.domain); });
 }
 
 bool can_widen(const model::Spec& spec) {
   const auto uses = domain_uses(spec);
-  return spec.search_depth || std::any_of(uses.begin(), uses.end(), [](const DomainUse& use) {
+  return spec.search_depth || std::ranges::any_of(uses, [](const DomainUse& use) {
            return has_window(use.domain) || (use.enumerated && !model::is_finite(use.domain));
          });
 }
 
 int64_t widest_widening(const model::Spec& spec) {
   const auto uses = domain_uses(spec);
-  const bool lists = std::any_of(uses.begin(), uses.end(), [](const DomainUse& use) {
-    return widens_by_listing(use.domain, use.enumerated);
-  });
+  const bool lists = std::ranges::any_of(
+      uses, [](const DomainUse& use) { return widens_by_listing(use.domain, use.enumerated); });
   return int64_t{1} << (lists ? 10 : 60);
 }
 
