@@ -37,8 +37,8 @@ struct Watch {
 };
 
 // A state or a move at which the condition faults does not match. Each play is a shortest one, and the first
-// in the interpreter's order, unless over 131,072 states of one level lie on such plays. No play is recorded
-// after one that ends the search.
+// in the interpreter's order, unless the states on such plays are over 131,072 in a level, or strain the
+// memory. No play is recorded after one that ends the search.
 struct Sighting {
   uint64_t states = 0;   // within the windows, that match; for `on_moves`, that have a move that matches
   uint64_t cut_off = 0;  // cut-off states that match

@@ -28,12 +28,12 @@ bool has_state(const LeastStates& states, const uint64_t* state, size_t words) {
 
 }  // namespace
 
-std::vector<LeastStates> TraceBuilder::collectors() const {
-  return {context_.workers.count(), LeastStates(context_.words, most_followed)};
+std::vector<LeastStates> TraceBuilder::collectors(size_t most) const {
+  return {context_.workers.count(), LeastStates(context_.words, most)};
 }
 
 evidence::Trace TraceBuilder::to_state(size_t depth, const Goal& is_goal) {
-  std::vector<LeastStates> goals = collectors();
+  std::vector<LeastStates> goals = collectors(most_followed);
   const auto collect = [&](bool cut_off) {
     return [&, cut_off](size_t worker, const uint64_t* states, size_t count) {
       std::array<uint64_t, Context::most_in_a_batch> found;
@@ -50,7 +50,7 @@ evidence::Trace TraceBuilder::to_state(size_t depth, const Goal& is_goal) {
 }
 
 evidence::Trace TraceBuilder::to_source(size_t depth, uint64_t marks) {
-  std::vector<LeastStates> goals = collectors();
+  std::vector<LeastStates> goals = collectors(most_followed);
   const BatchVisitor collect = [&](size_t worker, const Batch& batch) {
     for (size_t i = 0; i < batch.count; ++i) {
       if ((batch.marks[i] & marks) != 0) goals[worker].add(batch.states + i * context_.words);
@@ -62,7 +62,7 @@ evidence::Trace TraceBuilder::to_source(size_t depth, uint64_t marks) {
   return to_any(depth, std::move(goals));
 }
 
-std::vector<LeastStates> TraceBuilder::parents(size_t depth, const LeastStates& children) {
+std::vector<LeastStates> TraceBuilder::parents(size_t depth, const LeastStates& children, size_t most) {
   const size_t words = context_.words;
   std::optional<HashSet> hashed;
   if (children.size() >= fewest_hashed) {
@@ -71,7 +71,7 @@ std::vector<LeastStates> TraceBuilder::parents(size_t depth, const LeastStates& 
     hashed->insert(0, true, children[0], children.size(), unused);
     hashed->flush(0, unused);
   }
-  std::vector<LeastStates> found = collectors();
+  std::vector<LeastStates> found = collectors(most);
   std::vector<std::vector<uint64_t>> places(found.size());
   const BatchVisitor collect = [&](size_t worker, const Batch& batch) {
     if (context_.symmetries) context_.symmetries->canonicalise(batch.next, batch.next_count());
@@ -99,13 +99,16 @@ bool TraceBuilder::is_among(const model::State& state, const LeastStates& states
 }
 
 evidence::Trace TraceBuilder::to_any(size_t depth, std::vector<LeastStates> goals) {
+  // A play that cannot fit is given up before the work of finding it.
+  if (depth > most_steps(context_.program.starts.listed[0], context_.options.memory_bytes))
+    throw OutOfMemory();
   std::vector<LeastStates> ahead;  // the last is for the start
   ahead.reserve(depth + 1);
   ahead.push_back(united(std::move(goals)));
   for (size_t bytes = 0; depth-- > 0;) {
-    ahead.push_back(united(parents(depth, ahead.back())));
-    bytes += 2 * sizeof(LeastStates) + ahead.back().size() * context_.words * sizeof(uint64_t);
-    if (bytes > context_.budget.left()) throw OutOfMemory();
+    const bool has_room = bytes < context_.budget.limit() / 8;
+    ahead.push_back(united(parents(depth, ahead.back(), has_room ? most_followed : 1)));
+    bytes += ahead.back().size() * context_.words * sizeof(uint64_t);
   }
 
   const Game& game = context_.program.game;

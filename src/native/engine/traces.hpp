@@ -19,9 +19,9 @@ class TraceBuilder {
   evidence::Trace to_source(size_t depth, uint64_t marks);
 
  private:
-  std::vector<LeastStates> collectors() const;
+  std::vector<LeastStates> collectors(size_t most) const;
   evidence::Trace to_any(size_t depth, std::vector<LeastStates> goals);
-  std::vector<LeastStates> parents(size_t depth, const LeastStates& children);
+  std::vector<LeastStates> parents(size_t depth, const LeastStates& children, size_t most);
   bool is_among(const model::State& state, const LeastStates& states) const;
 
   Context& context_;

@@ -28,9 +28,13 @@ size_t state_bytes(const model::State& state) {
   return sizeof(evidence::Step) + values_bytes(state.cells) + state.changes.size() * bytes_for_a_change;
 }
 
+size_t most_steps(const model::State& state, size_t memory_bytes) {
+  return memory_bytes / copies_of_a_play / state_bytes(state);
+}
+
 void append_step(evidence::Trace& trace, evidence::Step step, size_t memory_bytes) {
   spend(1);
-  if (trace.steps.size() * state_bytes(step.state) > memory_bytes / copies_of_a_play) throw OutOfMemory();
+  if (trace.steps.size() > most_steps(step.state, memory_bytes)) throw OutOfMemory();
   trace.steps.push_back(std::move(step));
 }
 

@@ -15,7 +15,9 @@ namespace pagoda::native {
 class OutOfMemory : public std::bad_alloc {};
 
 size_t state_bytes(const model::State& state);  // roughly, as the interpreter holds it
-// Throws OutOfMemory if the play, with the copies that a report makes of it, would not fit.
+// Of a play of such states that fits, with the copies that a report makes of it.
+size_t most_steps(const model::State& state, size_t memory_bytes);
+// Throws OutOfMemory past that.
 void append_step(evidence::Trace& trace, evidence::Step step, size_t memory_bytes);
 
 // The memory that one search may use. Threads may share it.

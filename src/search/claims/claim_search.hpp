@@ -21,10 +21,11 @@ class ClaimSearch {
   std::vector<InstanceEntry>& entries() { return entries_; }
   const Instances& instances() const { return instances_; }
 
-  // Searches one case as far as `stage`, and keeps the result unless it says less than the last.
+  // Searches one instance as far as `stage`, and keeps the result unless it says less than the last.
   // Returns what was covered. Throws OutOfTime.
   Covered attempt(InstanceEntry& item, const Stage& stage, const Deadline& deadline);
-  // Takes all entries through the stages, up to `most_states` each, until the claim is settled or time is up.
+  // Takes all instances through the stages, up to `most_states` each, until the claim is settled or time is
+  // up.
   void search(const Deadline& deadline, uint64_t most_states = kNoLimit);
 
   // Until a search has met a case that the claim speaks of, one that is not complete gives `unknown`.

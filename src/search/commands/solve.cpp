@@ -31,7 +31,7 @@ Covered solve_interpreted(InstanceSearch& search, size_t most_positions, Solutio
   if (covered.stop == Stop::time && result.won + result.lost + result.drawn == 0) return covered;
   const SolvedGame game(graph);
   const size_t room =
-      search.options().memory_bytes / 8 / (graph.size() == 0 ? 1 : native::state_bytes(graph.state(0)));
+      graph.size() == 0 ? 0 : native::most_steps(graph.state(0), search.options().memory_bytes);
   const bool lists_all = covered.states() <= std::min(most_positions, room);
   const bool detailed = lists_all || deserves_detail(covered);
   std::vector<std::optional<uint32_t>> grundy(graph.size());

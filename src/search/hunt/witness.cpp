@@ -71,8 +71,8 @@ std::optional<evidence::Trace> find_witness(const WitnessRequest& request) try {
   std::vector<model::State> starts;
   const auto keep = [&](const model::State& start) {
     starts.push_back(start);
-    return starts.size() < std::min(request.effort / kLeastEffortPerStart,
-                                    request.memory_bytes / 8 / native::state_bytes(start));
+    return starts.size() <
+           std::min(request.effort / kLeastEffortPerStart, native::most_steps(start, request.memory_bytes));
   };
   interpreter.for_each_start(keep, {request.widening}, claim.from);
   for (const model::State& start : starts) {
