@@ -61,7 +61,7 @@ struct DrawnMove {
 };
 
 // The graphs of all the instances, side by side.
-using Drawing = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, DrawnState, DrawnMove>;
+using Drawing = boost::adjacency_list<boost::vecS, boost::vecS, boost::bidirectionalS, DrawnState, DrawnMove>;
 
 std::string outcome_text(std::optional<model::Outcome> outcome) {
   if (!outcome) return {};
@@ -87,7 +87,7 @@ void draw(const StateGraph& graph, Drawing& drawing, Document& document) {
   }
   for (Node node = 0; node < graph.size(); ++node) {
     for (const Edge& edge : graph.edges(node)) {
-      document.charge(kBytesPerItem / 4);
+      document.charge(kBytesPerItem / 2);
       boost::add_edge(first + node, first + edge.target, {model::describe(spec, graph.action(edge))},
                       drawing);
     }
