@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <utility>
 
 namespace pagoda::native {
@@ -23,34 +24,6 @@ uint64_t interpreter_time(const Program& program) {
     operations = capped_sum(operations, program.circuit[program.probe_terms[probe].value].cost);
   return capped_sum(time_for_a_state, capped_product(operations, time_for_an_operation));
 }
-
-// Keeps the states whose seeded hashes are least, in whatever order it is given them.
-class alignas(64) MinHashSample {
- public:
-  MinHashSample(size_t words, size_t size, uint64_t seed) : words_(words), size_(size), seed_(seed) {}
-
-  void enter(const uint64_t* states, size_t count) {
-    for (const uint64_t* state = states; state != states + count * words_; state += words_) {
-      uint64_t hash = seed_;
-      for (size_t word = 0; word < words_; ++word) hash = (hash >> 32 ^ hash ^ state[word]) * golden_ratio;
-      if (hash <= highest_) keep(hash, state);
-    }
-  }
-  const auto& kept() const { return kept_; }
-
- private:
-  void keep(uint64_t hash, const uint64_t* state) {
-    kept_.emplace(hash, std::vector(state, state + words_));
-    if (kept_.size() > size_) kept_.erase(std::prev(kept_.end()));
-    if (kept_.size() == size_) highest_ = kept_.rbegin()->first;
-  }
-
-  size_t words_;
-  size_t size_;
-  uint64_t seed_;
-  uint64_t highest_ = ~uint64_t{0};
-  std::set<std::pair<uint64_t, std::vector<uint64_t>>> kept_;
-};
 
 }  // namespace
 
@@ -92,19 +65,27 @@ void CrossCheck::check_last(const Layer& layer) {
 
 void CrossCheck::check_sample(const Layer& layer, size_t count, bool cut_off) {
   if (count == 0 || (!cut_off && layer.count == 0)) return;
-  std::vector<MinHashSample> samples(context_.workers.count(),
-                                     MinHashSample(context_.words, count, fresh_seed()));
+  // The states whose seeded hashes are least, in whatever order they come. The hash is a word after the
+  // state.
+  const size_t words = context_.words;
+  const uint64_t seed = fresh_seed();
+  std::vector<LeastStates> samples(context_.workers.count(), LeastStates(words + 1, count));
   const StatesVisitor enter = [&](size_t worker, const uint64_t* states, size_t number) {
-    samples[worker].enter(states, number);
+    std::array<uint64_t, Packing::most_words + 1> hashed;
+    for (const uint64_t* state = states; state != states + number * words; state += words) {
+      uint64_t hash = seed;
+      for (size_t word = 0; word < words; ++word) hash = (hash >> 32 ^ hash ^ state[word]) * golden_ratio;
+      if (!samples[worker].may_keep(hash)) continue;
+      *std::copy_n(state, words, hashed.begin()) = hash;
+      samples[worker].add(hashed.data());
+    }
   };
   if (cut_off) context_.scan(layer.cut_off, false, enter);
   if (!cut_off) engine_.scan(engine_.thinned(layer, count, fresh_seed()), enter);
-  for (size_t worker = 1; worker < samples.size(); ++worker) {
-    for (const auto& entry : samples[worker].kept()) samples[0].enter(entry.second.data(), 1);
-  }
-  for (const auto& entry : samples[0].kept()) {
+  const LeastStates sample = LeastStates::united(std::move(samples));
+  for (size_t i = 0; i < sample.size(); ++i) {
     try {
-      check_state(entry.second.data(), cut_off);
+      check_state(sample[i], cut_off);
     } catch (const OutOfTime&) {
       throw;
     } catch (const Unsupported&) {

@@ -13,10 +13,9 @@ constexpr size_t most_followed = size_t{1} << 17;
 constexpr size_t fewest_hashed = 16;
 
 LeastStates united(std::vector<LeastStates> parts) {
-  for (size_t i = 1; i < parts.size(); ++i) parts[0].merge(parts[i]);
-  parts[0].settle();
-  if (parts[0].size() == 0) throw InternalError("a state that the search reached has no parent");
-  return std::move(parts[0]);
+  LeastStates all = LeastStates::united(std::move(parts));
+  if (all.size() == 0) throw InternalError("a state that the search reached has no parent");
+  return all;
 }
 
 bool has_state(const LeastStates& states, const uint64_t* state, size_t words) {

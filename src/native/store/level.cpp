@@ -47,8 +47,12 @@ void LeastStates::add(const uint64_t* state) {
   if (size() / 2 > most_) settle();
 }
 
-void LeastStates::merge(const LeastStates& other) {
-  for (size_t place = 0; place < other.size(); ++place) add(other[place]);
+LeastStates LeastStates::united(std::vector<LeastStates> parts) {
+  for (size_t i = 1; i < parts.size(); ++i) {
+    for (size_t place = 0; place < parts[i].size(); ++place) parts[0].add(parts[i][place]);
+  }
+  parts[0].settle();
+  return std::move(parts[0]);
 }
 
 void LeastStates::settle() {

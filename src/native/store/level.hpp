@@ -50,12 +50,17 @@ class LeastStates {
   LeastStates(size_t words, size_t most) : words_(words), most_(most) {}
 
   void add(const uint64_t* state);
-  void merge(const LeastStates& other);
-  void settle();  // before any of these:
+  // False if no state with this last word can be among them.
+  bool may_keep(uint64_t last_word) const { return !full_ || last_word <= states_[most_ * words_ - 1]; }
+
+  // Of what each worker was given, in order. The rest is for that alone.
+  static LeastStates united(std::vector<LeastStates> parts);
   size_t size() const { return states_.size() / words_; }
   const uint64_t* operator[](size_t place) const { return &states_[place * words_]; }
 
  private:
+  void settle();
+
   size_t words_;
   size_t most_;
   std::vector<uint64_t> states_;

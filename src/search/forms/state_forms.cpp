@@ -34,12 +34,6 @@ bool saw_all_plays(ClaimCheck& check, const Sightings& seen, uint64_t moves) {
           no_short_play_reaches(check.search().interpreter(), *check.claim().subject, moves));
 }
 
-InstanceResult decide_unreachable(Sightings seen) {
-  if (seen.first) return InstanceResult::refuted_by(std::move(*seen.first));
-  const bool all = seen.covered.complete() && !seen.first_untold_level;
-  return InstanceResult::unrefuted(std::move(seen.covered), seen.decided > 0, all);
-}
-
 InstanceResult decide_witness(ClaimCheck& check, Sightings seen, const std::optional<model::Value>& claimed) {
   evidence::Trace& trace = seen.first.value();
   const uint64_t moves = trace.steps.size() - 1;
@@ -140,7 +134,9 @@ InstanceResult decide_reachable(ClaimCheck& check) {
   const Stage& stage = check.search().stage();
   Sightings seen = survey(check, stage.states > kStatesWorthFinishing && !stage.last ? bound : kNoLimit);
   if (seen.faults) return InstanceResult::refuted_by(std::move(seen.first.value()));
-  if (!reachable) return decide_unreachable(std::move(seen));
+  const bool saw_all = seen.covered.complete() && !seen.first_untold_level;
+  if (!reachable && seen.first) return InstanceResult::refuted_by(std::move(*seen.first));
+  if (!reachable) return InstanceResult::unrefuted(std::move(seen.covered), seen.decided > 0, saw_all);
   if (seen.first) return decide_witness(check, std::move(seen), moves);
   if (has_no_start(seen.covered)) return InstanceResult::refuted_by({check.search().parameters(), {}});
 
@@ -151,7 +147,7 @@ InstanceResult decide_reachable(ClaimCheck& check) {
         fmt::format("{} faults at the end of this play, and no play reaches it without a fault", goal),
         std::move(seen.dead_end));
   }
-  if (seen.covered.complete() && !seen.first_untold_level) {
+  if (saw_all) {
     const std::string states = count_text(seen.covered.states(), "state");
     return InstanceResult::refuted_by_search(
         seen.covered, fmt::format("play reaches {} in all, and {} never holds", states, goal));
