@@ -79,7 +79,7 @@ class FlipFinder {
 
   // False if no reachable state has these bits.
   bool read_cells(const std::vector<size_t>& cells, uint64_t state) {
-    return std::all_of(cells.begin(), cells.end(), [&](size_t cell) {
+    return std::ranges::all_of(cells, [&](size_t cell) {
       values_[cell] = packing_[cell].get(&state);
       return program_.cells[cell].inner().contains(values_[cell]);
     });
@@ -90,6 +90,7 @@ class FlipFinder {
     const std::optional<std::vector<size_t>> cells = support(circuit_, test);
     const std::optional<BitPicker> picker = cells ? picker_of(*cells) : std::nullopt;
     if (!picker) return nullptr;
+    spend(work_for_a_gate * static_cast<Work>(picker->keys() * circuit_[test].size));
     Condition& condition = conditions_.emplace_back(Condition{*picker, std::vector<bool>(picker->keys())});
     for (size_t key = 0; key < picker->keys(); ++key) {
       condition.holds[key] =
@@ -122,11 +123,12 @@ class FlipFinder {
     if (!picker) return false;
     std::map<uint64_t, std::vector<bool>> cases;
     for (size_t key = 0; key < picker->keys(); ++key) {
+      spend(work_for_a_gate * static_cast<Work>(cells.size() + common.guard.size()));
       const uint64_t state = picker->spread(key);
       const auto fails = [&](const Condition* part) {
         return (part->picker.mask() & ~picker->mask()) == 0 && !part->holds[part->picker.pick(state)];
       };
-      if (!read_cells(cells, state) || std::any_of(common.guard.begin(), common.guard.end(), fails)) continue;
+      if (!read_cells(cells, state) || std::ranges::any_of(common.guard, fails)) continue;
       if (const std::optional<uint64_t> flipped = flipped_by(writes, state))
         cases.try_emplace(common.flipped | *flipped, picker->keys()).first->second[key] = true;
     }
@@ -164,10 +166,11 @@ class GuardBuilder {
       const auto [at, added] = clauses_.try_emplace(condition, Clause{BitPicker(0), {}});
       if (added) at->second = clause_of(*condition);
       const Clause& clause = at->second;
+      spend(work_for_a_gate * static_cast<Work>(clause.masks.size()));
       const auto merges = [&](const Clause& other) {
         return std::popcount(other.picker.mask() | clause.picker.mask()) <= most_merged_bits;
       };
-      const auto partner = std::find_if(move.clauses.begin(), move.clauses.end(), merges);
+      const auto partner = std::ranges::find_if(move.clauses, merges);
       if (!require(move, clause)) return;
       if (is_plain(clause)) continue;
       if (partner == move.clauses.end()) {

@@ -20,7 +20,7 @@ bool is_modest(const Circuit& circuit, const Form& form) {
   constexpr Wide most = Wide{1} << 12;
   if (form.terms.size() > most_related_terms || form.constant > most << 30 || form.constant < -(most << 30))
     return false;
-  return std::all_of(form.terms.begin(), form.terms.end(), [&](const auto& term) {
+  return std::ranges::all_of(form.terms, [&](const auto& term) {
     return -most <= term.second && term.second <= most && circuit.range(term.first).magnitude() <= most << 21;
   });
 }
@@ -132,6 +132,7 @@ Range Facts::refine(Id id, int depth) {
   const Node& node = circuit_[id];
   Range result = node.range;
   if (node.kind == Kind::constant) return result;
+  spend(work_for_a_gate * (1 + static_cast<Work>(known_.size()) / 8));
   for (const Fact& fact : known_) {
     if (fact.quantity == id) result = result.meet(fact.range);
   }

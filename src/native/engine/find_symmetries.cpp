@@ -36,6 +36,7 @@ class Renamer {
   }
 
   std::optional<Id> rename(Id id) {
+    spend(work_for_a_gate);
     if (const auto found = done_.find(id); found != done_.end()) return found->second;
     const Node& node = circuit_[id];
     if (node.kind == Kind::update) return std::nullopt;
@@ -64,34 +65,34 @@ class Renamer {
 };
 
 // A rule without what does not matter: its move, and the order of its tests and of independent stores.
-using Essence = std::pair<std::vector<Step>, std::vector<Write>>;
+using NormalForm = std::pair<std::vector<Step>, std::vector<Write>>;
 
-std::optional<Essence> essence_of(const Rule& rule, const Circuit& circuit, Renamer& renamer) {
-  Essence essence = {rule.steps, rule.writes};
-  for (Step& step : essence.first) {
+std::optional<NormalForm> normal_form_of(const Rule& rule, const Circuit& circuit, Renamer& renamer) {
+  NormalForm form = {rule.steps, rule.writes};
+  for (Step& step : form.first) {
     for (Id* part : {&step.node, &step.low, &step.high}) {
       const std::optional<Id> renamed = renamer.rename(*part);
       if (!renamed) return std::nullopt;
       *part = *renamed;
     }
   }
-  for (auto from = essence.first.begin(); from != essence.first.end();) {
+  for (auto from = form.first.begin(); from != form.first.end();) {
     const Step::Action action = from->action;
     const auto to =
-        std::find_if(from, essence.first.end(), [&](const Step& step) { return step.action != action; });
+        std::find_if(from, form.first.end(), [&](const Step& step) { return step.action != action; });
     if (action != Step::Action::loop) std::sort(from, to);
     from = to;
   }
   bool fixed = true;
-  for (Write& write : essence.second) {
+  for (Write& write : form.second) {
     const std::optional<Write> place = renamer.rename_place(write.array, write.address);
     const std::optional<Id> value = renamer.rename(write.value);
     if (!place || !value) return std::nullopt;
     write = {place->array, place->address, *value};
     fixed = fixed && circuit.known(write.address);
   }
-  if (fixed) std::sort(essence.second.begin(), essence.second.end());
-  return essence;
+  if (fixed) std::sort(form.second.begin(), form.second.end());
+  return form;
 }
 
 class SymmetryFinder {
@@ -141,7 +142,7 @@ class SymmetryFinder {
       const auto has_both = [&](const std::vector<size_t>& set) {
         return std::count(set.begin(), set.end(), cell) + std::count(set.begin(), set.end(), map[cell]) == 2;
       };
-      if (map[cell] != cell && std::none_of(sets.begin(), sets.end(), has_both)) return false;
+      if (map[cell] != cell && std::ranges::none_of(sets, has_both)) return false;
     }
     return true;
   }
@@ -170,9 +171,8 @@ class SymmetryFinder {
           cells_[cell].role != Cell::Role::value)
         continue;
       ++tried;
-      const auto set = std::find_if(sets.begin(), sets.end(), [&](const std::vector<size_t>& other) {
-        return holds(exchange(other[0], cell));
-      });
+      const auto set = std::ranges::find_if(
+          sets, [&](const std::vector<size_t>& other) { return holds(exchange(other[0], cell)); });
       if (set == sets.end()) {
         sets.push_back({cell});
         continue;
@@ -228,8 +228,7 @@ class SymmetryFinder {
       std::vector<size_t> axes = identity_map(sides.size());
       do {
         const auto keeps_shape = [&](size_t axis) { return sides[axes[axis]] == sides[axis]; };
-        for (size_t flips = 0;
-             flips < size_t{1} << sides.size() && std::all_of(axes.begin(), axes.end(), keeps_shape);
+        for (size_t flips = 0; flips < size_t{1} << sides.size() && std::ranges::all_of(axes, keeps_shape);
              ++flips) {
           maps.push_back(grid_map(sides, [&](std::vector<size_t>& point) {
             const std::vector<size_t> old = point;
@@ -271,14 +270,15 @@ class SymmetryFinder {
       if (choices[cell] != choices[map[cell]]) return false;
     }
     const auto image_of = [&](const model::State& start, const CellMap& by) {
+      spend(work_for_a_gate * static_cast<Work>(by.size()));
       std::vector<int64_t> image(by.size());
       for (size_t cell = 0; cell < by.size(); ++cell) image[by[cell]] = cells_.value_in(start, cell);
       return image;
     };
     const std::vector<model::State>& listed = program_.starts.listed;
     for (size_t i = starts_.size(); i < listed.size(); ++i) starts_.insert(image_of(listed[i], identity_));
-    return std::all_of(listed.begin(), listed.end(),
-                       [&](const model::State& start) { return starts_.contains(image_of(start, map)); });
+    return std::ranges::all_of(
+        listed, [&](const model::State& start) { return starts_.contains(image_of(start, map)); });
   }
 
   // The map has a finite order, so if it takes the rules into themselves, it takes them onto themselves.
@@ -287,14 +287,14 @@ class SymmetryFinder {
       move_classes_ = identity_map(program_.interpreter.spec().moves.size());
       Renamer unchanged(program_, identity_);
       for (const Rule& rule : program_.rules) {
-        if (const std::optional<Essence> essence = essence_of(rule, program_.circuit, unchanged))
-          moves_.emplace(*essence, rule.move);
+        if (const std::optional<NormalForm> form = normal_form_of(rule, program_.circuit, unchanged))
+          moves_.emplace(*form, rule.move);
       }
     }
     std::vector<size_t> classes = move_classes_;
     for (const Rule& rule : program_.rules) {
-      const std::optional<Essence> essence = essence_of(rule, program_.circuit, renamer);
-      const auto partner = essence ? moves_.find(*essence) : moves_.end();
+      const std::optional<NormalForm> form = normal_form_of(rule, program_.circuit, renamer);
+      const auto partner = form ? moves_.find(*form) : moves_.end();
       if (partner == moves_.end()) return false;
       const size_t merged = classes[partner->second];
       const size_t kept = classes[rule.move];
@@ -305,13 +305,14 @@ class SymmetryFinder {
   }
 
   bool holds(const CellMap& map) {
+    spend(work_for_a_gate * static_cast<Work>(map.size()));
     if (!keeps_cells(map)) return false;
     const Ending& ending = program_.ending;
     std::vector<Id> fixed = {ending.ended.value, ending.ended.trouble, ending.outcome, ending.stuck_trouble};
     for (const Term& term : program_.probe_terms) fixed.insert(fixed.end(), {term.value, term.trouble});
     Renamer renamer(program_, map);
-    return std::all_of(fixed.begin(), fixed.end(), [&](Id id) { return renamer.rename(id) == id; }) &&
-           keeps_starts(map) && keeps_rules(renamer);
+    return std::ranges::all_of(fixed, [&](Id id) { return renamer.rename(id) == id; }) && keeps_starts(map) &&
+           keeps_rules(renamer);
   }
 
   Program& program_;
@@ -319,15 +320,15 @@ class SymmetryFinder {
   const Packing& packing_;
   CellMap identity_;
   std::set<std::vector<int64_t>> starts_;
-  std::map<Essence, size_t> moves_;
+  std::map<NormalForm, size_t> moves_;
   std::vector<size_t> move_classes_;
 };
 
 }  // namespace
 
 std::optional<SymmetryGroup> find_symmetries(Program& program, const Packing& packing) {
-  const auto names_a_move = [](const Probe& probe) { return probe.after.has_value(); };
-  if (std::any_of(program.probes.begin(), program.probes.end(), names_a_move)) return std::nullopt;
+  const auto names_a_move = [](const Watch& probe) { return probe.after.has_value(); };
+  if (std::ranges::any_of(program.probes, names_a_move)) return std::nullopt;
   return SymmetryFinder(program, packing).find();
 }
 

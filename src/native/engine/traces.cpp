@@ -1,6 +1,7 @@
 #include "native/engine/traces.hpp"
 
 #include <array>
+#include <boost/iterator/counting_iterator.hpp>
 
 #include "native/store/hash_set.hpp"
 
@@ -12,33 +13,26 @@ constexpr size_t most_followed = size_t{1} << 17;
 constexpr size_t fewest_hashed = 16;
 
 LeastStates united(std::vector<LeastStates> parts) {
-  for (size_t i = 1; i < parts.size(); ++i) parts[0].merge(parts[i]);
-  parts[0].settle();
-  if (parts[0].size() == 0) throw InternalError("a state that the search reached has no parent");
-  return std::move(parts[0]);
+  LeastStates all = LeastStates::united(std::move(parts));
+  if (all.size() == 0) throw InternalError("a state that the search reached has no parent");
+  return all;
 }
 
 bool has_state(const LeastStates& states, const uint64_t* state, size_t words) {
-  size_t low = 0;
-  for (size_t high = states.size(); low < high;) {
-    const size_t middle = (low + high) / 2;
-    if (precedes(states[middle], state, words)) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
+  const auto is_before = [&](size_t place) { return precedes(states[place], state, words); };
+  const size_t low = *std::partition_point(boost::counting_iterator(size_t{0}),
+                                           boost::counting_iterator(states.size()), is_before);
   return low < states.size() && std::equal(state, state + words, states[low]);
 }
 
 }  // namespace
 
-std::vector<LeastStates> TraceBuilder::collectors() const {
-  return {context_.workers.count(), LeastStates(context_.words, most_followed)};
+std::vector<LeastStates> TraceBuilder::collectors(size_t most) const {
+  return {context_.workers.count(), LeastStates(context_.words, most)};
 }
 
 evidence::Trace TraceBuilder::to_state(size_t depth, const Goal& is_goal) {
-  std::vector<LeastStates> goals = collectors();
+  std::vector<LeastStates> goals = collectors(most_followed);
   const auto collect = [&](bool cut_off) {
     return [&, cut_off](size_t worker, const uint64_t* states, size_t count) {
       std::array<uint64_t, Context::most_in_a_batch> found;
@@ -55,7 +49,7 @@ evidence::Trace TraceBuilder::to_state(size_t depth, const Goal& is_goal) {
 }
 
 evidence::Trace TraceBuilder::to_source(size_t depth, uint64_t marks) {
-  std::vector<LeastStates> goals = collectors();
+  std::vector<LeastStates> goals = collectors(most_followed);
   const BatchVisitor collect = [&](size_t worker, const Batch& batch) {
     for (size_t i = 0; i < batch.count; ++i) {
       if ((batch.marks[i] & marks) != 0) goals[worker].add(batch.states + i * context_.words);
@@ -67,7 +61,7 @@ evidence::Trace TraceBuilder::to_source(size_t depth, uint64_t marks) {
   return to_any(depth, std::move(goals));
 }
 
-std::vector<LeastStates> TraceBuilder::parents(size_t depth, const LeastStates& children) {
+std::vector<LeastStates> TraceBuilder::parents(size_t depth, const LeastStates& children, size_t most) {
   const size_t words = context_.words;
   std::optional<HashSet> hashed;
   if (children.size() >= fewest_hashed) {
@@ -76,7 +70,7 @@ std::vector<LeastStates> TraceBuilder::parents(size_t depth, const LeastStates& 
     hashed->insert(0, true, children[0], children.size(), unused);
     hashed->flush(0, unused);
   }
-  std::vector<LeastStates> found = collectors();
+  std::vector<LeastStates> found = collectors(most);
   std::vector<std::vector<uint64_t>> places(found.size());
   const BatchVisitor collect = [&](size_t worker, const Batch& batch) {
     if (context_.symmetries) context_.symmetries->canonicalise(batch.next, batch.next_count());
@@ -104,10 +98,17 @@ bool TraceBuilder::is_among(const model::State& state, const LeastStates& states
 }
 
 evidence::Trace TraceBuilder::to_any(size_t depth, std::vector<LeastStates> goals) {
+  // A play that cannot fit is given up before the work of finding it.
+  if (depth > most_steps(context_.program.starts.listed[0], context_.options.memory_bytes))
+    throw OutOfMemory();
   std::vector<LeastStates> ahead;  // the last is for the start
   ahead.reserve(depth + 1);
   ahead.push_back(united(std::move(goals)));
-  while (depth-- > 0) ahead.push_back(united(parents(depth, ahead.back())));
+  for (size_t bytes = 0; depth-- > 0;) {
+    const bool has_room = bytes < context_.budget.limit() / 8;
+    ahead.push_back(united(parents(depth, ahead.back(), has_room ? most_followed : 1)));
+    bytes += ahead.back().size() * context_.words * sizeof(uint64_t);
+  }
 
   const Game& game = context_.program.game;
   model::Interpreter& interpreter = context_.program.interpreter;
@@ -126,13 +127,13 @@ evidence::Trace TraceBuilder::to_any(size_t depth, std::vector<LeastStates> goal
       try {
         interpreter.for_each_move(trace.steps.back().state, take, game.reach);
       } catch (const model::Fault&) {
-        context_.referee(0).disagree(trace.steps.back().state, "a fault of the rules");
+        context_.oracle(0).disagree(trace.steps.back().state, "a fault of the rules");
       }
     }
     if (!step && trace.steps.empty())
       throw InternalError("generated code has a start that the interpreter lacks");
-    if (!step) context_.referee(0).disagree(trace.steps.back().state, "the moves");
-    trace.steps.push_back(std::move(*step));
+    if (!step) context_.oracle(0).disagree(trace.steps.back().state, "the moves");
+    append_step(trace, std::move(*step), context_.options.memory_bytes);
   }
   return trace;
 }

@@ -2,6 +2,7 @@
 
 #include "model/inspect.hpp"
 #include "native/circuit/range.hpp"
+#include "native/store/memory.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -19,7 +20,7 @@ bool starts_are_a_product(const Game& game) {
     const model::ExprPtr& initial = spec.variables[i].initial;
     if (layout.sparse || model::reads_of(spec, initial).state()) return false;
     if (!initial && (spec.variables[i].domain->type.is_collection() ||
-                     std::any_of(layout.index_windows.begin(), layout.index_windows.end(), is_window)))
+                     std::ranges::any_of(layout.index_windows, is_window)))
       return false;
   }
   return true;
@@ -60,14 +61,15 @@ std::vector<int64_t> machine_integers(const model::Extent& extent) {
   return values;
 }
 
-Starts find_starts(const Game& game, model::Interpreter& interpreter) {
+Starts find_starts(const Game& game, size_t memory_bytes) {
+  model::Interpreter interpreter(game.instance);
   Starts starts;
   const bool product = starts_are_a_product(game);
-  size_t values = 0;
   const auto keep = [&](const model::State& state) {
     if (!interpreter.within_windows(state, game.reach)) throw Unsupported("a start is outside the windows");
-    values += state.cells.size() + 2;
-    if (values > most_listed_values) throw Unsupported("there are too many starts");
+    starts.bytes += state_bytes(state);
+    if (starts.bytes > std::min(memory_bytes / 4, most_listed_values * sizeof(model::Value)))
+      throw Unsupported("there are too many starts");
     starts.listed.push_back(state);
     return !product;
   };

@@ -4,11 +4,21 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
+#include <memory>
+#include <new>
+
+#include "evidence/trace.hpp"
 
 namespace pagoda::native {
 
-class OutOfMemory : public std::exception {};
+// A search would pass its memory limit.
+class OutOfMemory : public std::bad_alloc {};
+
+size_t state_bytes(const model::State& state);  // roughly, as the interpreter holds it
+// Of a play of such states that fits, with the copies that a report makes of it.
+size_t most_steps(const model::State& state, size_t memory_bytes);
+// Throws OutOfMemory past that.
+void append_step(evidence::Trace& trace, evidence::Step step, size_t memory_bytes);
 
 // The memory that one search may use. Threads may share it.
 class Budget {
@@ -33,26 +43,21 @@ class Pages {
  public:
   Pages() = default;
   Pages(Budget& budget, size_t bytes);
-  Pages(Pages&& other) noexcept { swap(other); }
-  Pages& operator=(Pages&& other) noexcept {
-    swap(other);
-    return *this;
-  }
-  ~Pages();
 
-  size_t bytes() const { return bytes_; }
+  size_t bytes() const { return data_ ? data_.get_deleter().bytes : 0; }
   template <typename T>
   T* as() const {
-    return static_cast<T*>(data_);
+    return static_cast<T*>(data_.get());
   }
 
  private:
-  void swap(Pages& other) noexcept;
-
-  Budget* budget_ = nullptr;
-  size_t bytes_ = 0;
-  void* data_ = nullptr;
-  void* mapping_ = nullptr;  // null if it came from the heap
+  struct Release {
+    Budget* budget;
+    size_t bytes;
+    void* mapping;  // null if it came from the heap
+    void operator()(void* data) const;
+  };
+  std::unique_ptr<void, Release> data_;
 };
 
 }  // namespace pagoda::native
