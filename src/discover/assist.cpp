@@ -1,145 +1,139 @@
-#include <fmt/core.h>
-
 #include "discover/discover.hpp"
 #include "discover/games/outcomes.hpp"
 #include "discover/guess/monovariants.hpp"
+#include "elaborate/build.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {
 namespace {
 
 using evidence::Finding;
-using model::Form;
+
+constexpr Work kPrunedHunt = 30e6;  // for a play, once a monovariant cuts the search down
 
 // How far a state is from a goal made of comparisons.
-Texts distances_to(const model::Spec& spec, const model::ExprPtr& goal) {
-  Texts gaps;
-  for (const model::ExprPtr& part : model::conjuncts(goal)) {
-    const bool compares =
-        part->op == model::Op::equal || part->op == model::Op::less || part->op == model::Op::less_equal;
-    if (!compares || part->operands[0]->type.kind != model::Type::Kind::integer) continue;
-    const std::string gap =
-        text_of(spec, *part->operands[0]) + " - " + bracketed(text_of(spec, *part->operands[1]));
-    gaps.push_back(part->op == model::Op::equal
-                       ? "abs(" + gap + ")"
-                       : fmt::format("max(0, {}{})", gap, part->op == model::Op::less ? " + 1" : ""));
+std::vector<Terms> distances_to(const Term& goal) {
+  Terms gaps;
+  for (const Term part : model::conjuncts(goal.expr())) {
+    const bool compares = part.is(Op::equal) || part.is(Op::less) || part.is(Op::less_equal);
+    if (!compares || !part.operand(0).is_int()) continue;
+    const Term gap = part.operand(0) - part.operand(1);
+    gaps.push_back(part.is(Op::equal) ? absolute(gap)
+                                      : binary(Op::maximum, 0, gap + (part.is(Op::less) ? 1 : 0)));
   }
-  if (gaps.size() < 2) return gaps;
-  return {joined(gaps, " + "), joined(gaps, ", "), joined({gaps.rbegin(), gaps.rend()}, ", ")};
+  if (gaps.size() < 2) return std::vector<Terms>(gaps.size(), gaps);
+  return {{chain(Op::add, gaps)}, gaps, Terms(gaps.rbegin(), gaps.rend())};
 }
 
 class Assistant {
  public:
-  Assistant(Notebook& notebook, const evidence::Question& question, size_t index, search::Searcher& searcher)
-      : notebook_(notebook),
+  Assistant(LemmaList& lemmas, const evidence::Question& question, size_t index, search::Searcher& searcher)
+      : lemmas_(lemmas),
         claim_(question.claim),
         searcher_(searcher),
-        inquiry_(notebook, question),
+        search_(lemmas, question),
         target_{question,
-                [this, index](const Advice& advice) { return notebook_.attempt(claim_, index, advice); }},
+                [this, index](const Hints& hints) { return lemmas_.attempt(claim_, index, hints); }},
         as_it_is_([this] { return target_.attempt({}); }) {}
 
   Finding run() {
-    if (inquiry_.is_barren()) return {};
+    if (search_.has_no_samples()) return {};
     switch (claim_.form) {
       case Form::always:
-      case Form::never: return inquiry_.pursue(as_it_is_, {claim_.subject, claim_.form == Form::never});
+      case Form::never: return search_.pursue(as_it_is_, {claim_.subject, claim_.form == Form::never});
       case Form::terminates: return terminates();
       case Form::finally: return finally();
       case Form::reachable: return reachable();
       case Form::losing_iff:
-      case Form::grundy: return pursue_positions(inquiry_, target_);
+      case Form::grundy: return pursue_positions(search_, target_);
       case Form::wins:
       case Form::never_loses:
       case Form::drawn: return wins();
       case Form::initially:
       case Form::exactly:
       case Form::line: return {};
-      default: return inquiry_.pursue(as_it_is_, {}, Tier::shaped);
+      case Form::well_formed:
+      case Form::invariant:
+      case Form::decreases:
+      case Form::increases:
+      case Form::nonincreasing:
+      case Form::nondecreasing:
+      case Form::step:
+      case Form::isomorphic: break;
     }
+    return search_.pursue(as_it_is_, {}, Family::shaped);
   }
 
  private:
-  Finding by_measure(const Phrase& measure) { return target_.attempt({.measure = measure}); }
+  Finding by_measure(const Terms& measure) { return target_.attempt({.measure = measure}); }
 
   Finding terminates() {
     Finding finding;
-    if (!claim_.hints.measure.empty()) finding = inquiry_.pursue(as_it_is_, {}, Tier::plain);
+    if (!claim_.hints.measure.empty()) finding = search_.pursue(as_it_is_, {}, Family::plain);
     if (!is_decided(finding))
-      finding = inquiry_.descend([&](const Phrase& measure) { return by_measure(measure); });
+      finding = search_.descend([&](const Terms& measure) { return by_measure(measure); });
     return finding;
   }
 
   Finding finally() {
-    if (!inquiry_.show_termination() && claim_.hints.measure.empty()) return {};
-    const evidence::Question ends_badly =
-        notebook_.question(Draft{"ends", {fmt::format("never stuck and not ({})", subject())}});
-    Inquiry inquiry(notebook_, {ends_badly.spec, claim_, ends_badly.settings});
-    return inquiry.pursue(as_it_is_, {ends_badly.claim.subject});
+    if (!search_.show_termination() && claim_.hints.measure.empty()) return {};
+    const Term stuck = elaborate::make(Op::stuck, elaborate::bool_type, {}, {});
+    return search_.pursue(as_it_is_, {conjunction({stuck, negation(claim_.subject)})});
   }
-
-  std::string subject() const { return text_of(*target_.question.spec, *claim_.subject); }
 
   // A monovariant lets the search drop the states that no longer weigh enough.
   Finding hunt() {
-    const size_t known = notebook_.lemma_count();
+    const size_t known = lemmas_.size();
     std::vector<size_t> weights =
-        inquiry_.pool().add(geometric_weights(inquiry_.quantities(), claim_.subject));
-    if (!weights.empty()) inquiry_.establish(weights.back(), false);
-    if (notebook_.lemma_count() == known) return {};
-    return searcher_.hunt(notebook_.question(claim_), notebook_.deadline());
+        search_.candidates().add(geometric_weights(search_.quantities(), claim_.subject));
+    if (!weights.empty()) search_.establish(weights.back(), false);
+    if (lemmas_.size() == known) return {};
+    return searcher_.hunt(lemmas_.question(claim_), lemmas_.limits().deadline.limited_to(kPrunedHunt));
   }
 
   Finding approach() {
     Finding finding;
     if (!claim_.hints.measure.empty() || claim_.hints.keeping)
-      return inquiry_.pursue(as_it_is_, {}, Tier::plain);
-    for (const std::string& distance : distances_to(*target_.question.spec, claim_.subject)) {
-      finding = by_measure({distance});
+      return search_.pursue(as_it_is_, {}, Family::plain);
+    for (const Terms& distance : distances_to(claim_.subject)) {
+      finding = by_measure(distance);
       if (is_decided(finding)) return finding;
     }
-    return inquiry_.show_termination() ? inquiry_.pursue(as_it_is_, {}, Tier::plain) : finding;
+    return search_.show_termination() ? search_.pursue(as_it_is_, {}, Family::plain) : finding;
   }
 
   Finding reachable() {
     if (claim_.exactly_when) {
-      const std::string otherwise = "not " + bracketed(text_of(*target_.question.spec, *claim_.exactly_when));
-      const std::string& own = inquiry_.restriction();
-      const Draft never{"out_of_reach",
-                        {"never " + subject()},
-                        own.empty() ? otherwise : bracketed(own) + " and " + otherwise};
-      const evidence::Question question = notebook_.question(never);
-      Inquiry(notebook_, question)
-          .pursue([&] { return notebook_.establish(never); }, {question.claim.subject});
+      show_out_of_reach(lemmas_, claim_.subject, claim_.exactly_when, search_.restriction());
       const Finding finding = as_it_is_();
       return is_decided(finding) ? finding : approach();
     }
     const bool likely = claim_.expected != model::Verdict::refuted;
     Finding finding = likely ? hunt() : Finding{};
     if (likely && !is_decided(finding)) finding = approach();
-    return is_decided(finding) ? finding : inquiry_.pursue(as_it_is_, {claim_.subject, true, true});
+    return is_decided(finding) ? finding : search_.pursue(as_it_is_, {claim_.subject, true, true});
   }
 
   Finding wins() {
     Finding finding;
-    if (claim_.strategy || claim_.hints.keeping) finding = pursue_strategy(inquiry_, target_);
+    if (claim_.strategy || claim_.hints.keeping) finding = pursue_strategy(search_, target_);
     if (is_decided(finding) || claim_.strategy) return finding;
-    if (claim_.form != Form::drawn && !claim_.exactly_when) finding = pursue_mirror(inquiry_, target_);
+    if (claim_.form != Form::drawn && !claim_.exactly_when) finding = pursue_mirror(search_, target_);
     if (is_decided(finding)) return finding;
-    const auto keeps = [&](const std::string& formula) {
+    const auto keeps = [&](const Term& formula) {
       finding = target_.attempt({.keeping = formula});
       return is_decided(finding);
     };
-    if (notebook_.knows(Form::losing_iff, inquiry_.restriction()) || show_losing_positions(inquiry_, keeps)) {
-      return inquiry_.pursue(as_it_is_, {}, Tier::plain);
+    if (lemmas_.knows(Form::losing_iff, search_.restriction()) || show_losing_positions(search_, keeps)) {
+      return search_.pursue(as_it_is_, {}, Family::plain);
     }
     return finding;
   }
 
-  Notebook& notebook_;
+  LemmaList& lemmas_;
   const model::Claim& claim_;
   search::Searcher& searcher_;
-  Inquiry inquiry_;
+  LemmaSearch search_;
   Target target_;
   Attempt as_it_is_;
 };
@@ -148,14 +142,8 @@ class Assistant {
 
 Outcome assist(const evidence::Question& question, size_t claim, search::Searcher& searcher,
                const prove::Options& options, const Deadline& deadline) {
-  Notebook notebook(question.spec, question.settings, question.facts, options, deadline);
-  Finding finding;
-  try {
-    survives([&] { finding = Assistant(notebook, question, claim, searcher).run(); });
-  } catch (const OutOfTime& error) {
-    finding.reason = error.what();
-  }
-  return notebook.conclude(claim, std::move(finding));
+  LemmaList lemmas(question, options, limits_for(deadline, searcher.options().memory_bytes));
+  return lemmas.run(claim, [&] { return Assistant(lemmas, question, claim, searcher).run(); });
 }
 
 }  // namespace pagoda::discover

@@ -25,6 +25,9 @@ struct Outcome {
   evidence::Finding finding;  // of the claim at hand: `proved` or `refuted` as from `prove`, or `unknown`
 };
 
+// Both of these come to an end by themselves, and give the same outcome for the same work each time. If the
+// deadline stops them, the finding's obstacle is `out_of_budget`; a survey keeps what it has proved by then.
+
 // Finds what `question.claim`, which is claim number `claim` of the spec, needs for a proof.
 Outcome assist(const evidence::Question& question, size_t claim, search::Searcher& searcher,
                const prove::Options& options, const Deadline& deadline);

@@ -1,205 +1,362 @@
-// Writes the IR as spec text that loads again.
-#include <fmt/core.h>
+#include "discover/quote.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "discover/text.hpp"
+#include <limits>
+#include <map>
+
+#include "elaborate/operators.hpp"
 #include "model/describe.hpp"
+#include "model/inspect.hpp"
+#include "support/errors.hpp"
+#include "support/work.hpp"
 
 namespace pagoda::discover {
 namespace {
 
-using model::Op;
+constexpr Work kPrintedTerm = 0.5;
+constexpr size_t spare_slot = std::numeric_limits<size_t>::max();
 
-// From loosest to tightest.
-enum class Binding {
-  choice,
-  iff,
-  implies,
-  disjunct,
-  conjunct,
-  negation,
-  relation,
-  bits,
-  sum,
-  product,
-  sign,
-  power,
-  atom
-};
+std::string enclosed(const Term& collection, const std::string& items) {
+  return collection.is(model::Type::Kind::bag) ? "{" + items + "}" : "[" + items + "]";
+}
 
-Binding tighter(Binding binding) { return static_cast<Binding>(static_cast<int>(binding) + 1); }
-
-class ExprPrinter {
- public:
-  ExprPrinter(const model::Spec& spec, std::map<size_t, std::string> locals)
-      : spec_(spec), locals_(std::move(locals)) {}
-
-  std::string print(const model::Expr& expr, Binding least = Binding::choice) {
-    const auto [text, binding] = render(expr);
-    return binding < least ? "(" + text + ")" : text;
-  }
-
-  std::string print(const model::Domain& domain) {
-    for (const model::NamedDomain& type : spec_.types) {
-      const model::Domain& named = *type.domain;
-      const bool is_side_of_box = type.name.ends_with('.');
-      if (!is_side_of_box && domain.low && named.low == domain.low && named.high == domain.high)
-        return type.name;
-    }
-    switch (domain.kind) {
-      case model::Domain::Kind::range:
-        return print(*domain.low, Binding::bits) + ".." +
-               (domain.high ? print(*domain.high, Binding::bits) : "");
-      case model::Domain::Kind::set: return "{" + list(domain.members) + "}";
-      case model::Domain::Kind::items: return print(*domain.collection, Binding::atom);
-      default: return model::describe(spec_, domain.type);
-    }
-  }
-
- private:
-  using Rendered = std::pair<std::string, Binding>;
-
-  std::string list(const std::vector<model::ExprPtr>& items) {
-    Texts texts;
-    texts.reserve(items.size());
-    for (const model::ExprPtr& item : items) texts.push_back(print(*item));
-    return joined(texts, ", ");
-  }
-
-  Rendered applied(const std::string& name, const model::Expr& expr, std::string_view brackets = "()") {
-    const std::string head = expr.primed ? name + "'" : name;
-    return {expr.operands.empty() ? head : head + brackets[0] + list(expr.operands) + brackets[1],
-            Binding::atom};
-  }
-
-  // A shape is a table, with a hidden type for each of its sides.
-  Rendered constant(const model::Expr& expr) {
-    const std::string& name = spec_.constants[expr.index].name;
-    const auto is_side = [&](const model::NamedDomain& type) { return type.name == name + "."; };
-    if (std::none_of(spec_.types.begin(), spec_.types.end(), is_side)) return applied(name, expr, "[]");
-    return {fmt::format("({}) in {}", list(expr.operands), name), Binding::relation};
-  }
-
-  Rendered infix(const model::Expr& expr, std::string_view sign, Binding binding) {
-    const bool leftwards =
-        binding != Binding::relation && binding != Binding::power && binding > Binding::implies;
-    Texts texts;
-    texts.reserve(expr.operands.size());
-    for (const model::ExprPtr& operand : expr.operands) {
-      texts.push_back(print(*operand, leftwards && texts.empty() ? binding : tighter(binding)));
-    }
-    return {joined(texts, fmt::format(" {} ", sign)), binding};
-  }
-
-  std::string bind(const model::Binder& binder) {
-    std::string text = binder.name + " in " + print(*binder.domain);
-    locals_[binder.slot] = binder.name;
-    return text;
-  }
-
-  Rendered fold(const model::Expr& expr) {
-    static const Texts names = {"forall", "exists", "sum",   "product", "xorsum",
-                                "min",    "max",    "count", "mex",     ""};
-    Texts binders;
-    binders.reserve(expr.binders.size());
-    for (const model::Binder& binder : expr.binders) binders.push_back(bind(binder));
-    const model::ExprPtr& where = expr.operands[0];
-    const bool filtered = where && !(where->op == Op::literal && where->value.truth());
-    const std::string head = joined(binders, ", ") + (filtered ? " where " + print(*where) : "");
-    const std::string body = print(*expr.operands[1]);
-    if (expr.fold == model::Fold::collect) return {enclose(expr, body + " for " + head), Binding::atom};
-    return {fmt::format("{}({}: {})", names[static_cast<size_t>(expr.fold)], head, body), Binding::atom};
-  }
-
-  static std::string enclose(const model::Expr& collection, const std::string& items) {
-    return collection.type.kind == model::Type::Kind::bag ? "{" + items + "}" : "[" + items + "]";
-  }
-
-  Rendered path(const model::Expr& expr) {
-    bind(expr.binders[0]);
-    const std::string binders = expr.binders[0].name + ", " + bind(expr.binders[1]);
-    return {fmt::format("path({}: {}; {}, {})", binders, print(*expr.operands[0]), print(*expr.operands[1]),
-                        print(*expr.operands[2])),
-            Binding::atom};
-  }
-
-  Rendered render(const model::Expr& expr) {
-    const auto operand = [&](size_t i, Binding least = Binding::choice) {
-      return print(*expr.operands[i], least);
-    };
-    switch (expr.op) {
-      case Op::literal: {
-        std::string text = model::exact_text(spec_, expr.type, expr.value);
-        const bool plain = text.find_first_of("-/") == std::string::npos;
-        return {std::move(text), plain ? Binding::atom : Binding::product};
-      }
-      case Op::parameter: return {spec_.parameters[expr.index].name, Binding::atom};
-      case Op::constant: return constant(expr);
-      case Op::variable: return applied(spec_.variables[expr.index].name, expr, "[]");
-      case Op::local: return {locals_[expr.index], Binding::atom};
-      case Op::call: return applied(spec_.definitions[expr.index].name, expr);
-      case Op::turn: return applied("turn", expr);
-      case Op::stuck: return applied("stuck", expr);
-      case Op::start: return applied("start", expr);
-      case Op::logical_not:
-        if (expr.operands[0]->op == Op::equal) return infix(*expr.operands[0], "!=", Binding::relation);
-        return {"not " + operand(0, Binding::negation), Binding::negation};
-      case Op::logical_and: return infix(expr, "and", Binding::conjunct);
-      case Op::logical_or: return infix(expr, "or", Binding::disjunct);
-      case Op::implies: return infix(expr, "->", Binding::implies);
-      case Op::iff: return infix(expr, "<->", Binding::iff);
-      case Op::conditional:
-        return {fmt::format("if {} then {} else {}", operand(0), operand(1), operand(2)), Binding::choice};
-      case Op::equal: return infix(expr, "==", Binding::relation);
-      case Op::less: return infix(expr, "<", Binding::relation);
-      case Op::less_equal: return infix(expr, "<=", Binding::relation);
-      case Op::member: return {operand(0, Binding::bits) + " in " + print(*expr.domain), Binding::relation};
-      case Op::negate: return {"-" + operand(0, Binding::power), Binding::sign};
-      case Op::add:
-      case Op::join: return infix(expr, "+", Binding::sum);
-      case Op::subtract:
-      case Op::remove: return infix(expr, "-", Binding::sum);
-      case Op::multiply: return infix(expr, "*", Binding::product);
-      case Op::divide: return infix(expr, "/", Binding::product);
-      case Op::floor_divide: return infix(expr, "//", Binding::product);
-      case Op::modulo: return infix(expr, "%", Binding::product);
-      case Op::power: return infix(expr, "^", Binding::power);
-      case Op::bitwise_xor: return infix(expr, "xor", Binding::bits);
-      case Op::absolute: return applied("abs", expr);
-      case Op::minimum: return applied("min", expr);
-      case Op::maximum: return applied("max", expr);
-      case Op::gcd: return applied("gcd", expr);
-      case Op::floor: return applied("floor", expr);
-      case Op::to_int: return applied("int", expr);
-      case Op::to_real: return render(*expr.operands[0]);
-      case Op::fold: return fold(expr);
-      case Op::path: return path(expr);
-      case Op::collection: return {enclose(expr, list(expr.operands)), Binding::atom};
-      case Op::size: return applied("size", expr);
-      case Op::item: return {fmt::format("{}[{}]", operand(0, Binding::atom), operand(1)), Binding::atom};
-      case Op::slice:
-        return {
-            fmt::format("{}[{}..{} - 1]", operand(0, Binding::atom), operand(1), operand(2, Binding::sum)),
-            Binding::atom};
-    }
-    return {};
-  }
-
-  const model::Spec& spec_;
-  std::map<size_t, std::string> locals_;
-};
+// People write `x > N` and `a >= b + 1`: what varies most goes on the left.
+int prominence(const Term& term) {
+  const auto reads_state = [](const Term& part) { return part.is(Op::variable) || part.is(Op::call); };
+  const int varies = term.contains(reads_state)     ? 3
+                     : term.contains(Op::local)     ? 2
+                     : term.contains(Op::parameter) ? 1
+                                                    : 0;
+  const bool has_offset = (term.is(Op::add) || term.is(Op::subtract)) && term.operand(1).is(Op::literal);
+  return 2 * varies + (has_offset ? 0 : 1);
+}
 
 }  // namespace
 
-std::string text_of(const model::Spec& spec, const model::Expr& expr,
-                    const std::map<size_t, std::string>& locals) {
-  return ExprPrinter(spec, locals).print(expr);
+bool Printer::declares(const std::string& name) const {
+  const auto in = [&](const auto& declarations) {
+    return std::ranges::any_of(declarations, [&](const auto& one) { return one.name == name; });
+  };
+  const auto has_member = [&](const model::Enumeration& one) {
+    return std::ranges::count(one.members, name) > 0;
+  };
+  return in(spec_.parameters) || in(spec_.constants) || in(spec_.variables) || in(spec_.definitions) ||
+         in(spec_.types) || in(spec_.enumerations) || in(constants_) ||
+         std::ranges::any_of(spec_.enumerations, has_member) ||
+         std::ranges::any_of(spec_.types, [&](const auto& side) { return side.name == name + "."; });
 }
 
-std::string text_of(const model::Spec& spec, const model::Domain& domain,
-                    const std::map<size_t, std::string>& locals) {
-  return ExprPrinter(spec, locals).print(domain);
+bool Printer::is_taken(const std::string& name) const {
+  static const std::vector<std::string> functions = elaborate::function_names();
+  return declares(name) || name == "turn" || std::ranges::count(functions, name) > 0 ||
+         std::ranges::any_of(scope_, [&](const auto& bound) { return bound.second == name; });
+}
+
+std::string Printer::fresh_name(const std::string& stem) const {
+  for (size_t number = 1;; ++number) {
+    std::string name = number == 1 ? stem : fmt::format("{}_{}", stem, number);
+    const auto has_it = [&](const auto& one) { return one.name == name; };
+    if (!is_taken(name) && std::ranges::none_of(spec_.claims, has_it) &&
+        std::ranges::none_of(spec_.strategies, has_it))
+      return name;
+  }
+}
+
+std::string Printer::bind(const model::Binder& binder) {
+  std::string name = binder.name;
+  for (const char* other : {"i", "j", "k", "u", "v"}) {
+    if (name.empty() || name == "_" || is_taken(name)) name = other;
+  }
+  return scope_.emplace_back(binder.slot, is_taken(name) ? fresh_name("i") : name).second;
+}
+
+std::string Printer::print(const Term& term, Level least) {
+  spend(kPrintedTerm);
+  const auto [text, level] = render(term);
+  return level < least ? "(" + text + ")" : text;
+}
+
+std::string Printer::print(const model::Domain& domain) {
+  for (const model::NamedDomain& type : spec_.types) {
+    const bool is_side_of_box = type.name.ends_with('.');
+    if (!is_side_of_box && domain.low && type.domain->low == domain.low && type.domain->high == domain.high)
+      return type.name;
+  }
+  switch (domain.kind) {
+    case model::Domain::Kind::range: {
+      const std::string low = print(domain.low, Level::bits);
+      return low + ".." + (domain.high ? print(domain.high, Level::bits) : "");
+    }
+    case model::Domain::Kind::set: return "{" + list(domain.members) + "}";
+    case model::Domain::Kind::items:
+      // A bare list here would be a set, which has no repeats.
+      return print(domain.collection, Level::sum) +
+             (domain.collection->op == Op::collection ? " + " + enclosed(domain.collection, "") : "");
+    case model::Domain::Kind::collections:
+      return (domain.type.kind == model::Type::Kind::bag ? "bag of " : "seq of ") + print(*domain.element);
+    case model::Domain::Kind::whole: break;
+  }
+  return model::describe(spec_, domain.type);
+}
+
+std::string Printer::list(const std::vector<model::ExprPtr>& items) {
+  std::string text;
+  for (const model::ExprPtr& item : items) text += (text.empty() ? "" : ", ") + print(item);
+  return text;
+}
+
+std::string Printer::name_of(const Term& constant) {
+  for (const Constant& known : constants_) {
+    if (known.value == constant) return known.name;
+  }
+  std::string name = fresh_name(constant.is_number() ? "w" : "Weight");
+  const std::string meaning = constant.is_number()
+                                  ? ": real where " + isolate(constant->value.number(), name)
+                                  : " = " + model::exact_text(spec_, constant->type, constant->value);
+  constants_.push_back({constant, name, "const " + name + meaning});
+  return name;
+}
+
+// Its equation, and an interval that holds no other solution.
+std::string Printer::isolate(const model::Number& root, const std::string& name) {
+  std::vector<mpz_class> coefficients = root.minimal_polynomial();
+  const auto roots =
+      model::Number::real_roots(std::vector<model::Number>(coefficients.begin(), coefficients.end()));
+  model::Number scale = 1;
+  const auto is_near = [&](const model::Number& other) {
+    return floor(other * scale) == floor(root * scale);
+  };
+  while (std::ranges::count_if(roots, is_near) > 1) scale = scale * 2;
+  const model::Number low = floor(root * scale) / scale;
+
+  Terms powers =
+      merged({{1},
+              monomials({local({name, spare_slot, elaborate::whole_domain(elaborate::real_type, {})})},
+                        coefficients.size() - 1)});
+  std::ranges::reverse(coefficients);
+  std::ranges::reverse(powers);
+  Printer equation(spec_);
+  equation.scope_ = {{spare_slot, name}};
+  return fmt::format("{} and {} < {} < {}",
+                     equation.print(balanced(combination(coefficients, powers), Relation::equal)), low.text(),
+                     name, (low + 1 / scale).text());
+}
+
+Printer::Rendered Printer::value(const Term& term) {
+  const std::string text = model::exact_text(spec_, term->type, term->value);
+  if (!term.is_number()) return {term.is(model::Type::Kind::text) ? '"' + text + '"' : text, Level::atom};
+  const model::Number& number = term->value.number();
+  if (!number.is_rational()) return {name_of(term), Level::atom};
+  if (!number.is_integer()) return {text, Level::product};
+  return {keeps_reals_ && !term.is_int() ? text + ".0" : text, number < 0 ? Level::sign : Level::atom};
+}
+
+Printer::Rendered Printer::applied(const std::string& name, const Term& term, std::string_view brackets) {
+  const std::string head = term->primed ? name + "'" : name;
+  return {term->operands.empty() ? head : head + brackets[0] + list(term->operands) + brackets[1],
+          Level::atom};
+}
+
+Printer::Rendered Printer::built_in(const std::string& name, const Term& term,
+                                    const std::function<Term()>& otherwise) {
+  if (!declares(name)) return applied(name, term);
+  if (!otherwise) throw Unsupported(fmt::format("the spec hides the built-in `{}`", name));
+  return render(otherwise());
+}
+
+// A shape is a table, with a hidden type for each of its sides.
+Printer::Rendered Printer::constant(const Term& term) {
+  const std::string& name = spec_.constants[term->index].name;
+  const auto is_side = [&](const model::NamedDomain& type) { return type.name == name + "."; };
+  if (std::ranges::none_of(spec_.types, is_side)) return applied(name, term, "[]");
+  return {fmt::format("({}) in {}", list(term->operands), name), Level::relation};
+}
+
+Printer::Rendered Printer::item(const Term& term) {
+  std::vector<model::ExprPtr> subscripts;
+  Term table = term;
+  for (; table.is(Op::item); table = table.operand(0))
+    subscripts.insert(subscripts.begin(), table->operands[1]);
+  const bool is_table = table.is(Op::literal);
+  const std::string base = is_table ? name_of(table) : print(term.operand(0), Level::atom);
+  return {base + "[" + (is_table ? list(subscripts) : print(term.operand(1))) + "]", Level::atom};
+}
+
+// Brackets go where the grouping matters, and where a reader might doubt it: (a * b) % 2, (a % 2) xor b.
+Printer::Rendered Printer::infix(const Term& term, std::string_view sign, Level level) {
+  const bool associates = term.is(Op::add) || term.is(Op::multiply) || term.is(Op::bitwise_xor) ||
+                          term.is(Op::logical_and) || term.is(Op::logical_or);
+  const Level tighter = level == Level::relation ? Level::sum
+                        : level == Level::bits   ? Level::sign
+                                                 : static_cast<Level>(static_cast<int>(level) + 1);
+  std::string text;
+  for (const Term operand : term->operands) {
+    const bool goes_on = (associates && operand.is(term->op)) ||
+                         (term.is(Op::add) && operand.is(Op::subtract)) ||
+                         (level == Level::sum && text.empty());
+    if (!text.empty()) text += fmt::format(" {} ", sign);
+    text += print(operand, goes_on ? level : tighter);
+  }
+  return {text, level};
+}
+
+Printer::Rendered Printer::inequality(const Term& term) {
+  const std::string or_equal = term.is(Op::less) ? "" : "=";
+  if (prominence(term.operand(0)) >= prominence(term.operand(1)))
+    return infix(term, "<" + or_equal, Level::relation);
+  return infix(binary(term->op, term.operand(1), term.operand(0)), ">" + or_equal, Level::relation);
+}
+
+// An int to a negative power is a fault, so here the type of the base matters.
+Printer::Rendered Printer::power(const Term& term) {
+  const bool outer = std::exchange(keeps_reals_, true);
+  const std::string base = print(term.operand(0), Level::atom);
+  keeps_reals_ = outer;
+  return {base + " ^ " + print(term.operand(1), Level::atom), Level::power};
+}
+
+Printer::Rendered Printer::binding(const Term& term) {
+  static const std::map<Fold, std::string> names = {
+      {Fold::forall, "forall"},   {Fold::exists, "exists"}, {Fold::sum, "sum"},
+      {Fold::product, "product"}, {Fold::xorsum, "xorsum"}, {Fold::minimum, "min"},
+      {Fold::maximum, "max"},     {Fold::count, "count"},   {Fold::mex, "mex"}};
+  const size_t outer = scope_.size();
+  const bool is_path = term.is(Op::path);
+  std::string head;
+  for (const model::Binder& binder : term->binders) {
+    const std::string domain = is_path && head.empty() ? "" : " in " + print(*binder.domain);
+    head += (head.empty() ? "" : ", ") + bind(binder) + domain;
+  }
+  if (!is_path && term.operand(0) && !term.operand(0).is_truth(true))
+    head += " where " + print(term.operand(0));
+  const std::string body = print(term.operand(is_path ? 0 : 1));
+  scope_.resize(outer);
+  if (is_path)
+    return {fmt::format("path({}: {}; {})", head, body, list({term->operands[1], term->operands[2]})),
+            Level::atom};
+  if (term->fold == Fold::collect) return {enclosed(term, body + " for " + head), Level::atom};
+  return {fmt::format("{}({}: {})", names.at(term->fold), head, body), Level::atom};
+}
+
+Printer::Rendered Printer::render(const Term& term) {
+  const Term a = term->operands.empty() ? Term() : term.operand(0);
+  const Term b = term->operands.size() < 2 ? Term() : term.operand(1);
+  switch (term->op) {
+    case Op::literal: return value(term);
+    case Op::parameter: return {spec_.parameters[term->index].name, Level::atom};
+    case Op::constant: return constant(term);
+    case Op::variable: return applied(spec_.variables[term->index].name, term, "[]");
+    case Op::call: return applied(spec_.definitions[term->index].name, term);
+    case Op::turn: return built_in("turn", term);
+    case Op::stuck: return applied("stuck", term);
+    case Op::start: return built_in("start", term);
+    case Op::logical_not:
+      if (a.is(Op::equal)) return infix(a, "!=", Level::relation);
+      return {"not " + print(a, Level::atom), Level::negation};
+    case Op::logical_and: return infix(term, "and", Level::conjunct);
+    case Op::logical_or: return infix(term, "or", Level::disjunct);
+    case Op::implies: return infix(term, "->", Level::implies);
+    case Op::iff: return infix(term, "<->", Level::iff);
+    case Op::conditional: {
+      const std::string test = "if " + print(a);
+      const std::string then = " then " + print(b);
+      return {test + then + " else " + print(term.operand(2)), Level::choice};
+    }
+    case Op::equal: return infix(term, "==", Level::relation);
+    case Op::less:
+    case Op::less_equal: return inequality(term);
+    case Op::member: {
+      const std::string member = print(a, Level::sum);
+      return {member + " in " + print(*term->domain), Level::relation};
+    }
+    case Op::negate: return {"-" + print(a, Level::power), Level::sign};
+    case Op::add:
+    case Op::join: return infix(term, "+", Level::sum);
+    case Op::subtract:
+    case Op::remove: return infix(term, "-", Level::sum);
+    case Op::multiply: return infix(term, "*", Level::product);
+    case Op::divide: return infix(term, "/", Level::product);
+    case Op::floor_divide: return infix(term, "//", Level::product);
+    case Op::modulo: return infix(term, "%", Level::product);
+    case Op::power: return power(term);
+    case Op::bitwise_xor: return infix(term, "xor", Level::bits);
+    case Op::absolute: return built_in("abs", term, [&] { return choice(less(a, 0), -a, a); });
+    case Op::minimum: return built_in("min", term, [&] { return choice(less(a, b), a, b); });
+    case Op::maximum: return built_in("max", term, [&] { return choice(less(a, b), b, a); });
+    case Op::gcd: return built_in("gcd", term);
+    case Op::floor: return built_in("floor", term);
+    case Op::to_int: return built_in("int", term, [&] { return choice(a, 1, 0); });
+    case Op::to_real: return render(a);
+    case Op::fold:
+    case Op::path: return binding(term);
+    case Op::collection: return {enclosed(term, list(term->operands)), Level::atom};
+    case Op::size:
+      return built_in("size", term, [&] {
+        return fold(Fold::count, {{"x", spare_slot, elaborate::items_domain(a.expr())}}, truth(true));
+      });
+    case Op::item: return item(term);
+    case Op::slice: {
+      const std::string sequence = print(a, Level::atom);
+      const auto part = elaborate::range_domain(b.expr(), (term.operand(2) - 1).expr(), {});
+      return {sequence + "[" + print(*part) + "]", Level::atom};
+    }
+    case Op::local: break;
+  }
+  for (size_t i = scope_.size(); i-- > 0;) {
+    if (scope_[i].first == term->index) return {scope_[i].second, Level::atom};
+  }
+  throw InternalError("a guess has a free variable");
+}
+
+std::string Printer::print(const model::Claim& claim) {
+  static const std::map<Form, std::string> words = {{Form::initially, "initially"},
+                                                    {Form::always, "always"},
+                                                    {Form::never, "never"},
+                                                    {Form::invariant, "invariant"},
+                                                    {Form::nonincreasing, "nonincreasing"},
+                                                    {Form::nondecreasing, "nondecreasing"},
+                                                    {Form::terminates, "terminates"},
+                                                    {Form::reachable, "reachable"},
+                                                    {Form::losing_iff, "losing iff"},
+                                                    {Form::wins, "wins"}};
+  std::string text = "claim " + fresh_name(claim.name);
+  if (claim.restriction) text += " for " + print(claim.restriction);
+  text += ": ";
+  if (claim.form == Form::wins)
+    text += spec_.enumerations[spec_.players.value_or(0)].members[claim.player] + " ";
+  text += words.at(claim.form);
+  if (claim.subject) text += " " + print(claim.subject);
+  if (claim.exactly_when) text += " iff " + print(claim.exactly_when);
+  return text;
+}
+
+std::string Printer::print(const model::Hints& hints) {
+  const std::string keeping = hints.keeping ? " keeping " + print(hints.keeping) : "";
+  return hints.measure.empty() ? keeping : keeping + " by " + list(hints.measure);
+}
+
+std::string Printer::print(const model::Strategy& strategy) {
+  const auto call = [&](size_t move, const std::vector<model::ExprPtr>& arguments) {
+    return spec_.moves[move].name + (arguments.empty() ? "" : "(" + list(arguments) + ")");
+  };
+  std::string text = fmt::format("strategy {} for {} {{\n", fresh_name(strategy.name),
+                                 spec_.enumerations[spec_.players.value_or(0)].members[strategy.player]);
+  for (const model::StrategyRule& rule : strategy.rules) {
+    text += " ";
+    if (rule.after) {
+      std::vector<model::ExprPtr> names;
+      for (const model::Binder& argument : rule.after->arguments) {
+        bind(argument);
+        names.push_back(local(argument).expr());
+      }
+      text += " after " + call(rule.after->move, names);
+    }
+    if (rule.condition) text += " when " + print(rule.condition);
+    text += " play " + (rule.play ? call(rule.play->move, rule.play->arguments) : "any") + "\n";
+    scope_.clear();
+  }
+  return text + "}";
 }
 
 }  // namespace pagoda::discover

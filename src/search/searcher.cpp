@@ -102,6 +102,8 @@ Finding Searcher::decide(const Question& question, const Deadline& deadline) {
   });
 }
 
+const Options& Searcher::options() const { return shared_->options; }
+
 Finding Searcher::hunt(const Question& question, const Deadline& deadline) {
   return unless_out_of_time([&] { return hunt_beyond_windows(shared_->workshop(), question, deadline); });
 }

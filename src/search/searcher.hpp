@@ -30,6 +30,7 @@ class Searcher {
  public:
   explicit Searcher(Options options);
   ~Searcher();
+  const Options& options() const;
 
   // Within the windows. At the deadline it says what it covered until then. A fault of the rules refutes
   // `well_formed` and leaves any other claim unknown. Throws InputError where a sum diverges.

@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "discover/text.hpp"
 #include "elaborate/load.hpp"
 
 namespace pagoda::discover {
@@ -44,9 +43,40 @@ TEST_CASE("an outcome is the spec with its text appended, and lemmas that avoid 
   CHECK(again->claims.size() == outcome.spec->claims.size());
   for (const Lemma& lemma : outcome.lemmas) {
     CHECK(lemma.finding.derivation);
-    CHECK(mentions(outcome.text.hints, again->claims[lemma.claim].name));
+    CHECK(outcome.text.hints.find(again->claims[lemma.claim].name) != std::string::npos);
   }
-  CHECK(assisted(text).text.declarations == outcome.text.declarations);
+}
+
+TEST_CASE("the same question gives the same outcome for the same work") {
+  const auto run = [] {
+    const Work before = spent();
+    const Outcome outcome = assisted(std::string(chameleons) + "claim mixed: never a == 0 and b == 0");
+    return std::pair(outcome.text.declarations + outcome.text.hints, spent() - before);
+  };
+  const auto first = run();
+  const auto second = run();
+  CHECK(first.first == second.first);
+  CHECK(first.second == doctest::Approx(second.second).epsilon(1e-9));
+}
+
+TEST_CASE("a deadline is reported, and a survey keeps what it has proved by then") {
+  using Kind = evidence::Obstacle::Kind;
+  const model::SpecPtr spec =
+      elaborate::load_text(std::string(chameleons) + "claim c: never a == 0 and b == 0");
+  search::Searcher searcher({});
+  const Work before = spent();
+  const Outcome whole = survey(spec, {}, searcher, {}, {});
+  CHECK(whole.finding.obstacle.kind != Kind::out_of_budget);
+
+  const Deadline deadline = Deadline().limited_to((spent() - before) * 0.9);
+  const Outcome part = survey(spec, {}, searcher, {}, deadline);
+  CHECK(part.finding.obstacle.kind == Kind::out_of_budget);
+  CHECK(part.finding.reason == deadline.why());
+  CHECK(says(part, "invariant a + b + c"));
+
+  const Outcome stopped = assist({spec, spec->claims[1]}, 1, searcher, {}, Deadline().limited_to(100));
+  CHECK(stopped.finding.verdict == Verdict::unknown);
+  CHECK(stopped.finding.obstacle.kind == Kind::out_of_budget);
 }
 
 TEST_CASE("bounds that need each other make the rules well formed") {
@@ -138,7 +168,7 @@ TEST_CASE("a pattern that fails late is never reported") {
     const model::SpecPtr spec = elaborate::load_text(game.second);
     search::Searcher searcher({});
     // The deadline only bounds the search for what is not there.
-    const Outcome outcome = assist({spec, spec->claims.back()}, 1, searcher, {}, Deadline::after(1.5));
+    const Outcome outcome = assist({spec, spec->claims.back()}, 1, searcher, {}, Deadline().limited_to(1e6));
     CHECK(outcome.finding.verdict != Verdict::proved);
   }
 }

@@ -4,12 +4,20 @@
 
 #include <functional>
 
+#include "discover/quote.hpp"
+#include "elaborate/load.hpp"
+
 namespace pagoda::discover {
 namespace {
 
+bool mentions(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
 std::optional<std::string> fitted(int64_t width, int64_t height,
                                   const std::function<bool(int64_t, int64_t)>& rule) {
-  Table table{{{"a"}, {"b"}}, {}};
+  const model::SpecPtr spec = elaborate::load_text("game G var a: 0.. var b: 0..");
+  Table table{{{variable(*spec, 0)}, {variable(*spec, 1)}}, {}};
   for (int64_t a = 0; a < width; ++a) {
     for (int64_t b = 0; b < height; ++b) {
       table.coordinates[0].values.push_back(a);
@@ -18,7 +26,8 @@ std::optional<std::string> fitted(int64_t width, int64_t height,
     }
   }
   if (height == 1) table.coordinates.pop_back();
-  return fit_formula(table, {});
+  const Term formula = fit_formula(table, size_t{1} << 30);
+  return formula ? std::optional(Printer(*spec).print(formula)) : std::nullopt;
 }
 
 }  // namespace

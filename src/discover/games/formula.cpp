@@ -1,12 +1,12 @@
 #include "discover/games/formula.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "discover/games/patterns.hpp"
 #include "discover/games/sectors.hpp"
+#include "support/work.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -17,18 +17,18 @@ constexpr size_t most_regions = 24;
 constexpr size_t most_exceptions = 120;
 constexpr size_t most_plane_exceptions = 1000;
 constexpr size_t most_rows_for_regions = 1000;
+constexpr Work kSweptRow = 0.01;
 
-// side * gauge < bound
+// side * feature < bound
 struct Region {
-  const Gauge* gauge = nullptr;  // null for everything
+  const Feature* feature = nullptr;  // null for everything
   int64_t side = 1;
   int64_t bound = 0;
 
-  int64_t key(size_t row) const { return side * gauge->values[row]; }
-  bool contains(size_t row) const { return gauge == nullptr || key(row) < bound; }
-  std::string text() const {
-    if (side > 0) return bound == 0 ? gauge->compared("<", 0) : gauge->compared("<=", bound - 1);
-    return bound == 0 ? gauge->compared(">", 0) : gauge->compared(">=", 1 - bound);
+  int64_t key(size_t row) const { return side * feature->values[row]; }
+  Term condition() const {
+    if (bound == 0) return balanced(feature->term, side > 0 ? Relation::less : Relation::greater);
+    return balanced(feature->term - side * (bound - 1), side > 0 ? Relation::at_most : Relation::at_least);
   }
 };
 
@@ -38,21 +38,13 @@ struct Case {
   std::vector<int8_t> truth = {};
 };
 
-std::string operand_of_and(const std::string& text) {
-  return mentions(text, "or") || text.starts_with("if ") ? "(" + text + ")" : text;
-}
-std::string operand_of_or(const std::string& text) {
-  return text.starts_with("if ") ? "(" + text + ")" : text;
-}
-
 class Fitter {
  public:
-  Fitter(const Table& table, const Deadline& deadline)
+  Fitter(const Table& table, size_t bytes)
       : table_(table),
-        deadline_(deadline),
         truth_(table.truth.begin(), table.truth.end()),
-        gauges_(gauges_of(table)),
-        patterns_(Pattern::all_of(table, gauges_)),
+        features_(features_of(table, bytes)),
+        patterns_(Pattern::all_of(table, features_)),
         sizes_(table.truth.size()),
         rows_(table.truth.size()) {
     for (const Coordinate& coordinate : table.coordinates) {
@@ -68,34 +60,25 @@ class Fitter {
     reach_ = sizes_[rows_[rows_.size() * 9 / 10]];
   }
 
-  std::optional<std::string> run() {
+  Term run() {
     if (const auto whole = cover(rows_)) return written({*whole});
     const bool has_sectors = is_plane(table_);
     const bool may_branch = !has_sectors || rows_.size() <= most_rows_for_regions;
     if (const auto cases = may_branch ? decision_list(rows_, 2) : std::nullopt) return written(*cases);
     for (const int64_t corner : {reach_ / 8 + 1, reach_ / 3}) {
       const auto whole = cover(beyond(corner));
-      if (auto text = whole ? written({*whole}) : std::nullopt) return text;
+      if (Term formula = whole ? written({*whole}) : Term()) return formula;
     }
-    if (has_sectors) return by_sectors();
+    // Far exceptions are a sign that they go on for ever.
+    if (has_sectors) return with_exceptions(fit_sectors(table_), most_plane_exceptions, 2 * reach_ / 3);
     for (const int64_t corner : {int64_t{0}, reach_ / 7, reach_ / 3}) {
       const auto cases = decision_list(beyond(corner), most_regions);
-      if (auto text = cases ? written(*cases) : std::nullopt) return text;
+      if (Term formula = cases ? written(*cases) : Term()) return formula;
     }
-    return std::nullopt;
+    return {};
   }
 
  private:
-  std::optional<std::string> by_sectors() const {
-    const std::optional<Approximation> sectors = fit_sectors(table_, deadline_);
-    if (!sectors) return std::nullopt;
-    // Far exceptions are a sign that they go on for ever.
-    for (const size_t row : beyond(2 * reach_ / 3)) {
-      if (sectors->truth[row] != table_.truth[row]) return std::nullopt;
-    }
-    return with_exceptions(*sectors, most_plane_exceptions);
-  }
-
   Rows beyond(int64_t corner) const {
     Rows rows;
     std::copy_if(rows_.begin(), rows_.end(), std::back_inserter(rows),
@@ -107,16 +90,15 @@ class Fitter {
   size_t sweep(const Pattern& pattern, const Rows& rows, size_t end) {
     seen_.assign(pattern.class_count(), -1);
     classes_seen_ = 0;
-    for (size_t i = 0; i < end; ++i) {
-      int8_t& known = seen_[pattern.class_of(rows[i])];
-      if (known < 0) {
-        known = truth_[rows[i]];
-        ++classes_seen_;
-      } else if (known != truth_[rows[i]]) {
-        return i;
-      }
+    size_t explained = 0;
+    for (; explained < end; ++explained) {
+      int8_t& known = seen_[pattern.class_of(rows[explained])];
+      if (known >= 0 && known != truth_[rows[explained]]) break;
+      if (known < 0) ++classes_seen_;
+      known = truth_[rows[explained]];
     }
-    return end;
+    spend(kSweptRow * static_cast<Work>(explained + 4));
+    return explained;
   }
 
   // A pattern counts only where its classes come round again.
@@ -132,22 +114,22 @@ class Fitter {
     return std::nullopt;
   }
 
-  // The region that some pattern explains best, among those where the gauge is small, or large.
+  // The region that some pattern explains best, among those where the feature is small, or large.
   void peel(Region region, Rows rows, std::optional<Case>& best, int64_t& best_gain) {
-    deadline_.enforce();
+    spend(10 * kSweptRow * static_cast<Work>(rows.size()));
     std::stable_sort(rows.begin(), rows.end(),
                      [&](size_t a, size_t b) { return region.key(a) < region.key(b); });
     std::vector<size_t> level_begin(rows.size());
     for (size_t i = 1; i < rows.size(); ++i)
       level_begin[i] = region.key(rows[i]) == region.key(rows[i - 1]) ? level_begin[i - 1] : i;
-    const bool is_slanted = region.gauge->terms.size() > 2;
+    const bool is_slanted = region.feature->term.is(Op::add) || region.feature->term.is(Op::subtract);
     for (const Pattern& pattern : patterns_) {
       if (2 * std::ssize(rows) - 3 * int64_t{pattern.cost()} + 12 <= best_gain) break;
       const size_t misfit = sweep(pattern, rows, rows.size());
       if (misfit == rows.size()) continue;
       const size_t covered = level_begin[misfit];
       const int64_t gain = 2 * static_cast<int64_t>(covered) - int64_t{3} * pattern.cost() -
-                           int64_t{2} * region.gauge->cost + 12;
+                           int64_t{2} * region.feature->cost + 12;
       if (covered == 0 || gain <= best_gain) continue;
       // A line that first goes wrong far from the origin has the wrong slope, and fits only this table.
       if (is_slanted && 3 * sizes_[rows[misfit]] > 2 * reach_) continue;
@@ -164,12 +146,12 @@ class Fitter {
     while (cases.size() + 1 < most) {
       std::optional<Case> best;
       int64_t best_gain = 0;
-      for (const Gauge& gauge : gauges_) {
-        if (gauge.divides_cases) peel({&gauge, 1}, rows, best, best_gain);
-        if (gauge.either_way) peel({&gauge, -1}, rows, best, best_gain);
+      for (const Feature& feature : features_) {
+        if (feature.divides_cases) peel({&feature, 1}, rows, best, best_gain);
+        if (feature.either_way) peel({&feature, -1}, rows, best, best_gain);
       }
       if (!best) break;
-      std::erase_if(rows, [&](size_t row) { return best->region.contains(row); });
+      std::erase_if(rows, [&](size_t row) { return best->region.key(row) < best->region.bound; });
       cases.push_back(std::move(*best));
       if (std::optional<Case> rest = cover(rows)) {
         cases.push_back(std::move(*rest));
@@ -179,77 +161,59 @@ class Fitter {
     return std::nullopt;
   }
 
-  static std::string text_of(const std::vector<Case>& cases) {
-    std::string text = cases.back().pattern->text(cases.back().truth);
+  Term written(const std::vector<Case>& cases) const {
+    if (5 * (cases.size() - 1) > rows_.size()) return {};
+    Term rest = cases.back().pattern->condition(cases.back().truth);
     for (size_t i = cases.size() - 1; i-- > 0;) {
       const Region& region = cases[i].region;
-      const Region outside{region.gauge, -region.side, 1 - region.bound};
-      const std::string own = cases[i].pattern->text(cases[i].truth);
-      if (own == "true") {
-        text = text == "false" ? region.text() : region.text() + " or " + operand_of_or(text);
-      } else if (own == "false") {
-        text = text == "true" ? outside.text() : outside.text() + " and " + operand_of_and(text);
-      } else if (text == "false") {
-        text = region.text() + " and " + operand_of_and(own);
+      const Term own = cases[i].pattern->condition(cases[i].truth);
+      if (own.is_truth(true)) {
+        rest = disjunction({region.condition(), rest});
+      } else if (own.is_truth(false)) {
+        rest = conjunction({Region{region.feature, -region.side, 1 - region.bound}.condition(), rest});
       } else {
-        text = fmt::format("if {} then {} else {}", region.text(), own, text);
+        rest = rest.is_truth(false) ? conjunction({region.condition(), own})
+                                    : choice(region.condition(), own, rest);
       }
     }
-    return text;
+    return with_exceptions(rest, std::min(most_exceptions, rows_.size() / 5 + 1 - cases.size()));
   }
 
-  std::string listing(const Rows& rows) const {
-    const Coordinate& last = table_.coordinates.back();
-    std::map<Texts, std::vector<int64_t>> groups;
+  Term listing(const Rows& rows) const {
+    std::map<Numbers, Numbers> groups;  // the last coordinate, by the others
     for (const size_t row : rows) {
-      Texts tests;
-      for (const Coordinate& coordinate : table_.coordinates) {
-        if (&coordinate != &last)
-          tests.push_back(fmt::format("{} == {}", coordinate.name, coordinate.values[row]));
-      }
-      groups[tests].push_back(last.values[row]);
+      Numbers place;
+      for (const Coordinate& coordinate : table_.coordinates) place.push_back(coordinate.values[row]);
+      groups[Numbers(place.begin(), place.end() - 1)].push_back(place.back());
     }
-    Texts cases;
-    for (auto& [tests, values] : groups) {
-      std::sort(values.begin(), values.end());
-      Texts all = tests;
-      all.push_back(membership(last.name, values));
-      cases.push_back(joined(all, " and "));
+    Terms cases;
+    for (auto& [others, values] : groups) {
+      std::ranges::sort(values);
+      Terms tests;
+      for (const int64_t value : others) tests.push_back(equal(table_.coordinates[tests.size()].term, value));
+      tests.push_back(membership(table_.coordinates.back().term, values));
+      cases.push_back(conjunction(tests));
     }
-    return joined(cases, " or ");
+    return disjunction(cases);
   }
 
-  std::optional<std::string> written(const std::vector<Case>& cases) const {
-    if (5 * (cases.size() - 1) > rows_.size()) return std::nullopt;
-    Approximation approximation{text_of(cases), {}};
-    for (size_t row = 0; row < rows_.size(); ++row) {
-      const Case& own = *std::find_if(cases.begin(), cases.end(),
-                                      [&](const Case& one) { return one.region.contains(row); });
-      approximation.truth.push_back(own.truth[own.pattern->class_of(row)] == 1);
-    }
-    return with_exceptions(approximation, std::min(most_exceptions, rows_.size() / 5 + 1 - cases.size()));
-  }
-
-  std::optional<std::string> with_exceptions(const Approximation& approximation, size_t most) const {
+  // Null if there would be too many, or one that is not nearer the origin than `far`.
+  Term with_exceptions(const Term& formula, size_t most, int64_t far = INT64_MAX) const {
+    const std::optional<Numbers> values = formula ? table_.values_of(formula) : std::nullopt;
+    if (!values) return {};
     Rows missing;
     Rows surplus;
     for (const size_t row : rows_) {
-      if (approximation.truth[row] != table_.truth[row])
-        (table_.truth[row] ? missing : surplus).push_back(row);
+      if ((*values)[row] == truth_[row]) continue;
+      (table_.truth[row] ? missing : surplus).push_back(row);
+      if (sizes_[row] >= far || missing.size() + surplus.size() > most) return {};
     }
-    if (missing.size() + surplus.size() > most) return std::nullopt;
-    std::string text = approximation.text;
-    if (!surplus.empty())
-      text =
-          fmt::format("{}not ({})", text == "true" ? "" : operand_of_and(text) + " and ", listing(surplus));
-    if (!missing.empty()) text = (text == "false" ? "" : operand_of_or(text) + " or ") + listing(missing);
-    return text;
+    return disjunction({conjunction({formula, negation(listing(surplus))}), listing(missing)});
   }
 
   const Table& table_;
-  const Deadline& deadline_;
   std::vector<int8_t> truth_;
-  std::vector<Gauge> gauges_;
+  std::vector<Feature> features_;
   std::vector<Pattern> patterns_;
   std::vector<int64_t> sizes_;  // how far each row is from the origin
   Rows rows_;                   // the nearest first
@@ -260,9 +224,11 @@ class Fitter {
 
 }  // namespace
 
-std::optional<std::string> fit_formula(const Table& table, const Deadline& deadline) {
-  if (table.truth.empty() || table.coordinates.empty()) return std::nullopt;
-  return Fitter(table, deadline).run();
+Term fit_formula(Table table, size_t bytes) {
+  if (table.truth.empty() || table.coordinates.empty()) return {};
+  const Terms terms = table.abstract();
+  const Term formula = Fitter(table, bytes).run();
+  return formula ? substituted(formula, terms) : formula;
 }
 
 }  // namespace pagoda::discover

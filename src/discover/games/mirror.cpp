@@ -1,12 +1,11 @@
 #include "discover/games/mirror.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
+#include <map>
 
 #include "discover/algebra/lattice.hpp"
-#include "discover/guess/terms.hpp"
-#include "model/describe.hpp"
+#include "discover/guess/vocabulary.hpp"
+#include "elaborate/build.hpp"
+#include "model/inspect.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -14,168 +13,123 @@ namespace {
 using model::Action;
 using model::State;
 
+constexpr Work kMirrorTrial = 10e6;  // in one instance
+
 // What was played in an instance, in answer to a move or, with none, as the opening.
 struct Example {
-  model::Values parameters;
+  model::Interpreter* rules = nullptr;
   std::optional<Action> last;
   Action reply;
 };
 
-struct Feature {
-  std::string text;
-  std::function<model::Number(const Example&)> value;
-};
-
-// Writes examples as one rule, each argument a linear function of the move answered and the parameters.
+// Writes examples as one rule, each argument a function of the move answered and the parameters.
 class RuleFitter {
  public:
-  RuleFitter(const model::Spec& spec, std::vector<Example> examples)
-      : spec_(spec), examples_(std::move(examples)) {
-    features_.push_back({"", [](const Example&) { return 1; }});
-    if (examples_.front().last) add_arguments();
-    for (size_t p = 0; p < spec.parameters.size(); ++p) {
-      if (spec.parameters[p].domain->type.kind != model::Type::Kind::integer) continue;
-      const std::string& name = spec.parameters[p].name;
-      const auto value = [p](const Example& example) { return example.parameters[p].number(); };
-      if (examples_.front().last) features_.push_back({name, value});
-      features_.push_back(
-          {name + " // 2", [value](const Example& example) { return floor_divide(value(example), 2); }});
-      features_.push_back(
-          {name + " % 2", [value](const Example& example) { return modulo(value(example), 2); }});
+  RuleFitter(const Samples& samples, std::vector<Example> examples)
+      : samples_(samples), spec_(*samples.spec()), examples_(std::move(examples)) {
+    const std::optional<Action>& last = examples_.front().last;
+    for (size_t i = 0; last && i < last->arguments.size(); ++i) {
+      const model::Binder& own = spec_.moves[last->move].arguments[i];
+      arguments_.push_back({own.name, spec_.slot_count + i, elaborate::whole_domain(own.domain->type, {})});
+      basis_ = merged({basis_, as_numbers(spec_, local(arguments_.back()))});
     }
+    for (const Term& size : parameter_terms(spec_))
+      basis_ = merged({basis_, {last && size.is_int() ? size : Term(), quotient(size, 2), size % 2}});
   }
 
-  std::optional<std::string> rule() {
-    const size_t move = examples_.front().reply.move;
-    if (std::any_of(examples_.begin(), examples_.end(),
-                    [&](const Example& example) { return example.reply.move != move; }))
+  std::optional<model::StrategyRule> rule() const {
+    const Example& first = examples_.front();
+    model::MoveCall play{first.reply.move, {}, {}};
+    if (!std::ranges::all_of(examples_,
+                             [&](const Example& example) { return example.reply.move == play.move; }))
       return std::nullopt;
-    Texts arguments;
-    for (size_t i = 0; i < spec_.moves[move].arguments.size(); ++i) {
-      const model::Type& type = spec_.moves[move].arguments[i].domain->type;
-      const std::optional<std::string> text = is_numeric(type) ? fit_number(i) : fit_choice(i, type);
-      if (!text) return std::nullopt;
-      arguments.push_back(*text);
+    for (size_t i = 0; i < first.reply.arguments.size(); ++i) {
+      const model::Type& type = spec_.moves[play.move].arguments[i].domain->type;
+      const Terms guesses =
+          elaborate::is_number(type) ? merged({{linear(i)}, half_turns(i)}) : mappings(i, type);
+      const auto fitting = std::ranges::find_if(guesses, [&](const Term& guess) {
+        return std::ranges::all_of(
+            examples_, [&](const Example& one) { return value(guess, one) == one.reply.arguments[i]; });
+      });
+      if (fitting == guesses.end()) return std::nullopt;
+      play.arguments.push_back(fitting->expr());
     }
-    const std::string play = "play " + call(move, arguments);
-    return examples_.front().last
-               ? fmt::format("after {} {}", call(examples_.front().last->move, names_), play)
-               : play;
+    model::StrategyRule result{std::nullopt, nullptr, play, {}};
+    if (first.last) result.after = model::MovePattern{first.last->move, arguments_};
+    return result;
   }
 
  private:
-  std::string call(size_t move, const Texts& arguments) const {
-    return spec_.moves[move].name + (arguments.empty() ? "" : "(" + joined(arguments, ", ") + ")");
+  model::Value value(const Term& term, const Example& example) const {
+    if (example.last) example.rules->bind(arguments_, example.last->arguments);
+    return example.rules->evaluate(*term.expr());
   }
 
-  void add_arguments() {
-    const std::vector<model::Binder>& arguments = spec_.moves[examples_.front().last->move].arguments;
-    for (size_t i = 0; i < arguments.size(); ++i) {
-      names_.push_back(binder_names(spec_, 1, {arguments[i].name}).front());
-      const auto value = [i](const Example& example) { return example.last->arguments[i].number(); };
-      const model::Type& type = arguments[i].domain->type;
-      if (is_numeric(type)) features_.push_back({names_[i], value});
-      const Texts tests = tests_of(spec_, type, names_[i]);
-      for (size_t k = 0; k + 1 < tests.size(); ++k) {
-        const auto wanted = static_cast<int64_t>(type.kind == model::Type::Kind::boolean ? 1 : k);
-        features_.push_back({"int(" + tests[k] + ")", [value, wanted](const Example& example) {
-                               return value(example) == wanted ? 1 : 0;
-                             }});
-      }
-    }
+  Term answered(size_t argument) const {
+    return argument < arguments_.size() ? local(arguments_[argument]) : Term();
   }
 
-  // Half-way round a circle whose size is a parameter or a numeral.
-  std::optional<std::string> fit_half_turn(size_t argument) const {
-    if (argument >= names_.size() ||
-        !is_numeric(spec_.moves[examples_.front().last->move].arguments[argument].domain->type))
-      return std::nullopt;
-    std::vector<Feature> sizes;
-    std::copy_if(features_.begin(), features_.end(), std::back_inserter(sizes), [&](const Feature& feature) {
-      return std::any_of(spec_.parameters.begin(), spec_.parameters.end(),
-                         [&](const auto& p) { return p.name == feature.text; });
-    });
-    for (const int64_t numeral : numerals_of(spec_)) {
-      const int64_t size = numeral + numeral % 2;
-      sizes.push_back({std::to_string(size), [size](const Example&) { return size; }});
-    }
-    for (const Feature& size : sizes) {
-      for (const int64_t low : {0, 1}) {
-        const auto fits = [&](const Example& example) {
-          const model::Number half = floor_divide(size.value(example), 2);
-          const model::Number& from = example.last->arguments[argument].number();
-          return example.reply.arguments[argument].number() ==
-                 (from < half + low ? from + half : from - half);
-        };
-        if (!std::all_of(examples_.begin(), examples_.end(), fits)) continue;
-        return fmt::format("if {0} {1} {2} // 2 then {0} + {2} // 2 else {0} - {2} // 2", names_[argument],
-                           low == 0 ? "<" : "<=", size.text);
-      }
-    }
-    return std::nullopt;
-  }
-
-  std::optional<std::string> fit_number(size_t argument) const {
+  Term linear(size_t argument) const {
     std::vector<Rationals> rows;
     Row values;
     for (const Example& example : examples_) {
+      spend(static_cast<Work>(basis_.size()));
       Row row;
-      for (const Feature& feature : features_) row.push_back(feature.value(example));
+      for (const Term& term : basis_) row.push_back(value(term, example).number());
       rows.push_back(rational_part(row));
       values.push_back(example.reply.arguments[argument].number());
     }
     const std::optional<Rationals> solution = solve_linear(rows, rational_part(values));
     const auto is_whole = [](const mpq_class& x) { return x.get_den() == 1; };
-    if (!solution || !std::all_of(solution->begin(), solution->end(), is_whole))
-      return fit_half_turn(argument);
-    Texts terms;
-    for (const Feature& feature : features_) terms.push_back(feature.text);
-    return combination(clear_denominators(*solution), terms);
+    if (!solution || !std::all_of(solution->begin(), solution->end(), is_whole)) return {};
+    return combination(clear_denominators(*solution), basis_);
   }
 
-  // A bool or an enum: a constant, or a function of the same argument of the move answered.
-  std::optional<std::string> fit_choice(size_t argument, const model::Type& type) const {
-    const auto same_type = [&](const Example& example) {
-      return argument < names_.size() &&
-             spec_.moves[example.last->move].arguments[argument].domain->type == type;
-    };
+  // Half-way round a circle whose size is a parameter or a numeral.
+  Terms half_turns(size_t argument) const {
+    Terms sizes = parameter_terms(spec_);
+    for (const int64_t size : samples_.numerals()) sizes.emplace_back(size + size % 2);
+    Terms turns;
+    for (const Term& size : sizes) {
+      for (const int64_t low : {0, 1}) turns.push_back(opposite_place(answered(argument), low, size));
+    }
+    return turns;
+  }
+
+  // For a bool or an enum: the same argument of the move answered, or else a function of it.
+  Terms mappings(size_t argument, const model::Type& type) const {
+    const Term source = answered(argument);
+    Term mapped = literal(type, examples_.front().reply.arguments[argument]);
+    if (!source || source->type != type) return {mapped};
     std::map<model::Value, model::Value> images;
-    for (const Example& example : examples_) {
-      const model::Value& image = example.reply.arguments[argument];
-      const model::Value source = same_type(example) ? example.last->arguments[argument] : image;
-      if (images.try_emplace(source, image).first->second != image ||
-          (!same_type(example) && images.size() > 1))
-        return std::nullopt;
+    for (const Example& example : examples_)
+      images[value(source, example)] = example.reply.arguments[argument];
+    mapped = literal(type, images.begin()->second);
+    for (const auto& [from, image] : images) {
+      if (image != images.begin()->second)
+        mapped = choice(equal(source, literal(type, from)), literal(type, image), mapped);
     }
-    const auto is_fixed = [](const auto& pair) { return pair.first == pair.second; };
-    if (same_type(examples_.front()) && std::all_of(images.begin(), images.end(), is_fixed))
-      return names_[argument];
-    std::string text = model::exact_text(spec_, type, images.begin()->second);
-    for (const auto& [source, image] : images) {
-      if (image == images.begin()->second) continue;
-      text = fmt::format("if {} == {} then {} else {}", names_[argument],
-                         model::exact_text(spec_, type, source), model::exact_text(spec_, type, image), text);
-    }
-    return text;
+    return {source, mapped};
   }
 
+  const Samples& samples_;
   const model::Spec& spec_;
   std::vector<Example> examples_;
-  Texts names_;
-  std::vector<Feature> features_;
+  std::vector<model::Binder> arguments_;  // of the move answered
+  Terms basis_ = {1};
 };
 
 // Plays the mirror in one instance, and notes the replies.
 class MirrorTrial {
  public:
-  MirrorTrial(model::Interpreter& rules, Dice& dice, const Symmetry& symmetry, const model::Claim& claim)
-      : rules_(rules), dice_(dice), symmetry_(symmetry), claim_(claim) {}
+  MirrorTrial(model::Interpreter& rules, Random& random, const Term& symmetry, const model::Claim& claim)
+      : rules_(rules), random_(random), symmetry_(symmetry), claim_(claim) {}
 
   std::optional<std::vector<Example>> run(const State& start) {
     if (claim_.player == 1)
       return is_symmetric(start) && survives_from(start) ? std::optional(examples_) : std::nullopt;
     for (const auto& [opening, next] : moves_from(start)) {
-      examples_ = {{rules_.instance().parameters, std::nullopt, opening}};
+      examples_ = {{&rules_, std::nullopt, opening}};
       if (is_symmetric(next) && survives_from(next)) return examples_;
     }
     return std::nullopt;
@@ -184,7 +138,13 @@ class MirrorTrial {
  private:
   using Moves = std::vector<std::pair<Action, State>>;
 
-  bool is_symmetric(const State& state) const { return symmetry_.holds(rules_.instance(), state); }
+  // Unlike the interpreter's `forall`, this stops at the first cell that differs.
+  bool is_symmetric(const State& state) const {
+    return std::ranges::all_of(model::conjuncts(symmetry_.expr()), [&](const model::ExprPtr& board) {
+      return rules_.for_each_binding(board->binders, {&state},
+                                     [&] { return rules_.holds(board->operands[1], {&state}); });
+    });
+  }
 
   Moves moves_from(const State& state) {
     Moves moves;
@@ -215,7 +175,7 @@ class MirrorTrial {
       best = std::move(move);
     }
     if (!best) return std::nullopt;
-    examples_.push_back({rules_.instance().parameters, last, best->first});
+    examples_.push_back({&rules_, last, best->first});
     return std::move(best->second);
   }
 
@@ -225,7 +185,7 @@ class MirrorTrial {
       if (moves.empty()) return ends_well(state);
       std::vector<State> answered;
       for (const auto& [action, next] : round == 0 ? spread(moves, moves.size() > 40 ? 12 : 40)
-                                                   : Moves{moves[dice_.below(moves.size())]}) {
+                                                   : Moves{moves[random_.below(moves.size())]}) {
         if (std::optional<State> restored = answer(action, next)) {
           answered.push_back(std::move(*restored));
         } else if (!rules_.is_stuck(next) || !ends_well(next)) {
@@ -233,73 +193,65 @@ class MirrorTrial {
         }
       }
       if (answered.empty()) break;
-      state = answered[dice_.below(answered.size())];
+      state = answered[random_.below(answered.size())];
     }
     return true;
   }
 
   model::Interpreter& rules_;
-  Dice& dice_;
-  const Symmetry& symmetry_;
+  Random& random_;
+  const Term& symmetry_;
   const model::Claim& claim_;
   std::vector<Example> examples_;
 };
 
 // One rule or, failing that, one for each class of the parameters' parities.
-std::optional<Texts> opening_rules(const model::Spec& spec, const std::vector<Example>& examples) {
-  if (const auto rule = RuleFitter(spec, examples).rule()) return Texts{*rule};
-  std::map<Texts, std::vector<Example>> classes;
-  for (const Example& example : examples) {
-    Texts tests;
-    for (size_t p = 0; p < spec.parameters.size(); ++p) {
-      if (spec.parameters[p].domain->type.kind != model::Type::Kind::integer) continue;
-      tests.push_back(fmt::format("{} % 2 == {}", spec.parameters[p].name,
-                                  modulo(example.parameters[p].number(), 2).text()));
-    }
-    classes[tests].push_back(example);
+bool add_openings(const Samples& samples, const std::vector<Example>& examples, model::Strategy& strategy) {
+  const bool is_uniform = examples.empty() || RuleFitter(samples, examples).rule();
+  for (const Term& parities : parity_classes(*samples.spec(), is_uniform ? 0 : 4)) {
+    std::vector<Example> own = examples;
+    std::erase_if(own, [&](const Example& example) { return !example.rules->holds(parities.expr()); });
+    if (own.empty()) continue;
+    std::optional<model::StrategyRule> rule = RuleFitter(samples, own).rule();
+    if (!rule) return false;
+    if (!is_uniform) rule->condition = parities.expr();
+    strategy.rules.push_back(*rule);
   }
-  Texts rules;
-  for (const auto& [tests, own] : classes) {
-    const std::optional<std::string> rule = RuleFitter(spec, own).rule();
-    if (!rule) return std::nullopt;
-    rules.push_back(fmt::format("when {} {}", joined(tests, " and "), *rule));
-  }
-  return rules;
+  return true;
 }
 
 }  // namespace
 
-std::optional<std::string> mirror_strategy(Samples& samples, const Symmetry& symmetry,
-                                           const model::Claim& claim) {
+std::optional<model::Strategy> mirror_strategy(Samples& samples, const Term& symmetry,
+                                               const model::Claim& claim) {
   std::map<size_t, std::vector<Example>> replies;
   std::vector<Example> openings;
-  std::vector<const World*> worlds;
-  for (const World& world : samples.worlds()) {
+  std::vector<const SampledInstance*> instances;
+  for (const SampledInstance& instance : samples.instances()) {
     // It takes a few sizes to tell a parameter from a constant.
-    const size_t cells = world.rules->instance().cell_count;
-    if (worlds.empty() || cells <= (worlds.size() < 5 ? 100 : 42)) worlds.push_back(&world);
+    const size_t cells = instance.rules->instance().cell_count;
+    if (instances.empty() || cells <= (instances.size() < 5 ? 100 : 42)) instances.push_back(&instance);
   }
-  for (const World* world : spread(worlds, claim.player == 0 ? 24 : 10)) {
+  for (const SampledInstance* instance : spread(instances, claim.player == 0 ? 24 : 10)) {
     std::optional<std::vector<Example>> examples;
-    const State& start = samples.point(world->starts.front()).state;
-    survives([&] {
-      const bool wanted = world->rules->holds(claim.from, {&start, nullptr, &start});
-      examples = wanted ? MirrorTrial(*world->rules, samples.dice(), symmetry, claim).run(start)
+    const State& start = samples.point(instance->starts.front()).state;
+    survives_within(kMirrorTrial, samples.limits().deadline, [&] {
+      const bool wanted = instance->rules->holds(claim.from, {&start, nullptr, &start});
+      examples = wanted ? MirrorTrial(*instance->rules, samples.random(), symmetry, claim).run(start)
                         : std::vector<Example>{};
     });
     if (!examples) return std::nullopt;
     for (Example& example : *examples)
       (example.last ? replies[example.last->move] : openings).push_back(std::move(example));
   }
-  Texts rules;
+  model::Strategy strategy{"mirror", claim.player, {}, {}};
   for (const auto& [move, examples] : replies) {
-    const std::optional<std::string> rule = RuleFitter(*samples.spec(), spread(examples, 150)).rule();
+    const std::optional<model::StrategyRule> rule = RuleFitter(samples, spread(examples, 150)).rule();
     if (!rule) return std::nullopt;
-    rules.push_back(*rule);
+    strategy.rules.push_back(*rule);
   }
-  const std::optional<Texts> first = openings.empty() ? Texts{} : opening_rules(*samples.spec(), openings);
-  if (rules.empty() || !first) return std::nullopt;
-  return "  " + joined(merged(rules, *first), "\n  ");
+  if (replies.empty() || !add_openings(samples, openings, strategy)) return std::nullopt;
+  return strategy;
 }
 
 }  // namespace pagoda::discover

@@ -1,14 +1,11 @@
 #include "discover/games/outcomes.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "discover/games/formula.hpp"
 #include "discover/games/mirror.hpp"
 #include "discover/games/positions.hpp"
 #include "discover/guess/measures.hpp"
-#include "elaborate/load.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -16,14 +13,14 @@ namespace {
 using evidence::Finding;
 using model::State;
 
-Conduct following(const model::Strategy& strategy, const model::ExprPtr& from) {
-  const auto answer = [strategy](model::Interpreter& rules, Dice& dice, const model::Moment& moment,
+Policy following(const model::Strategy& strategy, const model::ExprPtr& from) {
+  const auto answer = [strategy](model::Interpreter& rules, Random& random, const model::Moment& moment,
                                  const model::Action* last) -> std::optional<State> {
     if (rules.declared_outcome(*moment.now)) return std::nullopt;
     const model::StrategyChoice choice = rules.choose(strategy, moment, last);
     if (choice.kind == model::StrategyChoice::Kind::named) return rules.play(*moment.now, choice.action);
     auto move =
-        choice.kind == model::StrategyChoice::Kind::any ? dice.move(rules, *moment.now, 6) : std::nullopt;
+        choice.kind == model::StrategyChoice::Kind::any ? random.move(rules, *moment.now, 6) : std::nullopt;
     return move ? std::optional(std::move(move->second)) : std::nullopt;
   };
   return {strategy.player, answer, from};
@@ -31,9 +28,9 @@ Conduct following(const model::Strategy& strategy, const model::ExprPtr& from) {
 
 // Of the moves that make the condition true, the one to the least state, or to the greatest: one of the two
 // is likely to be progress.
-Conduct restoring(const model::ExprPtr& condition, size_t player, const model::ExprPtr& from,
-                  bool downwards = true) {
-  const auto answer = [condition, downwards](model::Interpreter& rules, Dice&, const model::Moment& moment,
+Policy restoring(const model::ExprPtr& condition, size_t player, const model::ExprPtr& from,
+                 bool downwards = true) {
+  const auto answer = [condition, downwards](model::Interpreter& rules, Random&, const model::Moment& moment,
                                              const model::Action*) {
     std::optional<State> best;
     size_t seen = 0;
@@ -50,48 +47,48 @@ Conduct restoring(const model::ExprPtr& condition, size_t player, const model::E
 // The states in which the opponent is to move, when one player keeps to a way of playing.
 class Rounds {
  public:
-  Rounds(Inquiry& inquiry, const evidence::Question& question, Conduct conduct)
-      : inquiry_(inquiry),
-        samples_(question, inquiry.notebook().deadline(), std::move(conduct)),
+  Rounds(LemmaSearch& search, const evidence::Question& question, Policy policy)
+      : search_(search),
+        samples_(question, search.lemmas().limits(), std::move(policy)),
         quantities_(samples_) {}
 
-  // Tries the advice as it is if play is known to end, and else with measures that fall in each round.
-  Finding attempt(const Target& target, Advice advice, bool thorough) {
+  // Tries the hints as it is if play is known to end, and else with measures that fall in each round.
+  Finding attempt(const Target& target, Hints hints, bool thorough) {
     const model::Claim& claim = target.question.claim;
-    const Attempt plain = [&] { return target.attempt(advice); };
-    const auto run = [&] { return thorough ? inquiry_.pursue(plain, {}, Tier::plain) : plain(); };
+    const Attempt plain = [&] { return target.attempt(hints); };
+    const auto run = [&] { return thorough ? search_.pursue(plain, {}, Family::plain) : plain(); };
     const bool has_measure = !claim.hints.measure.empty() || claim.form == model::Form::never_loses;
-    if (!claim.count && (inquiry_.show_termination() || claim.form == model::Form::never_loses)) return run();
+    if (!claim.count && (search_.show_termination() || claim.form == model::Form::never_loses)) return run();
     Finding finding = has_measure ? run() : Finding{};
     int offers = 0;
     if (is_decided(finding) || samples_.moves().empty()) return finding;
-    offer_measures(quantities_, inquiry_.mentions(), samples_.moves(), {}, [&](const Measure& measure) {
-      advice.measure = measure.phrase();
+    offer_measures(quantities_, search_.subterms(), samples_.moves(), {}, [&](const Measure& measure) {
+      hints.measure = measure.components;
       finding = run();
       return is_decided(finding) || ++offers == 2;
     });
     return finding;
   }
 
-  Texts kept_among(const Texts& conditions) const {
-    const std::vector<Probe> probes = Probe::conditions(samples_, as_phrases(conditions));
-    Texts kept;
-    for (size_t i = 0; i < conditions.size() && !samples_.reached().empty(); ++i) {
-      if (probes[i].holds_at_all(spread(samples_.reached(), 200))) kept.push_back(conditions[i]);
-    }
-    return kept;
+  Terms kept_among(Terms conditions) const {
+    const std::vector<size_t> points = spread(samples_.reached(), 200);
+    std::erase_if(conditions,
+                  [&](const Term& one) { return points.empty() || !samples_.holds_at_all(one, points); });
+    return conditions;
   }
 
   // A symmetry; then with it, what an opening leaves in the middle of the board.
-  Finding keep_symmetry(const Target& target, const std::string& strategy, const std::string& symmetry) {
-    const Texts centre = kept_among(centre_conditions(*samples_.spec()));
-    Texts choices = {symmetry};
-    if (!centre.empty()) choices.insert(choices.begin(), symmetry + " and " + centre.front());
-    if (centre.size() > 1) choices.push_back(symmetry + " and " + joined(centre, " and "));
+  Finding keep_symmetry(const Target& target, Hints hints, const Term& symmetry) {
+    const Terms centre = kept_among(centre_conditions(*samples_.spec()));
+    Terms choices = {symmetry};
+    if (!centre.empty()) choices.insert(choices.begin(), conjunction({symmetry, centre.front()}));
+    if (centre.size() > 1) choices.push_back(conjunction({symmetry, conjunction(centre)}));
     if (!centre.empty() && target.question.claim.player == 1) std::swap(choices[0], choices[1]);
     Finding finding;
-    for (size_t i = 0; i < choices.size() && !is_decided(finding); ++i)
-      finding = attempt(target, {strategy, choices[i]}, false);
+    for (size_t i = 0; i < choices.size() && !is_decided(finding); ++i) {
+      hints.keeping = choices[i];
+      finding = attempt(target, hints, false);
+    }
     return finding;
   }
 
@@ -99,29 +96,28 @@ class Rounds {
   // each step at which the proof fails.
   Finding keep_conditions(const Target& target) {
     if (samples_.reached().empty()) return {};
-    Pool pool(quantities_, inquiry_.mentions());
-    pool.grow_conditions(Tier::plain);
-    for (const size_t index : pool.open()) {
-      if (pool[index].guess.kind != Guess::Kind::always) pool[index].status = Pool::Status::failed;
+    Candidates candidates(quantities_, search_.subterms());
+    candidates.grow_conditions(Family::plain);
+    for (const size_t index : candidates.open()) {
+      if (candidates[index].guess.form != Form::always) candidates[index].status = Candidates::Status::failed;
     }
-    std::vector<size_t> group = pool.cover(after_one_move(pool), false).value_or(std::vector<size_t>{});
+    std::vector<size_t> group =
+        candidates.cover(after_one_move(candidates), false).value_or(std::vector<size_t>{});
     Finding finding;
     for (int round = 0; round < 8; ++round) {
-      Texts conditions;
-      for (const size_t index : group)
-        conditions.push_back(group.size() > 1 ? bracketed(pool[index].guess.subject.text)
-                                              : pool[index].guess.subject.text);
-      finding = attempt(target, {.keeping = joined(conditions, " and ")}, round == 0);
+      Terms conditions;
+      for (const size_t index : group) conditions.push_back(candidates[index].condition);
+      finding = attempt(target, {.keeping = group.empty() ? Term() : conjunction(conditions)}, round == 0);
       const auto note = std::find_if(finding.notes.begin(), finding.notes.end(),
                                      [](const evidence::Note& one) { return one.trace.has_value(); });
       if (is_decided(finding) || note == finding.notes.end()) break;
       const std::vector<size_t> step = samples_.add_trace(*note->trace, false);
-      const auto more = step.empty() ? std::nullopt : pool.cover({step.front()}, false, group);
+      const auto more = step.empty() ? std::nullopt : candidates.cover({step.front()}, false, group);
       if (!more && group.empty()) break;
       if (more) {
         group.push_back(more->front());
       } else {
-        pool[group.back()].status = Pool::Status::failed;
+        candidates[group.back()].status = Candidates::Status::failed;
         group.pop_back();
       }
     }
@@ -130,116 +126,106 @@ class Rounds {
 
  private:
   // The opponent has moved and it is as if the player had passed: mostly, what was kept is now broken.
-  std::vector<size_t> after_one_move(Pool& pool) {
+  std::vector<size_t> after_one_move(Candidates& candidates) {
     std::vector<size_t> points;
     for (const size_t point : spread(samples_.reached(), 40)) {
-      survives([&] {
-        auto move = samples_.dice().move(samples_.rules(point), samples_.point(point).state, 6);
+      samples_.attempt([&] {
+        auto move = samples_.random().move(samples_.rules(point), samples_.point(point).state, 6);
         if (!move) return;
         move->second.turn = samples_.point(point).state.turn;
-        const size_t next = samples_.add_stray(samples_.point(point).world, std::move(move->second));
-        if (pool.cover({next}, false)) points.push_back(next);
+        const size_t next = samples_.add_stray(samples_.point(point).instance, std::move(move->second));
+        if (candidates.cover({next}, false)) points.push_back(next);
       });
     }
     return points;
   }
 
-  Inquiry& inquiry_;
+  LemmaSearch& search_;
   Samples samples_;
   Quantities quantities_;
 };
 
+// Null if no formula fits the positions; none if there are no positions to fit.
+std::optional<Term> losing_formula(LemmaSearch& search, size_t size) {
+  std::optional<Table> table = losing_positions(search.samples(), spread(search.subterms().numbers, 6), size);
+  if (!table) return std::nullopt;
+  return fit_formula(std::move(*table), search.lemmas().limits().bytes);
+}
+
 }  // namespace
 
-Finding pursue_positions(Inquiry& inquiry, const Target& target) {
+Finding pursue_positions(LemmaSearch& search, const Target& target) {
   const model::Claim& claim = target.question.claim;
-  if (inquiry.show_termination() || !claim.hints.measure.empty() || claim.form != model::Form::losing_iff) {
-    return inquiry.pursue([&] { return target.attempt({}); }, {}, Tier::shaped);
+  if (search.show_termination() || !claim.hints.measure.empty() || claim.form != model::Form::losing_iff) {
+    return search.pursue([&] { return target.attempt({}); }, {}, Family::shaped);
   }
   Finding finding;
   for (const bool downwards : {true, false}) {
     if (is_decided(finding)) break;
-    finding = Rounds(inquiry, target.question, restoring(claim.subject, 1, claim.subject, downwards))
+    finding = Rounds(search, target.question, restoring(claim.subject, 1, claim.subject, downwards))
                   .attempt(target, {}, true);
   }
   return finding;
 }
 
-bool show_losing_positions(Inquiry& inquiry, const std::function<bool(const std::string&)>& on_guess) {
-  Notebook& notebook = inquiry.notebook();
-  std::optional<Draft> stubborn;
-  std::set<std::string> tried;
-  const auto pursue = [&](const Draft& draft) {
-    const Target target{notebook.question(draft),
-                        [&](const Advice& advice) { return notebook.establish(draft, advice); }};
-    return is_proved(pursue_positions(inquiry, target));
+bool show_losing_positions(LemmaSearch& search, const std::function<bool(const Term&)>& on_guess) {
+  LemmaList& lemmas = search.lemmas();
+  std::optional<model::Claim> stubborn;
+  Terms tried;
+  const auto pursue = [&](const model::Claim& claim) {
+    const Target target{lemmas.question(claim),
+                        [&](const Hints& hints) { return lemmas.establish({claim}, hints); }};
+    return is_proved(pursue_positions(search, target));
   };
   for (size_t size = 0; size < table_sizes; ++size) {
-    const std::optional<Table> table =
-        losing_positions(inquiry.samples(), spread(inquiry.mentions().numbers, 6), size);
-    if (!table) break;
-    const std::optional<std::string> formula = fit_formula(*table, notebook.deadline());
-    if (!formula) continue;
-    const Draft draft{"losing_positions", {"losing iff " + *formula}, inquiry.restriction()};
+    const std::optional<Term> formula = losing_formula(search, size);
+    if (!formula) break;
+    if (!*formula) continue;
+    const model::Claim claim = claim_of("losing_positions", Form::losing_iff, *formula, search.restriction());
     // A formula that a larger table bears out too is worth more lemmas.
-    if (!tried.insert(*formula).second) {
-      stubborn = draft;
-      break;
-    }
-    if (inquiry.show_termination() ? is_proved(notebook.establish(draft)) : pursue(draft)) return true;
+    if (std::ranges::count(tried, *formula) > 0) return pursue(claim);
+    tried.push_back(*formula);
+    if (search.show_termination() ? is_proved(lemmas.establish({claim})) : pursue(claim)) return true;
     if (on_guess && on_guess(*formula)) return false;
-    if (size > 0) stubborn = draft;
+    if (size > 0) stubborn = claim;
   }
   return stubborn && pursue(*stubborn);
 }
 
-Finding pursue_mirror(Inquiry& inquiry, const Target& target) {
-  const model::Spec& spec = *target.question.spec;
+Finding pursue_mirror(LemmaSearch& search, const Target& target) {
   const model::Claim& claim = target.question.claim;
   Finding finding;
-  for (const Symmetry& symmetry : symmetries_of(spec)) {
-    const std::optional<std::string> rules = mirror_strategy(inquiry.samples(), symmetry, claim);
-    evidence::Question question = target.question;
-    const bool loads =
-        rules && survives([&] {
-          const std::string& player = spec.enumerations[spec.players.value_or(0)].members[claim.player];
-          question.spec = elaborate::extend(
-              question.spec,
-              fmt::format("strategy {} for {} {{\n{}\n}}", fresh_name(spec, "mirror"), player, *rules));
-        });
-    if (!loads) continue;
-    const std::string commented =
-        fmt::format("  # Answer each move with its image {}.\n{}", symmetry.name, *rules);
-    finding = Rounds(inquiry, question, following(question.spec->strategies.back(), claim.from))
-                  .keep_symmetry(target, commented, symmetry.condition(spec));
+  for (const auto& [name, condition] : symmetries_of(*search.samples().spec())) {
+    const std::optional<model::Strategy> strategy = mirror_strategy(search.samples(), condition, claim);
+    if (!strategy) continue;
+    const Hints hints{strategy, "# Answer each move with its image " + name + ".\n"};
+    finding = Rounds(search, target.question, following(*strategy, claim.from))
+                  .keep_symmetry(target, hints, condition);
     if (is_decided(finding)) break;
   }
   return finding;
 }
 
-Finding pursue_strategy(Inquiry& inquiry, const Target& target) {
+Finding pursue_strategy(LemmaSearch& search, const Target& target) {
   const model::Spec& spec = *target.question.spec;
   const model::Claim& claim = target.question.claim;
-  Rounds rounds(inquiry, target.question,
+  Rounds rounds(search, target.question,
                 claim.strategy ? following(spec.strategies[*claim.strategy], claim.from)
                                : restoring(claim.hints.keeping, claim.player, claim.from));
   Finding finding = claim.hints.keeping ? rounds.attempt(target, {}, true) : Finding{};
   if (is_decided(finding)) return finding;
-  Texts symmetries;
-  for (const Symmetry& symmetry : symmetries_of(spec)) symmetries.push_back(symmetry.condition(spec));
-  for (const std::string& symmetry : spread(rounds.kept_among(symmetries), 2)) {
-    finding = rounds.keep_symmetry(target, "", symmetry);
+  Terms symmetries;
+  for (const Symmetry& symmetry : symmetries_of(spec)) symmetries.push_back(symmetry.condition);
+  for (const Term& symmetry : spread(rounds.kept_among(symmetries), 2)) {
+    finding = rounds.keep_symmetry(target, {}, symmetry);
     if (is_decided(finding)) return finding;
   }
   finding = rounds.keep_conditions(target);
   if (is_decided(finding)) return finding;
   // A winning strategy leaves losing positions.
   for (size_t size = 0; size < 2 && !is_decided(finding); ++size) {
-    const std::optional<Table> table =
-        losing_positions(inquiry.samples(), spread(inquiry.mentions().numbers, 6), size);
-    const std::optional<std::string> formula =
-        table ? fit_formula(*table, inquiry.notebook().deadline()) : std::nullopt;
-    if (formula) finding = rounds.attempt(target, {.keeping = *formula}, true);
+    if (const Term formula = losing_formula(search, size).value_or(Term()))
+      finding = rounds.attempt(target, {.keeping = formula}, true);
   }
   return finding;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "discover/games/gauges.hpp"
+#include "discover/games/features.hpp"
 
 namespace pagoda::discover {
 
@@ -8,8 +8,8 @@ namespace pagoda::discover {
 // class.
 class Pattern {
  public:
-  // The simplest first. They point into the gauges and the table.
-  static std::vector<Pattern> all_of(const Table& table, const std::vector<Gauge>& gauges);
+  // The simplest first. They point into the features and the table.
+  static std::vector<Pattern> all_of(const Table& table, const std::vector<Feature>& features);
   // On the lattice spanned by (modulus, 0) and (shift, rows), in two coordinates that are never negative.
   static Pattern lattice(const Coordinate& first, const Coordinate& second, int64_t modulus, int64_t shift,
                          int64_t rows);
@@ -29,24 +29,20 @@ class Pattern {
   }
 
   // A condition that holds in the classes marked 1 and fails in those marked 0; -1 marks those not seen.
-  std::string text(const std::vector<int8_t>& truth) const;
+  Term condition(const std::vector<int8_t>& truth) const;
 
  private:
   enum class Kind { constant, sign, residue, lattice };
-  std::string lattice_text(const std::vector<int8_t>& truth) const;
+  Term lattice_condition(const std::vector<int8_t>& truth) const;
 
   Kind kind_ = Kind::constant;
   int cost_ = 0;
-  const Gauge* gauge_ = nullptr;
   const int64_t* first_ = nullptr;
   const int64_t* second_ = nullptr;
-  Texts names_;
+  Terms terms_;  // whose values those are
   int64_t modulus_ = 1;
   int64_t pivot_ = 0;
   int64_t rows_ = 1;
 };
-
-// The term's remainder is one of the residues, which ascend.
-std::string residue_test(const std::string& term, int64_t modulus, const std::vector<int64_t>& residues);
 
 }  // namespace pagoda::discover

@@ -1,12 +1,12 @@
 #include "discover/games/sectors.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <numeric>
 
 #include "discover/games/patterns.hpp"
+#include "support/work.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -16,6 +16,7 @@ constexpr int64_t most_plane_side = 512;
 constexpr size_t rim_overlap = 8;  // of one period's stretch of the rim with the next
 constexpr size_t most_periods = 12;
 constexpr int64_t unbounded_level = std::numeric_limits<int64_t>::max() / 2;
+constexpr Work kVisitedSpot = 0.005;
 
 struct Spot {
   int64_t a = 0;
@@ -63,10 +64,6 @@ struct Seam : Stripe {
   std::pair<int64_t, int64_t> class_of(const Spot& spot) const {
     return {period.level(spot), period.place(spot) % repeat};
   }
-  bool at(const Spot& spot) const {
-    const auto found = truth.find(class_of(spot));
-    return found != truth.end() && found->second;
-  }
   int64_t repeat = 1;
 };
 
@@ -84,9 +81,8 @@ int64_t side_of(const Coordinate& heap) {
 
 class SectorFitter {
  public:
-  SectorFitter(const Table& table, const Deadline& deadline)
+  explicit SectorFitter(const Table& table)
       : table_(table),
-        deadline_(deadline),
         first_(*heaps_of(table)[0]),
         second_(*heaps_of(table)[1]),
         side_(std::min(side_of(first_), side_of(second_))),
@@ -103,11 +99,11 @@ class SectorFitter {
     std::sort(rim_.begin(), rim_.end(), [](const Spot& x, const Spot& y) { return x.b - x.a < y.b - y.a; });
   }
 
-  std::optional<Approximation> run() {
-    if (!cover_rim()) return std::nullopt;
+  Term run() {
+    if (!cover_rim()) return {};
     for (size_t i = 0; i + 1 < stripes_.size(); ++i) {
       std::optional<Sector> sector = sector_between(stripes_[i], stripes_[i + 1]);
-      if (!sector) return std::nullopt;
+      if (!sector) return {};
       sectors_.push_back(std::move(*sector));
     }
     for (size_t i = 0; i < stripes_.size(); ++i) seams_.push_back(seam_of(i));
@@ -117,10 +113,7 @@ class SectorFitter {
       seams_.erase(seams_.begin() + static_cast<ptrdiff_t>(i));
       sectors_.erase(sectors_.begin() + static_cast<ptrdiff_t>(i));
     }
-    Approximation result{text(), {}};
-    for (size_t row = 0; row < table_.truth.size(); ++row)
-      result.truth.push_back(predict({first_.values[row], second_.values[row], row}));
-    return result;
+    return condition();
   }
 
  private:
@@ -139,6 +132,7 @@ class SectorFitter {
     if (before(rim_[from], period) < 0) return std::nullopt;
     const int64_t first = period.level(rim_[from]);
     const int64_t last = period.level(rim_[to]);
+    spend(kVisitedSpot * static_cast<Work>(rim_.size()));
     Stripe stripe{period};
     for (const Spot& spot : outer_) {
       if (!is_near_rim(spot, depth_for(period))) break;
@@ -148,6 +142,7 @@ class SectorFitter {
       if (level < first) stripe.low = std::max(stripe.low, level + 1);
       if (level > last) stripe.high = std::min(stripe.high, level - 1);
     }
+    spend(kVisitedSpot * static_cast<Work>(outer_.size()));
     return stripe;
   }
 
@@ -165,7 +160,6 @@ class SectorFitter {
       std::optional<Stripe> best;
       int64_t best_score = 0;
       for (int64_t a = 0; a <= longest; ++a) {
-        deadline_.enforce();
         for (int64_t b = a == 0 ? 1 : 0; b <= longest; ++b) {
           if (!stripes_.empty() && a * stripes_.back().period.b == b * stripes_.back().period.a) continue;
           const std::optional<Stripe> stripe = stripe_of({a, b}, from, covered);
@@ -207,6 +201,7 @@ class SectorFitter {
   }
 
   std::optional<Sector> explained(const Pattern& pattern, const Spots& spots) const {
+    spend(kVisitedSpot * static_cast<Work>(spots.size()));
     Sector sector{pattern, std::vector<int8_t>(pattern.class_count(), -1), {}};
     for (const Spot& spot : spots) {
       int8_t& known = sector.truth[pattern.class_of(spot.row)];
@@ -249,63 +244,49 @@ class SectorFitter {
     return seam;
   }
 
-  bool predict(const Spot& spot) const {
-    for (const Seam* axis : {&seams_.front(), &seams_.back()}) {
-      if (axis->contains(spot)) return axis->at(spot);
-    }
-    for (size_t i = 1; i + 1 < seams_.size(); ++i) {
-      if (seams_[i].period.level(spot) < seams_[i].low) return sectors_[i - 1].at(spot);
-      if (seams_[i].contains(spot)) return seams_[i].at(spot);
-    }
-    return sectors_.back().at(spot);
+  Term at_most(const Period& period, int64_t level) const {
+    return balanced(combination({-period.unit_b, period.unit_a, -level}, {first_.term, second_.term, 1}),
+                    Relation::at_most);
   }
 
-  std::string at_most(const Period& period, int64_t level) const {
-    return comparison({-period.unit_b, period.unit_a, -level}, {first_.name, second_.name, ""}, "<=");
-  }
-
-  std::string seam_text(const Seam& seam) const {
+  Term seam_condition(const Seam& seam) const {
     const Period& period = seam.period;
     // With the first coordinate positive, where it counts.
     const int64_t sign = period.b == 0 ? 1 : -1;
-    const std::string level =
-        combination({-sign * period.unit_b, sign * period.unit_a}, {first_.name, second_.name});
-    const std::string place = period.a == 0        ? second_.name
-                              : period.unit_a == 1 ? first_.name
-                                                   : fmt::format("{} // {}", first_.name, period.unit_a);
+    const Term level =
+        combination({-sign * period.unit_b, sign * period.unit_a}, {first_.term, second_.term});
+    const Term place = period.a == 0        ? second_.term
+                       : period.unit_a == 1 ? first_.term
+                                            : quotient(first_.term, period.unit_a);
     std::map<int64_t, std::vector<int64_t>> places;
     for (const auto& [where, truth] : seam.truth) {
       if (truth) places[sign * where.first].push_back(where.second);
     }
     std::map<std::vector<int64_t>, std::vector<int64_t>> levels;
     for (const auto& [line, residues] : places) levels[residues].push_back(line);
-    Texts cases;
-    for (const auto& [residues, lines] : levels) {
-      const std::string test = residue_test(place, seam.repeat, residues);
-      cases.push_back(membership(level, lines) + (test == "true" ? "" : " and " + test));
-    }
-    return cases.empty() ? "false" : joined(cases, " or ");
+    Terms cases;
+    for (const auto& [residues, lines] : levels)
+      cases.push_back(conjunction({membership(level, lines), residue_test(place, seam.repeat, residues)}));
+    return disjunction(cases);
   }
 
-  std::string text() const {
-    std::string result;
-    const auto branch = [&](const std::string& test, const std::string& value) {
-      result += fmt::format("if {} then {} else ", test, value);
-    };
-    if (!seams_.front().truth.empty())
-      branch(fmt::format("{} <= {}", second_.name, seams_.front().high), seam_text(seams_.front()));
-    if (!seams_.back().truth.empty())
-      branch(fmt::format("{} <= {}", first_.name, -seams_.back().low), seam_text(seams_.back()));
-    for (size_t i = 1; i + 1 < seams_.size(); ++i) {
+  // The seams along the axes are tested first, and then the rest in turn. It is built from the last `else`.
+  Term condition() const {
+    Term rest = sectors_.back().pattern.condition(sectors_.back().truth);
+    for (size_t i = seams_.size() - 2; i > 0; --i) {
       const Seam& seam = seams_[i];
-      branch(at_most(seam.period, seam.low - 1), sectors_[i - 1].pattern.text(sectors_[i - 1].truth));
-      if (seam.low <= seam.high) branch(at_most(seam.period, seam.high), seam_text(seam));
+      if (seam.low <= seam.high) rest = choice(at_most(seam.period, seam.high), seam_condition(seam), rest);
+      rest = choice(at_most(seam.period, seam.low - 1),
+                    sectors_[i - 1].pattern.condition(sectors_[i - 1].truth), rest);
     }
-    return result + sectors_.back().pattern.text(sectors_.back().truth);
+    if (const Seam& seam = seams_.back(); !seam.truth.empty())
+      rest = choice(related(first_.term, Relation::at_most, -seam.low), seam_condition(seam), rest);
+    if (const Seam& seam = seams_.front(); !seam.truth.empty())
+      rest = choice(related(second_.term, Relation::at_most, seam.high), seam_condition(seam), rest);
+    return rest;
   }
 
   const Table& table_;
-  const Deadline& deadline_;
   const Coordinate& first_;
   const Coordinate& second_;
   int64_t side_;
@@ -329,8 +310,6 @@ bool is_plane(const Table& table) {
          5 * std::ssize(table.truth) >= 4 * side_of(*heaps[0]) * side_of(*heaps[1]);
 }
 
-std::optional<Approximation> fit_sectors(const Table& table, const Deadline& deadline) {
-  return SectorFitter(table, deadline).run();
-}
+Term fit_sectors(const Table& table) { return SectorFitter(table).run(); }
 
 }  // namespace pagoda::discover

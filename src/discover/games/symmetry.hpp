@@ -1,30 +1,22 @@
 #pragma once
 
-#include <optional>
-#include <vector>
+#include <string>
 
-#include "discover/text.hpp"
-#include "model/instance.hpp"
+#include "discover/term.hpp"
 
 namespace pagoda::discover {
 
 // A way to pair the cells of a game's boards.
 struct Symmetry {
-  enum class Axis { kept, reversed, turned };  // `turned` goes half-way round a circle
   std::string name;
-  std::vector<size_t> boards;
-  std::vector<Axis> axes;
-  bool transposed = false;
-  std::optional<std::pair<size_t, size_t>> exchanged =
-      {};  // two members of an enum, which are each other's image
-
-  bool holds(const model::Instance& instance, const model::State& state) const;
-  std::string condition(const model::Spec& spec) const;
+  Term condition;  // that each cell is like its partner: a `forall` for each board
 };
 
 // The half turn first, then the reflections.
 std::vector<Symmetry> symmetries_of(const model::Spec& spec);
 // That the middle cell, or a middle line, of a board holds some value.
-Texts centre_conditions(const model::Spec& spec);
+Terms centre_conditions(const model::Spec& spec);
+// The place half-way round a circle of `size` places, which are numbered from `low`.
+Term opposite_place(const Term& place, const Term& low, const Term& size);
 
 }  // namespace pagoda::discover

@@ -1,7 +1,5 @@
 #include "discover/guess/bases.hpp"
 
-#include <algorithm>
-
 namespace pagoda::discover {
 namespace {
 
@@ -17,113 +15,107 @@ class BasisMaker {
   std::vector<Basis> take() { return std::move(bases_); }
 
   void add_plain() {
-    bases_.push_back(plain());
+    // Bags of reals and of enums have no board.
+    const Terms totals = quantities_.boards().empty() ? total_terms(spec_) : Terms{};
+    bases_.push_back(evenly() + quantities_.basis_of(totals));
     // A few numbers in an array are as good as scalars.
     const size_t cells =
         number_terms(quantities_.samples(), 8).size() - number_terms(quantities_.samples(), 0).size();
-    if (cells > 0) add_boards(1, [&](const Channel& board) { return each_cell(board, 8); });
+    if (cells > 0) add_boards(1, [&](const Board& board) { return each_cell(board, 8); });
   }
 
   void add_periodic() {
     add_stripes(2);
-    add_boards(3, [&](const Channel& board) {
-      return positional(board, Weighting::polynomial(board.dimensions, 1));
-    });
+    add_polynomials(3, 1, 1, 3);
     add_stripes(3);
     add_tiles(2);
-    add_boards(5, [&](const Channel& board) {
-      return board.dimensions == 1 ? positional(board, Weighting::polynomial(1, 2)) : std::nullopt;
-    });
+    add_polynomials(5, 2, 1, 1);
     add_stripes(4);
     add_tiles(3);
     add_tiles(4);
     for (int64_t period = 5; period <= 12; ++period) add_stripes(period);
     add_tiles(5);
     add_tiles(6);
-    add_boards(8, [&](const Channel& board) {
-      return board.dimensions > 1 ? positional(board, Weighting::polynomial(board.dimensions, 2))
-                                  : std::nullopt;
-    });
+    add_polynomials(8, 2, 2, 3);
   }
 
-  void add_shaped(const Mentions& mentions) {
+  void add_shaped(const Subterms& subterms) {
     const Samples& samples = quantities_.samples();
-    const Texts numbers = number_terms(samples, 6);
-    const Texts parameters = parameter_terms(spec_);
-    const Texts spoken = merged(scalar_terms(spec_), spread(mentions.numbers, 16));
-    if (spoken.size() > scalars_.width())
-      bases_.push_back(quantities_.basis_of(merged(spoken, total_terms(spec_)), 3));
-    for (const size_t degree : {size_t{2}, size_t{3}, size_t{4}}) {
-      Texts terms = monomials(merged(numbers, parameters), degree);
-      const Texts fixed = monomials(parameters, degree);
-      std::erase_if(
-          terms, [&](const std::string& term) { return std::count(fixed.begin(), fixed.end(), term) > 0; });
-      if (!terms.empty() && terms.size() <= (degree == 2 ? 45 : degree == 3 ? 35 : 15)) {
-        bases_.push_back(
-            quantities_.basis_of(merged(terms, scalar_terms(spec_)), 2 * static_cast<int>(degree)));
-      }
+    const Terms parameters = parameter_terms(spec_);
+    const Terms scalars = scalar_terms(spec_);
+    const Terms totals = total_terms(spec_);
+    const Terms shapes = shape_terms(samples);
+    const Terms spoken = merged({scalars, spread(subterms.numbers, 16)});
+    const auto add = [&](const Terms& terms, int cost, bool is_polynomial) {
+      bases_.emplace_back(quantities_.basis_of(terms, cost)).is_polynomial = is_polynomial;
+    };
+    if (spoken.size() > scalars_.width()) add(merged({spoken, totals}), 3, false);
+    const Terms numbers = merged({number_terms(samples, 6), parameters});
+    for (size_t degree = 2; degree <= 4 && numbers.size() <= 24; ++degree) {
+      Terms terms = monomials(numbers, degree);
+      std::erase_if(terms, [](const Term& term) { return !term.contains(Op::variable); });
+      if (!terms.empty() && terms.size() <= (degree == 2 ? 45 : degree == 3 ? 35 : 15))
+        add(merged({terms, scalars}), 2 * static_cast<int>(degree), true);
     }
-    const Texts shapes = shape_terms(samples);
-    if (!shapes.empty()) {
-      bases_.push_back(quantities_.basis_of(merged(merged(spoken, total_terms(spec_)), shapes), 6));
-    }
-    const Texts totals = total_terms(spec_);
-    if (!totals.empty() && totals.size() <= 3) {
-      const Texts products = monomials(merged(merged(totals, number_terms(samples, 0)), parameters), 2);
-      if (products.size() <= 28) bases_.push_back(quantities_.basis_of(merged(products, shapes), 9));
-    }
+    if (!shapes.empty()) add(merged({spoken, totals, shapes}), 6, false);
+    const Terms factors = merged({totals, number_terms(samples, 0), parameters});
+    if (!totals.empty() && totals.size() <= 3 && factors.size() <= 6)
+      add(merged({monomials(factors, 2), shapes}), 9, true);
   }
 
   void add_tabulated() {
-    add_boards(10, [&](const Channel& board) { return each_cell(board, widest_basis); });
+    add_boards(10, [&](const Board& board) { return each_cell(board, widest_basis); });
   }
 
  private:
-  using Choice = std::function<std::optional<Weighting>(const Channel&)>;
+  using Choice = std::function<std::optional<Weighting>(const Board&)>;
 
-  Basis plain() {
+  Basis evenly() {
     Basis basis = scalars_;
-    for (const size_t board : quantities_.boards()) {
-      if (!quantities_.channel(board).is_endless) basis.blocks.emplace_back(board, Weighting::uniform());
-    }
-    // Bags of reals and of enums have no board.
-    for (const std::string& total : total_terms(spec_)) {
-      if (quantities_.boards().empty()) basis = basis + quantities_.basis_of({total});
+    for (Board& board : quantities_.boards()) {
+      if (!board.is_unbounded()) basis.blocks.push_back({nullptr, &board});
     }
     return basis;
   }
 
   // Weighs each board as chosen, and those that have no such weighting evenly.
   void add_boards(int cost, const Choice& choose) {
-    Basis basis = scalars_;
+    Basis basis = evenly();
     basis.cost = cost;
     bool any = false;
-    for (const size_t board : quantities_.boards()) {
-      if (quantities_.channel(board).is_endless) continue;
-      const std::optional<Weighting> weighting = choose(quantities_.channel(board));
+    for (Block& block : basis.blocks) {
+      const std::optional<Weighting> weighting = block.board != nullptr ? choose(*block.board) : std::nullopt;
+      if (weighting) block.weighting = *weighting;
       any = any || weighting;
-      basis.blocks.emplace_back(board, weighting.value_or(Weighting::uniform()));
     }
     if (any && basis.width() <= widest_basis) bases_.push_back(std::move(basis));
   }
 
-  std::optional<Weighting> positional(const Channel& board, const Weighting& weighting) const {
-    for (const model::Binder& index : spec_.variables[board.variable].indices) {
-      if (index.domain->type.kind != model::Type::Kind::integer) return std::nullopt;
-    }
-    return weighting;
+  // For the boards whose subscripts are ints, by how many they have.
+  void add_positional(int cost, const std::function<std::optional<Weighting>(size_t)>& choose) {
+    add_boards(cost, [&](const Board& board) {
+      const Terms coordinates = board.coordinates();
+      return std::ranges::all_of(coordinates, &Term::is_int) ? choose(coordinates.size()) : std::nullopt;
+    });
   }
 
-  std::optional<Weighting> each_cell(const Channel& board, size_t most) const {
+  void add_polynomials(int cost, int degree, size_t fewest_axes, size_t most_axes) {
+    add_positional(cost, [&](size_t axes) {
+      return fewest_axes <= axes && axes <= most_axes ? std::optional(Weighting::polynomial(axes, degree))
+                                                      : std::nullopt;
+    });
+  }
+
+  std::optional<Weighting> each_cell(const Board& board, size_t most) const {
     const model::VariableLayout& layout =
-        quantities_.samples().worlds().front().rules->instance().layout[board.variable];
-    if (!has_fixed_shape(spec_, spec_.variables[board.variable]) || layout.count > most ||
+        quantities_.samples().instances().front().rules->instance().layout[board.cells().array];
+    if (!has_fixed_shape(spec_, spec_.variables[board.cells().array]) || layout.count > most ||
         layout.count == 0) {
       return std::nullopt;
     }
-    Site low{};
-    Site sizes{1, 1, 1};
-    for (size_t axis = 0; axis < board.dimensions; ++axis) {
+    Place low{};
+    Place sizes{1, 1, 1};
+    for (size_t axis = 0; axis < layout.indices.size(); ++axis) {
       const model::Extent& extent = layout.indices[axis];
       const model::Number first = extent.at(0).number();
       sizes[axis] = static_cast<int64_t>(extent.size());
@@ -131,29 +123,28 @@ class BasisMaker {
         return std::nullopt;
       low[axis] = first.small();
     }
-    return Weighting::cells(board.dimensions, low, sizes);
+    return Weighting::table(layout.indices.size(), low, sizes, false);
   }
 
   void add_stripes(int64_t period) {
-    const std::vector<std::vector<Site>> forms = {
+    const std::vector<std::vector<Place>> forms = {
         {{1, 0, 0}},
         {{1, 1, 0}, {1, 0, 0}, {0, 1, 0}, {1, -1, 0}, {1, 2, 0}, {1, -2, 0}},
         {{1, 1, 1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
     };
-    const size_t choices = period == 2 || period > 8 ? 3 : period < 5 ? 4 : 6;
-    for (size_t choice = 0; choice < choices; ++choice) {
-      add_boards(static_cast<int>(period), [&](const Channel& board) -> std::optional<Weighting> {
-        const std::vector<Site>& own = forms[board.dimensions - 1];
-        if (choice >= own.size()) return std::nullopt;
-        return positional(board, Weighting::stripes(own[choice], period));
+    const size_t count = period == 2 || period > 8 ? 3 : period < 5 ? 4 : 6;
+    for (size_t form = 0; form < count; ++form) {
+      add_positional(static_cast<int>(period), [&](size_t axes) {
+        const std::vector<Place>& own = forms[axes - 1];
+        return form < own.size() ? std::optional(Weighting::stripes(own[form], period)) : std::nullopt;
       });
     }
   }
 
   void add_tiles(int64_t period) {
-    add_boards(static_cast<int>(2 * period), [&](const Channel& board) -> std::optional<Weighting> {
-      if (board.dimensions == 1) return std::nullopt;
-      return positional(board, Weighting::tiles(board.dimensions, period));
+    add_positional(static_cast<int>(2 * period), [&](size_t axes) {
+      return axes > 1 ? std::optional(Weighting::table(axes, {}, {period, period, period}, true))
+                      : std::nullopt;
     });
   }
 
@@ -165,24 +156,18 @@ class BasisMaker {
 
 }  // namespace
 
-std::vector<Basis> bases_of(Quantities& quantities, Tier tier, const Mentions& mentions) {
+std::vector<Basis> bases_of(Quantities& quantities, Family family, const Subterms& subterms) {
   BasisMaker maker(quantities);
-  switch (tier) {
-    case Tier::plain: maker.add_plain(); break;
-    case Tier::periodic: maker.add_periodic(); break;
-    case Tier::shaped: maker.add_shaped(mentions); break;
-    case Tier::tabulated: maker.add_tabulated(); break;
+  switch (family) {
+    case Family::plain: maker.add_plain(); break;
+    case Family::periodic: maker.add_periodic(); break;
+    case Family::shaped: maker.add_shaped(subterms); break;
+    case Family::tabulated: maker.add_tabulated(); break;
   }
   std::vector<Basis> bases = maker.take();
   std::erase_if(bases, [](const Basis& basis) { return basis.blocks.empty(); });
-  if (tier == Tier::tabulated && !bases.empty()) quantities.samples().broaden();
+  if (family == Family::tabulated && !bases.empty()) quantities.samples().broaden();
   return bases;
-}
-
-Basis operator+(Basis first, const Basis& second) {
-  first.blocks.insert(first.blocks.end(), second.blocks.begin(), second.blocks.end());
-  first.cost = std::max(first.cost, second.cost);
-  return first;
 }
 
 }  // namespace pagoda::discover

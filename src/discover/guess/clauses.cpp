@@ -1,131 +1,123 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <set>
-
 #include "discover/guess/conditions.hpp"
 
 namespace pagoda::discover {
 namespace {
 
 // The tests of scalars that their domains suggest.
-Texts scalar_tests(const model::Spec& spec) {
-  Texts tests;
-  for (const model::Variable& variable : spec.variables) {
-    if (!variable.indices.empty()) continue;
-    const model::Domain& domain = *variable.domain;
-    const Texts own = tests_of(spec, domain.type, variable.name);
+Terms scalar_tests(const model::Spec& spec) {
+  Terms tests;
+  for (size_t index = 0; index < spec.variables.size(); ++index) {
+    const Term x = variable(spec, index);
+    const model::Domain& domain = *spec.variables[index].domain;
+    const Terms own = tests_of(spec, x);
+    const Term low = domain.low ? Term(domain.low) : 0;
     tests.insert(tests.end(), own.begin(), own.end() - (own.size() == 2 ? 1 : 0));
-    if (!is_numeric(domain.type)) continue;
-    const std::string low = domain.low ? text_of(spec, *domain.low) : "0";
-    tests.push_back(fmt::format("{} == {}", variable.name, low));
-    if (domain.high)
-      tests.push_back(fmt::format("{} in {{{}, {}}}", variable.name, low, text_of(spec, *domain.high)));
-    if (!domain.low) tests.push_back(variable.name + " > 0");
-    if (domain.type.kind == model::Type::Kind::integer) tests.push_back(variable.name + " % 2 == 0");
+    tests.insert(tests.end(), {equal(x, low), one_of(x, {low, domain.high}), domain.low ? Term() : less(0, x),
+                               equal(x % 2, 0)});
   }
-  if (spec.players && !spec.impartial)
-    tests.push_back("turn == " + spec.enumerations[*spec.players].members[0]);
+  if (const Term turn = turn_term(spec)) tests.push_back(tests_of(spec, turn).front());
   return tests;
 }
 
-struct Literal {
-  std::string text;
-  std::vector<bool> truth;
-};
+Terms compared_with(const Term& term, const Terms& limits, std::initializer_list<Relation> relations) {
+  Terms tests;
+  for (const Term& limit : limits) {
+    for (const Relation relation : relations) tests.push_back(related(term, relation, limit));
+  }
+  return tests;
+}
 
-// Statements about a cell, written `@`, that may hold for all.
-Texts cell_tests(const Samples& samples, size_t variable, const CellText& cells) {
+// Statements about a cell that may hold for all.
+Terms cell_tests(const Samples& samples, const Cells& cells) {
   const model::Spec& spec = *samples.spec();
-  Texts tests = tests_of(spec, cells.type, "@");
-  if (cells.type.kind == model::Type::Kind::enumeration) {
-    for (std::string& test : tests) test = replaced(test, "==", "!=");
+  const Term& x = cells.cell;
+  const Terms scalars = number_terms(samples, 0);
+  Terms kinds = tests_of(spec, x);
+  if (!x.is_bool()) std::ranges::transform(kinds, kinds.begin(), negation);
+  Terms numerals;
+  for (const int64_t value : spread(samples.numerals(), 5)) {
+    if (value > 1) numerals.emplace_back(value);
   }
-  Texts limits = merged(parameter_terms(spec), number_terms(samples, 0));
-  if (is_numeric(cells.type)) {
-    for (const char* test : {"@ >= 0", "@ > 0", "@ <= 1", "@ != 0", "@ <= 0", "@ >= -1"})
-      tests.emplace_back(test);
-    for (const int64_t numeral : spread(numerals_of(spec), 5)) {
-      if (numeral > 1) limits.push_back(std::to_string(numeral));
-    }
-    for (const std::string& limit : merged(limits, cells.indices)) {
-      for (const char* sign : {"<=", ">=", "<"}) tests.push_back(fmt::format("@ {} {}", sign, limit));
-    }
-  }
-  if (cells.type.kind == model::Type::Kind::integer) {
-    for (const char* test : {"@ % 2 == 0", "@ % 2 == 1", "@ % 3 == 0", "@ % 3 != 0"})
-      tests.emplace_back(test);
-    for (const std::string& divisor : parameter_terms(spec))
-      tests.push_back(fmt::format("@ % {} == 0", divisor));
-    for (const std::string& index : cells.indices) tests.push_back(fmt::format("(@ - {}) % 2 == 0", index));
-  }
-  if (spec.variables[variable].indices.empty()) return tests;
+  Terms tests = merged(
+      {kinds,
+       compared_with(x, {0}, {Relation::at_least, Relation::greater, Relation::unequal, Relation::at_most}),
+       {related(x, Relation::at_most, 1), related(x, Relation::at_least, -1)},
+       compared_with(x, merged({parameter_terms(spec), scalars, numerals, cells.indices}),
+                     {Relation::at_most, Relation::at_least, Relation::less}),
+       {equal(x % 2, 0), equal(x % 2, 1)},
+       compared_with(x % 3, {0}, {Relation::equal, Relation::unequal})});
+  for (const Term& divisor : parameter_terms(spec)) tests.push_back(equal(x % divisor, 0));
+  for (const Term& index : cells.indices) tests.push_back(equal((x - index) % 2, 0));
+  if (spec.variables[cells.array].indices.empty()) return tests;
   // Where the cells of each kind may lie.
-  Texts places;
-  const std::string diagonal = bracketed(joined(cells.indices, " + "));
-  for (const std::string& place : merged(cells.indices, {diagonal})) {
-    for (const char* parity : {"0", "1"}) places.push_back(fmt::format("{} % 2 == {}", place, parity));
-    for (const std::string& limit : number_terms(samples, 0)) {
-      for (const char* sign : {"<", "<=", "==", ">=", ">"})
-        places.push_back(fmt::format("{} {} {}", place, sign, limit));
-    }
+  Terms places;
+  for (const Term& place : merged({cells.indices, {chain(Op::add, cells.indices)}})) {
+    places = merged({places,
+                     {equal(place % 2, 0), equal(place % 2, 1)},
+                     compared_with(place, scalars,
+                                   {Relation::less, Relation::at_most, Relation::equal, Relation::at_least,
+                                    Relation::greater})});
   }
-  const Texts kinds = is_numeric(cells.type) ? Texts{"@ != 0"} : tests;
-  for (const std::string& kind : spread(kinds, 4)) {
-    for (const std::string& place : spread(places, 40)) tests.push_back(fmt::format("{} -> {}", kind, place));
+  for (const Term& kind : x.is_number() ? Terms{negation(equal(x, 0))} : spread(kinds, 4)) {
+    for (const Term& place : spread(places, 40)) tests.push_back(implication(kind, place));
   }
   return tests;
 }
 
 // A scalar that points at a cell may track what is in it.
-void add_pointer_conditions(const Samples& samples, size_t variable, const CellText& cells,
-                            Texts& conditions) {
-  const model::Spec& spec = *samples.spec();
-  const Texts scalars = spread(number_terms(samples, 0), 4);
-  Texts subscripts = cells.indices.size() == 1 ? scalars : Texts{};
-  for (size_t i = 0; i + 1 < scalars.size() && cells.indices.size() == 2; ++i)
-    subscripts.push_back(scalars[i] + ", " + scalars[i + 1]);
-  for (const std::string& subscript : subscripts) {
-    const std::string cell = fmt::format("{}[{}]", spec.variables[variable].name, subscript);
-    for (const std::string& test : tests_of(spec, cells.type, cell)) conditions.push_back(test);
-    const model::Domain& domain = *spec.variables[variable].domain;
-    for (const model::ExprPtr& end : {domain.low, domain.high}) {
-      if (end) conditions.push_back(fmt::format("{} == {}", cell, text_of(spec, *end)));
-    }
+Terms pointer_conditions(const Samples& samples, const Cells& cells) {
+  const model::Domain& domain = *cells.spec->variables[cells.array].domain;
+  const Terms scalars = spread(number_terms(samples, 0), 4);
+  const ptrdiff_t rank = std::ssize(cells.indices);
+  Terms conditions;
+  for (auto first = scalars.begin(); rank > 0 && scalars.end() - first >= rank; ++first) {
+    const Term cell = cells.at(Terms(first, first + rank));
+    conditions = merged(
+        {conditions, tests_of(*cells.spec, cell), {equal(cell, domain.low), equal(cell, domain.high)}});
   }
+  return conditions;
+}
+
+// A row may be sorted, or free of repeats.
+Terms order_conditions(const Cells& row) {
+  if (row.indices.size() != 1 || !row.cell.is_number()) return {};
+  const Cells later(*row.spec, row.array, Cells::Binding::second);
+  Terms tests = compared_with(
+      row.cell, {later.cell},
+      {Relation::unequal, Relation::less, Relation::at_most, Relation::greater, Relation::at_least});
+  for (Term& test : tests)
+    test = row.over_pairs(later, Fold::forall, test, less(row.indices[0], later.indices[0]));
+  return tests;
 }
 
 }  // namespace
 
-Guesses clauses(const Samples& samples, const Mentions& mentions) {
-  const Texts atoms = spread(merged(scalar_tests(*samples.spec()), mentions.conditions), 30);
-  const std::vector<Probe> probes = Probe::conditions(samples, as_phrases(atoms));
+Guesses clauses(const Samples& samples, const Subterms& subterms) {
+  const std::vector<size_t>& reached = samples.reached();
   Guesses guesses;
-  std::vector<Literal> literals;
-  for (size_t i = 0; i < atoms.size(); ++i) {
-    Literal literal{bracketed(atoms[i]), {}};
-    for (const size_t point : samples.reached()) {
-      if (!probes[i].at(point)) break;
-      literal.truth.push_back(probes[i].holds_at(point));
+  std::vector<std::pair<Term, std::vector<bool>>> literals;
+  for (const Term& atom : spread(merged({scalar_tests(*samples.spec()), subterms.conditions}), 30)) {
+    std::vector<bool> truths;
+    for (const size_t point : reached) {
+      const std::optional<model::Number> value = samples.value(atom, point);
+      if (!value) break;
+      truths.push_back(*value != 0);
     }
-    if (literal.truth.size() < samples.reached().size()) continue;
-    Literal opposite{"not " + literal.text, literal.truth};
-    opposite.truth.flip();
-    const auto held = static_cast<size_t>(std::count(literal.truth.begin(), literal.truth.end(), true));
-    if (held == 0 || held == literal.truth.size()) {
-      guesses.push_back({Guess::Kind::always, "condition", {held == 0 ? opposite.text : atoms[i]}, 6});
-    } else {
-      literals.push_back(std::move(literal));
-      literals.push_back(std::move(opposite));
+    if (truths.size() < reached.size()) continue;
+    if (const auto held = std::count(truths.begin(), truths.end(), true);
+        held == 0 || held == std::ssize(truths)) {
+      guesses.push_back({Guess::Kind::condition, held == 0 ? negation(atom) : atom, 6});
+      continue;
     }
+    literals.emplace_back(atom, truths);
+    truths.flip();
+    literals.emplace_back(negation(atom), truths);
   }
   for (size_t i = 0; i < literals.size(); ++i) {
     for (size_t j = (i | 1) + 1; j < literals.size(); ++j) {
-      size_t point = 0;
-      while (point < literals[i].truth.size() && (literals[i].truth[point] || literals[j].truth[point]))
-        ++point;
-      if (point < literals[i].truth.size()) continue;
-      guesses.push_back({Guess::Kind::always, "either", {literals[i].text + " or " + literals[j].text}, 8});
+      const auto& [one, truths] = literals[i];
+      if (std::equal(truths.begin(), truths.end(), literals[j].second.begin(), std::logical_or<>()))
+        guesses.push_back({Guess::Kind::either, disjunction({one, literals[j].first}), 8});
     }
   }
   return guesses;
@@ -133,28 +125,19 @@ Guesses clauses(const Samples& samples, const Mentions& mentions) {
 
 Guesses cell_conditions(const Samples& samples) {
   const model::Spec& spec = *samples.spec();
-  Texts conditions;
-  for (size_t variable = 0; variable < spec.variables.size(); ++variable) {
-    if (!has_cells(spec.variables[variable])) continue;
-    const CellText cells = cell_text(spec, variable);
-    for (const std::string& test : cell_tests(samples, variable, cells)) {
-      conditions.push_back(fmt::format("forall({}: {})", cells.binders, replaced(test, "@", cells.cell)));
-    }
-    add_pointer_conditions(samples, variable, cells, conditions);
-    if (cells.indices.size() != 1 || !is_numeric(cells.type)) continue;
-    const CellText other = cell_text(spec, variable, {"j", "k"});
-    for (const char* sign : {"!=", "<", "<=", ">", ">="}) {
-      conditions.push_back(fmt::format("forall({}, {} where {} < {}: {} {} {})", cells.binders, other.binders,
-                                       cells.indices[0], other.indices[0], cells.cell, sign, other.cell));
-    }
-  }
-  const std::vector<Probe> probes = Probe::conditions(samples, as_phrases(conditions));
   const std::vector<size_t> points = spread(samples.reached(), has_endless_array(spec) ? 12 : 150);
   Guesses guesses;
-  for (size_t i = 0; i < conditions.size(); ++i) {
-    if (probes[i].holds_at_all(points))
-      guesses.push_back(
-          {Guess::Kind::always, "every_cell", {conditions[i]}, mentions(conditions[i], "0") ? 4 : 5});
+  for (size_t array = 0; array < spec.variables.size(); ++array) {
+    if (!has_cells(spec.variables[array])) continue;
+    const Cells cells(spec, array);
+    Terms tests = cell_tests(samples, cells);
+    for (Term& test : tests) test = cells.over(Fold::forall, test);
+    for (const Term& condition :
+         merged({tests, pointer_conditions(samples, cells), order_conditions(cells)})) {
+      const bool has_zero = condition.contains([](const Term& part) { return part == 0; });
+      if (samples.holds_at_all(condition, points))
+        guesses.push_back({Guess::Kind::every_cell, condition, has_zero ? 4 : 5});
+    }
   }
   return guesses;
 }

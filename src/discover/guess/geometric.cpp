@@ -1,41 +1,38 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
 #include "discover/guess/monovariants.hpp"
+#include "elaborate/build.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {
 namespace {
 
+constexpr Work kRootFinding = 300;
+
 // The exponent of a cell's weight: along each axis, its distance from the centre or a multiple of its place.
 struct Distance {
-  Site centre{};
-  Site slope{};  // 0 for the distance
+  Place centre{};
+  Place slope{};  // 0 for the distance
   int cost = 0;
 
-  int64_t at(const Site& site, size_t dimensions) const {
+  int64_t at(const Place& place, size_t dimensions) const {
     int64_t total = 0;
     for (size_t axis = 0; axis < dimensions; ++axis) {
-      const int64_t offset = site[axis] - centre[axis];
+      const int64_t offset = place[axis] - centre[axis];
       total += slope[axis] == 0 ? std::abs(offset) : slope[axis] * offset;
     }
     return total;
   }
 
-  std::string text(const Texts& indices) const {
-    Integers coefficients;
-    Texts terms;
-    int64_t constant = 0;
+  Term term(const Terms& indices) const {
+    Integers coefficients(1);
+    Terms terms = {1};
     for (size_t axis = 0; axis < indices.size(); ++axis) {
-      const std::string offset = combination({1, -centre[axis]}, {indices[axis], ""});
       coefficients.emplace_back(slope[axis] == 0 ? 1 : slope[axis]);
-      terms.push_back(slope[axis] == 0 ? "abs(" + offset + ")" : indices[axis]);
-      constant -= slope[axis] * centre[axis];
+      terms.push_back(slope[axis] == 0 ? absolute(indices[axis] - centre[axis]) : indices[axis]);
+      coefficients[0] -= slope[axis] * centre[axis];
     }
-    coefficients.emplace_back(constant);
-    terms.emplace_back();
     return combination(coefficients, terms);
   }
 };
@@ -50,39 +47,40 @@ model::Number value_at(const Polynomial& polynomial, const model::Number& x) {
 
 class GeometricSearch {
  public:
-  GeometricSearch(Quantities& quantities, size_t board)
-      : quantities_(quantities),
-        samples_(quantities.samples()),
-        spec_(*samples_.spec()),
-        index_(board),
-        board_(quantities.channel(board)),
-        rules_(*samples_.worlds().back().rules),
-        layout_(rules_.instance().layout[board_.variable]) {}
+  GeometricSearch(Samples& samples, Board& board)
+      : samples_(samples),
+        spec_(*samples.spec()),
+        board_(board),
+        indices_(board.coordinates()),
+        rules_(*samples.instances().back().rules),
+        layout_(rules_.instance().layout[board.cells().array]) {}
 
-  void run(const model::ExprPtr& goal, Guesses& guesses) {
-    collect_centres(goal, 0);
-    std::set<std::string> seen;
+  void run(const Term& goal, Guesses& guesses) {
+    collect_centres(goal.expr(), 0);
+    Terms seen;
     for (const Distance& distance : distances()) {
-      if (!seen.insert(distance.text(indices())).second) continue;
+      const Term exponent = distance.term(indices_);
+      if (!exponent.is_int() || std::ranges::count(seen, exponent) > 0) continue;
+      seen.push_back(exponent);
       const std::optional<std::set<Polynomial>> gains = gains_under(distance);
-      if (!gains) continue;
-      if (const std::optional<model::Number> ratio = least_ratio(*gains)) {
-        if (auto guess = make_guess(distance, *ratio, *gains)) guesses.push_back(std::move(*guess));
-      }
+      const std::optional<model::Number> ratio = gains ? least_ratio(*gains) : std::nullopt;
+      if (!gains || !ratio) continue;
+      const Term sum = board_.sum(raised(ratio_term(*ratio), exponent));
+      if (!samples_.value(sum, samples_.reached().front())) continue;
+      const bool exact =
+          std::ranges::all_of(*gains, [&](const Polynomial& gain) { return value_at(gain, *ratio) == 0; });
+      guesses.push_back({Guess::Kind::pagoda, sum, distance.cost,
+                         exact ? Form::invariant : Form::nonincreasing, sum, picture(distance), frontier()});
     }
   }
 
  private:
-  Texts indices() const {
-    return board_.cells.indices.empty() ? Texts{board_.cells.cell} : board_.cells.indices;
-  }
-
   // The cells that the goal names. A subscript that is not constant may be anything, so 0 will do.
   void collect_centres(const model::ExprPtr& expr, int depth) {
     if (!expr || depth > 4 || centres_.size() >= 4) return;
     if (expr->op == model::Op::call) collect_centres(spec_.definitions[expr->index].body, depth + 1);
-    if (expr->op == model::Op::variable && expr->index == board_.variable) {
-      Site centre{};
+    if (expr->op == model::Op::variable && expr->index == board_.cells().array) {
+      Place centre{};
       for (size_t axis = 0; axis < expr->operands.size(); ++axis) {
         const model::Reads reads = model::reads_of(spec_, expr->operands[axis]);
         if (reads.state() || !reads.free_slots.empty()) continue;
@@ -96,7 +94,7 @@ class GeometricSearch {
   std::vector<Distance> distances() const {
     std::vector<Distance> result;
     for (const int64_t slope : {1, -1}) result.push_back({{}, {slope, slope, slope}, 8});
-    for (const Site& centre : centres_.empty() ? std::vector<Site>{Site{}} : centres_) {
+    for (const Place& centre : centres_.empty() ? std::vector<Place>{Place{}} : centres_) {
       Distance distance{centre, {}, 9};
       for (size_t axis = 0; axis < layout_.indices.size(); ++axis) {
         const model::Extent& extent = layout_.indices[axis];
@@ -112,9 +110,10 @@ class GeometricSearch {
     std::set<Polynomial> gains;
     for (const std::vector<Edge>* edges : {&samples_.moves(), &samples_.stray_moves()}) {
       for (const Edge& edge : *edges) {
+        spend(1);
         std::map<int64_t, model::Number> terms;
-        for (const auto& [site, amount] : quantities_.effect(index_, edge.from, edge.to)) {
-          model::Number& term = terms[distance.at(site, board_.dimensions)];
+        for (const auto& [place, amount] : board_.effect(edge.from, edge.to)) {
+          model::Number& term = terms[distance.at(place, indices_.size())];
           term = term + amount;
         }
         std::erase_if(terms, [](const auto& term) { return term.second.sign() == 0; });
@@ -132,6 +131,7 @@ class GeometricSearch {
   static std::optional<model::Number> least_ratio(const std::set<Polynomial>& gains) {
     std::set<model::Number> roots;
     for (const Polynomial& gain : gains) {
+      spend(kRootFinding);
       for (const model::Number& root : model::Number::real_roots(gain)) {
         if (root > 0 && root < 1) roots.insert(root);
       }
@@ -143,99 +143,79 @@ class GeometricSearch {
     return std::nullopt;
   }
 
-  Phrase ratio_phrase(const model::Number& ratio) const {
+  // The spec may have a name for it.
+  Term ratio_term(const model::Number& ratio) const {
     for (size_t i = 0; i < spec_.constants.size(); ++i) {
-      const bool is_fixed =
-          spec_.constants[i].shape.empty() && spec_.constants[i].type.kind == model::Type::Kind::real;
-      if (is_fixed && rules_.instance().constants[i].front().number() == ratio)
-        return {spec_.constants[i].name};
+      const model::Constant& constant = spec_.constants[i];
+      if (constant.shape.empty() && constant.type == elaborate::real_type &&
+          rules_.instance().constants[i].front().number() == ratio)
+        return elaborate::make_reference(Op::constant, constant.type, i, {}, {});
     }
-    if (ratio.is_rational()) return {"(" + ratio.text() + ")"};
-    Integers coefficients = ratio.minimal_polynomial();
-    Texts powers = monomials({"$"}, coefficients.size() - 1);
-    powers.insert(powers.begin(), "");
-    std::reverse(coefficients.begin(), coefficients.end());
-    std::reverse(powers.begin(), powers.end());
-    return {"$", fmt::format("const $: real where {} and 0 < $ < 1", comparison(coefficients, powers, "=="))};
+    return numeral(ratio);
   }
 
   // Play changes finitely many cells, so far enough out in any direction the board is as it was.
-  void add_frontiers(Guess& guess) const {
-    const model::State& start = samples_.point(samples_.worlds().back().starts.front()).state;
-    const std::string bound = binder_names(spec_, 1, {"d", "far"}).front();
-    for (const Site& direction :
-         {Site{1, 1, 1}, Site{0, -1, 0}, Site{0, 1, 0}, Site{-1, 0, 0}, Site{1, 0, 0}, Site{-1, -1, -1}}) {
+  Term frontier() const {
+    const Cells& cells = board_.cells();
+    const Term test = board_.test_of(cells.cell);
+    if (!layout_.sparse || !test) return {};
+    const model::State& start = samples_.point(samples_.instances().back().starts.front()).state;
+    for (const Place& direction : {Place{1, 1, 1}, Place{0, -1, 0}, Place{0, 1, 0}, Place{-1, 0, 0},
+                                   Place{1, 0, 0}, Place{-1, -1, -1}}) {
       std::set<bool> counted;
       for (int attempt = 0; attempt < 80; ++attempt) {
         model::Values cell;
         int64_t along = 0;
         bool inside = true;
-        for (size_t axis = 0; axis < board_.dimensions; ++axis) {
-          cell.emplace_back(samples_.dice().between(-300, 300));
+        for (size_t axis = 0; axis < indices_.size(); ++axis) {
+          cell.emplace_back(samples_.random().between(-300, 300));
           along += direction[axis] * cell.back().number().small();
           inside = inside && layout_.indices[axis].contains(cell.back());
         }
         if (inside && along > 50)
-          counted.insert(rules_.read(start, board_.variable, cell).ordinal() == *board_.counted);
+          counted.insert(board_.amount_of(rules_.read(start, cells.array, cell)) == 1);
       }
       // An endless army keeps its far reserves; any other leaves the far cells empty.
-      if (counted != std::set<bool>{board_.is_endless}) continue;
+      if (counted != std::set<bool>{board_.is_unbounded()}) continue;
       const bool upwards = direction[0] + direction[1] > 0;
-      Integers form(board_.dimensions);
+      Integers form(indices_.size());
       for (size_t axis = 0; axis < form.size(); ++axis) form[axis] = std::abs(direction[axis]);
-      guess.companions.emplace_back(
-          "far_cells_stay",
-          fmt::format("always exists({0} in int: forall({1} where {2} {3} {0}: {4}))", bound,
-                      board_.cells.binders, combination(form, indices()), upwards ? ">=" : "<=",
-                      board_.is_endless ? board_.test : "not " + bracketed(board_.test)));
-      return;
+      const model::Binder bound{"d", cells.binders.back().slot + 1,
+                                elaborate::whole_domain(elaborate::int_type, {})};
+      const Term beyond = related(combination(form, indices_),
+                                  upwards ? Relation::at_least : Relation::at_most, local(bound));
+      return fold(Fold::exists, {bound},
+                  cells.over(Fold::forall, board_.is_unbounded() ? test : negation(test), beyond));
     }
+    return {};
   }
 
-  std::optional<Guess> make_guess(const Distance& distance, const model::Number& ratio,
-                                  const std::set<Polynomial>& gains) const {
-    const bool exact = std::all_of(gains.begin(), gains.end(),
-                                   [&](const Polynomial& gain) { return value_at(gain, ratio) == 0; });
-    Phrase phrase = ratio_phrase(ratio);
-    const std::string base = phrase.text;
-    phrase.text =
-        quantities_.sum_text(index_, fmt::format("{} ^ {}", base, bracketed(distance.text(indices()))));
-    if (!Probe::numbers(samples_, {phrase}).front().at(samples_.reached().front())) return std::nullopt;
-    if (board_.dimensions == 2) {
-      Site low{distance.centre[0] - 3, distance.centre[1] - 6, 0};
-      for (size_t axis = 0; axis < 2; ++axis) {
-        const auto& edge = layout_.indices[axis].low();
-        if (edge && edge->is_small()) low[axis] = std::max(low[axis], edge->small());
-      }
-      phrase.picture =
-          fmt::format("# The power of {} that {} weighs, with {} = {} and {} = {} at the bottom left:\n",
-                      base, board_.cells.cell, indices()[0], low[0], indices()[1], low[1]) +
-          draw_board(low, {7, 7, 1}, [&](const Site& site) { return std::to_string(distance.at(site, 2)); });
+  std::string picture(const Distance& distance) const {
+    Place low{distance.centre[0] - 3, distance.centre[1] - 6, 0};
+    for (size_t axis = 0; axis < layout_.indices.size(); ++axis) {
+      const auto& edge = layout_.indices[axis].low();
+      if (edge && edge->is_small()) low[axis] = std::max(low[axis], edge->small());
     }
-    Guess guess{exact ? Guess::Kind::invariant : Guess::Kind::nonincreasing, "pagoda", phrase, distance.cost,
-                phrase.text};
-    if (layout_.sparse && board_.counted) add_frontiers(guess);
-    return guess;
+    return board_.picture("The exponent in the weight of", low, {7, 7, 1},
+                          [&](const Place& place) { return distance.at(place, 2); });
   }
 
-  Quantities& quantities_;
   Samples& samples_;
   const model::Spec& spec_;
-  size_t index_;
-  const Channel& board_;
+  Board& board_;
+  Terms indices_;
   model::Interpreter& rules_;
   const model::VariableLayout& layout_;
-  std::vector<Site> centres_;
+  std::vector<Place> centres_;
 };
 
 }  // namespace
 
-Guesses geometric_weights(Quantities& quantities, const model::ExprPtr& goal) {
+Guesses geometric_weights(Quantities& quantities, const Term& goal) {
   Guesses guesses;
-  for (const size_t board : quantities.boards()) {
-    const Channel& channel = quantities.channel(board);
-    if (channel.test.starts_with("not ") && channel.is_endless) continue;
-    survives([&] { GeometricSearch(quantities, board).run(goal, guesses); });
+  for (Board& board : quantities.boards()) {
+    const bool counts_gaps = board.test_of(board.cells().cell).is(Op::logical_not) && board.is_unbounded();
+    if (!counts_gaps) survives([&] { GeometricSearch(quantities.samples(), board).run(goal, guesses); });
   }
   return guesses;
 }

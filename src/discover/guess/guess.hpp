@@ -1,30 +1,43 @@
 #pragma once
 
-#include <vector>
+#include <string>
 
-#include "discover/text.hpp"
+#include "discover/term.hpp"
 
 namespace pagoda::discover {
 
 // A lemma that the samples bear out.
 struct Guess {
-  enum class Kind { always, invariant, nonincreasing, nondecreasing };
-  Kind kind = Kind::always;
-  std::string name;
-  Phrase subject;
-  int cost = 0;  // the lower, the likelier to be true and to be what a person would write
-  // A sum in the subject whose starting value is worth a lemma of its own.
-  std::string sum = {};
-  // Further lemmas that an argument from this one may need: a name and a claim's form each.
-  std::vector<std::pair<std::string, std::string>> companions = {};
+  // The template that it comes from, which names the lemma.
+  enum class Kind {
+    conserved,
+    parity,
+    residue,
+    colouring,
+    monovariant,
+    pagoda,
+    multiple,
+    bound,
+    values,
+    residues,
+    equation,
+    condition,
+    either,
+    every_cell,
+    ending,
+    holds,
+  };
+  Kind kind = Kind::condition;
+  Term subject;
+  int cost = 0;              // the lower, the likelier to be true and to be what a person would write
+  Form form = Form::always;  // or `invariant`, `nonincreasing` or `nondecreasing`
+  // The quantity in the subject. If it has a fold, its starting value is worth a lemma of its own.
+  Term quantity = {};
+  std::string picture = {};  // comment lines
+  Term frontier = {};        // a further condition that an argument from this one may need
 
   bool needs_lemmas = false;  // some move from a stray state breaks it
   bool is_loose = false;      // the samples bear out a tighter one
-
-  // The claim's form.
-  std::string statement() const;
-  // What it says of a single state.
-  Phrase condition() const;
 };
 
 using Guesses = std::vector<Guess>;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "discover/guess/bases.hpp"
-#include "discover/guess/guess.hpp"
 
 namespace pagoda::discover {
 
@@ -14,8 +13,8 @@ class InvariantFinder {
   // The weights that annul the moves' effects, over the integers and modulo each prime power that adds any.
   Guesses linear(const Basis& basis);
   // Those of the terms that stay as they are, exactly or modulo an expression in the parameters.
-  Guesses among(const Texts& terms, int cost);
-  Guesses modulo_parameters(const Texts& terms);
+  Guesses among(const Terms& terms, int cost);
+  Guesses modulo_parameters(const Terms& terms);
 
  private:
   // A quantity at each of the witnesses, and then at the start of each.
@@ -27,6 +26,7 @@ class InvariantFinder {
 
   void solve(const Basis& basis, const std::vector<Row>& effects, bool in_play, Guesses& guesses);
   std::vector<Row> witness_rows(const Basis& basis);
+  std::vector<Signature> signatures_of(const Terms& terms);
   Rationals drift(const Signature& signature) const;
   bool admit_exact(const Signature& signature);
   bool admit_modular(const Signature& signature, int64_t modulus);
@@ -34,13 +34,10 @@ class InvariantFinder {
   Quantities& quantities_;
   std::vector<size_t> witnesses_;   // stray points, on which different invariants differ
   std::vector<Signature> factors_;  // parameters and exact invariants, whose products are nothing new
+  std::vector<Signature> numbers_;  // of the state
   Subspace exact_;
   std::vector<Known> known_;
   std::map<int64_t, std::pair<Lattice, size_t>> modular_;  // by modulus, with how much of `known_` is in it
 };
-
-// A guess about a weighted sum, named and priced.
-Guess weighted_guess(const Quantities& quantities, Guess::Kind kind, const Basis& basis,
-                     const Integers& coefficients);
 
 }  // namespace pagoda::discover

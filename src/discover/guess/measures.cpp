@@ -1,7 +1,5 @@
 #include "discover/guess/measures.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -16,35 +14,30 @@ constexpr size_t most_components = 6;
 constexpr size_t most_barred_terms = 3;
 
 // How far each scalar is from the top of its domain, and each comparison in the rules from turning.
-Texts distance_terms(const Samples& samples, const Mentions& mentions) {
+Terms distance_terms(const Samples& samples, const Subterms& subterms) {
   const model::Spec& spec = *samples.spec();
-  Texts terms;
+  Terms terms;
   for (size_t index = 0; index < spec.variables.size(); ++index) {
-    const model::Variable& variable = spec.variables[index];
-    if (!variable.domain->high || !model::reads_of(spec, *variable.domain).free_slots.empty()) continue;
-    const std::string top = text_of(spec, *variable.domain->high);
-    if (variable.indices.empty()) {
-      terms.push_back(fmt::format("({} - {})", top, variable.name));
+    const model::Domain& domain = *spec.variables[index].domain;
+    if (!domain.high || !model::reads_of(spec, domain).free_slots.empty()) continue;
+    if (spec.variables[index].indices.empty()) {
+      terms.push_back(domain.high - variable(spec, index));
     } else {
-      const CellText cells = cell_text(spec, index);
-      terms.push_back(fmt::format("sum({}: {} - {})", cells.binders, top, cells.cell));
+      const Cells cells(spec, index);
+      terms.push_back(cells.over(Fold::sum, domain.high - cells.cell));
     }
   }
-  return merged(terms, spread(mentions.gaps, 8));
+  return merged({terms, spread(subterms.gaps, 8)});
 }
 
-Texts size_terms(const Samples& samples) {
-  const Texts numbers = spread(number_terms(samples, 4), 6);
-  Texts terms;
-  for (size_t i = 0; i < numbers.size(); ++i) {
-    terms.push_back("abs(" + numbers[i] + ")");
-    for (size_t j = i + 1; j < numbers.size() && numbers.size() <= 4; ++j) {
-      for (const char* shape : {"max(@1, @2)", "min(@1, @2)", "abs(@1 - @2)"}) {
-        terms.push_back(replaced(replaced(shape, "@1", numbers[i]), "@2", numbers[j]));
-      }
-    }
-  }
-  return terms;
+Terms size_terms(const Samples& samples) {
+  const Terms numbers = spread(number_terms(samples, 4), 6);
+  Terms sizes = numbers;
+  std::ranges::transform(numbers, sizes.begin(), absolute);
+  return merged(
+      {sizes, for_pairs(numbers.size() <= 4 ? numbers : Terms{}, [](const Term& a, const Term& b) -> Terms {
+         return {binary(Op::maximum, a, b), binary(Op::minimum, a, b), absolute(a - b)};
+       })});
 }
 
 // None unless the rounded weights still meet the inequalities.
@@ -90,30 +83,29 @@ std::optional<Integers> cheapest_whole_weights(const std::vector<Inequality>& in
 class MeasureSearch {
  public:
   MeasureSearch(Quantities& quantities, const std::function<bool(const Measure&)>& accept)
-      : quantities_(quantities), accept_(accept) {
-    const Texts parameters = parameter_terms(*quantities.samples().spec());
-    offsets_ = quantities.integer_part(
-        quantities.basis_of(merged(monomials(parameters, parameters.size() <= 2 ? 2 : 1), {"1"})));
-  }
+      : quantities_(quantities),
+        accept_(accept),
+        offsets_(quantities.basis_of(merged({parameter_products(*quantities.samples().spec()), {1}}))
+                     .integer_part()) {}
 
   // First one term or a list of them, then one weighted sum, then a list of weighted sums.
   bool run(const Basis& family, const std::vector<Edge>& steps, bool needs_lemmas, bool with_offset) {
-    const Basis basis = quantities_.integer_part(family);
+    const Basis basis = family.integer_part();
     if (basis.blocks.empty() || steps.empty()) return false;
     needs_lemmas_ = needs_lemmas;
     const std::optional<Measure> terms = with_offset ? std::nullopt : lexicographic(basis, steps, false);
     if (terms && terms->components.size() == 1 && offer(terms)) return true;
     const Basis shifted = with_offset ? basis + offsets_ : basis;
     if (const std::optional<Integers> weights = fit(shifted, steps, steps)) {
-      const Phrase phrase = quantities_.phrase(shifted, *weights);
-      if (offer(Measure{{phrase.text}, phrase.helper})) return true;
+      if (offer(Measure{{shifted.term(*weights)}})) return true;
     }
     return offer(terms) || (basis.width() <= 24 && offer(lexicographic(shifted, steps, true)));
   }
 
  private:
   bool offer(std::optional<Measure> measure) {
-    if (!measure || !offered_.insert(measure->phrase().text + measure->helper).second) return false;
+    if (!measure || std::ranges::count(offered_, measure->components) > 0) return false;
+    offered_.push_back(measure->components);
     measure->needs_lemmas = needs_lemmas_;
     return accept_(*measure);
   }
@@ -123,7 +115,7 @@ class MeasureSearch {
                               const std::vector<Edge>& strict) {
     std::vector<Inequality> inequalities;
     const auto require_fall = [&](const std::vector<Edge>& edges, int least) {
-      for (Row& effect : quantities_.changes(basis, edges, least > 0)) {
+      for (Row& effect : basis.changes(edges, least > 0)) {
         for (model::Number& entry : effect) entry = -entry;
         inequalities.push_back({rational_part(effect), least});
       }
@@ -134,16 +126,16 @@ class MeasureSearch {
     for (size_t i = 0; i < costs.size(); ++i) costs[i] = mpq_class(1) + mpq_class(i) / (2 * costs.size());
     // A large multiple of a parameter would hide any fall that the samples happen to show.
     for (size_t i = 0;
-         i < offsets_.blocks.size() && basis.blocks.back().first == offsets_.blocks.back().first; ++i) {
+         i < offsets_.blocks.size() && basis.blocks.back().column == offsets_.blocks.back().column; ++i) {
       costs[costs.size() - 1 - i] = i == 0 ? 4 : 40;
     }
-    const Deadline& deadline = quantities_.samples().deadline();
+    const Deadline& deadline = quantities_.samples().limits().deadline;
     // Most families fail before the floor matters, and reading whole boards is the dearer part.
     if (inequalities.empty() || !cheapest_solution(inequalities, costs, largest_cost, deadline))
       return std::nullopt;
     std::set<Row> floors;
     for (const Edge& edge : spread(steps, 1200)) {
-      if (std::optional<Row> row = quantities_.values(basis, edge.from)) floors.insert(std::move(*row));
+      if (std::optional<Row> row = basis.values(edge.from)) floors.insert(std::move(*row));
     }
     for (const Row& row : floors) inequalities.push_back({rational_part(row), 0});
     return cheapest_whole_weights(inequalities, costs, deadline);
@@ -154,12 +146,13 @@ class MeasureSearch {
                                                const std::vector<Edge>& steps) {
     std::vector<Edge> level;
     for (const Edge& edge : steps) {
-      const std::optional<Row> effect = quantities_.change(basis, edge.from, edge.to);
+      const std::optional<Row> effect = basis.change(edge.from, edge.to);
       if (!effect || dot(*effect, weights) > 0) return std::nullopt;
       if (dot(*effect, weights) == 0) level.push_back(edge);
     }
     for (const Edge& edge : spread(steps, 600)) {
-      if (dot(*quantities_.values(basis, edge.from), weights) < 0) return std::nullopt;
+      const std::optional<Row> row = basis.values(edge.from);
+      if (!row || dot(*row, weights) < 0) return std::nullopt;
     }
     return level;
   }
@@ -167,14 +160,14 @@ class MeasureSearch {
   std::optional<Measure> lexicographic(const Basis& basis, std::vector<Edge> steps, bool weighted) {
     Measure measure;
     while (!steps.empty()) {
-      std::optional<std::pair<Phrase, std::vector<Edge>>> best;
+      std::optional<std::pair<Term, std::vector<Edge>>> best;
       const auto consider = [&](const Basis& family, const Integers& weights) {
         std::optional<std::vector<Edge>> level = level_steps(family, weights, steps);
         if (level && level->size() < (best ? best->second : steps).size())
-          best.emplace(quantities_.phrase(family, weights), std::move(*level));
+          best.emplace(family.term(weights), std::move(*level));
       };
       for (const auto& block : basis.blocks) {
-        if (block.second.is_uniform() && !(best && best->second.empty())) consider({{block}}, {1});
+        if (block.weighting.is_uniform() && !(best && best->second.empty())) consider({{block}}, {1});
       }
       for (size_t move = 0; weighted && !best && move < quantities_.samples().spec()->moves.size(); ++move) {
         std::vector<Edge> own;
@@ -183,9 +176,8 @@ class MeasureSearch {
         if (const auto weights = own.empty() ? std::nullopt : fit(basis, steps, own))
           consider(basis, *weights);
       }
-      if (!best || !best->first.helper.empty() || measure.components.size() == most_components)
-        return std::nullopt;
-      measure.components.push_back(best->first.text);
+      if (!best || measure.components.size() == most_components) return std::nullopt;
+      measure.components.push_back(best->first);
       steps = std::move(best->second);
     }
     return measure;
@@ -194,13 +186,13 @@ class MeasureSearch {
   Quantities& quantities_;
   const std::function<bool(const Measure&)>& accept_;
   Basis offsets_;
-  std::set<std::string> offered_;
+  std::vector<Terms> offered_;
   bool needs_lemmas_ = false;
 };
 
 }  // namespace
 
-bool offer_measures(Quantities& quantities, const Mentions& mentions, const std::vector<Edge>& steps,
+bool offer_measures(Quantities& quantities, const Subterms& subterms, const std::vector<Edge>& steps,
                     const std::vector<Edge>& stray_steps, const std::function<bool(const Measure&)>& accept) {
   const Samples& samples = quantities.samples();
   std::vector<Edge> all_steps = steps;
@@ -212,24 +204,24 @@ bool offer_measures(Quantities& quantities, const Mentions& mentions, const std:
     });
   };
 
-  Texts terms =
-      merged(merged(scalar_terms(*samples.spec()), total_terms(*samples.spec())), number_terms(samples, 8));
-  terms = merged(merged(terms, spread(mentions.numbers, 8)), distance_terms(samples, mentions));
+  const Terms terms =
+      merged({scalar_terms(*samples.spec()), total_terms(*samples.spec()), number_terms(samples, 8),
+              spread(subterms.numbers, 8), distance_terms(samples, subterms)});
   std::vector<Basis> bases = {quantities.basis_of(terms)};
   if (try_all(bases, false, false) || (quantities.boards().empty() && try_all(bases, false, true)))
     return true;
-  bases.push_back(quantities.basis_of(merged(merged(terms, size_terms(samples)), shape_terms(samples))));
+  bases.push_back(quantities.basis_of(merged({terms, size_terms(samples), shape_terms(samples)})));
   if (try_all({bases.back()}, false, false) || try_all(bases, true, false)) return true;
-  const auto families = [&](Tier tier) {
-    std::vector<Basis> more = bases_of(quantities, tier, mentions);
+  const auto families = [&](Family family) {
+    std::vector<Basis> more = bases_of(quantities, family, subterms);
     // Long periods seldom make a measure. The last of these families is the quadratic one.
     if (more.size() > 8) more.erase(more.begin() + 7, more.end() - 1);
-    if (tier == Tier::plain) more.insert(more.begin(), bases.begin(), bases.end());
+    if (family == Family::plain) more.insert(more.begin(), bases.begin(), bases.end());
     return more;
   };
-  if (try_all(families(Tier::periodic), false, false)) return true;
-  for (const Tier tier : all_tiers) {
-    const std::vector<Basis> more = families(tier);
+  if (try_all(families(Family::periodic), false, false)) return true;
+  for (const Family family : all_families) {
+    const std::vector<Basis> more = families(family);
     if (try_all(more, false, true) || try_all(more, true, true)) return true;
   }
   return false;

@@ -3,28 +3,27 @@
 #include <algorithm>
 
 #include "discover/algebra/simplex.hpp"
-#include "discover/guess/invariants.hpp"
 
 namespace pagoda::discover {
 
-Guesses separating_weights(Quantities& quantities, const Basis& basis, const std::vector<size_t>& goals) {
-  const Samples& samples = quantities.samples();
+Guesses separating_weights(const Samples& samples, const Basis& basis, const std::vector<size_t>& goals) {
   std::vector<Edge> edges = samples.moves();
   edges.insert(edges.end(), samples.stray_moves().begin(), samples.stray_moves().end());
   std::vector<Inequality> never_rises;
-  for (Row& effect : quantities.changes(basis, edges)) {
+  for (Row& effect : basis.changes(edges)) {
     for (model::Number& entry : effect) entry = -entry;
     never_rises.push_back({rational_part(effect), 0});
   }
   std::vector<Inequality> heavier;
   for (const size_t goal : goals) {
-    if (const auto gain = quantities.change(basis, samples.point(goal).start, goal))
+    if (const auto gain = basis.change(samples.point(goal).start, goal))
       heavier.push_back({rational_part(*gain), 1});
   }
   const auto separate = [&](const std::vector<Inequality>& wanted) {
     std::vector<Inequality> all = never_rises;
     all.insert(all.end(), wanted.begin(), wanted.end());
-    return cheapest_solution(all, Rationals(basis.width(), 1), 1000 * basis.width(), samples.deadline());
+    return cheapest_solution(all, Rationals(basis.width(), 1), 1000 * basis.width(),
+                             samples.limits().deadline);
   };
   if (heavier.empty()) return {};
   std::optional<Rationals> weights = separate(heavier);
@@ -36,34 +35,19 @@ Guesses separating_weights(Quantities& quantities, const Basis& basis, const std
   const bool rises =
       std::none_of(whole.begin(), whole.end(), [](const mpz_class& weight) { return weight > 0; });
   for (mpz_class& weight : whole) weight /= rises ? mpz_class(-common) : common;
-  return {weighted_guess(quantities, rises ? Guess::Kind::nondecreasing : Guess::Kind::nonincreasing, basis,
-                         whole)};
+  return {basis.guess(rises ? Form::nondecreasing : Form::nonincreasing, whole)};
 }
 
-Guesses monotone_terms(Quantities& quantities, const Texts& terms, int cost) {
+Guesses monotone_terms(Quantities& quantities, const Terms& terms, int cost) {
   const Samples& samples = quantities.samples();
-  const std::vector<Probe> probes = Probe::numbers(samples, as_phrases(terms));
   Guesses guesses;
-  for (size_t i = 0; i < terms.size(); ++i) {
-    bool rises = false;
-    bool falls = false;
-    for (const Edge& edge : samples.moves()) {
-      const auto& before = probes[i].at(edge.from);
-      const auto& after = probes[i].at(edge.to);
-      rises = rises || !before || !after || *after > *before;
-      falls = falls || !before || !after || *after < *before;
-      if (rises && falls) break;
-    }
-    if (rises == falls) continue;
-    guesses.push_back(
-        {rises ? Guess::Kind::nondecreasing : Guess::Kind::nonincreasing, "monovariant", {terms[i]}, cost});
-    guesses.back().needs_lemmas =
-        std::any_of(samples.stray_moves().begin(), samples.stray_moves().end(), [&](const Edge& edge) {
-          const auto& before = probes[i].at(edge.from);
-          const auto& after = probes[i].at(edge.to);
-          return before && after && (rises ? *after < *before : *after > *before);
-        });
-    if (mentions(terms[i], "in")) guesses.back().sum = terms[i];
+  for (const Term& term : terms) {
+    const Column& column = quantities.column(term);
+    const bool rises = column.is_obeyed(Form::nondecreasing, samples.moves());
+    if (rises == column.is_obeyed(Form::nonincreasing, samples.moves())) continue;
+    const Form form = rises ? Form::nondecreasing : Form::nonincreasing;
+    guesses.push_back({Guess::Kind::monovariant, term, cost, form, term});
+    guesses.back().needs_lemmas = column.is_broken(form, samples.stray_moves());
   }
   return guesses;
 }

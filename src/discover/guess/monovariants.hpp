@@ -1,19 +1,18 @@
 #pragma once
 
 #include "discover/guess/bases.hpp"
-#include "discover/guess/guess.hpp"
 
 namespace pagoda::discover {
 
 // Pagoda functions, by linear programming: weights that no sampled move raises, under which the goals weigh
 // more than the start.
-Guesses separating_weights(Quantities& quantities, const Basis& basis, const std::vector<size_t>& goals);
+Guesses separating_weights(const Samples& samples, const Basis& basis, const std::vector<size_t>& goals);
 
 // Those of the terms that sampled moves change, but only in one direction.
-Guesses monotone_terms(Quantities& quantities, const Texts& terms, int cost);
+Guesses monotone_terms(Quantities& quantities, const Terms& terms, int cost);
 
 // Weights that shrink by a constant ratio with the distance from a cell that `goal` reads, or along a
 // direction. Each ratio is the least at which no move gains weight.
-Guesses geometric_weights(Quantities& quantities, const model::ExprPtr& goal);
+Guesses geometric_weights(Quantities& quantities, const Term& goal);
 
 }  // namespace pagoda::discover

@@ -1,80 +1,63 @@
 #pragma once
 
 #include <deque>
-#include <map>
-#include <unordered_map>
 
-#include "discover/guess/weights.hpp"
-#include "discover/sampling/probe.hpp"
+#include "discover/guess/board.hpp"
+#include "discover/guess/guess.hpp"
+#include "discover/sampling/column.hpp"
 
 namespace pagoda::discover {
 
-// Amounts at sites, ascending, with no zeros.
-using Reading = std::vector<std::pair<Site, model::Number>>;
+// A term with one coefficient, or a board with a coefficient for each weight.
+struct Block {
+  const Column* column = nullptr;
+  Board* board = nullptr;
+  Weighting weighting = Weighting::uniform();
 
-// A number for each cell of an array or sequence, or each value in a bag; or else a single term.
-struct Channel {
-  std::string term;  // empty unless it is a single term
-  Probe probe;
-
-  size_t variable = 0;
-  std::optional<size_t> counted = {};  // a cell counts as 1 if it has this value; else as its number
-  std::string test = {};               // the same, as text
-  CellText cells = {};
-  size_t dimensions = 0;
-  bool is_integer = true;
-  bool is_endless = false;  // at the start it is not 0 at infinitely many sites
+  bool is_integer() const;
 };
 
-// The quantities that are one weighting of each of some channels.
+// A space of weighted sums. It turns sampled states into vectors, so that invariants and measures become
+// linear algebra.
 struct Basis {
-  std::vector<std::pair<size_t, Weighting>> blocks;
-  int cost = 0;  // how hard they are to read, before their coefficients count
+  std::vector<Block> blocks;
+  int cost = 0;                // how hard they are to read, before their coefficients count
+  bool is_polynomial = false;  // its terms are products of each other
 
   size_t width() const;
+  Basis integer_part() const;
+
+  // None where a term has no value.
+  std::optional<Row> values(size_t point) const { return row_of(std::nullopt, point); }
+  std::optional<Row> change(size_t from, size_t to) const { return row_of(from, to); }
+  // The distinct changes, but for no change at all unless `keep_zero`.
+  std::vector<Row> changes(const std::vector<Edge>& edges, bool keep_zero = false) const;
+
+  // One of its sums, as a guess of this form: named, priced and pictured.
+  Guess guess(Form form, const Integers& coefficients) const;
+  Term term(const Integers& coefficients) const { return guess(Form::invariant, coefficients).subject; }
+
+ private:
+  std::optional<Row> row_of(std::optional<size_t> from, size_t to) const;
 };
 
-// Turns sampled states into vectors, so that invariants and measures become linear algebra.
+Basis operator+(Basis first, const Basis& second);
+
+// What can be measured on some samples.
 class Quantities {
  public:
   explicit Quantities(Samples& samples);
 
   Samples& samples() const { return samples_; }
-  const Channel& channel(size_t index) const { return channels_[index]; }
-  // The channels of arrays, bags and sequences.
-  const std::vector<size_t>& boards() const { return boards_; }
+  std::deque<Board>& boards() { return boards_; }
+  const Column& column(const Term& term) { return columns_.try_emplace(term, samples_, term).first->second; }
   // Those of the terms that have a value in every state reached.
-  Basis basis_of(const Texts& terms, int cost = 0);
-  bool is_integer(const Basis& basis) const;
-  Basis integer_part(Basis basis) const;
-
-  // None where a term has no value.
-  std::optional<Row> values(const Basis& basis, size_t point);
-  std::optional<Row> change(const Basis& basis, size_t from, size_t to);
-  // The distinct changes, but for no change at all unless `keep_zero`.
-  std::vector<Row> changes(const Basis& basis, const std::vector<Edge>& edges, bool keep_zero = false);
-  const Reading& effect(size_t channel, size_t from, size_t to);
-
-  Phrase phrase(const Basis& basis, const Integers& coefficients) const;
-  // The sum of `weight` over a channel of `boards`.
-  std::string sum_text(size_t channel, const std::string& weight) const;
+  Basis basis_of(const Terms& terms, int cost = 0);
 
  private:
-  void add_boards(size_t variable);
-  const Reading& background(size_t channel, size_t world);
-  Reading read(size_t channel, size_t point);
-  std::string picture(size_t channel, const Weighting& weighting, const Integers& coefficients) const;
-  std::optional<std::string> cell_by_cell(size_t channel, const Weighting& weighting,
-                                          const Integers& coefficients) const;
-
   Samples& samples_;
-  std::deque<Channel> channels_;
-  std::vector<size_t> boards_;
-  std::map<std::string, std::optional<size_t>> terms_;
-  std::map<std::pair<size_t, size_t>, Reading> backgrounds_;
-  std::map<std::array<size_t, 3>, Reading> effects_;
+  std::deque<Board> boards_;
+  std::unordered_map<Term, Column, Term::Hash> columns_;
 };
-
-model::Number dot(const Row& row, const Integers& coefficients);
 
 }  // namespace pagoda::discover

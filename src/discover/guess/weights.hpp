@@ -2,53 +2,48 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "discover/algebra/lattice.hpp"
-#include "discover/text.hpp"
+#include "discover/term.hpp"
 
 namespace pagoda::discover {
 
 // A cell's subscripts, or an item of a bag. Unused places are 0.
-using Site = std::array<int64_t, 3>;
+using Place = std::array<int64_t, 3>;
+
+model::Number dot(const Row& row, const Integers& coefficients);
 
 // A family of ways to weigh cells: each of its `width` coefficients picks one of them.
 class Weighting {
  public:
   static Weighting uniform() { return polynomial(0, 0); }
   static Weighting polynomial(size_t dimensions, int degree);
-  // One weight for each value of form · site modulo the period.
-  static Weighting stripes(const Site& form, int64_t period);
-  // One weight for each cell of a tile that repeats.
-  static Weighting tiles(size_t dimensions, int64_t period);
-  // One weight for each cell of a fixed board.
-  static Weighting cells(size_t dimensions, const Site& low, const Site& sizes);
+  // One weight for each value of form · place modulo the period.
+  static Weighting stripes(const Place& form, int64_t period);
+  // One weight for each cell of a box: a tile that repeats, or the whole of a fixed board.
+  static Weighting table(size_t dimensions, const Place& low, const Place& sizes, bool repeats);
 
   size_t width() const;
-  bool is_uniform() const { return kind_ == Kind::polynomial && exponents_.size() == 1; }
-  // Adds `amount` at the site to a row that has this family's coefficients from `offset` on.
-  void accumulate(const Site& site, const model::Number& amount, Row& row, size_t offset) const;
-  model::Number weight(const Site& site, const Integers& coefficients) const;
-  // The weight of the cell whose subscripts have these names.
-  Phrase phrase(const Integers& coefficients, const Texts& indices) const;
+  bool is_uniform() const { return monomials_.size() == 1; }
+  // Adds `amount` at the place to a row that has this family's coefficients from `offset` on.
+  void accumulate(const Place& place, const model::Number& amount, Row& row, size_t offset) const;
+  model::Number weight(const Place& place, const Integers& coefficients) const;
+  // The weight of the cell that has these subscripts.
+  Term term(const Integers& coefficients, const Terms& indices) const;
 
  private:
-  enum class Kind { polynomial, stripes, tiles, cells };
-  size_t class_of(const Site& site) const;
-  std::string table(const Integers& coefficients, size_t axis, size_t begin) const;
-  Phrase striped(const Integers& coefficients, const Texts& indices) const;
+  // Sorts places into `size` classes, by form · place - low.
+  struct Axis {
+    Place form{};
+    int64_t low = 0;
+    int64_t size = 1;
+  };
 
-  Kind kind_ = Kind::polynomial;
-  size_t dimensions_ = 0;
-  std::vector<Site> exponents_;
-  Site form_{};
-  Site low_{};
-  Site sizes_{1, 1, 1};
+  // It has either these, each a list of the subscripts that it multiplies, or axes.
+  std::vector<std::vector<size_t>> monomials_;
+  std::vector<Axis> axes_;
+  bool repeats_ = true;
 };
-
-// Comment lines that show a label for each cell of a corner of the board, y growing upwards.
-std::string draw_board(const Site& low, const Site& sizes,
-                       const std::function<std::string(const Site&)>& label);
 
 }  // namespace pagoda::discover

@@ -8,6 +8,7 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_bared_cells = 150;
+constexpr Work kSampledGoals = 10e6;
 
 // How far a state is from giving a condition a truth value: 0 if it does.
 class Shortfall {
@@ -15,22 +16,14 @@ class Shortfall {
   Shortfall(model::Interpreter& rules, const model::Moment& moment) : rules_(rules), moment_(moment) {}
 
   double of(const model::Expr& expr, bool truth) {
-    using model::Op;
-    const auto& operands = expr.operands;
-    switch (expr.op) {
-      case Op::logical_not: return of(*operands[0], !truth);
-      case Op::logical_and: return connected(expr, truth, truth, truth);
-      case Op::logical_or: return connected(expr, truth, truth, !truth);
-      case Op::implies: return connected(expr, !truth, truth, !truth);
-      case Op::call:
-        if (rules_.spec().definitions[expr.index].measure) break;
-        return called(expr, truth);
-      case Op::fold: return quantified(expr, truth);
-      case Op::equal:
-      case Op::less:
-      case Op::less_equal: return compared(expr, truth);
-      default: break;
-    }
+    if (expr.op == Op::logical_not) return of(*expr.operands[0], !truth);
+    if (expr.op == Op::logical_and) return connected(expr, truth, truth, truth);
+    if (expr.op == Op::logical_or) return connected(expr, truth, truth, !truth);
+    if (expr.op == Op::implies) return connected(expr, !truth, truth, !truth);
+    if (expr.op == Op::call && !rules_.spec().definitions[expr.index].measure) return called(expr, truth);
+    if (expr.op == Op::fold) return quantified(expr, truth);
+    if (expr.op == Op::equal || expr.op == Op::less || expr.op == Op::less_equal)
+      return compared(expr, truth);
     return rules_.evaluate(expr, moment_).truth() == truth ? 0 : 1;
   }
 
@@ -89,14 +82,13 @@ class Shortfall {
 
 class GoalSearch {
  public:
-  GoalSearch(Samples& samples, size_t world, const model::Expr& condition, bool truth)
+  GoalSearch(Samples& samples, size_t instance, const model::Expr& condition, bool truth)
       : samples_(samples),
-        world_(world),
-        rules_(*samples.worlds()[world].rules),
-        start_(samples.point(samples.worlds()[world].starts.front()).state),
+        instance_(instance),
+        rules_(*samples.instances()[instance].rules),
+        start_(samples.point(samples.instances()[instance].starts.front()).state),
         condition_(condition),
-        truth_(truth),
-        numerals_(numerals_of(*samples.spec())) {}
+        truth_(truth) {}
 
   void run(size_t wanted, std::vector<size_t>& goals) {
     std::set<model::State> found;
@@ -104,7 +96,7 @@ class GoalSearch {
     for (size_t round = 0; round < 3 * wanted && found.size() < wanted && failures < 3; ++round) {
       const std::optional<model::State> goal = descend(round);
       if (!goal) ++failures;
-      if (goal && found.insert(*goal).second) goals.push_back(samples_.add_stray(world_, *goal));
+      if (goal && found.insert(*goal).second) goals.push_back(samples_.add_stray(instance_, *goal));
     }
   }
 
@@ -120,9 +112,9 @@ class GoalSearch {
     for (const size_t cell : cells) goal = is_goal_with(cell, false).value_or(goal);
     for (const size_t cell : cells) {
       if (auto fuller = is_goal_with(cell, true))
-        goals.push_back(samples_.add_stray(world_, std::move(*fuller)));
+        goals.push_back(samples_.add_stray(instance_, std::move(*fuller)));
     }
-    if (!cells.empty()) goals.push_back(samples_.add_stray(world_, std::move(goal)));
+    if (!cells.empty()) goals.push_back(samples_.add_stray(instance_, std::move(goal)));
   }
 
  private:
@@ -150,36 +142,38 @@ class GoalSearch {
 
   // Many goals are a whole board of one value, or name a number outright.
   void overwrite(model::State& state) {
-    Dice& dice = samples_.dice();
-    const size_t index = dice.below(rules_.spec().variables.size());
+    Random& random = samples_.random();
+    const std::vector<int64_t>& numerals = samples_.numerals();
+    const size_t index = random.below(rules_.spec().variables.size());
     const model::Variable& variable = rules_.spec().variables[index];
     const model::VariableLayout& layout = rules_.instance().layout[index];
     if (layout.sparse || layout.count == 0) return;
     if (!variable.indices.empty()) rules_.bind(variable.indices, layout.subscripts_of(layout.offset));
-    std::optional<model::Value> value = dice.value(rules_, *variable.domain, {}, 2);
+    std::optional<model::Value> value = random.value(rules_, *variable.domain, {}, 2);
     const model::Type::Kind kind = variable.domain->type.kind;
-    if ((kind == model::Type::Kind::integer || kind == model::Type::Kind::real) && !numerals_.empty() &&
-        dice.one_in(2)) {
-      value = numerals_[dice.below(numerals_.size())];
+    if ((kind == model::Type::Kind::integer || kind == model::Type::Kind::real) && !numerals.empty() &&
+        random.one_in(2)) {
+      value = numerals[random.below(numerals.size())];
     }
     if (!value || !rules_.contains(*variable.domain, *value)) return;
     std::fill_n(state.cells.begin() + static_cast<std::ptrdiff_t>(layout.offset), layout.count, *value);
   }
 
   std::optional<model::State> descend(size_t round) {
-    Dice& dice = samples_.dice();
+    Random& random = samples_.random();
     const int64_t scale = round % 2 == 0 ? 4 : 20;
     model::State state = start_;
     const size_t size = std::min<size_t>(state.cells.size(), 100);
     for (size_t left = round % 3 * (size + 2); left > 0; --left)
-      survives([&] { dice.mutate(rules_, state, scale); });
+      survives([&] { random.mutate(rules_, state, scale); });
     double least = shortfall(state);
     const size_t steps = std::min<size_t>(400 + 20 * size, 20 + 100000 / (state.cells.size() + 1));
     for (size_t step = 0; step < steps && least > 0; ++step) {
-      samples_.deadline().enforce();
+      spend(1 + static_cast<Work>(state.cells.size()) / 100);
       model::State next = state;
-      survives([&] { step < 12 || dice.one_in(10) ? overwrite(next) : dice.mutate(rules_, next, scale); });
-      if (rules_.spec().players && dice.one_in(8)) next.turn ^= 1;
+      survives(
+          [&] { step < 12 || random.one_in(10) ? overwrite(next) : random.mutate(rules_, next, scale); });
+      if (rules_.spec().players && random.one_in(8)) next.turn ^= 1;
       const double value = next == state ? least : shortfall(next);
       if (value <= least) {
         least = value;
@@ -190,28 +184,31 @@ class GoalSearch {
   }
 
   Samples& samples_;
-  size_t world_;
+  size_t instance_;
   model::Interpreter& rules_;
   const model::State& start_;
   const model::Expr& condition_;
   bool truth_;
-  std::vector<int64_t> numerals_;
 };
 
 }  // namespace
 
 std::vector<size_t> sample_goals(Samples& samples, const model::Expr& condition, bool truth) {
   std::vector<size_t> played;
-  for (size_t world = 0; world < samples.worlds().size(); ++world) {
-    if (samples.worlds()[world].played) played.push_back(world);
+  for (size_t instance = 0; instance < samples.instances().size(); ++instance) {
+    if (samples.instances()[instance].played) played.push_back(instance);
   }
   std::vector<size_t> goals;
-  if (samples.spec()->variables.empty()) return goals;
-  for (const size_t world : played)
-    GoalSearch(samples, world, condition, truth).run(3 + 24 / played.size(), goals);
-  if (samples.spec()->parameters.empty() && !goals.empty())
-    GoalSearch(samples, played.front(), condition, truth)
-        .add_barest(samples.point(goals.back()).state, goals);
+  if (samples.spec()->variables.empty() || played.empty()) return goals;
+  const Work share = kSampledGoals / static_cast<Work>(played.size());
+  for (const size_t instance : played) {
+    survives_within(share, samples.limits().deadline, [&] {
+      GoalSearch search(samples, instance, condition, truth);
+      search.run(3 + 24 / played.size(), goals);
+      if (samples.spec()->parameters.empty() && !goals.empty())
+        search.add_barest(samples.point(goals.back()).state, goals);
+    });
+  }
   return goals;
 }
 
@@ -224,9 +221,9 @@ bool ignores_most_cells(Samples& samples, const model::Expr& condition, bool tru
   size_t changed = 0;
   size_t kept = 0;
   for (size_t trial = 0; trial < trials; ++trial) {
-    survives([&] {
+    samples.attempt([&] {
       model::State state = goal.state;
-      samples.dice().mutate(rules, state, 4);
+      samples.random().mutate(rules, state, 4);
       if (state == goal.state) return;
       ++changed;
       if (rules.evaluate(condition, {&state, nullptr, &samples.point(goal.start).state}).truth() == truth)

@@ -11,6 +11,9 @@ namespace {
 constexpr size_t most_points = 900;
 constexpr size_t most_cells = 200000;
 constexpr int64_t largest_value = int64_t{1} << 40;
+constexpr Work kSamplingStep = 2e6;    // one walk, or one value of a guess
+constexpr Work kSamplingPhase = 10e6;  // all the plays, or all the stray moves
+constexpr Work kCopiedCell = 0.01;
 
 int64_t scale_for(size_t round) {
   constexpr int64_t scales[] = {2, 6, 25, 3, 400, 10};
@@ -34,199 +37,231 @@ bool survives(const std::function<void()>& work) {
   }
 }
 
-Samples::Samples(const evidence::Question& question, Deadline deadline, std::optional<Conduct> conduct)
-    : spec_(question.spec),
-      deadline_(std::move(deadline)),
-      dice_(numerals_of(*spec_)),
-      conduct_(std::move(conduct)) {
-  const auto instances = sample_instances(spec_, question.settings, question.claim.restriction, deadline_);
-  std::vector<size_t> modest;
-  for (const model::InstancePtr& instance : instances) {
-    const std::optional<size_t> world = add_world(instance);
-    if (world && (instance->cell_count <= 150 || modest.size() < 2)) modest.push_back(*world);
-  }
-  const std::vector<size_t> chosen = spread(modest, spec_->parameters.size() > 1 ? 20 : 12);
-  for (const size_t world : chosen) {
-    const size_t cells = std::max<size_t>(worlds_[world].rules->instance().cell_count, 1);
-    play_in(world, std::max<size_t>(std::min(has_endless_array(*spec_) ? most_points / 3 : most_points,
-                                             most_cells / cells) /
-                                        chosen.size(),
-                                    16));
-  }
-  std::vector<size_t> in_play;
-  std::copy_if(reached_.begin(), reached_.end(), std::back_inserter(in_play),
-               [&](size_t point) { return worlds_[points_[point].world].played; });
-  const size_t strays = std::min<size_t>(300, 12 * in_play.size());
-  for (size_t i = 0; i < strays && (i < in_play.size() || points_[in_play.back()].state.cells.size() < 50);
-       ++i) {
-    survives([&] { stray_from(in_play[dice_.below(in_play.size())]); });
+bool survives_within(Work most, const Deadline& deadline, const std::function<void()>& work) {
+  try {
+    const Enforced enforced(deadline.limited_to(most));
+    return survives(work);
+  } catch (const OutOfTime&) {
+    deadline.enforce();
+    return false;
   }
 }
 
-std::optional<size_t> Samples::add_world(const model::InstancePtr& instance) {
-  worlds_.push_back({std::make_unique<model::Interpreter>(instance, deadline_), {}, false});
-  survives([&] { add_starts(worlds_.size() - 1, 1); });
-  if (!worlds_.back().starts.empty()) return worlds_.size() - 1;
-  worlds_.pop_back();
+bool Samples::attempt(const std::function<void()>& work) const {
+  return survives_within(kSamplingStep, limits_.deadline, work);
+}
+
+std::optional<model::Number> Samples::value(const Term& term, size_t point) const {
+  const model::Moment moment{&points_[point].state, nullptr, &points_[points_[point].start].state};
+  std::optional<model::Number> result;
+  attempt([&] { result = rules(point).evaluate(*term.expr(), moment).number(); });
+  return result;
+}
+
+bool Samples::holds_at_all(const Term& condition, const std::vector<size_t>& points) const {
+  const auto holds = [&](size_t point) { return value(condition, point) == 1; };
+  // Neighbouring points are alike, so a false guess fails sooner on a spread of them.
+  return std::ranges::all_of(spread(points, 12), holds) && std::ranges::all_of(points, holds);
+}
+
+// Starts and plays may take half of the memory, and stray moves a further quarter.
+Samples::Samples(const evidence::Question& question, Limits limits, std::optional<Policy> policy)
+    : spec_(question.spec),
+      limits_(std::move(limits)),
+      numerals_(numerals_of(*spec_)),
+      random_(numerals_),
+      policy_(std::move(policy)) {
+  std::vector<size_t> modest;
+  Work end = spent() + kSamplingPhase;
+  for (const model::InstancePtr& one : sample_instances(question, limits_)) {
+    const std::optional<size_t> instance = modest.empty() || spent() < end ? add_instance(one) : std::nullopt;
+    if (instance && (one->cell_count <= 150 || modest.size() < 2)) modest.push_back(*instance);
+  }
+  const std::vector<size_t> chosen = spread(modest, spec_->parameters.size() > 1 ? 20 : 12);
+  for (const size_t instance : chosen) {
+    const size_t cells = std::max<size_t>(instances_[instance].rules->instance().cell_count, 1);
+    const size_t points =
+        std::min(has_endless_array(*spec_) ? most_points / 3 : most_points, most_cells / cells);
+    play_in(instance, std::max<size_t>(points / chosen.size(), 16),
+            kSamplingPhase / static_cast<Work>(chosen.size()));
+  }
+  std::vector<size_t> in_play = reached_;
+  std::erase_if(in_play, [&](size_t point) { return !instances_[points_[point].instance].played; });
+  const bool is_large = !in_play.empty() && points_[in_play.back()].state.cells.size() >= 50;
+  const size_t strays = std::min<size_t>(300, (is_large ? 1 : 12) * in_play.size());
+  end = spent() + kSamplingPhase;
+  for (size_t i = 0; i < strays && spent() < end && 4 * bytes_ < 3 * limits_.bytes; ++i)
+    attempt([&] { stray_from(in_play[random_.below(in_play.size())]); });
+}
+
+std::optional<size_t> Samples::add_instance(const model::InstancePtr& instance) {
+  instances_.push_back({std::make_unique<model::Interpreter>(instance, limits_.deadline), {}, false});
+  attempt([&] { add_starts(instances_.size() - 1, 1); });
+  if (!instances_.back().starts.empty()) return instances_.size() - 1;
+  instances_.pop_back();
   return std::nullopt;
 }
 
-size_t Samples::add_reached(size_t world, model::State state, std::optional<size_t> start) {
-  const size_t index = points_.size();
-  points_.push_back({world, std::move(state), start.value_or(index)});
-  reached_.push_back(index);
-  if (!start) worlds_[world].starts.push_back(index);
-  return index;
-}
-
-size_t Samples::add_stray(size_t world, model::State state) {
-  const std::vector<size_t>& starts = worlds_[world].starts;
-  points_.push_back({world, std::move(state), starts[dice_.below(starts.size())]});
+size_t Samples::add_point(Point point) {
+  size_t values = point.state.cells.size() + 4 * point.state.changes.size();
+  for (const model::Value& cell : point.state.cells) values += cell.is_collection() ? cell.items().size() : 0;
+  spend(kCopiedCell * static_cast<Work>(values));
+  if (bytes_ > limits_.bytes) throw Unsupported("the samples fill their memory");
+  bytes_ += sizeof(Point) + values * sizeof(model::Value);
+  points_.push_back(std::move(point));
   return points_.size() - 1;
 }
 
-void Samples::add_starts(size_t world, size_t wanted) {
-  model::Interpreter& rules = *worlds_[world].rules;
-  const model::ExprPtr from = conduct_ ? conduct_->from : nullptr;
+size_t Samples::add_reached(size_t instance, model::State state, std::optional<size_t> start) {
+  const size_t index = add_point({instance, std::move(state), start.value_or(points_.size())});
+  reached_.push_back(index);
+  if (!start) instances_[instance].starts.push_back(index);
+  return index;
+}
+
+size_t Samples::add_stray(size_t instance, model::State state) {
+  const std::vector<size_t>& starts = instances_[instance].starts;
+  return add_point({instance, std::move(state), starts[random_.below(starts.size())]});
+}
+
+void Samples::add_starts(size_t instance, size_t wanted) {
+  model::Interpreter& rules = *instances_[instance].rules;
+  const model::ExprPtr from = policy_ ? policy_->from : nullptr;
   std::set<model::State> known;
-  for (const size_t start : worlds_[world].starts) known.insert(points_[start].state);
+  for (const size_t start : instances_[instance].starts) known.insert(points_[start].state);
   const auto offer = [&](const model::State& state) {
     const model::Moment moment{&state, nullptr, &state};
     if (!rules.holds(from, moment)) return;
-    const bool opens = conduct_ && conduct_->player == 0;
-    const std::optional<model::State> first = opens ? conduct_->answer(rules, dice_, moment, nullptr) : state;
-    if (first && known.insert(*first).second) add_reached(world, *first, std::nullopt);
+    const bool opens = policy_ && policy_->player == 0;
+    const std::optional<model::State> first =
+        opens ? policy_->answer(rules, random_, moment, nullptr) : state;
+    if (first && known.insert(*first).second) add_reached(instance, *first, std::nullopt);
   };
   const bool one_start =
       std::all_of(spec_->variables.begin(), spec_->variables.end(),
                   [](const model::Variable& variable) { return variable.initial != nullptr; });
   const size_t draws = one_start ? 1 : 20 + 8 * wanted;
   for (size_t draw = 0; draw < draws && known.size() < wanted; ++draw) {
-    if (const auto state = dice_.start(rules, scale_for(draw))) offer(*state);
+    if (const auto state = random_.start(rules, scale_for(draw))) offer(*state);
   }
   if (one_start || 2 * known.size() >= wanted) return;
   // `init` lets few states through, so those in the windows are listed.
   std::vector<model::State> listed;
-  const size_t most = wanted == 1 ? 1 : 40 * wanted;
-  rules.set_deadline(deadline_.limited_to(tuning::kSampledStarts));
-  try {
-    rules.for_each_start(
-        [&](const model::State& state) {
-          listed.push_back(state);
-          return listed.size() < most;
-        },
-        {}, from);
-  } catch (const OutOfTime&) {
-    deadline_.enforce();
-  }
-  rules.set_deadline(deadline_);
-  for (const model::State& state : spread(listed, wanted - known.size())) offer(state);
+  const size_t room = limits_.bytes / 4 / (sizeof(model::Value) * (rules.instance().cell_count + 1));
+  const size_t most = wanted == 1 ? 1 : std::min(40 * wanted, room);
+  const auto list = [&](const model::State& state) {
+    listed.push_back(state);
+    return listed.size() < most;
+  };
+  survives_within(tuning::kSampledStarts, limits_.deadline, [&] { rules.for_each_start(list, {}, from); });
+  // The listing may have used up the step that it is part of.
+  attempt([&] { std::ranges::for_each(spread(listed, wanted - known.size()), offer); });
 }
 
-std::optional<std::pair<model::Action, model::State>> Samples::step(size_t world, const model::State& state,
-                                                                    size_t start, int64_t scale) {
-  model::Interpreter& interpreter = *worlds_[world].rules;
-  auto move = dice_.move(interpreter, state, scale);
-  if (!move || !conduct_) return move;
+std::optional<std::pair<model::Action, model::State>> Samples::step(size_t instance,
+                                                                    const model::State& state, size_t start,
+                                                                    int64_t scale) {
+  model::Interpreter& interpreter = *instances_[instance].rules;
+  auto move = random_.move(interpreter, state, scale);
+  if (!move || !policy_) return move;
   const model::Moment moment{&move->second, nullptr, &points_[start].state};
-  std::optional<model::State> answered = conduct_->answer(interpreter, dice_, moment, &move->first);
+  std::optional<model::State> answered = policy_->answer(interpreter, random_, moment, &move->first);
   if (!answered || interpreter.declared_outcome(*answered)) return std::nullopt;
   return std::pair(move->first, std::move(*answered));
 }
 
 void Samples::walk(size_t start, size_t length, int64_t scale) {
-  const size_t world = points_[start].world;
-  model::Interpreter& interpreter = *worlds_[world].rules;
+  const size_t instance = points_[start].instance;
+  model::Interpreter& interpreter = *instances_[instance].rules;
   // A walk that keeps to one kind of move while it can gets to the edges of what is reachable.
-  const int insistence = dice_.one_in(2) && spec_->moves.size() > 1 ? 4 : 0;
-  const size_t favourite = insistence > 0 ? dice_.below(spec_->moves.size()) : 0;
+  const int insistence = random_.one_in(2) && spec_->moves.size() > 1 ? 4 : 0;
+  const size_t favourite = insistence > 0 ? random_.below(spec_->moves.size()) : 0;
   size_t here = start;
   const size_t first_step = points_.size();
-  for (size_t left = length; left > 0; --left) {
+  for (size_t left = length; left > 0 && 2 * bytes_ < limits_.bytes; --left) {
     const model::State& state = points_[here].state;
-    auto move = step(world, state, start, scale);
+    auto move = step(instance, state, start, scale);
     if (!move) {
       if (magnitude(state) <= 3000 && !has_endless_array(*spec_) && interpreter.is_stuck(state))
         ends_.push_back(here);
       return;
     }
     for (int again = 0; again < insistence && move->first.move != favourite; ++again) {
-      if (auto other = step(world, state, start, scale)) move = std::move(other);
+      if (auto other = step(instance, state, start, scale)) move = std::move(other);
     }
     if (magnitude(move->second) > std::max(largest_value, magnitude(points_[start].state))) return;
     for (size_t earlier = first_step; earlier < points_.size() && !has_cycle_; ++earlier)
       has_cycle_ = points_[earlier].state == move->second;
-    const size_t next = add_reached(world, std::move(move->second), start);
+    const size_t next = add_reached(instance, std::move(move->second), start);
     moves_.push_back({here, next, std::move(move->first)});
     here = next;
   }
 }
 
-void Samples::play_in(size_t world, size_t budget) {
-  worlds_[world].played = true;
+void Samples::play_in(size_t instance, size_t budget, Work work) {
+  instances_[instance].played = true;
   const size_t end = points_.size() + budget;
-  survives([&] { add_starts(world, 2 + budget / 10); });
-  const std::vector<size_t> starts = worlds_[world].starts;
-  for (size_t round = 0; round < budget && points_.size() < end; ++round) {
-    deadline_.enforce();
+  const Work spent_at_end = spent() + work;
+  attempt([&] { add_starts(instance, 2 + budget / 10); });
+  const std::vector<size_t> starts = instances_[instance].starts;
+  for (size_t round = 0; round < budget && points_.size() < end && spent() < spent_at_end; ++round) {
     const size_t length = starts.size() > 1 ? (round % 8 == 7 ? 40 : 8) : (round % 3 == 0 ? 80 : 12);
-    survives([&] { walk(starts[round % starts.size()], length, scale_for(round / 2)); });
+    attempt([&] { walk(starts[round % starts.size()], length, scale_for(round / 2)); });
   }
 }
 
 void Samples::stray_from(size_t point) {
-  const size_t world = points_[point].world;
-  model::Interpreter& interpreter = *worlds_[world].rules;
+  const size_t instance = points_[point].instance;
+  model::Interpreter& interpreter = *instances_[instance].rules;
   model::State state = points_[point].state;
-  const int64_t scale = scale_for(dice_.below(6));
+  const int64_t scale = scale_for(random_.below(6));
   const size_t size = std::min<size_t>(state.cells.size(), 200) + 2;
-  for (size_t left = 1 + dice_.below(dice_.one_in(2) ? 3 * size : 3); left > 0; --left) {
-    dice_.mutate(interpreter, state, scale);
+  for (size_t left = 1 + random_.below(random_.one_in(2) ? 3 * size : 3); left > 0; --left) {
+    random_.mutate(interpreter, state, scale);
   }
-  if (spec_->players && !conduct_) state.turn = dice_.below(2);
-  auto move = dice_.move(interpreter, state, scale);
+  if (spec_->players && !policy_) state.turn = random_.below(2);
+  auto move = random_.move(interpreter, state, scale);
   if (!move) return;
-  const size_t from = add_stray(world, std::move(state));
-  const size_t to = add_stray(world, std::move(move->second));
+  const size_t from = add_stray(instance, std::move(state));
+  const size_t to = add_stray(instance, std::move(move->second));
   points_[from].start = points_[to].start = points_[point].start;
   stray_moves_.push_back({from, to, std::move(move->first)});
 }
 
 std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_play) {
-  std::optional<size_t> world;
-  for (size_t i = 0; i < worlds_.size(); ++i) {
-    if (worlds_[i].rules->instance().parameters == trace.parameters) world = i;
+  std::optional<size_t> instance;
+  for (size_t i = 0; i < instances_.size(); ++i) {
+    if (instances_[i].rules->instance().parameters == trace.parameters) instance = i;
   }
-  survives([&] {
-    const model::InstancePtr instance = world ? nullptr : model::instantiate(spec_, trace.parameters);
-    if (instance && instance->cell_count <= most_cells / 20) world = add_world(instance);
-  });
   std::vector<size_t> added;
-  if (!world) return added;
-  for (const evidence::Step& step : trace.steps) {
-    const std::optional<size_t> start =
-        added.empty() ? std::nullopt : std::optional(points_[added.front()].start);
-    added.push_back(is_play ? add_reached(*world, step.state, start) : add_stray(*world, step.state));
-    if (!start || !step.action) continue;
-    points_.back().start = *start;
-    (is_play ? moves_ : stray_moves_).push_back({added[added.size() - 2], added.back(), *step.action});
-  }
+  attempt([&] {
+    const model::InstancePtr fresh = instance ? nullptr : model::instantiate(spec_, trace.parameters);
+    if (fresh && fresh->cell_count <= most_cells / 20) instance = add_instance(fresh);
+    if (!instance) return;
+    for (const evidence::Step& step : trace.steps) {
+      const auto start = added.empty() ? std::nullopt : std::optional(points_[added.front()].start);
+      added.push_back(is_play ? add_reached(*instance, step.state, start) : add_stray(*instance, step.state));
+      if (!start || !step.action) continue;
+      points_.back().start = *start;
+      (is_play ? moves_ : stray_moves_).push_back({added[added.size() - 2], added.back(), *step.action});
+    }
+  });
   return added;
 }
 
 void Samples::broaden() {
   if (std::exchange(broadened_, true)) return;
   std::vector<size_t> sources;
-  for (const World& world : worlds_) {
-    if (world.played) sources.push_back(world.starts.front());
+  for (const SampledInstance& instance : instances_) {
+    if (instance.played) sources.push_back(instance.starts.front());
   }
   for (const Edge& edge : spread(stray_moves_, 30)) sources.push_back(edge.from);
   for (const size_t from : sources) {
     const size_t most = stray_moves_.size() + (from == sources.front() ? 1200 : 40);
     if (magnitude(points_[from].state) > 3000 || points_[from].state.cells.size() > 300) continue;
-    survives([&] {
+    attempt([&] {
       rules(from).for_each_move(points_[from].state, [&](const model::Action& action, model::State&& next) {
-        stray_moves_.push_back({from, add_stray(points_[from].world, std::move(next)), action});
+        stray_moves_.push_back({from, add_stray(points_[from].instance, std::move(next)), action});
         return stray_moves_.size() < most;
       });
     });

@@ -5,36 +5,47 @@
 #include <optional>
 #include <vector>
 
-#include "discover/sampling/dice.hpp"
+#include "discover/cells.hpp"
+#include "discover/sampling/random.hpp"
 #include "evidence/question.hpp"
 
 namespace pagoda::discover {
 
+// Loops in discovery spend work, and so meet the deadline, which is enforced around all of them.
+struct Limits {
+  Deadline deadline;
+  size_t bytes = 0;  // for one set of samples, or one table
+};
+
+// A few sets of samples live at once. With ample memory the limit is fixed, so that it steers nothing.
+inline Limits limits_for(const Deadline& deadline, size_t memory_bytes) {
+  return {deadline, std::min(memory_bytes / 6, size_t{160} << 20)};
+}
+
 // Runs work that uses the interpreter; false if the rules fault or the interpreter cannot tell.
 bool survives(const std::function<void()>& work);
+// Likewise, and false if it takes more work than `most`.
+bool survives_within(Work most, const Deadline& deadline, const std::function<void()>& work);
 
 // Instances that the settings and a `for` clause allow, within the windows and beyond them, the smallest
 // first.
-std::vector<model::InstancePtr> sample_instances(const model::SpecPtr& spec, const model::Settings& settings,
-                                                 const model::ExprPtr& restriction, const Deadline& deadline);
+std::vector<model::InstancePtr> sample_instances(const evidence::Question& question, const Limits& limits);
 
-// An array with infinitely many cells. Folds over it are too slow to evaluate on every sample.
-bool is_endless(const model::Variable& variable);
-bool has_endless_array(const model::Spec& spec);
-
+// Visits the expressions of the moves, of `init`, and of the rules that end the game.
+void for_each_rule(const model::Spec& spec, const std::function<void(const model::ExprPtr&)>& visit);
 // The integers written in the rules and claims, ascending.
 std::vector<int64_t> numerals_of(const model::Spec& spec);
 
-struct World {
+struct SampledInstance {
   std::unique_ptr<model::Interpreter> rules;
   std::vector<size_t> starts;  // into the points
   bool played = false;         // else only its starts are known
 };
 
 struct Point {
-  size_t world = 0;
+  size_t instance = 0;
   model::State state;
-  size_t start = 0;  // the point where its play began; for a stray point, some start of its world
+  size_t start = 0;  // the point where its play began; for a stray point, some start of its instance
 };
 
 struct Edge {
@@ -45,10 +56,10 @@ struct Edge {
 
 // One player's part in a game. Samples taken under it hold only the states in which the opponent is to
 // move, and each of their moves is a whole round.
-struct Conduct {
+struct Policy {
   size_t player = 0;
   // The state after the player's move, if there is one. `last` is null at the start of the game.
-  std::function<std::optional<model::State>(model::Interpreter&, Dice&, const model::Moment&,
+  std::function<std::optional<model::State>(model::Interpreter&, Random&, const model::Moment&,
                                             const model::Action* last)>
       answer;
   model::ExprPtr from = {};  // which starts to take
@@ -57,14 +68,15 @@ struct Conduct {
 // States and moves drawn from several instances. Guesses are fitted to them, and screened on them.
 class Samples {
  public:
-  Samples(const evidence::Question& question, Deadline deadline, std::optional<Conduct> conduct = {});
+  Samples(const evidence::Question& question, Limits limits, std::optional<Policy> policy = {});
 
   const model::SpecPtr& spec() const { return spec_; }
-  const Deadline& deadline() const { return deadline_; }
-  Dice& dice() { return dice_; }
-  const std::vector<World>& worlds() const { return worlds_; }
+  const Limits& limits() const { return limits_; }
+  const std::vector<int64_t>& numerals() const { return numerals_; }
+  Random& random() { return random_; }
+  const std::vector<SampledInstance>& instances() const { return instances_; }
   const Point& point(size_t index) const { return points_[index]; }
-  model::Interpreter& rules(size_t point) const { return *worlds_[points_[point].world].rules; }
+  model::Interpreter& rules(size_t point) const { return *instances_[points_[point].instance].rules; }
 
   // Points that some play reaches, and the moves between them.
   const std::vector<size_t>& reached() const { return reached_; }
@@ -76,27 +88,37 @@ class Samples {
   // Moves from stray states: within the domains, but perhaps not reachable, as in an induction step.
   const std::vector<Edge>& stray_moves() const { return stray_moves_; }
 
-  size_t add_stray(size_t world, model::State state);
+  // Runs one step of sampling; false if the rules fault, or the interpreter cannot tell in a modest time.
+  bool attempt(const std::function<void()>& work) const;
+  // None for a fault, or where the interpreter cannot tell. A bool is 0 or 1.
+  std::optional<model::Number> value(const Term& term, size_t point) const;
+  bool holds_at_all(const Term& condition, const std::vector<size_t>& points) const;
+
+  // Throws Unsupported once the samples fill their memory.
+  size_t add_stray(size_t instance, model::State state);
   // The points of a trace from the prover. Those of a true play count as reached.
   std::vector<size_t> add_trace(const evidence::Trace& trace, bool is_play);
   // Adds every move from a few states, so that each cell of a board has its say.
   void broaden();
 
  private:
-  std::optional<size_t> add_world(const model::InstancePtr& instance);
-  size_t add_reached(size_t world, model::State state, std::optional<size_t> start);
-  void add_starts(size_t world, size_t wanted);
-  std::optional<std::pair<model::Action, model::State>> step(size_t world, const model::State& state,
+  std::optional<size_t> add_instance(const model::InstancePtr& instance);
+  size_t add_point(Point point);
+  size_t add_reached(size_t instance, model::State state, std::optional<size_t> start);
+  void add_starts(size_t instance, size_t wanted);
+  std::optional<std::pair<model::Action, model::State>> step(size_t instance, const model::State& state,
                                                              size_t start, int64_t scale);
   void walk(size_t start, size_t length, int64_t scale);
-  void play_in(size_t world, size_t budget);
+  void play_in(size_t instance, size_t budget, Work work);
   void stray_from(size_t point);
 
   model::SpecPtr spec_;
-  Deadline deadline_;
-  Dice dice_;
-  std::optional<Conduct> conduct_;
-  std::vector<World> worlds_;
+  Limits limits_;
+  size_t bytes_ = 0;
+  std::vector<int64_t> numerals_;
+  Random random_;
+  std::optional<Policy> policy_;
+  std::vector<SampledInstance> instances_;
   std::deque<Point> points_;
   std::vector<size_t> reached_;
   std::vector<size_t> ends_;

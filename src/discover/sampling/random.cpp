@@ -1,9 +1,12 @@
-#include "discover/sampling/dice.hpp"
+#include "discover/sampling/random.hpp"
 
 #include <algorithm>
 
 namespace pagoda::discover {
 namespace {
+
+constexpr Work kMutation = 0.5;
+constexpr Work kScannedCell = 0.02;  // with the copy of the state that goes with a scan
 
 int64_t magnitude_of(const model::Value& value) {
   constexpr int64_t huge = int64_t{1} << 50;
@@ -20,17 +23,18 @@ int64_t magnitude_of(const model::Value& value) {
 }  // namespace
 
 int64_t magnitude(const model::State& state) {
+  spend(kScannedCell * static_cast<Work>(state.cells.size() + state.changes.size()));
   int64_t most = state.changes.size() > 64 ? int64_t{1} << 50 : 0;
   for (const model::Value& value : state.cells) most = std::max(most, magnitude_of(value));
   for (const auto& [cell, value] : state.changes) most = std::max(most, magnitude_of(value));
   return most;
 }
 
-int64_t Dice::between(int64_t low, int64_t high) {
+int64_t Random::between(int64_t low, int64_t high) {
   return low + static_cast<int64_t>(below(static_cast<size_t>(high - low) + 1));
 }
 
-model::Value Dice::integer(const model::Extent& extent, int64_t scale) {
+model::Value Random::integer(const model::Extent& extent, int64_t scale) {
   const auto& low = extent.low();
   const auto& high = extent.high();
   if (low && high) {
@@ -44,8 +48,8 @@ model::Value Dice::integer(const model::Extent& extent, int64_t scale) {
   return between(-scale, scale);
 }
 
-std::optional<model::Value> Dice::value(model::Interpreter& rules, const model::Domain& domain,
-                                        const model::Moment& moment, int64_t scale) {
+std::optional<model::Value> Random::value(model::Interpreter& rules, const model::Domain& domain,
+                                          const model::Moment& moment, int64_t scale) {
   if (domain.kind == model::Domain::Kind::collections) {
     model::Values items;
     for (int64_t left = between(0, std::min<int64_t>(2 * scale, 7)); left > 0; --left) {
@@ -64,7 +68,7 @@ std::optional<model::Value> Dice::value(model::Interpreter& rules, const model::
   return extent.at(below(extent.size()));
 }
 
-std::optional<model::State> Dice::start(model::Interpreter& rules, int64_t scale) {
+std::optional<model::State> Random::start(model::Interpreter& rules, int64_t scale) {
   model::State state = rules.blank_state();
   const model::Moment moment{&state, nullptr, &state};
   for (size_t index = 0; index < rules.spec().variables.size(); ++index) {
@@ -84,7 +88,7 @@ std::optional<model::State> Dice::start(model::Interpreter& rules, int64_t scale
   return state;
 }
 
-std::optional<model::Values> Dice::subscripts(model::Interpreter& rules, size_t variable) {
+std::optional<model::Values> Random::subscripts(model::Interpreter& rules, size_t variable) {
   const model::VariableLayout& layout = rules.instance().layout[variable];
   model::Values result;
   for (const model::Extent& extent : layout.indices) {
@@ -94,7 +98,8 @@ std::optional<model::Values> Dice::subscripts(model::Interpreter& rules, size_t 
   return result;
 }
 
-void Dice::mutate(model::Interpreter& rules, model::State& state, int64_t scale) {
+void Random::mutate(model::Interpreter& rules, model::State& state, int64_t scale) {
+  spend(kMutation);
   const model::Spec& spec = rules.spec();
   if (spec.variables.empty()) return;
   const size_t index = below(spec.variables.size());
@@ -109,8 +114,8 @@ void Dice::mutate(model::Interpreter& rules, model::State& state, int64_t scale)
     model::Values items = old.items();
     items.erase(items.begin() + static_cast<std::ptrdiff_t>(below(items.size())));
     next = kind == model::Type::Kind::bag ? model::Value::bag(items) : model::Value::sequence(items);
-  } else if (kind == model::Type::Kind::integer && !landmarks_.empty() && one_in(5)) {
-    next = landmarks_[below(landmarks_.size())];
+  } else if (kind == model::Type::Kind::integer && !numerals_.empty() && one_in(5)) {
+    next = numerals_[below(numerals_.size())];
     next = next->number() + between(-2, 2);
   } else if (kind == model::Type::Kind::integer && one_in(2)) {
     next = old.number() + (one_in(2) ? 1 : -1) * (one_in(2) ? 1 : between(1, int64_t{1} << below(11)));
@@ -121,8 +126,8 @@ void Dice::mutate(model::Interpreter& rules, model::State& state, int64_t scale)
   if (next && rules.contains(*variable.domain, *next)) rules.write(state, index, *cell, *next);
 }
 
-std::optional<model::Action> Dice::action(model::Interpreter& rules, const model::State& state,
-                                          int64_t scale) {
+std::optional<model::Action> Random::action(model::Interpreter& rules, const model::State& state,
+                                            int64_t scale) {
   model::Action action{below(rules.spec().moves.size()), {}};
   for (const model::Binder& argument : rules.spec().moves[action.move].arguments) {
     const std::optional<model::Value> chosen =
@@ -134,8 +139,8 @@ std::optional<model::Action> Dice::action(model::Interpreter& rules, const model
   return action;
 }
 
-std::optional<std::pair<model::Action, model::State>> Dice::move(model::Interpreter& rules,
-                                                                 const model::State& state, int64_t scale) {
+std::optional<std::pair<model::Action, model::State>> Random::move(model::Interpreter& rules,
+                                                                   const model::State& state, int64_t scale) {
   if (rules.spec().moves.empty() || rules.declared_outcome(state)) return std::nullopt;
   for (int attempt = 0; attempt < 24; ++attempt) {
     if (const std::optional<model::Action> tried = action(rules, state, scale)) {

@@ -9,10 +9,10 @@
 namespace pagoda::discover {
 
 // Random values, states and moves. The seed is fixed, so every run makes the same guesses.
-class Dice {
+class Random {
  public:
-  // Mutations often land near the `landmarks`, where guards tend to change.
-  explicit Dice(std::vector<int64_t> landmarks = {}) : landmarks_(std::move(landmarks)) {}
+  // Mutations often land near the `numerals`, where guards tend to change.
+  explicit Random(std::vector<int64_t> numerals = {}) : numerals_(std::move(numerals)) {}
 
   size_t below(size_t bound) { return static_cast<size_t>(engine_() % bound); }
   int64_t between(int64_t low, int64_t high);
@@ -35,7 +35,7 @@ class Dice {
   std::optional<model::Action> action(model::Interpreter& rules, const model::State& state, int64_t scale);
   std::optional<model::Values> subscripts(model::Interpreter& rules, size_t variable);
 
-  std::vector<int64_t> landmarks_;
+  std::vector<int64_t> numerals_;
   std::mt19937_64 engine_{1961};
 };
 

@@ -1,0 +1,208 @@
+#include "discover/guess/vocabulary.hpp"
+
+#include "elaborate/build.hpp"
+
+namespace pagoda::discover {
+namespace {
+
+// The most that a finite array has in any instance played; none for an endless one.
+std::optional<size_t> cell_count(const Samples& samples, size_t array) {
+  if (!has_cells(samples.spec()->variables[array]) || is_endless(samples.spec()->variables[array]))
+    return std::nullopt;
+  size_t most = 0;
+  for (const SampledInstance& instance : samples.instances()) {
+    if (instance.played) most = std::max(most, instance.rules->instance().layout[array].count);
+  }
+  return most;
+}
+
+Terms size_folds(const Cells& cells) {
+  const Term& x = cells.cell;
+  return {cells.over(Fold::sum, x * x),        cells.over(Fold::sum, absolute(x)),
+          cells.over(Fold::maximum, x),        cells.over(Fold::minimum, x),
+          cells.over(Fold::count, less(0, x)), cells.over(Fold::count, equal(x % 2, 1))};
+}
+
+Terms neighbour_folds(const Cells& cells) {
+  Terms terms;
+  for (size_t axis = 0; axis < cells.indices.size(); ++axis) {
+    const Term next = cells.at(axis, cells.indices[axis] + 1);
+    const Term inside = less(cells.indices[axis], cells.high(axis));
+    for (const Term& pair : {conjunction({cells.cell, next}), negation(equal(cells.cell, next))})
+      terms.push_back(cells.over(Fold::count, conjunction({inside, pair})));
+  }
+  return terms;
+}
+
+// Weights that fall or rise along a row and are never negative.
+Terms positional_folds(const Cells& row) {
+  const Term from_low = row.indices[0] - row.low(0);
+  const Term to_high = row.high(0) - row.indices[0];
+  Terms terms;
+  for (const Term& weight : {from_low, to_high, raised(2, from_low), raised(2, to_high)}) {
+    terms.push_back(row.over(Fold::sum, weight * row.cell));
+    for (const Term& test : tests_of(*row.spec, row.cell)) terms.push_back(row.over(Fold::sum, weight, test));
+  }
+  return terms;
+}
+
+Terms cyclic_folds(const Cells& row) {
+  if (row.low(0) != 0) return {};
+  const auto ahead = [&](int step) { return row.at(0, (row.indices[0] + step) % (row.high(0) + 1)); };
+  return {row.over(Fold::count, negation(equal(row.cell, ahead(1)))),
+          row.over(Fold::sum, raised(row.cell - ahead(1), 2)),
+          row.over(Fold::sum, raised(row.cell - ahead(2), 2)),
+          row.over(Fold::sum, absolute(row.cell - ahead(1)))};
+}
+
+Terms inversion_folds(const Cells& row) {
+  const Cells later(*row.spec, row.array, Cells::Binding::second);
+  Terms pairs = {less(later.cell, row.cell), less(row.cell, later.cell)};
+  const Terms firsts = tests_of(*row.spec, row.cell);
+  const Terms seconds = tests_of(*row.spec, later.cell);
+  for (size_t a = 0; a < firsts.size() && firsts.size() <= 3; ++a) {
+    for (size_t b = 0; b < seconds.size(); ++b) {
+      if (a != b) pairs.push_back(conjunction({firsts[a], seconds[b]}));
+    }
+  }
+  for (Term& pair : pairs)
+    pair = row.over_pairs(later, Fold::count, conjunction({less(row.indices[0], later.indices[0]), pair}));
+  return pairs;
+}
+
+}  // namespace
+
+Terms parameter_terms(const model::Spec& spec) {
+  Terms terms;
+  for (size_t index = 0; index < spec.parameters.size(); ++index) {
+    if (const Term one = parameter(spec, index); one.is_number()) terms.push_back(one);
+  }
+  return terms;
+}
+
+Terms parameter_products(const model::Spec& spec) {
+  const Terms parameters = parameter_terms(spec);
+  return monomials(parameters, parameters.size() <= 2 ? 2 : 1);
+}
+
+Terms parity_classes(const model::Spec& spec, size_t most_parameters) {
+  Terms classes = {truth(true)};
+  for (const Term& one : spread(parameter_terms(spec), most_parameters)) {
+    if (!one.is_int()) continue;
+    for (const Term& coarser : std::exchange(classes, {})) {
+      for (const int parity : {0, 1}) classes.push_back(conjunction({coarser, equal(one % 2, parity)}));
+    }
+  }
+  return classes;
+}
+
+Term turn_term(const model::Spec& spec) {
+  if (!spec.players || spec.impartial) return {};
+  return elaborate::make(Op::turn, {model::Type::Kind::enumeration, *spec.players}, {}, {});
+}
+
+Terms as_numbers(const model::Spec& spec, const Term& value) {
+  if (value.is_number()) return {value};
+  Terms terms = tests_of(spec, value);
+  if (!terms.empty()) terms.pop_back();
+  std::ranges::transform(terms, terms.begin(), indicator);
+  return terms;
+}
+
+Terms scalar_terms(const model::Spec& spec) {
+  Terms terms;
+  for (size_t index = 0; index < spec.variables.size(); ++index)
+    std::ranges::copy(as_numbers(spec, variable(spec, index)), std::back_inserter(terms));
+  if (const Term turn = turn_term(spec)) terms.push_back(indicator(tests_of(spec, turn).back()));
+  return terms;
+}
+
+Terms number_terms(const Samples& samples, size_t most_cells) {
+  const model::Spec& spec = *samples.spec();
+  Terms terms;
+  for (size_t index = 0; index < spec.variables.size() && !samples.instances().empty(); ++index) {
+    terms.push_back(variable(spec, index));
+    const model::Instance& instance = samples.instances().front().rules->instance();
+    const model::VariableLayout& layout = instance.layout[index];
+    if (!has_fixed_shape(spec, spec.variables[index]) || layout.count > most_cells) continue;
+    for (size_t i = 0; i < layout.count; ++i) terms.push_back(cell_at(instance, index, layout.offset + i));
+  }
+  std::erase_if(terms, [](const Term& term) { return !term.is_number(); });
+  return terms;
+}
+
+Terms total_terms(const model::Spec& spec) {
+  Terms terms;
+  for (size_t index = 0; index < spec.variables.size(); ++index) {
+    if (!has_cells(spec.variables[index])) continue;
+    const Cells cells(spec, index, Cells::Binding::items);
+    const Terms tests = tests_of(spec, cells.cell);
+    if (!is_endless(spec.variables[index])) {
+      terms.insert(terms.end(), {size_of(variable(spec, index)), cells.over(Fold::sum, cells.cell)});
+      for (const Term& test : tests) terms.push_back(cells.over(Fold::count, test));
+    } else if (cells.indices.size() == 1) {
+      // An endless row may be a word, with its length in a scalar.
+      model::Binder letter = cells.binders[0];
+      for (const Term& test : tests) {
+        for (size_t length = 0; length < spec.variables.size(); ++length) {
+          const Term last = variable(spec, length) - 1;
+          letter.domain = elaborate::range_domain(Term(0).expr(), last.expr(), {});
+          if (last.is_int()) terms.push_back(fold(Fold::count, {letter}, test));
+        }
+      }
+    }
+  }
+  return merged({terms});
+}
+
+Terms shape_terms(const Samples& samples) {
+  Terms terms;
+  for (size_t index = 0; index < samples.spec()->variables.size(); ++index) {
+    const std::optional<size_t> count = cell_count(samples, index);
+    if (!count || count > 400) continue;
+    const Cells cells(*samples.spec(), index);
+    terms = merged({terms, size_folds(cells), neighbour_folds(cells)});
+    if (cells.indices.size() != 1 || count > 64) continue;
+    terms = merged({terms, positional_folds(cells), cyclic_folds(cells),
+                    count <= 36 ? inversion_folds(cells) : Terms{}});
+  }
+  return terms;
+}
+
+Terms for_pairs(const Terms& terms, const std::function<Terms(const Term&, const Term&)>& make) {
+  Terms made;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    for (size_t j = i + 1; j < terms.size(); ++j) made = merged({made, make(terms[i], terms[j])});
+  }
+  return made;
+}
+
+Terms opaque_terms(const Samples& samples) {
+  const Terms numbers = number_terms(samples, 4);
+  Terms terms = for_pairs(numbers.size() <= 5 ? numbers : Terms{}, [](const Term& a, const Term& b) -> Terms {
+    return {binary(Op::gcd, a, b),
+            binary(Op::bitwise_xor, a, b),
+            binary(Op::maximum, a, b),
+            binary(Op::minimum, a, b),
+            absolute(a - b),
+            a / b,
+            1 / a + 1 / b};
+  });
+  for (const Op op : {Op::gcd, Op::bitwise_xor, Op::multiply}) {
+    if (numbers.size() > 2 && numbers.size() <= 8) terms.push_back(chain(op, numbers));
+  }
+  for (size_t index = 0; index < samples.spec()->variables.size(); ++index) {
+    if (const std::optional<size_t> count = cell_count(samples, index); !count || count > 200) continue;
+    const Cells cells(*samples.spec(), index);
+    const Term& x = cells.cell;
+    for (const Term& body :
+         {x, x + 1, x - 1, 2 * x + 1, 2 * x - 1, x + 2, 1 - x, 1 - 2 * x, 1 / x - 1, 1 / x + 1})
+      terms.push_back(cells.over(Fold::product, body));
+    for (const Term& body : {1 / x, raised(x, 3), 1 / raised(x, 2)})
+      terms.push_back(cells.over(Fold::sum, body));
+    terms.push_back(cells.over(Fold::xorsum, x));
+  }
+  return merged({terms});
+}
+
+}  // namespace pagoda::discover
