@@ -1,7 +1,5 @@
 #include "discover/discover.hpp"
 #include "discover/games/outcomes.hpp"
-#include "discover/guess/monovariants.hpp"
-#include "elaborate/build.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {
@@ -25,125 +23,97 @@ std::vector<Terms> distances_to(const Term& goal) {
   return {{chain(Op::add, gaps)}, gaps, Terms(gaps.rbegin(), gaps.rend())};
 }
 
-class Assistant {
- public:
-  Assistant(LemmaList& lemmas, const evidence::Question& question, size_t index, search::Searcher& searcher)
-      : lemmas_(lemmas),
-        claim_(question.claim),
-        searcher_(searcher),
-        search_(lemmas, question),
-        target_{question,
-                [this, index](const Hints& hints) { return lemmas_.attempt(claim_, index, hints); }},
-        as_it_is_([this] { return target_.attempt({}); }) {}
+// A monovariant lets the search drop the states that no longer weigh enough.
+Finding hunt(LemmaSearch& search, const model::Claim& claim, search::Searcher& searcher) {
+  const Group weights = search.candidates().add(geometric_weights(search.quantities(), claim.subject));
+  if (weights.empty() || !is_proved(search.establish(*weights.back(), false))) return {};
+  return searcher.hunt(search.lemmas().question(claim),
+                       search.lemmas().limits().deadline.limited_to(kPrunedHunt));
+}
 
-  Finding run() {
-    if (search_.has_no_samples()) return {};
-    switch (claim_.form) {
-      case Form::always:
-      case Form::never: return search_.pursue(as_it_is_, {claim_.subject, claim_.form == Form::never});
-      case Form::terminates: return terminates();
-      case Form::finally: return finally();
-      case Form::reachable: return reachable();
-      case Form::losing_iff:
-      case Form::grundy: return pursue_positions(search_, target_);
-      case Form::wins:
-      case Form::never_loses:
-      case Form::drawn: return wins();
-      case Form::initially:
-      case Form::exactly:
-      case Form::line: return {};
-      case Form::well_formed:
-      case Form::invariant:
-      case Form::decreases:
-      case Form::increases:
-      case Form::nonincreasing:
-      case Form::nondecreasing:
-      case Form::step:
-      case Form::isomorphic: break;
-    }
-    return search_.pursue(as_it_is_, {}, Family::shaped);
-  }
-
- private:
-  Finding by_measure(const Terms& measure) { return target_.attempt({.measure = measure}); }
-
-  Finding terminates() {
-    Finding finding;
-    if (!claim_.hints.measure.empty()) finding = search_.pursue(as_it_is_, {}, Family::plain);
-    if (!is_decided(finding))
-      finding = search_.descend([&](const Terms& measure) { return by_measure(measure); });
-    return finding;
-  }
-
-  Finding finally() {
-    if (!search_.show_termination() && claim_.hints.measure.empty()) return {};
-    const Term stuck = elaborate::make(Op::stuck, elaborate::bool_type, {}, {});
-    return search_.pursue(as_it_is_, {conjunction({stuck, negation(claim_.subject)})});
-  }
-
-  // A monovariant lets the search drop the states that no longer weigh enough.
-  Finding hunt() {
-    const size_t known = lemmas_.size();
-    std::vector<size_t> weights =
-        search_.candidates().add(geometric_weights(search_.quantities(), claim_.subject));
-    if (!weights.empty()) search_.establish(weights.back(), false);
-    if (lemmas_.size() == known) return {};
-    return searcher_.hunt(lemmas_.question(claim_), lemmas_.limits().deadline.limited_to(kPrunedHunt));
-  }
-
-  Finding approach() {
-    Finding finding;
-    if (!claim_.hints.measure.empty() || claim_.hints.keeping)
-      return search_.pursue(as_it_is_, {}, Family::plain);
-    for (const Terms& distance : distances_to(claim_.subject)) {
-      finding = by_measure(distance);
-      if (is_decided(finding)) return finding;
-    }
-    return search_.show_termination() ? search_.pursue(as_it_is_, {}, Family::plain) : finding;
-  }
-
-  Finding reachable() {
-    if (claim_.exactly_when) {
-      show_out_of_reach(lemmas_, claim_.subject, claim_.exactly_when, search_.restriction());
-      const Finding finding = as_it_is_();
-      return is_decided(finding) ? finding : approach();
-    }
-    const bool likely = claim_.expected != model::Verdict::refuted;
-    Finding finding = likely ? hunt() : Finding{};
-    if (likely && !is_decided(finding)) finding = approach();
-    return is_decided(finding) ? finding : search_.pursue(as_it_is_, {claim_.subject, true, true});
-  }
-
-  Finding wins() {
-    Finding finding;
-    if (claim_.strategy || claim_.hints.keeping) finding = pursue_strategy(search_, target_);
-    if (is_decided(finding) || claim_.strategy) return finding;
-    if (claim_.form != Form::drawn && !claim_.exactly_when) finding = pursue_mirror(search_, target_);
+// Shows that some move always brings the goal nearer.
+Finding approach(LemmaSearch& search, const Conjecture& target) {
+  Finding finding;
+  if (!target.claim.hints.measure.empty() || target.claim.hints.keeping)
+    return search.pursue(target, Family::plain);
+  for (const Terms& distance : distances_to(target.claim.subject)) {
+    finding = search.lemmas().attempt(target.by(distance));
     if (is_decided(finding)) return finding;
-    const auto keeps = [&](const Term& formula) {
-      finding = target_.attempt({.keeping = formula});
-      return is_decided(finding);
-    };
-    if (lemmas_.knows(Form::losing_iff, search_.restriction()) || show_losing_positions(search_, keeps)) {
-      return search_.pursue(as_it_is_, {}, Family::plain);
-    }
-    return finding;
   }
+  return search.show_termination() ? search.pursue(target, Family::plain) : finding;
+}
 
-  LemmaList& lemmas_;
-  const model::Claim& claim_;
-  search::Searcher& searcher_;
-  LemmaSearch search_;
-  Target target_;
-  Attempt as_it_is_;
-};
+Finding decide_reachable(LemmaSearch& search, const Conjecture& target, search::Searcher& searcher) {
+  const model::Claim& claim = target.claim;
+  if (claim.exactly_when) {
+    show_out_of_reach(search.lemmas(), claim.subject, claim.exactly_when, search.restriction());
+    const Finding finding = search.lemmas().attempt(target);
+    return is_decided(finding) ? finding : approach(search, target);
+  }
+  const bool likely = claim.expected != model::Verdict::refuted;
+  Finding finding = likely ? hunt(search, claim, searcher) : Finding{};
+  if (likely && !is_decided(finding)) finding = approach(search, target);
+  return is_decided(finding) ? finding : search.pursue(target, Family::tabulated, claim.subject);
+}
+
+Finding decide_winner(LemmaSearch& search, const Conjecture& target) {
+  const model::Claim& claim = target.claim;
+  Finding finding = claim.strategy || claim.hints.keeping ? pursue_strategy(search, target) : Finding{};
+  if (is_decided(finding) || claim.strategy) return finding;
+  if (claim.form != Form::drawn && !claim.exactly_when) finding = pursue_mirror(search, target);
+  if (is_decided(finding)) return finding;
+  const auto keeps = [&](const Term& formula) {
+    return is_decided(finding = search.lemmas().attempt(target.keeping(formula)));
+  };
+  const bool is_solved =
+      search.lemmas().knows(Form::losing_iff, search.restriction()) || show_losing_positions(search, keeps);
+  return is_solved ? search.pursue(target, Family::plain) : finding;
+}
+
+Finding decide(LemmaList& lemmas, const Conjecture& target, search::Searcher& searcher) {
+  const model::Claim& claim = target.claim;
+  const bool has_measure = !claim.hints.measure.empty();
+  LemmaSearch search(lemmas, claim);
+  if (search.has_no_samples()) return {};
+  switch (claim.form) {
+    case Form::always: return search.pursue(target, Family::tabulated, negation(claim.subject));
+    case Form::never: return search.pursue(target, Family::tabulated, claim.subject);
+    case Form::terminates: {
+      const Finding finding = has_measure ? search.pursue(target, Family::plain) : Finding{};
+      return is_decided(finding) ? finding : search.descend(target);
+    }
+    case Form::finally:
+      if (!search.show_termination() && !has_measure) return {};
+      return search.pursue(target, Family::tabulated, conjunction({stuck(), negation(claim.subject)}));
+    case Form::reachable: return decide_reachable(search, target, searcher);
+    case Form::losing_iff:
+    case Form::grundy: return pursue_positions(search, target);
+    case Form::wins:
+    case Form::never_loses:
+    case Form::drawn: return decide_winner(search, target);
+    case Form::initially:
+    case Form::exactly:
+    case Form::line: return {};
+    case Form::well_formed:
+    case Form::invariant:
+    case Form::decreases:
+    case Form::increases:
+    case Form::nonincreasing:
+    case Form::nondecreasing:
+    case Form::step:
+    case Form::isomorphic: break;
+  }
+  return search.pursue(target, Family::shaped);
+}
 
 }  // namespace
 
 Outcome assist(const evidence::Question& question, size_t claim, search::Searcher& searcher,
                const prove::Options& options, const Deadline& deadline) {
   LemmaList lemmas(question, options, limits_for(deadline, searcher.options().memory_bytes));
-  return lemmas.run(claim, [&] { return Assistant(lemmas, question, claim, searcher).run(); });
+  // As it stands, the claim gets the prover's full effort elsewhere.
+  const Conjecture target{.claim = question.claim, .is_likely = false, .index = claim};
+  return lemmas.run(claim, [&] { return decide(lemmas, target, searcher); });
 }
 
 }  // namespace pagoda::discover

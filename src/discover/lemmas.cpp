@@ -42,6 +42,20 @@ bool is_decided(const evidence::Finding& finding) {
   return is_proved(finding) || finding.verdict == model::Verdict::refuted;
 }
 
+Conjecture Conjecture::keeping(const Term& condition) const {
+  Conjecture hinted = *this;
+  hinted.claim.hints.keeping = condition.expr();
+  hinted.is_likely = true;
+  return hinted;
+}
+
+Conjecture Conjecture::by(const Terms& measure) const {
+  Conjecture hinted = keeping(claim.hints.keeping);
+  hinted.claim.hints.measure.clear();
+  for (const Term& component : measure) hinted.claim.hints.measure.push_back(component.expr());
+  return hinted;
+}
+
 LemmaList::LemmaList(const evidence::Question& question, prove::Options options, Limits limits)
     : original_(question.spec),
       spec_(question.spec),
@@ -61,20 +75,18 @@ bool LemmaList::knows(Form form, const Term& restriction) const {
                              [&](const evidence::Fact& fact) { return covers(spec_->claims[fact.claim]); });
 }
 
-LemmaList::Trial LemmaList::load(const Conjecture& conjecture, std::optional<size_t> index,
-                                 const Hints& hints) const {
+LemmaList::Trial LemmaList::load(const Conjecture& conjecture) const {
+  const auto& [claim, is_likely, comment, strategy, index] = conjecture;
   Printer printer(*spec_, constants_);
   Trial trial;
-  if (hints.strategy) {
-    trial.declarations.push_back(
-        {Kind::strategy, spec_->strategies.size(), hints.comment + printer.print(*hints.strategy)});
-    trial.hints = " with " + printer.fresh_name(hints.strategy->name);
+  if (strategy) {
+    trial.declarations.push_back({Kind::strategy, spec_->strategies.size(), printer.print(*strategy)});
+    trial.hints = " with " + printer.fresh_name(strategy->name);
   }
-  trial.hints += printer.print(conjecture.claim.hints);
-  if (!index) {
-    trial.declarations.push_back({Kind::claim, spec_->claims.size(),
-                                  conjecture.comment + printer.print(conjecture.claim) + trial.hints});
-  }
+  trial.hints += printer.print(claim.hints);
+  if (!index)
+    trial.declarations.push_back({Kind::claim, spec_->claims.size(), printer.print(claim) + trial.hints});
+  if (!comment.empty()) trial.declarations.front().text.insert(0, comment);
   trial.constants = printer.constants();
   for (size_t i = trial.constants.size(); i-- > constants_.size();) {
     trial.declarations.insert(trial.declarations.begin(), {Kind::constant, original_->constants.size() + i,
@@ -84,7 +96,7 @@ LemmaList::Trial LemmaList::load(const Conjecture& conjecture, std::optional<siz
   for (const Declaration& declaration : trial.declarations) text += declaration.text + "\n";
   spend(kLoading + kLoadedByte * static_cast<Work>(text.size() + trial.hints.size()));
   trial.spec = elaborate::extend(spec_, text);
-  trial.question = {trial.spec, index ? conjecture.claim : trial.spec->claims.back(), settings_, facts_};
+  trial.question = {trial.spec, index ? claim : trial.spec->claims.back(), settings_, facts_};
   if (index) {
     trial.question.spec = elaborate::with_hints(trial.spec, *index, trial.hints);
     trial.question.claim.hints = trial.question.spec->claims[*index].hints;
@@ -111,27 +123,36 @@ evidence::Finding LemmaList::run_prover(evidence::Question question, bool may_in
   return finding;
 }
 
-evidence::Finding LemmaList::submit(Conjecture conjecture, std::optional<size_t> index, const Hints& hints) {
-  model::Hints& own = conjecture.claim.hints;
-  if (hints.keeping) own.keeping = hints.keeping.expr();
-  if (!hints.measure.empty()) own.measure.clear();
-  for (const Term& component : hints.measure) own.measure.push_back(component.expr());
-  for (const auto& [failed, finding] : failures_) {
-    if (!hints.strategy && failed.is_likely >= conjecture.is_likely &&
+evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
+  const bool is_new = !conjecture.index;
+  evidence::Finding finding;
+  const auto is_it = [&](const model::Claim& claim) { return same_statement(claim, conjecture.claim); };
+  if (is_new && std::ranges::any_of(established_, is_it)) {
+    finding.verdict = model::Verdict::proved;
+    return finding;
+  }
+  for (const auto& [failed, earlier] : failures_) {
+    if (!conjecture.strategy && failed.is_likely >= conjecture.is_likely &&
         same_attempt(failed.claim, conjecture.claim))
-      return finding;
+      return earlier;
+  }
+  // Play usually ends in every instance, and a restriction only gives the solver more to do.
+  if (is_new && conjecture.claim.form == Form::terminates && conjecture.claim.restriction) {
+    Conjecture everywhere{conjecture.claim, false};
+    everywhere.claim.restriction = nullptr;
+    if (finding = attempt(everywhere); is_proved(finding)) return finding;
   }
   Trial trial;
-  if (!survives([&] { trial = load(conjecture, index, hints); })) return {};
-  evidence::Finding finding = run_prover(trial.question, conjecture.is_likely);
-  if (!(index ? is_decided(finding) : is_proved(finding))) {
-    if (!hints.strategy) failures_.emplace_back(std::move(conjecture), finding);
+  if (!survives([&] { trial = load(conjecture); })) return {};
+  finding = run_prover(trial.question, conjecture.is_likely || (!is_new && !declarations_.empty()));
+  if (!(is_new ? is_proved(finding) : is_decided(finding))) {
+    if (!conjecture.strategy) failures_.emplace_back(conjecture, finding);
     return finding;
   }
   spec_ = trial.spec;
   constants_ = trial.constants;
   declarations_.insert(declarations_.end(), trial.declarations.begin(), trial.declarations.end());
-  if (index) {
+  if (!is_new) {
     decided_ = trial.question.claim;
     hints_ = trial.hints;
   } else {
@@ -144,24 +165,10 @@ evidence::Finding LemmaList::submit(Conjecture conjecture, std::optional<size_t>
   return finding;
 }
 
-evidence::Finding LemmaList::establish(const Conjecture& conjecture, const Hints& hints) {
-  const auto is_it = [&](const model::Claim& claim) { return same_statement(claim, conjecture.claim); };
-  if (std::ranges::none_of(established_, is_it)) return submit(conjecture, std::nullopt, hints);
-  evidence::Finding finding;
-  finding.verdict = model::Verdict::proved;
-  return finding;
-}
-
-evidence::Finding LemmaList::attempt(const model::Claim& claim, size_t index, const Hints& hints) {
-  // As it stands, the claim has had the prover's full effort elsewhere.
-  const bool has_help = !declarations_.empty() || hints.strategy || hints.keeping || !hints.measure.empty();
-  return submit({claim, has_help}, index, hints);
-}
-
 // A `step` claim about an added move that does nothing has no induction to draw on.
 bool LemmaList::is_implied(const model::Claim& claim) {
   evidence::Question asked;
-  if (!survives([&] { asked = load({claim}, std::nullopt, {}).question; })) return false;
+  if (!survives([&] { asked = load({claim}).question; })) return false;
   const auto idling = std::make_shared<model::Spec>(*asked.spec);
   idling->end_rules.clear();
   idling->moves.emplace_back().name = "idle";

@@ -9,19 +9,17 @@ namespace pagoda::discover {
 bool is_proved(const evidence::Finding& finding);
 bool is_decided(const evidence::Finding& finding);
 
-// Those left empty stay as the claim has them.
-struct Hints {
-  std::optional<model::Strategy> strategy = {};
-  std::string comment = {};  // lines that explain the strategy
-  Term keeping = {};
-  Terms measure = {};
-};
-
-// A claim to add to the spec. Its name gets a number if that is taken.
+// A claim to be proved, with the hints that discovery has for it.
 struct Conjecture {
   model::Claim claim;
-  bool is_likely = true;     // else it is not worth more than a quick attempt
-  std::string comment = {};  // lines that explain it
+  bool is_likely = true;                         // else it is not worth more than a quick attempt
+  std::string comment = {};                      // lines that explain its strategy, or else the claim
+  std::optional<model::Strategy> strategy = {};  // a new one
+  // Of a claim that the spec has. Any other is a new lemma, whose name gets a number if it is taken.
+  std::optional<size_t> index = {};
+
+  Conjecture keeping(const Term& condition) const;
+  Conjecture by(const Terms& measure) const;
 };
 
 // The spec, extended by the lemmas proved so far. A claim is printed and loaded again before it goes to the
@@ -37,10 +35,8 @@ class LemmaList {
   bool knows(Form form, const Term& restriction) const;
   evidence::Question question(const model::Claim& claim) const { return {spec_, claim, settings_, facts_}; }
 
-  // Tries to prove the conjecture, and adds it if that succeeds.
-  evidence::Finding establish(const Conjecture& conjecture, const Hints& hints = {});
-  // Tries to decide a claim of the spec, which has this index.
-  evidence::Finding attempt(const model::Claim& claim, size_t index, const Hints& hints = {});
+  // Tries to decide the conjecture. A new lemma is added if it is proved.
+  evidence::Finding attempt(const Conjecture& conjecture);
   // Whether an `always` claim follows in each single state from the domains and what is proved.
   bool is_implied(const model::Claim& claim);
 
@@ -70,8 +66,7 @@ class LemmaList {
     std::string hints;
   };
 
-  Trial load(const Conjecture& conjecture, std::optional<size_t> index, const Hints& hints) const;
-  evidence::Finding submit(Conjecture conjecture, std::optional<size_t> index, const Hints& hints);
+  Trial load(const Conjecture& conjecture) const;
   evidence::Finding run_prover(evidence::Question question, bool may_insist);
   bool uses(const model::Claim& claim, const evidence::Finding& finding, const Declaration& earlier) const;
   Outcome conclude(std::optional<size_t> index, evidence::Finding finding) const;

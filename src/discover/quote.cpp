@@ -29,7 +29,7 @@ int prominence(const Term& term) {
                      : term.contains(Op::parameter) ? 1
                                                     : 0;
   const bool has_offset = (term.is(Op::add) || term.is(Op::subtract)) && term.operand(1).is(Op::literal);
-  return 2 * varies + (has_offset ? 0 : 1);
+  return 2 * varies + (has_offset || term.is(Op::local) ? 0 : 1);
 }
 
 }  // namespace

@@ -1,13 +1,8 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "discover/discover.hpp"
-#include "discover/games/formula.hpp"
+#include "discover/games/mirror.hpp"
 #include "discover/games/outcomes.hpp"
 #include "discover/games/positions.hpp"
-#include "discover/games/symmetry.hpp"
-#include "discover/guess/monovariants.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {
@@ -37,14 +32,13 @@ std::vector<Terms> variants_of(const Samples& samples) {
 
 class Surveyor {
  public:
-  explicit Surveyor(LemmaList& lemmas)
-      : lemmas_(lemmas), spec_(lemmas.spec()), search_(lemmas, lemmas.question(model::Claim{})) {}
+  explicit Surveyor(LemmaList& lemmas) : lemmas_(lemmas), spec_(lemmas.spec()), search_(lemmas, {}) {}
 
   void run() {
     if (search_.has_no_samples()) return;
     const bool is_game = spec_->players.has_value();
     list_invariants(Family::plain);
-    if (search_.show_termination()) lemmas_.keep_latest();
+    kept_if(search_.show_termination());
     if (is_game) list_outcomes();
     for (const Family family : {Family::periodic, Family::shaped, Family::tabulated}) {
       if (family != Family::tabulated || !is_game) list_invariants(family);
@@ -55,26 +49,21 @@ class Surveyor {
   }
 
  private:
-  bool record(size_t index) {
-    if (!is_proved(search_.establish(index, false))) return false;
-    lemmas_.keep_latest();
-    return true;
+  bool kept_if(bool proved) {
+    if (proved) lemmas_.keep_latest();
+    return proved;
   }
 
+  bool record(Candidate& candidate) { return kept_if(is_proved(search_.establish(candidate, false))); }
+
   void list_invariants(Family family) {
-    Candidates& candidates = search_.candidates();
-    candidates.grow(family);
+    search_.candidates().grow(family);
     size_t failures = 0;
-    for (const size_t index : candidates.open()) {
-      if (candidates[index].guess.form != Form::invariant || invariants_ == most_invariants ||
-          failures == most_failures)
-        continue;
-      if (record(index)) {
-        ++invariants_;
-      } else {
-        candidates[index].status = Candidates::Status::failed;
-        ++failures;
-      }
+    for (Candidate* one :
+         search_.candidates().open([](const Guess& guess) { return guess.form == Form::invariant; })) {
+      if (invariants_ == most_invariants || failures == most_failures) break;
+      if (!record(*one)) one->status = Candidate::Status::failed;
+      ++(one->status == Candidate::Status::proved ? invariants_ : failures);
     }
   }
 
@@ -82,96 +71,66 @@ class Surveyor {
     Candidates& candidates = search_.candidates();
     candidates.grow_conditions(Family::plain);
     candidates.grow_conditions(Family::shaped);
-    model::ExprPtr goal;
+    Term goal;
     for (const model::Claim& claim : spec_->claims) {
       if (!goal && (claim.form == Form::never || claim.form == Form::reachable)) goal = claim.subject;
     }
-    const std::vector<size_t> weights = candidates.add(geometric_weights(search_.quantities(), goal));
-
-    for (const size_t index : weights) {
-      if ((has_endless_array(*spec_) || candidates[index].guess.form == Form::invariant) && record(index))
-        break;
+    for (Candidate* one : candidates.add(geometric_weights(search_.quantities(), goal))) {
+      if ((has_endless_array(*spec_) || one->form == Form::invariant) && record(*one)) break;
     }
     // Beside a measure, other monovariants are mostly the same fact again.
-    size_t left = lemmas_.knows(Form::terminates, {}) ? 0 : 2;
-    for (const size_t index : candidates.open()) {
-      if (left == 0 || candidates[index].guess.kind != Guess::Kind::monovariant) continue;
-      record(index);
-      --left;
-    }
+    if (lemmas_.knows(Form::terminates, {})) return;
+    const Group monotone =
+        candidates.open([](const Guess& guess) { return guess.kind == Guess::Kind::monovariant; });
+    for (size_t i = 0; i < monotone.size() && i < 2; ++i) record(*monotone[i]);
   }
 
   void list_conditions() {
     Candidates& candidates = search_.candidates();
     size_t found = 0;
     size_t failures = 0;
-    for (const size_t index : candidates.open()) {
-      const Candidates::Entry& entry = candidates[index];
+    for (Candidate* one :
+         candidates.open([](const Candidate& any) { return any.is_condition() && !any.is_loose; })) {
       if (found == most_conditions || failures == most_failures) break;
-      if (entry.guess.form != Form::always || entry.guess.is_loose ||
-          entry.status != Candidates::Status::open)
+      // It must rule out some stray state that the lemmas so far allow.
+      const auto is_news = [&](const Edge& edge) {
+        return candidates.fails_at(*one, edge.from) && !candidates.is_excluded(edge.from);
+      };
+      if (one->status != Candidate::Status::open ||
+          std::ranges::none_of(search_.samples().stray_moves(), is_news))
         continue;
-      if (!says_something(index)) continue;
-      // Numbers that pass amounts to each other are multiples only together.
-      if (entry.guess.kind == Guess::Kind::multiple && !candidates.looks_inductive(index) &&
-          search_.secure({index})) {
-        lemmas_.keep_latest();
-        ++found;
+      if (!candidates.looks_inductive(*one)) {
+        // Numbers that pass amounts to each other are multiples only together.
+        if (one->kind == Guess::Kind::multiple && kept_if(search_.secure({one}))) ++found;
+      } else if (!lemmas_.is_implied(claim_of("implied", Form::always, one->condition))) {
+        ++(record(*one) ? found : failures);
       }
-      if (entry.status != Candidates::Status::open || !candidates.looks_inductive(index)) continue;
-      if (lemmas_.is_implied(claim_of("implied", Form::always, entry.condition))) continue;
-      ++(record(index) ? found : failures);
     }
-  }
-
-  // It rules out some stray state that the lemmas so far allow.
-  bool says_something(size_t index) {
-    const std::vector<Edge>& strays = search_.samples().stray_moves();
-    return std::any_of(strays.begin(), strays.end(), [&](const Edge& edge) {
-      return search_.candidates().fails_at(index, edge.from) &&
-             !search_.candidates().unexcluded({edge.from}).empty();
-    });
   }
 
   void list_outcomes() {
-    if (list_mirrors()) return;
-    if (show_losing_positions(search_)) return lemmas_.keep_latest();
+    const auto has_mirror = [&](const Term& restriction) {
+      Conjecture wins{claim_of("mirror_wins", Form::wins, {}, restriction)};
+      LemmaSearch search(lemmas_, wins.claim);
+      for (const size_t player : {size_t{1}, size_t{0}}) {
+        wins.claim.player = player;
+        if (!search.has_no_samples() && kept_if(is_proved(pursue_mirror(search, wins)))) return true;
+      }
+      return false;
+    };
+    // For all instances, or else for each class of the parameters' parities.
+    const Terms classes = spec_->parameters.empty() ? Terms{} : parity_classes(*spec_, 2);
+    if (!symmetries_of(*spec_).empty() && (has_mirror({}) || std::ranges::count_if(classes, has_mirror) > 0))
+      return;
+    if (kept_if(show_losing_positions(search_))) return;
     // A parameter with few values may choose between games that have little in common.
+    const auto is_solved = [&](const Term& variant) {
+      LemmaSearch search(lemmas_, claim_of("variant", Form::terminates, {}, variant));
+      return !search.has_no_samples() && kept_if(show_losing_positions(search));
+    };
     for (const Terms& variants : variants_of(search_.samples())) {
-      const auto is_solved = [&](const Term& variant) { return list_positions(variant); };
-      if (std::count_if(variants.begin(), variants.end(), is_solved) > 0) return;
+      if (std::ranges::count_if(variants, is_solved) > 0) return;
     }
-  }
-
-  bool list_positions(const Term& restriction) {
-    LemmaSearch search(lemmas_,
-                       lemmas_.question(claim_of("variant", Form::always, truth(true), restriction)));
-    if (search.has_no_samples() || !show_losing_positions(search)) return false;
-    lemmas_.keep_latest();
-    return true;
-  }
-
-  // For all instances, or else for each class of the parameters' parities.
-  bool list_mirrors() {
-    if (symmetries_of(*spec_).empty()) return false;
-    if (list_mirror({})) return true;
-    const Terms classes = parity_classes(*spec_, 2);
-    return classes.size() > 1 &&
-           std::ranges::count_if(classes, [&](const Term& one) { return list_mirror(one); }) > 0;
-  }
-
-  bool list_mirror(const Term& restriction) {
-    model::Claim claim = claim_of("mirror_wins", Form::wins, {}, restriction);
-    LemmaSearch search(lemmas_, lemmas_.question(claim));
-    for (const size_t player : {size_t{1}, size_t{0}}) {
-      claim.player = player;
-      const Target target{lemmas_.question(claim),
-                          [&](const Hints& hints) { return lemmas_.establish({claim}, hints); }};
-      if (search.has_no_samples() || !is_proved(pursue_mirror(search, target))) continue;
-      lemmas_.keep_latest();
-      return true;
-    }
-    return false;
   }
 
   // For which values of the parameters is the goal of this claim within reach, or the game won?
@@ -185,11 +144,11 @@ class Surveyor {
                                 : winning_instances(search_.samples(), claim.player);
     const Term formula = fit_formula(table, lemmas_.limits().bytes);
     if (!formula || formula.is(Op::literal)) return;
-    if (is_goal && show_out_of_reach(lemmas_, goal, formula, truth(true))) lemmas_.keep_latest();
+    kept_if(is_goal && show_out_of_reach(lemmas_, goal, formula, truth(true)));
     model::Claim exact = claim_of("just_when", is_goal ? Form::reachable : Form::wins, goal);
     exact.player = claim.player;
     exact.exactly_when = formula.expr();
-    if (is_proved(lemmas_.establish({exact}))) return lemmas_.keep_latest();
+    if (kept_if(is_proved(lemmas_.attempt({exact})))) return;
     lemmas_.remark(fmt::format("# Not proved, but true in the {} instances searched:\n# {} expect checked",
                                table.truth.size(), Printer(*lemmas_.spec()).print(exact)));
   }

@@ -123,6 +123,7 @@ Term literal(const model::Type& type, model::Value value) {
 }
 Term numeral(const model::Number& value) { return literal(value.is_integer() ? int_type : real_type, value); }
 Term truth(bool value) { return literal(bool_type, model::Value::boolean(value)); }
+Term stuck() { return node(Op::stuck, bool_type, {}); }
 Term local(const model::Binder& binder) { return elaborate::make_local(binder, {}); }
 
 Term parameter(const model::Spec& spec, size_t index) {

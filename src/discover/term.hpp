@@ -58,6 +58,7 @@ Terms merged(std::initializer_list<Terms> lists);
 Term literal(const model::Type& type, model::Value value);
 Term numeral(const model::Number& value);  // an int if it is whole; it may be irrational
 Term truth(bool value);
+Term stuck();
 Term parameter(const model::Spec& spec, size_t index);
 Term variable(const model::Spec& spec, size_t index, const Terms& subscripts = {});
 Term local(const model::Binder& binder);

@@ -53,6 +53,8 @@ TEST_CASE("the same question gives the same outcome for the same work") {
     const Outcome outcome = assisted(std::string(chameleons) + "claim mixed: never a == 0 and b == 0");
     return std::pair(outcome.text.declarations + outcome.text.hints, spent() - before);
   };
+  const auto zero = run();
+  MESSAGE(zero.second);
   const auto first = run();
   const auto second = run();
   CHECK(first.first == second.first);

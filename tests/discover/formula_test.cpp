@@ -1,4 +1,4 @@
-#include "discover/games/formula.hpp"
+#include "discover/games/table.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "discover/games/features.hpp"
+#include "discover/games/patterns.hpp"
 
 #include <numeric>
 
@@ -19,14 +19,11 @@ int cost_of(const Term& term) {
 
 class FeatureGrammar {
  public:
-  explicit FeatureGrammar(const Table& table) {
-    for (const auto& [term, kind, values] : table.coordinates) {
-      if (kind == Coordinate::Kind::label) {
-        features_.push_back({term, 6, true, true});
-        continue;
-      }
-      (kind == Coordinate::Kind::heap ? heaps_ : parameters_).push_back(term);
-      least_.emplace_back(term, std::ranges::min(values));
+  explicit FeatureGrammar(const Table& table) : table_(table) {
+    for (const Coordinate& one : table.coordinates) {
+      if (one.kind == Coordinate::Kind::label) features_.push_back({one.term, 6, true, true});
+      if (one.kind == Coordinate::Kind::heap) heaps_.push_back(one.term);
+      if (one.kind == Coordinate::Kind::parameter) parameters_.push_back(one.term);
     }
     numbers_ = merged({heaps_, parameters_});
     if (heaps_.empty()) heaps_ = parameters_;
@@ -130,9 +127,8 @@ class FeatureGrammar {
       for (const Terms& coins : {Terms(heaps_.rbegin(), heaps_.rend()), heaps_}) {
         Terms gaps;
         for (size_t i = 0; i + 1 < count; i += 2) gaps.push_back(coins[i] - coins[i + 1] + shift);
-        for (const auto& [coin, least] : least_) {
-          if (count % 2 == 1 && coin == coins.back()) gaps.push_back(coin - least);
-        }
+        const Term& last = coins.back();
+        if (count % 2 == 1) gaps.push_back(last - std::ranges::min(table_.coordinates[last->index].values));
         add_xor(gaps);
       }
     }
@@ -159,10 +155,10 @@ class FeatureGrammar {
     }
   }
 
+  const Table& table_;
   Terms heaps_;
   Terms parameters_;
   Terms numbers_;
-  std::vector<std::pair<Term, int64_t>> least_;  // value of each number
   std::vector<Feature> features_;
 };
 

@@ -1,11 +1,7 @@
-#include "discover/games/formula.hpp"
-
-#include <algorithm>
 #include <map>
 #include <numeric>
 
 #include "discover/games/patterns.hpp"
-#include "discover/games/sectors.hpp"
 #include "support/work.hpp"
 
 namespace pagoda::discover {
@@ -17,7 +13,7 @@ constexpr size_t most_regions = 24;
 constexpr size_t most_exceptions = 120;
 constexpr size_t most_plane_exceptions = 1000;
 constexpr size_t most_rows_for_regions = 1000;
-constexpr Work kSweptRow = 0.01;
+constexpr Work kPeeledRow = 0.1;
 
 // side * feature < bound
 struct Region {
@@ -35,16 +31,15 @@ struct Region {
 struct Case {
   Region region;
   const Pattern* pattern = nullptr;
-  std::vector<int8_t> truth = {};
+  Truths truth = {};
 };
 
 class Fitter {
  public:
   Fitter(const Table& table, size_t bytes)
       : table_(table),
-        truth_(table.truth.begin(), table.truth.end()),
         features_(features_of(table, bytes)),
-        patterns_(Pattern::all_of(table, features_)),
+        patterns_(patterns_of(table, features_)),
         sizes_(table.truth.size()),
         rows_(table.truth.size()) {
     for (const Coordinate& coordinate : table.coordinates) {
@@ -56,7 +51,7 @@ class Fitter {
       }
     }
     std::iota(rows_.begin(), rows_.end(), size_t{0});
-    std::stable_sort(rows_.begin(), rows_.end(), [&](size_t a, size_t b) { return sizes_[a] < sizes_[b]; });
+    std::ranges::stable_sort(rows_, {}, [&](size_t row) { return sizes_[row]; });
     reach_ = sizes_[rows_[rows_.size() * 9 / 10]];
   }
 
@@ -80,35 +75,19 @@ class Fitter {
 
  private:
   Rows beyond(int64_t corner) const {
-    Rows rows;
-    std::copy_if(rows_.begin(), rows_.end(), std::back_inserter(rows),
-                 [&](size_t row) { return sizes_[row] >= corner; });
-    return rows;
-  }
-
-  // How many of the rows, from the first, the pattern explains. It leaves each class's truth in `seen_`.
-  size_t sweep(const Pattern& pattern, const Rows& rows, size_t end) {
-    seen_.assign(pattern.class_count(), -1);
-    classes_seen_ = 0;
-    size_t explained = 0;
-    for (; explained < end; ++explained) {
-      int8_t& known = seen_[pattern.class_of(rows[explained])];
-      if (known >= 0 && known != truth_[rows[explained]]) break;
-      if (known < 0) ++classes_seen_;
-      known = truth_[rows[explained]];
-    }
-    spend(kSweptRow * static_cast<Work>(explained + 4));
-    return explained;
+    return {std::ranges::partition_point(rows_, [&](size_t row) { return sizes_[row] < corner; }),
+            rows_.end()};
   }
 
   // A pattern counts only where its classes come round again.
   bool is_convincing(const Pattern& pattern, size_t rows) const {
-    return pattern.cost() == 0 || 2 * rows >= 5 * classes_seen_;
+    return pattern.cost == 0 ||
+           2 * rows >= 5 * (seen_.size() - static_cast<size_t>(std::ranges::count(seen_, -1)));
   }
 
   std::optional<Case> cover(const Rows& rows) {
     for (const Pattern& pattern : patterns_) {
-      if (sweep(pattern, rows, rows.size()) == rows.size() && is_convincing(pattern, rows.size()))
+      if (pattern.explain(table_, rows, seen_) == rows.size() && is_convincing(pattern, rows.size()))
         return Case{{}, &pattern, seen_};
     }
     return std::nullopt;
@@ -116,24 +95,23 @@ class Fitter {
 
   // The region that some pattern explains best, among those where the feature is small, or large.
   void peel(Region region, Rows rows, std::optional<Case>& best, int64_t& best_gain) {
-    spend(10 * kSweptRow * static_cast<Work>(rows.size()));
-    std::stable_sort(rows.begin(), rows.end(),
-                     [&](size_t a, size_t b) { return region.key(a) < region.key(b); });
+    spend(kPeeledRow * static_cast<Work>(rows.size()));
+    std::ranges::stable_sort(rows, {}, [&](size_t row) { return region.key(row); });
     std::vector<size_t> level_begin(rows.size());
     for (size_t i = 1; i < rows.size(); ++i)
       level_begin[i] = region.key(rows[i]) == region.key(rows[i - 1]) ? level_begin[i - 1] : i;
     const bool is_slanted = region.feature->term.is(Op::add) || region.feature->term.is(Op::subtract);
     for (const Pattern& pattern : patterns_) {
-      if (2 * std::ssize(rows) - 3 * int64_t{pattern.cost()} + 12 <= best_gain) break;
-      const size_t misfit = sweep(pattern, rows, rows.size());
+      if (2 * std::ssize(rows) - 3 * pattern.cost + 12 <= best_gain) break;
+      const size_t misfit = pattern.explain(table_, rows, seen_);
       if (misfit == rows.size()) continue;
       const size_t covered = level_begin[misfit];
-      const int64_t gain = 2 * static_cast<int64_t>(covered) - int64_t{3} * pattern.cost() -
-                           int64_t{2} * region.feature->cost + 12;
+      const int64_t gain =
+          2 * static_cast<int64_t>(covered) - 3 * pattern.cost - int64_t{2} * region.feature->cost + 12;
       if (covered == 0 || gain <= best_gain) continue;
       // A line that first goes wrong far from the origin has the wrong slope, and fits only this table.
       if (is_slanted && 3 * sizes_[rows[misfit]] > 2 * reach_) continue;
-      sweep(pattern, rows, covered);
+      pattern.explain(table_, std::span(rows).first(covered), seen_);
       if (!is_convincing(pattern, covered)) continue;
       region.bound = region.key(rows[covered - 1]) + 1;
       best = Case{region, &pattern, seen_};
@@ -204,7 +182,7 @@ class Fitter {
     Rows missing;
     Rows surplus;
     for (const size_t row : rows_) {
-      if ((*values)[row] == truth_[row]) continue;
+      if (((*values)[row] == 1) == table_.truth[row]) continue;
       (table_.truth[row] ? missing : surplus).push_back(row);
       if (sizes_[row] >= far || missing.size() + surplus.size() > most) return {};
     }
@@ -212,14 +190,12 @@ class Fitter {
   }
 
   const Table& table_;
-  std::vector<int8_t> truth_;
   std::vector<Feature> features_;
   std::vector<Pattern> patterns_;
   std::vector<int64_t> sizes_;  // how far each row is from the origin
   Rows rows_;                   // the nearest first
   int64_t reach_ = 0;
-  std::vector<int8_t> seen_;
-  size_t classes_seen_ = 0;
+  Truths seen_;
 };
 
 }  // namespace

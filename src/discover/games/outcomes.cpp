@@ -1,11 +1,7 @@
 #include "discover/games/outcomes.hpp"
 
-#include <algorithm>
-
-#include "discover/games/formula.hpp"
 #include "discover/games/mirror.hpp"
 #include "discover/games/positions.hpp"
-#include "discover/guess/measures.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -47,102 +43,89 @@ Policy restoring(const model::ExprPtr& condition, size_t player, const model::Ex
 // The states in which the opponent is to move, when one player keeps to a way of playing.
 class Rounds {
  public:
-  Rounds(LemmaSearch& search, const evidence::Question& question, Policy policy)
-      : search_(search),
-        samples_(question, search.lemmas().limits(), std::move(policy)),
-        quantities_(samples_) {}
+  Rounds(LemmaSearch& game, const model::Claim& claim, Policy policy)
+      : game_(game), rounds_(game.lemmas(), claim, std::move(policy)), samples_(rounds_.samples()) {}
 
-  // Tries the hints as it is if play is known to end, and else with measures that fall in each round.
-  Finding attempt(const Target& target, Hints hints, bool thorough) {
-    const model::Claim& claim = target.question.claim;
-    const Attempt plain = [&] { return target.attempt(hints); };
-    const auto run = [&] { return thorough ? search_.pursue(plain, {}, Family::plain) : plain(); };
-    const bool has_measure = !claim.hints.measure.empty() || claim.form == model::Form::never_loses;
-    if (!claim.count && (search_.show_termination() || claim.form == model::Form::never_loses)) return run();
-    Finding finding = has_measure ? run() : Finding{};
+  // Tries the target as it is if play is known to end, and else with measures that fall in each round.
+  Finding attempt(const Conjecture& target, bool thorough) {
+    const auto run = [&](const Conjecture& one) {
+      return thorough ? game_.pursue(one, Family::plain) : game_.lemmas().attempt(one);
+    };
+    const bool may_go_on = target.claim.form == Form::never_loses;
+    if (!target.claim.count && (game_.show_termination() || may_go_on)) return run(target);
+    Finding finding = may_go_on || !target.claim.hints.measure.empty() ? run(target) : Finding{};
     int offers = 0;
     if (is_decided(finding) || samples_.moves().empty()) return finding;
-    offer_measures(quantities_, search_.subterms(), samples_.moves(), {}, [&](const Measure& measure) {
-      hints.measure = measure.components;
-      finding = run();
+    offer_measures(rounds_.quantities(), game_.subterms(), false, [&](const Terms& measure, bool) {
+      finding = run(target.by(measure));
       return is_decided(finding) || ++offers == 2;
     });
     return finding;
   }
 
-  Terms kept_among(Terms conditions) const {
-    const std::vector<size_t> points = spread(samples_.reached(), 200);
-    std::erase_if(conditions,
-                  [&](const Term& one) { return points.empty() || !samples_.holds_at_all(one, points); });
-    return conditions;
+  bool keeps(const Term& condition) const {
+    return !rounds_.has_no_samples() && samples_.holds_at_all(condition, spread(samples_.reached(), 200));
   }
 
   // A symmetry; then with it, what an opening leaves in the middle of the board.
-  Finding keep_symmetry(const Target& target, Hints hints, const Term& symmetry) {
-    const Terms centre = kept_among(centre_conditions(*samples_.spec()));
+  Finding keep_symmetry(const Conjecture& target, const Term& symmetry) {
+    Terms centre = centre_conditions(*samples_.spec());
+    std::erase_if(centre, [&](const Term& condition) { return !keeps(condition); });
     Terms choices = {symmetry};
-    if (!centre.empty()) choices.insert(choices.begin(), conjunction({symmetry, centre.front()}));
-    if (centre.size() > 1) choices.push_back(conjunction({symmetry, conjunction(centre)}));
-    if (!centre.empty() && target.question.claim.player == 1) std::swap(choices[0], choices[1]);
+    if (!centre.empty())
+      choices = {conjunction({symmetry, centre.front()}), symmetry,
+                 conjunction({symmetry, conjunction(centre)})};
     Finding finding;
-    for (size_t i = 0; i < choices.size() && !is_decided(finding); ++i) {
-      hints.keeping = choices[i];
-      finding = attempt(target, hints, false);
+    for (const Term& kept : merged({{target.claim.player == 1 ? symmetry : Term()}, choices})) {
+      if (!is_decided(finding)) finding = attempt(target.keeping(kept), false);
     }
     return finding;
   }
 
   // Starts from the conditions that tell these states from the rest of the game, and adds or drops one for
   // each step at which the proof fails.
-  Finding keep_conditions(const Target& target) {
-    if (samples_.reached().empty()) return {};
-    Candidates candidates(quantities_, search_.subterms());
-    candidates.grow_conditions(Family::plain);
-    for (const size_t index : candidates.open()) {
-      if (candidates[index].guess.form != Form::always) candidates[index].status = Candidates::Status::failed;
-    }
-    std::vector<size_t> group =
-        candidates.cover(after_one_move(candidates), false).value_or(std::vector<size_t>{});
+  Finding keep_conditions(const Conjecture& target) {
+    if (rounds_.has_no_samples()) return {};
+    rounds_.candidates().grow_conditions(Family::plain);
+    Group group = cover(after_one_move(), {});
     Finding finding;
     for (int round = 0; round < 8; ++round) {
-      Terms conditions;
-      for (const size_t index : group) conditions.push_back(candidates[index].condition);
-      finding = attempt(target, {.keeping = group.empty() ? Term() : conjunction(conditions)}, round == 0);
-      const auto note = std::find_if(finding.notes.begin(), finding.notes.end(),
-                                     [](const evidence::Note& one) { return one.trace.has_value(); });
-      if (is_decided(finding) || note == finding.notes.end()) break;
-      const std::vector<size_t> step = samples_.add_trace(*note->trace, false);
-      const auto more = step.empty() ? std::nullopt : candidates.cover({step.front()}, false, group);
-      if (!more && group.empty()) break;
-      if (more) {
-        group.push_back(more->front());
-      } else {
-        candidates[group.back()].status = Candidates::Status::failed;
-        group.pop_back();
-      }
+      finding = attempt(group.empty() ? target : target.keeping(conjunction_of(group)), round == 0);
+      const std::vector<size_t> step =
+          is_decided(finding) ? std::vector<size_t>{} : rounds_.failed_step(finding);
+      const Group more = step.empty() ? Group{} : cover({step.front()}, group);
+      if (step.empty() || (more.empty() && group.empty())) break;
+      if (more.empty()) group.back()->status = Candidate::Status::failed;
+      more.empty() ? group.pop_back() : group.push_back(more.front());
     }
     return finding;
   }
 
  private:
+  Group cover(const std::vector<size_t>& points, const Group& except) {
+    return rounds_.candidates().cover(points, false, [&](Candidate& one) {
+      return one.is_condition() && std::ranges::count(except, &one) == 0;
+    });
+  }
+
   // The opponent has moved and it is as if the player had passed: mostly, what was kept is now broken.
-  std::vector<size_t> after_one_move(Candidates& candidates) {
+  std::vector<size_t> after_one_move() {
     std::vector<size_t> points;
     for (const size_t point : spread(samples_.reached(), 40)) {
       samples_.attempt([&] {
         auto move = samples_.random().move(samples_.rules(point), samples_.point(point).state, 6);
         if (!move) return;
         move->second.turn = samples_.point(point).state.turn;
-        const size_t next = samples_.add_stray(samples_.point(point).instance, std::move(move->second));
-        if (candidates.cover({next}, false)) points.push_back(next);
+        points.push_back(samples_.add_stray(samples_.point(point).instance, std::move(move->second)));
       });
     }
+    std::erase_if(points, [&](size_t point) { return cover({point}, {}).empty(); });
     return points;
   }
 
-  LemmaSearch& search_;
-  Samples samples_;
-  Quantities quantities_;
+  LemmaSearch& game_;
+  LemmaSearch rounds_;
+  Samples& samples_;
 };
 
 // Null if no formula fits the positions; none if there are no positions to fit.
@@ -154,78 +137,70 @@ std::optional<Term> losing_formula(LemmaSearch& search, size_t size) {
 
 }  // namespace
 
-Finding pursue_positions(LemmaSearch& search, const Target& target) {
-  const model::Claim& claim = target.question.claim;
-  if (search.show_termination() || !claim.hints.measure.empty() || claim.form != model::Form::losing_iff) {
-    return search.pursue([&] { return target.attempt({}); }, {}, Family::shaped);
-  }
+Finding pursue_positions(LemmaSearch& search, const Conjecture& target) {
+  const model::Claim& claim = target.claim;
+  if (search.show_termination() || !claim.hints.measure.empty() || claim.form != Form::losing_iff)
+    return search.pursue(target, Family::shaped);
   Finding finding;
   for (const bool downwards : {true, false}) {
-    if (is_decided(finding)) break;
-    finding = Rounds(search, target.question, restoring(claim.subject, 1, claim.subject, downwards))
-                  .attempt(target, {}, true);
+    if (!is_decided(finding))
+      finding =
+          Rounds(search, claim, restoring(claim.subject, 1, claim.subject, downwards)).attempt(target, true);
   }
   return finding;
 }
 
 bool show_losing_positions(LemmaSearch& search, const std::function<bool(const Term&)>& on_guess) {
-  LemmaList& lemmas = search.lemmas();
-  std::optional<model::Claim> stubborn;
+  std::optional<Conjecture> stubborn;
   Terms tried;
-  const auto pursue = [&](const model::Claim& claim) {
-    const Target target{lemmas.question(claim),
-                        [&](const Hints& hints) { return lemmas.establish({claim}, hints); }};
-    return is_proved(pursue_positions(search, target));
-  };
   for (size_t size = 0; size < table_sizes; ++size) {
     const std::optional<Term> formula = losing_formula(search, size);
     if (!formula) break;
     if (!*formula) continue;
-    const model::Claim claim = claim_of("losing_positions", Form::losing_iff, *formula, search.restriction());
+    const Conjecture losing{claim_of("losing_positions", Form::losing_iff, *formula, search.restriction())};
+    if (size > 0) stubborn = losing;
     // A formula that a larger table bears out too is worth more lemmas.
-    if (std::ranges::count(tried, *formula) > 0) return pursue(claim);
+    if (std::ranges::count(tried, *formula) > 0) break;
     tried.push_back(*formula);
-    if (search.show_termination() ? is_proved(lemmas.establish({claim})) : pursue(claim)) return true;
+    if (is_proved(search.show_termination() ? search.lemmas().attempt(losing)
+                                            : pursue_positions(search, losing)))
+      return true;
     if (on_guess && on_guess(*formula)) return false;
-    if (size > 0) stubborn = claim;
   }
-  return stubborn && pursue(*stubborn);
+  return stubborn && is_proved(pursue_positions(search, *stubborn));
 }
 
-Finding pursue_mirror(LemmaSearch& search, const Target& target) {
-  const model::Claim& claim = target.question.claim;
+Finding pursue_mirror(LemmaSearch& search, Conjecture target) {
   Finding finding;
   for (const auto& [name, condition] : symmetries_of(*search.samples().spec())) {
-    const std::optional<model::Strategy> strategy = mirror_strategy(search.samples(), condition, claim);
-    if (!strategy) continue;
-    const Hints hints{strategy, "# Answer each move with its image " + name + ".\n"};
-    finding = Rounds(search, target.question, following(*strategy, claim.from))
-                  .keep_symmetry(target, hints, condition);
+    target.strategy = mirror_strategy(search.samples(), condition, target.claim);
+    if (!target.strategy) continue;
+    target.comment = "# Answer each move with its image " + name + ".\n";
+    finding = Rounds(search, target.claim, following(*target.strategy, target.claim.from))
+                  .keep_symmetry(target, condition);
     if (is_decided(finding)) break;
   }
   return finding;
 }
 
-Finding pursue_strategy(LemmaSearch& search, const Target& target) {
-  const model::Spec& spec = *target.question.spec;
-  const model::Claim& claim = target.question.claim;
-  Rounds rounds(search, target.question,
+Finding pursue_strategy(LemmaSearch& search, const Conjecture& target) {
+  const model::Spec& spec = *search.samples().spec();
+  const model::Claim& claim = target.claim;
+  Rounds rounds(search, claim,
                 claim.strategy ? following(spec.strategies[*claim.strategy], claim.from)
                                : restoring(claim.hints.keeping, claim.player, claim.from));
-  Finding finding = claim.hints.keeping ? rounds.attempt(target, {}, true) : Finding{};
+  Finding finding = claim.hints.keeping ? rounds.attempt(target, true) : Finding{};
   if (is_decided(finding)) return finding;
-  Terms symmetries;
-  for (const Symmetry& symmetry : symmetries_of(spec)) symmetries.push_back(symmetry.condition);
-  for (const Term& symmetry : spread(rounds.kept_among(symmetries), 2)) {
-    finding = rounds.keep_symmetry(target, {}, symmetry);
-    if (is_decided(finding)) return finding;
+  std::vector<Symmetry> symmetries = symmetries_of(spec);
+  std::erase_if(symmetries, [&](const Symmetry& symmetry) { return !rounds.keeps(symmetry.condition); });
+  for (const Symmetry& symmetry : spread(symmetries, 2)) {
+    if (!is_decided(finding)) finding = rounds.keep_symmetry(target, symmetry.condition);
   }
-  finding = rounds.keep_conditions(target);
-  if (is_decided(finding)) return finding;
+  if (!is_decided(finding)) finding = rounds.keep_conditions(target);
   // A winning strategy leaves losing positions.
   for (size_t size = 0; size < 2 && !is_decided(finding); ++size) {
     if (const Term formula = losing_formula(search, size).value_or(Term()))
-      finding = rounds.attempt(target, {.keeping = formula}, true);
+      finding = rounds.attempt(target.keeping(formula), true);
   }
   return finding;
 }

@@ -1,48 +1,66 @@
 #pragma once
 
-#include "discover/games/features.hpp"
+#include <map>
+#include <set>
+#include <span>
 
+#include "discover/games/table.hpp"
+
+// The parts of a formula for a table. Each table here is abstracted.
 namespace pagoda::discover {
 
-// Sorts a table's rows into a few classes. It explains some rows if the truth is the same throughout each
-// class.
-class Pattern {
- public:
-  // The simplest first. They point into the features and the table.
-  static std::vector<Pattern> all_of(const Table& table, const std::vector<Feature>& features);
-  // On the lattice spanned by (modulus, 0) and (shift, rows), in two coordinates that are never negative.
-  static Pattern lattice(const Coordinate& first, const Coordinate& second, int64_t modulus, int64_t shift,
-                         int64_t rows);
+// An expression in a table's coordinates that a formula may test.
+struct Feature {
+  Term term;
+  int64_t largest_modulus = 0;
+  bool divides_cases = false;  // a formula may branch on it being small
+  bool either_way = false;     // or on it being large
+  int cost = 0;
+  Numbers values = {};
+};
 
-  int cost() const { return cost_; }
-  size_t class_count() const { return static_cast<size_t>(modulus_ * rows_); }
-  size_t class_of(size_t row) const {
-    switch (kind_) {
-      case Kind::constant: return 0;
-      case Kind::sign: return first_[row] < pivot_ ? 0 : first_[row] == pivot_ ? 1 : 2;
-      case Kind::residue: return static_cast<size_t>(remainder_of(first_[row], modulus_));
-      case Kind::lattice: break;
-    }
-    const int64_t band = second_[row] / rows_;
-    return static_cast<size_t>((first_[row] + (modulus_ - pivot_) * band) % modulus_ * rows_ +
-                               second_[row] % rows_);
+// Sums and differences, extremes, xors, remainders by the parameters, and tests for powers of two: the
+// simplest first, and as many as fit in `bytes`.
+std::vector<Feature> features_of(const Table& table, size_t bytes);
+
+// For each class of a pattern: 1 if the condition holds there, 0 if it fails, and -1 if no row was in it.
+using Truths = std::vector<int8_t>;
+
+// Sorts a table's rows into a few classes: by a feature's side of the pivot, or by its residue, or by the
+// lattice spanned by (modulus, 0) and (shift, height) in two coordinates that are never negative.
+struct Pattern {
+  int64_t cost = 0;
+  const Feature* feature = nullptr;
+  int64_t modulus = 1;
+  std::optional<int64_t> pivot = {};
+  const Coordinate* across = nullptr;
+  const Coordinate* up = nullptr;
+  int64_t shift = 0;
+  int64_t height = 1;
+
+  static Pattern lattice(const Coordinate& across, const Coordinate& up, int64_t modulus, int64_t shift,
+                         int64_t height) {
+    return {modulus * height + (shift == 0 ? 4 : 6), nullptr, modulus, {}, &across, &up, shift, height};
   }
 
-  // A condition that holds in the classes marked 1 and fails in those marked 0; -1 marks those not seen.
-  Term condition(const std::vector<int8_t>& truth) const;
-
- private:
-  enum class Kind { constant, sign, residue, lattice };
-  Term lattice_condition(const std::vector<int8_t>& truth) const;
-
-  Kind kind_ = Kind::constant;
-  int cost_ = 0;
-  const int64_t* first_ = nullptr;
-  const int64_t* second_ = nullptr;
-  Terms terms_;  // whose values those are
-  int64_t modulus_ = 1;
-  int64_t pivot_ = 0;
-  int64_t rows_ = 1;
+  size_t class_of(size_t row) const;
+  // How many of the rows, from the first, have one truth in each class.
+  size_t explain(const Table& table, std::span<const size_t> rows, Truths& truths) const;
+  Term condition(const Truths& truths) const;
 };
+
+// The simplest first. They point into the features and the table.
+std::vector<Pattern> patterns_of(const Table& table, const std::vector<Feature>& features);
+
+// That the term has one of the residues given for its line. `on_lines` tests for some lines that are alike.
+Term residues_by_line(const std::map<int64_t, std::set<int64_t>>& residues, const Term& term, int64_t modulus,
+                      const std::function<Term(const Numbers&)>& on_lines);
+
+// Whether the table is of two heaps alone, and large enough to show sectors.
+bool is_plane(const Table& table);
+// Far from the origin, a game on two heaps mostly falls into sectors that each repeat on a lattice. Between
+// two sectors, and along the axes, runs a seam that repeats in its own direction. This finds them from the
+// table's outer rim, so the condition may be wrong near the origin. Null if there are none.
+Term fit_sectors(const Table& table);
 
 }  // namespace pagoda::discover

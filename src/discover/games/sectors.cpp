@@ -1,8 +1,4 @@
-#include "discover/games/sectors.hpp"
-
-#include <algorithm>
 #include <limits>
-#include <map>
 #include <numeric>
 
 #include "discover/games/patterns.hpp"
@@ -51,7 +47,7 @@ struct Stripe {
 
 struct Sector {
   Pattern pattern;
-  std::vector<int8_t> truth;
+  Truths truth;
   Spot middle;
 
   bool at(const Spot& spot) const { return truth[pattern.class_of(spot.row)] == 1; }
@@ -75,9 +71,7 @@ std::vector<const Coordinate*> heaps_of(const Table& table) {
   return heaps;
 }
 
-int64_t side_of(const Coordinate& heap) {
-  return *std::max_element(heap.values.begin(), heap.values.end()) + 1;
-}
+int64_t side_of(const Coordinate& heap) { return std::ranges::max(heap.values) + 1; }
 
 class SectorFitter {
  public:
@@ -94,9 +88,8 @@ class SectorFitter {
       if (2 * spot.size() >= side_) outer_.push_back(spot);
       if (spot.size() == side_ - 1) rim_.push_back(spot);
     }
-    std::stable_sort(outer_.begin(), outer_.end(),
-                     [](const Spot& x, const Spot& y) { return x.size() > y.size(); });
-    std::sort(rim_.begin(), rim_.end(), [](const Spot& x, const Spot& y) { return x.b - x.a < y.b - y.a; });
+    std::ranges::stable_sort(outer_, std::greater<>(), &Spot::size);
+    std::ranges::sort(rim_, {}, [](const Spot& spot) { return spot.b - spot.a; });
   }
 
   Term run() {
@@ -180,39 +173,31 @@ class SectorFitter {
 
   // The coarsest lattice, with both periods in it, that explains what lies in both stripes.
   std::optional<Sector> sector_between(const Stripe& one, const Stripe& other) const {
-    Spots spots;
-    std::copy_if(outer_.begin(), outer_.end(), std::back_inserter(spots), [&](const Spot& spot) {
-      return is_near_rim(spot, side_ / 5) && one.contains(spot) && other.contains(spot);
-    });
+    std::vector<size_t> rows;
+    Spot middle;
+    for (const Spot& spot : outer_) {
+      if (!is_near_rim(spot, side_ / 5) || !one.contains(spot) || !other.contains(spot)) continue;
+      rows.push_back(spot.row);
+      middle = {middle.a + spot.a, middle.b + spot.b};
+    }
+    const int64_t count = std::ssize(rows);
     const int64_t area = std::abs(one.period.a * other.period.b - one.period.b * other.period.a);
-    for (int64_t classes = 1; classes <= std::min(area, std::ssize(spots) / 2); ++classes) {
-      for (int64_t rows = 1; rows <= classes && area % classes == 0; ++rows) {
-        for (int64_t shift = 0; shift < classes / rows && classes % rows == 0; ++shift) {
+    for (int64_t classes = 1; classes <= std::min(area, count / 2); ++classes) {
+      for (int64_t height = 1; height <= classes && area % classes == 0; ++height) {
+        for (int64_t shift = 0; shift < classes / height && classes % height == 0; ++shift) {
           const auto holds = [&](const Period& period) {
-            return period.b % rows == 0 && (period.a - period.b / rows * shift) % (classes / rows) == 0;
+            return period.b % height == 0 && (period.a - period.b / height * shift) % (classes / height) == 0;
           };
-          if (!holds(one.period) || !holds(other.period)) continue;
-          if (auto sector = explained(Pattern::lattice(first_, second_, classes / rows, shift, rows), spots))
+          Sector sector{Pattern::lattice(first_, second_, classes / height, shift, height),
+                        {},
+                        {middle.a / count, middle.b / count}};
+          if (holds(one.period) && holds(other.period) &&
+              sector.pattern.explain(table_, rows, sector.truth) == rows.size())
             return sector;
         }
       }
     }
     return std::nullopt;
-  }
-
-  std::optional<Sector> explained(const Pattern& pattern, const Spots& spots) const {
-    spend(kVisitedSpot * static_cast<Work>(spots.size()));
-    Sector sector{pattern, std::vector<int8_t>(pattern.class_count(), -1), {}};
-    for (const Spot& spot : spots) {
-      int8_t& known = sector.truth[pattern.class_of(spot.row)];
-      if (known >= 0 && (known == 1) != table_.truth[spot.row]) return std::nullopt;
-      known = table_.truth[spot.row] ? 1 : 0;
-      sector.middle.a += spot.a;
-      sector.middle.b += spot.b;
-    }
-    sector.middle.a /= std::ssize(spots);
-    sector.middle.b /= std::ssize(spots);
-    return sector;
   }
 
   // From where the sector before it first fails to where the one after it last does.
@@ -258,16 +243,12 @@ class SectorFitter {
     const Term place = period.a == 0        ? second_.term
                        : period.unit_a == 1 ? first_.term
                                             : quotient(first_.term, period.unit_a);
-    std::map<int64_t, std::vector<int64_t>> places;
+    std::map<int64_t, std::set<int64_t>> places;
     for (const auto& [where, truth] : seam.truth) {
-      if (truth) places[sign * where.first].push_back(where.second);
+      if (truth) places[sign * where.first].insert(where.second);
     }
-    std::map<std::vector<int64_t>, std::vector<int64_t>> levels;
-    for (const auto& [line, residues] : places) levels[residues].push_back(line);
-    Terms cases;
-    for (const auto& [residues, lines] : levels)
-      cases.push_back(conjunction({membership(level, lines), residue_test(place, seam.repeat, residues)}));
-    return disjunction(cases);
+    return residues_by_line(places, place, seam.repeat,
+                            [&](const Numbers& lines) { return membership(level, lines); });
   }
 
   // The seams along the axes are tested first, and then the rest in turn. It is built from the last `else`.
@@ -303,8 +284,8 @@ class SectorFitter {
 bool is_plane(const Table& table) {
   const std::vector<const Coordinate*> heaps = heaps_of(table);
   const auto is_axis = [](const Coordinate* heap) {
-    return *std::min_element(heap->values.begin(), heap->values.end()) >= 0 &&
-           side_of(*heap) >= least_plane_side && side_of(*heap) <= most_plane_side;
+    return std::ranges::min(heap->values) >= 0 && side_of(*heap) >= least_plane_side &&
+           side_of(*heap) <= most_plane_side;
   };
   return heaps.size() == 2 && is_axis(heaps[0]) && is_axis(heaps[1]) &&
          5 * std::ssize(table.truth) >= 4 * side_of(*heaps[0]) * side_of(*heaps[1]);

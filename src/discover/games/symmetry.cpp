@@ -1,6 +1,4 @@
-#include "discover/games/symmetry.hpp"
-
-#include "discover/cells.hpp"
+#include "discover/games/mirror.hpp"
 
 namespace pagoda::discover {
 namespace {

@@ -40,4 +40,10 @@ Term substituted(const Term& term, const Terms& terms);
 // parameter goes if it makes no difference, perhaps once some heaps are measured down from it.
 Table in_simplest_frame(Table table);
 
+// A short condition that agrees with every row of the table; null if only a long one would.
+//
+// It is one pattern (a comparison, or a set of residues in one or two coordinates), or a pattern for each of
+// a few regions, with perhaps some exceptions near the origin. The search takes about `bytes`.
+Term fit_formula(Table table, size_t bytes);
+
 }  // namespace pagoda::discover

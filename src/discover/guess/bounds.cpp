@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "discover/guess/conditions.hpp"
-#include "elaborate/build.hpp"
+#include "discover/guess/templates.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -86,9 +85,7 @@ class SumFacts {
     for (size_t i = 0; i < sum.values.size(); ++i) {
       if (sum.values[i] == value) meeting.insert(samples_.point(samples_.reached()[i]).instance);
     }
-    const auto played = std::count_if(samples_.instances().begin(), samples_.instances().end(),
-                                      [](const SampledInstance& instance) { return instance.played; });
-    return 2 * std::ssize(meeting) >= played;
+    return 2 * meeting.size() >= samples_.played().size();
   }
 
   // side * sum is at most `extreme` in the samples. The true bound is small, or near a numeral of the
@@ -198,11 +195,10 @@ Guesses ending_conditions(Quantities& quantities, const Terms& terms) {
   const Samples& samples = quantities.samples();
   Guesses guesses;
   if (samples.ends().size() < 3) return guesses;
-  const Term stuck = elaborate::make(Op::stuck, elaborate::bool_type, {}, {});
   for (const Term& equation : equations_at(quantities, terms, samples.ends())) {
     const auto holds = [&](const Edge& edge) { return samples.value(equation, edge.from) == 1; };
     if (samples.holds_at_all(equation, samples.ends()) && std::ranges::none_of(samples.moves(), holds))
-      guesses.push_back({Guess::Kind::ending, equivalence(stuck, equation), 6});
+      guesses.push_back({Guess::Kind::ending, equivalence(stuck(), equation), 6});
   }
   return guesses;
 }

@@ -1,4 +1,4 @@
-#include "discover/guess/conditions.hpp"
+#include "discover/guess/templates.hpp"
 
 namespace pagoda::discover {
 namespace {

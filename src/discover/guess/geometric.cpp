@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "discover/guess/monovariants.hpp"
+#include "discover/guess/templates.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"
 
@@ -108,22 +108,20 @@ class GeometricSearch {
   // What each move adds to the sum, as a polynomial in the ratio, without its common power.
   std::optional<std::set<Polynomial>> gains_under(const Distance& distance) {
     std::set<Polynomial> gains;
-    for (const std::vector<Edge>* edges : {&samples_.moves(), &samples_.stray_moves()}) {
-      for (const Edge& edge : *edges) {
-        spend(1);
-        std::map<int64_t, model::Number> terms;
-        for (const auto& [place, amount] : board_.effect(edge.from, edge.to)) {
-          model::Number& term = terms[distance.at(place, indices_.size())];
-          term = term + amount;
-        }
-        std::erase_if(terms, [](const auto& term) { return term.second.sign() == 0; });
-        if (terms.empty()) continue;
-        const int64_t least = terms.begin()->first;
-        if (terms.rbegin()->first - least > 6 || gains.size() > 40) return std::nullopt;
-        Polynomial gain(static_cast<size_t>(terms.rbegin()->first - least + 1));
-        for (const auto& [exponent, amount] : terms) gain[static_cast<size_t>(exponent - least)] = amount;
-        gains.insert(std::move(gain));
+    for (const Edge& edge : samples_.all_moves()) {
+      spend(1);
+      std::map<int64_t, model::Number> terms;
+      for (const auto& [place, amount] : board_.effect(edge.from, edge.to)) {
+        model::Number& term = terms[distance.at(place, indices_.size())];
+        term = term + amount;
       }
+      std::erase_if(terms, [](const auto& term) { return term.second.sign() == 0; });
+      if (terms.empty()) continue;
+      const int64_t least = terms.begin()->first;
+      if (terms.rbegin()->first - least > 6 || gains.size() > 40) return std::nullopt;
+      Polynomial gain(static_cast<size_t>(terms.rbegin()->first - least + 1));
+      for (const auto& [exponent, amount] : terms) gain[static_cast<size_t>(exponent - least)] = amount;
+      gains.insert(std::move(gain));
     }
     return gains;
   }

@@ -95,16 +95,14 @@ bool InvariantFinder::admit_exact(const Signature& signature) {
     exact_.insert(product_of(drift(signature), numbers_[i]));
   if (factors_.size() >= 5) return true;
   factors_.push_back(signature);
-  for (size_t i = 0; i < factors_.size(); ++i) {
-    const Signature product = product_of(signature, factors_[i]);
+  // Nor is a product of it with a few factors new: the fewer there are, the higher the degree.
+  const std::function<void(const Signature&, size_t, int)> multiply = [&](const Signature& product,
+                                                                          size_t first, int left) {
     exact_.insert(drift(product));
-    for (size_t j = i; j < factors_.size() && factors_.size() <= 4; ++j) {
-      const Signature cubic = product_of(product, factors_[j]);
-      exact_.insert(drift(cubic));
-      for (size_t k = j; k < factors_.size() && factors_.size() <= 2; ++k)
-        exact_.insert(drift(product_of(cubic, factors_[k])));
-    }
-  }
+    for (size_t i = first; i < factors_.size() && left > 0; ++i)
+      multiply(product_of(product, factors_[i]), i, left - 1);
+  };
+  multiply(signature, 0, factors_.size() <= 2 ? 3 : factors_.size() <= 4 ? 2 : 1);
   return true;
 }
 

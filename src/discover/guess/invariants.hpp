@@ -1,6 +1,6 @@
 #pragma once
 
-#include "discover/guess/bases.hpp"
+#include "discover/guess/templates.hpp"
 
 namespace pagoda::discover {
 

@@ -1,9 +1,7 @@
-#include "discover/guess/measures.hpp"
-
-#include <algorithm>
 #include <set>
 
 #include "discover/algebra/simplex.hpp"
+#include "discover/guess/templates.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {
@@ -82,7 +80,7 @@ std::optional<Integers> cheapest_whole_weights(const std::vector<Inequality>& in
 
 class MeasureSearch {
  public:
-  MeasureSearch(Quantities& quantities, const std::function<bool(const Measure&)>& accept)
+  MeasureSearch(Quantities& quantities, const AcceptMeasure& accept)
       : quantities_(quantities),
         accept_(accept),
         offsets_(quantities.basis_of(merged({parameter_products(*quantities.samples().spec()), {1}}))
@@ -93,21 +91,19 @@ class MeasureSearch {
     const Basis basis = family.integer_part();
     if (basis.blocks.empty() || steps.empty()) return false;
     needs_lemmas_ = needs_lemmas;
-    const std::optional<Measure> terms = with_offset ? std::nullopt : lexicographic(basis, steps, false);
-    if (terms && terms->components.size() == 1 && offer(terms)) return true;
+    const Terms terms = with_offset ? Terms{} : lexicographic(basis, steps, false);
+    if (terms.size() == 1 && offer(terms)) return true;
     const Basis shifted = with_offset ? basis + offsets_ : basis;
-    if (const std::optional<Integers> weights = fit(shifted, steps, steps)) {
-      if (offer(Measure{{shifted.term(*weights)}})) return true;
-    }
-    return offer(terms) || (basis.width() <= 24 && offer(lexicographic(shifted, steps, true)));
+    const std::optional<Integers> weights = fit(shifted, steps, steps);
+    return (weights && offer({shifted.term(*weights)})) || offer(terms) ||
+           (basis.width() <= 24 && offer(lexicographic(shifted, steps, true)));
   }
 
  private:
-  bool offer(std::optional<Measure> measure) {
-    if (!measure || std::ranges::count(offered_, measure->components) > 0) return false;
-    offered_.push_back(measure->components);
-    measure->needs_lemmas = needs_lemmas_;
-    return accept_(*measure);
+  bool offer(const Terms& measure) {
+    if (measure.empty() || std::ranges::count(offered_, measure) > 0) return false;
+    offered_.push_back(measure);
+    return accept_(measure, needs_lemmas_);
   }
 
   // Weights that fall on the `strict` steps, rise on none and are never negative.
@@ -157,8 +153,8 @@ class MeasureSearch {
     return level;
   }
 
-  std::optional<Measure> lexicographic(const Basis& basis, std::vector<Edge> steps, bool weighted) {
-    Measure measure;
+  Terms lexicographic(const Basis& basis, std::vector<Edge> steps, bool weighted) {
+    Terms measure;
     while (!steps.empty()) {
       std::optional<std::pair<Term, std::vector<Edge>>> best;
       const auto consider = [&](const Basis& family, const Integers& weights) {
@@ -170,21 +166,20 @@ class MeasureSearch {
         if (block.weighting.is_uniform() && !(best && best->second.empty())) consider({{block}}, {1});
       }
       for (size_t move = 0; weighted && !best && move < quantities_.samples().spec()->moves.size(); ++move) {
-        std::vector<Edge> own;
-        std::copy_if(steps.begin(), steps.end(), std::back_inserter(own),
-                     [&](const Edge& edge) { return edge.action.move == move; });
+        std::vector<Edge> own = steps;
+        std::erase_if(own, [&](const Edge& edge) { return edge.action.move != move; });
         if (const auto weights = own.empty() ? std::nullopt : fit(basis, steps, own))
           consider(basis, *weights);
       }
-      if (!best || measure.components.size() == most_components) return std::nullopt;
-      measure.components.push_back(best->first);
+      if (!best || measure.size() == most_components) return {};
+      measure.push_back(best->first);
       steps = std::move(best->second);
     }
     return measure;
   }
 
   Quantities& quantities_;
-  const std::function<bool(const Measure&)>& accept_;
+  const AcceptMeasure& accept_;
   Basis offsets_;
   std::vector<Terms> offered_;
   bool needs_lemmas_ = false;
@@ -192,11 +187,12 @@ class MeasureSearch {
 
 }  // namespace
 
-bool offer_measures(Quantities& quantities, const Subterms& subterms, const std::vector<Edge>& steps,
-                    const std::vector<Edge>& stray_steps, const std::function<bool(const Measure&)>& accept) {
+bool offer_measures(Quantities& quantities, const Subterms& subterms, bool strays,
+                    const AcceptMeasure& accept) {
   const Samples& samples = quantities.samples();
-  std::vector<Edge> all_steps = steps;
-  all_steps.insert(all_steps.end(), stray_steps.begin(), stray_steps.end());
+  // Copies, since a failed proof adds to the samples.
+  const std::vector<Edge> steps = samples.moves();
+  const std::vector<Edge> all_steps = strays ? samples.all_moves() : steps;
   MeasureSearch search(quantities, accept);
   const auto try_all = [&](const std::vector<Basis>& bases, bool in_play, bool with_offset) {
     return std::any_of(bases.begin(), bases.end(), [&](const Basis& basis) {
@@ -205,8 +201,7 @@ bool offer_measures(Quantities& quantities, const Subterms& subterms, const std:
   };
 
   const Terms terms =
-      merged({scalar_terms(*samples.spec()), total_terms(*samples.spec()), number_terms(samples, 8),
-              spread(subterms.numbers, 8), distance_terms(samples, subterms)});
+      merged({plain_terms(samples, 8), spread(subterms.numbers, 8), distance_terms(samples, subterms)});
   std::vector<Basis> bases = {quantities.basis_of(terms)};
   if (try_all(bases, false, false) || (quantities.boards().empty() && try_all(bases, false, true)))
     return true;
@@ -220,7 +215,7 @@ bool offer_measures(Quantities& quantities, const Subterms& subterms, const std:
     return more;
   };
   if (try_all(families(Family::periodic), false, false)) return true;
-  for (const Family family : all_families) {
+  for (const Family family : {Family::plain, Family::periodic, Family::shaped, Family::tabulated}) {
     const std::vector<Basis> more = families(family);
     if (try_all(more, false, true) || try_all(more, true, true)) return true;
   }

@@ -1,16 +1,11 @@
-#include "discover/guess/monovariants.hpp"
-
-#include <algorithm>
-
 #include "discover/algebra/simplex.hpp"
+#include "discover/guess/templates.hpp"
 
 namespace pagoda::discover {
 
 Guesses separating_weights(const Samples& samples, const Basis& basis, const std::vector<size_t>& goals) {
-  std::vector<Edge> edges = samples.moves();
-  edges.insert(edges.end(), samples.stray_moves().begin(), samples.stray_moves().end());
   std::vector<Inequality> never_rises;
-  for (Row& effect : basis.changes(edges)) {
+  for (Row& effect : basis.changes(samples.all_moves())) {
     for (model::Number& entry : effect) entry = -entry;
     never_rises.push_back({rational_part(effect), 0});
   }

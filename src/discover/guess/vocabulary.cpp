@@ -10,9 +10,8 @@ std::optional<size_t> cell_count(const Samples& samples, size_t array) {
   if (!has_cells(samples.spec()->variables[array]) || is_endless(samples.spec()->variables[array]))
     return std::nullopt;
   size_t most = 0;
-  for (const SampledInstance& instance : samples.instances()) {
-    if (instance.played) most = std::max(most, instance.rules->instance().layout[array].count);
-  }
+  for (const size_t instance : samples.played())
+    most = std::max(most, samples.instances()[instance].rules->instance().layout[array].count);
   return most;
 }
 
@@ -153,6 +152,11 @@ Terms total_terms(const model::Spec& spec) {
     }
   }
   return merged({terms});
+}
+
+Terms plain_terms(const Samples& samples, size_t most_cells) {
+  return merged(
+      {scalar_terms(*samples.spec()), total_terms(*samples.spec()), number_terms(samples, most_cells)});
 }
 
 Terms shape_terms(const Samples& samples) {

@@ -21,6 +21,8 @@ Terms scalar_terms(const model::Spec& spec);
 Terms number_terms(const Samples& samples, size_t most_cells);
 // The plain sum or count of each array, bag and sequence.
 Terms total_terms(const model::Spec& spec);
+// The scalars, the totals and the cells of small arrays.
+Terms plain_terms(const Samples& samples, size_t most_cells);
 // Sums of squares and sizes, extremes, inversions, perimeters, and the like.
 Terms shape_terms(const Samples& samples);
 // Quantities that no linear combination gives: gcds, xors, products and ratios.

@@ -82,13 +82,12 @@ class Shortfall {
 
 class GoalSearch {
  public:
-  GoalSearch(Samples& samples, size_t instance, const model::Expr& condition, bool truth)
+  GoalSearch(Samples& samples, size_t instance, const Term& condition)
       : samples_(samples),
         instance_(instance),
         rules_(*samples.instances()[instance].rules),
         start_(samples.point(samples.instances()[instance].starts.front()).state),
-        condition_(condition),
-        truth_(truth) {}
+        condition_(condition) {}
 
   void run(size_t wanted, std::vector<size_t>& goals) {
     std::set<model::State> found;
@@ -135,7 +134,7 @@ class GoalSearch {
   double shortfall(const model::State& state) {
     double result = 1e9;
     if (magnitude(state) < int64_t{1} << 40) {
-      survives([&] { result = Shortfall(rules_, {&state, nullptr, &start_}).of(condition_, truth_); });
+      survives([&] { result = Shortfall(rules_, {&state, nullptr, &start_}).of(*condition_.expr(), true); });
     }
     return result;
   }
@@ -187,23 +186,19 @@ class GoalSearch {
   size_t instance_;
   model::Interpreter& rules_;
   const model::State& start_;
-  const model::Expr& condition_;
-  bool truth_;
+  const Term& condition_;
 };
 
 }  // namespace
 
-std::vector<size_t> sample_goals(Samples& samples, const model::Expr& condition, bool truth) {
-  std::vector<size_t> played;
-  for (size_t instance = 0; instance < samples.instances().size(); ++instance) {
-    if (samples.instances()[instance].played) played.push_back(instance);
-  }
+std::vector<size_t> sample_goals(Samples& samples, const Term& condition) {
+  const std::vector<size_t>& played = samples.played();
   std::vector<size_t> goals;
   if (samples.spec()->variables.empty() || played.empty()) return goals;
   const Work share = kSampledGoals / static_cast<Work>(played.size());
   for (const size_t instance : played) {
     survives_within(share, samples.limits().deadline, [&] {
-      GoalSearch search(samples, instance, condition, truth);
+      GoalSearch search(samples, instance, condition);
       search.run(3 + 24 / played.size(), goals);
       if (samples.spec()->parameters.empty() && !goals.empty())
         search.add_barest(samples.point(goals.back()).state, goals);
@@ -212,8 +207,7 @@ std::vector<size_t> sample_goals(Samples& samples, const model::Expr& condition,
   return goals;
 }
 
-bool ignores_most_cells(Samples& samples, const model::Expr& condition, bool truth,
-                        const std::vector<size_t>& goals) {
+bool ignores_most_cells(Samples& samples, const Term& condition, const std::vector<size_t>& goals) {
   constexpr size_t trials = 60;
   if (goals.empty()) return false;
   const Point& goal = samples.point(goals.back());
@@ -226,8 +220,7 @@ bool ignores_most_cells(Samples& samples, const model::Expr& condition, bool tru
       samples.random().mutate(rules, state, 4);
       if (state == goal.state) return;
       ++changed;
-      if (rules.evaluate(condition, {&state, nullptr, &samples.point(goal.start).state}).truth() == truth)
-        ++kept;
+      if (rules.holds(condition.expr(), {&state, nullptr, &samples.point(goal.start).state})) ++kept;
     });
   }
   return 4 * kept > 3 * changed;

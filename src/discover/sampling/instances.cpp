@@ -7,6 +7,7 @@
 namespace pagoda::discover {
 namespace {
 
+constexpr size_t enough_instances = 120;
 constexpr Work kSampledInstances = 10e6;
 constexpr Work kVisitedTerm = 0.05;
 
@@ -20,85 +21,71 @@ void collect_numerals(const model::ExprPtr& expr, std::set<int64_t>& numerals) {
   model::for_each_child(*expr, [&](const model::ExprPtr& child) { collect_numerals(child, numerals); });
 }
 
-class InstanceSampler {
- public:
-  InstanceSampler(model::SpecPtr spec, const model::Settings& settings, model::ExprPtr restriction)
-      : spec_(std::move(spec)), settings_(settings), restriction_(std::move(restriction)) {
-    collect_numerals(restriction_, numerals_);
-    for (const model::ExprPtr& assumption : spec_->assumptions) collect_numerals(assumption, numerals_);
+// None if a domain is empty, or a value is outside the settings.
+std::optional<model::Values> draw_parameters(const evidence::Question& question,
+                                             const std::vector<int64_t>& numerals, Random& random) {
+  model::Values values;
+  for (const model::Parameter& parameter : question.spec->parameters) {
+    const auto setting = std::ranges::find(question.settings, values.size(), &model::Setting::parameter);
+    std::optional<model::Value> value;
+    if (!numerals.empty() && random.one_in(3) && parameter.domain->type.kind == model::Type::Kind::integer) {
+      const int64_t numeral = numerals[random.below(numerals.size())];
+      value = numeral + (random.one_in(3) ? random.between(1, 4) : 0);
+    } else if (setting != question.settings.end()) {
+      value = std::min(setting->low + random.between(0, 12), setting->high);
+    } else {
+      model::Interpreter rules(model::partial_instance(question.spec, values));
+      value = random.value(rules, *parameter.domain, {}, random.one_in(2) ? 8 : 30);
+    }
+    if (!value) return std::nullopt;
+    values.push_back(*value);
   }
-
-  std::vector<model::InstancePtr> run(const Limits& limits) {
-    constexpr size_t enough = 120;
-    const size_t draws = spec_->parameters.empty() ? 1 : 400 * std::min<size_t>(spec_->parameters.size(), 5);
-    const Work end = spent() + kSampledInstances;
-    for (size_t draw = 0, admitted = 0; draw < draws && admitted < enough && spent() < end; ++draw) {
-      survives([&] { admitted += try_one() ? 1 : 0; });
-      // Each holds a state, and will get a start. The largest give way.
-      while (found_.size() > 1 && 8 * cells_ * sizeof(model::Value) > limits.bytes) {
-        cells_ -= found_.back()->cell_count;
-        found_.pop_back();
-      }
-    }
-    return found_;
-  }
-
- private:
-  std::optional<model::Value> draw(size_t parameter, const model::Values& earlier) {
-    if (!numerals_.empty() && random_.one_in(3) &&
-        spec_->parameters[parameter].domain->type.kind == model::Type::Kind::integer) {
-      const int64_t numeral =
-          *std::next(numerals_.begin(), static_cast<int64_t>(random_.below(numerals_.size())));
-      return numeral + (random_.one_in(3) ? random_.between(1, 4) : 0);
-    }
-    for (const model::Setting& setting : settings_) {
-      if (setting.parameter == parameter) return std::min(setting.low + random_.between(0, 12), setting.high);
-    }
-    model::Interpreter rules(model::partial_instance(spec_, earlier));
-    return random_.value(rules, *spec_->parameters[parameter].domain, {}, random_.one_in(2) ? 8 : 30);
-  }
-
-  bool try_one() {
-    spend(1);
-    model::Values values;
-    for (size_t parameter = 0; parameter < spec_->parameters.size(); ++parameter) {
-      const std::optional<model::Value> value = draw(parameter, values);
-      if (!value) return false;
-      values.push_back(*value);
-    }
-    for (const model::Setting& setting : settings_) {
-      const model::Number& value = values[setting.parameter].number();
-      if (value < setting.low || value > setting.high) return false;
-    }
-    if (!tried_.insert(values).second) return false;
-    const model::InstancePtr instance = model::instantiate(spec_, values);
-    if (!instance || instance->cell_count > 50000 || !model::Evaluator(instance).holds(restriction_))
-      return false;
-    const auto size = [](const model::InstancePtr& one) {
-      return std::tie(one->cell_count, one->parameters);
-    };
-    found_.insert(std::ranges::upper_bound(found_, size(instance), {}, size), instance);
-    cells_ += instance->cell_count;
-    return true;
-  }
-
-  model::SpecPtr spec_;
-  const model::Settings& settings_;
-  model::ExprPtr restriction_;
-  std::set<int64_t> numerals_;
-  Random random_;
-  std::set<model::Values> tried_;
-  std::vector<model::InstancePtr> found_;  // the smallest first
-  size_t cells_ = 0;
-};
+  const auto allows = [&](const model::Setting& setting) {
+    return setting.low <= values[setting.parameter].number() &&
+           values[setting.parameter].number() <= setting.high;
+  };
+  return std::ranges::all_of(question.settings, allows) ? std::optional(values) : std::nullopt;
+}
 
 }  // namespace
 
 std::vector<model::InstancePtr> sample_instances(const evidence::Question& question, const Limits& limits) {
-  auto instances = InstanceSampler(question.spec, question.settings, question.claim.restriction).run(limits);
+  const model::Spec& spec = *question.spec;
+  std::set<int64_t> numerals;
+  collect_numerals(question.claim.restriction, numerals);
+  for (const model::ExprPtr& assumption : spec.assumptions) collect_numerals(assumption, numerals);
+  Random random;
+  std::set<model::Values> tried;
+  std::vector<model::InstancePtr> found;
+  size_t admitted = 0;
+  size_t cells = 0;
+  const auto try_one = [&] {
+    const std::optional<model::Values> values =
+        draw_parameters(question, {numerals.begin(), numerals.end()}, random);
+    const auto instance =
+        values && tried.insert(*values).second ? model::instantiate(question.spec, *values) : nullptr;
+    if (!instance || instance->cell_count > 50000 ||
+        !model::Evaluator(instance).holds(question.claim.restriction))
+      return;
+    const auto size = [](const model::InstancePtr& one) {
+      return std::tie(one->cell_count, one->parameters);
+    };
+    found.insert(std::ranges::upper_bound(found, size(instance), {}, size), instance);
+    ++admitted;
+    // Each holds a state, and will get a start. The largest give way.
+    for (cells += instance->cell_count; found.size() > 1 && 8 * cells * sizeof(model::Value) > limits.bytes;
+         found.pop_back())
+      cells -= found.back()->cell_count;
+  };
+  const size_t draws = spec.parameters.empty() ? 1 : 400 * std::min<size_t>(spec.parameters.size(), 5);
+  const Work end = spent() + kSampledInstances;
+  for (size_t draw = 0; draw < draws && admitted < enough_instances && spent() < end; ++draw) {
+    spend(1);
+    survives(try_one);
+  }
   // What holds in the small instances may hold in the large ones that were asked for.
-  if (instances.empty()) instances = InstanceSampler(question.spec, {}, nullptr).run(limits);
-  return instances;
+  const bool is_narrowed = question.claim.restriction || !question.settings.empty();
+  return found.empty() && is_narrowed ? sample_instances({question.spec, {}}, limits) : found;
 }
 
 void for_each_rule(const model::Spec& spec, const std::function<void(const model::ExprPtr&)>& visit) {

@@ -77,16 +77,17 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
     const std::optional<size_t> instance = modest.empty() || spent() < end ? add_instance(one) : std::nullopt;
     if (instance && (one->cell_count <= 150 || modest.size() < 2)) modest.push_back(*instance);
   }
-  const std::vector<size_t> chosen = spread(modest, spec_->parameters.size() > 1 ? 20 : 12);
-  for (const size_t instance : chosen) {
+  played_ = spread(modest, spec_->parameters.size() > 1 ? 20 : 12);
+  for (const size_t instance : played_) {
     const size_t cells = std::max<size_t>(instances_[instance].rules->instance().cell_count, 1);
     const size_t points =
         std::min(has_endless_array(*spec_) ? most_points / 3 : most_points, most_cells / cells);
-    play_in(instance, std::max<size_t>(points / chosen.size(), 16),
-            kSamplingPhase / static_cast<Work>(chosen.size()));
+    play_in(instance, std::max<size_t>(points / played_.size(), 16),
+            kSamplingPhase / static_cast<Work>(played_.size()));
   }
   std::vector<size_t> in_play = reached_;
-  std::erase_if(in_play, [&](size_t point) { return !instances_[points_[point].instance].played; });
+  std::erase_if(in_play,
+                [&](size_t point) { return std::ranges::count(played_, points_[point].instance) == 0; });
   const bool is_large = !in_play.empty() && points_[in_play.back()].state.cells.size() >= 50;
   const size_t strays = std::min<size_t>(300, (is_large ? 1 : 12) * in_play.size());
   end = spent() + kSamplingPhase;
@@ -95,11 +96,17 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
 }
 
 std::optional<size_t> Samples::add_instance(const model::InstancePtr& instance) {
-  instances_.push_back({std::make_unique<model::Interpreter>(instance, limits_.deadline), {}, false});
+  instances_.push_back({std::make_unique<model::Interpreter>(instance, limits_.deadline), {}});
   attempt([&] { add_starts(instances_.size() - 1, 1); });
   if (!instances_.back().starts.empty()) return instances_.size() - 1;
   instances_.pop_back();
   return std::nullopt;
+}
+
+std::vector<Edge> Samples::all_moves() const {
+  std::vector<Edge> all = moves_;
+  all.insert(all.end(), stray_moves_.begin(), stray_moves_.end());
+  return all;
 }
 
 size_t Samples::add_point(Point point) {
@@ -199,7 +206,6 @@ void Samples::walk(size_t start, size_t length, int64_t scale) {
 }
 
 void Samples::play_in(size_t instance, size_t budget, Work work) {
-  instances_[instance].played = true;
   const size_t end = points_.size() + budget;
   const Work spent_at_end = spent() + work;
   attempt([&] { add_starts(instance, 2 + budget / 10); });
@@ -252,9 +258,7 @@ std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_pla
 void Samples::broaden() {
   if (std::exchange(broadened_, true)) return;
   std::vector<size_t> sources;
-  for (const SampledInstance& instance : instances_) {
-    if (instance.played) sources.push_back(instance.starts.front());
-  }
+  for (const size_t instance : played_) sources.push_back(instances_[instance].starts.front());
   for (const Edge& edge : spread(stray_moves_, 30)) sources.push_back(edge.from);
   for (const size_t from : sources) {
     const size_t most = stray_moves_.size() + (from == sources.front() ? 1200 : 40);

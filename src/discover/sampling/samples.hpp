@@ -39,7 +39,6 @@ std::vector<int64_t> numerals_of(const model::Spec& spec);
 struct SampledInstance {
   std::unique_ptr<model::Interpreter> rules;
   std::vector<size_t> starts;  // into the points
-  bool played = false;         // else only its starts are known
 };
 
 struct Point {
@@ -75,6 +74,8 @@ class Samples {
   const std::vector<int64_t>& numerals() const { return numerals_; }
   Random& random() { return random_; }
   const std::vector<SampledInstance>& instances() const { return instances_; }
+  // Those in which games were played. Of the others only a start is known.
+  const std::vector<size_t>& played() const { return played_; }
   const Point& point(size_t index) const { return points_[index]; }
   model::Interpreter& rules(size_t point) const { return *instances_[points_[point].instance].rules; }
 
@@ -87,6 +88,7 @@ class Samples {
   const std::vector<size_t>& ends() const { return ends_; }
   // Moves from stray states: within the domains, but perhaps not reachable, as in an induction step.
   const std::vector<Edge>& stray_moves() const { return stray_moves_; }
+  std::vector<Edge> all_moves() const;
 
   // Runs one step of sampling; false if the rules fault, or the interpreter cannot tell in a modest time.
   bool attempt(const std::function<void()>& work) const;
@@ -119,6 +121,7 @@ class Samples {
   Random random_;
   std::optional<Policy> policy_;
   std::vector<SampledInstance> instances_;
+  std::vector<size_t> played_;
   std::deque<Point> points_;
   std::vector<size_t> reached_;
   std::vector<size_t> ends_;

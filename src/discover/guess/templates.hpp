@@ -1,0 +1,49 @@
+#pragma once
+
+#include "discover/guess/quantities.hpp"
+#include "discover/guess/vocabulary.hpp"
+
+// The ways to guess from samples, but for invariants, which are in invariants.hpp.
+namespace pagoda::discover {
+
+// Kinds of quantity, from the cheapest to find and plainest to read.
+enum class Family {
+  plain,      // scalars and totals
+  periodic,   // colourings, and weights polynomial in the position
+  shaped,     // polynomials, and sums that read pairs of cells
+  tabulated,  // a weight for each cell of a fixed board
+};
+
+// The spaces in which to look for invariants and monovariants, the simplest first.
+std::vector<Basis> bases_of(Quantities& quantities, Family family, const Subterms& subterms);
+
+// Bounds, few values and residues of terms, and of their sums and differences; equations among them.
+Guesses bounds_and_residues(Quantities& quantities, const Terms& terms);
+// Equations that hold just where no move is left.
+Guesses ending_conditions(Quantities& quantities, const Terms& terms);
+// `quantity == E`, where E is a polynomial in the parameters on each class of their residues and the
+// equation holds at every sampled start. Null if there is none.
+Term starting_value(Quantities& quantities, const Term& quantity);
+
+// Either-or statements about the spec's own conditions and the ends of domains.
+Guesses clauses(const Samples& samples, const Subterms& subterms);
+// What holds for every cell of an array, or for every pair.
+Guesses cell_conditions(const Samples& samples);
+
+// Pagoda functions, by linear programming: weights that no sampled move raises, under which the goals weigh
+// more than the start.
+Guesses separating_weights(const Samples& samples, const Basis& basis, const std::vector<size_t>& goals);
+// Those of the terms that sampled moves change, but only in one direction.
+Guesses monotone_terms(Quantities& quantities, const Terms& terms, int cost);
+// Weights that shrink by a constant ratio with the distance from a cell that `goal` reads, or along a
+// direction. Each ratio is the least at which no move gains weight.
+Guesses geometric_weights(Quantities& quantities, const Term& goal);
+
+// Is given a lexicographic measure, and whether some move from a stray state fails to lower it.
+using AcceptMeasure = std::function<bool(const Terms& measure, bool needs_lemmas)>;
+// Offers measures that fall on each sampled move and are never negative, the simplest first, until one is
+// accepted. With `strays`, those come first that also fall on moves from stray states.
+bool offer_measures(Quantities& quantities, const Subterms& subterms, bool strays,
+                    const AcceptMeasure& accept);
+
+}  // namespace pagoda::discover
