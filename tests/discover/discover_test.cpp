@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "discover/candidates.hpp"
 #include "elaborate/load.hpp"
 
 namespace pagoda::discover {
@@ -45,20 +46,35 @@ TEST_CASE("an outcome is the spec with its text appended, and lemmas that avoid 
     CHECK(lemma.finding.derivation);
     CHECK(outcome.text.hints.find(again->claims[lemma.claim].name) != std::string::npos);
   }
+  CHECK(assisted(text).text.declarations == outcome.text.declarations);
 }
 
-TEST_CASE("the same question gives the same outcome for the same work") {
-  const auto run = [] {
+TEST_CASE("the same spec gives the same guesses for the same work") {
+  const model::SpecPtr spec = elaborate::load_text(std::string(chameleons) + "var up[0..3]: bool = true");
+  const auto run = [&] {
     const Work before = spent();
-    const Outcome outcome = assisted(std::string(chameleons) + "claim mixed: never a == 0 and b == 0");
-    return std::pair(outcome.text.declarations + outcome.text.hints, spent() - before);
+    Samples samples({spec, {}}, limits_for({}, size_t{1} << 30));
+    Quantities quantities(samples);
+    const Subterms subterms = subterms_of(*spec, {});
+    Candidates candidates(quantities, subterms);
+    candidates.grow(Family::plain);
+    candidates.grow_conditions(Family::plain);
+    return std::pair(conjunction_of(candidates.open([](const Guess&) { return true; })), spent() - before);
   };
-  const auto zero = run();
-  MESSAGE(zero.second);
   const auto first = run();
   const auto second = run();
-  CHECK(first.first == second.first);
+  CHECK((first.first == second.first));
   CHECK(first.second == doctest::Approx(second.second).epsilon(1e-9));
+}
+
+TEST_CASE("samples of a large board keep within their memory") {
+  constexpr size_t bytes = size_t{4} << 20;
+  const model::SpecPtr spec = elaborate::load_text(
+      "game G var up[0..4999]: bool = true move m(i in 0..4999) when up[i] { up[i] = false }");
+  const Samples samples({spec, {}}, {{}, bytes});
+  CHECK_FALSE(samples.moves().empty());
+  CHECK_FALSE(samples.stray_moves().empty());
+  CHECK(samples.reached().size() + 2 * samples.stray_moves().size() <= bytes / (5000 * sizeof(model::Value)));
 }
 
 TEST_CASE("a deadline is reported, and a survey keeps what it has proved by then") {

@@ -122,8 +122,8 @@ class RuleFitter {
 // Plays the mirror in one instance, and notes the replies.
 class MirrorTrial {
  public:
-  MirrorTrial(model::Interpreter& rules, Random& random, const Term& symmetry, const model::Claim& claim)
-      : rules_(rules), random_(random), symmetry_(symmetry), claim_(claim) {}
+  MirrorTrial(Samples& samples, model::Interpreter& rules, const Term& symmetry, const model::Claim& claim)
+      : samples_(samples), rules_(rules), symmetry_(symmetry), claim_(claim) {}
 
   std::optional<std::vector<Example>> run(const State& start) {
     if (claim_.player == 1)
@@ -150,7 +150,8 @@ class MirrorTrial {
     Moves moves;
     rules_.for_each_move(state, [&](const Action& action, State&& next) {
       moves.emplace_back(action, std::move(next));
-      return moves.size() < 1000;
+      return moves.size() <
+             std::min<size_t>(1000, states_within(samples_.limits().bytes / 3, rules_.instance()));
     });
     return moves;
   }
@@ -185,7 +186,7 @@ class MirrorTrial {
       if (moves.empty()) return ends_well(state);
       std::vector<State> answered;
       for (const auto& [action, next] : round == 0 ? spread(moves, moves.size() > 40 ? 12 : 40)
-                                                   : Moves{moves[random_.below(moves.size())]}) {
+                                                   : Moves{moves[samples_.random().below(moves.size())]}) {
         if (std::optional<State> restored = answer(action, next)) {
           answered.push_back(std::move(*restored));
         } else if (!rules_.is_stuck(next) || !ends_well(next)) {
@@ -193,13 +194,13 @@ class MirrorTrial {
         }
       }
       if (answered.empty()) break;
-      state = answered[random_.below(answered.size())];
+      state = answered[samples_.random().below(answered.size())];
     }
     return true;
   }
 
+  Samples& samples_;
   model::Interpreter& rules_;
-  Random& random_;
   const Term& symmetry_;
   const model::Claim& claim_;
   std::vector<Example> examples_;
@@ -237,7 +238,7 @@ std::optional<model::Strategy> mirror_strategy(Samples& samples, const Term& sym
     const State& start = samples.point(instance->starts.front()).state;
     survives_within(kMirrorTrial, samples.limits().deadline, [&] {
       const bool wanted = instance->rules->holds(claim.from, {&start, nullptr, &start});
-      examples = wanted ? MirrorTrial(*instance->rules, samples.random(), symmetry, claim).run(start)
+      examples = wanted ? MirrorTrial(samples, *instance->rules, symmetry, claim).run(start)
                         : std::vector<Example>{};
     });
     if (!examples) return std::nullopt;

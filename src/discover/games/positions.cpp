@@ -1,7 +1,5 @@
 #include "discover/games/positions.hpp"
 
-#include <algorithm>
-
 #include "discover/guess/vocabulary.hpp"
 #include "elaborate/build.hpp"
 #include "search/solved_game.hpp"
@@ -10,19 +8,25 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_heap_cells = 6;
+constexpr size_t most_undecided = 6;  // instances
 constexpr Work kSolvedInstance = 20e6;
 
-// The same game, with nothing cut off.
-model::SpecPtr without_windows(const model::SpecPtr& spec) {
-  auto copy = std::make_shared<model::Spec>(*spec);
-  copy->search_depth = {};
-  for (model::Variable& variable : copy->variables) {
-    if (!elaborate::is_number(variable.domain->type)) continue;
-    auto domain = std::make_shared<model::Domain>(*variable.domain);
-    domain->window = nullptr;
-    variable.domain = std::move(domain);
+// Visits the graph of a sampled instance, with nothing cut off by windows, unless that takes too long.
+void with_graph(const Samples& samples, const SampledInstance& instance, const search::GraphRequest& request,
+                const std::function<void(const search::StateGraph&)>& visit) {
+  auto spec = std::make_shared<model::Spec>(*samples.spec());
+  spec->search_depth = {};
+  for (model::Variable& variable : spec->variables) {
+    if (elaborate::is_number(variable.domain->type))
+      variable.domain = elaborate::without_windows(variable.domain);
   }
-  return copy;
+  const Deadline& deadline = samples.limits().deadline;
+  survives_within(kSolvedInstance, deadline, [&] {
+    const auto graph = search::build_graph(model::instantiate(spec, instance.rules->instance().parameters),
+                                           request, deadline);
+    deadline.enforce();
+    visit(graph);
+  });
 }
 
 void add_coordinates(Table& table, const Terms& terms, Coordinate::Kind kind) {
@@ -60,116 +64,91 @@ Table pruned(Table table) {
 // rules.
 enum class Anchor { starts, origin, landmark };
 
-class PositionSolver {
- public:
-  PositionSolver(const Samples& samples, size_t size)
-      : samples_(samples), spec_(without_windows(samples.spec())), size_(size) {
-    for (size_t instance = 0; instance < samples.instances().size(); ++instance) {
-      if (samples.instances()[instance].rules->instance().cell_count <= 30) instances_.push_back(instance);
-    }
-    instances_ = spread(instances_, 14 + 10 * size);
+model::Values values_near(const Samples& samples, model::Extent extent, Anchor anchor, int64_t side) {
+  if (extent.is_range() || !extent.finite()) {
+    const model::Number top =
+        extent.high().value_or(samples.numerals().empty() ? 0 : samples.numerals().back());
+    const model::Number low = anchor == Anchor::landmark ? top - side + 1 : extent.low().value_or(1 - side);
+    extent = extent.intersect(
+        model::Extent::range(low, extent.low() || anchor == Anchor::landmark ? low + side - 1 : side - 1));
   }
+  model::Values values;
+  for (size_t i = 0; i < std::min<size_t>(extent.size(), 2 * static_cast<size_t>(side)); ++i)
+    values.push_back(extent.at(i));
+  return values;
+}
 
-  // Adds a row for each position solved. False if some position is drawn.
-  bool solve(Anchor anchor, Table& table) {
-    bool drawn = false;
-    for (const size_t instance : instances_) {
-      survives_within(kSolvedInstance, samples_.limits().deadline,
-                      [&] { drawn = drawn || !solve_instance(instance, anchor, table); });
+// A box of positions, which is smaller if it is one of several.
+std::vector<model::State> roots_of(const Samples& samples, const SampledInstance& instance, Anchor anchor,
+                                   size_t size, bool is_alone) {
+  model::Interpreter& rules = *instance.rules;
+  std::vector<std::pair<size_t, model::Extent>> open;
+  for (size_t index = 0; index < rules.spec().variables.size(); ++index) {
+    const model::Variable& variable = rules.spec().variables[index];
+    const model::VariableLayout& layout = rules.instance().layout[index];
+    if (anchor == Anchor::starts && variable.initial) continue;
+    const model::Type& type = variable.domain->type;
+    if (layout.sparse || type.is_collection() || type.kind == model::Type::Kind::real) return {};
+    for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell) {
+      rules.bind(variable.indices, layout.subscripts_of(cell));
+      open.emplace_back(cell, rules.extent(*variable.domain));
     }
-    return !drawn;
   }
-
- private:
-  int64_t side_for(size_t heaps) const {
-    constexpr int64_t sides[][table_sizes] = {{120, 600, 3000}, {20, 64, 200}, {8, 14, 20},
-                                              {5, 8, 9},        {4, 5, 6},     {3, 4, 4}};
-    const int64_t side = sides[std::clamp<size_t>(heaps, 1, std::size(sides)) - 1][size_];
-    return instances_.size() > 1 ? std::max<int64_t>(3, heaps <= 1 ? side / 2 : side * 3 / 5) : side;
+  if (open.size() > most_heap_cells) return {};
+  constexpr int64_t sides[most_heap_cells][table_sizes] = {{120, 600, 3000}, {20, 64, 200}, {8, 14, 20},
+                                                           {5, 8, 9},        {4, 5, 6},     {3, 4, 4}};
+  const auto heaps = std::ranges::count_if(
+      open, [](const auto& cell) { return !cell.second.finite() || cell.second.size() > 3; });
+  int64_t side = sides[std::max<ptrdiff_t>(heaps, 1) - 1][size];
+  if (!is_alone) side = std::max<int64_t>(3, heaps <= 1 ? side / 2 : side * 3 / 5);
+  std::vector<model::State> states{samples.point(instance.starts.front()).state};
+  // They are held several times over while the graph is built.
+  const size_t most = std::min<size_t>(70000, states_within(samples.limits().bytes / 2, rules.instance()));
+  for (const auto& [cell, extent] : open) {
+    const model::Values values = values_near(samples, extent, anchor, side);
+    if (states.size() * values.size() > most) return {};
+    const std::vector<model::State> fewer = std::exchange(states, {});
+    for (const model::Value& value : values) {
+      spend(static_cast<Work>(fewer.size()) / 4);
+      for (const model::State& state : fewer) states.emplace_back(state).cells[cell] = value;
+    }
   }
+  if (anchor == Anchor::starts && !rules.spec().start_conditions.empty())
+    std::erase_if(states, [&](const model::State& state) { return !rules.is_start(state); });
+  return states;
+}
 
-  model::Values values_near(const model::Extent& extent, Anchor anchor, int64_t side) const {
-    model::Extent near = extent;
-    if (extent.is_range() || !extent.finite()) {
-      const std::vector<int64_t>& numerals = samples_.numerals();
-      const model::Number top = extent.high().value_or(numerals.empty() ? 0 : numerals.back());
-      const model::Number low = anchor == Anchor::landmark ? top - side + 1 : extent.low().value_or(1 - side);
-      near = extent.intersect(
-          model::Extent::range(low, extent.low() || anchor == Anchor::landmark ? low + side - 1 : side - 1));
-    }
-    model::Values values;
-    for (size_t i = 0; i < std::min<size_t>(near.size(), 2 * static_cast<size_t>(side)); ++i)
-      values.push_back(near.at(i));
-    return values;
+// Adds a row for each position solved. False if some position is drawn.
+bool solve_positions(const Samples& samples, Anchor anchor, size_t size, Table& table) {
+  std::vector<const SampledInstance*> small;
+  for (const SampledInstance& instance : samples.instances()) {
+    if (instance.rules->instance().cell_count <= 30) small.push_back(&instance);
   }
-
-  std::vector<model::State> roots(model::Interpreter& rules, const model::State& start, Anchor anchor) const {
-    std::vector<std::pair<size_t, model::Extent>> open;
-    for (size_t index = 0; index < spec_->variables.size(); ++index) {
-      const model::Variable& variable = spec_->variables[index];
-      const model::VariableLayout& layout = rules.instance().layout[index];
-      if (anchor == Anchor::starts && variable.initial) continue;
-      const model::Type& type = variable.domain->type;
-      if (layout.sparse || type.is_collection() || type.kind == model::Type::Kind::real) return {};
-      for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell) {
-        if (!variable.indices.empty()) rules.bind(variable.indices, layout.subscripts_of(cell));
-        open.emplace_back(cell, rules.extent(*variable.domain));
-      }
-    }
-    if (open.size() > most_heap_cells) return {};
-    const auto is_wide = [](const auto& cell) { return !cell.second.finite() || cell.second.size() > 3; };
-    const int64_t side = side_for(static_cast<size_t>(std::count_if(open.begin(), open.end(), is_wide)));
-    std::vector<model::State> states{start};
-    for (const auto& [cell, extent] : open) {
-      const model::Values values = values_near(extent, anchor, side);
-      const size_t count = states.size() * values.size();
-      // They are held several times over while the graph is built.
-      if (count > 70000 || 4 * count * (sizeof(model::State) + start.cells.size() * sizeof(model::Value)) >
-                               samples_.limits().bytes)
-        return {};
-      spend(static_cast<Work>(count) / 4);
-      std::vector<model::State> wider;
-      for (const model::Value& value : values) {
-        for (model::State state : states) {
-          state.cells[cell] = value;
-          wider.push_back(std::move(state));
-        }
-      }
-      states = std::move(wider);
-    }
-    if (anchor == Anchor::starts && !spec_->start_conditions.empty()) {
-      std::erase_if(states, [&](const model::State& state) { return !rules.is_start(state); });
-    }
-    return states;
-  }
-
-  bool solve_instance(size_t instance, Anchor anchor, Table& table) {
-    model::Interpreter& rules = *samples_.instances()[instance].rules;
-    const model::State& start = samples_.point(samples_.instances()[instance].starts.front()).state;
+  small = spread(small, 14 + 10 * size);
+  bool drawn = false;
+  for (const SampledInstance* instance : small) {
     search::GraphRequest request;
-    request.roots = roots(rules, start, anchor);
-    if (request.roots.empty() && anchor != Anchor::starts) return true;
-    request.limits.states = 4 * request.roots.size() + (3000 << (2 * size_)) / instances_.size() + 200;
-    request.limits.weight = (uint64_t{2} << (20 + size_)) / instances_.size() + 100000;
-    const auto graph = search::build_graph(model::instantiate(spec_, rules.instance().parameters), request,
-                                           samples_.limits().deadline);
-    samples_.limits().deadline.enforce();
-    const search::SolvedGame game(graph);
-    for (search::Node node = 0; node < graph.size(); ++node) {
-      const std::optional<model::Outcome> outcome = game.outcome(node);
-      if (!outcome) continue;
-      if (*outcome == model::Outcome::draw) return false;
-      const model::State state = graph.state(node);
-      add_row(table, rules, {&state, nullptr, &start}, *outcome == model::Outcome::loss);
-    }
-    return true;
+    const auto list_roots = [&] {
+      request.roots = roots_of(samples, *instance, anchor, size, small.size() == 1);
+    };
+    if (drawn || !samples.attempt(list_roots) || (request.roots.empty() && anchor != Anchor::starts))
+      continue;
+    request.limits.states = 4 * request.roots.size() + (3000 << (2 * size)) / small.size() + 200;
+    request.limits.weight = (uint64_t{2} << (20 + size)) / small.size() + 100000;
+    with_graph(samples, *instance, request, [&](const search::StateGraph& graph) {
+      const search::SolvedGame game(graph);
+      for (search::Node node = 0; node < graph.size() && !drawn; ++node) {
+        const std::optional<model::Outcome> outcome = game.outcome(node);
+        if (!outcome) continue;
+        drawn = *outcome == model::Outcome::draw;
+        const model::State state = graph.state(node);
+        add_row(table, *instance->rules, {&state, nullptr, &samples.point(instance->starts.front()).state},
+                *outcome == model::Outcome::loss);
+      }
+    });
   }
-
-  const Samples& samples_;
-  model::SpecPtr spec_;
-  size_t size_;
-  std::vector<size_t> instances_;
-};
+  return !drawn;
+}
 
 // What matters in games on many heaps, or on a row of coins.
 Terms heap_summaries(const model::Spec& spec) {
@@ -193,21 +172,14 @@ Table instance_table(const Samples& samples,
                      const std::function<std::optional<bool>(const search::StateGraph&)>& judge) {
   Table table;
   add_coordinates(table, parameter_terms(*samples.spec()), Coordinate::Kind::parameter);
-  const model::SpecPtr spec = without_windows(samples.spec());
-  size_t undecided = 0;
-  for (size_t i = 0; i < samples.instances().size() && undecided < 6; ++i) {
-    const SampledInstance& instance = samples.instances()[i];
-    search::GraphRequest request;
-    request.limits.states = 8000;
-    request.limits.weight = 1000000;
-    std::optional<bool> truth;
-    survives_within(kSolvedInstance, samples.limits().deadline, [&] {
-      truth = judge(search::build_graph(model::instantiate(spec, instance.rules->instance().parameters),
-                                        request, samples.limits().deadline));
+  search::GraphRequest request;
+  request.limits.states = 8000;
+  request.limits.weight = 1000000;
+  for (size_t i = 0; i < samples.instances().size() && i < table.truth.size() + most_undecided; ++i) {
+    with_graph(samples, samples.instances()[i], request, [&](const search::StateGraph& graph) {
+      if (const std::optional<bool> truth = judge(graph))
+        add_row(table, *samples.instances()[i].rules, {}, *truth);
     });
-    samples.limits().deadline.enforce();
-    if (truth) add_row(table, *instance.rules, {}, *truth);
-    if (!truth) ++undecided;
   }
   return pruned(std::move(table));
 }
@@ -223,11 +195,10 @@ std::optional<Table> losing_positions(const Samples& samples, const Terms& spoke
   add_coordinates(blank, parameter_terms(spec), Coordinate::Kind::parameter);
   add_coordinates(blank, merged({scalar_terms(spec), spoken_of, by_totals ? heap_summaries(spec) : Terms{}}),
                   Coordinate::Kind::label);
-  PositionSolver solver(samples, size);
   Table table;
   for (const Anchor anchor : {Anchor::starts, Anchor::origin, Anchor::landmark, Anchor::starts}) {
     table = blank;
-    if (!solver.solve(anchor, table)) return std::nullopt;
+    if (!solve_positions(samples, anchor, size, table)) return std::nullopt;
     if (table.truth.size() >= size_t{24} << size) break;
   }
   if (table.truth.empty()) return std::nullopt;

@@ -1,7 +1,7 @@
-#include <algorithm>
 #include <set>
 
 #include "discover/guess/templates.hpp"
+#include "model/inspect.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -39,90 +39,75 @@ std::vector<Sum> sums_of(Quantities& quantities, const Terms& terms) {
   return sums;
 }
 
-class SumFacts {
- public:
-  SumFacts(const Samples& samples, Guesses& guesses) : samples_(samples), guesses_(guesses) {}
-
-  void add_bounds(const Sum& sum) {
-    spend(kScannedValue * static_cast<Work>(sum.values.size()));
-    const auto [least, most] = std::minmax_element(sum.values.begin(), sum.values.end());
-    add_bound(sum, 1, *most);
-    add_bound(sum, -1, -*least);
+// A bound that only the smallest instances come near says nothing of the others.
+bool is_met_widely(const Samples& samples, const Sum& sum, const model::Number& value) {
+  std::set<size_t> meeting;
+  for (size_t i = 0; i < sum.values.size(); ++i) {
+    if (sum.values[i] == value) meeting.insert(samples.point(samples.reached()[i]).instance);
   }
+  return 2 * meeting.size() >= samples.played().size();
+}
 
-  void add_residues(const Sum& sum) {
-    if (!sum.term.is_int()) return;
-    spend(kScannedValue * static_cast<Work>(sum.values.size()));
-    std::set<int64_t> values;
-    for (const model::Number& value : sum.values) {
-      if (value.is_small()) values.insert(value.small());
-    }
-    if (sum.is_single && values.size() <= 4 && values.size() > 1) {
-      guesses_.push_back(
-          {Guess::Kind::values, membership(sum.term, {values.begin(), values.end()}), sum.cost + 4});
-    }
-    std::map<int64_t, size_t> classes{{1, 1}};  // how many each modulus leaves
-    for (int64_t modulus = 2; modulus <= (sum.is_single ? 16 : 5) && values.size() > 2; ++modulus) {
-      std::set<int64_t> residues;
-      for (const int64_t value : values) residues.insert(remainder_of(value, modulus));
-      const auto implies = [&](const auto& known) {
-        return modulus % known.first == 0 &&
-               known.second * static_cast<size_t>(modulus / known.first) == residues.size();
-      };
-      const bool is_new = std::none_of(classes.begin(), classes.end(), implies);
-      classes[modulus] = residues.size();
-      if (!is_new || values.size() < (residues.size() == 1 ? 3 : 3 * residues.size())) continue;
-      guesses_.push_back({Guess::Kind::residues,
-                          residue_test(sum.term, modulus, {residues.begin(), residues.end()}),
-                          sum.cost + 5 + static_cast<int>(modulus / 4)});
-    }
+// On side * sum, from above. The true bound is small, or near a numeral of the spec.
+void add_bound(const Samples& samples, const Sum& sum, int side, Guesses& guesses) {
+  spend(kScannedValue * static_cast<Work>(sum.values.size()));
+  const model::Number extreme = side > 0 ? std::ranges::max(sum.values) : -std::ranges::min(sum.values);
+  const auto emit = [&](int64_t bound, bool strict, int cost) {
+    const Relation relation = side > 0 ? (strict ? Relation::less : Relation::at_most)
+                                       : (strict ? Relation::greater : Relation::at_least);
+    guesses.push_back({Guess::Kind::bound, balanced(sum.term - side * bound, relation), sum.cost + cost});
+    guesses.back().is_loose = sum.term.is_int() && extreme < bound - (strict ? 1 : 0);
+  };
+  const std::vector<int64_t>& numerals = samples.numerals();
+  if (!sum.is_simple && !is_met_widely(samples, sum, extreme * side)) return;
+  if (extreme < 0 && (!sum.term.is_int() || extreme < -1)) emit(0, true, 3);
+  if (extreme < 0) emit(0, false, 2);
+  const model::Number ceiling = -floor(-extreme);
+  if (!ceiling.is_small()) return;
+  const int64_t tight = ceiling.small();
+  const auto near = [&](int64_t numeral) { return std::abs(std::abs(tight) - numeral) <= 1; };
+  if (std::abs(tight) <= 2 || std::any_of(numerals.begin(), numerals.end(), near)) {
+    emit(tight, false, tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5);
+  } else if (samples.spec()->parameters.empty() && std::abs(tight) <= 30 &&
+             std::count(sum.values.begin(), sum.values.end(), extreme * side) > 5) {
+    emit(tight, false, 8);
   }
-
- private:
-  // A bound that only the smallest instances come near says nothing of the others.
-  bool is_met_widely(const Sum& sum, const model::Number& value) const {
-    std::set<size_t> meeting;
-    for (size_t i = 0; i < sum.values.size(); ++i) {
-      if (sum.values[i] == value) meeting.insert(samples_.point(samples_.reached()[i]).instance);
-    }
-    return 2 * meeting.size() >= samples_.played().size();
+  if (!sum.is_single) return;
+  // Walks seldom get as far as a distant threshold, which a last move may overshoot.
+  auto numeral = std::upper_bound(numerals.begin(), numerals.end(), tight);
+  for (int count = 0; count < 2 && numeral != numerals.end(); ++count, ++numeral) {
+    for (const int64_t overshoot : {0, 1, 2, 4, 9})
+      emit(*numeral + overshoot, false, 6 + std::min<int>(static_cast<int>(overshoot), 3));
   }
+}
 
-  // side * sum is at most `extreme` in the samples. The true bound is small, or near a numeral of the
-  // spec.
-  void add_bound(const Sum& sum, int side, const model::Number& extreme) {
-    const auto emit = [&](int64_t bound, bool strict, int cost) {
-      const Relation relation = side > 0 ? (strict ? Relation::less : Relation::at_most)
-                                         : (strict ? Relation::greater : Relation::at_least);
-      guesses_.push_back({Guess::Kind::bound, balanced(sum.term - side * bound, relation), sum.cost + cost});
-      guesses_.back().is_loose = sum.term.is_int() && extreme < bound - (strict ? 1 : 0);
+void add_residues(const Sum& sum, Guesses& guesses) {
+  if (!sum.term.is_int()) return;
+  spend(kScannedValue * static_cast<Work>(sum.values.size()));
+  std::set<int64_t> values;
+  for (const model::Number& value : sum.values) {
+    if (value.is_small()) values.insert(value.small());
+  }
+  if (sum.is_single && values.size() <= 4 && values.size() > 1) {
+    guesses.push_back(
+        {Guess::Kind::values, membership(sum.term, {values.begin(), values.end()}), sum.cost + 4});
+  }
+  std::map<int64_t, size_t> classes{{1, 1}};  // how many each modulus leaves
+  for (int64_t modulus = 2; modulus <= (sum.is_single ? 16 : 5) && values.size() > 2; ++modulus) {
+    std::set<int64_t> residues;
+    for (const int64_t value : values) residues.insert(remainder_of(value, modulus));
+    const auto implies = [&](const auto& known) {
+      return modulus % known.first == 0 &&
+             known.second * static_cast<size_t>(modulus / known.first) == residues.size();
     };
-    const std::vector<int64_t>& numerals = samples_.numerals();
-    if (!sum.is_simple && !is_met_widely(sum, extreme * side)) return;
-    if (extreme < 0 && (!sum.term.is_int() || extreme < -1)) emit(0, true, 3);
-    if (extreme < 0) emit(0, false, 2);
-    const model::Number ceiling = -floor(-extreme);
-    if (!ceiling.is_small()) return;
-    const int64_t tight = ceiling.small();
-    const auto near = [&](int64_t numeral) { return std::abs(std::abs(tight) - numeral) <= 1; };
-    if (std::abs(tight) <= 2 || std::any_of(numerals.begin(), numerals.end(), near)) {
-      emit(tight, false, tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5);
-    } else if (samples_.spec()->parameters.empty() && std::abs(tight) <= 30 &&
-               std::count(sum.values.begin(), sum.values.end(), extreme * side) > 5) {
-      emit(tight, false, 8);
-    }
-    if (!sum.is_single) return;
-    // Walks seldom get as far as a distant threshold, which a last move may overshoot.
-    auto numeral = std::upper_bound(numerals.begin(), numerals.end(), tight);
-    for (int count = 0; count < 2 && numeral != numerals.end(); ++count, ++numeral) {
-      for (const int64_t overshoot : {0, 1, 2, 4, 9})
-        emit(*numeral + overshoot, false, 6 + std::min<int>(static_cast<int>(overshoot), 3));
-    }
+    const bool is_new = std::none_of(classes.begin(), classes.end(), implies);
+    classes[modulus] = residues.size();
+    if (!is_new || values.size() < (residues.size() == 1 ? 3 : 3 * residues.size())) continue;
+    guesses.push_back({Guess::Kind::residues,
+                       residue_test(sum.term, modulus, {residues.begin(), residues.end()}),
+                       sum.cost + 5 + static_cast<int>(modulus / 4)});
   }
-
-  const Samples& samples_;
-  Guesses& guesses_;
-};
+}
 
 // The equations with small coefficients that the terms, the parameters' products and 1 satisfy at the points.
 Terms equations_at(Quantities& quantities, const Terms& terms, const std::vector<size_t>& points) {
@@ -134,14 +119,12 @@ Terms equations_at(Quantities& quantities, const Terms& terms, const std::vector
     const std::optional<Row> row = basis.values(point);
     if (row && span.rank() < basis.width()) span.insert(rational_part(*row));
   }
-  const size_t state_terms = quantities.basis_of(terms).width();
   Terms equations;
   for (const Integers& coefficients : span.lattice(basis.width()).kernel()) {
-    const auto is_used = [](const mpz_class& coefficient) { return coefficient != 0; };
-    const bool reads_state = std::any_of(
-        coefficients.begin(), coefficients.begin() + static_cast<std::ptrdiff_t>(state_terms), is_used);
-    if (reads_state && std::count_if(coefficients.begin(), coefficients.end(), is_used) <= 8)
-      equations.push_back(balanced(basis.term(coefficients), Relation::equal));
+    const Term sum = basis.term(coefficients);
+    if (std::ssize(coefficients) - std::ranges::count(coefficients, 0) <= 8 &&
+        model::reads_of(*quantities.samples().spec(), sum.expr()).state())
+      equations.push_back(balanced(sum, Relation::equal));
   }
   return equations;
 }
@@ -164,12 +147,14 @@ Terms residue_factors(const Terms& parameters, int modulus) {
 Guesses bounds_and_residues(Quantities& quantities, const Terms& terms) {
   const model::Spec& spec = *quantities.samples().spec();
   Guesses guesses;
-  SumFacts facts(quantities.samples(), guesses);
   const std::vector<Sum> sums = sums_of(quantities, terms);
   const std::vector<Sum> parameters = sums_of(quantities, parameter_products(spec));
+  const auto add_bounds = [&](const Sum& sum) {
+    for (const int side : {1, -1}) add_bound(quantities.samples(), sum, side, guesses);
+  };
   const auto add_both = [&](const Sum& sum) {
-    facts.add_bounds(sum);
-    facts.add_residues(sum);
+    add_bounds(sum);
+    add_residues(sum, guesses);
   };
   for (size_t i = 0; i < sums.size(); ++i) {
     add_both(sums[i]);
@@ -179,11 +164,11 @@ Guesses bounds_and_residues(Quantities& quantities, const Terms& terms) {
         const Sum pair = sums[i].plus(factor, sums[j]);
         add_both(pair);
         for (size_t k = 0; k < parameters.size() && sums.size() <= 5; ++k)
-          facts.add_bounds(pair.plus(-1, parameters[k]));
+          add_bounds(pair.plus(-1, parameters[k]));
       }
       if (sums.size() > 4) continue;
-      facts.add_bounds(sums[i].plus(-2, sums[j]));
-      facts.add_bounds(sums[j].plus(-2, sums[i]));
+      add_bounds(sums[i].plus(-2, sums[j]));
+      add_bounds(sums[j].plus(-2, sums[i]));
     }
   }
   for (const Term& equation : equations_at(quantities, terms, quantities.samples().reached()))
@@ -233,9 +218,8 @@ Term starting_value(Quantities& quantities, const Term& quantity) {
     }
     std::optional<Rationals> solution = solve_linear(rows, values);
     if (!solution) continue;
-    const auto used = static_cast<size_t>(
-        std::count_if(solution->begin(), solution->end(), [](const mpq_class& x) { return x != 0; }));
-    if (used > 1 && 3 * used > 2 * samples.instances().size()) continue;
+    const auto used = std::ssize(*solution) - std::ranges::count(*solution, 0);
+    if (used > 1 && 3 * used > 2 * std::ssize(samples.instances())) continue;
     solution->emplace_back(1);
     Integers whole = clear_denominators(*solution);
     const Term left = combination({whole.back()}, {quantity});

@@ -154,8 +154,8 @@ void Samples::add_starts(size_t instance, size_t wanted) {
   if (one_start || 2 * known.size() >= wanted) return;
   // `init` lets few states through, so those in the windows are listed.
   std::vector<model::State> listed;
-  const size_t room = limits_.bytes / 4 / (sizeof(model::Value) * (rules.instance().cell_count + 1));
-  const size_t most = wanted == 1 ? 1 : std::min(40 * wanted, room);
+  const size_t most =
+      wanted == 1 ? 1 : std::min(40 * wanted, states_within(limits_.bytes / 4, rules.instance()));
   const auto list = [&](const model::State& state) {
     listed.push_back(state);
     return listed.size() < most;

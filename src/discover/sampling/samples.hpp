@@ -22,6 +22,10 @@ inline Limits limits_for(const Deadline& deadline, size_t memory_bytes) {
   return {deadline, std::min(memory_bytes / 6, size_t{160} << 20)};
 }
 
+inline size_t states_within(size_t bytes, const model::Instance& instance) {
+  return bytes / (sizeof(model::State) + instance.cell_count * sizeof(model::Value));
+}
+
 // Runs work that uses the interpreter; false if the rules fault or the interpreter cannot tell.
 bool survives(const std::function<void()>& work);
 // Likewise, and false if it takes more work than `most`.
