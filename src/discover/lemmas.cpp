@@ -229,9 +229,14 @@ Outcome LemmaList::run(std::optional<size_t> index, const std::function<evidence
     finding.obstacle = {Obstacle::Kind::out_of_budget};
     finding.reason = limits_.deadline.why();
   }
-  // What is proved is handed back however late it is.
+  // What is proved is handed back however late it is. Only an interrupt can stop its constants from loading.
   const Enforced lifted{Deadline()};
-  return conclude(index, std::move(finding));
+  try {
+    return conclude(index, std::move(finding));
+  } catch (const InputError&) {
+    Deadline().enforce();
+    throw;
+  }
 }
 
 }  // namespace pagoda::discover
