@@ -133,7 +133,7 @@ bool solve_positions(const Samples& samples, Anchor anchor, size_t size, Table& 
     };
     if (drawn || !samples.attempt(list_roots) || (request.roots.empty() && anchor != Anchor::starts))
       continue;
-    request.limits.states = 4 * request.roots.size() + (3000 << (2 * size)) / small.size() + 200;
+    request.limits.states = 4 * request.roots.size() + (size_t{3000} << (2 * size)) / small.size() + 200;
     request.limits.weight = (uint64_t{2} << (20 + size)) / small.size() + 100000;
     with_graph(samples, *instance, request, [&](const search::StateGraph& graph) {
       const search::SolvedGame game(graph);
