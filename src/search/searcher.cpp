@@ -98,6 +98,8 @@ Finding Searcher::decide(const Question& question, const Deadline& deadline) {
   });
 }
 
+const Options& Searcher::options() const { return shared_->options; }
+
 Finding Searcher::hunt(const Question& question, const Deadline& deadline) {
   return within_limits(deadline, [&] { return hunt_beyond_windows(*shared_, question, deadline); });
 }

@@ -29,6 +29,7 @@ class Searcher {
  public:
   explicit Searcher(Options options);
   ~Searcher();
+  const Options& options() const;
 
   // Within the windows. At the deadline it says what it covered until then. An incomplete search that never
   // met the claim's condition gives `unknown`. A fault of the rules refutes

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "discover/text.hpp"
+#include "discover/candidates.hpp"
 #include "elaborate/load.hpp"
 
 namespace pagoda::discover {
@@ -44,9 +44,57 @@ TEST_CASE("an outcome is the spec with its text appended, and lemmas that avoid 
   CHECK(again->claims.size() == outcome.spec->claims.size());
   for (const Lemma& lemma : outcome.lemmas) {
     CHECK(lemma.finding.derivation);
-    CHECK(mentions(outcome.text.hints, again->claims[lemma.claim].name));
+    CHECK(outcome.text.hints.find(again->claims[lemma.claim].name) != std::string::npos);
   }
   CHECK(assisted(text).text.declarations == outcome.text.declarations);
+}
+
+TEST_CASE("the same spec gives the same guesses for the same work") {
+  const model::SpecPtr spec = elaborate::load_text(std::string(chameleons) + "var up[0..3]: bool = true");
+  const auto run = [&] {
+    const Work before = spent();
+    Samples samples({spec, {}}, limits_for({}, size_t{1} << 30));
+    Quantities quantities(samples);
+    const Subterms subterms = subterms_of(*spec, {});
+    Candidates candidates(quantities, subterms);
+    candidates.grow(Family::plain);
+    candidates.grow_conditions(Family::plain);
+    return std::pair(conjunction_of(candidates.open([](const Guess&) { return true; })), spent() - before);
+  };
+  const auto first = run();
+  const auto second = run();
+  CHECK((first.first == second.first));
+  CHECK(first.second == doctest::Approx(second.second).epsilon(1e-9));
+}
+
+TEST_CASE("samples of a large board keep within their memory") {
+  constexpr size_t bytes = size_t{4} << 20;
+  const model::SpecPtr spec = elaborate::load_text(
+      "game G var up[0..4999]: bool = true move m(i in 0..4999) when up[i] { up[i] = false }");
+  const Samples samples({spec, {}}, {{}, bytes});
+  CHECK_FALSE(samples.moves().empty());
+  CHECK_FALSE(samples.stray_moves().empty());
+  CHECK(samples.reached().size() + 2 * samples.stray_moves().size() <= bytes / (5000 * sizeof(model::Value)));
+}
+
+TEST_CASE("a deadline is reported, and a survey keeps what it has proved by then") {
+  using Kind = evidence::Obstacle::Kind;
+  const model::SpecPtr spec =
+      elaborate::load_text(std::string(chameleons) + "claim c: never a == 0 and b == 0");
+  search::Searcher searcher({});
+  const Work before = spent();
+  const Outcome whole = survey(spec, {}, searcher, {}, {});
+  CHECK(whole.finding.obstacle.kind != Kind::out_of_budget);
+
+  const Deadline deadline = Deadline().limited_to((spent() - before) * 0.9);
+  const Outcome part = survey(spec, {}, searcher, {}, deadline);
+  CHECK(part.finding.obstacle.kind == Kind::out_of_budget);
+  CHECK(part.finding.reason == deadline.why());
+  CHECK(says(part, "invariant a + b + c"));
+
+  const Outcome stopped = assist({spec, spec->claims[1]}, 1, searcher, {}, Deadline().limited_to(100));
+  CHECK(stopped.finding.verdict == Verdict::unknown);
+  CHECK(stopped.finding.obstacle.kind == Kind::out_of_budget);
 }
 
 TEST_CASE("bounds that need each other make the rules well formed") {
@@ -138,7 +186,7 @@ TEST_CASE("a pattern that fails late is never reported") {
     const model::SpecPtr spec = elaborate::load_text(game.second);
     search::Searcher searcher({});
     // The deadline only bounds the search for what is not there.
-    const Outcome outcome = assist({spec, spec->claims.back()}, 1, searcher, {}, Deadline::after(1.5));
+    const Outcome outcome = assist({spec, spec->claims.back()}, 1, searcher, {}, Deadline().limited_to(1e6));
     CHECK(outcome.finding.verdict != Verdict::proved);
   }
 }

@@ -1,12 +1,8 @@
-#include "discover/games/sectors.hpp"
-
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <limits>
 #include <numeric>
 
 #include "discover/games/patterns.hpp"
+#include "support/work.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -16,6 +12,7 @@ constexpr int64_t most_plane_side = 512;
 constexpr size_t rim_overlap = 8;  // of one period's stretch of the rim with the next
 constexpr size_t most_periods = 12;
 constexpr int64_t unbounded_level = std::numeric_limits<int64_t>::max() / 2;
+constexpr Work kVisitedSpot = 0.005;
 
 struct Spot {
   int64_t a = 0;
@@ -50,7 +47,7 @@ struct Stripe {
 
 struct Sector {
   Pattern pattern;
-  std::vector<int8_t> truth;
+  Truths truth;
   Spot middle;
 
   bool at(const Spot& spot) const { return truth[pattern.class_of(spot.row)] == 1; }
@@ -63,10 +60,6 @@ struct Seam : Stripe {
   std::pair<int64_t, int64_t> class_of(const Spot& spot) const {
     return {period.level(spot), period.place(spot) % repeat};
   }
-  bool at(const Spot& spot) const {
-    const auto found = truth.find(class_of(spot));
-    return found != truth.end() && found->second;
-  }
   int64_t repeat = 1;
 };
 
@@ -78,15 +71,12 @@ std::vector<const Coordinate*> heaps_of(const Table& table) {
   return heaps;
 }
 
-int64_t side_of(const Coordinate& heap) {
-  return *std::max_element(heap.values.begin(), heap.values.end()) + 1;
-}
+int64_t side_of(const Coordinate& heap) { return std::ranges::max(heap.values) + 1; }
 
 class SectorFitter {
  public:
-  SectorFitter(const Table& table, const Deadline& deadline)
+  explicit SectorFitter(const Table& table)
       : table_(table),
-        deadline_(deadline),
         first_(*heaps_of(table)[0]),
         second_(*heaps_of(table)[1]),
         side_(std::min(side_of(first_), side_of(second_))),
@@ -98,16 +88,15 @@ class SectorFitter {
       if (2 * spot.size() >= side_) outer_.push_back(spot);
       if (spot.size() == side_ - 1) rim_.push_back(spot);
     }
-    std::stable_sort(outer_.begin(), outer_.end(),
-                     [](const Spot& x, const Spot& y) { return x.size() > y.size(); });
-    std::sort(rim_.begin(), rim_.end(), [](const Spot& x, const Spot& y) { return x.b - x.a < y.b - y.a; });
+    std::ranges::stable_sort(outer_, std::greater<>(), &Spot::size);
+    std::ranges::sort(rim_, {}, [](const Spot& spot) { return spot.b - spot.a; });
   }
 
-  std::optional<Approximation> run() {
-    if (!cover_rim()) return std::nullopt;
+  Term run() {
+    if (!cover_rim()) return {};
     for (size_t i = 0; i + 1 < stripes_.size(); ++i) {
       std::optional<Sector> sector = sector_between(stripes_[i], stripes_[i + 1]);
-      if (!sector) return std::nullopt;
+      if (!sector) return {};
       sectors_.push_back(std::move(*sector));
     }
     for (size_t i = 0; i < stripes_.size(); ++i) seams_.push_back(seam_of(i));
@@ -117,10 +106,7 @@ class SectorFitter {
       seams_.erase(seams_.begin() + static_cast<ptrdiff_t>(i));
       sectors_.erase(sectors_.begin() + static_cast<ptrdiff_t>(i));
     }
-    Approximation result{text(), {}};
-    for (size_t row = 0; row < table_.truth.size(); ++row)
-      result.truth.push_back(predict({first_.values[row], second_.values[row], row}));
-    return result;
+    return condition();
   }
 
  private:
@@ -139,6 +125,7 @@ class SectorFitter {
     if (before(rim_[from], period) < 0) return std::nullopt;
     const int64_t first = period.level(rim_[from]);
     const int64_t last = period.level(rim_[to]);
+    spend(kVisitedSpot * static_cast<Work>(rim_.size()));
     Stripe stripe{period};
     for (const Spot& spot : outer_) {
       if (!is_near_rim(spot, depth_for(period))) break;
@@ -148,6 +135,7 @@ class SectorFitter {
       if (level < first) stripe.low = std::max(stripe.low, level + 1);
       if (level > last) stripe.high = std::min(stripe.high, level - 1);
     }
+    spend(kVisitedSpot * static_cast<Work>(outer_.size()));
     return stripe;
   }
 
@@ -165,7 +153,6 @@ class SectorFitter {
       std::optional<Stripe> best;
       int64_t best_score = 0;
       for (int64_t a = 0; a <= longest; ++a) {
-        deadline_.enforce();
         for (int64_t b = a == 0 ? 1 : 0; b <= longest; ++b) {
           if (!stripes_.empty() && a * stripes_.back().period.b == b * stripes_.back().period.a) continue;
           const std::optional<Stripe> stripe = stripe_of({a, b}, from, covered);
@@ -186,38 +173,31 @@ class SectorFitter {
 
   // The coarsest lattice, with both periods in it, that explains what lies in both stripes.
   std::optional<Sector> sector_between(const Stripe& one, const Stripe& other) const {
-    Spots spots;
-    std::copy_if(outer_.begin(), outer_.end(), std::back_inserter(spots), [&](const Spot& spot) {
-      return is_near_rim(spot, side_ / 5) && one.contains(spot) && other.contains(spot);
-    });
+    std::vector<size_t> rows;
+    Spot middle;
+    for (const Spot& spot : outer_) {
+      if (!is_near_rim(spot, side_ / 5) || !one.contains(spot) || !other.contains(spot)) continue;
+      rows.push_back(spot.row);
+      middle = {middle.a + spot.a, middle.b + spot.b};
+    }
+    const int64_t count = std::ssize(rows);
     const int64_t area = std::abs(one.period.a * other.period.b - one.period.b * other.period.a);
-    for (int64_t classes = 1; classes <= std::min(area, std::ssize(spots) / 2); ++classes) {
-      for (int64_t rows = 1; rows <= classes && area % classes == 0; ++rows) {
-        for (int64_t shift = 0; shift < classes / rows && classes % rows == 0; ++shift) {
+    for (int64_t classes = 1; classes <= std::min(area, count / 2); ++classes) {
+      for (int64_t height = 1; height <= classes && area % classes == 0; ++height) {
+        for (int64_t shift = 0; shift < classes / height && classes % height == 0; ++shift) {
           const auto holds = [&](const Period& period) {
-            return period.b % rows == 0 && (period.a - period.b / rows * shift) % (classes / rows) == 0;
+            return period.b % height == 0 && (period.a - period.b / height * shift) % (classes / height) == 0;
           };
-          if (!holds(one.period) || !holds(other.period)) continue;
-          if (auto sector = explained(Pattern::lattice(first_, second_, classes / rows, shift, rows), spots))
+          Sector sector{Pattern::lattice(first_, second_, classes / height, shift, height),
+                        {},
+                        {middle.a / count, middle.b / count}};
+          if (holds(one.period) && holds(other.period) &&
+              sector.pattern.explain(table_, rows, sector.truth) == rows.size())
             return sector;
         }
       }
     }
     return std::nullopt;
-  }
-
-  std::optional<Sector> explained(const Pattern& pattern, const Spots& spots) const {
-    Sector sector{pattern, std::vector<int8_t>(pattern.class_count(), -1), {}};
-    for (const Spot& spot : spots) {
-      int8_t& known = sector.truth[pattern.class_of(spot.row)];
-      if (known >= 0 && (known == 1) != table_.truth[spot.row]) return std::nullopt;
-      known = table_.truth[spot.row] ? 1 : 0;
-      sector.middle.a += spot.a;
-      sector.middle.b += spot.b;
-    }
-    sector.middle.a /= std::ssize(spots);
-    sector.middle.b /= std::ssize(spots);
-    return sector;
   }
 
   // From where the sector before it first fails to where the one after it last does.
@@ -249,63 +229,45 @@ class SectorFitter {
     return seam;
   }
 
-  bool predict(const Spot& spot) const {
-    for (const Seam* axis : {&seams_.front(), &seams_.back()}) {
-      if (axis->contains(spot)) return axis->at(spot);
-    }
-    for (size_t i = 1; i + 1 < seams_.size(); ++i) {
-      if (seams_[i].period.level(spot) < seams_[i].low) return sectors_[i - 1].at(spot);
-      if (seams_[i].contains(spot)) return seams_[i].at(spot);
-    }
-    return sectors_.back().at(spot);
+  Term at_most(const Period& period, int64_t level) const {
+    return balanced(combination({-period.unit_b, period.unit_a, -level}, {first_.term, second_.term, 1}),
+                    Relation::at_most);
   }
 
-  std::string at_most(const Period& period, int64_t level) const {
-    return comparison({-period.unit_b, period.unit_a, -level}, {first_.name, second_.name, ""}, "<=");
-  }
-
-  std::string seam_text(const Seam& seam) const {
+  Term seam_condition(const Seam& seam) const {
     const Period& period = seam.period;
     // With the first coordinate positive, where it counts.
     const int64_t sign = period.b == 0 ? 1 : -1;
-    const std::string level =
-        combination({-sign * period.unit_b, sign * period.unit_a}, {first_.name, second_.name});
-    const std::string place = period.a == 0        ? second_.name
-                              : period.unit_a == 1 ? first_.name
-                                                   : fmt::format("{} // {}", first_.name, period.unit_a);
-    std::map<int64_t, std::vector<int64_t>> places;
+    const Term level =
+        combination({-sign * period.unit_b, sign * period.unit_a}, {first_.term, second_.term});
+    const Term place = period.a == 0        ? second_.term
+                       : period.unit_a == 1 ? first_.term
+                                            : quotient(first_.term, period.unit_a);
+    std::map<int64_t, std::set<int64_t>> places;
     for (const auto& [where, truth] : seam.truth) {
-      if (truth) places[sign * where.first].push_back(where.second);
+      if (truth) places[sign * where.first].insert(where.second);
     }
-    std::map<std::vector<int64_t>, std::vector<int64_t>> levels;
-    for (const auto& [line, residues] : places) levels[residues].push_back(line);
-    Texts cases;
-    for (const auto& [residues, lines] : levels) {
-      const std::string test = residue_test(place, seam.repeat, residues);
-      cases.push_back(membership(level, lines) + (test == "true" ? "" : " and " + test));
-    }
-    return cases.empty() ? "false" : joined(cases, " or ");
+    return residues_by_line(places, place, seam.repeat,
+                            [&](const Numbers& lines) { return membership(level, lines); });
   }
 
-  std::string text() const {
-    std::string result;
-    const auto branch = [&](const std::string& test, const std::string& value) {
-      result += fmt::format("if {} then {} else ", test, value);
-    };
-    if (!seams_.front().truth.empty())
-      branch(fmt::format("{} <= {}", second_.name, seams_.front().high), seam_text(seams_.front()));
-    if (!seams_.back().truth.empty())
-      branch(fmt::format("{} <= {}", first_.name, -seams_.back().low), seam_text(seams_.back()));
-    for (size_t i = 1; i + 1 < seams_.size(); ++i) {
+  // The seams along the axes are tested first, and then the rest in turn. It is built from the last `else`.
+  Term condition() const {
+    Term rest = sectors_.back().pattern.condition(sectors_.back().truth);
+    for (size_t i = seams_.size() - 2; i > 0; --i) {
       const Seam& seam = seams_[i];
-      branch(at_most(seam.period, seam.low - 1), sectors_[i - 1].pattern.text(sectors_[i - 1].truth));
-      if (seam.low <= seam.high) branch(at_most(seam.period, seam.high), seam_text(seam));
+      if (seam.low <= seam.high) rest = choice(at_most(seam.period, seam.high), seam_condition(seam), rest);
+      rest = choice(at_most(seam.period, seam.low - 1),
+                    sectors_[i - 1].pattern.condition(sectors_[i - 1].truth), rest);
     }
-    return result + sectors_.back().pattern.text(sectors_.back().truth);
+    if (const Seam& seam = seams_.back(); !seam.truth.empty())
+      rest = choice(related(first_.term, Relation::at_most, -seam.low), seam_condition(seam), rest);
+    if (const Seam& seam = seams_.front(); !seam.truth.empty())
+      rest = choice(related(second_.term, Relation::at_most, seam.high), seam_condition(seam), rest);
+    return rest;
   }
 
   const Table& table_;
-  const Deadline& deadline_;
   const Coordinate& first_;
   const Coordinate& second_;
   int64_t side_;
@@ -322,15 +284,13 @@ class SectorFitter {
 bool is_plane(const Table& table) {
   const std::vector<const Coordinate*> heaps = heaps_of(table);
   const auto is_axis = [](const Coordinate* heap) {
-    return *std::min_element(heap->values.begin(), heap->values.end()) >= 0 &&
-           side_of(*heap) >= least_plane_side && side_of(*heap) <= most_plane_side;
+    return std::ranges::min(heap->values) >= 0 && side_of(*heap) >= least_plane_side &&
+           side_of(*heap) <= most_plane_side;
   };
   return heaps.size() == 2 && is_axis(heaps[0]) && is_axis(heaps[1]) &&
          5 * std::ssize(table.truth) >= 4 * side_of(*heaps[0]) * side_of(*heaps[1]);
 }
 
-std::optional<Approximation> fit_sectors(const Table& table, const Deadline& deadline) {
-  return SectorFitter(table, deadline).run();
-}
+Term fit_sectors(const Table& table) { return SectorFitter(table).run(); }
 
 }  // namespace pagoda::discover

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <set>
+#include <unordered_set>
+
+#include "discover/guess/invariants.hpp"
+
+namespace pagoda::discover {
+
+// A guess, and what has become of it.
+struct Candidate : Guess {
+  enum class Status { open, proved, failed };
+  Term condition;  // what it says of a single state
+  Status status = Status::open;
+  std::vector<int8_t> truths = {};  // by point, as far as they are known
+
+  bool is_condition() const { return form == Form::always; }
+};
+using Group = std::vector<Candidate*>;
+
+Term conjunction_of(const Group& group);
+
+// The lemmas guessed so far. It picks those that rule out given states.
+class Candidates {
+ public:
+  using Filter = std::function<bool(Candidate&)>;
+
+  Candidates(Quantities& quantities, const Subterms& subterms)
+      : quantities_(quantities),
+        samples_(quantities.samples()),
+        subterms_(subterms),
+        invariants_(quantities) {}
+
+  // Returns those that are new.
+  Group add(Guesses guesses);
+  // These add the invariants of a family, and its other guesses, unless it has them already.
+  void grow(Family family);
+  void grow_conditions(Family family);
+  // Adds monovariants of the family that tell the goals from the start.
+  void grow_against(Family family, const std::vector<size_t>& goals, const Term& goal);
+
+  // The open guesses that pass, the cheapest first.
+  Group open(const Filter& filter);
+  bool fails_at(Candidate& candidate, size_t point) { return truth_at(candidate, point) < 0; }
+  // Whether some proved lemma rules the point out.
+  bool is_excluded(size_t point);
+  // No sampled move leads out of it from a stray state that the proved lemmas allow.
+  bool looks_inductive(Candidate& candidate);
+  // A few open guesses that pass and together rule out all the points; empty if there are no such.
+  Group cover(std::vector<size_t> points, bool inductive_only, const Filter& filter);
+
+ private:
+  int truth_at(Candidate& candidate, size_t point);
+
+  Quantities& quantities_;
+  const Samples& samples_;
+  const Subterms& subterms_;
+  InvariantFinder invariants_;
+  std::deque<Candidate> all_;
+  std::unordered_set<Term, Term::Hash> conditions_;
+  std::map<Family, std::vector<Basis>> bases_;
+  std::set<Family> conditions_grown_;
+};
+
+}  // namespace pagoda::discover

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "discover/candidates.hpp"
+#include "discover/lemmas.hpp"
+
+namespace pagoda::discover {
+
+// Guessing and proving within one claim's instances.
+class LemmaSearch {
+ public:
+  LemmaSearch(LemmaList& lemmas, const model::Claim& claim, std::optional<Policy> policy = {});
+
+  LemmaList& lemmas() const { return lemmas_; }
+  Samples& samples() { return samples_; }
+  Quantities& quantities() { return quantities_; }
+  Candidates& candidates();
+  const Subterms& subterms() const { return subterms_; }
+  const Term& restriction() const { return restriction_; }
+  bool has_no_samples() const { return samples_.reached().empty(); }
+
+  // Proves lemmas until the target is decided: those that rule out the states from which its proof fails, and
+  // those in which `goal` holds. For a `reachable` target, it is enough to rule these out in one instance.
+  evidence::Finding pursue(const Conjecture& target, Family last, const Term& goal = {});
+  // Proves candidates, with any others that they need. False if one of them fails.
+  bool secure(Group group);
+  // Proves one candidate as it stands, with the lemmas that go with it.
+  evidence::Finding establish(Candidate& candidate, bool with_companions = true);
+
+  // Tries a `terminates` claim with one measure after another.
+  evidence::Finding descend(const Conjecture& target);
+  // Proves `terminates`, unless that is known.
+  bool show_termination();
+
+  // The states of the failed step that the prover shows: the one before it first.
+  std::vector<size_t> failed_step(const evidence::Finding& finding);
+
+ private:
+  class Strengthening;
+  evidence::Finding establish(const Conjecture& conjecture, const Group& parts);
+
+  LemmaList& lemmas_;
+  Samples samples_;
+  Quantities quantities_;
+  Subterms subterms_;
+  Term restriction_;
+  std::optional<Candidates> candidates_;
+  std::optional<bool> terminates_;
+};
+
+// Proves that no play reaches the goal in the instances where the condition fails.
+bool show_out_of_reach(LemmaList& lemmas, const Term& goal, const Term& condition, const Term& restriction);
+
+}  // namespace pagoda::discover
