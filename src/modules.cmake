@@ -10,6 +10,21 @@ function(pagoda_find_library name)
   endforeach()
 endfunction()
 
+# pagoda_precompile(TARGET): under PAGODA_PRECOMPILE, all targets share one precompiled standard library.
+option(PAGODA_PRECOMPILE "Precompile the standard headers, for quick rebuilds file by file" OFF)
+function(pagoda_precompile target)
+  if(NOT PAGODA_PRECOMPILE)
+    return()
+  endif()
+  target_compile_options(${target} PRIVATE -fPIC)  # for programs too, or they could not share it
+  if(NOT target STREQUAL "pagoda_support")
+    target_precompile_headers(${target} REUSE_FROM pagoda_support)
+  else()
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory>
+                              <optional> <random> <set> <string> <unordered_map> <variant> <vector>)
+  endif()
+endfunction()
+
 # pagoda_module(NAME USES module-or-target... PRIVATE target...) builds src/NAME as pagoda_NAME.
 # A module's include path holds a link to its own folder alone, so a wrong-way include fails to build.
 # A module.cmake in the folder may add to the target.
@@ -20,10 +35,6 @@ function(pagoda_module name)
   file(MAKE_DIRECTORY ${include_root})
   file(CREATE_LINK ${folder} ${include_root}/${name} SYMBOLIC)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    file(CONFIGURE OUTPUT ${include_root}/empty.cpp CONTENT "")
-    set(sources ${include_root}/empty.cpp)
-  endif()
   add_library(pagoda_${name} STATIC ${sources})
   target_include_directories(pagoda_${name} PUBLIC ${include_root})
   foreach(used IN LISTS arg_USES)
@@ -33,6 +44,7 @@ function(pagoda_module name)
     target_link_libraries(pagoda_${name} PUBLIC ${used})
   endforeach()
   target_link_libraries(pagoda_${name} PRIVATE ${arg_PRIVATE})
+  pagoda_precompile(pagoda_${name})
   include(${folder}/module.cmake OPTIONAL)
 endfunction()
 

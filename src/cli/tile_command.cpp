@@ -11,6 +11,8 @@
 namespace pagoda::cli {
 namespace {
 
+constexpr size_t html_bytes_per_square = 256;
+
 bool names_a_file(const std::string& path) {
   std::error_code ignored;
   return std::filesystem::exists(path, ignored);
@@ -38,23 +40,36 @@ std::vector<shapes::Piece> pieces_named(const std::string& name) {
   return {{name, shapes::normalized(shapes::read_drawing_file(name).cells)}};
 }
 
+tile::Puzzle puzzle_named(const TileOptions& options, size_t memory_bytes, const Deadline& deadline) {
+  const Enforced enforced(deadline);
+  tile::Puzzle puzzle{board_named(options.board), {}, {options.rotations, options.flips}, options.once};
+  size_t cells = 0;
+  for (const std::string& name : options.pieces) {
+    for (shapes::Piece& piece : pieces_named(name)) {
+      tile::require_memory((cells += piece.shape.size()) * sizeof(shapes::Cell), memory_bytes / 2);
+      puzzle.pieces.push_back(std::move(piece));
+    }
+  }
+  return puzzle;
+}
+
 }  // namespace
 
 int run_tile(const Request& request, const TileOptions& options) {
+  const Deadline deadline = Deadline::after(request.options.timeout);
   std::vector<std::string> drawings = options.pieces;
   drawings.push_back(board_file(options.board));
   const Outputs outputs(request, drawings);
-  report::Tiled tiled{
-      options.board, {board_named(options.board), {}, {options.rotations, options.flips}, options.once}, {}};
-  for (const std::string& name : options.pieces) {
-    for (shapes::Piece& piece : pieces_named(name)) tiled.puzzle.pieces.push_back(std::move(piece));
+  size_t memory_bytes = request.options.search.memory_bytes;
+  report::Tiled tiled{options.board, puzzle_named(options, memory_bytes, deadline), {}};
+  if (!request.html.empty()) {
+    memory_bytes -= std::min(memory_bytes, report::html_squares(tiled.puzzle) * html_bytes_per_square);
   }
-  tiled.answer = tile::solve(tiled.puzzle, {options.count, request.options.search.memory_bytes},
-                             Deadline::after(request.options.timeout));
+  tiled.answer = tile::solve(tiled.puzzle, {options.count, memory_bytes}, deadline);
   print(request.json ? report::tiled_json(tiled) : report::tiled_text(tiled, request.style));
   outputs.write(Report::html, [&] { return report::tiled_html(tiled); });
-  return evidence::exit_code(tiled.answer.limit.empty() ? evidence::Standing::met
-                                                        : evidence::Standing::weaker);
+  const bool is_whole = tiled.answer.limit.empty() && !interrupted();
+  return evidence::exit_code(is_whole ? evidence::Standing::met : evidence::Standing::weaker);
 }
 
 }  // namespace pagoda::cli

@@ -1,7 +1,5 @@
 #include "encode/constants.hpp"
 
-#include <algorithm>
-
 #include "encode/collections.hpp"
 #include "logic/algebraic.hpp"
 #include "support/errors.hpp"
@@ -10,25 +8,9 @@ namespace pagoda::encode {
 
 namespace {
 
-std::vector<model::Number> roots_of(const std::vector<mpz_class>& polynomial) {
-  return model::Number::real_roots(std::vector<model::Number>(polynomial.begin(), polynomial.end()));
-}
-
-Term irrational_term(const model::Number& number) {
-  const auto polynomial = number.minimal_polynomial();
-  const auto roots = roots_of(polynomial);
-  const auto place = std::find(roots.begin(), roots.end(), number) - roots.begin();
-  return logic::algebraic(polynomial, static_cast<size_t>(place));
-}
-
 model::Number number_of(const Term& term) {
   if (term.is_constant()) return model::Number(term.value());
-  if (term.is(logic::Op::algebraic)) {
-    const logic::Root root = logic::root_of(term);
-    for (const auto& candidate : roots_of(root.coefficients)) {
-      if (model::Number(root.low) <= candidate && candidate <= model::Number(root.high)) return candidate;
-    }
-  }
+  if (term.is(logic::Op::algebraic)) return logic::root_of(term).value;
   const bool is_sum = term.is(logic::Op::add);
   if (!is_sum && !term.is(logic::Op::multiply)) throw Unsupported("the solver gave no exact value");
   model::Number result = is_sum ? 0 : 1;
@@ -47,8 +29,9 @@ Value lift(const model::Type& type, const model::Value& value) {
     return collections::apply(model::Op::collection, type, items).value;
   }
   if (type.kind == model::Type::Kind::boolean) return logic::boolean(value.truth());
-  if (!value.number().is_rational()) return irrational_term(value.number());
-  return logic::number(value.number().rational(), sort_of(type));
+  const model::Number& number = value.number();
+  if (!number.is_rational()) return logic::algebraic(number.minimal_polynomial(), number.root_index());
+  return logic::number(number.rational(), sort_of(type));
 }
 
 Values lift(const std::vector<model::Binder>& binders, const model::Values& values) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "algebra/number.hpp"
 #include "logic/term.hpp"
 
 // Irrational constants. The builders reduce products of one by its polynomial, divide by polynomials in one,
@@ -14,6 +15,7 @@ Term algebraic(const std::vector<mpz_class>& coefficients, size_t index);
 
 struct Root {
   std::vector<mpz_class> coefficients;
+  algebra::Number value;
   mpq_class low;  // the polynomial has just this root between them, and opposite signs at the two
   mpq_class high;
 };

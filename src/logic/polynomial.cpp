@@ -69,12 +69,6 @@ mpq_class Linear::content() const {
   return top == 0 ? mpq_class(1) : mpq_class(top, bottom);
 }
 
-mpz_class round_down(const mpq_class& value) {
-  mpz_class result;
-  mpz_fdiv_q(result.get_mpz_t(), value.get_num_mpz_t(), value.get_den_mpz_t());
-  return result;
-}
-
 std::optional<Term> as_integer(const Term& term) {
   if (term.sort() == Sort::integer) return term;
   if (term.is(Op::to_real)) return term[0];
@@ -90,17 +84,13 @@ std::optional<Term> as_integer(const Term& term) {
   return rebuild(term, parts);
 }
 
-Polynomial::Polynomial(const mpq_class& constant) { add({}, constant); }
-
 Polynomial Polynomial::of(const Term& term) {
   number_sort({term});
   if (term.is_constant()) return Polynomial(term.value());
   if (term.is(Op::to_real)) return of(term[0]);
   Polynomial result(term.is(Op::multiply) ? 1 : 0);
   if (term.is(Op::add)) {
-    for (const Term& part : term.arguments()) {
-      for (const auto& [monomial, coefficient] : of(part).monomials_) result.add(monomial, coefficient);
-    }
+    for (const Term& part : term.arguments()) result = std::move(result) + of(part);
   } else if (term.is(Op::multiply)) {
     for (const Term& part : term.arguments()) result = result * of(part);
   } else {
@@ -124,26 +114,21 @@ void Polynomial::add(const Monomial& monomial, const mpq_class& coefficient) {
     }
     return;
   }
-  if ((monomials_[monomial] += coefficient) == 0) monomials_.erase(monomial);
-  if (monomials_.size() > most_monomials || monomial.size() > highest_degree) {
+  accumulate(monomial, coefficient);
+  if (monomials().size() > most_monomials || monomial.size() > highest_degree) {
     throw Unsupported("a polynomial is too large");
   }
 }
 
-std::optional<mpq_class> Polynomial::constant() const {
-  if (degree() > 0) return std::nullopt;
-  return is_zero() ? mpq_class(0) : monomials_.begin()->second;
-}
-
 size_t Polynomial::degree() const {
   size_t result = 0;
-  for (const auto& [monomial, coefficient] : monomials_) result = std::max(result, monomial.size());
+  for (const auto& [monomial, coefficient] : monomials()) result = std::max(result, monomial.size());
   return result;
 }
 
 std::vector<Polynomial> Polynomial::coefficients_in(const Term& factor) const {
   std::vector<Polynomial> result(1);
-  for (const auto& [monomial, coefficient] : monomials_) {
+  for (const auto& [monomial, coefficient] : monomials()) {
     Monomial rest = monomial;
     const size_t exponent = std::erase(rest, factor);
     result.resize(std::max(result.size(), exponent + 1));
@@ -154,7 +139,7 @@ std::vector<Polynomial> Polynomial::coefficients_in(const Term& factor) const {
 
 Term Polynomial::term(Sort sort) const {
   Terms parts = {number(0, sort)};
-  for (const auto& [monomial, coefficient] : monomials_) {
+  for (const auto& [monomial, coefficient] : monomials()) {
     Terms factors = monomial;
     factors.push_back(number(coefficient, sort));
     parts.push_back(multiply(factors));
@@ -162,26 +147,10 @@ Term Polynomial::term(Sort sort) const {
   return convert(logic::add(parts), sort);
 }
 
-Polynomial operator+(const Polynomial& a, const Polynomial& b) {
-  Polynomial result = a;
-  for (const auto& [monomial, coefficient] : b.monomials_) result.add(monomial, coefficient);
-  return result;
-}
-
-Polynomial operator-(const Polynomial& a, const Polynomial& b) { return a + b * Polynomial(-1); }
-
-Polynomial operator*(const Polynomial& a, const Polynomial& b) {
-  if (a.monomials_.size() * b.monomials_.size() > 10 * most_monomials)
-    throw Unsupported("a polynomial is too large");
-  Polynomial result;
-  for (const auto& [left, x] : a.monomials_) {
-    for (const auto& [right, y] : b.monomials_) {
-      Monomial both;
-      std::merge(left.begin(), left.end(), right.begin(), right.end(), std::back_inserter(both));
-      result.add(both, x * y);
-    }
-  }
-  return result;
+Monomial Polynomial::product(const Monomial& a, const Monomial& b) {
+  Monomial both;
+  std::merge(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(both));
+  return both;
 }
 
 Term expand(const Term& term) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "algebra/polynomial.hpp"
 #include "logic/term.hpp"
 
 namespace pagoda::logic {
@@ -18,7 +19,7 @@ struct Linear {
   mpq_class content() const;  // positive; the coefficients divided by it are coprime ints
 };
 
-mpz_class round_down(const mpq_class& value);
+using algebra::round_down;
 // The int with the same value, if the term is a polynomial in ints with int coefficients.
 std::optional<Term> as_integer(const Term& term);
 
@@ -27,27 +28,18 @@ using Monomial = Terms;
 
 // Fully multiplied out, with rational coefficients, and reduced by the polynomials of algebraic constants.
 // An int factor stands for its value, with no `to_real`. Throws Unsupported past some thousands of monomials.
-class Polynomial {
+class Polynomial : public algebra::Polynomial<Polynomial, Monomial, mpq_class> {
  public:
   Polynomial() = default;
-  explicit Polynomial(const mpq_class& constant);
+  explicit Polynomial(const mpq_class& constant) { add({}, constant); }
   static Polynomial of(const Term& term);
 
-  const std::map<Monomial, mpq_class>& monomials() const { return monomials_; }
-  bool is_zero() const { return monomials_.empty(); }
-  std::optional<mpq_class> constant() const;  // if that is all it is
   size_t degree() const;
   std::vector<Polynomial> coefficients_in(const Term& factor) const;  // from its 0th power up; not empty
   Term term(Sort sort) const;  // for an int, all coefficients and factors must be ints
 
   void add(const Monomial& monomial, const mpq_class& coefficient);
-  friend Polynomial operator+(const Polynomial& a, const Polynomial& b);
-  friend Polynomial operator-(const Polynomial& a, const Polynomial& b);
-  friend Polynomial operator*(const Polynomial& a, const Polynomial& b);
-  friend bool operator==(const Polynomial&, const Polynomial&) = default;
-
- private:
-  std::map<Monomial, mpq_class> monomials_;
+  static Monomial product(const Monomial& a, const Monomial& b);
 };
 
 // Multiplies out every product inside `term`, but for those that would grow too large.

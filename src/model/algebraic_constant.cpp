@@ -2,36 +2,35 @@
 
 #include <algorithm>
 
+#include "algebra/polynomial.hpp"
 #include "model/machine.hpp"
 
 namespace pagoda::model {
 namespace {
 
-using Coefficients = std::vector<Number>;  // from the constant term up
+using algebra::Univariate;
 
-Coefficients operator*(const Coefficients& a, const Coefficients& b) {
-  if (a.size() + b.size() > 256) throw Unsupported("an algebraic constant passes the limit of degree 256");
-  Coefficients product(a.size() + b.size() - 1);
-  for (size_t i = 0; i < a.size(); ++i) {
-    for (size_t j = 0; j < b.size(); ++j) product[i + j] = product[i + j] + a[i] * b[j];
-  }
-  return product;
-}
-
-Coefficients add_multiple(Coefficients a, const Coefficients& b, int64_t multiple) {
-  a.resize(std::max(a.size(), b.size()));
-  for (size_t i = 0; i < b.size(); ++i) a[i] = a[i] + b[i] * multiple;
-  return a;
-}
+constexpr size_t kMostConstantDegree = 254;
 
 struct Quotient {
-  Coefficients above;
-  Coefficients below = {1};
+  Univariate above;
+  Univariate below{1};
 };
 
-Quotient add_multiple(const Quotient& a, const Quotient& b, int64_t multiple) {
-  return {add_multiple(a.above * b.below, b.above * a.below, multiple), a.below * b.below};
+Quotient quotient_of(Univariate above, Univariate below) {
+  if (std::max(above.degree(), below.degree()) > kMostConstantDegree) {
+    throw Unsupported("an algebraic constant passes the limit of degree 256");
+  }
+  return {std::move(above), std::move(below)};
 }
+
+Quotient operator*(const Quotient& a, const Quotient& b) {
+  return quotient_of(a.above * b.above, a.below * b.below);
+}
+Quotient operator+(const Quotient& a, const Quotient& b) {
+  return quotient_of(a.above * b.below + b.above * a.below, a.below * b.below);
+}
+Quotient operator-(const Quotient& a) { return {Univariate() - a.above, a.below}; }
 
 // Finds the reals at which the condition may change its truth: between two of them it is constant.
 class Breakpoints {
@@ -58,17 +57,16 @@ class Breakpoints {
     if (!varies(expr)) return;
     const bool compares = expr->op == Op::equal || expr->op == Op::less || expr->op == Op::less_equal;
     if (compares && expr->operands[0]->type.kind == Type::Kind::real) {
-      add_roots(add_multiple(quotient(expr->operands[0]), quotient(expr->operands[1]), -1).above);
+      add_roots((quotient(expr->operands[0]) + -quotient(expr->operands[1])).above);
       return;
     }
     if (expr->type.kind != Type::Kind::boolean || expr->op == Op::call || expr->op == Op::fold) refuse(*expr);
     for_each_child(*expr, [&](const ExprPtr& child) { scan(child); });
   }
 
-  void add_roots(Coefficients polynomial) {
-    while (!polynomial.empty() && polynomial.back() == 0) polynomial.pop_back();
-    if (polynomial.size() < 2) return;
-    for (Number& root : Number::real_roots(polynomial)) points_.push_back(std::move(root));
+  void add_roots(const Univariate& polynomial) {
+    if (polynomial.degree() == 0) return;
+    for (Number& root : Number::real_roots(polynomial.coefficients())) points_.push_back(std::move(root));
   }
 
   Quotient inverse(const Quotient& a) {
@@ -77,28 +75,20 @@ class Breakpoints {
   }
 
   Quotient quotient(const ExprPtr& expr) {
-    if (!varies(expr)) return {{machine_.evaluate(*expr, {}).number()}};
+    if (!varies(expr)) return {Univariate(machine_.evaluate(*expr, {}).number())};
     const auto operand = [&](size_t i) { return quotient(expr->operands[i]); };
-    const auto product = [](const Quotient& a, const Quotient& b) {
-      return Quotient{a.above * b.above, a.below * b.below};
-    };
-    switch (expr->op) {
-      case Op::local: return {{0, 1}};
-      case Op::negate: return product({{-1}}, operand(0));
-      case Op::add: return add_multiple(operand(0), operand(1), 1);
-      case Op::subtract: return add_multiple(operand(0), operand(1), -1);
-      case Op::multiply: return product(operand(0), operand(1));
-      case Op::divide: return product(operand(0), inverse(operand(1)));
-      case Op::power: {
-        if (varies(expr->operands[1])) refuse(*expr);
-        const Number exponent = machine_.evaluate(*expr->operands[1], {}).number();
-        const Quotient factor = exponent < 0 ? inverse(operand(0)) : operand(0);
-        Quotient result{{1}};
-        for (Number done = 0; done < abs(exponent); done = done + 1) result = product(result, factor);
-        return result;
-      }
-      default: refuse(*expr);
-    }
+    if (expr->op == Op::local) return {Univariate::variable()};
+    if (expr->op == Op::negate) return -operand(0);
+    if (expr->op == Op::add) return operand(0) + operand(1);
+    if (expr->op == Op::subtract) return operand(0) + -operand(1);
+    if (expr->op == Op::multiply) return operand(0) * operand(1);
+    if (expr->op == Op::divide) return operand(0) * inverse(operand(1));
+    if (expr->op != Op::power || varies(expr->operands[1])) refuse(*expr);
+    const Number exponent = machine_.evaluate(*expr->operands[1], {}).number();
+    const Quotient factor = exponent < 0 ? inverse(operand(0)) : operand(0);
+    Quotient result{Univariate(1)};
+    for (Number done = 0; done < abs(exponent); done = done + 1) result = result * factor;
+    return result;
   }
 
   Machine& machine_;

@@ -21,6 +21,12 @@ std::string tiling_question(const Tiled& tiled);
 std::string tiling_verdict(const Tiled& tiled);
 std::string tiling_argument(const Tiled& tiled);
 
+// How many cells and holes the HTML report draws: all, or none if they are more than a browser can show.
+inline size_t html_squares(const tile::Puzzle& puzzle) {
+  const size_t squares = static_cast<size_t>(puzzle.board.width) * static_cast<size_t>(puzzle.board.height);
+  return squares <= 250'000 ? squares : 0;
+}
+
 // The board row by row from the top, with what the argument writes in each cell; "" for a hole.
 std::vector<std::vector<std::string>> marked_board(const Tiled& tiled);
 inline constexpr std::string_view shaded_mark = "█";

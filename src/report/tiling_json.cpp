@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <array>
 
 #include "report/json.hpp"
@@ -8,20 +10,27 @@ namespace {
 
 using tile::Answer;
 
-Json shape_json(const shapes::Shape& shape) {
-  Json cells = Json::array();
-  for (const shapes::Cell& cell : shape) cells.push_back({cell.x, cell.y});
-  return cells;
+// Lists of cells go straight into the text: as Json they would take ten times the memory and the time.
+template <class Items, class Append>
+void append_list(std::string& text, const Items& items, const Append& append) {
+  text += '[';
+  for (const auto& item : items) {
+    if (&item != &items.front()) text += ',';
+    append(item);
+  }
+  text += ']';
 }
 
-Json colouring_json(const tile::Colouring& colouring) {
-  static constexpr std::array kinds{"exactly", "residue", "at_least", "at_most"};
-  return {{"weights", colouring.weights},
-          {"total", colouring.total},
-          {"kind", kinds[static_cast<size_t>(colouring.kind)]},
-          {"each", colouring.each},
-          {"modulus", colouring.modulus},
-          {"pieces", colouring.pieces}};
+void append_cells(std::string& text, std::string_view key, const shapes::Shape& shape) {
+  append_list(text += key, shape, [&](const shapes::Cell& cell) {
+    text.append("[").append(std::to_string(cell.x)).append(",").append(std::to_string(cell.y)).append("]");
+  });
+}
+
+// Without its closing brace.
+std::string opened(const Json& object) {
+  std::string text = document(object, -1);
+  return text.erase(text.rfind('}'));
 }
 
 Json count_json(const std::string& digits) {
@@ -34,6 +43,7 @@ Json count_json(const std::string& digits) {
 
 std::string tiled_json(const Tiled& tiled) {
   static constexpr std::array reasons{"tiling", "colouring", "hall", "shortage", "search", "limit"};
+  static constexpr std::array kinds{"exactly", "residue", "at_least", "at_most"};
   const Answer& answer = tiled.answer;
   Json json{
       {"schema", schema},
@@ -43,18 +53,33 @@ std::string tiled_json(const Tiled& tiled) {
       {"cells", tiled.puzzle.board.cells.size()}};
   if (answer.count) json["count"] = count_json(*answer.count);
   if (!answer.limit.empty()) json["limit"] = answer.limit;
-  for (const tile::Tile& tile : answer.tiling) {
-    json["tiling"].push_back(
-        {{"piece", tiled.puzzle.pieces[tile.piece].name}, {"cells", shape_json(tile.cells)}});
+  std::string text = opened(json);
+  if (answer.kind == Answer::Kind::tiled) {
+    std::vector<std::string> starts;
+    for (const shapes::Piece& piece : tiled.puzzle.pieces) starts.push_back(opened({{"piece", piece.name}}));
+    append_list(text += R"(,"tiling":)", answer.tiling, [&](const tile::Tile& tile) {
+      append_cells(text += starts[tile.piece], R"(,"cells":)", tile.cells);
+      text += '}';
+    });
   }
-  if (!answer.region.empty()) json["region"] = shape_json(answer.region);
-  if (answer.kind == Answer::Kind::colouring) json["colouring"] = colouring_json(answer.colouring);
+  if (!answer.region.empty()) append_cells(text, R"(,"region":)", answer.region);
+  if (answer.kind == Answer::Kind::colouring) {
+    const tile::Colouring& colouring = answer.colouring;
+    append_list(text += R"(,"colouring":{"weights":)", colouring.weights,
+                [&](int64_t weight) { text += std::to_string(weight); });
+    text += fmt::format(R"(,"total":{},"kind":"{}","each":{},"modulus":{},"pieces":{}}})", colouring.total,
+                        kinds[static_cast<size_t>(colouring.kind)], colouring.each, colouring.modulus,
+                        colouring.pieces);
+  }
   if (answer.kind == Answer::Kind::hall) {
-    json["hall"] = {{"cells", shape_json(answer.needy)}, {"partners", shape_json(answer.partners)}};
+    append_cells(text, R"(,"hall":{"cells":)", answer.needy);
+    append_cells(text, R"(,"partners":)", answer.partners);
+    text += '}';
+  } else if (!answer.needy.empty()) {
+    append_cells(text, R"(,"obstacle":)", answer.needy);
   }
-  if (answer.kind == Answer::Kind::exhausted && !answer.needy.empty())
-    json["obstacle"] = shape_json(answer.needy);
-  return document(json, -1);
+  text += "}\n";
+  return text;
 }
 
 }  // namespace pagoda::report

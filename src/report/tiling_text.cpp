@@ -101,9 +101,10 @@ Lines outline_lines(const Tiled& tiled, const Style& style) {
       const bool right = at(row - 1, column) != at(row, column);
       edges += corners[(up ? 1U : 0U) + (down ? 2U : 0U) + (left ? 4U : 0U) + (right ? 8U : 0U)];
       for (int i = 0; i < (roomy ? 3 : 1); ++i) edges += right ? "─" : " ";
+      if (!roomy) continue;
       insides += fmt::format("{} {} ", down ? "│" : " ", column < width && at(row, column) < 0 ? "×" : " ");
     }
-    lines.push_back(edges);
+    lines.push_back(std::move(edges));
     if (roomy && row < height) lines.push_back(insides);
   }
   return lines;
@@ -183,9 +184,8 @@ std::string tiling_argument(const Tiled& tiled) {
     case Answer::Kind::colouring: return colouring_argument(answer.colouring, place);
     case Answer::Kind::hall:
       return fmt::format(
-          "A Hall set: each of the {} cells marked A needs a domino of its own, whose other half must lie on "
-          "a "
-          "cell marked b. But only {} {} marked b.",
+          "A Hall set: each of the {} cells marked A needs a domino of its own, whose other half must lie "
+          "on a cell marked b. But only {} {} marked b.",
           grouped(answer.needy.size()), counted(answer.partners.size(), "cell"),
           answer.partners.size() == 1 ? "is" : "are");
     case Answer::Kind::shortage: return "The pieces together have fewer cells than the board.";

@@ -2,10 +2,18 @@
 
 #include <algorithm>
 
+#include "support/work.hpp"
+
 namespace pagoda::shapes {
+namespace {
+
+constexpr Work kShapeCell = 0.05;
+
+}  // namespace
 
 Shape normalized(Shape shape) {
   if (shape.empty()) return shape;
+  spend(kShapeCell * static_cast<Work>(shape.size()));
   std::sort(shape.begin(), shape.end());
   shape.erase(std::unique(shape.begin(), shape.end()), shape.end());
   Cell least = shape[0];
@@ -22,6 +30,8 @@ Cell bounds(const Shape& shape) {
 
 Shape rectangle(int width, int height) {
   Shape shape;
+  shape.reserve(static_cast<size_t>(width) * static_cast<size_t>(height));
+  spend(kShapeCell * static_cast<Work>(shape.capacity()));
   for (int x = 0; x < width; ++x) {
     for (int y = 0; y < height; ++y) shape.push_back({x, y});
   }

@@ -15,7 +15,8 @@ constexpr int longest_period = 16;
 constexpr size_t most_classes_for_every_pattern = 12;
 constexpr size_t most_classes_for_lattice = 200;
 constexpr size_t most_cells_for_farkas = 400;
-constexpr size_t most_census_entries = 1'000'000;
+constexpr size_t most_census_entries = 5'000'000;
+constexpr size_t farkas_bytes_per_pair_of_cells = 320;
 
 // The weights that placements cover.
 struct Spread {
@@ -35,8 +36,7 @@ struct Spread {
 // How many pieces a tiling takes, or 0 if that is not fixed.
 int64_t pieces_needed(const Cover& cover) {
   Spread sizes;
-  for (Index i = 0; i < cover.placements.size(); ++i)
-    sizes.add(static_cast<int64_t>(cover.placements[i].size()));
+  for (const Index way : cover.ways()) sizes.add(std::ssize(cover.layout().ways[way].offsets));
   return sizes.any && sizes.step == 0 && cover.cell_count() % sizes.least == 0
              ? cover.cell_count() / sizes.least
              : 0;
@@ -77,22 +77,25 @@ struct Classes {
   }
 };
 
-Census census_of(const Cover& cover, const Classes& classes) {
-  std::set<std::vector<Index>> distinct;
-  std::vector<Index> under;
-  for (Index placement = 0; placement < cover.placements.size(); ++placement) {
-    under.clear();
-    for (const Index cell : cover.placements[placement]) under.push_back(classes.of_cell[cell]);
-    std::sort(under.begin(), under.end());
-    distinct.insert(under);
+// Two placements that lie the same way, and start in the same class, must cover the same classes.
+// None if it is too large.
+std::optional<Census> census_of(const Cover& cover, const Classes& classes) {
+  const size_t most_entries = std::min(most_census_entries, cover.layout().spare_bytes / 4 / sizeof(int64_t));
+  Census census{{}, Weights(classes.count)};
+  for (const Index own : classes.of_cell) ++census.board[own];
+  for (const Index way : cover.ways()) {
+    spend(kLookUp * cover.cell_count());
+    std::vector<bool> seen(classes.count);
+    for (Index cell = 0; cell < cover.cell_count(); ++cell) {
+      const Placement placement = seen[classes.of_cell[cell]] ? Placement() : cover.placed(way, cell);
+      if (!placement) continue;
+      seen[classes.of_cell[cell]] = true;
+      Weights counts(classes.count);
+      for (const Index under : cover.cells(placement)) ++counts[classes.of_cell[under]];
+      census.placements.insert(std::move(counts));
+    }
+    if (census.placements.size() * classes.count > most_entries) return std::nullopt;
   }
-  const auto tally = [&](const std::vector<Index>& members) {
-    Weights counts(classes.count);
-    for (const Index own : members) ++counts[own];
-    return counts;
-  };
-  Census census{{}, tally(classes.of_cell)};
-  for (const auto& members : distinct) census.placements.push_back(tally(members));
   return census;
 }
 
@@ -105,7 +108,8 @@ struct Period {
 
 Classes classes_of(const Cover& cover, const Period& period) {
   Classes classes{{}, static_cast<size_t>(period.across) * static_cast<size_t>(period.up)};
-  for (const shapes::Cell& cell : cover.cells) {
+  for (Index i = 0; i < cover.cell_count(); ++i) {
+    const shapes::Cell cell = cover.position(i);
     const int own = (cell.x + period.slope * cell.y) % period.across * period.up + cell.y % period.up;
     classes.of_cell.push_back(static_cast<Index>(own));
   }
@@ -115,17 +119,14 @@ Classes classes_of(const Cover& cover, const Period& period) {
 // The simplest first. Beyond the shortest, only periods that go with a piece's length are of use.
 std::vector<Period> periods_for(const Cover& cover) {
   std::set<int> lengths{1, 2, 3, 4};
-  for (Index placement = 0; placement < cover.placements.size(); ++placement) {
-    const shapes::Cell first = cover.cells[cover.placements[placement].front()];
-    const shapes::Cell last = cover.cells[cover.placements[placement].back()];
-    lengths.insert({std::abs(last.x - first.x) + 1, std::abs(last.y - first.y) + 1});
-  }
+  for (const Index way : cover.ways())
+    lengths.insert({cover.layout().ways[way].size.x, cover.layout().ways[way].size.y});
   std::vector<Period> periods;
   for (const int across : lengths) {
     const int slopes = across > longest_period ? 2 : across;
     for (int slope = 1; slope < slopes; ++slope) periods.push_back({across, 1, slope});
     for (const int up : lengths) {
-      if (across * up > 1 && across * up <= longest_period * longest_period) periods.push_back({across, up});
+      if (across <= longest_period * longest_period / up && across * up > 1) periods.push_back({across, up});
     }
   }
   std::stable_sort(periods.begin(), periods.end(),
@@ -143,12 +144,10 @@ std::optional<Weights> shading_for(const Census& census, int64_t pieces) {
     Weights weights(count);
     for (size_t own = 0; own < count; ++own)
       weights[own] = (every ? (choice >> own) % 2 == 1 : choice == own);
-    const auto weigh = [&](const Weights& counts) {
-      return std::inner_product(counts.begin(), counts.end(), weights.begin(), int64_t{0});
-    };
+    spend(kLookUp * static_cast<Work>(census.placements.size() * count));
     Spread spread;
-    for (const Weights& placement : census.placements) spread.add(weigh(placement));
-    const auto argument = argument_from(spread, pieces, weigh(census.board));
+    for (const Weights& placement : census.placements) spread.add(weigh(placement, weights));
+    const auto argument = argument_from(spread, pieces, weigh(census.board, weights));
     if (!argument) continue;
     const std::pair rank(every ? std::popcount(choice) : 1, argument->kind);
     if (!best || rank < best_rank) std::tie(best, best_rank) = std::pair(weights, rank);
@@ -160,11 +159,11 @@ std::optional<Weights> shading_for(const Census& census, int64_t pieces) {
 
 std::optional<Colouring> argue(const Cover& cover, const Weights& weights) {
   Spread spread;
-  for (Index placement = 0; placement < cover.placements.size(); ++placement) {
+  cover.for_each_placement([&](Index /*first*/, Placement placement) {
     int64_t weight = 0;
-    for (const Index cell : cover.placements[placement]) weight += weights[cell];
+    for (const Index cell : cover.cells(placement)) weight += weights[cell];
     spread.add(weight);
-  }
+  });
   auto colouring = argument_from(spread, pieces_needed(cover),
                                  std::accumulate(weights.begin(), weights.end(), int64_t{0}));
   if (colouring) colouring->weights = weights;
@@ -172,24 +171,26 @@ std::optional<Colouring> argue(const Cover& cover, const Weights& weights) {
 }
 
 std::optional<Colouring> plain_colouring(const Cover& cover) {
-  Weights bare(cover.cells.size());
-  for (Index cell = 0; cell < cover.cell_count(); ++cell) bare[cell] = cover.covering[cell].empty() ? 1 : 0;
+  Weights bare(cover.cell_count(), 1);
+  cover.for_each_placement([&](Index /*first*/, Placement placement) {
+    for (const Index cell : cover.cells(placement)) bare[cell] = 0;
+  });
   if (auto colouring = argue(cover, bare)) return colouring;
-  return argue(cover, Weights(cover.cells.size(), 1));
+  return argue(cover, Weights(cover.cell_count(), 1));
 }
 
-std::optional<Colouring> periodic_colouring(const Cover& cover, const Deadline& deadline) {
+std::optional<Colouring> periodic_colouring(const Cover& cover) {
   const int64_t pieces = pieces_needed(cover);
   // Between dominoes, the chessboard is the only colouring that says more than a Hall set.
   const std::vector<Period> periods =
       cover.is_of_dominoes() ? std::vector{Period{2, 1, 1}} : periods_for(cover);
   for (const bool shading : {true, false}) {
     for (const Period& period : periods) {
-      if (deadline.expired()) return std::nullopt;
       const Classes classes = classes_of(cover, period);
       if (classes.count > (shading ? most_cells_for_farkas : most_classes_for_lattice)) continue;
-      const Census census = census_of(cover, classes);
-      const auto weights = shading ? shading_for(census, pieces) : lattice_weights(census);
+      const std::optional<Census> census = census_of(cover, classes);
+      if (!census) continue;
+      const auto weights = shading ? shading_for(*census, pieces) : lattice_weights(*census);
       if (auto colouring = weights ? argue(cover, classes.spread_over_cells(*weights)) : std::nullopt) {
         return colouring;
       }
@@ -198,17 +199,17 @@ std::optional<Colouring> periodic_colouring(const Cover& cover, const Deadline& 
   return std::nullopt;
 }
 
-std::optional<Colouring> free_colouring(const Cover& cover, const Deadline& deadline) {
-  Classes classes{std::vector<Index>(cover.cells.size()), cover.cells.size()};
-  if (classes.count > most_cells_for_farkas ||
-      classes.count * cover.placements.size() > most_census_entries) {
-    return std::nullopt;
-  }
+std::optional<Colouring> free_colouring(const Cover& cover) {
+  const size_t count = cover.cell_count();
+  if (count > most_cells_for_farkas) return std::nullopt;
+  Classes classes{std::vector<Index>(count), count};
   std::iota(classes.of_cell.begin(), classes.of_cell.end(), 0);
-  const Census census = census_of(cover, classes);
+  const std::optional<Census> census = census_of(cover, classes);
+  if (!census) return std::nullopt;
   std::optional<Weights> weights;
-  if (classes.count <= most_classes_for_lattice) weights = lattice_weights(census);
-  if (!weights) weights = farkas_weights(census, deadline);
+  if (count <= most_classes_for_lattice) weights = lattice_weights(*census);
+  if (!weights && count * count * farkas_bytes_per_pair_of_cells < cover.layout().spare_bytes / 2)
+    weights = farkas_weights(*census);
   return weights ? argue(cover, *weights) : std::nullopt;
 }
 

@@ -13,8 +13,8 @@ std::optional<Colouring> argue(const Cover& cover, const Weights& weights);
 // By the number of cells, or by a cell that no piece can cover.
 std::optional<Colouring> plain_colouring(const Cover& cover);
 // A pattern that repeats, with a short period.
-std::optional<Colouring> periodic_colouring(const Cover& cover, const Deadline& deadline);
+std::optional<Colouring> periodic_colouring(const Cover& cover);
 // Any weights at all, on a board that is small enough.
-std::optional<Colouring> free_colouring(const Cover& cover, const Deadline& deadline);
+std::optional<Colouring> free_colouring(const Cover& cover);
 
 }  // namespace pagoda::tile

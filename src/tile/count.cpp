@@ -1,60 +1,67 @@
 #include "tile/count.hpp"
 
-#include <algorithm>
 #include <array>
+#include <deque>
 #include <map>
 
-#include "support/errors.hpp"
-#include "support/process.hpp"
+#include "algebra/determinant.hpp"
 #include "tile/frontier.hpp"
-#include "tile/integer_matrix.hpp"
+#include "tile/matching.hpp"
 
 namespace pagoda::tile {
 namespace {
 
 constexpr size_t widest_for_frontiers = 13;
-constexpr size_t frontiers_between_checks = 4096;
-constexpr const char* out_of_memory = "the count needs more memory than --memory allows";
+constexpr size_t bytes_per_count = 48;  // besides its digits
 
 // The frontiers with one first bare cell, and in how many ways each comes about.
 struct Level {
+  explicit Level(size_t words) : frontiers(words) {}
   FrontierSet frontiers;
-  std::vector<mpz_class> ways = {};
-};
-
-void enforce_memory(const std::map<Index, Level>& levels, size_t memory_bytes) {
-  constexpr size_t bytes_per_count = 64;
+  std::deque<mpz_class> ways;
   size_t bytes = 0;
-  for (const auto& [cell, level] : levels)
-    bytes += level.frontiers.bytes() + level.ways.size() * bytes_per_count;
-  if (bytes > memory_bytes / 2) throw Unsupported(out_of_memory);
-}
+};
 
 }  // namespace
 
-mpz_class count_by_frontiers(const Cover& cover, size_t memory_bytes, const Deadline& deadline) {
-  const Frontiers frontiers(cover);
-  std::vector<Word> next(frontiers.words());
+mpz_class count_by_frontiers(const Cover& cover) {
+  PartTiling laid(cover);
+  std::vector<Word> frontier(laid.frontier_words(reach_of(cover)));
   std::map<Index, Level> levels;
+  size_t bytes = 0;
   const auto arrive = [&](Index cell, const mpz_class& ways) {
-    Level& level = levels.try_emplace(cell, Level{FrontierSet(next.size())}).first->second;
-    const Index number = level.frontiers.add(next.data());
-    level.ways.resize(level.frontiers.size());
+    Level& level = levels.try_emplace(cell, frontier.size()).first->second;
+    laid.save(cell, frontier);
+    const Index number = level.frontiers.add(frontier);
+    if (number == level.ways.size()) {
+      const size_t more =
+          level.frontiers.bytes_each() + bytes_per_count + sizeof(Word) * mpz_size(ways.get_mpz_t());
+      level.bytes += more;
+      require_memory(bytes += more, cover.layout().spare_bytes);
+      level.ways.emplace_back();
+    }
     level.ways[number] += ways;
   };
   arrive(0, 1);
   for (; !levels.empty() && levels.begin()->first < cover.cell_count(); levels.erase(levels.begin())) {
     const auto& [cell, level] = *levels.begin();
+    Placements starting;
+    size_t looks = 1;
+    for (const Index way : cover.ways()) {
+      if (const Placement placement = cover.starting_at(cell, way)) starting.push_back(placement);
+      looks += cover.layout().ways[way].offsets.size();
+    }
     for (size_t number = 0; number < level.ways.size(); ++number) {
-      if (number % frontiers_between_checks == 0) {
-        deadline.enforce();
-        enforce_memory(levels, memory_bytes);
-      }
-      for (const Index placement : frontiers.starting_at(cell)) {
-        const Index bare = frontiers.advance(level.frontiers[number], placement, next.data());
-        if (bare != no_index) arrive(bare, level.ways[number]);
+      spend(kLookUp * static_cast<Work>(looks + mpz_size(level.ways[number].get_mpz_t())));
+      laid.restore(level.frontiers[number]);
+      for (const Placement placement : starting) {
+        if (!laid.has_room_for(placement)) continue;
+        laid.lay(placement);
+        arrive(laid.first_bare(cell), level.ways[number]);
+        laid.lift(placement);
       }
     }
+    bytes -= level.bytes;
   }
   mpz_class total = 0;
   if (levels.empty()) return total;
@@ -65,40 +72,32 @@ mpz_class count_by_frontiers(const Cover& cover, size_t memory_bytes, const Dead
 // Kasteleyn's theorem. An upright domino takes its sign from the number of cells to the left of its lower
 // one, which makes up for the holes that a cycle encloses, so that all tilings have one sign.
 mpz_class count_by_determinant(const Cover& cover) {
-  std::array<size_t, 2> of_colour{};
-  std::vector<size_t> number(cover.cells.size());
-  std::vector<int64_t> sign(cover.cells.size());
+  std::array<Index, 2> of_colour{};
+  std::vector<Index> number(cover.cell_count());
+  std::vector<int> sign(cover.cell_count());
   std::map<int, size_t> in_row;
-  const auto colour = [&](Index cell) {
-    return static_cast<size_t>(cover.cells[cell].x + cover.cells[cell].y) % 2;
-  };
   for (Index cell = 0; cell < cover.cell_count(); ++cell) {
-    number[cell] = of_colour[colour(cell)]++;
-    sign[cell] = in_row[cover.cells[cell].y]++ % 2 == 0 ? 1 : -1;
+    number[cell] = of_colour[is_dark(cover.position(cell)) ? 0 : 1]++;
+    sign[cell] = in_row[cover.position(cell).y]++ % 2 == 0 ? 1 : -1;
   }
   if (of_colour[0] != of_colour[1]) return 0;
-  IntegerMatrix matrix(of_colour[0], of_colour[1]);
-  for (Index placement = 0; placement < cover.placements.size(); ++placement) {
-    const auto pair = cover.placements[placement];
-    const bool upright = cover.cells[pair[0]].x == cover.cells[pair[1]].x;
-    matrix.set(number[pair[colour(pair[0])]], number[pair[colour(pair[1])]], upright ? sign[pair[0]] : 1);
-  }
-  return abs(matrix.determinant());
+  std::vector<algebra::Entry> entries;
+  entries.reserve(cover.placement_count());
+  size_t band = 0;
+  cover.for_each_placement([&](Index cell, Placement placement) {
+    const auto [own, other] = std::pair(number[cell], number[other_half(cover, placement, cell)]);
+    const int value = cover.way_of(placement).size.x == 1 ? sign[cell] : 1;
+    entries.push_back(is_dark(cover.position(cell)) ? algebra::Entry{own, other, value}
+                                                    : algebra::Entry{other, own, value});
+    band = std::max<size_t>(band, std::max(own, other) - std::min(own, other));
+  });
+  require_memory(2 * sizeof(Word) * band * band, cover.layout().spare_bytes);
+  return abs(algebra::determinant(of_colour[0], std::move(entries)));
 }
 
-mpz_class count_tilings(const Cover& cover, size_t memory_bytes, const Deadline& deadline) {
-  if (!cover.is_of_dominoes() || Frontiers(cover).reach() <= widest_for_frontiers) {
-    return count_by_frontiers(cover, memory_bytes, deadline);
-  }
-  constexpr size_t bytes_per_pair_of_cells = 8;
-  if (cover.cells.size() * cover.cells.size() * bytes_per_pair_of_cells > memory_bytes) {
-    return count_by_frontiers(cover, memory_bytes, deadline);
-  }
-  // Nothing else can stop FLINT at the deadline.
-  const ProcessResult result = run_forked([&] { return count_by_determinant(cover).get_str(); }, {deadline});
-  deadline.enforce();
-  if (!result.succeeded()) throw Unsupported("the count " + result.describe_end());
-  return mpz_class(result.output);
+mpz_class count_tilings(const Cover& cover) {
+  const bool is_wide = cover.is_of_dominoes() && reach_of(cover) > widest_for_frontiers;
+  return is_wide ? count_by_determinant(cover) : count_by_frontiers(cover);
 }
 
 }  // namespace pagoda::tile

@@ -1,11 +1,14 @@
 #include "tile/cover.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 #include <map>
 #include <numeric>
+#include <utility>
+
+#include "support/errors.hpp"
 
 namespace pagoda::tile {
 namespace {
@@ -15,32 +18,38 @@ using shapes::Shape;
 
 constexpr size_t most_placed_cells = 60'000'000;
 constexpr size_t most_pieces = 255;
+// At the peak of any phase: the layout, the searches, a colouring, or the answer and its report.
+constexpr size_t bytes_per_square = 32;
+constexpr size_t bytes_per_cell = 96;  // of the board, and of each piece with its orientations
 
-// Pieces that can lie in the same ways are one kind, so that exchanging two gives no new tiling.
-struct PieceKind {
-  Index first = 0;
-  Index copies = 0;
-};
-using PieceKinds = std::map<std::vector<Shape>, PieceKind>;
-
-PieceKinds kinds_of(const Puzzle& puzzle) {
-  PieceKinds kinds;
-  for (Index piece = 0; piece < puzzle.pieces.size(); ++piece) {
-    std::vector<Shape> ways = shapes::orientations(puzzle.pieces[piece].shape, puzzle.turning);
-    std::sort(ways.begin(), ways.end());
-    ++kinds.try_emplace(std::move(ways), PieceKind{piece}).first->second.copies;
-  }
-  return kinds;
+Orientation orientation_of(Index piece, const Shape& shape, int height) {
+  const auto offset = [&](const Cell& cell) {
+    return static_cast<Index>(cell.x * height + cell.y - shape[0].y);
+  };
+  Orientation way{piece, shapes::bounds(shape), shape[0].y, std::vector<Index>(shape.size())};
+  std::transform(shape.begin(), shape.end(), way.offsets.begin(), offset);
+  way.lowest =
+      offset(*std::find_if(shape.begin(), shape.end(), [](const Cell& cell) { return cell.y == 0; }));
+  return way;
 }
 
-void enforce_limits(const Puzzle& puzzle, const PieceKinds& kinds) {
+// Pieces that can lie in the same ways are one kind, so that exchanging two gives no new tiling.
+void add_ways(const Puzzle& puzzle, Layout& layout) {
+  const shapes::Drawing& board = puzzle.board;
+  if (puzzle.once) layout.supply.resize(puzzle.pieces.size());
+  std::map<std::vector<Shape>, Index> kinds;
   size_t placed = 0;
-  for (const auto& [ways, kind] : kinds) {
-    for (const Shape& way : ways) {
-      const Cell size = shapes::bounds(way);
-      const auto across = static_cast<size_t>(std::max(0, puzzle.board.width - size.x + 1));
-      const auto up = static_cast<size_t>(std::max(0, puzzle.board.height - size.y + 1));
-      placed += std::min(across * up, puzzle.board.cells.size()) * way.size();
+  for (Index piece = 0; piece < puzzle.pieces.size(); ++piece) {
+    std::vector<Shape> turned = shapes::orientations(puzzle.pieces[piece].shape, puzzle.turning);
+    std::sort(turned.begin(), turned.end());
+    const auto [kind, is_new] = kinds.try_emplace(std::move(turned), piece);
+    if (puzzle.once) ++layout.supply[kind->second];
+    for (const Shape& shape : kind->first) {
+      const Cell size = shapes::bounds(shape);
+      if (!is_new || size.x > board.width || size.y > board.height) continue;
+      const int places = (board.width - size.x + 1) * (board.height - size.y + 1);
+      placed += std::min(static_cast<size_t>(places), board.cells.size()) * shape.size();
+      layout.ways.push_back(orientation_of(piece, shape, board.height));
     }
   }
   if (placed > most_placed_cells) {
@@ -49,47 +58,39 @@ void enforce_limits(const Puzzle& puzzle, const PieceKinds& kinds) {
   }
 }
 
-// With the board's cells in their own order, and no `covering`.
-Cover whole_cover(const Puzzle& puzzle) {
-  const shapes::Drawing& board = puzzle.board;
-  const PieceKinds kinds = kinds_of(puzzle);
-  enforce_limits(puzzle, kinds);
-  const auto height = static_cast<size_t>(board.height);
-  const auto square = [&](int x, int y) { return static_cast<size_t>(x) * height + static_cast<size_t>(y); };
-  std::vector<Index> index(square(board.width, 0), no_index);
-  for (Index i = 0; i < board.cells.size(); ++i) index[square(board.cells[i].x, board.cells[i].y)] = i;
-
-  Cover cover;
-  cover.cells = board.cells;
-  if (puzzle.once) cover.supply.resize(puzzle.pieces.size());
-  std::vector<Index> placed;
-  for (const auto& [ways, kind] : kinds) {
-    if (puzzle.once) cover.supply[kind.first] = kind.copies;
-    for (const Shape& way : ways) {
-      const Cell size = shapes::bounds(way);
-      for (const Cell& anchor : board.cells) {
-        const Cell corner{anchor.x - way[0].x, anchor.y - way[0].y};
-        if (corner.y < 0 || corner.x + size.x > board.width || corner.y + size.y > board.height) continue;
-        placed.clear();
-        for (const Cell& cell : way) placed.push_back(index[square(corner.x + cell.x, corner.y + cell.y)]);
-        if (std::find(placed.begin(), placed.end(), no_index) != placed.end()) continue;
-        cover.placements.add(placed);
-        cover.piece.push_back(kind.first);
-      }
+// Numbers the cells as `square_of` lists them, and finds the placements.
+void number_cells(const shapes::Drawing& board, Layout& layout) {
+  for (Index cell = 0; cell < layout.square_of.size(); ++cell) layout.cell_of[layout.square_of[cell]] = cell;
+  layout.fits.clear();
+  layout.fits.reserve(layout.square_of.size() * layout.ways.size());
+  for (const Index square : layout.square_of) {
+    const Cell at = layout.position(square);
+    size_t looks = 1 + layout.ways.size();
+    const auto is_cell = [&](Index offset) { return ++looks, layout.cell_of[square + offset] != no_index; };
+    for (const Orientation& way : layout.ways) {
+      const int bottom = at.y - way.first_y;
+      layout.fits.push_back(bottom >= 0 && bottom + way.size.y <= board.height &&
+                            at.x + way.size.x <= board.width &&
+                            std::all_of(way.offsets.begin(), way.offsets.end(), is_cell));
     }
+    spend(kLookUp * static_cast<Work>(looks));
   }
-  return cover;
 }
 
-// Each cell's part, numbered from 0. A limited supply ties all parts together.
-std::vector<Index> parts_of(const Cover& whole) {
-  std::vector<Index> part(whole.cells.size());
-  if (!whole.supply.empty()) return part;
-  boost::disjoint_sets_with_storage<> sets(whole.cells.size());
-  for (Index placement = 0; placement < whole.placements.size(); ++placement) {
-    for (const Index cell : whole.placements[placement]) sets.union_set(cell, whole.placements[placement][0]);
-  }
-  std::vector<Index> number(whole.cells.size(), no_index);
+// Each cell's part, numbered from 0 as they first appear. A limited supply ties all parts together.
+std::vector<Index> parts_of(const Layout& layout) {
+  std::vector<Index> part(layout.square_of.size());
+  if (!layout.supply.empty()) return part;
+  std::vector<Index> ranks(part.size());
+  std::vector<Index> parents(part.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  boost::disjoint_sets<Index*, Index*> sets(ranks.data(), parents.data());
+  Cover(layout, 0).for_each_placement([&](Index cell, Placement placement) {
+    for (const Index offset : layout.ways[placement.way].offsets) {
+      sets.union_set(cell, layout.cell_of[placement.square + offset]);
+    }
+  });
+  std::vector<Index> number(part.size(), no_index);
   Index parts = 0;
   for (Index cell = 0; cell < part.size(); ++cell) {
     Index& own = number[sets.find_set(cell)];
@@ -99,89 +100,84 @@ std::vector<Index> parts_of(const Cover& whole) {
   return part;
 }
 
-bool by_rows(const Cell& a, const Cell& b) { return std::tie(a.y, a.x) < std::tie(b.y, b.x); }
-
-void order_across_the_narrow_way(std::vector<Index>& members, const std::vector<Cell>& cells) {
-  const auto lower = [&](Index a, Index b) { return by_rows(cells[a], cells[b]); };
-  const auto [bottom, top] = std::minmax_element(members.begin(), members.end(), lower);
-  if (cells[*top].y - cells[*bottom].y > cells[members.back()].x - cells[members.front()].x) {
-    std::sort(members.begin(), members.end(), lower);
+// Lists the cells part by part in `square_of`.
+void group_cells(const shapes::Drawing& board, Layout& layout) {
+  const std::vector<Index> part_of = parts_of(layout);
+  std::vector<Layout::Part> parts(*std::max_element(part_of.begin(), part_of.end()) + size_t{1});
+  std::vector<std::pair<Cell, Cell>> corners(parts.size(), {{board.width, board.height}, {}});
+  for (Index cell = 0; cell < part_of.size(); ++cell) {
+    const Cell at = board.cells[cell];
+    auto& [low, high] = corners[part_of[cell]];
+    low = {std::min(low.x, at.x), std::min(low.y, at.y)};
+    high = {at.x, std::max(high.y, at.y)};
+    ++parts[part_of[cell]].size;
+    parts[part_of[cell]].by_rows = high.y - low.y > high.x - low.x;
+  }
+  std::vector<Index> order(parts.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](Index a, Index b) { return parts[a].size < parts[b].size; });
+  layout.parts.clear();
+  Index first = 0;
+  for (const Index part : order) {
+    parts[part].first = std::exchange(first, first + parts[part].size);
+    layout.parts.push_back(parts[part]);
+  }
+  const auto width = static_cast<Index>(board.width);
+  for (const bool by_rows : {false, true}) {
+    spend(kLookUp * static_cast<Work>(layout.cell_of.size()));
+    for (Index i = 0; i < layout.cell_of.size(); ++i) {
+      const Index square = by_rows ? i % width * layout.height + i / width : i;
+      if (layout.cell_of[square] == no_index) continue;
+      Layout::Part& part = parts[part_of[layout.cell_of[square]]];
+      if (part.by_rows == by_rows) layout.square_of[part.first++] = square;
+    }
   }
 }
 
 }  // namespace
 
-void Lists::add(std::span<const Index> list) {
-  items_.insert(items_.end(), list.begin(), list.end());
-  ends_.push_back(static_cast<Index>(items_.size()));
+void require_memory(size_t bytes, size_t room) {
+  if (bytes > room) throw Unsupported("it needs more memory than --memory allows");
 }
 
-Lists Lists::inverted(size_t count) const {
-  Lists result;
-  result.ends_.resize(count + 1);
-  result.items_.resize(items_.size());
-  for (const Index item : items_) ++result.ends_[item + 1];
-  std::partial_sum(result.ends_.begin(), result.ends_.end(), result.ends_.begin());
-  std::vector<Index> next = result.ends_;
-  for (Index list = 0; list < size(); ++list) {
-    for (const Index item : (*this)[list]) result.items_[next[item]++] = list;
-  }
-  return result;
-}
-
-bool Cover::is_of_dominoes() const {
-  for (Index placement = 0; placement < placements.size(); ++placement) {
-    const auto pair = placements[placement];
-    if (pair.size() != 2) return false;
-    if (std::abs(cells[pair[0]].x - cells[pair[1]].x) + std::abs(cells[pair[0]].y - cells[pair[1]].y) != 1) {
-      return false;
-    }
-  }
-  return supply.empty();
-}
-
-std::vector<Cover> covers_of(const Puzzle& puzzle) {
+Layout::Layout(const Puzzle& puzzle, size_t memory_bytes) : height(static_cast<Index>(puzzle.board.height)) {
   if (puzzle.pieces.size() > most_pieces) {
     throw InputError(fmt::format("{} pieces pass the limit of {}", puzzle.pieces.size(), most_pieces));
   }
-  const Cover whole = whole_cover(puzzle);
-  const std::vector<Index> part = parts_of(whole);
-  std::vector<std::vector<Index>> members(*std::max_element(part.begin(), part.end()) + size_t{1});
-  for (Index cell = 0; cell < part.size(); ++cell) members[part[cell]].push_back(cell);
+  const shapes::Drawing& board = puzzle.board;
+  const size_t squares = static_cast<size_t>(board.width) * height;
+  size_t bytes = squares * bytes_per_square + board.cells.size() * bytes_per_cell;
+  for (const shapes::Piece& piece : puzzle.pieces) bytes += piece.shape.size() * bytes_per_cell;
+  require_memory(bytes, memory_bytes);
+  add_ways(puzzle, *this);
+  bytes += board.cells.size() * ways.size() / 2;
+  require_memory(bytes, memory_bytes);
+  spare_bytes = (memory_bytes - bytes) / 4 * 3;  // the rest is the allocator's
 
-  std::vector<Cover> covers(members.size());
-  std::vector<Index> renumbered(part.size());
-  for (size_t i = 0; i < covers.size(); ++i) {
-    order_across_the_narrow_way(members[i], whole.cells);
-    for (const Index cell : members[i]) {
-      renumbered[cell] = covers[i].cell_count();
-      covers[i].cells.push_back(whole.cells[cell]);
-    }
-    covers[i].supply = whole.supply;
-  }
-  std::vector<Index> placed;
-  for (Index placement = 0; placement < whole.placements.size(); ++placement) {
-    placed.clear();
-    for (const Index cell : whole.placements[placement]) placed.push_back(renumbered[cell]);
-    std::sort(placed.begin(), placed.end());
-    Cover& cover = covers[part[whole.placements[placement][0]]];
-    cover.placements.add(placed);
-    cover.piece.push_back(whole.piece[placement]);
-  }
-  for (Cover& cover : covers) cover.covering = cover.placements.inverted(cover.cells.size());
-  std::stable_sort(covers.begin(), covers.end(),
-                   [](const Cover& a, const Cover& b) { return a.cells.size() < b.cells.size(); });
-  return covers;
+  cell_of.resize(squares, no_index);
+  for (const Cell& cell : board.cells)
+    square_of.push_back(static_cast<Index>(cell.x * board.height + cell.y));
+  parts.push_back({0, static_cast<Index>(square_of.size())});
+  number_cells(board, *this);
+  group_cells(board, *this);
+  number_cells(board, *this);
 }
 
-bool is_tiling(const Cover& cover, const Placements& placements) {
-  std::vector<Index> layers(cover.cells.size());
-  std::vector<Index> left = cover.supply;
-  for (const Index placement : placements) {
-    for (const Index cell : cover.placements[placement]) ++layers[cell];
-    if (!left.empty() && left[cover.piece[placement]]-- == 0) return false;
+Cover::Cover(const Layout& layout, size_t part) : layout_(layout), part_(layout.parts[part]) {
+  for (Index way = 0; way < layout.ways.size(); ++way) {
+    spend(kLookUp * cell_count());
+    const size_t before = placement_count_;
+    for (Index cell = 0; cell < cell_count(); ++cell) placement_count_ += placed(way, cell) ? 1U : 0U;
+    if (placement_count_ == before) continue;
+    ways_.push_back(way);
+    offset_count_ += layout.ways[way].offsets.size();
   }
-  return std::all_of(layers.begin(), layers.end(), [](Index count) { return count == 1; });
+}
+
+bool Cover::is_of_dominoes() const {
+  const auto is_domino = [&](Index way) { return layout_.ways[way].size.x * layout_.ways[way].size.y == 2; };
+  return layout_.supply.empty() && std::all_of(ways_.begin(), ways_.end(), is_domino);
 }
 
 }  // namespace pagoda::tile

@@ -1,49 +1,133 @@
 #pragma once
 
-#include <span>
-
 #include "tile/tile.hpp"
 
+// Tiling as an exact cover problem. Placements are never listed: each is a bit, and its cells are worked out.
 namespace pagoda::tile {
 
 using Index = uint32_t;
 constexpr Index no_index = UINT32_MAX;
 
-// Lists of indices, stored end to end.
-class Lists {
- public:
-  void add(std::span<const Index> list);
-  Index size() const { return static_cast<Index>(ends_.size() - 1); }
-  std::span<const Index> operator[](size_t list) const {
-    return {items_.data() + ends_[list], items_.data() + ends_[list + 1]};
-  }
-  // For each index below `count`, the lists that hold it.
-  Lists inverted(size_t count) const;
+constexpr Work kLookUp = 0.003;  // of one cell of one placement
 
- private:
-  std::vector<Index> items_;
-  std::vector<Index> ends_{0};
+// A way in which a piece can lie. The board's squares, holes too, are numbered column by column.
+struct Orientation {
+  Index piece = 0;
+  shapes::Cell size;
+  int first_y = 0;             // of its first square
+  std::vector<Index> offsets;  // from that to each of its squares, ascending
+  Index lowest = 0;            // the offset of the square that comes first row by row
 };
 
-// A region with every way to lay a piece in it: an exact cover problem.
-struct Cover {
-  // Numbered across the narrow way, so that the cells of one piece have numbers close together.
-  std::vector<shapes::Cell> cells;
-  Lists placements;           // each one's cells, ascending
-  std::vector<Index> piece;   // of each placement
-  Lists covering;             // each cell's placements
-  std::vector<Index> supply;  // of each piece; empty if there is no limit
+struct Placement {
+  Index square = no_index;  // its first
+  Index way = 0;
 
-  Index cell_count() const { return static_cast<Index>(cells.size()); }
+  explicit operator bool() const { return square != no_index; }
+  friend auto operator<=>(const Placement&, const Placement&) = default;
+};
+using Placements = std::vector<Placement>;
+
+// The whole board, cut into the parts that can be tiled apart from each other.
+struct Layout {
+  // Throws InputError past the limits on pieces, and Unsupported if a search and its answer would not fit.
+  Layout(const Puzzle& puzzle, size_t memory_bytes);
+
+  // A part's cells are numbered across its narrow way, so that those of one piece are close together.
+  struct Part {
+    Index first = 0;
+    Index size = 0;
+    bool by_rows = false;
+  };
+
+  shapes::Cell position(Index square) const {
+    return {static_cast<int>(square / height), static_cast<int>(square % height)};
+  }
+
+  Index height;
+  std::vector<Orientation> ways;
+  std::vector<Index> supply;     // of each piece; empty if there is no limit
+  std::vector<Part> parts;       // the smallest first
+  std::vector<Index> cell_of;    // each square; no_index for a hole
+  std::vector<Index> square_of;  // each cell
+  std::vector<bool> fits;        // by first cell, then by way
+  size_t spare_bytes = 0;        // for tables that grow
+};
+
+// One part of a layout, with its cells numbered from 0.
+class Cover {
+ public:
+  Cover(const Layout& layout, size_t part);
+
+  const Layout& layout() const { return layout_; }
+  const std::vector<Index>& ways() const { return ways_; }  // those that fit somewhere
+  const Orientation& way_of(Placement placement) const { return layout_.ways[placement.way]; }
+  Index cell_count() const { return part_.size; }
+  size_t placement_count() const { return placement_count_; }
+  shapes::Cell position(Index cell) const { return layout_.position(square_of(cell)); }
+  // At least `cell_count()` if the square has no cell of this part.
+  Index cell_of(Index square) const { return layout_.cell_of[square] - part_.first; }
   // Whether every placement is two cells side by side, and there is no limit on them.
   bool is_of_dominoes() const;
+
+  // The placement that lies that way with its square at `offset` on the cell, if there is one.
+  Placement placed(Index way, Index cell, Index offset = 0) const {
+    const Index square = square_of(cell) - offset;
+    if (square >= layout_.cell_of.size() || layout_.cell_of[square] == no_index) return {};
+    return layout_.fits[layout_.cell_of[square] * layout_.ways.size() + way] ? Placement{square, way}
+                                                                             : Placement{};
+  }
+  // The one of whose cells this is the first.
+  Placement starting_at(Index cell, Index way) const {
+    return placed(way, cell, part_.by_rows ? layout_.ways[way].lowest : 0);
+  }
+
+  struct Cells {
+    const Cover* cover;
+    Index square;
+    const Index* offset;
+    const Index* last;
+
+    Cells begin() const { return *this; }
+    const Index* end() const { return last; }
+    bool operator==(const Index* other) const { return offset == other; }
+    void operator++() { ++offset; }
+    Index operator*() const { return cover->cell_of(square + *offset); }
+  };
+  Cells cells(Placement placement) const {
+    const std::vector<Index>& offsets = way_of(placement).offsets;
+    return {this, placement.square, offsets.data(), offsets.data() + offsets.size()};
+  }
+
+  template <class Visit>
+  void for_each_covering(Index cell, const Visit& visit) const {
+    spend(kLookUp * static_cast<Work>(offset_count_));
+    for (const Index way : ways_) {
+      for (const Index offset : layout_.ways[way].offsets) {
+        if (const Placement placement = placed(way, cell, offset)) visit(placement);
+      }
+    }
+  }
+
+  // In the order of the cells that they start at. `visit` may look at their cells at no further price.
+  template <class Visit>
+  void for_each_placement(const Visit& visit) const {
+    for (Index cell = 0; cell < cell_count(); ++cell) {
+      spend(kLookUp * static_cast<Work>(offset_count_));
+      for (const Index way : ways_) {
+        if (const Placement placement = starting_at(cell, way)) visit(cell, placement);
+      }
+    }
+  }
+
+ private:
+  Index square_of(Index cell) const { return layout_.square_of[part_.first + cell]; }
+
+  const Layout& layout_;
+  Layout::Part part_;
+  std::vector<Index> ways_;
+  size_t placement_count_ = 0;
+  size_t offset_count_ = 0;
 };
-
-using Placements = std::vector<Index>;
-
-// The parts of the board that can be tiled apart from each other, the smallest first.
-std::vector<Cover> covers_of(const Puzzle& puzzle);
-
-bool is_tiling(const Cover& cover, const Placements& placements);
 
 }  // namespace pagoda::tile

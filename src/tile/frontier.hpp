@@ -1,51 +1,69 @@
 #pragma once
 
+#include <span>
+
 #include "tile/cover.hpp"
 
-// Tiling in the order of the cells: the next piece always covers the first bare cell. All that matters of
-// such a part tiling is its frontier: that cell, which of the next few are covered, and the pieces used.
 namespace pagoda::tile {
 
 using Word = uint64_t;
 
-class Frontiers {
+// Some pieces laid on a cover. If each was laid on the first bare cell, all that matters of them is their
+// frontier: that cell, which of the next few are covered, and the pieces used.
+class PartTiling {
  public:
-  explicit Frontiers(const Cover& cover);
+  explicit PartTiling(const Cover& cover);
 
-  // A frontier is this many words; all zero stands for the empty board.
-  size_t words() const { return mask_words_ + supply_words_; }
-  size_t reach() const { return reach_; }
-  std::span<const Index> starting_at(Index cell) const { return starting_[cell]; }
-  // Lays a placement that starts at the first bare cell, and gives the next; no_index if it does not fit.
-  Index advance(const Word* frontier, Index placement, Word* next) const;
+  bool is_bare(Index cell) const { return (covered_[cell / word_bits] >> (cell % word_bits)) % 2 == 0; }
+  bool is_used_up(Index piece) const {
+    return !used_.empty() && used_[piece] == cover_.layout().supply[piece];
+  }
+  bool has_room_for(Placement placement) const;
+  void lay(Placement placement) { flip(placement, 1); }
+  void lift(Placement placement) { flip(placement, -1); }
+  // `cell_count()` if there is none. All the cells before `from` are taken to be covered.
+  Index first_bare(Index from) const;
+
+  // A frontier, for placements that span at most `reach` cells. Its first word is the first bare cell.
+  size_t frontier_words(size_t reach) const { return 3 + reach / word_bits + used_words(); }
+  void save(Index bare, std::span<Word> frontier) const;
+  void restore(std::span<const Word> frontier);
 
  private:
+  static constexpr size_t word_bits = 64;
+  void flip(Placement placement, int count);
+  size_t used_words() const { return used_.size() / sizeof(Word); }
+
   const Cover& cover_;
-  Lists starting_;
-  size_t reach_ = 1;
-  size_t mask_words_ = 0;
-  size_t supply_words_ = 0;
+  std::vector<Word> covered_;
+  std::vector<uint8_t> used_;  // of each piece, filled out to whole words; empty if there is no limit
 };
+
+bool is_tiling(const Cover& cover, const Placements& placements);
+// The most cells from the first of a placement to its last.
+size_t reach_of(const Cover& cover);
 
 // A set of frontiers, numbered as they are added.
 class FrontierSet {
  public:
   explicit FrontierSet(size_t words) : words_(words) {}
 
-  size_t size() const { return keys_.size() / words_; }
-  size_t bytes() const { return keys_.capacity() * sizeof(Word) + slots_.size() * sizeof(Index); }
-  const Word* operator[](size_t number) const { return &keys_[number * words_]; }
-  bool contains(const Word* frontier) const {
-    return !slots_.empty() && slots_[slot_of(frontier)] != no_index;
+  size_t size() const { return size_; }
+  size_t bytes_each() const { return words_ * sizeof(Word) + 6 * sizeof(Index); }  // while the slots double
+  std::span<const Word> operator[](size_t number) const {
+    return {&blocks_[number / block_size][number % block_size * words_], words_};
   }
-  Index add(const Word* frontier);
+  bool contains(std::span<const Word> frontier) const { return slots_[slot_of(frontier)] != no_index; }
+  Index add(std::span<const Word> frontier);
 
  private:
-  size_t slot_of(const Word* frontier) const;
+  static constexpr size_t block_size = 256;
+  size_t slot_of(std::span<const Word> frontier) const;
 
   size_t words_;
-  std::vector<Word> keys_;
-  std::vector<Index> slots_;
+  size_t size_ = 0;
+  std::vector<std::vector<Word>> blocks_;
+  std::vector<Index> slots_{no_index, no_index};
 };
 
 }  // namespace pagoda::tile

@@ -2,6 +2,7 @@
 
 #include <boost/graph/boykov_kolmogorov_max_flow.hpp>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/property_map/function_property_map.hpp>
 #include <boost/range/iterator_range.hpp>
 
 namespace pagoda::tile {
@@ -11,21 +12,18 @@ using Network = boost::compressed_sparse_row_graph<boost::directedS, boost::no_p
                                                    boost::no_property, Index, Index>;
 using Arc = Network::edge_descriptor;
 
-bool is_dark(const shapes::Cell& cell) { return (cell.x + cell.y) % 2 == 0; }
-
-Index other_end(const Cover& cover, Index placement, Index cell) {
-  const auto pair = cover.placements[placement];
-  return pair[0] == cell ? pair[1] : pair[0];
-}
+constexpr size_t bytes_per_matched_cell = 128;
+constexpr Work kArc = 0.02;
 
 // Each cell's arcs go to its neighbours and then to the source, if it is dark, or else to the sink.
 Network network_of(const Cover& cover) {
   const Index source = cover.cell_count();
-  const auto terminal = [&](Index cell) { return is_dark(cover.cells[cell]) ? source : source + 1; };
+  const auto terminal = [&](Index cell) { return is_dark(cover.position(cell)) ? source : source + 1; };
   std::vector<std::pair<Index, Index>> arcs;
+  arcs.reserve(2 * (cover.placement_count() + source));
   for (Index cell = 0; cell < source; ++cell) {
-    for (const Index placement : cover.covering[cell])
-      arcs.emplace_back(cell, other_end(cover, placement, cell));
+    cover.for_each_covering(
+        cell, [&](Placement domino) { arcs.emplace_back(cell, other_half(cover, domino, cell)); });
     arcs.emplace_back(cell, terminal(cell));
   }
   for (const Index end : {source, source + 1}) {
@@ -38,7 +36,8 @@ Network network_of(const Cover& cover) {
 
 // Each cell's domino in a greatest matching. It is found as a flow, which on a grid is far quicker than
 // Edmonds' method.
-std::vector<Index> greatest_matching(const Cover& cover) {
+Placements greatest_matching(const Cover& cover) {
+  require_memory(cover.cell_count() * bytes_per_matched_cell, cover.layout().spare_bytes);
   const Network network = network_of(cover);
   const Index source = cover.cell_count();
   const Index sink = source + 1;
@@ -46,45 +45,51 @@ std::vector<Index> greatest_matching(const Cover& cover) {
   std::vector<int> residual(capacity.size());
   std::vector<Arc> reverse(capacity.size());
   for (const Arc arc : boost::make_iterator_range(edges(network))) {
+    spend(kArc);
     const Index to = target(arc, network);
     if (to >= source) {
       capacity[arc.idx] = to == sink ? 1 : 0;
       continue;
     }
-    capacity[arc.idx] = (arc.src < source ? is_dark(cover.cells[arc.src]) : arc.src == source) ? 1 : 0;
+    capacity[arc.idx] = (arc.src < source ? is_dark(cover.position(arc.src)) : arc.src == source) ? 1 : 0;
     reverse[arc.idx] = edge(to, arc.src, network).first;
     reverse[reverse[arc.idx].idx] = arc;
   }
   const auto arc_index = get(boost::edge_index, network);
+  // Boost has no other place where it could be stopped.
+  const auto metered_reverse = boost::make_function_property_map<Arc>([&](Arc arc) {
+    spend(kArc);
+    return reverse[arc.idx];
+  });
   boost::boykov_kolmogorov_max_flow(network, boost::make_iterator_property_map(capacity.begin(), arc_index),
                                     boost::make_iterator_property_map(residual.begin(), arc_index),
-                                    boost::make_iterator_property_map(reverse.begin(), arc_index),
-                                    get(boost::vertex_index, network), source, sink);
+                                    metered_reverse, get(boost::vertex_index, network), source, sink);
 
-  std::vector<Index> domino(source, no_index);
+  Placements domino(source);
   for (Index cell = 0; cell < source; ++cell) {
     Index arc = (*out_edges(cell, network).first).idx;
-    for (const Index placement : cover.covering[cell]) {
-      if (capacity[arc] > residual[arc]) domino[cell] = domino[other_end(cover, placement, cell)] = placement;
+    cover.for_each_covering(cell, [&](Placement placement) {
+      if (capacity[arc] > residual[arc])
+        domino[cell] = domino[other_half(cover, placement, cell)] = placement;
       ++arc;
-    }
+    });
   }
   return domino;
 }
 
 // The cells that alternating paths reach from a bare one. Since the matching is greatest, each partner
 // has a domino, which brings in one more needy cell. Gives up past `most` cells.
-std::optional<Matching> hall_set_from(const Cover& cover, const std::vector<Index>& domino, Index bare,
-                                      size_t most, std::vector<bool>& met) {
+std::optional<Matching> hall_set_from(const Cover& cover, const Placements& domino, Index bare, size_t most,
+                                      std::vector<bool>& met) {
   Matching set{{}, {bare}, {}};
   for (size_t next = 0; next < set.needy.size() && set.needy.size() <= most; ++next) {
-    for (const Index placement : cover.covering[set.needy[next]]) {
-      const Index partner = other_end(cover, placement, set.needy[next]);
-      if (met[partner]) continue;
+    cover.for_each_covering(set.needy[next], [&](Placement placement) {
+      const Index partner = other_half(cover, placement, set.needy[next]);
+      if (met[partner]) return;
       met[partner] = true;
       set.partners.push_back(partner);
-      set.needy.push_back(other_end(cover, domino[partner], partner));
-    }
+      set.needy.push_back(other_half(cover, domino[partner], partner));
+    });
   }
   for (const Index partner : set.partners) met[partner] = false;
   return set.needy.size() <= most ? std::optional(std::move(set)) : std::nullopt;
@@ -92,20 +97,25 @@ std::optional<Matching> hall_set_from(const Cover& cover, const std::vector<Inde
 
 }  // namespace
 
+Index other_half(const Cover& cover, Placement domino, Index cell) {
+  const Index first = cover.cell_of(domino.square);
+  return first != cell ? first : cover.cell_of(domino.square + cover.way_of(domino).offsets[1]);
+}
+
 Matching match_dominoes(const Cover& cover) {
-  const std::vector<Index> domino = greatest_matching(cover);
+  const Placements domino = greatest_matching(cover);
   Matching matching;
   std::vector<Index> bare;
   for (Index cell = 0; cell < cover.cell_count(); ++cell) {
-    if (domino[cell] == no_index) bare.push_back(cell);
-    if (is_dark(cover.cells[cell])) matching.tiling.push_back(domino[cell]);
+    if (!domino[cell]) bare.push_back(cell);
+    if (is_dark(cover.position(cell))) matching.tiling.push_back(domino[cell]);
   }
   if (bare.empty()) return matching;
 
   // A small set is easier to see. Once the sets grow large, fewer bare cells are tried.
-  std::vector<bool> met(cover.cells.size());
+  std::vector<bool> met(cover.cell_count());
   for (size_t most = 1;; most *= 2) {
-    const size_t tries = std::min(bare.size(), 1 + 8 * cover.cells.size() / most);
+    const size_t tries = std::min(bare.size(), 1 + 8 * size_t{cover.cell_count()} / most);
     for (size_t i = 0; i < tries; ++i) {
       if (auto set = hall_set_from(cover, domino, bare[i], most, met)) return *set;
     }

@@ -4,6 +4,9 @@
 
 namespace pagoda::tile {
 
+inline bool is_dark(const shapes::Cell& cell) { return (cell.x + cell.y) % 2 == 0; }
+Index other_half(const Cover& cover, Placement domino, Index cell);
+
 // A tiling by dominoes or, if there is none, a Hall set.
 struct Matching {
   Placements tiling;

@@ -1,122 +1,137 @@
 #include "tile/tile.hpp"
 
 #include <algorithm>
+#include <variant>
 
 #include "support/errors.hpp"
 #include "tile/colouring.hpp"
 #include "tile/count.hpp"
-#include "tile/hunters.hpp"
+#include "tile/frontier.hpp"
 #include "tile/matching.hpp"
+#include "tile/search.hpp"
 
 namespace pagoda::tile {
 namespace {
 
-constexpr int64_t effort_per_turn = 100'000;
-constexpr int turns_before_periodic = 2;
-constexpr int turns_before_free = 100;
+constexpr Work kTurn = 1000;
+constexpr size_t turns_before_periodic = 2;
+constexpr size_t placements_per_turn = 100'000;  // a larger board waits longer for that
+constexpr size_t turns_before_free = 100;
 
-shapes::Shape shape_of(const Cover& cover, std::span<const Index> cells) {
+// Calls `visit` on the cover's cells in the order of a Shape.
+template <class Visit>
+void for_each_position(const Cover& cover, const Visit& visit) {
+  for (Index square = 0; square < cover.layout().cell_of.size(); ++square) {
+    if (cover.cell_of(square) < cover.cell_count()) visit(cover.cell_of(square));
+  }
+}
+
+shapes::Shape shape_of(const Cover& cover, const std::vector<Index>& cells) {
+  std::vector<bool> is_in(cover.cell_count());
+  for (const Index cell : cells) is_in[cell] = true;
   shapes::Shape shape;
-  shape.reserve(cells.size());
-  for (const Index cell : cells) shape.push_back(cover.cells[cell]);
-  std::sort(shape.begin(), shape.end());
+  for_each_position(cover, [&](Index cell) {
+    if (is_in[cell]) shape.push_back(cover.position(cell));
+  });
   return shape;
 }
 
-Answer untileable(Answer::Kind kind, const Cover& cover) {
-  Answer answer{kind, {}, cover.cells};
-  std::sort(answer.region.begin(), answer.region.end());
+Answer untileable(Answer::Kind kind, const Cover& cover, const std::vector<Index>& needy = {},
+                  const std::vector<Index>& partners = {}) {
+  Answer answer{.kind = kind, .needy = shape_of(cover, needy), .partners = shape_of(cover, partners)};
+  for_each_position(cover, [&](Index cell) { answer.region.push_back(cover.position(cell)); });
   return answer;
 }
 
 Answer coloured(const Cover& cover, const Colouring& colouring) {
   Answer answer = untileable(Answer::Kind::colouring, cover);
   answer.colouring = colouring;
-  for (Index cell = 0; cell < cover.cell_count(); ++cell) {
-    const auto place = std::lower_bound(answer.region.begin(), answer.region.end(), cover.cells[cell]);
-    answer.colouring.weights[static_cast<size_t>(place - answer.region.begin())] = colouring.weights[cell];
-  }
+  answer.colouring.weights.clear();
+  for_each_position(cover, [&](Index cell) { answer.colouring.weights.push_back(colouring.weights[cell]); });
   return answer;
 }
 
-Answer tiled(const Cover& cover, const Placements& placements) {
-  if (!is_tiling(cover, placements)) throw InternalError("the pieces that were found do not tile the board");
-  Answer answer{Answer::Kind::tiled};
-  for (const Index placement : placements) {
-    answer.tiling.push_back({cover.piece[placement], shape_of(cover, cover.placements[placement])});
-  }
-  return answer;
-}
+// A part's tiling, or the answer that it has none.
+using Outcome = std::variant<Placements, Answer>;
 
-Answer settle_dominoes(const Cover& cover, const Deadline& deadline) {
-  const Matching matching = match_dominoes(cover);
-  if (matching.needy.empty()) return tiled(cover, matching.tiling);
-  if (const auto colouring = periodic_colouring(cover, deadline)) return coloured(cover, *colouring);
-  Answer answer = untileable(Answer::Kind::hall, cover);
-  answer.needy = shape_of(cover, matching.needy);
-  answer.partners = shape_of(cover, matching.partners);
-  return answer;
+Outcome settle_dominoes(const Cover& cover) {
+  Matching matching = match_dominoes(cover);
+  if (matching.needy.empty()) return std::move(matching.tiling);
+  if (const auto colouring = periodic_colouring(cover)) return coloured(cover, *colouring);
+  return untileable(Answer::Kind::hall, cover, matching.needy, matching.partners);
 }
 
 // If a few cells cannot be covered even with the rest of the board left bare, there is no tiling.
 std::optional<Answer> obstacle_among(const Cover& cover, const std::vector<Index>& cells) {
   for (size_t count = 2; count <= cells.size(); count += 1 + count / 2) {
     const std::vector<Index> wanted(cells.begin(), cells.begin() + static_cast<ptrdiff_t>(count));
-    if (choosy_hunter(cover, wanted)->run(effort_per_turn) != Hunter::Status::exhausted) continue;
-    Answer answer = untileable(Answer::Kind::exhausted, cover);
-    answer.needy = shape_of(cover, wanted);
-    return answer;
+    if (fewest_choices_search(cover, wanted)->run(kTurn) == Search::Status::exhausted) {
+      return untileable(Answer::Kind::exhausted, cover, wanted);
+    }
   }
   return std::nullopt;
 }
 
 // A tiling is usually found at once. If not, a colouring is looked for, even once the search is exhausted,
 // because it is the better reason.
-Answer settle_by_search(const Cover& cover, const Options& options, const Deadline& deadline) {
-  std::vector<std::unique_ptr<Hunter>> hunters;
-  hunters.push_back(sweeping_hunter(cover, options.memory_bytes));
-  hunters.push_back(choosy_hunter(cover));
-  if (cover.supply.empty()) hunters.push_back(mending_hunter(cover));
-  for (int64_t turn = 0;; ++turn) {
-    deadline.enforce();
+Outcome settle_by_search(const Cover& cover) {
+  std::vector<std::unique_ptr<Search>> searches;
+  searches.push_back(sweep_search(cover));
+  searches.push_back(fewest_choices_search(cover));
+  if (cover.layout().supply.empty()) searches.push_back(local_search(cover));
+  for (size_t turn = 0;; ++turn) {
     bool exhausted = false;
-    for (size_t i = 0; i < hunters.size() && !exhausted; ++i) {
-      const Hunter::Status status = hunters[i]->run(effort_per_turn);
-      if (status == Hunter::Status::found) return tiled(cover, hunters[i]->tiling());
-      exhausted = status == Hunter::Status::exhausted;
+    for (size_t i = 0; i < searches.size() && !exhausted; ++i) {
+      const Search::Status status = searches[i]->run(kTurn);
+      if (status == Search::Status::found) return searches[i]->tiling();
+      exhausted = status == Search::Status::exhausted;
     }
-    const auto is_due = [&](int64_t due) { return turn == due || (exhausted && turn < due); };
+    const auto is_due = [&](size_t due) { return turn == due || (exhausted && turn < due); };
     std::optional<Colouring> colouring;
-    if (is_due(turns_before_periodic + cover.placements.size() / effort_per_turn)) {
-      colouring = periodic_colouring(cover, deadline);
+    if (is_due(turns_before_periodic + cover.placement_count() / placements_per_turn)) {
+      colouring = periodic_colouring(cover);
     }
-    if (!colouring && is_due(turns_before_free)) colouring = free_colouring(cover, deadline);
+    if (!colouring && is_due(turns_before_free)) colouring = free_colouring(cover);
     if (colouring) return coloured(cover, *colouring);
     if (exhausted) return untileable(Answer::Kind::exhausted, cover);
     if (turn % turns_before_free != 0 || turn == 0) continue;
-    if (auto obstacle = obstacle_among(cover, hunters.back()->trouble())) return *obstacle;
+    if (auto obstacle = obstacle_among(cover, searches.back()->hardest_cells())) return *obstacle;
   }
 }
 
-Answer settle(const Puzzle& puzzle, const std::vector<Cover>& covers, const Options& options,
-              const Deadline& deadline) {
+Answer tiled(const Layout& layout, Placements placements) {
+  std::sort(placements.begin(), placements.end());
+  Answer answer{Answer::Kind::tiled};
+  answer.tiling.reserve(placements.size());
+  for (const Placement placement : placements) {
+    const Orientation& way = layout.ways[placement.way];
+    spend(kLookUp * static_cast<Work>(way.offsets.size()));
+    shapes::Shape cells(way.offsets.size());
+    for (size_t i = 0; i < cells.size(); ++i) cells[i] = layout.position(placement.square + way.offsets[i]);
+    answer.tiling.push_back({way.piece, std::move(cells)});
+  }
+  return answer;
+}
+
+Answer settle(const Puzzle& puzzle, const Layout& layout) {
   size_t supplied = 0;
   for (const shapes::Piece& piece : puzzle.pieces) supplied += piece.shape.size();
   if (puzzle.once && supplied < puzzle.board.cells.size())
-    return untileable(Answer::Kind::shortage, covers[0]);
-  for (const Cover& cover : covers) {
+    return untileable(Answer::Kind::shortage, {layout, 0});
+  for (size_t part = 0; part < layout.parts.size(); ++part) {
+    const Cover cover(layout, part);
     if (const auto colouring = plain_colouring(cover)) return coloured(cover, *colouring);
   }
-  Answer whole{Answer::Kind::tiled};
-  for (const Cover& cover : covers) {
-    Answer part = cover.is_of_dominoes() ? settle_dominoes(cover, deadline)
-                                         : settle_by_search(cover, options, deadline);
-    if (part.kind != Answer::Kind::tiled) return part;
-    std::move(part.tiling.begin(), part.tiling.end(), std::back_inserter(whole.tiling));
+  Placements whole;
+  for (size_t part = 0; part < layout.parts.size(); ++part) {
+    const Cover cover(layout, part);
+    Outcome outcome = cover.is_of_dominoes() ? settle_dominoes(cover) : settle_by_search(cover);
+    if (Answer* refusal = std::get_if<Answer>(&outcome)) return std::move(*refusal);
+    const Placements& found = std::get<Placements>(outcome);
+    if (!is_tiling(cover, found)) throw InternalError("the pieces that were found do not tile the board");
+    whole.insert(whole.end(), found.begin(), found.end());
   }
-  std::sort(whole.tiling.begin(), whole.tiling.end(),
-            [](const Tile& a, const Tile& b) { return a.cells[0] < b.cells[0]; });
-  return whole;
+  return tiled(layout, std::move(whole));
 }
 
 }  // namespace
@@ -128,14 +143,16 @@ Answer solve(const Puzzle& puzzle, const Options& options, const Deadline& deadl
     if (piece.shape.empty())
       throw InputError("the piece " + piece.name + " has no cell; draw each one as `#`");
   }
-  const std::vector<Cover> covers = covers_of(puzzle);
+  const Enforced enforced(deadline);
   Answer answer;
   try {
-    answer = settle(puzzle, covers, options, deadline);
+    const Layout layout(puzzle, options.memory_bytes);
+    answer = settle(puzzle, layout);
     if (!options.count) return answer;
     mpz_class count = answer.kind == Answer::Kind::tiled ? 1 : 0;
-    for (size_t i = 0; i < covers.size() && count != 0; ++i) {
-      count *= count_tilings(covers[i], options.memory_bytes, deadline);
+    for (size_t part = 0; part < layout.parts.size() && count != 0; ++part) {
+      spend(kLookUp * static_cast<Work>(mpz_size(count.get_mpz_t())));
+      count *= count_tilings({layout, part});
     }
     answer.count = count.get_str();
   } catch (const Unsupported& limit) {

@@ -59,6 +59,9 @@ struct Options {
   size_t memory_bytes = size_t{4} << 30;
 };
 
+// Throws Unsupported if `bytes` is more than `room`.
+void require_memory(size_t bytes, size_t room);
+
 // Throws InputError for a puzzle that is empty or past the limits.
 Answer solve(const Puzzle& puzzle, const Options& options, const Deadline& deadline = {});
 

@@ -5,6 +5,7 @@ Only the edited file is compiled, from a copy. Linked in front of the built libr
 replace theirs.
 """
 import argparse
+import ctypes.util
 import re
 import subprocess
 import sys
@@ -76,7 +77,7 @@ class Workshop:
         program = f"{self.folder}/test"
         run(["g++", "-fuse-ld=gold", "-o", program, f"{self.folder}/test.o", *objects,
              "-Wl,--allow-multiple-definition", "-Wl,--start-group", *self.libraries, "-Wl,--end-group",
-             *(f"-l{name}" for name in SYSTEM_LIBRARIES)])
+             *(f"-l{name}" for name in SYSTEM_LIBRARIES if ctypes.util.find_library(name))])
         return program
 
     def require_caught(self, plant: Plant) -> None:

@@ -8,7 +8,8 @@
 
 #include "tile/colouring.hpp"
 #include "tile/count.hpp"
-#include "tile/hunters.hpp"
+#include "tile/frontier.hpp"
+#include "tile/search.hpp"
 
 namespace pagoda::tile {
 namespace {
@@ -148,9 +149,10 @@ TEST_CASE("no weights argue against a board that can be tiled") {
     Puzzle puzzle = puzzle_of(4, 3, pieces);
     for (const bool mixed : {false, true}) {
       if (mixed) puzzle.pieces.push_back(shapes::named_pieces("P-pentomino")[0]);
-      const Cover cover = covers_of(puzzle)[0];
+      const Layout layout(puzzle, memory);
+      const Cover cover(layout, 0);
       for (int round = 0; round < 2000; ++round) {
-        Weights weights(cover.cells.size());
+        Weights weights(cover.cell_count());
         for (int64_t& weight : weights)
           weight = random() % 3 == 0 ? static_cast<int64_t>(random() % 4) - 1 : 0;
         CHECK_FALSE(argue(cover, weights));
@@ -163,8 +165,10 @@ TEST_CASE("the determinant counts dominoes round holes too") {
   std::minstd_rand random(3);
   size_t tileable = 0;
   for (int round = 0; round < 200; ++round) {
-    for (const Cover& cover : covers_of(random_puzzle(random, 9, "domino"))) {
-      const mpz_class count = count_by_frontiers(cover, memory, {});
+    const Layout layout(random_puzzle(random, 9, "domino"), memory);
+    for (size_t part = 0; part < layout.parts.size(); ++part) {
+      const Cover cover(layout, part);
+      const mpz_class count = count_by_frontiers(cover);
       CHECK(count_by_determinant(cover) == count);
       tileable += count > 1 ? 1 : 0;
     }
@@ -172,14 +176,38 @@ TEST_CASE("the determinant counts dominoes round holes too") {
   CHECK(tileable > 20);
 }
 
-TEST_CASE("each hunter finds a tiling by itself, where a frontier takes several words") {
-  const Cover cover = covers_of(puzzle_of(72, 72, "2x2"))[0];
-  const Cover small = covers_of(puzzle_of(9, 8, "L-tromino"))[0];
-  for (const auto& hunter : {sweeping_hunter(small, memory), choosy_hunter(small), mending_hunter(small)}) {
-    REQUIRE(hunter->run(100'000'000) == Hunter::Status::found);
-    CHECK(is_tiling(small, hunter->tiling()));
+TEST_CASE("each search finds a tiling by itself, where a frontier takes several words") {
+  const Layout layout(puzzle_of(9, 8, "L-tromino"), memory);
+  const Cover small(layout, 0);
+  for (const auto& search : {sweep_search(small), fewest_choices_search(small), local_search(small)}) {
+    REQUIRE(search->run(1e6) == Search::Status::found);
+    CHECK(is_tiling(small, search->tiling()));
+    CHECK_FALSE(is_tiling(small, Placements(24, search->tiling()[0])));
   }
-  CHECK(count_by_frontiers(cover, memory, {}) == 1);
+  CHECK(count_by_frontiers({Layout(puzzle_of(72, 72, "2x2"), memory), 0}) == 1);
+}
+
+TEST_CASE("linear programming finds small weights where signed tilings exist") {
+  const Layout layout(puzzle_of(5, 5, "L-tromino", {{1, 0}}), memory);
+  const auto colouring = free_colouring({layout, 0});
+  REQUIRE(colouring);
+  CHECK(colouring->kind == Colouring::Kind::at_least);
+  for (const int64_t weight : colouring->weights) CHECK(std::abs(weight) < 10);
+}
+
+TEST_CASE("each phase stops soon after its work runs out") {
+  for (const char* pieces : {"domino", "L-tromino", "pentominoes"}) {
+    for (const Work work : {1e2, 1e3, 1e4, 1e5}) {
+      const Work before = spent();
+      CHECK_FALSE(solve(puzzle_of(90, 90, pieces), {true}, Deadline().limited_to(work)).limit.empty());
+      CHECK(spent() - before < work + 2000);
+    }
+  }
+}
+
+TEST_CASE("placements take next to no memory, and a board that cannot fit is not begun") {
+  CHECK(solve(puzzle_of(60, 60, "pentominoes"), {false, size_t{1} << 20}).kind == Kind::tiled);
+  CHECK(solve(puzzle_of(300, 300, "domino"), {false, size_t{1} << 20}).kind == Kind::unknown);
 }
 
 TEST_CASE("a limit leaves the answer open") {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "discover/algebra/lattice.hpp"
+#include "discover/algebra.hpp"
 #include "discover/guess/terms.hpp"
 #include "model/describe.hpp"
 

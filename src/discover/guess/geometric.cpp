@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "algebra/polynomial.hpp"
 #include "discover/guess/monovariants.hpp"
 #include "model/inspect.hpp"
 
@@ -41,12 +42,6 @@ struct Distance {
 };
 
 using Polynomial = Row;  // from the constant term up
-
-model::Number value_at(const Polynomial& polynomial, const model::Number& x) {
-  model::Number total;
-  for (size_t i = polynomial.size(); i-- > 0;) total = total * x + polynomial[i];
-  return total;
-}
 
 class GeometricSearch {
  public:
@@ -137,7 +132,7 @@ class GeometricSearch {
       }
     }
     for (const model::Number& root : roots) {
-      const auto gains_nothing = [&](const Polynomial& gain) { return value_at(gain, root) <= 0; };
+      const auto gains_nothing = [&](const Polynomial& gain) { return algebra::evaluate(gain, root) <= 0; };
       if (std::all_of(gains.begin(), gains.end(), gains_nothing)) return root;
     }
     return std::nullopt;
@@ -194,8 +189,9 @@ class GeometricSearch {
 
   std::optional<Guess> make_guess(const Distance& distance, const model::Number& ratio,
                                   const std::set<Polynomial>& gains) const {
-    const bool exact = std::all_of(gains.begin(), gains.end(),
-                                   [&](const Polynomial& gain) { return value_at(gain, ratio) == 0; });
+    const bool exact = std::all_of(gains.begin(), gains.end(), [&](const Polynomial& gain) {
+      return algebra::evaluate(gain, ratio) == 0;
+    });
     Phrase phrase = ratio_phrase(ratio);
     const std::string base = phrase.text;
     phrase.text =

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "discover/algebra/simplex.hpp"
+#include "discover/algebra.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {

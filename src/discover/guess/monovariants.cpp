@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "discover/algebra/simplex.hpp"
+#include "discover/algebra.hpp"
 #include "discover/guess/invariants.hpp"
 
 namespace pagoda::discover {

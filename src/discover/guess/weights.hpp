@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "discover/algebra/lattice.hpp"
+#include "discover/algebra.hpp"
 #include "discover/text.hpp"
 
 namespace pagoda::discover {

@@ -10,32 +10,9 @@ namespace {
 constexpr size_t kMostTerms = 2000;
 constexpr int64_t kMostSeriesDegree = 64;
 
-Number binomial(size_t n, size_t k) {
-  mpz_class result;
-  mpz_bin_uiui(result.get_mpz_t(), n, k);
-  return Number(result);
-}
-
-// The coefficients of the P for which r P(x + 1) - P(x) = x^degree, found from the top down.
-std::vector<Number> antidifference_polynomial(const Series::Factor& factor) {
-  const size_t lift = factor.ratio == 1 ? 1 : 0;
-  std::vector<Number> p(factor.degree + lift + 1);
-  for (size_t k = factor.degree + 1; k-- > 0;) {
-    Number wanted = k == factor.degree ? 1 : 0;
-    for (size_t j = k + lift + 1; j < p.size(); ++j) wanted = wanted - factor.ratio * binomial(j, k) * p[j];
-    p[k + lift] = wanted / (lift == 1 ? Number(static_cast<int64_t>(k) + 1) : factor.ratio - 1);
-  }
-  return p;
-}
-
-Series::Factor take_factor(Series::Monomial& monomial, Unknown unknown) {
+Factor take_factor(Monomial& monomial, Unknown unknown) {
   const auto node = monomial.extract(unknown);
-  return node ? node.mapped() : Series::Factor();
-}
-
-bool has_no_polynomial_part(const Series::Monomial& monomial) {
-  return std::all_of(monomial.begin(), monomial.end(),
-                     [](const auto& entry) { return entry.second.degree == 0; });
+  return node ? node.mapped() : Factor();
 }
 
 // Terms of one unknown cannot cancel for ever, nor can a lone exponential vanish; other series might.
@@ -43,14 +20,13 @@ Piece::Kind kind_of_growth(const Series& series, Unknown unknown) {
   const auto reads_it_alone = [&](const auto& term) {
     return term.first.size() == term.first.count(unknown);
   };
-  const auto& terms = series.terms();
-  const bool certain = std::all_of(terms.begin(), terms.end(), reads_it_alone) ||
-                       (terms.size() == 1 && has_no_polynomial_part(terms.begin()->first));
+  const auto& terms = series.monomials();
+  const bool certain = std::all_of(terms.begin(), terms.end(), reads_it_alone) || series.is_exponential();
   return certain ? Piece::Kind::diverges : Piece::Kind::unsettled;
 }
 
 bool dies_away(const Series& series, Unknown unknown, bool upwards) {
-  return std::all_of(series.terms().begin(), series.terms().end(), [&](const auto& term) {
+  return std::all_of(series.monomials().begin(), series.monomials().end(), [&](const auto& term) {
     const auto factor = term.first.find(unknown);
     if (factor == term.first.end()) return false;
     return upwards ? abs(factor->second.ratio) < 1 : abs(factor->second.ratio) > 1;
@@ -103,8 +79,6 @@ std::vector<Piece> iterated_sum(const Region& region, const Series& series,
 
 }  // namespace
 
-Series::Series(const Number& constant) { add({}, constant); }
-
 Series::Series(const Linear& form) : Series(form.constant) {
   for (const auto& [unknown, coefficient] : form.coefficients) add({{unknown, {1, 1}}}, coefficient);
 }
@@ -121,65 +95,48 @@ Series Series::exponential(const Number& base, const Linear& exponent) {
 void Series::add(Monomial monomial, const Number& coefficient) {
   std::erase_if(monomial,
                 [](const auto& entry) { return entry.second.degree == 0 && entry.second.ratio == 1; });
-  const auto term = terms_.try_emplace(std::move(monomial)).first;
-  term->second = term->second + coefficient;
-  if (term->second == 0) terms_.erase(term);
-  if (terms_.size() > kMostTerms) throw Unsupported("the closed form of a sum has too many terms");
+  accumulate(std::move(monomial), coefficient);
+  if (monomials().size() > kMostTerms) throw Unsupported("the closed form of a sum has too many terms");
 }
 
-Series Series::operator+(const Series& other) const {
-  Series sum = *this;
-  for (const auto& [monomial, coefficient] : other.terms_) sum.add(monomial, coefficient);
-  return sum;
-}
-
-Series Series::operator-(const Series& other) const { return *this + other * Series(Number(-1)); }
-
-Series Series::operator*(const Series& other) const {
-  Series product;
-  for (const auto& [left, a] : terms_) {
-    for (const auto& [right, b] : other.terms_) {
-      Monomial monomial = left;
-      for (const auto& [unknown, factor] : right) {
-        Factor& joined = monomial[unknown];
-        joined = {joined.degree + factor.degree, joined.ratio * factor.ratio};
-      }
-      product.add(std::move(monomial), a * b);
-    }
+Monomial Series::product(Monomial a, const Monomial& b) {
+  for (const auto& [unknown, factor] : b) {
+    Factor& joined = a[unknown];
+    joined = {joined.degree + factor.degree, joined.ratio * factor.ratio};
   }
-  return product;
+  return a;
+}
+
+bool Series::is_exponential() const {
+  if (monomials().size() != 1) return false;
+  const Monomial& sole = monomials().begin()->first;
+  return std::all_of(sole.begin(), sole.end(), [](const auto& entry) { return entry.second.degree == 0; });
 }
 
 Series Series::raised(const Number& exponent) const {
-  Series result(Number(1));
-  if (terms_.size() == 1 && has_no_polynomial_part(terms_.begin()->first)) {
-    auto [monomial, coefficient] = std::pair<Monomial, Number>(*terms_.begin());
+  Series result;
+  if (is_exponential()) {
+    auto [monomial, coefficient] = std::pair<Monomial, Number>(*monomials().begin());
     for (auto& entry : monomial) entry.second.ratio = power(entry.second.ratio, exponent);
-    result.terms_.clear();
     result.add(std::move(monomial), power(coefficient, exponent));
     return result;
   }
   if (exponent < 0 || exponent > kMostSeriesDegree) throw Unsupported("a sum's terms have no closed form");
+  result.add({}, 1);
   for (int64_t done = 0; done < exponent.small(); ++done) result = result * *this;
   return result;
 }
 
-std::optional<Number> Series::constant() const {
-  if (terms_.empty()) return Number();
-  if (terms_.size() > 1 || !terms_.begin()->first.empty()) return std::nullopt;
-  return terms_.begin()->second;
-}
-
 std::optional<std::pair<Linear, Number>> Series::scaled_linear() const {
   Number scale = 1;
-  for (const auto& [monomial, coefficient] : terms_) {
+  for (const auto& [monomial, coefficient] : monomials()) {
     const bool is_linear =
         monomial.empty() || (monomial.size() == 1 && monomial.begin()->second == Factor{1, 1});
     if (!is_linear || !coefficient.is_rational()) return std::nullopt;
     scale = scale * Number(mpz_class((coefficient * scale).rational().get_den()));
   }
   Linear form;
-  for (const auto& [monomial, coefficient] : terms_) {
+  for (const auto& [monomial, coefficient] : monomials()) {
     (monomial.empty() ? form.constant : form.coefficients[monomial.begin()->first]) = coefficient * scale;
   }
   return std::pair{form, scale};
@@ -187,7 +144,7 @@ std::optional<std::pair<Linear, Number>> Series::scaled_linear() const {
 
 Series Series::substitute(Unknown unknown, const Linear& value) const {
   Series result;
-  for (const auto& [monomial, coefficient] : terms_) {
+  for (const auto& [monomial, coefficient] : monomials()) {
     Monomial others = monomial;
     const Factor factor = take_factor(others, unknown);
     Series term;
@@ -200,13 +157,16 @@ Series Series::substitute(Unknown unknown, const Linear& value) const {
 
 Series Series::antidifference(Unknown unknown) const {
   Series result;
-  for (const auto& [monomial, coefficient] : terms_) {
+  for (const auto& [monomial, coefficient] : monomials()) {
     Monomial shaped = monomial;
     const Factor factor = take_factor(shaped, unknown);
-    const std::vector<Number> polynomial = antidifference_polynomial(factor);
+    std::vector<Number> term(factor.degree);
+    term.push_back(coefficient);
+    const auto inverse = factor.ratio == 1 ? std::nullopt : std::optional(1 / (factor.ratio - 1));
+    const std::vector<Number> polynomial = algebra::antidifference(term, factor.ratio, inverse);
     for (size_t degree = 0; degree < polynomial.size(); ++degree) {
       shaped[unknown] = {degree, factor.ratio};
-      result.add(shaped, coefficient * polynomial[degree]);
+      result.add(shaped, polynomial[degree]);
     }
   }
   return result;
@@ -214,7 +174,7 @@ Series Series::antidifference(Unknown unknown) const {
 
 std::vector<Series> Series::majorants() const {
   std::vector<Series> all;
-  for (const auto& term : terms_) {
+  for (const auto& term : monomials()) {
     Monomial monomial = term.first;
     for (auto& entry : monomial) entry.second = {0, abs(entry.second.ratio)};
     all.emplace_back().add(std::move(monomial), 1);
@@ -228,12 +188,10 @@ std::vector<Piece> sum_over(const Region& region, const Series& series,
                             const std::vector<Unknown>& unknowns) {
   std::vector<Piece> pieces = iterated_sum(region, series, unknowns);
   if (unknowns.size() < 2) return pieces;
-  const bool is_own_majorant =
-      series.terms().size() == 1 && has_no_polynomial_part(series.terms().begin()->first);
   for (const Series& majorant : series.majorants()) {
     for (Piece& piece : iterated_sum(region, majorant, unknowns)) {
       if (piece.kind == Piece::Kind::value) continue;
-      if (!is_own_majorant) piece.kind = Piece::Kind::unsettled;
+      if (!series.is_exponential()) piece.kind = Piece::Kind::unsettled;
       pieces.push_back(std::move(piece));
     }
   }

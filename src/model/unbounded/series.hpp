@@ -1,31 +1,30 @@
 #pragma once
 
+#include "algebra/polynomial.hpp"
 #include "model/unbounded/region.hpp"
 
 namespace pagoda::model::unbounded {
 
-// A sum of terms c · x^a · r^x · y^b · s^y ..., a form that summation over an interval keeps.
-class Series {
- public:
-  struct Factor {
-    size_t degree = 0;
-    Number ratio = 1;  // never 0
-    friend std::strong_ordering operator<=>(const Factor&, const Factor&) = default;
-  };
-  using Monomial = std::map<Unknown, Factor>;  // with no factor that is just 1
+// x^degree · ratio^x
+struct Factor {
+  size_t degree = 0;
+  Number ratio = 1;  // never 0
+  friend std::strong_ordering operator<=>(const Factor&, const Factor&) = default;
+};
+using Monomial = std::map<Unknown, Factor>;  // with no factor that is just 1
 
-  Series() = default;
-  explicit Series(const Number& constant);
+// A sum of terms c · x^a · r^x · y^b · s^y ..., a form that summation over an interval keeps.
+class Series : public algebra::Polynomial<Series, Monomial, Number> {
+ public:
+  using Polynomial::Polynomial;
   explicit Series(const Linear& form);
   static Series exponential(const Number& base, const Linear& exponent);  // the base is not 0
 
-  Series operator+(const Series& other) const;
-  Series operator-(const Series& other) const;
-  Series operator*(const Series& other) const;
-  Series raised(const Number& exponent) const;  // a negative one needs a single term with no polynomial part
+  void add(Monomial monomial, const Number& coefficient);
+  static Monomial product(Monomial a, const Monomial& b);
+  Series raised(const Number& exponent) const;  // a negative one needs it to be exponential
 
-  const std::map<Monomial, Number>& terms() const { return terms_; }
-  std::optional<Number> constant() const;
+  bool is_exponential() const;  // a single term, with no polynomial part
   // If it is linear with rational coefficients: the form, and the positive number that it was multiplied by.
   std::optional<std::pair<Linear, Number>> scaled_linear() const;
 
@@ -34,11 +33,6 @@ class Series {
   Series antidifference(Unknown unknown) const;
   // Each term with its coefficient and its polynomial part left out, and its ratios made positive.
   std::vector<Series> majorants() const;
-
- private:
-  void add(Monomial monomial, const Number& coefficient);
-
-  std::map<Monomial, Number> terms_;
 };
 
 // The sum is `value` where the other unknowns lie in `region`.

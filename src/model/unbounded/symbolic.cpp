@@ -1,6 +1,7 @@
 #include "model/unbounded/symbolic.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "model/describe.hpp"
 
@@ -55,7 +56,7 @@ bool Symbolic::is_within(const Region& region) {
 // Gives each unknown that the series reads one value, by halving its range.
 Number Symbolic::pin_down(const Series& series) {
   if (const auto constant = series.constant()) return *constant;
-  const Unknown unknown = series.terms().rbegin()->first.begin()->first;
+  const Unknown unknown = series.monomials().rbegin()->first.begin()->first;
   auto [low, high] = region_.bounds(Linear::of(unknown));
   if (!low || !high || *high - *low > kMostPinnedRange) give_up();
   while (*low < *high) {
@@ -109,35 +110,20 @@ bool Symbolic::contains(const Domain& domain, const Series& series, const Moment
       for (const ExprPtr& member : domain.members) found |= is_zero(series - value(member, moment));
       return found;
     }
-    default: break;
+    case Domain::Kind::collections: give_up();
+    case Domain::Kind::items: break;
   }
-  if (domain.kind != Domain::Kind::items || varies(domain.collection)) give_up();
+  if (varies(domain.collection)) give_up();
   const Values items = machine_.evaluate(*domain.collection, moment).items();
   return std::any_of(items.begin(), items.end(),
                      [&](const Value& item) { return is_zero(series - Series(item.number())); });
 }
 
-bool Symbolic::test(const Expr& expr, const Moment& moment) {
-  const auto& operands = expr.operands;
-  const auto operand_holds = [&](const ExprPtr& operand) { return holds(operand, moment); };
-  switch (expr.op) {
-    case Op::logical_not: return !operand_holds(operands[0]);
-    case Op::logical_and: return std::all_of(operands.begin(), operands.end(), operand_holds);
-    case Op::logical_or: return std::any_of(operands.begin(), operands.end(), operand_holds);
-    case Op::implies: return !operand_holds(operands[0]) || operand_holds(operands[1]);
-    case Op::member: {
-      const Series element = value(operands[0], moment);
-      const bool must_be_whole =
-          operands[0]->type.kind == Type::Kind::real && expr.domain->type.kind == Type::Kind::integer;
-      return contains(*expr.domain, element, moment) &&
-             (!must_be_whole || is_zero(element - floor_of(element)));
-    }
-    default: break;
-  }
-  const Series left = value(operands[0], moment);
-  const Series excess = left - value(operands[1], moment);
-  if (expr.op == Op::less) return !is_nonnegative(excess);
-  return expr.op == Op::less_equal ? is_nonnegative(Series() - excess) : is_zero(excess);
+bool Symbolic::is_member(const Expr& expr, const Moment& moment) {
+  const Series element = value(expr.operands[0], moment);
+  const bool must_be_whole =
+      expr.operands[0]->type.kind == Type::Kind::real && expr.domain->type.kind == Type::Kind::integer;
+  return contains(*expr.domain, element, moment) && (!must_be_whole || is_zero(element - floor_of(element)));
 }
 
 Series Symbolic::read(const Expr& expr, const Moment& moment) {
@@ -215,28 +201,9 @@ Series Symbolic::floor_of(const Series& series) {
   return series - Series(modulo(form.constant, scale) / scale);
 }
 
-Series Symbolic::arithmetic(const Expr& expr, const Moment& moment) {
-  Series a = value(expr.operands[0], moment);
-  if (expr.op == Op::negate || (expr.op == Op::absolute && !is_nonnegative(a))) return Series() - a;
-  if (expr.op == Op::absolute) return a;
-  if (expr.op == Op::floor) return floor_of(a);
-  if (expr.operands.size() != 2) give_up();
-  Series b = value(expr.operands[1], moment);
-  switch (expr.op) {
-    case Op::add: return a + b;
-    case Op::subtract: return a - b;
-    case Op::multiply: return a * b;
-    case Op::power: return raise(expr, a, b);
-    case Op::minimum: return is_nonnegative(b - a) ? a : b;
-    case Op::maximum: return is_nonnegative(a - b) ? a : b;
-    default: break;
-  }
-  const auto is_exponential = [](const auto& entry) { return entry.second.degree == 0; };
-  const bool is_invertible =
-      b.terms().size() == 1 &&
-      std::all_of(b.terms().begin()->first.begin(), b.terms().begin()->first.end(), is_exponential);
-  if (!is_invertible) b = Series(pin_down(b));
-  if (b.terms().empty()) throw Fault("division by zero", expr.span);
+Series Symbolic::divide(const Expr& expr, const Series& a, Series b) {
+  if (!b.is_exponential()) b = Series(pin_down(b));
+  if (b.is_zero()) throw Fault("division by zero", expr.span);
   Series quotient = a * b.raised(-1);
   if (expr.op == Op::divide) return quotient;
   return expr.op == Op::floor_divide ? floor_of(quotient) : a - floor_of(quotient) * b;
@@ -245,38 +212,65 @@ Series Symbolic::arithmetic(const Expr& expr, const Moment& moment) {
 Series Symbolic::value(const ExprPtr& expr, const Moment& moment) {
   if (expr->type.is_collection()) give_up();
   if (!varies(expr)) return Series(machine_.evaluate(*expr, moment).number());
+  const std::vector<ExprPtr>& operands = expr->operands;
+  const auto operand = [&](size_t i) { return value(operands[i], moment); };
+  const auto is_true = [&](const ExprPtr& each) { return holds(each, moment); };
+  // Evaluating may narrow the region, so the left operand must come first.
+  const auto of_both = [&](const auto& operation) {
+    if (operands.size() != 2) give_up();
+    const Series left = operand(0);
+    return operation(left, operand(1));
+  };
+  using Side = const Series&;
   switch (expr->op) {
     case Op::local: return slots_.at(expr->index);
     case Op::variable: return read(*expr, moment);
     case Op::call: return call(*expr, moment);
     case Op::fold: return fold(*expr, moment);
-    case Op::start: return value(expr->operands[0], {moment.start, nullptr, moment.start});
-    case Op::conditional: return value(expr->operands[holds(expr->operands[0], moment) ? 1 : 2], moment);
+    case Op::start: return value(operands[0], {moment.start, nullptr, moment.start});
+    case Op::conditional: return operand(is_true(operands[0]) ? 1 : 2);
     case Op::to_int:
-    case Op::to_real: return value(expr->operands[0], moment);
-    case Op::logical_not:
-    case Op::logical_and:
-    case Op::logical_or:
-    case Op::implies:
+    case Op::to_real: return operand(0);
+    case Op::logical_not: return truth(!is_true(operands[0]));
+    case Op::logical_and: return truth(std::all_of(operands.begin(), operands.end(), is_true));
+    case Op::logical_or: return truth(std::any_of(operands.begin(), operands.end(), is_true));
+    case Op::implies: return truth(!is_true(operands[0]) || is_true(operands[1]));
     case Op::iff:
-    case Op::equal:
-    case Op::less:
-    case Op::less_equal:
-    case Op::member: return truth(test(*expr, moment));
-    case Op::negate:
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
+    case Op::equal: return truth(is_zero(of_both(std::minus())));
+    case Op::less: return truth(!is_nonnegative(of_both(std::minus())));
+    case Op::less_equal: return truth(is_nonnegative(Series() - of_both(std::minus())));
+    case Op::member: return truth(is_member(*expr, moment));
+    case Op::negate: return Series() - operand(0);
+    case Op::absolute: {
+      const Series a = operand(0);
+      return is_nonnegative(a) ? a : Series() - a;
+    }
+    case Op::floor: return floor_of(operand(0));
+    case Op::add: return of_both(std::plus());
+    case Op::subtract: return of_both(std::minus());
+    case Op::multiply: return of_both(std::multiplies());
     case Op::divide:
     case Op::floor_divide:
-    case Op::modulo:
-    case Op::power:
-    case Op::absolute:
-    case Op::minimum:
-    case Op::maximum:
-    case Op::floor: return arithmetic(*expr, moment);
-    default: return concretely(*expr, moment);
+    case Op::modulo: return of_both([&](Side a, Side b) { return divide(*expr, a, b); });
+    case Op::power: return of_both([&](Side a, Side b) { return raise(*expr, a, b); });
+    case Op::minimum: return of_both([&](Side a, Side b) { return is_nonnegative(b - a) ? a : b; });
+    case Op::maximum: return of_both([&](Side a, Side b) { return is_nonnegative(a - b) ? a : b; });
+    case Op::literal:
+    case Op::parameter:
+    case Op::constant:
+    case Op::turn:
+    case Op::stuck:
+    case Op::bitwise_xor:
+    case Op::gcd:
+    case Op::path:
+    case Op::collection:
+    case Op::join:
+    case Op::remove:
+    case Op::size:
+    case Op::item:
+    case Op::slice: break;
   }
+  return concretely(*expr, moment);
 }
 
 }  // namespace pagoda::model::unbounded

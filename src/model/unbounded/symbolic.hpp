@@ -42,13 +42,13 @@ class Symbolic {
   void bind(const Binder& binder, const Series& series);
   bool varies(const ExprPtr& expr);
   bool holds(const ExprPtr& expr, const Moment& moment) { return !is_zero(value(expr, moment)); }
-  bool test(const Expr& expr, const Moment& moment);
+  bool is_member(const Expr& expr, const Moment& moment);
   bool contains(const Domain& domain, const Series& series, const Moment& moment);
   Series read(const Expr& expr, const Moment& moment);
   Series call(const Expr& expr, const Moment& moment);
   Series raise(const Expr& expr, const Series& base, const Series& exponent);
   Series floor_of(const Series& series);
-  Series arithmetic(const Expr& expr, const Moment& moment);
+  Series divide(const Expr& expr, const Series& a, Series b);
   Series concretely(const Expr& expr, const Moment& moment);
 
   // symbolic_fold.cpp

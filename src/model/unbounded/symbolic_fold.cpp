@@ -96,7 +96,7 @@ bool Symbolic::is_met(const Leaf& leaf) { return is_within(eliminate(leaf.region
 
 Series Symbolic::total(const Expr& fold, const Leaf& leaf, const Series& series) {
   Series sum;
-  if (series.terms().empty()) return sum;
+  if (series.is_zero()) return sum;
   for (const Piece& piece : sum_over(leaf.region, series, leaf.unknowns)) {
     if (!is_within(piece.region)) continue;
     if (piece.kind == Piece::Kind::diverges && !needs_constant_terms(fold.fold)) {
@@ -173,7 +173,7 @@ Series Symbolic::combine(const Expr& fold, const std::vector<Leaf>& all_leaves) 
   if (fold.fold == Fold::forall || fold.fold == Fold::exists) {
     const bool sought = fold.fold == Fold::exists;
     const bool found = std::any_of(leaves.begin(), leaves.end(), [&](const Leaf& leaf) {
-      return leaf.value->terms().empty() != sought && is_met(leaf);
+      return leaf.value->is_zero() != sought && is_met(leaf);
     });
     return Series(Number(found == sought ? 1 : 0));
   }

@@ -1,5 +1,6 @@
 #include "native/store/invariants.hpp"
 
+#include "algebra/lattice.hpp"
 #include "native/circuit/ground.hpp"
 
 namespace pagoda::native {
@@ -8,44 +9,6 @@ namespace {
 constexpr size_t most_related_cells = 200;
 
 using Shift = std::map<size_t, Wide>;  // by cell; the one past the last is the number of moves
-
-// The span of some vectors modulo a prime, in echelon form.
-class Span {
- public:
-  Span(const std::vector<size_t>& cells, uint64_t prime) : prime_(prime), rows_(cells.size()) {
-    for (size_t column = 0; column < cells.size(); ++column) columns_[cells[column]] = column;
-  }
-
-  // A cell with no column is the same in all the states that are compared, so leaving it out loses nothing.
-  void add(const Shift& shift) {
-    std::vector<uint64_t> row(rows_.size());
-    for (const auto& [cell, amount] : shift) {
-      if (columns_.contains(cell))
-        row[columns_[cell]] = static_cast<uint64_t>((amount % prime_ + prime_) % prime_);
-    }
-    for (size_t column = 0; column < row.size(); ++column) {
-      const uint64_t lead = row[column];
-      if (lead == 0) continue;
-      const std::vector<uint64_t>& pivot = rows_[column];
-      if (pivot.empty()) {
-        rows_[column] = std::move(row);
-        return;
-      }
-      for (size_t i = column; i < row.size(); ++i) {
-        if (row[i] != 0 || pivot[i] != 0)
-          row[i] =
-              static_cast<uint64_t>((Wide{row[i]} * pivot[column] + Wide{prime_ - lead} * pivot[i]) % prime_);
-      }
-    }
-  }
-
-  bool leads(size_t column) const { return !rows_[column].empty(); }
-
- private:
-  uint64_t prime_;
-  std::map<size_t, size_t> columns_;
-  std::vector<std::vector<uint64_t>> rows_;  // by leading column
-};
 
 void add_rule(const Program& program, const Rule& rule, std::set<Shift>& shifts) {
   const Circuit& circuit = program.circuit;
@@ -90,7 +53,9 @@ void add_rule(const Program& program, const Rule& rule, std::set<Shift>& shifts)
   for (const auto& entry : by_part) shifts.insert(entry.second);
 }
 
-Span span_of_changes(const Program& program, const std::vector<size_t>& columns, uint64_t prime) {
+// For each of the cells, whether some change starts there, modulo the prime.
+std::vector<bool> leading_columns(const Program& program, const std::vector<size_t>& columns,
+                                  uint64_t prime) {
   std::set<Shift> shifts;
   for (size_t cell = 0; cell < program.cells.size(); ++cell) {
     if (!program.cells[cell].start.single()) shifts.insert({{cell, 1}});
@@ -98,9 +63,18 @@ Span span_of_changes(const Program& program, const std::vector<size_t>& columns,
   for (const Rule& rule : program.rules) {
     if (rule.can_play()) add_rule(program, rule, shifts);
   }
-  Span span(columns, prime);
-  for (const Shift& shift : shifts) span.add(shift);
-  return span;
+  // A cell with no column is the same in all the states that are compared, so leaving it out loses nothing.
+  algebra::Lattice span(columns.size(), prime);
+  for (const Shift& shift : shifts) {
+    algebra::Integers row(columns.size());
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (shift.contains(columns[i])) row[i] = static_cast<int64_t>(shift.at(columns[i]) % prime);
+    }
+    span.insert(std::move(row));
+  }
+  std::vector<bool> leads;
+  for (size_t i = 0; i < columns.size(); ++i) leads.push_back(span.pivot(i) != prime);
+  return leads;
 }
 
 }  // namespace
@@ -116,11 +90,10 @@ std::vector<size_t> varying_cells(const Program& program) {
 std::vector<size_t> independent_cells(const Program& program, const std::vector<size_t>& cells,
                                       uint64_t prime) {
   if (cells.size() > most_related_cells) return cells;
-  const Span span = span_of_changes(program, cells, prime);
+  const std::vector<bool> leads = leading_columns(program, cells, prime);
   std::vector<size_t> kept;
   for (size_t column = 0; column < cells.size(); ++column) {
-    if (span.leads(column) || program.cells[cells[column]].inner().size() > prime)
-      kept.push_back(cells[column]);
+    if (leads[column] || program.cells[cells[column]].inner().size() > prime) kept.push_back(cells[column]);
   }
   return kept;
 }
@@ -129,7 +102,7 @@ bool state_fixes_depth(const Program& program) {
   std::vector<size_t> columns = varying_cells(program);
   if (columns.size() > most_related_cells) return false;
   columns.push_back(program.cells.size());
-  return !span_of_changes(program, columns, large_prime).leads(columns.size() - 1);
+  return !leading_columns(program, columns, large_prime).back();
 }
 
 }  // namespace pagoda::native

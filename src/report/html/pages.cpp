@@ -241,7 +241,9 @@ std::string tiled_html(const Tiled& tiled) {
   const Element card = section.add("div", "claim");
   card.add("h2", "", tiling_verdict(tiled));
   card.add("p", "", tiling_argument(tiled));
-  card.figure("tiling", html::tiling_figure(tiled), "");
+  if (tiled.answer.kind != tile::Answer::Kind::unknown && html_squares(tiled.puzzle) > 0) {
+    card.figure("tiling", html::tiling_figure(tiled), "");
+  }
   return page.finish(tiled.file);
 }
 

@@ -6,12 +6,6 @@ using logic::Polynomial;
 
 namespace {
 
-Polynomial binomial(size_t n, size_t k) {
-  mpz_class result;
-  mpz_bin_uiui(result.get_mpz_t(), n, k);
-  return Polynomial(result);
-}
-
 Term ratio_of(const Term& variable, const Terms& powers) {
   Terms factors = {logic::real(1)};
   for (const Term& power : powers) {
@@ -63,29 +57,10 @@ std::vector<Progression> progressions_of(const Term& variable, const Term& term)
   return progressions;
 }
 
-// The coefficient of y^d in ratio * q(y + 1) - q(y) is (ratio - 1) q[d] + ratio * sum(j > d: C(j, d) q[j]).
-// From the top down, that fixes q[d], or q[d + 1] if the ratio is 1.
 std::vector<Polynomial> antidifference(const std::vector<Polynomial>& p, const Term& ratio) {
-  const bool is_flat = ratio.is_number(1);
-  const Polynomial r = Polynomial::of(ratio);
-  std::vector<Polynomial> q(p.size() + 1);
-  for (size_t d = p.size(); d-- > 0;) {
-    Polynomial left = p[d];
-    for (size_t j = d + 1; j < q.size(); ++j) left = left - r * binomial(j, d) * q[j];
-    if (is_flat) {
-      q[d + 1] = left * Polynomial(mpq_class(1, d + 1));
-    } else {
-      q[d] = left * Polynomial::of(logic::divide(logic::real(1), ratio - logic::real(1)));
-    }
-  }
-  return q;
-}
-
-Polynomial evaluate(const std::vector<Polynomial>& coefficients, const Term& at) {
-  const Polynomial x = Polynomial::of(at);
-  Polynomial value;
-  for (size_t d = coefficients.size(); d-- > 0;) value = value * x + coefficients[d];
-  return value;
+  std::optional<Polynomial> inverse;
+  if (!ratio.is_number(1)) inverse = Polynomial::of(logic::divide(logic::real(1), ratio - logic::real(1)));
+  return algebra::antidifference(p, Polynomial::of(ratio), inverse);
 }
 
 }  // namespace pagoda::tactics::sums

@@ -28,6 +28,4 @@ std::vector<Progression> progressions_of(const Term& variable, const Term& term)
 // step for the partial sums. `ratio` is the constant 1, or is not equal to 1.
 std::vector<logic::Polynomial> antidifference(const std::vector<logic::Polynomial>& p, const Term& ratio);
 
-logic::Polynomial evaluate(const std::vector<logic::Polynomial>& coefficients, const Term& at);
-
 }  // namespace pagoda::tactics::sums

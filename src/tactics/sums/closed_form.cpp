@@ -229,12 +229,13 @@ class Summation {
       shrinks.push_back(logic::less(logic::absolute(ratio), one));
     } else {
       const Term& high = range.highs.front();
-      total = Polynomial::of(ratio) * powers_at(high) * evaluate(q, high + one);
+      total = Polynomial::of(ratio) * powers_at(high) * algebra::evaluate(q, Polynomial::of(high + one));
     }
     if (range.lows.empty()) {
       shrinks.push_back(logic::less(one, logic::absolute(ratio)));
     } else {
-      total = total - powers_at(range.lows.front()) * evaluate(q, range.lows.front());
+      total =
+          total - powers_at(range.lows.front()) * algebra::evaluate(q, Polynomial::of(range.lows.front()));
     }
     Terms vanishes;
     vanishes.reserve(progression.coefficients.size());

@@ -1,15 +1,20 @@
-#include "model/number.hpp"
+#include "algebra/number.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <limits>
 #include <numeric>
 
-#include "model/number_access.hpp"
+#include "algebra/large.hpp"
 #include "support/errors.hpp"
+#include "support/work.hpp"
 
-namespace pagoda::model {
+namespace pagoda::algebra {
 namespace {
 
 constexpr size_t kMostNumberBits = size_t{1} << 20;
+constexpr size_t kMostUnpricedBits = 1024;
+constexpr Work kRationalBit = 0.002;
 constexpr int64_t kLeastSmall = std::numeric_limits<int64_t>::min();
 
 [[noreturn]] void refuse_number() { throw Unsupported("a number passes the limit of 1,048,576 bits"); }
@@ -21,9 +26,11 @@ size_t bits_of(const mpq_class& value) {
 bool both_small(const Number& a, const Number& b) { return a.is_small() && b.is_small(); }
 
 template <class Operation>
-Number combine_large(const Number& a, const Number& b, Operation operation) {
-  if (a.is_rational() && b.is_rational()) return Number(mpq_class(operation(a.rational(), b.rational())));
-  return NumberAccess::of(operation(NumberAccess::algebraic(a), NumberAccess::algebraic(b)));
+Number combine_large(const Number& a, const Number& b, Operation operation, QqbarOperation on_irrationals) {
+  if (!a.is_rational() || !b.is_rational()) return combine_irrationals(a, b, on_irrationals);
+  const mpq_class result = operation(a.rational(), b.rational());
+  if (bits_of(result) > kMostUnpricedBits) spend(kRationalBit * static_cast<Work>(bits_of(result)));
+  return Number(result);
 }
 
 }  // namespace
@@ -41,15 +48,6 @@ Number::Number(const mpq_class& value) {
   large_ = std::make_shared<const Large>(Large{std::move(reduced)});
 }
 
-std::vector<Number> Number::real_roots(const std::vector<Number>& coefficients) {
-  std::vector<Algebraic> exact;
-  std::transform(coefficients.begin(), coefficients.end(), std::back_inserter(exact),
-                 NumberAccess::algebraic);
-  std::vector<Number> roots;
-  for (const Algebraic& root : Algebraic::real_roots(exact)) roots.push_back(NumberAccess::of(root));
-  return roots;
-}
-
 bool Number::is_rational() const { return is_small() || std::holds_alternative<mpq_class>(large_->value); }
 
 bool Number::is_integer() const {
@@ -62,25 +60,16 @@ mpq_class Number::rational() const {
   return is_small() ? mpq_class(small_) : std::get<mpq_class>(large_->value);
 }
 
-std::vector<mpz_class> Number::minimal_polynomial() const {
-  return NumberAccess::algebraic(*this).minimal_polynomial();
-}
-
 int Number::sign() const {
   const auto order = *this <=> Number();
   return order < 0 ? -1 : static_cast<int>(order > 0);
 }
 
-double Number::approximate() const {
-  if (is_small()) return static_cast<double>(small_);
-  return is_rational() ? rational().get_d() : NumberAccess::algebraic(*this).approximate();
-}
-
 size_t Number::hash() const {
   if (is_small()) return static_cast<size_t>(small_);
   constexpr unsigned long kPrime = 18446744073709551557UL;
-  const auto parts = is_rational() ? std::vector<mpz_class>{rational().get_num(), rational().get_den()}
-                                   : minimal_polynomial();
+  const auto parts =
+      is_rational() ? Integers{rational().get_num(), rational().get_den()} : minimal_polynomial();
   size_t result = 0;
   for (const mpz_class& part : parts) result = result * 1000003 + mpz_fdiv_ui(part.get_mpz_t(), kPrime);
   return result;
@@ -89,24 +78,24 @@ size_t Number::hash() const {
 Number operator+(const Number& a, const Number& b) {
   int64_t sum = 0;
   if (both_small(a, b) && !__builtin_add_overflow(a.small_, b.small_, &sum)) return sum;
-  return combine_large(a, b, std::plus<>());
+  return combine_large(a, b, std::plus<>(), qqbar_add);
 }
 
 Number operator-(const Number& a, const Number& b) {
   int64_t difference = 0;
   if (both_small(a, b) && !__builtin_sub_overflow(a.small_, b.small_, &difference)) return difference;
-  return combine_large(a, b, std::minus<>());
+  return combine_large(a, b, std::minus<>(), qqbar_sub);
 }
 
 Number operator*(const Number& a, const Number& b) {
   int64_t product = 0;
   if (both_small(a, b) && !__builtin_mul_overflow(a.small_, b.small_, &product)) return product;
-  return combine_large(a, b, std::multiplies<>());
+  return combine_large(a, b, std::multiplies<>(), qqbar_mul);
 }
 
 Number operator/(const Number& a, const Number& b) {
   if (b == 0) throw InternalError("an unchecked division by zero");
-  return combine_large(a, b, std::divides<>());
+  return combine_large(a, b, std::divides<>(), qqbar_div);
 }
 
 Number operator-(const Number& a) { return Number() - a; }
@@ -119,18 +108,15 @@ bool operator==(const Number& a, const Number& b) {
 std::strong_ordering operator<=>(const Number& a, const Number& b) {
   if (both_small(a, b)) return a.small_ <=> b.small_;
   if (a.is_rational() && b.is_rational()) return cmp(a.rational(), b.rational()) <=> 0;
-  return NumberAccess::algebraic(a).compare(NumberAccess::algebraic(b)) <=> 0;
+  return qqbar_cmp_re(Number::Large::qqbar(a), Number::Large::qqbar(b)) <=> 0;
 }
 
 Number abs(const Number& a) { return a.sign() < 0 ? -a : a; }
 
-Number floor(const Number& a) {
-  if (a.is_integer()) return a;
-  if (!a.is_rational()) return Number(NumberAccess::algebraic(a).floor());
-  const mpq_class exact = a.rational();
-  mpz_class below;
-  mpz_fdiv_q(below.get_mpz_t(), exact.get_num_mpz_t(), exact.get_den_mpz_t());
-  return Number(below);
+mpz_class round_down(const mpq_class& value) {
+  mpz_class result;
+  mpz_fdiv_q(result.get_mpz_t(), value.get_num_mpz_t(), value.get_den_mpz_t());
+  return result;
 }
 
 Number power(const Number& base, const Number& exponent) {
@@ -164,9 +150,7 @@ Number gcd(const Number& a, const Number& b) {
   if (both_small(a, b) && a.small() != kLeastSmall && b.small() != kLeastSmall) {
     return std::gcd(a.small(), b.small());
   }
-  mpz_class divisor;
-  mpz_gcd(divisor.get_mpz_t(), a.integer().get_mpz_t(), b.integer().get_mpz_t());
-  return Number(divisor);
+  return Number(mpz_class(::gcd(a.integer(), b.integer())));
 }
 
 Number bitwise_xor(const Number& a, const Number& b) {
@@ -174,4 +158,4 @@ Number bitwise_xor(const Number& a, const Number& b) {
   return Number(mpz_class(a.integer() ^ b.integer()));
 }
 
-}  // namespace pagoda::model
+}  // namespace pagoda::algebra

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <optional>
-#include <vector>
+#include <functional>
 
-#include "discover/algebra/lattice.hpp"
+#include "algebra/number.hpp"
 #include "support/deadline.hpp"
 
-namespace pagoda::discover {
+namespace pagoda::algebra {
 
 // row · x >= bound
 struct Inequality {
@@ -20,4 +19,9 @@ std::optional<Rationals> cheapest_solution(const std::vector<Inequality>& inequa
                                            const Rationals& costs, const mpq_class& budget,
                                            const Deadline& deadline);
 
-}  // namespace pagoda::discover
+// The same, for inequalities too many to list: `violated` gives one that x fails, if there is one.
+using Separator = std::function<std::optional<Inequality>(const Rationals& x)>;
+std::optional<Rationals> cheapest_separated(const Separator& violated, const Rationals& costs,
+                                            const mpq_class& budget, const Deadline& deadline);
+
+}  // namespace pagoda::algebra

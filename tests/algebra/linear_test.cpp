@@ -1,8 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "discover/algebra/simplex.hpp"
+#include "algebra/lattice.hpp"
+#include "algebra/simplex.hpp"
 
-namespace pagoda::discover {
+namespace pagoda::algebra {
 
 TEST_CASE("the chameleons' moves leave the total, and differences modulo 3") {
   Lattice moves(3);
@@ -40,4 +41,4 @@ TEST_CASE("the linear program finds the cheapest weights of either sign") {
   CHECK_FALSE(cheapest_solution({{{1, 1}, 1}, {{-1, -1}, 0}}, {1, 1}, 100, {}));
 }
 
-}  // namespace pagoda::discover
+}  // namespace pagoda::algebra

@@ -1,7 +1,10 @@
-#include "discover/algebra/simplex.hpp"
+#include "algebra/simplex.hpp"
 
-namespace pagoda::discover {
+namespace pagoda::algebra {
 namespace {
+
+constexpr Work kRationalStep = 0.1;
+constexpr Work kZeroTest = 0.003;
 
 // The dual simplex method on x = positive part - negative part. Samples give many inequalities and few
 // matter, so the dictionary holds only the parts, and an inequality enters it when it is violated.
@@ -63,9 +66,13 @@ class Dictionary {
 
  private:
   static void add(Rationals& row, const mpq_class& factor, const Rationals& other) {
+    Work work = kZeroTest * static_cast<Work>(row.size());
     for (size_t i = 0; i < row.size(); ++i) {
-      if (other[i] != 0) row[i] += factor * other[i];
+      if (other[i] == 0) continue;
+      row[i] += factor * other[i];
+      work += kRationalStep;
     }
+    spend(work);
   }
 
   size_t size_;
@@ -73,7 +80,7 @@ class Dictionary {
   Rationals objective_;
 };
 
-const Inequality* most_violated(const std::vector<Inequality>& inequalities, const Rationals& x) {
+std::optional<Inequality> most_violated(const std::vector<Inequality>& inequalities, const Rationals& x) {
   std::vector<size_t> support;
   for (size_t i = 0; i < x.size(); ++i) {
     if (x[i] != 0) support.push_back(i);
@@ -91,7 +98,8 @@ const Inequality* most_violated(const std::vector<Inequality>& inequalities, con
       worst = &inequality;
     }
   }
-  return worst;
+  spend(kRationalStep * static_cast<Work>(inequalities.size() * (1 + support.size())));
+  return worst != nullptr ? std::optional(*worst) : std::nullopt;
 }
 
 }  // namespace
@@ -99,20 +107,26 @@ const Inequality* most_violated(const std::vector<Inequality>& inequalities, con
 std::optional<Rationals> cheapest_solution(const std::vector<Inequality>& inequalities,
                                            const Rationals& costs, const mpq_class& budget,
                                            const Deadline& deadline) {
+  return cheapest_separated([&](const Rationals& x) { return most_violated(inequalities, x); }, costs, budget,
+                            deadline);
+}
+
+std::optional<Rationals> cheapest_separated(const Separator& violated, const Rationals& costs,
+                                            const mpq_class& budget, const Deadline& deadline) {
   Dictionary dictionary(costs);
   // The limit on pivots ends a cycle, at the price of a missed guess.
   for (size_t pivots = 0; pivots < 200 + 40 * costs.size() && dictionary.cost() <= budget; ++pivots) {
     deadline.enforce();
-    std::optional<Rationals> violated = dictionary.negative_part();
-    if (!violated) {
+    std::optional<Rationals> negative = dictionary.negative_part();
+    if (!negative) {
       Rationals x = dictionary.solution();
-      const Inequality* inequality = most_violated(inequalities, x);
-      if (inequality == nullptr) return x;
-      violated = dictionary.slack(*inequality);
+      const std::optional<Inequality> inequality = violated(x);
+      if (!inequality) return x;
+      negative = dictionary.slack(*inequality);
     }
-    if (!dictionary.raise(std::move(*violated))) break;
+    if (!dictionary.raise(std::move(*negative))) break;
   }
   return std::nullopt;
 }
 
-}  // namespace pagoda::discover
+}  // namespace pagoda::algebra

@@ -1,11 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "model/number.hpp"
-#include "support/errors.hpp"
+#include "algebra/number.hpp"
 
-namespace pagoda::model {
+namespace pagoda::algebra {
 namespace {
 
 std::optional<mpz_class> parse_digits(std::string_view text) {
@@ -48,7 +47,7 @@ std::optional<Number> parse_root(std::string_view text) {
 }
 
 // A root of ax² + bx + c is (-b ± √(b² - 4ac)) / 2a. Empty if that would be too long to read.
-std::string as_surd(const Number& number, const std::vector<mpz_class>& polynomial) {
+std::string as_surd(const Number& number, const Integers& polynomial) {
   constexpr long kLargestRadicand = 1000;
   const mpz_class discriminant = polynomial[1] * polynomial[1] - 4 * polynomial[2] * polynomial[0];
   for (long radicand = 2; radicand <= kLargestRadicand; ++radicand) {
@@ -83,23 +82,17 @@ std::optional<Number> Number::parse(std::string_view text) {
 std::string Number::text() const {
   if (is_small()) return std::to_string(small_);
   if (is_rational()) return rational().get_str();
-  std::vector<Number> coefficients;
   std::string listed;
-  for (const mpz_class& coefficient : minimal_polynomial()) {
-    coefficients.emplace_back(coefficient);
-    listed += (listed.empty() ? "" : ", ") + coefficient.get_str();
-  }
-  const std::vector<Number> roots = real_roots(coefficients);
-  return fmt::format("root({}; {})", std::find(roots.begin(), roots.end(), *this) - roots.begin() + 1,
-                     listed);
+  for (const mpz_class& each : minimal_polynomial()) listed += (listed.empty() ? "" : ", ") + each.get_str();
+  return fmt::format("root({}; {})", root_index() + 1, listed);
 }
 
 std::string Number::display() const {
   constexpr size_t kLongestSurd = 24;
   if (is_rational()) return text();
-  const std::vector<mpz_class> polynomial = minimal_polynomial();
+  const Integers polynomial = minimal_polynomial();
   const std::string surd = polynomial.size() == 3 ? as_surd(*this, polynomial) : "";
   return surd.empty() || surd.size() > kLongestSurd ? fmt::format("≈{:.8g}", approximate()) : surd;
 }
 
-}  // namespace pagoda::model
+}  // namespace pagoda::algebra

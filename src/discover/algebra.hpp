@@ -1,0 +1,12 @@
+#pragma once
+
+#include "algebra/lattice.hpp"
+#include "algebra/simplex.hpp"
+
+namespace pagoda::discover {
+
+using algebra::cheapest_solution, algebra::clear_denominators, algebra::rational_part, algebra::solve_linear;
+using algebra::Inequality, algebra::Integers, algebra::Lattice, algebra::Rationals, algebra::Subspace;
+using Row = std::vector<algebra::Number>;
+
+}  // namespace pagoda::discover
