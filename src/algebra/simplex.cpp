@@ -80,7 +80,7 @@ class Dictionary {
   Rationals objective_;
 };
 
-std::optional<Inequality> most_violated(const std::vector<Inequality>& inequalities, const Rationals& x) {
+const Inequality* most_violated(const std::vector<Inequality>& inequalities, const Rationals& x) {
   std::vector<size_t> support;
   for (size_t i = 0; i < x.size(); ++i) {
     if (x[i] != 0) support.push_back(i);
@@ -88,18 +88,21 @@ std::optional<Inequality> most_violated(const std::vector<Inequality>& inequalit
   const Inequality* worst = nullptr;
   mpq_class most = 0;
   mpq_class shortfall;
+  Work work = kZeroTest * static_cast<Work>(inequalities.size() * (support.size() + 10));
   for (const Inequality& inequality : inequalities) {
     shortfall = inequality.bound;
     for (const size_t i : support) {
-      if (inequality.row[i] != 0) shortfall -= inequality.row[i] * x[i];
+      if (inequality.row[i] == 0) continue;
+      shortfall -= inequality.row[i] * x[i];
+      work += kRationalStep;
     }
     if (shortfall > most) {
       most = shortfall;
       worst = &inequality;
     }
   }
-  spend(kRationalStep * static_cast<Work>(inequalities.size() * (1 + support.size())));
-  return worst != nullptr ? std::optional(*worst) : std::nullopt;
+  spend(work);
+  return worst;
 }
 
 }  // namespace
@@ -107,24 +110,18 @@ std::optional<Inequality> most_violated(const std::vector<Inequality>& inequalit
 std::optional<Rationals> cheapest_solution(const std::vector<Inequality>& inequalities,
                                            const Rationals& costs, const mpq_class& budget,
                                            const Deadline& deadline) {
-  return cheapest_separated([&](const Rationals& x) { return most_violated(inequalities, x); }, costs, budget,
-                            deadline);
-}
-
-std::optional<Rationals> cheapest_separated(const Separator& violated, const Rationals& costs,
-                                            const mpq_class& budget, const Deadline& deadline) {
   Dictionary dictionary(costs);
   // The limit on pivots ends a cycle, at the price of a missed guess.
   for (size_t pivots = 0; pivots < 200 + 40 * costs.size() && dictionary.cost() <= budget; ++pivots) {
     deadline.enforce();
-    std::optional<Rationals> negative = dictionary.negative_part();
-    if (!negative) {
+    std::optional<Rationals> violated = dictionary.negative_part();
+    if (!violated) {
       Rationals x = dictionary.solution();
-      const std::optional<Inequality> inequality = violated(x);
-      if (!inequality) return x;
-      negative = dictionary.slack(*inequality);
+      const Inequality* inequality = most_violated(inequalities, x);
+      if (inequality == nullptr) return x;
+      violated = dictionary.slack(*inequality);
     }
-    if (!dictionary.raise(std::move(*negative))) break;
+    if (!dictionary.raise(std::move(*violated))) break;
   }
   return std::nullopt;
 }

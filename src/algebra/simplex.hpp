@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "algebra/number.hpp"
 #include "support/deadline.hpp"
 
@@ -18,10 +16,5 @@ struct Inequality {
 std::optional<Rationals> cheapest_solution(const std::vector<Inequality>& inequalities,
                                            const Rationals& costs, const mpq_class& budget,
                                            const Deadline& deadline);
-
-// The same, for inequalities too many to list: `violated` gives one that x fails, if there is one.
-using Separator = std::function<std::optional<Inequality>(const Rationals& x)>;
-std::optional<Rationals> cheapest_separated(const Separator& violated, const Rationals& costs,
-                                            const mpq_class& budget, const Deadline& deadline);
 
 }  // namespace pagoda::algebra

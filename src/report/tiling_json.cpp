@@ -1,4 +1,5 @@
-#include <fmt/format.h>
+#include <fmt/compile.h>
+#include <fmt/ranges.h>
 
 #include <array>
 
@@ -11,20 +12,11 @@ namespace {
 using tile::Answer;
 
 // Lists of cells go straight into the text: as Json they would take ten times the memory and the time.
-template <class Items, class Append>
-void append_list(std::string& text, const Items& items, const Append& append) {
-  text += '[';
-  for (const auto& item : items) {
-    if (&item != &items.front()) text += ',';
-    append(item);
-  }
-  text += ']';
-}
-
 void append_cells(std::string& text, std::string_view key, const shapes::Shape& shape) {
-  append_list(text += key, shape, [&](const shapes::Cell& cell) {
-    text.append("[").append(std::to_string(cell.x)).append(",").append(std::to_string(cell.y)).append("]");
-  });
+  text.append(key).append("[");
+  for (const shapes::Cell& cell : shape) text += fmt::format(FMT_COMPILE("[{},{}],"), cell.x, cell.y);
+  if (!shape.empty()) text.pop_back();
+  text += ']';
 }
 
 // Without its closing brace.
@@ -57,19 +49,20 @@ std::string tiled_json(const Tiled& tiled) {
   if (answer.kind == Answer::Kind::tiled) {
     std::vector<std::string> starts;
     for (const shapes::Piece& piece : tiled.puzzle.pieces) starts.push_back(opened({{"piece", piece.name}}));
-    append_list(text += R"(,"tiling":)", answer.tiling, [&](const tile::Tile& tile) {
+    text += R"(,"tiling":[)";
+    for (const tile::Tile& tile : answer.tiling) {
       append_cells(text += starts[tile.piece], R"(,"cells":)", tile.cells);
-      text += '}';
-    });
+      text += "},";
+    }
+    text.back() = ']';
   }
   if (!answer.region.empty()) append_cells(text, R"(,"region":)", answer.region);
   if (answer.kind == Answer::Kind::colouring) {
     const tile::Colouring& colouring = answer.colouring;
-    append_list(text += R"(,"colouring":{"weights":)", colouring.weights,
-                [&](int64_t weight) { text += std::to_string(weight); });
-    text += fmt::format(R"(,"total":{},"kind":"{}","each":{},"modulus":{},"pieces":{}}})", colouring.total,
-                        kinds[static_cast<size_t>(colouring.kind)], colouring.each, colouring.modulus,
-                        colouring.pieces);
+    text += fmt::format(
+        R"(,"colouring":{{"weights":[{}],"total":{},"kind":"{}","each":{},"modulus":{},"pieces":{}}})",
+        fmt::join(colouring.weights, ","), colouring.total, kinds[static_cast<size_t>(colouring.kind)],
+        colouring.each, colouring.modulus, colouring.pieces);
   }
   if (answer.kind == Answer::Kind::hall) {
     append_cells(text, R"(,"hall":{"cells":)", answer.needy);

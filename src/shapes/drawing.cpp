@@ -5,11 +5,13 @@
 
 #include "shapes/shape.hpp"
 #include "support/files.hpp"
+#include "support/work.hpp"
 
 namespace pagoda::shapes {
 namespace {
 
 constexpr size_t most_file_bytes = 4 * most_cells;
+constexpr Work kDrawnMark = 0.02;
 constexpr std::string_view drawing_help = "draw a cell as `#` and a hole as `.`";
 
 enum class Mark : char { cell, hole, space };
@@ -37,6 +39,7 @@ Mark mark_at(const Span& row, size_t& at) {
 }
 
 Row marks_of(const Span& text) {
+  spend(kDrawnMark * static_cast<Work>(1 + text.end - text.begin));
   Row row;
   for (size_t at = 0; at < text.end - text.begin;) row.push_back(mark_at(text, at));
   while (!row.empty() && row.back() == Mark::space) row.pop_back();

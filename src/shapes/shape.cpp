@@ -5,11 +5,8 @@
 #include "support/work.hpp"
 
 namespace pagoda::shapes {
-namespace {
 
 constexpr Work kShapeCell = 0.05;
-
-}  // namespace
 
 Shape normalized(Shape shape) {
   if (shape.empty()) return shape;

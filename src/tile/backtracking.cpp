@@ -72,7 +72,7 @@ class Sweep : public Backtracking {
       spend(kLookUp * static_cast<Work>(cover_.way_of(placement).offsets.size()));
       if (laid_.has_room_for(placement)) return placement;
     }
-    if (failed_.size() * failed_.bytes_each() < cover_.layout().spare_bytes / 4) failed_.add(frontier_);
+    if (failed_.size() * failed_.bytes_each() < cover_.layout().spare_bytes / 2) failed_.add(frontier_);
     return {};
   }
 
@@ -114,45 +114,42 @@ class FewestChoices : public Backtracking {
 
   void lay(Placement placement) override {
     laid_.lay(placement);
-    struck_.emplace_back();
-    for (const Index cell : cover_.cells(placement)) {
-      cover_.for_each_covering(cell, [&](Placement rival) { strike(rival); });
-    }
-    const Index piece = cover_.way_of(placement).piece;
-    if (laid_.is_used_up(piece)) {
-      for (const Index way : cover_.ways()) {
-        if (cover_.layout().ways[way].piece != piece) continue;
-        for (Index cell = 0; cell < cover_.cell_count(); ++cell) strike(cover_.placed(way, cell));
-      }
-    }
-    require_memory(struck_.size() * sizeof(Placement), cover_.layout().spare_bytes / 4);
+    strike_rivals(placement, true);
   }
 
   void lift(Placement placement) override {
-    for (; struck_.back(); struck_.pop_back()) {
-      is_struck(struck_.back()) = false;
-      for (const Index cell : cover_.cells(struck_.back())) ++choices_[cell];
-    }
-    struck_.pop_back();
     laid_.lift(placement);
+    strike_rivals(placement, false);
+  }
+
+  // Those that share a cell with it or, if pieces are limited, its piece.
+  void strike_rivals(Placement placement, bool struck) {
+    for (const Index cell : cover_.cells(placement)) {
+      cover_.for_each_covering(cell, [&](Placement rival) { strike(rival, struck); });
+    }
+    const Index piece = cover_.way_of(placement).piece;
+    if (cover_.layout().supply.empty() || laid_.is_used_up(piece) != struck) return;
+    for (const Index way : cover_.ways()) {
+      if (cover_.layout().ways[way].piece != piece) continue;
+      for (Index cell = 0; cell < cover_.cell_count(); ++cell) strike(cover_.placed(way, cell), struck);
+    }
   }
 
   std::vector<bool>::reference is_struck(Placement placement) {
     return is_struck_[cover_.cell_of(placement.square) * cover_.layout().ways.size() + placement.way];
   }
 
-  void strike(Placement placement) {
-    if (!placement || is_struck(placement)) return;
-    spend(2 * kLookUp * static_cast<Work>(cover_.way_of(placement).offsets.size()));
-    is_struck(placement) = true;
-    struck_.push_back(placement);
-    for (const Index cell : cover_.cells(placement)) --choices_[cell];
+  void strike(Placement placement, bool struck) {
+    if (!placement || is_struck(placement) == struck) return;
+    spend(kLookUp * static_cast<Work>(cover_.way_of(placement).offsets.size()));
+    if (!struck && !laid_.has_room_for(placement)) return;
+    is_struck(placement) = struck;
+    for (const Index cell : cover_.cells(placement)) choices_[cell] += struck ? -1 : 1;
   }
 
   std::vector<Index> wanted_;
-  std::vector<Index> choices_;    // how many placements still fit over each wanted cell
-  std::vector<bool> is_struck_;   // those that no longer fit
-  std::deque<Placement> struck_;  // the same in order, with a blank one before those that each piece struck
+  std::vector<int> choices_;     // how many placements still fit over each wanted cell
+  std::vector<bool> is_struck_;  // those that no longer fit
 };
 
 }  // namespace

@@ -6,7 +6,9 @@
 #include <set>
 #include <utility>
 
-#include "tile/weights.hpp"
+#include "algebra/lattice.hpp"
+#include "algebra/simplex.hpp"
+#include "support/errors.hpp"
 
 namespace pagoda::tile {
 namespace {
@@ -16,7 +18,10 @@ constexpr size_t most_classes_for_every_pattern = 12;
 constexpr size_t most_classes_for_lattice = 200;
 constexpr size_t most_cells_for_farkas = 400;
 constexpr size_t most_census_entries = 5'000'000;
-constexpr size_t farkas_bytes_per_pair_of_cells = 320;
+constexpr size_t most_farkas_entries = 1'000'000;
+constexpr size_t bytes_per_rational = 96;
+constexpr int64_t largest_weight = 999;
+constexpr Work kLinearProgram = 2e6;
 
 // The weights that placements cover.
 struct Spread {
@@ -77,6 +82,12 @@ struct Classes {
   }
 };
 
+// How many cells of each class are under each placement, and on the whole board.
+struct Census {
+  std::set<Weights> placements;
+  Weights board;
+};
+
 // Two placements that lie the same way, and start in the same class, must cover the same classes.
 // None if it is too large.
 std::optional<Census> census_of(const Cover& cover, const Classes& classes) {
@@ -90,6 +101,7 @@ std::optional<Census> census_of(const Cover& cover, const Classes& classes) {
       const Placement placement = seen[classes.of_cell[cell]] ? Placement() : cover.placed(way, cell);
       if (!placement) continue;
       seen[classes.of_cell[cell]] = true;
+      spend(kLookUp * static_cast<Work>(cover.way_of(placement).offsets.size() + classes.count));
       Weights counts(classes.count);
       for (const Index under : cover.cells(placement)) ++counts[classes.of_cell[under]];
       census.placements.insert(std::move(counts));
@@ -132,6 +144,54 @@ std::vector<Period> periods_for(const Cover& cover) {
   std::stable_sort(periods.begin(), periods.end(),
                    [](const Period& a, const Period& b) { return a.across * a.up < b.across * b.up; });
   return periods;
+}
+
+int64_t weigh(const Weights& counts, const Weights& weights) {
+  return std::inner_product(counts.begin(), counts.end(), weights.begin(), int64_t{0});
+}
+
+// Weights under which each placement covers 0, or 0 modulo some number, and the board does not. They
+// exist just when the board is no sum of placements with integer factors, negative ones allowed.
+std::optional<Weights> lattice_weights(const Census& census) {
+  algebra::Lattice sums(census.board.size());
+  for (const Weights& placement : census.placements) sums.insert({placement.begin(), placement.end()});
+  const auto obstruction = sums.obstruction({census.board.begin(), census.board.end()});
+  if (!obstruction) return std::nullopt;
+  const mpz_class& modulus = obstruction->modulus;
+  Weights weights;
+  for (mpz_class weight : obstruction->weights) {
+    if (modulus != 0) weight = (weight % modulus + modulus) % modulus;
+    if (abs(weight) > largest_weight) return std::nullopt;
+    weights.push_back(weight.get_si());
+  }
+  return weights;
+}
+
+// Weights under which each placement covers at least 0, and the board less. They exist just when the board
+// is no sum of placements with fractional factors >= 0. It gives up after a fixed amount of work.
+std::optional<Weights> farkas_weights(const Census& census) {
+  const Deadline budget = Deadline().limited_to(kLinearProgram);
+  const size_t count = census.board.size();
+  std::vector<algebra::Inequality> wanted{{{census.board.begin(), census.board.end()}, 1}};
+  for (mpq_class& entry : wanted[0].row) entry = -entry;
+  for (const Weights& each : census.placements) wanted.push_back({{each.begin(), each.end()}, 0});
+  std::optional<algebra::Rationals> exact;
+  try {
+    exact = algebra::cheapest_solution(wanted, algebra::Rationals(count, 1), largest_weight * count, budget);
+  } catch (const OutOfTime&) {
+    if (budget.work_left() > 0) throw;
+  }
+  if (!exact) return std::nullopt;
+  // Rounding up keeps each placement at 0 or more, so the least scale that leaves the board below 0 will do.
+  mpq_class largest = 0;
+  for (const mpq_class& weight : *exact) largest = std::max<mpq_class>(largest, abs(weight));
+  for (int64_t scale = 1; scale <= largest_weight; ++scale) {
+    Weights weights;
+    for (const mpq_class& weight : *exact)
+      weights.push_back(-algebra::round_down(-weight * scale / largest).get_si());
+    if (weigh(census.board, weights) < 0) return weights;
+  }
+  return std::nullopt;
 }
 
 // Shades one class, or any set of them if they are few, and keeps the plainest argument.
@@ -208,8 +268,9 @@ std::optional<Colouring> free_colouring(const Cover& cover) {
   if (!census) return std::nullopt;
   std::optional<Weights> weights;
   if (count <= most_classes_for_lattice) weights = lattice_weights(*census);
-  if (!weights && count * count * farkas_bytes_per_pair_of_cells < cover.layout().spare_bytes / 2)
-    weights = farkas_weights(*census);
+  const size_t entries = count * census->placements.size();
+  const bool fits = (entries + 4 * count * count) * bytes_per_rational < cover.layout().spare_bytes / 4;
+  if (!weights && entries <= most_farkas_entries && fits) weights = farkas_weights(*census);
   return weights ? argue(cover, *weights) : std::nullopt;
 }
 

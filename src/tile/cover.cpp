@@ -16,7 +16,6 @@ namespace {
 using shapes::Cell;
 using shapes::Shape;
 
-constexpr size_t most_placed_cells = 60'000'000;
 constexpr size_t most_pieces = 255;
 // At the peak of any phase: the layout, the searches, a colouring, or the answer and its report.
 constexpr size_t bytes_per_square = 32;
@@ -38,7 +37,6 @@ void add_ways(const Puzzle& puzzle, Layout& layout) {
   const shapes::Drawing& board = puzzle.board;
   if (puzzle.once) layout.supply.resize(puzzle.pieces.size());
   std::map<std::vector<Shape>, Index> kinds;
-  size_t placed = 0;
   for (Index piece = 0; piece < puzzle.pieces.size(); ++piece) {
     std::vector<Shape> turned = shapes::orientations(puzzle.pieces[piece].shape, puzzle.turning);
     std::sort(turned.begin(), turned.end());
@@ -47,14 +45,8 @@ void add_ways(const Puzzle& puzzle, Layout& layout) {
     for (const Shape& shape : kind->first) {
       const Cell size = shapes::bounds(shape);
       if (!is_new || size.x > board.width || size.y > board.height) continue;
-      const int places = (board.width - size.x + 1) * (board.height - size.y + 1);
-      placed += std::min(static_cast<size_t>(places), board.cells.size()) * shape.size();
       layout.ways.push_back(orientation_of(piece, shape, board.height));
     }
-  }
-  if (placed > most_placed_cells) {
-    throw InputError(fmt::format("the ways to lay a piece cover {} cells in all, and the limit is {}", placed,
-                                 most_placed_cells));
   }
 }
 

@@ -215,7 +215,9 @@ TEST_CASE("a limit leaves the answer open") {
   CHECK(answer.kind == Kind::tiled);
   CHECK_FALSE(answer.count);
   CHECK(answer.limit.find("memory") != std::string::npos);
-  CHECK_THROWS_AS(solve(puzzle_of(1000, 1000, "100x100"), {}), InputError);
+  Puzzle crowded = puzzle_of(2, 2, "domino");
+  crowded.pieces.resize(256, crowded.pieces[0]);
+  CHECK_THROWS_AS(solve(crowded, {}), InputError);
 }
 
 }  // namespace

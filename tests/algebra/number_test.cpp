@@ -1,4 +1,4 @@
-#include "model/number.hpp"
+#include "algebra/number.hpp"
 
 #include <doctest/doctest.h>
 
@@ -6,7 +6,7 @@
 
 #include "support/errors.hpp"
 
-namespace pagoda::model {
+namespace pagoda::algebra {
 
 TEST_CASE("integers pass 64 bits and come back") {
   const Number most = std::numeric_limits<int64_t>::max();
@@ -54,4 +54,4 @@ TEST_CASE("a huge power is refused") {
   CHECK(power(Number(-1), power(Number(2), 100) + 1) == -1);
 }
 
-}  // namespace pagoda::model
+}  // namespace pagoda::algebra
