@@ -45,9 +45,10 @@ mpz_class common_denominator(const Rationals& row) {
 
 Integers clear_denominators(const Rationals& row) {
   const mpz_class scale = common_denominator(row);
-  Integers result;
-  result.reserve(row.size());
-  for (const mpq_class& entry : row) result.emplace_back(entry.get_num() * (scale / entry.get_den()));
+  Integers result(row.size());
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (row[i] != 0) result[i] = row[i].get_num() * (scale / row[i].get_den());
+  }
   return result;
 }
 

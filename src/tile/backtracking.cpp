@@ -64,14 +64,16 @@ class Sweep : public Backtracking {
   Index choose_cell(Index previous) override { return laid_.first_bare(previous); }
 
   Placement next_placement(Choice& choice) override {
-    laid_.save(choice.cell, frontier_);
-    if (choice.way == 0 && failed_.contains(frontier_)) return {};
+    if (choice.way == 0) {
+      cover_.spend_on_each_way();
+      laid_.save(choice.cell, frontier_);
+      if (failed_.contains(frontier_)) return {};
+    }
     while (choice.way < cover_.ways().size()) {
       const Placement placement = cover_.starting_at(choice.cell, cover_.ways()[choice.way++]);
-      if (!placement) continue;
-      spend(kLookUp * static_cast<Work>(cover_.way_of(placement).offsets.size()));
-      if (laid_.has_room_for(placement)) return placement;
+      if (placement && laid_.has_room_for(placement)) return placement;
     }
+    laid_.save(choice.cell, frontier_);
     if (failed_.size() * failed_.bytes_each() < cover_.layout().spare_bytes / 2) failed_.add(frontier_);
     return {};
   }

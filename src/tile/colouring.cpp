@@ -19,9 +19,9 @@ constexpr size_t most_classes_for_lattice = 200;
 constexpr size_t most_cells_for_farkas = 400;
 constexpr size_t most_census_entries = 5'000'000;
 constexpr size_t most_farkas_entries = 1'000'000;
-constexpr size_t bytes_per_rational = 96;
+constexpr size_t bytes_per_entry = 112;
 constexpr int64_t largest_weight = 999;
-constexpr Work kLinearProgram = 2e6;
+constexpr Work kLinearProgram = 1e6;
 
 // The weights that placements cover.
 struct Spread {
@@ -269,7 +269,7 @@ std::optional<Colouring> free_colouring(const Cover& cover) {
   std::optional<Weights> weights;
   if (count <= most_classes_for_lattice) weights = lattice_weights(*census);
   const size_t entries = count * census->placements.size();
-  const bool fits = (entries + 4 * count * count) * bytes_per_rational < cover.layout().spare_bytes / 4;
+  const bool fits = (entries + 2 * count * count) * bytes_per_entry < cover.layout().spare_bytes / 4;
   if (!weights && entries <= most_farkas_entries && fits) weights = farkas_weights(*census);
   return weights ? argue(cover, *weights) : std::nullopt;
 }

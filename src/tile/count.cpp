@@ -40,19 +40,18 @@ mpz_class count_by_frontiers(const Cover& cover) {
       require_memory(bytes += more, cover.layout().spare_bytes);
       level.ways.emplace_back();
     }
+    spend(kLookUp * static_cast<Work>(mpz_size(ways.get_mpz_t())));
     level.ways[number] += ways;
   };
   arrive(0, 1);
   for (; !levels.empty() && levels.begin()->first < cover.cell_count(); levels.erase(levels.begin())) {
     const auto& [cell, level] = *levels.begin();
     Placements starting;
-    size_t looks = 1;
     for (const Index way : cover.ways()) {
       if (const Placement placement = cover.starting_at(cell, way)) starting.push_back(placement);
-      looks += cover.layout().ways[way].offsets.size();
     }
     for (size_t number = 0; number < level.ways.size(); ++number) {
-      spend(kLookUp * static_cast<Work>(looks + mpz_size(level.ways[number].get_mpz_t())));
+      cover.spend_on_each_way();
       laid.restore(level.frontiers[number]);
       for (const Placement placement : starting) {
         if (!laid.has_room_for(placement)) continue;

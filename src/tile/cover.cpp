@@ -40,11 +40,13 @@ void add_ways(const Puzzle& puzzle, Layout& layout) {
   for (Index piece = 0; piece < puzzle.pieces.size(); ++piece) {
     std::vector<Shape> turned = shapes::orientations(puzzle.pieces[piece].shape, puzzle.turning);
     std::sort(turned.begin(), turned.end());
-    const auto [kind, is_new] = kinds.try_emplace(std::move(turned), piece);
-    if (puzzle.once) ++layout.supply[kind->second];
-    for (const Shape& shape : kind->first) {
+    const Index kind = kinds.try_emplace(std::move(turned), piece).first->second;
+    if (puzzle.once) ++layout.supply[kind];
+  }
+  for (const auto& [turned, piece] : kinds) {
+    for (const Shape& shape : turned) {
       const Cell size = shapes::bounds(shape);
-      if (!is_new || size.x > board.width || size.y > board.height) continue;
+      if (size.x > board.width || size.y > board.height) continue;
       layout.ways.push_back(orientation_of(piece, shape, board.height));
     }
   }

@@ -99,9 +99,11 @@ class Cover {
     return {this, placement.square, offsets.data(), offsets.data() + offsets.size()};
   }
 
+  void spend_on_each_way() const { spend(kLookUp * static_cast<Work>(offset_count_)); }
+
   template <class Visit>
   void for_each_covering(Index cell, const Visit& visit) const {
-    spend(kLookUp * static_cast<Work>(offset_count_));
+    spend_on_each_way();
     for (const Index way : ways_) {
       for (const Index offset : layout_.ways[way].offsets) {
         if (const Placement placement = placed(way, cell, offset)) visit(placement);
@@ -113,7 +115,7 @@ class Cover {
   template <class Visit>
   void for_each_placement(const Visit& visit) const {
     for (Index cell = 0; cell < cell_count(); ++cell) {
-      spend(kLookUp * static_cast<Work>(offset_count_));
+      spend_on_each_way();
       for (const Index way : ways_) {
         if (const Placement placement = starting_at(cell, way)) visit(cell, placement);
       }

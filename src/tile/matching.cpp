@@ -1,35 +1,81 @@
 #include "tile/matching.hpp"
 
-#include <algorithm>
+#include <boost/graph/boykov_kolmogorov_max_flow.hpp>
+#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/property_map/function_property_map.hpp>
+#include <boost/range/iterator_range.hpp>
 
 namespace pagoda::tile {
 namespace {
 
-// Grows a tree of alternating paths from every bare dark cell at once. A tree that reaches a bare cell turns
-// that path over, which adds a domino, and stops. False if none does, and then the matching is greatest.
-bool augment(const Cover& cover, Placements& domino) {
-  Placements reached_by(domino.size());
-  std::vector<std::pair<Index, Index>> queue;  // a dark cell, and its tree's root
-  for (Index cell = 0; cell < cover.cell_count(); ++cell) {
-    if (!domino[cell] && is_dark(cover.position(cell))) queue.emplace_back(cell, cell);
+using Network = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, boost::no_property,
+                                                   boost::no_property, Index, Index>;
+using Arc = Network::edge_descriptor;
+
+constexpr size_t bytes_per_matched_cell = 128;
+constexpr Work kArc = 0.02;
+
+// Each cell's arcs go to its neighbours and then to the source, if it is dark, or else to the sink.
+Network network_of(const Cover& cover) {
+  const Index source = cover.cell_count();
+  const auto terminal = [&](Index cell) { return is_dark(cover.position(cell)) ? source : source + 1; };
+  std::vector<std::pair<Index, Index>> arcs;
+  arcs.reserve(2 * (cover.placement_count() + source));
+  for (Index cell = 0; cell < source; ++cell) {
+    cover.for_each_covering(
+        cell, [&](Placement domino) { arcs.emplace_back(cell, other_half(cover, domino, cell)); });
+    arcs.emplace_back(cell, terminal(cell));
   }
-  bool grew = false;
-  for (size_t next = 0; next < queue.size(); ++next) {
-    const auto [cell, root] = queue[next];
-    cover.for_each_covering(cell, [&, cell = cell, root = root](Placement step) {
-      Index light = other_half(cover, step, cell);
-      if (domino[root] || reached_by[light]) return;
-      reached_by[light] = step;
-      if (domino[light]) return queue.push_back({other_half(cover, domino[light], light), root});
-      for (grew = true; !domino[root];) {
-        const Index dark = other_half(cover, reached_by[light], light);
-        const Index freed = domino[dark] ? other_half(cover, domino[dark], dark) : no_index;
-        domino[dark] = domino[light] = reached_by[light];
-        light = freed;
-      }
+  for (const Index end : {source, source + 1}) {
+    for (Index cell = 0; cell < source; ++cell) {
+      if (terminal(cell) == end) arcs.emplace_back(end, cell);
+    }
+  }
+  return {boost::edges_are_sorted, arcs.begin(), arcs.end(), source + 2};
+}
+
+// Each cell's domino in a greatest matching. It is found as a flow, which on a grid is far quicker than
+// Edmonds' method.
+Placements greatest_matching(const Cover& cover) {
+  require_memory(cover.cell_count() * bytes_per_matched_cell, cover.layout().spare_bytes);
+  const Network network = network_of(cover);
+  const Index source = cover.cell_count();
+  const Index sink = source + 1;
+  std::vector<int> capacity(num_edges(network));
+  std::vector<int> residual(capacity.size());
+  std::vector<Arc> reverse(capacity.size());
+  for (const Arc arc : boost::make_iterator_range(edges(network))) {
+    spend(kArc);
+    const Index to = target(arc, network);
+    if (to >= source) {
+      capacity[arc.idx] = to == sink ? 1 : 0;
+      continue;
+    }
+    capacity[arc.idx] = (arc.src < source ? is_dark(cover.position(arc.src)) : arc.src == source) ? 1 : 0;
+    reverse[arc.idx] = edge(to, arc.src, network).first;
+    reverse[reverse[arc.idx].idx] = arc;
+  }
+  const auto arc_index = get(boost::edge_index, network);
+  // Boost has no other place where it could be stopped.
+  uint8_t calls = 0;
+  const auto metered_reverse = boost::make_function_property_map<Arc>([&](Arc arc) {
+    if (++calls == 0) spend(256 * kArc);
+    return reverse[arc.idx];
+  });
+  boost::boykov_kolmogorov_max_flow(network, boost::make_iterator_property_map(capacity.begin(), arc_index),
+                                    boost::make_iterator_property_map(residual.begin(), arc_index),
+                                    metered_reverse, get(boost::vertex_index, network), source, sink);
+
+  Placements domino(source);
+  for (Index cell = 0; cell < source; ++cell) {
+    Index arc = (*out_edges(cell, network).first).idx;
+    cover.for_each_covering(cell, [&](Placement placement) {
+      if (capacity[arc] > residual[arc])
+        domino[cell] = domino[other_half(cover, placement, cell)] = placement;
+      ++arc;
     });
   }
-  return grew;
+  return domino;
 }
 
 // The cells that alternating paths reach from a bare one. Since the matching is greatest, each partner
@@ -58,8 +104,7 @@ Index other_half(const Cover& cover, Placement domino, Index cell) {
 }
 
 Matching match_dominoes(const Cover& cover) {
-  Placements domino(cover.cell_count());
-  while (augment(cover, domino)) continue;
+  const Placements domino = greatest_matching(cover);
   Matching matching;
   std::vector<Index> bare;
   for (Index cell = 0; cell < cover.cell_count(); ++cell) {
