@@ -1,11 +1,9 @@
-#include "algebra/determinant.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <deque>
 
 #include "algebra/flint.hpp"
-#include "support/work.hpp"
+#include "algebra/linear.hpp"
 
 namespace pagoda::algebra {
 namespace {

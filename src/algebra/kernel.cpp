@@ -3,8 +3,7 @@
 #include <numeric>
 
 #include "algebra/flint.hpp"
-#include "algebra/lattice.hpp"
-#include "support/work.hpp"
+#include "algebra/linear.hpp"
 
 namespace pagoda::algebra {
 namespace {

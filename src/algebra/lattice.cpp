@@ -1,8 +1,6 @@
-#include "algebra/lattice.hpp"
-
 #include <algorithm>
 
-#include "support/work.hpp"
+#include "algebra/linear.hpp"
 
 namespace pagoda::algebra {
 namespace {

@@ -1,8 +1,6 @@
-#include "algebra/simplex.hpp"
-
 #include <algorithm>
 
-#include "algebra/lattice.hpp"
+#include "algebra/linear.hpp"
 
 namespace pagoda::algebra {
 namespace {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "algebra/lattice.hpp"
-#include "algebra/simplex.hpp"
+#include "algebra/linear.hpp"
 
 namespace pagoda::discover {
 

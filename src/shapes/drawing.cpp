@@ -2,6 +2,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 
 #include "shapes/shape.hpp"
 #include "support/files.hpp"
@@ -15,7 +16,6 @@ constexpr Work kDrawnMark = 0.02;
 constexpr std::string_view drawing_help = "draw a cell as `#` and a hole as `.`";
 
 enum class Mark : char { cell, hole, space };
-using Row = std::vector<Mark>;
 
 Mark mark_at(const Span& row, size_t& at) {
   const std::string_view rest = row.text().substr(at);
@@ -38,23 +38,13 @@ Mark mark_at(const Span& row, size_t& at) {
   throw fail(fmt::format("{}(U+{:04X}) is neither a cell nor a hole", letter, code), drawing_help);
 }
 
-Row marks_of(const Span& text) {
-  spend(kDrawnMark * static_cast<Work>(1 + text.end - text.begin));
-  Row row;
-  for (size_t at = 0; at < text.end - text.begin;) row.push_back(mark_at(text, at));
-  while (!row.empty() && row.back() == Mark::space) row.pop_back();
-  return row;
-}
-
-// Whether columns are set apart by white space throughout, as in `# # .` or cells pasted from a
-// spreadsheet. Read as holes, those gaps would leave no two cells side by side.
-bool is_spaced_out(const std::vector<Row>& rows, size_t margin) {
-  for (const Row& row : rows) {
-    for (size_t x = margin + 1; x < row.size(); x += 2) {
-      if (row[x] != Mark::space) return false;
-    }
+// Calls `visit` with the column of each cell and hole, and whether it is a cell.
+template <class Visit>
+void for_each_mark(const Span& row, const Visit& visit) {
+  spend(kDrawnMark * static_cast<Work>(1 + row.end - row.begin));
+  for (size_t at = 0, column = 0; at < row.end - row.begin; ++column) {
+    if (const Mark mark = mark_at(row, at); mark != Mark::space) visit(column, mark == Mark::cell);
   }
-  return true;
 }
 
 // A tab has no width of its own, so it can only be a common margin or a separator.
@@ -72,32 +62,34 @@ void refuse_ambiguous_tabs(const std::vector<Span>& texts, size_t margin) {
 }  // namespace
 
 Drawing read_rows(const std::vector<Span>& texts) {
-  std::vector<Row> rows;
-  rows.reserve(texts.size());
+  std::array<bool, 2> has_parity{};
   size_t margin = std::string::npos;
   size_t end = 0;
   for (const Span& text : texts) {
-    const Row& row = rows.emplace_back(marks_of(text));
-    if (row.empty()) continue;
-    const auto first = std::find_if(row.begin(), row.end(), [](Mark mark) { return mark != Mark::space; });
-    margin = std::min(margin, static_cast<size_t>(first - row.begin()));
-    end = std::max(end, row.size());
-    if ((end - margin) * texts.size() > most_cells) {
+    for_each_mark(text, [&](size_t column, bool /*is_cell*/) {
+      margin = std::min(margin, column);
+      end = std::max(end, column + 1);
+      has_parity[column % 2] = true;
+    });
+    if (end > 0 && (end - margin) * texts.size() > most_cells) {
       throw InputError(
           Diagnostic{{text.source, text.begin, text.begin + 1},
                      fmt::format("this drawing passes the limit of {} cells and holes", most_cells)});
     }
   }
-  Drawing drawing{0, static_cast<int>(rows.size()), {}};
+  Drawing drawing{0, static_cast<int>(texts.size()), {}};
   if (end == 0) return drawing;
-  const size_t step = is_spaced_out(rows, margin) ? 2 : 1;
+  // Columns may be set apart by white space throughout, as in `# # .` or cells pasted from a spreadsheet.
+  // Read as holes, those gaps would leave no two cells side by side.
+  const size_t step = has_parity[0] && has_parity[1] ? 1 : 2;
   if (step == 1) refuse_ambiguous_tabs(texts, margin);
-  for (size_t column = margin; column < end; column += step, ++drawing.width) {
-    for (int y = 0; y < drawing.height; ++y) {
-      const Row& row = rows[static_cast<size_t>(drawing.height - 1 - y)];
-      if (column < row.size() && row[column] == Mark::cell) drawing.cells.push_back({drawing.width, y});
-    }
+  drawing.width = static_cast<int>((end - 1 - margin) / step + 1);
+  for (int y = 0; y < drawing.height; ++y) {
+    for_each_mark(texts.rbegin()[y], [&](size_t column, bool is_cell) {
+      if (is_cell) drawing.cells.push_back({static_cast<int>((column - margin) / step), y});
+    });
   }
+  std::sort(drawing.cells.begin(), drawing.cells.end());
   return drawing;
 }
 
@@ -108,7 +100,8 @@ Drawing read_drawing(const Span& text) {
   for (size_t begin = 0; begin < all.size() && rows.size() <= most_cells;) {
     const size_t end = std::min(all.find_first_of("\r\n", begin), all.size());
     const Span row{text.source, text.begin + begin, text.begin + end};
-    const bool blank = marks_of(row).empty();
+    bool blank = true;
+    for_each_mark(row, [&](size_t /*column*/, bool /*is_cell*/) { blank = false; });
     if (!blank || !rows.empty()) rows.push_back(row);
     if (!blank) drawn = rows.size();
     begin = end + (all.substr(end).starts_with("\r\n") ? 2 : 1);

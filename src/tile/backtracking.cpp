@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "tile/frontier.hpp"
-#include "tile/search.hpp"
+#include "tile/methods.hpp"
 
 namespace pagoda::tile {
 namespace {

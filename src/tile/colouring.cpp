@@ -1,14 +1,12 @@
-#include "tile/colouring.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <numeric>
 #include <set>
 #include <utility>
 
-#include "algebra/lattice.hpp"
-#include "algebra/simplex.hpp"
+#include "algebra/linear.hpp"
 #include "support/errors.hpp"
+#include "tile/methods.hpp"
 
 namespace pagoda::tile {
 namespace {

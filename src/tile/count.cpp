@@ -1,12 +1,10 @@
-#include "tile/count.hpp"
-
 #include <array>
 #include <deque>
 #include <map>
 
-#include "algebra/determinant.hpp"
+#include "algebra/linear.hpp"
 #include "tile/frontier.hpp"
-#include "tile/matching.hpp"
+#include "tile/methods.hpp"
 
 namespace pagoda::tile {
 namespace {

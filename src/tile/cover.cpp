@@ -71,7 +71,7 @@ void number_cells(const shapes::Drawing& board, Layout& layout) {
   }
 }
 
-// Each cell's part, numbered from 0 as they first appear. A limited supply ties all parts together.
+// Each cell's part, as one of its cells. A limited supply ties all parts together.
 std::vector<Index> parts_of(const Layout& layout) {
   std::vector<Index> part(layout.square_of.size());
   if (!layout.supply.empty()) return part;
@@ -84,31 +84,24 @@ std::vector<Index> parts_of(const Layout& layout) {
       sets.union_set(cell, layout.cell_of[placement.square + offset]);
     }
   });
-  std::vector<Index> number(part.size(), no_index);
-  Index parts = 0;
-  for (Index cell = 0; cell < part.size(); ++cell) {
-    Index& own = number[sets.find_set(cell)];
-    if (own == no_index) own = parts++;
-    part[cell] = own;
-  }
+  for (Index cell = 0; cell < part.size(); ++cell) part[cell] = sets.find_set(cell);
   return part;
 }
 
 // Lists the cells part by part in `square_of`.
 void group_cells(const shapes::Drawing& board, Layout& layout) {
   const std::vector<Index> part_of = parts_of(layout);
-  std::vector<Layout::Part> parts(*std::max_element(part_of.begin(), part_of.end()) + size_t{1});
+  std::vector<Layout::Part> parts(part_of.size());
+  std::vector<Index> order;
   std::vector<std::pair<Cell, Cell>> corners(parts.size(), {{board.width, board.height}, {}});
   for (Index cell = 0; cell < part_of.size(); ++cell) {
     const Cell at = board.cells[cell];
     auto& [low, high] = corners[part_of[cell]];
     low = {std::min(low.x, at.x), std::min(low.y, at.y)};
     high = {at.x, std::max(high.y, at.y)};
-    ++parts[part_of[cell]].size;
+    if (++parts[part_of[cell]].size == 1) order.push_back(part_of[cell]);
     parts[part_of[cell]].by_rows = high.y - low.y > high.x - low.x;
   }
-  std::vector<Index> order(parts.size());
-  std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(),
                    [&](Index a, Index b) { return parts[a].size < parts[b].size; });
   layout.parts.clear();

@@ -2,7 +2,7 @@
 #include <numeric>
 #include <random>
 
-#include "tile/search.hpp"
+#include "tile/methods.hpp"
 
 namespace pagoda::tile {
 namespace {

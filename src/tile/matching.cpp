@@ -1,9 +1,9 @@
-#include "tile/matching.hpp"
-
 #include <boost/graph/boykov_kolmogorov_max_flow.hpp>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/property_map/function_property_map.hpp>
 #include <boost/range/iterator_range.hpp>
+
+#include "tile/methods.hpp"
 
 namespace pagoda::tile {
 namespace {

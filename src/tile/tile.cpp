@@ -4,11 +4,8 @@
 #include <variant>
 
 #include "support/errors.hpp"
-#include "tile/colouring.hpp"
-#include "tile/count.hpp"
 #include "tile/frontier.hpp"
-#include "tile/matching.hpp"
-#include "tile/search.hpp"
+#include "tile/methods.hpp"
 
 namespace pagoda::tile {
 namespace {
@@ -18,36 +15,29 @@ constexpr size_t turns_before_periodic = 2;
 constexpr size_t placements_per_turn = 100'000;  // a larger board waits longer for that
 constexpr size_t turns_before_free = 100;
 
-// Calls `visit` on the cover's cells in the order of a Shape.
-template <class Visit>
-void for_each_position(const Cover& cover, const Visit& visit) {
-  for (Index square = 0; square < cover.layout().cell_of.size(); ++square) {
-    if (cover.cell_of(square) < cover.cell_count()) visit(cover.cell_of(square));
-  }
-}
-
 shapes::Shape shape_of(const Cover& cover, const std::vector<Index>& cells) {
-  std::vector<bool> is_in(cover.cell_count());
-  for (const Index cell : cells) is_in[cell] = true;
   shapes::Shape shape;
-  for_each_position(cover, [&](Index cell) {
-    if (is_in[cell]) shape.push_back(cover.position(cell));
-  });
+  for (const Index cell : cells) shape.push_back(cover.position(cell));
+  std::sort(shape.begin(), shape.end());
   return shape;
 }
 
 Answer untileable(Answer::Kind kind, const Cover& cover, const std::vector<Index>& needy = {},
-                  const std::vector<Index>& partners = {}) {
+                  const std::vector<Index>& partners = {}, const Weights& weights = {}) {
   Answer answer{.kind = kind, .needy = shape_of(cover, needy), .partners = shape_of(cover, partners)};
-  for_each_position(cover, [&](Index cell) { answer.region.push_back(cover.position(cell)); });
+  for (Index square = 0; square < cover.layout().cell_of.size(); ++square) {
+    const Index cell = cover.cell_of(square);
+    if (cell >= cover.cell_count()) continue;
+    answer.region.push_back(cover.position(cell));
+    if (!weights.empty()) answer.colouring.weights.push_back(weights[cell]);
+  }
   return answer;
 }
 
-Answer coloured(const Cover& cover, const Colouring& colouring) {
-  Answer answer = untileable(Answer::Kind::colouring, cover);
-  answer.colouring = colouring;
-  answer.colouring.weights.clear();
-  for_each_position(cover, [&](Index cell) { answer.colouring.weights.push_back(colouring.weights[cell]); });
+Answer coloured(const Cover& cover, Colouring colouring) {
+  Answer answer = untileable(Answer::Kind::colouring, cover, {}, {}, colouring.weights);
+  colouring.weights = std::move(answer.colouring.weights);
+  answer.colouring = std::move(colouring);
   return answer;
 }
 

@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "algebra/lattice.hpp"
-#include "algebra/simplex.hpp"
+#include "algebra/linear.hpp"
 
 namespace pagoda::algebra {
 

@@ -6,10 +6,8 @@
 #include <random>
 #include <set>
 
-#include "algebra/determinant.hpp"
-#include "algebra/lattice.hpp"
+#include "algebra/linear.hpp"
 #include "algebra/polynomial.hpp"
-#include "algebra/simplex.hpp"
 
 namespace pagoda::algebra {
 namespace {

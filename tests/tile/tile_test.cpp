@@ -6,10 +6,8 @@
 #include <random>
 #include <set>
 
-#include "tile/colouring.hpp"
-#include "tile/count.hpp"
 #include "tile/frontier.hpp"
-#include "tile/search.hpp"
+#include "tile/methods.hpp"
 
 namespace pagoda::tile {
 namespace {

@@ -1,6 +1,6 @@
 #include "native/store/invariants.hpp"
 
-#include "algebra/lattice.hpp"
+#include "algebra/linear.hpp"
 #include "native/circuit/ground.hpp"
 
 namespace pagoda::native {

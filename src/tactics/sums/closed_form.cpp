@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "tactics/sums/antidifference.hpp"
 #include "tactics/sums/powers.hpp"
+#include "tactics/sums/progressions.hpp"
 #include "tactics/sums/sums.hpp"
 
 namespace pagoda::tactics::sums {
@@ -216,13 +216,16 @@ class Summation {
   // shrink that way, and then the sum converges absolutely.
   void add_partial_sums(const Progression& progression, const Term& ratio, const Range& range) {
     if (range.guard.is_false()) return;
-    const std::vector<Polynomial> q = antidifference(progression.coefficients, ratio);
+    const Term one = logic::integer(1);
+    // The ratio is the constant 1, or is not equal to 1.
+    const auto inverse =
+        ratio.is_number(1) ? std::nullopt : std::optional(Polynomial::of(logic::divide(one, ratio - one)));
+    const auto q = algebra::antidifference(progression.coefficients, Polynomial::of(ratio), inverse);
     const auto powers_at = [&](const Term& value) {
       Polynomial product(1);
       for (const Term& power : progression.powers) product = product * Polynomial::of(at(power, value));
       return product;
     };
-    const Term one = logic::integer(1);
     Terms shrinks;
     Polynomial total;
     if (range.highs.empty()) {

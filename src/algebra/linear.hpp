@@ -1,8 +1,9 @@
 #pragma once
 
 #include "algebra/number.hpp"
+#include "support/deadline.hpp"
 
-// Exact linear algebra over Z, Z/m and Q.
+// Exact linear algebra over Z, Z/m and Q, and linear programs.
 namespace pagoda::algebra {
 
 // The row itself if it is rational. Otherwise each entry becomes the mean of its conjugates, which keeps
@@ -66,5 +67,27 @@ class Subspace {
 // The x with rows · x = values that uses only the earliest columns it can; none if there is no such x.
 // To fit a polynomial, give each sample's monomials as a row, the simplest first.
 std::optional<Rationals> solve_linear(const std::vector<Rationals>& rows, const Rationals& values);
+
+struct Entry {
+  uint32_t row = 0;
+  uint32_t column = 0;
+  int32_t value = 0;
+};
+
+// Of the square matrix that has these entries, in distinct places, and 0 elsewhere. If all lie within b of
+// the diagonal, it takes 16 b² bytes, and `size` b² steps for each word of the result.
+mpz_class determinant(size_t size, std::vector<Entry> entries);
+
+// row · x >= bound
+struct Inequality {
+  Rationals row;
+  mpq_class bound;
+};
+
+// The x of any signs that meets the inequalities at the least sum of costs[i] * |x[i]|, where the costs
+// are positive. None if there is no such x that costs at most `budget`.
+std::optional<Rationals> cheapest_solution(const std::vector<Inequality>& inequalities,
+                                           const Rationals& costs, const mpq_class& budget,
+                                           const Deadline& deadline);
 
 }  // namespace pagoda::algebra

@@ -1,4 +1,4 @@
-#include "tactics/sums/antidifference.hpp"
+#include "tactics/sums/progressions.hpp"
 
 namespace pagoda::tactics::sums {
 
@@ -55,12 +55,6 @@ std::vector<Progression> progressions_of(const Term& variable, const Term& term)
     progressions.push_back({powers, ratio_of(variable, powers), coefficients});
   }
   return progressions;
-}
-
-std::vector<Polynomial> antidifference(const std::vector<Polynomial>& p, const Term& ratio) {
-  std::optional<Polynomial> inverse;
-  if (!ratio.is_number(1)) inverse = Polynomial::of(logic::divide(logic::real(1), ratio - logic::real(1)));
-  return algebra::antidifference(p, Polynomial::of(ratio), inverse);
 }
 
 }  // namespace pagoda::tactics::sums

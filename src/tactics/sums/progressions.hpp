@@ -24,8 +24,4 @@ struct Progression {
 // Writes `term` as a sum of progressions in `variable`, or throws Unsupported.
 std::vector<Progression> progressions_of(const Term& variable, const Term& term);
 
-// The coefficients of a polynomial q with ratio * q(y + 1) - q(y) = p(y). That equation is the induction
-// step for the partial sums. `ratio` is the constant 1, or is not equal to 1.
-std::vector<logic::Polynomial> antidifference(const std::vector<logic::Polynomial>& p, const Term& ratio);
-
 }  // namespace pagoda::tactics::sums
