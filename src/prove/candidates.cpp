@@ -94,7 +94,8 @@ class Chooser {
  private:
   Ways depths(bool has_lemmas) const {
     const Way directly{"", {"depth=0"}, {}, false};
-    Ways found = has_lemmas ? Ways{directly, {}} : Ways{{}, directly};
+    Ways found(2);
+    found[has_lemmas ? 0 : 1] = directly;
     if (!quick_) append(found, {option("depth=2"), option("depth=3")});
     return found;
   }
@@ -114,7 +115,7 @@ class Chooser {
       }
     }
     if (found.size() > 3) found.resize(3);
-    return found.empty() ? Ways{{}} : found;
+    return found.empty() ? Ways(1) : found;
   }
 
   Ways from_known_results() const {
@@ -184,7 +185,8 @@ class Chooser {
         found.push_back({"approach", {"reached=" + fact->name}, {fact->name}, false});
     }
     append(found, each_with({{"approach"}}, endings(!claim_.count)));
-    return claim_.exactly_when ? each_with(found, {option("depth=0"), {}}) : found;
+    if (claim_.exactly_when) found = each_with(found, {option("depth=0"), {}});
+    return found;
   }
 
   const evidence::Question& question_;

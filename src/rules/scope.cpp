@@ -1,6 +1,6 @@
 #include "rules/scope.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/describe.hpp"
 

@@ -1,6 +1,6 @@
 #include "smt/solver.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "smt/linked_z3.hpp"
 #include "smt/model_text.hpp"

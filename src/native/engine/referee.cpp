@@ -1,6 +1,6 @@
 #include "native/engine/referee.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/describe.hpp"
 
