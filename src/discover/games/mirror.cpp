@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "discover/algebra/lattice.hpp"
+#include "discover/algebra.hpp"
 #include "discover/guess/vocabulary.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "algebra/polynomial.hpp"
 #include "discover/guess/templates.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"
@@ -11,12 +12,6 @@ constexpr Work kRootFinding = 300;
 constexpr int64_t far_away = 50;
 
 using Polynomial = Row;  // from the constant term up
-
-model::Number value_at(const Polynomial& polynomial, const model::Number& x) {
-  model::Number total;
-  for (size_t i = polynomial.size(); i-- > 0;) total = total * x + polynomial[i];
-  return total;
-}
 
 class GeometricSearch {
  public:
@@ -44,7 +39,7 @@ class GeometricSearch {
     const Term sum = board_.sum(raised(ratio_term(*ratio), exponent));
     if (!samples_.value(sum, samples_.reached().front())) return;
     const bool exact =
-        std::ranges::all_of(*gains, [&](const Polynomial& gain) { return value_at(gain, *ratio) == 0; });
+        std::ranges::all_of(*gains, [&](const Polynomial& gain) { return algebra::evaluate(gain, *ratio) == 0; });
     guesses.push_back({Guess::Kind::pagoda, sum, cost, exact ? Form::invariant : Form::nonincreasing, sum,
                        picture(exponent, centre), frontier()});
   }
@@ -109,7 +104,7 @@ class GeometricSearch {
       }
     }
     for (const model::Number& root : roots) {
-      const auto gains_nothing = [&](const Polynomial& gain) { return value_at(gain, root) <= 0; };
+      const auto gains_nothing = [&](const Polynomial& gain) { return algebra::evaluate(gain, root) <= 0; };
       if (std::all_of(gains.begin(), gains.end(), gains_nothing)) return root;
     }
     return std::nullopt;

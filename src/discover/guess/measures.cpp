@@ -1,6 +1,6 @@
 #include <set>
 
-#include "discover/algebra/simplex.hpp"
+#include "discover/algebra.hpp"
 #include "discover/guess/templates.hpp"
 #include "model/inspect.hpp"
 

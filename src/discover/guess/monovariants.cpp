@@ -1,4 +1,4 @@
-#include "discover/algebra/simplex.hpp"
+#include "discover/algebra.hpp"
 #include "discover/guess/templates.hpp"
 
 namespace pagoda::discover {

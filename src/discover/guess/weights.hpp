@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "discover/algebra/lattice.hpp"
+#include "discover/algebra.hpp"
 #include "discover/term.hpp"
 
 namespace pagoda::discover {
