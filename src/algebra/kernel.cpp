@@ -24,7 +24,8 @@ auto bulk_of(const Vector& vector) {
 
 template <class Vector>
 bool starts_negative(const Vector& vector) {
-  return vector < Vector(vector.size());
+  const auto first = std::find_if(vector.begin(), vector.end(), [](const auto& entry) { return entry != 0; });
+  return first != vector.end() && *first < 0;
 }
 
 std::vector<Integers> sorted_by_bulk(std::vector<Integers> vectors) {

@@ -1,20 +1,16 @@
 #include "certificate/migration.hpp"
 
 #include "evidence/dependence.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::certificate {
-namespace {
-
-// For a search that may show the verdict to be false, on which the prover could spend all the time there is.
-constexpr Work kSearchBeforeProving = 1e6;
-
-}  // namespace
 
 std::optional<evidence::Finding> derive_again(const evidence::Question& question,
                                               const evidence::Finding& recorded, search::Searcher& searcher,
                                               const VerifyOptions& options, const Deadline& deadline) {
   if (recorded.derivation && options.prove_again) {
-    const evidence::Finding glance = searcher.decide(question, deadline.limited_to(kSearchBeforeProving));
+    const evidence::Finding glance =
+        searcher.decide(question, deadline.limited_to(tuning::kSearchBeforeProving));
     if (is_decided(glance) && !bears_out(glance, recorded)) return std::nullopt;
     evidence::Finding proved = recorded;
     proved.derivation = options.prove_again(question, recorded.derivation->use, deadline);

@@ -58,7 +58,8 @@ certificate::VerifyOptions verify_options(const Options& options) {
   return {options.claims, options.prove.solvers, options.timeout, options.search,
           [prover = options.prove](const evidence::Question& question, const evidence::RuleUse& use,
                                    const Deadline& deadline) {
-            std::optional<evidence::Derivation> found = prove::prove_by(question, use, prover, deadline);
+            std::optional<evidence::Derivation> found =
+                prove::prove_by(question, use, prover, deadline.limited_to(tuning::kRecordedRule));
             return found ? found : prove::prove(question, prover, deadline).derivation;
           }};
 }

@@ -235,6 +235,7 @@ class CommandLine {
     for (CLI::App* app : {&explore, &solve, &graph}) {
       add_specs(*app, false);
       add_json(*app);
+      add_stats(*app);
     }
     for (CLI::App* app : {&explore, &graph}) {
       app->add_option("--depth", request_.depth, "Stop this many moves from a start")

@@ -23,12 +23,13 @@ Result searched(const Request& request, const Search& search) {
           search(spec, check::parse_settings(*spec, request.options.settings), deadline)};
 }
 
-int exit_code_of(const std::vector<evidence::Exploration>& instances) {
+int conclude(const Request& request, const std::vector<evidence::Exploration>& instances) {
   using evidence::Standing;
   if (instances.empty() && !interrupted())
     throw InputError("no instance satisfies the domains, `assume` and --set");
   Standing worst = interrupted() ? Standing::weaker : Standing::met;
   for (const evidence::Exploration& instance : instances) {
+    if (request.stats) print_error(report::rates_text(instance.rates));
     if (instance.hit_limit) worst = std::max(worst, Standing::weaker);
     if (instance.fault) worst = Standing::opposite;
   }
@@ -42,7 +43,7 @@ int run_explore(const Request& request) {
       request, [&](const auto& spec, const auto& settings, const Deadline& deadline) {
         return search::explore(spec, settings, request.depth, request.options.search, deadline);
       });
-  const int exit_code = exit_code_of(explored.instances);
+  const int exit_code = conclude(request, explored.instances);
   print(request.json ? report::explored_json(explored) : report::explored_text(explored, request.style));
   return exit_code;
 }
@@ -58,7 +59,7 @@ int run_solve(const Request& request) {
   std::vector<evidence::Exploration> explorations(solved.instances.size());
   std::transform(solved.instances.begin(), solved.instances.end(), explorations.begin(),
                  [](const evidence::Solution& solution) { return solution.exploration; });
-  const int exit_code = exit_code_of(explorations);
+  const int exit_code = conclude(request, explorations);
   outputs.write(Report::html, [&] { return report::solved_html(solved); });
   print(request.json ? report::solved_json(solved)
                      : report::solved_text(solved, request.style, request.listed));
@@ -72,7 +73,7 @@ int run_graph(const Request& request) {
         return search::write_graph(graph, request.json ? search::GraphFormat::json : request.format, spec,
                                    settings, request.depth, request.options.search, deadline);
       });
-  const int exit_code = exit_code_of(explored.instances);
+  const int exit_code = conclude(request, explored.instances);
   print(graph.view());
   if (exit_code != 0) print_error(report::explored_text(explored, style_for(2)));
   return exit_code;

@@ -65,7 +65,10 @@ int run_tile(const Request& request, const TileOptions& options) {
   if (!request.html.empty()) {
     memory_bytes -= std::min(memory_bytes, report::html_squares(tiled.puzzle) * html_bytes_per_square);
   }
-  tiled.answer = tile::solve(tiled.puzzle, {options.count, memory_bytes}, deadline);
+  {
+    const Watchdog::Timed timed(*request.watchdog, std::max(deadline.seconds_left(), 1e-9));
+    tiled.answer = tile::solve(tiled.puzzle, {options.count, memory_bytes}, deadline);
+  }
   print(request.json ? report::tiled_json(tiled) : report::tiled_text(tiled, request.style));
   outputs.write(Report::html, [&] { return report::tiled_html(tiled); });
   const bool is_whole = tiled.answer.limit.empty() && !interrupted();

@@ -1,13 +1,12 @@
 #include "discover/discover.hpp"
 #include "discover/games/outcomes.hpp"
 #include "model/inspect.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::discover {
 namespace {
 
 using evidence::Finding;
-
-constexpr Work kPrunedHunt = 30e6;  // for a play, once a monovariant cuts the search down
 
 // How far a state is from a goal made of comparisons.
 std::vector<Terms> distances_to(const Term& goal) {
@@ -28,7 +27,7 @@ Finding hunt(LemmaSearch& search, const model::Claim& claim, search::Searcher& s
   const Group weights = search.candidates().add(geometric_weights(search.quantities(), claim.subject));
   if (weights.empty() || !is_proved(search.establish(*weights.back(), false))) return {};
   return searcher.hunt(search.lemmas().question(claim),
-                       search.lemmas().limits().deadline.limited_to(kPrunedHunt));
+                       search.lemmas().limits().deadline.limited_to(tuning::kPrunedHunt));
 }
 
 // Shows that some move always brings the goal nearer.

@@ -1,6 +1,6 @@
 #include "discover/lemmas.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "elaborate/load.hpp"
 #include "model/inspect.hpp"

@@ -52,8 +52,11 @@ ExprPtr make_local(const Binder& binder, const Span& span) {
 }
 
 ExprPtr make_member(ExprPtr value, DomainPtr domain, const Span& span) {
-  return share(
-      Expr{.op = Op::member, .operands = {std::move(value)}, .domain = std::move(domain), .span = span});
+  return share(Expr{.op = Op::member,
+                    .type = bool_type,
+                    .operands = {std::move(value)},
+                    .domain = std::move(domain),
+                    .span = span});
 }
 
 ExprPtr make_fold(Fold fold, const Type& type, std::vector<Binder> binders, ExprPtr where, ExprPtr body,

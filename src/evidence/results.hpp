@@ -65,6 +65,7 @@ struct Exploration {
   bool hit_limit = false;  // time, memory or an interrupt ended it, rather than a window or `--depth`
   std::string remark;      // why it is not complete, or that it had to be interpreted
   std::optional<Finding> fault;
+  std::vector<SearchRate> rates = {};
 };
 
 struct SolvedPosition {

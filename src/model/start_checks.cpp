@@ -11,7 +11,7 @@ namespace {
 ExprPtr negation_of(const Expr& condition) {
   const ExprPtr operand = std::make_shared<const Expr>(condition);
   return std::make_shared<const Expr>(
-      Expr{.op = Op::logical_not, .operands = {operand}, .span = condition.span});
+      Expr{.op = Op::logical_not, .type = condition.type, .operands = {operand}, .span = condition.span});
 }
 
 // `exists(value in domain: true)`. For bags or sequences it is about their items, and so only for its faults.
@@ -36,7 +36,10 @@ void require_initialiser_fits(Machine& machine, size_t variable) {
                          !may_fault(machine.spec(), declared.initial, declared.indices))) {
     return;
   }
-  const Expr fits{.op = Op::member, .operands = {declared.initial}, .domain = declared.domain};
+  Expr fits;
+  fits.op = Op::member;
+  fits.operands = {declared.initial};
+  fits.domain = declared.domain;
   if (unbounded::is_satisfiable(machine, declared.indices, negation_of(fits), {&start}))
     throw Fault("some cell of " + declared.name + " starts outside its domain", declared.initial->span);
 }

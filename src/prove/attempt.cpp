@@ -1,6 +1,6 @@
 #include "prove/attempt.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

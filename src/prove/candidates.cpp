@@ -88,9 +88,15 @@ class Chooser {
       case Form::isomorphic: return {{"isomorphism"}};
       case Form::line: return {{"line"}};
       case Form::reachable: return reaching_ways();
-      case Form::exactly: return {};
-      default: return {{"step"}};
+      case Form::invariant:
+      case Form::decreases:
+      case Form::increases:
+      case Form::nonincreasing:
+      case Form::nondecreasing:
+      case Form::step: return {{"step"}};
+      case Form::exactly: break;
     }
+    return {};
   }
 
  private:

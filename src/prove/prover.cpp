@@ -137,12 +137,14 @@ evidence::Finding prove(const evidence::Question& question, const Options& optio
 }
 
 std::optional<evidence::Derivation> prove_by(const evidence::Question& question, const evidence::RuleUse& use,
-                                             const Options& options, const Deadline& deadline) {
+                                             const Options& options, const Deadline& deadline) try {
   Attempts attempts(question, options, deadline);
   for (const Work work : tuning::kPasses) {
     Attempt attempt = attempts.make(use, work);
     if (!attempt.may_succeed_in_time()) return std::move(attempt.derivation);
   }
+  return std::nullopt;
+} catch (const OutOfTime&) {
   return std::nullopt;
 }
 

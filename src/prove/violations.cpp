@@ -19,17 +19,16 @@ constexpr size_t max_unrolled_cases = 16;
 // The rule whose obligations, failing on a real play, are counterexamples that the interpreter can confirm.
 std::optional<evidence::RuleUse> local_rule(const model::Claim& claim) {
   if (rules::is_about_moves(claim.form)) return {{"step"}};
-  switch (claim.form) {
-    case Form::well_formed: return {{"well_formed"}};
-    case Form::initially: return {{"initially"}};
-    case Form::always:
-    case Form::never: return {{"induction", {"depth=0"}}};
-    case Form::losing_iff: return {{"kernel"}};
-    case Form::grundy: return {{"grundy"}};
-    case Form::isomorphic: return {{"isomorphism"}};
-    case Form::line: return {{"line"}};
-    default: return std::nullopt;
-  }
+  const std::map<Form, evidence::RuleUse> by_form{{Form::well_formed, {"well_formed"}},
+                                                  {Form::initially, {"initially"}},
+                                                  {Form::always, {"induction", {"depth=0"}}},
+                                                  {Form::never, {"induction", {"depth=0"}}},
+                                                  {Form::losing_iff, {"kernel"}},
+                                                  {Form::grundy, {"grundy"}},
+                                                  {Form::isomorphic, {"isomorphism"}},
+                                                  {Form::line, {"line"}}};
+  const auto found = by_form.find(claim.form);
+  return found == by_form.end() ? std::nullopt : std::optional(found->second);
 }
 
 Term is_new_state(Context& context, const std::vector<encode::StatePtr>& states) {

@@ -189,8 +189,10 @@ std::string unrestricted_prose(const model::Spec& spec, const model::Claim& clai
     case Form::wins:
     case Form::never_loses:
     case Form::drawn: return result_prose(spec, claim);
-    default: return "`" + statement_of(claim) + "`";
+    case Form::line:
+    case Form::isomorphic: break;
   }
+  return "`" + statement_of(claim) + "`";
 }
 
 }  // namespace

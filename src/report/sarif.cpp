@@ -42,10 +42,12 @@ RuleHelp help_for(Entry::Kind kind) {
     case Entry::Kind::bad_spec:
       return {"The spec cannot be read, breaks a rule of the language, or describes no game.",
               "Run `pagoda check` on the spec to see the place and the likely fix."};
-    default:
-      return {"Pagoda met a fault of its own, such as its two engines disagreeing, so it gives no verdict.",
-              "Report it to pagoda's developers, with the spec and the command."};
+    case Entry::Kind::passed:
+    case Entry::Kind::skipped:
+    case Entry::Kind::internal_fault: break;
   }
+  return {"Pagoda met a fault of its own, such as its two engines disagreeing, so it gives no verdict.",
+          "Report it to pagoda's developers, with the spec and the command."};
 }
 
 const char* level_of(Entry::Kind kind) { return kind <= Entry::Kind::weaker ? "warning" : "error"; }

@@ -156,12 +156,7 @@ Finding Searcher::find_start(const Question& question, const Deadline& deadline)
   });
 }
 
-std::vector<evidence::SearchRate> Searcher::take_rates() {
-  std::vector<evidence::SearchRate> rates{std::exchange(shared_->interpreted, {}),
-                                          std::exchange(shared_->compiled, {})};
-  std::erase_if(rates, [](const evidence::SearchRate& rate) { return rate.engine.empty(); });
-  return rates;
-}
+std::vector<evidence::SearchRate> Searcher::take_rates() { return shared_->take_rates(); }
 
 void Searcher::forget_graphs() { shared_->tables.clear(); }
 

@@ -5,7 +5,6 @@
 #include <sys/socket.h>
 
 #include <array>
-#include <cstring>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -19,13 +18,7 @@
 namespace pagoda::smt {
 namespace {
 
-constexpr const char* kWorkerName = "pagoda-solver";
 constexpr size_t kMostRememberedBytes = size_t{32} << 20;
-
-// So any program that links this module can be its own worker, with nothing to install beside it.
-[[gnu::constructor]] void serve_if_worker(int argc, char** argv) {
-  if (argc == 1 && std::strcmp(argv[0], kWorkerName) == 0) serve();
-}
 
 bool receive_bytes(int socket, void* bytes, size_t count, const Deadline& deadline) {
   constexpr int kPollMilliseconds = 10;
@@ -57,7 +50,7 @@ struct Worker {
     socket.emplace(ends[0]);
     const Descriptor its_end(ends[1]);
     const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
-    process.emplace([&] { return ::execl(program.c_str(), kWorkerName, nullptr); }, ends[1],
+    process.emplace([&] { return ::execl(program.c_str(), worker_name, nullptr); }, ends[1],
                     nowhere.number());
   }
 
@@ -79,14 +72,14 @@ class Pool {
 
   Reply play(const Turn& turn, const std::string& script, const Deadline& deadline) {
     Key key{turn.engine, turn.seed, script};
-    if (std::optional<Reply> known = recall(key, turn.steps)) return *known;
+    if (std::optional<Reply> known = recall(key, turn.work)) return *known;
     std::unique_ptr<Worker> worker = idle_worker();
     const int socket = worker->socket->number();
     Header header{turn};
-    Reply reply{Reply::Status::out_of_steps, turn.steps};
+    Reply reply{Reply::Status::out_of_work, turn.work};
     if (send(socket, header, script) && receive(socket, header, reply.text, deadline)) {
       reply.status = header.status;
-      reply.steps = header.steps;
+      reply.cost = header.cost;
     } else if (const ProcessResult end = worker->process->stop(); end.end == ProcessResult::End::timed_out) {
       worker.reset();
     } else {
@@ -104,12 +97,12 @@ class Pool {
   using Key = std::tuple<Turn::Engine, uint32_t, std::string>;
 
   // Just what a worker would reply, so that nobody can tell which turns were played before.
-  std::optional<Reply> recall(const Key& key, uint32_t steps) {
+  std::optional<Reply> recall(const Key& key, Work work) {
     const std::lock_guard lock(mutex_);
     const auto known = replies_.find(key);
     if (known == replies_.end()) return std::nullopt;
-    if (steps <= known->second.steps) return Reply{Reply::Status::out_of_steps, steps};
-    return known->second.status == Reply::Status::out_of_steps ? std::nullopt : std::optional(known->second);
+    if (work <= known->second.cost) return Reply{Reply::Status::out_of_work, work};
+    return known->second.status == Reply::Status::out_of_work ? std::nullopt : std::optional(known->second);
   }
 
   void remember(Key key, const Reply& reply) {

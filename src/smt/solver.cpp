@@ -29,17 +29,12 @@ std::vector<Engine> engines_for(const std::string& logic) {
 
 Reply paid_turn(Engine engine, uint32_t seed, double steps, const std::string& script,
                 const Deadline& deadline) try {
-  const bool is_nonlinear = logic_in_effect(script).find('N') != std::string::npos;
-  const Work price = is_nonlinear && engine != Engine::cells ? tuning::kNonlinearStep : tuning::kSolverStep;
-  const Work setting_up = tuning::kSolverTurn + tuning::kScriptByte * static_cast<Work>(script.size());
-  steps = std::clamp(std::ceil(deadline.work_left() / price), 1.0, std::min(steps, most_steps));
-  const double cpu_seconds =
-      tuning::kSolverGraceSeconds + tuning::kSolverSlowness * (setting_up + steps * price) / 1e6;
-  const Reply reply = play({engine, seed, static_cast<uint32_t>(steps), cpu_seconds}, script, deadline);
-  spend(setting_up + price * reply.steps);
+  const Work work = std::clamp(deadline.work_left(), 1.0, std::floor(tuning::kMostForAStep * steps));
+  Reply reply = play({engine, seed, static_cast<uint32_t>(steps), work}, script, deadline);
+  spend(tuning::kSolverTurn + tuning::kScriptByte * static_cast<Work>(script.size()) + reply.cost);
   return reply;
 } catch (const OutOfTime&) {
-  return {Reply::Status::out_of_steps};
+  return {Reply::Status::out_of_work};
 }
 
 // The turns are the same whatever the deadline, which only cuts the last one short.
@@ -57,7 +52,8 @@ Answer ask_z3(const std::string& script, const Query* query, const Deadline& dea
         case Reply::Status::unsat: return {Status::unsat};
         case Reply::Status::sat:
           return {Status::sat, {}, query != nullptr ? read_model(reply.text, *query) : std::nullopt};
-        case Reply::Status::out_of_steps: wants_steps = true; break;
+        case Reply::Status::out_of_steps:
+        case Reply::Status::out_of_work: wants_steps = true; break;
         case Reply::Status::incomplete:
           if (round > 0 || engine != engines.front()) return {Status::unknown};
           break;

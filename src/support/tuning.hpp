@@ -8,19 +8,22 @@
 // proof is found. Include this from .cpp files only, so that tuning rebuilds little.
 namespace pagoda::tuning {
 
-// Prices. Each makes a unit of work about a microsecond on the specs in specs/ and tests/specs.
+// Prices. Each makes a unit of work about a microsecond on the specs in specs/. Loops that seldom take much
+// of a run keep their prices beside them.
 inline constexpr Work kEvaluationStep = 0.05;
 inline constexpr Work kTerm = 1;
 inline constexpr Work kLoweringStep = 0.5;
 inline constexpr Work kCompilerRun = 100e3;  // spent even if the code is cached, as the cache varies
 inline constexpr Work kCompiledByte = 3;
 inline constexpr Work kCompiledState = 0.02;
-inline constexpr Work kCompiledGate = 0.0002;  // for each state
-inline constexpr Work kSolverTurn = 1000;      // for its new context
+inline constexpr Work kCompiledGate = 0.0002;     // for each state
+inline constexpr double kMostPricedGates = 10e3;  // the count is of the worst case, which loops seldom meet
+inline constexpr Work kSolverTurn = 1000;         // for its new context
 inline constexpr Work kScriptByte = 0.2;
-inline constexpr Work kSolverStep = 0.2;     // of Z3's `rlimit`
-inline constexpr Work kNonlinearStep = 0.6;  // such steps are slower, as their numbers grow
-inline constexpr Work kOtherSolver = 50e3;   // for an answer from a `--solver` command
+inline constexpr Work kSolverStep = 0.2;  // of Z3's `rlimit`
+inline constexpr Work kAllocation = 0.6;  // by Z3; a turn costs the more of its steps and its allocations
+inline constexpr Work kAllocatedByte = 0.0015;
+inline constexpr Work kOtherSolver = 50e3;  // for an answer from a `--solver` command
 
 // Rounds, for a method whose share is 1. The first is enough for a search to cross-check a quick proof; they
 // stop doubling so that no method waits long for its turn.
@@ -49,10 +52,11 @@ inline constexpr Work kTidying = 1e6;       // to name fewer lemmas, which only 
 // Z3's run times have a heavy tail, so it starts again with another engine or seed and more steps.
 inline constexpr double kFirstTurnSteps = 150e3;
 inline constexpr double kTurnGrowth = 4;
-// Z3 can stop counting in nonlinear arithmetic. A turn is given up as out of steps after this CPU time, plus
-// so many times what its steps should take: far enough out that a turn seldom ends near it on any machine.
-inline constexpr double kSolverGraceSeconds = 0.3;
-inline constexpr double kSolverSlowness = 6;
+inline constexpr Work kMostForAStep = 1.5;  // a turn whose allocations cost more than this has lost its way
+// Should Z3 neither count nor allocate, a turn is given up after this CPU time and so many times what its
+// work should take. No turn on the specs in specs/ comes near it.
+inline constexpr double kSolverGraceSeconds = 1;
+inline constexpr double kSolverSlowness = 10;
 
 // Search.
 inline constexpr Work kInterpreting = 150e3;     // for one instance, before compiling: about what that costs
@@ -60,9 +64,18 @@ inline constexpr Work kInterpretingOnce = 30e3;  // less where no later search w
 inline constexpr Work kHuntedState = 50;         // a widening whose states cost more waits for a later round
 inline constexpr Work kSettingUp = 60e6;  // an instance's constants and start; ends it even with no timeout
 
-// Discovery.
-inline constexpr Work kSampledStarts = 2e6;  // listing them may have no end
-inline constexpr Work kInsisting = 8e6;      // on a guess that the samples bear out and no step refutes
+// Discovery. Each step gives up in time for the next, since any of them may have no end.
+inline constexpr Work kSamplingStep = 2e6;     // one walk, or one value of a guess
+inline constexpr Work kSamplingPhase = 10e6;   // the instances, the plays, the stray moves or the goals
+inline constexpr Work kSolvedInstance = 20e6;  // for its table of losing positions
+inline constexpr Work kMirrorTrial = 10e6;     // in one instance
+inline constexpr Work kPrunedHunt = 30e6;      // for a play, once a monovariant cuts the search down
+inline constexpr Work kInsisting = 8e6;        // on a guess that the samples bear out and no step refutes
+
+// Migrating a certificate.
+inline constexpr Work kSearchBeforeProving =
+    1e6;                                     // it may show the verdict false, and so save the prover's time
+inline constexpr Work kRecordedRule = 20e6;  // before the prover may try other rules
 
 // Reports.
 inline constexpr Work kIllustration = 1e6;  // a picture or an example is left out if it costs more

@@ -6,14 +6,13 @@
 #include "discover/guess/vocabulary.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::discover {
 namespace {
 
 using model::Action;
 using model::State;
-
-constexpr Work kMirrorTrial = 10e6;  // in one instance
 
 // What was played in an instance, in answer to a move or, with none, as the opening.
 struct Example {
@@ -236,7 +235,7 @@ std::optional<model::Strategy> mirror_strategy(Samples& samples, const Term& sym
   for (const SampledInstance* instance : spread(instances, claim.player == 0 ? 24 : 10)) {
     std::optional<std::vector<Example>> examples;
     const State& start = samples.point(instance->starts.front()).state;
-    survives_within(kMirrorTrial, samples.limits().deadline, [&] {
+    survives_within(tuning::kMirrorTrial, samples.limits().deadline, [&] {
       const bool wanted = instance->rules->holds(claim.from, {&start, nullptr, &start});
       examples = wanted ? MirrorTrial(samples, *instance->rules, symmetry, claim).run(start)
                         : std::vector<Example>{};

@@ -3,13 +3,13 @@
 #include "discover/guess/vocabulary.hpp"
 #include "elaborate/build.hpp"
 #include "search/games/solved_game.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_heap_cells = 6;
 constexpr size_t most_undecided = 6;  // instances
-constexpr Work kSolvedInstance = 20e6;
 
 // Visits the graph of a sampled instance, with nothing cut off by windows, unless that takes too long.
 void with_graph(const Samples& samples, const SampledInstance& instance, const search::GraphRequest& request,
@@ -21,7 +21,7 @@ void with_graph(const Samples& samples, const SampledInstance& instance, const s
       variable.domain = elaborate::without_windows(variable.domain);
   }
   const Deadline& deadline = samples.limits().deadline;
-  survives_within(kSolvedInstance, deadline, [&] {
+  survives_within(tuning::kSolvedInstance, deadline, [&] {
     const auto graph = search::build_graph(model::instantiate(spec, instance.rules->instance().parameters),
                                            request, deadline);
     deadline.enforce();

@@ -4,11 +4,12 @@
 #include <cmath>
 #include <set>
 
+#include "support/tuning.hpp"
+
 namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_bared_cells = 150;
-constexpr Work kSampledGoals = 10e6;
 
 // How far a state is from giving a condition a truth value: 0 if it does.
 class Shortfall {
@@ -195,7 +196,7 @@ std::vector<size_t> sample_goals(Samples& samples, const Term& condition) {
   const std::vector<size_t>& played = samples.played();
   std::vector<size_t> goals;
   if (samples.spec()->variables.empty() || played.empty()) return goals;
-  const Work share = kSampledGoals / static_cast<Work>(played.size());
+  const Work share = tuning::kSamplingPhase / static_cast<Work>(played.size());
   for (const size_t instance : played) {
     survives_within(share, samples.limits().deadline, [&] {
       GoalSearch search(samples, instance, condition);

@@ -3,12 +3,12 @@
 
 #include "discover/sampling/samples.hpp"
 #include "model/inspect.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::discover {
 namespace {
 
 constexpr size_t enough_instances = 120;
-constexpr Work kSampledInstances = 10e6;
 constexpr Work kVisitedTerm = 0.05;
 
 void collect_numerals(const model::ExprPtr& expr, std::set<int64_t>& numerals) {
@@ -78,7 +78,7 @@ std::vector<model::InstancePtr> sample_instances(const evidence::Question& quest
       cells -= found.back()->cell_count;
   };
   const size_t draws = spec.parameters.empty() ? 1 : 400 * std::min<size_t>(spec.parameters.size(), 5);
-  const Work end = spent() + kSampledInstances;
+  const Work end = spent() + tuning::kSamplingPhase;
   for (size_t draw = 0; draw < draws && admitted < enough_instances && spent() < end; ++draw) {
     spend(1);
     survives(try_one);

@@ -11,8 +11,6 @@ namespace {
 constexpr size_t most_points = 900;
 constexpr size_t most_cells = 200000;
 constexpr int64_t largest_value = int64_t{1} << 40;
-constexpr Work kSamplingStep = 2e6;    // one walk, or one value of a guess
-constexpr Work kSamplingPhase = 10e6;  // all the plays, or all the stray moves
 constexpr Work kCopiedCell = 0.01;
 
 int64_t scale_for(size_t round) {
@@ -48,7 +46,7 @@ bool survives_within(Work most, const Deadline& deadline, const std::function<vo
 }
 
 bool Samples::attempt(const std::function<void()>& work) const {
-  return survives_within(kSamplingStep, limits_.deadline, work);
+  return survives_within(tuning::kSamplingStep, limits_.deadline, work);
 }
 
 std::optional<model::Number> Samples::value(const Term& term, size_t point) const {
@@ -72,7 +70,7 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
       random_(numerals_),
       policy_(std::move(policy)) {
   std::vector<size_t> modest;
-  Work end = spent() + kSamplingPhase;
+  Work end = spent() + tuning::kSamplingPhase;
   for (const model::InstancePtr& one : sample_instances(question, limits_)) {
     const std::optional<size_t> instance = modest.empty() || spent() < end ? add_instance(one) : std::nullopt;
     if (instance && (one->cell_count <= 150 || modest.size() < 2)) modest.push_back(*instance);
@@ -83,14 +81,14 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
     const size_t points =
         std::min(has_endless_array(*spec_) ? most_points / 3 : most_points, most_cells / cells);
     play_in(instance, std::max<size_t>(points / played_.size(), 16),
-            kSamplingPhase / static_cast<Work>(played_.size()));
+            tuning::kSamplingPhase / static_cast<Work>(played_.size()));
   }
   std::vector<size_t> in_play = reached_;
   std::erase_if(in_play,
                 [&](size_t point) { return std::ranges::count(played_, points_[point].instance) == 0; });
   const bool is_large = !in_play.empty() && points_[in_play.back()].state.cells.size() >= 50;
   const size_t strays = std::min<size_t>(300, (is_large ? 1 : 12) * in_play.size());
-  end = spent() + kSamplingPhase;
+  end = spent() + tuning::kSamplingPhase;
   for (size_t i = 0; i < strays && spent() < end && 4 * bytes_ < 3 * limits_.bytes; ++i)
     attempt([&] { stray_from(in_play[random_.below(in_play.size())]); });
 }
@@ -160,7 +158,7 @@ void Samples::add_starts(size_t instance, size_t wanted) {
     listed.push_back(state);
     return listed.size() < most;
   };
-  survives_within(tuning::kSampledStarts, limits_.deadline, [&] { rules.for_each_start(list, {}, from); });
+  survives_within(tuning::kSamplingStep, limits_.deadline, [&] { rules.for_each_start(list, {}, from); });
   // The listing may have used up the step that it is part of.
   attempt([&] { std::ranges::for_each(spread(listed, wanted - known.size()), offer); });
 }

@@ -3,11 +3,13 @@
 #include <limits>
 
 #include "support/errors.hpp"
+#include "support/work.hpp"
 
 namespace pagoda::model::unbounded {
 namespace {
 
 constexpr size_t kMostConstraints = 500;
+constexpr Work kCoefficient = 0.6;
 
 Number coefficient_in(const Linear& form, Unknown unknown) {
   const auto found = form.coefficients.find(unknown);
@@ -32,6 +34,7 @@ void Region::add(const Linear& nonnegative) {
     empty_ |= nonnegative.constant < 0;
     return;
   }
+  spend(kCoefficient * static_cast<Work>(nonnegative.coefficients.size()));
   Number divisor;
   for (const auto& entry : nonnegative.coefficients) divisor = gcd(divisor, entry.second);
   std::map<Unknown, Number> direction = nonnegative.coefficients;

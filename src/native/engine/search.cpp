@@ -116,8 +116,8 @@ Survey::End Search::walk() {
 
 void Search::spend_on(uint64_t states) const {
   spend(static_cast<Work>(states) *
-        (tuning::kCompiledState +
-         tuning::kCompiledGate * std::min(static_cast<Work>(context.program.cost), 10e3)));
+        (tuning::kCompiledState + tuning::kCompiledGate * std::min(static_cast<Work>(context.program.cost),
+                                                                   tuning::kMostPricedGates)));
 }
 
 void Search::solve() {

@@ -11,7 +11,7 @@ Workers::~Workers() {
     closing_ = true;
   }
   wake_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
 }
 
 void Workers::take_tasks(size_t worker) {
@@ -30,6 +30,8 @@ void Workers::serve(size_t worker) {
   for (uint64_t served = 0;; served = round_) {
     wake_.wait(lock, [&] { return closing_ || (task_ && round_ != served); });
     if (closing_) return;
+    const std::unique_ptr<Core> core = Core::spare(static_cast<unsigned>(count_));
+    if (!core) continue;
     ++busy_;
     lock.unlock();
     take_tasks(worker);
@@ -45,8 +47,9 @@ void Workers::run(size_t tasks, bool together, const Task& task) {
   }
   try {
     while (threads_.size() + 1 < std::min(count_, tasks))
-      threads_.emplace_back(&Workers::serve, this, threads_.size() + 1);
+      threads_.emplace_back([this, worker = threads_.size() + 1] { serve(worker); });
   } catch (const std::system_error&) {
+    const std::lock_guard lock(mutex_);
     count_ = threads_.size() + 1;  // the system allows no more
   }
   std::unique_lock lock(mutex_);

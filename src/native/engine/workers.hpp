@@ -2,14 +2,16 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <functional>
 #include <mutex>
-#include <thread>
-#include <vector>
+
+#include "support/threads.hpp"
 
 namespace pagoda::native {
 
-// Threads that share out tasks. The caller is worker 0; the others start when they are first needed.
+// Threads that share out tasks. The caller is worker 0; the others start when they are first needed, and
+// join in while a core is spare.
 class Workers {
  public:
   using Task = std::function<void(size_t worker, size_t task)>;
@@ -28,7 +30,7 @@ class Workers {
   void take_tasks(size_t worker);
 
   size_t count_;
-  std::vector<std::thread> threads_;
+  std::deque<Thread> threads_;
   std::mutex mutex_;
   std::condition_variable wake_;
   std::condition_variable idle_;

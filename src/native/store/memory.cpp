@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "support/memory.hpp"
 #include "support/work.hpp"
 
 namespace pagoda::native {
@@ -39,7 +40,7 @@ void append_step(evidence::Trace& trace, evidence::Step step, size_t memory_byte
 }
 
 void Budget::charge(size_t bytes) {
-  if (bytes <= limit_) {
+  if (bytes <= limit_ && (bytes < huge_page || has_memory_for(bytes))) {
     if (used_.fetch_add(bytes) + bytes <= limit_) return;
     used_ -= bytes;
   }

@@ -113,7 +113,8 @@ evidence::Exploration Explorer::take(const model::InstancePtr& instance, Stage s
           covered.complete(),
           hit_limit,
           remark_on(covered, history),
-          fault};
+          fault,
+          context_.take_rates()};
 }
 
 std::vector<evidence::Exploration> explore(const model::SpecPtr& spec, const model::Settings& settings,

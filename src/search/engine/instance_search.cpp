@@ -16,8 +16,6 @@ constexpr uint64_t kAlwaysCompiledStates = 100'000;
 // With no window, values and moves may grow without the states becoming many.
 constexpr uint64_t kBoundlessBytesPerState = 256;
 
-constexpr size_t kProcessBytes = size_t{32} << 20;  // what pagoda takes before it searches
-
 Stop stop_of(native::Survey::End end, const Deadline& deadline) {
   using End = native::Survey::End;
   switch (end) {
@@ -163,8 +161,7 @@ native::Options InstanceSearch::compiled_options(bool counts_shown) const {
   native::Options compiled{options().threads, options().memory_bytes, options().symmetry,
                            options().forced_code.value_or(native::Tuning::from_environment()),
                            options().progress};
-  const size_t taken = context_.tables.bytes() + std::min(kProcessBytes, compiled.memory_bytes / 8);
-  compiled.memory_bytes -= std::min(compiled.memory_bytes, taken);
+  compiled.memory_bytes -= std::min(compiled.memory_bytes, context_.tables.bytes());
   if (compiled.symmetry == Symmetry::classes && !counts_shown) compiled.symmetry = Symmetry::automatic;
   return compiled;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "native/explore.hpp"
 #include "search/engine/stages.hpp"
 #include "search/searcher.hpp"
@@ -9,6 +11,11 @@ namespace pagoda::search {
 // What the searches for one spec, or one command, share.
 struct SearchContext {
   explicit SearchContext(Options given) : options(std::move(given)), tables(options.memory_bytes) {}
+  std::vector<evidence::SearchRate> take_rates() {
+    std::vector<evidence::SearchRate> rates{std::exchange(interpreted, {}), std::exchange(compiled, {})};
+    std::erase_if(rates, [](const evidence::SearchRate& rate) { return rate.engine.empty(); });
+    return rates;
+  }
 
   Options options;
   TableCache tables;

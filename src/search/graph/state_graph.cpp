@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "native/store/memory.hpp"
+#include "support/memory.hpp"
 
 namespace pagoda::search {
 
@@ -163,9 +164,9 @@ class StateGraph::Builder {
       if (states_ > limits_.states || weight_ > limits_.weight) return Stop::budget;
       // A growing vector briefly needs its old space and the new.
       if (memory_bytes() > table_.memory_limit() / 2) return Stop::memory;
-      if (expanded() % 4096 == 0 && limits_.progress) {
-        limits_.progress({states_, graph_.depth(), memory_bytes(), stopwatch_.seconds()});
-      }
+      if (expanded() % 4096 != 0) continue;
+      if (!has_memory_for(memory_bytes() / 2)) return Stop::memory;
+      if (limits_.progress) limits_.progress({states_, graph_.depth(), memory_bytes(), stopwatch_.seconds()});
     }
     return Stop::exhausted;
   }

@@ -1,6 +1,6 @@
 #include "search/scope/scope_text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,21 +1,21 @@
-// What runs in a worker: the only code that calls Z3.
-#include <malloc.h>
-#include <poll.h>
+#include "worker/z3_turn.hpp"
+
 #include <z3.h>
 
 #include <algorithm>
-#include <cstdio>
+#include <cmath>
 #include <cstring>
 #include <vector>
 
 #include "smt/logic_line.hpp"
-#include "smt/pool.hpp"
-#include "support/descriptor.hpp"
-#include "support/process.hpp"
-#include "support/threads.hpp"
+#include "support/tuning.hpp"
+#include "worker/allocations.hpp"
 
-namespace pagoda::smt {
+namespace pagoda::worker {
 namespace {
+
+using smt::Reply;
+using smt::Turn;
 
 class Z3Turn {
  public:
@@ -23,7 +23,8 @@ class Z3Turn {
     Z3_global_param_set("smt.arith.solver", turn.engine == Turn::Engine::old_arithmetic ? "2" : "6");
     Z3_global_param_set("smt.random_seed", std::to_string(turn.seed).c_str());
     Z3_config config = Z3_mk_config();
-    Z3_set_param_value(config, "rlimit", std::to_string(turn.steps).c_str());
+    const double steps = std::min<double>(turn.steps, std::ceil(turn.work / tuning::kSolverStep));
+    Z3_set_param_value(config, "rlimit", std::to_string(static_cast<uint32_t>(steps)).c_str());
     context_ = Z3_mk_context(config);
     Z3_del_config(config);
     Z3_set_error_handler(context_, nullptr);
@@ -39,15 +40,18 @@ class Z3Turn {
     using Status = Reply::Status;
     solver_ = new_solver(script);
     Z3_solver_inc_ref(context_, solver_);
+    count_allocations(turn_.work);
     load(script);
     if (has_failed()) return failure();
     const Z3_lbool result = Z3_solver_check_assumptions(
         context_, solver_, static_cast<unsigned>(switches_.size()), switches_.data());
     const Reply error = has_failed() ? failure() : Reply{Status::unknown};
     // An answer that came just past the limit is dropped, so that a higher limit changes no answer or count.
-    const double steps = steps_taken();
-    if (steps >= turn_.steps) return {Status::out_of_steps, turn_.steps};
-    const auto taken = static_cast<uint32_t>(steps);
+    const Work allocated = counted_allocations();
+    const double steps = std::min<double>(steps_taken(), turn_.steps);
+    const Work taken = std::max(allocated, std::ceil(tuning::kSolverStep * steps));
+    if (taken >= turn_.work) return {Status::out_of_work, turn_.work};
+    if (steps == turn_.steps) return {Status::out_of_steps, taken};
     if (error.status == Status::error) return {Status::error, taken, error.text};
     if (result == Z3_L_FALSE) return {Status::unsat, taken, core()};
     if (result == Z3_L_TRUE) return {Status::sat, taken, model()};
@@ -64,7 +68,8 @@ class Z3Turn {
 
   Z3_solver new_solver(const std::string& script) const {
     if (turn_.engine == Turn::Engine::for_the_logic)
-      return Z3_mk_solver_for_logic(context_, Z3_mk_string_symbol(context_, logic_in_effect(script).c_str()));
+      return Z3_mk_solver_for_logic(context_,
+                                    Z3_mk_string_symbol(context_, smt::logic_in_effect(script).c_str()));
     if (turn_.engine != Turn::Engine::cells) return Z3_mk_simple_solver(context_);
     Z3_tactic cells = Z3_mk_tactic(context_, "qfnra-nlsat");
     Z3_tactic_inc_ref(context_, cells);
@@ -135,31 +140,8 @@ class Z3Turn {
   std::vector<Z3_ast> switches_;  // for a core: one that guards each formula
 };
 
-void serve_turns() {
-  std::string script;
-  for (Header asked; receive(STDIN_FILENO, asked, script, {});) {
-    limit_cpu_time(asked.turn.cpu_seconds);
-    Z3Turn turn(asked.turn);
-    const Reply reply = turn.play(script);
-    limit_cpu_time(0);
-    if (!send(STDIN_FILENO, {{}, reply.status, reply.steps}, reply.text)) break;
-  }
-}
-
 }  // namespace
 
-void serve() {
-  // Each context fills some large tables. Keeping the freed pages saves more than half of a small turn's
-  // time.
-  constexpr int kKeptBytes = 24 << 20;
-  ::mallopt(M_ARENA_MAX, 1);
-  ::mallopt(M_MMAP_THRESHOLD, kKeptBytes);
-  ::mallopt(M_TRIM_THRESHOLD, kKeptBytes);
-  const Thread solving(serve_turns);
-  // However the parent ends, the socket closes.
-  pollfd closed{STDIN_FILENO, POLLRDHUP, 0};
-  while (::poll(&closed, 1, -1) < 0) continue;
-  ::_exit(0);
-}
+Reply play_turn(const Turn& turn, const std::string& script) { return Z3Turn(turn).play(script); }
 
-}  // namespace pagoda::smt
+}  // namespace pagoda::worker
