@@ -25,8 +25,12 @@ endforeach()
 include(${PROJECT_SOURCE_DIR}/src/package/PagodaSpecs.cmake)
 # The timeout is generous so that no verdict depends on the machine's load.
 pagoda_add_spec_tests(specs OPTIONS --timeout 120)
-pagoda_add_spec_tests(../specs PROOFS ../proofs PREFIX verify/ OPTIONS --timeout 120)
 file(GLOB releases CONFIGURE_DEPENDS released/*)
 foreach(release IN LISTS releases)
   pagoda_add_spec_tests(${release} PROOFS ${release} OPTIONS --timeout 120)
 endforeach()
+
+# As a user runs them, with the default limits and the whole machine.
+add_test(NAME check_specs COMMAND pagoda check specs)
+add_test(NAME verify_specs COMMAND pagoda verify specs --proofs proofs)
+set_tests_properties(check_specs verify_specs PROPERTIES RUN_SERIAL ON WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

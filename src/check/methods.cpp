@@ -39,6 +39,9 @@ bool search_may_settle(const Task& task) {
          std::all_of(question.spec->parameters.begin(), question.spec->parameters.end(), is_finite);
 }
 
+// The quick proof has not come at once, so it is no likelier than a search that may settle the claim.
+bool is_slow(const Board& board) { return progress_of(board, "proof").spent >= tuning::kHeadStartOfSearch; }
+
 // Most claims fall to the quick proof or to a small search, so the dearer methods wait for those.
 bool is_hard(const Task& task, const Board& board) {
   const auto has_had = [&](std::string_view name, Work work) {
@@ -47,6 +50,19 @@ bool is_hard(const Task& task, const Board& board) {
   };
   return task.purpose == Purpose::full && has_had("proof", tuning::kHeadStartOfProof) &&
          has_had("search", tuning::kHeadStartOfSearch);
+}
+
+bool has_failing_step(const Board& board) {
+  const std::optional<Outcome>& quick = progress_of(board, "proof").outcome;
+  return quick && quick->finding.obstacle.goal_fails;
+}
+
+// If no step has been seen to fail, the claim's own hints are a better bet than any guess or search. A claim
+// about single moves seldom needs one.
+bool lacks_only_work(const Task& task, const Board& board) {
+  const bool is_about_moves = rules::is_about_moves(task.question.claim.form) && !expects_play(task);
+  return (is_guided(task) || is_about_moves) && !has_failing_step(board) &&
+         !progress_of(board, "long proof").outcome;
 }
 
 // Guessing has no natural end, so it is given one. What is looked for against expectation gets less.
@@ -79,8 +95,9 @@ Outcome run_search(const Task& task, const Deadline& deadline) {
 
 double share_of_search(const Task& task, const Board& board) {
   if (task.purpose == Purpose::lemma) return 0;
-  if (!search_may_settle(task) || is_guided(task)) return 0.5;
-  return is_hard(task, board) || expects_play(task) ? 4 : 1;
+  if (has_failing_step(board)) return 3;
+  if (!search_may_settle(task) || lacks_only_work(task, board)) return is_hard(task, board) ? 1 : 0.5;
+  return is_slow(board) || is_hard(task, board) || expects_play(task) ? 3 : 1;
 }
 
 Outcome run_proof(const Task& task, const Deadline& deadline) {
@@ -88,7 +105,8 @@ Outcome run_proof(const Task& task, const Deadline& deadline) {
 }
 
 double share_of_proof(const Task& task, const Board& board) {
-  return !is_guided(task) && (expects_play(task) || is_hard(task, board)) ? 2 : 4;
+  const bool has_rival = search_may_settle(task) && !lacks_only_work(task, board);
+  return has_rival && (is_slow(board) || expects_play(task)) ? 2 : 4;
 }
 
 Outcome run_hunt(const Task& task, const Deadline& deadline) {
@@ -110,14 +128,10 @@ Outcome run_long_proof(const Task& task, const Deadline& deadline) {
   return prove_with(prove::Options::Effort::full, task, deadline);
 }
 
-// If no step has been seen to fail, the claim's own hints are a better bet than any guess. A claim about
-// single moves seldom needs one.
 double share_of_long_proof(const Task& task, const Board& board) {
-  const std::optional<Outcome>& quick = progress_of(board, "proof").outcome;
-  if (!quick || (task.purpose != Purpose::lemma && !is_hard(task, board))) return 0;
-  const bool needs_no_guess =
-      is_guided(task) || (rules::is_about_moves(task.question.claim.form) && !expects_play(task));
-  return needs_no_guess && !quick->finding.obstacle.goal_fails ? 8 : 1;
+  if (!progress_of(board, "proof").outcome || (task.purpose != Purpose::lemma && !is_hard(task, board)))
+    return 0;
+  return lacks_only_work(task, board) ? 6 : 1.5;
 }
 
 Outcome run_discovery(const Task& task, const Deadline& deadline) {
@@ -128,7 +142,8 @@ Outcome run_discovery(const Task& task, const Deadline& deadline) {
 }
 
 double share_of_discovery(const Task& task, const Board& board) {
-  return task.options.discover && is_hard(task, board) ? 3 : 0;
+  if (!task.options.discover || !is_hard(task, board)) return 0;
+  return lacks_only_work(task, board) ? 1 : 3;
 }
 
 Outcome run_unrolling(const Task& task, const Deadline& deadline) {

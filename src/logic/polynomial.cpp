@@ -31,7 +31,9 @@ Linear Linear::of(const Term& term) {
 
 void Linear::add(const Term& term, const mpq_class& factor) {
   const Terms& parts = term.arguments();
-  if (term.is_constant()) {
+  if (term.is_constant() && factor == 1) {
+    constant += term.value();
+  } else if (term.is_constant()) {
     constant += factor * term.value();
   } else if (term.is(Op::add)) {
     for (const Term& part : parts) add(part, factor);

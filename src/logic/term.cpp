@@ -15,6 +15,7 @@ namespace pagoda::logic {
 namespace {
 
 constexpr size_t deepest_term = 3000;
+constexpr size_t most_recent_terms = 8192;
 constexpr size_t saturated_size = size_t{1} << 40;
 constexpr size_t most_constant_bits = size_t{1} << 22;
 
@@ -206,7 +207,26 @@ Term rebuild(const Term& term, const Terms& arguments) {
   if (term.is(Op::application)) return function_of(term)(arguments);
   const auto build = row_of(term.op()).build;
   if (build == nullptr) throw InternalError("rebuild was given a binder or a leaf");
-  return build(arguments);
+  // Unrolling and substitution build the same few terms over and over. Each is paid for as if it were new,
+  // so that what is spent does not depend on what was built before.
+  struct Built {
+    Op op = Op::constant;
+    Terms arguments;
+    Term result;
+    Work cost = 0;
+  };
+  thread_local std::vector<Built> recent(most_recent_terms);
+  uint64_t hash = op_bit(term.op());
+  for (const Term& argument : arguments) hash = mix(hash, argument.hash());
+  Built& built = recent[hash % recent.size()];
+  if (built.op == term.op() && built.arguments == arguments) {
+    spend(built.cost);
+    return built.result;
+  }
+  const Work before = spent();
+  const Term result = build(arguments);
+  built = {term.op(), arguments, result, spent() - before};
+  return result;
 }
 
 }  // namespace pagoda::logic

@@ -1,0 +1,62 @@
+#include <doctest/doctest.h>
+
+#include "session.hpp"
+
+namespace pagoda::cli {
+
+TEST_CASE_FIXTURE(Session,
+                  "certificates are the same on any threads, under load, with any flag and any neighbours") {
+  // Between them: quick and discovered proofs, nonlinear goals, hunts, plays and generated code.
+  REQUIRE(run("mkdir all && cp " PAGODA_SOURCE
+              "/specs/{coins,queen_corner,mu_puzzle,trominoes,euclid_game}.pgd " PAGODA_SOURCE
+              "/tests/specs/discovery/blackboard.pgd all") == 0);
+  const std::string check = "pagoda check --timeout 0 ";
+  REQUIRE(run(check + "all --threads 1 --proofs one") == 0);
+  CHECK(run("XDG_CACHE_HOME=$PWD/cold " + check +
+            "all --threads 8 --proofs many --explain --html r.html --stats -v >/dev/null && diff -r one "
+            "many") == 0);
+  CHECK(output == "");
+  CHECK(run("for i in 1 2; do while :; do :; done & done; for spec in all/*; do " + check +
+            "$spec --threads 3 --proofs alone --json >/dev/null; done; kill $(jobs -p); diff -r one alone") ==
+        0);
+  CHECK(output == "");
+}
+
+TEST_CASE_FIXTURE(Session, "--stats and -v say what each method did, and leave the output alone") {
+  REQUIRE(run("pagoda check heap.pgd --json --stats") == 0);
+  CHECK(json()["specs"].size() == 1);
+  CHECK(complains("heap.pgd: cold"));
+  CHECK(complains("interpreter: "));
+  REQUIRE(run("pagoda check heap.pgd -v") == 0);
+  CHECK(complains("cold by kernel"));
+  REQUIRE(run("pagoda explore huge.pgd --depth 4 --stats") == 0);
+  CHECK(complains("generated code"));
+}
+
+TEST_CASE_FIXTURE(Session, "work that is handed no deadline still ends at the timeout") {
+  folder.write("slow.pgd", R"(game Slow
+const K = sum(i in 1..10^5, j in 1..10^5: (i * j) % 7)
+var n: 0..K = 0
+move up when n < 3 { n += 1 }
+claim low: always n * n != K - 1)");
+  for (const char* command : {"check", "discover", "explore", "solve", "graph"}) {
+    CAPTURE(command);
+    CHECK(run(std::string("pagoda ") + command + " slow.pgd --timeout 0.3") == 3);
+    CHECK((output + errors).find("time") != std::string::npos);
+  }
+}
+
+TEST_CASE_FIXTURE(Session, "the limit on the stack changes nothing") {
+  folder.write("deep.pgd", R"(game Deep
+def depth(n: 0..): int by n = if n == 0 then 0 else 1 + depth(n - 1)
+var n: 0..1 = 0
+claim far: initially depth(10^7) > 0 expect checked)");
+  for (const char* limit : {"unlimited", "1024"}) {
+    CAPTURE(limit);
+    CHECK(run(std::string("ulimit -s ") + limit +
+              " 2>/dev/null; pagoda check deep.pgd heap.pgd --engine search") == 3);
+    CHECK(output.find("depth of recursion") != std::string::npos);
+  }
+}
+
+}  // namespace pagoda::cli
