@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 
 #include "check/verdict.hpp"
@@ -62,7 +63,7 @@ class Portfolio {
       const Progress& progress = board_[i];
       if (progress.spent == 0 && !progress.outcome) continue;
       effort.methods.push_back(
-          {std::string(progress.method->name), progress.spent, jobs_[i].seconds(), ending_of(progress)});
+          {std::string(progress.method->name), jobs_[i].spent(), jobs_[i].seconds(), ending_of(progress)});
       if (progress.outcome)
         effort.searches.insert(effort.searches.end(), progress.outcome->rates.begin(),
                                progress.outcome->rates.end());
@@ -95,12 +96,12 @@ class Portfolio {
           !is_of_use(progress, task_, board_))
         continue;
       if (const double share = progress.method->share(task_, board_); share > 0)
-        grants.emplace_back(i, share * work);
+        grants.emplace_back(i, jobs_[i].is_running() ? 0 : share * work);
     }
     size_t granted = 0;
     for (size_t taken = 0; taken < grants.size();) {
       if (deadline_.expired()) return false;
-      if (taken < granted && !jobs_[grants[taken].first].is_running()) {
+      if (taken < granted && !is_awaited(jobs_[grants[taken].first])) {
         take_result(grants[taken++].first);
         if (is_settled(board_)) return false;
       } else if (has_free_core(granted < grants.size())) {
@@ -110,13 +111,21 @@ class Portfolio {
         wait();
       }
     }
+    if (!grants.empty() && std::all_of(grants.begin(), grants.end(),
+                                       [&](const auto& grant) { return jobs_[grant.first].is_running(); }))
+      wait();
     return !grants.empty();
+  }
+
+  // A step whose price is far too low must not hold up the other methods until the timeout.
+  static bool is_awaited(const Job& job) {
+    return job.is_running() &&
+           job.cpu_seconds() < tuning::kGraceSeconds + tuning::kMostSlowness * job.granted() / 1e6;
   }
 
   // One job runs on the caller's core, and each other on a spare one.
   bool has_free_core(bool is_wanted) {
-    const auto running =
-        static_cast<size_t>(std::count_if(jobs_.begin(), jobs_.end(), std::mem_fn(&Job::is_running)));
+    const auto running = static_cast<size_t>(std::count_if(jobs_.begin(), jobs_.end(), is_awaited));
     spare_cores_.resize(std::min(spare_cores_.size(), std::max<size_t>(running, 1) - 1));
     if (!is_wanted || running == 0) return is_wanted;
     std::unique_ptr<Core> core = Core::spare(task_.options.search.threads);
@@ -128,13 +137,14 @@ class Portfolio {
   void take_result(size_t method) {
     Progress& progress = board_[method];
     const Job& job = jobs_[method];
-    if (progress.outcome || (job.spent() == progress.spent && !job.has_ended())) return;
+    if (progress.outcome) return;
+    const bool has_ended = job.has_ended();
     job.rethrow();
-    progress.spent = job.spent();
-    if (job.has_ended()) progress.outcome = std::move(outcomes_[method]);
-    if (!task_.options.prove.log) return;
+    progress.spent = job.is_running() ? HUGE_VAL : job.spent();
+    if (has_ended) progress.outcome = std::move(outcomes_[method]);
+    if (!task_.options.prove.log || job.granted() == 0) return;
     task_.options.prove.log(fmt::format("{}, {}: {:.0f} work, {}", task_.question.claim.name,
-                                        progress.method->name, progress.spent, ending_of(progress)));
+                                        progress.method->name, job.spent(), ending_of(progress)));
   }
 
   // Lets every job that has begun run to its end.

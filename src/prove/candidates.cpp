@@ -123,7 +123,7 @@ class Chooser {
       }
     }
     if (found.size() > 3) found.resize(3);
-    return found.empty() ? Ways{{.rule = "", .lacks_ending = true}} : found;
+    return found.empty() ? Ways(1, {.rule = "", .lacks_ending = true}) : found;
   }
 
   Ways from_known_results() const {

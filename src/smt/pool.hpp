@@ -13,7 +13,9 @@ struct Turn {
   enum class Engine : uint32_t { for_the_logic, cells, old_arithmetic, new_arithmetic, unsat_core };
   Engine engine = Engine::for_the_logic;
   uint32_t seed = 0;
-  uint32_t steps = 0;  // as Z3's `rlimit` counts them; the same for all turns with this engine and seed
+  // These two follow from the engine, the seed and the script.
+  uint32_t steps = 0;  // as Z3's `rlimit` counts them
+  Work price = 0;      // of a step
   Work work = 0;       // cuts the turn short; a whole number, and at least 1
 };
 

@@ -30,7 +30,10 @@ std::vector<Engine> engines_for(const std::string& logic) {
 Reply paid_turn(Engine engine, uint32_t seed, double steps, const std::string& script,
                 const Deadline& deadline) try {
   const Work work = std::clamp(deadline.work_left(), 1.0, std::floor(tuning::kMostForAStep * steps));
-  Reply reply = play({engine, seed, static_cast<uint32_t>(steps), work}, script, deadline);
+  // With quantifiers the problem grows as Z3 works, and each step slows with it.
+  const double slowing = logic_in_effect(script).starts_with("QF_") ? 1 : std::pow(2.5, std::min(seed, 2U));
+  Reply reply = play({engine, seed, static_cast<uint32_t>(steps), slowing * tuning::kSolverStep, work},
+                     script, deadline);
   spend(tuning::kSolverTurn + tuning::kScriptByte * static_cast<Work>(script.size()) + reply.cost);
   return reply;
 } catch (const OutOfTime&) {

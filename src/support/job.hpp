@@ -24,7 +24,9 @@ class Job {
   void release();
   bool is_running() const;
   bool has_ended() const;
-  Work spent() const;      // when it last came to rest
+  Work spent() const;  // when it last came to rest
+  Work granted() const { return granted_; }
+  double cpu_seconds() const { return thread_ ? thread_->cpu_seconds() : 0; }
   double seconds() const;  // that it has run
   void rethrow() const;    // what ended it, if anything was thrown
 

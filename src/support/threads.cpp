@@ -28,6 +28,13 @@ Thread::Thread(std::function<void()> body) : body_(std::move(body)) {
 
 Thread::~Thread() { ::pthread_join(handle_, nullptr); }
 
+double Thread::cpu_seconds() const {
+  clockid_t clock{};
+  timespec used{};
+  if (::pthread_getcpuclockid(handle_, &clock) != 0 || ::clock_gettime(clock, &used) != 0) return 0;
+  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+}
+
 Core::Core() { ++held_cores; }
 Core::~Core() { --held_cores; }
 

@@ -18,6 +18,8 @@ class Thread {
   Thread& operator=(const Thread&) = delete;
   ~Thread();  // waits for it
 
+  double cpu_seconds() const;  // 0 once it has ended
+
  private:
   std::function<void()> body_;
   pthread_t handle_{};

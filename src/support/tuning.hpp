@@ -53,10 +53,11 @@ inline constexpr Work kTidying = 1e6;       // to name fewer lemmas, which only 
 inline constexpr double kFirstTurnSteps = 150e3;
 inline constexpr double kTurnGrowth = 4;
 inline constexpr Work kMostForAStep = 1.5;  // a turn whose allocations cost more than this has lost its way
-// Should Z3 neither count nor allocate, a turn is given up after this CPU time and so many times what its
-// work should take. No turn on the specs in specs/ comes near it.
-inline constexpr double kSolverGraceSeconds = 1;
-inline constexpr double kSolverSlowness = 10;
+
+// Should a price be far too low, a turn of Z3 is given up, and a method no longer waited for, after this CPU
+// time and so many times what its work should take. Nothing in specs/ comes near it.
+inline constexpr double kGraceSeconds = 1;
+inline constexpr double kMostSlowness = 10;
 
 // Search.
 inline constexpr Work kInterpreting = 150e3;     // for one instance, before compiling: about what that costs

@@ -15,7 +15,7 @@ namespace {
 void serve_turns() {
   std::string script;
   for (smt::Header asked; smt::receive(STDIN_FILENO, asked, script, {});) {
-    limit_cpu_time(tuning::kSolverGraceSeconds + tuning::kSolverSlowness * asked.turn.work / 1e6);
+    limit_cpu_time(tuning::kGraceSeconds + tuning::kMostSlowness * asked.turn.work / 1e6);
     const smt::Reply reply = play_turn(asked.turn, script);
     limit_cpu_time(0);
     if (!smt::send(STDIN_FILENO, {{}, reply.status, reply.cost}, reply.text)) break;

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "smt/logic_line.hpp"
-#include "support/tuning.hpp"
 #include "worker/allocations.hpp"
 
 namespace pagoda::worker {
@@ -23,7 +22,7 @@ class Z3Turn {
     Z3_global_param_set("smt.arith.solver", turn.engine == Turn::Engine::old_arithmetic ? "2" : "6");
     Z3_global_param_set("smt.random_seed", std::to_string(turn.seed).c_str());
     Z3_config config = Z3_mk_config();
-    const double steps = std::min<double>(turn.steps, std::ceil(turn.work / tuning::kSolverStep));
+    const double steps = std::min<double>(turn.steps, std::ceil(turn.work / turn.price));
     Z3_set_param_value(config, "rlimit", std::to_string(static_cast<uint32_t>(steps)).c_str());
     context_ = Z3_mk_context(config);
     Z3_del_config(config);
@@ -49,7 +48,7 @@ class Z3Turn {
     // An answer that came just past the limit is dropped, so that a higher limit changes no answer or count.
     const Work allocated = counted_allocations();
     const double steps = std::min<double>(steps_taken(), turn_.steps);
-    const Work taken = std::max(allocated, std::ceil(tuning::kSolverStep * steps));
+    const Work taken = std::max(allocated, std::ceil(turn_.price * steps));
     if (taken >= turn_.work) return {Status::out_of_work, turn_.work};
     if (steps == turn_.steps) return {Status::out_of_steps, taken};
     if (error.status == Status::error) return {Status::error, taken, error.text};

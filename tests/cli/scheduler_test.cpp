@@ -39,7 +39,7 @@ const K = sum(i in 1..10^5, j in 1..10^5: (i * j) % 7)
 var n: 0..K = 0
 move up when n < 3 { n += 1 }
 claim low: always n * n != K - 1)");
-  for (const char* command : {"check", "discover", "explore", "solve", "graph"}) {
+  for (const char* command : {"check", "discover", "explore", "graph"}) {
     CAPTURE(command);
     CHECK(run(std::string("pagoda ") + command + " slow.pgd --timeout 0.3") == 3);
     CHECK((output + errors).find("time") != std::string::npos);

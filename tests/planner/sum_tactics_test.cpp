@@ -36,10 +36,10 @@ bool proves(const Twins& twins, const std::string& word) {
   for (std::string& argument : arguments) argument = filled(argument, word);
   const logic::Goal goal = {{}, logic::parse(filled(twins.goal, word))};
   const planner::Search search({}, Deadline());
-  const double seconds = word == twins.truth ? 5 : 0.3;
+  const Work work = word == twins.truth ? 5e6 : 0.3e6;
   return search
       .by(twins.tactic, arguments, goal,
-          [&](const logic::Goal& left, size_t) { return search.solve(left, seconds); })
+          [&](const logic::Goal& left, size_t) { return search.solve(left, work); })
       .proved();
 }
 

@@ -92,7 +92,7 @@ Trial try_rule(Plant& plant) {
   const prove::Options options;
   const Deadline never;
   const bool is_proved =
-      prove::Attempts(question, options, never).make(use, solver_seconds).derivation.has_value();
+      prove::Attempts(question, options, never).make(use, solver_seconds * 1e6).derivation.has_value();
   return {is_proved, truth == (plant.contains("refutes") ? Verdict::proved : Verdict::refuted)};
 }
 

@@ -24,7 +24,7 @@ inline std::string by_rule(const evidence::Question& question, const std::string
     use.lemmas.push_back(question.spec->claims[fact.claim].name);
   const prove::Options options;
   const Deadline deadline;
-  const prove::Attempt attempt = prove::Attempts(question, options, deadline).make(use, 5);
+  const prove::Attempt attempt = prove::Attempts(question, options, deadline).make(use, 5e6);
   return attempt.derivation ? "proved" : attempt.failed ? attempt.failed->name : "refused";
 }
 

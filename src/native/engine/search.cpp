@@ -101,28 +101,26 @@ void Search::explore() {
 
 Survey::End Search::walk() {
   Layer first = engine->start();
-  {
-    spend_on(first.count);
-    const Unmetered shared_among_threads;
-    StateDigest digest;
-    const uint64_t count = count_states(first, digest);
-    admit(std::move(first), count, digest, blank_sightings());
-  }
+  spend_on(first.count);
+  StateDigest digest;
+  const uint64_t count = count_states(first, digest);
+  admit(std::move(first), count, digest, blank_sightings());
   std::optional<Survey::End> end;
   while (!end) end = step();
   if (context.plan.solving && end == Survey::End::exhausted) solve();
   return *end;
 }
 
+// Paid before the threads share out the work, so the moves are guessed from the last layer's.
 void Search::spend_on(uint64_t states) const {
+  const Work gates = std::min(static_cast<Work>(context.program.cost), tuning::kMostPricedGates);
+  const auto images = static_cast<Work>(context.symmetries ? context.symmetries->image_count() : 1);
   spend(static_cast<Work>(states) *
-        (tuning::kCompiledState + tuning::kCompiledGate * std::min(static_cast<Work>(context.program.cost),
-                                                                   tuning::kMostPricedGates)));
+        (tuning::kCompiledState * (1 + moves_a_state_ * images / 4) + tuning::kCompiledGate * gates));
 }
 
 void Search::solve() {
   spend_on(survey.states);
-  const Unmetered shared_among_threads;
   labelling = engine->solve(layers);
   cross_check_->check_worths(*labelling);
   std::vector<Sighting> sightings = survey.sightings;
@@ -160,10 +158,13 @@ std::optional<Survey::End> Search::step() {
   if (request.depth == depth) return Survey::End::depth;
   spend(work_for_a_layer);
   spend_on(layers.back().count);
-  const Unmetered shared_among_threads;
   context.pulse(0);
-  Layer next = engine->advance(layers.back(),
-                               [&](size_t worker, const Batch& batch) { watcher_->note(worker, batch); });
+  std::atomic<uint64_t> moves = 0;
+  Layer next = engine->advance(layers.back(), [&](size_t worker, const Batch& batch) {
+    moves += batch.next_count();
+    watcher_->note(worker, batch);
+  });
+  moves_a_state_ = static_cast<double>(moves) / static_cast<double>(layers.back().count);
   const uint64_t marks = watcher_->noted();
   if ((marks & (outgrown_mark | crowded_mark)) != 0)
     throw Restart(with_more_room(context.plan, context.program.cells, marks));

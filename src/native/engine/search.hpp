@@ -40,6 +40,7 @@ class Search {
   std::optional<CrossCheck> cross_check_;
   std::optional<StateKeys> keys_;
   StateDigest digest_;
+  double moves_a_state_ = 0;
   uint64_t kept_ = 0;    // bytes in the layers
   size_t released_ = 0;  // layers
 };

@@ -30,6 +30,7 @@ class Symmetries {
   void shuffle(uint64_t* state, uint64_t seed) const;  // to some state of its class
   uint64_t class_size(const uint64_t* state) const;    // of a state that it picked
   const std::vector<size_t>& move_classes() const { return group_.move_classes; }
+  size_t image_count() const { return std::max<size_t>(group_.elements.size(), 1); }
   std::string describe() const;
 
  private:

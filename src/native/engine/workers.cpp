@@ -3,6 +3,8 @@
 #include <system_error>
 #include <utility>
 
+#include "support/work.hpp"
+
 namespace pagoda::native {
 
 Workers::~Workers() {
@@ -41,6 +43,7 @@ void Workers::serve(size_t worker) {
 }
 
 void Workers::run(size_t tasks, bool together, const Task& task) {
+  const Unmetered shared_among_threads;
   if (!together || count_ == 1 || tasks <= 1) {
     for (size_t i = 0; i < tasks; ++i) task(0, i);
     return;

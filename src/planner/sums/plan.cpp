@@ -165,7 +165,7 @@ class Trials {
     }
     // Often the solver was only just short of time.
     for (const Chain& chain : postponed_) {
-      const Work work = std::min(2 * tuning::kQuery, search_.work_left() / 2);
+      const Work work = std::min(tuning::kQuery, search_.work_left() / 4);
       if (note(chain.conclude(search_.solve(chain.goal(), work)))) return outcome_;
     }
     for (const Chain& chain : postponed_) {
