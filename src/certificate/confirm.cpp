@@ -68,9 +68,13 @@ bool is_same_search(const evidence::SearchedInstance& a, const evidence::Searche
 void confirm_search(const Question& question, Finding& finding, search::Searcher& searcher,
                     const Deadline& deadline) {
   const Finding again = searcher.repeat(question, finding, deadline);
+  const bool is_whole =
+      bears_out(again, finding) && std::ranges::equal(again.searched, finding.searched, is_same_search);
+  if (!is_whole && again.obstacle.kind == evidence::Obstacle::Kind::out_of_budget)
+    throw Unsupported(again.reason);
   if (!bears_out(again, finding))
     throw Flaw(fmt::format("the search, done again, gives {}", model::name_of(again.verdict)));
-  if (!std::ranges::equal(again.searched, finding.searched, is_same_search)) {
+  if (!is_whole) {
     deadline.enforce();
     finding.searched = again.searched;
   }

@@ -81,6 +81,8 @@ class SpecChecker {
     }
     finish_well_formed();
     if (options_.uses(Engine::search)) result_.warnings = searcher_.warnings(original);
+    std::erase_if(result_.warnings,
+                  [&](const Diagnostic& warning) { return is_in_refuted_claim(warning.span); });
     return conclude();
   }
 
@@ -111,6 +113,14 @@ class SpecChecker {
   Verdict well_formed_verdict() { return results_[kWellFormed].finding.verdict; }
   bool is_well_formed() { return well_formed_verdict() == Verdict::proved; }
   bool is_open() { return well_formed_verdict() != Verdict::refuted && !no_game_; }
+
+  bool is_in_refuted_claim(const Span& span) const {
+    return std::ranges::any_of(results_, [&](const auto& entry) {
+      const model::ExprPtr& subject = claims()[entry.first].subject;
+      return entry.second.finding.verdict == Verdict::refuted && subject &&
+             subject->span.begin <= span.begin && span.begin < subject->span.end;
+    });
+  }
 
   // The timeouts of the claims that were asked for cover all that is done for their sake.
   Deadline deadline_for(double share, double reserved_seconds = 0) const {

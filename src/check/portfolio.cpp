@@ -140,7 +140,8 @@ class Portfolio {
     if (progress.outcome) return;
     const bool has_ended = job.has_ended();
     job.rethrow();
-    progress.spent = job.is_running() ? HUGE_VAL : job.spent();
+    // How far its last step overdrew the grant may depend on what other threads had remembered.
+    progress.spent = job.is_running() ? HUGE_VAL : std::min(job.spent(), job.granted());
     if (has_ended) progress.outcome = std::move(outcomes_[method]);
     if (!task_.options.prove.log || job.granted() == 0) return;
     task_.options.prove.log(fmt::format("{}, {}: {:.0f} work, {}", task_.question.claim.name,

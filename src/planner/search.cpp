@@ -26,7 +26,8 @@ Outcome outcome_of(smt::Answer answer, const smt::Command& command) {
     case Status::unsat:
       return {.status = Outcome::Status::proved,
               .proof = {.tactic = std::string(tactics::leaf_tactic), .solver = smt::solver_name(command)}};
-    case Status::sat: return {.model = std::move(answer.model), .reason = "the solver finds it may fail"};
+    case Status::sat:
+      return {.model = std::move(answer.model), .reason = "the solver cannot rule out that it fails"};
     case Status::unknown: return open_because("the solver could not decide it");
     case Status::timed_out: return out_of_work();
     case Status::error: break;

@@ -71,7 +71,8 @@ std::optional<std::string> recursive_def_in(const model::Spec& spec, const logic
 
 void ask_for_hints(const model::Claim& claim, evidence::Finding& finding) {
   std::string goal = "play ends";
-  std::string advice = "give a measure with `by`, or first prove a `terminates` claim";
+  std::string advice = "give a measure with `by`";
+  if (claim.form != model::Form::terminates) advice += ", or first prove a `terminates` claim";
   if (claim.form == model::Form::reachable) {
     goal = "in every instance some play reaches " + rules::quoted(claim.subject);
     advice = "narrow the claim with `for` to instances that a search can finish";
@@ -108,25 +109,24 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
     finding.reason += " (proofs unfold the recursive def `" + *def + "` only a few times)";
     return finding;
   }
-  const bool is_certain = finding.obstacle.goal_fails = attempt.outcome.status == Status::countermodel;
-  if (!is_certain && !attempt.outcome.reason.empty()) finding.reason += " (" + attempt.outcome.reason + ")";
+  finding.obstacle.goal_fails = attempt.outcome.status == Status::countermodel;
+  if (!finding.obstacle.goal_fails) {
+    if (!attempt.outcome.reason.empty()) finding.reason += " (" + attempt.outcome.reason + ")";
+    return finding;
+  }
   const auto trace = failing_trace(attempts, attempt);
   if (!trace || trace->steps.empty()) return finding;
 
-  const bool blames_hint =
-      failed.role == rules::Role::hint && (hints.keeping || hints.strategy || !hints.measure.empty());
-  if (blames_hint && is_certain) {
+  const std::string message = "this step fails: " + failed.meaning;
+  if (failed.role == rules::Role::hint && (hints.keeping || hints.strategy || !hints.measure.empty())) {
     if (auto play = play_where_hint_fails(attempts, attempt, *trace, thorough)) {
-      finding.notes.push_back({Kind::hint_failed, "this step fails: " + failed.meaning, std::move(play)});
+      finding.notes.push_back({Kind::hint_failed, message, std::move(play)});
       return finding;
     }
   }
-  const std::string lead = is_certain ? "this step fails: " : "this step may fail: ";
-  finding.notes.push_back({Kind::not_inductive, lead + failed.meaning, trace});
-  if (is_certain) {
-    finding.notes.push_back(
-        {Kind::advice, "if no play reaches that state, prove an `always` claim that rules it out"});
-  }
+  finding.notes.push_back({Kind::not_inductive, message, trace});
+  finding.notes.push_back(
+      {Kind::advice, "if no play reaches that state, prove an `always` claim that rules it out"});
   return finding;
 }
 

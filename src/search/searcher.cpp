@@ -5,8 +5,10 @@
 #include <set>
 #include <utility>
 
+#include "evidence/dependence.hpp"
 #include "replay/playback.hpp"
 #include "search/hunt/hunt.hpp"
+#include "search/scope/scope_text.hpp"
 #include "search/scope/windows.hpp"
 
 namespace pagoda::search {
@@ -18,6 +20,7 @@ using model::Verdict;
 namespace {
 
 constexpr int64_t kWidestForAStart = 4096;
+constexpr uint64_t kMostReinterpretedStates = 1'000'000;
 constexpr uint64_t kMostRepeatedEffort = uint64_t{1} << 22;
 
 Finding within_limits(const Deadline& deadline, const std::function<Finding()>& work) {
@@ -105,7 +108,7 @@ Finding Searcher::hunt(const Question& question, const Deadline& deadline) {
 }
 
 Finding Searcher::repeat(const Question& question, const Finding& earlier, const Deadline& deadline) {
-  return within_limits(deadline, [&] {
+  Finding again = within_limits(deadline, [&] {
     std::optional<Instances> instances = recorded_instances(question, earlier);
     if (!instances) return unknown_for("the record names an instance that the claim does not have");
     ClaimSearch search(*shared_, question, std::move(*instances));
@@ -121,6 +124,17 @@ Finding Searcher::repeat(const Question& question, const Finding& earlier, const
     }
     return search.finding();
   });
+  // A hunt does not ask whether its instances are all that there are.
+  if (again.verdict == Verdict::proved && earlier.verdict == Verdict::checked && again.scope != earlier.scope)
+    again.scope = scope_text(question, again.searched, false);
+  // Beside a window the interpreter knows more than generated code, and it may have made the record.
+  const auto is_small = [](const auto& record) { return record.states <= kMostReinterpretedStates; };
+  if (is_decided(again) || again.verdict == earlier.verdict || options().interpret ||
+      !std::ranges::all_of(earlier.searched, is_small))
+    return again;
+  Options interpreting = options();
+  interpreting.interpret = true;
+  return Searcher(interpreting).repeat(question, earlier, deadline);
 }
 
 Finding Searcher::find_start(const Question& question, const Deadline& deadline) {

@@ -36,6 +36,24 @@ TEST_CASE("a certificate verifies, and is the same from run to run") {
   }
 }
 
+TEST_CASE("a search is confirmed by the engine that knows most, and a limit is no flaw in it") {
+  const std::string text = R"(game G players A, B
+      var n: 0.. search 0..5 = 5
+      move take(k in 1..2) when k <= n { n -= k }
+      move offer when n == 5 { n = 3 }
+      move add when n == 5 { n = 100 }
+      draw when n == 3
+      claim safe: A never loses)";
+  CHECK(standing_of(verified(text, write(checked(text)))) == Standing::met);
+
+  const std::string wide =
+      "game G var a[0..15]: bool = false move flip(i in 0..15) { a[i] = not a[i] } claim all: exactly 2^16 "
+      "states";
+  VerifyOptions cramped;
+  cramped.search.memory_bytes = 1000;
+  CHECK(standing_of(verified(wide, write(checked(wide)), cramped)) == Standing::weaker);
+}
+
 TEST_CASE("a certificate is bound to meaning, not to text") {
   const auto after = [](const std::string& from, const std::string& to) {
     return verified(replaced(counter_spec, from, to), counter_certificate());

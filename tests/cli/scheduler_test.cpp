@@ -22,6 +22,19 @@ TEST_CASE_FIXTURE(Session,
   CHECK(output == "");
 }
 
+TEST_CASE_FIXTURE(Session, "a goal that another spec has settled costs as much as if it were new") {
+  // Search proves it at once, and the proof that is preferred takes just about the work that it is allowed.
+  std::string spec = "game G var a[i in 0..9]: 0..6 = 0\n";
+  for (int i = 0; i < 70; ++i)
+    spec += "move m" + std::to_string(i) + " when a[0] == 0 { for i in 0..9 { a[i] = 1 } }\n";
+  spec += "claim c: step exists(i, j in 0..9 where i < j: a[i] == a[j])";
+  folder.write("first.pgd", spec);
+  folder.write("second.pgd", spec);
+  REQUIRE(run("pagoda check second.pgd --proofs alone && pagoda check first.pgd second.pgd --proofs both "
+              "--threads 1") == 0);
+  CHECK(run("cmp alone/second.json both/second.json") == 0);
+}
+
 TEST_CASE_FIXTURE(Session, "--stats and -v say what each method did, and leave the output alone") {
   REQUIRE(run("pagoda check heap.pgd --json --stats") == 0);
   CHECK(json()["specs"].size() == 1);
