@@ -129,6 +129,7 @@ Successors Context::successors(const uint64_t* state) {
 void Context::expand(size_t worker, const uint64_t* states, size_t count, const BatchVisitor& visit) {
   for (size_t done = 0; done < count;) {
     const Batch batch = expand_some(worker, states + done * words, count - done);
+    moves_made += batch.next_count();
     visit(worker, batch);
     done += batch.count;
   }

@@ -63,6 +63,7 @@ class Context {
   std::optional<Symmetries> symmetries;
   std::optional<Strides> strides;  // for the kernel, if set before it is compiled
   Workers workers;
+  std::atomic<uint64_t> moves_made = 0;  // by `expand`
   evidence::Progress progress;
 
   // Compiled on first use, which must not be while workers run.

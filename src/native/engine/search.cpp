@@ -116,7 +116,7 @@ void Search::spend_on(uint64_t states) const {
   const Work gates = std::min(static_cast<Work>(context.program.cost), tuning::kMostPricedGates);
   const auto images = static_cast<Work>(context.symmetries ? context.symmetries->image_count() : 1);
   spend(static_cast<Work>(states) *
-        (tuning::kCompiledState * (1 + moves_a_state_ * images / 4) + tuning::kCompiledGate * gates));
+        (tuning::kCompiledState * (1 + moves_a_state_ * (2 + images) / 4) + tuning::kCompiledGate * gates));
 }
 
 void Search::solve() {
@@ -159,12 +159,12 @@ std::optional<Survey::End> Search::step() {
   spend(work_for_a_layer);
   spend_on(layers.back().count);
   context.pulse(0);
-  std::atomic<uint64_t> moves = 0;
-  Layer next = engine->advance(layers.back(), [&](size_t worker, const Batch& batch) {
-    moves += batch.next_count();
-    watcher_->note(worker, batch);
-  });
-  moves_a_state_ = static_cast<double>(moves) / static_cast<double>(layers.back().count);
+  context.moves_made = 0;
+  Layer next = engine->advance(layers.back(),
+                               [&](size_t worker, const Batch& batch) { watcher_->note(worker, batch); });
+  // The last layer may be expanded only in part, and how far depends on the threads.
+  if (next.count > 0)
+    moves_a_state_ = static_cast<double>(context.moves_made) / static_cast<double>(layers.back().count);
   const uint64_t marks = watcher_->noted();
   if ((marks & (outgrown_mark | crowded_mark)) != 0)
     throw Restart(with_more_room(context.plan, context.program.cells, marks));
