@@ -143,7 +143,7 @@ class Portfolio {
     // How far its last step overdrew the grant may depend on what other threads had remembered.
     progress.spent = job.is_running() ? HUGE_VAL : std::min(job.spent(), job.granted());
     if (has_ended) progress.outcome = std::move(outcomes_[method]);
-    if (!task_.options.prove.log || job.granted() == 0) return;
+    if (!task_.options.prove.log || (job.spent() == 0 && !has_ended)) return;
     task_.options.prove.log(fmt::format("{}, {}: {:.0f} work, {}", task_.question.claim.name,
                                         progress.method->name, job.spent(), ending_of(progress)));
   }

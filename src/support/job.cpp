@@ -13,7 +13,10 @@ Job::~Job() {
 }
 
 void Job::release() {
-  if (thread_) grant(std::numeric_limits<Work>::infinity());
+  const std::lock_guard lock(mutex_);
+  granted_ = std::numeric_limits<Work>::infinity();
+  if (thread_ && state_ == State::resting) state_ = State::running;
+  resumed_.notify_one();
 }
 
 void Job::grant(Work work) {
