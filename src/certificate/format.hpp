@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "evidence/question.hpp"
+#include "model/spec.hpp"
 #include "support/deadline.hpp"
 
 // The JSON of a certificate, which docs/certificates.md describes. The readers throw Flaw, or what the
@@ -35,5 +36,24 @@ evidence::Finding finding_from(const model::SpecPtr& spec, const Json& json);
 
 // Where a finding came from a search, the windows are part of what it means.
 bool rests_on_windows(const Json& entry);
+
+// The spec with the certificate's discovered text and hints. Neither can change the game or what a claim
+// says. A const, def, strategy or claim of the spec that has since taken a discovered name is hidden under
+// another, since nothing in the certificate can mean it. Throws InputError if the text does not fit.
+model::SpecPtr with_discoveries(const model::SpecPtr& spec, const Json& certificate);
+
+// trace_format.cpp: plays in a certificate. Values are exact text, and each state lists only the cells that
+// changed.
+
+Json parameters_json(const model::Spec& spec, const model::Values& parameters);
+model::Values parameters_from(const model::Spec& spec, const Json& json);
+
+Json trace_json(const model::SpecPtr& spec, const evidence::Trace& trace);
+evidence::Trace trace_from(const model::SpecPtr& spec, const Json& json);
+
+Json counterplay_json(const model::SpecPtr& spec, const evidence::Trace& trace,
+                      const evidence::Counterplay& counterplay);
+evidence::Counterplay counterplay_from(const model::SpecPtr& spec, const evidence::Trace& trace,
+                                       const Json& json);
 
 }  // namespace pagoda::certificate

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "certificate/discoveries.hpp"
 #include "certificate/meaning.hpp"
 #include "evidence/dependence.hpp"
 #include "smt/solver.hpp"

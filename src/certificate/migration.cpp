@@ -1,5 +1,4 @@
-#include "certificate/migration.hpp"
-
+#include "certificate/confirm.hpp"
 #include "evidence/dependence.hpp"
 #include "support/tuning.hpp"
 

@@ -1,7 +1,6 @@
-#include "certificate/trace_format.hpp"
-
 #include <set>
 
+#include "certificate/format.hpp"
 #include "model/describe.hpp"
 #include "model/interpreter.hpp"
 

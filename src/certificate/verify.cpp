@@ -4,12 +4,9 @@
 #include <set>
 
 #include "certificate/confirm.hpp"
-#include "certificate/discoveries.hpp"
+#include "certificate/format.hpp"
 #include "certificate/meaning.hpp"
 #include "certificate/merit.hpp"
-#include "certificate/migration.hpp"
-#include "certificate/obligations.hpp"
-#include "certificate/trace_format.hpp"
 #include "evidence/dependence.hpp"
 #include "model/evaluator.hpp"
 #include "model/inspect.hpp"

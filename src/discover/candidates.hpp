@@ -3,7 +3,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "discover/guess/invariants.hpp"
+#include "discover/guess/templates.hpp"
 
 namespace pagoda::discover {
 

@@ -1,6 +1,6 @@
 #include "discover/lemma_search.hpp"
 
-#include "discover/sampling/goals.hpp"
+#include "discover/sampling/samples.hpp"
 
 namespace pagoda::discover {
 namespace {

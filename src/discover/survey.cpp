@@ -2,7 +2,6 @@
 
 #include "discover/games/mirror.hpp"
 #include "discover/games/outcomes.hpp"
-#include "discover/games/positions.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "elaborate/elaborator.hpp"
-#include "elaborate/magnitude.hpp"
+#include "elaborate/footprint.hpp"
 #include "model/inspect.hpp"
 #include "syntax/spelling.hpp"
 

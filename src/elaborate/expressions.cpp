@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "elaborate/magnitude.hpp"
+#include "elaborate/footprint.hpp"
 #include "elaborate/operators.hpp"
 #include "elaborate/terms.hpp"
 #include "model/inspect.hpp"

@@ -51,4 +51,10 @@ class Footprints {
   std::unordered_set<size_t> entered_;  // the defs being measured
 };
 
+// magnitude.cpp: refuses at once what is too large in every instance. The interpreter applies the same limits
+// to the rest.
+
+void check_power(const model::Spec& spec, const model::Expr& power);
+void check_cells(const model::Spec& spec, const model::Variable& array);
+
 }  // namespace pagoda::elaborate

@@ -1,10 +1,9 @@
-#include "elaborate/magnitude.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "elaborate/footprint.hpp"
 #include "elaborate/scope.hpp"
 #include "syntax/limits.hpp"
 

@@ -2,7 +2,6 @@
 // taking an item out masks its slot, so a sum over either is a sum over a finite range of ints.
 #include "encode/collections.hpp"
 
-#include "encode/constants.hpp"
 #include "logic/binder.hpp"
 #include "support/errors.hpp"
 

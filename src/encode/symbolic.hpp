@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "logic/model.hpp"
 #include "logic/term.hpp"
 #include "model/expr.hpp"
 
@@ -89,5 +90,13 @@ class Frame {
   struct Local;
   std::shared_ptr<const Local> locals_;
 };
+
+// The interpreter's values as terms, and back.
+
+Value lift(const model::Type& type, const model::Value& value);
+Values lift(const std::vector<model::Binder>& binders, const model::Values& values);
+
+// Throws Unsupported if the model does not settle it.
+model::Value concrete(const Value& value, const model::Type& type, const logic::Model& model);
 
 }  // namespace pagoda::encode

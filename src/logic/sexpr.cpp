@@ -1,8 +1,18 @@
 #include "logic/sexpr.hpp"
 
+#include <algorithm>
+
+#include "logic/operators.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::logic {
+namespace {
+
+bool all_digits(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+}
+
+}  // namespace
 
 const Sexpr& Sexpr::at(size_t index) const {
   if (index >= items.size()) throw Unsupported("a list is too short");
@@ -31,6 +41,39 @@ Sexpr read_sexprs(std::string_view text) {
   }
   if (open.size() != 1) throw Unsupported("a parenthesis is not closed");
   return std::move(open[0]);
+}
+
+std::optional<Term> apply_operator(const std::string& word, const Terms& arguments) {
+  if (const std::optional<Op> op = op_named(word)) {
+    const OpRow row = row_of(*op);
+    if (row.build != nullptr && (row.arity == 0 || row.arity == arguments.size()))
+      return row.build(arguments);
+  }
+  if (arguments.size() == 1 && word == "-") return -arguments[0];
+  if (arguments.size() == 1 && word == "abs") return absolute(arguments[0]);
+  if (arguments.size() != 2) return std::nullopt;
+  const Term& a = arguments[0];
+  const Term& b = arguments[1];
+  if (word == "=>") return implies(a, b);
+  if (word == "!=") return not_equal(a, b);
+  if (word == ">=") return less_equal(b, a);
+  if (word == ">") return less(b, a);
+  if (word == "-") return a - b;
+  if (word == "min") return minimum(a, b);
+  if (word == "max") return maximum(a, b);
+  return std::nullopt;
+}
+
+std::optional<Term> read_numeral(const std::string& word) {
+  const size_t start = word.starts_with('-') ? 1 : 0;
+  const size_t mark = word.find_first_of("./");
+  const std::string whole = word.substr(0, mark);
+  if (!all_digits(std::string_view(whole).substr(start))) return std::nullopt;
+  if (mark == std::string::npos) return integer(mpz_class(whole, 10));
+  const std::string rest = word.substr(mark + 1);
+  if (!all_digits(rest)) return std::nullopt;
+  if (word[mark] == '/') return real(mpq_class(mpz_class(whole, 10), mpz_class(rest, 10)));
+  return real(mpq_class(mpz_class(whole + rest, 10), mpz_class("1" + std::string(rest.size(), '0'), 10)));
 }
 
 }  // namespace pagoda::logic

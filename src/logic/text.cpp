@@ -7,7 +7,6 @@
 #include "logic/binder.hpp"
 #include "logic/node.hpp"
 #include "logic/operators.hpp"
-#include "logic/reader.hpp"
 #include "logic/sexpr.hpp"
 #include "support/errors.hpp"
 

@@ -7,6 +7,16 @@
 
 namespace pagoda::model {
 
+// A fault while a start was made. The state has the values that were chosen so far.
+class StartFault : public Fault {
+ public:
+  StartFault(const Fault& fault, State state) : Fault(fault), state_(std::move(state)) {}
+  const State& state() const { return state_; }
+
+ private:
+  State state_;
+};
+
 // A fault while a move was tried. The arguments are those chosen so far, if a later one's domain faulted.
 class MoveFault : public Fault {
  public:
@@ -83,5 +93,13 @@ class Interpreter : public Evaluator {
   // A state of the right shape, for filling with `write`.
   State blank_state() const;
 };
+
+// windows.cpp
+
+// A few values of a range, from its finite end if it has one; or of the reals.
+Extent values_near_zero(const Extent& values, int64_t widening);
+
+bool is_cell_in_window(const Instance& instance, size_t variable, const Values& subscripts,
+                       const Reach& reach);
 
 }  // namespace pagoda::model

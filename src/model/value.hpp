@@ -5,9 +5,13 @@
 #include <memory>
 #include <vector>
 
-#include "model/number.hpp"
+#include "algebra/number.hpp"
 
 namespace pagoda::model {
+
+using algebra::abs, algebra::floor, algebra::power;
+using algebra::bitwise_xor, algebra::floor_divide, algebra::gcd, algebra::modulo;
+using algebra::Number;
 
 // What an expression evaluates to. Its type is known from the expression: a bool is 0 or 1, an enum
 // member or a player its position, a text its place in Spec::texts. Equal values are identical.

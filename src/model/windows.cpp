@@ -1,7 +1,6 @@
-#include "model/windows.hpp"
-
 #include <algorithm>
 
+#include "model/interpreter.hpp"
 #include "model/machine.hpp"
 
 namespace pagoda::model {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "encode/constants.hpp"
+#include "encode/symbolic.hpp"
 #include "logic/traverse.hpp"
 #include "model/describe.hpp"
 #include "model/interpreter.hpp"

@@ -1,6 +1,10 @@
 #include <fmt/core.h>
 
+#include <set>
+#include <utility>
+
 #include "model/describe.hpp"
+#include "model/faults.hpp"
 #include "replay/blame.hpp"
 #include "replay/forms.hpp"
 
@@ -32,6 +36,43 @@ std::string refute_by_dead_end(Playback& play, const model::Fault& fault, const 
   return fmt::format("the claim faults: {}; {}", describe_fault(fault),
                      moves ? "the shortest play without a fault takes " + moves_text(*moves)
                            : "no play reaches the goal without a fault");
+}
+
+constexpr size_t kMostCleanStates = 20'000;
+
+void require_all(model::Coverage coverage) {
+  if (coverage != model::Coverage::all) throw Unsupported("another play may reach the goal without a fault");
+}
+
+std::optional<size_t> shortest_clean(model::Interpreter& rules, const model::ExprPtr& goal) {
+  using Position = std::pair<model::State, model::State>;  // the start, and the state now
+  constexpr model::Reach kWhole{.widening = 0, .ignore_finite_windows = true};
+  std::set<Position> met;
+  std::vector<const Position*> level;
+  const auto meet = [&](const model::State& start, const model::State& state) {
+    const auto [position, is_new] = met.emplace(start, state);
+    if (is_new) level.push_back(&*position);
+    return met.size() <= kMostCleanStates;
+  };
+  require_all(rules.for_each_start([&](const model::State& start) { return meet(start, start); }, kWhole));
+  for (size_t moves = 0; !level.empty(); ++moves) {
+    std::vector<const Position*> open;
+    for (const Position* position : std::exchange(level, {})) {
+      try {
+        if (rules.holds(goal, {.now = &position->second, .start = &position->first})) return moves;
+        open.push_back(position);
+      } catch (const model::Fault&) {
+        continue;
+      }
+    }
+    for (const Position* position : open) {
+      const auto go_on = [&](const model::Action&, model::State&& next) {
+        return meet(position->first, next);
+      };
+      require_all(rules.for_each_move(position->second, go_on, kWhole));
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -131,6 +172,16 @@ std::string refute_line(Playback& play) {
   if (by_the_rules([&] { return interpreter.play(play.last(), next); })) throw Rejection("the line goes on");
   return fmt::format("move {} of the line, {}, is illegal{}", play.moves() + 1,
                      model::describe(play.spec(), next), why_illegal(interpreter, play.last(), next));
+}
+
+void require_clean(Playback& play) {
+  if (!model::may_fault(play.spec(), play.claim().subject)) return;
+  for (size_t step = 0; step <= play.moves(); ++step)
+    play.interpreter().holds(play.claim().subject, play.at(step));
+}
+
+std::optional<size_t> shortest_clean_play(Playback& play) {
+  return by_the_rules([&] { return shortest_clean(play.interpreter(), play.claim().subject); });
 }
 
 }  // namespace pagoda::replay

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "encode/constants.hpp"
+#include "encode/symbolic.hpp"
 #include "logic/binder.hpp"
 #include "model/describe.hpp"
 

@@ -1,6 +1,6 @@
 #include "rules/witness.hpp"
 
-#include "encode/constants.hpp"
+#include "encode/symbolic.hpp"
 #include "model/describe.hpp"
 #include "model/evaluator.hpp"
 #include "support/errors.hpp"

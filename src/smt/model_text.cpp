@@ -4,7 +4,6 @@
 
 #include "logic/algebraic.hpp"
 #include "logic/polynomial.hpp"
-#include "logic/reader.hpp"
 #include "logic/sexpr.hpp"
 #include "support/errors.hpp"
 

@@ -1,9 +1,8 @@
-#include "syntax/cursor.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "syntax/parser.hpp"
 #include "syntax/spelling.hpp"
 
 namespace pagoda::syntax {

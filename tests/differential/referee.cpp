@@ -5,7 +5,7 @@
 #include "evidence/dependence.hpp"
 #include "model/describe.hpp"
 #include "replay/replay.hpp"
-#include "rules/arguments.hpp"
+#include "rules/context.hpp"
 
 namespace pagoda::differential {
 namespace {

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "elaborate/load.hpp"
-#include "encode/constants.hpp"
+#include "encode/symbolic.hpp"
 #include "encode/encoder.hpp"
 #include "logic/binder.hpp"
 #include "model/interpreter.hpp"

@@ -1,8 +1,8 @@
 #include <cstdint>
 #include <string>
 
-#include "certificate/obligations.hpp"
-#include "certificate/trace_format.hpp"
+#include "certificate/confirm.hpp"
+#include "certificate/format.hpp"
 #include "elaborate/load.hpp"
 #include "model/evaluator.hpp"
 #include "replay/replay.hpp"

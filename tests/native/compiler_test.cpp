@@ -11,7 +11,6 @@
 #include <thread>
 
 #include "forked.hpp"
-#include "native/code/cache.hpp"
 #include "support/descriptor.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"

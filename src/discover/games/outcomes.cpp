@@ -1,7 +1,6 @@
 #include "discover/games/outcomes.hpp"
 
 #include "discover/games/mirror.hpp"
-#include "discover/games/positions.hpp"
 
 namespace pagoda::discover {
 namespace {

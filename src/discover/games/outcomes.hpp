@@ -1,6 +1,10 @@
 #pragma once
 
+#include <optional>
+
+#include "discover/games/table.hpp"
 #include "discover/lemma_search.hpp"
+#include "discover/sampling/samples.hpp"
 
 // Who wins a two-player game, and how.
 namespace pagoda::discover {
@@ -15,5 +19,18 @@ evidence::Finding pursue_positions(LemmaSearch& search, const Conjecture& target
 evidence::Finding pursue_mirror(LemmaSearch& search, Conjecture target);
 // Finds what the strategy that the claim names keeps true, and a measure that falls in each round.
 evidence::Finding pursue_strategy(LemmaSearch& search, const Conjecture& target);
+
+// positions.cpp
+
+inline constexpr size_t table_sizes = 3;
+
+// Solved positions of a two-player game, true where the player to move loses; none if some are drawn. The
+// positions need not lie within the windows. `size` is below `table_sizes`.
+std::optional<Table> losing_positions(const Samples& samples, const Terms& spoken_of, size_t size);
+
+// The instances in which search settles whether some play reaches a state where `goal` holds.
+Table reaching_instances(const Samples& samples, const Term& goal);
+// The instances in which search settles whether the player wins from every start.
+Table winning_instances(const Samples& samples, size_t player);
 
 }  // namespace pagoda::discover

@@ -1,5 +1,4 @@
-#include "discover/games/positions.hpp"
-
+#include "discover/games/outcomes.hpp"
 #include "discover/guess/vocabulary.hpp"
 #include "elaborate/build.hpp"
 #include "search/games/solved_game.hpp"

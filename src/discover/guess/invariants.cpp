@@ -1,8 +1,8 @@
-#include "discover/guess/invariants.hpp"
-
 #include <algorithm>
 #include <numeric>
 #include <set>
+
+#include "discover/guess/templates.hpp"
 
 namespace pagoda::discover {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "discover/guess/board.hpp"
 #include "discover/guess/guess.hpp"
-#include "discover/sampling/column.hpp"
+#include "discover/sampling/samples.hpp"
 
 namespace pagoda::discover {
 

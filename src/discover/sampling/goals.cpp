@@ -1,9 +1,8 @@
-#include "discover/sampling/goals.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <set>
 
+#include "discover/sampling/samples.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::discover {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "discover/cells.hpp"
@@ -145,5 +146,36 @@ std::vector<Item> spread(const std::vector<Item>& items, size_t count) {
     result.push_back(items[i * (items.size() - 1) / (count > 1 ? count - 1 : 1)]);
   return result;
 }
+
+// A numeric term with its values on the samples, each worked out once.
+class Column {
+ public:
+  Column(const Samples& samples, Term term) : samples_(samples), term_(std::move(term)) {}
+
+  const Term& term() const { return term_; }
+  // None for a fault, or where the interpreter cannot tell.
+  const std::optional<model::Number>& at(size_t point) const;
+
+  // The form is `invariant`, `nonincreasing` or `nondecreasing`. Where a value is missing, a move neither
+  // obeys it nor breaks it.
+  bool is_obeyed(Form form, const std::vector<Edge>& moves) const;
+  bool is_broken(Form form, const std::vector<Edge>& moves) const;
+
+ private:
+  std::optional<bool> obeys(Form form, const Edge& move) const;
+
+  const Samples& samples_;
+  Term term_;
+  mutable std::unordered_map<size_t, std::optional<model::Number>> values_;
+};
+
+// goals.cpp
+
+// Stray points where the condition holds, found by local search. If a claim says that no play leads to such
+// states, they show which invariants are worth proving.
+std::vector<size_t> sample_goals(Samples& samples, const Term& condition);
+
+// Whether the goals say nothing of most cells of a board, so that changing one seldom matters.
+bool ignores_most_cells(Samples& samples, const Term& condition, const std::vector<size_t>& goals);
 
 }  // namespace pagoda::discover

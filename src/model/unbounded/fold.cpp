@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "model/faults.hpp"
+#include "model/interpreter.hpp"
 #include "model/unbounded/symbolic.hpp"
-#include "model/windows.hpp"
 
 namespace pagoda::model::unbounded {
 namespace {

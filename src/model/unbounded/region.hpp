@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/number.hpp"
+#include "model/value.hpp"
 
 namespace pagoda::model::unbounded {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "native/code/masks.hpp"
+#include "native/code/writer.hpp"
 
 namespace pagoda::native {
 namespace {

@@ -1,8 +1,7 @@
-#include "native/code/masks.hpp"
-
 #include <bit>
 
 #include "native/circuit/ground.hpp"
+#include "native/code/writer.hpp"
 
 namespace pagoda::native {
 namespace {

@@ -1,6 +1,6 @@
 #include "logic/polynomial.hpp"
 #include "planner/sums/survey.hpp"
-#include "tactics/sums/updates.hpp"
+#include "tactics/sums/series.hpp"
 
 namespace pagoda::planner::sums {
 

@@ -88,7 +88,7 @@ void add_claimed_table(const Element& card, const evidence::SpecResult& spec, co
 
 bool add_graph(const Element& parent, const model::InstancePtr& instance,
                const evidence::Solution* solution) {
-  const Walk walk = walk_from_starts(instance, most_graph_states);
+  const html::Walk walk = html::walk_from_starts(instance, most_graph_states);
   if (!walk.complete || walk.states.size() < 3 || walk.arrows.size() > most_graph_arrows) return false;
   const Element fold = parent.add("details", "source");
   if (solution) fold.set("open", "");
@@ -201,7 +201,8 @@ void add_solution(const Element& section, const Solved& solved, const evidence::
   add_sign_tables(card, *instance, solution, "");
   if (!solution.positions.empty() && (solution.positions.size() == 1 || !solution.positions[1].is_start)) {
     card.add("p", "", start_sentence(*solved.spec, solution.positions[0]) + ".");
-    if (const auto play = best_play(instance, solution)) add_trace(card, solved.spec, *play, {}, "Best play");
+    if (const auto play = html::best_play(instance, solution))
+      add_trace(card, solved.spec, *play, {}, "Best play");
     add_graph(card, instance, &solution);
     return;
   }

@@ -3,7 +3,7 @@
 #include "native/store/memory.hpp"
 #include "search/commands.hpp"
 #include "search/commands/exploration.hpp"
-#include "search/games/compiled_game.hpp"
+#include "search/forms/forms.hpp"
 #include "search/games/solved_game.hpp"
 
 namespace pagoda::search {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "model/start_fault.hpp"
+#include "model/interpreter.hpp"
 #include "native/digest.hpp"
-#include "search/graph/roots.hpp"
+#include "search/graph/state_graph.hpp"
 #include "search/scope/windows.hpp"
 #include "support/tuning.hpp"
 

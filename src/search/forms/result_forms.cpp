@@ -7,7 +7,6 @@
 #include "native/store/memory.hpp"
 #include "replay/blame.hpp"
 #include "search/forms/forms.hpp"
-#include "search/games/compiled_game.hpp"
 #include "search/games/solved_game.hpp"
 
 namespace pagoda::search {

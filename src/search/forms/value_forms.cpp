@@ -4,7 +4,6 @@
 #include "model/describe.hpp"
 #include "replay/blame.hpp"
 #include "search/forms/forms.hpp"
-#include "search/games/compiled_game.hpp"
 #include "search/games/solved_game.hpp"
 #include "search/graph/paths.hpp"
 

@@ -1,6 +1,6 @@
-#include "search/games/compiled_game.hpp"
-
 #include <utility>
+
+#include "search/forms/forms.hpp"
 
 namespace pagoda::search {
 namespace {

@@ -1,7 +1,6 @@
-#include "search/graph/roots.hpp"
-
 #include <algorithm>
 
+#include "search/graph/state_graph.hpp"
 #include "search/scope/windows.hpp"
 
 namespace pagoda::search {

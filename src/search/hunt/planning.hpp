@@ -1,8 +1,43 @@
 #pragma once
 
-#include "search/hunt/pruning.hpp"
+#include "evidence/question.hpp"
+#include "search/hunt/conjunction.hpp"
 
 namespace pagoda::search {
+
+// Uses proved monovariants to give up on states from which a goal is out of reach. A mistake here could
+// only hide a play from a hunt. Its methods throw Fault and Unsupported.
+class Pruning {
+ public:
+  Pruning(const evidence::Question& question, model::Interpreter& interpreter,
+          const std::vector<Conjunct>& goal, const model::State& start);
+
+  bool is_hopeless(const model::State& state);
+
+  // A quantity that never rises and is a sum of weights on cells: its value at the start, and what a cell
+  // adds to it by holding a value. Both are 0 if none is known.
+  double starting_weight() const { return starting_weight_; }
+  double weight_of(const Literal& literal);
+
+ private:
+  struct Bound {
+    model::ExprPtr quantity;
+    bool falls;
+    model::Number needed;  // the goal needs at least this if the quantity falls, else at most this
+  };
+
+  void bound_by_comparisons(const model::ExprPtr& quantity, bool falls, const std::vector<Conjunct>& goal);
+  void bound_by_weights(const model::ExprPtr& quantity, const std::vector<Conjunct>& goal);
+  model::Number exact_weight(const model::Expr& quantity, const Literal& literal);
+  model::Number value_in(const model::Expr& quantity, const model::State& state);
+
+  model::Interpreter& interpreter_;
+  ConjunctionSplitter splitter_;
+  const model::State& start_;
+  std::vector<Bound> bounds_;
+  model::ExprPtr weighted_;
+  double starting_weight_ = 0;
+};
 
 // A start, a goal, and how hard to look for a way from one to the other.
 struct PlanningProblem {

@@ -1,8 +1,7 @@
-#include "search/hunt/pruning.hpp"
-
 #include <algorithm>
 
 #include "model/describe.hpp"
+#include "search/hunt/planning.hpp"
 
 namespace pagoda::search {
 namespace {

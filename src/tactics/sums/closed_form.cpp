@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "tactics/sums/powers.hpp"
-#include "tactics/sums/progressions.hpp"
 #include "tactics/sums/sums.hpp"
 
 namespace pagoda::tactics::sums {

@@ -7,6 +7,25 @@
 
 namespace pagoda::tactics::sums {
 
+// progressions.cpp
+
+// `slope * variable + offset`, with a nonzero constant slope.
+struct Affine {
+  mpz_class slope;
+  Term offset;
+};
+std::optional<Affine> affine_in(const Term& variable, const Term& term);
+
+// p(y) * powers(y), where each step of y multiplies the powers by `ratio`.
+struct Progression {
+  Terms powers;
+  Term ratio;
+  std::vector<logic::Polynomial> coefficients;  // of p, from the constant term up; they do not read y
+};
+
+// Writes `term` as a sum of progressions in `variable`, or throws Unsupported.
+std::vector<Progression> progressions_of(const Term& variable, const Term& term);
+
 // The sum of each polynomial where its guard holds.
 using Pieces = std::map<Term, logic::Polynomial>;
 

@@ -1,7 +1,5 @@
 // To the solver a power with a symbolic exponent is an unknown function. These tactics add its laws, in a
 // linear form where the base is a constant.
-#include "tactics/sums/powers.hpp"
-
 #include <algorithm>
 
 #include "logic/algebraic.hpp"

@@ -1,4 +1,4 @@
-#include "tactics/sums/progressions.hpp"
+#include "tactics/sums/closed_form.hpp"
 
 namespace pagoda::tactics::sums {
 

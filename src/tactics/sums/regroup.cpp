@@ -3,7 +3,6 @@
 
 #include "logic/polynomial.hpp"
 #include "tactics/sums/sums.hpp"
-#include "tactics/sums/updates.hpp"
 
 namespace pagoda::tactics::sums {
 

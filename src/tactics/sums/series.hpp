@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "logic/binder.hpp"
+#include "logic/term.hpp"
 #include "logic/traverse.hpp"
 #include "tactics/tactic.hpp"
 
@@ -64,5 +65,24 @@ class Reader {
 };
 
 void require_sorts(const Point& point, const std::vector<Sort>& sorts);
+
+// powers.cpp
+
+// A power of -1 as a conditional on its exponent; any other term as it is.
+logic::Term without_sign_power(const logic::Term& power);
+
+// updates.cpp
+
+// Equations within a fold that fix some of its variables, such as "is this the cell that was written?".
+struct Pin {
+  Terms equations;
+  logic::Substitution values;  // what they imply; no value reads a variable that has one
+};
+
+// The pins in a fold's condition and body, outer ones first.
+std::vector<Pin> pins_of(const logic::Opened& opened);
+
+// A term that equals `term` wherever the equations do not all hold.
+Term denying(const Term& term, const Terms& equations);
 
 }  // namespace pagoda::tactics::sums

@@ -1,11 +1,10 @@
 // After a move, a sum reads `if x == i then new else old(x)`. It is the sum that reads `old(x)` alone, plus
 // the difference of the two at x = i. Writes come out one at a time, so cells that coincide need no care.
-#include "tactics/sums/updates.hpp"
-
 #include <algorithm>
 
 #include "logic/node.hpp"
 #include "logic/polynomial.hpp"
+#include "tactics/sums/series.hpp"
 #include "tactics/sums/sums.hpp"
 
 namespace pagoda::tactics::sums {
