@@ -25,7 +25,7 @@ ulong determinant_modulo(ulong prime, size_t size, size_t band, const std::vecto
       }
     }
     const size_t at = column % span;
-    const auto pivot = std::find_if(rows.begin(), rows.end(), [&](const auto& row) { return row[at] != 0; });
+    const auto pivot = std::ranges::find_if(rows, [&](const auto& row) { return row[at] != 0; });
     if (pivot == rows.end()) return 0;
     if (pivot != rows.begin()) product = nmod_neg(product, field);
     std::iter_swap(pivot, rows.begin());

@@ -4,6 +4,7 @@
 
 #include "algebra/flint.hpp"
 #include "algebra/linear.hpp"
+#include "algebra/lists.hpp"
 
 namespace pagoda::algebra {
 namespace {
@@ -24,13 +25,13 @@ auto bulk_of(const Vector& vector) {
 
 template <class Vector>
 bool starts_negative(const Vector& vector) {
-  const auto first = std::find_if(vector.begin(), vector.end(), [](const auto& entry) { return entry != 0; });
+  const auto first = std::ranges::find_if(vector, [](const auto& entry) { return entry != 0; });
   return first != vector.end() && *first < 0;
 }
 
 std::vector<Integers> sorted_by_bulk(std::vector<Integers> vectors) {
-  std::stable_sort(vectors.begin(), vectors.end(),
-                   [](const Integers& a, const Integers& b) { return bulk_of(a) < bulk_of(b); });
+  std::ranges::stable_sort(vectors,
+                           [](const Integers& a, const Integers& b) { return bulk_of(a) < bulk_of(b); });
   return vectors;
 }
 
@@ -70,9 +71,8 @@ std::vector<Integers> shortened(std::vector<Residues> generators, int64_t modulu
     }
     std::erase_if(generators, [](const Residues& vector) { return bulk_of(vector) == 0; });
   }
-  std::vector<Integers> result;
-  for (const Residues& vector : generators) result.push_back(smallest_unit_multiple(vector, modulus));
-  return sorted_by_bulk(std::move(result));
+  return sorted_by_bulk(
+      mapped(generators, [&](const Residues& vector) { return smallest_unit_multiple(vector, modulus); }));
 }
 
 }  // namespace

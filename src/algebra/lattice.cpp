@@ -8,8 +8,8 @@ namespace {
 constexpr Work kLatticeEntry = 0.01;  // for each word of the factor that it is multiplied by
 
 size_t leading_column(const Integers& vector) {
-  return static_cast<size_t>(
-      std::find_if(vector.begin(), vector.end(), [](const mpz_class& x) { return x != 0; }) - vector.begin());
+  return static_cast<size_t>(std::ranges::find_if(vector, [](const mpz_class& x) { return x != 0; }) -
+                             vector.begin());
 }
 
 void divide_by_content(Integers& vector) {
@@ -99,8 +99,7 @@ bool Lattice::insert(Integers vector) {
 }
 
 size_t Lattice::rank() const {
-  return static_cast<size_t>(
-      std::count_if(rows_.begin(), rows_.end(), [](const Integers& row) { return !row.empty(); }));
+  return static_cast<size_t>(std::ranges::count_if(rows_, [](const Integers& row) { return !row.empty(); }));
 }
 
 // What is left of the vector starts at some column, with less than the pivot there. The rows before that are

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "algebra/flint.hpp"
+#include "algebra/lists.hpp"
 #include "algebra/polynomial.hpp"
 
 namespace pagoda::algebra {
@@ -91,9 +92,7 @@ Rationals rational_multiple(const std::vector<Number>& coefficients) {
   }
   Univariate product = choices[0];
   for (size_t i = 1; i < choices.size(); ++i) product = product * choices[i];
-  Rationals multiple;
-  for (const Number& coefficient : product.coefficients()) multiple.push_back(coefficient.rational());
-  return multiple;
+  return mapped(product.coefficients(), [](const Number& coefficient) { return coefficient.rational(); });
 }
 
 bool both_small(const Number& a, const Number& b) { return a.is_small() && b.is_small(); }
@@ -258,14 +257,13 @@ Number bitwise_xor(const Number& a, const Number& b) {
 
 std::vector<Number> Number::real_roots(const std::vector<Number>& coefficients) {
   if (coefficients.size() > kMostDegree) refuse_algebraic();
-  const bool is_own_multiple = std::all_of(coefficients.begin(), coefficients.end(),
-                                           [](const Number& each) { return each.is_rational(); });
+  const bool is_own_multiple =
+      std::ranges::all_of(coefficients, [](const Number& each) { return each.is_rational(); });
   std::vector<Number> roots = complex_roots(rational_multiple(coefficients));
   std::erase_if(roots, [&](const Number& root) {
     return qqbar_is_real(Large::qqbar(root)) == 0 || (!is_own_multiple && evaluate(coefficients, root) != 0);
   });
-  std::sort(roots.begin(), roots.end());
-  roots.erase(std::unique(roots.begin(), roots.end()), roots.end());
+  sort_unique(roots);
   return roots;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 std::optional<mpz_class> parse_digits(std::string_view text) {
   const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-  if (text.empty() || !std::all_of(text.begin(), text.end(), is_digit)) return std::nullopt;
+  if (text.empty() || !std::ranges::all_of(text, is_digit)) return std::nullopt;
   return mpz_class(std::string(text), 10);
 }
 

@@ -33,8 +33,7 @@ class Dictionary {
   }
 
   std::optional<Integers> negative_part() const {
-    const auto part =
-        std::find_if(rows_.begin(), rows_.end(), [](const auto& row) { return row.back() < 0; });
+    const auto part = std::ranges::find_if(rows_, [](const auto& row) { return row.back() < 0; });
     return part == rows_.end() ? std::nullopt : std::optional(*part);
   }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
@@ -25,9 +24,7 @@ struct VerifyOptions {
                                                     const Deadline&)>
       prove_again = {};
 
-  bool asks_for(const std::string& claim) const {
-    return claims.empty() || std::ranges::count(claims, claim) > 0;
-  }
+  bool asks_for(const std::string& claim) const { return claims.empty() || is_in(claim, claims); }
 };
 
 // Trusts nothing in the text. What is missing, stale or wrong is in the result's `certificate_problems`;

@@ -2,22 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "evidence/dependence.hpp"
 #include "model/describe.hpp"
 #include "replay/replay.hpp"
 #include "rules/scope.hpp"
-#include "smt/script.hpp"
-#include "support/errors.hpp"
 #include "tactics/tactic.hpp"
 
 namespace pagoda::certificate {
 namespace {
 
-using evidence::Finding;
 using evidence::Question;
-using model::Verdict;
 
 template <class Step>
 auto if_it_fits(const Step& step) {
@@ -65,7 +59,6 @@ Queries confirm_derivation(const Question& question, Finding& finding, const Sol
   // A broken solver must not seem to have confirmed a proof that happens to need no query.
   if (std::ranges::all_of(queries, [](const auto& each) { return each.empty(); })) {
     discharge(smt::script(logic::Goal{{}, logic::boolean(true)}), "true", solvers, deadline);
-    ;
   }
   finding.method = "smt";
   finding.scope = reduction.refutes ? "" : rules::scope_of_proof(question);
@@ -165,7 +158,6 @@ Confirmed confirm(const Question& question, Finding recorded, search::Searcher& 
   if (finding.derivation) {
     confirmed.queries =
         confirm_derivation(question, finding, solvers.empty() ? Solvers(1) : solvers, deadline);
-    ;
   } else {
     confirm_search(question, finding, searcher, deadline);
   }

@@ -2,13 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "certificate/merit.hpp"
 #include "certificate/shelf.hpp"
 #include "elaborate/load.hpp"
 #include "evidence/dependence.hpp"
-#include "support/errors.hpp"
 #include "support/files.hpp"
 
 namespace pagoda::certificate {
@@ -66,11 +63,6 @@ void put_claim(evidence::ClaimResult claim, const model::Spec& spec, const Store
   whole.claims.insert(later, std::move(claim));
 }
 
-template <class Item>
-void append_to(std::vector<Item>& items, const std::vector<Item>& more) {
-  items.insert(items.end(), more.begin(), more.end());
-}
-
 // For one of a result's `certificate_problems`.
 bool is_about(const std::string& problem, const model::Claim& claim) {
   return problem.find("`" + claim.name + "`") != std::string::npos;
@@ -120,10 +112,10 @@ SpecResult verify_best(const model::SpecPtr& spec, const model::Settings& settin
       if (chosen.contains(claim.claim) && chosen[claim.claim] == &offer)
         put_claim(claim, *spec, *offer.stored, whole);
     }
-    append_to(whole.certificate_problems, part.certificate_problems);
-    append_to(whole.warnings, part.warnings);
-    append_to(whole.errors, part.errors);
-    append_to(whole.internal_faults, part.internal_faults);
+    append(whole.certificate_problems, part.certificate_problems);
+    append(whole.warnings, part.warnings);
+    append(whole.errors, part.errors);
+    append(whole.internal_faults, part.internal_faults);
   }
   return whole;
 }
@@ -306,9 +298,7 @@ std::string Folder::usual_path(const std::string& spec_file) const {
 }
 
 std::vector<std::string> Folder::usual_paths() const {
-  std::vector<std::string> paths;
-  for (const auto& [name, file] : spec_files_) paths.push_back(usual_path(file));
-  return paths;
+  return mapped(spec_files_, [&](const auto& entry) { return usual_path(entry.second); });
 }
 
 std::vector<std::string> Folder::certified_claims(const model::SpecPtr& spec,

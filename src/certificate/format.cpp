@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 
 #include "elaborate/load.hpp"
@@ -13,9 +12,7 @@
 namespace pagoda::certificate {
 namespace {
 
-using evidence::Finding;
 using evidence::Proof;
-using model::Verdict;
 
 using Strings = std::vector<std::string>;
 

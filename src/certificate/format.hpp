@@ -4,11 +4,13 @@
 
 #include "evidence/question.hpp"
 #include "model/spec.hpp"
-#include "support/deadline.hpp"
 
 // The JSON of a certificate, which docs/certificates.md describes. The readers throw Flaw, or what the
 // JSON library does for a missing key or a wrong type.
 namespace pagoda::certificate {
+
+using evidence::Finding;
+using model::Verdict;
 
 using Json = nlohmann::ordered_json;
 
@@ -55,5 +57,19 @@ Json counterplay_json(const model::SpecPtr& spec, const evidence::Trace& trace,
                       const evidence::Counterplay& counterplay);
 evidence::Counterplay counterplay_from(const model::SpecPtr& spec, const evidence::Trace& trace,
                                        const Json& json);
+
+// meaning.cpp
+
+// A digest of a claim and of all that it depends on: the rules, and the defs, constants and strategies that
+// either uses. Comments, layout, the names of binders and other claims play no part; windows only if asked.
+std::string meaning_of(const model::Spec& spec, const model::Claim& claim, bool with_windows);
+
+enum class Freshness {
+  current,
+  stale,
+  untold,  // its release read the claim otherwise, so only its evidence can show whether it still fits
+};
+// Of the certificate's entry for the claim.
+Freshness freshness_of(const model::Spec& spec, const model::Claim& claim, const Json& certificate);
 
 }  // namespace pagoda::certificate

@@ -1,11 +1,10 @@
-#include "certificate/meaning.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "certificate/format.hpp"
 #include "model/describe.hpp"
 #include "support/files.hpp"
 

@@ -1,9 +1,5 @@
 #include "certificate/merit.hpp"
 
-#include <algorithm>
-#include <map>
-
-#include "certificate/meaning.hpp"
 #include "evidence/dependence.hpp"
 #include "smt/solver.hpp"
 #include "support/errors.hpp"

@@ -5,7 +5,6 @@
 #include <sys/file.h>
 #include <utf8proc.h>
 
-#include <algorithm>
 #include <cstring>
 #include <set>
 

@@ -1,4 +1,3 @@
-#include <set>
 
 #include "certificate/format.hpp"
 #include "model/describe.hpp"
@@ -58,21 +57,12 @@ class StepCodec {
   }
 
   Json changes_to(const State& state) {
-    std::set<model::SparseCell> cells;
-    for (size_t variable = 0; variable < spec_.variables.size(); ++variable) {
-      const model::VariableLayout& layout = rules_.instance().layout[variable];
-      for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell) {
-        if (state.cells[cell] != previous_.cells[cell]) cells.insert({variable, layout.subscripts_of(cell)});
-      }
-    }
-    for (const auto& change : state.changes) cells.insert(change.first);
-    for (const auto& change : previous_.changes) cells.insert(change.first);
     Json changes = Json::object();
-    for (const model::SparseCell& cell : cells) {
-      const model::Value value = rules_.read(state, cell.variable, cell.index);
-      if (value == rules_.read(previous_, cell.variable, cell.index)) continue;
-      changes[model::exact_cell_text(spec_, cell)] =
-          model::exact_text(spec_, spec_.variables[cell.variable].domain->type, value);
+    for (size_t variable = 0; variable < spec_.variables.size(); ++variable) {
+      for (const model::Values& cell : differences(rules_.instance(), variable, previous_, state)) {
+        changes[model::exact_cell_text(spec_, {variable, cell})] = model::exact_text(
+            spec_, spec_.variables[variable].domain->type, rules_.read(state, variable, cell));
+      }
     }
     return changes;
   }

@@ -5,10 +5,8 @@
 
 #include "certificate/confirm.hpp"
 #include "certificate/format.hpp"
-#include "certificate/meaning.hpp"
 #include "certificate/merit.hpp"
 #include "evidence/dependence.hpp"
-#include "model/evaluator.hpp"
 #include "model/inspect.hpp"
 #include "replay/replay.hpp"
 
@@ -16,9 +14,7 @@ namespace pagoda::certificate {
 namespace {
 
 using evidence::ClaimResult;
-using evidence::Finding;
 using model::Claim;
-using model::Verdict;
 
 // The claim has changed since the certificate was written, or is not in it.
 class Outdated : public std::runtime_error {

@@ -1,7 +1,6 @@
 #include "certificate/certificate.hpp"
 #include "certificate/confirm.hpp"
 #include "certificate/format.hpp"
-#include "certificate/meaning.hpp"
 #include "logic/abstraction.hpp"
 #include "model/describe.hpp"
 #include "support/errors.hpp"
@@ -12,8 +11,7 @@ namespace pagoda::certificate {
 namespace {
 
 bool has_query(const evidence::Proof& proof) {
-  return proof.tactic == tactics::leaf_tactic ||
-         std::any_of(proof.subproofs.begin(), proof.subproofs.end(), has_query);
+  return proof.tactic == tactics::leaf_tactic || std::ranges::any_of(proof.subproofs, has_query);
 }
 
 // Where tactics alone settled a goal that any solver can decide, the certificate asks the solver instead:
@@ -24,7 +22,7 @@ void prefer_queries(const std::vector<rules::Obligation>& owed, evidence::Deriva
     evidence::Proof& proof = derivation.obligations[i].proof;
     const logic::Terms formulas = owed[i].goal.formulas();
     if (has_query(proof) || logic::has_nonlinear(formulas) ||
-        std::any_of(formulas.begin(), formulas.end(), logic::has_quantifier))
+        std::ranges::any_of(formulas, logic::has_quantifier))
       continue;
     const smt::Query query = smt::query(owed[i].goal);
     if (query.exact && query.text.size() < kLongestQuery &&

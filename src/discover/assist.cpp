@@ -12,8 +12,7 @@ using evidence::Finding;
 std::vector<Terms> distances_to(const Term& goal) {
   Terms gaps;
   for (const Term part : model::conjuncts(goal.expr())) {
-    const bool compares = part.is(Op::equal) || part.is(Op::less) || part.is(Op::less_equal);
-    if (!compares || !part.operand(0).is_int()) continue;
+    if (!is_comparison(part->op) || !part.operand(0).is_int()) continue;
     const Term gap = part.operand(0) - part.operand(1);
     gaps.push_back(part.is(Op::equal) ? absolute(gap)
                                       : binary(Op::maximum, 0, gap + (part.is(Op::less) ? 1 : 0)));

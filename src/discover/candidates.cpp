@@ -18,9 +18,7 @@ Term condition_of(const Guess& guess) {
 }  // namespace
 
 Term conjunction_of(const Group& group) {
-  Terms conditions;
-  for (const Candidate* one : group) conditions.push_back(one->condition);
-  return conjunction(conditions);
+  return conjunction(mapped(group, [](const Candidate* one) { return one->condition; }));
 }
 
 Group Candidates::add(Guesses guesses) {

@@ -75,7 +75,7 @@ Term Cells::at(size_t axis, const Term& subscript) const {
 
 Term Cells::over_pairs(const Cells& second, Fold kind, const Term& body, const Term& where) const {
   std::vector<model::Binder> both = binders;
-  both.insert(both.end(), second.binders.begin(), second.binders.end());
+  append(both, second.binders);
   return fold(kind, std::move(both), body, where);
 }
 

@@ -1,7 +1,5 @@
 #include "discover/lemma_search.hpp"
 
-#include "discover/sampling/samples.hpp"
-
 namespace pagoda::discover {
 namespace {
 
@@ -251,7 +249,7 @@ bool LemmaSearch::secure(Group group) {
     const auto is_other = [&](Candidate& one) { return std::ranges::count(group, &one) == 0; };
     const bool may_grow = !step.empty() && group.size() < largest_group;
     const Group more = may_grow ? candidates().cover({step.front()}, false, is_other) : Group{};
-    group.insert(group.end(), more.begin(), more.end());
+    append(group, more);
     if (!more.empty()) continue;
     // Nothing rules that step out, so what it breaks is given up.
     const auto broken = std::find_if(group.rbegin(), group.rend(), [&](Candidate* one) {

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "elaborate/load.hpp"
-#include "model/inspect.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::discover {
@@ -151,7 +150,7 @@ evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
   }
   spec_ = trial.spec;
   constants_ = trial.constants;
-  declarations_.insert(declarations_.end(), trial.declarations.begin(), trial.declarations.end());
+  append(declarations_, trial.declarations);
   if (!is_new) {
     decided_ = trial.question.claim;
     hints_ = trial.hints;

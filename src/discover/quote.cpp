@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <limits>
-#include <map>
 
 #include "elaborate/operators.hpp"
 #include "model/describe.hpp"
-#include "model/inspect.hpp"
 #include "support/errors.hpp"
 #include "support/work.hpp"
 
@@ -38,9 +36,7 @@ bool Printer::declares(const std::string& name) const {
   const auto in = [&](const auto& declarations) {
     return std::ranges::any_of(declarations, [&](const auto& one) { return one.name == name; });
   };
-  const auto has_member = [&](const model::Enumeration& one) {
-    return std::ranges::count(one.members, name) > 0;
-  };
+  const auto has_member = [&](const model::Enumeration& one) { return is_in(name, one.members); };
   return in(spec_.parameters) || in(spec_.constants) || in(spec_.variables) || in(spec_.definitions) ||
          in(spec_.types) || in(spec_.enumerations) || in(constants_) ||
          std::ranges::any_of(spec_.enumerations, has_member) ||
@@ -49,7 +45,7 @@ bool Printer::declares(const std::string& name) const {
 
 bool Printer::is_taken(const std::string& name) const {
   static const std::vector<std::string> functions = elaborate::function_names();
-  return declares(name) || name == "turn" || std::ranges::count(functions, name) > 0 ||
+  return declares(name) || name == "turn" || is_in(name, functions) ||
          std::ranges::any_of(scope_, [&](const auto& bound) { return bound.second == name; });
 }
 
@@ -85,8 +81,8 @@ std::string Printer::print(const model::Domain& domain) {
   }
   switch (domain.kind) {
     case model::Domain::Kind::range: {
-      const std::string low = print(domain.low, Level::bits);
-      return low + ".." + (domain.high ? print(domain.high, Level::bits) : "");
+      const std::string low = print(domain.low, Level::bitwise);
+      return low + ".." + (domain.high ? print(domain.high, Level::bitwise) : "");
     }
     case model::Domain::Kind::set: return "{" + list(domain.members) + "}";
     case model::Domain::Kind::items:
@@ -170,7 +166,7 @@ Printer::Rendered Printer::constant(const Term& term) {
   const std::string& name = spec_.constants[term->index].name;
   const auto is_side = [&](const model::NamedDomain& type) { return type.name == name + "."; };
   if (std::ranges::none_of(spec_.types, is_side)) return applied(name, term, "[]");
-  return {fmt::format("({}) in {}", list(term->operands), name), Level::relation};
+  return {fmt::format("({}) in {}", list(term->operands), name), Level::comparison};
 }
 
 Printer::Rendered Printer::item(const Term& term) {
@@ -184,12 +180,12 @@ Printer::Rendered Printer::item(const Term& term) {
 }
 
 // Brackets go where the grouping matters, and where a reader might doubt it: (a * b) % 2, (a % 2) xor b.
-Printer::Rendered Printer::infix(const Term& term, std::string_view sign, Level level) {
-  const bool associates = term.is(Op::add) || term.is(Op::multiply) || term.is(Op::bitwise_xor) ||
-                          term.is(Op::logical_and) || term.is(Op::logical_or);
-  const Level tighter = level == Level::relation ? Level::sum
-                        : level == Level::bits   ? Level::sign
-                                                 : static_cast<Level>(static_cast<int>(level) + 1);
+Printer::Rendered Printer::infix(const Term& term, std::string_view sign) {
+  const Level level = row_of(term->op).precedence;
+  const bool associates = row_of(term->op).is(model::OpRow::associative);
+  const Level tighter = level == Level::comparison ? Level::sum
+                        : level == Level::bitwise  ? Level::sign
+                                                   : static_cast<Level>(static_cast<int>(level) + 1);
   std::string text;
   for (const Term operand : term->operands) {
     const bool goes_on = (associates && operand.is(term->op)) ||
@@ -203,9 +199,8 @@ Printer::Rendered Printer::infix(const Term& term, std::string_view sign, Level 
 
 Printer::Rendered Printer::inequality(const Term& term) {
   const std::string or_equal = term.is(Op::less) ? "" : "=";
-  if (prominence(term.operand(0)) >= prominence(term.operand(1)))
-    return infix(term, "<" + or_equal, Level::relation);
-  return infix(binary(term->op, term.operand(1), term.operand(0)), ">" + or_equal, Level::relation);
+  if (prominence(term.operand(0)) >= prominence(term.operand(1))) return infix(term, "<" + or_equal);
+  return infix(binary(term->op, term.operand(1), term.operand(0)), ">" + or_equal);
 }
 
 // An int to a negative power is a fault, so here the type of the base matters.
@@ -217,10 +212,6 @@ Printer::Rendered Printer::power(const Term& term) {
 }
 
 Printer::Rendered Printer::binding(const Term& term) {
-  static const std::map<Fold, std::string> names = {
-      {Fold::forall, "forall"},   {Fold::exists, "exists"}, {Fold::sum, "sum"},
-      {Fold::product, "product"}, {Fold::xorsum, "xorsum"}, {Fold::minimum, "min"},
-      {Fold::maximum, "max"},     {Fold::count, "count"},   {Fold::mex, "mex"}};
   const size_t outer = scope_.size();
   const bool is_path = term.is(Op::path);
   std::string head;
@@ -236,7 +227,7 @@ Printer::Rendered Printer::binding(const Term& term) {
     return {fmt::format("path({}: {}; {})", head, body, list({term->operands[1], term->operands[2]})),
             Level::atom};
   if (term->fold == Fold::collect) return {enclosed(term, body + " for " + head), Level::atom};
-  return {fmt::format("{}({}: {})", names.at(term->fold), head, body), Level::atom};
+  return {fmt::format("{}({}: {})", row_of(term->fold).name, head, body), Level::atom};
 }
 
 Printer::Rendered Printer::render(const Term& term) {
@@ -252,35 +243,35 @@ Printer::Rendered Printer::render(const Term& term) {
     case Op::stuck: return applied("stuck", term);
     case Op::start: return built_in("start", term);
     case Op::logical_not:
-      if (a.is(Op::equal)) return infix(a, "!=", Level::relation);
+      if (a.is(Op::equal)) return infix(a, "!=");
       return {"not " + print(a, Level::atom), Level::negation};
-    case Op::logical_and: return infix(term, "and", Level::conjunct);
-    case Op::logical_or: return infix(term, "or", Level::disjunct);
-    case Op::implies: return infix(term, "->", Level::implies);
-    case Op::iff: return infix(term, "<->", Level::iff);
     case Op::conditional: {
       const std::string test = "if " + print(a);
       const std::string then = " then " + print(b);
-      return {test + then + " else " + print(term.operand(2)), Level::choice};
+      return {test + then + " else " + print(term.operand(2)), Level::any};
     }
-    case Op::equal: return infix(term, "==", Level::relation);
     case Op::less:
     case Op::less_equal: return inequality(term);
     case Op::member: {
       const std::string member = print(a, Level::sum);
-      return {member + " in " + print(*term->domain), Level::relation};
+      return {member + " in " + print(*term->domain), Level::comparison};
     }
     case Op::negate: return {"-" + print(a, Level::power), Level::sign};
-    case Op::add:
-    case Op::join: return infix(term, "+", Level::sum);
-    case Op::subtract:
-    case Op::remove: return infix(term, "-", Level::sum);
-    case Op::multiply: return infix(term, "*", Level::product);
-    case Op::divide: return infix(term, "/", Level::product);
-    case Op::floor_divide: return infix(term, "//", Level::product);
-    case Op::modulo: return infix(term, "%", Level::product);
     case Op::power: return power(term);
-    case Op::bitwise_xor: return infix(term, "xor", Level::bits);
+    case Op::logical_and:
+    case Op::logical_or:
+    case Op::implies:
+    case Op::iff:
+    case Op::equal:
+    case Op::add:
+    case Op::join:
+    case Op::subtract:
+    case Op::remove:
+    case Op::multiply:
+    case Op::divide:
+    case Op::floor_divide:
+    case Op::modulo:
+    case Op::bitwise_xor: return infix(term, row_of(term->op).spelling);
     case Op::absolute: return built_in("abs", term, [&] { return choice(less(a, 0), -a, a); });
     case Op::minimum: return built_in("min", term, [&] { return choice(less(a, b), a, b); });
     case Op::maximum: return built_in("max", term, [&] { return choice(less(a, b), b, a); });
@@ -310,22 +301,11 @@ Printer::Rendered Printer::render(const Term& term) {
 }
 
 std::string Printer::print(const model::Claim& claim) {
-  static const std::map<Form, std::string> words = {{Form::initially, "initially"},
-                                                    {Form::always, "always"},
-                                                    {Form::never, "never"},
-                                                    {Form::invariant, "invariant"},
-                                                    {Form::nonincreasing, "nonincreasing"},
-                                                    {Form::nondecreasing, "nondecreasing"},
-                                                    {Form::terminates, "terminates"},
-                                                    {Form::reachable, "reachable"},
-                                                    {Form::losing_iff, "losing iff"},
-                                                    {Form::wins, "wins"}};
   std::string text = "claim " + fresh_name(claim.name);
   if (claim.restriction) text += " for " + print(claim.restriction);
   text += ": ";
-  if (claim.form == Form::wins)
-    text += spec_.enumerations[spec_.players.value_or(0)].members[claim.player] + " ";
-  text += words.at(claim.form);
+  if (claim.form == Form::wins) text += player_name(spec_, claim.player) + " ";
+  text += claim.form == Form::losing_iff ? "losing iff" : row_of(claim.form).word;
   if (claim.subject) text += " " + print(claim.subject);
   if (claim.exactly_when) text += " iff " + print(claim.exactly_when);
   return text;
@@ -340,8 +320,8 @@ std::string Printer::print(const model::Strategy& strategy) {
   const auto call = [&](size_t move, const std::vector<model::ExprPtr>& arguments) {
     return spec_.moves[move].name + (arguments.empty() ? "" : "(" + list(arguments) + ")");
   };
-  std::string text = fmt::format("strategy {} for {} {{\n", fresh_name(strategy.name),
-                                 spec_.enumerations[spec_.players.value_or(0)].members[strategy.player]);
+  std::string text =
+      fmt::format("strategy {} for {} {{\n", fresh_name(strategy.name), player_name(spec_, strategy.player));
   for (const model::StrategyRule& rule : strategy.rules) {
     text += " ";
     if (rule.after) {

@@ -21,7 +21,7 @@ class Printer {
   explicit Printer(const model::Spec& spec, std::vector<Constant> declared = {})
       : spec_(spec), constants_(std::move(declared)) {}
 
-  std::string print(const Term& term) { return print(term, Level::choice); }
+  std::string print(const Term& term) { return print(term, Level::any); }
   std::string print(const model::Claim& claim);  // without its hints
   std::string print(const model::Hints& hints);  // `keeping` and `by`, each after a space
   std::string print(const model::Strategy& strategy);
@@ -34,22 +34,7 @@ class Printer {
   std::string fresh_name(const std::string& stem) const;
 
  private:
-  // From loosest to tightest.
-  enum class Level {
-    choice,
-    iff,
-    implies,
-    disjunct,
-    conjunct,
-    negation,
-    relation,
-    bits,
-    sum,
-    product,
-    sign,
-    power,
-    atom
-  };
+  using Level = model::Precedence;
   using Rendered = std::pair<std::string, Level>;
 
   bool declares(const std::string& name) const;
@@ -65,7 +50,7 @@ class Printer {
   Rendered built_in(const std::string& name, const Term& term, const std::function<Term()>& otherwise = {});
   Rendered constant(const Term& term);
   Rendered item(const Term& term);
-  Rendered infix(const Term& term, std::string_view sign, Level level);
+  Rendered infix(const Term& term, std::string_view sign);
   Rendered inequality(const Term& term);
   Rendered power(const Term& term);
   Rendered binding(const Term& term);

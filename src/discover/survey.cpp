@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "discover/games/mirror.hpp"
 #include "discover/games/outcomes.hpp"
 #include "model/inspect.hpp"
 

@@ -18,14 +18,12 @@ using elaborate::real_type;
 constexpr Work kBuiltTerm = 0.3;
 
 std::vector<model::ExprPtr> exprs_of(const Terms& terms) {
-  std::vector<model::ExprPtr> exprs;
-  for (const Term& term : terms) exprs.push_back(term.expr());
-  return exprs;
+  return mapped(terms, [](const Term& term) { return term.expr(); });
 }
 
 Term node(Op op, const model::Type& type, const Terms& operands, size_t index = 0) {
   spend(kBuiltTerm);
-  if (std::count(operands.begin(), operands.end(), Term()) > 0) return {};
+  if (is_in(Term(), operands)) return {};
   return elaborate::make_reference(op, type, index, exprs_of(operands), {});
 }
 
@@ -163,8 +161,7 @@ Term binary(Op op, const Term& a, const Term& b) {
     return {};
   const bool converts = op == Op::divide || (op != Op::power && a->type != b->type);
   const Terms operands = converts ? Terms{as_real(a), as_real(b)} : Terms{a, b};
-  const bool compares = op == Op::equal || op == Op::less || op == Op::less_equal;
-  return node(op, compares ? bool_type : operands[0]->type, operands);
+  return node(op, is_comparison(op) ? bool_type : operands[0]->type, operands);
 }
 
 Term chain(Op op, const Terms& terms) {
@@ -253,7 +250,7 @@ Term combination(const std::vector<mpz_class>& coefficients, const Terms& terms)
     if (coefficients[i] != 0) order.push_back(i);
   }
   // The constant goes last, and a positive term first if there is one.
-  std::stable_partition(order.begin(), order.end(), [&](size_t i) { return terms[i] != 1; });
+  std::ranges::stable_partition(order, [&](size_t i) { return terms[i] != 1; });
   const auto positive = std::ranges::find_if(order, [&](size_t i) { return coefficients[i] > 0; });
   if (positive != order.end()) std::rotate(order.begin(), positive, positive + 1);
   Term sum = 0;

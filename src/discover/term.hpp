@@ -2,7 +2,6 @@
 
 #include <gmpxx.h>
 
-#include <algorithm>
 #include <functional>
 #include <initializer_list>
 #include <vector>

@@ -1,6 +1,5 @@
 #include "elaborate/build.hpp"
 
-#include <algorithm>
 #include <span>
 
 namespace pagoda::elaborate {
@@ -28,8 +27,6 @@ ExprPtr joined(Op op, const Type& type, std::span<const ExprPtr> terms, const Sp
 Type collection_type(Type::Kind kind, const Type& element) {
   return {kind, 0, std::make_shared<const Type>(element)};
 }
-
-bool is_number(const Type& type) { return row_of(type.kind).values == model::TypeRow::Values::numbers; }
 
 ExprPtr share(Expr expr) { return std::make_shared<const Expr>(std::move(expr)); }
 DomainPtr share(Domain domain) { return std::make_shared<const Domain>(std::move(domain)); }
@@ -104,7 +101,7 @@ bool never_faults(const ExprPtr& expr) {
                                 minimum,    maximum,     to_int,   to_real,     size};
   if (!expr) return true;
   if (expr->op == constant || expr->op == variable) return expr->operands.empty();
-  return std::ranges::count(plain, expr->op) > 0 && std::ranges::all_of(expr->operands, never_faults);
+  return is_in(expr->op, plain) && std::ranges::all_of(expr->operands, never_faults);
 }
 
 DomainPtr whole_domain(const Type& type, const Span& span) {

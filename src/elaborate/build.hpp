@@ -18,7 +18,6 @@ inline const Type bool_type{Type::Kind::boolean};
 inline const Type int_type{Type::Kind::integer};
 inline const Type real_type{Type::Kind::real};
 Type collection_type(Type::Kind kind, const Type& element);
-bool is_number(const Type& type);
 
 ExprPtr share(Expr expr);
 DomainPtr share(Domain domain);

@@ -134,7 +134,7 @@ model::Hints Elaborator::hints(const syntax::Claim& written, const model::Claim&
   for (const syntax::Name& lemma : written.lemmas) {
     if (lemma.text == claim.name) fail(lemma.span, "a claim cannot use itself as a lemma");
     const size_t index = claims_.find(lemma);
-    if (std::ranges::find(result.lemmas, index) == result.lemmas.end()) result.lemmas.push_back(index);
+    if (!is_in(index, result.lemmas)) result.lemmas.push_back(index);
   }
   return result;
 }

@@ -44,8 +44,6 @@ bool same_place(const model::Spec& spec, const ExprPtr& a, const ExprPtr& b) {
 
 }  // namespace
 
-using syntax::Node;
-
 DomainPtr Terms::domain(const Node& node) {
   DomainPtr result;
   if (node.kind == Node::Kind::range) {
@@ -142,8 +140,7 @@ void Terms::require_distinct(const std::vector<syntax::Name>& names) const {
 
 Bound Terms::bind(const std::vector<syntax::Binding>& bindings, Use use) {
   std::vector<syntax::Name> names;
-  for (const syntax::Binding& binding : bindings)
-    names.insert(names.end(), binding.names.begin(), binding.names.end());
+  for (const syntax::Binding& binding : bindings) append(names, binding.names);
   require_distinct(names);
   Bound bound;
   for (const syntax::Binding& binding : bindings) {

@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
-#include <map>
 
 #include "model/inspect.hpp"
 #include "support/files.hpp"

@@ -9,8 +9,6 @@
 
 namespace pagoda::elaborate {
 
-using syntax::Node;
-
 ExprPtr Terms::expression(const Node& node) {
   ExprPtr result = unmeasured(node);
   footprints.of(result);
@@ -28,9 +26,7 @@ ExprPtr Terms::optional(const std::optional<Node>& node, const Type& type) {
 }
 
 std::vector<ExprPtr> Terms::expressions(const std::vector<Node>& nodes) {
-  std::vector<ExprPtr> list;
-  for (const Node& node : nodes) list.push_back(expression(node));
-  return list;
+  return mapped(nodes, [&](const Node& node) { return expression(node); });
 }
 
 std::vector<ExprPtr> Terms::arguments(const Node& call, const std::vector<Binder>& binders,

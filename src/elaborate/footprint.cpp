@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "syntax/limits.hpp"
 
 namespace pagoda::elaborate {

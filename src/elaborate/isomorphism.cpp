@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "elaborate/elaborator.hpp"
 #include "syntax/spelling.hpp"
 

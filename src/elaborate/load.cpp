@@ -1,7 +1,5 @@
 #include "elaborate/load.hpp"
 
-#include <algorithm>
-
 #include "elaborate/elaborator.hpp"
 #include "model/evaluator.hpp"
 #include "model/faults.hpp"

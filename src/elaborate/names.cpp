@@ -66,8 +66,6 @@ ExprPtr with_prime(const ExprPtr& reference) {
 
 }  // namespace
 
-using syntax::Node;
-
 Type Terms::player_type(const Span& span) const {
   if (!spec_.players) fail(span, "this needs a two-player game", "declare `players A, B` first");
   return {Type::Kind::enumeration, *spec_.players};
@@ -80,7 +78,7 @@ void Terms::fail_unknown(const syntax::Name& name, std::vector<std::string> buil
         "only a def can be, given its result type and a measure that falls: `def f(n: 0..): int by n = ...`");
   }
   std::vector<std::string> known = scope.names();
-  known.insert(known.end(), built_in.begin(), built_in.end());
+  append(known, built_in);
   std::string help = foreign_name_help(name.text);
   if (help.empty()) help = syntax::did_you_mean(name.text, known);
   fail(name.span, fmt::format("unknown name `{}`", name.text),
@@ -176,7 +174,7 @@ ExprPtr Terms::call(const Node& node) {
   if (symbol == nullptr) return call_built_in(node);
   if (symbol->kind == Symbol::Kind::definition) return call_definition(node, symbol->index);
   const std::vector<std::string> built_in = function_names();
-  const bool hides = std::ranges::find(built_in, word) != built_in.end();
+  const bool hides = is_in(word, built_in);
   fail(node.word.span, fmt::format("`{}` is not a function here", word),
        rank_of(node) > 0 ? fmt::format("its indices go in square brackets: `{}[...]`", word)
        : hides           ? fmt::format("this spec's `{}` hides the built-in one; rename it", word)
@@ -197,7 +195,7 @@ ExprPtr Terms::call_built_in(const Node& node) {
   if (is_region_word(word)) {
     fail(node.span, fmt::format("expected a value, but `{}` gives a domain", word), "it stands after `in`");
   }
-  if (std::ranges::find(known, word) == known.end()) {
+  if (!is_in(word, known)) {
     known.insert(known.end(), std::begin(region_words), std::end(region_words));
     fail_unknown(node.word, known);
   }

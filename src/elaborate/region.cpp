@@ -1,7 +1,5 @@
 #include "elaborate/region.hpp"
 
-#include <algorithm>
-
 namespace pagoda::elaborate {
 namespace {
 
@@ -56,9 +54,8 @@ ExprPtr by_way(const ExprPtr& way, const std::vector<int64_t>& values, size_t fi
 template <typename Measure>
 ExprPtr by_way(const ExprPtr& way, const std::vector<shapes::Shape>& ways, const Measure& measure,
                const Span& span) {
-  std::vector<int64_t> values;
-  values.reserve(ways.size());
-  for (const shapes::Shape& shape : ways) values.push_back(static_cast<int64_t>(measure(shape)));
+  const std::vector<int64_t> values =
+      mapped(ways, [&](const shapes::Shape& shape) { return static_cast<int64_t>(measure(shape)); });
   return by_way(way, values, 0, values.size(), span);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include "elaborate/typing.hpp"
 #include "shapes/shape.hpp"

@@ -13,9 +13,7 @@ std::string first_declared(const Span& span) {
 
 template <typename Map>
 std::vector<std::string> keys_of(const Map& map) {
-  std::vector<std::string> keys;
-  for (const auto& entry : map) keys.push_back(entry.first);
-  return keys;
+  return mapped(map, [](const auto& entry) { return entry.first; });
 }
 
 }  // namespace

@@ -3,10 +3,11 @@
 #include <map>
 
 #include "elaborate/region.hpp"
-#include "model/spec.hpp"
 #include "syntax/tree.hpp"
 
 namespace pagoda::elaborate {
+
+using syntax::Node;
 
 [[noreturn]] void fail(const Span& span, const std::string& message, const std::string& help = {});
 void refuse_prime(const syntax::Node& name);

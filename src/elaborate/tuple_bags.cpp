@@ -24,8 +24,6 @@ bool is_braced(const syntax::Node& node) {
 
 }  // namespace
 
-using syntax::Node;
-
 void Terms::note_copies(const Region& bag, const Tuple& tuple, bool drawn, const Span& span, Bound& bound) {
   const ExprPtr copies = copies_of(bag, tuple, span);
   std::vector<ExprPtr> gone;
@@ -132,7 +130,7 @@ bool Terms::change_tuple_bag(const syntax::Statement& written, model::Block& blo
     stores.push_back(change_by(copies_of(*bag, tuple, item.span),
                                written.word.text == "+=" ? Op::add : Op::subtract, written.span));
   }
-  block.insert(block.end(), stores.begin(), stores.end());
+  append(block, stores);
   return true;
 }
 

@@ -48,8 +48,6 @@ std::vector<shapes::Shape> pieces_named(const syntax::Name& name) {
 
 }  // namespace
 
-using syntax::Node;
-
 bool Terms::is_tuple(const Node& node) const {
   const Symbol* symbol = node.kind == Node::Kind::name ? scope.find(node.word.text) : nullptr;
   return is_parenthesised_list(node) || (symbol != nullptr && symbol->kind == Symbol::Kind::tuple);
@@ -131,9 +129,7 @@ RegionPtr Terms::region(const Node& node, Lets& lets) {
     if (node.children.size() > syntax::limits::binders) {
       fail(node.span, fmt::format("this is past the limit of {} values in a tuple", syntax::limits::binders));
     }
-    std::vector<DomainPtr> sides;
-    for (const Node& side : node.children) sides.push_back(lets.take(domain(side)));
-    return box_region(std::move(sides));
+    return box_region(mapped(node.children, [&](const Node& side) { return lets.take(domain(side)); }));
   }
   const std::string& word = node.word.text;
   const Symbol* symbol = scope.find(word);
@@ -193,7 +189,7 @@ bool Terms::bind_placements(const syntax::Binding& binding, Use use, Bound& boun
     for (const shapes::Shape& piece : pieces(argument)) {
       count_drawn_cells(8 * piece.size(), argument.span);
       for (shapes::Shape& way : shapes::orientations(piece, *turning)) {
-        if (std::ranges::find(ways, way) == ways.end()) ways.push_back(std::move(way));
+        add_once(ways, way);
       }
     }
   }

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "elaborate/scope.hpp"
 #include "model/describe.hpp"
 #include "model/faults.hpp"

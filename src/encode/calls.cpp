@@ -20,7 +20,7 @@ Terms scalars(const Values& values) {
 }
 
 Terms joined(Terms first, const Terms& second) {
-  first.insert(first.end(), second.begin(), second.end());
+  append(first, second);
   return first;
 }
 
@@ -101,7 +101,7 @@ Encoded Expressions::call_recursive(size_t definition, const Values& arguments, 
 
   const auto others_in = [&](const Terms& roots) {
     Terms others = logic::free_variables(roots);
-    std::erase_if(others, [&](const Term& v) { return std::ranges::find(formals, v) != formals.end(); });
+    std::erase_if(others, [&](const Term& v) { return is_in(v, formals); });
     return others;
   };
   const Terms others = others_in({body.term()});

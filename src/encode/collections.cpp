@@ -192,8 +192,7 @@ Encoded remove(const Value& whole, const Value& part) {
   const std::optional<Values>& taken = part.collection().listed;
   if (!taken) throw Unsupported("proofs cover taking listed items out of a bag, but not a whole bag");
   Collection bag = whole.collection();
-  Terms found;
-  for (const Value& value : *taken) found.push_back(strike(bag, value));
+  const Terms found = mapped(*taken, [&](const Value& value) { return strike(bag, value); });
   return {shared(std::move(bag)), logic::logical_and(found)};
 }
 

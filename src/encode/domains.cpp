@@ -15,7 +15,7 @@ Binding extended(const Binding& outer, const model::Binder& binder, const Term& 
   inner.defined = logic::logical_and({outer.defined, provided(outer.condition, defined)});
   inner.frame = outer.frame.with(binder, range.value);
   inner.values.push_back(range.value);
-  inner.variables.insert(inner.variables.end(), range.variables.begin(), range.variables.end());
+  append(inner.variables, range.variables);
   inner.condition = logic::logical_and({outer.condition, range.condition});
   return inner;
 }
@@ -119,9 +119,8 @@ std::optional<Values> Expressions::list(const model::Domain& domain, const Frame
     return consecutive(low, encode(*domain.high, frame).term() - low + logic::integer(1), limit);
   }
   if (domain.kind == Kind::set && domain.members.size() <= limit) {
-    Values members;
-    for (const auto& member : domain.members) members.push_back(encode(*member, frame).value);
-    return sorted_if_constant(std::move(members));
+    return sorted_if_constant(
+        mapped(domain.members, [&](const auto& member) { return encode(*member, frame).value; }));
   }
   if (domain.kind != Kind::whole) return std::nullopt;
   if (domain.type.kind == model::Type::Kind::enumeration) {
@@ -179,11 +178,9 @@ Bindings Expressions::bind(const std::vector<model::Binder>& binders, const Fram
 
 Term Expressions::for_all(const std::vector<model::Binder>& binders, const Frame& frame,
                           const std::function<Term(const Binding&)>& formula) {
-  Terms parts;
-  for (const Binding& one : bind(binders, frame, {.limit = 32}).cases) {
-    parts.push_back(logic::forall(one.variables, provided(one.condition, formula(one))));
-  }
-  return logic::logical_and(parts);
+  return logic::logical_and(mapped(bind(binders, frame, {.limit = 32}).cases, [&](const Binding& one) {
+    return logic::forall(one.variables, provided(one.condition, formula(one)));
+  }));
 }
 
 }  // namespace pagoda::encode

@@ -1,6 +1,5 @@
 #include "encode/expressions.hpp"
 
-#include "encode/symbolic.hpp"
 #include "logic/binder.hpp"
 #include "model/evaluator.hpp"
 #include "model/inspect.hpp"

@@ -14,13 +14,13 @@ using model::Fold;
 constexpr size_t max_written_out = 32;
 
 Term somewhere(const std::vector<Range>& ranges, const std::function<Term(const Value&)>& wanted) {
-  return logic::logical_or(logic::mapped(ranges, [&](const Range& range) {
+  return logic::logical_or(mapped(ranges, [&](const Range& range) {
     return logic::exists(range.variables, logic::logical_and({range.condition, wanted(range.value)}));
   }));
 }
 
 Term everywhere(const std::vector<Range>& ranges) {
-  return logic::logical_and(logic::mapped(ranges, [](const Range& range) {
+  return logic::logical_and(mapped(ranges, [](const Range& range) {
     return logic::forall(range.variables, logic::implies(range.condition, range.value.term()));
   }));
 }

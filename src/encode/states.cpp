@@ -21,7 +21,7 @@ void add_filter(std::vector<Check>& checks, const std::string& subject, const En
 }  // namespace
 
 Terms Encoder::unknown_parameters(const model::Spec& spec) {
-  return logic::mapped(spec.parameters, [](const model::Parameter& parameter) {
+  return mapped(spec.parameters, [](const model::Parameter& parameter) {
     return logic::variable(parameter.name, sort_of(parameter.domain->type));
   });
 }

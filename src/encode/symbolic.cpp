@@ -1,7 +1,5 @@
 #include "encode/symbolic.hpp"
 
-#include <algorithm>
-
 #include "encode/collections.hpp"
 #include "logic/algebraic.hpp"
 #include "support/errors.hpp"
@@ -117,9 +115,8 @@ const Value& Frame::local(size_t slot) const {
 
 Value lift(const model::Type& type, const model::Value& value) {
   if (type.is_collection()) {
-    Values items;
-    for (const auto& item : value.items()) items.push_back(lift(*type.element, item));
-    return collections::of(type, items);
+    return collections::of(
+        type, mapped(value.items(), [&](const auto& item) { return lift(*type.element, item); }));
   }
   if (type.kind == model::Type::Kind::boolean) return logic::boolean(value.truth());
   const model::Number& number = value.number();
@@ -129,7 +126,6 @@ Value lift(const model::Type& type, const model::Value& value) {
 
 Values lift(const std::vector<model::Binder>& binders, const model::Values& values) {
   Values lifted;
-  lifted.reserve(values.size());
   for (size_t i = 0; i < values.size(); ++i) lifted.push_back(lift(binders.at(i).domain->type, values[i]));
   return lifted;
 }

@@ -40,7 +40,7 @@ class Value {
   std::variant<std::monostate, Term, std::shared_ptr<const Collection>> content_;
 };
 using Values = std::vector<Value>;
-inline Terms terms_of(const Values& values) { return logic::mapped(values, &Value::term); }
+inline Terms terms_of(const Values& values) { return mapped(values, &Value::term); }
 
 // `defined` holds exactly where evaluation does not fault. Elsewhere `value` means nothing.
 struct Encoded {

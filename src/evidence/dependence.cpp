@@ -1,7 +1,5 @@
 #include "evidence/dependence.hpp"
 
-#include <algorithm>
-
 namespace pagoda::evidence {
 
 // A play that was replayed is free of faults, whatever other plays do.
@@ -26,8 +24,7 @@ std::vector<size_t> lemmas_of(const model::Spec& spec, const Finding& finding) {
   for (const std::string& name : finding.derivation->use.lemmas) {
     if (const auto lemma = claim_named(spec, name)) lemmas.push_back(*lemma);
   }
-  std::ranges::sort(lemmas);
-  lemmas.erase(std::unique(lemmas.begin(), lemmas.end()), lemmas.end());
+  sort_unique(lemmas);
   return lemmas;
 }
 

@@ -1,7 +1,5 @@
 #include "evidence/results.hpp"
 
-#include <algorithm>
-
 namespace pagoda::evidence {
 
 int exit_code(Standing standing) {

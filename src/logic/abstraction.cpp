@@ -1,7 +1,5 @@
 #include "logic/abstraction.hpp"
 
-#include <algorithm>
-
 #include "logic/operators.hpp"
 #include "logic/polynomial.hpp"
 #include "logic/traverse.hpp"
@@ -19,9 +17,7 @@ bool has_any(const Term& term, const std::vector<Op>& ops) {
 
 Term Abstraction::hide(const Term& term, const std::vector<Op>& ops) {
   if (!has_any(term, ops)) return term;
-  return rewrite(term, [&](const Term& part) {
-    return std::ranges::find(ops, part.op()) == ops.end() ? part : hide_root(part);
-  });
+  return rewrite(term, [&](const Term& part) { return !is_in(part.op(), ops) ? part : hide_root(part); });
 }
 
 Term Abstraction::hide_opaque(const Term& term) { return hide(term, opaque_ops); }
@@ -54,14 +50,7 @@ bool is_nonlinear(const Term& term) {
   return term.is(Op::algebraic) || term.is(Op::divide);
 }
 
-bool has_nonlinear(const Terms& terms) {
-  bool found = false;
-  visit(terms, [&](const Term& term) {
-    found |= is_nonlinear(term);
-    return !found;
-  });
-  return found;
-}
+bool has_nonlinear(const Terms& terms) { return any_subterm(terms, is_nonlinear); }
 
 bool is_comparison(const Term& term) {
   return term.is(Op::less_equal) || term.is(Op::less) ||

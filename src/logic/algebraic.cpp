@@ -1,7 +1,5 @@
 #include "logic/algebraic.hpp"
 
-#include <algorithm>
-
 #include "logic/node.hpp"
 #include "logic/polynomial.hpp"
 #include "logic/traverse.hpp"
@@ -57,7 +55,7 @@ Term algebraic(const std::vector<mpz_class>& coefficients, size_t index) {
   for (const mpz_class& coefficient : coefficients) high = high + abs(Number(coefficient));
   Number low = -high;
   const auto is_rival = [&](const Number& other) { return &other != &root && low <= other && other <= high; };
-  while (high - low > 1 || std::any_of(roots.begin(), roots.end(), is_rival)) {
+  while (high - low > 1 || std::ranges::any_of(roots, is_rival)) {
     const Number middle = (low + high) / 2;
     (middle < root ? low : high) = middle;
   }

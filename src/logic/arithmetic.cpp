@@ -64,7 +64,7 @@ mpz_class remainder_of(const mpz_class& a, const mpz_class& b) {
 
 bool has_factor(const Term& term, const Term& factor) {
   const Terms& parts = term.arguments();
-  return term == factor || (term.is(Op::multiply) && std::ranges::find(parts, factor) != parts.end());
+  return term == factor || (term.is(Op::multiply) && is_in(factor, parts));
 }
 
 // A sum with x in place of each x % d whose divisor d `is_multiple` of the modulus at hand.

@@ -1,6 +1,5 @@
 #include "logic/binder.hpp"
 
-#include <algorithm>
 #include <unordered_map>
 
 #include "logic/node.hpp"
@@ -68,7 +67,7 @@ class Opening {
     if (!term.is_binder()) return done_[term] = rebuild(term, (*this)(term.arguments()));
     const Placeholders own(bound_sorts(term));
     Terms values = values_;
-    values.insert(values.end(), own.variables().begin(), own.variables().end());
+    append(values, own.variables());
     return done_[term] = close(from_arguments(term.op(), own.variables(), Opening(values)(term.arguments())));
   }
 
@@ -214,9 +213,7 @@ Term Names::fresh(const std::string& hint, Sort sort) { return variable(fresh_na
 
 Opened Names::open(const Term& binder, const std::string& hint) {
   avoid(binder);
-  Terms variables;
-  for (const Sort sort : bound_sorts(binder)) variables.push_back(fresh(hint, sort));
-  return logic::open(binder, variables);
+  return logic::open(binder, mapped(bound_sorts(binder), [&](const Sort sort) { return fresh(hint, sort); }));
 }
 
 Placeholders::Placeholders(const std::vector<Sort>& sorts) {

@@ -24,13 +24,12 @@ Term connect(Op op, const Terms& parts) {
     check_sort(part, Sort::boolean);
     if (part == decisive) return decisive;
     if (part.is(op)) {
-      flat.insert(flat.end(), part.arguments().begin(), part.arguments().end());
+      append(flat, part.arguments());
     } else if (part != neutral) {
       flat.push_back(part);
     }
   }
-  std::ranges::sort(flat);
-  flat.erase(std::unique(flat.begin(), flat.end()), flat.end());
+  sort_unique(flat);
   if (flat.size() < 2) return flat.empty() ? neutral : flat[0];
   for (const Term& part : flat) {
     if (is_negative(part) && std::ranges::binary_search(flat, logical_not(part))) return decisive;

@@ -1,6 +1,5 @@
 #include "logic/goal.hpp"
 
-#include <algorithm>
 #include <unordered_set>
 
 #include "logic/node.hpp"

@@ -1,10 +1,7 @@
 #include "logic/polynomial.hpp"
 
-#include <algorithm>
-
 #include "logic/node.hpp"
 #include "logic/traverse.hpp"
-#include "support/errors.hpp"
 
 namespace pagoda::logic {
 namespace {
@@ -157,7 +154,7 @@ Term expand(const Term& term) {
   if (!term.has(Op::multiply)) return term;
   return rewrite(term, [](const Term& part) {
     const auto is_sum = [](const Term& factor) { return factor.is(Op::add); };
-    if (!part.is(Op::multiply) || std::none_of(part.arguments().begin(), part.arguments().end(), is_sum)) {
+    if (!part.is(Op::multiply) || std::ranges::none_of(part.arguments(), is_sum)) {
       return part;
     }
     try {

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "logic/binder.hpp"
-#include "logic/node.hpp"
 #include "logic/polynomial.hpp"
 #include "logic/traverse.hpp"
 

@@ -1,7 +1,5 @@
 #include "logic/sexpr.hpp"
 
-#include <algorithm>
-
 #include "logic/operators.hpp"
 #include "support/errors.hpp"
 

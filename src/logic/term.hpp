@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "algebra/lists.hpp"
+
 // The terms that goals are made of. Terms are immutable and shared, so equality is one comparison; terms that
 // differ only in the names of bound variables are equal; their order depends on their structure alone.
 // Every operator is total. The builders simplify, and throw Unsupported on a wrong sort or past a size limit.
@@ -92,15 +94,6 @@ class Term {
 };
 
 using Terms = std::vector<Term>;
-
-// What `f` makes of each item, taken in order.
-template <class Items, class F>
-auto mapped(const Items& items, const F& f) {
-  std::vector<std::decay_t<std::invoke_result_t<F, decltype(*items.begin())>>> results;
-  results.reserve(items.size());
-  for (const auto& item : items) results.push_back(std::invoke(f, item));
-  return results;
-}
 
 Term boolean(bool value);
 Term integer(const mpz_class& value);

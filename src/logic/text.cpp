@@ -1,6 +1,5 @@
 #include "logic/text.hpp"
 
-#include <algorithm>
 #include <cctype>
 #include <unordered_map>
 
@@ -131,12 +130,11 @@ Terms read_terms(const Sexpr& list, size_t first, const Scope& scope) {
 }
 
 Term read_binder(Op op, const Sexpr& text, Scope scope) {
-  std::vector<Sort> sorts;
-  for (const Sexpr& item : text.at(1).items) {
-    sorts.push_back(item.word.ends_with(":real")   ? Sort::real
-                    : item.word.ends_with(":bool") ? Sort::boolean
-                                                   : Sort::integer);
-  }
+  const std::vector<Sort> sorts = mapped(text.at(1).items, [](const Sexpr& item) {
+    return item.word.ends_with(":real")   ? Sort::real
+           : item.word.ends_with(":bool") ? Sort::boolean
+                                          : Sort::integer;
+  });
   const Placeholders bound(sorts);
   for (size_t i = 0; i < sorts.size(); ++i) {
     const std::string& word = text.at(1).items[i].word;

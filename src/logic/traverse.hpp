@@ -11,6 +11,12 @@ namespace pagoda::logic {
 // Parents first, from left to right; `visitor` returns whether to go on into the arguments.
 // Binders are not opened, so mind `is_closed`.
 void visit(const Terms& roots, const std::function<bool(const Term&)>& visitor);
+// Whether `wanted` holds of some subterm, closed or not.
+inline bool any_subterm(const Terms& roots, const std::function<bool(const Term&)>& wanted) {
+  bool found = false;
+  visit(roots, [&](const Term& term) { return !(found = found || wanted(term)); });
+  return found;
+}
 // The distinct closed subterms that satisfy `wanted`, inner ones first.
 Terms collect(const Terms& roots, const std::function<bool(const Term&)>& wanted);
 Terms collect(const Terms& roots, Op op);

@@ -37,8 +37,7 @@ class Breakpoints {
  public:
   Breakpoints(Machine& machine, const Constant& constant) : machine_(machine), constant_(constant) {
     scan(constant.condition);
-    std::sort(points_.begin(), points_.end());
-    points_.erase(std::unique(points_.begin(), points_.end()), points_.end());
+    sort_unique(points_);
   }
 
   const std::vector<Number>& points() const { return points_; }
@@ -55,8 +54,7 @@ class Breakpoints {
 
   void scan(const ExprPtr& expr) {
     if (!varies(expr)) return;
-    const bool compares = expr->op == Op::equal || expr->op == Op::less || expr->op == Op::less_equal;
-    if (compares && expr->operands[0]->type.kind == Type::Kind::real) {
+    if (is_comparison(expr->op) && expr->operands[0]->type.kind == Type::Kind::real) {
       add_roots((quotient(expr->operands[0]) + -quotient(expr->operands[1])).above);
       return;
     }
@@ -116,7 +114,7 @@ Number solve_algebraic_constant(Machine& machine, const Constant& constant) {
   };
   const std::vector<Number> points = Breakpoints(machine, constant).points();
   std::vector<Number> solutions;
-  std::copy_if(points.begin(), points.end(), std::back_inserter(solutions), fits);
+  std::ranges::copy_if(points, std::back_inserter(solutions), fits);
   bool infinitely_many =
       points.empty() ? fits(0) : fits(floor(points.front()) - 1) || fits(floor(points.back()) + 1);
   for (size_t i = 1; i < points.size(); ++i)

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace pagoda::model {
 namespace {
 
@@ -156,6 +154,23 @@ std::string_view name_of(Verdict verdict) {
     case Verdict::unknown: break;
   }
   return "unknown";
+}
+
+std::string_view name_of(Outcome outcome) {
+  return outcome == Outcome::win ? "won" : outcome == Outcome::loss ? "lost" : "drawn";
+}
+
+std::string player_name(const Spec& spec, size_t player) {
+  return spec.players ? spec.enumerations[*spec.players].members[player] : "";
+}
+
+std::string grouped(std::string digits) {
+  for (size_t place = digits.size(); place > 3; place -= 3) digits.insert(place - 3, ",");
+  return digits;
+}
+
+std::string counted(uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
 }
 
 std::string exact_text(const Spec& spec, const Type& type, const Value& value) {

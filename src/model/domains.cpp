@@ -53,7 +53,7 @@ bool Machine::contains(const Domain& domain, const Value& value, const Moment& m
     return value.number().is_integer();
   if (domain.kind == Domain::Kind::items) {
     const Value collection = evaluate(*domain.collection, moment);
-    return std::ranges::find(collection.items(), value) != collection.items().end();
+    return is_in(value, collection.items());
   }
   const Domain* innermost = &domain;
   size_t depth = 0;

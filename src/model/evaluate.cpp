@@ -59,7 +59,7 @@ Value gathered(Values items, const Expr& expr) {
 
 Value joined(const Values& parts, const Expr& expr) {
   Values items;
-  for (const Value& part : parts) items.insert(items.end(), part.items().begin(), part.items().end());
+  for (const Value& part : parts) append(items, part.items());
   return gathered(std::move(items), expr);
 }
 
@@ -107,10 +107,7 @@ const Reads& Machine::reads(const ExprPtr& expr) {
 }
 
 Values Machine::evaluate_all(const std::vector<ExprPtr>& exprs, const Moment& moment) {
-  Values values;
-  values.reserve(exprs.size());
-  for (const ExprPtr& expr : exprs) values.push_back(evaluate(*expr, moment));
-  return values;
+  return mapped(exprs, [&](const ExprPtr& expr) { return evaluate(*expr, moment); });
 }
 
 // Most of what a search evaluates is conditions, which are quicker without a Value for each part.

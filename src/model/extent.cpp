@@ -1,7 +1,5 @@
 #include "model/extent.hpp"
 
-#include <algorithm>
-
 #include "support/errors.hpp"
 
 namespace pagoda::model {
@@ -22,8 +20,7 @@ Extent Extent::range(std::optional<Number> low, std::optional<Number> high) {
 }
 
 Extent Extent::set(Values values) {
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  sort_unique(values);
   Extent extent;
   extent.values_ = std::move(values);
   return extent;

@@ -1,8 +1,5 @@
 #include "model/faults.hpp"
 
-#include <algorithm>
-#include <map>
-
 #include "model/inspect.hpp"
 
 namespace pagoda::model {

@@ -97,4 +97,9 @@ constexpr const FormRow* form_spelled(std::string_view word) {
   return nullptr;
 }
 
+constexpr bool is_about_states(Form form) { return row_of(form).about == FormRow::About::states; }
+constexpr bool is_about_moves(Form form) { return row_of(form).about == FormRow::About::moves; }
+// An invariant or a monovariant.
+constexpr bool is_about_a_change(Form form) { return is_about_moves(form) && form != Form::step; }
+
 }  // namespace pagoda::model

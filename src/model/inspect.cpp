@@ -1,6 +1,5 @@
 #include "model/inspect.hpp"
 
-#include <algorithm>
 #include <unordered_map>
 
 namespace pagoda::model {
@@ -139,15 +138,11 @@ std::vector<ExprPtr> conjuncts(const ExprPtr& expr) {
   if (!expr) return {};
   if (expr->op != Op::logical_and) return {expr};
   std::vector<ExprPtr> all;
-  for (const ExprPtr& operand : expr->operands) {
-    for (ExprPtr& part : conjuncts(operand)) all.push_back(std::move(part));
-  }
+  for (const ExprPtr& operand : expr->operands) append(all, conjuncts(operand));
   return all;
 }
 
-bool is_safety(Form form) {
-  return row_of(form).about == FormRow::About::states || row_of(form).about == FormRow::About::moves;
-}
+bool is_safety(Form form) { return is_about_states(form) || is_about_moves(form); }
 
 bool compares_turns(const Spec& spec, const Claim& claim) {
   return !spec.impartial || !claim.other->impartial || reads_of(spec, claim).turn;
@@ -162,6 +157,13 @@ bool is_finite(const Domain& domain) {
     case Domain::Kind::items: break;
   }
   return true;
+}
+
+ExprPtr unwrapped(const Spec& spec, ExprPtr expr) {
+  while (expr->op == Op::to_real || (expr->op == Op::call && expr->operands.empty())) {
+    expr = expr->op == Op::call ? spec.definitions[expr->index].body : expr->operands[0];
+  }
+  return expr;
 }
 
 }  // namespace pagoda::model

@@ -48,4 +48,7 @@ bool compares_turns(const Spec& spec, const Claim& claim);
 // Whether it is finite whatever the parameters are.
 bool is_finite(const Domain& domain);
 
+// The expression behind a def with no arguments, or behind `to_real`.
+ExprPtr unwrapped(const Spec& spec, ExprPtr expr);
+
 }  // namespace pagoda::model

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <exception>
 
 #include "model/faults.hpp"
@@ -150,6 +149,22 @@ InstancePtr instantiate(const SpecPtr& spec, const Values& parameters) {
     if (limit.cause() != Deadline::Cause::work) throw;
     throw Unsupported("the constants and starting values take too many steps to work out");
   }
+}
+
+std::vector<Values> differences(const Instance& instance, size_t variable, const State& a, const State& b) {
+  const VariableLayout& layout = instance.layout[variable];
+  std::set<Values> cells;
+  for (size_t cell = layout.offset; !layout.sparse && cell < layout.offset + layout.count; ++cell) {
+    if (a.cells[cell] != b.cells[cell]) cells.insert(layout.subscripts_of(cell));
+  }
+  for (const auto& [one, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    for (const auto& [cell, value] : one->changes) {
+      if (cell.variable != variable) continue;
+      const auto same = other->changes.find(cell);
+      if (same == other->changes.end() || same->second != value) cells.insert(cell.index);
+    }
+  }
+  return {cells.begin(), cells.end()};
 }
 
 }  // namespace pagoda::model

@@ -45,4 +45,7 @@ InstancePtr instantiate(const SpecPtr& spec, const Values& parameters);
 // Constants are evaluated as they are needed, and there is no layout.
 InstancePtr partial_instance(const SpecPtr& spec, const Values& parameters);
 
+// The cells of an array, or the scalar, in which two states differ.
+std::vector<Values> differences(const Instance& instance, size_t variable, const State& a, const State& b);
+
 }  // namespace pagoda::model

@@ -1,9 +1,7 @@
 #include "model/interpreter.hpp"
 
-#include <algorithm>
 #include <exception>
 
-#include "model/machine.hpp"
 #include "model/unbounded/fold.hpp"
 
 namespace pagoda::model {
@@ -12,10 +10,9 @@ namespace {
 constexpr size_t kCellsCopiedInAStep = 16;
 
 void assign(Machine& machine, const Statement& statement, State& state) {
-  std::vector<Values> subscripts;
-  subscripts.reserve(statement.targets.size());
-  for (const ExprPtr& target : statement.targets)
-    subscripts.push_back(machine.evaluate_all(target->operands, {&state}));
+  const std::vector<Values> subscripts = mapped(statement.targets, [&](const ExprPtr& target) {
+    return machine.evaluate_all(target->operands, {&state});
+  });
   Values values = machine.evaluate_all(statement.values, {&state});
   for (size_t i = 0; i < values.size(); ++i) {
     const Expr& target = *statement.targets[i];
@@ -44,7 +41,7 @@ bool execute(Machine& machine, const Block& block, State& state) {
     }
     return true;
   };
-  return std::all_of(block.begin(), block.end(), run);
+  return std::ranges::all_of(block, run);
 }
 
 bool is_available(const Move& move, const State& state) { return !move.player || *move.player == state.turn; }
@@ -149,7 +146,7 @@ class ArgumentWalk {
 };
 
 bool has_require(const Block& block) {
-  return std::any_of(block.begin(), block.end(), [](const Statement& statement) {
+  return std::ranges::any_of(block, [](const Statement& statement) {
     return statement.kind == Statement::Kind::require || has_require(statement.body) ||
            has_require(statement.otherwise);
   });
@@ -237,9 +234,9 @@ bool Interpreter::is_stuck(const State& state) {
     throw Unsupported("a move faults, and another outside the windows may be legal");
   if (fault) std::rethrow_exception(fault);
   if (coverage == Coverage::all) return true;
-  return std::none_of(spec().moves.begin(), spec().moves.end(), [&](const Move& move) {
-    const bool all_tried = std::all_of(move.arguments.begin(), move.arguments.end(),
-                                       [](const Binder& argument) { return is_finite(*argument.domain); });
+  return std::ranges::none_of(spec().moves, [&](const Move& move) {
+    const bool all_tried = std::ranges::all_of(
+        move.arguments, [](const Binder& argument) { return is_finite(*argument.domain); });
     return !all_tried && is_available(move, state) && is_ever_legal(machine(), move, state);
   });
 }

@@ -185,6 +185,8 @@ constexpr OpRow op_row(Op op) {
 inline constexpr auto op_table = tabulate<op_row>();
 constexpr const OpRow& row_of(Op op) { return op_table[static_cast<size_t>(op)]; }
 
+constexpr bool is_comparison(Op op) { return row_of(op).precedence == Precedence::comparison; }
+
 // The first that is written so, or null.
 constexpr const OpRow* op_spelled(std::string_view word, OpRow::Notation notation) {
   for (const OpRow& row : op_table) {

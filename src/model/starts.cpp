@@ -132,18 +132,17 @@ class StartWalk {
     if (!may_fault(spec_, expr)) return true;
     const auto is_constant = [&](const ExprPtr& operand) { return !machine_.reads(operand).state(); };
     const auto& operands = expr->operands;
-    if (is_constant(expr) ||
-        (expr->op == Op::variable && std::all_of(operands.begin(), operands.end(), is_constant))) {
+    if (is_constant(expr) || (expr->op == Op::variable && std::ranges::all_of(operands, is_constant))) {
       machine_.evaluate(*expr, moment());
       return true;
     }
     const bool divides = expr->op == Op::modulo || expr->op == Op::floor_divide;
     const bool is_strict =
-        expr->op == Op::logical_not || expr->op == Op::equal || expr->op == Op::less ||
-        expr->op == Op::less_equal || expr->op == Op::add || expr->op == Op::subtract ||
+        expr->op == Op::logical_not || is_comparison(expr->op) || expr->op == Op::add ||
+        expr->op == Op::subtract ||
         (divides && is_constant(operands[1]) && machine_.evaluate(*operands[1], moment()) != 0);
-    return is_strict && std::all_of(operands.begin(), operands.end(),
-                                    [&](const ExprPtr& operand) { return is_safe_everywhere(operand); });
+    return is_strict &&
+           std::ranges::all_of(operands, [&](const ExprPtr& operand) { return is_safe_everywhere(operand); });
   } catch (const Fault&) {
     return false;
   }
@@ -174,8 +173,8 @@ class StartWalk {
     if (index > 0 && is_excluded(index - 1)) return true;
     if (index == spec_.variables.size()) {
       const auto holds = [&](const ExprPtr& condition) { return interpreter_.holds(condition, moment()); };
-      const bool is_start = naming_the_start(
-          [&] { return std::all_of(spec_.start_conditions.begin(), spec_.start_conditions.end(), holds); });
+      const bool is_start =
+          naming_the_start([&] { return std::ranges::all_of(spec_.start_conditions, holds); });
       return !is_start || !holds(wanted_) || visit_(state_);
     }
     if (valueless_.contains(index)) return true;
@@ -271,8 +270,8 @@ class StartWalk {
 
   bool is_cell(const Expr& expr, size_t variable, const Values& subscripts) {
     return expr.op == Op::variable && expr.index == variable &&
-           std::all_of(expr.operands.begin(), expr.operands.end(),
-                       [&](const ExprPtr& subscript) { return is_known(subscript, variable); }) &&
+           std::ranges::all_of(expr.operands,
+                               [&](const ExprPtr& subscript) { return is_known(subscript, variable); }) &&
            machine_.evaluate_all(expr.operands, moment()) == subscripts;
   }
 
@@ -343,8 +342,8 @@ bool Interpreter::is_start(const State& state) {
       if (cell.variable == index && (!is_chosen || !may_start_as(index, cell.index, value))) return false;
     }
   }
-  return std::all_of(spec().start_conditions.begin(), spec().start_conditions.end(),
-                     [&](const ExprPtr& condition) { return holds(condition, {&state}); });
+  return std::ranges::all_of(spec().start_conditions,
+                             [&](const ExprPtr& condition) { return holds(condition, {&state}); });
 }
 
 }  // namespace pagoda::model

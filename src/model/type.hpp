@@ -42,6 +42,7 @@ constexpr TypeRow type_row(Type::Kind kind) {
 inline constexpr auto type_table = tabulate<type_row>();
 constexpr const TypeRow& row_of(Type::Kind kind) { return type_table[static_cast<size_t>(kind)]; }
 
+inline bool is_number(const Type& type) { return row_of(type.kind).values == TypeRow::Values::numbers; }
 inline bool Type::is_collection() const { return row_of(kind).values == TypeRow::Values::collections; }
 
 }  // namespace pagoda::model

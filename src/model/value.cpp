@@ -1,7 +1,5 @@
 #include "model/value.hpp"
 
-#include <algorithm>
-
 #include "model/expr.hpp"
 #include "support/errors.hpp"
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "algebra/lists.hpp"
 #include "algebra/number.hpp"
 
 namespace pagoda::model {

@@ -72,9 +72,8 @@ bool is_in_window(Machine& machine, const Domain& domain, const Value& value, co
                                   static_cast<int64_t>(items.size()))) {
       return false;
     }
-    return std::all_of(items.begin(), items.end(), [&](const Value& item) {
-      return is_in_window(machine, *domain.element, item, reach);
-    });
+    return std::ranges::all_of(
+        items, [&](const Value& item) { return is_in_window(machine, *domain.element, item, reach); });
   }
   if (!domain.window || (reach.ignore_finite_windows && is_finite(domain))) return true;
   return is_near(machine.window(domain, {}), domain.type, reach.widening, value);
@@ -140,14 +139,14 @@ bool Interpreter::within_windows(const State& state, const Reach& reach) {
   for (size_t index = 0; index < instance().layout.size(); ++index) {
     const VariableLayout& layout = instance().layout[index];
     const Domain& domain = *spec().variables[index].domain;
-    const bool windowed = domain.window || domain.kind == Domain::Kind::collections ||
-                          std::any_of(layout.index_windows.begin(), layout.index_windows.end(),
-                                      [](const auto& window) { return window.has_value(); });
+    const bool windowed =
+        domain.window || domain.kind == Domain::Kind::collections ||
+        std::ranges::any_of(layout.index_windows, [](const auto& window) { return window.has_value(); });
     for (size_t cell = layout.offset; windowed && cell < layout.offset + layout.count; ++cell) {
       if (!is_inside(index, layout.subscripts_of(cell), state.cells[cell])) return false;
     }
   }
-  return std::all_of(state.changes.begin(), state.changes.end(), [&](const auto& change) {
+  return std::ranges::all_of(state.changes, [&](const auto& change) {
     return is_inside(change.first.variable, change.first.index, change.second);
   });
 }

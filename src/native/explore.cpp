@@ -1,7 +1,5 @@
 #include "native/explore.hpp"
 
-#include <array>
-
 #include "native/engine/search.hpp"
 
 namespace pagoda::native {

@@ -1,9 +1,6 @@
 #include "native/options.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cstdlib>
-#include <string>
 
 namespace pagoda::native {
 namespace {

@@ -1,7 +1,5 @@
 #include "planner/cases.hpp"
 
-#include <algorithm>
-
 #include "logic/abstraction.hpp"
 #include "logic/polynomial.hpp"
 #include "logic/text.hpp"
@@ -31,10 +29,9 @@ std::optional<Range> range_of(const Term& variable, const Term& condition) {
   if (variable.sort() != Sort::integer) return std::nullopt;
   logic::Bounds bounds = logic::bounds_of(variable, condition);
   for (const Term& part : logic::conjuncts(bounds.rest)) {
-    Terms values;
-    for (const Term& option : logic::disjuncts(part)) {
-      values.push_back(option.is(Op::equal) && option[0] == variable ? option[1] : variable);
-    }
+    Terms values = mapped(logic::disjuncts(part), [&](const Term& option) {
+      return option.is(Op::equal) && option[0] == variable ? option[1] : variable;
+    });
     if (values.empty()) continue;
     std::sort(values.begin(), values.end());
     if (!values.back().is_constant()) continue;
@@ -68,8 +65,8 @@ Terms range_ends(const Term& binder) {
   Terms ends;
   for (const Term& variable : bound.variables()) {
     const logic::Bounds bounds = logic::bounds_of(variable, limits);
-    ends.insert(ends.end(), bounds.lower.begin(), bounds.lower.end());
-    ends.insert(ends.end(), bounds.upper.begin(), bounds.upper.end());
+    append(ends, bounds.lower);
+    append(ends, bounds.upper);
   }
   ends = logic::free_variables(ends);
   std::erase_if(ends, [](const Term& variable) { return !variable.is_closed(); });
@@ -83,8 +80,7 @@ Terms variables_to_fix(const logic::Goal& goal, Urge urge) {
     if (urge != Urge::nonlinear && (term.is(Op::power) || term.is(Op::gcd))) places.push_back(term);
     if (urge == Urge::indices && term.is(Op::application)) places.push_back(term);
     if (urge != Urge::nonlinear && term.is_binder() && term.is_closed()) {
-      const Terms ends = range_ends(term);
-      places.insert(places.end(), ends.begin(), ends.end());
+      append(places, range_ends(term));
     }
     return true;
   });

@@ -14,9 +14,6 @@ namespace pagoda::planner {
 namespace {
 
 using logic::Goal;
-using logic::Op;
-using logic::Term;
-using logic::Terms;
 
 constexpr int most_refining_rounds = 30;
 constexpr int most_rounds_once_proved = 3;
@@ -28,9 +25,7 @@ constexpr size_t most_gcd_terms = 6;
 using Continuation = std::function<Outcome(const Goal&)>;
 
 tactics::Arguments printed(const Terms& terms) {
-  tactics::Arguments texts;
-  for (const Term& term : terms) texts.push_back(logic::print(term));
-  return texts;
+  return mapped(terms, [](const Term& term) { return logic::print(term); });
 }
 
 class Refinement {
@@ -78,7 +73,7 @@ class Refinement {
   bool learn(const Terms& facts) {
     const size_t before = facts_.size();
     for (const Term& fact : facts) {
-      if (std::find(facts_.begin(), facts_.end(), fact) != facts_.end()) continue;
+      if (is_in(fact, facts_)) continue;
       facts_.push_back(fact);
       expanded_.push_back(logic::expand(tactics::statement_of(fact)));
       linear_facts_[fact] = tactics::linearised(expanded_.back(), abstraction_);

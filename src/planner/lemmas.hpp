@@ -6,14 +6,19 @@
 // Facts, as tactics::fact names them, that rule out a model of a linearised goal.
 namespace pagoda::planner {
 
+using logic::Op;
+using logic::Sort;
+using logic::Term;
+using logic::Terms;
+
 // Gives terms the values that the model gives their linearised forms: a product need not be right.
 class LinearModel {
  public:
   LinearModel(const logic::Model& model, logic::Abstraction& abstraction)
       : evaluate_(model), abstraction_(abstraction) {}
 
-  logic::Term operator()(const logic::Term& term);
-  mpq_class number(const logic::Term& term);
+  Term operator()(const Term& term);
+  mpq_class number(const Term& term);
 
  private:
   logic::Evaluation evaluate_;
@@ -21,12 +26,12 @@ class LinearModel {
 };
 
 // `literals` are what the model relies on; `formulas` are all that the solver saw, multiplied out.
-logic::Terms product_facts(const logic::Terms& literals, const logic::Terms& formulas, LinearModel& model);
-logic::Terms xor_facts(const logic::Terms& literals, LinearModel& model);
+Terms product_facts(const Terms& literals, const Terms& formulas, LinearModel& model);
+Terms xor_facts(const Terms& literals, LinearModel& model);
 
 // These need no model: the goal's own squares are not negative, and a quadratic form with no rational root
 // is 0 only at 0.
-logic::Terms square_facts(const logic::Terms& formulas);
-logic::Terms irrationality_facts(const logic::Terms& formulas);
+Terms square_facts(const Terms& formulas);
+Terms irrationality_facts(const Terms& formulas);
 
 }  // namespace pagoda::planner

@@ -27,11 +27,10 @@ class ImplicantChoice {
     if (const Terms parts = logic::conjuncts(plain); parts.size() != 1) {
       for (const Term& part : parts) choose(part);
     } else if (Terms options = logic::disjuncts(plain); options.size() != 1) {
-      std::stable_sort(options.begin(), options.end(), [](const Term& a, const Term& b) {
+      std::ranges::stable_sort(options, [](const Term& a, const Term& b) {
         return std::pair(logic::has_quantifier(a), a.size()) < std::pair(logic::has_quantifier(b), b.size());
       });
-      const auto first =
-          std::find_if(options.begin(), options.end(), [&](const Term& option) { return is_true(option); });
+      const auto first = std::ranges::find_if(options, [&](const Term& option) { return is_true(option); });
       if (first != options.end()) choose(*first);
     } else {
       literals.push_back(plain);
@@ -58,8 +57,8 @@ class ImplicantChoice {
     const auto test = [&](const Term& part) { return is_true(part); };
     const Terms parts = logic::conjuncts(formula);
     const Terms options = logic::disjuncts(formula);
-    return truths_[formula] = parts.size() > 1     ? std::all_of(parts.begin(), parts.end(), test)
-                              : options.size() > 1 ? std::any_of(options.begin(), options.end(), test)
+    return truths_[formula] = parts.size() > 1     ? std::ranges::all_of(parts, test)
+                              : options.size() > 1 ? std::ranges::any_of(options, test)
                                                    : holds_(formula);
   }
 
@@ -89,13 +88,12 @@ bool fails_in(const Goal& goal, const logic::Model& model) try {
     return entry.second.is_constant() && abs(entry.second.value()) > largest_summed_size;
   };
   const bool has_series = goal.has(Op::sum) || goal.has(Op::product) || goal.has(Op::xorsum);
-  if (goal.has(Op::converges) ||
-      (has_series && std::any_of(model.variables.begin(), model.variables.end(), is_large))) {
+  if (goal.has(Op::converges) || (has_series && std::ranges::any_of(model.variables, is_large))) {
     return false;
   }
   logic::Evaluation evaluate(model);
   const Terms facts = goal.denial();
-  return std::all_of(facts.begin(), facts.end(), [&](const Term& fact) { return evaluate(fact).is_true(); });
+  return std::ranges::all_of(facts, [&](const Term& fact) { return evaluate(fact).is_true(); });
 } catch (const Unsupported&) {
   return false;
 }

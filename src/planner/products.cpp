@@ -10,11 +10,7 @@ namespace pagoda::planner {
 namespace {
 
 using logic::Monomial;
-using logic::Op;
 using logic::Polynomial;
-using logic::Sort;
-using logic::Term;
-using logic::Terms;
 
 constexpr size_t most_product_factors = 100;
 constexpr size_t most_facts_a_round = 40;
@@ -61,8 +57,9 @@ class ProductFacts {
 
   Terms choose() {
     std::vector<Monomial> wrong;
-    std::copy_if(relied_on_.begin(), relied_on_.end(), std::back_inserter(wrong),
-                 [&](const Monomial& monomial) { return value_of(monomial) != true_value(monomial); });
+    std::ranges::copy_if(relied_on_, std::back_inserter(wrong), [&](const Monomial& monomial) {
+      return value_of(monomial) != true_value(monomial);
+    });
     if (wrong.empty()) return {};
     add_residue_facts(wrong);
     gather_factors(wrong);
@@ -98,12 +95,10 @@ class ProductFacts {
     if (seen_factors_.contains(-term) || !seen_factors_.insert(term).second) return;
     Polynomial polynomial = Polynomial::of(term);
     const auto touches_products = [&](const auto& entry) {
-      return std::any_of(entry.first.begin(), entry.first.end(),
-                         [&](const Term& t) { return in_products_.contains(t); });
+      return std::ranges::any_of(entry.first, [&](const Term& t) { return in_products_.contains(t); });
     };
-    if (std::none_of(polynomial.monomials().begin(), polynomial.monomials().end(), touches_products)) return;
-    const bool is_equation = std::find(literals_.begin(), literals_.end(),
-                                       logic::equal(term, logic::integer(0))) != literals_.end();
+    if (std::ranges::none_of(polynomial.monomials(), touches_products)) return;
+    const bool is_equation = is_in(logic::equal(term, logic::integer(0)), literals_);
     factors_.push_back({term, std::move(polynomial), model_.number(term), is_equation});
   }
 
@@ -125,8 +120,7 @@ class ProductFacts {
     }
     for (const Term& comparison : comparisons) add_cofactors(Polynomial::of(comparison[0]), bases);
     for (const Term& product : logic::collect(literals_, Op::multiply)) {
-      if (logic::is_nonlinear(product))
-        bases.insert(bases.end(), product.arguments().begin(), product.arguments().end());
+      if (logic::is_nonlinear(product)) append(bases, product.arguments());
     }
     add_differences(wrong, bases);
     for (const Term& base : bases) {
@@ -170,8 +164,7 @@ class ProductFacts {
         const Monomial both = joined(left, right);
         if (both.size() < 2 || known_.contains(both)) {
           total += x * y * value_of(both);
-        } else if (std::count_if(both.begin(), both.end(),
-                                 [](const Term& t) { return t.is(Op::algebraic); }) > 1) {
+        } else if (std::ranges::count_if(both, [](const Term& t) { return t.is(Op::algebraic); }) > 1) {
           total += x * y * model_.number(logic::multiply(both));
         } else if (++unseen > most_new) {
           return {0, unseen};

@@ -54,7 +54,7 @@ class Solutions {
   void add(Term value) {
     if (variable_.sort() == Sort::integer) value = logic::floor(value);
     if (value.has(Op::bound) || logic::contains(value, variable_)) return;
-    if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+    add_once(values, value);
   }
 
   Terms values;
@@ -139,8 +139,7 @@ Terms critical_values(const Term& variable, const Term& formula) {
       comparisons.push_back(term);
     return true;
   });
-  std::stable_partition(comparisons.begin(), comparisons.end(),
-                        [](const Term& term) { return term.is(Op::equal); });
+  std::ranges::stable_partition(comparisons, [](const Term& term) { return term.is(Op::equal); });
   Solutions solutions(variable);
   for (const long offset : {0, 1, -1}) {
     for (const Term& comparison : comparisons) {
@@ -174,7 +173,7 @@ struct Surroundings {
   explicit Surroundings(const Terms& literals) {
     for (const Term& application : logic::collect(literals, Op::application)) {
       applications[logic::function_of(application)].push_back(application);
-      numbers.insert(numbers.end(), application.arguments().begin(), application.arguments().end());
+      append(numbers, application.arguments());
     }
     for (const Term& variable : logic::free_variables(literals)) numbers.push_back(variable);
     std::erase_if(numbers, [](const Term& term) { return term.sort() == Sort::boolean; });
@@ -260,8 +259,7 @@ class ViolationSearch {
     }
     std::erase_if(values, [](const Term& value) { return !value.is_closed(); });
     if (source != Source::comparisons) {
-      std::stable_sort(values.begin(), values.end(),
-                       [](const Term& a, const Term& b) { return a.size() < b.size(); });
+      std::ranges::stable_sort(values, [](const Term& a, const Term& b) { return a.size() < b.size(); });
     }
     return values;
   }
@@ -279,8 +277,7 @@ class ViolationSearch {
   }
 
   void record() {
-    const bool is_new = !tried_.contains({quantifier_, chosen_}) &&
-                        std::find(found.begin(), found.end(), chosen_) == found.end();
+    const bool is_new = !tried_.contains({quantifier_, chosen_}) && !is_in(chosen_, found);
     if (is_new) found.push_back(chosen_);
   }
 
@@ -304,8 +301,7 @@ void keep_most_promising(std::vector<Terms>& choices) {
     if (values[0].is_number(0) || values[0].is_number(1)) return 0;
     return values[0].has(Op::floor_divide) || values[0].has(Op::modulo) ? 1 : 2;
   };
-  std::stable_sort(choices.begin(), choices.end(),
-                   [&](const Terms& a, const Terms& b) { return rank(a) < rank(b); });
+  std::ranges::stable_sort(choices, [&](const Terms& a, const Terms& b) { return rank(a) < rank(b); });
   choices.resize(std::min<size_t>(choices.size(), choices.empty() || rank(choices[0]) < 2 ? 1 : 3));
 }
 

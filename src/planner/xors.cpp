@@ -7,11 +7,6 @@
 namespace pagoda::planner {
 namespace {
 
-using logic::Op;
-using logic::Sort;
-using logic::Term;
-using logic::Terms;
-
 constexpr size_t most_xor_unknowns = 9;
 
 std::set<Term> unknowns_in(const Terms& terms) {
@@ -32,8 +27,7 @@ bool is_impossible(const Terms& literals) try {
 
 // The literals that share unknowns with `seed`, those with xor first, while the unknowns are few.
 Terms literals_near(const Term& seed, Terms literals) {
-  std::stable_partition(literals.begin(), literals.end(),
-                        [](const Term& literal) { return literal.has(Op::bitwise_xor); });
+  std::ranges::stable_partition(literals, [](const Term& literal) { return literal.has(Op::bitwise_xor); });
   std::set<Term> unknowns = unknowns_in({seed});
   Terms near;
   for (int pass = 0; pass < 2; ++pass) {
@@ -87,7 +81,7 @@ Terms xor_facts(const Terms& literals, LinearModel& model) {
     const Term right = logic::bitwise_xor(values);
     if (right == model(term)) continue;
     Terms near = literals_near(term, literals);
-    for (const Term& extra : coincidences(unknowns_in(near), model)) near.push_back(extra);
+    append(near, coincidences(unknowns_in(near), model));
     if (is_impossible(near)) return {fact_against(near)};
     at_values.push_back(logic::not_equal(term, right));
     if (is_impossible(at_values))

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/describe.hpp"
-#include "model/interpreter.hpp"
 #include "report/storyboard.hpp"
-#include "report/text.hpp"
 
 namespace pagoda::play {
 
@@ -38,8 +36,8 @@ Advice Advisor::advice_at(const model::State& state) const {
   if (outcome == model::Outcome::draw) return advice;
   const size_t winner = outcome == model::Outcome::win ? state.turn : 1 - state.turn;
   const std::optional<uint64_t> plies = solved_->at_most(*node, *outcome);
-  advice.reason = fmt::format("With best play {} wins{}.", report::player_name(*instance_->spec, winner),
-                              plies ? " within " + report::counted(*plies, "more move") : "");
+  advice.reason = fmt::format("With best play {} wins{}.", player_name(*instance_->spec, winner),
+                              plies ? " within " + model::counted(*plies, "more move") : "");
   return advice;
 }
 
@@ -65,12 +63,12 @@ Advice Advisor::way_to(const Goal& goal, const model::State& state, const model:
   if (!found) {
     return {std::nullopt, graph_->complete() ? "No play from here reaches the goal."
                                              : fmt::format("The goal is not among the nearest {}.",
-                                                           report::counted(graph_->size(), "position"))};
+                                                           model::counted(graph_->size(), "position"))};
   }
   const evidence::Trace way = graph_->trace_to(*found);
   if (way.steps.size() == 1) return {std::nullopt, "You are at the goal."};
   return {way.steps[1].action,
-          fmt::format("The goal is {} away.", report::counted(way.steps.size() - 1, "move")), true};
+          fmt::format("The goal is {} away.", model::counted(way.steps.size() - 1, "move")), true};
 }
 
 }  // namespace pagoda::play

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "elaborate/load.hpp"
+#include "evidence/dependence.hpp"
 #include "model/describe.hpp"
 #include "model/interpreter.hpp"
 #include "search/scope/instances.hpp"
@@ -92,10 +92,9 @@ void restore_cells(model::Interpreter& interpreter, model::State& state, size_t 
 }
 
 Opening replayed(const model::SpecPtr& spec, const json& trace) {
-  model::Values parameters;
-  for (const model::Parameter& parameter : spec->parameters) {
-    parameters.push_back(saved_value(*spec, parameter.domain->type, trace.at("params").at(parameter.name)));
-  }
+  const model::Values parameters = mapped(spec->parameters, [&](const model::Parameter& parameter) {
+    return saved_value(*spec, parameter.domain->type, trace.at("params").at(parameter.name));
+  });
   const model::InstancePtr instance = model::instantiate(spec, parameters);
   if (!instance) refuse("its parameters are not allowed");
   model::Interpreter interpreter(instance);
@@ -155,9 +154,7 @@ Opening saved_opening(const model::SpecPtr& spec, const std::string& text, const
         const auto name = saved.at("name").get<std::string>();
         if (!saved.contains("trace") || (!claim.empty() && name != claim)) continue;
         Opening opening = replayed(spec, saved["trace"]);
-        for (size_t i = 0; i < spec->claims.size(); ++i) {
-          if (spec->claims[i].name == name) opening.claim = i;
-        }
+        opening.claim = evidence::claim_named(*spec, name);
         opening.remark =
             fmt::format("This is the end of the trace of {}; `undo` goes back through it.", name);
         return opening;

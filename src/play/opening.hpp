@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "evidence/trace.hpp"
+#include "evidence/finding.hpp"
 
 // Where a game begins. These throw InputError.
 namespace pagoda::play {

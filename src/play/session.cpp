@@ -2,17 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
 #include <iterator>
 #include <sstream>
 
-#include "model/describe.hpp"
-#include "model/inspect.hpp"
 #include "report/picture_text.hpp"
 #include "report/sample.hpp"
 #include "report/storyboard.hpp"
-#include "search/claims/conditions.hpp"
+#include "search/claims/claim_check.hpp"
 
 namespace pagoda::play {
 namespace {
@@ -24,8 +21,8 @@ using report::Page;
 std::optional<model::Action> typed_action(const model::Spec& spec, const std::string& line) {
   if (auto action = model::parse_action(spec, line)) return action;
   std::string spaced = line;
-  std::replace_if(
-      spaced.begin(), spaced.end(), [](char c) { return c == ',' || c == '(' || c == ')'; }, ' ');
+  std::ranges::replace_if(
+      spaced, [](char c) { return c == ',' || c == '(' || c == ')'; }, ' ');
   std::istringstream words(spaced);
   std::string name;
   words >> name;
@@ -39,10 +36,9 @@ std::string usage_of_move(const model::Spec& spec, const std::string& line) {
   const std::string name = line.substr(0, line.find_first_of(" ("));
   for (const model::Move& move : spec.moves) {
     if (move.name != name) continue;
-    report::Lines arguments;
-    for (const model::Binder& argument : move.arguments) {
-      arguments.push_back(argument.name + ": " + model::describe(spec, argument.domain->type));
-    }
+    const report::Lines arguments = mapped(move.arguments, [&](const model::Binder& argument) {
+      return argument.name + ": " + model::describe(spec, argument.domain->type);
+    });
     return arguments.empty() ? name : fmt::format("{}({})", name, report::joined(arguments, ", "));
   }
   return "";
@@ -55,7 +51,7 @@ std::string objection_to(model::Interpreter& interpreter, const model::State& st
   const model::Move& move = spec.moves[action.move];
   if (spec.players && interpreter.declared_outcome(state)) return "the game is over";
   if (move.player && *move.player != state.turn) {
-    return fmt::format("only {} may make it", report::player_name(spec, *move.player));
+    return fmt::format("only {} may make it", player_name(spec, *move.player));
   }
   for (size_t i = 0; i < move.arguments.size(); ++i) {
     const model::Binder& argument = move.arguments[i];
@@ -141,7 +137,7 @@ std::string Session::greeting() {
     const size_t user = seating_.human[0] ? 0 : 1;
     const bool follows = seating_.strategy && spec().strategies[*seating_.strategy].player != user;
     seats =
-        fmt::format("You are {}, against {}.", report::player_name(spec(), user),
+        fmt::format("You are {}, against {}.", player_name(spec(), user),
                     follows ? "the strategy " + spec().strategies[*seating_.strategy].name : "perfect play");
   }
   page.paragraph(
@@ -152,7 +148,7 @@ std::string Session::greeting() {
 }
 
 std::string Session::prompt() const {
-  return report::paint(style_, Ink::bold, report::player_name(spec(), now().turn) + "> ");
+  return report::paint(style_, Ink::bold, player_name(spec(), now().turn) + "> ");
 }
 
 std::string Session::respond(const std::string& line) {
@@ -209,7 +205,7 @@ void Session::try_move(const model::Action& action, Page& page) {
 
 void Session::let_computer_move(Page& page) {
   if (is_users_turn() || !report::game_over(interpreter_, now()).empty()) return;
-  const std::string player = report::player_name(spec(), now().turn);
+  const std::string player = player_name(spec(), now().turn);
   Advice chosen = advice();
   interpreter_.set_deadline(Deadline::after(seconds_for_the_rules));
   if (!chosen.action && chosen.certain) {

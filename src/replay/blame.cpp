@@ -68,10 +68,7 @@ class Blame {
 
   std::string operand_values(const Expr& part) {
     std::string values;
-    if (part.op != Op::equal && part.op != Op::less && part.op != Op::less_equal && part.op != Op::member &&
-        part.op != Op::iff) {
-      return values;
-    }
+    if (!is_comparison(part.op) && part.op != Op::member && part.op != Op::iff) return values;
     for (const auto& operand : part.operands) {
       if (!operand->span.source || same_text(*operand, part)) continue;
       const std::string value = shown(*operand);
@@ -101,9 +98,8 @@ class Blame {
   const Expr* body_of_call(const Expr& call) {
     const model::Definition& definition = evaluator_.spec().definitions[call.index];
     if (call.primed || definition.measure) return nullptr;
-    model::Values arguments;
-    arguments.reserve(call.operands.size());
-    for (const auto& operand : call.operands) arguments.push_back(evaluator_.evaluate(*operand, moment_));
+    const model::Values arguments =
+        mapped(call.operands, [&](const auto& operand) { return evaluator_.evaluate(*operand, moment_); });
     evaluator_.bind(definition.arguments, arguments);
     name_values(definition.arguments, arguments);
     return definition.body.get();
@@ -125,11 +121,7 @@ class Blame {
   }
 
   model::Value bound_value(const model::Binder& binder) {
-    Expr local;
-    local.op = Op::local;
-    local.type = binder.domain->type;
-    local.index = binder.slot;
-    return evaluator_.evaluate(local, moment_);
+    return evaluator_.evaluate({.op = Op::local, .type = binder.domain->type, .index = binder.slot}, moment_);
   }
 
   void name_values(const std::vector<model::Binder>& binders, const model::Values& values) {
@@ -178,10 +170,6 @@ std::string quoted(const Expr& expr) {
   const size_t space = text.size() > kLongestQuote ? text.rfind(' ', kLongestQuote) : std::string::npos;
   if (space != std::string::npos) text = text.substr(0, space) + " ...";
   return "`" + text + "`";
-}
-
-std::string player_name(const model::Spec& spec, size_t player) {
-  return spec.players ? spec.enumerations[*spec.players].members[player] : "the player";
 }
 
 std::string counted(const model::Number& count, const std::string& noun) {

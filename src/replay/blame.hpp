@@ -13,7 +13,6 @@ std::string why_illegal(model::Interpreter& interpreter, const model::State& sta
                         const model::Action& action);
 
 std::string quoted(const model::Expr& expr);
-std::string player_name(const model::Spec& spec, size_t player);
 std::string counted(const model::Number& count, const std::string& noun);  // 1 move, 3 moves
 
 // A state on one line. Of an infinite array it gives the cells that have changed.

@@ -2,10 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
 #include "model/describe.hpp"
-#include "model/inspect.hpp"
 #include "replay/blame.hpp"
 #include "replay/playback.hpp"
 
@@ -33,11 +30,6 @@ Targets targets_of(model::Interpreter& interpreter, const State& state, const mo
     targets.ending = declared ? *declared : interpreter.stuck_outcome(state);
   }
   return targets;
-}
-
-const char* outcome_word(model::Outcome outcome) {
-  if (outcome == model::Outcome::draw) return "drawn";
-  return outcome == model::Outcome::win ? "won" : "lost";
 }
 
 }  // namespace
@@ -116,7 +108,7 @@ Correspondence::Comparison Correspondence::compare_moves(const State& state, con
   }
   if (own.ending && theirs.ending && own.ending != theirs.ending) {
     return {fmt::format("the game is over and {} for the player to move, but in {} it is {}",
-                        outcome_word(*own.ending), name, outcome_word(*theirs.ending))};
+                        name_of(*own.ending), name, name_of(*theirs.ending))};
   }
   return {std::nullopt, own.whole && theirs.whole};
 }

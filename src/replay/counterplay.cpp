@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/describe.hpp"
 #include "replay/blame.hpp"
 #include "replay/forms.hpp"
 

@@ -78,9 +78,8 @@ std::optional<size_t> shortest_clean(model::Interpreter& rules, const model::Exp
 }  // namespace
 
 bool change_fits(Form form, const model::Value& before, const model::Value& after) {
-  if (after == before) return form != Form::decreases && form != Form::increases;
-  return after < before ? form == Form::decreases || form == Form::nonincreasing
-                        : form == Form::increases || form == Form::nondecreasing;
+  const auto [direction, is_strict] = row_of(form).trend;
+  return after == before ? !is_strict : direction == (after < before ? -1 : 1);
 }
 
 std::string refute_state_claim(Playback& play) {

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/describe.hpp"
 #include "report/explanation.hpp"
 #include "report/picture_text.hpp"
 #include "report/report.hpp"
+#include "report/sample.hpp"
 #include "report/text.hpp"
-#include "report/weighting.hpp"
 #include "report/wording.hpp"
 
 namespace pagoda::report {

@@ -4,22 +4,14 @@
 #include <map>
 #include <set>
 
-#include "model/describe.hpp"
 #include "report/explanation.hpp"
 #include "report/picture.hpp"
 #include "report/quantities.hpp"
 #include "report/sample.hpp"
 #include "report/text.hpp"
-#include "report/weighting.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
-
-using model::Form;
-using model::Number;
-using model::State;
-using model::Values;
 
 constexpr size_t most_moves_weighed = 120;
 constexpr size_t most_changes_listed = 4;
@@ -38,8 +30,7 @@ std::string changes_text(const std::set<Number>& changes) {
     return fmt::format("amounts from {} to {}", change_text(*changes.begin()),
                        change_text(*changes.rbegin()));
   }
-  Lines texts;
-  for (const Number& change : changes) texts.push_back(change_text(change));
+  const Lines texts = mapped(changes, [&](const Number& change) { return change_text(change); });
   return listed(texts, "or");
 }
 
@@ -105,8 +96,7 @@ std::vector<State> candidates_near(model::Interpreter& interpreter, const model:
         interpreter.bind(variable.indices, cell);
         return interpreter.extent(*variable.domain).contains(value);
       };
-      if (alteration.cells.empty() || !std::all_of(alteration.cells.begin(), alteration.cells.end(), fits))
-        continue;
+      if (alteration.cells.empty() || !std::ranges::all_of(alteration.cells, fits)) continue;
       for (size_t i = 0; i < known && candidates.size() < most_candidates; ++i) {
         State altered = candidates[i];
         for (const Values& cell : alteration.cells)
@@ -125,10 +115,8 @@ Lines objections_to(model::Interpreter& interpreter, const std::vector<const mod
   for (const model::Claim* lemma : lemmas) {
     const model::Value before = interpreter.evaluate(*lemma->subject, {&start, nullptr, &start});
     const model::Value after = interpreter.evaluate(*lemma->subject, {&state, nullptr, &start});
-    const bool may_fall = lemma->form == Form::decreases || lemma->form == Form::nonincreasing;
-    const bool may_rise = lemma->form == Form::increases || lemma->form == Form::nondecreasing;
     objections.emplace_back();
-    if (after == before || (after < before ? may_fall : may_rise)) continue;
+    if (after == before || row_of(lemma->form).trend.direction == (after < before ? -1 : 1)) continue;
     const auto text = [&](const model::Value& value) {
       return reading_of(interpreter.spec(), "", lemma->subject->type, value).text;
     };
@@ -146,7 +134,7 @@ std::vector<Passage> worked_example(const evidence::SpecResult& spec, const mode
       is_number(quantity->type) ? sample_play(spec, claim) : std::nullopt;
   if (!play) return {};
   const model::InstancePtr instance = model::instantiate(spec.spec, play->parameters);
-  model::Interpreter interpreter(instance, Deadline().limited_to(tuning::kIllustration));
+  model::Interpreter interpreter(instance, illustration_limit());
   const model::State& start = play->steps[0].state;
   const Reading first = measure(interpreter, {"", quantity}, {&start, nullptr, &start});
   if (!first.number) return {};
@@ -177,14 +165,13 @@ std::optional<Passage> excluded_example(const evidence::SpecResult& spec, const 
                                         const std::vector<std::string>& names) {
   std::vector<const model::Claim*> lemmas;
   for (const model::Claim& lemma : spec.spec->claims) {
-    const bool used = std::find(names.begin(), names.end(), lemma.name) != names.end();
-    if (used && is_about_a_quantity(lemma.form) && lemma.form != Form::grundy && !lemma.restriction)
-      lemmas.push_back(&lemma);
+    const bool used = is_in(lemma.name, names);
+    if (used && is_about_a_change(lemma.form) && !lemma.restriction) lemmas.push_back(&lemma);
   }
   const std::optional<evidence::Trace> play = lemmas.empty() ? std::nullopt : sample_play(spec, claim);
   if (!play) return std::nullopt;
   const model::InstancePtr instance = model::instantiate(spec.spec, play->parameters);
-  model::Interpreter interpreter(instance, Deadline().limited_to(tuning::kIllustration));
+  model::Interpreter interpreter(instance, illustration_limit());
   const State& start = play->steps[0].state;
 
   // The position that gets past the most lemmas, in their order, teaches most.
@@ -196,8 +183,8 @@ std::optional<Passage> excluded_example(const evidence::SpecResult& spec, const 
       if (interpreter.holds(claim.subject, {&state, nullptr, &start}) != (claim.form == Form::never))
         continue;
       const Lines objections = objections_to(interpreter, lemmas, start, state);
-      const auto first = std::find_if(objections.begin(), objections.end(),
-                                      [](const std::string& text) { return !text.empty(); });
+      const auto first =
+          std::ranges::find_if(objections, [](const std::string& text) { return !text.empty(); });
       const auto passed = static_cast<size_t>(first - objections.begin());
       if (first == objections.end() || (nearest && passed <= most_passed)) continue;
       nearest = state;

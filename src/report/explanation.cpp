@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <map>
 #include <set>
 
+#include "evidence/dependence.hpp"
 #include "model/describe.hpp"
 #include "report/quantities.hpp"
 #include "report/storyboard.hpp"
@@ -13,8 +12,6 @@
 
 namespace pagoda::report {
 namespace {
-
-using model::Form;
 
 constexpr size_t most_points = 24;
 
@@ -50,7 +47,7 @@ RuleWords rule_words(const evidence::RuleUse& use) {
       {"unreachable", {"Show that no play gets there", ""}},
   };
   const auto found = words.find(use.rule);
-  const bool direct = std::find(use.arguments.begin(), use.arguments.end(), "depth=0") != use.arguments.end();
+  const bool direct = is_in("depth=0", use.arguments);
   if (found == words.end() || (direct && use.rule == "induction")) return {"It follows directly", ""};
   return found->second;
 }
@@ -74,17 +71,16 @@ void add_definitions(std::vector<Passage>& passages, const model::Spec& spec, co
 
 std::string_view consequence_of(Form form) {
   if (form == Form::invariant) return ", so it keeps its starting value";
-  if (form == Form::decreases || form == Form::nonincreasing)
-    return ", so it is never above its starting value";
-  if (form == Form::increases || form == Form::nondecreasing)
-    return ", so it is never below its starting value";
-  return "";
+  const int direction = row_of(form).trend.direction;
+  if (direction == 0) return "";
+  return direction < 0 ? ", so it is never above its starting value"
+                       : ", so it is never below its starting value";
 }
 
 void add_lemmas(std::vector<Passage>& passages, const model::Spec& spec, const evidence::RuleUse& use) {
   if (!use.lemmas.empty()) passages.push_back({"We use what is already proved:"});
   for (const model::Claim& lemma : spec.claims) {
-    if (std::find(use.lemmas.begin(), use.lemmas.end(), lemma.name) == use.lemmas.end()) continue;
+    if (!is_in(lemma.name, use.lemmas)) continue;
     passages.push_back(
         {fmt::format("{}{} ({})", prose_of(spec, lemma), consequence_of(lemma.form), lemma.name), "", true});
   }
@@ -207,16 +203,14 @@ std::vector<Passage> explanation_of(const evidence::SpecResult& spec, const evid
   const evidence::Finding& finding = result.finding;
   const bool holds = finding.verdict == model::Verdict::proved || finding.verdict == model::Verdict::checked;
   std::vector<Passage> passages;
-  if (finding.derivation && finding.verdict != model::Verdict::checked &&
-      finding.verdict != model::Verdict::unknown) {
+  if (finding.derivation && is_decided(finding)) {
     passages = derivation_passages(*spec.spec, claim, finding);
   } else if (holds) {
     add_definitions(passages, *spec.spec, claim);
     passages.push_back(search_passage(finding));
     std::swap(passages.front().label, passages.back().label);
   }
-  model::ExprPtr quantity =
-      is_about_a_quantity(claim.form) && claim.form != Form::grundy ? claim.subject : nullptr;
+  model::ExprPtr quantity = is_about_a_change(claim.form) ? claim.subject : nullptr;
   if (claim.form == Form::terminates && claim.hints.measure.size() == 1) quantity = claim.hints.measure[0];
   if (holds && finding.derivation && (claim.form == Form::never || claim.form == Form::always)) {
     if (auto passage = excluded_example(spec, claim, finding.derivation->use.lemmas))

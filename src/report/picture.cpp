@@ -1,20 +1,12 @@
 #include "report/picture.hpp"
 
-#include <algorithm>
-#include <set>
-
 #include "model/describe.hpp"
-#include "model/inspect.hpp"
 #include "report/text.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
 
-using model::Number;
-using model::State;
 using model::Value;
-using model::Values;
 
 constexpr int64_t longest_axis = 32;
 constexpr int64_t longest_window = 12;
@@ -30,7 +22,6 @@ bool is_short(const model::Extent& extent, int64_t most) {
 Values first_values(const model::Extent& extent, int64_t most) {
   const size_t count = is_short(extent, most) ? extent.size() : static_cast<size_t>(most);
   Values values;
-  values.reserve(count);
   for (size_t i = 0; i < count; ++i) values.push_back(extent.at(i));
   return values;
 }
@@ -120,23 +111,6 @@ Grid grid_of(const model::Spec& spec, const std::vector<model::Binder>& indices,
   return grid;
 }
 
-std::vector<Values> differences(const model::Instance& instance, size_t variable, const State& a,
-                                const State& b) {
-  const model::VariableLayout& layout = instance.layout[variable];
-  std::set<Values> cells;
-  for (size_t cell = layout.offset; !layout.sparse && cell < layout.offset + layout.count; ++cell) {
-    if (a.cells[cell] != b.cells[cell]) cells.insert(layout.subscripts_of(cell));
-  }
-  for (const auto& [one, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
-    for (const auto& [cell, value] : one->changes) {
-      if (cell.variable != variable) continue;
-      const auto same = other->changes.find(cell);
-      if (same == other->changes.end() || same->second != value) cells.insert(cell.index);
-    }
-  }
-  return {cells.begin(), cells.end()};
-}
-
 void add_named_cells(model::Evaluator& evaluator, const model::ExprPtr& expr, size_t variable,
                      std::vector<Values>& cells) {
   if (!expr) return;
@@ -145,7 +119,7 @@ void add_named_cells(model::Evaluator& evaluator, const model::ExprPtr& expr, si
     return !reads.state() && reads.free_slots.empty();
   };
   if (expr->op == model::Op::variable && expr->index == variable &&
-      std::all_of(expr->operands.begin(), expr->operands.end(), is_fixed)) {
+      std::ranges::all_of(expr->operands, is_fixed)) {
     cells.emplace_back();
     for (const model::ExprPtr& subscript : expr->operands) {
       cells.back().push_back(evaluator.evaluate(*subscript));
@@ -172,7 +146,7 @@ Artist::Artist(const model::InstancePtr& instance, const std::vector<const State
     : interpreter_(instance),
       start_(*states.front()),
       quantities_(std::move(quantities)),
-      patience_(Deadline().limited_to(tuning::kIllustration)) {
+      patience_(illustration_limit()) {
   const model::Spec& spec = *instance->spec;
   std::set<size_t> shown;
   if (spec.show) {
@@ -188,8 +162,7 @@ Artist::Artist(const model::InstancePtr& instance, const std::vector<const State
                         alike)) {
           continue;
         }
-        const std::vector<Values> cells = cells_of_interest(variable, states);
-        wanted.insert(wanted.end(), cells.begin(), cells.end());
+        append(wanted, cells_of_interest(variable, states));
       }
       boards_.push_back({std::nullopt, viewport_of(interpreter_, spec.show->cell, wanted)});
       shown = std::move(read);
@@ -213,13 +186,10 @@ Artist::Artist(const model::InstancePtr& instance, const std::vector<const State
 }
 
 std::vector<Values> Artist::cells_of_interest(size_t variable, const std::vector<const State*>& states) {
-  std::set<Values> changed;
-  for (const State* state : states) {
-    for (Values& cell : differences(interpreter_.instance(), variable, start_, *state)) {
-      changed.insert(std::move(cell));
-    }
-  }
-  std::vector<Values> cells(changed.begin(), changed.end());
+  std::vector<Values> cells;
+  for (const State* state : states)
+    append(cells, differences(interpreter_.instance(), variable, start_, *state));
+  sort_unique(cells);
   for (const Quantity& quantity : quantities_) add_named_cells(interpreter_, quantity.expr, variable, cells);
   return cells;
 }
@@ -262,7 +232,7 @@ void Artist::list_cells(size_t variable, const State& state, const State* before
 Picture Artist::draw(const State& state, const State* before) {
   const model::Spec& spec = interpreter_.spec();
   Picture picture;
-  interpreter_.set_deadline(Deadline().limited_to(tuning::kIllustration));
+  interpreter_.set_deadline(illustration_limit());
   for (const Board& board : boards_) {
     const auto& indices = board.variable ? spec.variables[*board.variable].indices : spec.show->cell;
     picture.grids.push_back(grid_of(spec, indices, board.viewport, [&](const Values& subscripts) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -84,9 +83,5 @@ void add_named_cells(model::Evaluator& evaluator, const model::ExprPtr& expr, si
                      std::vector<model::Values>& cells);
 // A position on one line.
 std::string one_line(const Picture& picture);
-
-// The cells of an array, or the scalar, in which two states differ.
-std::vector<model::Values> differences(const model::Instance& instance, size_t variable,
-                                       const model::State& a, const model::State& b);
 
 }  // namespace pagoda::report

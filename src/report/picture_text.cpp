@@ -2,10 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "model/describe.hpp"
-
 namespace pagoda::report {
 namespace {
 
@@ -56,8 +52,6 @@ Lines packed(const Lines& items, size_t width) {
   }
   return lines;
 }
-
-void append(Lines& lines, const Lines& more) { lines.insert(lines.end(), more.begin(), more.end()); }
 
 Lines panel_lines(const Picture& picture, bool only_changed, size_t least_width, const Style& style) {
   Lines lines;
@@ -136,8 +130,7 @@ Lines skipped_lines(const model::Spec& spec, const evidence::Trace& trace, size_
 
 bool has_a_board(const model::Spec& spec) {
   const auto is_flat = [](const model::Variable& variable) { return variable.indices.size() == 2; };
-  return (spec.show && spec.show->cell.size() == 2) ||
-         std::any_of(spec.variables.begin(), spec.variables.end(), is_flat);
+  return (spec.show && spec.show->cell.size() == 2) || std::ranges::any_of(spec.variables, is_flat);
 }
 
 }  // namespace
@@ -173,7 +166,7 @@ Lines trace_lines(const model::SpecPtr& spec, const evidence::Trace& trace, cons
     auto end = first + 1;
     while (end != story.frames.end() && end->step == (end - 1)->step + 1) ++end;
     const auto is_flat = [](const Grid& grid) { return !grid.rows.empty(); };
-    const bool boards = std::any_of(first->picture.grids.begin(), first->picture.grids.end(), is_flat);
+    const bool boards = std::ranges::any_of(first->picture.grids, is_flat);
     append(lines, boards ? as_boards({first, end}, style) : as_rows({first, end}, style));
     if (end != story.frames.end()) {
       if (boards) lines.emplace_back();

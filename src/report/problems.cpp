@@ -37,7 +37,6 @@ Span place_of_problem(const evidence::SpecResult& spec, const std::string& probl
 
 std::vector<Entry> entries_of(const evidence::SpecResult& spec) {
   std::vector<Entry> entries;
-  entries.reserve(spec.claims.size());
   for (const Diagnostic& error : spec.errors) {
     entries.push_back({Entry::Kind::bad_spec, "spec", joined({error.message, error.help}, "; "),
                        error_text(error, {}), error.span});
@@ -63,14 +62,36 @@ EntryWords words_for(Entry::Kind kind) {
   switch (kind) {
     case Entry::Kind::passed: return {"passed", "A claim met its expectation"};
     case Entry::Kind::skipped: return {"skipped", "A claim has no instance under --set"};
-    case Entry::Kind::warning: return {"warning", "Part of a spec seems never to apply"};
-    case Entry::Kind::weaker: return {"weaker", "A verdict is weaker than expected"};
-    case Entry::Kind::opposite: return {"opposite", "A verdict is opposite to what was expected"};
-    case Entry::Kind::certificate: return {"certificate", "A certificate is missing, stale or wrong"};
-    case Entry::Kind::bad_spec: return {"bad-spec", "A spec has an error"};
+    case Entry::Kind::warning:
+      return {
+          "warning", "Part of a spec seems never to apply",
+          "A move or a condition never applied in the states that were searched, or something else in the "
+          "run deserves a look. No verdict depends on it.",
+          "Look for a slip in the guard or the condition, or widen the search window."};
+    case Entry::Kind::weaker:
+      return {
+          "weaker", "A verdict is weaker than expected",
+          "The claim is unknown, or was only checked within bounds, where its expectation asks for more.",
+          "Add a lemma or a hint, raise --timeout, or write `expect checked` if a bounded search is enough."};
+    case Entry::Kind::opposite:
+      return {
+          "opposite", "A verdict is opposite to what was expected",
+          "The claim was refuted though it is expected to hold, or proved though it is expected to fail.",
+          "Run `pagoda check --explain` on the spec to see the counterexample or the proof, then correct the "
+          "claim, the rules or the `expect`."};
+    case Entry::Kind::certificate:
+      return {"certificate", "A certificate is missing, stale or wrong",
+              "The proofs folder has no certificate that shows this claim for the spec as it is now.",
+              "Run `pagoda check` on the spec with the same --proofs and --set, and commit what it writes."};
+    case Entry::Kind::bad_spec:
+      return {"bad-spec", "A spec has an error",
+              "The spec cannot be read, breaks a rule of the language, or describes no game.",
+              "Run `pagoda check` on the spec to see the place and the likely fix."};
     case Entry::Kind::internal_fault: break;
   }
-  return {"internal-fault", "Pagoda itself is at fault"};
+  return {"internal-fault", "Pagoda itself is at fault",
+          "Pagoda met a fault of its own, such as its two engines disagreeing, so it gives no verdict.",
+          "Report it to pagoda's developers, with the spec and the command."};
 }
 
 }  // namespace pagoda::report

@@ -2,10 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "model/describe.hpp"
-#include "model/inspect.hpp"
 #include "report/text.hpp"
 
 namespace pagoda::report {
@@ -38,8 +35,7 @@ class Gatherer {
   void add_parts(const model::ExprPtr& expr) {
     if (!expr) return;
     if (expr->op == Op::call && expr->operands.empty()) add(expr);
-    const bool compares =
-        expr->op == Op::equal || expr->op == Op::less || expr->op == Op::less_equal || expr->op == Op::member;
+    const bool compares = is_comparison(expr->op) || expr->op == Op::member;
     for (const model::ExprPtr& operand : expr->operands) {
       if (compares && is_number(operand->type)) add(operand);
       if (expr->op != Op::fold) add_parts(operand);
@@ -57,7 +53,7 @@ class Gatherer {
   void keep(const std::string& text, const model::ExprPtr& expr) {
     std::string label = shortened(text, longest_label);
     const auto same = [&](const Quantity& quantity) { return quantity.label == label; };
-    if (!label.empty() && std::none_of(found_.begin(), found_.end(), same)) {
+    if (!label.empty() && std::ranges::none_of(found_, same)) {
       found_.push_back({std::move(label), expr});
     }
   }
@@ -75,15 +71,11 @@ std::string spelling_of(const model::Expr& expr) {
     return (depth += (letter == '(') - (letter == ')')) == 0;
   };
   const bool bracketed =
-      text.starts_with('(') && std::find_if(text.begin(), text.end(), ends_first_group) == text.end() - 1;
+      text.starts_with('(') && std::ranges::find_if(text, ends_first_group) == text.end() - 1;
   return bracketed ? text.substr(1, text.size() - 2) : text;
 }
 
-bool is_about_a_quantity(model::Form form) {
-  using model::Form;
-  return form == Form::invariant || form == Form::decreases || form == Form::increases ||
-         form == Form::nonincreasing || form == Form::nondecreasing || form == Form::grundy;
-}
+bool is_about_a_quantity(model::Form form) { return is_about_a_change(form) || form == model::Form::grundy; }
 
 Quantities quantities_of(const model::Spec& spec, const model::Claim& claim) {
   Gatherer gatherer(spec, {});
@@ -107,10 +99,6 @@ Quantities with_standing_quantities(const model::Spec& spec, Quantities quantiti
     for (const model::ExprPtr& part : claim.hints.measure) gatherer.add(part);
   }
   return gatherer.found();
-}
-
-bool is_number(const model::Type& type) {
-  return type.kind == model::Type::Kind::integer || type.kind == model::Type::Kind::real;
 }
 
 Reading reading_of(const model::Spec& spec, std::string name, const model::Type& type,

@@ -5,9 +5,15 @@
 #include <vector>
 
 #include "model/evaluator.hpp"
+#include "support/tuning.hpp"
 
 // The things that a claim is about, whose values are shown beside each position.
 namespace pagoda::report {
+
+using model::Form;
+using model::Number;
+using model::State;
+using model::Values;
 
 struct Quantity {
   std::string label;  // as the spec writes it
@@ -24,6 +30,9 @@ Quantities quantities_of(const model::Spec& spec, const model::Claim& claim);
 Quantities with_standing_quantities(const model::Spec& spec, Quantities quantities);
 bool is_about_a_quantity(model::Form form);
 
+// The work that one example or picture may take.
+inline Deadline illustration_limit() { return Deadline().limited_to(tuning::kIllustration); }
+
 struct Reading {
   std::string name;
   std::string text;
@@ -31,7 +40,6 @@ struct Reading {
   std::optional<double> number = {};
 };
 
-bool is_number(const model::Type& type);
 Reading reading_of(const model::Spec& spec, std::string name, const model::Type& type,
                    const model::Value& value);
 // Never throws: it reads "?" where the value cannot be had, and "fault" where the expression faults.

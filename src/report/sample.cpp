@@ -1,17 +1,11 @@
 #include "report/sample.hpp"
 
-#include <algorithm>
 #include <random>
 
 #include "model/describe.hpp"
-#include "report/storyboard.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
-
-using model::State;
-using model::Values;
 
 constexpr size_t most_instances = 40;
 constexpr size_t most_parameter_tries = 2000;
@@ -50,8 +44,7 @@ struct InstanceHunt {
   void extend(Values parameters) {
     if (found.size() == most_instances || ++tries > most_parameter_tries) return;
     try {
-      model::Evaluator evaluator(model::partial_instance(spec.spec, parameters),
-                                 Deadline().limited_to(tuning::kIllustration));
+      model::Evaluator evaluator(model::partial_instance(spec.spec, parameters), illustration_limit());
       if (parameters.size() == spec.spec->parameters.size()) {
         if (!evaluator.holds(claim.restriction)) return;
         const model::InstancePtr instance = model::instantiate(spec.spec, parameters);
@@ -115,7 +108,7 @@ std::vector<model::InstancePtr> sample_instances(const evidence::SpecResult& spe
 std::optional<evidence::Trace> sample_play(const evidence::SpecResult& spec, const model::Claim& claim) {
   const std::optional<size_t> named = claim.strategy ? claim.strategy : claim.hints.strategy;
   const model::Strategy* strategy = named ? &spec.spec->strategies[*named] : nullptr;
-  const Deadline deadline = Deadline().limited_to(tuning::kIllustration);
+  const Deadline deadline = illustration_limit();
   std::optional<evidence::Trace> longest;
   try {
     for (const model::InstancePtr& instance : sample_instances(spec, claim)) {

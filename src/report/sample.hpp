@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "evidence/results.hpp"
-#include "model/interpreter.hpp"
+#include "report/picture.hpp"
 
 // Small examples to illustrate a claim. They are no evidence for it, and reports say so.
 namespace pagoda::report {
@@ -17,5 +17,17 @@ std::optional<evidence::Trace> sample_play(const evidence::SpecResult& spec, con
 
 // " with N = 8", or nothing if there are no parameters.
 std::string with_parameters(const model::Spec& spec, const model::Values& parameters);
+
+// weighting.cpp
+
+// A colouring, or the weights of a pagoda function, drawn on the board.
+struct Weighting {
+  std::string caption;
+  Grid grid;
+};
+
+// What each cell adds to the quantity that the claim is about. None unless that is a weighted sum over one
+// board, with weights that are not all the same.
+std::optional<Weighting> weighting_of(const evidence::SpecResult& spec, const model::Claim& claim);
 
 }  // namespace pagoda::report

@@ -1,64 +1,47 @@
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <cctype>
 #include <filesystem>
 #include <map>
 
 #include "report/json.hpp"
-#include "report/line_hashes.hpp"
 #include "report/problems.hpp"
 #include "report/report.hpp"
 
 namespace pagoda::report {
 namespace {
 
+// The UTF-16 units of the text without its spaces and tabs, with each line end as one line feed.
+std::u16string significant_units(std::string_view text) {
+  std::u16string units;
+  int32_t previous = 0;
+  for (int32_t code = 0; !text.empty(); previous = code) {
+    const auto length = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()),
+                                         static_cast<utf8proc_ssize_t>(text.size()), &code);
+    text.remove_prefix(length > 0 ? static_cast<size_t>(length) : 1);
+    if (code == ' ' || code == '\t' || (code == '\n' && previous == '\r')) continue;
+    if (code > 0xFFFF) {
+      units += static_cast<char16_t>(0xD800 + ((code - 0x10000) >> 10));
+      units += static_cast<char16_t>(0xDC00 + (code & 0x3FF));
+    } else {
+      units += static_cast<char16_t>(code == '\r' ? '\n' : code);
+    }
+  }
+  return units;
+}
+
 constexpr auto first_rule = Entry::Kind::warning;
 constexpr auto last_rule = Entry::Kind::internal_fault;
-
-struct RuleHelp {
-  std::string_view description;
-  std::string_view remedy;
-};
-
-RuleHelp help_for(Entry::Kind kind) {
-  switch (kind) {
-    case Entry::Kind::warning:
-      return {
-          "A move or a condition never applied in the states that were searched, or something else in the "
-          "run deserves a look. No verdict depends on it.",
-          "Look for a slip in the guard or the condition, or widen the search window."};
-    case Entry::Kind::weaker:
-      return {
-          "The claim is unknown, or was only checked within bounds, where its expectation asks for more.",
-          "Add a lemma or a hint, raise --timeout, or write `expect checked` if a bounded search is enough."};
-    case Entry::Kind::opposite:
-      return {
-          "The claim was refuted though it is expected to hold, or proved though it is expected to fail.",
-          "Run `pagoda check --explain` on the spec to see the counterexample or the proof, then correct the "
-          "claim, the rules or the `expect`."};
-    case Entry::Kind::certificate:
-      return {"The proofs folder has no certificate that shows this claim for the spec as it is now.",
-              "Run `pagoda check` on the spec with the same --proofs and --set, and commit what it writes."};
-    case Entry::Kind::bad_spec:
-      return {"The spec cannot be read, breaks a rule of the language, or describes no game.",
-              "Run `pagoda check` on the spec to see the place and the likely fix."};
-    case Entry::Kind::passed:
-    case Entry::Kind::skipped:
-    case Entry::Kind::internal_fault: break;
-  }
-  return {"Pagoda met a fault of its own, such as its two engines disagreeing, so it gives no verdict.",
-          "Report it to pagoda's developers, with the spec and the command."};
-}
 
 const char* level_of(Entry::Kind kind) { return kind <= Entry::Kind::weaker ? "warning" : "error"; }
 
 Json rule_json(Entry::Kind kind) {
   const EntryWords words = words_for(kind);
-  const RuleHelp help = help_for(kind);
   return {{"id", words.id},
           {"shortDescription", {{"text", words.meaning}}},
-          {"fullDescription", {{"text", help.description}}},
-          {"help", {{"text", help.remedy}, {"markdown", help.remedy}}},
+          {"fullDescription", {{"text", words.description}}},
+          {"help", {{"text", words.remedy}, {"markdown", words.remedy}}},
           {"defaultConfiguration", {{"level", level_of(kind)}}}};
 }
 
@@ -106,6 +89,23 @@ Json result_json(const Entry& entry, const Span& place, const std::string& line_
 }
 
 }  // namespace
+
+std::vector<std::string> line_hashes(std::string_view text) {
+  constexpr size_t kHashedUnits = 100;
+  constexpr uint64_t kBase = 37;
+  constexpr char16_t kEndOfText = 0xFFFF;
+  const std::u16string units = significant_units(text) + kEndOfText;
+  std::vector<std::string> hashes;
+  std::map<uint64_t, size_t> repeats;
+  for (size_t start = 0; start < units.size(); ++start) {
+    if (start > 0 && units[start - 1] != '\n') continue;
+    uint64_t hash = 0;
+    for (size_t i = start; i < start + kHashedUnits; ++i)
+      hash = hash * kBase + (i < units.size() ? units[i] : 0U);
+    hashes.push_back(fmt::format("{:x}:{}", hash, ++repeats[hash]));
+  }
+  return hashes;
+}
 
 std::string sarif_json(const Results& results, std::string_view pagoda_version) {
   Json rules = Json::array();

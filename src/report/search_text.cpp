@@ -119,8 +119,7 @@ void write_table(Page& page, const SignTable& table) {
 void write_starts(Page& page, const model::InstancePtr& instance, const evidence::Solution& solution,
                   size_t most_listed) {
   const auto is_start = [](const evidence::SolvedPosition& position) { return position.is_start; };
-  const auto starts =
-      static_cast<size_t>(std::count_if(solution.positions.begin(), solution.positions.end(), is_start));
+  const auto starts = static_cast<size_t>(std::ranges::count_if(solution.positions, is_start));
   const model::Spec& spec = *instance->spec;
   if (starts == 1) {
     page.paragraph(4, start_sentence(spec, solution.positions[0]));

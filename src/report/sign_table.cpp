@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <map>
 #include <set>
 
 #include "model/describe.hpp"
@@ -82,9 +80,7 @@ char sign_of(const evidence::SolvedPosition& position) {
 }
 
 std::string_view outcome_name(const evidence::SolvedPosition& position) {
-  if (!position.outcome) return "unknown";
-  if (position.outcome == model::Outcome::draw) return "drawn";
-  return position.outcome == model::Outcome::win ? "won" : "lost";
+  return position.outcome ? name_of(*position.outcome) : "unknown";
 }
 
 std::string solved_sentence(const model::Spec& spec, const evidence::SolvedPosition& position) {

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "model/describe.hpp"
-#include "support/tuning.hpp"
-
 namespace pagoda::report {
 namespace {
 
@@ -20,9 +17,7 @@ std::vector<size_t> steps_to_draw(size_t steps, size_t most) {
 // A hint may begin at a state that no play reaches.
 std::string origin_of(const model::InstancePtr& instance, const model::State& state) {
   try {
-    return model::Interpreter(instance, Deadline().limited_to(tuning::kIllustration)).is_start(state)
-               ? "start"
-               : "some state";
+    return model::Interpreter(instance, illustration_limit()).is_start(state) ? "start" : "some state";
   } catch (const std::runtime_error&) {
     return "first state";
   }
@@ -36,7 +31,7 @@ std::string ending_of(const model::InstancePtr& instance, const evidence::Trace&
                        *trace.loops_to == 0 ? "at the start" : fmt::format("after move {}", *trace.loops_to));
   }
   if (!spec.players) return "";
-  model::Interpreter interpreter(instance, Deadline().limited_to(tuning::kIllustration));
+  model::Interpreter interpreter(instance, illustration_limit());
   return game_over(interpreter, trace.steps.back().state);
 }
 
@@ -48,10 +43,6 @@ model::InstancePtr instance_if_sound(const model::SpecPtr& spec, const model::Va
   } catch (const std::runtime_error&) {
     return nullptr;
   }
-}
-
-std::string player_name(const model::Spec& spec, size_t player) {
-  return spec.players ? spec.enumerations[*spec.players].members[player] : "";
 }
 
 std::string game_over(model::Interpreter& interpreter, const model::State& state) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "evidence/trace.hpp"
+#include "evidence/finding.hpp"
+#include "model/describe.hpp"
 #include "report/picture.hpp"
 
 namespace pagoda::report {
@@ -24,8 +25,7 @@ Storyboard storyboard_of(const model::SpecPtr& spec, const evidence::Trace& trac
 
 // Null where `instantiate` has none to give.
 model::InstancePtr instance_if_sound(const model::SpecPtr& spec, const model::Values& parameters);
-// Empty in a puzzle.
-std::string player_name(const model::Spec& spec, size_t player);
+using model::player_name;
 // How the game has ended, in a sentence; empty if it has not, or if that cannot be told.
 std::string game_over(model::Interpreter& interpreter, const model::State& state);
 

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
-#include <algorithm>
-
 namespace pagoda::report {
 namespace {
 
@@ -140,17 +138,6 @@ Lines wrapped(std::string_view text, size_t width) {
 }
 
 Lines split_lines(std::string_view text) { return split_at(text, '\n'); }
-
-std::string grouped(std::string digits) {
-  for (size_t place = digits.size(); place > 3; place -= 3) digits.insert(place - 3, ",");
-  return digits;
-}
-
-std::string grouped(uint64_t number) { return grouped(std::to_string(number)); }
-
-std::string counted(uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
 
 std::string joined(const Lines& parts, std::string_view separator) {
   std::string out;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "model/describe.hpp"
 #include "report/report.hpp"
 
 // Laying out text for a terminal.
@@ -29,9 +29,7 @@ std::string shortened(std::string_view text, size_t width);
 Lines wrapped(std::string_view text, size_t width);
 Lines split_lines(std::string_view text);
 
-std::string grouped(std::string digits);  // 12,988,816
-std::string grouped(uint64_t number);
-std::string counted(uint64_t number, std::string_view noun);  // 1 move, 2 moves
+using model::counted, model::grouped;
 std::string joined(const Lines& parts, std::string_view separator);
 std::string listed(const Lines& parts, std::string_view conjunction = "and");  // a, b and c
 

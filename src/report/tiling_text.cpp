@@ -14,8 +14,8 @@ using tile::Answer;
 using tile::Colouring;
 
 bool all_weights_within(const Colouring& colouring, int64_t low, int64_t high) {
-  return std::all_of(colouring.weights.begin(), colouring.weights.end(),
-                     [&](int64_t weight) { return low <= weight && weight <= high; });
+  return std::ranges::all_of(colouring.weights,
+                             [&](int64_t weight) { return low <= weight && weight <= high; });
 }
 
 std::string amount_text(Colouring::Kind kind, int64_t amount, int64_t modulus) {
@@ -153,9 +153,7 @@ std::vector<Lines> marked_board(const Tiled& tiled) {
 
 std::string tiling_question(const Tiled& tiled) {
   const tile::Puzzle& puzzle = tiled.puzzle;
-  Lines names;
-  names.reserve(puzzle.pieces.size());
-  for (const shapes::Piece& piece : puzzle.pieces) names.push_back(piece.name);
+  const Lines names = mapped(puzzle.pieces, [](const shapes::Piece& piece) { return piece.name; });
   return joined(
       {fmt::format("{}, to be tiled with {}", counted(puzzle.board.cells.size(), "cell"), listed(names)),
        puzzle.once ? "each at most once" : "", puzzle.turning.rotations ? "" : "no rotations",

@@ -1,5 +1,3 @@
-#include "report/weighting.hpp"
-
 #include <fmt/core.h>
 
 #include <map>
@@ -9,13 +7,10 @@
 #include "model/inspect.hpp"
 #include "report/sample.hpp"
 #include "report/text.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
 
-using model::Number;
-using model::Values;
 using CellWeights = std::map<Values, Number>;
 
 std::optional<size_t> sole_board(const model::Spec& spec, const model::ExprPtr& quantity) {
@@ -91,7 +86,7 @@ std::optional<Weighting> draw_weights(const model::InstancePtr& instance,
                                       const std::optional<evidence::Trace>& play,
                                       const model::ExprPtr& quantity, size_t board) {
   const model::Spec& spec = *instance->spec;
-  model::Interpreter interpreter(instance, Deadline().limited_to(tuning::kIllustration));
+  model::Interpreter interpreter(instance, illustration_limit());
   model::ExprPtr sum = unwrapped(spec, quantity);
   std::optional<Number> modulus;
   if (sum->op == model::Op::modulo && !model::reads_of(spec, sum->operands[1]).state()) {
@@ -120,13 +115,6 @@ std::optional<Weighting> draw_weights(const model::InstancePtr& instance,
 }
 
 }  // namespace
-
-model::ExprPtr unwrapped(const model::Spec& spec, model::ExprPtr expr) {
-  while (expr->op == model::Op::to_real || (expr->op == model::Op::call && expr->operands.empty())) {
-    expr = expr->op == model::Op::call ? spec.definitions[expr->index].body : expr->operands[0];
-  }
-  return expr;
-}
 
 std::optional<Weighting> weighting_of(const evidence::SpecResult& spec, const model::Claim& claim) {
   model::ExprPtr quantity = is_about_a_quantity(claim.form) ? claim.subject : nullptr;

@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <map>
 #include <set>
 
-#include "model/describe.hpp"
 #include "report/storyboard.hpp"
 
 namespace pagoda::report {
@@ -122,8 +119,8 @@ Lines outside_solver_lines(const evidence::Finding& finding) {
   bool outside = false;
   for (const evidence::Obligation& obligation : finding.derivation->obligations) {
     const Lines solvers = solvers_of(obligation);
-    outside |= std::any_of(solvers.begin(), solvers.end(),
-                           [](const std::string& solver) { return solver != linked_solver; });
+    outside |=
+        std::ranges::any_of(solvers, [](const std::string& solver) { return solver != linked_solver; });
     lines.push_back(fmt::format("{}: closed by {}", obligation.name,
                                 solvers.empty() ? "simplification" : listed(solvers)));
   }

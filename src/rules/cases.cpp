@@ -1,8 +1,5 @@
 #include "rules/cases.hpp"
 
-#include <algorithm>
-
-#include "encode/symbolic.hpp"
 #include "logic/binder.hpp"
 #include "model/describe.hpp"
 

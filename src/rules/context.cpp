@@ -1,9 +1,7 @@
 #include "rules/context.hpp"
 
-#include <algorithm>
 #include <charconv>
 
-#include "encode/symbolic.hpp"
 #include "model/describe.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
@@ -16,13 +14,10 @@ const char* const start_tag = "@0";
 constexpr encode::Unrolling few_cases{.limit = 9, .partly = true};
 
 bool reads_start_symbol(const Term& formula) {
-  bool found = false;
-  logic::visit({formula}, [&](const Term& term) {
+  return logic::any_subterm({formula}, [&](const Term& term) {
     const bool is_symbol = term.is(logic::Op::variable) || term.is(logic::Op::application);
-    found = found || (is_symbol && term.name().find(start_tag) != std::string::npos);
-    return !found;
+    return is_symbol && term.name().find(start_tag) != std::string::npos;
   });
-  return found;
 }
 
 bool stores_to(const model::Block& block, size_t variable) {
@@ -52,14 +47,14 @@ std::string label_of(const model::Spec& spec, const encode::Transition& transiti
 void assume_parts(logic::Goal& goal, const Term& formula, const std::string& label = {}) {
   for (const Term& part : logic::conjuncts(formula)) {
     const logic::Hypothesis hypothesis{part, label};
-    if (part.is_true() || std::ranges::find(goal.hypotheses, hypothesis) != goal.hypotheses.end()) continue;
+    if (part.is_true() || is_in(hypothesis, goal.hypotheses)) continue;
     goal.hypotheses.push_back(hypothesis);
   }
 }
 
 }  // namespace
 
-bool Arguments::has(const std::string& key) const { return std::ranges::find(words_, key) != words_.end(); }
+bool Arguments::has(const std::string& key) const { return is_in(key, words_); }
 
 std::vector<std::string> Arguments::values(const std::string& key) const {
   std::vector<std::string> found;

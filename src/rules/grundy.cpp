@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "model/inspect.hpp"
 #include "rules/catalogue.hpp"
 #include "rules/measure.hpp"
 #include "rules/statements.hpp"

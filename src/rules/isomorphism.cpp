@@ -1,9 +1,7 @@
-#include <algorithm>
 
 #include "logic/binder.hpp"
 #include "model/inspect.hpp"
 #include "rules/catalogue.hpp"
-#include "rules/statements.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::rules {
@@ -146,8 +144,7 @@ class Isomorphism {
     const Situation twin = context_.elsewhere(
         model::compares_turns(context_.spec(), context_.claim()) ? here.now->second : Term());
     Situation both = here.assuming(theirs_.same_variables(*image(here.now), *image(twin.now)));
-    both.known.hypotheses.insert(both.known.hypotheses.end(), twin.known.hypotheses.begin(),
-                                 twin.known.hypotheses.end());
+    append(both.known.hypotheses, twin.known.hypotheses);
     context_.require("one to one", "no two states have the same image", both,
                      ours_.same_variables(*here.now, *twin.now), Role::method);
   }

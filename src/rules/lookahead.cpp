@@ -1,3 +1,4 @@
+#include "model/describe.hpp"
 #include "rules/catalogue.hpp"
 #include "rules/results.hpp"
 #include "rules/statements.hpp"

@@ -1,10 +1,11 @@
 #include "rules/results.hpp"
 
+#include "model/describe.hpp"
+#include "rules/catalogue.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::rules {
-
 namespace {
 
 bool is_at_start(const Situation& situation) {
@@ -47,12 +48,9 @@ Term Aim::met_by(const encode::Ending& ending, const encode::State& state) const
 }
 
 Term known_to_achieve(Context& context, const Situation& situation, const Aim& aim) {
-  Terms reasons;
-  for (const model::Claim* lemma : context.lemmas()) {
-    reasons.push_back(
-        logic::logical_and({context.scope_of(*lemma), achieves_by(context, *lemma, situation, aim)}));
-  }
-  return logic::logical_or(reasons);
+  return logic::logical_or(mapped(context.lemmas(), [&](const model::Claim* lemma) {
+    return logic::logical_and({context.scope_of(*lemma), achieves_by(context, *lemma, situation, aim)});
+  }));
 }
 
 Term known_to_fail(Context& context, const Situation& situation) {
@@ -88,9 +86,32 @@ Term require_winning_condition(Context& context) {
   return when.term();
 }
 
-const std::string& player_name(const model::Spec& spec, size_t player) {
-  if (!spec.players) throw Unsupported("the game has no players");
-  return spec.enumerations[*spec.players].members.at(player);
+void known_result_rule(Context& context) {
+  using model::Form;
+  const model::Claim& claim = context.claim();
+  if (claim.strategy || claim.count) throw Unsupported("the lemmas say who wins, but not how or how soon");
+  if (claim.form == Form::losing_iff) {
+    require_defined(context, claim.subject, Role::claim);
+    const Situation here = context.anywhere();
+    const Term first_wins =
+        logic::equal(value_of(context, claim.subject, here.frame()).term(), here.now->second);
+    return context.require("result", "the lemmas give the same winner in every state", here,
+                           logic::conditional(first_wins, known_to_achieve(context, here, {0, true}),
+                                              known_to_achieve(context, here, {1, true})),
+                           Role::method);
+  }
+  const Term when = require_winning_condition(context);
+  const Situation at_start = context.at_start();
+  const auto require_aim = [&](const Term& where, const Aim& aim) {
+    if (where.is_false()) return;
+    const std::string result =
+        player_name(context.spec(), aim.player) + (aim.must_win ? " wins" : " never loses");
+    context.require(result, "each such start is one from which, by the lemmas, " + result,
+                    at_start.assuming(where), known_to_achieve(context, at_start, aim), Role::method);
+  };
+  require_aim(when, {claim.player, claim.form == Form::wins});
+  require_aim(claim.form == Form::drawn ? when : logic::logical_not(when),
+              {1 - claim.player, claim.form == Form::never_loses});
 }
 
 }  // namespace pagoda::rules

@@ -20,6 +20,5 @@ Term known_to_fail(Context& context, const Situation& situation);
 
 // Requires the Q of `wins iff Q` to have a value, and gives it; true for any other claim.
 Term require_winning_condition(Context& context);
-const std::string& player_name(const model::Spec& spec, size_t player);
 
 }  // namespace pagoda::rules

@@ -1,7 +1,5 @@
 #include "rules/rules.hpp"
 
-#include <algorithm>
-
 #include "rules/cases.hpp"
 #include "rules/catalogue.hpp"
 #include "rules/witness.hpp"
@@ -54,7 +52,7 @@ const Rule& find_rule(const evidence::RuleUse& use) {
 Reduction obligations(const evidence::Question& question, const evidence::RuleUse& use,
                       const Deadline& deadline) {
   const Rule& rule = find_rule(use);
-  if (std::ranges::find(rule.forms, question.claim.form) == rule.forms.end()) {
+  if (!is_in(question.claim.form, rule.forms)) {
     throw Unsupported("the rule `" + use.rule + "` is not for a claim of this form");
   }
   if (rule.refutes) {
@@ -82,8 +80,7 @@ Reduction obligations(const evidence::Question& question, const evidence::RuleUs
       "for", "`for` has a value in every instance",
       context.nothing_known().assuming(context.encoder().is_instance()).assuming(context.within_settings()),
       context.encoder().condition(question.claim.restriction, {}).defined);
-  for (Obligation& obligation : context.take_obligations())
-    reduction.obligations.push_back(std::move(obligation));
+  append(reduction.obligations, context.take_obligations());
   return reduction;
 }
 

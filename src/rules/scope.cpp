@@ -17,8 +17,7 @@ std::string ranging_over(const model::Spec& spec, const std::string& name, const
   }
   if (domain.kind == Kind::items) return name + " in " + model::quote(domain.collection->span);
   if (domain.kind != Kind::set) return name + " in " + model::describe(spec, domain.type);
-  const auto members =
-      logic::mapped(domain.members, [](const auto& member) { return model::quote(member->span); });
+  const auto members = mapped(domain.members, [](const auto& member) { return model::quote(member->span); });
   return fmt::format("{} in {{{}}}", name, fmt::join(members, ", "));
 }
 
@@ -46,7 +45,7 @@ std::string scope_of_proof(const evidence::Question& question) {
   }
   std::vector<model::ExprPtr> limits = spec.assumptions;
   limits.push_back(question.claim.restriction);
-  limits.insert(limits.end(), spec.start_conditions.begin(), spec.start_conditions.end());
+  append(limits, spec.start_conditions);
   limits.push_back(question.claim.from);
   std::erase(limits, nullptr);
   std::vector<std::string> conditions;

@@ -5,8 +5,7 @@
 // What claims say of one state or one move. The same formulas serve as conclusions and as lemmas.
 namespace pagoda::rules {
 
-inline bool is_about_states(model::Form form) { return row_of(form).about == model::FormRow::About::states; }
-inline bool is_about_moves(model::Form form) { return row_of(form).about == model::FormRow::About::moves; }
+using model::is_about_moves, model::is_about_states;
 
 // For those forms and `finally`. A claim about moves speaks of the situation's last one.
 Encoded statement(Context& context, const model::Claim& claim, const Situation& situation);

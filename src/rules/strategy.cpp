@@ -1,3 +1,4 @@
+#include "model/describe.hpp"
 #include "rules/catalogue.hpp"
 #include "rules/measure.hpp"
 #include "rules/replies.hpp"

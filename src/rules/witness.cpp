@@ -1,6 +1,5 @@
 #include "rules/witness.hpp"
 
-#include "encode/symbolic.hpp"
 #include "model/describe.hpp"
 #include "model/evaluator.hpp"
 #include "support/errors.hpp"
@@ -34,7 +33,7 @@ model::InstancePtr witness_instance(const model::SpecPtr& spec, const model::Val
 }
 
 Term all_hold(const std::vector<encode::Check>& checks) {
-  return logic::logical_and(logic::mapped(checks, &encode::Check::formula));
+  return logic::logical_and(mapped(checks, &encode::Check::formula));
 }
 
 StatePtr witness_start(Context& context) {

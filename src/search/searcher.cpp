@@ -1,8 +1,5 @@
 #include "search/searcher.hpp"
 
-#include <algorithm>
-#include <map>
-#include <set>
 #include <utility>
 
 #include "replay/playback.hpp"
@@ -11,9 +8,7 @@
 
 namespace pagoda::search {
 
-using evidence::Finding;
 using evidence::Question;
-using model::Verdict;
 
 namespace {
 
@@ -161,9 +156,7 @@ std::vector<evidence::SearchRate> Searcher::take_rates() { return shared_->take_
 void Searcher::forget_graphs() { shared_->tables.clear(); }
 
 std::vector<Diagnostic> Searcher::warnings(const model::SpecPtr& spec) {
-  std::vector<Diagnostic> found;
-  for (const auto& entry : shared_->warnings[spec->source->path]) found.push_back(entry.second);
-  return found;
+  return mapped(shared_->warnings[spec->source->path], [](const auto& entry) { return entry.second; });
 }
 
 }  // namespace pagoda::search

@@ -50,7 +50,7 @@ Goal name_division(const Goal& goal, const Term& a, const Term& b, const Terms& 
   const Term whole = b * quotient + remainder;
   // With the dividend written so, other divisions by b lose the multiple of b.
   const Terms variables = logic::free_variables({a});
-  const auto is_own = [&](const Term& variable) { return std::ranges::find(own, variable) != own.end(); };
+  const auto is_own = [&](const Term& variable) { return is_in(variable, own); };
   for (const Term& variable : std::ranges::all_of(variables, is_own) ? variables : Terms{}) {
     const auto value = logic::solve_for(variable, logic::equal(a, whole));
     if (!value) continue;

@@ -105,8 +105,7 @@ Automaton AutomatonBuilder::project(const Automaton& a, size_t track) {
                     {a.edge(member, widened(letter)).next, a.edge(member, widened(letter) | hidden).next});
         accepts |= accepting[letter][member];
       }
-      std::ranges::sort(next);
-      next.erase(std::unique(next.begin(), next.end()), next.end());
+      sort_unique(next);
       const auto [entry, is_new] = numbers.try_emplace(next, subsets.size());
       if (is_new) subsets.push_back(next);
       result.edges.push_back({entry->second, accepts});

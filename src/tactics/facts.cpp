@@ -1,5 +1,4 @@
 // Theorems of arithmetic, each true of all values of its arguments.
-#include "logic/traverse.hpp"
 #include "tactics/general.hpp"
 
 namespace pagoda::tactics {

@@ -2,13 +2,10 @@
 // until the formula has one truth value on each. Every cut leaves parts whose union is the whole.
 #include "tactics/periodic.hpp"
 
-#include <algorithm>
 #include <array>
 #include <numeric>
-#include <unordered_map>
 
 #include "logic/abstraction.hpp"
-#include "logic/traverse.hpp"
 #include "support/work.hpp"
 
 namespace pagoda::tactics {

@@ -1,5 +1,4 @@
 // Tactics that remove quantifiers.
-#include <algorithm>
 
 #include "logic/polynomial.hpp"
 #include "logic/traverse.hpp"
@@ -105,7 +104,7 @@ Goals instantiate(const Goal& goal, const Arguments& arguments) {
   require(general.is(Op::forall), "only a `forall` has instances");
   const Term instance = logic::open(general, terms_from(arguments, 1)).body;
   const Terms known = goal.denial();
-  const bool assumed = std::ranges::find(known, general) != known.end();
+  const bool assumed = is_in(general, known);
   return {goal.assuming(assumed ? instance : logic::implies(general, instance))};
 }
 

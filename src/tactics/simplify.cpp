@@ -153,7 +153,7 @@ Goal substituted(const Goal& goal) {
       continue;
     }
     for (const auto& [index, variable, value] : solutions(goal, i)) {
-      const bool spoils_a_fold = value.size() > 1 && std::ranges::find(in_folds, variable) != in_folds.end();
+      const bool spoils_a_fold = value.size() > 1 && is_in(variable, in_folds);
       if (spoils_a_fold || read.contains(variable)) continue;
       values.emplace(variable, value);
       read.insert(variables.begin(), variables.end());

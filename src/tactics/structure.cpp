@@ -1,7 +1,6 @@
 // Tactics that weaken a goal or cut it into cases.
 #include <algorithm>
 
-#include "logic/traverse.hpp"
 #include "tactics/general.hpp"
 
 namespace pagoda::tactics {
@@ -19,7 +18,7 @@ Goal case_where(const Goal& goal, const Term& term, const Term& value) {
 Goals keep_labels(const Goal& goal, const Arguments& arguments) {
   Goal kept = goal;
   std::erase_if(kept.hypotheses, [&](const logic::Hypothesis& hypothesis) {
-    return !hypothesis.label.empty() && std::ranges::find(arguments, hypothesis.label) == arguments.end();
+    return !hypothesis.label.empty() && !is_in(hypothesis.label, arguments);
   });
   return {kept};
 }
@@ -53,7 +52,7 @@ Goals split_values(const Goal& goal, const Arguments& arguments) {
   const Term inside = logic::between(low, term, low + logic::integer(count - 1));
   const logic::Terms known = goal.denial();
   const logic::Terms needed = logic::conjuncts(inside);
-  const auto is_known = [&](const Term& bound) { return std::ranges::find(known, bound) != known.end(); };
+  const auto is_known = [&](const Term& bound) { return is_in(bound, known); };
   if (!std::ranges::all_of(needed, is_known)) cases.push_back(goal.assuming(logic::logical_not(inside)));
   return cases;
 }

@@ -1,7 +1,7 @@
-#include <algorithm>
 #include <deque>
 #include <numeric>
 
+#include "algebra/lists.hpp"
 #include "tile/frontier.hpp"
 #include "tile/methods.hpp"
 
@@ -14,9 +14,7 @@ class Backtracking : public Search {
   explicit Backtracking(const Cover& cover) : cover_(cover), laid_(cover) {}
 
   Placements tiling() const override {
-    Placements placements;
-    for (const Choice& choice : stack_) placements.push_back(choice.placement);
-    return placements;
+    return mapped(stack_, [](const Choice& choice) { return choice.placement; });
   }
 
  protected:

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "algebra/linear.hpp"
+#include "algebra/lists.hpp"
 #include "support/errors.hpp"
 #include "tile/methods.hpp"
 
@@ -73,10 +74,7 @@ struct Classes {
   size_t count = 0;
 
   Weights spread_over_cells(const Weights& weights) const {
-    Weights cells;
-    cells.reserve(of_cell.size());
-    for (const Index own : of_cell) cells.push_back(weights[own]);
-    return cells;
+    return mapped(of_cell, [&](const Index own) { return weights[own]; });
   }
 };
 
@@ -139,8 +137,8 @@ std::vector<Period> periods_for(const Cover& cover) {
       if (across <= longest_period * longest_period / up && across * up > 1) periods.push_back({across, up});
     }
   }
-  std::stable_sort(periods.begin(), periods.end(),
-                   [](const Period& a, const Period& b) { return a.across * a.up < b.across * b.up; });
+  std::ranges::stable_sort(
+      periods, [](const Period& a, const Period& b) { return a.across * a.up < b.across * b.up; });
   return periods;
 }
 

@@ -27,8 +27,7 @@ Orientation orientation_of(Index piece, const Shape& shape, int height) {
   };
   Orientation way{piece, shapes::bounds(shape), shape[0].y, std::vector<Index>(shape.size())};
   std::transform(shape.begin(), shape.end(), way.offsets.begin(), offset);
-  way.lowest =
-      offset(*std::find_if(shape.begin(), shape.end(), [](const Cell& cell) { return cell.y == 0; }));
+  way.lowest = offset(*std::ranges::find_if(shape, [](const Cell& cell) { return cell.y == 0; }));
   return way;
 }
 
@@ -64,8 +63,7 @@ void number_cells(const shapes::Drawing& board, Layout& layout) {
     for (const Orientation& way : layout.ways) {
       const int bottom = at.y - way.first_y;
       layout.fits.push_back(bottom >= 0 && bottom + way.size.y <= board.height &&
-                            at.x + way.size.x <= board.width &&
-                            std::all_of(way.offsets.begin(), way.offsets.end(), is_cell));
+                            at.x + way.size.x <= board.width && std::ranges::all_of(way.offsets, is_cell));
     }
     spend(kLookUp * static_cast<Work>(looks));
   }
@@ -102,8 +100,7 @@ void group_cells(const shapes::Drawing& board, Layout& layout) {
     if (++parts[part_of[cell]].size == 1) order.push_back(part_of[cell]);
     parts[part_of[cell]].by_rows = high.y - low.y > high.x - low.x;
   }
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return parts[a].size < parts[b].size; });
+  std::ranges::stable_sort(order, [&](Index a, Index b) { return parts[a].size < parts[b].size; });
   layout.parts.clear();
   Index first = 0;
   for (const Index part : order) {
@@ -164,7 +161,7 @@ Cover::Cover(const Layout& layout, size_t part) : layout_(layout), part_(layout.
 
 bool Cover::is_of_dominoes() const {
   const auto is_domino = [&](Index way) { return layout_.ways[way].size.x * layout_.ways[way].size.y == 2; };
-  return layout_.supply.empty() && std::all_of(ways_.begin(), ways_.end(), is_domino);
+  return layout_.supply.empty() && std::ranges::all_of(ways_, is_domino);
 }
 
 }  // namespace pagoda::tile

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "algebra/lists.hpp"
+
 namespace pagoda::tile {
 namespace {
 

@@ -2,6 +2,7 @@
 #include <numeric>
 #include <random>
 
+#include "algebra/lists.hpp"
 #include "tile/methods.hpp"
 
 namespace pagoda::tile {
@@ -36,7 +37,7 @@ class LocalSearch : public Search {
       const shapes::Cell at = cover_.position(cell);
       if (std::abs(at.x - centre.x) <= radius && std::abs(at.y - centre.y) <= radius) near.push_back(cell);
     }
-    std::stable_sort(near.begin(), near.end(), [&](Index a, Index b) { return urgency_[a] > urgency_[b]; });
+    std::ranges::stable_sort(near, [&](Index a, Index b) { return urgency_[a] > urgency_[b]; });
     return near;
   }
 
@@ -65,7 +66,7 @@ class LocalSearch : public Search {
   const Placements& in_the_way(Placement placement) {
     rivals_.clear();
     for (const Index cell : cover_.cells(placement)) {
-      if (owner_[cell] && std::find(rivals_.begin(), rivals_.end(), owner_[cell]) == rivals_.end()) {
+      if (owner_[cell] && !is_in(owner_[cell], rivals_)) {
         rivals_.push_back(owner_[cell]);
       }
     }

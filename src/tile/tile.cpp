@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <variant>
 
+#include "algebra/lists.hpp"
 #include "support/errors.hpp"
 #include "tile/frontier.hpp"
 #include "tile/methods.hpp"
@@ -16,8 +17,7 @@ constexpr size_t placements_per_turn = 100'000;  // a larger board waits longer 
 constexpr size_t turns_before_free = 100;
 
 shapes::Shape shape_of(const Cover& cover, const std::vector<Index>& cells) {
-  shapes::Shape shape;
-  for (const Index cell : cells) shape.push_back(cover.position(cell));
+  shapes::Shape shape = mapped(cells, [&](const Index cell) { return cover.position(cell); });
   std::sort(shape.begin(), shape.end());
   return shape;
 }
@@ -119,7 +119,7 @@ Answer settle(const Puzzle& puzzle, const Layout& layout) {
     if (Answer* refusal = std::get_if<Answer>(&outcome)) return std::move(*refusal);
     const Placements& found = std::get<Placements>(outcome);
     if (!is_tiling(cover, found)) throw InternalError("the pieces that were found do not tile the board");
-    whole.insert(whole.end(), found.begin(), found.end());
+    append(whole, found);
   }
   return tiled(layout, std::move(whole));
 }

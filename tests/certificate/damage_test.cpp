@@ -4,7 +4,6 @@
 #include <random>
 
 #include "certificate/format.hpp"
-#include "certificate/meaning.hpp"
 #include "samples.hpp"
 
 namespace pagoda::certificate {

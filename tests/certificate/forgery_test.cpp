@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
 #include "certificate/format.hpp"
-#include "certificate/meaning.hpp"
 #include "check/audit.hpp"
 #include "samples.hpp"
 #include "support/errors.hpp"

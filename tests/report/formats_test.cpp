@@ -4,7 +4,7 @@
 #include <pugixml.hpp>
 
 #include "examples.hpp"
-#include "report/line_hashes.hpp"
+#include "report/problems.hpp"
 
 namespace pagoda::report::examples {
 namespace {

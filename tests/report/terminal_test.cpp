@@ -3,7 +3,7 @@
 #include "examples.hpp"
 #include "report/sign_table.hpp"
 #include "report/text.hpp"
-#include "report/weighting.hpp"
+#include "report/sample.hpp"
 
 namespace pagoda::report::examples {
 namespace {

@@ -1,8 +1,7 @@
-#include "discover/games/mirror.hpp"
-
 #include <map>
 
 #include "discover/algebra.hpp"
+#include "discover/games/outcomes.hpp"
 #include "discover/guess/vocabulary.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"
@@ -44,8 +43,7 @@ class RuleFitter {
       return std::nullopt;
     for (size_t i = 0; i < first.reply.arguments.size(); ++i) {
       const model::Type& type = spec_.moves[play.move].arguments[i].domain->type;
-      const Terms guesses =
-          elaborate::is_number(type) ? merged({{linear(i)}, half_turns(i)}) : mappings(i, type);
+      const Terms guesses = is_number(type) ? merged({{linear(i)}, half_turns(i)}) : mappings(i, type);
       const auto fitting = std::ranges::find_if(guesses, [&](const Term& guess) {
         return std::ranges::all_of(
             examples_, [&](const Example& one) { return value(guess, one) == one.reply.arguments[i]; });
@@ -73,8 +71,7 @@ class RuleFitter {
     Row values;
     for (const Example& example : examples_) {
       spend(static_cast<Work>(basis_.size()));
-      Row row;
-      for (const Term& term : basis_) row.push_back(value(term, example).number());
+      const Row row = mapped(basis_, [&](const Term& term) { return value(term, example).number(); });
       rows.push_back(rational_part(row));
       values.push_back(example.reply.arguments[argument].number());
     }

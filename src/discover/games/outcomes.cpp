@@ -1,7 +1,5 @@
 #include "discover/games/outcomes.hpp"
 
-#include "discover/games/mirror.hpp"
-
 namespace pagoda::discover {
 namespace {
 

@@ -16,8 +16,7 @@ void with_graph(const Samples& samples, const SampledInstance& instance, const s
   auto spec = std::make_shared<model::Spec>(*samples.spec());
   spec->search_depth = {};
   for (model::Variable& variable : spec->variables) {
-    if (elaborate::is_number(variable.domain->type))
-      variable.domain = elaborate::without_windows(variable.domain);
+    if (is_number(variable.domain->type)) variable.domain = elaborate::without_windows(variable.domain);
   }
   const Deadline& deadline = samples.limits().deadline;
   survives_within(tuning::kSolvedInstance, deadline, [&] {

@@ -223,9 +223,9 @@ class SectorFitter {
              table_.truth[spot.row];
     };
     for (; seam.repeat < period.steps; ++seam.repeat, seam.truth.clear()) {
-      if (period.steps % seam.repeat == 0 && std::all_of(spots.begin(), spots.end(), fits)) return seam;
+      if (period.steps % seam.repeat == 0 && std::ranges::all_of(spots, fits)) return seam;
     }
-    std::for_each(spots.begin(), spots.end(), fits);
+    std::ranges::for_each(spots, fits);
     return seam;
   }
 

@@ -1,4 +1,4 @@
-#include "discover/games/mirror.hpp"
+#include "discover/games/outcomes.hpp"
 
 namespace pagoda::discover {
 namespace {

@@ -1,6 +1,5 @@
 #include "discover/games/table.hpp"
 
-#include <map>
 #include <numeric>
 
 #include "elaborate/build.hpp"

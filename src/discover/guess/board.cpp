@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "discover/quote.hpp"
 
 namespace pagoda::discover {

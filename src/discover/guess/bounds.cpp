@@ -66,7 +66,7 @@ void add_bound(const Samples& samples, const Sum& sum, int side, Guesses& guesse
   if (!ceiling.is_small()) return;
   const int64_t tight = ceiling.small();
   const auto near = [&](int64_t numeral) { return std::abs(std::abs(tight) - numeral) <= 1; };
-  if (std::abs(tight) <= 2 || std::any_of(numerals.begin(), numerals.end(), near)) {
+  if (std::abs(tight) <= 2 || std::ranges::any_of(numerals, near)) {
     emit(tight, false, tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5);
   } else if (samples.spec()->parameters.empty() && std::abs(tight) <= 30 &&
              std::count(sum.values.begin(), sum.values.end(), extreme * side) > 5) {
@@ -74,7 +74,7 @@ void add_bound(const Samples& samples, const Sum& sum, int side, Guesses& guesse
   }
   if (!sum.is_single) return;
   // Walks seldom get as far as a distant threshold, which a last move may overshoot.
-  auto numeral = std::upper_bound(numerals.begin(), numerals.end(), tight);
+  auto numeral = std::ranges::upper_bound(numerals, tight);
   for (int count = 0; count < 2 && numeral != numerals.end(); ++count, ++numeral) {
     for (const int64_t overshoot : {0, 1, 2, 4, 9})
       emit(*numeral + overshoot, false, 6 + std::min<int>(static_cast<int>(overshoot), 3));
@@ -100,7 +100,7 @@ void add_residues(const Sum& sum, Guesses& guesses) {
       return modulus % known.first == 0 &&
              known.second * static_cast<size_t>(modulus / known.first) == residues.size();
     };
-    const bool is_new = std::none_of(classes.begin(), classes.end(), implies);
+    const bool is_new = std::ranges::none_of(classes, implies);
     classes[modulus] = residues.size();
     if (!is_new || values.size() < (residues.size() == 1 ? 3 : 3 * residues.size())) continue;
     guesses.push_back({Guess::Kind::residues,

@@ -38,8 +38,8 @@ class GeometricSearch {
     if (!gains || !ratio) return;
     const Term sum = board_.sum(raised(ratio_term(*ratio), exponent));
     if (!samples_.value(sum, samples_.reached().front())) return;
-    const bool exact =
-        std::ranges::all_of(*gains, [&](const Polynomial& gain) { return algebra::evaluate(gain, *ratio) == 0; });
+    const bool exact = std::ranges::all_of(
+        *gains, [&](const Polynomial& gain) { return algebra::evaluate(gain, *ratio) == 0; });
     guesses.push_back({Guess::Kind::pagoda, sum, cost, exact ? Form::invariant : Form::nonincreasing, sum,
                        picture(exponent, centre), frontier()});
   }
@@ -105,7 +105,7 @@ class GeometricSearch {
     }
     for (const model::Number& root : roots) {
       const auto gains_nothing = [&](const Polynomial& gain) { return algebra::evaluate(gain, root) <= 0; };
-      if (std::all_of(gains.begin(), gains.end(), gains_nothing)) return root;
+      if (std::ranges::all_of(gains, gains_nothing)) return root;
     }
     return std::nullopt;
   }

@@ -19,15 +19,11 @@ Rationals product_of(const Rationals& a, const Rationals& b) {
 
 Rationals evaluate_on(const std::vector<Row>& rows, const Integers& coefficients) {
   spend(kExactEntry * static_cast<Work>(rows.size() * (coefficients.size() + 20)));
-  Row values;
-  values.reserve(rows.size());
-  for (const Row& row : rows) values.push_back(dot(row, coefficients));
-  return rational_part(values);
+  return rational_part(mapped(rows, [&](const Row& row) { return dot(row, coefficients); }));
 }
 
 bool is_readable(const Integers& coefficients) {
-  return std::all_of(coefficients.begin(), coefficients.end(),
-                     [](const mpz_class& x) { return abs(x) < 1000000; });
+  return std::ranges::all_of(coefficients, [](const mpz_class& x) { return abs(x) < 1000000; });
 }
 
 // Expressions in the parameters that a quantity may be counted modulo.
@@ -62,10 +58,8 @@ InvariantFinder::InvariantFinder(Quantities& quantities) : quantities_(quantitie
 }
 
 std::vector<InvariantFinder::Signature> InvariantFinder::signatures_of(const Terms& terms) {
-  std::vector<Signature> signatures;
-  for (const Block& block : quantities_.basis_of(terms).blocks)
-    signatures.push_back(evaluate_on(witness_rows({{block}}), {1}));
-  return signatures;
+  return mapped(quantities_.basis_of(terms).blocks,
+                [&](const Block& block) { return evaluate_on(witness_rows({{block}}), {1}); });
 }
 
 std::vector<Row> InvariantFinder::witness_rows(const Basis& basis) {

@@ -1,7 +1,5 @@
 #include "discover/guess/quantities.hpp"
 
-#include <set>
-
 namespace pagoda::discover {
 namespace {
 
@@ -26,7 +24,7 @@ Basis Basis::integer_part() const {
 }
 
 Basis operator+(Basis first, const Basis& second) {
-  first.blocks.insert(first.blocks.end(), second.blocks.begin(), second.blocks.end());
+  append(first.blocks, second.blocks);
   first.cost = std::max(first.cost, second.cost);
   return first;
 }

@@ -1,7 +1,5 @@
 #include "discover/guess/weights.hpp"
 
-#include <map>
-
 namespace pagoda::discover {
 
 model::Number dot(const Row& row, const Integers& coefficients) {

@@ -22,8 +22,7 @@ class Shortfall {
     if (expr.op == Op::implies) return connected(expr, !truth, truth, !truth);
     if (expr.op == Op::call && !rules_.spec().definitions[expr.index].measure) return called(expr, truth);
     if (expr.op == Op::fold) return quantified(expr, truth);
-    if (expr.op == Op::equal || expr.op == Op::less || expr.op == Op::less_equal)
-      return compared(expr, truth);
+    if (is_comparison(expr.op)) return compared(expr, truth);
     return rules_.evaluate(expr, moment_).truth() == truth ? 0 : 1;
   }
 
@@ -43,10 +42,8 @@ class Shortfall {
 
   double called(const model::Expr& expr, bool truth) {
     const model::Definition& definition = rules_.spec().definitions[expr.index];
-    model::Values arguments;
-    arguments.reserve(expr.operands.size());
-    for (const model::ExprPtr& operand : expr.operands)
-      arguments.push_back(rules_.evaluate(*operand, moment_));
+    const model::Values arguments = mapped(
+        expr.operands, [&](const model::ExprPtr& operand) { return rules_.evaluate(*operand, moment_); });
     rules_.bind(definition.arguments, arguments);
     return of(*definition.body, truth);
   }
@@ -149,9 +146,7 @@ class GoalSearch {
     if (layout.sparse || layout.count == 0) return;
     if (!variable.indices.empty()) rules_.bind(variable.indices, layout.subscripts_of(layout.offset));
     std::optional<model::Value> value = random.value(rules_, *variable.domain, {}, 2);
-    const model::Type::Kind kind = variable.domain->type.kind;
-    if ((kind == model::Type::Kind::integer || kind == model::Type::Kind::real) && !numerals.empty() &&
-        random.one_in(2)) {
+    if (is_number(variable.domain->type) && !numerals.empty() && random.one_in(2)) {
       value = numerals[random.below(numerals.size())];
     }
     if (!value || !rules_.contains(*variable.domain, *value)) return;

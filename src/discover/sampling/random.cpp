@@ -1,7 +1,5 @@
 #include "discover/sampling/random.hpp"
 
-#include <algorithm>
-
 namespace pagoda::discover {
 namespace {
 

@@ -1,8 +1,5 @@
 #include "discover/sampling/samples.hpp"
 
-#include <algorithm>
-#include <set>
-
 #include "support/tuning.hpp"
 
 namespace pagoda::discover {
@@ -84,8 +81,7 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
             tuning::kSamplingPhase / static_cast<Work>(played_.size()));
   }
   std::vector<size_t> in_play = reached_;
-  std::erase_if(in_play,
-                [&](size_t point) { return std::ranges::count(played_, points_[point].instance) == 0; });
+  std::erase_if(in_play, [&](size_t point) { return !is_in(points_[point].instance, played_); });
   const bool is_large = !in_play.empty() && points_[in_play.back()].state.cells.size() >= 50;
   const size_t strays = std::min<size_t>(300, (is_large ? 1 : 12) * in_play.size());
   end = spent() + tuning::kSamplingPhase;
@@ -103,7 +99,7 @@ std::optional<size_t> Samples::add_instance(const model::InstancePtr& instance) 
 
 std::vector<Edge> Samples::all_moves() const {
   std::vector<Edge> all = moves_;
-  all.insert(all.end(), stray_moves_.begin(), stray_moves_.end());
+  append(all, stray_moves_);
   return all;
 }
 
@@ -142,9 +138,8 @@ void Samples::add_starts(size_t instance, size_t wanted) {
         opens ? policy_->answer(rules, random_, moment, nullptr) : state;
     if (first && known.insert(*first).second) add_reached(instance, *first, std::nullopt);
   };
-  const bool one_start =
-      std::all_of(spec_->variables.begin(), spec_->variables.end(),
-                  [](const model::Variable& variable) { return variable.initial != nullptr; });
+  const bool one_start = std::ranges::all_of(
+      spec_->variables, [](const model::Variable& variable) { return variable.initial != nullptr; });
   const size_t draws = one_start ? 1 : 20 + 8 * wanted;
   for (size_t draw = 0; draw < draws && known.size() < wanted; ++draw) {
     if (const auto state = random_.start(rules, scale_for(draw))) offer(*state);

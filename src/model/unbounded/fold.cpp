@@ -1,7 +1,5 @@
 #include "model/unbounded/fold.hpp"
 
-#include <algorithm>
-
 #include "model/faults.hpp"
 #include "model/interpreter.hpp"
 #include "model/unbounded/symbolic.hpp"
@@ -38,9 +36,8 @@ class ChangedTerms {
     unchanged.changes.clear();
     Machine::SumKey key{fold_.operands[1], {static_cast<int64_t>(reads_.turn ? state_.turn : 0)}};
     for (const size_t slot : reads_.free_slots) key.second.push_back(machine_.slot(slot));
-    if (!std::all_of(reads_.variables.begin(), reads_.variables.end(),
-                     [&](size_t each) { return is_sparse(each); })) {
-      key.second.insert(key.second.end(), state_.cells.begin(), state_.cells.end());
+    if (!std::ranges::all_of(reads_.variables, [&](size_t each) { return is_sparse(each); })) {
+      append(key.second, state_.cells);
     }
     auto& sums = machine_.starting_sums();
     if (!sums.contains(key)) sums[key] = symbolically(machine_, fold_, {&unchanged});
@@ -58,7 +55,7 @@ class ChangedTerms {
       const Definition& definition = machine_.spec().definitions[expr->index];
       const auto look = [&](const ExprPtr& part) {
         const std::set<size_t>& read = machine_.reads(part).variables;
-        is_local_ &= std::none_of(read.begin(), read.end(), [&](size_t each) { return is_sparse(each); });
+        is_local_ &= std::ranges::none_of(read, [&](size_t each) { return is_sparse(each); });
       };
       look(definition.body);
       look(definition.measure);
@@ -70,8 +67,8 @@ class ChangedTerms {
       const auto is_binder = [&](const ExprPtr& each) {
         return each->op == Op::local && each->index == binder.slot;
       };
-      places.push_back(static_cast<size_t>(
-          std::find_if(expr->operands.begin(), expr->operands.end(), is_binder) - expr->operands.begin()));
+      places.push_back(
+          static_cast<size_t>(std::ranges::find_if(expr->operands, is_binder) - expr->operands.begin()));
       is_local_ &= places.back() < expr->operands.size();
     }
     for (const auto& change : state_.changes) {

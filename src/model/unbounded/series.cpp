@@ -1,9 +1,5 @@
 #include "model/unbounded/series.hpp"
 
-#include <algorithm>
-
-#include "support/errors.hpp"
-
 namespace pagoda::model::unbounded {
 namespace {
 
@@ -21,12 +17,12 @@ Piece::Kind kind_of_growth(const Series& series, Unknown unknown) {
     return term.first.size() == term.first.count(unknown);
   };
   const auto& terms = series.monomials();
-  const bool certain = std::all_of(terms.begin(), terms.end(), reads_it_alone) || series.is_exponential();
+  const bool certain = std::ranges::all_of(terms, reads_it_alone) || series.is_exponential();
   return certain ? Piece::Kind::diverges : Piece::Kind::unsettled;
 }
 
 bool dies_away(const Series& series, Unknown unknown, bool upwards) {
-  return std::all_of(series.monomials().begin(), series.monomials().end(), [&](const auto& term) {
+  return std::ranges::all_of(series.monomials(), [&](const auto& term) {
     const auto factor = term.first.find(unknown);
     if (factor == term.first.end()) return false;
     return upwards ? abs(factor->second.ratio) < 1 : abs(factor->second.ratio) > 1;
@@ -110,7 +106,7 @@ Monomial Series::product(Monomial a, const Monomial& b) {
 bool Series::is_exponential() const {
   if (monomials().size() != 1) return false;
   const Monomial& sole = monomials().begin()->first;
-  return std::all_of(sole.begin(), sole.end(), [](const auto& entry) { return entry.second.degree == 0; });
+  return std::ranges::all_of(sole, [](const auto& entry) { return entry.second.degree == 0; });
 }
 
 Series Series::raised(const Number& exponent) const {

@@ -1,8 +1,5 @@
 #include "model/unbounded/symbolic.hpp"
 
-#include <algorithm>
-#include <functional>
-
 #include "model/describe.hpp"
 
 namespace pagoda::model::unbounded {
@@ -49,8 +46,7 @@ bool Symbolic::is_nonnegative(const Series& series) {
 
 bool Symbolic::is_within(const Region& region) {
   const std::vector<Linear> constraints = region.constraints();
-  return std::all_of(constraints.begin(), constraints.end(),
-                     [&](const Linear& form) { return is_nonnegative(form); });
+  return std::ranges::all_of(constraints, [&](const Linear& form) { return is_nonnegative(form); });
 }
 
 // Gives each unknown that the series reads one value, by halving its range.
@@ -81,7 +77,7 @@ void Symbolic::bind(const Binder& binder, const Series& series) {
 
 bool Symbolic::varies(const ExprPtr& expr) {
   const std::set<size_t>& read = machine_.reads(expr).free_slots;
-  return std::any_of(read.begin(), read.end(), [&](size_t slot) { return slots_.contains(slot); });
+  return std::ranges::any_of(read, [&](size_t slot) { return slots_.contains(slot); });
 }
 
 // Where the unknowns that it reads have few values left, the ordinary evaluator will do.
@@ -115,8 +111,8 @@ bool Symbolic::contains(const Domain& domain, const Series& series, const Moment
   }
   if (varies(domain.collection)) give_up();
   const Values items = machine_.evaluate(*domain.collection, moment).items();
-  return std::any_of(items.begin(), items.end(),
-                     [&](const Value& item) { return is_zero(series - Series(item.number())); });
+  return std::ranges::any_of(items,
+                             [&](const Value& item) { return is_zero(series - Series(item.number())); });
 }
 
 bool Symbolic::is_member(const Expr& expr, const Moment& moment) {
@@ -128,9 +124,8 @@ bool Symbolic::is_member(const Expr& expr, const Moment& moment) {
 
 Series Symbolic::read(const Expr& expr, const Moment& moment) {
   const Variable& variable = machine_.spec().variables[expr.index];
-  std::vector<Series> subscripts;
-  subscripts.reserve(expr.operands.size());
-  for (const ExprPtr& operand : expr.operands) subscripts.push_back(value(operand, moment));
+  std::vector<Series> subscripts =
+      mapped(expr.operands, [&](const ExprPtr& operand) { return value(operand, moment); });
   for (size_t i = 0; i < subscripts.size(); ++i) {
     if (!contains(*variable.indices[i].domain, subscripts[i], {})) {
       throw Fault("`" + quote(expr.span) + "` is outside the array for some values of its binders",
@@ -166,9 +161,8 @@ Series Symbolic::read(const Expr& expr, const Moment& moment) {
 Series Symbolic::call(const Expr& expr, const Moment& moment) {
   const Definition& definition = machine_.spec().definitions[expr.index];
   if (definition.measure) return concretely(expr, moment);
-  std::vector<Series> arguments;
-  arguments.reserve(expr.operands.size());
-  for (const ExprPtr& operand : expr.operands) arguments.push_back(value(operand, moment));
+  const std::vector<Series> arguments =
+      mapped(expr.operands, [&](const ExprPtr& operand) { return value(operand, moment); });
   const Moment inner = expr.primed ? Moment{moment.next, nullptr, moment.start} : moment;
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (!contains(*definition.arguments[i].domain, arguments[i], inner)) {
@@ -232,8 +226,8 @@ Series Symbolic::value(const ExprPtr& expr, const Moment& moment) {
     case Op::to_int:
     case Op::to_real: return operand(0);
     case Op::logical_not: return truth(!is_true(operands[0]));
-    case Op::logical_and: return truth(std::all_of(operands.begin(), operands.end(), is_true));
-    case Op::logical_or: return truth(std::any_of(operands.begin(), operands.end(), is_true));
+    case Op::logical_and: return truth(std::ranges::all_of(operands, is_true));
+    case Op::logical_or: return truth(std::ranges::any_of(operands, is_true));
     case Op::implies: return truth(!is_true(operands[0]) || is_true(operands[1]));
     case Op::iff:
     case Op::equal: return truth(is_zero(of_both(std::minus())));

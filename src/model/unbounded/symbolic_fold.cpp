@@ -172,9 +172,8 @@ Series Symbolic::combine(const Expr& fold, const std::vector<Leaf>& all_leaves) 
   if (needs_constant_terms(fold.fold)) return combine_constants(fold, leaves);
   if (fold.fold == Fold::forall || fold.fold == Fold::exists) {
     const bool sought = fold.fold == Fold::exists;
-    const bool found = std::any_of(leaves.begin(), leaves.end(), [&](const Leaf& leaf) {
-      return leaf.value->is_zero() != sought && is_met(leaf);
-    });
+    const bool found = std::ranges::any_of(
+        leaves, [&](const Leaf& leaf) { return leaf.value->is_zero() != sought && is_met(leaf); });
     return Series(Number(found == sought ? 1 : 0));
   }
   if (fold.fold == Fold::sum || fold.fold == Fold::count) {

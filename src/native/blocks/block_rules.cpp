@@ -1,6 +1,5 @@
 #include "native/blocks/block_rules.hpp"
 
-#include <algorithm>
 #include <bit>
 
 #include "native/circuit/ground.hpp"

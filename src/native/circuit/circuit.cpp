@@ -1,8 +1,8 @@
 #include "native/circuit/circuit.hpp"
 
-#include <bit>
 #include <boost/container_hash/hash.hpp>
 
+#include "algebra/lists.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::native {
@@ -261,7 +261,7 @@ void Circuit::walk(const std::vector<Id>& roots, const std::function<void(Id)>& 
     spend(work_for_a_gate);
     visit(id);
     const Node& node = nodes_[id];
-    pending.insert(pending.end(), node.operands.begin(), node.operands.end());
+    append(pending, node.operands);
     if (node.kind == Kind::call) pending.push_back(static_cast<Id>(node.value));
   }
 }

@@ -188,7 +188,7 @@ Id Facts::prune(Id condition) {
 // Each operand may assume those before it. Comparisons go first, since they say most.
 Id Facts::prune_all(const Node& node) {
   std::vector<Id> operands = node.operands;
-  std::stable_sort(operands.begin(), operands.end(), [&](Id a, Id b) {
+  std::ranges::stable_sort(operands, [&](Id a, Id b) {
     return (circuit_[a].kind == Kind::inside) > (circuit_[b].kind == Kind::inside);
   });
   const size_t before = mark();

@@ -1,6 +1,6 @@
 #include "native/circuit/ground.hpp"
 
-#include "support/errors.hpp"
+#include "algebra/lists.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -36,8 +36,7 @@ bool is_toggle(const Circuit& circuit, Id value, size_t cell) {
 std::optional<std::vector<size_t>> support(const Circuit& circuit, Id id) {
   std::vector<size_t> cells;
   if (circuit[id].size > most_ground_size || !add_support(circuit, id, cells)) return std::nullopt;
-  std::sort(cells.begin(), cells.end());
-  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  sort_unique(cells);
   return cells;
 }
 

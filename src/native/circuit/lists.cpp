@@ -1,4 +1,5 @@
 // The circuit's lists: their sizes, the room that they need, and how they simplify.
+#include "algebra/lists.hpp"
 #include "native/circuit/circuit.hpp"
 
 namespace pagoda::native {
@@ -96,9 +97,8 @@ Id Circuit::item(Id list, Id place) {
   if (node.kind != Kind::list || is_known(place) || !std::ranges::all_of(node.operands, is_known)) {
     return item_or(list, place, node.range.low);
   }
-  std::vector<int64_t> numbers;
-  numbers.reserve(node.operands.size());
-  for (const Id operand : node.operands) numbers.push_back(nodes_[operand].value);
+  const std::vector<int64_t> numbers =
+      mapped(node.operands, [&](const Id operand) { return nodes_[operand].value; });
   return table(numbers, place);
 }
 

@@ -1,6 +1,7 @@
 // The circuit's comparisons and connectives.
 #include <numeric>
 
+#include "algebra/lists.hpp"
 #include "native/circuit/circuit.hpp"
 
 namespace pagoda::native {
@@ -95,14 +96,13 @@ Id Circuit::all(const std::vector<Id>& operands) {
   for (const Id id : operands) {
     if (id == no) return no;
     if (nodes_[id].kind == Kind::all) {
-      flat.insert(flat.end(), nodes_[id].operands.begin(), nodes_[id].operands.end());
+      append(flat, nodes_[id].operands);
     } else if (id != yes) {
       flat.push_back(id);
     }
   }
   if (flat.size() > 1 && !merge_bounds(flat)) return no;
-  std::sort(flat.begin(), flat.end());
-  flat.erase(std::unique(flat.begin(), flat.end()), flat.end());
+  sort_unique(flat);
   if (flat.size() <= 1) return flat.empty() ? yes : flat[0];
   for (const Id id : flat) {
     if (!negated(id)) continue;

@@ -11,14 +11,11 @@
 #include <deque>
 #include <filesystem>
 #include <mutex>
-#include <set>
 
 #include "native/explore.hpp"
 #include "support/descriptor.hpp"
-#include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
-#include "support/source.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::native {

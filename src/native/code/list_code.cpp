@@ -26,9 +26,8 @@ std::string Writer::buffer_for(const Node& node) {
 }
 
 std::string Writer::list(const Node& node) {
-  std::vector<std::string> parts;
-  parts.reserve(node.operands.size());
-  for (const Id operand : node.operands) parts.push_back(value(operand));
+  const std::vector<std::string> parts =
+      mapped(node.operands, [&](const Id operand) { return value(operand); });
   if (node.kind == Kind::either) return define_list(fmt::format("{}?{}:{}", parts[0], parts[1], parts[2]));
   if (node.kind == Kind::slice)
     return define_list(fmt::format("slice({},{},{})", parts[0], parts[1], parts[2]));

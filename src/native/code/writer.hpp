@@ -48,9 +48,6 @@ class Writer {
   void append(const std::string& text);
   std::string define(const std::string& expression);
   std::string compute(const Node& node);
-  Place place(size_t array, Id address);
-  void store_one(const std::string& target, const Write& write);
-  std::string update(const Node& node);
   std::string linear(const Node& node);
   std::string inside(const Node& node);
   std::string choose(const Node& node);
@@ -62,6 +59,11 @@ class Writer {
   void hide_locals(uint64_t levels);
   uint64_t most_eager_cost() const;
   static std::string literal(int64_t value);
+
+  // stores.cpp
+  Place place(size_t array, Id address);
+  void store_one(const std::string& target, const Write& write);
+  std::string update(const Node& node);
 
   // lifting.cpp
   void lift(Id id, uint64_t counters, const std::function<bool(Id)>& wanted, std::set<Id>& seen);

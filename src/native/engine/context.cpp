@@ -82,10 +82,10 @@ bool Oracle::within_windows(const model::State& state) {
 void Oracle::disagree(const model::State& state, std::string_view about) const {
   const model::Instance& instance = interpreter_.instance();
   const std::string parameters = model::describe_parameters(*instance.spec, instance.parameters);
-  throw InternalError(fmt::format(
-      "generated code and the interpreter disagree about {}, in the state with {}{}{}", about,
-      parameters.empty() ? "" : parameters + ", ", replay::state_text(instance, state),
-      instance.spec->players ? ", " + replay::player_name(*instance.spec, state.turn) + " to move" : ""));
+  throw InternalError(
+      fmt::format("generated code and the interpreter disagree about {}, in the state with {}{}{}", about,
+                  parameters.empty() ? "" : parameters + ", ", replay::state_text(instance, state),
+                  instance.spec->players ? ", " + player_name(*instance.spec, state.turn) + " to move" : ""));
 }
 
 Context::Context(const Request& request, const Starts& starts, const Plan& plan, const Options& options,
@@ -219,9 +219,8 @@ void Context::scan(const Level& level, bool together, const StatesVisitor& visit
     pieces_before.push_back(pieces_before.back() + (run.count + piece_ - 1) / piece_);
   workers.run(pieces_before.back(), together, [&](size_t worker, size_t piece) {
     pulse(worker);
-    const auto run = static_cast<size_t>(std::upper_bound(pieces_before.begin(), pieces_before.end(), piece) -
-                                         pieces_before.begin()) -
-                     1;
+    const auto run =
+        static_cast<size_t>(std::ranges::upper_bound(pieces_before, piece) - pieces_before.begin()) - 1;
     const size_t first = (piece - pieces_before[run]) * piece_;
     visit(worker, level[run].records + first * words, std::min(piece_, level[run].count - first));
   });

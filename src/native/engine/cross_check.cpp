@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <utility>
 
 namespace pagoda::native {
@@ -154,7 +153,7 @@ std::vector<uint64_t> CrossCheck::as_set(std::vector<uint64_t> states) const {
   std::set<std::vector<uint64_t>> distinct;
   for (size_t at = 0; at < states.size(); at += words) distinct.emplace(&states[at], &states[at] + words);
   states.clear();
-  for (const std::vector<uint64_t>& state : distinct) states.insert(states.end(), state.begin(), state.end());
+  for (const std::vector<uint64_t>& state : distinct) append(states, state);
   return states;
 }
 

@@ -111,8 +111,7 @@ class SymmetryFinder {
       if (!larger.empty()) group.elements = std::move(larger);
     };
     for (const CellMap& map : board_maps()) {
-      if (std::find(group.elements.begin(), group.elements.end(), map) != group.elements.end() || !holds(map))
-        continue;
+      if (is_in(map, group.elements) || !holds(map)) continue;
       beyond_exchanges = beyond_exchanges || !only_exchanges(map, group.exchangeable);
       adopt(map);
     }
@@ -154,8 +153,7 @@ class SymmetryFinder {
       for (const CellMap& generator : generators) {
         CellMap next = elements[done];
         for (size_t& target : next) target = generator[target];
-        if (std::find(elements.begin(), elements.end(), next) == elements.end())
-          elements.push_back(std::move(next));
+        add_once(elements, next);
       }
       if (elements.size() > std::min(most_group_elements, most_image_words / packing_.words())) return {};
     }

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include "native/store/invariants.hpp"
-
 namespace pagoda::native {
 namespace {
 
@@ -142,8 +140,7 @@ Layer ListEngine::advance(const Layer& layer, const BatchVisitor& marked) {
   };
   context_.scan(layer.states, together, [&](size_t worker, const uint64_t* states, size_t count) {
     const std::vector<bool> played = is_full ? moves_played() : std::vector<bool>();
-    if (!is_full || std::find(played.begin(), played.end(), false) != played.end())
-      context_.expand(worker, states, count, keep);
+    if (!is_full || is_in(false, played)) context_.expand(worker, states, count, keep);
   });
   return collect();
 }

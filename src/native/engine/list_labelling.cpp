@@ -158,7 +158,7 @@ class ListLabelling final : public Labelling {
       stack.resize(stack.size() - words_ - 1);
       if ((!opened && status[place] != unvisited) || settle(state.data())) return;
       if (opened) {
-        unsettled.insert(unsettled.end(), state.begin(), state.end());
+        append(unsettled, state);
         return;
       }
       status[place] = pending;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "native/store/level.hpp"
 
 namespace pagoda::native {

@@ -1,6 +1,5 @@
 #include "native/engine/watcher.hpp"
 
-#include <array>
 #include <boost/iterator/counting_iterator.hpp>
 #include <utility>
 
@@ -217,7 +216,7 @@ uint64_t Watcher::wanted(uint64_t marks, const uint64_t* state, bool cut_off,
     const std::vector<Worth>& worths = watches_[watch].worths;
     if ((marks & match_mark(watch)) == 0 || worths.empty()) continue;
     const Worth worth = cut_off ? Worth::hidden : labelling->worth(state);
-    if (std::find(worths.begin(), worths.end(), worth) == worths.end()) marks &= ~match_mark(watch);
+    if (!is_in(worth, worths)) marks &= ~match_mark(watch);
   }
   return marks;
 }

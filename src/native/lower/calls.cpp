@@ -1,5 +1,4 @@
 // Lowers defs: in line where that is small, else as functions.
-#include <bit>
 #include <utility>
 
 #include "native/circuit/facts.hpp"
@@ -108,7 +107,7 @@ Term Lowerer::function_for(size_t index, const std::vector<Id>& arguments) {
 
 Id Lowerer::invoke(const Term& body, const Frame& frame, const std::vector<Id>& arguments) {
   std::vector<Id> operands = {materialise(frame)};
-  operands.insert(operands.end(), arguments.begin(), arguments.end());
+  append(operands, arguments);
   troubles_.push_back(circuit.call(body.trouble, operands));
   return circuit.call(body.value, operands);
 }

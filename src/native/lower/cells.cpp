@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "model/inspect.hpp"
-
 namespace pagoda::native {
 namespace {
 
@@ -75,8 +73,7 @@ MachineSet::MachineSet(const model::Extent& extent) {
   for (size_t i = 0; i < extent.size(); ++i) {
     if (is_machine_integer(extent.at(i))) members.push_back(machine_integer(extent.at(i)));
   }
-  std::sort(members.begin(), members.end());
-  members.erase(std::unique(members.begin(), members.end()), members.end());
+  sort_unique(members);
   if (!members.empty()) hull = {members.front(), members.back()};
   if (members.size() == hull.size()) members.clear();
 }

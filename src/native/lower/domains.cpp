@@ -39,9 +39,8 @@ Id Lowerer::contains(const model::Extent& extent, Id value) {
     return circuit.inside(value, {bounds.low == Range::any().low ? -saturation : bounds.low,
                                   bounds.high == Range::any().high ? saturation : bounds.high});
   }
-  std::vector<Id> matches;
-  matches.reserve(members.size());
-  for (const int64_t member : members) matches.push_back(circuit.inside(value, Range::of(member)));
+  const std::vector<Id> matches =
+      mapped(members, [&](const int64_t member) { return circuit.inside(value, Range::of(member)); });
   spend(matches.size());
   return circuit.any(matches);
 }

@@ -73,10 +73,7 @@ Id Lowerer::value(const model::Expr& expr) {
 }
 
 std::vector<Id> Lowerer::values(const std::vector<model::ExprPtr>& exprs) {
-  std::vector<Id> result;
-  result.reserve(exprs.size());
-  for (const model::ExprPtr& expr : exprs) result.push_back(value(*expr));
-  return result;
+  return mapped(exprs, [&](const model::ExprPtr& expr) { return value(*expr); });
 }
 
 Id Lowerer::lower(const model::Expr& expr) {

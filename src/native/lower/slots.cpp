@@ -37,8 +37,8 @@ int64_t Cells::choose_filler(const std::vector<Cell>& slots) const {
   for (const int64_t candidate : candidates) {
     const auto admits = [&](const Cell& slot) {
       const std::vector<int64_t>& listed = slot.window_values;
-      return !slot.exists || (slot.window.contains(candidate) &&
-                              (listed.empty() || std::count(listed.begin(), listed.end(), candidate) > 0));
+      return !slot.exists ||
+             (slot.window.contains(candidate) && (listed.empty() || is_in(candidate, listed)));
     };
     if (std::ranges::all_of(slots, admits)) return candidate;
   }

@@ -1,6 +1,5 @@
 #include "native/lower/starts.hpp"
 
-#include "model/inspect.hpp"
 #include "native/circuit/range.hpp"
 #include "native/store/memory.hpp"
 

@@ -16,12 +16,8 @@ bool fits_machine(const model::Value& value) {
 
 model::ExprPtr with_inputs(const model::ExprPtr& expr, const std::map<const model::Expr*, int64_t>& inputs,
                            const model::Spec& spec, const std::set<const model::Expr*>& opened) {
-  if (const auto input = inputs.find(expr.get()); input != inputs.end()) {
-    auto literal = std::make_shared<model::Expr>();
-    literal->type = expr->type;
-    literal->value = input->second;
-    return literal;
-  }
+  if (const auto input = inputs.find(expr.get()); input != inputs.end())
+    return std::make_shared<const model::Expr>(model::Expr{.type = expr->type, .value = input->second});
   if (!opened.contains(expr.get())) return expr;
   if (expr->op == model::Op::call && expr->operands.empty())
     return with_inputs(spec.definitions[expr->index].body, inputs, spec, opened);

@@ -1,6 +1,5 @@
 #include "native/store/bitmap_set.hpp"
 
-#include <array>
 #include <bit>
 
 #include "native/store/processor.hpp"

@@ -1,6 +1,5 @@
 #include "native/store/hash_set.hpp"
 
-#include <array>
 #include <bit>
 
 namespace pagoda::native {

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <new>
 
-#include "evidence/trace.hpp"
+#include "evidence/finding.hpp"
 
 namespace pagoda::native {
 

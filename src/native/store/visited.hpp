@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "native/store/level.hpp"
 
 namespace pagoda::native {

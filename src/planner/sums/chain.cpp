@@ -1,7 +1,5 @@
 #include "planner/sums/chain.hpp"
 
-#include <algorithm>
-
 #include "logic/abstraction.hpp"
 #include "logic/text.hpp"
 #include "support/tuning.hpp"
@@ -41,10 +39,7 @@ Chain::Chain(logic::Goal goal, const Search& search)
     : goal_(std::move(goal)), search_(search), names_(goal_.formulas()) {}
 
 Point Chain::fresh(const std::string& hint, const std::vector<Sort>& sorts) {
-  Point variables;
-  variables.reserve(sorts.size());
-  for (const Sort sort : sorts) variables.push_back(names_.fresh(hint, sort));
-  return variables;
+  return mapped(sorts, [&](const Sort sort) { return names_.fresh(hint, sort); });
 }
 
 bool Chain::apply(const std::string& tactic, const Words& arguments) {
@@ -57,7 +52,6 @@ bool Chain::apply(const std::string& tactic, const Words& arguments) {
     return false;
   }
   if (goals.empty() || goals.back() == goal_) return false;
-  std::vector<std::string> used = used_;
   for (size_t i = 0; i + 1 < goals.size(); ++i) {
     const Search search = search_.limited(tuning::kFirstPass);
     const Term& wanted = goals[i].conclusion;
@@ -65,9 +59,7 @@ bool Chain::apply(const std::string& tactic, const Words& arguments) {
     Outcome side = is_plain ? search.prove_arithmetic(goals[i]) : search.prove(goals[i]);
     if (!side.proved()) return false;
     step.subproofs.push_back(std::move(side.proof));
-    used.insert(used.end(), side.used.begin(), side.used.end());
   }
-  used_ = std::move(used);
   goal_ = std::move(goals.back());
   steps_.push_back(std::move(step));
   if (tactic == "simplify") names_.avoid(logic::logical_and(goal_.denial()));
@@ -84,9 +76,6 @@ Outcome Chain::conclude(Outcome last) const {
     proof.subproofs.push_back(std::move(last.proof));
     last.proof = std::move(proof);
   }
-  last.used.insert(last.used.end(), used_.begin(), used_.end());
-  std::sort(last.used.begin(), last.used.end());
-  last.used.erase(std::unique(last.used.begin(), last.used.end()), last.used.end());
   return last;
 }
 

@@ -53,7 +53,6 @@ class Chain {
   Search search_;
   logic::Names names_;
   std::vector<evidence::Proof> steps_;  // each lacks its last subproof
-  std::vector<std::string> used_;
 };
 
 }  // namespace pagoda::planner::sums

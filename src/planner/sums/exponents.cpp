@@ -1,5 +1,5 @@
 #include "logic/polynomial.hpp"
-#include "planner/sums/steps.hpp"
+#include "planner/sums/survey.hpp"
 
 namespace pagoda::planner::sums {
 
@@ -19,7 +19,7 @@ std::vector<Window> windows_of(const Terms& powers) {
   std::vector<Window> windows;
   for (const Term& power : powers) {
     const auto gap_to = [&](const Window& window) { return power[1] - window.anchor[1]; };
-    const auto near = std::find_if(windows.begin(), windows.end(), [&](const Window& window) {
+    const auto near = std::ranges::find_if(windows, [&](const Window& window) {
       return window.anchor[0] == power[0] && gap_to(window).is_constant() &&
              abs(gap_to(window).value()) <= widest_window;
     });
@@ -37,10 +37,9 @@ std::vector<Window> windows_of(const Terms& powers) {
 // Whether the goal multiplies a power by an irrational number, so that linear laws are not enough.
 bool scales_powers(const Terms& formulas) {
   const Terms products = logic::collect(formulas, Op::multiply);
-  return std::any_of(products.begin(), products.end(), [](const Term& product) {
+  return std::ranges::any_of(products, [](const Term& product) {
     const auto is_irrational = [](const Term& t) { return t.has(Op::algebraic) && !t.has(Op::power); };
-    return product.has(Op::power) &&
-           std::any_of(product.arguments().begin(), product.arguments().end(), is_irrational);
+    return product.has(Op::power) && std::ranges::any_of(product.arguments(), is_irrational);
   });
 }
 

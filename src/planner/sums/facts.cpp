@@ -1,5 +1,5 @@
 #include "logic/polynomial.hpp"
-#include "planner/sums/steps.hpp"
+#include "planner/sums/survey.hpp"
 #include "tactics/sums/regroup.hpp"
 
 namespace pagoda::planner::sums {
@@ -17,8 +17,8 @@ bool is_rich(const Term& term) {
 bool hides_rich_term(const Term& quantifier) {
   const logic::Opened opened = inside(quantifier);
   const Terms rich = logic::collect({opened.body}, is_rich);
-  return std::any_of(rich.begin(), rich.end(),
-                     [&](const Term& term) { return logic::contains_any(term, opened.variables); });
+  return std::ranges::any_of(rich,
+                             [&](const Term& term) { return logic::contains_any(term, opened.variables); });
 }
 
 std::vector<Point> tuples(const std::vector<Sort>& sorts, const Terms& values) {
@@ -54,11 +54,11 @@ std::vector<Point> useful_instances(const Term& quantifier, const Terms& formula
   std::vector<Point> instances = tuples(logic::bound_sorts(quantifier), values);
   std::erase_if(instances, [&](const Point& point) {
     const Terms rich = logic::collect({logic::open(quantifier, point).body}, is_rich);
-    return std::none_of(rich.begin(), rich.end(), is_match);
+    return std::ranges::none_of(rich, is_match);
   });
   if (instances.empty()) {
     const auto is_constant = [](const Term& index) { return index.is_constant(); };
-    if (!std::all_of(indices.begin(), indices.end(), is_constant)) std::erase_if(indices, is_constant);
+    if (!std::ranges::all_of(indices, is_constant)) std::erase_if(indices, is_constant);
     if (indices.empty()) indices = {logic::integer(0), logic::integer(1)};
     instances = tuples(logic::bound_sorts(quantifier), indices);
   }

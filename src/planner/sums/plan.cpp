@@ -1,11 +1,9 @@
 // Tries ever larger sets of facts about the goal's folds, and hands each to the arithmetic planner.
 #include "planner/sums/plan.hpp"
 
-#include <algorithm>
-
 #include "logic/abstraction.hpp"
 #include "planner/strategy.hpp"
-#include "planner/sums/steps.hpp"
+#include "planner/sums/survey.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::planner::sums {

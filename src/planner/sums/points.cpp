@@ -95,14 +95,12 @@ std::optional<Point> solution(Terms equations, const Terms& variables) {
     }
   }
   const auto is_open = [&](const Term& term) { return logic::contains_any(term, variables); };
-  if (std::any_of(point.begin(), point.end(), is_open)) return std::nullopt;
+  if (std::ranges::any_of(point, is_open)) return std::nullopt;
   return point;
 }
 
 std::vector<Point> named_points(const Terms& folds, const Terms& formulas) {
-  std::vector<logic::Opened> opened;
-  opened.reserve(folds.size());
-  for (const Term& fold : folds) opened.push_back(inside(fold));
+  const std::vector<logic::Opened> opened = mapped(folds, [&](const Term& fold) { return inside(fold); });
   std::vector<Point> points;
   for (const logic::Opened& each : opened) add_equation_points(each, points);
   add_margin_points(opened, points);

@@ -1,5 +1,5 @@
 #include "logic/polynomial.hpp"
-#include "planner/sums/steps.hpp"
+#include "planner/sums/survey.hpp"
 #include "tactics/sums/regroup.hpp"
 
 namespace pagoda::planner::sums {
@@ -39,7 +39,7 @@ class Regions {
       return t.is(Op::less_equal) && !t.has(Op::application) && logic::contains_any(t, variables_);
     });
     if (indices.size() == 1 || cuts.empty() || path.size() == most_cuts) {
-      const bool reads_own = std::count(indices.begin(), indices.end(), variables_) != 0;
+      const bool reads_own = is_in(variables_, indices);
       regions_[reads_own ? variables_ : indices.front()].push_back(logic::logical_and(path));
       return;
     }

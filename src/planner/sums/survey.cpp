@@ -1,5 +1,6 @@
 #include "planner/sums/survey.hpp"
 
+#include "logic/abstraction.hpp"
 #include "logic/polynomial.hpp"
 
 namespace pagoda::planner::sums {
@@ -9,11 +10,6 @@ namespace {
 constexpr size_t most_differences = 10;
 constexpr size_t most_fillings = 4;
 
-bool is_number_comparison(const Term& term) {
-  return (term.is(Op::equal) || term.is(Op::less_equal) || term.is(Op::less)) &&
-         term[0].sort() != Sort::boolean;
-}
-
 // The parts of `term` that are multiples of sums, a combination for each kind of range. Each has coprime
 // coefficients and a positive first one, unless there is a modulus.
 void add_combinations(const Term& term, const Term& modulus, std::vector<Comparison>& found) {
@@ -21,13 +17,12 @@ void add_combinations(const Term& term, const Term& modulus, std::vector<Compari
   const logic::Polynomial polynomial = logic::Polynomial::of(term);
   const auto is_sum = [](const Term& factor) { return factor.is(Op::sum); };
   for (const auto& [monomial, coefficient] : polynomial.monomials()) {
-    if (std::count_if(monomial.begin(), monomial.end(), is_sum) != 1) continue;
+    if (std::ranges::count_if(monomial, is_sum) != 1) continue;
     if (modulus.is_constant() && modulus.value() != 0 &&
         coefficient.get_num() % modulus.value().get_num() == 0) {
       continue;
     }
-    groups[logic::bound_sorts(*std::find_if(monomial.begin(), monomial.end(), is_sum))].add(monomial,
-                                                                                            coefficient);
+    groups[logic::bound_sorts(*std::ranges::find_if(monomial, is_sum))].add(monomial, coefficient);
   }
   for (const auto& [sorts, group] : groups) {
     Term total = group.term(term.sort());
@@ -51,7 +46,7 @@ Terms moduli_of_sums(const Terms& formulas) {
 // What the comparisons and the remainders in the goal speak of.
 std::vector<Comparison> subjects(const Terms& formulas) {
   std::vector<Comparison> found;
-  const auto is_about_sums = [](const Term& t) { return is_number_comparison(t) && t.has(Op::sum); };
+  const auto is_about_sums = [](const Term& t) { return logic::is_comparison(t) && t.has(Op::sum); };
   for (const Term& atom : logic::collect(formulas, is_about_sums)) {
     add_combinations(atom[0], logic::integer(0), found);
     for (const Term& modulus : moduli_of_sums({atom})) {
@@ -79,25 +74,31 @@ void add_cell_values(const Term& quantifier, const logic::Function& array,
     const auto is_bound = [&](const Term& index) {
       return std::count(opened.variables.begin(), opened.variables.end(), index) == 1;
     };
-    if (logic::function_of(read) != array || !std::all_of(cell.begin(), cell.end(), is_bound)) continue;
-    for (const Term& atom : logic::collect({opened.body}, is_number_comparison)) {
+    if (logic::function_of(read) != array || !std::ranges::all_of(cell, is_bound)) continue;
+    for (const Term& atom : logic::collect({opened.body}, logic::is_comparison)) {
       const Term unknown = logic::variable("?cell", read.sort());
       const Term equation = logic::equal(logic::substitute(atom[0], {read}, {unknown}), atom[1]);
       const std::optional<Term> value = logic::solve_for(unknown, equation);
       if (!value) continue;
       Terms others = opened.variables;
-      std::erase_if(others, [&](const Term& v) { return std::count(cell.begin(), cell.end(), v) != 0; });
+      std::erase_if(others, [&](const Term& v) { return is_in(v, cell); });
       const auto is_same = [&](const logic::Lambda& known) { return known(cell) == *value; };
-      if (logic::contains_any(*value, others) || std::any_of(values.begin(), values.end(), is_same)) continue;
+      if (logic::contains_any(*value, others) || std::ranges::any_of(values, is_same)) continue;
       values.push_back({cell, *value});
     }
   }
 }
 
+// Variables that no goal has.
+Terms stand_ins(const std::vector<Sort>& sorts) {
+  Terms variables;
+  for (const Sort sort : sorts)
+    variables.push_back(logic::variable("?" + std::to_string(variables.size()), sort));
+  return variables;
+}
+
 std::vector<logic::Lambda> cell_values(const logic::Function& array, const Terms& formulas) {
-  Terms cell;
-  for (const Sort sort : array.domain)
-    cell.push_back(logic::variable("?" + std::to_string(cell.size()), sort));
+  const Terms cell = stand_ins(array.domain);
   if (array.range == Sort::boolean) return {{cell, logic::boolean(true)}, {cell, logic::boolean(false)}};
   std::vector<logic::Lambda> values;
   for (auto formula = formulas.rbegin(); formula != formulas.rend(); ++formula) {
@@ -109,20 +110,14 @@ std::vector<logic::Lambda> cell_values(const logic::Function& array, const Terms
   for (const long constant : {1, 0}) {
     const Term value = logic::number(constant, array.range);
     const auto is_same = [&](const logic::Lambda& known) { return known.body == value; };
-    if (std::none_of(values.begin(), values.end(), is_same)) values.push_back({cell, value});
+    if (std::ranges::none_of(values, is_same)) values.push_back({cell, value});
   }
   return values;
 }
 
 }  // namespace
 
-logic::Opened inside(const Term& fold) {
-  Terms variables;
-  for (const Sort sort : logic::bound_sorts(fold)) {
-    variables.push_back(logic::variable("?" + std::to_string(variables.size()), sort));
-  }
-  return logic::open(fold, variables);
-}
+logic::Opened inside(const Term& fold) { return logic::open(fold, stand_ins(logic::bound_sorts(fold))); }
 
 Terms reads_of(const logic::Opened& opened) {
   Terms reads = logic::collect({opened.condition, opened.body}, Op::application);
@@ -131,12 +126,8 @@ Terms reads_of(const logic::Opened& opened) {
 }
 
 bool reads_state(const Term& fold) {
-  bool found = false;
-  logic::visit({fold}, [&](const Term& term) {
-    found = found || (term.is(Op::application) && !term.is_closed());
-    return !found;
-  });
-  return found;
+  return logic::any_subterm({fold},
+                            [](const Term& term) { return term.is(Op::application) && !term.is_closed(); });
 }
 
 std::vector<Comparison> single_sums(const Terms& formulas) {

@@ -1,6 +1,6 @@
 // Closed forms: by the summation tactic where it applies, else by a guess that induction confirms.
 #include "logic/polynomial.hpp"
-#include "planner/sums/steps.hpp"
+#include "planner/sums/survey.hpp"
 
 namespace pagoda::planner::sums {
 
@@ -10,8 +10,6 @@ using logic::Polynomial;
 
 constexpr long highest_degree = 4;
 constexpr long spare_samples = 3;
-
-Terms series_in(const Terms& formulas) { return logic::collect(formulas, tactics::sums::is_series); }
 
 // The sum of which `claim` says that it converges.
 Term sum_behind(const Term& claim) {
@@ -29,7 +27,7 @@ std::optional<Term> fit_polynomial(Terms values, const Term& index) {
     basis = basis * (index - logic::integer(degree)) * logic::real(mpq_class(1, degree + 1));
     for (size_t i = 0; i + 1 < values.size(); ++i) values[i] = logic::expand(values[i + 1] - values[i]);
     values.pop_back();
-    if (std::all_of(values.begin(), values.end(), [](const Term& t) { return t.is_number(0); })) {
+    if (std::ranges::all_of(values, [](const Term& t) { return t.is_number(0); })) {
       const Term expanded = logic::expand(fitted);
       return logic::as_integer(expanded).value_or(expanded);
     }
@@ -136,7 +134,7 @@ void evaluate_folds(Chain& chain) {
   // A value may be put inside another fold, and a flattened sum is a new one, so look again after each.
   for (bool again = true; again && seen.size() < most_folds;) {
     again = false;
-    Terms folds = series_in(chain.formulas());
+    Terms folds = logic::collect(chain.formulas(), tactics::sums::is_series);
     for (const Term& claim : logic::collect(chain.formulas(), Op::converges))
       folds.push_back(sum_behind(claim));
     for (const Term& series : folds) {
@@ -150,7 +148,7 @@ void evaluate_folds(Chain& chain) {
 void show_convergence(Chain& chain) {
   const Terms claims = logic::collect(chain.formulas(), Op::converges);
   const Terms given = chain.goal().denial();
-  const auto is_given = [&](const Term& claim) { return std::count(given.begin(), given.end(), claim) != 0; };
+  const auto is_given = [&](const Term& claim) { return is_in(claim, given); };
   const Terms context = chain.formulas();
   for (const Term& claim : claims) {
     if (is_given(claim) || !reads_state(claim)) continue;

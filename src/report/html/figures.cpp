@@ -1,16 +1,9 @@
 #include "report/html/figures.hpp"
 
-#include <algorithm>
-#include <map>
-
-#include "model/describe.hpp"
 #include "report/json.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::report::html {
 namespace {
-
-using model::State;
 
 std::string compact(const Json& json) {
   std::string text = document(json, -1);
@@ -91,7 +84,7 @@ std::optional<evidence::Trace> best_play(const model::InstancePtr& instance,
 
 Walk walk_from_starts(const model::InstancePtr& instance, size_t most_states) {
   Walk walk;
-  model::Interpreter interpreter(instance, Deadline().limited_to(tuning::kIllustration));
+  model::Interpreter interpreter(instance, illustration_limit());
   std::map<State, size_t> numbers;
   const auto number_of = [&](State state) {
     state = identity_of(*instance->spec, std::move(state));
@@ -148,9 +141,8 @@ std::string signs_figure(const model::Spec& spec, const SignTable& table) {
 std::string graph_figure(const model::InstancePtr& instance, const Walk& walk,
                          const evidence::Solution* solution) {
   const model::Spec& spec = *instance->spec;
-  std::vector<const model::State*> states;
-  states.reserve(walk.states.size());
-  for (const model::State& state : walk.states) states.push_back(&state);
+  const std::vector<const model::State*> states =
+      mapped(walk.states, [](const model::State& state) { return &state; });
   Artist artist(instance, states, {});
   Json nodes = Json::array();
   for (const model::State& state : walk.states) {

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "evidence/results.hpp"
-#include "model/interpreter.hpp"
 #include "report/sign_table.hpp"
 #include "report/storyboard.hpp"
 #include "report/tiling.hpp"

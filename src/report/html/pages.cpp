@@ -8,15 +8,12 @@
 #include "report/html/document.hpp"
 #include "report/html/figures.hpp"
 #include "report/sample.hpp"
-#include "report/weighting.hpp"
 #include "report/wording.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
 
 using html::Element;
-using model::Form;
 using model::Verdict;
 
 constexpr size_t most_frames = 300;
@@ -72,7 +69,7 @@ void add_claimed_table(const Element& card, const evidence::SpecResult& spec, co
   if (instances.empty() || instances[0]->cell_count > 2) return;
   evidence::Solution solution;
   try {
-    model::Interpreter interpreter(instances[0], Deadline().limited_to(tuning::kIllustration));
+    model::Interpreter interpreter(instances[0], illustration_limit());
     interpreter.for_each_start([&](const model::State& start) {
       const bool lost = interpreter.holds(claim.subject, {&start, nullptr, &start});
       solution.positions.push_back(
@@ -115,7 +112,7 @@ void add_passages(const Element& card, const std::vector<Passage>& passages) {
 void add_illustrations(const Element& card, const evidence::SpecResult& spec, const model::Claim& claim) {
   if (claim.form == Form::losing_iff) add_claimed_table(card, spec, claim);
   const bool by_strategy = claim.strategy || claim.hints.strategy;
-  if (!by_strategy && (!is_about_a_quantity(claim.form) || claim.form == Form::grundy)) return;
+  if (!by_strategy && !is_about_a_change(claim.form)) return;
   if (const auto play = sample_play(spec, claim)) {
     add_trace(card, spec.spec, *play, quantities_of(*spec.spec, claim),
               by_strategy ? "An example of the strategy, against random moves" : "An example of play");

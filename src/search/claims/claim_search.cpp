@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
 
 #include "model/describe.hpp"
@@ -13,9 +12,7 @@
 namespace pagoda::search {
 namespace {
 
-using evidence::Finding;
 using Kind = InstanceResult::Kind;
-using model::Verdict;
 
 constexpr std::string_view kFirstStarts = "first starts: ";
 
@@ -89,7 +86,6 @@ Stage stage_of(const evidence::SearchedInstance& record) {
 
 ClaimSearch::ClaimSearch(SearchContext& context, const evidence::Question& question, Instances instances)
     : context_(context), question_(question), instances_(std::move(instances)) {
-  entries_.reserve(instances_.list.size());
   for (const model::InstancePtr& instance : instances_.list) entries_.push_back({instance});
 }
 
@@ -119,7 +115,6 @@ Covered ClaimSearch::attempt(InstanceEntry& item, const Stage& stage, const Dead
 
 void ClaimSearch::search(const Deadline& deadline, uint64_t most_states) {
   std::vector<std::pair<InstanceEntry*, Stage>> waiting;
-  waiting.reserve(entries_.size());
   for (InstanceEntry& item : entries_) waiting.emplace_back(&item, kFirstStage);
   bool filled = !instances_.too_many;
   bool short_budget_spent = false;
@@ -184,7 +179,7 @@ std::string ClaimSearch::reason_not_proved() const {
   }
   if (!instances_.obstacle.empty()) return instances_.obstacle;
   if (instances_.too_many)
-    return "the windows hold more than " + count_text(kMostInstances, "instance") + ", the limit";
+    return "the windows hold more than " + model::counted(kMostInstances, "instance") + ", the limit";
   if (entries_.empty()) return "the search found no instance";
   return instances_.whole ? "the search found no start" : "there are instances outside the windows";
 }

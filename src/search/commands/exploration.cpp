@@ -1,8 +1,8 @@
 #include "search/commands/exploration.hpp"
 
+#include "model/describe.hpp"
 #include "replay/replay.hpp"
 #include "search/commands.hpp"
-#include "search/scope/scope_text.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::search {
@@ -18,7 +18,7 @@ Instances instances_to_explore(const evidence::Question& well_formed) {
   if (instances.too_many) {
     throw InputError(Diagnostic{
         place,
-        "the windows hold more than " + count_text(kMostInstances, "instance") + ", which is the limit",
+        "the windows hold more than " + model::counted(kMostInstances, "instance") + ", which is the limit",
         "narrow a `search` window, or use --set"});
   }
   if (!instances.obstacle.empty()) throw InputError(Diagnostic{place, instances.obstacle});
@@ -28,7 +28,7 @@ Instances instances_to_explore(const evidence::Question& well_formed) {
     return !judgement.accepted && !judgement.undecided;
   };
   auto& faulty = instances.faulty;
-  faulty.erase(faulty.begin(), std::find_if_not(faulty.begin(), faulty.end(), is_excluded));
+  faulty.erase(faulty.begin(), std::ranges::find_if_not(faulty, is_excluded));
   if (instances.list.empty() && instances.faulty.empty()) {
     throw InputError(Diagnostic{
         place, settings.empty() ? "the game has no instance" : "--set leaves the game no instance"});

@@ -11,7 +11,6 @@ namespace {
 
 using evidence::Solution;
 using evidence::SolvedPosition;
-using model::Outcome;
 
 constexpr uint64_t kFirstSolvedStates = 32'768;
 constexpr size_t kStartsListed = 20;  // of a game too large to list whole

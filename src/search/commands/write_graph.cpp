@@ -8,7 +8,6 @@
 #include "search/commands.hpp"
 #include "search/commands/exploration.hpp"
 #include "search/games/solved_game.hpp"
-#include "search/scope/scope_text.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -64,8 +63,7 @@ struct DrawnMove {
 using Drawing = boost::adjacency_list<boost::vecS, boost::vecS, boost::bidirectionalS, DrawnState, DrawnMove>;
 
 std::string outcome_text(std::optional<model::Outcome> outcome) {
-  if (!outcome) return {};
-  return outcome == model::Outcome::win ? "won" : outcome == model::Outcome::loss ? "lost" : "drawn";
+  return std::string(outcome ? name_of(*outcome) : "");
 }
 
 void draw(const StateGraph& graph, Drawing& drawing, Document& document) {
@@ -77,8 +75,7 @@ void draw(const StateGraph& graph, Drawing& drawing, Document& document) {
   const size_t first = boost::num_vertices(drawing);
   for (Node node = 0; node < graph.size(); ++node) {
     std::string label = replay::state_text(instance, graph.state(node));
-    if (spec.players && !spec.impartial)
-      label += ", " + replay::player_name(spec, graph.turn(node)) + " to move";
+    if (spec.players && !spec.impartial) label += ", " + player_name(spec, graph.turn(node)) + " to move";
     document.charge(kBytesPerItem + label.size());
     boost::add_vertex(
         {std::move(label), parameters, outcome_text(game ? game->outcome(node) : std::nullopt),
@@ -218,7 +215,7 @@ std::vector<evidence::Exploration> write_graph(std::ostream& out, GraphFormat fo
       deadline.enforce();
       best = std::move(larger);
     }
-    limit = "a graph is limited to " + count_text(kMostDrawnStates, "state");
+    limit = "a graph is limited to " + model::counted(kMostDrawnStates, "state");
   } catch (const OutOfTime&) {
     limit = stop_text(stop_at(deadline));
   } catch (const std::bad_alloc&) {

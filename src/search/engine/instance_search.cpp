@@ -1,10 +1,6 @@
 #include "search/engine/instance_search.hpp"
 
-#include <algorithm>
-
-#include "model/interpreter.hpp"
 #include "native/digest.hpp"
-#include "search/graph/state_graph.hpp"
 #include "search/scope/windows.hpp"
 #include "support/tuning.hpp"
 

@@ -1,6 +1,5 @@
 #include "search/engine/stages.hpp"
 
-#include <algorithm>
 #include <numeric>
 
 namespace pagoda::search {

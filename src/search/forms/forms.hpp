@@ -37,10 +37,6 @@ struct Sightings {
 
 Sightings survey(ClaimCheck& check, uint64_t depth = kNoLimit);
 
-// True only if no play of at most `moves` moves, inside the windows or outside them, passes through a state
-// where `goal` holds. It tries a few thousand plays at most.
-bool no_short_play_reaches(model::Interpreter& rules, const model::Expr& goal, uint64_t moves);
-
 // These try a claim's `by` and `keeping` on real plays. A hint that fails gives a note, never a verdict.
 using Notes = std::vector<evidence::Note>;
 

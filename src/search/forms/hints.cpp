@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "model/describe.hpp"
 #include "model/inspect.hpp"
 #include "replay/blame.hpp"
 #include "replay/playback.hpp"

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/describe.hpp"
 #include "native/store/memory.hpp"
 #include "replay/blame.hpp"
 #include "search/forms/forms.hpp"
@@ -12,8 +13,6 @@
 namespace pagoda::search {
 
 namespace {
-
-using model::Outcome;
 
 // A larger counterplay would swamp a certificate, which repeats the search instead.
 constexpr size_t kMostReplies = 500;
@@ -43,11 +42,10 @@ std::vector<WinClaim> claims_at(ClaimCheck& check, const model::State& start) {
 }
 
 std::string opposite_of(const model::Spec& spec, const WinClaim& part) {
-  const std::string player = replay::player_name(spec, part.player);
+  const std::string player = player_name(spec, part.player);
   const std::string within = part.within ? " within " + replay::counted(part.within->number(), "move") : "";
   if (!part.wins) return fmt::format("{} can force a win{}", player, within);
-  return fmt::format("{} can keep {} from winning{}", replay::player_name(spec, 1 - part.player), player,
-                     within);
+  return fmt::format("{} can keep {} from winning{}", player_name(spec, 1 - part.player), player, within);
 }
 
 // Of a move, given the distances of the win or the loss that it brings. Higher is better for the mover: a

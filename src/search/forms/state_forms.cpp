@@ -1,12 +1,76 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "model/describe.hpp"
 #include "model/faults.hpp"
+#include "model/inspect.hpp"
 #include "replay/blame.hpp"
 #include "search/forms/forms.hpp"
-#include "search/scope/scope_text.hpp"
 
 namespace pagoda::search {
 namespace {
+
+constexpr size_t kMostShortPlays = 3000;
+constexpr model::Reach kWholeFiniteDomains{.widening = 0, .ignore_finite_windows = true};
+
+// An argument with infinitely many values is tried only within its window. That misses nothing if the guard
+// holds nowhere else, which the interpreter can often tell exactly.
+bool guard_stays_in_windows(model::Interpreter& rules, const model::Move& move, const model::State& state) {
+  return std::ranges::all_of(move.arguments, [&](const model::Binder& argument) {
+    const model::Domain& domain = *argument.domain;
+    if (model::is_finite(domain)) return true;
+    if (!domain.window || !model::is_finite(*domain.window) || domain.type.is_collection()) return false;
+    auto value = std::make_shared<model::Expr>();
+    value->op = model::Op::local;
+    value->type = domain.type;
+    value->index = argument.slot;
+    auto in_window = std::make_shared<model::Expr>();
+    in_window->op = model::Op::member;
+    in_window->operands = {value};
+    in_window->domain = domain.window;
+    model::Expr inside;
+    inside.op = model::Op::fold;
+    inside.fold = model::Fold::forall;
+    inside.binders = move.arguments;
+    inside.operands = {move.guard, in_window};
+    return rules.evaluate(inside, {&state}).truth();
+  });
+}
+
+bool plays_miss(model::Interpreter& rules, const model::Expr& goal, const model::State& start,
+                const model::State& state, uint64_t moves, size_t& plays) {
+  if (++plays > kMostShortPlays || rules.evaluate(goal, {&state, nullptr, &start}).truth()) return false;
+  if (moves == 0) return true;
+  const auto go_on = [&](const model::Action& /*action*/, model::State&& next) {
+    return plays_miss(rules, goal, start, next, moves - 1, plays);
+  };
+  const model::Coverage coverage = rules.for_each_move(state, go_on, kWholeFiniteDomains);
+  if (coverage != model::Coverage::partial) return coverage == model::Coverage::all;
+  return std::ranges::all_of(rules.spec().moves, [&](const model::Move& move) {
+    return guard_stays_in_windows(rules, move, state);
+  });
+}
+
+// True only if no play of at most `moves` moves, inside the windows or outside them, passes through a state
+// where `goal` holds. It tries a few thousand plays at most.
+bool no_short_play_reaches(model::Interpreter& rules, const model::Expr& goal, uint64_t moves) {
+  constexpr uint64_t kLongestShortPlay = 200;
+  size_t plays = 0;
+  const auto misses = [&](const model::State& start) {
+    return plays_miss(rules, goal, start, start, moves, plays);
+  };
+  try {
+    return moves <= kLongestShortPlay &&
+           rules.for_each_start(misses, kWholeFiniteDomains) == model::Coverage::all;
+  } catch (const OutOfTime&) {
+    throw;
+  } catch (const Unsupported&) {
+    return false;
+  } catch (const model::Fault&) {
+    return false;
+  }
+}
 
 // Searches this small are worth finishing, to tell the true figure along with a refutation.
 constexpr uint64_t kStatesWorthFinishing = 200'000;
@@ -62,9 +126,7 @@ InstanceResult decide_witness(ClaimCheck& check, Sightings seen, const std::opti
 // Every other state is at the end of some move, where the quantity is evaluated anyway.
 bool quantity_is_known_at_starts(ClaimCheck& check) {
   const model::Claim& claim = check.claim();
-  if (!is_about_moves(claim.form) || claim.form == model::Form::step ||
-      !model::may_fault(check.spec(), claim.subject))
-    return true;
+  if (!is_about_a_change(claim.form) || !model::may_fault(check.spec(), claim.subject)) return true;
   InstanceSearch& search = check.search();
   bool known = !search.starts().truncated;
   for (const PositionId position : search.starts().positions) {
@@ -148,7 +210,7 @@ InstanceResult decide_reachable(ClaimCheck& check) {
         std::move(seen.dead_end));
   }
   if (saw_all) {
-    const std::string states = count_text(seen.covered.states(), "state");
+    const std::string states = model::counted(seen.covered.states(), "state");
     return InstanceResult::refuted_by_search(
         seen.covered, fmt::format("play reaches {} in all, and {} never holds", states, goal));
   }
@@ -180,7 +242,7 @@ InstanceResult decide_exactly(ClaimCheck& check) {
     InstanceResult result = InstanceResult::refuted_by_search(
         seen.covered,
         fmt::format("there {} {}{}{}, not {}", seen.count == 1 ? "is" : "are", whole ? "" : "at least ",
-                    count_text(seen.count, "state"), where, claimed->number().text()));
+                    model::counted(seen.count, "state"), where, claimed->number().text()));
     result.provisional =
         seen.covered.stop == Stop::budget && check.search().stage().states < kStatesWorthFinishing;
     return result;

@@ -9,8 +9,6 @@
 namespace pagoda::search {
 namespace {
 
-using model::Form;
-
 bool looks_for_falsehood(Form form) {
   return form != Form::never && form != Form::reachable && form != Form::exactly;
 }
@@ -162,7 +160,7 @@ Sightings compiled_survey(ClaimCheck& check, uint64_t depth) {
   native::Request request = search.compiled_request(check.product(), depth);
   const bool on_moves = is_about_moves(claim.form);
   if (claim.form != Form::well_formed) {
-    const bool is_quantity = on_moves && claim.form != Form::step;
+    const bool is_quantity = is_about_a_change(claim.form);
     request.watches.push_back({is_quantity ? change_condition(claim.form, claim.subject) : claim.subject,
                                looks_for_falsehood(claim.form), on_moves, claim.after,
                                claim.form != Form::exactly});
@@ -182,7 +180,7 @@ Sightings compiled_survey(ClaimCheck& check, uint64_t depth) {
     seen.decided = result.states - (all_expanded ? 0 : result.by_depth.back());
   }
   const bool met_case = seeks_case ? result.sightings[1].states + result.sightings[1].cut_off > 0
-                                   : std::ranges::count(result.moves_played, true) > 0;
+                                   : is_in(true, result.moves_played);
   if (met_case) check.set_exercised();
   if (!result.sightings.empty()) {
     const native::Sighting& sighting = result.sightings[0];

@@ -10,8 +10,6 @@
 namespace pagoda::search {
 namespace {
 
-using model::Outcome;
-
 using native::Worth;
 
 std::string outcome_text(Outcome outcome) {

@@ -1,6 +1,5 @@
 #include "search/games/solved_game.hpp"
 
-#include <algorithm>
 #include <deque>
 #include <numeric>
 
@@ -130,7 +129,7 @@ std::vector<Edge> SolvedGame::best_moves(Node node) const {
       moves.push_back(edge);
   }
   const auto until = [&](const Edge& edge, Outcome end) { return at_most(edge.target, across(edge, end)); };
-  std::stable_sort(moves.begin(), moves.end(), [&](const Edge& a, const Edge& b) {
+  std::ranges::stable_sort(moves, [&](const Edge& a, const Edge& b) {
     return value == Outcome::win ? until(a, Outcome::win) < until(b, Outcome::win)
                                  : until(a, Outcome::loss) > until(b, Outcome::loss);
   });

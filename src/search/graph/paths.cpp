@@ -1,6 +1,5 @@
 #include "search/graph/paths.hpp"
 
-#include <algorithm>
 #include <boost/graph/breadth_first_search.hpp>
 #include <boost/graph/depth_first_search.hpp>
 #include <boost/graph/filtered_graph.hpp>

@@ -1,7 +1,5 @@
 #include "search/graph/state_graph.hpp"
 
-#include <algorithm>
-
 #include "native/store/memory.hpp"
 #include "support/memory.hpp"
 
@@ -263,8 +261,7 @@ std::optional<Node> StateGraph::find(const model::State& state) const {
 }
 
 size_t StateGraph::level_of(Node node) const {
-  return static_cast<size_t>(std::upper_bound(level_ends_.begin(), level_ends_.end(), node) -
-                             level_ends_.begin());
+  return static_cast<size_t>(std::ranges::upper_bound(level_ends_, node) - level_ends_.begin());
 }
 
 Node StateGraph::level_end(size_t level) const { return level_ends_[std::min(level, depth())]; }

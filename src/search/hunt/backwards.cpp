@@ -74,10 +74,7 @@ std::optional<std::vector<GroundMoves::Fact>> GroundMoves::facts_of(const std::v
     const Fact fact = fact_of(*literal);
     if (by_cell.try_emplace(cell_of(fact), fact).first->second != fact) return std::nullopt;
   }
-  std::vector<Fact> facts;
-  facts.reserve(by_cell.size());
-  for (const auto& entry : by_cell) facts.push_back(entry.second);
-  return facts;
+  return mapped(by_cell, [](const auto& entry) { return entry.second; });
 }
 
 void GroundMoves::list_moves() {
@@ -188,7 +185,7 @@ class Regression {
       for (uint32_t i = 0; i < beam.size(); ++i) regress(beam[i], i, next);
       const auto met = std::ranges::find_if(next, [](const Demand& demand) { return demand.unmet == 0; });
       if (met != next.end()) return plan_from(*met);
-      std::stable_sort(next.begin(), next.end(), is_better);
+      std::ranges::stable_sort(next, is_better);
       beam = keep_best(next, beam, width);
     }
     return std::nullopt;
@@ -285,7 +282,7 @@ class Regression {
       const GroundMoves::Move& move = ground_.moves()[demand.move];
       std::vector<Fact> facts = move.needs;
       for (const Fact fact : beam[demand.parent]) {
-        const bool is_needed = std::find(move.needs.begin(), move.needs.end(), fact) != move.needs.end();
+        const bool is_needed = is_in(fact, move.needs);
         if (!is_needed && !gives_to(move, ground_.cell_of(fact))) facts.push_back(fact);
       }
       kept.push_back(std::move(facts));

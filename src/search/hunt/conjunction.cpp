@@ -1,9 +1,8 @@
-#include "search/hunt/conjunction.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "model/inspect.hpp"
+#include "search/hunt/planning.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -13,12 +12,6 @@ using model::ExprPtr;
 using model::Op;
 
 constexpr size_t kMostConjuncts = 100'000;
-
-bool compares_numbers(const Expr& expr) {
-  if (expr.op != Op::equal && expr.op != Op::less && expr.op != Op::less_equal) return false;
-  const model::Type::Kind kind = expr.operands[0]->type.kind;
-  return kind == model::Type::Kind::integer || kind == model::Type::Kind::real;
-}
 
 }  // namespace
 
@@ -30,7 +23,7 @@ double Conjunct::distance(model::Evaluator& evaluator, const model::Moment& mome
   bind(evaluator);
   if (only_if != nullptr && !evaluator.evaluate(*only_if, moment).truth()) return 0;
   if (evaluator.evaluate(*expr, moment).truth() == wanted) return 0;
-  if (!compares_numbers(*expr)) return 1;
+  if (!is_comparison(expr->op) || !is_number(expr->operands[0]->type)) return 1;
   const auto side = [&](size_t i) {
     return evaluator.evaluate(*expr->operands[i], moment).number().approximate();
   };

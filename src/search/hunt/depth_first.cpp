@@ -81,7 +81,7 @@ class DepthFirst {
         asleep.push_back({other.action, std::move(*there)});
     };
     if (part_by_part_) return asleep;
-    std::for_each(frame.asleep.begin(), frame.asleep.end(), keep_if_commuting);
+    std::ranges::for_each(frame.asleep, keep_if_commuting);
     std::for_each_n(frame.candidates.begin(), frame.tried - 1, keep_if_commuting);
     return asleep;
   }
@@ -104,16 +104,13 @@ class DepthFirst {
     for (Candidate& each : frame.candidates) {
       for (const Conjunct& part : problem_.goal) each.distance += distance(part, each.state);
     }
-    std::stable_sort(frame.candidates.begin(), frame.candidates.end(),
-                     [](const Candidate& a, const Candidate& b) { return a.distance < b.distance; });
+    std::ranges::stable_sort(frame.candidates,
+                             [](const Candidate& a, const Candidate& b) { return a.distance < b.distance; });
     return frame;
   }
 
   Plan plan() const {
-    Plan moves;
-    moves.reserve(path_.size());
-    for (const Frame& frame : path_) moves.push_back(frame.candidates[frame.tried - 1].action);
-    return moves;
+    return mapped(path_, [](const Frame& frame) { return frame.candidates[frame.tried - 1].action; });
   }
 
   const PlanningProblem& problem_;

@@ -1,9 +1,5 @@
 #include "search/hunt/hunt.hpp"
 
-#include <algorithm>
-#include <map>
-#include <set>
-
 #include "replay/replay.hpp"
 #include "search/scope/windows.hpp"
 #include "support/tuning.hpp"
@@ -11,10 +7,7 @@
 namespace pagoda::search {
 namespace {
 
-using evidence::Finding;
 using Kind = InstanceResult::Kind;
-using model::Form;
-using model::Verdict;
 
 constexpr int kRounds = 10;
 constexpr uint64_t kFirstRoundStates = 4'000;  // for each widening; every round doubles it

@@ -10,15 +10,9 @@ using model::Expr;
 using model::Form;
 using model::Op;
 
-const Expr& without_defs(const model::Spec& spec, const Expr& expr) {
-  if (expr.op == Op::to_real) return without_defs(spec, *expr.operands[0]);
-  const bool is_plain_def = expr.op == Op::call && expr.operands.empty();
-  return is_plain_def ? without_defs(spec, *spec.definitions[expr.index].body) : expr;
-}
-
-bool is_same_quantity(const model::Spec& spec, const Expr& a, const Expr& b) {
-  const Expr& left = without_defs(spec, a);
-  const Expr& right = without_defs(spec, b);
+bool is_same_quantity(const model::Spec& spec, const model::ExprPtr& a, const model::ExprPtr& b) {
+  const Expr& left = *unwrapped(spec, a);
+  const Expr& right = *unwrapped(spec, b);
   return &left == &right ||
          (left.span.source && right.span.source && model::quote(left.span) == model::quote(right.span));
 }
@@ -30,11 +24,10 @@ Pruning::Pruning(const evidence::Question& question, model::Interpreter& interpr
     : interpreter_(interpreter), splitter_(interpreter), start_(start) {
   for (const evidence::Fact& fact : question.facts) {
     const model::Claim& claim = question.spec->claims[fact.claim];
-    const bool falls = claim.form == Form::nonincreasing || claim.form == Form::decreases;
-    const bool rises = claim.form == Form::nondecreasing || claim.form == Form::increases;
-    if ((!falls && !rises) || !interpreter.holds(claim.restriction)) continue;
-    bound_by_comparisons(claim.subject, falls, goal);
-    if (falls) bound_by_weights(claim.subject, goal);
+    const int direction = row_of(claim.form).trend.direction;
+    if (direction == 0 || !interpreter.holds(claim.restriction)) continue;
+    bound_by_comparisons(claim.subject, direction < 0, goal);
+    if (direction < 0) bound_by_weights(claim.subject, goal);
   }
 }
 
@@ -53,7 +46,7 @@ void Pruning::bound_by_comparisons(const model::ExprPtr& quantity, bool falls,
       const model::ExprPtr& other = part.expr->operands[1 - side];
       const bool is_the_larger = (side == 1) == part.wanted;
       if ((op != Op::equal && is_the_larger != falls) || !splitter_.is_fixed(other) ||
-          !is_same_quantity(interpreter_.spec(), *part.expr->operands[side], *quantity)) {
+          !is_same_quantity(interpreter_.spec(), part.expr->operands[side], quantity)) {
         continue;
       }
       part.bind(interpreter_);
@@ -76,7 +69,7 @@ model::Number Pruning::exact_weight(const Expr& quantity, const Literal& literal
 
 // If no weight is negative, the sum is at least that of the cells which the goal fills.
 void Pruning::bound_by_weights(const model::ExprPtr& quantity, const std::vector<Conjunct>& goal) {
-  const Expr& sum = without_defs(interpreter_.spec(), *quantity);
+  const Expr& sum = *unwrapped(interpreter_.spec(), quantity);
   if (sum.op != Op::fold || (sum.fold != model::Fold::sum && sum.fold != model::Fold::count)) return;
   model::Number needed = 0;
   for (const Conjunct& part : goal) {

@@ -1,7 +1,5 @@
 #include "search/scope/instances.hpp"
 
-#include <algorithm>
-
 #include "model/faults.hpp"
 #include "model/inspect.hpp"
 #include "model/interpreter.hpp"
@@ -67,9 +65,7 @@ class AllowedValues {
     if (condition.op == Op::member && is_parameter(*operands[0]) &&
         is_known(model::reads_of(evaluator_.spec(), *condition.domain)))
       return evaluator_.extent(*condition.domain);
-    const bool compares =
-        condition.op == Op::equal || condition.op == Op::less || condition.op == Op::less_equal;
-    return compares ? comparison(condition) : any();
+    return is_comparison(condition.op) ? comparison(condition) : any();
   }
 
   Extent comparison(const Expr& condition) {
@@ -86,7 +82,6 @@ class AllowedValues {
   Extent either(const Extent& a, const Extent& b) const {
     if (!a.finite() || !b.finite() || is_long(a) || is_long(b)) return any();
     model::Values values;
-    values.reserve(a.size() + b.size());
     for (const Extent* part : {&a, &b}) {
       for (size_t i = 0; i < part->size(); ++i) values.push_back(part->at(i));
     }

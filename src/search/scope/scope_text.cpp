@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <set>
 
 #include "model/describe.hpp"
@@ -42,14 +41,14 @@ Phrases parameter_phrases(const model::Spec& spec, const std::vector<SearchedIns
     combinations *= static_cast<double>(values.size());
   }
   if (combinations > static_cast<double>(records.size())) {
-    phrases.back() += " (" + count_text(records.size(), "instance") + ")";
+    phrases.back() += " (" + model::counted(records.size(), "instance") + ")";
   }
   return phrases;
 }
 
 void add_windows(Phrases& phrases, const evidence::Question& question, int64_t widening) {
   const Phrases windows = window_phrases(*question.spec, question.claim.from);
-  phrases.insert(phrases.end(), windows.begin(), windows.end());
+  append(phrases, windows);
   if (widening > 0 && !windows.empty()) phrases.back() += fmt::format(" (widened by {})", widening);
 }
 
@@ -60,7 +59,7 @@ std::string partial_phrase(const model::Spec& spec, const std::vector<SearchedIn
   };
   const auto count = static_cast<uint64_t>(std::ranges::count_if(records, is_partial));
   if (count == 0) return {};
-  if (count > 1) return " (" + count_text(count, "instance") + " only in part)";
+  if (count > 1) return " (" + model::counted(count, "instance") + " only in part)";
   const SearchedInstance& record = *std::ranges::find_if(records, is_partial);
   Phrases limits;
   if (records.size() > 1) limits.push_back(model::describe_parameters(spec, record.parameters));
@@ -70,12 +69,6 @@ std::string partial_phrase(const model::Spec& spec, const std::vector<SearchedIn
 }
 
 }  // namespace
-
-std::string count_text(uint64_t count, const std::string& noun) {
-  std::string digits = std::to_string(count);
-  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits + " " + noun + (count == 1 ? "" : "s");
-}
 
 std::string scope_text(const evidence::Question& question, const std::vector<SearchedInstance>& records,
                        bool proved) {
@@ -94,7 +87,7 @@ std::string scope_text(const evidence::Question& question, const std::vector<Sea
   if (!proved && !complete) add_windows(phrases, question, widening);
   if (question.claim.from) phrases.push_back("from " + model::quote(question.claim.from->span));
   const bool found_by_hunt = states == 0 && form == model::Form::reachable;
-  phrases.push_back(found_by_hunt ? "by a play" : count_text(states, of_starts ? "start" : "state"));
+  phrases.push_back(found_by_hunt ? "by a play" : model::counted(states, of_starts ? "start" : "state"));
   const bool shows_limits = !proved && !of_starts && form != model::Form::reachable;
   return joined(phrases) + (shows_limits ? partial_phrase(*question.spec, records) : "");
 }

@@ -7,8 +7,6 @@
 
 namespace pagoda::search {
 
-std::string count_text(uint64_t count, const std::string& noun);  // 1 state, 312,000 states
-
 // What the records cover: "N in 2..5, 312,000 states". Windows are named if they left something out.
 std::string scope_text(const evidence::Question& question,
                        const std::vector<evidence::SearchedInstance>& records, bool proved);

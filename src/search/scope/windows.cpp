@@ -1,7 +1,5 @@
 #include "search/scope/windows.hpp"
 
-#include <algorithm>
-
 #include "model/describe.hpp"
 #include "model/inspect.hpp"
 
@@ -85,9 +83,7 @@ std::vector<std::string> window_phrases(const model::Spec& spec, const model::Ex
     std::string name = use.name;
     if (name.empty()) name = "subscripts";
     if (use.domain.element) name = "size(" + name + ")";
-    std::string phrase = name + " in " + model::quote(use.domain.window->span);
-    if (std::find(phrases.begin(), phrases.end(), phrase) == phrases.end())
-      phrases.push_back(std::move(phrase));
+    add_once(phrases, name + " in " + model::quote(use.domain.window->span));
   }
   return phrases;
 }

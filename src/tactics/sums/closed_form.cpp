@@ -2,8 +2,6 @@
 // of the residues, until polynomials times powers are left, whose partial sums follow by induction.
 #include "tactics/sums/closed_form.hpp"
 
-#include <algorithm>
-
 #include "tactics/sums/sums.hpp"
 
 namespace pagoda::tactics::sums {
@@ -107,8 +105,8 @@ class Summation {
   bool is_periodic(const Term& term) const {
     if (!divides_by_constant(term) || !reads_y(term)) return false;
     const std::vector<Polynomial> coefficients = Polynomial::of(term[0]).coefficients_in(y_);
-    return std::none_of(coefficients.begin(), coefficients.end(),
-                        [&](const Polynomial& c) { return reads_y(c.term(Sort::integer)); });
+    return std::ranges::none_of(coefficients,
+                                [&](const Polynomial& c) { return reads_y(c.term(Sort::integer)); });
   }
   static Term deciding(const Term& term, const Term& condition, bool value) {
     return logic::substitute(term, {condition}, {logic::boolean(value)});
@@ -238,11 +236,9 @@ class Summation {
       total =
           total - powers_at(range.lows.front()) * algebra::evaluate(q, Polynomial::of(range.lows.front()));
     }
-    Terms vanishes;
-    vanishes.reserve(progression.coefficients.size());
-    for (const Polynomial& coefficient : progression.coefficients) {
-      vanishes.push_back(logic::equal(coefficient.term(Sort::real), logic::real(0)));
-    }
+    const Terms vanishes = mapped(progression.coefficients, [](const Polynomial& coefficient) {
+      return logic::equal(coefficient.term(Sort::real), logic::real(0));
+    });
     demand(range, logic::logical_or({logic::logical_and(shrinks), logic::logical_and(vanishes)}));
     emit(range.guard, total);
   }

@@ -26,6 +26,8 @@ struct Progression {
 // Writes `term` as a sum of progressions in `variable`, or throws Unsupported.
 std::vector<Progression> progressions_of(const Term& variable, const Term& term);
 
+// closed_form.cpp
+
 // The sum of each polynomial where its guard holds.
 using Pieces = std::map<Term, logic::Polynomial>;
 

@@ -72,11 +72,8 @@ Term order_facts(const Term& base, const Term& e, const Term& f) {
 // A polynomial that has the base for a root, from its constant term up.
 Terms vanishing_polynomial(const Term& base) {
   if (!base.is(Op::algebraic)) return {-base, logic::integer(1)};
-  Terms coefficients;
-  for (const mpz_class& coefficient : logic::root_of(base).coefficients) {
-    coefficients.push_back(logic::integer(coefficient));
-  }
-  return coefficients;
+  return mapped(logic::root_of(base).coefficients,
+                [](const mpz_class& coefficient) { return logic::integer(coefficient); });
 }
 
 }  // namespace
@@ -162,7 +159,7 @@ Goals power_residues(const logic::Goal& goal, const Arguments& arguments) {
 
   Terms residues;
   Term next = logic::integer(1);
-  while (std::ranges::find(residues, next) == residues.end()) {
+  while (!is_in(next, residues)) {
     residues.push_back(next);
     next = logic::modulo(next * power[0], logic::integer(modulus));
   }

@@ -1,11 +1,9 @@
 // The terms of a fold that has a value may be taken in any order and in any groups.
 #include "tactics/sums/regroup.hpp"
 
-#include "logic/polynomial.hpp"
 #include "tactics/sums/sums.hpp"
 
 namespace pagoda::tactics::sums {
-
 namespace {
 
 Point image(const std::vector<logic::Lambda>& map, const Point& point) {
@@ -27,6 +25,36 @@ Goals with_regrouping(const logic::Goal& goal, const Term& series, const Term& r
   Terms facts = {logic::equal(series, regrouped)};
   for (const Term& part : parts) facts.push_back(converges(part));
   return {goal.assuming(logic::implies(converges(series), logic::logical_and(facts)))};
+}
+
+constexpr long most_trimmed = 16;
+
+// `direction` is 1 to bring upper bounds down to `end`, and -1 to bring lower bounds up to it.
+Term trimmed(logic::Opened opened, const Term& end, long direction) {
+  Terms parts;
+  for (const Term& variable : Terms(opened.variables)) {
+    if (variable.sort() != Sort::integer) continue;
+    const Term step = logic::integer(direction);
+    const auto within = [&](const Term& bound) { return logic::less_equal(step * variable, step * bound); };
+    Terms conjuncts = logic::conjuncts(opened.condition);
+    long excess = most_trimmed;
+    while (excess > 0 && std::erase(conjuncts, within(end + logic::integer(direction * excess))) == 0)
+      --excess;
+    if (excess == 0) continue;
+    // The variable is within `end`, or is one of the `excess` values past it.
+    const Term others = logic::logical_and(conjuncts);
+    Terms free = opened.variables;
+    std::erase(free, variable);
+    for (; excess > 0; --excess) {
+      const Terms value = {end + logic::integer(direction * excess)};
+      const logic::Opened slice = {opened.op, free, logic::substitute(others, {variable}, value),
+                                   logic::substitute(opened.body, {variable}, value)};
+      parts.push_back(trimmed(slice, end, direction));
+    }
+    opened.condition = logic::logical_and({others, within(end)});
+  }
+  parts.push_back(logic::close(opened));
+  return combine(opened.op, parts);
 }
 
 }  // namespace
@@ -96,7 +124,7 @@ Flattened flattened(const Term& sum) {
   const logic::Opened inner = logic::open(inside.sums.front(), more.variables());
 
   Terms all = outer.variables;
-  all.insert(all.end(), inner.variables.begin(), inner.variables.end());
+  append(all, inner.variables);
   const logic::Opened flat = {Op::sum, all, logic::logical_and({outer.condition, inner.condition}),
                               inside.factors.front() * inner.body};
   return {logic::close(flat), converges(flat)};
@@ -110,6 +138,22 @@ Goals sum_flatten(const logic::Goal& goal, const Arguments& arguments) {
   const Flattened flat = flattened(sum);
   const Term facts = logic::logical_and({converges(sum), logic::equal(sum, flat.sum)});
   return {goal.assuming(logic::implies(flat.converges, facts))};
+}
+
+// Brings ranges that end a few terms apart to one end, so that what is left of their folds can be compared.
+
+Goals fold_trim(const logic::Goal& goal, const Arguments& arguments) {
+  Reader reader(goal, arguments);
+  const Term end = reader.term(Sort::integer);
+  const long direction = reader.number(-1, 1);
+  require(direction != 0 && reader.done(), "fold_trim takes a bound, and 1 or -1");
+  const auto trim = [&](const Term& term) {
+    if (!is_series(term)) return term;
+    const logic::Placeholders variables(logic::bound_sorts(term));
+    const logic::Opened opened = logic::open(term, variables.variables());
+    return opened.variables.size() <= 3 && is_bounded(opened) ? trimmed(opened, end, direction) : term;
+  };
+  return {goal.map([&](const Term& formula) { return logic::rewrite(formula, trim); })};
 }
 
 }  // namespace pagoda::tactics::sums

@@ -1,7 +1,5 @@
 #include "tactics/sums/series.hpp"
 
-#include <algorithm>
-
 #include "logic/polynomial.hpp"
 #include "logic/text.hpp"
 
@@ -174,8 +172,7 @@ Point Reader::witness() {
   Point read;
   for (long count = number(1, most_variables); count > 0; --count) {
     const Term variable = term();
-    require(variable.is(Op::variable) && std::ranges::find(in_use, variable) == in_use.end(),
-            "a witness is not a fresh variable");
+    require(variable.is(Op::variable) && !is_in(variable, in_use), "a witness is not a fresh variable");
     read.push_back(variable);
     witness_.push_back(variable);
   }

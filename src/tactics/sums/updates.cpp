@@ -15,8 +15,7 @@ constexpr long widest_turn = 4;
 constexpr size_t most_updates = 2000;
 
 bool includes_all(const Terms& parts, const Terms& wanted) {
-  return std::ranges::all_of(wanted,
-                             [&](const Term& part) { return std::ranges::find(parts, part) != parts.end(); });
+  return std::ranges::all_of(wanted, [&](const Term& part) { return is_in(part, parts); });
 }
 
 Pin pin_from(const Terms& conjuncts, const Terms& variables) {
