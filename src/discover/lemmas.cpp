@@ -37,9 +37,6 @@ bool same_attempt(const model::Claim& a, const model::Claim& b) {
 }  // namespace
 
 bool is_proved(const evidence::Finding& finding) { return finding.verdict == model::Verdict::proved; }
-bool is_decided(const evidence::Finding& finding) {
-  return is_proved(finding) || finding.verdict == model::Verdict::refuted;
-}
 
 Conjecture Conjecture::keeping(const Term& condition) const {
   Conjecture hinted = *this;
@@ -50,8 +47,7 @@ Conjecture Conjecture::keeping(const Term& condition) const {
 
 Conjecture Conjecture::by(const Terms& measure) const {
   Conjecture hinted = keeping(claim.hints.keeping);
-  hinted.claim.hints.measure.clear();
-  for (const Term& component : measure) hinted.claim.hints.measure.push_back(component.expr());
+  hinted.claim.hints.measure = mapped(measure, &Term::expr);
   return hinted;
 }
 
@@ -181,8 +177,7 @@ bool LemmaList::uses(const model::Claim& claim, const evidence::Finding& finding
                      const Declaration& earlier) const {
   if (earlier.kind == Kind::strategy)
     return claim.strategy == earlier.index || claim.hints.strategy == earlier.index;
-  if (earlier.kind == Kind::claim)
-    return std::ranges::count(lemmas_used(finding), spec_->claims[earlier.index].name) > 0;
+  if (earlier.kind == Kind::claim) return is_in(spec_->claims[earlier.index].name, lemmas_used(finding));
   model::Reads reads = model::reads_of(*spec_, claim);
   reads.merge(model::reads_of(*spec_, claim.hints.keeping));
   for (const model::ExprPtr& component : claim.hints.measure) reads.merge(model::reads_of(*spec_, component));

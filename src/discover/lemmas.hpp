@@ -3,11 +3,11 @@
 #include "discover/discover.hpp"
 #include "discover/quote.hpp"
 #include "discover/sampling/samples.hpp"
+#include "evidence/dependence.hpp"
 
 namespace pagoda::discover {
 
 bool is_proved(const evidence::Finding& finding);
-bool is_decided(const evidence::Finding& finding);
 
 // A claim to be proved, with the hints that discovery has for it.
 struct Conjecture {

@@ -136,8 +136,7 @@ class Surveyor {
     const bool is_goal = claim.form == Form::reachable || claim.form == Form::never;
     if (spec_->parameters.empty() || (!is_goal && claim.form != Form::wins) || claim.from) return;
     const Term goal = is_goal ? claim.subject : nullptr;
-    if (std::ranges::count(proposed_, std::pair(goal, claim.player)) > 0) return;
-    proposed_.emplace_back(goal, claim.player);
+    if (!add_once(proposed_, {goal, claim.player})) return;
     const Table table = is_goal ? reaching_instances(search_.samples(), goal)
                                 : winning_instances(search_.samples(), claim.player);
     const Term formula = fit_formula(table, lemmas_.limits().bytes);

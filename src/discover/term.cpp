@@ -17,14 +17,10 @@ using elaborate::real_type;
 
 constexpr Work kBuiltTerm = 0.3;
 
-std::vector<model::ExprPtr> exprs_of(const Terms& terms) {
-  return mapped(terms, [](const Term& term) { return term.expr(); });
-}
-
 Term node(Op op, const model::Type& type, const Terms& operands, size_t index = 0) {
   spend(kBuiltTerm);
   if (is_in(Term(), operands)) return {};
-  return elaborate::make_reference(op, type, index, exprs_of(operands), {});
+  return elaborate::make_reference(op, type, index, mapped(operands, &Term::expr), {});
 }
 
 Terms children_of(const Term& term) {
@@ -241,7 +237,8 @@ Term one_of(const Term& term, const Terms& members) {
   if (members.size() < 2) return members.empty() ? truth(false) : equal(term, members.front());
   if (!term || !std::ranges::all_of(members, [&](const Term& one) { return one && one->type == term->type; }))
     return {};
-  return elaborate::make_member(term.expr(), elaborate::set_domain(term->type, exprs_of(members), {}), {});
+  return elaborate::make_member(term.expr(),
+                                elaborate::set_domain(term->type, mapped(members, &Term::expr), {}), {});
 }
 
 Term combination(const std::vector<mpz_class>& coefficients, const Terms& terms) {

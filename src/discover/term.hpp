@@ -6,10 +6,15 @@
 #include <initializer_list>
 #include <vector>
 
+#include "algebra/linear.hpp"
 #include "model/spec.hpp"
 
 // Builds the expressions that discovery guesses.
 namespace pagoda::discover {
+
+using algebra::cheapest_solution, algebra::clear_denominators, algebra::rational_part, algebra::solve_linear;
+using algebra::Inequality, algebra::Integers, algebra::Lattice, algebra::Rationals, algebra::Subspace;
+using Row = std::vector<algebra::Number>;
 
 using model::Fold;
 using model::Form;

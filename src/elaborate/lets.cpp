@@ -1,7 +1,6 @@
-#include "elaborate/lets.hpp"
-
 #include <utility>
 
+#include "elaborate/terms.hpp"
 #include "model/faults.hpp"
 #include "model/inspect.hpp"
 

@@ -43,7 +43,6 @@ class Expressions {
   Expressions& operator=(const Expressions&) = delete;
   virtual ~Expressions() = default;
 
-  const model::Spec& spec() const { return *spec_; }
   const Terms& parameters() const { return parameters_; }
 
   Encoded encode(const model::Expr& expr, const Frame& frame);

@@ -17,7 +17,7 @@ bool has_any(const Term& term, const std::vector<Op>& ops) {
 
 Term Abstraction::hide(const Term& term, const std::vector<Op>& ops) {
   if (!has_any(term, ops)) return term;
-  return rewrite(term, [&](const Term& part) { return !is_in(part.op(), ops) ? part : hide_root(part); });
+  return rewrite(term, [&](const Term& part) { return is_in(part.op(), ops) ? hide_root(part) : part; });
 }
 
 Term Abstraction::hide_opaque(const Term& term) { return hide(term, opaque_ops); }

@@ -48,14 +48,6 @@ std::strong_ordering operator<=>(const Value& a, const Value& b) {
   return a.items_ ? *a.items_ <=> *b.items_ : a.number_ <=> b.number_;
 }
 
-size_t State::hash() const {
-  size_t result = hash_all(turn, cells);
-  for (const auto& [cell, value] : changes) {
-    result = mix_hash(hash_all(result + cell.variable, cell.index), value.hash());
-  }
-  return result;
-}
-
 bool operator==(const Type& a, const Type& b) {
   if (a.kind != b.kind) return false;
   if (a.is_collection()) return a.element && b.element ? *a.element == *b.element : a.element == b.element;

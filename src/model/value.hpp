@@ -65,7 +65,6 @@ struct State {
   // The player to move. In an impartial game it is no part of a state's identity; callers clear it there.
   size_t turn = 0;
 
-  size_t hash() const;
   friend bool operator==(const State&, const State&) = default;
   friend std::strong_ordering operator<=>(const State&, const State&) = default;
 };

@@ -73,8 +73,7 @@ class Refinement {
   bool learn(const Terms& facts) {
     const size_t before = facts_.size();
     for (const Term& fact : facts) {
-      if (is_in(fact, facts_)) continue;
-      facts_.push_back(fact);
+      if (!add_once(facts_, fact)) continue;
       expanded_.push_back(logic::expand(tactics::statement_of(fact)));
       linear_facts_[fact] = tactics::linearised(expanded_.back(), abstraction_);
       linear_.assume(linear_facts_[fact]);

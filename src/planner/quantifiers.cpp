@@ -254,7 +254,7 @@ class ViolationSearch {
   Terms candidates(const Term& variable, const Term& formula, const Terms& open, Source source) const {
     Terms values = matching_values(variable, formula, surroundings_.applications);
     if (source == Source::comparisons) {
-      for (const Term& value : critical_values(variable, formula)) values.push_back(value);
+      append(values, critical_values(variable, formula));
       if (open.size() == 1 && values.empty()) values.push_back(logic::number(0, variable.sort()));
     }
     std::erase_if(values, [](const Term& value) { return !value.is_closed(); });
@@ -277,8 +277,7 @@ class ViolationSearch {
   }
 
   void record() {
-    const bool is_new = !tried_.contains({quantifier_, chosen_}) && !is_in(chosen_, found);
-    if (is_new) found.push_back(chosen_);
+    if (!tried_.contains({quantifier_, chosen_})) add_once(found, chosen_);
   }
 
   Term quantifier_;

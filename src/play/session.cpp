@@ -6,7 +6,6 @@
 #include <iterator>
 #include <sstream>
 
-#include "report/picture_text.hpp"
 #include "report/sample.hpp"
 #include "report/storyboard.hpp"
 #include "search/claims/claim_check.hpp"

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "report/explanation.hpp"
-#include "report/picture_text.hpp"
 #include "report/report.hpp"
 #include "report/sample.hpp"
+#include "report/storyboard.hpp"
 #include "report/text.hpp"
 #include "report/wording.hpp"
 

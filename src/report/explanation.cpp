@@ -216,9 +216,7 @@ std::vector<Passage> explanation_of(const evidence::SpecResult& spec, const evid
     if (auto passage = excluded_example(spec, claim, finding.derivation->use.lemmas))
       passages.push_back(std::move(*passage));
   }
-  if (holds && quantity) {
-    for (Passage& passage : worked_example(spec, claim, quantity)) passages.push_back(std::move(passage));
-  }
+  if (holds && quantity) append(passages, worked_example(spec, claim, quantity));
   return passages;
 }
 

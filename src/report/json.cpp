@@ -20,11 +20,8 @@ using tile::Answer;
 
 Json value_json(const model::Spec& spec, const model::Type& type, const model::Value& value) {
   if (type.kind == model::Type::Kind::boolean) return value.truth();
-  if (type.is_collection()) {
-    Json items = Json::array();
-    for (const model::Value& item : value.items()) items.push_back(value_json(spec, *type.element, item));
-    return items;
-  }
+  if (type.is_collection())
+    return mapped(value.items(), [&](const auto& item) { return value_json(spec, *type.element, item); });
   const model::Number& number = value.number();
   if (is_number(type) && number.is_small() && abs(number) <= model::Number(largest_exact_double)) {
     return number.small();
@@ -147,12 +144,10 @@ Json claim_json(const evidence::SpecResult& spec, const evidence::ClaimResult& r
 }
 
 Json spec_json(const evidence::SpecResult& spec) {
-  Json claims = Json::array();
-  for (const evidence::ClaimResult& result : spec.claims) claims.push_back(claim_json(spec, result));
   Json json{{"file", spec.file},
             {"game", spec.spec ? Json(spec.spec->name) : Json()},
             {"errors", diagnostics_json(spec.errors)},
-            {"claims", std::move(claims)},
+            {"claims", mapped(spec.claims, [&](const auto& result) { return claim_json(spec, result); })},
             {"warnings", diagnostics_json(spec.warnings)}};
   if (!spec.cut_short.empty()) json["cut_short"] = spec.cut_short;
   if (!spec.declarations.empty()) json["declarations"] = spec.declarations;
@@ -177,9 +172,8 @@ Json position_json(const model::Instance& instance, const evidence::SolvedPositi
   if (position.is_start) json["start"] = true;
   if (position.distance) json["distance"] = *position.distance;
   if (position.grundy) json["grundy"] = *position.grundy;
-  Json moves = Json::array();
-  for (const model::Action& action : position.winning_moves) moves.push_back(model::exact_text(spec, action));
-  json["winning_moves"] = std::move(moves);
+  json["winning_moves"] =
+      mapped(position.winning_moves, [&](const auto& move) { return exact_text(spec, move); });
   return json;
 }
 
@@ -211,9 +205,7 @@ Json count_json(const std::string& digits) {
 }  // namespace
 
 std::string results_json(const Results& results) {
-  Json specs = Json::array();
-  for (const evidence::SpecResult& spec : results) specs.push_back(spec_json(spec));
-  return document({{"schema", schema}, {"specs", std::move(specs)}});
+  return document({{"schema", schema}, {"specs", mapped(results, spec_json)}});
 }
 
 std::string explored_json(const Explored& explored) {

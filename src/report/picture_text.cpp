@@ -1,6 +1,6 @@
-#include "report/picture_text.hpp"
-
 #include <fmt/core.h>
+
+#include "report/storyboard.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -11,9 +11,7 @@ constexpr size_t most_explained = 2000;
 constexpr size_t most_skipped_moves = 200;
 
 size_t square_width(const Grid& grid) {
-  size_t width = 1;
-  for (const Square& square : grid.squares) width = std::max(width, width_of(square.text));
-  return width;
+  return std::max<size_t>(1, widest(mapped(grid.squares, &Square::text)));
 }
 
 std::string row_text(const Grid& grid, size_t row, size_t width, const Style& style) {
@@ -61,8 +59,7 @@ Lines panel_lines(const Picture& picture, bool only_changed, size_t least_width,
     }
     append(lines, grid_lines(grid, style));
   }
-  size_t width = least_width;
-  for (const std::string& line : lines) width = std::max(width, width_of(line));
+  const size_t width = std::max(least_width, widest(lines));
   append(lines, packed(reading_texts(picture.variables, only_changed, style), width));
   append(lines, reading_texts(picture.quantities, false, style));
   return lines;

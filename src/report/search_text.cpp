@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "model/describe.hpp"
-#include "report/picture_text.hpp"
 #include "report/report.hpp"
 #include "report/sign_table.hpp"
+#include "report/storyboard.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -61,8 +61,7 @@ std::string painted_sign(const evidence::SolvedPosition* position, const Style& 
 }
 
 Lines strip_lines(const SignTable& table, const Style& style) {
-  size_t column = 2;
-  for (const std::string& label : table.columns) column = std::max(column, label.size() + 1);
+  const size_t column = std::max<size_t>(2, widest(table.columns) + 1);
   const size_t margin = std::max<size_t>(width_of(table.x_name), 6) + 1;
   const size_t abreast = std::max<size_t>(1, (style.width - std::min(style.width, margin)) / column);
   Lines lines;
@@ -87,10 +86,8 @@ Lines strip_lines(const SignTable& table, const Style& style) {
 }
 
 Lines plane_lines(const SignTable& table, const Style& style) {
-  size_t margin = width_of(table.y_name);
-  size_t label_width = 0;
-  for (const std::string& label : table.rows) margin = std::max(margin, label.size());
-  for (const std::string& label : table.columns) label_width = std::max(label_width, label.size());
+  const size_t margin = std::max(width_of(table.y_name), widest(table.rows));
+  const size_t label_width = widest(table.columns);
   const bool roomy = table.columns.size() * (label_width + 1) + margin + 4 <= style.width;
   const size_t column = roomy ? label_width + 1 : 2;
   Lines lines{pad_left(paint(style, Ink::bold, table.y_name), margin)};

@@ -3,6 +3,7 @@
 #include "evidence/finding.hpp"
 #include "model/describe.hpp"
 #include "report/picture.hpp"
+#include "report/text.hpp"
 
 namespace pagoda::report {
 
@@ -28,5 +29,13 @@ model::InstancePtr instance_if_sound(const model::SpecPtr& spec, const model::Va
 using model::player_name;
 // How the game has ended, in a sentence; empty if it has not, or if that cannot be told.
 std::string game_over(model::Interpreter& interpreter, const model::State& state);
+
+// picture_text.cpp: pictures and traces for a terminal. What has just changed stands in [brackets].
+
+Lines grid_lines(const Grid& grid, const Style& style);
+// All that there is to see of one position.
+Lines picture_lines(const Picture& picture, const Style& style);
+Lines trace_lines(const model::SpecPtr& spec, const evidence::Trace& trace, const Quantities& quantities,
+                  const Style& style);
 
 }  // namespace pagoda::report

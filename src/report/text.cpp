@@ -43,12 +43,6 @@ std::string_view code_of(Ink ink) {
   return "";
 }
 
-size_t widest(const Lines& lines) {
-  size_t width = 0;
-  for (const std::string& line : lines) width = std::max(width, width_of(line));
-  return width;
-}
-
 Lines split_at(std::string_view text, char separator) {
   Lines parts;
   while (!text.empty()) {
@@ -95,6 +89,12 @@ size_t width_of(std::string_view text) {
     width += columns_of(letter);
     text.remove_prefix(letter.bytes.size());
   }
+  return width;
+}
+
+size_t widest(const Lines& lines) {
+  size_t width = 0;
+  for (const std::string& line : lines) width = std::max(width, width_of(line));
   return width;
 }
 

@@ -19,8 +19,9 @@ enum class Ink { plain, bold, faint, good, cautious, bad, contrary, changed };
 // The text made printable, in colour if the style allows. All text from users passes through here.
 std::string paint(const Style& style, Ink ink, std::string_view text);
 
-// In terminal columns. These three see through what `paint` adds.
+// In terminal columns. These see through what `paint` adds.
 size_t width_of(std::string_view text);
+size_t widest(const Lines& lines);
 std::string pad_right(const std::string& text, size_t width);
 std::string pad_left(const std::string& text, size_t width);
 

@@ -113,9 +113,7 @@ Lines outline_lines(const Tiled& tiled, const Style& style) {
 Lines marked_lines(const Tiled& tiled) {
   const auto rows = marked_board(tiled);
   size_t width = 2;
-  for (const Lines& row : rows) {
-    for (const std::string& mark : row) width = std::max(width, width_of(mark) + 1);
-  }
+  for (const Lines& row : rows) width = std::max(width, widest(row) + 1);
   Lines lines;
   for (const Lines& row : rows) {
     lines.emplace_back();

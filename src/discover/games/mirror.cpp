@@ -1,8 +1,8 @@
 #include <map>
 
-#include "discover/algebra.hpp"
 #include "discover/games/outcomes.hpp"
 #include "discover/guess/vocabulary.hpp"
+#include "discover/term.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"
 #include "support/tuning.hpp"

@@ -1,7 +1,7 @@
 #include <set>
 
-#include "discover/algebra.hpp"
 #include "discover/guess/templates.hpp"
+#include "discover/term.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {

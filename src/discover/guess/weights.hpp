@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "discover/algebra.hpp"
 #include "discover/term.hpp"
 
 namespace pagoda::discover {

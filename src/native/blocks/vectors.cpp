@@ -1,5 +1,4 @@
-#include "native/blocks/vectors.hpp"
-
+#include "native/blocks/block_engine.hpp"
 #include "native/store/processor.hpp"
 
 namespace pagoda::native {

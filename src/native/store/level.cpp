@@ -25,11 +25,6 @@ void Appender::start_pages(size_t count) {
   limit_ = begin_ + words;
 }
 
-void Appender::append(const uint64_t* records, size_t count) {
-  std::copy_n(records, count * words_, reserve(count));
-  commit(count);
-}
-
 void Appender::end_run() {
   if (end_ != begin_) runs_.push_back({pages_, begin_, static_cast<size_t>(end_ - begin_) / words_});
   begin_ = end_;

@@ -28,7 +28,6 @@ class alignas(64) Appender {
     return end_;
   }
   void commit(size_t count) { end_ += count * words_; }
-  void append(const uint64_t* records, size_t count);
   void end_run();
   void move_to(Level& level);  // all that has been committed
 

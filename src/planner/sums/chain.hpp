@@ -37,7 +37,6 @@ class Chain {
   Chain(logic::Goal goal, const Search& search);
 
   const logic::Goal& goal() const { return goal_; }
-  const Search& search() const { return search_; }
   Terms formulas() const { return goal_.formulas(); }
   Point fresh(const std::string& hint, const std::vector<Sort>& sorts);
 

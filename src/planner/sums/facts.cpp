@@ -126,8 +126,7 @@ void peel_products(Chain& chain, const Terms& context, bool with_signs) {
 void witness_products_and_xorsums(Chain& chain) {
   const Terms formulas = chain.formulas();
   witness_products(chain, logic::collect(formulas, Op::product));
-  const Terms xorsums = logic::collect(formulas, Op::xorsum);
-  for (const Term& xorsum : xorsums) {
+  for (const Term& xorsum : logic::collect(formulas, Op::xorsum)) {
     chain.apply("xorsum_witness",
                 Words().witness(chain.fresh("at", logic::bound_sorts(xorsum))).term(xorsum));
   }

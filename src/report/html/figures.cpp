@@ -27,20 +27,16 @@ Json grid_json(const Grid& grid, bool with_numbers) {
 }
 
 Json readings_json(const std::vector<Reading>& readings) {
-  Json list = Json::array();
-  for (const Reading& reading : readings) {
-    list.push_back({{"name", reading.name},
-                    {"text", reading.text},
-                    {"changed", reading.changed},
-                    {"number", number_json(reading.number)}});
-  }
-  return list;
+  return mapped(readings, [](const Reading& reading) {
+    return Json{{"name", reading.name},
+                {"text", reading.text},
+                {"changed", reading.changed},
+                {"number", number_json(reading.number)}};
+  });
 }
 
 Json picture_json(const Picture& picture) {
-  Json grids = Json::array();
-  for (const Grid& grid : picture.grids) grids.push_back(grid_json(grid, false));
-  return {{"grids", std::move(grids)},
+  return {{"grids", mapped(picture.grids, [](const Grid& grid) { return grid_json(grid, false); })},
           {"variables", readings_json(picture.variables)},
           {"quantities", readings_json(picture.quantities)}};
 }
