@@ -165,7 +165,7 @@ std::string player_name(const Spec& spec, size_t player) {
 }
 
 std::string grouped(std::string digits) {
-  for (size_t place = digits.size(); place > 3; place -= 3) digits.insert(place - 3, ",");
+  for (size_t place = digits.size(); place > 3; place -= 3) digits.insert(place - 3, 1, ',');
   return digits;
 }
 

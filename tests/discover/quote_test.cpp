@@ -97,7 +97,8 @@ class RandomTerms {
   Term folded(int depth) {
     const model::Binder binder{"x", slot_++, elaborate::range_domain(Term(-1).expr(), Term(1).expr(), {})};
     bound_.push_back(local(binder));
-    const Terms parts = {number(depth) + bound_.front(), condition(depth)};
+    const Term outermost = bound_.front();  // a copy, since inner folds make `bound_` grow
+    const Terms parts = {number(depth) + outermost, condition(depth)};
     bound_.pop_back();
     return fold(Fold::sum, {binder}, parts[0], parts[1]);
   }
