@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
 #include "elaborate/load.hpp"
-#include "encode/symbolic.hpp"
 #include "encode/encoder.hpp"
+#include "encode/symbolic.hpp"
 #include "logic/binder.hpp"
 #include "model/interpreter.hpp"
 

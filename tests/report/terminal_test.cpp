@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
 #include "examples.hpp"
+#include "report/sample.hpp"
 #include "report/sign_table.hpp"
 #include "report/text.hpp"
-#include "report/sample.hpp"
 
 namespace pagoda::report::examples {
 namespace {
