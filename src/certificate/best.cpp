@@ -61,11 +61,6 @@ void put_claim(evidence::ClaimResult claim, const model::Spec& spec, const Store
   whole.claims.insert(later, std::move(claim));
 }
 
-template <class Item>
-void append_to(std::vector<Item>& items, const std::vector<Item>& more) {
-  items.insert(items.end(), more.begin(), more.end());
-}
-
 }  // namespace
 
 bool is_about(const std::string& problem, const model::Claim& claim) {
@@ -114,10 +109,10 @@ SpecResult verify_best(const model::SpecPtr& spec, const model::Settings& settin
       if (chosen.contains(claim.claim) && chosen[claim.claim] == &offer)
         put_claim(claim, *spec, *offer.stored, whole);
     }
-    append_to(whole.certificate_problems, part.certificate_problems);
-    append_to(whole.warnings, part.warnings);
-    append_to(whole.errors, part.errors);
-    append_to(whole.internal_faults, part.internal_faults);
+    append(whole.certificate_problems, part.certificate_problems);
+    append(whole.warnings, part.warnings);
+    append(whole.errors, part.errors);
+    append(whole.internal_faults, part.internal_faults);
   }
   return whole;
 }

@@ -193,9 +193,7 @@ std::string Folder::usual_path(const std::string& spec_file) const {
 }
 
 std::vector<std::string> Folder::usual_paths() const {
-  std::vector<std::string> paths;
-  for (const auto& [name, file] : spec_files_) paths.push_back(usual_path(file));
-  return paths;
+  return mapped(spec_files_, [&](const auto& entry) { return usual_path(entry.second); });
 }
 
 std::vector<std::string> Folder::certified_claims(const model::SpecPtr& spec,

@@ -1,10 +1,5 @@
 #include "certificate/merit.hpp"
 
-#include <algorithm>
-#include <map>
-
-#include "certificate/discoveries.hpp"
-#include "certificate/meaning.hpp"
 #include "evidence/dependence.hpp"
 #include "smt/solver.hpp"
 #include "support/errors.hpp"

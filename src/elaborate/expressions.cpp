@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
-#include "elaborate/magnitude.hpp"
+#include "elaborate/footprint.hpp"
 #include "elaborate/operators.hpp"
 #include "elaborate/terms.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::elaborate {
-
-using syntax::Node;
 
 ExprPtr Terms::expression(const Node& node) {
   ExprPtr result = unmeasured(node);
@@ -28,9 +26,7 @@ ExprPtr Terms::optional(const std::optional<Node>& node, const Type& type) {
 }
 
 std::vector<ExprPtr> Terms::expressions(const std::vector<Node>& nodes) {
-  std::vector<ExprPtr> list;
-  for (const Node& node : nodes) list.push_back(expression(node));
-  return list;
+  return mapped(nodes, [&](const Node& node) { return expression(node); });
 }
 
 std::vector<ExprPtr> Terms::arguments(const Node& call, const std::vector<Binder>& binders,

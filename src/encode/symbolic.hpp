@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "logic/model.hpp"
 #include "logic/term.hpp"
 #include "model/expr.hpp"
 
@@ -39,7 +40,7 @@ class Value {
   std::variant<std::monostate, Term, std::shared_ptr<const Collection>> content_;
 };
 using Values = std::vector<Value>;
-inline Terms terms_of(const Values& values) { return logic::mapped(values, &Value::term); }
+inline Terms terms_of(const Values& values) { return mapped(values, &Value::term); }
 
 // `defined` holds exactly where evaluation does not fault. Elsewhere `value` means nothing.
 struct Encoded {
@@ -89,5 +90,13 @@ class Frame {
   struct Local;
   std::shared_ptr<const Local> locals_;
 };
+
+// The interpreter's values as terms, and back.
+
+Value lift(const model::Type& type, const model::Value& value);
+Values lift(const std::vector<model::Binder>& binders, const model::Values& values);
+
+// Throws Unsupported if the model does not settle it.
+model::Value concrete(const Value& value, const model::Type& type, const logic::Model& model);
 
 }  // namespace pagoda::encode

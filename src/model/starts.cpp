@@ -1,13 +1,68 @@
 #include <algorithm>
 
 #include "model/faults.hpp"
+#include "model/interpreter.hpp"
 #include "model/machine.hpp"
-#include "model/start_checks.hpp"
-#include "model/start_fault.hpp"
-#include "model/windows.hpp"
+#include "model/unbounded/fold.hpp"
 
 namespace pagoda::model {
 namespace {
+
+// What must be so of every cell of a variable, infinite arrays too, for there to be a start.
+// These throw Unsupported where that cannot be told.
+
+ExprPtr negation_of(const Expr& condition) {
+  const ExprPtr operand = std::make_shared<const Expr>(condition);
+  return std::make_shared<const Expr>(
+      Expr{.op = Op::logical_not, .type = condition.type, .operands = {operand}, .span = condition.span});
+}
+
+// `exists(value in domain: true)`. For bags or sequences it is about their items, and so only for its faults.
+Expr some_value_in(const Spec& spec, DomainPtr domain) {
+  while (domain->element) domain = domain->element;
+  return {.op = Op::fold,
+          .operands = {nullptr, std::make_shared<const Expr>(Expr{.value = Value::boolean(true)})},
+          .fold = Fold::exists,
+          .binders = {{"value", spec.slot_count, domain}},
+          .span = domain->span};
+}
+
+// For a variable that is the same at every start. Throws Fault if some cell starts outside its domain.
+void require_initialiser_fits(Machine& machine, size_t variable) {
+  const Variable& declared = machine.spec().variables[variable];
+  const VariableLayout& layout = machine.instance().layout[variable];
+  const State& start = machine.instance().fixed_start;
+  for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell)
+    machine.require_fit(variable, layout.subscripts_of(cell), start.cells[cell], declared.initial->span);
+  if (!layout.sparse || (declared.domain->kind == Domain::Kind::whole &&
+                         !may_fault(machine.spec(), declared.initial, declared.indices))) {
+    return;
+  }
+  Expr fits;
+  fits.op = Op::member;
+  fits.operands = {declared.initial};
+  fits.domain = declared.domain;
+  if (unbounded::is_satisfiable(machine, declared.indices, negation_of(fits), {&start}))
+    throw Fault("some cell of " + declared.name + " starts outside its domain", declared.initial->span);
+}
+
+// For a variable with no initialiser: whether each cell has a value to take. Throws Fault for a faulty bound.
+bool every_cell_has_a_value(Machine& machine, size_t variable) {
+  const Spec& spec = machine.spec();
+  const Variable& declared = spec.variables[variable];
+  const VariableLayout& layout = machine.instance().layout[variable];
+  const Domain& domain = *declared.domain;
+  if (std::ranges::any_of(layout.indices, &Extent::empty)) return true;
+  if (!may_be_empty(spec, domain, declared.indices) && !may_fault(spec, domain, declared.indices))
+    return true;
+  if (reads_of(spec, domain).free_slots.empty()) return !machine.extent(domain, {}).empty();
+  if (layout.sparse) {
+    const ExprPtr has_none = negation_of(some_value_in(spec, declared.domain));
+    return !unbounded::is_satisfiable(machine, declared.indices, has_none, {}) || domain.element;
+  }
+  return machine.for_each_binding(declared.indices, 0, {},
+                                  [&] { return !machine.extent(domain, {}).empty(); });
+}
 
 constexpr int64_t kMostPinnedValues = 64;
 constexpr size_t kMostFreeCells = 4096;
@@ -77,18 +132,17 @@ class StartWalk {
     if (!may_fault(spec_, expr)) return true;
     const auto is_constant = [&](const ExprPtr& operand) { return !machine_.reads(operand).state(); };
     const auto& operands = expr->operands;
-    if (is_constant(expr) ||
-        (expr->op == Op::variable && std::all_of(operands.begin(), operands.end(), is_constant))) {
+    if (is_constant(expr) || (expr->op == Op::variable && std::ranges::all_of(operands, is_constant))) {
       machine_.evaluate(*expr, moment());
       return true;
     }
     const bool divides = expr->op == Op::modulo || expr->op == Op::floor_divide;
     const bool is_strict =
-        expr->op == Op::logical_not || expr->op == Op::equal || expr->op == Op::less ||
-        expr->op == Op::less_equal || expr->op == Op::add || expr->op == Op::subtract ||
+        expr->op == Op::logical_not || is_comparison(expr->op) || expr->op == Op::add ||
+        expr->op == Op::subtract ||
         (divides && is_constant(operands[1]) && machine_.evaluate(*operands[1], moment()) != 0);
-    return is_strict && std::all_of(operands.begin(), operands.end(),
-                                    [&](const ExprPtr& operand) { return is_safe_everywhere(operand); });
+    return is_strict &&
+           std::ranges::all_of(operands, [&](const ExprPtr& operand) { return is_safe_everywhere(operand); });
   } catch (const Fault&) {
     return false;
   }
@@ -119,8 +173,8 @@ class StartWalk {
     if (index > 0 && is_excluded(index - 1)) return true;
     if (index == spec_.variables.size()) {
       const auto holds = [&](const ExprPtr& condition) { return interpreter_.holds(condition, moment()); };
-      const bool is_start = naming_the_start(
-          [&] { return std::all_of(spec_.start_conditions.begin(), spec_.start_conditions.end(), holds); });
+      const bool is_start =
+          naming_the_start([&] { return std::ranges::all_of(spec_.start_conditions, holds); });
       return !is_start || !holds(wanted_) || visit_(state_);
     }
     if (valueless_.contains(index)) return true;
@@ -216,8 +270,8 @@ class StartWalk {
 
   bool is_cell(const Expr& expr, size_t variable, const Values& subscripts) {
     return expr.op == Op::variable && expr.index == variable &&
-           std::all_of(expr.operands.begin(), expr.operands.end(),
-                       [&](const ExprPtr& subscript) { return is_known(subscript, variable); }) &&
+           std::ranges::all_of(expr.operands,
+                               [&](const ExprPtr& subscript) { return is_known(subscript, variable); }) &&
            machine_.evaluate_all(expr.operands, moment()) == subscripts;
   }
 
@@ -288,8 +342,8 @@ bool Interpreter::is_start(const State& state) {
       if (cell.variable == index && (!is_chosen || !may_start_as(index, cell.index, value))) return false;
     }
   }
-  return std::all_of(spec().start_conditions.begin(), spec().start_conditions.end(),
-                     [&](const ExprPtr& condition) { return holds(condition, {&state}); });
+  return std::ranges::all_of(spec().start_conditions,
+                             [&](const ExprPtr& condition) { return holds(condition, {&state}); });
 }
 
 }  // namespace pagoda::model

@@ -1,7 +1,5 @@
 #include "model/value.hpp"
 
-#include <algorithm>
-
 #include "model/expr.hpp"
 #include "support/errors.hpp"
 
@@ -48,14 +46,6 @@ bool operator==(const Value& a, const Value& b) {
 std::strong_ordering operator<=>(const Value& a, const Value& b) {
   if (a.is_collection() != b.is_collection()) return a.is_collection() <=> b.is_collection();
   return a.items_ ? *a.items_ <=> *b.items_ : a.number_ <=> b.number_;
-}
-
-size_t State::hash() const {
-  size_t result = hash_all(turn, cells);
-  for (const auto& [cell, value] : changes) {
-    result = mix_hash(hash_all(result + cell.variable, cell.index), value.hash());
-  }
-  return result;
 }
 
 bool operator==(const Type& a, const Type& b) {

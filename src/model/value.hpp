@@ -5,9 +5,14 @@
 #include <memory>
 #include <vector>
 
-#include "model/number.hpp"
+#include "algebra/lists.hpp"
+#include "algebra/number.hpp"
 
 namespace pagoda::model {
+
+using algebra::abs, algebra::floor, algebra::power;
+using algebra::bitwise_xor, algebra::floor_divide, algebra::gcd, algebra::modulo;
+using algebra::Number;
 
 // What an expression evaluates to. Its type is known from the expression: a bool is 0 or 1, an enum
 // member or a player its position, a text its place in Spec::texts. Equal values are identical.
@@ -60,7 +65,6 @@ struct State {
   // The player to move. In an impartial game it is no part of a state's identity; callers clear it there.
   size_t turn = 0;
 
-  size_t hash() const;
   friend bool operator==(const State&, const State&) = default;
   friend std::strong_ordering operator<=>(const State&, const State&) = default;
 };

@@ -3,18 +3,68 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <iterator>
+#include <sstream>
 
-#include "model/describe.hpp"
-#include "play/move_input.hpp"
-#include "report/picture_text.hpp"
 #include "report/sample.hpp"
-#include "search/claims/conditions.hpp"
+#include "report/storyboard.hpp"
+#include "search/claims/claim_check.hpp"
 
 namespace pagoda::play {
 namespace {
 
 using report::Ink;
 using report::Page;
+
+// Reads `jump(1, 2)`, or `jump 1 2`.
+std::optional<model::Action> typed_action(const model::Spec& spec, const std::string& line) {
+  if (auto action = model::parse_action(spec, line)) return action;
+  std::string spaced = line;
+  std::ranges::replace_if(
+      spaced, [](char c) { return c == ',' || c == '(' || c == ')'; }, ' ');
+  std::istringstream words(spaced);
+  std::string name;
+  words >> name;
+  const report::Lines arguments{std::istream_iterator<std::string>(words), {}};
+  return model::parse_action(spec,
+                             arguments.empty() ? name : name + "(" + report::joined(arguments, ", ") + ")");
+}
+
+// How the move that `line` begins with is written; empty if it begins with no move's name.
+std::string usage_of_move(const model::Spec& spec, const std::string& line) {
+  const std::string name = line.substr(0, line.find_first_of(" ("));
+  for (const model::Move& move : spec.moves) {
+    if (move.name != name) continue;
+    const report::Lines arguments = mapped(move.arguments, [&](const model::Binder& argument) {
+      return argument.name + ": " + model::describe(spec, argument.domain->type);
+    });
+    return arguments.empty() ? name : fmt::format("{}({})", name, report::joined(arguments, ", "));
+  }
+  return "";
+}
+
+// The rule that an illegal move breaks.
+std::string objection_to(model::Interpreter& interpreter, const model::State& state,
+                         const model::Action& action) {
+  const model::Spec& spec = interpreter.spec();
+  const model::Move& move = spec.moves[action.move];
+  if (spec.players && interpreter.declared_outcome(state)) return "the game is over";
+  if (move.player && *move.player != state.turn) {
+    return fmt::format("only {} may make it", player_name(spec, *move.player));
+  }
+  for (size_t i = 0; i < move.arguments.size(); ++i) {
+    const model::Binder& argument = move.arguments[i];
+    if (!interpreter.contains(*argument.domain, action.arguments[i], {&state})) {
+      return fmt::format("{} must be in `{}`", argument.name, model::quote(argument.domain->span));
+    }
+    interpreter.bind(argument, action.arguments[i]);
+  }
+  for (const model::ExprPtr& condition : model::conjuncts(move.guard)) {
+    if (!interpreter.holds(condition, {&state}))
+      return fmt::format("it needs `{}`", model::quote(condition->span));
+  }
+  return "a `require` within it fails";
+}
 
 constexpr size_t most_moves_shown = 24;
 constexpr size_t most_moves_numbered = 2000;
@@ -86,7 +136,7 @@ std::string Session::greeting() {
     const size_t user = seating_.human[0] ? 0 : 1;
     const bool follows = seating_.strategy && spec().strategies[*seating_.strategy].player != user;
     seats =
-        fmt::format("You are {}, against {}.", report::player_name(spec(), user),
+        fmt::format("You are {}, against {}.", player_name(spec(), user),
                     follows ? "the strategy " + spec().strategies[*seating_.strategy].name : "perfect play");
   }
   page.paragraph(
@@ -97,7 +147,7 @@ std::string Session::greeting() {
 }
 
 std::string Session::prompt() const {
-  return report::paint(style_, Ink::bold, report::player_name(spec(), now().turn) + "> ");
+  return report::paint(style_, Ink::bold, player_name(spec(), now().turn) + "> ");
 }
 
 std::string Session::respond(const std::string& line) {
@@ -154,7 +204,7 @@ void Session::try_move(const model::Action& action, Page& page) {
 
 void Session::let_computer_move(Page& page) {
   if (is_users_turn() || !report::game_over(interpreter_, now()).empty()) return;
-  const std::string player = report::player_name(spec(), now().turn);
+  const std::string player = player_name(spec(), now().turn);
   Advice chosen = advice();
   interpreter_.set_deadline(Deadline::after(seconds_for_the_rules));
   if (!chosen.action && chosen.certain) {

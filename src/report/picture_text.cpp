@@ -1,10 +1,6 @@
-#include "report/picture_text.hpp"
-
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "model/describe.hpp"
+#include "report/storyboard.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -15,9 +11,7 @@ constexpr size_t most_explained = 2000;
 constexpr size_t most_skipped_moves = 200;
 
 size_t square_width(const Grid& grid) {
-  size_t width = 1;
-  for (const Square& square : grid.squares) width = std::max(width, width_of(square.text));
-  return width;
+  return std::max<size_t>(1, widest(mapped(grid.squares, &Square::text)));
 }
 
 std::string row_text(const Grid& grid, size_t row, size_t width, const Style& style) {
@@ -57,8 +51,6 @@ Lines packed(const Lines& items, size_t width) {
   return lines;
 }
 
-void append(Lines& lines, const Lines& more) { lines.insert(lines.end(), more.begin(), more.end()); }
-
 Lines panel_lines(const Picture& picture, bool only_changed, size_t least_width, const Style& style) {
   Lines lines;
   for (const Grid& grid : picture.grids) {
@@ -67,8 +59,7 @@ Lines panel_lines(const Picture& picture, bool only_changed, size_t least_width,
     }
     append(lines, grid_lines(grid, style));
   }
-  size_t width = least_width;
-  for (const std::string& line : lines) width = std::max(width, width_of(line));
+  const size_t width = std::max(least_width, widest(lines));
   append(lines, packed(reading_texts(picture.variables, only_changed, style), width));
   append(lines, reading_texts(picture.quantities, false, style));
   return lines;
@@ -136,8 +127,7 @@ Lines skipped_lines(const model::Spec& spec, const evidence::Trace& trace, size_
 
 bool has_a_board(const model::Spec& spec) {
   const auto is_flat = [](const model::Variable& variable) { return variable.indices.size() == 2; };
-  return (spec.show && spec.show->cell.size() == 2) ||
-         std::any_of(spec.variables.begin(), spec.variables.end(), is_flat);
+  return (spec.show && spec.show->cell.size() == 2) || std::ranges::any_of(spec.variables, is_flat);
 }
 
 }  // namespace
@@ -173,7 +163,7 @@ Lines trace_lines(const model::SpecPtr& spec, const evidence::Trace& trace, cons
     auto end = first + 1;
     while (end != story.frames.end() && end->step == (end - 1)->step + 1) ++end;
     const auto is_flat = [](const Grid& grid) { return !grid.rows.empty(); };
-    const bool boards = std::any_of(first->picture.grids.begin(), first->picture.grids.end(), is_flat);
+    const bool boards = std::ranges::any_of(first->picture.grids, is_flat);
     append(lines, boards ? as_boards({first, end}, style) : as_rows({first, end}, style));
     if (end != story.frames.end()) {
       if (boards) lines.emplace_back();

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "evidence/trace.hpp"
+#include "evidence/finding.hpp"
+#include "model/describe.hpp"
 #include "report/picture.hpp"
+#include "report/text.hpp"
 
 namespace pagoda::report {
 
@@ -24,9 +26,16 @@ Storyboard storyboard_of(const model::SpecPtr& spec, const evidence::Trace& trac
 
 // Null where `instantiate` has none to give.
 model::InstancePtr instance_if_sound(const model::SpecPtr& spec, const model::Values& parameters);
-// Empty in a puzzle.
-std::string player_name(const model::Spec& spec, size_t player);
+using model::player_name;
 // How the game has ended, in a sentence; empty if it has not, or if that cannot be told.
 std::string game_over(model::Interpreter& interpreter, const model::State& state);
+
+// picture_text.cpp: pictures and traces for a terminal. What has just changed stands in [brackets].
+
+Lines grid_lines(const Grid& grid, const Style& style);
+// All that there is to see of one position.
+Lines picture_lines(const Picture& picture, const Style& style);
+Lines trace_lines(const model::SpecPtr& spec, const evidence::Trace& trace, const Quantities& quantities,
+                  const Style& style);
 
 }  // namespace pagoda::report

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
-#include <algorithm>
-
 namespace pagoda::report {
 namespace {
 
@@ -43,12 +41,6 @@ std::string_view code_of(Ink ink) {
     case Ink::changed: return "1;36";
   }
   return "";
-}
-
-size_t widest(const Lines& lines) {
-  size_t width = 0;
-  for (const std::string& line : lines) width = std::max(width, width_of(line));
-  return width;
 }
 
 Lines split_at(std::string_view text, char separator) {
@@ -100,6 +92,12 @@ size_t width_of(std::string_view text) {
   return width;
 }
 
+size_t widest(const Lines& lines) {
+  size_t width = 0;
+  for (const std::string& line : lines) width = std::max(width, width_of(line));
+  return width;
+}
+
 std::string pad_right(const std::string& text, size_t width) {
   return text + std::string(width - std::min(width, width_of(text)), ' ');
 }
@@ -140,17 +138,6 @@ Lines wrapped(std::string_view text, size_t width) {
 }
 
 Lines split_lines(std::string_view text) { return split_at(text, '\n'); }
-
-std::string grouped(std::string digits) {
-  for (size_t place = digits.size(); place > 3; place -= 3) digits.insert(place - 3, ",");
-  return digits;
-}
-
-std::string grouped(uint64_t number) { return grouped(std::to_string(number)); }
-
-std::string counted(uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
 
 std::string joined(const Lines& parts, std::string_view separator) {
   std::string out;

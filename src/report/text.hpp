@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "model/describe.hpp"
 #include "report/report.hpp"
 
 // Laying out text for a terminal.
@@ -19,8 +19,9 @@ enum class Ink { plain, bold, faint, good, cautious, bad, contrary, changed };
 // The text made printable, in colour if the style allows. All text from users passes through here.
 std::string paint(const Style& style, Ink ink, std::string_view text);
 
-// In terminal columns. These three see through what `paint` adds.
+// In terminal columns. These see through what `paint` adds.
 size_t width_of(std::string_view text);
+size_t widest(const Lines& lines);
 std::string pad_right(const std::string& text, size_t width);
 std::string pad_left(const std::string& text, size_t width);
 
@@ -29,9 +30,7 @@ std::string shortened(std::string_view text, size_t width);
 Lines wrapped(std::string_view text, size_t width);
 Lines split_lines(std::string_view text);
 
-std::string grouped(std::string digits);  // 12,988,816
-std::string grouped(uint64_t number);
-std::string counted(uint64_t number, std::string_view noun);  // 1 move, 2 moves
+using model::counted, model::grouped;
 std::string joined(const Lines& parts, std::string_view separator);
 std::string listed(const Lines& parts, std::string_view conjunction = "and");  // a, b and c
 

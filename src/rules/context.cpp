@@ -1,14 +1,12 @@
 #include "rules/context.hpp"
 
-#include <algorithm>
+#include <charconv>
 
-#include "encode/constants.hpp"
 #include "model/describe.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::rules {
-
 namespace {
 
 // No name in a spec has an `@`.
@@ -16,13 +14,10 @@ const char* const start_tag = "@0";
 constexpr encode::Unrolling few_cases{.limit = 9, .partly = true};
 
 bool reads_start_symbol(const Term& formula) {
-  bool found = false;
-  logic::visit({formula}, [&](const Term& term) {
+  return logic::any_subterm({formula}, [&](const Term& term) {
     const bool is_symbol = term.is(logic::Op::variable) || term.is(logic::Op::application);
-    found = found || (is_symbol && term.name().find(start_tag) != std::string::npos);
-    return !found;
+    return is_symbol && term.name().find(start_tag) != std::string::npos;
   });
-  return found;
 }
 
 bool stores_to(const model::Block& block, size_t variable) {
@@ -52,12 +47,39 @@ std::string label_of(const model::Spec& spec, const encode::Transition& transiti
 void assume_parts(logic::Goal& goal, const Term& formula, const std::string& label = {}) {
   for (const Term& part : logic::conjuncts(formula)) {
     const logic::Hypothesis hypothesis{part, label};
-    if (part.is_true() || std::ranges::find(goal.hypotheses, hypothesis) != goal.hypotheses.end()) continue;
+    if (part.is_true() || is_in(hypothesis, goal.hypotheses)) continue;
     goal.hypotheses.push_back(hypothesis);
   }
 }
 
 }  // namespace
+
+bool Arguments::has(const std::string& key) const { return is_in(key, words_); }
+
+std::vector<std::string> Arguments::values(const std::string& key) const {
+  std::vector<std::string> found;
+  for (const std::string& word : words_) {
+    if (word.starts_with(key + "=")) found.push_back(word.substr(key.size() + 1));
+  }
+  return found;
+}
+
+std::optional<std::string> Arguments::value(const std::string& key) const {
+  const std::vector<std::string> found = values(key);
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+int Arguments::number(const std::string& key, int fallback, int low, int high) const {
+  const auto text = value(key);
+  if (!text) return fallback;
+  int parsed = 0;
+  const char* end = text->data() + text->size();
+  const auto [stop, error] = std::from_chars(text->data(), end, parsed);
+  if (error != std::errc() || stop != end || parsed < low || parsed > high) {
+    throw Unsupported("the rule's argument `" + key + "` is out of range");
+  }
+  return parsed;
+}
 
 Situation Situation::assuming(const Term& formula) const {
   Situation narrower = *this;

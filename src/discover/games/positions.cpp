@@ -1,5 +1,4 @@
-#include "discover/games/positions.hpp"
-
+#include "discover/games/outcomes.hpp"
 #include "discover/guess/vocabulary.hpp"
 #include "elaborate/build.hpp"
 #include "search/games/solved_game.hpp"
@@ -17,8 +16,7 @@ void with_graph(const Samples& samples, const SampledInstance& instance, const s
   auto spec = std::make_shared<model::Spec>(*samples.spec());
   spec->search_depth = {};
   for (model::Variable& variable : spec->variables) {
-    if (elaborate::is_number(variable.domain->type))
-      variable.domain = elaborate::without_windows(variable.domain);
+    if (is_number(variable.domain->type)) variable.domain = elaborate::without_windows(variable.domain);
   }
   const Deadline& deadline = samples.limits().deadline;
   survives_within(tuning::kSolvedInstance, deadline, [&] {

@@ -48,9 +48,6 @@ class Writer {
   void append(const std::string& text);
   std::string define(const std::string& expression);
   std::string compute(const Node& node);
-  Place place(size_t array, Id address);
-  void store_one(const std::string& target, const Write& write);
-  std::string update(const Node& node);
   std::string linear(const Node& node);
   std::string inside(const Node& node);
   std::string choose(const Node& node);
@@ -62,6 +59,11 @@ class Writer {
   void hide_locals(uint64_t levels);
   uint64_t most_eager_cost() const;
   static std::string literal(int64_t value);
+
+  // stores.cpp
+  Place place(size_t array, Id address);
+  void store_one(const std::string& target, const Write& write);
+  std::string update(const Node& node);
 
   // lifting.cpp
   void lift(Id id, uint64_t counters, const std::function<bool(Id)>& wanted, std::set<Id>& seen);
@@ -91,5 +93,23 @@ class Writer {
   std::set<std::pair<Id, size_t>> functions_;  // bodies, with their numbers of arguments
   std::vector<std::pair<Id, size_t>> unwritten_;
 };
+
+// masks.cpp
+
+// What a rule does to one word, where it only tests and sets fixed cells.
+struct WordMasks {
+  uint64_t care = 0;  // it applies where these bits are as in `want`
+  uint64_t want = 0;
+  uint64_t cleared = 0;  // and clears these, then flips `flipped`
+  uint64_t flipped = 0;
+  friend auto operator<=>(const WordMasks&, const WordMasks&) = default;
+};
+using Masks = std::vector<WordMasks>;
+
+std::optional<Masks> masks_of(const Rule& rule, const Program& program, const Packing& packing);
+
+// Code that appends each rule's next state at `o`, where it applies to `s0`. Rules that are shifts of one
+// another are tested all at once.
+void write_masked(std::vector<Masks> rules, const Program& program, const Packing& packing, Writer& writer);
 
 }  // namespace pagoda::native

@@ -8,15 +8,12 @@
 #include "report/html/document.hpp"
 #include "report/html/figures.hpp"
 #include "report/sample.hpp"
-#include "report/weighting.hpp"
 #include "report/wording.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::report {
 namespace {
 
 using html::Element;
-using model::Form;
 using model::Verdict;
 
 constexpr size_t most_frames = 300;
@@ -72,7 +69,7 @@ void add_claimed_table(const Element& card, const evidence::SpecResult& spec, co
   if (instances.empty() || instances[0]->cell_count > 2) return;
   evidence::Solution solution;
   try {
-    model::Interpreter interpreter(instances[0], Deadline().limited_to(tuning::kIllustration));
+    model::Interpreter interpreter(instances[0], illustration_limit());
     interpreter.for_each_start([&](const model::State& start) {
       const bool lost = interpreter.holds(claim.subject, {&start, nullptr, &start});
       solution.positions.push_back(
@@ -88,7 +85,7 @@ void add_claimed_table(const Element& card, const evidence::SpecResult& spec, co
 
 bool add_graph(const Element& parent, const model::InstancePtr& instance,
                const evidence::Solution* solution) {
-  const Walk walk = walk_from_starts(instance, most_graph_states);
+  const html::Walk walk = html::walk_from_starts(instance, most_graph_states);
   if (!walk.complete || walk.states.size() < 3 || walk.arrows.size() > most_graph_arrows) return false;
   const Element fold = parent.add("details", "source");
   if (solution) fold.set("open", "");
@@ -115,7 +112,7 @@ void add_passages(const Element& card, const std::vector<Passage>& passages) {
 void add_illustrations(const Element& card, const evidence::SpecResult& spec, const model::Claim& claim) {
   if (claim.form == Form::losing_iff) add_claimed_table(card, spec, claim);
   const bool by_strategy = claim.strategy || claim.hints.strategy;
-  if (!by_strategy && (!is_about_a_quantity(claim.form) || claim.form == Form::grundy)) return;
+  if (!by_strategy && !is_about_a_change(claim.form)) return;
   if (const auto play = sample_play(spec, claim)) {
     add_trace(card, spec.spec, *play, quantities_of(*spec.spec, claim),
               by_strategy ? "An example of the strategy, against random moves" : "An example of play");
@@ -201,7 +198,8 @@ void add_solution(const Element& section, const Solved& solved, const evidence::
   add_sign_tables(card, *instance, solution, "");
   if (!solution.positions.empty() && (solution.positions.size() == 1 || !solution.positions[1].is_start)) {
     card.add("p", "", start_sentence(*solved.spec, solution.positions[0]) + ".");
-    if (const auto play = best_play(instance, solution)) add_trace(card, solved.spec, *play, {}, "Best play");
+    if (const auto play = html::best_play(instance, solution))
+      add_trace(card, solved.spec, *play, {}, "Best play");
     add_graph(card, instance, &solution);
     return;
   }

@@ -3,7 +3,7 @@
 #include "native/store/memory.hpp"
 #include "search/commands.hpp"
 #include "search/commands/exploration.hpp"
-#include "search/games/compiled_game.hpp"
+#include "search/forms/forms.hpp"
 #include "search/games/solved_game.hpp"
 
 namespace pagoda::search {
@@ -11,7 +11,6 @@ namespace {
 
 using evidence::Solution;
 using evidence::SolvedPosition;
-using model::Outcome;
 
 constexpr uint64_t kFirstSolvedStates = 32'768;
 constexpr size_t kStartsListed = 20;  // of a game too large to list whole

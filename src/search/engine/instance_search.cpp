@@ -1,10 +1,6 @@
 #include "search/engine/instance_search.hpp"
 
-#include <algorithm>
-
-#include "model/start_fault.hpp"
 #include "native/digest.hpp"
-#include "search/graph/roots.hpp"
 #include "search/scope/windows.hpp"
 #include "support/tuning.hpp"
 

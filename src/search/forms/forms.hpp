@@ -37,10 +37,6 @@ struct Sightings {
 
 Sightings survey(ClaimCheck& check, uint64_t depth = kNoLimit);
 
-// True only if no play of at most `moves` moves, inside the windows or outside them, passes through a state
-// where `goal` holds. It tries a few thousand plays at most.
-bool no_short_play_reaches(model::Interpreter& rules, const model::Expr& goal, uint64_t moves);
-
 // These try a claim's `by` and `keeping` on real plays. A hint that fails gives a note, never a verdict.
 using Notes = std::vector<evidence::Note>;
 
@@ -51,5 +47,17 @@ Notes test_falling_measure(ClaimCheck& check, const StateGraph& graph);
 Notes test_losing_measure(ClaimCheck& check, const StateGraph& graph, const std::vector<bool>& lost);
 // For `wins` and `never loses`, on the graph of a strategy or, if there is none, on the graph of all moves.
 Notes test_strategy_hints(ClaimCheck& check, const StateGraph& graph);
+
+// compiled_game.cpp
+
+std::optional<model::Outcome> outcome_of(native::Worth worth);
+
+using CompiledJudge = InstanceResult (*)(ClaimCheck&, native::Solved&, const Covered&);
+
+// Decides a claim about a game's values with the engine that suits its size. Generated code solves a game
+// whole or not at all. `prepare` completes its request, or returns false if it could tell less than the
+// interpreter might.
+InstanceResult decide_game(ClaimCheck& check, InstanceResult (*interpreted)(ClaimCheck&),
+                           const std::function<bool(native::Request&)>& prepare, CompiledJudge judge);
 
 }  // namespace pagoda::search

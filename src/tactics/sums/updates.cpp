@@ -1,11 +1,10 @@
 // After a move, a sum reads `if x == i then new else old(x)`. It is the sum that reads `old(x)` alone, plus
 // the difference of the two at x = i. Writes come out one at a time, so cells that coincide need no care.
-#include "tactics/sums/updates.hpp"
-
 #include <algorithm>
 
 #include "logic/node.hpp"
 #include "logic/polynomial.hpp"
+#include "tactics/sums/series.hpp"
 #include "tactics/sums/sums.hpp"
 
 namespace pagoda::tactics::sums {
@@ -16,8 +15,7 @@ constexpr long widest_turn = 4;
 constexpr size_t most_updates = 2000;
 
 bool includes_all(const Terms& parts, const Terms& wanted) {
-  return std::ranges::all_of(wanted,
-                             [&](const Term& part) { return std::ranges::find(parts, part) != parts.end(); });
+  return std::ranges::all_of(wanted, [&](const Term& part) { return is_in(part, parts); });
 }
 
 Pin pin_from(const Terms& conjuncts, const Terms& variables) {
