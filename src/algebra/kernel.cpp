@@ -4,7 +4,7 @@
 
 #include "algebra/flint.hpp"
 #include "algebra/linear.hpp"
-#include "algebra/lists.hpp"
+#include "support/lists.hpp"
 
 namespace pagoda::algebra {
 namespace {

@@ -1,14 +1,15 @@
 #include "algebra/number.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <limits>
 #include <numeric>
 #include <variant>
 
 #include "algebra/flint.hpp"
-#include "algebra/lists.hpp"
 #include "algebra/polynomial.hpp"
+#include "support/lists.hpp"
 
 namespace pagoda::algebra {
 
@@ -33,7 +34,7 @@ constexpr size_t kMostConjugatePolynomials = 16;
 constexpr Work kIrrationalStep = 5;  // times the degree of each operand
 constexpr size_t kMostNumberBits = size_t{1} << 20;
 constexpr size_t kMostUnpricedBits = 1024;
-constexpr Work kRationalBit = 0.002;
+constexpr Work kRationalBit = 0.002;  // more in a fraction, whose gcd is slower than linear
 constexpr int64_t kLeastSmall = std::numeric_limits<int64_t>::min();
 
 [[noreturn]] void refuse_number() { throw Unsupported("a number passes the limit of 1,048,576 bits"); }
@@ -102,7 +103,9 @@ Number combine_large(const Number& a, const Number& b, OnRationals on_rationals,
                      OnIrrationals on_irrationals) {
   if (a.is_rational() && b.is_rational()) {
     const mpq_class result = on_rationals(a.rational(), b.rational());
-    if (bits_of(result) > kMostUnpricedBits) spend(kRationalBit * static_cast<Work>(bits_of(result)));
+    const auto bits = static_cast<Work>(bits_of(result));
+    if (bits > kMostUnpricedBits)
+      spend(kRationalBit * bits * (result.get_den() == 1 ? 1 : std::sqrt(bits / kMostUnpricedBits)));
     return Number(result);
   }
   const Qqbar x = Large::qqbar(a);

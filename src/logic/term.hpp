@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "algebra/lists.hpp"
+#include "support/lists.hpp"
 
 // The terms that goals are made of. Terms are immutable and shared, so equality is one comparison; terms that
 // differ only in the names of bound variables are equal; their order depends on their structure alone.

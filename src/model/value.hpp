@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "algebra/lists.hpp"
 #include "algebra/number.hpp"
+#include "support/lists.hpp"
 
 namespace pagoda::model {
 

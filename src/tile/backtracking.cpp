@@ -1,7 +1,7 @@
 #include <deque>
 #include <numeric>
 
-#include "algebra/lists.hpp"
+#include "support/lists.hpp"
 #include "tile/frontier.hpp"
 #include "tile/methods.hpp"
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "algebra/linear.hpp"
-#include "algebra/lists.hpp"
 #include "support/errors.hpp"
+#include "support/lists.hpp"
 #include "tile/methods.hpp"
 
 namespace pagoda::tile {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "algebra/lists.hpp"
+#include "support/lists.hpp"
 
 namespace pagoda::tile {
 namespace {

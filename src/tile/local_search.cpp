@@ -2,7 +2,7 @@
 #include <numeric>
 #include <random>
 
-#include "algebra/lists.hpp"
+#include "support/lists.hpp"
 #include "tile/methods.hpp"
 
 namespace pagoda::tile {

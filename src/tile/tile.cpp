@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <variant>
 
-#include "algebra/lists.hpp"
 #include "support/errors.hpp"
+#include "support/lists.hpp"
 #include "tile/frontier.hpp"
 #include "tile/methods.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <boost/container_hash/hash.hpp>
 
-#include "algebra/lists.hpp"
 #include "support/errors.hpp"
+#include "support/lists.hpp"
 
 namespace pagoda::native {
 namespace {

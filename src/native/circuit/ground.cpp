@@ -1,6 +1,6 @@
 #include "native/circuit/ground.hpp"
 
-#include "algebra/lists.hpp"
+#include "support/lists.hpp"
 
 namespace pagoda::native {
 namespace {

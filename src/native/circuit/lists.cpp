@@ -1,5 +1,5 @@
 // The circuit's lists: their sizes, the room that they need, and how they simplify.
-#include "algebra/lists.hpp"
+#include "support/lists.hpp"
 #include "native/circuit/circuit.hpp"
 
 namespace pagoda::native {

@@ -1,8 +1,8 @@
 // The circuit's comparisons and connectives.
 #include <numeric>
 
-#include "algebra/lists.hpp"
 #include "native/circuit/circuit.hpp"
+#include "support/lists.hpp"
 
 namespace pagoda::native {
 
