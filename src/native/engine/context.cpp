@@ -53,6 +53,7 @@ uint64_t Oracle::inspect(const model::State& state) { return marks_of(state, nul
 Oracle::Expansion Oracle::expand(const model::State& state) {
   Expansion result;
   const auto keep = [&](const model::Action& action, model::State&& next) {
+    spend(2);  // it is kept, packed and compared
     Move& move = result.moves.emplace_back(Move{{action, std::move(next)}});
     move.marks = marks_of(state, &move.step);
     result.marks |= move.marks;
