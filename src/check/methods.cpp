@@ -65,6 +65,14 @@ bool lacks_only_work(const Task& task, const Board& board) {
          !progress_of(board, "long proof").outcome;
 }
 
+// Where the quick proof could not even write its goals, the prover takes little from a search under way.
+double weight_of_prover(const Board& board) {
+  const std::optional<Outcome>& quick = progress_of(board, "proof").outcome;
+  const bool is_unwieldy = quick && quick->finding.obstacle.kind == Obstacle::Kind::out_of_budget &&
+                           quick->finding.obstacle.goal.empty();
+  return is_unwieldy && !progress_of(board, "search").outcome ? 0.125 : 1;
+}
+
 // Guessing has no natural end, so it is given one. What is looked for against expectation gets less.
 Deadline for_guessing(bool is_expected, const Deadline& deadline) {
   return deadline.limited_to(is_expected ? tuning::kGuessing : tuning::kDoubting);
@@ -101,6 +109,14 @@ double share_of_search(const Task& task, const Board& board) {
 }
 
 Outcome run_proof(const Task& task, const Deadline& deadline) {
+  const bool has_rival =
+      task.options.uses(Engine::search) && task.purpose != Purpose::lemma && search_may_settle(task);
+  if (has_rival && !prove::can_write_moves(task.question, deadline.limited_to(tuning::kHeadStartOfSearch))) {
+    Outcome unwieldy;
+    unwieldy.finding.reason = "the moves are too large as formulas for a quick proof";
+    unwieldy.finding.obstacle.kind = Obstacle::Kind::out_of_budget;
+    return unwieldy;
+  }
   return prove_with(prove::Options::Effort::quick, task, deadline);
 }
 
@@ -131,7 +147,7 @@ Outcome run_long_proof(const Task& task, const Deadline& deadline) {
 double share_of_long_proof(const Task& task, const Board& board) {
   if (!progress_of(board, "proof").outcome || (task.purpose != Purpose::lemma && !is_hard(task, board)))
     return 0;
-  return lacks_only_work(task, board) ? 6 : 1.5;
+  return weight_of_prover(board) * (lacks_only_work(task, board) ? 6 : 1.5);
 }
 
 Outcome run_discovery(const Task& task, const Deadline& deadline) {
@@ -143,7 +159,7 @@ Outcome run_discovery(const Task& task, const Deadline& deadline) {
 
 double share_of_discovery(const Task& task, const Board& board) {
   if (!task.options.discover || !is_hard(task, board)) return 0;
-  return lacks_only_work(task, board) ? 1 : 3;
+  return weight_of_prover(board) * (lacks_only_work(task, board) ? 0.5 : 3);
 }
 
 Outcome run_unrolling(const Task& task, const Deadline& deadline) {
@@ -152,13 +168,13 @@ Outcome run_unrolling(const Task& task, const Deadline& deadline) {
 }
 
 double share_of_unrolling(const Task& task, const Board& board) {
-  return !is_hard(task, board) ? 0 : expects_play(task) ? 2 : 0.25;
+  return !is_hard(task, board) ? 0 : weight_of_prover(board) * (expects_play(task) ? 2 : 0.25);
 }
 
 // Search comes first, so that it has had a look at every claim that is proved.
 constexpr std::array kMethods = {
     Method{"search", Engine::search, run_search, share_of_search, tuning::kBettering},
-    Method{"proof", Engine::smt, run_proof, share_of_proof, tuning::kBettering},
+    Method{"proof", Engine::smt, run_proof, share_of_proof, tuning::kBettering / 2},
     Method{"hunt", Engine::search, run_hunt, share_of_hunt, tuning::kBettering / 8},
     Method{"long proof", Engine::smt, run_long_proof, share_of_long_proof, tuning::kBettering / 4},
     Method{"discovery", Engine::smt, run_discovery, share_of_discovery, tuning::kBettering / 2},

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
@@ -323,6 +324,10 @@ int fail(const std::vector<Diagnostic>& errors, evidence::Standing standing, boo
 int run(int argc, const char* const* argv) {
   using evidence::Standing;
   handle_signals();
+  // Threads come and go with each claim. Pages that they free are kept for the next, unless memory is short.
+  constexpr int kKeptBytes = 4 << 20;
+  ::mallopt(M_TOP_PAD, kKeptBytes);
+  ::mallopt(M_MMAP_THRESHOLD, kKeptBytes);
   const bool as_json = std::count(argv, argv + argc, std::string_view("--json")) > 0;
   try {
     return on_own_thread([&] { return CommandLine().run(argc, argv); });

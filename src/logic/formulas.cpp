@@ -84,6 +84,11 @@ Term compare(Op op, const Term& difference) {
   return make_node(op, Sort::boolean, {side, bound});
 }
 
+Term compare(Op op, const Term& a, const Term& b) {
+  number_sort({a, b});
+  return a.is_constant() && b.is_constant() ? decide(op, cmp(a.value(), b.value())) : compare(op, a - b);
+}
+
 Term equivalent(const Term& a, const Term& b) {
   check_sort(b, Sort::boolean);
   if (a == b) return boolean(true);
@@ -145,12 +150,12 @@ Term conditional(const Term& condition, const Term& then, const Term& otherwise)
 }
 
 Term equal(const Term& a, const Term& b) {
-  return a && a.sort() == Sort::boolean ? equivalent(a, b) : compare(Op::equal, a - b);
+  return a && a.sort() == Sort::boolean ? equivalent(a, b) : compare(Op::equal, a, b);
 }
 
 Term not_equal(const Term& a, const Term& b) { return logical_not(equal(a, b)); }
-Term less_equal(const Term& a, const Term& b) { return compare(Op::less_equal, a - b); }
-Term less(const Term& a, const Term& b) { return compare(Op::less, a - b); }
+Term less_equal(const Term& a, const Term& b) { return compare(Op::less_equal, a, b); }
+Term less(const Term& a, const Term& b) { return compare(Op::less, a, b); }
 
 Term between(const Term& low, const Term& a, const Term& high) {
   return logical_and({less_equal(low, a), less_equal(a, high)});

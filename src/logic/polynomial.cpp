@@ -38,8 +38,9 @@ void Linear::add(const Term& term, const mpq_class& factor) {
     add(parts.size() == 2 ? parts[1]
                           : make_node(Op::multiply, term.sort(), Terms(parts.begin() + 1, parts.end())),
         factor * parts[0].value());
-  } else if ((coefficients[term] += factor) == 0) {
-    coefficients.erase(term);
+  } else if (const auto [entry, is_new] = coefficients.try_emplace(term, factor);
+             (is_new ? entry->second : entry->second += factor) == 0) {
+    coefficients.erase(entry);
   }
 }
 

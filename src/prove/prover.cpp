@@ -136,6 +136,15 @@ evidence::Finding prove(const evidence::Question& question, const Options& optio
   return Prover(question, options, deadline).run();
 }
 
+bool can_write_moves(const evidence::Question& question, const Deadline& deadline) try {
+  const Enforced enforced(deadline);
+  rules::Context context(question, {}, encode::Encoder::unknown_parameters(*question.spec), deadline);
+  context.branches(context.anywhere());
+  return true;
+} catch (const Unsupported&) {
+  return !deadline.expired();
+}
+
 std::optional<evidence::Derivation> prove_by(const evidence::Question& question, const evidence::RuleUse& use,
                                              const Options& options, const Deadline& deadline) try {
   Attempts attempts(question, options, deadline);

@@ -23,6 +23,9 @@ struct Options {
 // `unknown` with the reason and notes. Throws InputError where a sum diverges.
 evidence::Finding prove(const evidence::Question& question, const Options& options, const Deadline& deadline);
 
+// False if merely writing the moves as formulas passes the deadline.
+bool can_write_moves(const evidence::Question& question, const Deadline& deadline);
+
 // A derivation by this very rule, with these lemmas or fewer; none if a goal stays open.
 std::optional<evidence::Derivation> prove_by(const evidence::Question& question, const evidence::RuleUse& use,
                                              const Options& options, const Deadline& deadline);
