@@ -12,6 +12,8 @@
 namespace pagoda::planner {
 namespace {
 
+constexpr size_t most_remembered_steps = 256;
+
 // Values at which one of the goals that these tactics leave fails are values at which the goal itself does.
 bool keeps_countermodels(const std::string& tactic) {
   static const std::set<std::string> tactics = {"simplify", "split",     "cases",   "values",     "residues",
@@ -42,6 +44,11 @@ struct Search::Shared {
   Deadline deadline;
   // Different ways to a proof meet the same goals. Each outcome is kept with the work that it was given.
   std::map<logic::Terms, std::pair<Outcome, Work>> solved = {};
+  struct Applied {
+    logic::Goal goal;  // with its labels
+    tactics::Goals goals;
+  };
+  std::map<std::tuple<logic::Terms, std::string, tactics::Arguments>, Applied> applied = {};
 };
 
 Search::Search(const Options& options, const Deadline& deadline)
@@ -84,11 +91,23 @@ Outcome Search::solve_with(const std::vector<std::string>& command, const logic:
   return outcome_of(smt::solve(smt::script(goal), command, for_query(work)), command);
 }
 
+tactics::Goals Search::apply(const std::string& tactic, const tactics::Arguments& arguments,
+                             const logic::Goal& goal) const {
+  auto& applied = shared_->applied;
+  const std::tuple key(goal.formulas(), tactic, arguments);
+  if (const auto known = applied.find(key); known != applied.end() && known->second.goal == goal)
+    return known->second.goals;
+  tactics::Goals goals = tactics::apply(tactic, arguments, goal);
+  if (applied.size() == most_remembered_steps) applied.clear();
+  applied[key] = {goal, goals};
+  return goals;
+}
+
 Outcome Search::by(const std::string& tactic, const tactics::Arguments& arguments, const logic::Goal& goal,
                    const Next& next) const try {
   if (exhausted()) return out_of_work();
   evidence::Proof proof{.tactic = tactic, .arguments = arguments};
-  const tactics::Goals goals = tactics::apply(tactic, arguments, goal);
+  const tactics::Goals goals = apply(tactic, arguments, goal);
   for (size_t i = 0; i < goals.size(); ++i) {
     Outcome part = next ? next(goals[i], i) : prove(goals[i]);
     if (goals.size() == 1 && goals[0] == goal) return part;

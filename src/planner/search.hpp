@@ -27,6 +27,9 @@ class Search {
   // One call of the linked Z3 on the goal as it stands.
   Outcome solve(const logic::Goal& goal, Work work) const;
 
+  // tactics::apply, remembered: strategies look at what a step does before they take it, and retrace steps.
+  tactics::Goals apply(const std::string& tactic, const tactics::Arguments& arguments,
+                       const logic::Goal& goal) const;
   // Applies a tactic, and proves each goal that it leaves with `next(goal, index)`, or else with `prove`.
   // The first that fails gives the outcome; its model counts as a countermodel only if `goal` fails in it.
   // A tactic that does not apply gives `open`.

@@ -102,7 +102,7 @@ class Attempts {
   }
 
   bool changes(const Step& step) const try {
-    return tactics::apply(step.tactic, step.arguments, goal_) != tactics::Goals{goal_};
+    return search_.apply(step.tactic, step.arguments, goal_) != tactics::Goals{goal_};
   } catch (const Unsupported&) {
     return false;
   }

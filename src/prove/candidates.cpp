@@ -5,6 +5,7 @@
 #include "model/inspect.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
+#include "support/lists.hpp"
 
 namespace pagoda::prove {
 
@@ -255,7 +256,10 @@ std::vector<Candidate> candidates(const evidence::Question& question, bool quick
   std::vector<Candidate> found;
   for (const Words& lemmas : lemma_sets) {
     for (const Way& way : chooser.ways(!lemmas.empty())) {
-      found.push_back({{way.rule, way.arguments, way.lemmas + lemmas}, way.explains, way.lacks_ending});
+      found.push_back({{way.rule, way.arguments, way.lemmas + lemmas},
+                       way.explains,
+                       way.lacks_ending,
+                       is_in("depth=2", way.arguments) || is_in("depth=3", way.arguments)});
     }
   }
   return found;

@@ -11,6 +11,7 @@ struct Candidate {
   evidence::RuleUse use;
   bool explains = true;       // if it fails, that is worth telling the user
   bool lacks_ending = false;  // the rule needs play to end, and no hint or lemma says why it does
+  bool is_deep = false;       // an induction over several moves
 };
 
 // The ways to try to prove the claim, the most promising first. A quick attempt has fewer.

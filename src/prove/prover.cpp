@@ -57,8 +57,15 @@ class Prover {
     if (expects_opposite) {
       if (auto finding = prove_opposite(attempts_, work)) return finding;
     }
+    bool wants_work = false;
     for (const Candidate& candidate : std::exchange(remaining_, {})) {
+      // A goal that is too hard for this pass only grows with the depth of the induction.
+      if (wants_work && candidate.is_deep && work == tuning::kFirstPass) {
+        remaining_.push_back(candidate);
+        continue;
+      }
       Attempt attempt = try_candidate(candidate.use, work);
+      wants_work = attempt.outcome.wants_work;
       if (attempt.derivation) return proved(std::move(*attempt.derivation));
       if (attempt.may_succeed_in_time()) remaining_.push_back(candidate);
       remember(candidate, attempt);

@@ -47,7 +47,7 @@ bool Chain::apply(const std::string& tactic, const Words& arguments) {
   evidence::Proof step = {tactic, arguments.text()};
   tactics::Goals goals;
   try {
-    goals = tactics::apply(step.tactic, step.arguments, goal_);
+    goals = search_.apply(step.tactic, step.arguments, goal_);
   } catch (const Unsupported&) {
     return false;
   }
