@@ -49,7 +49,7 @@ move third { x = x / 3 + 1 }
 move square { x = x * x / 7 + 2 }
 claim none: never x == 5 / 2""",
 }
-TILINGS = ["300x300 --piece pentominoes", "400x400 --piece domino --count"]
+TILINGS = ["1000x1000 --piece pentominoes", "400x400 --piece domino --count"]
 COMMANDS = {
     "chain": ["graph"],
     "lights": ["check", "explore", "graph"],
@@ -101,7 +101,7 @@ def main() -> int:
                 code, late, memory = measure([program, *arguments], by_signal)
                 holds = holds and code == 3 and late <= 1 and memory <= 1.25
                 limit = "Ctrl-C" if by_signal else "timeout"
-                print(f"{name:40} {limit:8} exit {code}  {late:+5.2f} s  {memory:4.2f} of --memory", flush=True)
+                print(f"{name:40} {limit:8} exit {code}  {late:+5.2f} s  {memory:4.2f} of --memory")
     return 0 if holds else 1
 
 

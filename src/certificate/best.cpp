@@ -31,7 +31,7 @@ std::vector<Offer> offers_for(const model::SpecPtr& spec, const model::Settings&
     offers.push_back({&one, merits_of(spec, one.json).of_claims});
   }
   if (offers.empty()) offers.push_back({&stored.front(), std::vector<Merit>(spec->claims.size())});
-  std::ranges::stable_partition(offers, [](const Offer& one) { return one.shows_any(); });
+  std::stable_partition(offers.begin(), offers.end(), [](const Offer& one) { return one.shows_any(); });
   return offers;
 }
 

@@ -129,8 +129,8 @@ std::vector<Stored> stored_for(const fs::path& folder, const std::string& spec_f
       }
     }
   }
-  std::ranges::stable_partition(stored,
-                                [](const Stored& one) { return one.owner == Stored::Owner::this_spec; });
+  std::stable_partition(stored.begin(), stored.end(),
+                        [](const Stored& one) { return one.owner == Stored::Owner::this_spec; });
   return stored;
 }
 

@@ -247,7 +247,7 @@ Term combination(const std::vector<mpz_class>& coefficients, const Terms& terms)
     if (coefficients[i] != 0) order.push_back(i);
   }
   // The constant goes last, and a positive term first if there is one.
-  std::ranges::stable_partition(order, [&](size_t i) { return terms[i] != 1; });
+  std::stable_partition(order.begin(), order.end(), [&](size_t i) { return terms[i] != 1; });
   const auto positive = std::ranges::find_if(order, [&](size_t i) { return coefficients[i] > 0; });
   if (positive != order.end()) std::rotate(order.begin(), positive, positive + 1);
   Term sum = 0;

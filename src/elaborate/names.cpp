@@ -71,7 +71,7 @@ Type Terms::player_type(const Span& span) const {
   return {Type::Kind::enumeration, *spec_.players};
 }
 
-void Terms::fail_unknown(const syntax::Name& name, std::vector<std::string> built_in) const {
+void Terms::fail_unknown(const syntax::Name& name, const std::vector<std::string>& built_in) const {
   if (name.text == declaring) {
     fail(
         name.span, fmt::format("`{}` is used in its own declaration", name.text),

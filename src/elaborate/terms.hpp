@@ -77,7 +77,7 @@ class Terms {
 
   // names.cpp
   Type player_type(const Span& span) const;
-  [[noreturn]] void fail_unknown(const syntax::Name& name, std::vector<std::string> built_in) const;
+  [[noreturn]] void fail_unknown(const syntax::Name& name, const std::vector<std::string>& built_in) const;
 
   // domains.cpp. Binding puts names in `scope`, within the caller's frame.
   DomainPtr domain(const syntax::Node& node);

@@ -1,6 +1,7 @@
 #include "logic/traverse.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -61,7 +62,7 @@ void visit_all(const Terms& roots, const std::function<bool(const Term&)>& befor
                const std::function<void(const Term&)>& after) {
   std::unordered_set<const Node*> seen;
   for (const Term& root : roots) visit_once(root, before, after, seen);
-  spend(tuning::kTerm * static_cast<Work>(seen.size() / 8));
+  spend(std::floor(tuning::kTerm * static_cast<Work>(seen.size()) / 8));
 }
 
 }  // namespace

@@ -139,7 +139,8 @@ Terms critical_values(const Term& variable, const Term& formula) {
       comparisons.push_back(term);
     return true;
   });
-  std::ranges::stable_partition(comparisons, [](const Term& term) { return term.is(Op::equal); });
+  std::stable_partition(comparisons.begin(), comparisons.end(),
+                        [](const Term& term) { return term.is(Op::equal); });
   Solutions solutions(variable);
   for (const long offset : {0, 1, -1}) {
     for (const Term& comparison : comparisons) {

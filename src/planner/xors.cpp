@@ -27,7 +27,8 @@ bool is_impossible(const Terms& literals) try {
 
 // The literals that share unknowns with `seed`, those with xor first, while the unknowns are few.
 Terms literals_near(const Term& seed, Terms literals) {
-  std::ranges::stable_partition(literals, [](const Term& literal) { return literal.has(Op::bitwise_xor); });
+  std::stable_partition(literals.begin(), literals.end(),
+                        [](const Term& literal) { return literal.has(Op::bitwise_xor); });
   std::set<Term> unknowns = unknowns_in({seed});
   Terms near;
   for (int pass = 0; pass < 2; ++pass) {

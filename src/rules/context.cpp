@@ -306,8 +306,8 @@ void Context::require(const std::string& name, const std::string& meaning, const
   if (situation.start && !situation.scene.first_is_start) add_start_condition(goal);
   for (const Term& equation : encoder_.recursion_equations(goal.formulas())) assume_parts(goal, equation);
   // With the lemmas last, dropping one moves no other hypothesis.
-  std::ranges::stable_partition(goal.hypotheses,
-                                [](const logic::Hypothesis& hypothesis) { return hypothesis.label.empty(); });
+  std::stable_partition(goal.hypotheses.begin(), goal.hypotheses.end(),
+                        [](const logic::Hypothesis& hypothesis) { return hypothesis.label.empty(); });
   size_t namesakes = 0;
   for (const Obligation& earlier : obligations_) {
     if (earlier.name != name && !earlier.name.starts_with(name + " #")) continue;
