@@ -1,10 +1,12 @@
 #include "prove/diagnosis.hpp"
 
+#include "encode/encoder.hpp"
 #include "logic/traverse.hpp"
 #include "prove/memory.hpp"
 #include "prove/opposite.hpp"
 #include "prove/traces.hpp"
 #include "replay/replay.hpp"
+#include "rules/context.hpp"
 #include "support/errors.hpp"
 #include "support/tuning.hpp"
 
