@@ -145,6 +145,9 @@ bool receive(int socket, Header& header, std::string& text, const Deadline& dead
 }
 
 Reply play(const Turn& turn, const std::string& script, const Deadline& deadline) try {
+  // Such a program would run its `main` as a worker, and so start workers without end.
+  if (std::string_view(program_invocation_name) == worker_name)
+    throw InternalError("the program is linked without the worker module");
   return Pool::shared().play(turn, script, deadline);
 } catch (const std::system_error& error) {
   return {Reply::Status::error, 0, std::string("the solver could not be started: ") + error.what()};

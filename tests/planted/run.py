@@ -76,6 +76,7 @@ class Workshop:
     def test_program(self, *objects: str) -> str:
         program = f"{self.folder}/test"
         run(["g++", "-fuse-ld=gold", "-o", program, f"{self.folder}/test.o", *objects,
+             "-Wl,-u,pagoda_serve_if_worker",
              "-Wl,--allow-multiple-definition", "-Wl,--start-group", *self.libraries, "-Wl,--end-group",
              *(f"-l{name}" for name in SYSTEM_LIBRARIES if ctypes.util.find_library(name))])
         return program
