@@ -16,6 +16,10 @@ Goals split_cases(const logic::Goal& goal, const Arguments& arguments);
 Goals split_values(const logic::Goal& goal, const Arguments& arguments);
 Goals split_residues(const logic::Goal& goal, const Arguments& arguments);
 
+// induction.cpp
+Goals have_first(const logic::Goal& goal, const Arguments& arguments);
+Goals assume_smaller_cases(const logic::Goal& goal, const Arguments& arguments);
+
 // simplify.cpp
 Goals simplify(const logic::Goal& goal, const Arguments& arguments);
 // The variable to which a hypothesis merely gives a value, if the rest of the goal does not read it.

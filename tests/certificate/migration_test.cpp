@@ -77,6 +77,14 @@ TEST_CASE("what a release wrote is migrated, and can be rewritten") {
   require_migrated(Released("0.1.0", "faulting_parts"), "derived again");
 }
 
+TEST_CASE("proofs of a release whose goals or tactics have changed still verify") {
+  for (const char* name :
+       {"circle_of_signs", "collections", "counter", "heap", "inversions", "transfer", "words"}) {
+    CAPTURE(name);
+    require_migrated(Released("0.1.2", name), "");
+  }
+}
+
 TEST_CASE("only the certificate for the run's --set is rewritten") {
   Released old("0.1.1", "counter");
   const std::string general = old.text();
