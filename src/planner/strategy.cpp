@@ -43,7 +43,7 @@ class Attempts {
     for (const auto attempt : {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon,
                                &Attempts::ask_solver, &Attempts::ignore_products, &Attempts::read_digits,
                                &Attempts::split_before_sums, &Attempts::use_sums, &Attempts::split_conclusion,
-                               &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_arithmetic,
+                               &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_rows, &Attempts::use_arithmetic,
                                &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
       if (search_.exhausted() || (this->*attempt)()) break;
     }
@@ -214,6 +214,12 @@ class Attempts {
     if (!hopeless_ && nonlinear_ && note(search_.solve(goal_, tuning::kSideQuery))) return true;
     return strategy_.condition_splits == 0 && !any_formula(goal_, logic::has_fold) &&
            note(small_countermodel(goal_, 12, search_, tuning::kSideQuery));
+  }
+
+  bool use_rows() {
+    if (!quantified_ || has_sums() || !strategy_.with_sums || hopeless_ || !goal_.has(Op::application)) return false;
+    Outcome outcome = sums::saturate(goal_, strategy_.with_share(0.5).search);
+    return is_decided(outcome) && note(std::move(outcome));
   }
 
   bool write_out() {

@@ -78,6 +78,18 @@ Goal name_quotient(const Goal& goal, const Term& term, const Terms& own, logic::
                                           logic::equal(value * term[1], term[0])));
 }
 
+// What is linear about a place on a circle: it is in range, and within a turn of that range it is known.
+Term near_turns(const Term& remainder) {
+  const Term& size = remainder[1];
+  const auto in_range = [&](const Term& place) {
+    return logic::between(logic::integer(0), place, size - logic::integer(1));
+  };
+  Terms facts = {logic::implies(logic::less(logic::integer(0), size), in_range(remainder))};
+  for (const Term& place : {remainder[0], remainder[0] - size, remainder[0] + size})
+    facts.push_back(logic::implies(in_range(place), logic::equal(remainder, place)));
+  return logic::logical_and(facts);
+}
+
 }  // namespace
 
 std::optional<Term> lifted(const Term& comparison, size_t limit) { return lift_within(comparison, limit); }
@@ -116,13 +128,28 @@ Goals hide_opaque(const Goal& goal, const Arguments& /*arguments*/) {
   return {goal.map([&](const Term& formula) { return abstraction.hide_opaque(formula); })};
 }
 
+Term generalised(const Term& term, logic::Abstraction& abstraction) {
+  return logic::rewrite(term, [&](const Term& part) {
+    return logic::is_nonlinear(part) ? abstraction.hide(part, {part.op()}) : part;
+  });
+}
+
+Goal generalised(const Goal& goal, logic::Abstraction& abstraction) {
+  Goal informed = goal;
+  for (const Term& remainder : logic::collect(goal.formulas(), Op::modulo)) {
+    if (logic::is_nonlinear(remainder)) informed.assume(near_turns(remainder));
+  }
+  Goal result{{}, generalised(goal.conclusion, abstraction)};
+  for (const auto& [formula, label] : informed.hypotheses) {
+    for (const Term& part : logic::conjuncts(generalised(formula, abstraction))) result.assume(part, label);
+  }
+  return result;
+}
+
 // Their true meaning is one interpretation of the functions, so a goal that holds for all holds for it.
 Goals hide_nonlinear(const Goal& goal, const Arguments& /*arguments*/) {
   logic::Abstraction abstraction(goal.formulas());
-  const auto hide = [&](const Term& term) {
-    return logic::is_nonlinear(term) ? abstraction.hide(term, {term.op()}) : term;
-  };
-  return {goal.map([&](const Term& formula) { return logic::rewrite(formula, hide); })};
+  return {generalised(goal, abstraction)};
 }
 
 Term linearised(const Term& term, logic::Abstraction& abstraction) {

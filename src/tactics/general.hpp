@@ -31,6 +31,7 @@ struct Definition {
 std::vector<Definition> definitions(const logic::Goal& goal);
 
 // quantifiers.cpp
+Goals name_witnesses(const logic::Goal& goal, const Arguments& arguments);
 Goals instantiate(const logic::Goal& goal, const Arguments& arguments);
 Goals give_witness(const logic::Goal& goal, const Arguments& arguments);
 Goals add_instances(const logic::Goal& goal, const Arguments& arguments);
@@ -52,6 +53,9 @@ Goals hide_nonlinear(const logic::Goal& goal, const Arguments& arguments);
 Goals linearise(const logic::Goal& goal, const Arguments& arguments);
 // An equivalent formula whose comparisons have no conditional, if that takes at most `limit` of them.
 std::optional<logic::Term> lifted(const logic::Term& comparison, size_t limit);
+// What `generalise` makes of a term.
+logic::Term generalised(const logic::Term& term, logic::Abstraction& abstraction);
+logic::Goal generalised(const logic::Goal& goal, logic::Abstraction& abstraction);
 // What `linearise` makes of a term.
 logic::Term linearised(const logic::Term& term, logic::Abstraction& abstraction);
 logic::Goal linearised(const logic::Goal& goal, logic::Abstraction& abstraction);

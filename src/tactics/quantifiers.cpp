@@ -97,6 +97,8 @@ Goal skolemise(const Goal& goal) {
   return result;
 }
 
+Goals name_witnesses(const Goal& goal, const Arguments& /*arguments*/) { return {skolemise(goal)}; }
+
 Terms outer_quantifiers(const Goal& goal) { return outermost_quantifiers(goal.formulas()); }
 
 Goals instantiate(const Goal& goal, const Arguments& arguments) {

@@ -6,8 +6,6 @@
 
 namespace pagoda::planner::sums {
 
-namespace {}  // namespace
-
 Words& Words::number(long value) {
   text_.push_back(std::to_string(value));
   return *this;
@@ -35,6 +33,13 @@ Words& Words::lambda(const logic::Lambda& lambda) {
   return *this;
 }
 
+Words& Words::part(const tactics::sums::Part& part) {
+  lambda(part.selects).number(std::ssize(part.to));
+  for (const logic::Lambda& coordinate : part.to) lambda(coordinate);
+  for (const logic::Lambda& coordinate : part.back) lambda(coordinate);
+  return *this;
+}
+
 Chain::Chain(logic::Goal goal, const Search& search)
     : goal_(std::move(goal)), search_(search), names_(goal_.formulas()) {}
 
@@ -42,7 +47,7 @@ Point Chain::fresh(const std::string& hint, const std::vector<Sort>& sorts) {
   return mapped(sorts, [&](const Sort sort) { return names_.fresh(hint, sort); });
 }
 
-bool Chain::apply(const std::string& tactic, const Words& arguments) {
+bool Chain::apply(const std::string& tactic, const Words& arguments, const Prover& prove) {
   if (search_.exhausted()) return false;
   evidence::Proof step = {tactic, arguments.text()};
   tactics::Goals goals;
@@ -56,13 +61,13 @@ bool Chain::apply(const std::string& tactic, const Words& arguments) {
     const Search search = search_.limited(tuning::kFirstPass);
     const Term& wanted = goals[i].conclusion;
     const bool is_plain = !wanted.has(Op::power) && !logic::has_fold(wanted);
-    Outcome side = is_plain ? search.prove_arithmetic(goals[i]) : search.prove(goals[i]);
+    Outcome side = prove ? prove(goals[i]) : is_plain ? search.prove_arithmetic(goals[i]) : search.prove(goals[i]);
     if (!side.proved()) return false;
     step.subproofs.push_back(std::move(side.proof));
   }
   goal_ = std::move(goals.back());
   steps_.push_back(std::move(step));
-  if (tactic == "simplify") names_.avoid(logic::logical_and(goal_.denial()));
+  if (tactic == "simplify" || tactic == "skolemise" || tactic == "extrema") names_.avoid(logic::logical_and(goal_.denial()));
   return true;
 }
 
@@ -77,6 +82,15 @@ Outcome Chain::conclude(Outcome last) const {
     last.proof = std::move(proof);
   }
   return last;
+}
+
+void drop_hypotheses(Chain& chain, const std::function<bool(const Term&)>& is_idle) {
+  Words places;
+  const std::vector<logic::Hypothesis>& hypotheses = chain.goal().hypotheses;
+  for (size_t i = 0; i < hypotheses.size(); ++i) {
+    if (is_idle(hypotheses[i].formula)) places.number(static_cast<long>(i));
+  }
+  chain.apply("drop", places);
 }
 
 }  // namespace pagoda::planner::sums

@@ -5,7 +5,7 @@
 
 #include "logic/traverse.hpp"
 #include "planner/search.hpp"
-#include "tactics/sums/series.hpp"
+#include "tactics/sums/regroup.hpp"
 
 namespace pagoda::planner::sums {
 
@@ -24,6 +24,7 @@ class Words {
   Words& witness(const Point& variables);
   Words& points(const std::vector<Point>& points);
   Words& lambda(const logic::Lambda& lambda);
+  Words& part(const tactics::sums::Part& part);
 
   const tactics::Arguments& text() const { return text_; }
 
@@ -38,11 +39,13 @@ class Chain {
 
   const logic::Goal& goal() const { return goal_; }
   Terms formulas() const { return goal_.formulas(); }
+  const Search& search() const { return search_; }
   Point fresh(const std::string& hint, const std::vector<Sort>& sorts);
 
-  // Proves any other goals that the tactic leaves at once. Changes nothing, and gives false, if it can't,
-  // or if the tactic does not apply or has no effect.
-  bool apply(const std::string& tactic, const Words& arguments = {});
+  // Proves any other goals that the tactic leaves at once, by `prove` if that is given. Changes nothing, and
+  // gives false, if it can't, or if the tactic does not apply or has no effect.
+  using Prover = std::function<Outcome(const logic::Goal&)>;
+  bool apply(const std::string& tactic, const Words& arguments = {}, const Prover& prove = {});
 
   // Turns an outcome for the last goal into one for the first. A model stays, but refutes nothing.
   Outcome conclude(Outcome last) const;
@@ -53,5 +56,7 @@ class Chain {
   logic::Names names_;
   std::vector<evidence::Proof> steps_;  // each lacks its last subproof
 };
+
+void drop_hypotheses(Chain& chain, const std::function<bool(const Term&)>& is_idle);
 
 }  // namespace pagoda::planner::sums

@@ -6,6 +6,7 @@ namespace pagoda::planner::sums {
 namespace {
 
 constexpr size_t most_windows = 10;
+constexpr size_t most_split_powers = 4;
 constexpr long widest_window = 12;
 
 // Powers of one base whose exponents are `first` to `last` above that of `anchor`.
@@ -54,6 +55,18 @@ void multiply_powers(Chain& chain) {
   }
 }
 
+// b^(e + f) is b^e b^f, where the goal has b^e too.
+void split_powers(Chain& chain, const Terms& powers) {
+  if (powers.size() > most_split_powers) return;
+  for (const Term& whole : powers) {
+    for (const Term& part : powers) {
+      const Term rest = whole[1] - part[1];
+      if (whole[0] != part[0] || rest.is_constant() || rest.size() >= whole[1].size()) continue;
+      chain.apply("power_product", Words().terms({part, logic::power(part[0], rest)}));
+    }
+  }
+}
+
 void reduce_powers(Chain& chain, const Terms& powers) {
   constexpr long largest_modulus = 100;
   std::vector<long> moduli;
@@ -74,6 +87,7 @@ void relate_powers(Chain& chain, long reach) {
   const bool with_products = scales_powers(chain.formulas());
   const Terms stated = logic::collect(chain.formulas(), Op::power);
   multiply_powers(chain);
+  split_powers(chain, stated);
   reduce_powers(chain, stated);
   const Terms powers = logic::collect(chain.formulas(), Op::power);
   chain.apply("power_order");

@@ -1,5 +1,8 @@
 #include "logic/polynomial.hpp"
+#include "planner/sums/columns.hpp"
+#include "planner/sums/ground.hpp"
 #include "planner/sums/survey.hpp"
+#include "support/tuning.hpp"
 #include "tactics/sums/regroup.hpp"
 
 namespace pagoda::planner::sums {
@@ -59,11 +62,23 @@ std::vector<Point> useful_instances(const Term& quantifier, const Terms& formula
   if (instances.empty()) {
     const auto is_constant = [](const Term& index) { return index.is_constant(); };
     if (!std::ranges::all_of(indices, is_constant)) std::erase_if(indices, is_constant);
-    if (indices.empty()) indices = {logic::integer(0), logic::integer(1)};
     instances = tuples(logic::bound_sorts(quantifier), indices);
   }
   if (instances.size() > most_instances) instances.resize(most_instances);
   return instances;
+}
+
+// What a universal fact compares, added up over its range.
+Terms sums_of_comparisons(const Term& fact) {
+  const Term& quantifier = fact.is(Op::logical_not) ? fact[0] : fact;
+  if (!quantifier.is(fact == quantifier ? Op::forall : Op::exists)) return {};
+  const logic::Opened opened = inside(quantifier);
+  Terms sums;
+  for (const Term& atom : logic::collect({opened.body}, logic::is_comparison)) {
+    const Term sum = logic::fold(Op::sum, opened.variables, range_of(opened), atom[0]);
+    if (sum.is(Op::sum) && reads_state(sum) && tactics::sums::converges(sum).is_true()) sums.push_back(sum);
+  }
+  return sums;
 }
 
 void compare_pairs(Chain& chain, const Terms& folds, const Terms& moduli) {
@@ -98,6 +113,58 @@ void instantiate_hypotheses(Chain& chain) {
     for (const Point& point : useful_instances(quantifier, formulas)) {
       chain.apply("instantiate", Words().term(quantifier).terms(point));
     }
+  }
+}
+
+void close_false_cases(Chain& chain) {
+  const auto is_plain = [](const Term& formula) { return !logic::has_quantifier(formula) && !logic::has_fold(formula); };
+  for (const Term& fact : chain.goal().denial()) {
+    Terms options = logic::disjuncts(fact);
+    if (options.size() < 2 || !logic::has_quantifier(fact)) continue;
+    const auto smallest = std::ranges::min_element(options, {}, &Term::size);
+    if (logic::has_fold(*smallest)) continue;
+    const auto refute = [&](const logic::Goal& goal) {
+      Chain side(goal, chain.search().limited(tuning::kLeastQuery));
+      drop_hypotheses(side, [&](const Term& formula) { return !is_plain(formula); });
+      Outcome outcome = Ground(side).prove_linear();
+      if (outcome.proved() || smallest->has(Op::application)) return outcome;
+      return side.conclude(side.search().solve(side.goal(), tuning::kLeastQuery));
+    };
+    const Term denied = logic::logical_not(*smallest);
+    const Chain before = chain;
+    if (!chain.apply("have", Words().term(denied), refute)) continue;
+    options.erase(smallest);
+    const bool follows = chain.apply("have", Words().term(logic::logical_or(options)), [&](const logic::Goal& goal) {
+      Chain side(goal, chain.search());
+      drop_hypotheses(side, [&](const Term& formula) { return formula != denied && formula != fact; });
+      return side.conclude(side.search().solve(side.goal(), tuning::kLeastQuery));
+    });
+    if (!follows) chain = before;
+    if (follows) drop_hypotheses(chain, [&](const Term& formula) { return formula == denied || formula == fact; });
+  }
+}
+
+void take_out_factors(Chain& chain) {
+  const Terms stated = logic::collect(chain.formulas(), Op::sum);
+  Terms sums = stated;
+  for (const Term& fact : chain.goal().denial()) append(sums, sums_of_comparisons(fact));
+  for (const Term& sum : sums) {
+    const logic::Opened opened = inside(sum);
+    const logic::Polynomial polynomial = logic::Polynomial::of(opened.body);
+    Terms parts;
+    bool has_factor = false;
+    bool bears_on_goal = is_in(sum, stated);
+    for (const auto& [monomial, coefficient] : polynomial.monomials()) {
+      Terms varying = {logic::integer(1)};
+      Terms fixed = {logic::number(coefficient, sum.sort())};
+      for (const Term& factor : monomial)
+        (logic::contains_any(factor, opened.variables) ? varying : fixed).push_back(factor);
+      const Term plain = logic::fold(Op::sum, opened.variables, opened.condition, logic::multiply(varying));
+      has_factor = has_factor || (fixed.size() > 1 && (is_in(sum, stated) || varying.size() > 1 || reads_state(logic::multiply(fixed))));
+      bears_on_goal = bears_on_goal || is_in(plain, stated);
+      parts.push_back(logic::multiply(fixed) * plain);
+    }
+    if (has_factor && bears_on_goal) witness_sums(chain, {sum - logic::add(parts), logic::integer(0)});
   }
 }
 

@@ -8,6 +8,14 @@ namespace pagoda::planner::sums {
 // through `simplify`: its outer quantifiers are gone where fresh variables can replace them, and its
 // conclusion is no conjunction.
 Outcome plan(const logic::Goal& goal, const Search& search);
+Outcome plan_without_induction(const logic::Goal& goal, const Search& search);
+
+// saturate.cpp: also for a goal with no sums, whose quantifiers speak of whole rows.
+Outcome saturate(const logic::Goal& goal, const Search& search);
+
+// sizes.cpp
+Outcome fails_when_small(const logic::Goal& goal, const Search& search);
+Outcome prove_by_size(const logic::Goal& goal, const Search& search);
 
 // Whether the conclusion is "for some d, all cells beyond d ...", and a proof with a d that is far out.
 bool asks_for_horizon(const logic::Goal& goal);

@@ -94,9 +94,39 @@ std::optional<Point> solution(Terms equations, const Terms& variables) {
       break;
     }
   }
-  const auto is_open = [&](const Term& term) { return logic::contains_any(term, variables); };
-  if (std::ranges::any_of(point, is_open)) return std::nullopt;
+  return is_fixed(point, variables) ? std::optional(point) : std::nullopt;
+}
+
+bool is_fixed(const Point& point, const Terms& variables) {
+  return std::ranges::none_of(point, [&](const Term& term) { return logic::contains_any(term, variables); });
+}
+
+Point matched(const Terms& variables, Terms subscripts, const Terms& targets) {
+  Point point = variables;
+  for (size_t i = 0; i < subscripts.size(); ++i) {
+    const Term subscript = subscripts[i];
+    const Term& target = targets[i];
+    if (!subscript || !target) continue;
+    const bool turns = subscript.is(Op::modulo) && !logic::contains_any(subscript[1], variables);
+    const bool is_same_circle = turns && target.is(Op::modulo) && target[1] == subscript[1];
+    const Term equation = logic::equal(turns ? subscript[0] : subscript, is_same_circle ? target[0] : target);
+    for (const Term& variable : variables) {
+      std::optional<Term> value = logic::solve_for(variable, equation);
+      if (!value) continue;
+      if (turns && !(is_same_circle && value->is(Op::variable))) value = logic::modulo(*value, subscript[1]);
+      for (Terms* terms : {&subscripts, &point}) {
+        for (Term& term : *terms) term = term ? logic::substitute(term, {variable}, {*value}) : term;
+      }
+      break;
+    }
+  }
   return point;
+}
+
+std::vector<Point> margin_points(const Terms& folds) {
+  std::vector<Point> points;
+  add_margin_points(mapped(folds, inside), points);
+  return points;
 }
 
 std::vector<Point> named_points(const Terms& folds, const Terms& formulas) {
@@ -110,11 +140,11 @@ std::vector<Point> named_points(const Terms& folds, const Terms& formulas) {
   return points;
 }
 
-std::vector<Point> distant_points(const Term& fold, const logic::Goal& goal, const std::vector<Point>& near) {
+std::vector<Point> distant_points(const Term& fold, const Terms& formulas, const std::vector<Point>& near) {
   std::vector<Point> points;
   const logic::Opened opened = inside(fold);
   if (tactics::sums::is_bounded(opened)) return points;
-  for (const Term& quantifier : logic::collect(goal.formulas(), Op::forall)) {
+  for (const Term& quantifier : logic::collect(formulas, Op::forall)) {
     if (logic::bound_sorts(quantifier) != logic::bound_sorts(fold) || !reads_state(quantifier)) continue;
     Terms region = logic::conjuncts(logic::logical_not(inside(quantifier).body));
     std::erase_if(region, [](const Term& part) { return part.has(Op::application); });

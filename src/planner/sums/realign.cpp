@@ -1,4 +1,5 @@
 #include "logic/polynomial.hpp"
+#include "planner/sums/columns.hpp"
 #include "planner/sums/survey.hpp"
 #include "tactics/sums/regroup.hpp"
 
@@ -8,19 +9,14 @@ namespace {
 
 constexpr size_t most_cuts = 8;
 
-// The inverse of x -> index(x), if it is a bijection that is solved one variable at a time.
+// The inverse of x -> index(x), if it is solved one variable at a time.
 std::optional<Point> inverse_of(const Point& index, const Terms& variables) {
-  if (index.size() != variables.size()) return std::nullopt;
-  Terms targets;
-  Terms equations;
-  for (size_t i = 0; i < index.size(); ++i) {
-    if (index[i].sort() != variables[i].sort()) return std::nullopt;
-    targets.push_back(logic::variable("?to" + std::to_string(i), index[i].sort()));
-    equations.push_back(logic::equal(index[i], targets.back()));
-  }
-  std::optional<Point> inverse = solution(equations, variables);
-  if (!inverse) return std::nullopt;
-  for (Term& coordinate : *inverse) coordinate = logic::substitute(coordinate, targets, variables);
+  const std::vector<Sort> sorts = mapped(variables, &Term::sort);
+  if (mapped(index, &Term::sort) != sorts) return std::nullopt;
+  const Terms targets = stand_ins(sorts, "?to");
+  Point inverse = matched(variables, index, targets);
+  if (!is_fixed(inverse, variables)) return std::nullopt;
+  for (Term& coordinate : inverse) coordinate = logic::substitute(coordinate, targets, variables);
   return inverse;
 }
 
@@ -52,13 +48,14 @@ class Regions {
     }
   }
 
-  // Nothing if every cell is read at its own index. The last part is for those that are.
+  size_t count() const { return regions_.size(); }
+
+  // None for the cells that are read at their own index.
   std::vector<tactics::sums::Part> parts() const {
     std::vector<tactics::sums::Part> result;
     for (const auto& [index, regions] : regions_) {
       if (index != variables_) result.push_back(part(index, logic::logical_or(regions)));
     }
-    if (!result.empty()) result.push_back(part(variables_, logic::boolean(true)));
     return result;
   }
 
@@ -66,8 +63,8 @@ class Regions {
   tactics::sums::Part part(const Point& index, const Term& region) const {
     tactics::sums::Part result = {{variables_, region}, {}, {}};
     const Point inverse = inverse_of(index, variables_).value();
-    for (const Term& coordinate : inverse) result.map.push_back({variables_, coordinate});
-    for (const Term& coordinate : index) result.inverse.push_back({variables_, coordinate});
+    for (const Term& coordinate : inverse) result.back.push_back({variables_, coordinate});
+    for (const Term& coordinate : index) result.to.push_back({variables_, coordinate});
     return result;
   }
 
@@ -102,8 +99,7 @@ void trim_ranges(Chain& chain) {
   }
 }
 
-logic::Substitution realign_sums(Chain& chain) {
-  logic::Substitution realigned;
+void realign_sums(Chain& chain) {
   for (const Term& series : logic::collect(chain.formulas(), tactics::sums::is_series)) {
     const logic::Opened opened = inside(series);
     Terms asks = logic::conjuncts(opened.condition);
@@ -111,29 +107,37 @@ logic::Substitution realign_sums(Chain& chain) {
     Regions regions(opened.variables);
     regions.add(logic::conditional(logic::logical_and(asks), opened.body, logic::integer(0)), {});
     const std::vector<tactics::sums::Part> parts = regions.parts();
-    if (parts.empty()) continue;
+    if (parts.empty() || (series.is(Op::sum) && regions.count() == 1)) continue;
     Words words;
     words.term(series);
-    for (const tactics::sums::Part& part : parts) {
-      words.lambda(part.selects);
-      for (const logic::Lambda& coordinate : part.map) words.lambda(coordinate);
-      for (const logic::Lambda& coordinate : part.inverse) words.lambda(coordinate);
-    }
-    if (!chain.apply("fold_rearrange", words)) continue;
-    realigned.emplace(series, tactics::sums::combine(series.op(), tactics::sums::rearranged(series, parts)));
+    for (const tactics::sums::Part& part : parts) words.part(part);
+    chain.apply("fold_rearrange", words);
   }
-  return realigned;
 }
 
-logic::Substitution flatten_sums(Chain& chain) {
-  logic::Substitution flat;
-  for (const Term& sum : logic::collect(chain.formulas(), Op::sum)) {
-    Term latest = sum;
-    while (latest.is(Op::sum) && chain.apply("sum_flatten", Words().term(latest))) {
-      flat[sum] = latest = tactics::sums::flattened(latest).sum;
+void flatten_sums(Chain& chain) {
+  Terms sums = logic::collect(chain.formulas(), Op::sum);
+  // What is said of each row's sum, or done with it, bears on the sum of them all.
+  for (const Term& binder : logic::collect(chain.formulas(), &Term::is_binder)) {
+    const logic::Opened opened = inside(binder);
+    for (const Term& inner : logic::collect({opened.condition, opened.body}, Op::sum)) {
+      if (binder.is(Op::path) || !logic::contains_any(inner, opened.variables)) continue;
+      const Term all = logic::fold(Op::sum, opened.variables, range_of(opened), inner);
+      if (tactics::sums::converges(all).is_true()) add_once(sums, all);
     }
   }
-  return flat;
+  for (const Term& sum : sums) {
+    Term latest = sum;
+    while (latest.is(Op::sum) && chain.apply("sum_flatten", Words().term(latest)))
+      latest = tactics::sums::flattened(latest).sum;
+    if (!latest.is(Op::sum) || !reads_state(latest)) continue;
+    const logic::Opened opened = inside(latest);
+    const Terms subscripted = logic::free_variables(reads_of(opened));
+    for (size_t i = 0; i < opened.variables.size() && opened.variables.size() > 1; ++i) {
+      if (!is_in(opened.variables[i], subscripted))
+        chain.apply("sum_out", Words().term(latest).number(static_cast<long>(i)));
+    }
+  }
 }
 
 }  // namespace pagoda::planner::sums

@@ -7,7 +7,6 @@ namespace pagoda::planner::sums {
 
 namespace {
 
-constexpr size_t most_differences = 10;
 constexpr size_t most_fillings = 4;
 
 // The parts of `term` that are multiples of sums, a combination for each kind of range. Each has coprime
@@ -89,14 +88,6 @@ void add_cell_values(const Term& quantifier, const logic::Function& array,
   }
 }
 
-// Variables that no goal has.
-Terms stand_ins(const std::vector<Sort>& sorts) {
-  Terms variables;
-  for (const Sort sort : sorts)
-    variables.push_back(logic::variable("?" + std::to_string(variables.size()), sort));
-  return variables;
-}
-
 std::vector<logic::Lambda> cell_values(const logic::Function& array, const Terms& formulas) {
   const Terms cell = stand_ins(array.domain);
   if (array.range == Sort::boolean) return {{cell, logic::boolean(true)}, {cell, logic::boolean(false)}};
@@ -117,6 +108,12 @@ std::vector<logic::Lambda> cell_values(const logic::Function& array, const Terms
 
 }  // namespace
 
+Terms stand_ins(const std::vector<Sort>& sorts, const std::string& stem) {
+  Terms variables;
+  for (const Sort sort : sorts) variables.push_back(logic::variable(stem + std::to_string(variables.size()), sort));
+  return variables;
+}
+
 logic::Opened inside(const Term& fold) { return logic::open(fold, stand_ins(logic::bound_sorts(fold))); }
 
 Terms reads_of(const logic::Opened& opened) {
@@ -130,40 +127,8 @@ bool reads_state(const Term& fold) {
                             [](const Term& term) { return term.is(Op::application) && !term.is_closed(); });
 }
 
-std::vector<Comparison> single_sums(const Terms& formulas) {
-  std::vector<Comparison> found;
-  for (const Term& sum : logic::collect(formulas, Op::sum)) {
-    found.push_back({sum, logic::integer(0)});
-    for (const Term& remainder : logic::collect(formulas, Op::modulo)) {
-      if (sum.sort() == Sort::integer && logic::contains(remainder[0], sum))
-        add_once(found, {sum, remainder[1]});
-    }
-  }
-  return found;
-}
-
 std::vector<Comparison> stated_combinations(const Terms& formulas) {
   std::vector<Comparison> found = subjects(formulas);
-  std::erase_if(found, [](const Comparison& comparison) { return count_sums(comparison) < 2; });
-  return found;
-}
-
-std::vector<Comparison> differences(const Terms& formulas) {
-  const std::vector<Comparison> all = subjects(formulas);
-  const Terms moduli = moduli_of_sums(formulas);
-  std::vector<Comparison> found;
-  // The last formulas are the claim's own.
-  for (size_t i = all.size(); i-- > 0 && found.size() < most_differences;) {
-    for (size_t j = i; j-- > 0;) {
-      const Term difference = all[i].total - all[j].total;
-      add_combinations(difference, logic::integer(0), found);
-      if (difference.sort() != Sort::integer) continue;
-      for (const Term& modulus : moduli) {
-        if (modulus == all[i].modulus || modulus == all[j].modulus)
-          add_combinations(difference, modulus, found);
-      }
-    }
-  }
   std::erase_if(found, [](const Comparison& comparison) { return count_sums(comparison) < 2; });
   return found;
 }

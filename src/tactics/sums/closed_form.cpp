@@ -333,6 +333,16 @@ ClosedForm closed_form(const Term& sum) {
   return result;
 }
 
+Term ClosedForm::term() const {
+  Terms parts = {logic::integer(0)};
+  for (const auto& [guard, polynomial] : value) {
+    const Term piece = polynomial.term(Sort::real);
+    const Term whole = logic::as_integer(piece).value_or(piece);
+    parts.push_back(logic::conditional(guard, whole, logic::zero(whole.sort())));
+  }
+  return logic::add(parts);
+}
+
 Goals sum_closed_form(const logic::Goal& goal, const Arguments& arguments) {
   Reader reader(goal, arguments);
   const Point name = reader.witness();

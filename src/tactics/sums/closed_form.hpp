@@ -34,6 +34,8 @@ using Pieces = std::map<Term, logic::Polynomial>;
 struct ClosedForm {
   Pieces value;
   Term premise;  // implies that the sum converges absolutely, and to `value`
+
+  Term term() const;  // `value`, an int if its coefficients are
 };
 
 // For a sum over ints of polynomials and powers, under linear comparisons and constant moduli.

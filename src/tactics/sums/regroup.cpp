@@ -1,22 +1,24 @@
 // The terms of a fold that has a value may be taken in any order and in any groups.
 #include "tactics/sums/regroup.hpp"
 
+#include "tactics/sums/closed_form.hpp"
 #include "tactics/sums/sums.hpp"
 
 namespace pagoda::tactics::sums {
 namespace {
 
-Point image(const std::vector<logic::Lambda>& map, const Point& point) {
-  return mapped(map, [&](const logic::Lambda& coordinate) { return coordinate(point); });
-}
-
-std::vector<logic::Lambda> read_map(Reader& reader, const std::vector<Sort>& sorts) {
-  std::vector<logic::Lambda> map;
-  for (const Sort sort : sorts) {
-    map.push_back(reader.lambda(sorts));
-    require(map.back().body.sort() == sort, "a coordinate of the map has the wrong sort");
+Part read_part(Reader& reader, const std::vector<Sort>& sorts) {
+  Part part = {reader.lambda(sorts), {}, {}};
+  std::vector<Sort> new_sorts;
+  for (long count = reader.number(1, 16); count > 0; --count) {
+    part.to.push_back(reader.lambda(sorts));
+    new_sorts.push_back(part.to.back().body.sort());
   }
-  return map;
+  for (const Sort sort : sorts) {
+    part.back.push_back(reader.lambda(new_sorts));
+    require(part.back.back().body.sort() == sort, "a coordinate of the map has the wrong sort");
+  }
+  return part;
 }
 
 // Assumes `series == regrouped`, and that the folds in `parts` have values, wherever `series` has one.
@@ -81,34 +83,39 @@ Goals fold_peel(const logic::Goal& goal, const Arguments& arguments) {
   return with_regrouping(goal, series, combine(series.op(), {peeled, rest}), {rest});
 }
 
+Point image(const Map& map, const Point& point) {
+  return mapped(map, [&](const logic::Lambda& coordinate) { return coordinate(point); });
+}
+
+// Whatever the maps are, `to` is a bijection from the x with back(to(x)) = x to the y with to(back(y)) = y.
 Terms rearranged(const Term& series, const std::vector<Part>& parts) {
-  const logic::Placeholders variables(logic::bound_sorts(series));
-  const Point& x = variables.variables();
+  const logic::Placeholders old_variables(logic::bound_sorts(series));
+  const Point& x = old_variables.variables();
+  logic::Opened left = logic::open(series, x);
   Terms folds;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const Point moved = image(parts[i].map, x);
-    require(image(parts[i].inverse, moved) == x && image(parts[i].map, image(parts[i].inverse, x)) == x,
-            "the maps are not each other's inverses");
-    // A point belongs to the first part that selects it, and the last part takes all that are left.
-    logic::Opened opened = logic::open(series, moved);
-    Terms belongs = {opened.condition};
-    for (size_t earlier = 0; earlier < i; ++earlier) {
-      belongs.push_back(logic::logical_not(parts[earlier].selects(moved)));
-    }
-    if (i + 1 < parts.size()) belongs.push_back(parts[i].selects(moved));
-    folds.push_back(logic::fold(series.op(), x, logic::logical_and(belongs), opened.body));
+  for (const Part& part : parts) {
+    const logic::Placeholders new_variables(mapped(image(part.to, x), &Term::sort));
+    const Point& y = new_variables.variables();
+    const Point source = image(part.back, y);
+    const Term is_image = same_point(image(part.to, source), y);
+    const Term belongs = logic::logical_and({logic::substitute(left.condition, x, source), part.selects(source)});
+    folds.push_back(logic::fold(series.op(), y, logic::logical_and({belongs, is_image}),
+                                logic::substitute(left.body, x, source)));
+    const Term comes_back = same_point(image(part.back, image(part.to, x)), x);
+    const Term is_moved = logic::logical_and({part.selects(x), comes_back});
+    left.condition = logic::logical_and({left.condition, logic::logical_not(is_moved)});
   }
+  folds.push_back(logic::close(left));
   return folds;
 }
 
 Goals fold_rearrange(const logic::Goal& goal, const Arguments& arguments) {
   Reader reader(goal, arguments);
   const Term series = reader.series();
-  const std::vector<Sort>& sorts = logic::bound_sorts(series);
   std::vector<Part> parts;
   do {
     require(parts.size() < 32, "too many parts");
-    parts.push_back({reader.lambda(sorts), read_map(reader, sorts), read_map(reader, sorts)});
+    parts.push_back(read_part(reader, logic::bound_sorts(series)));
   } while (!reader.done());
   const Terms folds = rearranged(series, parts);
   return with_regrouping(goal, series, combine(series.op(), folds), folds);
@@ -140,8 +147,33 @@ Goals sum_flatten(const logic::Goal& goal, const Arguments& arguments) {
   return {goal.assuming(logic::implies(flat.converges, facts))};
 }
 
-// Brings ranges that end a few terms apart to one end, so that what is left of their folds can be compared.
+// A bounded sum may be taken over one variable first. Where that one's bounds leave it no value, it gives 0.
+Goals sum_out(const logic::Goal& goal, const Arguments& arguments) {
+  Reader reader(goal, arguments);
+  const Term sum = reader.series();
+  const logic::Placeholders variables(logic::bound_sorts(sum));
+  const logic::Opened opened = logic::open(sum, variables.variables());
+  const Term first = variables[static_cast<size_t>(reader.number(0, std::ssize(opened.variables) - 1))];
+  require(sum.is(Op::sum) && is_bounded(opened) && first.sort() == Sort::integer && reader.done(),
+          "sum_out takes a bounded sum, and the number of an int variable");
 
+  Terms inner;
+  Terms outer;
+  for (const Term& part : logic::conjuncts(opened.condition))
+    (logic::contains(part, first) ? inner : outer).push_back(part);
+  const logic::Bounds bounds = logic::bounds_of(first, opened.condition);
+  for (const Term& low : bounds.lower) {
+    for (const Term& high : bounds.upper) outer.push_back(logic::less_equal(low, high));
+  }
+  const ClosedForm form = closed_form(logic::fold(Op::sum, {first}, logic::logical_and(inner), opened.body));
+  require(form.premise.is_true(), "the inner sum has no closed form everywhere");
+  Terms others = opened.variables;
+  std::erase(others, first);
+  const Term rest = logic::fold(Op::sum, others, logic::logical_and(outer), form.term());
+  return with_regrouping(goal, sum, rest, {rest});
+}
+
+// Brings ranges that end a few terms apart to one end, so that what is left of their folds can be compared.
 Goals fold_trim(const logic::Goal& goal, const Arguments& arguments) {
   Reader reader(goal, arguments);
   const Term end = reader.term(Sort::integer);

@@ -7,13 +7,17 @@ namespace pagoda::tactics::sums {
 
 Term without_points(const Term& series, const std::vector<Point>& points);
 
-// Some of the terms of a fold, to be numbered anew: the term at `map(x)` goes to x.
+using Map = std::vector<logic::Lambda>;  // a coordinate each
+Point image(const Map& map, const Point& point);
+
+// Some of the terms of a fold, to be numbered anew: the term at x goes to `to(x)`, if `back` brings it back.
 struct Part {
   logic::Lambda selects;
-  std::vector<logic::Lambda> map;  // a coordinate each
-  std::vector<logic::Lambda> inverse;
+  Map to;
+  Map back;
 };
-Terms rearranged(const Term& series, const std::vector<Part>& parts);  // a fold for each part
+// A fold for each part, and one of the terms that are left.
+Terms rearranged(const Term& series, const std::vector<Part>& parts);
 
 struct Flattened {
   Term sum;

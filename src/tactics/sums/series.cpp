@@ -86,9 +86,14 @@ Term over_distinct(Op op, Sort sort, const std::vector<Point>& points,
 Combination Combination::of(const Term& total) {
   std::map<Term, logic::Polynomial> factors;
   const logic::Polynomial polynomial = logic::Polynomial::of(total);
+  const auto is_nested = [&](const Term& sum) {
+    return logic::any_subterm({total}, [&](const Term& t) { return t.is(Op::sum) && t != sum && logic::contains(t, sum); });
+  };
   for (const auto& [monomial, coefficient] : polynomial.monomials()) {
     logic::Monomial rest = monomial;
-    const auto sum = std::ranges::find_if(rest, [](const Term& t) { return t.is(Op::sum); });
+    // Of several sums, one that stands in the terms of another is the likelier factor.
+    auto sum = std::ranges::find_if(rest, [&](const Term& t) { return t.is(Op::sum) && !is_nested(t); });
+    if (sum == rest.end()) sum = std::ranges::find_if(rest, [](const Term& t) { return t.is(Op::sum); });
     require(sum != rest.end(), "a part of the combination is no multiple of a sum");
     logic::Polynomial& factor = factors[*sum];
     rest.erase(sum);

@@ -24,10 +24,18 @@ Goals fold_converges(const logic::Goal& goal, const Arguments& arguments);
 
 // [fold, POINT...]: the fold is its terms at the points, and the fold of the others.
 Goals fold_peel(const logic::Goal& goal, const Arguments& arguments);
-// [fold, then for each part: a lambda that selects it, and lambdas for a bijection and its inverse].
+// [fold, then for each part: a lambda that selects it, a count, that many lambdas for its new coordinates,
+// and lambdas for the old ones].
 Goals fold_rearrange(const logic::Goal& goal, const Arguments& arguments);
 // [sum of sums]: it is one sum over all their variables.
 Goals sum_flatten(const logic::Goal& goal, const Arguments& arguments);
+// [sum, k]: its variable number k is summed in closed form, which leaves a sum over the others.
+Goals sum_out(const logic::Goal& goal, const Arguments& arguments);
+
+// [WITNESS, lambda, low, high]: from low to high, the condition turns false somewhere or never does.
+Goals first_change(const logic::Goal& goal, const Arguments& arguments);
+// [name, lambda for a set of ints, lambda for a map]: a function that undoes the map on that set.
+Goals choose_inverse(const logic::Goal& goal, const Arguments& arguments);
 
 // [WITNESS, sum]: names the sum by the witness, and gives its value. A premise, if any, is the first goal.
 Goals sum_closed_form(const logic::Goal& goal, const Arguments& arguments);

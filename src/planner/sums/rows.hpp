@@ -1,0 +1,21 @@
+#pragma once
+
+#include "planner/sums/columns.hpp"
+
+// What a goal suggests about whole rows, beyond their sums.
+namespace pagoda::planner::sums {
+
+// A condition on a place, and a range in which it may matter where that changes.
+struct Change {
+  logic::Lambda holds;
+  Term low;
+  Term high;
+  size_t width = 1;  // how many cells it reads
+};
+// For the arrays that some binder reads at two neighbouring places.
+std::vector<Change> changes_of(const Terms& formulas);
+
+// The maps that the goal compares at two places, or reads other arrays through. Each gets an inverse.
+std::vector<Pigeonholes> choose_inverses(Chain& chain);
+
+}  // namespace pagoda::planner::sums
