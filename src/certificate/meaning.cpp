@@ -233,10 +233,21 @@ class MeaningWriter {
 
   void strategy(const model::Strategy& played) {
     number(played.player);
+    for (const model::Variable& variable : played.memory) {
+      word("memory");
+      word(variable.name);
+      binders(variable.indices);
+      domain(variable.domain);
+      expression(variable.initial);
+    }
     list(played.rules, [&](const model::StrategyRule& rule) {
       pattern(rule.after);
       expression(rule.condition);
       rule.play ? move_call(*rule.play) : word("");
+      if (rule.is_pair) word("pair");
+      if (rule.stores.empty()) return;
+      word("stores");
+      block(rule.stores);
     });
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "elaborate/load.hpp"
+#include "model/follower.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::discover {
@@ -72,7 +73,8 @@ bool LemmaList::knows(Form form, const Term& restriction) const {
 
 LemmaList::Trial LemmaList::load(const Conjecture& conjecture) const {
   const auto& [claim, is_likely, comment, strategy, index] = conjecture;
-  Printer printer(*spec_, constants_);
+  const model::SpecPtr readable = model::with_memory(spec_, claim);
+  Printer printer(*readable, constants_);
   Trial trial;
   if (strategy) {
     trial.declarations.push_back({Kind::strategy, spec_->strategies.size(), printer.print(*strategy)});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "elaborate/elaborator.hpp"
+#include "elaborate/memory.hpp"
 #include "syntax/spelling.hpp"
 
 namespace pagoda::elaborate {
@@ -25,6 +26,8 @@ using syntax::Declaration;
 void Elaborator::strategy(const Declaration& written) {
   strategies_.declare(written.name, spec_.strategies.size());
   model::Strategy result{written.name.text, player(*written.player), {}, written.span};
+  MemoryScope memory(spec_, terms_);
+  for (const Declaration& each : written.memory) result.memory.push_back(memory.declare(each));
   terms_.place = {access::rules, "a strategy"};
   for (const syntax::StrategyRule& each : written.rules) {
     const Scope::Frame frame(terms_.scope);
@@ -33,6 +36,9 @@ void Elaborator::strategy(const Declaration& written) {
     if (each.after) rule.after = pattern(*each.after);
     rule.condition = terms_.optional(each.condition, bool_type);
     if (each.play.word.text != "any" || moves_.has("any")) rule.play = move_call(each.play);
+    rule.is_pair = each.is_pair;
+    if (rule.is_pair && !rule.play) fail(each.play.span, "`pair` names a move", "write `after m play any`");
+    rule.stores = memory.stores(each.stores);
   }
   spec_.strategies.push_back(std::move(result));
 }
@@ -128,6 +134,9 @@ ExprPtr Elaborator::subject(const syntax::Node& node, Form form) {
 
 model::Hints Elaborator::hints(const syntax::Claim& written, const model::Claim& claim) {
   model::Hints result;
+  const MemoryScope memory(
+      spec_, terms_,
+      claim.strategy ? spec_.strategies[*claim.strategy].memory : std::vector<model::Variable>());
   result.keeping = condition(written.keeping, {access::claims, "a hint"});
   for (const syntax::Node& part : written.measure)
     result.measure.push_back(terms_.expression(part, int_type));

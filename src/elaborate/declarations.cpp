@@ -4,6 +4,7 @@
 
 #include "elaborate/elaborator.hpp"
 #include "elaborate/footprint.hpp"
+#include "elaborate/memory.hpp"
 #include "model/inspect.hpp"
 #include "syntax/spelling.hpp"
 
@@ -191,6 +192,7 @@ void Elaborator::check_index(const Domain& domain) const {
 }
 
 void Elaborator::variable(const Declaration& written) {
+  refuse_after_memory(spec_, written.name);
   if (tuple_bag(written)) return;
   model::Variable result;
   result.name = written.name.text;

@@ -213,6 +213,8 @@ void Elaborator::replace_hints(size_t claim, const std::shared_ptr<const Source>
   target.hints = hints(written, target);
   if (!written.strategy) return;
   const size_t strategy = strategy_for(*written.strategy, target);
+  if (!target.strategy && !spec_.strategies[strategy].memory.empty())
+    fail(written.strategy->span, "a strategy with variables cannot be a hint");
   if (!target.strategy) target.hints.strategy = strategy;
   if (target.strategy && target.strategy != strategy)
     fail(written.strategy->span, "the claim names another strategy");

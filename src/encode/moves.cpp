@@ -72,6 +72,12 @@ Transition Encoder::play(const StatePtr& state, size_t move, const Values& argum
                  {Frame(state).with(binders, arguments), arguments, {}, fits.term(), fits.defined}, true);
 }
 
+Effect Encoder::perform(const model::Block& block, const Frame& frame) {
+  Effect effect = run(block, frame);
+  stores_.clear();
+  return effect;
+}
+
 Term Encoder::some_move(const StatePtr& state, const std::function<Term(const Transition&)>& wanted) {
   Terms options;
   for (size_t move = 0; move < spec_->moves.size(); ++move) {

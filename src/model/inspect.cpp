@@ -128,7 +128,14 @@ Reads reads_of(const Spec& spec, const Claim& claim) {
     for (const StrategyRule& rule : spec.strategies[*claim.strategy].rules) {
       add(rule.condition);
       if (rule.play) add_call(*rule.play);
+      for_each_child(rule.stores, add);
     }
+    for (const Variable& variable : spec.strategies[*claim.strategy].memory) {
+      for (const Binder& index : variable.indices) for_each_child(*index.domain, add);
+      for_each_child(*variable.domain, add);
+      add(variable.initial);
+    }
+    std::erase_if(reads.variables, [&](size_t variable) { return variable >= spec.variables.size(); });
   }
   reads.free_slots.clear();
   return reads;

@@ -162,6 +162,13 @@ bool is_ever_legal(Machine& machine, const Move& move, const State& state) {
   return guard_met;
 }
 
+// A move that faults is left for whoever makes it to meet: the fault is the game's, not a strategy's.
+bool is_illegal(Interpreter& interpreter, const State& state, const Action& action) try {
+  return !interpreter.play(state, action);
+} catch (const Fault&) {
+  return false;
+}
+
 }  // namespace
 
 Coverage Interpreter::for_each_move(const State& state,
@@ -250,9 +257,22 @@ StrategyChoice Interpreter::choose(const Strategy& strategy, const Moment& momen
     }
     if (!holds(rule.condition, moment)) continue;
     if (!rule.play) return {StrategyChoice::Kind::any, index, {}};
-    return {StrategyChoice::Kind::named, index, action_of(*rule.play, moment)};
+    Action action = action_of(*rule.play, moment);
+    if (rule.is_pair && is_illegal(*this, *moment.now, action)) continue;
+    return {StrategyChoice::Kind::named, index, std::move(action)};
   }
   return {};
+}
+
+void Interpreter::perform(const Block& block, State& state) { execute(machine(), block, state); }
+
+void Interpreter::initialise(State& state, size_t variable) {
+  const VariableLayout& layout = instance().layout[variable];
+  for (size_t cell = layout.offset; cell < layout.offset + layout.count; ++cell) {
+    const Values subscripts = layout.subscripts_of(cell);
+    state.cells[cell] = machine().starting_value(variable, subscripts);
+    machine().require_fit(variable, subscripts, state.cells[cell], spec().variables[variable].span);
+  }
 }
 
 void Interpreter::write(State& state, size_t variable, const Values& subscripts, Value value) {

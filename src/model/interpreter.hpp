@@ -76,8 +76,13 @@ class Interpreter : public Evaluator {
   // No move is legal, within the windows or outside them. True in a finished game.
   bool is_stuck(const State& state) override;
 
-  // `last` is the opponent's move into this state, or null at the start of the game.
+  // `last` is the opponent's move into this state, or null at the start of the game. A strategy that may have
+  // memory needs a Follower.
   StrategyChoice choose(const Strategy& strategy, const Moment& moment, const Action* last);
+  // Runs statements that have no `require`.
+  void perform(const Block& block, State& state);
+  // Gives a finite variable its starting values, which must fit its domain.
+  void initialise(State& state, size_t variable);
 
   // False for a state that is cut off: a value, or a changed cell, is outside its window.
   bool within_windows(const State& state, const Reach& reach = {});

@@ -37,6 +37,7 @@ class Machine {
 
   const Instance& instance() const { return instance_; }
   const Spec& spec() const { return spec_; }
+  const Deadline& deadline() const { return deadline_; }
   void set_deadline(Deadline deadline) { deadline_ = std::move(deadline); }
   // Each step and each loop calls this, so that work is counted and no evaluation outlasts the deadline.
   void tick(uint64_t steps = 1) {

@@ -103,6 +103,8 @@ struct StrategyRule {
   ExprPtr condition;
   std::optional<MoveCall> play;  // none for `play any`
   Span span;
+  bool is_pair = false;  // it applies only if its move is legal
+  Block stores = {};     // to the strategy's memory, run before the move is made
 };
 
 struct Strategy {
@@ -110,6 +112,9 @@ struct Strategy {
   size_t player = 0;
   std::vector<StrategyRule> rules;
   Span span;
+  // Its own variables, numbered on from Spec::variables. They are finite, and start from the parameters.
+  // Its rules, and the hints of a claim that names it, may read them: see model/follower.hpp.
+  std::vector<Variable> memory = {};
 };
 
 enum class Verdict { proved, checked, refuted, unknown };

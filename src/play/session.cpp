@@ -6,6 +6,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "model/follower.hpp"
 #include "report/sample.hpp"
 #include "report/storyboard.hpp"
 #include "search/claims/claim_check.hpp"
@@ -228,9 +229,15 @@ void Session::let_computer_move(Page& page) {
 // Certain, but with no action, where the strategy has failed.
 Advice Session::strategy_advice() {
   const model::Strategy& strategy = spec().strategies[*seating_.strategy];
-  const auto& last = steps_.back().action;
-  const model::StrategyChoice choice =
-      interpreter_.choose(strategy, {&now(), nullptr, &steps_[0].state}, last ? &*last : nullptr);
+  // The memory follows from the play so far, whatever has been taken back.
+  model::Follower follower(interpreter_, strategy);
+  model::Memory memory = follower.first_memory();
+  model::StrategyChoice choice;
+  for (const evidence::Step& step : std::span(steps_).last(strategy.memory.empty() ? 1 : steps_.size())) {
+    if (step.state.turn != strategy.player) continue;
+    choice = follower.choose({&step.state, nullptr, &steps_[0].state}, step.action ? &*step.action : nullptr,
+                             memory);
+  }
   const std::string name = "The strategy " + strategy.name;
   if (choice.kind == model::StrategyChoice::Kind::no_rule)
     return {std::nullopt, name + " has no rule here.", true};

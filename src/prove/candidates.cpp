@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/inspect.hpp"
+#include "prove/game_ways.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 #include "support/lists.hpp"
@@ -12,41 +13,6 @@ namespace pagoda::prove {
 namespace {
 
 using model::Form;
-using Words = std::vector<std::string>;
-
-Words operator+(Words first, const Words& second) {
-  for (const std::string& word : second) {
-    if (std::find(first.begin(), first.end(), word) == first.end()) first.push_back(word);
-  }
-  return first;
-}
-
-// A rule with some of its arguments, and the lemmas that those name.
-struct Way {
-  std::string rule;
-  Words arguments = {};
-  Words lemmas = {};
-  bool explains = true;
-  bool lacks_ending = false;
-
-  Way with(const Way& more) const {
-    return {rule, arguments + more.arguments, lemmas + more.lemmas, explains && more.explains,
-            lacks_ending || more.lacks_ending};
-  }
-};
-using Ways = std::vector<Way>;
-
-Way option(const std::string& argument) { return {"", {argument}, {}, false}; }
-
-Ways each_with(const Ways& ways, const Ways& options) {
-  Ways all;
-  for (const Way& way : ways) {
-    for (const Way& more : options) all.push_back(way.with(more));
-  }
-  return all;
-}
-
-void append(Ways& ways, const Ways& more) { ways.insert(ways.end(), more.begin(), more.end()); }
 
 class Chooser {
  public:
@@ -128,7 +94,7 @@ class Chooser {
   }
 
   Ways from_known_results() const {
-    if (claim_.strategy || claim_.count) return {};
+    if (claim_.strategy) return {};
     const Words known = usable_facts(question_, tells_results, deadline_);
     Ways found;
     for (const model::Claim* fact : facts()) {
@@ -140,39 +106,13 @@ class Chooser {
   }
 
   Ways losing_ways() const {
-    Ways proofs = each_with({{"kernel"}}, endings(true));
-    if (!claim_.hints.measure.empty()) proofs.push_back(Way{"kernel"}.with(option("rounds")));
-    Ways found = proofs;
-    for (const model::Strategy& strategy : spec_.strategies) {
-      const auto is_reply = [](const model::StrategyRule& rule) { return rule.after || !rule.play; };
-      if (claim_.hints.strategy || std::any_of(strategy.rules.begin(), strategy.rules.end(), is_reply))
-        continue;
-      append(found, each_with(proofs, {option("strategy=" + strategy.name)}));
-    }
+    Ways found = kernel_ways(question_, endings(true));
     append(found, from_known_results());
     return found;
   }
 
   Ways strategy_ways() const {
-    Ways proofs{{"strategy"}};
-    if (!claim_.hints.keeping) {
-      for (const model::Claim* fact : facts()) {
-        if (fact->form != Form::losing_iff) continue;
-        proofs.insert(proofs.end() - 1, {"strategy", {"keeping=" + fact->name}, {fact->name}, false});
-      }
-    }
-    if (claim_.form == Form::drawn || claim_.exactly_when) {
-      const Way by_lemmas{"", {}, usable_facts(question_, tells_results, deadline_)};
-      proofs = each_with(proofs, {by_lemmas, option("both")});
-    }
-    if (claim_.form == Form::wins) proofs = each_with(proofs, endings(!claim_.count));
-    Ways found = proofs;
-    if (claim_.count) {
-      append(found, each_with(proofs, {option("floor=0"), option("stride=2"),
-                                       option("stride=2").with(option("floor=2"))}));
-    }
-    append(found, each_with(proofs, {option("stuck_ends")}));
-    return found;
+    return prove::strategy_ways(question_, facts(), endings(!claim_.count), quick_, deadline_);
   }
 
   Ways winning_ways() const {

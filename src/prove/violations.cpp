@@ -1,5 +1,6 @@
 #include "prove/violations.hpp"
 
+#include "model/follower.hpp"
 #include "rules/cases.hpp"
 #include "rules/results.hpp"
 #include "rules/statements.hpp"
@@ -84,15 +85,19 @@ std::vector<Advice> advice_in(Context& context, const model::Strategy& strategy,
   Term unanswered = logic::boolean(true);
   const auto consider = [&](const model::StrategyRule& rule, const Term& matches,
                             const encode::Frame& frame) {
-    const Term applies =
-        logic::logical_and({matches, context.encoder().condition(rule.condition, frame).term()});
+    Term applies = logic::logical_and({matches, context.encoder().condition(rule.condition, frame).term()});
     Advice& advice = all.emplace_back();
+    if (rule.play) {
+      advice.move = rule.play->move;
+      for (const auto& argument : rule.play->arguments)
+        advice.arguments.push_back(context.encoder().encode(*argument, frame).value);
+    }
+    if (rule.is_pair) {
+      applies = logic::logical_and(
+          {applies, context.encoder().play(play.now, *advice.move, advice.arguments).legal});
+    }
     advice.applies = logic::logical_and({unanswered, applies});
     unanswered = logic::logical_and({unanswered, logic::logical_not(applies)});
-    if (!rule.play) return;
-    advice.move = rule.play->move;
-    for (const auto& argument : rule.play->arguments)
-      advice.arguments.push_back(context.encoder().encode(*argument, frame).value);
   };
   for (const model::StrategyRule& rule : strategy.rules) {
     if (!rule.after) consider(rule, logic::boolean(true), play.frame());
@@ -171,7 +176,7 @@ std::vector<rules::Obligation> goals_of_plays(const evidence::Question& question
     Context context(question, {}, one.parameters, deadline);
     if (claim.form == Form::terminates || claim.form == Form::finally) require_of_ending(context, moves);
     if (claim.form == Form::reachable && (claim.count || claim.exactly_when)) require_of_goal(context, moves);
-    if (claim.strategy) require_of_strategy(context, moves);
+    if (claim.strategy && !model::remembers(*question.spec, claim)) require_of_strategy(context, moves);
     for (rules::Obligation& goal : context.take_obligations()) found.push_back(std::move(goal));
   }
   return found;

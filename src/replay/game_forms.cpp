@@ -3,6 +3,7 @@
 #include <set>
 
 #include "model/describe.hpp"
+#include "model/follower.hpp"
 #include "replay/blame.hpp"
 #include "replay/forms.hpp"
 
@@ -20,26 +21,25 @@ std::string result_text(const model::Spec& spec, Outcome outcome, size_t mover) 
 struct Advice {
   model::StrategyChoice choice;
   std::string fault;
+  model::Memory memory;  // once the rule has made its stores
 };
 
-Advice advice_at(Playback& play, size_t step) {
+Advice advice_at(Playback& play, size_t step, model::Follower& follower, model::Memory memory) {
   try {
-    const model::Strategy& strategy = play.spec().strategies[play.claim().strategy.value()];
-    return {play.interpreter().choose(strategy, play.at(step), play.action_into(step)), {}};
+    model::StrategyChoice choice = follower.choose(play.at(step), play.action_into(step), memory);
+    return {std::move(choice), {}, std::move(memory)};
   } catch (const model::Fault& fault) {
-    return {{}, describe_fault(fault)};
+    return {{}, describe_fault(fault), {}};
   }
 }
 
-void require_advised(Playback& play, size_t step, const model::Action& action) {
-  const model::StrategyChoice choice = advice_at(play, step).choice;
+void require_advised(const model::StrategyChoice& choice, size_t step, const model::Action& action) {
   if (choice.kind == model::StrategyChoice::Kind::any) return;
   if (choice.kind == model::StrategyChoice::Kind::named && choice.action == action) return;
   throw Rejection(fmt::format("move {} is not the strategy's", step + 1));
 }
 
-std::string failure_to_move(Playback& play, const std::string& strategy) {
-  const Advice advice = advice_at(play, play.moves());
+std::string failure_to_move(Playback& play, const std::string& strategy, const Advice& advice) {
   if (!advice.fault.empty()) return strategy + " faults here: " + advice.fault;
   if (advice.choice.kind == model::StrategyChoice::Kind::no_rule)
     return strategy + " has no rule that applies here";
@@ -115,11 +115,17 @@ std::string refute_strategy(Playback& play) {
   const std::string strategy = "`" + play.spec().strategies[claim.strategy.value()].name + "`";
   if (!play.interpreter().holds(claim.exactly_when, play.at(0)))
     throw Rejection("no win is claimed from here");
+  model::Follower follower(play.interpreter(), play.spec().strategies[*claim.strategy]);
+  Advice advice{{}, {}, follower.first_memory()};
+  model::Memory after_knot;  // the memory as the loop's first move is made
   int64_t own_moves = 0;
   for (size_t step = 0; step < play.moves(); ++step) {
-    if (play.state(step).turn != claim.player) continue;
-    require_advised(play, step, *play.action_into(step + 1));
-    ++own_moves;
+    if (play.state(step).turn == claim.player) {
+      advice = advice_at(play, step, follower, advice.memory);
+      require_advised(advice.choice, step, *play.action_into(step + 1));
+      ++own_moves;
+    }
+    if (step == play.trace().loops_to) after_knot = advice.memory;
   }
   if (claim.count) {
     const model::Number bound = play.interpreter().evaluate(*claim.count, play.at(0)).number();
@@ -131,7 +137,11 @@ std::string refute_strategy(Playback& play) {
   const bool to_move = play.last().turn == claim.player;
   if (const auto knot = play.trace().loops_to; knot && must_win) {
     if (play.state(*knot).turn != play.last().turn) throw Rejection("the loop changes the player to move");
-    if (to_move) require_advised(play, play.moves(), *play.action_into(*knot + 1));
+    if (to_move) {
+      advice = advice_at(play, play.moves(), follower, advice.memory);
+      require_advised(advice.choice, play.moves(), *play.action_into(*knot + 1));
+    }
+    if (advice.memory != after_knot) throw Rejection("the loop changes the strategy's memory");
     return fmt::format("against {}, {} can keep play going for ever", strategy,
                        player_name(play.spec(), 1 - claim.player));
   }
@@ -142,7 +152,7 @@ std::string refute_strategy(Playback& play) {
                        result_text(play.spec(), *ending, play.last().turn));
   }
   if (!to_move) throw Rejection("the game goes on");
-  return failure_to_move(play, strategy);
+  return failure_to_move(play, strategy, advice_at(play, play.moves(), follower, advice.memory));
 }
 
 }  // namespace pagoda::replay

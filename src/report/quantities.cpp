@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/describe.hpp"
+#include "model/follower.hpp"
 #include "report/text.hpp"
 
 namespace pagoda::report {
@@ -87,6 +88,7 @@ Quantities quantities_of(const model::Spec& spec, const model::Claim& claim) {
     const bool is_long = claim.subject && width_of(spelling_of(*claim.subject)) > longest_label;
     gatherer.add(claim.subject, is_long && !whole ? "the condition" : "");
   }
+  if (model::remembers(spec, claim)) return gatherer.found();
   gatherer.add(claim.hints.keeping);
   for (const model::ExprPtr& part : claim.hints.measure) gatherer.add(part);
   return gatherer.found();
@@ -96,6 +98,7 @@ Quantities with_standing_quantities(const model::Spec& spec, Quantities quantiti
   Gatherer gatherer(spec, std::move(quantities));
   for (const model::Claim& claim : spec.claims) {
     if (is_about_a_quantity(claim.form)) gatherer.add(claim.subject);
+    if (model::remembers(spec, claim)) continue;
     for (const model::ExprPtr& part : claim.hints.measure) gatherer.add(part);
   }
   return gatherer.found();

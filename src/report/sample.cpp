@@ -3,6 +3,7 @@
 #include <random>
 
 #include "model/describe.hpp"
+#include "model/follower.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -62,17 +63,13 @@ struct InstanceHunt {
   }
 };
 
-std::optional<evidence::Step> next_step(model::Interpreter& interpreter, const model::Strategy* strategy,
-                                        const evidence::Trace& play, std::minstd_rand& random) {
-  const evidence::Step& last = play.steps.back();
-  if (strategy && strategy->player == last.state.turn) {
-    const model::StrategyChoice choice = interpreter.choose(
-        *strategy, {&last.state, nullptr, &play.steps[0].state}, last.action ? &*last.action : nullptr);
-    if (choice.kind == model::StrategyChoice::Kind::no_rule) return std::nullopt;
-    if (choice.kind == model::StrategyChoice::Kind::named) {
-      const std::optional<State> next = interpreter.play(last.state, choice.action);
-      return next ? std::optional(evidence::Step{choice.action, *next}) : std::nullopt;
-    }
+// It is random unless a strategy has advised otherwise.
+std::optional<evidence::Step> next_step(model::Interpreter& interpreter, const model::StrategyChoice& choice,
+                                        const evidence::Step& last, std::minstd_rand& random) {
+  if (choice.kind == model::StrategyChoice::Kind::no_rule) return std::nullopt;
+  if (choice.kind == model::StrategyChoice::Kind::named) {
+    const std::optional<State> next = interpreter.play(last.state, choice.action);
+    return next ? std::optional(evidence::Step{choice.action, *next}) : std::nullopt;
   }
   std::optional<evidence::Step> chosen;
   size_t met = 0;
@@ -87,8 +84,15 @@ evidence::Trace play_from(model::Interpreter& interpreter, const model::Strategy
                           const State& start) {
   evidence::Trace play{interpreter.instance().parameters, {{std::nullopt, start}}};
   std::minstd_rand random;
+  std::optional<model::Follower> follower;
+  model::Memory memory = strategy ? follower.emplace(interpreter, *strategy).first_memory() : model::Memory();
   while (play.steps.size() <= most_plies) {
-    auto step = next_step(interpreter, strategy, play, random);
+    const evidence::Step& last = play.steps.back();
+    model::StrategyChoice choice{model::StrategyChoice::Kind::any, 0, {}};
+    if (follower && strategy->player == last.state.turn)
+      choice =
+          follower->choose({&last.state, nullptr, &start}, last.action ? &*last.action : nullptr, memory);
+    auto step = next_step(interpreter, choice, last, random);
     if (!step) return play;
     play.steps.push_back(std::move(*step));
   }

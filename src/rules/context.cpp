@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "model/describe.hpp"
+#include "model/follower.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 
@@ -110,9 +111,10 @@ encode::Frame Situation::step_frame() const {
 Context::Context(const evidence::Question& question, const evidence::RuleUse& use, Terms parameters,
                  const Deadline& deadline)
     : question_(question),
+      spec_(use.rule == "strategy" ? model::with_memory(question.spec, question.claim) : question.spec),
       arguments_(use.arguments),
       deadline_(deadline),
-      encoder_(question.spec, std::move(parameters), deadline) {
+      encoder_(spec_, std::move(parameters), deadline) {
   for (const std::string& name : use.lemmas) {
     const auto fact = std::ranges::find_if(
         question.facts, [&](const evidence::Fact& one) { return spec().claims.at(one.claim).name == name; });
@@ -125,7 +127,9 @@ const model::Claim* Context::lemma_named_by(const std::string& key) const {
   const auto name = arguments_.value(key);
   if (!name) return nullptr;
   for (const model::Claim* lemma : lemmas_) {
-    if (lemma->name == *name) return lemma;
+    if (lemma->name != *name) continue;
+    if (model::remembers(spec(), *lemma)) throw Unsupported("the hints of `" + *name + "` are its own");
+    return lemma;
   }
   throw Unsupported("`" + *name + "` is not among the lemmas");
 }
@@ -196,7 +200,8 @@ Situation Context::reached(const std::string& tag, const StatePtr& start, const 
   const Term either =
       spec().players ? logic::variable("@second" + tag, logic::Sort::boolean) : logic::boolean(false);
   encode::State state = *encoder_.unknown_state(tag, second ? second : either);
-  for (size_t i = 0; i < state.variables.size(); ++i) {
+  const size_t first_of_memory = question_.spec->variables.size();
+  for (size_t i = 0; i < first_of_memory; ++i) {
     const auto stores = [&](const model::Move& move) { return stores_to(move.body, i); };
     if (std::ranges::none_of(spec().moves, stores)) state.variables[i] = start->variables[i];
   }

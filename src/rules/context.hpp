@@ -58,7 +58,8 @@ class Context {
   Context(const evidence::Question& question, const evidence::RuleUse& use, Terms parameters,
           const Deadline& deadline);
 
-  const model::Spec& spec() const { return *question_.spec; }
+  // For the rule `strategy`, its last variables are the memory of the claim's strategy.
+  const model::Spec& spec() const { return *spec_; }
   const model::Claim& claim() const { return question_.claim; }
   const evidence::Question& question() const { return question_; }
   const Arguments& arguments() const { return arguments_; }
@@ -109,6 +110,7 @@ class Context {
   void add_start_condition(logic::Goal& goal);
 
   const evidence::Question& question_;
+  model::SpecPtr spec_;
   Arguments arguments_;
   Deadline deadline_;
   encode::Encoder encoder_;

@@ -30,50 +30,135 @@ void require_some_move(Context& context, const Situation& situation, const std::
   context.require(name, occasion + ", there is a move that " + target.wording, situation, found, Role::hint);
 }
 
+// The move that a rule names, and the condition for its arguments to have values.
+struct NamedReply {
+  encode::Transition move;
+  Term defined;
+};
+
+NamedReply named_reply(encode::Encoder& encoder, const model::MoveCall& call, const encode::Frame& frame,
+                       const StatePtr& from) {
+  encode::Values arguments;
+  Terms defined;
+  for (const auto& argument : call.arguments) {
+    const Encoded one = encoder.encode(*argument, frame);
+    arguments.push_back(one.value);
+    defined.push_back(one.defined);
+  }
+  return {encoder.play(from, call.move, arguments), logic::logical_and(defined)};
+}
+
+// The rules of a strategy, in order, in one situation.
+class RuleWalk {
+ public:
+  RuleWalk(Context& context, const Target& target, Role role)
+      : context_(context), encoder_(context.encoder()), target_(target), role_(role) {}
+
+  // Requires all of one rule, where no earlier one applies. Returns the condition under which it applies.
+  Term require_rule(const model::StrategyRule& rule, const encode::Frame& frame, const Situation& rest,
+                    const std::string& name, const std::string& occasion) {
+    const std::string where = occasion + (rule.condition ? ", when " + quoted(rule.condition) : "");
+    const Encoded applies = encoder_.condition(rule.condition, frame);
+    context_.require_unless_plain(name + ": value", where + " is tested, it has a value", rest,
+                                  applies.defined, role_);
+    if (applies.term().is_false()) return applies.term();
+    // No move reads the memory, so the stores may as well come first.
+    const encode::Effect stored = encoder_.perform(rule.stores, frame);
+    Situation chosen = rest.assuming(applies.term());
+    chosen.now = stored.state;
+    const Term taken =
+        rule.play ? require_named(rule, frame, chosen, name, where) : require_any(chosen, name, where);
+    context_.require_unless_plain(name + ": stores", where + ", the stores to the memory do not fault",
+                                  chosen.assuming(taken), logic::logical_and({stored.exact, stored.defined}),
+                                  role_);
+    return logic::logical_and({applies.term(), taken});
+  }
+
+ private:
+  // These two return what more is needed for the rule to apply.
+  Term require_named(const model::StrategyRule& rule, const encode::Frame& frame, const Situation& chosen,
+                     const std::string& name, const std::string& where) {
+    const NamedReply reply = named_reply(encoder_, *rule.play, frame, chosen.now);
+    const std::string move = where + ", `" + model::quote(rule.play->span) + "`";
+    if (rule.is_pair) {
+      context_.require_unless_plain(name + ": partner", move + " has a value", chosen, reply.defined, role_);
+    } else {
+      context_.require(name + ": legal", move + " is legal", chosen,
+                       logic::logical_and({reply.defined, reply.move.legal}), role_);
+    }
+    target_.require(name, move, context_.after(chosen, reply.move));
+    return rule.is_pair ? reply.move.legal : logic::boolean(true);
+  }
+
+  Term require_any(const Situation& chosen, const std::string& name, const std::string& where) {
+    context_.require(name + ": legal", where + ", some move is legal", chosen,
+                     logic::logical_not(encoder_.stuck(chosen.now)), role_);
+    for (const Branch& branch : context_.branches(chosen))
+      target_.require(name + ", " + branch.label, where + ", any `" + branch.label + "`", branch.after);
+    return logic::boolean(true);
+  }
+
+  Context& context_;
+  encode::Encoder& encoder_;
+  const Target& target_;
+  Role role_;
+};
+
 }  // namespace
 
 void require_reply(Context& context, const model::Strategy* strategy, const Situation& situation,
                    const std::string& name, const std::string& occasion, const Target& target, Role role) {
   if (strategy == nullptr) return require_some_move(context, situation, name, occasion, target);
-  encode::Encoder& encoder = context.encoder();
+  RuleWalk walk(context, target, role);
   Situation rest = situation;
   for (size_t index = 0; index < strategy->rules.size(); ++index) {
     const model::StrategyRule& rule = strategy->rules[index];
     const auto frame = rule_frame(rule, situation);
     if (!frame) continue;
-    const std::string rule_name = name + ", rule " + std::to_string(index + 1);
-    const std::string where = occasion + (rule.condition ? ", when " + quoted(rule.condition) : "");
-    const Encoded applies = encoder.condition(rule.condition, *frame);
-    context.require_unless_plain(rule_name + ": value", where + " is tested, it has a value", rest,
-                                 applies.defined, role);
-    if (applies.term().is_false()) continue;
-    const Situation chosen = rest.assuming(applies.term());
-    if (rule.play) {
-      encode::Values arguments;
-      Terms allowed;
-      for (const auto& argument : rule.play->arguments) {
-        const Encoded one = encoder.encode(*argument, *frame);
-        arguments.push_back(one.value);
-        allowed.push_back(one.defined);
-      }
-      const encode::Transition reply = encoder.play(situation.now, rule.play->move, arguments);
-      allowed.push_back(reply.legal);
-      const std::string text = "`" + model::quote(rule.play->span) + "`";
-      context.require(rule_name + ": legal", where + ", " + text + " is legal", chosen,
-                      logic::logical_and(allowed), role);
-      target.require(rule_name, where + ", " + text, context.after(chosen, reply));
-    } else {
-      context.require(rule_name + ": legal", where + ", some move is legal", chosen,
-                      logic::logical_not(encoder.stuck(situation.now)), role);
-      for (const Branch& branch : context.branches(chosen)) {
-        target.require(rule_name + ", " + branch.label, where + ", any `" + branch.label + "`", branch.after);
-      }
-    }
-    if (applies.term().is_true()) return;
-    rest = rest.assuming(logic::logical_not(applies.term()));
+    const Term applies =
+        walk.require_rule(rule, *frame, rest, name + ", rule " + std::to_string(index + 1), occasion);
+    if (applies.is_true()) return;
+    rest = rest.assuming(logic::logical_not(applies));
   }
   context.require(name + ": covered", occasion + ", some rule of `" + strategy->name + "` applies", rest,
                   logic::boolean(false), role);
+}
+
+// The memory starts from the parameters alone. What is known of a start assumes all this, so it is not used.
+void require_sound_memory(Context& context) {
+  encode::Encoder& encoder = context.encoder();
+  const auto& variables = context.spec().variables;
+  for (size_t i = context.question().spec->variables.size(); i < variables.size(); ++i) {
+    const model::Variable& variable = variables[i];
+    Terms sound;
+    for (const auto& index : variable.indices) sound.push_back(encoder.bounds_defined(*index.domain, {}));
+    sound.push_back(encoder.for_all(variable.indices, {}, [&](const encode::Binding& cell) {
+      const Encoded value = encoder.encode(*variable.initial, cell.frame);
+      return logic::logical_and({encoder.bounds_defined(*variable.domain, cell.frame), value.defined,
+                                 encoder.contains(*variable.domain, value.value, cell.frame).holds()});
+    }));
+    context.require_unless_plain("memory " + variable.name,
+                                 "`" + variable.name + "` starts within its domain", context.in_scope(),
+                                 logic::logical_and(sound));
+  }
+}
+
+Term is_answerable(Context& context, const model::Strategy& strategy, const StatePtr& state) {
+  encode::Encoder& encoder = context.encoder();
+  return encoder.every_move(state, [&](const encode::Transition& move) {
+    Terms meant;
+    Terms answered;
+    for (const model::StrategyRule& rule : strategy.rules) {
+      if (!rule.after || rule.after->move != move.move || !rule.play) continue;
+      const encode::Frame frame = encode::Frame(move.next).with(rule.after->arguments, move.arguments);
+      meant.push_back(encoder.condition(rule.condition, frame).term());
+      answered.push_back(
+          logic::logical_and({meant.back(), named_reply(encoder, *rule.play, frame, move.next).move.legal}));
+    }
+    const Term goes_on = logic::logical_not(encoder.declared_ending(move.next).applies);
+    return logic::implies(logic::logical_and({goes_on, logic::logical_or(meant)}),
+                          logic::logical_or(answered));
+  });
 }
 
 const model::Strategy* strategy_to_follow(Context& context) {
@@ -83,7 +168,9 @@ const model::Strategy* strategy_to_follow(Context& context) {
   const auto name = context.arguments().value("strategy");
   if (!name) return nullptr;
   for (const model::Strategy& strategy : strategies) {
-    if (strategy.name == *name) return &strategy;
+    if (strategy.name != *name) continue;
+    if (!strategy.memory.empty()) throw Unsupported("`" + *name + "` has variables, so a claim must name it");
+    return &strategy;
   }
   throw Unsupported("there is no strategy `" + *name + "`");
 }

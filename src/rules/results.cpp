@@ -39,6 +39,24 @@ Term achieves_by(Context& context, const model::Claim& lemma, const Situation& s
   return logic::logical_and({from, logic::logical_not(when)});
 }
 
+// Some lemma wins from each start in no more moves than the claim allows.
+void require_quick_win(Context& context) {
+  const model::Claim& claim = context.claim();
+  restrict_to_from(context);
+  const Situation at_start = context.at_start();
+  const Encoded allowed = context.encoder().encode(*claim.count, at_start.frame());
+  Terms ways;
+  for (const model::Claim* lemma : context.lemmas()) {
+    if (lemma->form != model::Form::wins || !lemma->count) continue;
+    const Term needed = context.encoder().encode(*lemma->count, at_start.frame()).term();
+    const Term wins = achieves_by(context, *lemma, at_start, {claim.player, true});
+    ways.push_back(
+        logic::logical_and({wins, context.scope_of(*lemma), logic::less_equal(needed, allowed.term())}));
+  }
+  context.require("count", "by the lemmas, " + quoted(claim.count) + " moves are enough to win", at_start,
+                  logic::logical_and({allowed.defined, logic::logical_or(ways)}), Role::method);
+}
+
 }  // namespace
 
 Term Aim::met_by(const encode::Ending& ending, const encode::State& state) const {
@@ -89,7 +107,8 @@ Term require_winning_condition(Context& context) {
 void known_result_rule(Context& context) {
   using model::Form;
   const model::Claim& claim = context.claim();
-  if (claim.strategy || claim.count) throw Unsupported("the lemmas say who wins, but not how or how soon");
+  if (claim.strategy) throw Unsupported("the lemmas say who wins, but not how");
+  if (claim.count) return require_quick_win(context);
   if (claim.form == Form::losing_iff) {
     require_defined(context, claim.subject, Role::claim);
     const Situation here = context.anywhere();

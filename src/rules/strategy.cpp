@@ -24,7 +24,8 @@ class StrategyProof {
         keeping_(context.claim().hints.keeping),
         prefix_(aim.player == context.claim().player ? "" : player_ + ": "),
         strategy_role_(context.claim().strategy ? Role::claim : Role::hint),
-        counts_moves_(counts_moves) {
+        counts_moves_(counts_moves),
+        keeps_answers_(strategy != nullptr && context.arguments().has("answerable")) {
     if (const model::Claim* lemma = context.lemma_named_by("keeping")) {
       if (lemma->form != model::Form::losing_iff)
         throw Unsupported("only the condition of a `losing iff` can be kept");
@@ -43,8 +44,13 @@ class StrategyProof {
  private:
   std::string success() const { return aim_.must_win ? player_ + " has won" : player_ + " has not lost"; }
 
+  // Any condition on the state will do, since it is proved as well as assumed.
   Encoded kept(const Situation& situation) {
     Encoded condition = encoder_.condition(keeping_, situation.frame());
+    if (keeps_answers_) {
+      condition.value =
+          logic::logical_and({condition.term(), is_answerable(context_, *strategy_, situation.now)});
+    }
     if (measure_)
       condition.defined = logic::logical_and({condition.defined, measure_->read(situation.frame()).defined});
     return condition;
@@ -82,10 +88,16 @@ class StrategyProof {
                    : "leaves " + measure_->text() + " small enough for the moves that remain";
   }
 
+  // Empty if nothing is kept.
+  std::string kept_wording() const {
+    const std::string answers = "every move with a legal answer";
+    if (!keeping_) return keeps_answers_ ? "leaves " + answers : "";
+    return "leaves " + quoted(keeping_) + " true" + (keeps_answers_ ? ", and " + answers : "");
+  }
+
   Target target() {
     const bool stuck_ends = context_.arguments().has("stuck_ends");
-    const std::string restores =
-        keeping_ ? "leaves " + quoted(keeping_) + " true" : "keeps the hints free of faults";
+    const std::string restores = kept_wording();
     const auto reached = [this, stuck_ends](const Situation& after) {
       return logic::logical_and(
           {ends_well(after), logic::implies(goes_on(after, stuck_ends),
@@ -100,12 +112,12 @@ class StrategyProof {
       context_.require_unless_plain(name + ": hints", move + " keeps the hints free of faults", open,
                                     condition.defined, Role::hint);
       const Situation valued = open.assuming(worth_assuming(condition.defined));
-      if (keeping_)
+      if (!restores.empty())
         context_.require(name + ": keeps", move + " " + restores, valued, condition.term(), Role::hint);
       context_.require_unless_plain(name + ": measure", move + " " + progress_wording(), valued,
                                     progress(after), Role::hint);
     };
-    std::string wording = keeping_ ? restores : "does not lose";
+    std::string wording = restores.empty() ? "does not lose" : restores;
     if (measure_ && (before_ || counts_moves_)) wording += " and " + progress_wording();
     return {wording, reached, require};
   }
@@ -168,6 +180,7 @@ class StrategyProof {
   std::string prefix_;
   Role strategy_role_;
   bool counts_moves_;
+  bool keeps_answers_;
   std::optional<Measure> measure_;
   std::optional<Measure::Reading> before_;  // none during the opening
   Term replies_allowed_;
@@ -178,6 +191,7 @@ class StrategyProof {
 void strategy_rule(Context& context) {
   using model::Form;
   const model::Claim& claim = context.claim();
+  require_sound_memory(context);
   const Term when = require_winning_condition(context);
   restrict_to_from(context, when);
   StrategyProof(context, {claim.player, claim.form == Form::wins}, strategy_to_follow(context),

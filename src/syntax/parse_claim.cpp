@@ -33,15 +33,31 @@ void Parser::strategy(Declaration& result) {
   result.player = in_.expect(Token::Kind::name, "a player's name");
   if (!in_.at("{")) in_.fail_expecting("`{`");
   const Name opening = in_.take();
-  while (in_.at(";") || in_.at(Token::Kind::name) || in_.at("if") || in_.at("else")) {
+  while (in_.at(";") || in_.at(Token::Kind::name) || in_.at("if") || in_.at("else") || in_.at("var")) {
     if (in_.accept(";")) continue;
+    if (in_.at("var")) {
+      if (!result.rules.empty()) in_.fail("a strategy's variables come before its rules");
+      Declaration& memory = result.memory.emplace_back();
+      const Span first = in_.take().span;
+      memory.kind = Declaration::Kind::variable;
+      variable(memory);
+      memory.span = in_.since(first);
+      locals_.push_back(memory.name.text);
+      continue;
+    }
     const Nested scope(*this);
     StrategyRule rule;
     const Span first = in_.here();
-    if (in_.accept("after")) rule.after = pattern();
+    rule.is_pair = in_.accept("pair");
+    if (rule.is_pair || in_.accept("after")) rule.after = pattern();
     if (in_.accept("when")) rule.condition = expression();
-    in_.expect("play", "a rule is `[after m(x)] [when P] play m(E)`");
+    if (rule.is_pair) {
+      in_.expect("with", "write `pair m(x) [when P] with m(E)`");
+    } else {
+      in_.expect("play", "a rule is `[after m(x)] [when P] play m(E)`");
+    }
     rule.play = move_call();
+    if (in_.at("{")) rule.stores = block();
     rule.span = in_.since(first);
     result.rules.push_back(std::move(rule));
   }

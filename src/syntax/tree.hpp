@@ -75,6 +75,8 @@ struct StrategyRule {
   std::optional<Pattern> after;
   std::optional<Node> condition;
   Node play;  // a name or a call
+  bool is_pair = false;
+  std::vector<Statement> stores;
   Span span;
 };
 
@@ -139,6 +141,7 @@ struct Declaration {
   std::optional<Name> player;
   std::vector<Statement> body;
   std::vector<StrategyRule> rules;
+  std::vector<Declaration> memory;  // a strategy's variables
   Claim claim;
   Span span;
 };

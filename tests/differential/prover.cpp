@@ -48,6 +48,7 @@ constexpr std::string_view variants[] = {
     "step",
     "step cases",
     "strategy",
+    "strategy answerable",
     "strategy both",
     "strategy ends",
     "strategy floor",

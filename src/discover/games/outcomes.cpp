@@ -1,5 +1,8 @@
 #include "discover/games/outcomes.hpp"
 
+#include "discover/games/pairing.hpp"
+#include "model/follower.hpp"
+
 namespace pagoda::discover {
 namespace {
 
@@ -75,6 +78,20 @@ class Rounds {
     Finding finding;
     for (const Term& kept : merged({{target.claim.player == 1 ? symmetry : Term()}, choices})) {
       if (!is_decided(finding)) finding = attempt(target.keeping(kept), false);
+    }
+    return finding;
+  }
+
+  // All that the samples bear out of the strategy's pairing, less what each failed step breaks.
+  Finding keep_pairing(const Conjecture& target, const model::Strategy& strategy) {
+    Terms kept = pairing_conditions(*samples_.spec(), strategy, [&](const Term& one) { return keeps(one); });
+    Finding finding;
+    for (int round = 0; round < 4 && !kept.empty(); ++round) {
+      finding = attempt(target.keeping(conjunction(kept)), false);
+      const std::vector<size_t> step =
+          is_decided(finding) ? std::vector<size_t>{} : rounds_.failed_step(finding);
+      const auto is_broken = [&](const Term& one) { return !samples_.holds_at_all(one, {step.back()}); };
+      if (step.empty() || std::erase_if(kept, is_broken) == 0) break;
     }
     return finding;
   }
@@ -183,10 +200,19 @@ Finding pursue_mirror(LemmaSearch& search, Conjecture target) {
 Finding pursue_strategy(LemmaSearch& search, const Conjecture& target) {
   const model::Spec& spec = *search.samples().spec();
   const model::Claim& claim = target.claim;
+  // Samples hold no memory, so only lemmas about the game can be guessed.
+  if (model::remembers(spec, claim)) {
+    if (claim.form == Form::wins && claim.hints.measure.empty()) search.show_termination();
+    return search.pursue(target, Family::plain);
+  }
   Rounds rounds(search, claim,
                 claim.strategy ? following(spec.strategies[*claim.strategy], claim.from)
                                : restoring(claim.hints.keeping, claim.player, claim.from));
   Finding finding = claim.hints.keeping ? rounds.attempt(target, true) : Finding{};
+  if (!is_decided(finding) && claim.strategy)
+    finding = rounds.keep_pairing(target, spec.strategies[*claim.strategy]);
+  // With nothing to keep, the prover tries keeping every move answerable.
+  if (!is_decided(finding) && !claim.hints.keeping) finding = rounds.attempt(target, false);
   if (is_decided(finding)) return finding;
   std::vector<Symmetry> symmetries = symmetries_of(spec);
   std::erase_if(symmetries, [&](const Symmetry& symmetry) { return !rounds.keeps(symmetry.condition); });

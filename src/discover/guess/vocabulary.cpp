@@ -1,6 +1,7 @@
 #include "discover/guess/vocabulary.hpp"
 
 #include "elaborate/build.hpp"
+#include "model/follower.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {
@@ -266,8 +267,10 @@ Subterms subterms_of(const model::Spec& spec, const model::Claim& claim) {
     }
   }
   visit(claim.subject);
-  visit(claim.hints.keeping);
-  std::ranges::for_each(claim.hints.measure, visit);
+  if (!model::remembers(spec, claim)) {
+    visit(claim.hints.keeping);
+    std::ranges::for_each(claim.hints.measure, visit);
+  }
   for_each_rule(spec, visit);
   return {merged({found.numbers}), merged({found.conditions}), merged({found.gaps})};
 }

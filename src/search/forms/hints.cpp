@@ -17,6 +17,19 @@ constexpr size_t kMostEdgesForHints = 2'000'000;
 
 // The hints' values at the nodes of a graph. Its methods throw Fault and Unsupported.
 class HintReader {
+  // Hints may read the strategy's memory too.
+  template <class Read>
+  auto read_at(Node node, const Read& read) {
+    last_read_ = node;
+    const NodeStates states(graph_, node);
+    const model::Moment game = states.moment();
+    model::Follower* follower = graph_.follower();
+    if (follower == nullptr) return read(check_.search().interpreter(), game);
+    const model::State now = model::Follower::joined(*game.now, graph_.memory(node));
+    const model::State start = model::Follower::joined(*game.start, follower->first_memory());
+    return read(follower->reader(), {.now = &now, .start = &start});
+  }
+
  public:
   HintReader(ClaimCheck& check, const StateGraph& graph)
       : check_(check), graph_(graph), hints_(check.claim().hints), measures_(graph.size()) {}
@@ -32,8 +45,9 @@ class HintReader {
   }
 
   bool keeps(Node node) {
-    last_read_ = node;
-    return check_.search().interpreter().holds(hints_.keeping, NodeStates(graph_, node).moment());
+    return read_at(node, [&](model::Interpreter& reader, const model::Moment& moment) {
+      return reader.holds(hints_.keeping, moment);
+    });
   }
 
   // A missing measure always falls.
@@ -46,8 +60,9 @@ class HintReader {
   }
 
   evidence::Note keeping_fails(Node node) {
-    const std::string part =
-        replay::blame(check_.search().interpreter(), *hints_.keeping, NodeStates(graph_, node).moment());
+    const std::string part = read_at(node, [&](model::Interpreter& reader, const model::Moment& moment) {
+      return replay::blame(reader, *hints_.keeping, moment);
+    });
     return failure("`keeping` fails at the end of this play: " + part, graph_.trace_to(node));
   }
 
@@ -77,12 +92,10 @@ class HintReader {
  private:
   const model::Values& measure(Node node) {
     if (!measures_[node].empty()) return measures_[node];
-    last_read_ = node;
-    const NodeStates states(graph_, node);
-    for (const auto& part : hints_.measure) {
-      measures_[node].push_back(check_.search().interpreter().evaluate(*part, states.moment()));
-    }
-    return measures_[node];
+    return measures_[node] = read_at(node, [&](model::Interpreter& reader, const model::Moment& moment) {
+             return mapped(hints_.measure,
+                           [&](const model::ExprPtr& part) { return reader.evaluate(*part, moment); });
+           });
   }
 
   std::string measure_text(Node node) {

@@ -20,6 +20,11 @@ class StateGraph::Builder {
     remembers_move_ = strategy && std::ranges::any_of(strategy->rules, [](const auto& rule) {
                         return rule.after.has_value();
                       });
+    if (strategy == nullptr) return;
+    graph.follower_ = std::make_shared<model::Follower>(table_.interpreter(), *strategy);
+    if (strategy->memory.empty()) return;
+    graph.memories_.emplace(graph.follower_->first_memory().size(), false);
+    remember(graph.follower_->first_memory());
   }
 
   void run(std::span<const PositionId> starts) {
@@ -47,8 +52,8 @@ class StateGraph::Builder {
 
   // The number of the key's node, which is the next one if it is new.
   Node number_of(const Key& key) {
-    if (remembers_move_ || graph_.product_.start) {
-      pair_.cells = {int64_t{key.position}, int64_t{key.origin}, int64_t{key.last}};
+    if (remembers_move_ || graph_.product_.start || graph_.memories_) {
+      pair_.cells = {int64_t{key.position}, int64_t{key.origin}, int64_t{key.last}, int64_t{next_memory_}};
       pair_.turn = key.turn;
       return pairs_.intern(pair_);
     }
@@ -68,6 +73,7 @@ class StateGraph::Builder {
         {key.position, parent, cut_off ? Knowledge::cut_off : Knowledge::unexpanded, key.turn});
     if (graph_.product_.start) graph_.origins_.push_back(key.origin);
     if (remembers_move_) last_moves_.push_back(key.last);
+    if (graph_.memories_) graph_.memory_of_node_.push_back(next_memory_);
     states_ += cut_off ? 0 : 1;
     weight_ += table_.weight(key.position);
     return node;
@@ -98,13 +104,23 @@ class StateGraph::Builder {
     return true;
   }
 
+  void remember(const model::Memory& memory) {
+    if (!graph_.memories_) return;
+    const size_t known = graph_.memories_->size();
+    next_memory_ = graph_.memories_->intern({memory, {}});
+    if (next_memory_ == known) weight_ += graph_.memories_->weight(next_memory_);
+  }
+
   // A fault in a strategy loses, just as having no rule does.
   model::StrategyChoice choice_at(Node node, const model::State& state) {
     const model::State start = graph_.product_.start ? graph_.start_state(node) : model::State{};
     const bool replying = remembers_move_ && last_moves_[node] != kNoMove;
     try {
-      return table_.interpreter().choose(*graph_.product_.strategy, {.now = &state, .start = &start},
-                                         replying ? &table_.action(last_moves_[node]) : nullptr);
+      model::Memory memory = graph_.memory(node);
+      model::StrategyChoice choice = graph_.follower_->choose(
+          {.now = &state, .start = &start}, replying ? &table_.action(last_moves_[node]) : nullptr, memory);
+      remember(memory);
+      return choice;
     } catch (const model::Fault&) {
       return {};
     }
@@ -134,6 +150,7 @@ class StateGraph::Builder {
 
   bool add_moves(Node node) {
     if (graph_.knowledge(node) == Knowledge::cut_off) return true;
+    if (graph_.memories_) next_memory_ = graph_.memory_of_node_[node];
     const model::Strategy* strategy = graph_.product_.strategy;
     if (strategy == nullptr || graph_.turn(node) != strategy->player) return add_all_moves(node);
     try {
@@ -152,7 +169,8 @@ class StateGraph::Builder {
   size_t memory_bytes() const {
     constexpr size_t kBytesPerNode = 96;  // with room for what is later worked out about it
     return table_.memory_bytes() + pairs_.memory_bytes() + graph_.nodes_.size() * kBytesPerNode +
-           (graph_.edges_.capacity() + graph_.edges_.size()) * sizeof(Edge);
+           (graph_.edges_.capacity() + graph_.edges_.size()) * sizeof(Edge) +
+           (graph_.memories_ ? graph_.memories_->memory_bytes() : 0);
   }
 
   Stop expand_level() {
@@ -209,9 +227,10 @@ class StateGraph::Builder {
   Stopwatch stopwatch_;
   bool tracks_turn_ = false;
   bool remembers_move_ = false;
-  StateStore pairs_{3, true};  // the keys, where a position and a turn do not tell nodes apart
+  StateStore pairs_{4, true};  // the keys, where a position and a turn do not tell nodes apart
   model::State pair_;
   std::vector<ActionId> last_moves_;
+  uint32_t next_memory_ = 0;  // of the nodes that are being added
   uint64_t states_ = 0;
   uint64_t counted_ = 0;
   uint64_t weight_ = 0;
@@ -250,6 +269,10 @@ model::State StateGraph::state(Node node) const {
 }
 
 model::State StateGraph::start_state(Node node) const { return table_->state(origins_[node]); }
+
+model::Memory StateGraph::memory(Node node) const {
+  return memories_ ? memories_->at(memory_of_node_[node]).cells : model::Memory();
+}
 
 std::optional<Node> StateGraph::find(const model::State& state) const {
   const auto position = table_->find(state);

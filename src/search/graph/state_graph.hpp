@@ -5,6 +5,7 @@
 #include <span>
 
 #include "evidence/results.hpp"
+#include "model/follower.hpp"
 #include "search/graph/position_table.hpp"
 
 namespace pagoda::search {
@@ -16,7 +17,8 @@ inline constexpr uint64_t kNoLimit = std::numeric_limits<uint64_t>::max();
 struct Product {
   bool turn = false;   // the player to move, in an impartial game too
   bool start = false;  // the start that its play came from
-  // Its player makes only the moves that it allows; a node then has the turn, and the last move if needed.
+  // Its player makes only the moves that it allows; a node then has the turn, and if needed the last move
+  // and the strategy's memory.
   const model::Strategy* strategy = nullptr;
 };
 
@@ -56,7 +58,9 @@ class StateGraph {
   PositionId position(Node node) const { return nodes_[node].position; }
   size_t turn(Node node) const { return nodes_[node].turn; }  // 0 where the graph does not tell turns apart
   model::State state(Node node) const;
-  model::State start_state(Node node) const;  // needs Product::start
+  model::State start_state(Node node) const;                     // needs Product::start
+  model::Follower* follower() const { return follower_.get(); }  // null unless the product has a strategy
+  model::Memory memory(Node node) const;                         // needs one
   const model::Action& action(const Edge& edge) const { return table_->action(edge.action); }
   // Needs a product with no start and no strategy.
   std::optional<Node> find(const model::State& state) const;
@@ -91,7 +95,10 @@ class StateGraph {
   bool all_starts_;
   Stop stop_ = Stop::exhausted;
   std::vector<Record> nodes_;
-  std::vector<PositionId> origins_;     // if the product has the start
+  std::vector<PositionId> origins_;  // if the product has the start
+  std::shared_ptr<model::Follower> follower_;
+  std::optional<StateStore> memories_;  // if the strategy has variables
+  std::vector<uint32_t> memory_of_node_;
   std::vector<Node> node_of_position_;  // by 2 * position + turn, plus one; if nothing else tells nodes apart
   std::vector<uint64_t> edge_begins_{0};  // for each expanded node, and one more
   std::vector<Edge> edges_;

@@ -65,6 +65,7 @@ class Evaluator {
   // moves.cpp
   Options options(const State& state);
   std::optional<State> play(const State& state, const Action& action);  // none if it is illegal
+  bool run(const std::vector<Statement>& block, size_t first, const Scope& scope, State& state);
 
  private:
   struct Cell {
@@ -125,7 +126,6 @@ class Evaluator {
   bool is_stuck(const State& state);
   void add_moves(const Declaration& move, const State& state, Options& found);
   std::optional<State> carry_out(const Declaration& move, const Scope& scope, const Choosing& choosing);
-  bool run(const std::vector<Statement>& block, size_t first, const Scope& scope, State& state);
   void assign(const Statement& statement, const Scope& scope, State& state);
 
   const Program& program_;

@@ -31,58 +31,32 @@ std::optional<PlayLengths> lengths_from(const World& world, size_t here,
   return known[here] = lengths;
 }
 
-// A position, and the move that led to it.
+// A position, the move that led to it, and what the strategy remembers.
 struct Situation {
   size_t position = 0;
   const Action* last = nullptr;
+  Values memory;
   std::vector<size_t> next;
   bool forfeit = false;
 };
 
-// The edges that the first rule to apply names. There are none if the strategy has lost there.
-std::vector<const World::Edge*> allowed_edges(const World& world, Evaluator& evaluator,
-                                              const Ambition& ambition, const Situation& situation) {
-  const World::Position& position = world.positions[situation.position];
-  std::vector<const World::Edge*> edges;
-  for (const World::Edge& edge : position.edges) edges.push_back(&edge);
-  if (!ambition.strategy || position.state.turn != ambition.player || edges.empty()) return edges;
-  for (const syntax::StrategyRule& rule : ambition.strategy->rules) {
-    if (rule.after && (!situation.last || situation.last->move->name.text != rule.after->move.text)) continue;
-    bool applies = false;
-    const auto apply = [&](const Scope& scope) {
-      applies = evaluator.holds(rule.condition, scope);
-      const Node& call = rule.play;
-      if (!applies || call.word.text == "any") return;
-      const Values arguments = evaluator.spread_values(call.children, 0, call.children.size(), scope);
-      std::erase_if(edges, [&](const World::Edge* edge) {
-        return edge->action.move->name.text != call.word.text || edge->action.arguments != arguments;
-      });
-    };
-    try {
-      if (rule.after) {
-        evaluator.bind(rule.after->arguments, situation.last->arguments, {&position.state}, apply);
-      } else {
-        apply({&position.state});
-      }
-    } catch (const Fault&) {
-      return {};
-    }
-    if (applies) return edges;
-  }
-  return {};
-}
-
-std::vector<Situation> situations_from(const World& world, Evaluator& evaluator, const Ambition& ambition,
-                                       size_t start) {
-  std::vector<Situation> situations = {{start, nullptr, {}}};
-  std::map<std::pair<size_t, const Action*>, size_t> places = {{{start, nullptr}, 0}};
+std::vector<Situation> situations_from(const World& world, const Ambition& ambition, size_t start) {
+  constexpr size_t most_situations = 20'000;
+  std::vector<Situation> situations = {{start, nullptr, {}, {}}};
+  std::map<std::tuple<size_t, const Action*, Values>, size_t> places = {{{start, nullptr, {}}, 0}};
   for (size_t i = 0; i < situations.size(); ++i) {
+    if (i == most_situations) throw Unsure("a strategy remembers too much");
     const World::Position& position = world.positions[situations[i].position];
-    for (const World::Edge* edge : allowed_edges(world, evaluator, ambition, situations[i])) {
-      const Action* last =
-          ambition.strategy && position.state.turn != ambition.player ? &edge->action : nullptr;
-      const auto [entry, fresh] = places.try_emplace({edge->target, last}, situations.size());
-      if (fresh) situations.push_back({edge->target, last, {}});
+    const bool is_own = position.state.turn == ambition.player;
+    Values memory = situations[i].memory;
+    Adviser::Edges edges;
+    for (const World::Edge& edge : position.edges) edges.push_back(&edge);
+    if (ambition.strategy && is_own && !edges.empty())
+      edges = ambition.strategy->allowed(position.state, situations[i].last, edges, memory);
+    for (const World::Edge* edge : edges) {
+      const Action* last = ambition.strategy && !is_own ? &edge->action : nullptr;
+      const auto [entry, fresh] = places.try_emplace({edge->target, last, memory}, situations.size());
+      if (fresh) situations.push_back({edge->target, last, memory, {}});
       situations[i].next.push_back(entry->second);
     }
     situations[i].forfeit = situations[i].next.empty() && !position.edges.empty();
@@ -140,9 +114,8 @@ std::vector<std::optional<int64_t>> grundy_values(const World& world) {
   return values;
 }
 
-std::optional<int64_t> moves_needed(const World& world, Evaluator& evaluator, const Ambition& ambition,
-                                    size_t start) {
-  const std::vector<Situation> situations = situations_from(world, evaluator, ambition, start);
+std::optional<int64_t> moves_needed(const World& world, const Ambition& ambition, size_t start) {
+  const std::vector<Situation> situations = situations_from(world, ambition, start);
   if (!ambition.must_win) {
     const bool can_lose = std::any_of(situations.begin(), situations.end(), [&](const Situation& each) {
       return each.forfeit ||

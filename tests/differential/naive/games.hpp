@@ -1,6 +1,6 @@
 #pragma once
 
-#include "differential/naive/world.hpp"
+#include "differential/naive/strategies.hpp"
 
 // The plainest algorithms on a World's graph.
 namespace pagoda::naive {
@@ -22,11 +22,10 @@ std::vector<std::optional<int64_t>> grundy_values(const World& world);
 struct Ambition {
   size_t player = 0;
   bool must_win = true;  // else only never lose
-  const Declaration* strategy = nullptr;
+  Adviser* strategy = nullptr;
 };
 // How many moves the player needs to win; to never lose, 0. None if that cannot be forced.
 // The start leads to no open position.
-std::optional<int64_t> moves_needed(const World& world, Evaluator& evaluator, const Ambition& ambition,
-                                    size_t start);
+std::optional<int64_t> moves_needed(const World& world, const Ambition& ambition, size_t start);
 
 }  // namespace pagoda::naive

@@ -202,10 +202,13 @@ class Judge {
     if (world_.positions[start].leads_to_open) return doubt(true);
     if (!claim_.player) return require(!winners()[start]);
     Ambition ambition{program_.turn_of(claim_.player->text), form_ == "wins"};
-    if (claim_.strategy)
-      ambition.strategy = program_.named(Declaration::Kind::strategy, claim_.strategy->text);
+    std::optional<Adviser> adviser;
+    if (claim_.strategy) {
+      const Declaration* strategy = program_.named(Declaration::Kind::strategy, claim_.strategy->text);
+      ambition.strategy = &adviser.emplace(program_, world_.instance, *strategy, steps_);
+    }
     if (!ambition.must_win && !ambition.strategy) return require(winners()[start] != 1 - ambition.player);
-    const std::optional<int64_t> moves = moves_needed(world_, evaluator_, ambition, start);
+    const std::optional<int64_t> moves = moves_needed(world_, ambition, start);
     if (moves) measure(*moves);
     require((moves && (!most || *most >= Value::of(*moves))) == wanted);
   }

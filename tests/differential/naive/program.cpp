@@ -41,6 +41,12 @@ Program Program::extended(const std::string& text) const {
   return longer;
 }
 
+Program Program::with_variables_of(const Declaration& strategy) const {
+  Program larger = *this;
+  for (const Declaration& variable : strategy.memory) larger.declare(variable);
+  return larger;
+}
+
 Program Program::neighbour(const std::string& name) const {
   const std::string path = path_beside(path_, name);
   return {read_file(path, most_file_bytes), path};

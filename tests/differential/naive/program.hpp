@@ -25,6 +25,7 @@ class Program {
   // Both throw InputError for text that does not parse. `path` is where other specs are looked for.
   Program(const std::string& text, std::string path);
   Program extended(const std::string& text) const;
+  Program with_variables_of(const Declaration& strategy) const;
 
   const std::string& path() const { return path_; }
   const std::string& text() const { return source_->text; }

@@ -98,11 +98,17 @@ void walk(const Declaration& declaration, const Visitor& visitor) {
   for (const auto* part : {&declaration.value, &declaration.condition, &declaration.measure})
     walk_value(*part, locals, visitor);
   walk_block(declaration.body, locals, visitor);
+  Locals remembered;
+  for (const Declaration& variable : declaration.memory) {
+    walk(variable, visitor);
+    add_names({variable.name}, remembered);
+  }
   for (const syntax::StrategyRule& rule : declaration.rules) {
-    Locals bound;
+    Locals bound = remembered;
     if (rule.after) add_names(rule.after->arguments, bound);
     walk_value(rule.condition, bound, visitor);
     walk({&rule.play, Role::other, bound}, visitor);
+    walk_block(rule.stores, bound, visitor);
   }
   walk_claim(declaration.claim, visitor);
 }
