@@ -15,6 +15,7 @@ using logic::Term;
 using logic::Terms;
 
 constexpr long largest_summed_size = 40;
+constexpr Work most_work_on_repeated_sums = 20e3;
 constexpr long most_tabled_exponents = 16;
 
 class ImplicantChoice {
@@ -91,6 +92,14 @@ bool fails_in(const Goal& goal, const logic::Model& model) try {
   if (goal.has(Op::converges) || (has_series && std::ranges::any_of(model.variables, is_large))) {
     return false;
   }
+  // So does writing one out for each value of a quantifier, whose bounds may be any cells of the model.
+  const auto repeats_series = [](const Term& term) {
+    return (term.is(Op::forall) || term.is(Op::exists)) &&
+           (term.has(Op::sum) || term.has(Op::product) || term.has(Op::xorsum));
+  };
+  std::optional<Enforced> briefly;
+  if (has_series && logic::any_subterm(goal.formulas(), repeats_series))
+    briefly.emplace(Deadline().limited_to(most_work_on_repeated_sums));
   logic::Evaluation evaluate(model);
   const Terms facts = goal.denial();
   return std::ranges::all_of(facts, [&](const Term& fact) { return evaluate(fact).is_true(); });

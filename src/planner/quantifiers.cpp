@@ -336,6 +336,9 @@ Violations find_violations(const Goal& goal, const logic::Model& model, Tried& t
       }
       if (logic::has_nonlinear({quantifier}) && !quantifier.has(Op::application))
         keep_most_promising(violations.found);
+      // Each xor at a further cell gives the automaton more unknowns.
+      if (quantifier.has(Op::bitwise_xor) && quantifier.has(Op::application) && !violations.found.empty())
+        violations.found.resize(1);
       for (Terms& values : violations.found) {
         tried.insert({quantifier, values});
         values.insert(values.begin(), logic::integer(place - quantifiers.begin()));

@@ -2,6 +2,8 @@
 
 #include "encode/encoder.hpp"
 #include "logic/traverse.hpp"
+#include "model/describe.hpp"
+#include "model/follower.hpp"
 #include "prove/memory.hpp"
 #include "prove/opposite.hpp"
 #include "prove/traces.hpp"
@@ -69,6 +71,24 @@ std::optional<std::string> recursive_def_in(const model::Spec& spec, const logic
   return found;
 }
 
+// A trace has no place for the strategy's variables, so the plain ones are told in words.
+std::string memory_in(const evidence::Question& question, const Attempt& attempt) try {
+  const model::Spec& spec = *question.spec;
+  const encode::Values& values = attempt.failed->scene.first->variables;
+  std::string text;
+  for (size_t i = spec.variables.size(); i < values.size(); ++i) {
+    const model::Variable& variable =
+        spec.strategies[*question.claim.strategy].memory[i - spec.variables.size()];
+    if (!variable.indices.empty()) continue;
+    const model::Type& type = variable.domain->type;
+    text += (text.empty() ? "; the strategy remembers " : ", ") + variable.name + " = " +
+            model::describe(spec, type, encode::concrete(values[i], type, *attempt.outcome.model));
+  }
+  return text;
+} catch (const Unsupported&) {
+  return "";
+}
+
 }  // namespace
 
 void ask_for_hints(const model::Claim& claim, evidence::Finding& finding) {
@@ -119,8 +139,11 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
   const auto trace = failing_trace(attempts, attempt);
   if (!trace || trace->steps.empty()) return finding;
 
-  const std::string message = "this step fails: " + failed.meaning;
-  if (failed.role == rules::Role::hint && (hints.keeping || hints.strategy || !hints.measure.empty())) {
+  const std::string message = "this step fails: " + failed.meaning + memory_in(attempts.question(), attempt);
+  // No play bears out what the solver has put in a strategy's memory.
+  const bool is_replayable = !model::remembers(*attempts.question().spec, attempts.question().claim);
+  if (is_replayable && failed.role == rules::Role::hint &&
+      (hints.keeping || hints.strategy || !hints.measure.empty())) {
     if (auto play = play_where_hint_fails(attempts, attempt, *trace, thorough)) {
       finding.notes.push_back({Kind::hint_failed, message, std::move(play)});
       return finding;
@@ -128,7 +151,9 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
   }
   finding.notes.push_back({Kind::not_inductive, message, trace});
   finding.notes.push_back(
-      {Kind::advice, "if no play reaches that state, prove an `always` claim that rules it out"});
+      {Kind::advice, attempts.question().claim.strategy
+                         ? "if no play by the strategy reaches that state, rule it out with `keeping`"
+                         : "if no play reaches that state, prove an `always` claim that rules it out"});
   return finding;
 }
 

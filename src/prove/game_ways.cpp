@@ -18,7 +18,14 @@ bool names_answers(const model::Spec& spec, const model::Claim& claim) {
 Ways kernel_ways(const evidence::Question& question, const Ways& endings) {
   const model::Hints& hints = question.claim.hints;
   Ways proofs = each_with({{"kernel"}}, endings);
-  if (!hints.measure.empty()) proofs.push_back(Way{"kernel"}.with(option("rounds")));
+  if (!hints.measure.empty()) {
+    proofs.push_back(Way{"kernel"}.with(option("rounds")));
+    // A measure that reads the turn is one for each player, and seldom falls on the moves of both.
+    const bool is_for_each = std::ranges::any_of(hints.measure, [&](const model::ExprPtr& part) {
+      return model::reads_of(*question.spec, part).turn;
+    });
+    proofs.insert(is_for_each ? proofs.begin() : proofs.end(), {"kernel", {"stalling"}, {}, is_for_each});
+  }
   Ways found = proofs;
   for (const model::Strategy& strategy : question.spec->strategies) {
     const auto is_reply = [](const model::StrategyRule& rule) { return rule.after || !rule.play; };

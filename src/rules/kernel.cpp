@@ -1,3 +1,4 @@
+#include "model/describe.hpp"
 #include "rules/catalogue.hpp"
 #include "rules/measure.hpp"
 #include "rules/replies.hpp"
@@ -31,10 +32,51 @@ void require_move_to_cold(Context& context, const Situation& hot, const std::str
                 {wording, reached, require}, Role::hint);
 }
 
+// The measure as it would be with the other player to move.
+Measure::Reading read_out_of_turn(const Measure& measure, const Situation& situation) {
+  encode::State other = *situation.now;
+  other.second = logic::logical_not(other.second);
+  return measure.read(situation.frame().at(std::make_shared<const encode::State>(std::move(other))));
+}
+
+// The measure is read throughout as if the loser were to move. No move of the loser's raises it and each way
+// back lowers it, so it falls in each round.
+void require_stalling(Context& context, const Term& second) {
+  const Measure measure(context);
+  const Situation here = context.anywhere(second);
+  const std::string mover = second ? ", " + player_name(context.spec(), second.is_true() ? 1 : 0) : "";
+  const std::string text = quoted(context.claim().subject);
+  const Term cold = is_cold(context, here);
+  Measure::Reading hot = read_out_of_turn(measure, here);
+  for (const auto& part : measure.parts()) require_defined(context, part, Role::hint);
+  context.require_unless_plain("value out of turn" + mover,
+                               measure.text() + " has a value whoever is to move", here, hot.defined,
+                               Role::hint);
+
+  const Measure::Reading before = measure.read_with_floor(here.assuming(cold), "floor" + mover);
+  for (const Branch& branch : context.branches(here.assuming(cold))) {
+    const Measure::Reading after = read_out_of_turn(measure, branch.after);
+    Terms same;
+    for (size_t i = 0; i < after.parts.size(); ++i)
+      same.push_back(logic::equal(before.parts[i], after.parts[i]));
+    context.require("stall " + branch.label + mover,
+                    "where " + text + " holds, `" + branch.label + "` does not raise " + measure.text(),
+                    branch.after, logic::logical_or({logic::logical_and(same), falls(before, after)}),
+                    Role::hint);
+  }
+  hot.has_floor = before.has_floor;
+  require_move_to_cold(
+      context, here.assuming(logic::logical_not(cold)), "way in" + mover, "where " + text + " is false",
+      "makes it true and lowers " + measure.text(), [&](const Situation& after) {
+        return logic::logical_and({is_cold(context, after), falls(hot, measure.read(after.frame()))});
+      });
+}
+
 }  // namespace
 
 // From a cold state every move leads to a hot one, from which the other player can go back to a cold one or
-// has won. Play ends, or with `rounds` at least these returns do, so the player who is kept cold loses.
+// has won. Play ends, or with `rounds` or `stalling` at least these returns do, so the player who is kept
+// cold loses.
 void kernel_rule(Context& context) {
   encode::Encoder& encoder = context.encoder();
   const model::ExprPtr& subject = context.claim().subject;
@@ -58,6 +100,12 @@ void kernel_rule(Context& context) {
   for (const Branch& branch : from_cold) {
     context.require("move " + branch.label, "where " + text + " holds, `" + branch.label + "` makes it false",
                     branch.after, logic::logical_not(is_cold(context, branch.after)));
+  }
+  if (context.arguments().has("stalling")) {
+    const Terms turns =
+        context.spec().impartial ? Terms{Term()} : Terms{logic::boolean(false), logic::boolean(true)};
+    for (const Term& second : turns) require_stalling(context, second);
+    return;
   }
   require_move_to_cold(context, here.assuming(logic::logical_not(cold)), "way in",
                        "where " + text + " is false", "makes it true",

@@ -146,18 +146,22 @@ void require_sound_memory(Context& context) {
 Term is_answerable(Context& context, const model::Strategy& strategy, const StatePtr& state) {
   encode::Encoder& encoder = context.encoder();
   return encoder.every_move(state, [&](const encode::Transition& move) {
-    Terms meant;
-    Terms answered;
-    for (const model::StrategyRule& rule : strategy.rules) {
-      if (!rule.after || rule.after->move != move.move || !rule.play) continue;
-      const encode::Frame frame = encode::Frame(move.next).with(rule.after->arguments, move.arguments);
-      meant.push_back(encoder.condition(rule.condition, frame).term());
-      answered.push_back(
-          logic::logical_and({meant.back(), named_reply(encoder, *rule.play, frame, move.next).move.legal}));
+    // Of the rules from some place on: they name a legal answer; they do, or are not meant to.
+    Term answer = logic::boolean(false);
+    Term will_do = logic::boolean(true);
+    for (auto rule = strategy.rules.rbegin(); rule != strategy.rules.rend(); ++rule) {
+      if (rule->after && rule->after->move != move.move) continue;
+      encode::Frame frame(move.next);
+      if (rule->after) frame = frame.with(rule->after->arguments, move.arguments);
+      const Term applies = encoder.condition(rule->condition, frame).term();
+      const bool is_answer = rule->after && rule->play;
+      Term legal =
+          is_answer ? named_reply(encoder, *rule->play, frame, move.next).move.legal : logic::boolean(false);
+      if (rule->is_pair) legal = logic::logical_or({legal, answer});
+      answer = logic::conditional(applies, legal, answer);
+      will_do = logic::conditional(applies, is_answer ? legal : logic::boolean(true), will_do);
     }
-    const Term goes_on = logic::logical_not(encoder.declared_ending(move.next).applies);
-    return logic::implies(logic::logical_and({goes_on, logic::logical_or(meant)}),
-                          logic::logical_or(answered));
+    return logic::logical_or({encoder.declared_ending(move.next).applies, will_do});
   });
 }
 

@@ -22,8 +22,8 @@ void require_reply(Context& context, const model::Strategy* strategy, const Situ
 // Requires each variable of the claim's strategy to start at a value within its domain.
 void require_sound_memory(Context& context);
 
-// Whatever move is made from this state, unless it ends the game: if some `after` or `pair` rule is for it,
-// then one of those names a legal move.
+// Whatever move is made from this state, unless it ends the game: if the first rule whose condition holds
+// is an `after` or a `pair`, then it, or for a `pair` a later one of those, names a legal move.
 Term is_answerable(Context& context, const model::Strategy& strategy, const StatePtr& state);
 
 // The claim's own, else the one in its hints, else the one that the argument `strategy` names; or null.

@@ -41,6 +41,7 @@ constexpr std::string_view variants[] = {
     "kernel",
     "kernel ends",
     "kernel rounds",
+    "kernel stalling",
     "kernel strategy",
     "known_result",
     "line",

@@ -123,7 +123,7 @@ TEST_CASE("known results carry over only as far as they go") {
   CHECK(by_rule(solved + "claim c: A wins iff n % 3 == 1", "known_result") == "B never loses");
   CHECK(by_rule(solved + "claim c: drawn from n == 1", "known_result") == "B never loses");
   CHECK(by_rule(solved + "claim c: losing iff n % 6 == 0", "known_result") == "result");
-  CHECK(by_rule(solved + "claim c: A wins from n == 7 within 1 moves", "known_result") == "refused");
+  CHECK(by_rule(solved + "claim c: A wins from n == 7 within 1 moves", "known_result") == "count");
   CHECK(by_rule(climb + "claim l: A never loses\nclaim c: A wins", "known_result") == "A wins");
   CHECK(by_rule(take + "claim l: A wins from n == 1\nclaim c: A wins", "known_result") == "A wins");
   CHECK(by_rule(

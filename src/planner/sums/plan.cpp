@@ -146,6 +146,12 @@ bool calls_for_comparison(const logic::Goal& goal) {
          !(goal.conclusion.is(Op::less_equal) && count_sums({goal.conclusion}) == 1);
 }
 
+// The move that clears a xorsum is at its witness, so no instance can be found without one.
+bool seeks_term_of_xorsum(const logic::Goal& goal) {
+  return logic::any_subterm({goal.conclusion},
+                            [](const Term& term) { return term.is(Op::exists) && term.has(Op::xorsum); });
+}
+
 // Each recipe gets a quick solver call, and if that settles nothing the arithmetic planner: at once for a
 // nonlinear goal, else after the other recipes.
 class Trials {
@@ -158,6 +164,9 @@ class Trials {
       return outcome_;
     std::vector<Recipe> order(std::begin(recipes), std::end(recipes));
     if (calls_for_comparison(goal_)) std::swap(order[1], order[2]);
+    if (seeks_term_of_xorsum(goal_))
+      std::stable_partition(order.begin(), order.end(),
+                            [](const Recipe& one) { return one.signs && !one.compared; });
     for (const Recipe& recipe : order) {
       if (search_.exhausted() || try_recipe(recipe)) return outcome_;
     }

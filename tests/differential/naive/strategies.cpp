@@ -25,7 +25,8 @@ void Adviser::start_memory() {
   }
 }
 
-Adviser::Edges Adviser::allowed(const State& state, const Action* last, const Edges& legal, Values& memory) try {
+Adviser::Edges Adviser::allowed(const State& state, const Action* last, const Edges& legal,
+                                Values& memory) try {
   if (starts_with_a_fault_) return {};
   if (memory.empty()) memory = first_memory_;
   State whole = state;
