@@ -59,6 +59,7 @@ Ways strategy_ways(const evidence::Question& question, const std::vector<const m
     append(found, each_with(proofs, {option("floor=0"), option("stride=2"),
                                      option("stride=2").with(option("floor=2"))}));
   }
+  if (quick) std::erase_if(proofs, [](const Way& way) { return is_in("answerable", way.arguments); });
   append(found, each_with(proofs, {option("stuck_ends")}));
   return found;
 }

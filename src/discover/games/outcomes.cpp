@@ -52,7 +52,7 @@ class Rounds {
       return thorough ? game_.pursue(one, Family::plain) : game_.lemmas().attempt(one);
     };
     const bool may_go_on = target.claim.form == Form::never_loses;
-    if (!target.claim.count && (game_.show_termination() || may_go_on)) return run(target);
+    if (!target.claim.count && (may_go_on || game_.show_termination())) return run(target);
     Finding finding = may_go_on || !target.claim.hints.measure.empty() ? run(target) : Finding{};
     int offers = 0;
     if (is_decided(finding) || samples_.moves().empty()) return finding;
@@ -142,6 +142,22 @@ class Rounds {
   Samples& samples_;
 };
 
+// Where the marks are kept in several arrays, a fitted measure is seldom the plain one.
+void show_cells_run_out(LemmaSearch& search) {
+  const Samples& samples = search.samples();
+  const Terms counts = untouched_cells(*samples.spec());
+  if (counts.size() < 2 || search.lemmas().knows(Form::terminates, search.restriction())) return;
+  const Term measure = chain(Op::add, counts);
+  const auto falls = [&](const Edge& move) {
+    const auto before = samples.value(measure, move.from);
+    const auto after = samples.value(measure, move.to);
+    return before && after && *after < *before;
+  };
+  if (!std::ranges::all_of(spread(samples.moves(), 100), falls)) return;
+  const Conjecture ends{claim_of("play_ends", Form::terminates, {}, search.restriction())};
+  search.lemmas().attempt(ends.by({measure}));
+}
+
 // Null if no formula fits the positions; none if there are no positions to fit.
 std::optional<Term> losing_formula(LemmaSearch& search, size_t size) {
   std::optional<Table> table = losing_positions(search.samples(), spread(search.subterms().numbers, 6), size);
@@ -200,9 +216,11 @@ Finding pursue_mirror(LemmaSearch& search, Conjecture target) {
 Finding pursue_strategy(LemmaSearch& search, const Conjecture& target) {
   const model::Spec& spec = *search.samples().spec();
   const model::Claim& claim = target.claim;
+  const bool lacks_measure = claim.form == Form::wins && claim.hints.measure.empty();
+  if (lacks_measure) show_cells_run_out(search);
   // Samples hold no memory, so only lemmas about the game can be guessed.
   if (model::remembers(spec, claim)) {
-    if (claim.form == Form::wins && claim.hints.measure.empty()) search.show_termination();
+    if (lacks_measure) search.show_termination();
     return search.pursue(target, Family::plain);
   }
   Rounds rounds(search, claim,

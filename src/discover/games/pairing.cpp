@@ -61,7 +61,12 @@ class CellReading {
     }
     model::Expr copy = *expr;
     for (model::ExprPtr& operand : copy.operands) operand = generalised(operand).expr();
-    return elaborate::share(std::move(copy));
+    if (copy.op != Op::modulo || copy.operands[1]->op == Op::literal)
+      return elaborate::share(std::move(copy));
+    // A partner on a circle is less than one turn away, and that can be said with no remainder.
+    const Term place = copy.operands[0];
+    const Term size = copy.operands[1];
+    return choice(less(place, 0), place + size, choice(less(place, size), place, place - size));
   }
 
   const Cells& board_;
@@ -172,16 +177,34 @@ class PairingGuesser {
   const std::function<bool(const Term&)>& is_kept_;
 };
 
-}  // namespace
-
-Terms pairing_conditions(const model::Spec& spec, const model::Strategy& strategy,
-                         const std::function<bool(const Term&)>& is_kept) {
+std::vector<Cells> finite_arrays(const model::Spec& spec) {
   std::vector<Cells> boards;
   for (size_t array = 0; array < spec.variables.size(); ++array) {
     const model::Variable& declared = spec.variables[array];
     if (!declared.indices.empty() && has_cells(declared) && !is_endless(declared))
       boards.emplace_back(spec, array);
   }
+  return boards;
+}
+
+}  // namespace
+
+Terms untouched_cells(const model::Spec& spec) {
+  Terms counts;
+  for (const Cells& board : finite_arrays(spec)) {
+    const Term first = spec.variables[board.array].initial;
+    if (!first.is(Op::literal)) continue;
+    const Term untouched = !first.is_bool()       ? equal(board.cell, first)
+                           : first.is_truth(true) ? board.cell
+                                                  : negation(board.cell);
+    counts.push_back(board.over(Fold::count, untouched));
+  }
+  return counts;
+}
+
+Terms pairing_conditions(const model::Spec& spec, const model::Strategy& strategy,
+                         const std::function<bool(const Term&)>& is_kept) {
+  const std::vector<Cells> boards = finite_arrays(spec);
   const PairingGuesser guesser(boards, is_kept);
   Terms found;
   for (const Cells& board : boards) {

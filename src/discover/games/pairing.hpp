@@ -11,4 +11,7 @@ namespace pagoda::discover {
 Terms pairing_conditions(const model::Spec& spec, const model::Strategy& strategy,
                          const std::function<bool(const Term&)>& is_kept);
 
+// For each board with a fixed start, how many of its cells are still as they started.
+Terms untouched_cells(const model::Spec& spec);
+
 }  // namespace pagoda::discover
