@@ -7,6 +7,7 @@
 #include "certificate/format.hpp"
 #include "model/describe.hpp"
 #include "support/files.hpp"
+#include "support/lists.hpp"
 
 namespace pagoda::certificate {
 namespace {
@@ -53,6 +54,18 @@ std::string_view hashed_name(model::Statement::Kind kind) {
   return {};
 }
 
+std::string_view hashed_name(model::PlanStep::Kind kind) {
+  switch (kind) {
+    case model::PlanStep::Kind::move: return "move";
+    case model::PlanStep::Kind::plan: return "plan";
+    case model::PlanStep::Kind::let: return "let";
+    case model::PlanStep::Kind::branch: return "branch";
+    case model::PlanStep::Kind::loop: return "loop";
+    case model::PlanStep::Kind::repeat: return "repeat";
+  }
+  return {};
+}
+
 std::string_view hashed_name(model::Outcome outcome) {
   return outcome == model::Outcome::loss ? "loss" : outcome == model::Outcome::win ? "win" : "draw";
 }
@@ -77,7 +90,11 @@ class MeaningWriter {
     list(claim.hints.lemmas, [&](size_t lemma) { word(spec_.claims[lemma].name); });
     flag(claim.count_is_exact);
     number(claim.player);
-    list(claim.line, [&](const model::MoveCall& call) { move_call(call); });
+    script(claim.line);
+    if (!claim.hints.plan.empty()) script(claim.hints.plan);
+    if (claim.form == model::Form::reachable && claim.hints.strategy)
+      strategy(spec_.strategies[*claim.hints.strategy]);
+    for (size_t written = 0; written < plans_.size(); ++written) plan(spec_.plans[plans_[written]]);
     if (claim.strategy) strategy(spec_.strategies[*claim.strategy]);
     if (!claim.other) return;
     const MeaningWriter other(*claim.other, false, format_);
@@ -231,6 +248,34 @@ class MeaningWriter {
     expressions(call.arguments);
   }
 
+  void script(const model::Script& steps) {
+    list(steps, [&](const model::PlanStep& step) {
+      if (step.kind == model::PlanStep::Kind::move) return move_call({step.callee, step.arguments, {}});
+      word(hashed_name(step.kind));
+      if (step.kind == model::PlanStep::Kind::plan) {
+        word(spec_.plans[step.callee].name);
+        add_once(plans_, step.callee);
+      }
+      for (const Binder& bound : {step.binder, step.moves}) {
+        if (bound.domain) binders({bound});
+      }
+      expressions(step.arguments);
+      expressions({step.value, step.keeping});
+      expressions(step.measure);
+      script(step.body);
+      script(step.otherwise);
+    });
+  }
+
+  void plan(const model::Plan& called) {
+    binders(called.arguments);
+    binders({called.moves});
+    expressions(called.measure);
+    expression(called.needs);
+    expressions(called.gives);
+    script(called.body);
+  }
+
   void strategy(const model::Strategy& played) {
     number(played.player);
     list(played.rules, [&](const model::StrategyRule& rule) {
@@ -248,6 +293,7 @@ class MeaningWriter {
   std::map<size_t, size_t> slots_;  // numbered as they are met, so that other declarations do not shift them
   size_t bound_ = 0;
   std::set<std::string> written_;
+  std::vector<size_t> plans_;  // as they are met
 };
 
 }  // namespace

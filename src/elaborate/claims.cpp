@@ -24,12 +24,17 @@ using syntax::Declaration;
 
 void Elaborator::strategy(const Declaration& written) {
   strategies_.declare(written.name, spec_.strategies.size());
-  model::Strategy result{written.name.text, player(*written.player), {}, written.span};
+  if (!written.player && spec_.players) {
+    fail(written.name.span, "in a game of two players, a strategy says whose it is",
+         fmt::format("write `strategy {} for PLAYER {{ ... }}`", written.name.text));
+  }
+  model::Strategy result{written.name.text, written.player ? player(*written.player) : 0, {}, written.span};
   terms_.place = {access::rules, "a strategy"};
   for (const syntax::StrategyRule& each : written.rules) {
     const Scope::Frame frame(terms_.scope);
     model::StrategyRule& rule = result.rules.emplace_back();
     rule.span = each.span;
+    if (each.after && !written.player) fail(each.span, "with one player, there is no move to answer");
     if (each.after) rule.after = pattern(*each.after);
     rule.condition = terms_.optional(each.condition, bool_type);
     if (each.play.word.text != "any" || moves_.has("any")) rule.play = move_call(each.play);
@@ -104,10 +109,8 @@ void Elaborator::form(const syntax::Claim& written, model::Claim& result) {
     result.subject = subject(*written.subject, result.form);
   }
   result.from = condition(written.from, {access::claims, "`from`"});
-  for (const syntax::Node& played : written.line) {
-    terms_.place.description = "a `line`";
-    result.line.push_back(move_call(played));
-  }
+  terms_.place.description = "a `line`";
+  result.line = script(written.line);
   const bool of_instance = result.form == Form::reachable || result.form == Form::exactly;
   const Access allowed = of_instance ? access::none : access::claims;
   result.exactly_when = condition(written.exactly_when, {allowed, "the condition after `iff`"});
@@ -128,6 +131,7 @@ ExprPtr Elaborator::subject(const syntax::Node& node, Form form) {
 
 model::Hints Elaborator::hints(const syntax::Claim& written, const model::Claim& claim) {
   model::Hints result;
+  if (!written.way.empty()) way_to_goal(written.way, result);
   result.keeping = condition(written.keeping, {access::claims, "a hint"});
   for (const syntax::Node& part : written.measure)
     result.measure.push_back(terms_.expression(part, int_type));

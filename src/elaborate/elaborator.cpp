@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <utility>
 
 #include "model/inspect.hpp"
 #include "support/files.hpp"
@@ -72,6 +73,7 @@ Elaborator::Elaborator(const model::Spec& earlier) : spec_(earlier), well_formed
     declare_members(i, members);
   }
   declare_all(moves_, spec_.moves);
+  declare_all(plans_, spec_.plans);
   declare_all(strategies_, spec_.strategies);
   declare_all(claims_, spec_.claims);
 }
@@ -171,6 +173,7 @@ void Elaborator::declare(const syntax::Declaration& written) {
       break;
     case Declared::definition: definition(written); break;
     case Declared::move: move(written); break;
+    case Declared::plan: plan(written); break;
     case Declared::players: players(written); break;
     case Declared::end_rule:
     case Declared::stuck_rule: ending(written); break;
@@ -210,7 +213,9 @@ void Elaborator::import(const syntax::Name& path) {
 void Elaborator::replace_hints(size_t claim, const std::shared_ptr<const Source>& source) {
   const syntax::Claim written = parser_for(source).hints();
   model::Claim& target = spec_.claims.at(claim);
-  target.hints = hints(written, target);
+  const model::Hints given = std::exchange(target.hints, hints(written, target));
+  target.hints.plan = given.plan;
+  if (target.form == model::Form::reachable) target.hints.strategy = given.strategy;
   if (!written.strategy) return;
   const size_t strategy = strategy_for(*written.strategy, target);
   if (!target.strategy) target.hints.strategy = strategy;

@@ -65,6 +65,14 @@ class Elaborator {
   size_t strategy_for(const syntax::Name& name, const model::Claim& claim) const;
   void check_fits_game(const model::Claim& claim) const;
 
+  // plans.cpp
+  void plan(const syntax::Declaration& written);
+  Binder bind_moves(const Span& span);
+  model::Script script(const std::vector<syntax::PlanStep>& written);
+  model::PlanStep plan_call(const syntax::Node& node);
+  model::PlanStep plan_loop(const syntax::PlanStep& written);
+  void way_to_goal(const std::vector<syntax::PlanStep>& written, model::Hints& result);
+
   // isomorphism.cpp
   void isomorphism(const syntax::Claim& written, model::Claim& result);
   model::Mapping mapping(const syntax::Mapping& written, const model::Spec& other);
@@ -73,6 +81,7 @@ class Elaborator {
   model::Spec spec_;
   Terms terms_{spec_};
   Namespace moves_{"move"};
+  Namespace plans_{"plan"};
   Namespace strategies_{"strategy"};
   Namespace claims_{"claim"};
   bool well_formed_stated_ = false;

@@ -73,6 +73,8 @@ class Encoder : public Expressions {
   Attempts attempts(const StatePtr& state, size_t move, const Unrolling& unrolling,
                     const std::optional<std::string>& stem = {});
   Transition play(const StatePtr& state, size_t move, const Values& arguments);
+  // What the statements may well come to. Nothing says that they do.
+  StatePtr guess_after(const model::Block& block, const Frame& frame);
   // These three are for conclusions: they also say that the loops which they rely on are exact.
   Term some_move(const StatePtr& state, const std::function<Term(const Transition&)>& wanted);
   Term every_move(const StatePtr& state, const std::function<Term(const Transition&)>& wanted);

@@ -72,6 +72,12 @@ Transition Encoder::play(const StatePtr& state, size_t move, const Values& argum
                  {Frame(state).with(binders, arguments), arguments, {}, fits.term(), fits.defined}, true);
 }
 
+StatePtr Encoder::guess_after(const model::Block& block, const Frame& frame) {
+  const StatePtr state = run(block, frame).state;
+  stores_.clear();
+  return state;
+}
+
 Term Encoder::some_move(const StatePtr& state, const std::function<Term(const Transition&)>& wanted) {
   Terms options;
   for (size_t move = 0; move < spec_->moves.size(); ++move) {

@@ -71,9 +71,10 @@ constexpr FormRow form_row(Form form) {
     case Form::step:          return {"step", moves, "step", boolean};
     case Form::terminates:    return {"terminates", plays, "terminates", special, {"by", "within", "after"}};
     case Form::finally:       return {"finally", plays, "finally", boolean, {"by"}};
-    case Form::reachable:     return {"reachable", plays, "reachable", boolean, {"after", "iff"}};
+    case Form::reachable:     return {"reachable", plays, "reachable", boolean,
+                                      {"after", "iff", "with", "keeping", "by"}};
     case Form::exactly:       return {"exactly", plays, "exactly", special, {"where"}};
-    case Form::line:          return {"line", plays, "line", special, {"from", "ends"}};
+    case Form::line:          return {"line", plays, "line", special, {"from", "ends", "within"}};
     case Form::losing_iff:    return {"losing_iff", results, "losing", boolean, {"by"}};
     case Form::grundy:        return {"grundy", results, "grundy", integer, {"by"}};
     case Form::wins:          return {"wins", player, "wins", special,

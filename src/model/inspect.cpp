@@ -122,7 +122,7 @@ Reads reads_of(const Spec& spec, const Claim& claim) {
        {claim.restriction, claim.subject, claim.from, claim.count, claim.exactly_when}) {
     add(part);
   }
-  std::ranges::for_each(claim.line, add_call);
+  for_each_part(spec, claim.line, add);
   for (const Mapping& mapping : claim.mappings) add(mapping.value);
   if (claim.strategy) {
     for (const StrategyRule& rule : spec.strategies[*claim.strategy].rules) {

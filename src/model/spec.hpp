@@ -7,6 +7,7 @@
 
 #include "model/expr.hpp"
 #include "model/forms.hpp"
+#include "model/plan.hpp"
 
 // The typed IR of a whole spec. An ExprPtr that stands for an optional clause is null where it is absent.
 namespace pagoda::model {
@@ -119,8 +120,9 @@ struct Hints {
   std::vector<size_t> lemmas;  // `using`, into Spec::claims
   ExprPtr keeping;
   std::vector<ExprPtr> measure;  // `by`
-  // A way to win, for a claim that names none. Only discovery gives one.
+  // A way to win, for a claim that names none, which only discovery gives; or `with S` in `reachable`.
   std::optional<size_t> strategy;
+  Script plan = {};  // any other `with` in `reachable`
 };
 
 struct Spec;
@@ -140,14 +142,14 @@ struct Claim {
   ExprPtr restriction;  // `for`
   ExprPtr subject;      // the form's P or E; `where` for `exactly`, `ends` for `line`
   ExprPtr from;
-  // K: `after` for `reachable`, the count for `exactly`, `within` for `wins` and `terminates`.
+  // K: `after` for `reachable`, the count for `exactly`, `within` for `wins`, `terminates` and `line`.
   ExprPtr count;
   bool count_is_exact = false;  // `terminates after exactly K moves`
   // `reachable P iff Q` reads only parameters: P is reachable in just the instances where Q holds.
   // `A wins iff Q` is read at the start: A forces a win from just the starts where Q holds.
   ExprPtr exactly_when;
   std::optional<MovePattern> after;  // of `step`
-  std::vector<MoveCall> line;
+  Script line;
   size_t player = 0;
   std::optional<size_t> strategy;  // `with`
   std::shared_ptr<const Spec> other;
@@ -177,6 +179,7 @@ struct Spec {
   // `search depth K`, a window: a state K moves from the nearest start is cut off. It reads only parameters.
   ExprPtr search_depth;
   std::vector<Strategy> strategies;
+  std::vector<Plan> plans;
   std::vector<Claim> claims;  // the first is always `well_formed`
   std::vector<std::string> texts;
   size_t slot_count = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/inspect.hpp"
+#include "prove/reaching.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 #include "support/lists.hpp"
@@ -46,8 +47,6 @@ Ways each_with(const Ways& ways, const Ways& options) {
   return all;
 }
 
-void append(Ways& ways, const Ways& more) { ways.insert(ways.end(), more.begin(), more.end()); }
-
 class Chooser {
  public:
   Chooser(const evidence::Question& question, bool quick, const Deadline& deadline)
@@ -88,7 +87,7 @@ class Chooser {
       case Form::drawn: return winning_ways();
       case Form::isomorphic: return {{"isomorphism"}};
       case Form::line: return {{"line"}};
-      case Form::reachable: return reaching_ways();
+      case Form::reachable: return ways_to_goal();
       case Form::invariant:
       case Form::decreases:
       case Form::increases:
@@ -187,15 +186,14 @@ class Chooser {
     return found;
   }
 
-  Ways reaching_ways() const {
-    Ways found;
-    for (const model::Claim* fact : facts()) {
-      if (fact->form == Form::reachable && !claim_.count)
-        found.push_back({"approach", {"reached=" + fact->name}, {fact->name}, false});
-    }
-    append(found, each_with({{"approach"}}, endings(!claim_.count)));
-    if (claim_.exactly_when) found = each_with(found, {option("depth=0"), {}});
-    return found;
+  Ways ways_to_goal() const {
+    const auto as_candidate = [](const Way& way) {
+      return Candidate{{way.rule, way.arguments, way.lemmas}, way.explains, way.lacks_ending};
+    };
+    return mapped(reaching_ways(question_, facts(), mapped(endings(!claim_.count), as_candidate), deadline_),
+                  [](const Candidate& one) {
+                    return Way{one.use.rule, one.use.arguments, one.use.lemmas, one.explains, one.lacks_ending};
+                  });
   }
 
   const evidence::Question& question_;

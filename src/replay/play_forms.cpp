@@ -5,6 +5,7 @@
 
 #include "model/describe.hpp"
 #include "model/faults.hpp"
+#include "model/performance.hpp"
 #include "replay/blame.hpp"
 #include "replay/forms.hpp"
 
@@ -156,21 +157,22 @@ std::string refute_reachable(Playback& play) {
 std::string refute_line(Playback& play) {
   const model::Claim& claim = play.claim();
   model::Interpreter& interpreter = play.interpreter();
-  if (play.moves() > claim.line.size()) throw Rejection("the play is longer than the line");
+  const model::Number most = claim.count ? interpreter.evaluate(*claim.count, play.at(0)).number() : 0;
+  model::Performance line(interpreter, claim.line, play.state(0), model::Performance::Hints::ignored);
   for (size_t step = 0; step < play.moves(); ++step) {
-    if (interpreter.action_of(claim.line[step], play.at(step)) != *play.action_into(step + 1)) {
-      throw Rejection("the play leaves the line");
-    }
+    if (line.next(play.state(step)) != *play.action_into(step + 1)) throw Rejection("the play leaves the line");
   }
-  const model::Moment end = play.at(play.moves());
-  if (play.moves() == claim.line.size()) {
+  if (claim.count && most < static_cast<int64_t>(play.moves()))
+    return "the line takes more than " + counted(most, "move");
+  const std::optional<model::Action> next = line.next(play.last());
+  if (!next) {
+    const model::Moment end = play.at(play.moves());
     if (interpreter.holds(claim.subject, end)) throw Rejection("the line ends as claimed");
     return "at the end of the line, " + blame(interpreter, *claim.subject, end);
   }
-  const model::Action next = interpreter.action_of(claim.line[play.moves()], end);
-  if (by_the_rules([&] { return interpreter.play(play.last(), next); })) throw Rejection("the line goes on");
+  if (by_the_rules([&] { return interpreter.play(play.last(), *next); })) throw Rejection("the line goes on");
   return fmt::format("move {} of the line, {}, is illegal{}", play.moves() + 1,
-                     model::describe(play.spec(), next), why_illegal(interpreter, play.last(), next));
+                     model::describe(play.spec(), *next), why_illegal(interpreter, play.last(), *next));
 }
 
 void require_clean(Playback& play) {

@@ -1,122 +1,226 @@
 #include "logic/binder.hpp"
+#include "model/describe.hpp"
 #include "model/inspect.hpp"
 #include "rules/catalogue.hpp"
-#include "rules/measure.hpp"
+#include "rules/distance.hpp"
+#include "rules/plans.hpp"
+#include "rules/replies.hpp"
 #include "rules/statements.hpp"
+#include "rules/witness.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::rules {
 
 namespace {
 
+Term is_goal(Context& context, const Situation& situation) {
+  return context.encoder().encode(*context.claim().subject, situation.frame()).term();
+}
+
+// True if the claim has no count.
+Term is_within_count(Context& context, const Term& moves) {
+  if (!context.claim().count) return logic::boolean(true);
+  const Encoded count = context.encoder().encode(*context.claim().count, {});
+  return logic::logical_and({count.defined, logic::less_equal(moves, count.term())});
+}
+
+// The goal has a value wherever a play may pass.
+void require_clean_states(Context& context, const Term& when, bool tries_any_move) {
+  const model::ExprPtr& goal = context.claim().subject;
+  require_defined(context, goal, Role::claim);
+  if (!tries_any_move && !model::reads_of(context.spec(), goal).stuck) return;
+  const Situation here = context.anywhere().assuming(when);
+  context.require_unless_plain("moves", "no move faults", here, context.encoder().no_move_faults(here.now),
+                               Role::method);
+}
+
+void require_some_start(Context& context, const Term& when, const std::function<Term(const Situation&)>& suits) {
+  Situation chosen = context.in_scope();
+  chosen.start = chosen.now = context.start();
+  context.require("first start", "every instance has a start to set out from", context.in_scope().assuming(when),
+                  logic::exists(open_start_variables(context.spec(), *chosen.now),
+                                logic::logical_and({context.encoder().is_start(chosen.now), suits(chosen)})),
+                  Role::method);
+}
+
+// Requires some start to satisfy the condition. From here on only such starts are meant.
+void set_out_from(Context& context, const Term& when, const model::ExprPtr& condition) {
+  const auto suits = [&](const Situation& start) {
+    return context.encoder().condition(condition, start.frame()).holds();
+  };
+  require_some_start(context, when, suits);
+  context.restrict_starts(suits(context.at_start()));
+}
+
 // Some start is on the way, and from each state on the way a move leads to the goal or comes closer to it.
+// With a count, each move takes a stride off a distance that is positive until the goal.
 class Approach {
  public:
   Approach(Context& context, Term when)
       : context_(context), encoder_(context.encoder()), claim_(context.claim()), when_(std::move(when)) {
-    if (claim_.count || !require_ending_lemma(context)) measure_.emplace(context);
-    if (claim_.count) measure_->require_single();
+    if (claim_.count || !require_ending_lemma(context)) distance_.emplace(context, Distance::Use::way);
   }
 
   void require_all() {
-    require_defined(context_, claim_.subject, Role::claim);
-    const Situation here = context_.anywhere().assuming(when_);
-    if (model::reads_of(context_.spec(), claim_.subject).stuck ||
-        context_.lemma_named_by("ends") != nullptr) {
-      context_.require_unless_plain("moves", "no move faults", here, encoder_.no_move_faults(here.now),
-                                    Role::method);
+    require_clean_states(context_, when_, !distance_ || claim_.hints.strategy);
+    require_some_start(context_, when_, [&](const Situation& start) {
+      const Term near = claim_.count ? logic::less_equal(distance_->at(start), distance_->at_start())
+                                     : logic::boolean(true);
+      return logic::logical_and({on_the_way(start), is_within_count(context_, logic::integer(0)), near});
+    });
+    Situation here = context_.anywhere().assuming(when_);
+    here = here.assuming(on_the_way(here)).assuming(logic::logical_not(is_goal(context_, here)));
+    const Term far = claim_.count ? logic::less(logic::integer(0), distance_->at(here)) : logic::boolean(true);
+    const Term goes_on = logic::logical_and({encoder_.declared_ending(here.now).defined, far});
+    if (!claim_.hints.strategy && !context_.arguments().value("choice")) {
+      const Term found = encoder_.some_move(here.now, [&](const encode::Transition& move) {
+        Situation after = here;
+        after.now = move.next;
+        return logic::logical_and({move.defined, advances(here, after)});
+      });
+      return context_.require("next move", until() + ", there is a move that " + aim(), here,
+                              logic::logical_and({goes_on, found}), Role::hint);
     }
-    require_first_start();
-    require_next_move(here.assuming(on_the_way(here)).assuming(logic::logical_not(is_goal(here))));
-    if (claim_.count) require_no_shortcut(here);
+    context_.require_unless_plain("not yet", until() + ", there is some way left to go", here, goes_on, Role::hint);
+    const auto require_advance = [&](const std::string& name, const std::string& move, const Situation& after) {
+      context_.require(name, move + " " + aim(), after, advances(here, after), Role::hint);
+    };
+    const Target target{aim(), [&](const Situation& after) { return advances(here, after); }, require_advance};
+    if (!claim_.hints.strategy) return require_choices(here, target);
+    require_reply(context_, &context_.spec().strategies.at(*claim_.hints.strategy), here, "next move", until(),
+                  target, Role::hint);
   }
 
  private:
-  Term is_goal(const Situation& situation) {
-    return encoder_.encode(*claim_.subject, situation.frame()).term();
+  std::string until() const { return "until " + quoted(claim_.subject) + " holds"; }
+  std::string aim() const {
+    std::string text = distance_ ? "lowers " + distance_->text() : "goes on";
+    if (claim_.count && !distance_->stride().is_number(1)) text += " by " + distance_->stride_text();
+    return text + (claim_.hints.keeping ? " and keeps " + quoted(claim_.hints.keeping) : "");
   }
-  Term distance(const Situation& situation) { return measure_->read(situation.frame()).parts[0]; }
 
   Term on_the_way(const Situation& situation) {
     return logic::logical_and({encoder_.condition(claim_.hints.keeping, situation.frame()).holds(),
-                               measure_ ? measure_->read(situation.frame()).defined : logic::boolean(true)});
+                               distance_ ? distance_->read(situation).defined : logic::boolean(true)});
   }
 
-  void require_first_start() {
-    Situation chosen = context_.in_scope();
-    chosen.start = chosen.now = context_.start();
-    Terms wanted{encoder_.is_start(chosen.now), on_the_way(chosen)};
-    if (claim_.count) {
-      const Encoded count = encoder_.encode(*claim_.count, {});
-      wanted.push_back(logic::logical_and({count.defined, logic::less_equal(logic::integer(0), count.term()),
-                                           logic::less_equal(distance(chosen), count.term())}));
+  Term comes_closer(const Situation& here, const Situation& after) {
+    if (!distance_) return logic::boolean(true);
+    if (!claim_.count) return falls(distance_->read(here), distance_->read(after));
+    return logic::less_equal(distance_->at(after) + distance_->stride(), distance_->at(here));
+  }
+
+  Term advances(const Situation& here, const Situation& after) {
+    return logic::logical_or(
+        {is_goal(context_, after), logic::logical_and({on_the_way(after), comes_closer(here, after)})});
+  }
+
+  // Each `choice` plays a move on whatever values a binder selects, and one of them must have some to play.
+  void require_choices(const Situation& here, const Target& target) {
+    Terms can_choose;
+    for (const std::string& argument : context_.arguments().values("choice")) {
+      const Arguments words = words_in(argument);
+      const auto pick = [&](const char* key, size_t count) {
+        if (!words.value(key)) throw Unsupported("a choice lacks a part");
+        return static_cast<size_t>(words.number(key, 0, 0, static_cast<int>(count) - 1));
+      };
+      const std::vector<Selection> all = selections_in(context_.spec(), claim_named_in(context_, words));
+      const Selection& selection = all[pick("selection", all.size())];
+      const size_t move = pick("move", context_.spec().moves.size());
+      if (!fits_move(selection, context_.spec().moves[move])) throw Unsupported("a choice does not fit its move");
+      const model::Expr& fold = *selection.fold;
+      const std::string text = "`" + context_.spec().moves[move].name + "` on any values that " +
+                               (selection.truth ? "satisfy " : "go against ") + quoted(fold.operands[1]);
+      for (const encode::Binding& one : encoder_.bind(fold.binders, here.frame(), {}, "@choice.").cases) {
+        const Term body = encoder_.encode(*fold.operands[1], one.frame).term();
+        const Term selected = logic::logical_and({one.condition, encoder_.encode(*fold.operands[0], one.frame).term(),
+                                                  selection.truth ? body : logic::logical_not(body)});
+        can_choose.push_back(logic::exists(one.variables, selected));
+        const Situation chosen = here.assuming(selected);
+        const encode::Transition played = encoder_.play(here.now, move, one.values);
+        context_.require("choice: legal", until() + ", " + text + " is legal", chosen,
+                         can_be_played(context_, chosen, played), Role::method);
+        target.require("choice", until() + ", " + text, context_.after(chosen, played));
+      }
     }
-    context_.require(
-        "first start", "every instance has a start to set out from", context_.in_scope().assuming(when_),
-        logic::exists(open_start_variables(context_.spec(), *chosen.now), logic::logical_and(wanted)),
-        Role::method);
-  }
-
-  void require_next_move(const Situation& here) {
-    const Term found = encoder_.some_move(here.now, [&](const encode::Transition& move) {
-      Situation after = here;
-      after.now = move.next;
-      const Term closer = measure_ ? falls(measure_->read(here.frame()), measure_->read(after.frame()))
-                                   : logic::boolean(true);
-      return logic::logical_and(
-          {move.defined,
-           logic::logical_or({is_goal(after), logic::logical_and({on_the_way(after), closer})})});
-    });
-    const Term far = claim_.count ? logic::less(logic::integer(0), distance(here)) : logic::boolean(true);
-    context_.require("next move",
-                     "until " + quoted(claim_.subject) + " holds, there is a move" +
-                         (measure_ ? " that lowers " + measure_->text() : ""),
-                     here, logic::logical_and({encoder_.declared_ending(here.now).defined, found, far}),
-                     Role::hint);
-  }
-
-  void require_no_shortcut(const Situation& here) {
-    require_defined(context_, measure_->parts()[0], Role::hint);
-    const Situation at_start = context_.at_start().assuming(when_);
-    context_.require(
-        "distance at start", measure_->text() + " starts at " + quoted(claim_.count) + " or more", at_start,
-        logic::less_equal(encoder_.encode(*claim_.count, {}).term(), distance(at_start)), Role::hint);
-    context_.require(
-        "distance at goal", measure_->text() + " is at most 0 where " + quoted(claim_.subject) + " holds",
-        here.assuming(is_goal(here)), logic::less_equal(distance(here), logic::integer(0)), Role::hint);
-    for (const Branch& branch : context_.branches(here)) {
-      context_.require("distance " + branch.label,
-                       "`" + branch.label + "` lowers " + measure_->text() + " by at most 1", branch.after,
-                       logic::less_equal(distance(here) - logic::integer(1), distance(branch.after)),
-                       Role::hint);
-    }
+    context_.require("choice: covered", until() + ", there are such values", here, logic::logical_or(can_choose),
+                     Role::method);
   }
 
   Context& context_;
   encode::Encoder& encoder_;
   const model::Claim& claim_;
   Term when_;
-  std::optional<Measure> measure_;
+  std::optional<Distance> distance_;
 };
 
-// Another claim reaches, in all these instances, a state where this one's goal holds too.
+// No move takes more than a stride off a distance that is too long for one move fewer.
+void require_no_shortcut(Context& context, const Term& when) {
+  const model::Claim& claim = context.claim();
+  const Distance distance(context, Distance::Use::bound);
+  const Term zero = logic::integer(0);
+  require_defined(context, distance.expr(), Role::hint);
+  const Situation at_start = context.at_start().assuming(when);
+  const Situation here = context.anywhere().assuming(when);
+  context.require("distance at start",
+                  distance.text() + " starts too high for fewer than " + quoted(claim.count) + " moves", at_start,
+                  logic::logical_and({logic::less_equal(zero, distance.stride()),
+                                      logic::less_equal(distance.at_start(), distance.at(at_start))}),
+                  Role::hint);
+  context.require("distance at goal", distance.text() + " is at most 0 where " + quoted(claim.subject) + " holds",
+                  here.assuming(is_goal(context, here)), logic::less_equal(distance.at(here), zero), Role::hint);
+  for (const Branch& branch : context.branches(here)) {
+    context.require("distance " + branch.label,
+                    "`" + branch.label + "` lowers " + distance.text() + " by at most " + distance.stride_text(),
+                    branch.after,
+                    logic::less_equal(distance.at(here) - distance.stride(), distance.at(branch.after)), Role::hint);
+  }
+}
+
+// From some start, the script leads to the goal.
+void require_plan(Context& context, const Term& when, const model::Script& script, const model::ExprPtr& from) {
+  const model::Claim& claim = context.claim();
+  require_clean_states(context, when, false);
+  set_out_from(context, when, from);
+  for (const auto& [end, moves] : require_script(context, script, context.at_start().assuming(when), {when})) {
+    context.require("end", quoted(claim.subject) + " holds at the end of the plan", end, is_goal(context, end),
+                    Role::method);
+    if (!claim.count) continue;
+    context.require("length", "the plan takes at most " + quoted(claim.count) + " moves", end,
+                    is_within_count(context, moves), Role::method);
+  }
+}
+
+// Another claim reaches, in all these instances and soon enough, a state where this one's goal holds too.
 void require_reached_by(Context& context, const model::Claim& lemma, const Term& when) {
   const model::Claim& claim = context.claim();
-  if (lemma.form != model::Form::reachable || claim.count)
+  const bool is_line = lemma.form == model::Form::line;
+  if ((lemma.form != model::Form::reachable && !is_line) || (claim.count && !lemma.count))
     throw Unsupported("`" + lemma.name + "` does not show the way");
   encode::Encoder& encoder = context.encoder();
   context.require(
       "covered", "`" + lemma.name + "` covers these instances", context.in_scope().assuming(when),
       logic::logical_and({context.scope_of(lemma), encoder.condition(lemma.exactly_when, {}).term()}),
       Role::method);
-  require_defined(context, claim.subject, Role::claim);
+  require_clean_states(context, when, false);
+  if (is_line) set_out_from(context, when, lemma.from);
   const Situation here = context.anywhere().assuming(when);
-  const bool tries_moves = model::reads_of(context.spec(), claim.subject).stuck;
-  context.require("same goal", quoted(claim.subject) + " holds where " + quoted(lemma.subject) + " does",
-                  here.assuming(encoder.encode(*lemma.subject, here.frame()).term()),
-                  logic::logical_and({encoder.encode(*claim.subject, here.frame()).term(),
-                                      tries_moves ? encoder.no_move_faults(here.now) : logic::boolean(true)}),
+  context.require("same goal", quoted(claim.subject) + " holds where `" + lemma.name + "` leads",
+                  here.assuming(encoder.condition(lemma.subject, here.frame()).term()), is_goal(context, here),
                   Role::method);
+  if (!claim.count) return;
+  const Situation at_start = context.at_start().assuming(when);
+  context.require("length", "`" + lemma.name + "` takes at most " + quoted(claim.count) + " moves", at_start,
+                  is_within_count(context, encoder.encode(*lemma.count, at_start.frame()).term()), Role::method);
+}
+
+void require_some_way(Context& context, const Term& when) {
+  const model::Hints& hints = context.claim().hints;
+  if (const model::Claim* lemma = context.lemma_named_by("reached")) return require_reached_by(context, *lemma, when);
+  if (const model::Claim* line = context.lemma_named_by("along"))
+    return require_plan(context, when, line->line, line->from);
+  if (!hints.plan.empty()) return require_plan(context, when, hints.plan, hints.keeping);
+  Approach(context, when).require_all();
 }
 
 }  // namespace
@@ -128,11 +232,10 @@ void approach_rule(Context& context) {
   const Encoded when = context.encoder().condition(claim.exactly_when, {});
   context.require_unless_plain("iff", "the condition has a value in every instance", context.in_scope(),
                                when.defined);
-  if (const model::Claim* lemma = context.lemma_named_by("reached")) {
-    require_reached_by(context, *lemma, when.term());
-  } else {
-    Approach(context, when.term()).require_all();
-  }
+  require_some_way(context, when.term());
+  // What is left is said of all starts.
+  context.restrict_starts(logic::boolean(true));
+  if (claim.count) require_no_shortcut(context, when.term());
   if (when.term().is_true()) return;
   const Situation otherwise = context.anywhere().assuming(logic::logical_not(when.term()));
   context.require_unless_plain("moves otherwise", "no move faults in the other instances", otherwise,

@@ -283,6 +283,24 @@ Situation Context::after_any_move(const Situation& before) {
   return advance(situation, std::move(choices), std::make_shared<const encode::State>(std::move(named)));
 }
 
+StatePtr Context::state_after(const Situation& before, const std::set<size_t>& moves, const std::string& tag) {
+  encode::State state = *encoder_.unknown_state(
+      tag, spec().players ? logic::variable("@second" + tag, logic::Sort::boolean) : logic::boolean(false));
+  for (size_t i = 0; i < state.variables.size(); ++i) {
+    const auto changes = [&](size_t move) { return stores_to(spec().moves[move].body, i); };
+    if (std::ranges::none_of(moves, changes)) state.variables[i] = before.now->variables[i];
+  }
+  return std::make_shared<const encode::State>(std::move(state));
+}
+
+Situation Context::later(const Situation& before, const StatePtr& state) {
+  Situation situation = before.assuming(encoder_.within_domains(*state));
+  situation.previous = nullptr;
+  situation.now = state;
+  situation.scene = {before.scene.parameters, state, false, {}};
+  return with_lemmas(std::move(situation), known_of_state);
+}
+
 // What is known of the start goes only where the start's symbols are read.
 void Context::add_start_condition(logic::Goal& goal) {
   std::set<std::string> readers;

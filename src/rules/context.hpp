@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -93,6 +94,10 @@ class Context {
   Situation after(const Situation& before, const encode::Transition& move);
   std::vector<Branch> branches(const Situation& before, std::optional<size_t> only = {});
   Situation after_any_move(const Situation& before);
+  // Some state that only these moves have led to from `before`. Its symbols end with `tag`.
+  StatePtr state_after(const Situation& before, const std::set<size_t>& moves, const std::string& tag);
+  // Assumes that fault-free play has led from `before` to `state`.
+  Situation later(const Situation& before, const StatePtr& state);
 
   void require(const std::string& name, const std::string& meaning, const Situation& situation,
                const Term& conclusion, Role role = Role::claim);

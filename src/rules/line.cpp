@@ -1,8 +1,7 @@
-#include "model/describe.hpp"
 #include "model/inspect.hpp"
 #include "rules/catalogue.hpp"
+#include "rules/plans.hpp"
 #include "rules/statements.hpp"
-#include "rules/witness.hpp"
 
 namespace pagoda::rules {
 
@@ -10,31 +9,20 @@ namespace pagoda::rules {
 void line_rule(Context& context) {
   const model::Claim& claim = context.claim();
   encode::Encoder& encoder = context.encoder();
-  const bool tries_other_moves = model::reads_of(context.spec(), claim).stuck;
-  const auto require_stuck_defined = [&](const Situation& situation) {
-    if (!tries_other_moves) return;
-    context.require_unless_plain("other moves", "no other move faults there", situation,
-                                 encoder.no_move_faults(situation.now), Role::method);
-  };
+  const Demands demands{.reads_stuck = model::reads_of(context.spec(), claim).stuck};
   require_faultless_starts(context);
-  require_stuck_defined(context.at_start());
+  if (demands.reads_stuck) require_stuck_defined(context, context.at_start());
   restrict_to_from(context);
-  Situation here = context.at_start();
-  for (const model::MoveCall& call : claim.line) {
-    const std::string text = model::quote(call.span);
-    encode::Values arguments;
-    for (const auto& argument : call.arguments) {
-      const Encoded one = encoder.encode(*argument, here.frame());
-      context.require_unless_plain("argument", "the arguments of `" + text + "` have values", here,
-                                   one.defined);
-      arguments.push_back(one.value);
+  const Situation at_start = context.at_start();
+  for (const auto& [here, moves] : require_script(context, claim.line, at_start, demands)) {
+    if (claim.subject) {
+      context.require("end", quoted(claim.subject) + " holds after the last move", here,
+                      encoder.encode(*claim.subject, here.frame()).holds());
     }
-    here = require_move(context, here, call.move, arguments, text);
-    require_stuck_defined(here);
-  }
-  if (claim.subject) {
-    context.require("end", quoted(claim.subject) + " holds after the last move", here,
-                    encoder.encode(*claim.subject, here.frame()).holds());
+    if (!claim.count) continue;
+    const Encoded most = encoder.encode(*claim.count, at_start.frame());
+    context.require("length", "the line takes at most " + quoted(claim.count) + " moves", here,
+                    logic::logical_and({most.defined, logic::less_equal(moves, most.term())}));
   }
 }
 

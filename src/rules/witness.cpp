@@ -128,10 +128,13 @@ Situation require_move(Context& context, const Situation& before, size_t move,
                        const encode::Values& arguments, const std::string& text) {
   const encode::Transition played = context.encoder().play(before.now, move, arguments);
   const std::string name = "move " + std::to_string(before.scene.plies.size() + 1);
-  context.require(name, name + ", `" + text + "`, is legal", before,
-                  logic::logical_and(
-                      {context.encoder().declared_ending(before.now).defined, played.legal, played.defined}));
+  context.require(name, name + ", `" + text + "`, is legal", before, can_be_played(context, before, played));
   return context.after(before, played);
+}
+
+Term can_be_played(Context& context, const Situation& before, const encode::Transition& played) {
+  return logic::logical_and(
+      {context.encoder().declared_ending(before.now).defined, played.legal, played.defined});
 }
 
 }  // namespace pagoda::rules

@@ -17,5 +17,6 @@ Situation require_witness_play(Context& context);
 // Requires a move to be legal and free of faults, and makes it.
 Situation require_move(Context& context, const Situation& before, size_t move,
                        const encode::Values& arguments, const std::string& text);
+Term can_be_played(Context& context, const Situation& before, const encode::Transition& played);
 
 }  // namespace pagoda::rules

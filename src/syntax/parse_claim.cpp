@@ -29,8 +29,10 @@ std::string form_help(const std::string& word) {
 
 void Parser::strategy(Declaration& result) {
   result.name = in_.expect(Token::Kind::name, "the strategy's name");
-  in_.expect("for", fmt::format("write `strategy {} for PLAYER {{ ... }}`", result.name.text));
-  result.player = in_.expect(Token::Kind::name, "a player's name");
+  if (!in_.at("{")) {
+    in_.expect("for", fmt::format("write `strategy {} for PLAYER {{ ... }}`", result.name.text));
+    result.player = in_.expect(Token::Kind::name, "a player's name");
+  }
   if (!in_.at("{")) in_.fail_expecting("`{`");
   const Name opening = in_.take();
   while (in_.at(";") || in_.at(Token::Kind::name) || in_.at("if") || in_.at("else")) {
@@ -110,11 +112,7 @@ void Parser::form(Claim& result) {
     result.count = expression();
     if (!in_.accept("state")) in_.expect("states");
   }
-  if (row->id == model::Form::line) {
-    do {
-      result.line.push_back(move_call());
-    } while (in_.accept(","));
-  }
+  if (row->id == model::Form::line) result.line = script();
   if (row->id == model::Form::isomorphic) mappings(result);
   clauses(result, {row->clauses.begin(), std::ranges::find(row->clauses, "")});
 }
@@ -171,6 +169,8 @@ void Parser::clause(Claim& result, const std::string& word) {
     result.subject = expression();
   } else if (word == "iff") {
     result.exactly_when = expression();
+  } else if (word == "with" && result.form.text == "reachable") {
+    result.way = script();
   } else if (word == "with") {
     result.strategy = in_.expect(Token::Kind::name, "a strategy's name");
   } else if (word == "keeping") {

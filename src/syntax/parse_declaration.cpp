@@ -17,7 +17,7 @@ const std::map<std::string, Declaration::Kind>& declaration_words() {
       {"def", Kind::definition}, {"move", Kind::move},           {"players", Kind::players},
       {"win", Kind::end_rule},   {"draw", Kind::end_rule},       {"stuck", Kind::stuck_rule},
       {"show", Kind::show},      {"search", Kind::search_depth}, {"strategy", Kind::strategy},
-      {"claim", Kind::claim},    {"shape", Kind::shape}};
+      {"claim", Kind::claim},    {"shape", Kind::shape},         {"plan", Kind::plan}};
   return words;
 }
 
@@ -83,6 +83,7 @@ void Parser::declaration(Declaration& result) {
       in_.expect("depth", "a window follows its domain at once, as in `var n: 0.. search 0..9 = 0`");
       result.value = expression();
       break;
+    case Kind::plan: plan(result); break;
     case Kind::strategy: strategy(result); break;
     case Kind::claim: claim(result); break;
   }

@@ -110,6 +110,13 @@ class Parser {
   void ending(Declaration& result, const std::string& word);
   void show(Declaration& result);
 
+  // parse_plan.cpp
+  void plan(Declaration& result);
+  std::vector<PlanStep> script();
+  std::vector<PlanStep> plan_block();
+  PlanStep plan_step(bool may_be_while);
+  void plan_loop(PlanStep& result);
+
   // parse_claim.cpp
   void strategy(Declaration& result);
   Pattern pattern();

@@ -78,6 +78,29 @@ struct StrategyRule {
   Span span;
 };
 
+struct PlanStep {
+  enum class Kind { call, let, branch, loop, repeat };
+  Kind kind = Kind::call;
+  Name word;                  // the name of `let`; `for` or `while`
+  std::optional<Node> value;  // the call, the value of `let`, a condition, or the `where` of `loop`
+  std::vector<Binding> bindings;
+  std::optional<Node> keeping;
+  std::vector<Node> measure;
+  std::vector<PlanStep> body;
+  std::vector<PlanStep> otherwise;
+  Span span;
+};
+
+struct Plan {
+  std::vector<Node> measure;
+  std::optional<Node> needs;
+  std::optional<Node> gives;
+  std::optional<Node> takes;
+  bool takes_at_most = false;
+  Span takes_span;
+  std::vector<PlanStep> body;
+};
+
 struct Mapping {
   Name target;
   std::vector<Name> indices;
@@ -93,7 +116,8 @@ struct Claim {
   bool count_is_exact = false;
   std::optional<Node> exactly_when;
   std::optional<Pattern> after;
-  std::vector<Node> line;
+  std::vector<PlanStep> line;
+  std::vector<PlanStep> way;  // `with` in `reachable`
   std::optional<Name> strategy;
   std::optional<Node> keeping;
   std::vector<Node> measure;
@@ -125,6 +149,7 @@ struct Declaration {
     stuck_rule,
     show,
     search_depth,
+    plan,
     strategy,
     claim,
   };
@@ -138,6 +163,7 @@ struct Declaration {
   std::optional<Node> measure;
   std::optional<Name> player;
   std::vector<Statement> body;
+  Plan plan;
   std::vector<StrategyRule> rules;
   Claim claim;
   Span span;

@@ -111,7 +111,7 @@ void add_passages(const Element& card, const std::vector<Passage>& passages) {
 
 void add_illustrations(const Element& card, const evidence::SpecResult& spec, const model::Claim& claim) {
   if (claim.form == Form::losing_iff) add_claimed_table(card, spec, claim);
-  const bool by_strategy = claim.strategy || claim.hints.strategy;
+  const bool by_strategy = claim.strategy || (claim.hints.strategy && claim.form != Form::reachable);
   if (!by_strategy && !is_about_a_change(claim.form)) return;
   if (const auto play = sample_play(spec, claim)) {
     add_trace(card, spec.spec, *play, quantities_of(*spec.spec, claim),

@@ -6,6 +6,8 @@ namespace pagoda::search {
 
 // A play that bears out a `reachable` claim, from a `line` claim that it is `using`.
 std::optional<evidence::Trace> witness_from_lemmas(ClaimCheck& check);
+// Likewise by the plan after `with`. Where that or its contracts fail, a note is added.
+std::optional<evidence::Trace> witness_from_plan(ClaimCheck& check, std::vector<evidence::Note>& notes);
 
 // Each family of claims. All may throw ClaimFault and OutOfTime.
 InstanceResult decide_well_formed(ClaimCheck& check);

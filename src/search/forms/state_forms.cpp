@@ -192,6 +192,13 @@ InstanceResult decide_reachable(ClaimCheck& check) {
 
   if (bound != kNoLimit) check.search().reach_depth(bound);
   if (auto witness = witness_from_lemmas(check)) return decide_given_witness(check, std::move(*witness));
+  std::vector<evidence::Note> notes;
+  const auto noted = [&](InstanceResult result) {
+    result.notes = std::move(notes);
+    return result;
+  };
+  if (auto witness = reachable ? witness_from_plan(check, notes) : std::nullopt)
+    return noted(decide_given_witness(check, std::move(*witness)));
   // Past the claimed length, a search only serves to tell the true one.
   const Stage& stage = check.search().stage();
   Sightings seen = survey(check, stage.states > kStatesWorthFinishing && !stage.last ? bound : kNoLimit);
@@ -199,7 +206,7 @@ InstanceResult decide_reachable(ClaimCheck& check) {
   const bool saw_all = seen.covered.complete() && !seen.first_untold_level;
   if (!reachable && seen.first) return InstanceResult::refuted_by(std::move(*seen.first));
   if (!reachable) return InstanceResult::unrefuted(std::move(seen.covered), seen.decided > 0, saw_all);
-  if (seen.first) return decide_witness(check, std::move(seen), moves);
+  if (seen.first) return noted(decide_witness(check, std::move(seen), moves));
   if (has_no_start(seen.covered)) return InstanceResult::refuted_by({check.search().parameters(), {}});
 
   const std::string goal = replay::quoted(*claim.subject);
@@ -224,7 +231,7 @@ InstanceResult decide_reachable(ClaimCheck& check) {
   InstanceResult result = InstanceResult::unrefuted(std::move(seen.covered), false, false);
   if (result.kind == InstanceResult::Kind::vacuous) result.kind = InstanceResult::Kind::undecided;
   result.reason = fmt::format("no play to {} was found, but {}", goal, result.reason);
-  return result;
+  return noted(std::move(result));
 }
 
 InstanceResult decide_exactly(ClaimCheck& check) {

@@ -66,6 +66,15 @@ class Evaluator {
   Options options(const State& state);
   std::optional<State> play(const State& state, const Action& action);  // none if it is illegal
 
+  // plans.cpp
+  struct Performance {
+    State state;
+    int64_t moves = 0;
+    size_t plans_open = 0;
+  };
+  bool perform(const std::vector<syntax::PlanStep>& steps, size_t first, const Scope& scope,
+               Performance& performance);
+
  private:
   struct Cell {
     size_t variable = 0;
@@ -127,6 +136,9 @@ class Evaluator {
   std::optional<State> carry_out(const Declaration& move, const Scope& scope, const Choosing& choosing);
   bool run(const std::vector<Statement>& block, size_t first, const Scope& scope, State& state);
   void assign(const Statement& statement, const Scope& scope, State& state);
+
+  // plans.cpp
+  bool perform_call(const Node& call, const Scope& scope, Performance& performance);
 
   const Program& program_;
   const Instance& instance_;

@@ -168,17 +168,11 @@ class Judge {
   }
 
   void line(size_t start) {
-    State now = state(start);
-    for (const Node& call : claim_.line) {
-      const Scope scope{&now, &state(start)};
-      const Action action{program_.named(Declaration::Kind::move, call.word.text),
-                          evaluator_.spread_values(call.children, 0, call.children.size(), scope)};
-      if (!action.move) throw Unsure("an unknown move");
-      std::optional<State> next = evaluator_.play(now, action);
-      if (!next) return require(false);
-      now = std::move(*next);
-    }
-    require(subject({&now, &state(start)}).holds());
+    Evaluator::Performance performance{state(start)};
+    const Scope scope{&performance.state, &state(start)};
+    const std::optional<Value> most = count(scope);
+    if (!evaluator_.perform(claim_.line, 0, scope, performance)) return require(false);
+    require(subject(scope).holds() && (!most || *most >= Value::of(performance.moves)));
   }
 
   const Winners& winners() {

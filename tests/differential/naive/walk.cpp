@@ -38,6 +38,30 @@ void walk_value(const std::optional<Node>& node, const Locals& locals, const Vis
   if (node) walk({&*node, Role::value, locals}, visitor);
 }
 
+void walk_steps(const std::vector<syntax::PlanStep>& steps, Locals locals, const Visitor& visitor) {
+  for (const syntax::PlanStep& step : steps) {
+    Locals inner = locals;
+    walk_bindings(step.bindings, inner, visitor);
+    const bool is_call = step.kind == syntax::PlanStep::Kind::call;
+    if (step.value) walk({&*step.value, is_call ? Role::other : Role::value, inner}, visitor);
+    walk_steps(step.body, inner, visitor);
+    walk_steps(step.otherwise, inner, visitor);
+    for (const Node& part : step.measure) walk({&part, Role::value, inner}, visitor);
+    inner.emplace_back("moves");
+    walk_value(step.keeping, inner, visitor);
+    if (step.kind == syntax::PlanStep::Kind::let) locals.push_back(step.word.text);
+  }
+}
+
+void walk_plan(const syntax::Plan& plan, Locals locals, const Visitor& visitor) {
+  for (const Node& part : plan.measure) walk({&part, Role::value, locals}, visitor);
+  walk_value(plan.needs, locals, visitor);
+  walk_value(plan.takes, locals, visitor);
+  walk_steps(plan.body, locals, visitor);
+  locals.emplace_back("moves");
+  walk_value(plan.gives, locals, visitor);
+}
+
 void walk_claim(const syntax::Claim& claim, const Visitor& visitor) {
   Locals locals;
   if (claim.after) add_names(claim.after->arguments, locals);
@@ -46,7 +70,8 @@ void walk_claim(const syntax::Claim& claim, const Visitor& visitor) {
        {&claim.restriction, &claim.from, &claim.count, &claim.exactly_when, &claim.keeping})
     walk_value(*part, {}, visitor);
   for (const Node& part : claim.measure) walk({&part}, visitor);
-  for (const Node& call : claim.line) walk({&call, Role::other}, visitor);
+  walk_steps(claim.line, {}, visitor);
+  walk_steps(claim.way, {}, visitor);
   for (const syntax::Mapping& mapping : claim.mappings) {
     Site site{&mapping.value};
     add_names(mapping.indices, site.locals);
@@ -98,6 +123,7 @@ void walk(const Declaration& declaration, const Visitor& visitor) {
   for (const auto* part : {&declaration.value, &declaration.condition, &declaration.measure})
     walk_value(*part, locals, visitor);
   walk_block(declaration.body, locals, visitor);
+  walk_plan(declaration.plan, locals, visitor);
   for (const syntax::StrategyRule& rule : declaration.rules) {
     Locals bound;
     if (rule.after) add_names(rule.after->arguments, bound);

@@ -1,0 +1,94 @@
+#include "rules/landmarks.hpp"
+
+#include <algorithm>
+
+#include "model/describe.hpp"
+#include "model/inspect.hpp"
+
+namespace pagoda::rules {
+namespace {
+
+using model::Expr;
+using model::ExprPtr;
+using model::Fold;
+using model::Op;
+
+constexpr size_t max_parts_looked_at = 200;
+
+bool is_int(const ExprPtr& expr) { return expr->type.kind == model::Type::Kind::integer; }
+
+bool is_about_one_state(const model::Spec& spec, const ExprPtr& expr) {
+  const model::Reads reads = model::reads_of(spec, expr);
+  return reads.state() && reads.free_slots.empty() && !reads.primes && !reads.start && !reads.stuck;
+}
+
+// The outer ones first, looking into the defs that have no arguments.
+std::vector<ExprPtr> parts_of_subject(const model::Spec& spec, const model::Claim& claim) {
+  std::vector<ExprPtr> parts;
+  if (claim.subject) parts.push_back(claim.subject);
+  if (claim.hints.measure.size() == 1) parts.push_back(claim.hints.measure[0]);
+  for (size_t next = 0; next < parts.size() && next < max_parts_looked_at; ++next) {
+    const ExprPtr part = parts[next];
+    if (part->op == Op::call && part->operands.empty()) add_once(parts, spec.definitions[part->index].body);
+    model::for_each_child(*part, [&](const ExprPtr& child) { parts.push_back(child); });
+  }
+  parts.resize(std::min(parts.size(), max_parts_looked_at));
+  std::erase_if(parts, [&](const ExprPtr& part) { return !is_about_one_state(spec, part); });
+  return parts;
+}
+
+ExprPtr combined(Op op, model::Type::Kind kind, std::vector<ExprPtr> operands) {
+  const Span span = operands[0]->span;
+  return std::make_shared<const Expr>(Expr{.op = op, .type = {kind}, .operands = std::move(operands), .span = span});
+}
+
+std::optional<Quantity> difference_in(const ExprPtr& part) {
+  if (part->op != Op::equal && part->op != Op::less && part->op != Op::less_equal) return std::nullopt;
+  const auto& sides = part->operands;
+  if (!std::ranges::all_of(sides, is_int)) return std::nullopt;
+  return {{combined(Op::subtract, model::Type::Kind::integer, sides),
+           model::quote(sides[0]->span) + " - (" + model::quote(sides[1]->span) + ")"}};
+}
+
+std::optional<Quantity> exceptions_to(const ExprPtr& part) {
+  if (part->op != Op::fold || part->fold != Fold::forall) return std::nullopt;
+  Expr count = *part;
+  count.fold = Fold::count;
+  count.type = {model::Type::Kind::integer};
+  count.operands[1] = combined(Op::logical_not, model::Type::Kind::boolean, {part->operands[1]});
+  return {{std::make_shared<const Expr>(std::move(count)), "exceptions to " + model::quote(part->span)}};
+}
+
+}  // namespace
+
+std::vector<Quantity> quantities_in(const model::Spec& spec, const model::Claim& claim) {
+  std::vector<Quantity> found;
+  const std::vector<ExprPtr>& measure = claim.hints.measure;
+  if (measure.size() == 1 && is_int(measure[0])) found.push_back({measure[0], model::quote(measure[0]->span)});
+  const std::vector<ExprPtr> parts = parts_of_subject(spec, claim);
+  for (const ExprPtr& part : parts) {
+    if (is_int(part)) found.push_back({part, model::quote(part->span)});
+  }
+  for (const ExprPtr& part : parts) {
+    if (auto difference = difference_in(part)) found.push_back(std::move(*difference));
+    if (auto exceptions = exceptions_to(part)) found.push_back(std::move(*exceptions));
+  }
+  return found;
+}
+
+std::vector<Selection> selections_in(const model::Spec& spec, const model::Claim& claim) {
+  std::vector<Selection> found;
+  for (const ExprPtr& part : parts_of_subject(spec, claim)) {
+    if (part->op != Op::fold) continue;
+    if (part->fold == Fold::exists || part->fold == Fold::count) found.push_back({part, true});
+    if (part->fold == Fold::forall || part->fold == Fold::count) found.push_back({part, false});
+  }
+  return found;
+}
+
+bool fits_move(const Selection& selection, const model::Move& move) {
+  return std::ranges::equal(selection.fold->binders, move.arguments,
+                            [](const auto& a, const auto& b) { return a.domain->type == b.domain->type; });
+}
+
+}  // namespace pagoda::rules
