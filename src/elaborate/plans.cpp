@@ -33,7 +33,8 @@ void Elaborator::plan(const syntax::Declaration& written) {
   if (!takes) return;
   const Span& span = parts.takes_span;
   result.gives.push_back(make(parts.takes_at_most ? Op::less_equal : Op::equal, bool_type,
-                              {make_local(result.moves, span), make(Op::start, int_type, {takes}, span)}, span));
+                              {make_local(result.moves, span), make(Op::start, int_type, {takes}, span)},
+                              span));
 }
 
 // A declared name hides it, as it does any built-in.
@@ -73,13 +74,14 @@ model::PlanStep Elaborator::plan_call(const Node& node) {
     const model::MoveCall call = move_call(node);
     return {.callee = call.move, .arguments = call.arguments, .span = call.span};
   }
-  if (moves_.has(node.word.text)) fail(node.span, fmt::format("`{}` names a plan and a move", node.word.text));
+  if (moves_.has(node.word.text))
+    fail(node.span, fmt::format("`{}` names a plan and a move", node.word.text));
   if (node.primed || node.kind == Node::Kind::fold) fail(node.span, "expected a plan and its arguments");
   const size_t plan = plans_.find(node.word);
   return {.kind = model::PlanStep::Kind::plan,
           .callee = plan,
-          .arguments =
-              terms_.arguments(node, spec_.plans[plan].arguments, fmt::format("the plan `{}`", node.word.text)),
+          .arguments = terms_.arguments(node, spec_.plans[plan].arguments,
+                                        fmt::format("the plan `{}`", node.word.text)),
           .span = node.span};
 }
 
@@ -115,11 +117,12 @@ model::PlanStep Elaborator::plan_loop(const syntax::PlanStep& written) {
 // `reachable P with ...` names a strategy, or has steps as a `line` does.
 void Elaborator::way_to_goal(const std::vector<syntax::PlanStep>& written, model::Hints& result) {
   const syntax::PlanStep& first = written[0];
-  const bool is_name =
-      written.size() == 1 && first.kind == syntax::PlanStep::Kind::call && first.value->kind == Node::Kind::name;
+  const bool is_name = written.size() == 1 && first.kind == syntax::PlanStep::Kind::call &&
+                       first.value->kind == Node::Kind::name;
   const auto is_played = [&](const std::string& name) { return plans_.has(name) || moves_.has(name); };
   if (is_name && (strategies_.has(first.value->word.text) || !is_played(first.value->word.text))) {
-    if (spec_.players) fail(first.span, "in a game of two players, `reachable` takes a plan and not a strategy");
+    if (spec_.players)
+      fail(first.span, "in a game of two players, `reachable` takes a plan and not a strategy");
     result.strategy = strategies_.find(first.value->word);
     return;
   }

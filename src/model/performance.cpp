@@ -51,7 +51,8 @@ void Performance::enter(const PlanStep& step, const State& now) {
     Value value = interpreter_.evaluate(*step.value, moment_at(now));
     calls_.back().locals[&step.binder] = std::move(value);
   } else if (step.kind == Kind::branch) {
-    places_.push_back({interpreter_.holds(step.value, moment_at(now)) ? &step.body : &step.otherwise, 0, &step});
+    places_.push_back(
+        {interpreter_.holds(step.value, moment_at(now)) ? &step.body : &step.otherwise, 0, &step});
   } else {
     Place place{&step.body, 0, &step};
     if (step.kind == Kind::loop) place.rounds = interpreter_.visits(*step.binder.domain, moment_at(now));
@@ -62,8 +63,8 @@ void Performance::enter(const PlanStep& step, const State& now) {
 void Performance::call(const PlanStep& step, const State& now) {
   const Plan& plan = interpreter_.spec().plans[step.callee];
   const Moment moment = moment_at(now);
-  const Values values =
-      mapped(step.arguments, [&](const ExprPtr& argument) { return interpreter_.evaluate(*argument, moment); });
+  const Values values = mapped(
+      step.arguments, [&](const ExprPtr& argument) { return interpreter_.evaluate(*argument, moment); });
   const Values outer_measure = calls_.back().plan == &plan ? calls_.back().measure : Values();
   calls_.push_back({&plan, now, moves_});
   for (size_t i = 0; i < values.size(); ++i) {

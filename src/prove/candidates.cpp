@@ -190,10 +190,11 @@ class Chooser {
     const auto as_candidate = [](const Way& way) {
       return Candidate{{way.rule, way.arguments, way.lemmas}, way.explains, way.lacks_ending};
     };
-    return mapped(reaching_ways(question_, facts(), mapped(endings(!claim_.count), as_candidate), deadline_),
-                  [](const Candidate& one) {
-                    return Way{one.use.rule, one.use.arguments, one.use.lemmas, one.explains, one.lacks_ending};
-                  });
+    return mapped(
+        reaching_ways(question_, facts(), mapped(endings(!claim_.count), as_candidate), deadline_),
+        [](const Candidate& one) {
+          return Way{one.use.rule, one.use.arguments, one.use.lemmas, one.explains, one.lacks_ending};
+        });
   }
 
   const evidence::Question& question_;

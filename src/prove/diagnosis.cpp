@@ -77,8 +77,9 @@ void ask_for_hints(const model::Claim& claim, evidence::Finding& finding) {
   if (claim.form != model::Form::terminates) advice += ", or first prove a `terminates` claim";
   if (claim.form == model::Form::reachable) {
     goal = "in every instance some play reaches " + rules::quoted(claim.subject);
-    advice = "give a plan or a strategy (`with`) or a distance to the goal (`by`), or narrow the claim with `for` "
-             "to instances that a search can finish";
+    advice =
+        "give a plan or a strategy (`with`) or a distance to the goal (`by`), or narrow the claim with `for` "
+        "to instances that a search can finish";
     if (claim.count) {
       goal += ", and none in fewer than " + rules::quoted(claim.count) + " moves";
       advice += "; for the lower bound, name with `by` a quantity that each move changes by little";

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
-#include "prove/small_plays.hpp"
+#include "prove/choosing.hpp"
 #include "rules/landmarks.hpp"
 
-// A failed proof is dear and an evaluation cheap, so only the distances that work in small instances are tried.
+// A failed proof is dear and an evaluation cheap, so only the distances that work in small instances are
+// tried.
 namespace pagoda::prove {
 namespace {
 
@@ -17,6 +19,11 @@ using model::Number;
 constexpr size_t max_distances_tried = 2;
 constexpr size_t max_sources = 8;
 constexpr Work work_for_distances = 200'000;
+
+bool is_named_in(const evidence::Question& question, const model::Claim* fact) {
+  return std::ranges::any_of(question.claim.hints.lemmas,
+                             [&](size_t lemma) { return &question.spec->claims[lemma] == fact; });
+}
 
 Candidate merged(Candidate first, const Candidate& second) {
   for (const std::string& argument : second.use.arguments) add_once(first.use.arguments, argument);
@@ -34,12 +41,24 @@ Candidates each_merged(const Candidates& firsts, const Candidates& seconds) {
   return all;
 }
 
+// Where the way keeps to, besides what `keeping` says.
+enum class Fence { none, floor, whole_strides };
+
 // One reading of a quantity as a distance, in the words of rules::Distance.
 struct Gauge {
   bool rising = false;
   bool relative = false;
   std::optional<size_t> parameter = {};  // that is the stride
   Number stride = 1;                     // otherwise
+  Fence fence = Fence::none;
+
+  std::string words(const model::Spec& spec) const {
+    std::string text = std::string(rising ? ",rising" : "") + (relative ? ",relative" : "");
+    if (fence != Fence::none) text += fence == Fence::floor ? ",floor" : ",floor,whole";
+    if (parameter || stride != 1)
+      text += ",stride=" + (parameter ? spec.parameters[*parameter].name : stride.text());
+    return text;
+  }
 };
 
 // A gauge in one instance.
@@ -50,7 +69,8 @@ struct Gauged {
   bool counts;
 
   Number stride() const {
-    return gauge.parameter ? plays.interpreter->instance().parameters[*gauge.parameter].number() : gauge.stride;
+    return gauge.parameter ? plays.interpreter->instance().parameters[*gauge.parameter].number()
+                           : gauge.stride;
   }
   Number at(size_t node, const Number& at_start) const {
     const Number value = gauge.relative ? values[node] - values[plays.nodes[node].start] : values[node];
@@ -58,20 +78,31 @@ struct Gauged {
   }
   Number drop(size_t from, size_t to) const { return at(from, 0) - at(to, 0); }
 
+  Number most() const { return stride() * plays.count; }
+  bool is_on_the_way(size_t node) const {
+    if (!plays.nodes[node].is_kept || gauge.fence == Fence::none) return plays.nodes[node].is_kept;
+    const Number distance = at(node, most());
+    return distance >= 0 &&
+           (gauge.fence == Fence::floor || (stride() != 0 && (distance / stride()).is_integer()));
+  }
+  bool needs_move(size_t node) const {
+    return plays.nodes[node].has_all_edges && !plays.nodes[node].is_goal && is_on_the_way(node);
+  }
+
   bool advances(size_t from, const SmallPlays::Edge& edge) const {
-    const SmallPlays::Node& target = plays.nodes[edge.target];
-    return target.is_goal || (target.is_kept && drop(from, edge.target) >= stride() && (counts || at(from, 0) >= 0));
+    return plays.nodes[edge.target].is_goal ||
+           (is_on_the_way(edge.target) && drop(from, edge.target) >= stride() &&
+            (counts || at(from, 0) >= 0));
   }
 
   bool shows_way() const {
-    const Number most = stride() * plays.count;
-    bool sets_out = !counts || !plays.has_all_starts;
+    bool sets_out = !plays.has_all_starts;
     for (size_t i = 0; i < plays.nodes.size(); ++i) {
-      const SmallPlays::Node& node = plays.nodes[i];
-      sets_out = sets_out || (i < plays.starts && node.is_kept && at(i, most) <= most);
-      if (!node.needs_move()) continue;
-      if (counts && at(i, most) <= 0) return false;
-      if (std::ranges::none_of(node.edges, [&](const auto& edge) { return advances(i, edge); })) return false;
+      sets_out = sets_out || (i < plays.starts && is_on_the_way(i) && (!counts || at(i, most()) <= most()));
+      if (!needs_move(i)) continue;
+      if (counts && at(i, most()) <= 0) return false;
+      if (std::ranges::none_of(plays.nodes[i].edges, [&](const auto& edge) { return advances(i, edge); }))
+        return false;
     }
     return sets_out;
   }
@@ -91,15 +122,14 @@ struct Gauged {
 class DistanceFinder {
  public:
   DistanceFinder(const evidence::Question& question, const std::vector<const model::Claim*>& facts,
-                 const Deadline& deadline)
-      : spec_(*question.spec), claim_(question.claim), instances_(small_plays(question, deadline)) {
-    const auto is_named = [&](const model::Claim* fact) {
-      return std::ranges::any_of(claim_.hints.lemmas, [&](size_t lemma) { return &spec_.claims[lemma] == fact; });
-    };
+                 const std::vector<SmallPlays>& instances, const Deadline& deadline)
+      : question_(question), spec_(*question.spec), claim_(question.claim), instances_(instances) {
+    const auto is_named = [&](const model::Claim* fact) { return is_named_in(question, fact); };
     sources_.assign(facts.begin(), facts.begin() + std::min<std::ptrdiff_t>(std::ssize(facts), max_sources));
     // The quantities of the named lemmas come with facts about them.
-    sources_.insert(claim_.hints.measure.empty() ? std::ranges::find_if_not(sources_, is_named) : sources_.begin(),
-                    &claim_);
+    sources_.insert(
+        claim_.hints.measure.empty() ? std::ranges::find_if_not(sources_, is_named) : sources_.begin(),
+        &claim_);
     const Deadline soon = deadline.limited_to(work_for_distances);
     for (const SmallPlays& plays : instances_) plays.interpreter->set_deadline(soon);
     std::set<std::string> seen;
@@ -117,8 +147,9 @@ class DistanceFinder {
 
  private:
   bool wants_way() const {
+    const size_t parts = claim_.hints.measure.size();
     return claim_.hints.plan.empty() && distances_for_ways_ < max_distances_tried &&
-           (claim_.hints.measure.empty() || values_seen_.empty());
+           (parts == 0 || (parts == 1 && values_seen_.empty()));
   }
   bool wants_bound() const { return claim_.count && bounds_.size() < max_distances_tried; }
   bool wants_more() const { return wants_way() || wants_bound(); }
@@ -134,25 +165,22 @@ class DistanceFinder {
     // Another phrasing of the same quantity would fare the same.
     if (!add_once(values_seen_, values_)) return;
     const auto candidate = [&](const char* key, const Gauge& gauge) {
-      return naming(source, fmt::format("{}=quantity={}{}{},stride={}", key, place, gauge.rising ? ",rising" : "",
-                                        gauge.relative ? ",relative" : "",
-                                        gauge.parameter ? spec_.parameters[*gauge.parameter].name
-                                                        : gauge.stride.text()));
+      return naming(question_, source, fmt::format("{}=quantity={}{}", key, place, gauge.words(spec_)));
     };
     if (const auto gauge = wants_bound() ? first_gauge(&Gauged::shows_bound) : std::nullopt)
       bounds_.push_back(candidate("bound", *gauge));
-    const auto gauge = for_way ? first_gauge(&Gauged::shows_way) : std::nullopt;
+    if (!for_way) return;
+    std::optional<Gauge> gauge;
+    for (const Fence fence : {Fence::none, Fence::floor, Fence::whole_strides}) {
+      if (!gauge) gauge = first_gauge(&Gauged::shows_way, fence);
+    }
     if (!gauge) return;
     ++distances_for_ways_;
-    if (const auto choices = choices_for(*gauge)) ways_.push_back(merged(candidate("way", *gauge), *choices));
     ways_.push_back(candidate("way", *gauge));
+    if (const auto choices = choices_by(*gauge))
+      ways_.insert(ways_.end() - 1, std::accumulate(choices->begin(), choices->end(), ways_.back(), merged));
   } catch (const std::runtime_error&) {
     return;
-  }
-
-  Candidate naming(const model::Claim& source, const std::string& argument) const {
-    if (&source == &claim_) return {{"", {argument}}};
-    return {{"", {argument + ",of=" + source.name}, {source.name}}};
   }
 
   Gauged gauged(size_t instance, const Gauge& gauge) const {
@@ -177,7 +205,8 @@ class DistanceFinder {
       for (const bool rising : {false, true}) {
         all.push_back({rising, relative});
         for (size_t i = 0; i < spec_.parameters.size(); ++i) {
-          if (spec_.parameters[i].domain->type.kind == model::Type::Kind::integer) all.push_back({rising, relative, i});
+          if (spec_.parameters[i].domain->type.kind == model::Type::Kind::integer)
+            all.push_back({rising, relative, i});
         }
         all.push_back({rising, relative, std::nullopt, longest_stride(rising)});
       }
@@ -185,8 +214,9 @@ class DistanceFinder {
     return all;
   }
 
-  std::optional<Gauge> first_gauge(bool (Gauged::*shows)() const) const {
-    for (const Gauge& gauge : gauges()) {
+  std::optional<Gauge> first_gauge(bool (Gauged::*shows)() const, Fence fence = Fence::none) const {
+    for (Gauge gauge : gauges()) {
+      gauge.fence = fence;
       size_t shown = 0;
       while (shown < instances_.size() && (gauged(shown, gauge).*shows)()) ++shown;
       if (shown == instances_.size()) return gauge;
@@ -194,64 +224,20 @@ class DistanceFinder {
     return std::nullopt;
   }
 
-  using Places = std::set<std::pair<size_t, size_t>>;  // an instance, and a node in it
-
-  // Where the selection has values to play; none if some such move does not advance.
-  std::optional<Places> served_by(const rules::Selection& selection, size_t move, const Gauge& gauge) const {
-    const model::Expr& fold = *selection.fold;
-    Places served;
-    for (size_t i = 0; i < instances_.size(); ++i) {
-      model::Interpreter& rules = *instances_[i].interpreter;
-      for (size_t place = 0; place < instances_[i].nodes.size(); ++place) {
-        const SmallPlays::Node& node = instances_[i].nodes[place];
-        const model::Moment moment = instances_[i].moment(node);
-        const auto is_sound = [&] {
-          if (!rules.holds(fold.operands[0], moment) || rules.holds(fold.operands[1], moment) != selection.truth)
-            return true;
-          served.emplace(i, place);
-          const model::Action action{move, mapped(fold.binders, [&](const model::Binder& binder) {
-                                       return rules.evaluate({.op = model::Op::local, .index = binder.slot});
-                                     })};
-          const auto edge = std::ranges::find(node.edges, action, &SmallPlays::Edge::action);
-          return edge != node.edges.end() && gauged(i, gauge).advances(place, *edge);
-        };
-        if (node.needs_move() && !rules.for_each_binding(fold.binders, moment, is_sound)) return std::nullopt;
-      }
-    }
-    return served;
-  }
-
-  // Moves on what the lemmas and the goal say there is, so that the solver need not find the move itself.
-  std::optional<Candidate> choices_for(const Gauge& gauge) const {
+  std::optional<Candidates> choices_by(const Gauge& gauge) const {
     if (claim_.hints.strategy) return std::nullopt;
-    size_t needed = 0;
-    for (const SmallPlays& plays : instances_)
-      needed += static_cast<size_t>(std::ranges::count_if(plays.nodes, &SmallPlays::Node::needs_move));
-    Candidate all;
-    Places covered;
-    for (const model::Claim* source : sources_) {
-      const std::vector<rules::Selection> selections = rules::selections_in(spec_, *source);
-      for (size_t place = 0; place < selections.size(); ++place) {
-        for (size_t move = 0; move < spec_.moves.size(); ++move) {
-          const auto is_finite = [](const model::Binder& binder) { return model::is_finite(*binder.domain); };
-          if (!rules::fits_move(selections[place], spec_.moves[move]) ||
-              !std::ranges::all_of(selections[place].fold->binders, is_finite))
-            continue;
-          const std::optional<Places> served = served_by(selections[place], move, gauge);
-          if (!served || (needed > 0 && std::ranges::includes(covered, *served))) continue;
-          const Candidate one = naming(*source, fmt::format("choice=selection={},move={}", place, move));
-          if (served->size() == needed) return one;
-          all = merged(all, one);
-          covered.insert(served->begin(), served->end());
-        }
-      }
-    }
-    return needed > 0 && covered.size() == needed ? std::optional(all) : std::nullopt;
+    return choices_for(
+        question_, sources_, instances_,
+        [&](size_t i, size_t node) { return gauged(i, gauge).needs_move(node); },
+        [&](size_t i, size_t node, const SmallPlays::Edge& edge) {
+          return gauged(i, gauge).advances(node, edge);
+        });
   }
 
+  const evidence::Question& question_;
   const model::Spec& spec_;
   const model::Claim& claim_;
-  std::vector<SmallPlays> instances_;
+  const std::vector<SmallPlays>& instances_;
   std::vector<const model::Claim*> sources_;
   std::vector<std::vector<Number>> values_;  // of the quantity at hand, by instance and node
   std::vector<std::vector<std::vector<Number>>> values_seen_;
@@ -260,13 +246,26 @@ class DistanceFinder {
   Candidates bounds_;
 };
 
-Candidates ways_of_lemmas(const model::Claim& claim, const std::vector<const model::Claim*>& facts) {
+bool may_lead_to_goal(const model::Claim& fact, const std::vector<SmallPlays>& instances) try {
+  return fact.subject && std::ranges::all_of(instances, [&](const SmallPlays& plays) {
+           return std::ranges::all_of(plays.nodes, [&](const SmallPlays::Node& node) {
+             return node.is_goal || !plays.interpreter->holds(fact.subject, plays.moment(node));
+           });
+         });
+} catch (const std::runtime_error&) {
+  return true;
+}
+
+Candidates ways_of_lemmas(const evidence::Question& question, const std::vector<const model::Claim*>& facts,
+                          const std::vector<SmallPlays>& instances) {
   Candidates found;
   for (const model::Claim* fact : facts) {
     const bool is_line = fact->form == model::Form::line;
-    if ((is_line || fact->form == model::Form::reachable) && fact->subject && (fact->count || !claim.count))
+    if (!is_line && fact->form != model::Form::reachable) continue;
+    const bool is_likely = is_named_in(question, fact) || may_lead_to_goal(*fact, instances);
+    if (is_likely && (fact->count || !question.claim.count))
       found.push_back({{"", {"reached=" + fact->name}, {fact->name}}, false});
-    if (is_line) found.push_back({{"", {"along=" + fact->name}, {fact->name}}, false});
+    if (is_likely && is_line) found.push_back({{"", {"along=" + fact->name}, {fact->name}}, false});
   }
   return found;
 }
@@ -277,14 +276,16 @@ std::vector<Candidate> reaching_ways(const evidence::Question& question,
                                      const std::vector<const model::Claim*>& facts,
                                      const std::vector<Candidate>& endings, const Deadline& deadline) {
   const model::Claim& claim = question.claim;
-  const DistanceFinder finder(question, facts, deadline);
-  Candidates found = claim.hints.plan.empty() ? ways_of_lemmas(claim, facts) : Candidates(1);
+  const std::vector<SmallPlays> instances = small_plays(question, deadline);
+  const DistanceFinder finder(question, facts, instances, deadline);
+  Candidates found = claim.hints.plan.empty() ? ways_of_lemmas(question, facts, instances) : Candidates(1);
   append(found, finder.ways());
   if (claim.count) found = each_merged(found, finder.bounds().empty() ? endings : finder.bounds());
   // Where the claim's own measure has passed in small instances, it is among those already.
-  const bool has_own = claim.hints.measure.size() == 1 && !finder.ways().empty() && !found.empty();
+  const bool has_own = claim.hints.measure.size() == 1 && !finder.ways().empty();
   if (claim.hints.plan.empty() && !has_own) {
-    append(found, claim.count && !finder.bounds().empty() ? each_merged(endings, {finder.bounds()[0]}) : endings);
+    append(found,
+           claim.count && !finder.bounds().empty() ? each_merged(endings, {finder.bounds()[0]}) : endings);
   }
   found = each_merged({{{"approach"}}}, found);
   return claim.exactly_when ? each_merged(found, {{{"", {"depth=0"}}, false}, {}}) : found;

@@ -7,7 +7,7 @@
 namespace pagoda::prove {
 namespace {
 
-constexpr size_t max_small_instances = 7;
+constexpr size_t instances_for_a_parameter = 7;
 constexpr size_t max_parameter_tuples = 400;
 constexpr size_t max_small_states = 80;
 constexpr size_t max_small_starts = 20;
@@ -72,11 +72,13 @@ void advance_tuple(std::vector<int64_t>& tuple) {
   tuple[0] = first + 1 == tuple.end() ? carried + 1 : carried - 1;
 }
 
-std::optional<model::Values> parameters_for(const evidence::Question& question, const std::vector<int64_t>& tuple) {
+std::optional<model::Values> parameters_for(const evidence::Question& question,
+                                            const std::vector<int64_t>& tuple) {
   model::Values values;
   for (size_t i = 0; i < tuple.size(); ++i) {
     const model::Type& type = question.spec->parameters[i].domain->type;
-    if (type.is_collection() || (type.kind == model::Type::Kind::boolean && tuple[i] > 1)) return std::nullopt;
+    if (type.is_collection() || (type.kind == model::Type::Kind::boolean && tuple[i] > 1))
+      return std::nullopt;
     if (type.kind == model::Type::Kind::enumeration &&
         std::cmp_greater_equal(tuple[i], question.spec->enumerations[type.enumeration].members.size()))
       return std::nullopt;
@@ -96,7 +98,9 @@ std::vector<SmallPlays> small_plays(const evidence::Question& question, const De
   const Work before = spent();
   std::vector<SmallPlays> found;
   std::vector<int64_t> tuple(question.spec->parameters.size());
-  for (size_t tried = 0; tried < max_parameter_tuples && found.size() < max_small_instances; ++tried) {
+  // Where there are several parameters, the first instances have one of them at its least.
+  const size_t wanted = std::max<size_t>(1, instances_for_a_parameter * tuple.size() * tuple.size());
+  for (size_t tried = 0; tried < max_parameter_tuples && found.size() < wanted; ++tried) {
     if (const auto parameters = parameters_for(question, tuple)) {
       if (auto plays = plays_in(question, *parameters, deadline)) found.push_back(std::move(*plays));
     }

@@ -18,8 +18,6 @@ struct SmallPlays {
     bool is_kept = false;  // `keeping` holds
     bool has_all_edges = false;
     std::vector<Edge> edges = {};
-
-    bool needs_move() const { return has_all_edges && is_kept && !is_goal; }
   };
 
   std::unique_ptr<model::Interpreter> interpreter;
@@ -28,7 +26,9 @@ struct SmallPlays {
   size_t starts = 0;
   bool has_all_starts = false;
 
-  model::Moment moment(const Node& node) const { return {.now = &node.state, .start = &nodes[node.start].state}; }
+  model::Moment moment(const Node& node) const {
+    return {.now = &node.state, .start = &nodes[node.start].state};
+  }
 };
 
 // An instance that faults or cannot be evaluated is left out. Throws OutOfTime.

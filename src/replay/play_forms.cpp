@@ -160,7 +160,8 @@ std::string refute_line(Playback& play) {
   const model::Number most = claim.count ? interpreter.evaluate(*claim.count, play.at(0)).number() : 0;
   model::Performance line(interpreter, claim.line, play.state(0), model::Performance::Hints::ignored);
   for (size_t step = 0; step < play.moves(); ++step) {
-    if (line.next(play.state(step)) != *play.action_into(step + 1)) throw Rejection("the play leaves the line");
+    if (line.next(play.state(step)) != *play.action_into(step + 1))
+      throw Rejection("the play leaves the line");
   }
   if (claim.count && most < static_cast<int64_t>(play.moves()))
     return "the line takes more than " + counted(most, "move");

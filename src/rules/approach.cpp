@@ -1,12 +1,10 @@
 #include "logic/binder.hpp"
-#include "model/describe.hpp"
 #include "model/inspect.hpp"
 #include "rules/catalogue.hpp"
+#include "rules/choices.hpp"
 #include "rules/distance.hpp"
 #include "rules/plans.hpp"
-#include "rules/replies.hpp"
 #include "rules/statements.hpp"
-#include "rules/witness.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::rules {
@@ -34,10 +32,12 @@ void require_clean_states(Context& context, const Term& when, bool tries_any_mov
                                Role::method);
 }
 
-void require_some_start(Context& context, const Term& when, const std::function<Term(const Situation&)>& suits) {
+void require_some_start(Context& context, const Term& when,
+                        const std::function<Term(const Situation&)>& suits) {
   Situation chosen = context.in_scope();
   chosen.start = chosen.now = context.start();
-  context.require("first start", "every instance has a start to set out from", context.in_scope().assuming(when),
+  context.require("first start", "every instance has a start to set out from",
+                  context.in_scope().assuming(when),
                   logic::exists(open_start_variables(context.spec(), *chosen.now),
                                 logic::logical_and({context.encoder().is_start(chosen.now), suits(chosen)})),
                   Role::method);
@@ -70,7 +70,8 @@ class Approach {
     });
     Situation here = context_.anywhere().assuming(when_);
     here = here.assuming(on_the_way(here)).assuming(logic::logical_not(is_goal(context_, here)));
-    const Term far = claim_.count ? logic::less(logic::integer(0), distance_->at(here)) : logic::boolean(true);
+    const Term far =
+        claim_.count ? logic::less(logic::integer(0), distance_->at(here)) : logic::boolean(true);
     const Term goes_on = logic::logical_and({encoder_.declared_ending(here.now).defined, far});
     if (!claim_.hints.strategy && !context_.arguments().value("choice")) {
       const Term found = encoder_.some_move(here.now, [&](const encode::Transition& move) {
@@ -81,14 +82,17 @@ class Approach {
       return context_.require("next move", until() + ", there is a move that " + aim(), here,
                               logic::logical_and({goes_on, found}), Role::hint);
     }
-    context_.require_unless_plain("not yet", until() + ", there is some way left to go", here, goes_on, Role::hint);
-    const auto require_advance = [&](const std::string& name, const std::string& move, const Situation& after) {
+    context_.require_unless_plain("not yet", until() + ", there is some way left to go", here, goes_on,
+                                  Role::hint);
+    const auto require_advance = [&](const std::string& name, const std::string& move,
+                                     const Situation& after) {
       context_.require(name, move + " " + aim(), after, advances(here, after), Role::hint);
     };
-    const Target target{aim(), [&](const Situation& after) { return advances(here, after); }, require_advance};
-    if (!claim_.hints.strategy) return require_choices(here, target);
-    require_reply(context_, &context_.spec().strategies.at(*claim_.hints.strategy), here, "next move", until(),
-                  target, Role::hint);
+    const Target target{aim(), [&](const Situation& after) { return advances(here, after); },
+                        require_advance};
+    if (!claim_.hints.strategy) return require_choices(context_, here, until(), target);
+    require_reply(context_, &context_.spec().strategies.at(*claim_.hints.strategy), here, "next move",
+                  until(), target, Role::hint);
   }
 
  private:
@@ -101,7 +105,7 @@ class Approach {
 
   Term on_the_way(const Situation& situation) {
     return logic::logical_and({encoder_.condition(claim_.hints.keeping, situation.frame()).holds(),
-                               distance_ ? distance_->read(situation).defined : logic::boolean(true)});
+                               distance_ ? distance_->admits(situation) : logic::boolean(true)});
   }
 
   Term comes_closer(const Situation& here, const Situation& after) {
@@ -113,38 +117,6 @@ class Approach {
   Term advances(const Situation& here, const Situation& after) {
     return logic::logical_or(
         {is_goal(context_, after), logic::logical_and({on_the_way(after), comes_closer(here, after)})});
-  }
-
-  // Each `choice` plays a move on whatever values a binder selects, and one of them must have some to play.
-  void require_choices(const Situation& here, const Target& target) {
-    Terms can_choose;
-    for (const std::string& argument : context_.arguments().values("choice")) {
-      const Arguments words = words_in(argument);
-      const auto pick = [&](const char* key, size_t count) {
-        if (!words.value(key)) throw Unsupported("a choice lacks a part");
-        return static_cast<size_t>(words.number(key, 0, 0, static_cast<int>(count) - 1));
-      };
-      const std::vector<Selection> all = selections_in(context_.spec(), claim_named_in(context_, words));
-      const Selection& selection = all[pick("selection", all.size())];
-      const size_t move = pick("move", context_.spec().moves.size());
-      if (!fits_move(selection, context_.spec().moves[move])) throw Unsupported("a choice does not fit its move");
-      const model::Expr& fold = *selection.fold;
-      const std::string text = "`" + context_.spec().moves[move].name + "` on any values that " +
-                               (selection.truth ? "satisfy " : "go against ") + quoted(fold.operands[1]);
-      for (const encode::Binding& one : encoder_.bind(fold.binders, here.frame(), {}, "@choice.").cases) {
-        const Term body = encoder_.encode(*fold.operands[1], one.frame).term();
-        const Term selected = logic::logical_and({one.condition, encoder_.encode(*fold.operands[0], one.frame).term(),
-                                                  selection.truth ? body : logic::logical_not(body)});
-        can_choose.push_back(logic::exists(one.variables, selected));
-        const Situation chosen = here.assuming(selected);
-        const encode::Transition played = encoder_.play(here.now, move, one.values);
-        context_.require("choice: legal", until() + ", " + text + " is legal", chosen,
-                         can_be_played(context_, chosen, played), Role::method);
-        target.require("choice", until() + ", " + text, context_.after(chosen, played));
-      }
-    }
-    context_.require("choice: covered", until() + ", there are such values", here, logic::logical_or(can_choose),
-                     Role::method);
   }
 
   Context& context_;
@@ -163,28 +135,33 @@ void require_no_shortcut(Context& context, const Term& when) {
   const Situation at_start = context.at_start().assuming(when);
   const Situation here = context.anywhere().assuming(when);
   context.require("distance at start",
-                  distance.text() + " starts too high for fewer than " + quoted(claim.count) + " moves", at_start,
+                  distance.text() + " starts too high for fewer than " + quoted(claim.count) + " moves",
+                  at_start,
                   logic::logical_and({logic::less_equal(zero, distance.stride()),
                                       logic::less_equal(distance.at_start(), distance.at(at_start))}),
                   Role::hint);
-  context.require("distance at goal", distance.text() + " is at most 0 where " + quoted(claim.subject) + " holds",
-                  here.assuming(is_goal(context, here)), logic::less_equal(distance.at(here), zero), Role::hint);
+  context.require(
+      "distance at goal", distance.text() + " is at most 0 where " + quoted(claim.subject) + " holds",
+      here.assuming(is_goal(context, here)), logic::less_equal(distance.at(here), zero), Role::hint);
   for (const Branch& branch : context.branches(here)) {
-    context.require("distance " + branch.label,
-                    "`" + branch.label + "` lowers " + distance.text() + " by at most " + distance.stride_text(),
-                    branch.after,
-                    logic::less_equal(distance.at(here) - distance.stride(), distance.at(branch.after)), Role::hint);
+    context.require(
+        "distance " + branch.label,
+        "`" + branch.label + "` lowers " + distance.text() + " by at most " + distance.stride_text(),
+        branch.after, logic::less_equal(distance.at(here) - distance.stride(), distance.at(branch.after)),
+        Role::hint);
   }
 }
 
 // From some start, the script leads to the goal.
-void require_plan(Context& context, const Term& when, const model::Script& script, const model::ExprPtr& from) {
+void require_plan(Context& context, const Term& when, const model::Script& script,
+                  const model::ExprPtr& from) {
   const model::Claim& claim = context.claim();
   require_clean_states(context, when, false);
   set_out_from(context, when, from);
-  for (const auto& [end, moves] : require_script(context, script, context.at_start().assuming(when), {when})) {
-    context.require("end", quoted(claim.subject) + " holds at the end of the plan", end, is_goal(context, end),
-                    Role::method);
+  for (const auto& [end, moves] :
+       require_script(context, script, context.at_start().assuming(when), {when})) {
+    context.require("end", quoted(claim.subject) + " holds at the end of the plan", end,
+                    is_goal(context, end), Role::method);
     if (!claim.count) continue;
     context.require("length", "the plan takes at most " + quoted(claim.count) + " moves", end,
                     is_within_count(context, moves), Role::method);
@@ -206,17 +183,19 @@ void require_reached_by(Context& context, const model::Claim& lemma, const Term&
   if (is_line) set_out_from(context, when, lemma.from);
   const Situation here = context.anywhere().assuming(when);
   context.require("same goal", quoted(claim.subject) + " holds where `" + lemma.name + "` leads",
-                  here.assuming(encoder.condition(lemma.subject, here.frame()).term()), is_goal(context, here),
-                  Role::method);
+                  here.assuming(encoder.condition(lemma.subject, here.frame()).term()),
+                  is_goal(context, here), Role::method);
   if (!claim.count) return;
   const Situation at_start = context.at_start().assuming(when);
   context.require("length", "`" + lemma.name + "` takes at most " + quoted(claim.count) + " moves", at_start,
-                  is_within_count(context, encoder.encode(*lemma.count, at_start.frame()).term()), Role::method);
+                  is_within_count(context, encoder.encode(*lemma.count, at_start.frame()).term()),
+                  Role::method);
 }
 
 void require_some_way(Context& context, const Term& when) {
   const model::Hints& hints = context.claim().hints;
-  if (const model::Claim* lemma = context.lemma_named_by("reached")) return require_reached_by(context, *lemma, when);
+  if (const model::Claim* lemma = context.lemma_named_by("reached"))
+    return require_reached_by(context, *lemma, when);
   if (const model::Claim* line = context.lemma_named_by("along"))
     return require_plan(context, when, line->line, line->from);
   if (!hints.plan.empty()) return require_plan(context, when, hints.plan, hints.keeping);

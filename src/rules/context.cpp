@@ -283,7 +283,8 @@ Situation Context::after_any_move(const Situation& before) {
   return advance(situation, std::move(choices), std::make_shared<const encode::State>(std::move(named)));
 }
 
-StatePtr Context::state_after(const Situation& before, const std::set<size_t>& moves, const std::string& tag) {
+StatePtr Context::state_after(const Situation& before, const std::set<size_t>& moves,
+                              const std::string& tag) {
   encode::State state = *encoder_.unknown_state(
       tag, spec().players ? logic::variable("@second" + tag, logic::Sort::boolean) : logic::boolean(false));
   for (size_t i = 0; i < state.variables.size(); ++i) {

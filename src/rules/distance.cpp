@@ -12,7 +12,8 @@ constexpr int max_stride = 1'000'000'000;
 Term stride_in(Context& context, const Arguments& words) {
   const auto& parameters = context.spec().parameters;
   for (size_t i = 0; i < parameters.size(); ++i) {
-    if (words.value("stride") == parameters[i].name && parameters[i].domain->type.kind == model::Type::Kind::integer)
+    if (words.value("stride") == parameters[i].name &&
+        parameters[i].domain->type.kind == model::Type::Kind::integer)
       return context.encoder().parameters()[i];
   }
   return logic::integer(words.number("stride", 1, 1, max_stride));
@@ -59,8 +60,17 @@ Measure::Reading Distance::read(const Situation& situation) const {
     return Encoded{words_.has("rising") ? -one.term() : one.term(), one.defined};
   };
   const Encoded now = read_in(situation.now);
-  const Term shift = words_.has("relative") ? at_start() - read_in(situation.start).term() : logic::integer(0);
+  const Term shift =
+      words_.has("relative") ? at_start() - read_in(situation.start).term() : logic::integer(0);
   return {{now.term() + shift}, now.defined};
+}
+
+Term Distance::admits(const Situation& situation) const {
+  const Term zero = logic::integer(0);
+  Terms parts{read(situation).defined};
+  if (words_.has("floor")) parts.push_back(logic::less_equal(zero, at(situation)));
+  if (words_.has("whole")) parts.push_back(logic::equal(logic::modulo(at(situation), stride_), zero));
+  return logic::logical_and(parts);
 }
 
 std::string Distance::text() const {

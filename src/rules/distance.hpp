@@ -10,10 +10,13 @@ Arguments words_in(const std::string& argument);
 // The lemma that `of` names among those words; without it, the claim itself.
 const model::Claim& claim_named_in(Context& context, const Arguments& words);
 
-// How far a state is from the goal of `reachable`. It is the claim's Measure, unless the argument `way` or `bound` has
+// How far a state is from the goal of `reachable`. It is the claim's Measure, unless the argument `way` or
+// `bound` has
 //   quantity=k   one of the `quantities_in` a claim
 //   rising       negated
 //   relative     shifted, so that at the start it is just what the count of moves asks for
+//   floor        the way does not go where it is negative
+//   whole        nor where it is not a whole number of strides
 //   stride=d     what a move is worth: a number, or a parameter
 class Distance {
  public:
@@ -21,6 +24,7 @@ class Distance {
   Distance(Context& context, Use use);
 
   Measure::Reading read(const Situation& situation) const;
+  Term admits(const Situation& situation) const;  // the way may go there
   Term at(const Situation& situation) const { return read(situation).parts[0]; }
   const model::ExprPtr& expr() const { return measure_ ? measure_->parts()[0] : quantity_.expr; }
   std::string text() const;

@@ -29,7 +29,8 @@ std::vector<ExprPtr> parts_of_subject(const model::Spec& spec, const model::Clai
   if (claim.hints.measure.size() == 1) parts.push_back(claim.hints.measure[0]);
   for (size_t next = 0; next < parts.size() && next < max_parts_looked_at; ++next) {
     const ExprPtr part = parts[next];
-    if (part->op == Op::call && part->operands.empty()) add_once(parts, spec.definitions[part->index].body);
+    if (part->op == Op::call && part->operands.empty() && !part->primed)
+      add_once(parts, spec.definitions[part->index].body);
     model::for_each_child(*part, [&](const ExprPtr& child) { parts.push_back(child); });
   }
   parts.resize(std::min(parts.size(), max_parts_looked_at));
@@ -39,7 +40,8 @@ std::vector<ExprPtr> parts_of_subject(const model::Spec& spec, const model::Clai
 
 ExprPtr combined(Op op, model::Type::Kind kind, std::vector<ExprPtr> operands) {
   const Span span = operands[0]->span;
-  return std::make_shared<const Expr>(Expr{.op = op, .type = {kind}, .operands = std::move(operands), .span = span});
+  return std::make_shared<const Expr>(
+      Expr{.op = op, .type = {kind}, .operands = std::move(operands), .span = span});
 }
 
 std::optional<Quantity> difference_in(const ExprPtr& part) {
@@ -64,7 +66,8 @@ std::optional<Quantity> exceptions_to(const ExprPtr& part) {
 std::vector<Quantity> quantities_in(const model::Spec& spec, const model::Claim& claim) {
   std::vector<Quantity> found;
   const std::vector<ExprPtr>& measure = claim.hints.measure;
-  if (measure.size() == 1 && is_int(measure[0])) found.push_back({measure[0], model::quote(measure[0]->span)});
+  if (measure.size() == 1 && is_int(measure[0]))
+    found.push_back({measure[0], model::quote(measure[0]->span)});
   const std::vector<ExprPtr> parts = parts_of_subject(spec, claim);
   for (const ExprPtr& part : parts) {
     if (is_int(part)) found.push_back({part, model::quote(part->span)});
@@ -86,9 +89,9 @@ std::vector<Selection> selections_in(const model::Spec& spec, const model::Claim
   return found;
 }
 
-bool fits_move(const Selection& selection, const model::Move& move) {
-  return std::ranges::equal(selection.fold->binders, move.arguments,
-                            [](const auto& a, const auto& b) { return a.domain->type == b.domain->type; });
+bool has_extremes(const Expr& fold) {
+  const model::Domain& domain = *fold.binders.at(0).domain;
+  return fold.binders.size() == 1 && domain.kind == model::Domain::Kind::range && model::is_finite(domain);
 }
 
 }  // namespace pagoda::rules

@@ -21,6 +21,6 @@ struct Selection {
   bool truth = true;
 };
 std::vector<Selection> selections_in(const model::Spec& spec, const model::Claim& claim);
-bool fits_move(const Selection& selection, const model::Move& move);
+bool has_extremes(const model::Expr& fold);  // it is over one finite range
 
 }  // namespace pagoda::rules

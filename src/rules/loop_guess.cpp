@@ -80,8 +80,9 @@ std::optional<LoopGuess> guess_loop(Context& context, const model::PlanStep& loo
                    .body = Inliner(context.spec()).block_of(loop.body)};
   rounds.binder.domain = std::make_shared<const model::Domain>(std::move(done));
   const Term round = context.encoder().fresh(logic::Sort::integer);
-  return LoopGuess{round, context.encoder().guess_after(
-                              {rounds}, frame.with(loop.moves, low).with(loop.binder, round - logic::integer(1)))};
+  return LoopGuess{round,
+                   context.encoder().guess_after(
+                       {rounds}, frame.with(loop.moves, low).with(loop.binder, round - logic::integer(1)))};
 } catch (const Unsupported&) {
   context.deadline().enforce();
   return std::nullopt;

@@ -8,8 +8,8 @@
 #include "rules/witness.hpp"
 #include "support/errors.hpp"
 
-// Hoare's rules for total correctness. A script is played on terms, case by case. Each state that it passes is
-// reached by fault-free play, so the lemmas hold there.
+// Hoare's rules for total correctness. A script is played on terms, case by case. Each state that it passes
+// is reached by fault-free play, so the lemmas hold there.
 namespace pagoda::rules {
 namespace {
 
@@ -45,7 +45,8 @@ class Walk {
   Paths run(const model::Script& script, const Path& first) {
     if (++depth_ > max_script_depth) throw Unsupported("the plans are nested too deeply");
     Paths paths{first};
-    for (const PlanStep& step : script) paths = from_each(paths, [&](const Path& path) { return take(step, path); });
+    for (const PlanStep& step : script)
+      paths = from_each(paths, [&](const Path& path) { return take(step, path); });
     --depth_;
     return paths;
   }
@@ -67,7 +68,8 @@ class Walk {
     measure_at_call_ = read(plan.measure, first.frame());
     for (const Path& last : run(plan.body, first)) {
       for (const model::ExprPtr& promise : plan.gives)
-        require_hint("gives", promise, "at the end", last, first.locals.at(last.here.now).with(plan.moves, last.moves));
+        require_hint("gives", promise, "at the end", last,
+                     first.locals.at(last.here.now).with(plan.moves, last.moves));
     }
   }
 
@@ -120,8 +122,9 @@ class Walk {
             encoder_.contains(plan.arguments, arguments, called_at(path)).holds());
     require_hint("needs", plan.needs, "before " + text, path, inside);
     if (!has_contract(plan)) {
-      return mapped(run(plan.body, {path.here, inside, logic::integer(0)}),
-                    [&](const Path& last) { return Path{last.here, path.locals, path.moves + last.moves}; });
+      return mapped(run(plan.body, {path.here, inside, logic::integer(0)}), [&](const Path& last) {
+        return Path{last.here, path.locals, path.moves + last.moves};
+      });
     }
     if (&plan == proving_) {
       require("measure", text + " lowers the measure from a value >= 0", path,
@@ -143,11 +146,13 @@ class Walk {
 
   Paths loop(const PlanStep& step, const Path& path) {
     const model::Domain& domain = *step.binder.domain;
-    require("bounds", "the bounds of a loop have values", path, encoder_.bounds_defined(domain, path.frame()));
+    require("bounds", "the bounds of a loop have values", path,
+            encoder_.bounds_defined(domain, path.frame()));
     if (const auto rounds = step.keeping ? std::nullopt : listed_rounds(step, path)) {
       Paths paths{path};
       for (const encode::Value& value : *rounds)
-        paths = from_each(paths, [&](const Path& one) { return run(step.body, one.with(step.binder, value)); });
+        paths =
+            from_each(paths, [&](const Path& one) { return run(step.body, one.with(step.binder, value)); });
       return paths;
     }
     if (domain.kind != model::Domain::Kind::range)
@@ -207,8 +212,10 @@ class Walk {
     const Term goes_on = evaluate(step.value, between).term();
     for (const Path& last : run(step.body, between.assuming(goes_on))) {
       require_kept(step, "after each round", last);
-      require("rounds", "each round of `while " + model::quote(step.value->span) + "` lowers the measure from a value >= 0",
-              last, falls(read(step.measure, between.frame()), read(step.measure, last.frame())));
+      require(
+          "rounds",
+          "each round of `while " + model::quote(step.value->span) + "` lowers the measure from a value >= 0",
+          last, falls(read(step.measure, between.frame()), read(step.measure, last.frame())));
     }
     return between.assuming(logic::logical_not(goes_on));
   }
@@ -226,8 +233,8 @@ class Walk {
   }
   Path after_reaching(const StatePtr& state, const Path& path) {
     const Term made = logic::variable("moves" + new_tag(), logic::Sort::integer);
-    return {context_.later(path.here, state).assuming(logic::less_equal(logic::integer(0), made)), path.locals,
-            path.moves + made};
+    return {context_.later(path.here, state).assuming(logic::less_equal(logic::integer(0), made)),
+            path.locals, path.moves + made};
   }
 
   static encode::Frame called_at(const Path& path) {
@@ -245,7 +252,8 @@ class Walk {
   encode::Values arguments_of(const PlanStep& step, const Path& path) {
     return mapped(step.arguments, [&](const model::ExprPtr& argument) {
       const Encoded one = encoder_.encode(*argument, path.frame());
-      require("argument", "the arguments of `" + model::quote(step.span) + "` have values", path, one.defined);
+      require("argument", "the arguments of `" + model::quote(step.span) + "` have values", path,
+              one.defined);
       return one.value;
     });
   }
@@ -266,7 +274,8 @@ class Walk {
     if (hint) require(name, quoted(hint) + " holds " + occasion, path, encoder_.encode(*hint, frame).holds());
   }
 
-  void require(const std::string& name, const std::string& meaning, const Path& path, const Term& conclusion) {
+  void require(const std::string& name, const std::string& meaning, const Path& path,
+               const Term& conclusion) {
     context_.require_unless_plain(proving_ == nullptr ? name : proving_->name + ": " + name, place_ + meaning,
                                   path.here, conclusion, numbers_moves_ ? Role::claim : Role::method);
   }
@@ -294,7 +303,8 @@ std::vector<Arrival> require_script(Context& context, const model::Script& scrip
     const model::Plan& called = context.spec().plans[plan];
     if (has_contract(called)) Walk(context, demands, false).require_contract(called);
   }
-  const Paths paths = Walk(context, demands, is_plain).run(script, {at_start, at_start.frame(), logic::integer(0)});
+  const Paths paths =
+      Walk(context, demands, is_plain).run(script, {at_start, at_start.frame(), logic::integer(0)});
   return mapped(paths, [](const Path& path) { return Arrival{path.here, path.moves}; });
 }
 

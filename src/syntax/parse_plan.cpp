@@ -34,7 +34,8 @@ void Parser::plan(Declaration& result) {
 std::vector<PlanStep> Parser::script() {
   std::vector<PlanStep> steps;
   do {
-    const bool at_binder = in_.at("(", 2) && in_.peek(2).holds_colon && !in_.at("ends", 1) && !in_.at("from", 1);
+    const bool at_binder =
+        in_.at("(", 2) && in_.peek(2).holds_colon && !in_.at("ends", 1) && !in_.at("from", 1);
     const bool at_condition = at_binder || in_.at("not", 1) || in_.at(Token::Kind::number, 1) ||
                               in_.at("size", 1) || role_of(in_.peek(1).text) == Role::value;
     if (in_.at("let")) in_.fail("`let` goes within the braces of a plan, a loop or an `if`");

@@ -24,7 +24,8 @@ std::string outcome(const std::string& rules, const std::string& condition, cons
       return false;
     });
     for (const model::PlanStep& step : spec->claims[1].line) {
-      const auto next = interpreter.play(state, interpreter.action_of({step.callee, step.arguments, {}}, {&state}));
+      const auto next =
+          interpreter.play(state, interpreter.action_of({step.callee, step.arguments, {}}, {&state}));
       if (!next) return "illegal";
       state = *next;
     }

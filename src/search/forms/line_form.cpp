@@ -75,9 +75,10 @@ std::optional<evidence::Trace> witness_from_plan(ClaimCheck& check, std::vector<
   if (search.starts().positions.size() > 1) {
     notes.clear();
   } else if (result == LineResult::fails && notes.empty()) {
-    notes.push_back({evidence::Note::Kind::hint_failed,
-                     trace.attempted ? "the plan's next move is illegal" : "the plan does not arrive as claimed",
-                     std::move(trace)});
+    notes.push_back(
+        {evidence::Note::Kind::hint_failed,
+         trace.attempted ? "the plan's next move is illegal" : "the plan does not arrive as claimed",
+         std::move(trace)});
   }
   return std::nullopt;
 }

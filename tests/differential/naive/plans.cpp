@@ -18,7 +18,8 @@ bool Evaluator::perform(const std::vector<syntax::PlanStep>& steps, size_t first
     switch (step.kind) {
       case Kind::call: is_legal = perform_call(*step.value, scope, performance); break;
       case Kind::let: {
-        const Local local{&step.word.text, value(*step.value, scope), scope.locals, Local::From::value,
+        const Local local{&step.word.text, value(*step.value, scope),
+                          scope.locals,    Local::From::value,
                           &*step.value,    scope.locals};
         return perform(steps, place + 1, scope.with(&local), performance);
       }
