@@ -118,7 +118,7 @@ void Performance::test_hint(const ExprPtr& hint, const std::function<void()>& te
   try {
     test();
   } catch (const Fault& fault) {
-    breach_ = fmt::format("the hint `{}` faults: {}", quote(hint->span), fault.what());
+    breach_ = fmt::format("`{}` faults: {}", quote(hint->span), fault.what());
   } catch (const OutOfTime&) {
     throw;
   } catch (const Unsupported&) {
@@ -138,7 +138,7 @@ void Performance::test_condition(const ExprPtr& hint, const Binder& moves, const
   test_hint(hint, [&] {
     interpreter_.bind(moves, Value(static_cast<int64_t>(moves_ - calls_.back().moves_before)));
     if (!interpreter_.holds(hint, moment_at(now)))
-      breach_ = fmt::format("the hint `{}` fails {}", quote(hint->span), occasion);
+      breach_ = fmt::format("`{}` fails {}", quote(hint->span), occasion);
   });
 }
 

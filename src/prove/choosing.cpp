@@ -72,6 +72,7 @@ class ChoiceFinder {
   std::optional<std::string> move_for(const model::Expr& fold) const {
     for (const std::string end : {"", ",least", ",greatest"}) {
       for (size_t move = 0; move < spec_.moves.size(); ++move) {
+        if (occasions_.empty() && !is_plain_fit(fold, move)) continue;
         for (const Recipe& recipe : recipes(fold, move)) {
           if (std::ranges::all_of(occasions_,
                                   [&](const Occasion& one) { return works(one, end, move, recipe); }))
@@ -84,6 +85,11 @@ class ChoiceFinder {
   }
 
  private:
+  // All that there is to go by, where even the smallest instance is large.
+  bool is_plain_fit(const model::Expr& fold, size_t move) const {
+    return fold.fold != model::Fold::count && fold.binders.size() == spec_.moves[move].arguments.size();
+  }
+
   static std::string words_of(const Recipe& recipe) {
     std::string words;
     for (size_t i = 0; i < recipe.size(); ++i) {
@@ -98,7 +104,8 @@ class ChoiceFinder {
     if (type.is_collection()) return {};
     std::vector<Ingredient> found;
     for (const int plus : {0, 1, -1}) {
-      for (size_t name = 0; name < fold.binders.size(); ++name) {
+      for (size_t i = 0; i < fold.binders.size(); ++i) {
+        const size_t name = (place + i) % fold.binders.size();
         if (fold.binders[name].domain->type == type) found.push_back({name, plus});
       }
       if (type.kind != model::Type::Kind::integer) break;

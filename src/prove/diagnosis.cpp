@@ -133,6 +133,12 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
     }
   }
   finding.notes.push_back({Kind::not_inductive, message, trace});
+  if (!hints.plan.empty() || !attempts.question().claim.line.empty()) {
+    finding.notes.push_back({Kind::advice,
+                             "after a plan or a loop, a proof knows only `gives` or `keeping`, and within a "
+                             "plan only `needs`; if the plan never meets that state, make them rule it out"});
+    return finding;
+  }
   finding.notes.push_back(
       {Kind::advice, "if no play reaches that state, prove an `always` claim that rules it out"});
   return finding;

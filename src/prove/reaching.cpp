@@ -97,14 +97,19 @@ struct Gauged {
 
   bool shows_way() const {
     bool sets_out = !plays.has_all_starts;
+    bool has_moves = false;
+    bool ever_advances = false;  // counts where no node has all its edges
     for (size_t i = 0; i < plays.nodes.size(); ++i) {
       sets_out = sets_out || (i < plays.starts && is_on_the_way(i) && (!counts || at(i, most()) <= most()));
-      if (!needs_move(i)) continue;
-      if (counts && at(i, most()) <= 0) return false;
-      if (std::ranges::none_of(plays.nodes[i].edges, [&](const auto& edge) { return advances(i, edge); }))
-        return false;
+      if (plays.nodes[i].is_goal || !is_on_the_way(i)) continue;
+      const auto& edges = plays.nodes[i].edges;
+      const bool can_advance =
+          std::ranges::any_of(edges, [&](const auto& edge) { return advances(i, edge); });
+      if (at(i, most()) < (counts ? 1 : 0) || (needs_move(i) && !can_advance)) return false;
+      has_moves = has_moves || !edges.empty();
+      ever_advances = ever_advances || can_advance;
     }
-    return sets_out;
+    return sets_out && (ever_advances || !has_moves);
   }
 
   bool shows_bound() const {
@@ -167,10 +172,10 @@ class DistanceFinder {
     const auto candidate = [&](const char* key, const Gauge& gauge) {
       return naming(question_, source, fmt::format("{}=quantity={}{}", key, place, gauge.words(spec_)));
     };
-    if (const auto gauge = wants_bound() ? first_gauge(&Gauged::shows_bound) : std::nullopt)
-      bounds_.push_back(candidate("bound", *gauge));
+    std::optional<Gauge> gauge = claim_.count ? first_gauge(&Gauged::shows_bound) : std::nullopt;
+    if (gauge && wants_bound()) bounds_.push_back(candidate("bound", *gauge));
     if (!for_way) return;
-    std::optional<Gauge> gauge;
+    if (gauge && !passes(*gauge, &Gauged::shows_way)) gauge.reset();
     for (const Fence fence : {Fence::none, Fence::floor, Fence::whole_strides}) {
       if (!gauge) gauge = first_gauge(&Gauged::shows_way, fence);
     }
@@ -214,12 +219,17 @@ class DistanceFinder {
     return all;
   }
 
+  bool passes(const Gauge& gauge, bool (Gauged::*shows)() const) const {
+    for (size_t i = 0; i < instances_.size(); ++i) {
+      if (!(gauged(i, gauge).*shows)()) return false;
+    }
+    return true;
+  }
+
   std::optional<Gauge> first_gauge(bool (Gauged::*shows)() const, Fence fence = Fence::none) const {
     for (Gauge gauge : gauges()) {
       gauge.fence = fence;
-      size_t shown = 0;
-      while (shown < instances_.size() && (gauged(shown, gauge).*shows)()) ++shown;
-      if (shown == instances_.size()) return gauge;
+      if (passes(gauge, shows)) return gauge;
     }
     return std::nullopt;
   }

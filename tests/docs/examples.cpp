@@ -26,4 +26,6 @@ size_t check_examples(const std::string& page) {
 
 TEST_CASE("the examples in the language reference hold") { CHECK(check_examples("docs/language.md") >= 9); }
 
+TEST_CASE("the examples of constructions hold") { CHECK(check_examples("docs/constructions.md") >= 4); }
+
 TEST_CASE("the examples in the tutorial hold") { CHECK(check_examples("docs/tutorial.md") >= 6); }
