@@ -61,6 +61,36 @@ std::optional<Quantity> exceptions_to(const ExprPtr& part) {
   return {{std::make_shared<const Expr>(std::move(count)), "exceptions to " + model::quote(part->span)}};
 }
 
+ExprPtr narrowed(Expr fold, const ExprPtr& condition) {
+  fold.operands[0] = combined(Op::logical_and, model::Type::Kind::boolean, {fold.operands[0], condition});
+  return std::make_shared<const Expr>(std::move(fold));
+}
+
+// `exists(i: P and exists(j: Q))` as one binder over i and j, and likewise `forall` with `->`.
+ExprPtr unnested(const ExprPtr& fold) {
+  if (fold->fold != Fold::exists && fold->fold != Fold::forall) return fold;
+  const ExprPtr& body = fold->operands[1];
+  const bool is_guarded =
+      body->op == (fold->fold == Fold::exists ? Op::logical_and : Op::implies) && body->operands.size() == 2;
+  const ExprPtr& rest = is_guarded ? body->operands[1] : body;
+  if (rest->op != Op::fold || rest->fold != fold->fold) return fold;
+  const ExprPtr inner = unnested(rest);
+  Expr whole = is_guarded ? *narrowed(*fold, body->operands[0]) : *fold;
+  append(whole.binders, inner->binders);
+  whole.operands[1] = inner->operands[1];
+  return narrowed(std::move(whole), inner->operands[0]);
+}
+
+// Null unless it is over two ints. A move may take each pair in only one order.
+ExprPtr in_ascending_order(const ExprPtr& fold) {
+  const std::vector<ExprPtr> names = mapped(fold->binders, [&](const model::Binder& binder) {
+    return std::make_shared<const Expr>(
+        Expr{.op = Op::local, .type = binder.domain->type, .index = binder.slot, .span = fold->span});
+  });
+  if (names.size() != 2 || !std::ranges::all_of(names, is_int)) return nullptr;
+  return narrowed(*fold, combined(Op::less, model::Type::Kind::boolean, names));
+}
+
 }  // namespace
 
 std::vector<Quantity> quantities_in(const model::Spec& spec, const model::Claim& claim) {
@@ -83,8 +113,12 @@ std::vector<Selection> selections_in(const model::Spec& spec, const model::Claim
   std::vector<Selection> found;
   for (const ExprPtr& part : parts_of_subject(spec, claim)) {
     if (part->op != Op::fold) continue;
-    if (part->fold == Fold::exists || part->fold == Fold::count) found.push_back({part, true});
-    if (part->fold == Fold::forall || part->fold == Fold::count) found.push_back({part, false});
+    const ExprPtr whole = unnested(part);
+    for (const ExprPtr& fold : {whole, in_ascending_order(whole)}) {
+      if (!fold) continue;
+      if (fold->fold == Fold::exists || fold->fold == Fold::count) found.push_back({fold, true});
+      if (fold->fold == Fold::forall || fold->fold == Fold::count) found.push_back({fold, false});
+    }
   }
   return found;
 }

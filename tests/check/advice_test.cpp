@@ -30,8 +30,10 @@ TEST_CASE("advice names the open goal, and only hints that the claim can take") 
   evidence::Obstacle obstacle;
   CHECK(says(account_of(countdown + "claim c: terminates", obstacle), "`by`"));
   CHECK(obstacle.goal == "play ends");
-  CHECK_FALSE(says(account_of(countdown + "claim c: reachable n == 0", obstacle), "`by`"));
-  CHECK(says(obstacle.goal, "`n == 0`"));
+  const std::string hailstone =
+      "param N in 1.. var n: 1.. = N move go { n = if n % 2 == 0 then n // 2 else 3 * n + 1 }\n";
+  CHECK(says(account_of(hailstone + "claim c: reachable n == 1", obstacle), "a plan or a strategy (`with`)"));
+  CHECK(says(obstacle.goal, "`n == 1`"));
   CHECK(obstacle.kind == evidence::Obstacle::Kind::stuck);
 }
 
