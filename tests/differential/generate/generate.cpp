@@ -16,10 +16,21 @@ constexpr naive::Effort drafting{80, 6, 20'000};
 constexpr size_t longest_rules = 1200;
 constexpr size_t longest_claim = 700;
 
-std::string read_all(const std::string& folder, std::initializer_list<const char*> names) {
+std::string read_all(const std::string& folder, const std::vector<std::string>& names) {
   std::string text;
-  for (const char* name : names) text += read_file(folder + "/" + name + ".grammar", size_t{1} << 20);
+  for (const std::string& name : names) text += read_file(fmt::format("{}/{}.grammar", folder, name), size_t{1} << 20);
   return text;
+}
+
+// What they share comes first.
+std::vector<std::string> family_files(const std::string& folder) {
+  std::vector<std::string> names = {"family_common"};
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().stem();
+    if (name.starts_with("family_")) add_once(names, name);
+  }
+  std::sort(names.begin() + 1, names.end());
+  return names;
 }
 
 // Rules, and the claims that have been fitted to them so far.
@@ -160,8 +171,7 @@ size_t add_if_fitting(Draft& draft, const std::string& candidate, bool must_hold
 
 Generator::Generator(const std::string& grammar_folder)
     : language_(read_all(grammar_folder, {"expressions", "classes", "rules", "claims"})),
-      families_(read_families(read_all(
-          grammar_folder, {"family_common", "family_puzzles", "family_games", "family_strategies"}))) {}
+      families_(read_families(read_all(grammar_folder, family_files(grammar_folder)))) {}
 
 std::vector<std::string> Generator::families() const {
   std::vector<std::string> names;

@@ -67,6 +67,15 @@ class Evaluator {
   std::optional<State> play(const State& state, const Action& action);  // none if it is illegal
   bool run(const std::vector<Statement>& block, size_t first, const Scope& scope, State& state);
 
+  // plans.cpp
+  struct Performance {
+    State state;
+    int64_t moves = 0;
+    size_t plans_open = 0;
+  };
+  bool perform(const std::vector<syntax::PlanStep>& steps, size_t first, const Scope& scope,
+               Performance& performance);
+
  private:
   struct Cell {
     size_t variable = 0;
@@ -127,6 +136,9 @@ class Evaluator {
   void add_moves(const Declaration& move, const State& state, Options& found);
   std::optional<State> carry_out(const Declaration& move, const Scope& scope, const Choosing& choosing);
   void assign(const Statement& statement, const Scope& scope, State& state);
+
+  // plans.cpp
+  bool perform_call(const Node& call, const Scope& scope, Performance& performance);
 
   const Program& program_;
   const Instance& instance_;
