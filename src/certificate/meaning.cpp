@@ -79,6 +79,15 @@ class MeaningWriter {
     number(claim.player);
     list(claim.line, [&](const model::MoveCall& call) { move_call(call); });
     if (claim.strategy) strategy(spec_.strategies[*claim.strategy]);
+    if (claim.lemma) {
+      word("lemma");
+      binders(claim.lemma->binders);
+      expressions(claim.lemma->measure);
+    }
+    for (const model::LemmaInstance& instance : claim.instances) {
+      word("using " + spec_.claims[instance.lemma].name);
+      expressions(instance.arguments);
+    }
     if (!claim.other) return;
     const MeaningWriter other(*claim.other, false, format_);
     has_lets_ |= other.has_lets_;

@@ -35,6 +35,7 @@ class Appraiser {
       : spec_(with_discoveries(spec, certificate)), entries_(certificate.at("claims")) {
     for (size_t claim = 0; claim < spec_->claims.size(); ++claim) {
       const std::string& name = spec_->claims[claim].name;
+      idle_count_ += spec_->claims[claim].is_imported && !entries_.contains(name) ? 1 : 0;
       if (!entries_.contains(name)) continue;
       const Freshness freshness = freshness_of(*spec_, spec_->claims[claim], certificate);
       if (freshness == Freshness::stale) continue;
@@ -44,7 +45,7 @@ class Appraiser {
   }
 
   bool fits_wholly() const {
-    return current_count_ == entries_.size() && current_count_ == spec_->claims.size();
+    return current_count_ == entries_.size() && current_count_ + idle_count_ == spec_->claims.size();
   }
 
   // A circle of lemmas meets a claim that has no merit yet.
@@ -82,6 +83,7 @@ class Appraiser {
   model::SpecPtr spec_;
   const Json& entries_;
   size_t current_count_ = 0;
+  size_t idle_count_ = 0;    // imported lemmas that no proof needed
   std::set<size_t> unseen_;  // of the entries that are current
   std::map<size_t, Merit> merits_;
 };

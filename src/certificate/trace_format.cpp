@@ -109,6 +109,7 @@ Json trace_json(const model::SpecPtr& spec, const evidence::Trace& trace) {
   if (!trace.steps.empty()) json["steps"] = StepCodec(spec, trace.parameters).write(trace.steps);
   if (trace.loops_to) json["loops_to"] = *trace.loops_to;
   if (trace.attempted) json["attempted"] = model::exact_text(*spec, *trace.attempted);
+  if (!trace.lemma_values.empty()) json["lemma_values"] = trace.lemma_values;
   return json;
 }
 
@@ -116,6 +117,7 @@ evidence::Trace trace_from(const model::SpecPtr& spec, const Json& json) {
   evidence::Trace trace{parameters_from(*spec, json.at("parameters")), {}};
   if (json.contains("steps")) trace.steps = StepCodec(spec, trace.parameters).read(json["steps"]);
   if (json.contains("attempted")) trace.attempted = action_from(*spec, json["attempted"]);
+  trace.lemma_values = json.value("lemma_values", std::vector<std::string>());
   if (json.contains("loops_to")) trace.loops_to = json["loops_to"].get<size_t>();
   if (trace.loops_to && *trace.loops_to >= trace.steps.size())
     throw Flaw("a play loops to a step that it lacks");

@@ -49,6 +49,14 @@ void require_declared(const std::vector<SpecResult>& loaded,
                     loaded.size() == 1 && !known.empty() ? "the spec has " + known : ""});
 }
 
+// They have done their work and are in the certificate. A report tells of one only if it failed or was asked for.
+void leave_out_imported_lemmas(SpecResult& result, const Options& options) {
+  std::erase_if(result.claims, [&](const evidence::ClaimResult& each) {
+    const model::Claim& claim = result.spec->claims[each.claim];
+    return claim.is_imported && each.finding.verdict == model::Verdict::proved && !is_in(claim.name, options.claims);
+  });
+}
+
 }  // namespace
 
 std::vector<SpecResult> run_on_files(const std::vector<std::string>& files, const Options& options,
@@ -71,6 +79,7 @@ std::vector<SpecResult> run_on_files(const std::vector<std::string>& files, cons
     for (size_t i = next++; i < files.size(); i = next++) {
       if (results[i].spec) catching_into(results[i], [&] { results[i] = job(results[i].spec, options); });
       results[i].file = files[i];
+      leave_out_imported_lemmas(results[i], options);
       finished[i].set_value();
     }
   };

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "check/audit.hpp"
+#include "check/imported.hpp"
 #include "check/inputs.hpp"
 #include "check/portfolio.hpp"
 #include "model/inspect.hpp"
@@ -45,8 +46,7 @@ std::set<size_t> claims_asked_for(const model::Spec& spec, const Options& option
   std::set<size_t> wanted;
   for (size_t index = spec.claims.size(); index-- > 0;) {
     const Claim& claim = spec.claims[index];
-    const bool named =
-        options.claims.empty() || std::count(options.claims.begin(), options.claims.end(), claim.name) > 0;
+    const bool named = (options.claims.empty() && !claim.is_imported) || std::count(options.claims.begin(), options.claims.end(), claim.name) > 0;
     if (!named && !wanted.contains(index)) continue;
     wanted.insert({index, kWellFormed});
     wanted.insert(claim.hints.lemmas.begin(), claim.hints.lemmas.end());
@@ -70,8 +70,10 @@ class SpecChecker {
     wanted_ = claims_asked_for(*original, options_);
     if (wanted_.empty()) return std::move(result_);
     allowed_seconds_ = allowed_seconds(*original, options_);
+    const std::set<size_t> helpful = imported_lemmas_for(*original, wanted_);
     begin_well_formed();
     for (size_t claim = 1; claim < own_claims_ && is_open(); ++claim) {
+      if (claims()[claim].is_imported && !wanted_.contains(claim) && !helpful.contains(claim)) continue;
       const bool could_help = claim < *wanted_.rbegin() || !is_well_formed();
       if (wanted_.contains(claim)) {
         check_claim(claim, Purpose::full, deadline_for(is_well_formed() ? 1 : kMostOfTheTime));

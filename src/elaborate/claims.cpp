@@ -6,19 +6,16 @@
 #include "syntax/spelling.hpp"
 
 namespace pagoda::elaborate {
-namespace {
 
 using model::Form;
 
-model::Verdict expectation(const syntax::Name& word) {
+model::Verdict Elaborator::expectation(const syntax::Name& word) {
   if (word.text == "proved") return model::Verdict::proved;
   if (word.text == "checked") return model::Verdict::checked;
   if (word.text == "refuted") return model::Verdict::refuted;
   fail(word.span, fmt::format("expected `proved`, `checked` or `refuted`, but found `{}`", word.text),
        syntax::did_you_mean(word.text, {"proved", "checked", "refuted"}));
 }
-
-}  // namespace
 
 using syntax::Declaration;
 
@@ -76,6 +73,7 @@ void Elaborator::claim(const Declaration& written) {
   result.restriction = condition(parts.restriction, {access::none, "`for`"});
   form(parts, result);
   result.hints = hints(parts, result);
+  use_instances(parts, result);
   if (parts.expected) result.expected = expectation(*parts.expected);
   claims_.declare(written.name, spec_.claims.size());
   spec_.claims.push_back(std::move(result));
@@ -91,6 +89,7 @@ void Elaborator::well_formed(const Declaration& written) {
   model::Claim& result = spec_.claims[0];
   result.span = written.span;
   result.hints = hints(written.claim, result);
+  use_instances(written.claim, result);
   if (written.claim.expected) result.expected = expectation(*written.claim.expected);
 }
 

@@ -30,6 +30,7 @@ void add_region(Scope& scope, const syntax::Name& name, const RegionPtr& region)
 
 bool is_taken(Declared kind, Elaborator::Reading reading) {
   if (kind == Declared::claim && reading == Elaborator::Reading::imported) return false;
+  if (kind == Declared::lemma) return reading != Elaborator::Reading::rules;
   return reading != Elaborator::Reading::rules || (kind != Declared::claim && kind != Declared::strategy);
 }
 
@@ -178,6 +179,8 @@ void Elaborator::declare(const syntax::Declaration& written) {
     case Declared::search_depth: search_depth(written); break;
     case Declared::strategy: strategy(written); break;
     case Declared::claim: claim(written); break;
+    case Declared::lemma: lemma(written); break;
+    case Declared::library: import_library(written.name); break;
   }
 }
 

@@ -54,6 +54,7 @@ class Elaborator {
   size_t player(const syntax::Name& name);
 
   // claims.cpp
+  static model::Verdict expectation(const syntax::Name& word);
   void strategy(const syntax::Declaration& written);
   model::MovePattern pattern(const syntax::Pattern& written);
   model::MoveCall move_call(const syntax::Node& node);
@@ -64,6 +65,13 @@ class Elaborator {
   model::Hints hints(const syntax::Claim& written, const model::Claim& claim);
   size_t strategy_for(const syntax::Name& name, const model::Claim& claim) const;
   void check_fits_game(const model::Claim& claim) const;
+
+  // lemmas.cpp
+  void lemma(const syntax::Declaration& written);
+  void use_instances(const syntax::Claim& written, model::Claim& result);
+
+  // library.cpp
+  void import_library(const syntax::Name& name);
 
   // isomorphism.cpp
   void isomorphism(const syntax::Claim& written, model::Claim& result);

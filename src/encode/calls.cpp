@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "encode/expressions.hpp"
 #include "logic/binder.hpp"
@@ -11,7 +12,6 @@ namespace {
 
 // A recursion is written out if its measure is a constant no larger than this.
 constexpr long max_written_out_depth = 200;
-constexpr int unfolding_rounds = 2;
 
 Terms scalars(const Values& values) {
   if (std::ranges::any_of(values, &Value::is_collection))
@@ -108,8 +108,10 @@ Encoded Expressions::call_recursive(size_t definition, const Values& arguments, 
   const logic::Function function{prefix_ + called.name + "#" + std::to_string(body.term().hash()),
                                  sorts_of(joined(formals, others)), self.range};
   const logic::Lambda named{formals, function(joined(formals, others))};
-  const logic::Lambda equation{joined(formals, others), logic::substitute(body.term(), self, named)};
-  if (recursions_.emplace(function, equation).first->second.body != equation.body) {
+  const Term in_domain = contains(called.arguments, formal_values, frame).term();
+  const logic::Recursion recursion{named.body, logic::substitute(body.term(), self, named), measure.term(),
+                                   in_domain};
+  if (recursions_.emplace(function, recursion).first->second.body != recursion.body) {
     throw Unsupported("two recursive defs cannot be told apart");
   }
 
@@ -117,8 +119,7 @@ Encoded Expressions::call_recursive(size_t definition, const Values& arguments, 
   // Otherwise nothing is known of whether this one does.
   const Term step_defined =
       logic::substitute(logic::logical_and({measure.defined, body.defined}), self, named);
-  const Term total =
-      logic::forall(formals, provided(contains(called.arguments, formal_values, frame).term(), step_defined));
+  const Term total = logic::forall(formals, provided(in_domain, step_defined));
   const Terms deciding = joined(scalars(arguments), others_in({body.term(), step_defined}));
   const logic::Function happens_to_end{function.name + "#" + std::to_string(step_defined.hash()),
                                        sorts_of(deciding), logic::Sort::boolean};
@@ -131,26 +132,18 @@ bool is_recursive_call(const logic::Function& function, const model::Definition&
 
 Terms Expressions::recursion_equations(const Terms& formulas) const {
   if (recursions_.empty()) return {};
-  const auto is_call = [&](const Term& term) {
-    return term.is(logic::Op::application) && recursions_.contains(logic::function_of(term));
-  };
   Terms equations;
-  std::set<Term> unfolded;
-  for (int round = 0; round < unfolding_rounds; ++round) {
-    for (const Term& use : logic::collect(joined(formulas, equations), is_call)) {
-      if (!unfolded.insert(use).second) continue;
-      equations.push_back(logic::equal(use, recursions_.at(logic::function_of(use))(use.arguments())));
-    }
-  }
-  std::set<logic::Function> under_binders;
-  logic::visit(joined(formulas, equations), [&](const Term& term) {
-    if (is_call(term) && !term.is_closed()) under_binders.insert(logic::function_of(term));
-    return true;
-  });
-  for (const logic::Function& function : under_binders) {
-    const logic::Lambda& equation = recursions_.at(function);
-    equations.push_back(
-        logic::forall(equation.parameters, logic::equal(function(equation.parameters), equation.body)));
+  std::set<logic::Function> met;
+  for (Terms unread = formulas; !unread.empty();) {
+    logic::visit(std::exchange(unread, {}), [&](const Term& term) {
+      const auto found =
+          term.is(logic::Op::application) ? recursions_.find(logic::function_of(term)) : recursions_.end();
+      if (found != recursions_.end() && met.insert(found->first).second) {
+        unread.push_back(logic::equation_of(found->second));
+        append(equations, {unread.back(), logic::signpost_of(found->second)});
+      }
+      return term.has(logic::Op::application);
+    });
   }
   return equations;
 }

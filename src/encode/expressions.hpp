@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "encode/collections.hpp"
+#include "logic/recursion.hpp"
 #include "logic/traverse.hpp"
 #include "model/spec.hpp"
 #include "support/deadline.hpp"
@@ -65,7 +66,7 @@ class Expressions {
   const std::vector<Encoded>& constant(size_t index);
   // What ties such a variable to its condition; true for any other constant.
   Term constant_meaning(size_t index);
-  // The defining equations of the recursive defs that these formulas call.
+  // The defining equations of the recursive defs that these formulas call, each with its signpost.
   Terms recursion_equations(const Terms& formulas) const;
 
   Term fresh(logic::Sort sort);  // a variable that the caller must bind
@@ -112,7 +113,7 @@ class Expressions {
   std::map<size_t, std::vector<Encoded>> constants_;
   std::map<CallKey, Encoded> calls_;
   std::vector<Descent> descents_;
-  std::map<logic::Function, logic::Lambda> recursions_;
+  std::map<logic::Function, logic::Recursion> recursions_;
 };
 
 }  // namespace pagoda::encode

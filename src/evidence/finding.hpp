@@ -23,6 +23,8 @@ struct Trace {
   std::optional<size_t> loops_to = {};
   // A move tried in the last state that has no next state: it faults, or is illegal.
   std::optional<model::Action> attempted = {};
+  // The values of a lemma's binders at which it fails in the last state, as model::exact_text writes them.
+  std::vector<std::string> lemma_values = {};
 };
 
 // A strategy spelled out: what to play in each position that the other side can bring about.

@@ -133,6 +133,20 @@ struct Mapping {
   ExprPtr value;
 };
 
+// `lemma NAME(binders): body by measure`. Its claim is `always` if it reads the state and else `initially`,
+// and the subject is the `forall` over these binders.
+struct Lemma {
+  std::vector<Binder> binders;  // with their windows
+  ExprPtr body;
+  std::vector<ExprPtr> measure;
+};
+
+// `using NAME(arguments)`, a hint. A lemma may name itself, for a case of its induction hypothesis.
+struct LemmaInstance {
+  size_t lemma = 0;                // into Spec::claims
+  std::vector<ExprPtr> arguments;  // one for each binder; null for all its values
+};
+
 struct Claim {
   std::string name;
   Form form = Form::well_formed;
@@ -152,6 +166,9 @@ struct Claim {
   std::optional<size_t> strategy;  // `with`
   std::shared_ptr<const Spec> other;
   std::vector<Mapping> mappings;
+  std::optional<Lemma> lemma;
+  bool is_imported = false;  // a lemma of another file, which is proved only where it is needed
+  std::vector<LemmaInstance> instances;
   Hints hints;
   Span span;       // the whole claim
   Span statement;  // its form, without the name, `using` and `expect`

@@ -23,7 +23,7 @@ Labels labels_of(const Goal& goal) {
 
 // The proof starts with `keep`, so that it fits the goal whichever other labels are there.
 Outcome prove_keeping(const Labels& labels, const Goal& goal, const Search& search) {
-  Outcome outcome = search.prove(tactics::keep_labels(goal, labels)[0]);
+  Outcome outcome = prove_with_induction(tactics::keep_labels(goal, labels)[0], search);
   if (outcome.proved() && !labels_of(goal).empty()) {
     outcome.proof = {.tactic = "keep", .arguments = labels, .subproofs = {std::move(outcome.proof)}};
     outcome.used = labels;
@@ -48,7 +48,7 @@ Outcome with_fewest_labels(Outcome best, Work taken, const Goal& goal, const Sea
 // A lemma that is not needed can make a goal much harder.
 Outcome prove_with_labels(const Goal& goal, const Search& search) {
   const Labels labels = labels_of(goal);
-  if (labels.empty()) return search.prove(goal);
+  if (labels.empty()) return prove_with_induction(goal, search);
   const Work budget = search.work_left();
   const Work first = std::max(std::min(tuning::kFirstPass, budget), budget / 2);
   Outcome outcome = prove_keeping(labels, goal, search.limited(first));

@@ -73,6 +73,8 @@ class Chooser {
   }
 
   Ways ways(bool has_lemmas) const {
+    if (claim_.lemma && claim_.form == Form::initially) return {{"lemma"}};
+    if (claim_.lemma) return {{"lemma"}, Way{"induction"}.with(option("depth=1"))};
     switch (claim_.form) {
       case Form::well_formed: return {{"well_formed"}};
       case Form::initially: return {{"initially"}};

@@ -102,6 +102,8 @@ std::optional<evidence::Trace> trace_of(const model::SpecPtr& spec, const rules:
       trace.parameters.push_back(
           encode::concrete(scene.parameters[i], spec->parameters[i].domain->type, model));
     }
+    for (const auto& [value, type] : scene.lemma_values)
+      trace.lemma_values.push_back(model::exact_text(*spec, type, encode::concrete(value, type, model)));
     const model::InstancePtr instance = model::instantiate(spec, trace.parameters);
     if (!instance) return std::nullopt;
     if (scene.first) extend_trace(trace, instance, scene, model, deadline);

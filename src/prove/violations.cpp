@@ -19,6 +19,7 @@ constexpr size_t max_unrolled_cases = 16;
 // The rule whose obligations, failing on a real play, are counterexamples that the interpreter can confirm.
 std::optional<evidence::RuleUse> local_rule(const model::Claim& claim) {
   if (rules::is_about_moves(claim.form)) return {{"step"}};
+  if (claim.lemma) return {{"lemma"}};
   const std::map<Form, evidence::RuleUse> by_form{{Form::well_formed, {"well_formed"}},
                                                   {Form::initially, {"initially"}},
                                                   {Form::always, {"induction", {"depth=0"}}},

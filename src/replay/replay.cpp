@@ -101,6 +101,8 @@ Judgement check_counterexample(const evidence::Question& question, const evidenc
     if (question.claim.form == Form::well_formed) return refute_well_formed(question, trace, deadline);
     if (trace.steps.empty()) return refute_without_start(question, trace, deadline);
     Playback play(question, trace, deadline);
+    if (question.claim.lemma && !question.claim.lemma->binders.empty())
+      return refute_in_scope(play, [&] { return refute_lemma(play, trace.lemma_values); });
     return refute_in_scope(play, [&] { return refute(play, deadline); });
   });
 }

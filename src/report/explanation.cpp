@@ -154,6 +154,10 @@ std::string result_prose(const model::Spec& spec, const model::Claim& claim) {
 
 std::string unrestricted_prose(const model::Spec& spec, const model::Claim& claim) {
   const std::string subject = claim.subject ? in_backquotes(claim.subject) : "";
+  if (claim.lemma) {
+    return in_backquotes(claim.lemma->body) + (claim.form == Form::always ? " always holds" : " holds") +
+           (claim.lemma->binders.empty() ? "" : ", at all values of the lemma's binders");
+  }
   switch (claim.form) {
     case Form::well_formed: return statement_of(claim);
     case Form::initially: return subject + " holds at the start";

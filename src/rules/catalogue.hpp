@@ -8,6 +8,7 @@ namespace pagoda::rules {
 void well_formed_rule(Context& context);
 void initially_rule(Context& context);
 void induction_rule(Context& context);
+void lemma_rule(Context& context);
 void step_rule(Context& context);
 void descent_rule(Context& context);
 void kernel_rule(Context& context);

@@ -52,6 +52,17 @@ void assume_parts(logic::Goal& goal, const Term& formula, const std::string& lab
   }
 }
 
+// The equation of a def that only lemmas call comes and goes with them.
+void add_recursion_equations(const encode::Encoder& encoder, logic::Goal& goal) {
+  std::map<std::string, Terms> by_label{{"", {goal.conclusion}}};
+  for (const auto& [formula, label] : goal.hypotheses) by_label[label].push_back(formula);
+  for (const auto& [label, formulas] : by_label) {
+    for (const Term& equation : encoder.recursion_equations(formulas)) {
+      if (!is_in(logic::Hypothesis{equation}, goal.hypotheses)) goal.assume(equation, label);
+    }
+  }
+}
+
 }  // namespace
 
 bool Arguments::has(const std::string& key) const { return is_in(key, words_); }
@@ -304,7 +315,7 @@ void Context::require(const std::string& name, const std::string& meaning, const
                       const Term& conclusion, Role role) {
   logic::Goal goal = situation.known.concluding(encode::beyond(situation.formula(), conclusion));
   if (situation.start && !situation.scene.first_is_start) add_start_condition(goal);
-  for (const Term& equation : encoder_.recursion_equations(goal.formulas())) assume_parts(goal, equation);
+  add_recursion_equations(encoder_, goal);
   // With the lemmas last, dropping one moves no other hypothesis.
   std::stable_partition(goal.hypotheses.begin(), goal.hypotheses.end(),
                         [](const logic::Hypothesis& hypothesis) { return hypothesis.label.empty(); });

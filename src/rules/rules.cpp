@@ -22,6 +22,7 @@ const Rule& find_rule(const evidence::RuleUse& use) {
       {"well_formed", false, well_formed_rule, {well_formed}},
       {"initially", false, initially_rule, {initially}},
       {"induction", false, induction_rule, {always, never}},
+      {"lemma", false, lemma_rule, {initially, always}},
       {"step", false, step_rule, {invariant, decreases, increases, nonincreasing, nondecreasing, step}},
       {"descent", false, descent_rule, {terminates, finally}},
       {"kernel", false, kernel_rule, {losing_iff}},

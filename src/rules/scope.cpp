@@ -37,8 +37,13 @@ std::string scope_of_proof(const evidence::Question& question) {
   const model::Spec& spec = *question.spec;
   std::vector<std::string> ranges;
   for (size_t i = 0; i < spec.parameters.size(); ++i) ranges.push_back(parameter_range(question, i));
+  const std::optional<model::Lemma>& lemma = question.claim.lemma;
+  if (lemma) {
+    for (const model::Binder& binder : lemma->binders)
+      ranges.push_back(ranging_over(spec, binder.name, *binder.domain));
+  }
   for (const model::Variable& variable : spec.variables) {
-    if (variable.initial) continue;
+    if (variable.initial || (lemma && question.claim.form == model::Form::initially)) continue;
     const bool is_scalar = variable.indices.empty() && !variable.domain->type.is_collection();
     ranges.push_back(is_scalar ? ranging_over(spec, variable.name, *variable.domain)
                                : "starting values of " + variable.name);

@@ -1,5 +1,6 @@
 #include "rules/statements.hpp"
 
+#include "rules/lemma.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::rules {
@@ -80,11 +81,13 @@ Encoded statement(Context& context, const model::Claim& claim, const Situation& 
 }
 
 Term known_of_start(Context& context, const model::Claim& lemma, const Situation& at_start) {
+  if (lemma.lemma) return known_of_lemma(context, lemma, at_start);
   return lemma.form == Form::initially ? as_known(statement(context, lemma, at_start))
                                        : known_in_each_state(context, lemma, at_start);
 }
 
 Term known_of_state(Context& context, const model::Claim& lemma, const Situation& reached) {
+  if (lemma.lemma) return known_of_lemma(context, lemma, reached);
   if (lemma.form == Form::initially) {
     Situation at_start = reached;
     at_start.now = reached.start;
@@ -95,6 +98,7 @@ Term known_of_state(Context& context, const model::Claim& lemma, const Situation
 }
 
 Term known_of_move(Context& context, const model::Claim& lemma, const Situation& after_move) {
+  if (lemma.lemma) return known_of_lemma(context, lemma, after_move);
   return is_about_moves(lemma.form) ? as_known(statement(context, lemma, after_move))
                                     : known_in_each_state(context, lemma, after_move);
 }

@@ -178,7 +178,7 @@ void Parser::clause(Claim& result, const std::string& word) {
   } else if (word == "by") {
     result.measure = expressions();
   } else if (word == "using") {
-    result.lemmas = names("a claim's name");
+    lemmas_used(result);
   } else if (word == "expect") {
     result.expected = in_.expect(Token::Kind::name, "`proved`, `checked` or `refuted`");
   } else {

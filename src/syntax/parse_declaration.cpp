@@ -17,7 +17,7 @@ const std::map<std::string, Declaration::Kind>& declaration_words() {
       {"def", Kind::definition}, {"move", Kind::move},           {"players", Kind::players},
       {"win", Kind::end_rule},   {"draw", Kind::end_rule},       {"stuck", Kind::stuck_rule},
       {"show", Kind::show},      {"search", Kind::search_depth}, {"strategy", Kind::strategy},
-      {"claim", Kind::claim},    {"shape", Kind::shape}};
+      {"claim", Kind::claim},    {"shape", Kind::shape},         {"lemma", Kind::lemma}};
   return words;
 }
 
@@ -40,6 +40,7 @@ std::optional<Declaration> Parser::next_declaration() {
   const Nested scope(*this);
   Declaration result;
   result.kind = found->second;
+  if (in_.at("import") && in_.at(Token::Kind::name, 1)) result.kind = Declaration::Kind::library;
   const Span first = in_.here();
   declaration(result);
   result.span = in_.since(first);
@@ -85,6 +86,8 @@ void Parser::declaration(Declaration& result) {
       break;
     case Kind::strategy: strategy(result); break;
     case Kind::claim: claim(result); break;
+    case Kind::lemma: lemma(result); break;
+    case Kind::library: result.name = in_.take(); break;
   }
 }
 

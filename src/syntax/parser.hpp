@@ -121,6 +121,10 @@ class Parser {
   void clauses(Claim& result, std::vector<std::string_view> allowed);
   void clause(Claim& result, const std::string& word);
 
+  // parse_lemma.cpp
+  void lemma(Declaration& result);
+  void lemmas_used(Claim& result);
+
   Cursor in_;
   RoleOf global_role_;
   std::vector<std::string> locals_;

@@ -98,6 +98,7 @@ struct Claim {
   std::optional<Node> keeping;
   std::vector<Node> measure;
   std::vector<Name> lemmas;
+  std::vector<Node> instances;  // the calls after `using`
   std::optional<Name> expected;
   std::optional<Name> player;
   std::optional<Name> other;
@@ -127,6 +128,8 @@ struct Declaration {
     search_depth,
     strategy,
     claim,
+    lemma,    // `bindings`, `condition` and `claim`
+    library,  // `import NAME`
   };
   Kind kind = Kind::game;
   Name name;                  // also the path of `import`, and the outcome of `stuck`

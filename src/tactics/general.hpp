@@ -14,6 +14,7 @@ Goals drop_hypotheses(const logic::Goal& goal, const Arguments& arguments);
 Goals split_conclusion(const logic::Goal& goal, const Arguments& arguments);
 Goals split_cases(const logic::Goal& goal, const Arguments& arguments);
 Goals split_values(const logic::Goal& goal, const Arguments& arguments);
+Goals rewrite_by_equation(const logic::Goal& goal, const Arguments& arguments);
 Goals split_residues(const logic::Goal& goal, const Arguments& arguments);
 
 // induction.cpp
@@ -32,6 +33,7 @@ std::vector<Definition> definitions(const logic::Goal& goal);
 
 // quantifiers.cpp
 Goals instantiate(const logic::Goal& goal, const Arguments& arguments);
+Goals fix_variables(const logic::Goal& goal, const Arguments& arguments);
 Goals give_witness(const logic::Goal& goal, const Arguments& arguments);
 Goals add_instances(const logic::Goal& goal, const Arguments& arguments);
 Goals drop_quantifiers(const logic::Goal& goal, const Arguments& arguments);

@@ -108,6 +108,17 @@ Goals instantiate(const Goal& goal, const Arguments& arguments) {
   return {goal.assuming(assumed ? instance : logic::implies(general, instance))};
 }
 
+// What holds of distinct variables of which nothing is known holds of all values.
+Goals fix_variables(const Goal& goal, const Arguments& arguments) {
+  require(goal.conclusion.is(Op::forall), "only a `forall` has variables to fix");
+  const Terms variables = terms_from(arguments, 0);
+  require(mapped(variables, &Term::sort) == logic::bound_sorts(goal.conclusion), "the sorts do not fit");
+  Terms taken = logic::free_variables(goal.formulas());
+  for (const Term& variable : variables)
+    require(variable.is(Op::variable) && add_once(taken, variable), "each must be a new variable");
+  return {goal.concluding(logic::open(goal.conclusion, variables).body)};
+}
+
 Goals give_witness(const Goal& goal, const Arguments& arguments) {
   require(goal.conclusion.is(Op::exists), "only an `exists` has a witness");
   return {goal.concluding(logic::open(goal.conclusion, terms_from(arguments, 0)).body)};

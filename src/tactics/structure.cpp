@@ -57,6 +57,13 @@ Goals split_values(const Goal& goal, const Arguments& arguments) {
   return cases;
 }
 
+Goals rewrite_by_equation(const Goal& goal, const Arguments& arguments) {
+  const Term term = term_argument(arguments, 0);
+  const Term value = term_argument(arguments, 1, term.sort());
+  require(is_in(logic::equal(term, value), goal.denial()), "the equation is no hypothesis");
+  return {goal.substituted({{term, value}})};
+}
+
 Goals split_residues(const Goal& goal, const Arguments& arguments) {
   const Term term = term_argument(arguments, 0, Sort::integer);
   const long modulus = number_argument(arguments, 1, 1, most_cases);

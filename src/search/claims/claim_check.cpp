@@ -60,6 +60,7 @@ Premise premise_in(const model::Spec& spec, const model::ExprPtr& expr) {
 }
 
 InstanceResult decide_by_form(ClaimCheck& check) {
+  if (check.claim().lemma) return decide_lemma(check);
   switch (check.claim().form) {
     case Form::well_formed: return decide_well_formed(check);
     case Form::terminates:

@@ -10,6 +10,7 @@ std::optional<evidence::Trace> witness_from_lemmas(ClaimCheck& check);
 // Each family of claims. All may throw ClaimFault and OutOfTime.
 InstanceResult decide_well_formed(ClaimCheck& check);
 InstanceResult decide_safety(ClaimCheck& check);  // of every start, state or move
+InstanceResult decide_lemma(ClaimCheck& check);
 InstanceResult decide_reachable(ClaimCheck& check);
 InstanceResult decide_exactly(ClaimCheck& check);
 InstanceResult decide_line(ClaimCheck& check);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+
+#include "planner/induction/recursions.hpp"
+
+// Finds the instances of a quantifier that speak of a goal's own terms.
+namespace pagoda::planner::induction {
+
+// Whether its variables reach into a recursive call or, if it reads no array, into a power, a gcd, an xor or a
+// fold. A solver can do little with such a quantifier.
+bool is_lemma_like(const Term& quantifier, const Recursions& recursions);
+
+class Matcher {
+ public:
+  // The terms of the formulas count as the goal's own.
+  Matcher(const Terms& formulas, const Recursions& recursions);
+
+  // Values for the quantifier's variables, the best first. Each instance brings in at most `novelty` terms that
+  // are unlike the goal's own.
+  std::vector<Terms> instances(const Term& quantifier, size_t novelty) const;
+
+ private:
+  struct Trial;
+  void extend(Trial& trial, const Terms& chosen) const;
+  Terms likeness(const Term& term) const;
+
+  const Recursions& recursions_;
+  Terms targets_;
+  Terms variables_;
+  std::set<Terms> likenesses_;
+};
+
+}  // namespace pagoda::planner::induction
