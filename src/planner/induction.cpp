@@ -2,6 +2,7 @@
 #include "logic/text.hpp"
 #include "planner/induction/conjectures.hpp"
 #include "planner/induction/matching.hpp"
+#include "planner/induction/truth.hpp"
 #include "planner/induction/unfolding.hpp"
 #include "planner/strategy.hpp"
 #include "support/tuning.hpp"
@@ -11,13 +12,15 @@ namespace pagoda::planner {
 namespace induction {
 namespace {
 
+constexpr Reach linear_reach{.only_linear = true};
 constexpr Reach near_reach{};
+constexpr Reach wide_reach{.novelty = 1, .rounds = 2};
 constexpr Reach middle_reach{.depth = 2, .novelty = 1, .rounds = 2};
 constexpr Reach far_reach{.depth = 4, .novelty = 3, .rounds = 2};
 constexpr Reach open_reach{.depth = 2, .keeps_quantifiers = true};
 constexpr size_t most_bounded_defs = 3;
 // Of the work that is left. Most attempts that fail do so at once.
-constexpr double share_of_attempt = 0.35;
+constexpr double share_of_attempt = 0.4;
 constexpr double share_of_bound = 0.1;
 
 tactics::Arguments texts_of(Terms first, const Terms& rest) {
@@ -67,15 +70,20 @@ class Inducer {
       : goal_(std::move(goal)), given_(std::move(given)), search_(search), recursions_(goal_) {}
 
   Outcome with_defs() {
-    if (unfolds(near_reach)) return conclude();
-    if (add_lower_bounds() && unfolds(near_reach)) return conclude();
-    static_cast<void>(unfolds(middle_reach) || inducts(near_reach) || splits() || inducts(middle_reach) ||
-                      unfolds(far_reach) || unfolds(open_reach));
+    // Only a small linear goal is quicker to try than the bounds are.
+    const bool is_small = !logic::has_nonlinear(goal_.formulas()) && !goal_.has(Op::power);
+    if (is_small && unfolds(near_reach)) return conclude();
+    const bool is_new = add_lower_bounds() || !is_small;
+    // A witness is seldom one of the goal's own terms.
+    const bool skips_nearby = !is_new || goal_.conclusion.is(Op::exists);
+    static_cast<void>((!skips_nearby && unfolds_nearby()) || (has_lemmas() && unfolds(wide_reach)) ||
+                      inducts(near_reach) || unfolds(middle_reach) || splits() || inducts(wide_reach) ||
+                      inducts(middle_reach) || unfolds(far_reach) || unfolds(open_reach));
     return conclude();
   }
 
   Outcome with_lemmas() {
-    static_cast<void>(unfolds(near_reach) || unfolds(middle_reach) || note(share(0.6).prove(goal_)) ||
+    static_cast<void>(unfolds_nearby() || unfolds(wide_reach) || note(share(0.6).prove(goal_)) ||
                       inducts(near_reach) || unfolds(far_reach));
     return conclude();
   }
@@ -88,11 +96,36 @@ class Inducer {
  private:
   Search share(double fraction) const { return search_.limited(fraction * search_.work_left()); }
 
-  // The last model that speaks of the goal itself is the most exact.
+  // A model that is false to the defs shows nothing, and one that is true to them ends the search.
   bool note(Outcome latest) {
     wants_work_ = wants_work_ || latest.wants_work;
+    if (getenv("LD")) fprintf(stderr, "NOTE %d %s left %.0f\n", latest.proved(), latest.reason.c_str(), search_.work_left()); // DEBUG
+    if (latest.model && !recursions_.empty()) {
+      Terms denial = goal_.denial();
+      std::erase_if(denial, [&](const Term& part) {
+        const auto is_it = [&](const auto& bound) { return bound.first == part; };
+        return recursions_.defines(part) || std::ranges::any_of(bounds_, is_it);
+      });
+      const std::optional<bool> fails = truly_hold(denial, *latest.model, recursions_);
+      if (fails == false) latest.model.reset();
+      if (fails == true) latest.status = Outcome::Status::countermodel;
+    }
     if (is_decided(latest) || latest.model || !outcome_.model) outcome_ = std::move(latest);
     return is_decided(outcome_);
+  }
+
+  // A needless nonlinear instance makes a goal much harder, and those that `using` names may be enough.
+  bool unfolds_nearby() {
+    const bool has_nonlinear_lemma = std::ranges::any_of(goal_.formulas(), [&](const Term& formula) {
+      return is_lemma_like(formula, recursions_) && logic::has_nonlinear({formula});
+    });
+    return (has_nonlinear_lemma && unfolds(linear_reach)) || unfolds(near_reach);
+  }
+
+  // The bounds bring in no new terms, so they do not count.
+  bool has_lemmas() const {
+    const auto is_lemma = [&](const Term& formula) { return is_lemma_like(formula, recursions_); };
+    return std::cmp_greater(std::ranges::count_if(tactics::outer_quantifiers(goal_), is_lemma), bounds_.size());
   }
 
   bool unfolds(const Reach& reach) { return note(prove_by_unfolding(goal_, reach, share(share_of_attempt))); }
@@ -119,10 +152,12 @@ class Inducer {
 
   bool inducts(const Reach& reach) {
     for (const Conjecture& conjecture : generalisations(goal_, given_, recursions_)) {
+      if (search_.exhausted()) break;
       const Search search = share(share_of_attempt);
       const Term statement = closed_form_of(conjecture);
       Outcome general = prove_conjecture(goal_.concluding(statement), conjecture, reach, search);
       wants_work_ = wants_work_ || general.wants_work;
+      if (getenv("LD")) fprintf(stderr, "CONJ %s d%d %d %s left %.0f\n", logic::print(statement).substr(0, 90).c_str(), reach.depth, general.proved(), general.reason.c_str(), search_.work_left()); // DEBUG
       if (!general.proved()) continue;
       Outcome use = search.by("instantiate", texts_of({statement}, conjecture.values), goal_.assuming(statement),
                               [&](const Goal& rest, size_t /*index*/) { return use_instance(rest, search); });
@@ -176,6 +211,26 @@ Outcome attempt(const Goal& goal, const Search& search, Outcome (Inducer::*way)(
   });
 }
 
+// Once a def is known never to fault, all that the goal says of its calls having values falls away.
+Outcome settle_totalities(const Goal& goal, Terms totalities, const Search& search) {
+  const Recursions recursions(goal);
+  if (totalities.empty()) return attempt(goal, search, &Inducer::with_defs);
+  const Term total = totalities.back();
+  totalities.pop_back();
+  const auto is_idle = [&](const Term& formula) {
+    if (logic::contains(formula, total)) return true;
+    if (formula.is(Op::forall) && recursions.has_call(total)) return false;
+    return recursions.has_call(formula) || logic::has_opaque(formula) || logic::has_nonlinear({formula});
+  };
+  const Search side = search.limited(share_of_attempt * search.work_left());
+  Outcome shown = without(goal.concluding(total), is_idle, side,
+                          [&](const Goal& lean) { return prove_with_induction(lean, side); });
+  if (!shown.proved()) return settle_totalities(goal, totalities, search);
+  Outcome rest = search.by("rewrite", texts_of({total, logic::boolean(true)}, {}), goal.assuming(total),
+                           [&](const Goal& lighter, size_t /*index*/) { return settle_totalities(lighter, totalities, search); });
+  return joined_by_have(total, std::move(shown), std::move(rest));
+}
+
 }  // namespace
 }  // namespace induction
 
@@ -183,7 +238,7 @@ Outcome prove_with_induction(const logic::Goal& goal, const Search& search) try 
   using induction::Inducer;
   using logic::Op;
   const induction::Recursions recursions(goal);
-  if (!recursions.empty()) return induction::attempt(goal, search, &Inducer::with_defs);
+  if (!recursions.empty()) return induction::settle_totalities(goal, recursions.totalities(goal.formulas()), search);
   if (std::ranges::any_of(goal.hypotheses, [&](const logic::Hypothesis& hypothesis) {
         return hypothesis.formula.is(Op::forall) && induction::is_lemma_like(hypothesis.formula, recursions);
       })) {

@@ -105,9 +105,8 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
   finding.obstacle = {attempt.outcome.wants_work ? Obstacle::Kind::out_of_budget : Obstacle::Kind::stuck,
                       failed.meaning};
   finding.reason = "could not show that " + failed.meaning;
-  // The solver may give such a def values that it does not have, so its model shows nothing.
   if (const auto def = recursive_def_in(*attempts.question().spec, failed.goal);
-      def && attempt.outcome.model) {
+      def && attempt.outcome.status != Status::countermodel && !attempts.question().claim.lemma) {
     finding.reason += " (unfolding the recursive def `" + *def + "` and induction on it were not enough)";
     finding.notes.push_back({Kind::advice, "state what the argument needs of `" + *def +
                                                "` for all its arguments, as `lemma NAME(n in 0.., ...): P by n`, and "

@@ -7,10 +7,15 @@
 namespace pagoda::planner::induction {
 namespace {
 
-constexpr size_t most_conjectures = 10;
+constexpr size_t most_conjectures = 12;
 
 // Which of the goal's hypotheses a conjecture takes for its own. The fewer, the more its induction hypothesis says.
-enum class Premises { plain, domain, all };
+enum class Premises {
+  plain,   // those that call no def
+  bounds,  // the constant bounds among those
+  domain,  // none, but the def's domain
+  all,
+};
 
 // The variables, cells and calls that a term is made of.
 Terms atoms_of(const Term& term) {
@@ -52,12 +57,12 @@ class Generaliser {
   }
 
   std::vector<Conjecture> run() {
-    for (const Premises premises : {Premises::plain, Premises::domain, Premises::all}) {
+    for (const Premises premises : {Premises::plain, Premises::bounds, Premises::domain, Premises::all}) {
       for (const bool widely : {false, true}) {
         for (const Term& call : calls_) {
           Terms terms;
           for (const Term& source : widely ? calls_ : Terms{call}) add_varying_atoms(source, terms);
-          propose(terms, call, widely, premises);
+          if (!is_in(call, terms)) propose(terms, call, widely, premises);
         }
       }
       if (premises == Premises::domain) continue;
@@ -136,6 +141,8 @@ class Generaliser {
   }
 
   bool is_premise(const Term& part, Premises premises, const Terms& terms, const Terms& bounded) const {
+    if (premises == Premises::bounds)
+      return part.is(Op::less_equal) && (is_in(part[0], terms) || is_in(-part[0], terms));
     if (premises != Premises::plain) return premises == Premises::all;
     if (!part.is(Op::forall)) return !recursions_.has_call(part);
     return std::ranges::any_of(terms, [&](const Term& term) { return !is_in(term, bounded) && logic::contains(part, term); });

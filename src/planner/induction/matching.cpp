@@ -7,8 +7,9 @@ namespace pagoda::planner::induction {
 namespace {
 
 constexpr size_t most_partial_matches = 400;
-constexpr size_t most_matched_instances = 16;
+constexpr size_t most_matched_instances = 20;
 constexpr size_t most_guessed_variables = 6;
+constexpr size_t most_listed_values = 4;
 
 bool is_row_fold(const Term& term) {
   return (term.is(Op::sum) || term.is(Op::product) || term.is(Op::xorsum)) &&
@@ -97,6 +98,7 @@ struct Matcher::Trial {
   Terms variables;
   Terms chief;
   Terms others;
+  Term matters;  // where an instance says something
   std::set<Terms> met = {};
   std::vector<Terms> complete = {};
 };
@@ -138,7 +140,7 @@ void Matcher::extend(Trial& trial, const Terms& chosen) const {
     }
     if (has_matched) return;
   }
-  for (const Term& guess : variables_) {
+  for (const Term& guess : logic::values_within_bounds(*open, trial.matters, most_listed_values).value_or(variables_)) {
     Terms more = chosen;
     if (guess.sort() == open->sort()) more[static_cast<size_t>(open - chosen.begin())] = guess;
     extend(trial, more);
@@ -147,7 +149,8 @@ void Matcher::extend(Trial& trial, const Terms& chosen) const {
 
 std::vector<Terms> Matcher::instances(const Term& quantifier, size_t novelty) const {
   const logic::Opened opened = opened_for_matching(quantifier);
-  Trial trial{opened.variables, chief_triggers(opened, recursions_), logic::collect({opened.body}, is_trigger)};
+  Trial trial{opened.variables, chief_triggers(opened, recursions_), logic::collect({opened.body}, is_trigger),
+ quantifier.is(Op::forall) ? logic::logical_not(opened.body) : opened.body};
   extend(trial, opened.variables);
 
   std::vector<std::tuple<size_t, size_t, Terms>> ranked;

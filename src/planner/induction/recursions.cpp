@@ -38,6 +38,23 @@ bool Recursions::defines(const Term& formula) const {
          std::ranges::any_of(known_, [&](const auto& entry) { return entry.second.equation == formula; });
 }
 
+Terms Recursions::totalities(const Terms& formulas) const {
+  const auto says_it_ends = [&](const Term& option) {
+    return option.is(Op::application) && std::ranges::any_of(known_, [&](const auto& entry) {
+             return option.name().starts_with(entry.first.name + "#");
+           });
+  };
+  Terms found;
+  logic::visit(formulas, [&](const Term& term) {
+    if (!term.is(Op::logical_or) || std::ranges::none_of(term.arguments(), says_it_ends)) return true;
+    for (const Term& option : term.arguments()) {
+      if (option.is(Op::forall) && option.is_closed()) add_once(found, option);
+    }
+    return true;
+  });
+  return found;
+}
+
 logic::Recursion Recursions::at(const Term& call) const {
   return logic::read_signpost(known_.at(logic::function_of(call)).signpost, call.arguments());
 }

@@ -21,6 +21,9 @@ class Recursions {
   bool has_call(const Term& term) const;  // under a binder too
   bool defines(const Term& formula) const;  // it is a def's equation or signpost
 
+  // The `forall`s that say that a def never faults. Each stands beside every call that must have a value.
+  Terms totalities(const Terms& formulas) const;
+
   // Each of these takes a call.
   logic::Recursion at(const Term& call) const;
   const Term& equation_of(const Term& call) const { return known_.at(logic::function_of(call)).equation; }

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int most_rewritten_calls = 24;
 constexpr int deepest_branching = 14;
+constexpr size_t most_halved_variables = 2;
 
 using Continuation = std::function<Outcome(const Goal&)>;
 
@@ -76,12 +77,26 @@ std::optional<Term> above_base_case(const Goal& goal) {
   return std::nullopt;
 }
 
+// The quotients of a variable by a small constant, where it also stands in a product or is divided by an unknown.
+// In each residue class they are linear, and the products can be compared.
+Terms halved_variables(const Goal& goal) {
+  const Recursions recursions(goal);
+  Terms formulas = without_defs(goal, recursions);
+  const Terms in_products = logic::free_variables(logic::collect(formulas, logic::is_nonlinear));
+  for (const Term& call : recursions.calls_in(formulas)) formulas.push_back(recursions.at(call).body);
+  Terms quotients = logic::collect(formulas, [&](const Term& term) {
+    return term.is(Op::floor_divide) && is_in(term[0], in_products) && (term[1].is_number(2) || term[1].is_number(3));
+  });
+  quotients.resize(std::min(quotients.size(), most_halved_variables));
+  return quotients;
+}
+
 class Unfolder {
  public:
   Unfolder(const Reach& reach, const Search& search) : reach_(reach), search_(search) {}
 
   Outcome run(const Goal& goal) const {
-    return simplified(goal, [&](const Goal& simple) { return match(simple, 0); });
+    return simplified(goal, [&](const Goal& simple) { return split_residues(simple, halved_variables(simple)); });
   }
 
  private:
@@ -97,6 +112,17 @@ class Unfolder {
     return step("instances", instances, goal, [&](const Goal& richer) { return simplified(richer, next); });
   }
 
+  Outcome split_residues(const Goal& goal, Terms quotients) const {
+    if (quotients.empty()) return match(goal, 0);
+    const Term last = quotients.back();
+    quotients.pop_back();
+    return step("residues", {logic::print(last[0]), logic::print(last[1])}, goal, [&](const Goal& part) {
+      return step("expand", {}, part, [&](const Goal& wide) {
+        return simplified(wide, [&](const Goal& simple) { return split_residues(simple, quotients); });
+      });
+    });
+  }
+
   Outcome match(const Goal& goal, int round) const {
     if (round == reach_.rounds) return trim(goal);
     const Recursions recursions(goal);
@@ -107,7 +133,7 @@ class Unfolder {
     const Terms quantifiers = tactics::outer_quantifiers(goal);
     tactics::Arguments instances;
     for (const Term& quantifier : quantifiers) {
-      if (!is_lemma_like(quantifier, recursions)) continue;
+      if (!is_lemma_like(quantifier, recursions) || (reach_.only_linear && logic::has_nonlinear({quantifier}))) continue;
       for (const Terms& values : matcher.instances(quantifier, round == 0 ? reach_.novelty : 0))
         instances.push_back(instance_at(quantifiers, quantifier, values));
     }
@@ -121,7 +147,7 @@ class Unfolder {
     sums::Chain chain(goal, search_);
     if (!recursions.empty()) sums::trim_ranges(chain);
     const bool multiplies_calls = logic::any_subterm(chain.formulas(), [&](const Term& term) {
-      return term.is(Op::multiply) && logic::is_nonlinear(term) && recursions.has_call(term);
+      return (logic::is_nonlinear(term) || term.is(Op::gcd) || term.is(Op::bitwise_xor)) && recursions.has_call(term);
     });
     return chain.conclude(multiplies_calls ? rewrite(chain.goal(), 0) : unfold(chain.goal()));
   }
@@ -175,8 +201,42 @@ class Unfolder {
       return recursions.defines(formula) || is_lemma_like(formula, recursions);
     };
     return without(goal, is_spent, search_, [&](const Goal& rest) {
+      if (getenv("LG")) fprintf(stderr, "LEAF\n%s", logic::print(rest).c_str()); // DEBUG
+      const Continuation prove = [&](const Goal& part) {
+        const bool is_plain = !recursions.empty() && !reach_.keeps_quantifiers && !logic::has_fold(logic::logical_and(part.denial()));
+        return is_plain ? simplified(part, [&](const Goal& simple) { return by_arithmetic(simple); }) : search_.prove(part);
+      };
       const std::optional<Term> condition = above_base_case(rest);
-      return condition ? search_.by("cases", {logic::print(*condition)}, rest) : search_.prove(rest);
+      return condition ? step("cases", {logic::print(*condition)}, rest, prove) : prove(rest);
+    });
+  }
+
+  // Most such goals are false, for want of the right instances. This finds that out sooner than `prove` does.
+  Outcome by_arithmetic(const Goal& goal) const {
+    sums::Chain chain(goal, search_);
+    sums::relate_powers(chain, reach_.depth);
+    return chain.conclude(step("facts", gcd_facts(goal), chain.goal(), [&](const Goal& informed) {
+      return step("opaque", {}, informed, [&](const Goal& plain) {
+        return simplified(plain, [&](const Goal& simple) { return at_its_cells(simple); });
+      });
+    }));
+  }
+
+  // At a short reach, what is said of all cells is taken just at those that the goal reads.
+  Outcome at_its_cells(const Goal& goal) const {
+    const Terms quantifiers = tactics::outer_quantifiers(goal);
+    const auto reads_cells = [](const Term& quantifier) { return quantifier.has(Op::application); };
+    if (reach_.depth > 1 || logic::has_quantifier(goal.conclusion) || std::ranges::none_of(quantifiers, reads_cells))
+      return prove_by_instances(goal, search_);
+    const Recursions none(goal);
+    const Matcher matcher(goal.formulas(), none);
+    tactics::Arguments instances;
+    for (const Term& quantifier : quantifiers) {
+      for (const Terms& values : matcher.instances(quantifier, 1))
+        instances.push_back(instance_at(quantifiers, quantifier, values));
+    }
+    return step("instances", instances, goal, [&](const Goal& richer) {
+      return step("ground", {}, richer, [&](const Goal& ground) { return prove_ground(ground, search_, Depth::full); });
     });
   }
 

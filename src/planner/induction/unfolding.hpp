@@ -10,6 +10,7 @@ struct Reach {
   int depth = 1;       // of unfolding
   size_t novelty = 0;  // see Matcher::instances
   int rounds = 1;      // of matching
+  bool only_linear = false;  // of the lemmas
   bool keeps_quantifiers = false;
 };
 
