@@ -21,6 +21,7 @@ constexpr Reach open_reach{.depth = 2, .keeps_quantifiers = true};
 constexpr size_t most_bounded_defs = 3;
 // Of the work that is left. Most attempts that fail do so at once.
 constexpr double share_of_attempt = 0.4;
+constexpr double share_of_plain_attempt = 0.7;
 constexpr double share_of_bound = 0.1;
 
 tactics::Arguments texts_of(Terms first, const Terms& rest) {
@@ -83,13 +84,13 @@ class Inducer {
   }
 
   Outcome with_lemmas() {
-    static_cast<void>(unfolds_nearby() || unfolds(wide_reach) || note(share(0.6).prove(goal_)) ||
+    static_cast<void>(unfolds_nearby() || unfolds(wide_reach) || note(share(share_of_plain_attempt).prove(goal_)) ||
                       inducts(near_reach) || unfolds(far_reach));
     return conclude();
   }
 
-  Outcome by_induction_alone() {
-    inducts(near_reach);
+  Outcome with_numbers_alone() {
+    static_cast<void>((logic::has_nonlinear(goal_.formulas()) && unfolds(near_reach)) || inducts(near_reach) || inducts(open_reach));
     return conclude();
   }
 
@@ -180,7 +181,7 @@ class Inducer {
 
   bool splits() {
     if (logic::conjuncts(goal_.conclusion).size() < 2) return false;
-    const Search search = share(0.6);
+    const Search search = share(share_of_plain_attempt);
     return note(search.by("split", {}, goal_,
                           [&](const Goal& part, size_t /*index*/) { return prove_with_induction(part, search); }));
   }
@@ -244,9 +245,11 @@ Outcome prove_with_induction(const logic::Goal& goal, const Search& search) try 
       })) {
     return induction::attempt(goal, search, &Inducer::with_lemmas);
   }
-  Outcome plain = search.prove(goal);
-  if (is_decided(plain) || goal.has(Op::application) || !logic::has_opaque(goal.conclusion)) return plain;
-  Outcome inductive = induction::attempt(goal, search, &Inducer::by_induction_alone);
+  if (goal.has(Op::application) || (!logic::has_opaque(goal.conclusion) && !goal.has(Op::gcd) && !goal.has(Op::power)))
+    return search.prove(goal);
+  Outcome plain = search.limited(induction::share_of_plain_attempt * search.work_left()).prove(goal);
+  if (is_decided(plain)) return plain;
+  Outcome inductive = induction::attempt(goal, search, &Inducer::with_numbers_alone);
   return inductive.proved() ? inductive : plain;
 } catch (const Unsupported& failure) {
   return open_because(failure.what());

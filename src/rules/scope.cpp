@@ -16,6 +16,7 @@ std::string ranging_over(const model::Spec& spec, const std::string& name, const
     return domain.high ? name + " in " + low + ".." + model::quote(domain.high->span) : name + " >= " + low;
   }
   if (domain.kind == Kind::items) return name + " in " + model::quote(domain.collection->span);
+  if (domain.kind == Kind::collections) return name + " in " + model::quote(domain.span);
   if (domain.kind != Kind::set) return name + " in " + model::describe(spec, domain.type);
   const auto members = mapped(domain.members, [](const auto& member) { return model::quote(member->span); });
   return fmt::format("{} in {{{}}}", name, fmt::join(members, ", "));

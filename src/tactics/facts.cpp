@@ -28,6 +28,15 @@ Term square_not_negative(const Terms& t) { return not_negative(t[0] * t[0]); }
 
 Term multiple_of_multiple(const Terms& t) { return implies(divides(t[2], t[0]), divides(t[2], t[0] * t[1])); }
 
+// a = bq + r, with r between 0 and b, stays so when multiplied by a positive factor.
+Term factor_cancels(const Terms& t) {
+  const Term a = t[0] * t[1];
+  const Term b = t[0] * t[2];
+  return implies(is_positive(t[0]),
+                 logical_and({logic::equal(logic::floor_divide(a, b), logic::floor_divide(t[1], t[2])),
+                              logic::equal(logic::modulo(a, b), t[0] * logic::modulo(t[1], t[2]))}));
+}
+
 // The square root of an int that is no square is irrational.
 Term no_rational_root(const Terms& t) {
   require(t[2].is_constant() && mpz_perfect_square_p(t[2].value().get_num_mpz_t()) == 0,
@@ -85,6 +94,7 @@ constexpr Theorem theorems[] = {
     {"zero", 2, false, product_zero},
     {"square", 1, false, square_not_negative},
     {"multiple", 3, true, multiple_of_multiple},
+    {"cancel", 3, true, factor_cancels},
     {"irrational", 3, true, no_rational_root},
     {"gcd_divides", 2, true, gcd_divides},
     {"gcd_greatest", 3, true, gcd_is_greatest},

@@ -2,6 +2,8 @@
 
 #include "logic/abstraction.hpp"
 #include "logic/polynomial.hpp"
+#include "logic/text.hpp"
+#include "tactics/general.hpp"
 
 namespace pagoda::planner::induction {
 namespace {
@@ -92,6 +94,11 @@ bool is_lemma_like(const Term& quantifier, const Recursions& recursions) {
   if (triggers.empty()) return false;
   const auto is_cell = [&](const Term& term) { return term.is(Op::application) && !recursions.is_call(term); };
   return recursions.is_call(triggers[0]) || !logic::any_subterm({quantifier}, is_cell);
+}
+
+std::string instance_at(const Terms& quantifiers, const Term& quantifier, Terms values) {
+  values.insert(values.begin(), logic::integer(std::ranges::find(quantifiers, quantifier) - quantifiers.begin()));
+  return logic::print(tactics::fact("at", values));
 }
 
 struct Matcher::Trial {

@@ -11,6 +11,9 @@ namespace pagoda::planner::induction {
 // fold. A solver can do little with such a quantifier.
 bool is_lemma_like(const Term& quantifier, const Recursions& recursions);
 
+// An argument of the tactic `instances`, for a goal with these outer quantifiers.
+std::string instance_at(const Terms& quantifiers, const Term& quantifier, Terms values);
+
 class Matcher {
  public:
   // The terms of the formulas count as the goal's own.

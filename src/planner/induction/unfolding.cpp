@@ -1,5 +1,6 @@
 #include "planner/induction/unfolding.hpp"
 
+#include "logic/polynomial.hpp"
 #include "logic/text.hpp"
 #include "planner/induction/matching.hpp"
 #include "planner/strategy.hpp"
@@ -20,11 +21,6 @@ Terms without_defs(const Goal& goal, const Recursions& recursions) {
   Terms formulas = goal.formulas();
   std::erase_if(formulas, [&](const Term& formula) { return recursions.defines(formula); });
   return formulas;
-}
-
-std::string instance_at(const Terms& quantifiers, const Term& quantifier, Terms values) {
-  values.insert(values.begin(), logic::integer(std::ranges::find(quantifiers, quantifier) - quantifiers.begin()));
-  return logic::print(tactics::fact("at", values));
 }
 
 // Whether unfolding it so many times leaves only calls that are among `present`.
@@ -62,21 +58,6 @@ std::optional<Term> branch_to_call(const Goal& goal) {
   return std::nullopt;
 }
 
-// That a variable in an exponent is above its least value, at which the power is a number.
-std::optional<Term> above_base_case(const Goal& goal) {
-  const Term known = logic::logical_and(goal.denial());
-  for (const Term& power : logic::collect(goal.formulas(), Op::power)) {
-    const Terms variables = logic::free_variables({power[1]});
-    if (variables.size() != 1 || variables[0].sort() != Sort::integer || power[1].has(Op::application)) continue;
-    std::optional<Term> least;
-    for (const Term& bound : logic::bounds_of(variables[0], known).lower) {
-      if (bound.is_constant() && (!least || bound.value() > least->value())) least = bound;
-    }
-    if (least) return logic::less(*least, variables[0]);
-  }
-  return std::nullopt;
-}
-
 // The quotients of a variable by a small constant, where it also stands in a product or is divided by an unknown.
 // In each residue class they are linear, and the products can be compared.
 Terms halved_variables(const Goal& goal) {
@@ -89,6 +70,24 @@ Terms halved_variables(const Goal& goal) {
   });
   quotients.resize(std::min(quotients.size(), most_halved_variables));
   return quotients;
+}
+
+// Of each family of folds whose upper ends are a constant apart, the lowest end.
+Terms shortest_ends(const Goal& goal) {
+  std::map<Term, std::set<mpq_class>> offsets;
+  for (const Term& series : logic::collect(goal.formulas(), tactics::sums::is_series)) {
+    const logic::Opened opened = sums::inside(series);
+    if (opened.variables.size() != 1 || opened.variables[0].sort() != Sort::integer) continue;
+    for (const Term& end : logic::bounds_of(opened.variables[0], opened.condition).upper) {
+      const mpq_class offset = logic::Linear::of(end).constant;
+      offsets[end - logic::number(offset, Sort::integer)].insert(offset);
+    }
+  }
+  Terms ends;
+  for (const auto& [base, found] : offsets) {
+    if (found.size() > 1) ends.push_back(base + logic::number(*found.begin(), Sort::integer));
+  }
+  return ends;
 }
 
 class Unfolder {
@@ -145,7 +144,8 @@ class Unfolder {
   Outcome trim(const Goal& goal) const {
     const Recursions recursions(goal);
     sums::Chain chain(goal, search_);
-    if (!recursions.empty()) sums::trim_ranges(chain);
+    sums::trim_ranges(chain);
+    for (const Term& end : shortest_ends(chain.goal())) chain.apply("fold_trim", sums::Words().term(end).number(1));
     const bool multiplies_calls = logic::any_subterm(chain.formulas(), [&](const Term& term) {
       return (logic::is_nonlinear(term) || term.is(Op::gcd) || term.is(Op::bitwise_xor)) && recursions.has_call(term);
     });
@@ -200,44 +200,7 @@ class Unfolder {
       if (reach_.keeps_quantifiers) return logic::is_signpost(formula);
       return recursions.defines(formula) || is_lemma_like(formula, recursions);
     };
-    return without(goal, is_spent, search_, [&](const Goal& rest) {
-      if (getenv("LG")) fprintf(stderr, "LEAF\n%s", logic::print(rest).c_str()); // DEBUG
-      const Continuation prove = [&](const Goal& part) {
-        const bool is_plain = !recursions.empty() && !reach_.keeps_quantifiers && !logic::has_fold(logic::logical_and(part.denial()));
-        return is_plain ? simplified(part, [&](const Goal& simple) { return by_arithmetic(simple); }) : search_.prove(part);
-      };
-      const std::optional<Term> condition = above_base_case(rest);
-      return condition ? step("cases", {logic::print(*condition)}, rest, prove) : prove(rest);
-    });
-  }
-
-  // Most such goals are false, for want of the right instances. This finds that out sooner than `prove` does.
-  Outcome by_arithmetic(const Goal& goal) const {
-    sums::Chain chain(goal, search_);
-    sums::relate_powers(chain, reach_.depth);
-    return chain.conclude(step("facts", gcd_facts(goal), chain.goal(), [&](const Goal& informed) {
-      return step("opaque", {}, informed, [&](const Goal& plain) {
-        return simplified(plain, [&](const Goal& simple) { return at_its_cells(simple); });
-      });
-    }));
-  }
-
-  // At a short reach, what is said of all cells is taken just at those that the goal reads.
-  Outcome at_its_cells(const Goal& goal) const {
-    const Terms quantifiers = tactics::outer_quantifiers(goal);
-    const auto reads_cells = [](const Term& quantifier) { return quantifier.has(Op::application); };
-    if (reach_.depth > 1 || logic::has_quantifier(goal.conclusion) || std::ranges::none_of(quantifiers, reads_cells))
-      return prove_by_instances(goal, search_);
-    const Recursions none(goal);
-    const Matcher matcher(goal.formulas(), none);
-    tactics::Arguments instances;
-    for (const Term& quantifier : quantifiers) {
-      for (const Terms& values : matcher.instances(quantifier, 1))
-        instances.push_back(instance_at(quantifiers, quantifier, values));
-    }
-    return step("instances", instances, goal, [&](const Goal& richer) {
-      return step("ground", {}, richer, [&](const Goal& ground) { return prove_ground(ground, search_, Depth::full); });
-    });
+    return without(goal, is_spent, search_, [&](const Goal& rest) { return prove_unfolded(rest, reach_, search_); });
   }
 
   Reach reach_;

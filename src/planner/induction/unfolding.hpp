@@ -17,6 +17,10 @@ struct Reach {
 // Takes instances of the goal's lemmas and of its defs' equations, drops those quantifiers, and proves the rest.
 Outcome prove_by_unfolding(const Goal& goal, const Reach& reach, const Search& search);
 
+// leaves.cpp: for what that leaves. Most such goals are false, for want of the right instances, and this finds
+// that out sooner than Search::prove does.
+Outcome prove_unfolded(const Goal& goal, const Reach& reach, const Search& search);
+
 // Goes on without the hypotheses that `is_idle` accepts.
 Outcome without(const Goal& goal, const std::function<bool(const Term&)>& is_idle, const Search& search,
                 const std::function<Outcome(const Goal&)>& next);

@@ -26,6 +26,24 @@ std::string path_beside(const std::string& file, const std::string& name) {
   return (std::filesystem::path(file).parent_path() / name).lexically_normal().string();
 }
 
+// A lemma holds at all values of its binders, in every reachable state.
+Declaration as_claim(const Declaration& lemma) {
+  Declaration claim{.kind = Declaration::Kind::claim, .name = lemma.name, .claim = lemma.claim, .span = lemma.span};
+  claim.claim.form.text = "always";
+  claim.claim.measure.clear();
+  if (lemma.bindings.empty()) return claim;
+  Node truth;
+  truth.word.text = "true";
+  Node all;
+  all.kind = Node::Kind::fold;
+  all.word.text = "forall";
+  all.bindings = lemma.bindings;
+  all.children = {lemma.condition.value_or(truth), *lemma.claim.subject};
+  all.span = lemma.claim.statement;
+  claim.claim.subject = all;
+  return claim;
+}
+
 }  // namespace
 
 Program::Program(const std::string& text, std::string path)
@@ -50,11 +68,17 @@ void Program::read(const std::shared_ptr<const Source>& source, bool is_imported
   syntax::Parser parser(source, [this](const std::string& name) { return role_of(global(name), name); });
   while (std::optional<Declaration> next = parser.next_declaration()) {
     if (is_imported && next->kind == Declaration::Kind::claim) continue;
+    if (next->kind == Declaration::Kind::lemma) {
+      declare(*kept_.emplace_back(std::make_shared<Declaration>(as_claim(*next))));
+      continue;
+    }
+    const bool is_library = next->kind == Declaration::Kind::library;
+    if (is_library) next->kind = Declaration::Kind::import;
     const Declaration& declaration = *kept_.emplace_back(std::make_shared<Declaration>(std::move(*next)));
     if (source == source_) own_.push_back(&declaration);
     declare(declaration);
     if (declaration.kind != Declaration::Kind::import) continue;
-    const std::string path = path_beside(source->path, declaration.name.text);
+    const std::string path = is_library ? "specs/library/" + declaration.name.text + ".pgd" : path_beside(source->path, declaration.name.text);
     if (imported_.insert(path).second)
       read(std::make_shared<const Source>(Source{path, read_file(path, most_file_bytes)}), true);
   }
