@@ -49,11 +49,13 @@ void require_declared(const std::vector<SpecResult>& loaded,
                     loaded.size() == 1 && !known.empty() ? "the spec has " + known : ""});
 }
 
-// They have done their work and are in the certificate. A report tells of one only if it failed or was asked for.
+// They have done their work and are in the certificate. A report tells of one only if it failed or was asked
+// for.
 void leave_out_imported_lemmas(SpecResult& result, const Options& options) {
   std::erase_if(result.claims, [&](const evidence::ClaimResult& each) {
     const model::Claim& claim = result.spec->claims[each.claim];
-    return claim.is_imported && each.finding.verdict == model::Verdict::proved && !is_in(claim.name, options.claims);
+    return claim.is_imported && each.finding.verdict == model::Verdict::proved &&
+           !is_in(claim.name, options.claims);
   });
 }
 

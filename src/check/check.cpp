@@ -46,7 +46,8 @@ std::set<size_t> claims_asked_for(const model::Spec& spec, const Options& option
   std::set<size_t> wanted;
   for (size_t index = spec.claims.size(); index-- > 0;) {
     const Claim& claim = spec.claims[index];
-    const bool named = (options.claims.empty() && !claim.is_imported) || std::count(options.claims.begin(), options.claims.end(), claim.name) > 0;
+    const bool named = (options.claims.empty() && !claim.is_imported) ||
+                       std::count(options.claims.begin(), options.claims.end(), claim.name) > 0;
     if (!named && !wanted.contains(index)) continue;
     wanted.insert({index, kWellFormed});
     wanted.insert(claim.hints.lemmas.begin(), claim.hints.lemmas.end());

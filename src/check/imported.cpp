@@ -15,7 +15,8 @@ class Topics {
   void add(const model::ExprPtr& expr) {
     if (!expr) return;
     model::for_each_child(*expr, [&](const model::ExprPtr& child) { add(child); });
-    if (expr->op == model::Op::call && defs_.insert(expr->index).second) add(spec_.definitions[expr->index].body);
+    if (expr->op == model::Op::call && defs_.insert(expr->index).second)
+      add(spec_.definitions[expr->index].body);
     if (expr->op == model::Op::gcd || expr->op == model::Op::bitwise_xor ||
         (expr->op == model::Op::power && expr->operands[1]->op != model::Op::literal))
       operators_.insert(expr->op);

@@ -12,14 +12,15 @@ using model::LemmaInstance;
 
 constexpr size_t most_automatic_instances = 9;
 
-// The cases that nearly every induction needs: an int of the measure is one off, or each sequence has lost its
-// last item.
+// The cases that nearly every induction needs: an int of the measure is one off, or each sequence has lost
+// its last item.
 std::vector<LemmaInstance> neighbouring_cases(const model::Spec& spec, const model::Lemma& lemma,
                                               const Span& span) {
   model::Reads measured;
   for (const ExprPtr& part : lemma.measure) measured.merge(model::reads_of(spec, part));
-  const LemmaInstance same{
-      spec.claims.size(), mapped(lemma.binders, [&](const Binder& binder) { return make_local(binder, span); })};
+  const LemmaInstance same{spec.claims.size(), mapped(lemma.binders, [&](const Binder& binder) {
+                             return make_local(binder, span);
+                           })};
   std::vector<LemmaInstance> cases;
   LemmaInstance shorter = same;
   for (size_t i = 0; i < lemma.binders.size(); ++i) {

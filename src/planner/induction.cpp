@@ -42,18 +42,23 @@ Outcome prove_step(const Goal& goal, const Conjecture& conjecture, const Reach& 
       logic::bound_sorts(hypothesis).size() != before.size())
     return prove_by_unfolding(goal, reach, search);
   std::ranges::replace(before, variable, variable - logic::integer(1));
-  return search.by("instantiate", texts_of({hypothesis}, before), goal,
-                   [&](const Goal& part, size_t /*index*/) { return prove_by_unfolding(part, reach, search); });
+  return search.by(
+      "instantiate", texts_of({hypothesis}, before), goal,
+      [&](const Goal& part, size_t /*index*/) { return prove_by_unfolding(part, reach, search); });
 }
 
 // The goal concludes the conjecture.
-Outcome prove_conjecture(const Goal& goal, const Conjecture& conjecture, const Reach& reach, const Search& search) {
+Outcome prove_conjecture(const Goal& goal, const Conjecture& conjecture, const Reach& reach,
+                         const Search& search) {
   const auto is_idle = [&](const Term& formula) { return is_in(formula, conjecture.idle); };
   return without(goal, is_idle, search, [&](const Goal& lean) {
-    return search.by("fix", texts_of({}, conjecture.variables), lean, [&](const Goal& fixed, size_t /*index*/) {
-      return search.by("induct", texts_of({conjecture.measure}, conjecture.variables), fixed,
-                       [&](const Goal& step, size_t /*index*/) { return prove_step(step, conjecture, reach, search); });
-    });
+    return search.by("fix", texts_of({}, conjecture.variables), lean,
+                     [&](const Goal& fixed, size_t /*index*/) {
+                       return search.by("induct", texts_of({conjecture.measure}, conjecture.variables), fixed,
+                                        [&](const Goal& step, size_t /*index*/) {
+                                          return prove_step(step, conjecture, reach, search);
+                                        });
+                     });
   });
 }
 
@@ -74,23 +79,26 @@ class Inducer {
     // Only a small linear goal is quicker to try than the bounds are.
     const bool is_small = !logic::has_nonlinear(goal_.formulas()) && !goal_.has(Op::power);
     if (is_small && unfolds(near_reach)) return conclude();
-    const bool is_new = add_lower_bounds() || !is_small;
+    const bool is_new = add_bounds({Bound::positive, Bound::not_negative}) || !is_small;
     // A witness is seldom one of the goal's own terms.
     const bool skips_nearby = !is_new || goal_.conclusion.is(Op::exists);
     static_cast<void>((!skips_nearby && unfolds_nearby()) || (has_lemmas() && unfolds(wide_reach)) ||
-                      inducts(near_reach) || unfolds(middle_reach) || splits() || inducts(wide_reach) ||
-                      inducts(middle_reach) || unfolds(far_reach) || unfolds(open_reach));
+                      inducts(near_reach) || (add_bounds({Bound::at_most_measure}) && unfolds(near_reach)) ||
+                      unfolds(middle_reach) || splits() || inducts(wide_reach) || inducts(middle_reach) ||
+                      unfolds(far_reach) || unfolds(open_reach));
     return conclude();
   }
 
   Outcome with_lemmas() {
-    static_cast<void>(unfolds_nearby() || unfolds(wide_reach) || note(share(share_of_plain_attempt).prove(goal_)) ||
-                      inducts(near_reach) || unfolds(far_reach));
+    static_cast<void>(unfolds_nearby() || unfolds(wide_reach) ||
+                      note(share(share_of_plain_attempt).prove(goal_)) || inducts(near_reach) ||
+                      unfolds(far_reach));
     return conclude();
   }
 
   Outcome with_numbers_alone() {
-    static_cast<void>((logic::has_nonlinear(goal_.formulas()) && unfolds(near_reach)) || inducts(near_reach) || inducts(open_reach));
+    static_cast<void>((logic::has_nonlinear(goal_.formulas()) && unfolds(near_reach)) ||
+                      inducts(near_reach) || inducts(open_reach));
     return conclude();
   }
 
@@ -100,7 +108,6 @@ class Inducer {
   // A model that is false to the defs shows nothing, and one that is true to them ends the search.
   bool note(Outcome latest) {
     wants_work_ = wants_work_ || latest.wants_work;
-    if (getenv("LD")) fprintf(stderr, "NOTE %d %s left %.0f\n", latest.proved(), latest.reason.c_str(), search_.work_left()); // DEBUG
     if (latest.model && !recursions_.empty()) {
       Terms denial = goal_.denial();
       std::erase_if(denial, [&](const Term& part) {
@@ -126,21 +133,26 @@ class Inducer {
   // The bounds bring in no new terms, so they do not count.
   bool has_lemmas() const {
     const auto is_lemma = [&](const Term& formula) { return is_lemma_like(formula, recursions_); };
-    return std::cmp_greater(std::ranges::count_if(tactics::outer_quantifiers(goal_), is_lemma), bounds_.size());
+    return std::cmp_greater(std::ranges::count_if(tactics::outer_quantifiers(goal_), is_lemma),
+                            bounds_.size());
   }
 
   bool unfolds(const Reach& reach) { return note(prove_by_unfolding(goal_, reach, share(share_of_attempt))); }
 
-  // Most arguments take it for granted that a count is not negative.
-  bool add_lower_bounds() {
+  // Most arguments take such bounds for granted. Each def gets the first of them that holds.
+  bool add_bounds(std::initializer_list<Bound> kinds) {
+    const size_t before = bounds_.size();
     std::vector<logic::Function> tried;
     for (const Term& call : recursions_.calls_in(goal_.formulas())) {
-      if (call.sort() == Sort::boolean || tried.size() == most_bounded_defs || !add_once(tried, logic::function_of(call)))
+      if (call.sort() == Sort::boolean || tried.size() == most_bounded_defs ||
+          !add_once(tried, logic::function_of(call)))
         continue;
-      for (const long least : {1, 0}) {
-        const Conjecture bound = lower_bound(goal_, call, least, recursions_);
+      for (const Bound kind : kinds) {
+        const Conjecture bound = bound_on(goal_, call, kind, recursions_);
         const Term statement = closed_form_of(bound);
-        Outcome outcome = prove_conjecture(goal_.concluding(statement), bound, near_reach, share(share_of_bound));
+        if (is_in(statement, given_)) break;
+        Outcome outcome =
+            prove_conjecture(goal_.concluding(statement), bound, near_reach, share(share_of_bound));
         if (!outcome.proved()) continue;
         bounds_.emplace_back(statement, std::move(outcome));
         goal_.assume(statement);
@@ -148,7 +160,7 @@ class Inducer {
         break;
       }
     }
-    return !bounds_.empty();
+    return bounds_.size() > before;
   }
 
   bool inducts(const Reach& reach) {
@@ -158,10 +170,10 @@ class Inducer {
       const Term statement = closed_form_of(conjecture);
       Outcome general = prove_conjecture(goal_.concluding(statement), conjecture, reach, search);
       wants_work_ = wants_work_ || general.wants_work;
-      if (getenv("LD")) fprintf(stderr, "CONJ %s d%d %d %s left %.0f\n", logic::print(statement).substr(0, 90).c_str(), reach.depth, general.proved(), general.reason.c_str(), search_.work_left()); // DEBUG
       if (!general.proved()) continue;
-      Outcome use = search.by("instantiate", texts_of({statement}, conjecture.values), goal_.assuming(statement),
-                              [&](const Goal& rest, size_t /*index*/) { return use_instance(rest, search); });
+      Outcome use =
+          search.by("instantiate", texts_of({statement}, conjecture.values), goal_.assuming(statement),
+                    [&](const Goal& rest, size_t /*index*/) { return use_instance(rest, search); });
       if (use.proved()) return note(joined_by_have(statement, std::move(general), std::move(use)));
     }
     return false;
@@ -170,7 +182,8 @@ class Inducer {
   // The instance denies some of the goal's own hypotheses.
   Outcome use_instance(const Goal& goal, const Search& search) const {
     const auto is_spent = [&](const Term& formula) {
-      return recursions_.defines(formula) || (is_lemma_like(formula, recursions_) && is_in(formula, given_)) ||
+      return recursions_.defines(formula) ||
+             (is_lemma_like(formula, recursions_) && is_in(formula, given_)) ||
              formula == goal.hypotheses.end()[-2].formula;
     };
     return without(goal, is_spent, search, [&](const Goal& rest) {
@@ -182,8 +195,9 @@ class Inducer {
   bool splits() {
     if (logic::conjuncts(goal_.conclusion).size() < 2) return false;
     const Search search = share(share_of_plain_attempt);
-    return note(search.by("split", {}, goal_,
-                          [&](const Goal& part, size_t /*index*/) { return prove_with_induction(part, search); }));
+    return note(search.by("split", {}, goal_, [&](const Goal& part, size_t /*index*/) {
+      return prove_with_induction(part, search);
+    }));
   }
 
   Outcome conclude() {
@@ -227,8 +241,9 @@ Outcome settle_totalities(const Goal& goal, Terms totalities, const Search& sear
   Outcome shown = without(goal.concluding(total), is_idle, side,
                           [&](const Goal& lean) { return prove_with_induction(lean, side); });
   if (!shown.proved()) return settle_totalities(goal, totalities, search);
-  Outcome rest = search.by("rewrite", texts_of({total, logic::boolean(true)}, {}), goal.assuming(total),
-                           [&](const Goal& lighter, size_t /*index*/) { return settle_totalities(lighter, totalities, search); });
+  Outcome rest = search.by(
+      "rewrite", texts_of({total, logic::boolean(true)}, {}), goal.assuming(total),
+      [&](const Goal& lighter, size_t /*index*/) { return settle_totalities(lighter, totalities, search); });
   return joined_by_have(total, std::move(shown), std::move(rest));
 }
 
@@ -239,13 +254,15 @@ Outcome prove_with_induction(const logic::Goal& goal, const Search& search) try 
   using induction::Inducer;
   using logic::Op;
   const induction::Recursions recursions(goal);
-  if (!recursions.empty()) return induction::settle_totalities(goal, recursions.totalities(goal.formulas()), search);
+  if (!recursions.empty())
+    return induction::settle_totalities(goal, recursions.totalities(goal.formulas()), search);
   if (std::ranges::any_of(goal.hypotheses, [&](const logic::Hypothesis& hypothesis) {
         return hypothesis.formula.is(Op::forall) && induction::is_lemma_like(hypothesis.formula, recursions);
       })) {
     return induction::attempt(goal, search, &Inducer::with_lemmas);
   }
-  if (goal.has(Op::application) || (!logic::has_opaque(goal.conclusion) && !goal.has(Op::gcd) && !goal.has(Op::power)))
+  if (goal.has(Op::application) ||
+      (!logic::has_opaque(goal.conclusion) && !goal.has(Op::gcd) && !goal.has(Op::power)))
     return search.prove(goal);
   Outcome plain = search.limited(induction::share_of_plain_attempt * search.work_left()).prove(goal);
   if (is_decided(plain)) return plain;

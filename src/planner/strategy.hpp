@@ -17,7 +17,8 @@ struct Strategy {
   Strategy with_share(double fraction) const;
 };
 
-// induction.cpp: for a whole goal. It deals with recursive defs and with lemmas, and leaves the rest to `prove`.
+// induction.cpp: for a whole goal. It deals with recursive defs and with lemmas, and leaves the rest to
+// `prove`.
 Outcome prove_with_induction(const logic::Goal& goal, const Search& search);
 
 // quantifiers.cpp: adds the instances that models of the rest of a simplified goal violate.

@@ -108,16 +108,20 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
   if (const auto def = recursive_def_in(*attempts.question().spec, failed.goal);
       def && attempt.outcome.status != Status::countermodel && !attempts.question().claim.lemma) {
     finding.reason += " (unfolding the recursive def `" + *def + "` and induction on it were not enough)";
-    finding.notes.push_back({Kind::advice, "state what the argument needs of `" + *def +
-                                               "` for all its arguments, as `lemma NAME(n in 0.., ...): P by n`, and "
-                                               "name the case that is needed here with `using NAME(...)`"});
+    finding.notes.push_back(
+        {Kind::advice, "state what the argument needs of `" + *def +
+                           "` for all its arguments, as `lemma NAME(n in 0.., ...): P by n`, and "
+                           "name the case that is needed here with `using NAME(...)`"});
     return finding;
   }
   finding.obstacle.goal_fails = attempt.outcome.status == Status::countermodel;
-  if (const auto& lemma = attempts.question().claim.lemma; lemma && attempts.question().claim.form == model::Form::initially) {
-    finding.notes.push_back({Kind::advice, lemma->measure.empty()
-                                               ? "give a measure for induction with `by`, or split it into smaller lemmas"
-                                               : "name the smaller cases and the lemmas that the step needs, with `using NAME(...)`"});
+  if (const auto& lemma = attempts.question().claim.lemma;
+      lemma && attempts.question().claim.form == model::Form::initially) {
+    finding.notes.push_back(
+        {Kind::advice,
+         lemma->measure.empty()
+             ? "give a measure for induction with `by`, or split it into smaller lemmas"
+             : "name the smaller cases and the lemmas that the step needs, with `using NAME(...)`"});
     return finding;
   }
   if (!finding.obstacle.goal_fails) {

@@ -9,7 +9,7 @@ namespace pagoda::replay {
 std::string refute_well_formed(const evidence::Question& question, const evidence::Trace& trace,
                                const Deadline& deadline);
 
-std::string refute_state_claim(Playback& play);   // initially, always, never
+std::string refute_state_claim(Playback& play);  // initially, always, never
 std::string refute_lemma(Playback& play, const std::vector<std::string>& values);
 std::string refute_move_claim(Playback& play);    // invariant, the monovariants, step
 std::string refute_ending_claim(Playback& play);  // terminates, finally

@@ -20,7 +20,8 @@ std::string refute_lemma(Playback& play, const std::vector<std::string>& values)
       if (!interpreter.contains(*binder.domain, *value, moment))
         throw Rejection("`" + binder.name + "` is outside its domain");
       interpreter.bind(binder, *value);
-      where += (i == 0 ? "for " : "") + binder.name + " = " + model::describe(interpreter.spec(), type, *value) + ", ";
+      where += (i == 0 ? "for " : "") + binder.name + " = " +
+               model::describe(interpreter.spec(), type, *value) + ", ";
     }
     if (interpreter.holds(lemma.body, moment)) throw Rejection("the lemma holds at these values");
   } catch (const model::Fault& fault) {

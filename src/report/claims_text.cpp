@@ -92,7 +92,8 @@ void write_details(Page& page, const evidence::SpecResult& spec, const evidence:
   }
   for (const std::string& line : outside_solver_lines(finding)) page.paragraph(detail_indent, line);
   const bool is_about_no_state = claim.lemma && claim.form == model::Form::initially;
-  if (finding.trace && !is_about_no_state) write_trace(page, spec, claim, *finding.trace, trace_title(*spec.spec, claim, finding));
+  if (finding.trace && !is_about_no_state)
+    write_trace(page, spec, claim, *finding.trace, trace_title(*spec.spec, claim, finding));
   page.paragraph(detail_indent, counterplay_text(*spec.spec, finding));
   for (const evidence::Note& note : finding.notes) {
     const NoteWords words = words_for(note.kind);

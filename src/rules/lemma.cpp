@@ -21,8 +21,8 @@ struct LemmaCase {
 };
 
 // The arguments are read in `caller`. One that faults still gives some number, for which the lemma holds like
-// any other; but it may give no bag or sequence. None if one of those is left open, as no variable ranges over
-// them.
+// any other; but it may give no bag or sequence. None if one of those is left open, as no variable ranges
+// over them.
 std::optional<LemmaCase> case_of(Context& context, const Lemma& lemma,
                                  const std::vector<model::ExprPtr>& arguments, const Frame& caller,
                                  const Frame& frame) {
@@ -39,8 +39,8 @@ std::optional<LemmaCase> case_of(Context& context, const Lemma& lemma,
       argument.value = one.variables.emplace_back(encoder.fresh(encode::sort_of(domain.type)));
     }
     const Term exists = domain.type.is_collection() ? argument.defined : logic::boolean(true);
-    one.condition =
-        logic::logical_and({one.condition, exists, encoder.contains(domain, argument.value, one.frame).term()});
+    one.condition = logic::logical_and(
+        {one.condition, exists, encoder.contains(domain, argument.value, one.frame).term()});
     one.frame = one.frame.with(lemma.binders[i], argument.value);
   }
   return one;
@@ -49,13 +49,17 @@ std::optional<LemmaCase> case_of(Context& context, const Lemma& lemma,
 Term holds_in(Context& context, const Lemma& lemma, const std::optional<LemmaCase>& one) {
   if (!one || one->condition.is_false()) return logic::boolean(true);
   const Encoded body = context.encoder().encode(*lemma.body, one->frame);
-  return logic::forall(one->variables,
-                       logic::implies(one->condition, logic::logical_and({encode::beyond(one->condition, worth_assuming(body.defined)), body.term()})));
+  return logic::forall(
+      one->variables,
+      logic::implies(
+          one->condition,
+          logic::logical_and({encode::beyond(one->condition, worth_assuming(body.defined)), body.term()})));
 }
 
 std::vector<LemmaInstance> named_instances(const Context& context, const std::string& name) {
   std::vector<LemmaInstance> found = context.claim().instances;
-  std::erase_if(found, [&](const LemmaInstance& one) { return context.spec().claims.at(one.lemma).name != name; });
+  std::erase_if(found,
+                [&](const LemmaInstance& one) { return context.spec().claims.at(one.lemma).name != name; });
   return found;
 }
 
@@ -117,7 +121,8 @@ Frame bind_unknowns(Context& context, const Lemma& lemma, Situation& situation) 
                                                      : logic::variable(name, encode::sort_of(type));
     const Encoded fits = context.encoder().contains(*binder.domain, value, frame);
     context.require_unless_plain("domain of " + binder.name,
-                                 "the domain of `" + binder.name + "` does not fault", situation, fits.defined);
+                                 "the domain of `" + binder.name + "` does not fault", situation,
+                                 fits.defined);
     situation = situation.assuming(fits.term());
     situation.scene.lemma_values.emplace_back(value, type);
     frame = frame.with(binder, value);
@@ -133,13 +138,15 @@ void assume_induction_hypothesis(Context& context, const Lemma& lemma, const Fra
   }
   std::vector<LemmaInstance> instances = named_instances(context, context.claim().name);
   // At all values of the numbers, with the bags and sequences as they are.
-  instances.push_back({0, mapped(lemma.binders, [](const model::Binder& binder) {
-                         const model::Expr same{.op = model::Op::local, .type = binder.domain->type, .index = binder.slot};
-                         return same.type.is_collection() ? std::make_shared<const model::Expr>(same) : nullptr;
-                       })});
+  instances.push_back(
+      {0, mapped(lemma.binders, [](const model::Binder& binder) {
+         const model::Expr same{.op = model::Op::local, .type = binder.domain->type, .index = binder.slot};
+         return same.type.is_collection() ? std::make_shared<const model::Expr>(same) : nullptr;
+       })});
   for (const LemmaInstance& instance : instances) {
     std::optional<LemmaCase> one = case_of(context, lemma, instance.arguments, here, situation.frame());
-    if (one) one->condition = logic::logical_and({one->condition, is_earlier(context, lemma, one->frame, here)});
+    if (one)
+      one->condition = logic::logical_and({one->condition, is_earlier(context, lemma, one->frame, here)});
     situation = situation.assuming(holds_in(context, lemma, one));
   }
 }
@@ -154,7 +161,8 @@ Term known_of_lemma(Context& context, const model::Claim& lemma, const Situation
   for (const LemmaInstance& instance : instances) {
     const model::Reads reads = reads_of_arguments(context, instance);
     if (!reads.primes && reads.free_slots.empty()) {
-      known.push_back(holds_in(context, *lemma.lemma, case_of(context, *lemma.lemma, instance.arguments, frame, frame)));
+      known.push_back(
+          holds_in(context, *lemma.lemma, case_of(context, *lemma.lemma, instance.arguments, frame, frame)));
     } else if (!context.claim().lemma && situation.previous) {
       known.push_back(known_over_move(context, *lemma.lemma, instance, situation));
     }
@@ -173,7 +181,8 @@ void lemma_rule(Context& context) {
     for (const LemmaInstance& instance : named_instances(context, other->name)) {
       if (reads_of_arguments(context, instance).free_slots.empty()) continue;
       const auto one = case_of(context, *other->lemma, instance.arguments, here, situation.frame());
-      situation.known.assume(logic::implies(context.scope_of(*other), holds_in(context, *other->lemma, one)), other->name);
+      situation.known.assume(logic::implies(context.scope_of(*other), holds_in(context, *other->lemma, one)),
+                             other->name);
     }
   }
   if (!lemma.measure.empty()) assume_induction_hypothesis(context, lemma, here, situation);

@@ -11,9 +11,9 @@ namespace pagoda::syntax {
 namespace {
 
 bool is_clause_word(const std::string& word) {
-  static const std::set<std::string> words = {"search", "where",  "when",   "by",   "play",   "after",
-                                              "using",  "expect", "from",   "ends", "with",   "keeping",
-                                              "within", "moves",  "states", "iff",  "import", "shape", "lemma"};
+  static const std::set<std::string> words = {
+      "search", "where",   "when",   "by",    "play",   "after", "using",  "expect", "from", "ends",
+      "with",   "keeping", "within", "moves", "states", "iff",   "import", "shape",  "lemma"};
   return words.contains(word);
 }
 

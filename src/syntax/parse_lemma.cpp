@@ -19,7 +19,8 @@ void Parser::lemma(Declaration& result) {
   if (result.bindings.empty()) first = in_.here();
   const model::FormRow* row = model::form_spelled(in_.peek().text);
   if (row != nullptr && in_.at(row->word) && role_of(in_.peek().text) == Role::none)
-    in_.fail("a lemma has no form", "leave this word out; a lemma that reads the state speaks of every state");
+    in_.fail("a lemma has no form",
+             "leave this word out; a lemma that reads the state speaks of every state");
   claim.subject = expression();
   claim.statement = in_.since(first);
   clauses(claim, {"by", "using", "expect"});

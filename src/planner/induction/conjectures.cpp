@@ -9,7 +9,8 @@ namespace {
 
 constexpr size_t most_conjectures = 12;
 
-// Which of the goal's hypotheses a conjecture takes for its own. The fewer, the more its induction hypothesis says.
+// Which of the goal's hypotheses a conjecture takes for its own. The fewer, the more its induction hypothesis
+// says.
 enum class Premises {
   plain,   // those that call no def
   bounds,  // the constant bounds among those
@@ -49,7 +50,8 @@ class Generaliser {
     if (calls_.empty()) calls_ = recursions.calls_in(parts_);
     std::erase_if(calls_, [&](const Term& call) { return recursions.at(call).measure.is_constant(); });
     std::ranges::stable_sort(calls_, {}, &Term::size);
-    for (const Term& term : logic::collect(asked, [](const Term& t) { return t.is(Op::power) || t.op() >= Op::sum; })) {
+    for (const Term& term :
+         logic::collect(asked, [](const Term& t) { return t.is(Op::power) || t.op() >= Op::sum; })) {
       for (const Term& size : logic::free_variables({term[term.is(Op::power) ? 1 : 0]})) {
         if (size.sort() == Sort::integer) add_once(sizes_, size);
       }
@@ -79,7 +81,8 @@ class Generaliser {
     }
   }
 
-  // An argument that the def never changes stays as it is, though it be the same term as one that is replaced.
+  // An argument that the def never changes stays as it is, though it be the same term as one that is
+  // replaced.
   Term generalised(const Term& call, const logic::Substitution& replacements,
                    const logic::Substitution& constants) const {
     Terms arguments = call.arguments();
@@ -96,7 +99,8 @@ class Generaliser {
     Conjecture conjecture;
     logic::Names names(goal_.formulas());
     logic::Substitution replacements;
-    for (const Term& term : terms) replacements[term] = conjecture.variables.emplace_back(names.fresh("k", term.sort()));
+    for (const Term& term : terms)
+      replacements[term] = conjecture.variables.emplace_back(names.fresh("k", term.sort()));
     conjecture.values = terms;
     logic::Substitution constants;
     for (size_t i = 0; widely && i < call.arguments().size(); ++i) {
@@ -125,16 +129,20 @@ class Generaliser {
       found_.push_back(std::move(conjecture));
   }
 
-  // What is known of all places up to a size holds up to any smaller size, so the variable stays on that side.
+  // What is known of all places up to a size holds up to any smaller size, so the variable stays on that
+  // side.
   Terms add_bounds(const Conjecture& conjecture, const Terms& terms, Terms& denial) const {
     const logic::Linear measure = logic::Linear::of(conjecture.measure);
     Terms bounded;
     for (size_t i = 0; i < terms.size(); ++i) {
       const Term& variable = conjecture.variables[i];
       const auto slope = measure.coefficients.find(variable);
-      const auto reads_it = [&](const Term& part) { return part.is(Op::forall) && logic::contains(part, terms[i]); };
+      const auto reads_it = [&](const Term& part) {
+        return part.is(Op::forall) && logic::contains(part, terms[i]);
+      };
       if (slope == measure.coefficients.end() || std::ranges::none_of(given_, reads_it)) continue;
-      denial.push_back(slope->second > 0 ? logic::less_equal(variable, terms[i]) : logic::less_equal(terms[i], variable));
+      denial.push_back(slope->second > 0 ? logic::less_equal(variable, terms[i])
+                                         : logic::less_equal(terms[i], variable));
       bounded.push_back(terms[i]);
     }
     return bounded;
@@ -145,7 +153,8 @@ class Generaliser {
       return part.is(Op::less_equal) && (is_in(part[0], terms) || is_in(-part[0], terms));
     if (premises != Premises::plain) return premises == Premises::all;
     if (!part.is(Op::forall)) return !recursions_.has_call(part);
-    return std::ranges::any_of(terms, [&](const Term& term) { return !is_in(term, bounded) && logic::contains(part, term); });
+    return std::ranges::any_of(
+        terms, [&](const Term& term) { return !is_in(term, bounded) && logic::contains(part, term); });
   }
 
   const Goal& goal_;
@@ -163,7 +172,7 @@ std::vector<Conjecture> generalisations(const Goal& goal, const Terms& given, co
   return Generaliser(goal, given, recursions).run();
 }
 
-Conjecture lower_bound(const Goal& goal, const Term& call, long least, const Recursions& recursions) {
+Conjecture bound_on(const Goal& goal, const Term& call, Bound bound, const Recursions& recursions) {
   Conjecture conjecture;
   logic::Names names(goal.formulas());
   Terms arguments = call.arguments();
@@ -173,7 +182,10 @@ Conjecture lower_bound(const Goal& goal, const Term& call, long least, const Rec
     arguments[i] = conjecture.variables.emplace_back(names.fresh("k", call[i].sort()));
   }
   const logic::Recursion general = recursions.at(logic::rebuild(call, arguments));
-  conjecture.statement = logic::implies(general.domain, logic::less_equal(logic::integer(least), general.call));
+  const Term least = logic::integer(bound == Bound::positive ? 1 : 0);
+  conjecture.statement = logic::implies(general.domain, bound == Bound::at_most_measure
+                                                            ? logic::less_equal(general.call, general.measure)
+                                                            : logic::less_equal(least, general.call));
   conjecture.measure = general.measure;
   conjecture.idle = goal.denial();
   std::erase_if(conjecture.idle, [&](const Term& part) { return !is_hard_premise(part, recursions); });

@@ -13,11 +13,12 @@ struct Conjecture {
   Terms idle;    // the goal's hypotheses that would only distract from its proof
 };
 
-// The goal itself with some of its terms made variables, the likeliest first. The goal is simplified, and `given`
-// are those of its hypotheses that were no part of its conclusion before that.
+// The goal itself with some of its terms made variables, the likeliest first. The goal is simplified, and
+// `given` are those of its hypotheses that were no part of its conclusion before that.
 std::vector<Conjecture> generalisations(const Goal& goal, const Terms& given, const Recursions& recursions);
 
-// That the def is at least `least` all over its domain. The arguments that it never changes are the call's.
-Conjecture lower_bound(const Goal& goal, const Term& call, long least, const Recursions& recursions);
+enum class Bound { positive, not_negative, at_most_measure };
+// That the def has this bound all over its domain. The arguments that it never changes are the call's.
+Conjecture bound_on(const Goal& goal, const Term& call, Bound bound, const Recursions& recursions);
 
 }  // namespace pagoda::planner::induction

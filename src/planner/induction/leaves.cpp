@@ -18,7 +18,8 @@ std::optional<Term> above_base_case(const Goal& goal) {
   const Term known = logic::logical_and(goal.denial());
   for (const Term& power : logic::collect(goal.formulas(), Op::power)) {
     const Terms variables = logic::free_variables({power[1]});
-    if (variables.size() != 1 || variables[0].sort() != Sort::integer || power[1].has(Op::application)) continue;
+    if (variables.size() != 1 || variables[0].sort() != Sort::integer || power[1].has(Op::application))
+      continue;
     std::optional<Term> least;
     for (const Term& bound : logic::bounds_of(variables[0], known).lower) {
       if (bound.is_constant() && (!least || bound.value() > least->value())) least = bound;
@@ -34,7 +35,8 @@ std::optional<Term> exact_quotient(const Term& product, const Term& factor) {
   const std::vector<logic::Polynomial> coefficients = logic::Polynomial::of(product).coefficients_in(factor);
   if (!coefficients[0].term(Sort::integer).is_number(0)) return std::nullopt;
   Term quotient = logic::integer(0);
-  for (size_t i = coefficients.size(); i-- > 1;) quotient = quotient * factor + coefficients[i].term(Sort::integer);
+  for (size_t i = coefficients.size(); i-- > 1;)
+    quotient = quotient * factor + coefficients[i].term(Sort::integer);
   return quotient;
 }
 
@@ -64,8 +66,10 @@ Terms cancellations(const Goal& goal) {
 bool is_conditional_gcd_step(const Term& fact) {
   if (fact.name() != "gcd_step") return false;
   const auto is_same_size = [](const Term& a, const Term& b) { return a == b || a == -b; };
-  return !is_same_size(fact[1], fact[3]) ||
-         (!is_same_size(fact[0] - fact[2], fact[1]) && !is_same_size(fact[0] + fact[2], fact[1]));
+  const bool takes_remainder =
+      fact[2] == logic::modulo(fact[0], fact[1]) || fact[0] == logic::modulo(fact[2], fact[3]);
+  return !is_same_size(fact[1], fact[3]) || (!takes_remainder && !is_same_size(fact[0] - fact[2], fact[1]) &&
+                                             !is_same_size(fact[0] + fact[2], fact[1]));
 }
 
 // Writes b^(e + 1) as b * b^e wherever the goal has both, so that their products can be compared.
@@ -89,7 +93,8 @@ void lower_powers(sums::Chain& chain) {
 Outcome prove_at_its_cells(const Goal& goal, const Reach& reach, const Search& search) {
   const Terms quantifiers = tactics::outer_quantifiers(goal);
   const auto reads_cells = [](const Term& quantifier) { return quantifier.has(Op::application); };
-  if (reach.depth > 1 || logic::has_quantifier(goal.conclusion) || std::ranges::none_of(quantifiers, reads_cells))
+  if (reach.depth > 1 || logic::has_quantifier(goal.conclusion) ||
+      std::ranges::none_of(quantifiers, reads_cells))
     return prove_by_instances(goal, search);
   const Recursions none(goal);
   const Matcher matcher(goal.formulas(), none);
@@ -99,8 +104,9 @@ Outcome prove_at_its_cells(const Goal& goal, const Reach& reach, const Search& s
       instances.push_back(instance_at(quantifiers, quantifier, values));
   }
   return search.by("instances", instances, goal, [&](const Goal& richer, size_t /*index*/) {
-    return search.by("ground", {}, richer,
-                     [&](const Goal& ground, size_t /*index*/) { return prove_ground(ground, search, Depth::full); });
+    return search.by("ground", {}, richer, [&](const Goal& ground, size_t /*index*/) {
+      return prove_ground(ground, search, Depth::full);
+    });
   });
 }
 
@@ -108,6 +114,10 @@ Outcome prove_at_its_cells(const Goal& goal, const Reach& reach, const Search& s
 Outcome prove_by_congruence(const Goal& goal, const Search& search) {
   sums::Chain chain(goal, search);
   chain.apply("ground");
+  for (const Term& known : goal.denial()) {
+    if (known.is(Op::equal) && known[0].is(Op::application) && known[1].is_constant())
+      chain.apply("rewrite", sums::Words().terms(known.arguments()));
+  }
   chain.apply("generalise");
   return chain.conclude(search.solve(chain.goal(), tuning::kLeastQuery));
 }
@@ -137,11 +147,12 @@ Outcome prove_without_folds(const Goal& goal, const Reach& reach, const Search& 
 
 Outcome prove_unfolded(const Goal& goal, const Reach& reach, const Search& search) {
   const auto prove = [&](const Goal& part, size_t /*index*/) {
-    if (reach.keeps_quantifiers || std::ranges::any_of(part.formulas(), logic::has_fold)) return search.prove(part);
-    return search.by("simplify", {}, part,
-                     [&](const Goal& simple, size_t /*index*/) { return prove_without_folds(simple, reach, search); });
+    if (reach.keeps_quantifiers || std::ranges::any_of(part.formulas(), logic::has_fold))
+      return search.prove(part);
+    return search.by("simplify", {}, part, [&](const Goal& simple, size_t /*index*/) {
+      return prove_without_folds(simple, reach, search);
+    });
   };
-  if (getenv("LG")) fprintf(stderr, "LEAF\n%s", logic::print(goal).c_str()); // DEBUG
   const std::optional<Term> condition = above_base_case(goal);
   return condition ? search.by("cases", {logic::print(*condition)}, goal, prove) : prove(goal, 0);
 }

@@ -90,14 +90,14 @@ Terms chief_triggers(const logic::Opened& opened, const Recursions& recursions) 
 bool is_lemma_like(const Term& quantifier, const Recursions& recursions) {
   if (!quantifier.is(Op::forall) && !quantifier.is(Op::exists)) return false;
   if (recursions.defines(quantifier)) return false;
+  if (quantifier.has(Op::application) && !recursions.has_call(quantifier)) return false;
   const Terms triggers = chief_triggers(opened_for_matching(quantifier), recursions);
-  if (triggers.empty()) return false;
-  const auto is_cell = [&](const Term& term) { return term.is(Op::application) && !recursions.is_call(term); };
-  return recursions.is_call(triggers[0]) || !logic::any_subterm({quantifier}, is_cell);
+  return !triggers.empty() && (recursions.is_call(triggers[0]) || is_arithmetic_trigger(triggers[0]));
 }
 
 std::string instance_at(const Terms& quantifiers, const Term& quantifier, Terms values) {
-  values.insert(values.begin(), logic::integer(std::ranges::find(quantifiers, quantifier) - quantifiers.begin()));
+  values.insert(values.begin(),
+                logic::integer(std::ranges::find(quantifiers, quantifier) - quantifiers.begin()));
   return logic::print(tactics::fact("at", values));
 }
 
@@ -147,7 +147,8 @@ void Matcher::extend(Trial& trial, const Terms& chosen) const {
     }
     if (has_matched) return;
   }
-  for (const Term& guess : logic::values_within_bounds(*open, trial.matters, most_listed_values).value_or(variables_)) {
+  for (const Term& guess :
+       logic::values_within_bounds(*open, trial.matters, most_listed_values).value_or(variables_)) {
     Terms more = chosen;
     if (guess.sort() == open->sort()) more[static_cast<size_t>(open - chosen.begin())] = guess;
     extend(trial, more);
@@ -156,8 +157,9 @@ void Matcher::extend(Trial& trial, const Terms& chosen) const {
 
 std::vector<Terms> Matcher::instances(const Term& quantifier, size_t novelty) const {
   const logic::Opened opened = opened_for_matching(quantifier);
-  Trial trial{opened.variables, chief_triggers(opened, recursions_), logic::collect({opened.body}, is_trigger),
- quantifier.is(Op::forall) ? logic::logical_not(opened.body) : opened.body};
+  Trial trial{opened.variables, chief_triggers(opened, recursions_),
+              logic::collect({opened.body}, is_trigger),
+              quantifier.is(Op::forall) ? logic::logical_not(opened.body) : opened.body};
   extend(trial, opened.variables);
 
   std::vector<std::tuple<size_t, size_t, Terms>> ranked;

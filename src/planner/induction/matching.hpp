@@ -7,8 +7,8 @@
 // Finds the instances of a quantifier that speak of a goal's own terms.
 namespace pagoda::planner::induction {
 
-// Whether its variables reach into a recursive call or, if it reads no array, into a power, a gcd, an xor or a
-// fold. A solver can do little with such a quantifier.
+// Whether its variables reach into a recursive call or, if it reads no array, into a power, a gcd, an xor or
+// a fold. A solver can do little with such a quantifier.
 bool is_lemma_like(const Term& quantifier, const Recursions& recursions);
 
 // An argument of the tactic `instances`, for a goal with these outer quantifiers.
@@ -19,8 +19,8 @@ class Matcher {
   // The terms of the formulas count as the goal's own.
   Matcher(const Terms& formulas, const Recursions& recursions);
 
-  // Values for the quantifier's variables, the best first. Each instance brings in at most `novelty` terms that
-  // are unlike the goal's own.
+  // Values for the quantifier's variables, the best first. Each instance brings in at most `novelty` terms
+  // that are unlike the goal's own.
   std::vector<Terms> instances(const Term& quantifier, size_t novelty) const;
 
  private:

@@ -30,7 +30,8 @@ bool Recursions::is_call(const Term& term) const {
 }
 
 bool Recursions::has_call(const Term& term) const {
-  return term.has(Op::application) && logic::any_subterm({term}, [&](const Term& part) { return is_call(part); });
+  return term.has(Op::application) &&
+         logic::any_subterm({term}, [&](const Term& part) { return is_call(part); });
 }
 
 bool Recursions::defines(const Term& formula) const {
@@ -74,7 +75,8 @@ Terms Recursions::within(const Terms& calls, int depth) const {
     const logic::Recursion here = at(found[i]);
     for (const Term& inner : calls_in({here.body})) {
       const int left = steps_left[i] - (at(inner).measure.is_constant() ? 0 : 1);
-      if (left >= 0 && found.size() < most_unfolded_calls && add_once(found, inner)) steps_left.push_back(left);
+      if (left >= 0 && found.size() < most_unfolded_calls && add_once(found, inner))
+        steps_left.push_back(left);
     }
   }
   return found;

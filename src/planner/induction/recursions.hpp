@@ -18,7 +18,7 @@ class Recursions {
 
   bool empty() const { return known_.empty(); }
   bool is_call(const Term& term) const;
-  bool has_call(const Term& term) const;  // under a binder too
+  bool has_call(const Term& term) const;    // under a binder too
   bool defines(const Term& formula) const;  // it is a def's equation or signpost
 
   // The `forall`s that say that a def never faults. Each stands beside every call that must have a value.
@@ -32,8 +32,8 @@ class Recursions {
   Terms inner_calls(const Term& call) const { return calls_in({at(call).body}); }
 
   Terms calls_in(const Terms& formulas) const;  // the closed ones
-  // The calls, and those that they make in fewer than `depth` further steps, nearest first. A step from a call
-  // whose measure is a constant is free.
+  // The calls, and those that they make in fewer than `depth` further steps, nearest first. A step from a
+  // call whose measure is a constant is free.
   Terms within(const Terms& calls, int depth) const;
 
  private:

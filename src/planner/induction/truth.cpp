@@ -11,7 +11,8 @@ constexpr size_t most_evaluated_terms = 32;
 
 class TrueValues {
  public:
-  TrueValues(const logic::Model& model, const Recursions& recursions) : model_(model), recursions_(recursions) {}
+  TrueValues(const logic::Model& model, const Recursions& recursions)
+      : model_(model), recursions_(recursions) {}
 
   // A call that it cannot work out stays.
   Term of(const Term& term) {
@@ -22,7 +23,9 @@ class TrueValues {
         const std::optional<Term> written = logic::unroll(part, most_evaluated_terms);
         return written ? of(*written) : part;
       }
-      return recursions_.is_call(part) && std::ranges::all_of(part.arguments(), &Term::is_constant) ? of_call(part) : part;
+      return recursions_.is_call(part) && std::ranges::all_of(part.arguments(), &Term::is_constant)
+                 ? of_call(part)
+                 : part;
     });
   }
 
@@ -40,7 +43,8 @@ class TrueValues {
 
 }  // namespace
 
-std::optional<bool> truly_hold(const Terms& formulas, const logic::Model& model, const Recursions& recursions) try {
+std::optional<bool> truly_hold(const Terms& formulas, const logic::Model& model,
+                               const Recursions& recursions) try {
   const Term truth = TrueValues(model, recursions).of(logic::logical_and(formulas));
   return truth.is_constant() ? std::optional(truth.is_true()) : std::nullopt;
 } catch (const Unsupported&) {

@@ -5,8 +5,9 @@
 
 namespace pagoda::planner::induction {
 
-// Whether the formulas all hold in the model once each def has its true values, and not those that a solver made
-// up. None if that takes too many calls, or some under a binder.
-std::optional<bool> truly_hold(const Terms& formulas, const logic::Model& model, const Recursions& recursions);
+// Whether the formulas all hold in the model once each def has its true values, and not those that a solver
+// made up. None if that takes too many calls, or some under a binder.
+std::optional<bool> truly_hold(const Terms& formulas, const logic::Model& model,
+                               const Recursions& recursions);
 
 }  // namespace pagoda::planner::induction

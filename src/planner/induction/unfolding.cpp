@@ -58,15 +58,16 @@ std::optional<Term> branch_to_call(const Goal& goal) {
   return std::nullopt;
 }
 
-// The quotients of a variable by a small constant, where it also stands in a product or is divided by an unknown.
-// In each residue class they are linear, and the products can be compared.
+// The quotients of a variable by a small constant, where it also stands in a product or is divided by an
+// unknown. In each residue class they are linear, and the products can be compared.
 Terms halved_variables(const Goal& goal) {
   const Recursions recursions(goal);
   Terms formulas = without_defs(goal, recursions);
   const Terms in_products = logic::free_variables(logic::collect(formulas, logic::is_nonlinear));
   for (const Term& call : recursions.calls_in(formulas)) formulas.push_back(recursions.at(call).body);
   Terms quotients = logic::collect(formulas, [&](const Term& term) {
-    return term.is(Op::floor_divide) && is_in(term[0], in_products) && (term[1].is_number(2) || term[1].is_number(3));
+    return term.is(Op::floor_divide) && is_in(term[0], in_products) &&
+           (term[1].is_number(2) || term[1].is_number(3));
   });
   quotients.resize(std::min(quotients.size(), most_halved_variables));
   return quotients;
@@ -95,18 +96,23 @@ class Unfolder {
   Unfolder(const Reach& reach, const Search& search) : reach_(reach), search_(search) {}
 
   Outcome run(const Goal& goal) const {
-    return simplified(goal, [&](const Goal& simple) { return split_residues(simple, halved_variables(simple)); });
+    return simplified(goal,
+                      [&](const Goal& simple) { return split_residues(simple, halved_variables(simple)); });
   }
 
  private:
   Outcome step(const std::string& tactic, const tactics::Arguments& arguments, const Goal& goal,
                const Continuation& next) const {
-    return search_.by(tactic, arguments, goal, [&](const Goal& part, size_t /*index*/) { return next(part); });
+    return search_.by(tactic, arguments, goal,
+                      [&](const Goal& part, size_t /*index*/) { return next(part); });
   }
 
-  Outcome simplified(const Goal& goal, const Continuation& next) const { return step("simplify", {}, goal, next); }
+  Outcome simplified(const Goal& goal, const Continuation& next) const {
+    return step("simplify", {}, goal, next);
+  }
 
-  Outcome with_instances(const tactics::Arguments& instances, const Goal& goal, const Continuation& next) const {
+  Outcome with_instances(const tactics::Arguments& instances, const Goal& goal,
+                         const Continuation& next) const {
     if (instances.empty()) return next(goal);
     return step("instances", instances, goal, [&](const Goal& richer) { return simplified(richer, next); });
   }
@@ -132,7 +138,9 @@ class Unfolder {
     const Terms quantifiers = tactics::outer_quantifiers(goal);
     tactics::Arguments instances;
     for (const Term& quantifier : quantifiers) {
-      if (!is_lemma_like(quantifier, recursions) || (reach_.only_linear && logic::has_nonlinear({quantifier}))) continue;
+      if (!is_lemma_like(quantifier, recursions) ||
+          (reach_.only_linear && logic::has_nonlinear({quantifier})))
+        continue;
       for (const Terms& values : matcher.instances(quantifier, round == 0 ? reach_.novelty : 0))
         instances.push_back(instance_at(quantifiers, quantifier, values));
     }
@@ -145,14 +153,17 @@ class Unfolder {
     const Recursions recursions(goal);
     sums::Chain chain(goal, search_);
     sums::trim_ranges(chain);
-    for (const Term& end : shortest_ends(chain.goal())) chain.apply("fold_trim", sums::Words().term(end).number(1));
+    for (const Term& end : shortest_ends(chain.goal()))
+      chain.apply("fold_trim", sums::Words().term(end).number(1));
     const bool multiplies_calls = logic::any_subterm(chain.formulas(), [&](const Term& term) {
-      return (logic::is_nonlinear(term) || term.is(Op::gcd) || term.is(Op::bitwise_xor)) && recursions.has_call(term);
+      return (logic::is_nonlinear(term) || term.is(Op::gcd) || term.is(Op::bitwise_xor)) &&
+             recursions.has_call(term);
     });
     return chain.conclude(multiplies_calls ? rewrite(chain.goal(), 0) : unfold(chain.goal()));
   }
 
-  // An identity between products of calls is linear in its monomials, once all are written in the same few calls.
+  // An identity between products of calls is linear in its monomials, once all are written in the same few
+  // calls.
   Outcome rewrite(const Goal& goal, int branchings) const {
     sums::Chain chain(goal, search_);
     const Recursions recursions(goal);
@@ -180,14 +191,16 @@ class Unfolder {
              logic::has_nonlinear({formula});
     };
     if (is_hard(goal.conclusion)) return {};
-    return without(goal, is_hard, search_, [&](const Goal& rest) { return search_.solve(rest, tuning::kLeastQuery); });
+    return without(goal, is_hard, search_,
+                   [&](const Goal& rest) { return search_.solve(rest, tuning::kLeastQuery); });
   }
 
   Outcome unfold(const Goal& goal) const {
     const Recursions recursions(goal);
     const Terms quantifiers = tactics::outer_quantifiers(goal);
     tactics::Arguments instances;
-    for (const Term& call : recursions.within(recursions.calls_in(without_defs(goal, recursions)), reach_.depth)) {
+    for (const Term& call :
+         recursions.within(recursions.calls_in(without_defs(goal, recursions)), reach_.depth)) {
       if (is_in(recursions.equation_of(call), quantifiers))
         instances.push_back(instance_at(quantifiers, recursions.equation_of(call), call.arguments()));
     }
@@ -200,7 +213,8 @@ class Unfolder {
       if (reach_.keeps_quantifiers) return logic::is_signpost(formula);
       return recursions.defines(formula) || is_lemma_like(formula, recursions);
     };
-    return without(goal, is_spent, search_, [&](const Goal& rest) { return prove_unfolded(rest, reach_, search_); });
+    return without(goal, is_spent, search_,
+                   [&](const Goal& rest) { return prove_unfolded(rest, reach_, search_); });
   }
 
   Reach reach_;

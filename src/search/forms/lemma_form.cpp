@@ -81,7 +81,8 @@ InstanceResult decide_lemma(ClaimCheck& check) {
     return InstanceResult::refuted_by(std::move(trace));
   }
   const bool whole = trial.all_tried && check.could_always_tell() && (!reads_state || graph.complete());
-  InstanceResult result = InstanceResult::unrefuted(check.search().covered(graph, depth), trial.some_decided, whole);
+  InstanceResult result =
+      InstanceResult::unrefuted(check.search().covered(graph, depth), trial.some_decided, whole);
   if (!trial.all_tried) result.reason = "only small values of the lemma's binders were tried";
   return result;
 }

@@ -28,7 +28,8 @@ std::string path_beside(const std::string& file, const std::string& name) {
 
 // A lemma holds at all values of its binders, in every reachable state.
 Declaration as_claim(const Declaration& lemma) {
-  Declaration claim{.kind = Declaration::Kind::claim, .name = lemma.name, .claim = lemma.claim, .span = lemma.span};
+  Declaration claim{
+      .kind = Declaration::Kind::claim, .name = lemma.name, .claim = lemma.claim, .span = lemma.span};
   claim.claim.form.text = "always";
   claim.claim.measure.clear();
   if (lemma.bindings.empty()) return claim;
@@ -78,7 +79,8 @@ void Program::read(const std::shared_ptr<const Source>& source, bool is_imported
     if (source == source_) own_.push_back(&declaration);
     declare(declaration);
     if (declaration.kind != Declaration::Kind::import) continue;
-    const std::string path = is_library ? "specs/library/" + declaration.name.text + ".pgd" : path_beside(source->path, declaration.name.text);
+    const std::string path = is_library ? "specs/library/" + declaration.name.text + ".pgd"
+                                        : path_beside(source->path, declaration.name.text);
     if (imported_.insert(path).second)
       read(std::make_shared<const Source>(Source{path, read_file(path, most_file_bytes)}), true);
   }
