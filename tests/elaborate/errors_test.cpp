@@ -188,3 +188,15 @@ TEST_CASE("a long list of terms is within the limits") {
   CHECK(error_of(rules + "claim c: always " + repeated("n == 1 or ", 3'000) + "true") == "no error");
   CHECK(error_of(rules + "claim c: always " + repeated("n + ", 3'000) + "n > 0") == "no error");
 }
+
+TEST_CASE("a slip in a lemma, or in a use of one, is named") {
+  const std::string lemma = rules + "lemma l(k in 0..): k >= 0 ";
+  check_error(rules + "lemma l(k: 0..): k >= 0", "a lemma binds a name with `in`");
+  check_error(rules + "lemma l: always n >= 0", "a lemma has no form");
+  check_error(rules + "lemma l(k in 0..): n' >= k", "a lemma cannot read the state after a move");
+  check_error(lemma + "using l(k - 1)", "a lemma can use itself only by induction");
+  check_error(lemma + "claim c: always n >= 0 using l(1, 2)", "the lemma `l` takes 1 argument, not 2");
+  check_error(lemma + "claim l: always n >= 0", "the claim `l` is declared twice");
+  check_error(rules + "claim c: always n >= 0 claim d: always n < 10 using c(1)", "`c` is no lemma");
+  check_error(rules + "import primes", "the library has no part named `primes`");
+}
