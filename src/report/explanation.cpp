@@ -29,6 +29,7 @@ RuleWords rule_words(const evidence::RuleUse& use) {
       {"initially", {"Work it out from the starting position", ""}},
       {"induction",
        {"By induction on the number of moves", "Every position comes from a start by such moves"}},
+      {"lemma", {"Take any values of the binders", ""}},
       {"step", {"Take each kind of move in turn", "That is every kind of move"}},
       {"descent", {"By descent", "A whole number cannot fall for ever without going below 0"}},
       {"kernel",
@@ -57,6 +58,8 @@ void gather_techniques(const evidence::Proof& proof, std::set<std::string>& tech
     techniques.insert("cases modulo " + proof.arguments[1]);
   } else if (proof.tactic == "cases") {
     techniques.insert("cases");
+  } else if (proof.tactic == "induct") {
+    techniques.insert("induction");
   }
   for (const evidence::Proof& subproof : proof.subproofs) gather_techniques(subproof, techniques);
 }

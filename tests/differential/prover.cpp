@@ -43,6 +43,7 @@ constexpr std::string_view variants[] = {
     "kernel rounds",
     "kernel strategy",
     "known_result",
+    "lemma",
     "line",
     "lookahead",
     "step",
