@@ -96,6 +96,15 @@ class MeaningWriter {
       strategy(spec_.strategies[*claim.hints.strategy]);
     for (size_t written = 0; written < plans_.size(); ++written) plan(spec_.plans[plans_[written]]);
     if (claim.strategy) strategy(spec_.strategies[*claim.strategy]);
+    if (claim.lemma) {
+      word("lemma");
+      binders(claim.lemma->binders);
+      expressions(claim.lemma->measure);
+    }
+    for (const model::LemmaInstance& instance : claim.instances) {
+      word("using " + spec_.claims[instance.lemma].name);
+      expressions(instance.arguments);
+    }
     if (!claim.other) return;
     const MeaningWriter other(*claim.other, false, format_);
     has_lets_ |= other.has_lets_;

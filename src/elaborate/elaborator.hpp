@@ -54,6 +54,7 @@ class Elaborator {
   size_t player(const syntax::Name& name);
 
   // claims.cpp
+  static model::Verdict expectation(const syntax::Name& word);
   void strategy(const syntax::Declaration& written);
   model::MovePattern pattern(const syntax::Pattern& written);
   model::MoveCall move_call(const syntax::Node& node);
@@ -72,6 +73,12 @@ class Elaborator {
   model::PlanStep plan_call(const syntax::Node& node);
   model::PlanStep plan_loop(const syntax::PlanStep& written);
   void way_to_goal(const std::vector<syntax::PlanStep>& written, model::Hints& result);
+  // lemmas.cpp
+  void lemma(const syntax::Declaration& written);
+  void use_instances(const syntax::Claim& written, model::Claim& result);
+
+  // library.cpp
+  void import_library(const syntax::Name& name);
 
   // isomorphism.cpp
   void isomorphism(const syntax::Claim& written, model::Claim& result);

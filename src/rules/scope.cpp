@@ -16,6 +16,7 @@ std::string ranging_over(const model::Spec& spec, const std::string& name, const
     return domain.high ? name + " in " + low + ".." + model::quote(domain.high->span) : name + " >= " + low;
   }
   if (domain.kind == Kind::items) return name + " in " + model::quote(domain.collection->span);
+  if (domain.kind == Kind::collections) return name + " in " + model::quote(domain.span);
   if (domain.kind != Kind::set) return name + " in " + model::describe(spec, domain.type);
   const auto members = mapped(domain.members, [](const auto& member) { return model::quote(member->span); });
   return fmt::format("{} in {{{}}}", name, fmt::join(members, ", "));
@@ -37,8 +38,13 @@ std::string scope_of_proof(const evidence::Question& question) {
   const model::Spec& spec = *question.spec;
   std::vector<std::string> ranges;
   for (size_t i = 0; i < spec.parameters.size(); ++i) ranges.push_back(parameter_range(question, i));
+  const std::optional<model::Lemma>& lemma = question.claim.lemma;
+  if (lemma) {
+    for (const model::Binder& binder : lemma->binders)
+      ranges.push_back(ranging_over(spec, binder.name, *binder.domain));
+  }
   for (const model::Variable& variable : spec.variables) {
-    if (variable.initial) continue;
+    if (variable.initial || (lemma && question.claim.form == model::Form::initially)) continue;
     const bool is_scalar = variable.indices.empty() && !variable.domain->type.is_collection();
     ranges.push_back(is_scalar ? ranging_over(spec, variable.name, *variable.domain)
                                : "starting values of " + variable.name);

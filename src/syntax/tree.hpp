@@ -124,6 +124,7 @@ struct Claim {
   std::optional<Node> keeping;
   std::vector<Node> measure;
   std::vector<Name> lemmas;
+  std::vector<Node> instances;  // the calls after `using`
   std::optional<Name> expected;
   std::optional<Name> player;
   std::optional<Name> other;
@@ -154,6 +155,8 @@ struct Declaration {
     plan,
     strategy,
     claim,
+    lemma,    // `bindings`, `condition` and `claim`
+    library,  // `import NAME`
   };
   Kind kind = Kind::game;
   Name name;                  // also the path of `import`, and the outcome of `stuck`

@@ -44,6 +44,7 @@ constexpr std::string_view variants[] = {
     "kernel stalling",
     "kernel strategy",
     "known_result",
+    "lemma",
     "line",
     "lookahead",
     "step",

@@ -31,3 +31,4 @@ TEST_CASE("the examples of constructions hold") { CHECK(check_examples("docs/con
 TEST_CASE("the examples in the tutorial hold") { CHECK(check_examples("docs/tutorial.md") >= 6); }
 
 TEST_CASE("the examples on strategies hold") { CHECK(check_examples("docs/strategies.md") >= 3); }
+TEST_CASE("the examples of lemmas hold") { CHECK(check_examples("docs/lemmas.md") >= 2); }

@@ -12,6 +12,7 @@ std::optional<evidence::Trace> witness_from_plan(ClaimCheck& check, std::vector<
 // Each family of claims. All may throw ClaimFault and OutOfTime.
 InstanceResult decide_well_formed(ClaimCheck& check);
 InstanceResult decide_safety(ClaimCheck& check);  // of every start, state or move
+InstanceResult decide_lemma(ClaimCheck& check);
 InstanceResult decide_reachable(ClaimCheck& check);
 InstanceResult decide_exactly(ClaimCheck& check);
 InstanceResult decide_line(ClaimCheck& check);

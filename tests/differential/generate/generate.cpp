@@ -1,10 +1,14 @@
 #include "differential/generate/generate.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <filesystem>
 
 #include "differential/generate/edits.hpp"
 #include "differential/generate/fit.hpp"
 #include "support/files.hpp"
+#include "support/lists.hpp"
 
 namespace pagoda::differential {
 namespace {
