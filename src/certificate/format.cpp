@@ -6,6 +6,7 @@
 
 #include "elaborate/load.hpp"
 #include "model/describe.hpp"
+#include "search/whole_scope.hpp"
 #include "syntax/token.hpp"
 #include "tactics/tactic.hpp"
 
@@ -95,7 +96,7 @@ evidence::SearchedInstance searched_from(const model::Spec& spec, const Json& js
   searched.complete = json.at("complete").get<bool>();
   searched.digest = json.at("digest").get<std::string>();
   searched.widening = json.value("widening", int64_t{0});
-  if (searched.widening < 0 || searched.widening > kMostWidening)
+  if (searched.widening < search::kWithoutWindows || searched.widening > kMostWidening)
     throw Flaw("a search has an impossible widening");
   if (json.contains("depth")) searched.depth = json["depth"].get<uint64_t>();
   searched.reduction = json.value("reduction", "");

@@ -5,6 +5,7 @@
 #include "check/method.hpp"
 #include "model/inspect.hpp"
 #include "rules/statements.hpp"
+#include "search/whole_scope.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::check {
@@ -125,6 +126,21 @@ double share_of_proof(const Task& task, const Board& board) {
   return has_rival && (is_slow(board) || expects_play(task)) ? 2 : 4;
 }
 
+Outcome run_whole_scope(const Task& task, const Deadline& deadline) {
+  search::Searcher searcher(task.options.search);
+  const bool is_expected = task.question.claim.expected != model::Verdict::checked;
+  return only_if_decided(
+      {search::search_whole_scope(searcher, task.question, for_guessing(is_expected, deadline)), std::nullopt,
+       searcher.take_rates()});
+}
+
+// It includes the search of the windows, so it cannot end sooner.
+double share_of_whole_scope(const Task& task, const Board& board) {
+  const std::optional<Outcome>& search = progress_of(board, "search").outcome;
+  if (task.purpose != Purpose::full || !search || is_decided(search->finding)) return 0;
+  return lacks_only_work(task, board) ? 1 : 3;
+}
+
 Outcome run_hunt(const Task& task, const Deadline& deadline) {
   search::Searcher searcher(task.options.search);
   return {searcher.hunt(task.question, for_guessing(expects_play(task), deadline)), std::nullopt,
@@ -175,6 +191,7 @@ double share_of_unrolling(const Task& task, const Board& board) {
 constexpr std::array kMethods = {
     Method{"search", Engine::search, run_search, share_of_search, tuning::kBettering},
     Method{"proof", Engine::smt, run_proof, share_of_proof, tuning::kBettering / 2},
+    Method{"whole scope", Engine::search, run_whole_scope, share_of_whole_scope, tuning::kBettering / 2},
     Method{"hunt", Engine::search, run_hunt, share_of_hunt, tuning::kBettering / 8},
     Method{"long proof", Engine::smt, run_long_proof, share_of_long_proof, tuning::kBettering / 4},
     Method{"discovery", Engine::smt, run_discovery, share_of_discovery, tuning::kBettering / 2},

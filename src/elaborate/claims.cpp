@@ -129,8 +129,11 @@ ExprPtr Elaborator::subject(const syntax::Node& node, Form form) {
 model::Hints Elaborator::hints(const syntax::Claim& written, const model::Claim& claim) {
   model::Hints result;
   result.keeping = condition(written.keeping, {access::claims, "a hint"});
-  for (const syntax::Node& part : written.measure)
-    result.measure.push_back(terms_.expression(part, int_type));
+  for (const syntax::Node& part : written.measure) {
+    const ExprPtr& measure = result.measure.emplace_back(terms_.expression(part));
+    if (!is_number(measure->type) && !measure->type.is_collection())
+      terms_.typing.mismatch(measure, "a number, a bag or a sequence", int_type);
+  }
   for (const syntax::Name& lemma : written.lemmas) {
     if (lemma.text == claim.name) fail(lemma.span, "a claim cannot use itself as a lemma");
     const size_t index = claims_.find(lemma);

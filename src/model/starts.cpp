@@ -1,8 +1,11 @@
+#include "model/starts.hpp"
+
 #include <algorithm>
 
 #include "model/faults.hpp"
 #include "model/interpreter.hpp"
 #include "model/machine.hpp"
+#include "model/scope/start_filter.hpp"
 #include "model/unbounded/fold.hpp"
 
 namespace pagoda::model {
@@ -65,9 +68,10 @@ bool every_cell_has_a_value(Machine& machine, size_t variable) {
 }
 
 constexpr int64_t kMostPinnedValues = 64;
+constexpr int64_t kCostOfNarrowing = 32;
 constexpr size_t kMostFreeCells = 4096;
 
-// Gives the variables their values in the order of the spec, and tests each condition as soon as it can.
+// Gives the variables their values in the order of the spec, and skips those that the conditions rule out.
 class StartWalk {
  public:
   StartWalk(Interpreter& interpreter, Machine& machine, const std::function<bool(const State&)>& visit,
@@ -81,7 +85,7 @@ class StartWalk {
         state_(interpreter.blank_state()) {}
 
   Coverage run() {
-    // Skipping a start early must not hide a fault that its initialisers or an earlier condition would meet.
+    // That there is no start must not hide a fault that an initialiser would meet first.
     bool safe = true;
     bool has_no_start = false;
     for (size_t i = 0; i < spec_.variables.size(); ++i) {
@@ -93,13 +97,12 @@ class StartWalk {
       }
     }
     if (has_no_start) return Coverage::all;
-    for (const ExprPtr& condition : spec_.start_conditions) {
-      if (safe) safe = add_early_conditions(condition);
-    }
-    add_early_conditions(wanted_);
+    if (wanted_ || !spec_.start_conditions.empty()) filter_.emplace(machine_, state_, wanted_, settled_);
     if (!fill_variable(0)) return Coverage::stopped;
     return whole_ ? Coverage::all : Coverage::partial;
   }
+
+  bool is_whole_so_far() const { return whole_; }
 
  private:
   // A misfit is a fault only if the variables before it have values, so the walk is left to meet it.
@@ -118,47 +121,7 @@ class StartWalk {
     return true;
   }
 
-  bool add_early_conditions(const ExprPtr& condition) {
-    for (const ExprPtr& conjunct : conjuncts(condition)) {
-      const Reads& reads = machine_.reads(conjunct);
-      if (!reads.stuck && !reads.variables.empty()) early_.emplace(*reads.variables.rbegin(), conjunct);
-      if (may_fault(spec_, conjunct) && !is_safe_everywhere(conjunct)) return false;
-    }
-    return true;
-  }
-
-  // What does not depend on the state, such as a divisor or a subscript, can be tried once for all starts.
-  bool is_safe_everywhere(const ExprPtr& expr) try {
-    if (!may_fault(spec_, expr)) return true;
-    const auto is_constant = [&](const ExprPtr& operand) { return !machine_.reads(operand).state(); };
-    const auto& operands = expr->operands;
-    if (is_constant(expr) || (expr->op == Op::variable && std::ranges::all_of(operands, is_constant))) {
-      machine_.evaluate(*expr, moment());
-      return true;
-    }
-    const bool divides = expr->op == Op::modulo || expr->op == Op::floor_divide;
-    const bool is_strict =
-        expr->op == Op::logical_not || is_comparison(expr->op) || expr->op == Op::add ||
-        expr->op == Op::subtract ||
-        (divides && is_constant(operands[1]) && machine_.evaluate(*operands[1], moment()) != 0);
-    return is_strict &&
-           std::ranges::all_of(operands, [&](const ExprPtr& operand) { return is_safe_everywhere(operand); });
-  } catch (const Fault&) {
-    return false;
-  }
-
   Moment moment() const { return {&state_, nullptr, &state_}; }
-
-  // A condition may fault where it is tried too early: only the test of a whole start reports that.
-  bool is_excluded(size_t variable) {
-    const auto [first, last] = early_.equal_range(variable);
-    try {
-      return !std::all_of(first, last,
-                          [&](const auto& entry) { return machine_.test(*entry.second, moment()); });
-    } catch (const Fault&) {
-      return false;
-    }
-  }
 
   template <class Work>
   std::invoke_result_t<Work> naming_the_start(const Work& work) const {
@@ -170,14 +133,13 @@ class StartWalk {
   }
 
   bool fill_variable(size_t index) {
-    if (index > 0 && is_excluded(index - 1)) return true;
     if (index == spec_.variables.size()) {
       const auto holds = [&](const ExprPtr& condition) { return interpreter_.holds(condition, moment()); };
       const bool is_start =
           naming_the_start([&] { return std::ranges::all_of(spec_.start_conditions, holds); });
       return !is_start || !holds(wanted_) || visit_(state_);
     }
-    if (valueless_.contains(index)) return true;
+    if (valueless_.contains(index) || (filter_ && filter_->rules_out_start(index))) return true;
     if (!spec_.variables[index].initial) return fill_cell(index, free_cells(index), 0);
     if (!settled_.contains(index)) naming_the_start([&] { initialise(index); });
     return fill_variable(index + 1);
@@ -222,81 +184,54 @@ class StartWalk {
   bool fill_cell(size_t index, const std::vector<Values>& cells, size_t done) {
     if (done == cells.size()) return fill_variable(index + 1);
     const Extent values = candidates(index, cells[done]);
+    scope::Estimate* const chosen = is_filtered(index) ? &filter_->cell(index, cells[done]) : nullptr;
+    const scope::Estimate open = chosen != nullptr ? *chosen : scope::Estimate();
     for (size_t i = 0; i < values.size(); ++i) {
       machine_.tick();
       machine_.write(state_, index, cells[done], values.at(i));
+      if (chosen != nullptr) *chosen = scope::Estimate::of(values.at(i), spec_.variables[index].domain->type);
       if (!fill_cell(index, cells, done + 1)) return false;
     }
+    if (chosen != nullptr) *chosen = open;
     return true;
   }
 
+  bool is_filtered(size_t index) const { return filter_ && filter_->reads(index); }
+
   Extent candidates(size_t index, const Values& subscripts) {
     const Variable& variable = spec_.variables[index];
-    Extent allowed = Extent::everything(Type::Kind::real);
-    const auto [first, last] = early_.equal_range(index);
-    try {
-      for (auto entry = first; entry != last; ++entry) {
-        allowed = allowed.intersect(values_allowed(*entry->second, index, subscripts));
-      }
-    } catch (const Fault&) {
-      machine_.tick();  // the conditions before the faulty one still narrow the choice
-    }
-    machine_.bind(variable.indices, subscripts);
     const Domain& domain = *variable.domain;
-    const bool narrowed = allowed.finite() || allowed.is_range();
-    if (domain.kind == Domain::Kind::collections && narrowed) {
-      Values fitting;
-      for (size_t i = 0; i < allowed.size(); ++i) {
-        if (machine_.contains(domain, allowed.at(i), {})) fitting.push_back(allowed.at(i));
-      }
-      return Extent::set(std::move(fitting));
+    const bool has_window = domain.window || (domain.element && domain.element->window);
+    machine_.bind(variable.indices, subscripts);
+    const Extent all = machine_.extent(domain, {});
+    // `init` alone takes no array past its window: its last cell would make up for any values of the others.
+    const bool may_pass_window =
+        variable.indices.empty() || machine_.reads(wanted_).variables.contains(index);
+    Extent allowed = all;
+    if (is_filtered(index) && (has_window || !all.finite() || ++credit_ > 0)) {
+      allowed = filter_->values_for(index, subscripts, whole_ && !has_window).intersect(all);
+      machine_.bind(variable.indices, subscripts);
+      credit_ += allowed.includes(all) ? -kCostOfNarrowing : kCostOfNarrowing;
     }
-    if (narrowed) allowed = allowed.intersect(machine_.extent(domain, {}));
-    if (allowed.finite() && (!allowed.is_range() || *allowed.high() - *allowed.low() < kMostPinnedValues)) {
-      return allowed;
+    const bool is_narrowed = !allowed.includes(all);
+    if (is_narrowed && domain.kind == Domain::Kind::collections) return those_in(domain, allowed);
+    if (is_narrowed && allowed.finite()) {
+      const bool is_few = !allowed.is_range() || *allowed.high() - *allowed.low() < kMostPinnedValues;
+      if (!has_window || (is_few && may_pass_window)) return allowed;
     }
     const Interpreter::Sample sample = interpreter_.sample(domain, {}, reach_);
-    if (allowed.finite() && !domain.window) return allowed;
     const Extent inside = sample.extent.intersect(allowed);
     whole_ &= sample.whole || inside.includes(allowed);
-    return inside.size() == 0 && allowed.is_range() ? values_near_zero(allowed, reach_.widening) : inside;
+    const bool looks_further = is_narrowed && inside.empty() && allowed.is_range() && may_pass_window;
+    return looks_further ? values_near_zero(allowed, reach_.widening) : inside;
   }
 
-  // Whether the expression's value is settled before this variable has one.
-  bool is_known(const ExprPtr& expr, size_t variable) {
-    const std::set<size_t>& read = machine_.reads(expr).variables;
-    return read.empty() || *read.rbegin() < variable;
-  }
-
-  bool is_cell(const Expr& expr, size_t variable, const Values& subscripts) {
-    return expr.op == Op::variable && expr.index == variable &&
-           std::ranges::all_of(expr.operands,
-                               [&](const ExprPtr& subscript) { return is_known(subscript, variable); }) &&
-           machine_.evaluate_all(expr.operands, moment()) == subscripts;
-  }
-
-  // All that the condition leaves the cell, as far as its shape shows.
-  Extent values_allowed(const Expr& condition, size_t variable, const Values& subscripts) {
-    const auto& operands = condition.operands;
-    const auto cell_is = [&](size_t side) { return is_cell(*operands[side], variable, subscripts); };
-    if (is_cell(condition, variable, subscripts)) return Extent::set({1});
-    if (condition.op == Op::logical_not && cell_is(0)) return Extent::set({0});
-    if (condition.op == Op::member && cell_is(0) && condition.domain->kind != Domain::Kind::items) {
-      bool known = true;
-      for_each_child(*condition.domain, [&](const ExprPtr& bound) { known &= is_known(bound, variable); });
-      if (known) return machine_.extent(*condition.domain, moment());
+  Extent those_in(const Domain& domain, const Extent& collections) {
+    Values fitting;
+    for (size_t i = 0; i < collections.size(); ++i) {
+      if (machine_.contains(domain, collections.at(i), {})) fitting.push_back(collections.at(i));
     }
-    const bool orders = condition.op == Op::less || condition.op == Op::less_equal;
-    for (size_t side = 0; side < 2 && (orders || condition.op == Op::equal); ++side) {
-      if (!cell_is(side) || !is_known(operands[1 - side], variable)) continue;
-      const Value other = machine_.evaluate(*operands[1 - side], moment());
-      if (!orders) return Extent::set({other});
-      if (operands[side]->type.kind != Type::Kind::integer) continue;
-      const int64_t gap = condition.op == Op::less ? 1 : 0;
-      return side == 0 ? Extent::range(std::nullopt, other.number() - gap)
-                       : Extent::range(other.number() + gap, std::nullopt);
-    }
-    return Extent::everything(Type::Kind::real);
+    return Extent::set(std::move(fitting));
   }
 
   Interpreter& interpreter_;
@@ -306,9 +241,11 @@ class StartWalk {
   const Reach& reach_;
   const ExprPtr& wanted_;
   State state_;
-  std::multimap<size_t, ExprPtr> early_;  // conditions, by the last variable that they read
-  std::set<size_t> settled_;              // the variables that have their one starting value already
-  std::set<size_t> valueless_;            // those with a cell that has no value to take
+  std::set<size_t> settled_;    // the variables that have their one starting value already
+  std::set<size_t> valueless_;  // those with a cell that has no value to take
+  std::optional<scope::StartFilter> filter_;
+  // In a finite domain with no window, narrowing only saves time. It is done less while it rules nothing out.
+  int64_t credit_ = 64 * kCostOfNarrowing;
   bool whole_ = true;
 };
 
@@ -317,6 +254,17 @@ class StartWalk {
 Coverage Interpreter::for_each_start(const std::function<bool(const State&)>& visit, const Reach& reach,
                                      const ExprPtr& wanted) {
   return StartWalk(*this, machine(), visit, reach, wanted).run();
+}
+
+bool may_list_all_starts(const InstancePtr& instance, const ExprPtr& wanted) {
+  struct Opened : Interpreter {
+    using Interpreter::Interpreter, Interpreter::machine;
+  } interpreter(instance);
+  const std::function<bool(const State&)> stop = [](const State&) { return false; };
+  const Reach reach;
+  StartWalk walk(interpreter, interpreter.machine(), stop, reach, wanted);
+  walk.run();
+  return walk.is_whole_so_far();
 }
 
 bool Interpreter::is_start(const State& state) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/inspect.hpp"
+#include "prove/endings.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 #include "support/lists.hpp"
@@ -111,20 +112,9 @@ class Chooser {
 
   // The ways to show that play ends.
   Ways endings(bool lemma_will_do) const {
-    Ways found;
-    if (!claim_.hints.measure.empty()) found.emplace_back();
-    for (const model::Claim* fact : facts()) {
-      const bool says_it_ends = fact->form == Form::terminates || fact->form == Form::finally;
-      const bool falls =
-          fact->form == Form::decreases && fact->subject->type.kind == model::Type::Kind::integer;
-      if (says_it_ends && lemma_will_do) {
-        found.push_back({"", {"ends=" + fact->name}, {fact->name}});
-      } else if (falls || (!fact->hints.measure.empty() && (says_it_ends || claim_.hints.measure.empty()))) {
-        found.push_back({"", {"measure=" + fact->name}, {fact->name}, false});
-      }
-    }
-    if (found.size() > 3) found.resize(3);
-    return found.empty() ? Ways(1, {.rule = "", .lacks_ending = true}) : found;
+    return mapped(prove::endings(question_, facts(), lemma_will_do, quick_), [](const Ending& ending) {
+      return Way{"", ending.arguments, ending.lemmas, ending.explains, ending.is_lacking};
+    });
   }
 
   Ways from_known_results() const {

@@ -1,7 +1,8 @@
 #include "rules/measure.hpp"
 
-#include "model/describe.hpp"
 #include "rules/catalogue.hpp"
+#include "rules/finiteness.hpp"
+#include "rules/measure_parts.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 
@@ -46,58 +47,97 @@ void require_move_count(Context& context) {
                   Role::hint);
 }
 
+bool is_real(const model::ExprPtr& part) {
+  return (part->type.element ? *part->type.element : part->type).kind == model::Type::Kind::real;
+}
+
+Slots slots_of(Context& context, const encode::Value& collection, const model::Type& type) {
+  const encode::Range items =
+      encode::collections::items(collection, [&](logic::Sort sort) { return context.encoder().fresh(sort); });
+  Term item = items.value.term();
+  if (item.sort() == logic::Sort::boolean) item = logic::to_int(item);
+  return {type.kind == model::Type::Kind::bag, encode::collections::size(collection), items.variables[0],
+          items.condition, context.arguments().has("rising") ? -item : item};
+}
+
+// What falling takes beyond being lower, for the meaning of a goal.
+std::string fine_print(const Measure& measure, const Measure::Reading& before) {
+  if (before.order.is_finite) return "";
+  std::string text;
+  if (std::ranges::any_of(measure.parts(), is_real)) text = " by at least some fixed step";
+  if (before.has_floor) return text;
+  return text +
+         (before.order.floors == Order().floors ? ", from a value >= 0" : ", from above a fixed bound");
+}
+
 }  // namespace
 
-Measure::Measure(Context& context) : context_(context), parts_(context.claim().hints.measure) {
-  if (const model::Claim* lemma = context.lemma_named_by("measure")) {
-    parts_ = lemma->form == model::Form::decreases ? std::vector{lemma->subject} : lemma->hints.measure;
+Measure::Measure(Context& context) : context_(context) {
+  for (const MeasurePart& part : measure_parts(context)) {
+    if (!is_number(part.expr->type) && !part.expr->type.is_collection())
+      throw Unsupported("`" + part.text + "` has no order to fall in");
+    parts_.push_back(part.expr);
+    text_ += (text_.empty() ? "" : ", ") + part.text;
   }
   if (parts_.empty()) throw Unsupported("nothing shows that play ends");
-  for (const auto& part : parts_) {
-    if (part->type.kind != model::Type::Kind::integer)
-      throw Unsupported("the measure " + quoted(part) + " is not an int");
-  }
+  choose_order();
+}
+
+void Measure::choose_order() {
+  const Arguments& arguments = context_.arguments();
+  order_.from_end = arguments.has("from_end");
+  order_.is_finite = arguments.has("finite");
+  if (!order_.is_finite && !arguments.has("bounded") && std::ranges::none_of(parts_, is_real)) return;
+  Amounts amounts = fixed_amounts(context_);
+  if (order_.is_finite) return require_finitely_many_values(context_, parts_, amounts);
+  // Its own first value is no floor, and would only burden the goals.
+  for (const Term& first : read(context_.at_start().frame()).parts)
+    std::erase_if(amounts.terms, [&](const Term& amount) { return amount == first || amount == -first; });
+  if (arguments.has("bounded"))
+    order_.floors = mapped(amounts.ceilings(), [](const Term& top) { return -top; });
+  order_.steps = amounts.terms;
+  order_.steps.push_back(logic::real(amounts.least));
 }
 
 Measure::Reading Measure::read(const encode::Frame& frame) const {
-  Reading reading{{}, logic::boolean(true)};
+  Reading reading{.parts = {}, .defined = logic::boolean(true), .order = order_};
   for (const auto& part : parts_) {
     const Encoded one = context_.encoder().encode(*part, frame);
-    reading.parts.push_back(one.term());
+    if (one.value.is_collection())
+      reading.collections[reading.parts.size()] = slots_of(context_, one.value, part->type);
+    reading.parts.push_back(one.value.is_collection() ? encode::collections::size(one.value) : one.term());
     reading.defined = logic::logical_and({reading.defined, one.defined});
   }
   return reading;
 }
 
-std::string Measure::text() const {
-  std::string text;
-  for (const auto& part : parts_) text += (text.empty() ? "" : ", ") + model::quote(part->span);
-  return "`" + text + "`";
-}
+std::string Measure::text() const { return "`" + text_ + "`"; }
 
 void Measure::require_single() const {
-  if (parts_.size() != 1) throw Unsupported("to count moves, the measure must be one int");
+  if (parts_.size() != 1 || parts_[0]->type.kind != model::Type::Kind::integer)
+    throw Unsupported("to count moves, the measure must be one int");
 }
 
 Measure::Reading Measure::read_with_floor(const Situation& here, const std::string& name) const {
   Reading reading = read(here.frame());
-  if (parts_.size() > 1) return reading;
+  if (parts_.size() > 1 || !reading.collections.empty() || order_.is_finite) return reading;
   const Term has_move = logic::logical_not(context_.encoder().stuck(here.now));
-  context_.require(name, text() + " is not negative while there is a move",
+  const std::string wanted = order_.floors == Order().floors ? " is not negative" : " is above a fixed bound";
+  context_.require(name, text() + wanted + " while there is a move",
                    here.assuming(worth_assuming(reading.defined)).assuming(has_move),
-                   logic::less_equal(logic::integer(0), reading.parts[0]), Role::hint);
+                   order_.is_above_floor(reading.parts[0]), Role::hint);
   reading.has_floor = true;
   return reading;
 }
 
 Term falls(const Measure::Reading& before, const Measure::Reading& after) {
-  if (before.has_floor) return logic::less(after.parts[0], before.parts[0]);
+  if (before.has_floor) return before.order.is_lower(after.parts[0], before.parts[0]);
   Term result = logic::boolean(false);
   for (size_t i = before.parts.size(); i-- > 0;) {
-    const Term here = logic::logical_and({logic::less(after.parts[i], before.parts[i]),
-                                          logic::less_equal(logic::integer(0), before.parts[i])});
-    result = logic::logical_or(
-        {here, logic::logical_and({logic::less_equal(after.parts[i], before.parts[i]), result})});
+    const Change change = before.collections.contains(i)
+                              ? change_of(before.order, before.collections.at(i), after.collections.at(i))
+                              : change_of(before.order, before.parts[i], after.parts[i]);
+    result = logic::logical_or({change.falls, logic::logical_and({change.does_not_rise, result})});
   }
   return result;
 }
@@ -121,10 +161,9 @@ void require_termination(Context& context) {
   const Measure::Reading before = measure.read_with_floor(here, "floor");
   for (const Branch& branch : context.branches(here.assuming(worth_assuming(before.defined)))) {
     const Measure::Reading after = measure.read(branch.after.frame());
-    context.require(
-        "measure " + branch.label,
-        "`" + branch.label + "` lowers " + measure.text() + (before.has_floor ? "" : ", from a value >= 0"),
-        branch.after.assuming(worth_assuming(after.defined)), falls(before, after), Role::hint);
+    context.require("measure " + branch.label,
+                    "`" + branch.label + "` lowers " + measure.text() + fine_print(measure, before),
+                    branch.after.assuming(worth_assuming(after.defined)), falls(before, after), Role::hint);
   }
 }
 

@@ -1,34 +1,46 @@
 #pragma once
 
 #include "rules/context.hpp"
+#include "rules/order.hpp"
 
 namespace pagoda::rules {
 
-// A lexicographic measure: the claim's `by`, or that of the lemma which the argument `measure` names.
-// A `decreases` lemma gives its own quantity.
+// A lexicographic measure of numbers, bags and sequences; rules/measure_parts.hpp says where it comes from.
+// These arguments choose its order:
+//   bounded    the floor is not 0, but far below the amounts that the rules and lemmas mention
+//   finite     no floor and no least step, since it takes finitely many values
+//   rising     the items of bags and sequences are negated
+//   from_end   sequences are compared from their ends
 class Measure {
  public:
-  explicit Measure(Context& context);  // throws Unsupported if there is none, or a part is not an int
+  // Throws Unsupported if there is none. With `finite`, it requires that the values are finitely many.
+  explicit Measure(Context& context);
 
   struct Reading {
-    Terms parts;
+    Terms parts;  // of a bag or a sequence, its size
     Term defined;
     bool has_floor = false;
+    std::map<size_t, Slots> collections = {};  // by part
+    Order order = {};
   };
   Reading read(const encode::Frame& frame) const;
   const std::vector<model::ExprPtr>& parts() const { return parts_; }
   std::string text() const;
-  void require_single() const;
-  // For a measure of one part, requires it to be >= 0 wherever there is a move, and notes that in the
-  // reading.
+  void require_single() const;  // throws Unsupported unless it is one int
+  // For a measure of one number, requires it to be above its floor wherever there is a move, and notes that
+  // in the reading.
   Reading read_with_floor(const Situation& here, const std::string& name) const;
 
  private:
+  void choose_order();
+
   Context& context_;
   std::vector<model::ExprPtr> parts_;
+  std::string text_;
+  Order order_;
 };
 
-// Some part falls from a value >= 0, and no part before it rises. That cannot go on for ever.
+// Some part falls in its order, and no part before it rises. That cannot go on for ever.
 Term falls(const Measure::Reading& before, const Measure::Reading& after);
 
 // Requires the lemma that the argument `ends` names to say that play ends; false if there is no such

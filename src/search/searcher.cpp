@@ -7,6 +7,7 @@
 #include "search/hunt/hunt.hpp"
 #include "search/scope/scope_text.hpp"
 #include "search/scope/windows.hpp"
+#include "search/whole_scope.hpp"
 
 namespace pagoda::search {
 
@@ -103,6 +104,7 @@ Finding Searcher::hunt(const Question& question, const Deadline& deadline) {
 }
 
 Finding Searcher::repeat(const Question& question, const Finding& earlier, const Deadline& deadline) {
+  if (is_without_windows(earlier)) return repeat_without_windows(*this, question, earlier, deadline);
   Finding again = within_limits(deadline, [&] {
     std::optional<Instances> instances = recorded_instances(question, earlier);
     if (!instances) return unknown_for("the record names an instance that the claim does not have");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/describe.hpp"
 #include "model/inspect.hpp"
 #include "replay/blame.hpp"
 #include "replay/playback.hpp"
@@ -14,6 +15,16 @@ namespace {
 
 // Hints are only advice, and not worth more time than this takes.
 constexpr size_t kMostEdgesForHints = 2'000'000;
+
+// Whether a measure is bounded, or has a least step, is beyond any search.
+bool is_lower(const model::Value& after, const model::Value& before, const model::Type& type) {
+  if (!type.is_collection()) return after < before;
+  const model::Values& now = after.items();
+  const model::Values& was = before.items();
+  if (type.kind == model::Type::Kind::bag)
+    return std::lexicographical_compare(now.rbegin(), now.rend(), was.rbegin(), was.rend());
+  return now.size() == was.size() ? now < was : now.size() < was.size();
+}
 
 // The hints' values at the nodes of a graph. Its methods throw Fault and Unsupported.
 class HintReader {
@@ -42,7 +53,8 @@ class HintReader {
     const model::Values& before = measure(from);
     const model::Values& after = measure(to);
     const auto [higher, lower] = std::mismatch(before.begin(), before.end(), after.begin());
-    return higher != before.end() && *lower < *higher && higher->number() >= 0;
+    return higher != before.end() &&
+           is_lower(*lower, *higher, hints_.measure[static_cast<size_t>(higher - before.begin())]->type);
   }
 
   evidence::Note keeping_fails(Node node) {
@@ -52,11 +64,11 @@ class HintReader {
   }
 
   evidence::Note measure_fails(Node from, const std::vector<Edge>& moves) {
-    return failure(fmt::format("`by` fails: over the last {} the measure goes from {} to {}, but it must "
-                               "fall and not be negative",
-                               moves.size() == 1 ? "move" : "two moves", measure_text(from),
-                               measure_text(moves.back().target)),
-                   graph_.trace_to(from, moves));
+    return failure(
+        fmt::format("`by` fails: over the last {} the measure goes from {} to {}, but it must fall",
+                    moves.size() == 1 ? "move" : "two moves", measure_text(from),
+                    measure_text(moves.back().target)),
+        graph_.trace_to(from, moves));
   }
 
   static evidence::Note failure(std::string message, evidence::Trace trace) {
@@ -87,8 +99,9 @@ class HintReader {
 
   std::string measure_text(Node node) {
     std::string text;
-    for (const model::Value& part : measure(node))
-      text += (text.empty() ? "" : ", ") + part.number().display();
+    for (size_t i = 0; i < hints_.measure.size(); ++i)
+      text +=
+          (i == 0 ? "" : ", ") + model::describe(check_.spec(), hints_.measure[i]->type, measure(node)[i]);
     return hints_.measure.size() == 1 ? text : "(" + text + ")";
   }
 

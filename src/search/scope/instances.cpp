@@ -1,99 +1,61 @@
 #include "search/scope/instances.hpp"
 
-#include "model/faults.hpp"
-#include "model/inspect.hpp"
 #include "model/interpreter.hpp"
+#include "model/scope/narrowing.hpp"
 
 namespace pagoda::search {
 namespace {
 
-using model::Expr;
 using model::Extent;
-using model::Number;
-using model::Op;
 
 constexpr Work kCandidate = 2;
 constexpr int64_t kValuesPastWindow = 3;
 constexpr int64_t kWidestForAnInstance = 256;
 constexpr size_t kCandidatesPerInstance = 100;
 
-// Reads, from a condition, which values it leaves to one parameter once the earlier ones are fixed.
-// The answer holds every value for which the condition is true or faults, and may hold more.
-class AllowedValues {
+// What conditions leave to the next parameter, whatever the later ones are. The answer holds every value for
+// which they may be true or fault.
+class NextParameter {
  public:
-  AllowedValues(model::Evaluator& evaluator, size_t parameter)
-      : evaluator_(evaluator), parameter_(parameter) {}
+  NextParameter(const model::InstancePtr& chosen, const InstanceRequest& request)
+      : spec_(*chosen->spec), request_(request), next_(chosen->parameters.size()), machine_(*chosen, {}) {}
 
-  Extent under(const Expr& condition) {
-    try {
-      return read(condition);
-    } catch (const model::Fault&) {
-      return any();
-    }
+  // By `for` alone, were the parameter free to take any value of its type.
+  Extent asked() {
+    const model::Type& type = spec_.parameters[next_].domain->type;
+    if (!request_.restriction) return Extent::everything(type.kind);
+    model::scope::Estimator estimator(machine_);
+    model::scope::Narrowing narrowing(estimator, [&] { return estimator.refutes({request_.restriction}); });
+    return narrowing.values_of(estimator.parameter(next_) = estimator.anything(type), type, false);
   }
 
-  Extent any() const {
-    return Extent::everything(evaluator_.spec().parameters[parameter_].domain->type.kind);
+  // A false condition excludes an instance even if another faults.
+  Extent allowed(bool thorough) {
+    model::scope::Estimator estimator(machine_);
+    std::vector<model::ExprPtr> conditions = spec_.assumptions;
+    if (request_.restriction) conditions.push_back(request_.restriction);
+    model::scope::Narrowing narrowing(estimator, [&] {
+      for (size_t later = next_ + 1; later < spec_.parameters.size(); ++later) {
+        if (estimator.is_outside_domain(later)) return true;
+      }
+      return std::ranges::any_of(conditions,
+                                 [&](const model::ExprPtr& one) { return estimator.refutes({one}); });
+    });
+    for (const model::Setting& setting : request_.settings) {
+      model::scope::Interval& range = estimator.parameter(setting.parameter).range;
+      const model::scope::Interval set = common(range, {setting.low, setting.high});
+      if (setting.parameter > next_ && !set.is_empty()) range = set;
+    }
+    for (size_t later = next_; later < spec_.parameters.size(); ++later)
+      narrowing.add(estimator.parameter(later), spec_.parameters[later].domain->type);
+    return narrowing.values_of(estimator.parameter(next_), spec_.parameters[next_].domain->type, thorough);
   }
 
  private:
-  bool is_parameter(const Expr& expr) const { return expr.op == Op::parameter && expr.index == parameter_; }
-
-  bool is_known(const model::Reads& reads) const {
-    return !reads.state() && (reads.parameters.empty() || *reads.parameters.rbegin() < parameter_);
-  }
-  bool is_known(const model::ExprPtr& expr) const {
-    return is_known(model::reads_of(evaluator_.spec(), expr));
-  }
-
-  // A Fault passes on.
-  bool may_fault(const model::ExprPtr& expr) {
-    if (!model::may_fault_early(evaluator_.spec(), expr)) return false;
-    if (!is_known(expr)) return true;
-    evaluator_.evaluate(*expr);
-    return false;
-  }
-
-  Extent read(const Expr& condition) {
-    const auto& operands = condition.operands;
-    if (condition.op == Op::logical_and) {
-      // Where the left side faults, the right is never asked.
-      if (may_fault(operands[0])) return under(*operands[0]);
-      return under(*operands[0]).intersect(under(*operands[1]));
-    }
-    if (condition.op == Op::logical_or) return either(under(*operands[0]), under(*operands[1]));
-    if (condition.op == Op::member && is_parameter(*operands[0]) &&
-        is_known(model::reads_of(evaluator_.spec(), *condition.domain)))
-      return evaluator_.extent(*condition.domain);
-    return is_comparison(condition.op) ? comparison(condition) : any();
-  }
-
-  Extent comparison(const Expr& condition) {
-    const bool on_left = is_parameter(*condition.operands[0]);
-    const model::ExprPtr& other = condition.operands[on_left ? 1 : 0];
-    if ((!on_left && !is_parameter(*condition.operands[1])) || !is_known(other)) return any();
-    const model::Value value = evaluator_.evaluate(*other);
-    if (condition.op == Op::equal) return Extent::set({value});
-    if (other->type.kind != model::Type::Kind::integer) return any();
-    const Number gap = condition.op == Op::less ? 1 : 0;
-    return on_left ? Extent::range({}, value.number() - gap) : Extent::range(value.number() + gap, {});
-  }
-
-  Extent either(const Extent& a, const Extent& b) const {
-    if (!a.finite() || !b.finite() || is_long(a) || is_long(b)) return any();
-    model::Values values;
-    for (const Extent* part : {&a, &b}) {
-      for (size_t i = 0; i < part->size(); ++i) values.push_back(part->at(i));
-    }
-    return Extent::set(std::move(values));
-  }
-
-  static bool is_long(const Extent& extent) {
-    return extent.is_range() && *extent.high() - *extent.low() > static_cast<int64_t>(kMostInstances);
-  }
-
-  model::Evaluator& evaluator_;
-  size_t parameter_;
+  const model::Spec& spec_;
+  const InstanceRequest& request_;
+  size_t next_;
+  model::Machine machine_;
 };
 
 // The first values of a finite extent, however long it is.
@@ -102,11 +64,14 @@ Extent at_most(const Extent& extent, size_t count) {
   return extent.intersect(Extent::range({}, *extent.low() + static_cast<int64_t>(count - 1)));
 }
 
-// A few values of a range, from the end that it has.
-Extent edge_of(const Extent& range, int64_t count) {
-  if (range.low()) return range.intersect(Extent::range({}, *range.low() + (count - 1)));
-  if (range.high()) return Extent::range(*range.high() - (count - 1), range.high());
-  return Extent::set({});
+// A few of the values, from an end if there is one.
+Extent edge_of(const Extent& values, int64_t count) {
+  if (values.low()) return values.intersect(Extent::range({}, *values.low() + (count - 1)));
+  if (values.high()) return Extent::range(*values.high() - (count - 1), values.high());
+  model::Values first;
+  while (values.finite() && first.size() < values.size() && std::ssize(first) < count)
+    first.push_back(values.at(first.size()));
+  return Extent::set(std::move(first));
 }
 
 class InstanceLister {
@@ -122,25 +87,22 @@ class InstanceLister {
  private:
   Extent values_for(size_t parameter) {
     model::Interpreter interpreter(model::partial_instance(spec_, chosen_));
-    AllowedValues reader(interpreter, parameter);
-    Extent asked = request_.restriction ? reader.under(*request_.restriction) : reader.any();
+    NextParameter next(interpreter.shared_instance(), request_);
+    Extent asked = next.asked();
     for (const model::Setting& setting : request_.settings) {
       if (setting.parameter != parameter) continue;
       asked = asked.intersect(setting.low == setting.high ? Extent::set({setting.low})
                                                           : Extent::range(setting.low, setting.high));
     }
     const model::Domain& domain = *spec_->parameters[parameter].domain;
-    Extent allowed = interpreter.extent(domain).intersect(asked);
-    for (const auto& assumption : spec_->assumptions) allowed = allowed.intersect(reader.under(*assumption));
+    const Extent allowed = interpreter.extent(domain).intersect(asked).intersect(next.allowed(result_.whole));
 
     const size_t most = request_.most * kCandidatesPerInstance;
     const Extent window = interpreter.sample(domain, {}, {request_.widening}).extent;
     Extent values =
         asked.finite() || (!domain.window && allowed.finite()) ? allowed : window.intersect(allowed);
     values = at_most(values, most);
-    if (values.size() == 0 && allowed.is_range()) {
-      values = edge_of(allowed, kValuesPastWindow + request_.widening);
-    }
+    if (values.empty()) values = edge_of(allowed, kValuesPastWindow + request_.widening);
     if (!values.includes(allowed)) result_.whole = false;
     if (!window.includes(values)) result_.pinned = true;
     return values;

@@ -17,17 +17,30 @@ constexpr size_t kMostValuesListed = 6;
 
 std::string joined(const Phrases& phrases) { return fmt::format("{}", fmt::join(phrases, ", ")); }
 
+bool is_progression(const std::set<model::Value>& values) {
+  std::set<model::Number> gaps;
+  for (auto later = std::next(values.begin()); later != values.end(); ++later)
+    gaps.insert(later->number() - std::prev(later)->number());
+  return gaps.size() == 1;
+}
+
 std::string values_phrase(const model::Spec& spec, const model::Parameter& parameter,
                           const std::set<model::Value>& values) {
   const model::Type& type = parameter.domain->type;
   Phrases texts;
   for (const model::Value& value : values) texts.push_back(model::describe(spec, type, value));
   if (values.size() == 1) return parameter.name + " = " + texts.front();
-  if (type.kind == model::Type::Kind::integer &&
+  const bool are_ints = type.kind == model::Type::Kind::integer;
+  if (are_ints &&
       values.rbegin()->number() - values.begin()->number() == static_cast<int64_t>(values.size() - 1)) {
     return fmt::format("{} in {}..{}", parameter.name, texts.front(), texts.back());
   }
-  if (texts.size() > kMostValuesListed) texts = {texts[0], texts[1], texts[2], "...", texts.back()};
+  if (texts.size() > kMostValuesListed && are_ints && is_progression(values)) {
+    texts = {texts[0], texts[1], texts[2], "...", texts.back()};
+  } else if (texts.size() > 2 * kMostValuesListed) {
+    return fmt::format("{} values of {} from {} to {}", texts.size(), parameter.name, texts.front(),
+                       texts.back());
+  }
   return fmt::format("{} in {{{}}}", parameter.name, joined(texts));
 }
 

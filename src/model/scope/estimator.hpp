@@ -1,0 +1,86 @@
+#pragma once
+
+#include <map>
+
+#include "model/machine.hpp"
+#include "model/scope/interval.hpp"
+
+namespace pagoda::model::scope {
+
+// All that an expression's value may be.
+struct Estimate {
+  Interval range = {};  // of a number, a bool or a position; for a bag or a sequence, of its size
+  std::optional<Type::Kind> collection = {};
+  std::vector<Estimate> items = {};  // each of its items fits one of these
+  bool is_listed = false;            // there is one of these for each item, in order for a sequence
+  bool is_watched = false;           // see Estimator::met
+
+  static Estimate of(const Value& value, const Type& type);
+  std::optional<Value> only_value() const;
+};
+
+// Evaluates conditions for many instances or starts at once. An answer `true` holds for each of them.
+class Estimator {
+ public:
+  // The parameters that the machine's instance lacks take any value in their domains.
+  explicit Estimator(Machine& machine);
+
+  // The variables before `count` are as in this start. The later ones take any starting value.
+  void know(const State& start, size_t count);
+  // These may be narrowed. A cell's variable has no initialiser.
+  Estimate& parameter(size_t index) { return parameters_[index]; }
+  Estimate& cell(size_t variable, const Values& subscripts);
+  Estimate anything(const Type& type) const;
+
+  // Evaluated in turn, one of them is false before any faults.
+  bool refutes(const std::vector<ExprPtr>& conditions);
+  bool is_outside_domain(size_t parameter);
+  bool initialiser_fits(size_t variable);
+
+  // A watched value is taken to differ from each single value that it is compared with, and those are put
+  // here. So an answer holds for all its other values.
+  Values met;
+  uint64_t steps() const { return steps_; }
+
+ private:
+  // A value that a binder may take, or a term of a fold, and how often it comes.
+  struct Visit {
+    Estimate value;
+    Interval times;
+  };
+
+  bool holds_without_fault(const std::function<bool()>& test);
+  Estimate faulty(const Type& type);
+  Estimate within(const Domain& domain);
+  Estimate estimate(const ExprPtr& expr);
+  bool prepare_interpreter(const ExprPtr& expr);
+  Estimate interpreted(const Expr& expr);
+  Estimate connective(const Expr& expr);
+  Estimate operation(const Expr& expr, const std::vector<Estimate>& operands);
+  Estimate arithmetic(const Expr& expr, const Interval& a, const Interval& b);
+  Estimate item_at(const Estimate& sequence, const Interval& place, const Type& type);
+  void bind_within_domains(const std::vector<Binder>& binders, const std::vector<Estimate>& values);
+  Estimate read(const Expr& expr, const std::vector<Estimate>& subscripts);
+  Interval equality(const Estimate& a, const Estimate& b);
+  Interval membership(const Estimate& value, const Type& type, const Domain& domain);
+
+  // estimated_folds.cpp
+  std::vector<Visit> visits(const Domain& domain);
+  void gather(const Expr& fold, size_t binder, const Interval& times, std::vector<Visit>& terms);
+  Estimate fold(const Expr& expr);
+
+  Machine& machine_;
+  const Spec& spec_;
+  std::vector<Estimate> parameters_;
+  std::map<SparseCell, Estimate> cells_;
+  std::map<size_t, Estimate> locals_;
+  const State* start_ = nullptr;
+  size_t known_variables_ = 0;
+  bool may_fault_ = false;  // once this is set, no value matters
+  uint64_t steps_ = 0;
+  uint64_t last_step_ = 0;
+};
+
+Estimate either(const Estimate& a, const Estimate& b);
+
+}  // namespace pagoda::model::scope

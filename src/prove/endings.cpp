@@ -1,0 +1,109 @@
+#include "prove/endings.hpp"
+
+#include <algorithm>
+
+#include "model/inspect.hpp"
+
+namespace pagoda::prove {
+namespace {
+
+using model::Form;
+using Endings = std::vector<Ending>;
+using Facts = std::vector<const model::Claim*>;
+
+constexpr size_t kMostPlainEndings = 3;
+constexpr size_t kMostStrictLemmas = 2;
+constexpr size_t kMostJoinedLemmas = 4;
+constexpr size_t kMostMeasuredVariables = 2;
+
+bool is_int(const model::ExprPtr& expr) { return expr->type.kind == model::Type::Kind::integer; }
+
+bool says_it_ends(const model::Claim* fact) {
+  return fact->form == Form::terminates || fact->form == Form::finally;
+}
+
+Ending by_lemmas(const Facts& lemmas, std::vector<std::string> arguments = {}) {
+  Ending ending{std::move(arguments)};
+  for (const model::Claim* lemma : lemmas) {
+    ending.arguments.push_back("measure=" + lemma->name);
+    ending.lemmas.push_back(lemma->name);
+  }
+  return ending;
+}
+
+// Those with ints that fall to 0.
+Endings plain_endings(const model::Claim& claim, const Facts& facts, bool any_will_do) {
+  Endings found;
+  if (!claim.hints.measure.empty()) found.push_back({.explains = true});
+  for (const model::Claim* fact : facts) {
+    const bool counts = fact->form == Form::decreases || (fact->form == Form::increases && !any_will_do);
+    const bool lends = !fact->hints.measure.empty() && (says_it_ends(fact) || claim.hints.measure.empty());
+    if (says_it_ends(fact) && any_will_do) {
+      found.push_back({{"ends=" + fact->name}, {fact->name}, true});
+    } else if ((counts && is_int(fact->subject)) || lends) {
+      found.push_back(by_lemmas({fact}));
+    }
+  }
+  found.resize(std::min(found.size(), kMostPlainEndings));
+  return found;
+}
+
+// Monovariants never rise, or never fall, so their order in a measure does not matter.
+Endings by_monovariants(Facts facts, bool quick) {
+  std::erase_if(facts, [](const model::Claim* fact) { return row_of(fact->form).trend.direction == 0; });
+  Endings found;
+  for (const model::Claim* fact : facts) {
+    const bool is_plain = fact->form == Form::decreases && is_int(fact->subject);
+    if (!row_of(fact->form).trend.is_strict || (quick && is_plain) || found.size() == 2 * kMostStrictLemmas)
+      continue;
+    pagoda::append(found, Endings{by_lemmas({fact}, {"bounded"}), by_lemmas({fact}, {"finite"})});
+  }
+  facts.resize(std::min(facts.size(), kMostJoinedLemmas));
+  if (!facts.empty() && !quick && (facts.size() > 1 || found.empty()))
+    pagoda::append(found, Endings{by_lemmas(facts, {"bounded"}), by_lemmas(facts, {"finite"})});
+  return found;
+}
+
+// A bag, a sequence or an array may be its own measure.
+Endings by_variables(const model::Spec& spec) {
+  Endings found;
+  size_t measured = 0;
+  for (const model::Variable& variable : spec.variables) {
+    const model::Type::Kind kind = variable.domain->type.kind;
+    const bool is_row = variable.indices.size() == 1 && model::is_finite(*variable.indices[0].domain);
+    if ((!is_row && !variable.domain->type.is_collection()) || ++measured > kMostMeasuredVariables) continue;
+    Endings falling;
+    if (kind != model::Type::Kind::sequence && kind != model::Type::Kind::boolean)
+      falling.push_back({{"bounded", "items=" + variable.name}});
+    if (kind != model::Type::Kind::bag) {
+      falling.push_back({{"bounded", "row=" + variable.name}});
+      falling.push_back({{"bounded", "row=" + variable.name, "from_end"}});
+    }
+    pagoda::append(found, falling);
+    for (Ending& ending : falling) ending.arguments.emplace_back("rising");
+    pagoda::append(found, falling);
+  }
+  return found;
+}
+
+}  // namespace
+
+// Discovery makes many quick attempts with ints that it has guessed, so those get only the plain ways.
+Endings endings(const evidence::Question& question, const Facts& facts, bool any_will_do, bool quick) {
+  const model::Claim& claim = question.claim;
+  const std::vector<model::ExprPtr>& measure = claim.hints.measure;
+  Endings found = plain_endings(claim, facts, any_will_do);
+  const bool is_known = std::ranges::any_of(
+      facts, [](const model::Claim* fact) { return says_it_ends(fact) && !fact->restriction; });
+  if (any_will_do && !is_known) {
+    if (!measure.empty() && (!quick || !std::ranges::all_of(measure, is_int)))
+      pagoda::append(found, Endings{by_lemmas({}, {"bounded"}), by_lemmas({}, {"finite"})});
+    if (measure.empty() || !quick) pagoda::append(found, by_monovariants(facts, quick));
+  }
+  if (found.empty()) found.push_back({.explains = true, .is_lacking = true});
+  if (any_will_do && !is_known && !quick && measure.empty() && says_it_ends(&claim))
+    pagoda::append(found, by_variables(*question.spec));
+  return found;
+}
+
+}  // namespace pagoda::prove

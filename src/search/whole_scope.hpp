@@ -1,0 +1,19 @@
+#pragma once
+
+#include "search/searcher.hpp"
+
+// The search that ignores windows, for a claim with finitely many instances and starts.
+namespace pagoda::search {
+
+// The `widening` in the records of such a search.
+inline constexpr int64_t kWithoutWindows = -1;
+
+// Only a finding that decides the claim means anything.
+evidence::Finding search_whole_scope(Searcher& searcher, const evidence::Question& question,
+                                     const Deadline& deadline);
+
+bool is_without_windows(const evidence::Finding& finding);
+evidence::Finding repeat_without_windows(Searcher& searcher, const evidence::Question& question,
+                                         evidence::Finding earlier, const Deadline& deadline);
+
+}  // namespace pagoda::search
