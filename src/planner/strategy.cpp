@@ -42,6 +42,7 @@ class Attempts {
   Outcome run() {
     for (const auto attempt : {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon,
                                &Attempts::ask_solver, &Attempts::ignore_products, &Attempts::read_digits,
+                               &Attempts::hide_quotients,
                                &Attempts::split_before_sums, &Attempts::use_sums, &Attempts::split_conclusion,
                                &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_arithmetic,
                                &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
@@ -148,6 +149,15 @@ class Attempts {
     Strategy rest = strategy_;
     rest.search = search_.limited(goal_.conclusion.is_false() ? tuning::kQuickQuery : tuning::kQuery);
     Outcome outcome = by({"drop", places}, rest);
+    return outcome.proved() && note(std::move(outcome));
+  }
+
+  // The cell of a grid that holds a point is mostly just a function of the point.
+  bool hide_quotients() {
+    if (!quantified_ || opaque_ || !goal_.has(Op::floor) || !goal_.has(Op::divide)) return false;
+    Outcome outcome = search_.by("generalise", {}, goal_, [&](const Goal& linear, size_t /*index*/) {
+      return search_.solve(linear, tuning::kSideQuery);
+    });
     return outcome.proved() && note(std::move(outcome));
   }
 

@@ -70,12 +70,14 @@ Endings by_variables(const model::Spec& spec) {
   size_t measured = 0;
   for (const model::Variable& variable : spec.variables) {
     const model::Type::Kind kind = variable.domain->type.kind;
-    const bool is_row = variable.indices.size() == 1 && model::is_finite(*variable.indices[0].domain);
-    if ((!is_row && !variable.domain->type.is_collection()) || ++measured > kMostMeasuredVariables) continue;
+    const auto is_finite = [](const model::Binder& index) { return model::is_finite(*index.domain); };
+    const bool is_array = !variable.indices.empty() && std::ranges::all_of(variable.indices, is_finite);
+    if ((!is_array && !variable.domain->type.is_collection()) || ++measured > kMostMeasuredVariables)
+      continue;
     Endings falling;
     if (kind != model::Type::Kind::sequence && kind != model::Type::Kind::boolean)
       falling.push_back({{"bounded", "items=" + variable.name}});
-    if (kind != model::Type::Kind::bag) {
+    if (kind != model::Type::Kind::bag && variable.indices.size() < 2) {
       falling.push_back({{"bounded", "row=" + variable.name}});
       falling.push_back({{"bounded", "row=" + variable.name, "from_end"}});
     }

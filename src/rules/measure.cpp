@@ -3,6 +3,7 @@
 #include "rules/catalogue.hpp"
 #include "rules/finiteness.hpp"
 #include "rules/measure_parts.hpp"
+#include "rules/slots.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 
@@ -47,24 +48,11 @@ void require_move_count(Context& context) {
                   Role::hint);
 }
 
-bool is_real(const model::ExprPtr& part) {
-  return (part->type.element ? *part->type.element : part->type).kind == model::Type::Kind::real;
-}
-
-Slots slots_of(Context& context, const encode::Value& collection, const model::Type& type) {
-  const encode::Range items =
-      encode::collections::items(collection, [&](logic::Sort sort) { return context.encoder().fresh(sort); });
-  Term item = items.value.term();
-  if (item.sort() == logic::Sort::boolean) item = logic::to_int(item);
-  return {type.kind == model::Type::Kind::bag, encode::collections::size(collection), items.variables[0],
-          items.condition, context.arguments().has("rising") ? -item : item};
-}
-
 // What falling takes beyond being lower, for the meaning of a goal.
 std::string fine_print(const Measure& measure, const Measure::Reading& before) {
   if (before.order.is_finite) return "";
   std::string text;
-  if (std::ranges::any_of(measure.parts(), is_real)) text = " by at least some fixed step";
+  if (measure.has_reals()) text = " by at least some fixed step";
   if (before.has_floor) return text;
   return text +
          (before.order.floors == Order().floors ? ", from a value >= 0" : ", from above a fixed bound");
@@ -76,7 +64,10 @@ Measure::Measure(Context& context) : context_(context) {
   for (const MeasurePart& part : measure_parts(context)) {
     if (!is_number(part.expr->type) && !part.expr->type.is_collection())
       throw Unsupported("`" + part.text + "` has no order to fall in");
-    parts_.push_back(part.expr);
+    const model::Type& type = part.expr->type;
+    has_reals_ |= (type.element ? *type.element : type).kind == model::Type::Kind::real;
+    if (type.is_collection()) collections_[parts_.size()] = part.expr;
+    parts_.push_back(stand_in_for(part.expr));
     text_ += (text_.empty() ? "" : ", ") + part.text;
   }
   if (parts_.empty()) throw Unsupported("nothing shows that play ends");
@@ -87,7 +78,7 @@ void Measure::choose_order() {
   const Arguments& arguments = context_.arguments();
   order_.from_end = arguments.has("from_end");
   order_.is_finite = arguments.has("finite");
-  if (!order_.is_finite && !arguments.has("bounded") && std::ranges::none_of(parts_, is_real)) return;
+  if (!order_.is_finite && !arguments.has("bounded") && !has_reals_) return;
   Amounts amounts = fixed_amounts(context_);
   if (order_.is_finite) return require_finitely_many_values(context_, parts_, amounts);
   // Its own first value is no floor, and would only burden the goals.
@@ -103,9 +94,10 @@ Measure::Reading Measure::read(const encode::Frame& frame) const {
   Reading reading{.parts = {}, .defined = logic::boolean(true), .order = order_};
   for (const auto& part : parts_) {
     const Encoded one = context_.encoder().encode(*part, frame);
-    if (one.value.is_collection())
-      reading.collections[reading.parts.size()] = slots_of(context_, one.value, part->type);
-    reading.parts.push_back(one.value.is_collection() ? encode::collections::size(one.value) : one.term());
+    const size_t place = reading.parts.size();
+    if (collections_.contains(place))
+      reading.collections[place] = slots_of(context_, *collections_.at(place), frame);
+    reading.parts.push_back(collections_.contains(place) ? logic::integer(0) : one.term());
     reading.defined = logic::logical_and({reading.defined, one.defined});
   }
   return reading;

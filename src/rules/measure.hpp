@@ -17,15 +17,17 @@ class Measure {
   explicit Measure(Context& context);
 
   struct Reading {
-    Terms parts;  // of a bag or a sequence, its size
+    Terms parts;  // 0 for a bag or a sequence
     Term defined;
     bool has_floor = false;
     std::map<size_t, Slots> collections = {};  // by part
     Order order = {};
   };
   Reading read(const encode::Frame& frame) const;
+  // A bag or a sequence is here only as an expression that reads and faults as it does.
   const std::vector<model::ExprPtr>& parts() const { return parts_; }
   std::string text() const;
+  bool has_reals() const { return has_reals_; }
   void require_single() const;  // throws Unsupported unless it is one int
   // For a measure of one number, requires it to be above its floor wherever there is a move, and notes that
   // in the reading.
@@ -36,7 +38,9 @@ class Measure {
 
   Context& context_;
   std::vector<model::ExprPtr> parts_;
+  std::map<size_t, model::ExprPtr> collections_;  // by part
   std::string text_;
+  bool has_reals_ = false;
   Order order_;
 };
 

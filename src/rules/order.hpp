@@ -24,10 +24,10 @@ struct Order {
 // A bag or a sequence, as numbers in numbered slots.
 struct Slots {
   bool is_bag = false;
-  logic::Term size;
-  logic::Term slot;  // a variable, which the next two read
-  logic::Term is_live;
-  logic::Term item;
+  logic::Term size = {};   // of a sequence
+  logic::Terms slot = {};  // the variables that number a slot, which the next two read; one for a sequence
+  logic::Term is_live = {};
+  logic::Term item = {};
 };
 
 struct Change {
