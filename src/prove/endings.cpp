@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/inspect.hpp"
+#include "rules/measure_parts.hpp"
 
 namespace pagoda::prove {
 namespace {
@@ -48,20 +49,31 @@ Endings plain_endings(const model::Claim& claim, const Facts& facts, bool any_wi
   return found;
 }
 
-// Monovariants never rise, or never fall, so their order in a measure does not matter.
-Endings by_monovariants(Facts facts, bool quick) {
-  std::erase_if(facts, [](const model::Claim* fact) { return row_of(fact->form).trend.direction == 0; });
+Endings in_wider_orders(const Facts& lemmas) {
+  return {by_lemmas(lemmas, {"bounded"}), by_lemmas(lemmas, {"finite"})};
+}
+
+Endings by_each_monovariant(const Facts& facts, bool quick) {
   Endings found;
+  size_t taken = 0;
   for (const model::Claim* fact : facts) {
     const bool is_plain = fact->form == Form::decreases && is_int(fact->subject);
-    if (!row_of(fact->form).trend.is_strict || (quick && is_plain) || found.size() == 2 * kMostStrictLemmas)
-      continue;
-    pagoda::append(found, Endings{by_lemmas({fact}, {"bounded"}), by_lemmas({fact}, {"finite"})});
+    if (row_of(fact->form).trend.is_strict && !(quick && is_plain) && ++taken <= kMostStrictLemmas)
+      pagoda::append(found, in_wider_orders({fact}));
   }
-  facts.resize(std::min(facts.size(), kMostJoinedLemmas));
-  if (!facts.empty() && !quick && (facts.size() > 1 || found.empty()))
-    pagoda::append(found, Endings{by_lemmas(facts, {"bounded"}), by_lemmas(facts, {"finite"})});
   return found;
+}
+
+// Monovariants come first, in any order, since they never go the wrong way. Then steps, as they were stated.
+Endings by_lemmas_together(const model::Spec& spec, Facts facts) {
+  std::erase_if(facts, [&](const model::Claim* fact) {
+    return !is_about_moves(fact->form) || rules::parts_offered_by(spec, *fact).empty();
+  });
+  facts.resize(std::min(facts.size(), kMostJoinedLemmas));
+  if (facts.empty() || (facts.size() == 1 && row_of(facts[0]->form).trend.is_strict)) return {};
+  std::ranges::sort(facts, {},
+                    [](const model::Claim* fact) { return std::pair(fact->form == Form::step, fact); });
+  return in_wider_orders(facts);
 }
 
 // A bag, a sequence or an array may be its own measure.
@@ -75,12 +87,11 @@ Endings by_variables(const model::Spec& spec) {
     if ((!is_array && !variable.domain->type.is_collection()) || ++measured > kMostMeasuredVariables)
       continue;
     Endings falling;
-    if (kind != model::Type::Kind::sequence && kind != model::Type::Kind::boolean)
-      falling.push_back({{"bounded", "items=" + variable.name}});
     if (kind != model::Type::Kind::bag && variable.indices.size() < 2) {
       falling.push_back({{"bounded", "row=" + variable.name}});
       falling.push_back({{"bounded", "row=" + variable.name, "from_end"}});
     }
+    if (kind != model::Type::Kind::sequence) falling.push_back({{"bounded", "items=" + variable.name}});
     pagoda::append(found, falling);
     for (Ending& ending : falling) ending.arguments.emplace_back("rising");
     pagoda::append(found, falling);
@@ -99,12 +110,13 @@ Endings endings(const evidence::Question& question, const Facts& facts, bool any
       facts, [](const model::Claim* fact) { return says_it_ends(fact) && !fact->restriction; });
   if (any_will_do && !is_known) {
     if (!measure.empty() && (!quick || !std::ranges::all_of(measure, is_int)))
-      pagoda::append(found, Endings{by_lemmas({}, {"bounded"}), by_lemmas({}, {"finite"})});
-    if (measure.empty() || !quick) pagoda::append(found, by_monovariants(facts, quick));
+      pagoda::append(found, in_wider_orders({}));
+    if (measure.empty() || !quick) pagoda::append(found, by_each_monovariant(facts, quick));
   }
   if (found.empty()) found.push_back({.explains = true, .is_lacking = true});
-  if (any_will_do && !is_known && !quick && measure.empty() && says_it_ends(&claim))
-    pagoda::append(found, by_variables(*question.spec));
+  if (!any_will_do || is_known || quick || !measure.empty()) return found;
+  pagoda::append(found, by_lemmas_together(*question.spec, facts));
+  if (says_it_ends(&claim)) pagoda::append(found, by_variables(*question.spec));
   return found;
 }
 

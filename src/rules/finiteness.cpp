@@ -1,6 +1,7 @@
 // A variable has finitely many cells, or a bounded size. Whatever a move leaves in it is in a finite domain,
-// or is an int within fixed bounds, or was in one of these variables before. So by induction every value is
-// from one finite set: those domains, those ints, and the values at the start.
+// or is an int within fixed bounds, or was in one of these variables before, but for its sign. So by
+// induction every value is from one finite set: those domains, those ints and the values at the start, with
+// either sign.
 #include "rules/finiteness.hpp"
 
 #include "logic/binder.hpp"
@@ -74,8 +75,9 @@ class Finiteness {
       ways.push_back(logic::logical_and({is_below_ceiling(value), is_below_ceiling(-value)}));
     for (const size_t source : sources_) {
       if (encode::sort_of(domain_of_values(variables_[source]).type) != value.sort()) continue;
-      ways.push_back(logic::logical_not(
-          of_each(*after.previous, source, [&](const Term& old) { return logic::not_equal(old, value); })));
+      ways.push_back(logic::logical_not(of_each(*after.previous, source, [&](const Term& old) {
+        return logic::logical_and({logic::not_equal(old, value), logic::not_equal(old, -value)});
+      })));
     }
     return logic::logical_or(ways);
   }

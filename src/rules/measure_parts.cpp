@@ -1,6 +1,7 @@
 #include "rules/measure_parts.hpp"
 
 #include "model/describe.hpp"
+#include "model/inspect.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::rules {
@@ -12,16 +13,27 @@ using model::Op;
 
 MeasurePart as_written(const ExprPtr& expr) { return {expr, model::quote(expr->span)}; }
 
-std::vector<MeasurePart> parts_of_lemma(const Context& context, const std::string& name) {
-  const auto& lemmas = context.lemmas();
-  const auto lemma = std::ranges::find(lemmas, name, &model::Claim::name);
-  if (lemma == lemmas.end()) throw Unsupported("`" + name + "` is not among the lemmas");
-  const ExprPtr& subject = (*lemma)->subject;
-  const int direction = row_of((*lemma)->form).trend.direction;
-  if (direction == 0) return mapped((*lemma)->hints.measure, as_written);
-  if (direction < 0) return {as_written(subject)};
-  const Expr negated{.op = Op::negate, .type = subject->type, .operands = {subject}, .span = subject->span};
-  return {{std::make_shared<const Expr>(negated), "-(" + model::quote(subject->span) + ")"}};
+MeasurePart falling(const ExprPtr& quantity, bool rises) {
+  if (!rises) return as_written(quantity);
+  const Expr negated{
+      .op = Op::negate, .type = quantity->type, .operands = {quantity}, .span = quantity->span};
+  return {std::make_shared<const Expr>(negated), "-(" + model::quote(quantity->span) + ")"};
+}
+
+void add_compared_sides(const model::Spec& spec, const ExprPtr& expr, std::vector<MeasurePart>& parts) {
+  const bool orders = expr->op == Op::less || expr->op == Op::less_equal;
+  for (size_t side = 0; side < 2 && (orders || expr->op == Op::equal); ++side) {
+    const ExprPtr& before = expr->operands[side];
+    const model::Reads reads = model::reads_of(spec, before);
+    const bool is_shifted = before->op == Op::add || before->op == Op::subtract;
+    if (!reads.state() || reads.primes || !reads.free_slots.empty() || (!orders && !is_shifted)) continue;
+    if (model::reads_of(spec, expr->operands[1 - side]).primes)
+      parts.push_back(falling(before, orders ? side == 0 : before->op == Op::add));
+  }
+  if (is_comparison(expr->op)) return;
+  for (const ExprPtr& operand : expr->operands) {
+    if (operand) add_compared_sides(spec, operand, parts);
+  }
 }
 
 MeasurePart part_of_variable(const model::Spec& spec, const std::string& name, model::Type::Kind kind) {
@@ -48,10 +60,21 @@ MeasurePart part_of_variable(const model::Spec& spec, const std::string& name, m
 
 }  // namespace
 
+std::vector<MeasurePart> parts_offered_by(const model::Spec& spec, const model::Claim& lemma) {
+  const int direction = row_of(lemma.form).trend.direction;
+  if (direction != 0) return {falling(lemma.subject, direction > 0)};
+  std::vector<MeasurePart> parts = mapped(lemma.hints.measure, as_written);
+  if (lemma.form == model::Form::step) add_compared_sides(spec, lemma.subject, parts);
+  return parts;
+}
+
 std::vector<MeasurePart> measure_parts(const Context& context) {
   std::vector<MeasurePart> parts;
-  for (const std::string& name : context.arguments().values("measure"))
-    append(parts, parts_of_lemma(context, name));
+  for (const std::string& name : context.arguments().values("measure")) {
+    const auto lemma = std::ranges::find(context.lemmas(), name, &model::Claim::name);
+    if (lemma == context.lemmas().end()) throw Unsupported("`" + name + "` is not among the lemmas");
+    append(parts, parts_offered_by(context.spec(), **lemma));
+  }
   for (const std::string& name : context.arguments().values("items"))
     parts.push_back(part_of_variable(context.spec(), name, model::Type::Kind::bag));
   for (const std::string& name : context.arguments().values("row"))

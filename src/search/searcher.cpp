@@ -35,13 +35,9 @@ Finding within_limits(const Deadline& deadline, const std::function<Finding()>& 
   return nothing;
 }
 
-Instances instances_for(const Question& question, int64_t widening = 0) {
-  return instances_of(question.spec, {question.settings, question.claim.restriction, widening});
-}
-
 // The recorded instances, which count as all only if they are all that the claim has. None if one is foreign.
 std::optional<Instances> recorded_instances(const Question& question, const Finding& earlier) {
-  Instances instances = instances_for(question);
+  Instances instances = instances_of(question);
   const std::vector<model::InstancePtr> within_windows = std::exchange(instances.list, {});
   instances.faulty.clear();
   std::set<model::Values> recorded;
@@ -89,7 +85,7 @@ Searcher::~Searcher() = default;
 
 Finding Searcher::decide(const Question& question, const Deadline& deadline) {
   return within_limits(deadline, [&] {
-    ClaimSearch search(*shared_, question, instances_for(question));
+    ClaimSearch search(*shared_, question, instances_of(question));
     search.search(deadline);
     for (const Diagnostic& warning : search.warnings())
       shared_->warnings[question.spec->source->path].try_emplace(warning.span.begin, warning);
@@ -139,7 +135,7 @@ Finding Searcher::find_start(const Question& question, const Deadline& deadline)
     Finding finding;
     const int64_t widest = std::min(kWidestForAStart, widest_widening(*question.spec));
     for (int64_t widening = 0; widening <= widest; widening = 4 * widening + 1) {
-      const Instances instances = instances_for(question, widening);
+      const Instances instances = instances_of(question, widening);
       bool certainly_none = instances.whole;
       for (const model::InstancePtr& instance : instances.list) {
         PositionTable table(instance, {widening}, shared_->options.memory_bytes);

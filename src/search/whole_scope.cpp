@@ -45,7 +45,7 @@ evidence::Finding with_widening(evidence::Finding finding, int64_t widening) {
 }
 
 bool is_finite_scope(const evidence::Question& question) try {
-  const Instances instances = instances_of(question.spec, {question.settings, question.claim.restriction});
+  const Instances instances = instances_of(question);
   // One play bears `reachable` out, however many starts there are.
   const auto has_few_starts = [&](const model::InstancePtr& instance) {
     return question.claim.form == model::Form::reachable ||

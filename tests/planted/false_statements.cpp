@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <map>
 
@@ -135,8 +136,9 @@ int exit_code_for(Plant& plant) {
 int main(int argc, char** argv) try {
   int worst = 0;
   size_t tried = 0;
-  for (const char* table : {"tests/planted/rules.plants", "tests/planted/tactics.plants"}) {
-    for (Plant& plant : read_plants(table)) {
+  for (const auto& table : std::filesystem::directory_iterator("tests/planted")) {
+    if (table.path().extension() != ".plants") continue;
+    for (Plant& plant : read_plants(table.path())) {
       if (argc > 1 && plant["plant"] != argv[1]) continue;
       worst = std::max(worst, exit_code_for(plant));
       ++tried;

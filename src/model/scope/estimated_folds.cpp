@@ -91,7 +91,7 @@ Estimate Estimator::fold(const Expr& expr) {
   if (expr.fold == Fold::collect) total.collection = expr.type.kind;
   for (const auto& [term, times] : terms) {
     if (expr.fold == Fold::sum || expr.fold == Fold::count) {
-      total.range = total.range + term.range * times;
+      total = total + term * Estimate{times};
     } else if (expr.fold == Fold::product) {
       // Factors from one interval need not be equal, so their signs must be known.
       const bool is_plain = term.range.is_at_least(0) || times == Interval::point(1);

@@ -6,6 +6,7 @@ namespace pagoda::model::scope {
 namespace {
 
 constexpr uint64_t kMostStepsOfAnEstimate = 100'000;
+constexpr int64_t kHighestExpandedPower = 6;
 
 Interval truth(bool is_sure, bool is_impossible) {
   return {is_sure ? 1 : 0, is_impossible && !is_sure ? 0 : 1};
@@ -15,36 +16,7 @@ bool is_false(const Interval& truth) { return truth.is_at_most(Interval::point(0
 
 Interval opposite(const Interval& truth) { return Interval::point(1) + -truth; }
 
-std::optional<Values> only_values(const std::vector<Estimate>& estimates) {
-  Values values;
-  for (const Estimate& each : estimates) {
-    const std::optional<Value> value = each.only_value();
-    if (!value) return std::nullopt;
-    values.push_back(*value);
-  }
-  return values;
-}
-
 }  // namespace
-
-Estimate Estimate::of(const Value& value, const Type& type) {
-  if (!type.is_collection()) return {Interval::point(value.number())};
-  return {Interval::point(static_cast<int64_t>(value.items().size())), type.kind,
-          mapped(value.items(), [&](const Value& item) { return of(item, *type.element); }), true};
-}
-
-std::optional<Value> Estimate::only_value() const {
-  if (!collection) return range.is_point() ? std::optional<Value>(*range.low) : std::nullopt;
-  const std::optional<Values> values = is_listed ? only_values(items) : std::nullopt;
-  if (!values) return std::nullopt;
-  return collection == Type::Kind::bag ? Value::bag(*values) : Value::sequence(*values);
-}
-
-Estimate either(const Estimate& a, const Estimate& b) {
-  Estimate both{hull(a.range, b.range), a.collection, a.items};
-  append(both.items, b.items);
-  return both;
-}
 
 Estimator::Estimator(Machine& machine) : machine_(machine), spec_(machine.spec()) {
   const Values& given = machine.instance().parameters;
@@ -166,11 +138,11 @@ Estimate Estimator::interpreted(const Expr& expr) {
 }
 
 Estimate Estimator::estimate(const ExprPtr& expr) {
-  machine_.tick(4);
+  machine_.tick(expands ? 32 : 4);
   if (++steps_ > last_step_ || may_fault_) return faulty(expr->type);
   if (expr->op == Op::literal) return Estimate::of(expr->value, expr->type);
   if (expr->op == Op::local) return locals_.at(expr->index);
-  if (expr->op == Op::parameter) return parameters_.at(expr->index);
+  if (expr->op == Op::parameter) return as_read(parameters_.at(expr->index));
   if (prepare_interpreter(expr)) return interpreted(*expr);
   if (expr->op == Op::fold) return fold(*expr);
   if (row_of(expr->op).is(OpRow::lazy)) return connective(*expr);
@@ -219,7 +191,7 @@ Estimate Estimator::operation(const Expr& expr, const std::vector<Estimate>& ope
   if (op == Op::item) return item_at(first, operands[1].range, expr.type);
   if (op == Op::size) return {first.range};
   if (op == Op::logical_not) return {opposite(first.range)};
-  if (op == Op::negate) return {-first.range};
+  if (op == Op::negate) return Estimate{Interval::point(0)} - first;
   if (op == Op::absolute) return {magnitude(first.range)};
   if (op == Op::floor) return {rounded_down(first.range)};
   if (op == Op::join) {
@@ -243,24 +215,40 @@ Estimate Estimator::operation(const Expr& expr, const std::vector<Estimate>& ope
   }
   if (operands.size() < 2) return faulty(expr.type);
   Estimate result = first;
-  for (size_t i = 1; i < operands.size(); ++i) result = arithmetic(expr, result.range, operands[i].range);
+  for (size_t i = 1; i < operands.size(); ++i) result = arithmetic(expr, result, operands[i]);
   return result;
 }
 
-Estimate Estimator::arithmetic(const Expr& expr, const Interval& a, const Interval& b) {
+Estimate Estimator::arithmetic(const Expr& expr, const Estimate& left, const Estimate& right) {
   const Op op = expr.op;
-  if (row_of(op).is(OpRow::needs_divisor) && b.meets(Interval::point(0))) return faulty(expr.type);
-  if (op == Op::less) return {truth(a.is_below(b), b.is_at_most(a))};
-  if (op == Op::less_equal) return {truth(a.is_at_most(b), b.is_below(a))};
-  if (op == Op::add) return {a + b};
-  if (op == Op::subtract) return {a + -b};
-  if (op == Op::multiply) return {a * b};
-  if (op == Op::divide) return {quotient(a, b)};
-  if (op == Op::floor_divide) return {whole_quotient(a, b)};
+  const Interval& a = left.range;
+  const Interval& b = right.range;
+  const Interval zero = Interval::point(0);
+  if (row_of(op).is(OpRow::needs_divisor) && b.meets(zero)) return faulty(expr.type);
+  if (op == Op::less || op == Op::less_equal) {
+    const Interval gap = (left - right).range;
+    return {op == Op::less ? truth(gap.is_below(zero), zero.is_at_most(gap))
+                           : truth(gap.is_at_most(zero), zero.is_below(gap))};
+  }
+  if (op == Op::add) return left + right;
+  if (op == Op::subtract) return left - right;
+  if (op == Op::multiply) return left * right;
+  if (op == Op::divide) return left * Estimate{quotient(Interval::point(1), b)};
+  if (op == Op::floor_divide) {
+    Estimate rounded = left * Estimate{quotient(Interval::point(1), b)} + Estimate{{-1, 0}};
+    rounded.range = whole_quotient(a, b);
+    return rounded;
+  }
   if (op == Op::modulo) return {remainder(a, b)};
   if (op == Op::minimum) return {least(a, b)};
   if (op == Op::maximum) return {greatest(a, b)};
-  if (op == Op::power && b.is_at_least(0)) return {raised(a, b)};
+  if (op == Op::power && b.is_at_least(0)) {
+    if (left.expansion.empty() || !b.is_point() || *b.low > kHighestExpandedPower) return {raised(a, b)};
+    Estimate product{Interval::point(1)};
+    for (int64_t factors = 0; factors < b.low->small(); ++factors) product = product * left;
+    product.range = common(product.range, raised(a, b));
+    return product;
+  }
   if (op == Op::bitwise_xor && a.is_at_least(0) && b.is_at_least(0))
     return {{magnitude(a + -b).low, (a + b).high}};
   if (op != Op::gcd) return faulty(expr.type);
@@ -294,7 +282,8 @@ Estimate Estimator::read(const Expr& expr, const std::vector<Estimate>& subscrip
   if (const std::optional<Values> place = only_values(subscripts)) {
     if (expr.index < known_variables_)
       return Estimate::of(machine_.read(*start_, expr.index, *place), expr.type);
-    if (const auto found = cells_.find({expr.index, *place}); found != cells_.end()) return found->second;
+    if (const auto found = cells_.find({expr.index, *place}); found != cells_.end())
+      return as_read(found->second);
   }
   return variable.initial ? estimate(variable.initial) : within(*variable.domain);
 }
@@ -307,7 +296,7 @@ Interval Estimator::equality(const Estimate& a, const Estimate& b) {
     met.push_back(left ? *left : *right);
     return truth(false, true);
   }
-  return truth(false, !a.range.meets(b.range));
+  return truth(false, !(a - b).range.meets(Interval::point(0)));
 }
 
 Interval Estimator::membership(const Estimate& value, const Type& type, const Domain& domain) {

@@ -3,21 +3,9 @@
 #include <map>
 
 #include "model/machine.hpp"
-#include "model/scope/interval.hpp"
+#include "model/scope/estimate.hpp"
 
 namespace pagoda::model::scope {
-
-// All that an expression's value may be.
-struct Estimate {
-  Interval range = {};  // of a number, a bool or a position; for a bag or a sequence, of its size
-  std::optional<Type::Kind> collection = {};
-  std::vector<Estimate> items = {};  // each of its items fits one of these
-  bool is_listed = false;            // there is one of these for each item, in order for a sequence
-  bool is_watched = false;           // see Estimator::met
-
-  static Estimate of(const Value& value, const Type& type);
-  std::optional<Value> only_value() const;
-};
 
 // Evaluates conditions for many instances or starts at once. An answer `true` holds for each of them.
 class Estimator {
@@ -40,6 +28,7 @@ class Estimator {
   // A watched value is taken to differ from each single value that it is compared with, and those are put
   // here. So an answer holds for all its other values.
   Values met;
+  bool expands = false;  // slower, and more exact
   uint64_t steps() const { return steps_; }
 
  private:
@@ -50,6 +39,7 @@ class Estimator {
   };
 
   bool holds_without_fault(const std::function<bool()>& test);
+  Estimate as_read(const Estimate& unknown) const { return expands ? expanded(unknown) : unknown; }
   Estimate faulty(const Type& type);
   Estimate within(const Domain& domain);
   Estimate estimate(const ExprPtr& expr);
@@ -57,7 +47,7 @@ class Estimator {
   Estimate interpreted(const Expr& expr);
   Estimate connective(const Expr& expr);
   Estimate operation(const Expr& expr, const std::vector<Estimate>& operands);
-  Estimate arithmetic(const Expr& expr, const Interval& a, const Interval& b);
+  Estimate arithmetic(const Expr& expr, const Estimate& left, const Estimate& right);
   Estimate item_at(const Estimate& sequence, const Interval& place, const Type& type);
   void bind_within_domains(const std::vector<Binder>& binders, const std::vector<Estimate>& values);
   Estimate read(const Expr& expr, const std::vector<Estimate>& subscripts);
@@ -80,7 +70,5 @@ class Estimator {
   uint64_t steps_ = 0;
   uint64_t last_step_ = 0;
 };
-
-Estimate either(const Estimate& a, const Estimate& b);
 
 }  // namespace pagoda::model::scope

@@ -123,13 +123,15 @@ Extent Narrowing::ints(Interval& unknown, bool thorough) {
   const Interval whole = unknown;
   bool has_values = shave(unknown, 0);
   if (has_values && thorough && !is_short(unknown)) has_values = contract(0) && shave(unknown, 0);
-  if (has_values && thorough && !unknown.is_finite()) has_values = shave(unknown, 1);
+  estimator_.expands = has_values && thorough && !unknown.is_finite();
+  if (estimator_.expands) has_values = shave(unknown, 1);
   if (has_values && thorough && !unknown.is_finite()) has_values = contract(1);
   Extent result = has_values ? Extent::range(unknown.low, unknown.high) : Extent::set({});
   Values found;
   if (has_values && (thorough ? unknown.is_finite() : is_short(unknown)) &&
       list(unknown, Interval(unknown), found))
     result = Extent::set(std::move(found));
+  estimator_.expands = false;
   restore(before);
   unknown = whole;
   return result;

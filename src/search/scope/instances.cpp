@@ -32,14 +32,14 @@ class NextParameter {
   // A false condition excludes an instance even if another faults.
   Extent allowed(bool thorough) {
     model::scope::Estimator estimator(machine_);
-    std::vector<model::ExprPtr> conditions = spec_.assumptions;
-    if (request_.restriction) conditions.push_back(request_.restriction);
+    std::vector<model::ExprPtr> of_claim{request_.restriction, request_.from};
+    std::erase(of_claim, nullptr);
     model::scope::Narrowing narrowing(estimator, [&] {
       for (size_t later = next_ + 1; later < spec_.parameters.size(); ++later) {
         if (estimator.is_outside_domain(later)) return true;
       }
-      return std::ranges::any_of(conditions,
-                                 [&](const model::ExprPtr& one) { return estimator.refutes({one}); });
+      const auto is_false = [&](const model::ExprPtr& assumption) { return estimator.refutes({assumption}); };
+      return std::ranges::any_of(spec_.assumptions, is_false) || estimator.refutes(of_claim);
     });
     for (const model::Setting& setting : request_.settings) {
       model::scope::Interval& range = estimator.parameter(setting.parameter).range;
@@ -160,6 +160,13 @@ class InstanceLister {
 };
 
 }  // namespace
+
+Instances instances_of(const evidence::Question& question, int64_t widening) {
+  const model::Claim& claim = question.claim;
+  // A `line` needs a start to be played from.
+  return instances_of(question.spec, {question.settings, claim.restriction, widening, kMostInstances,
+                                      claim.form == model::Form::line ? nullptr : claim.from});
+}
 
 Instances instances_of(const model::SpecPtr& spec, const InstanceRequest& request) {
   InstanceRequest wider = request;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "evidence/question.hpp"
 #include "model/instance.hpp"
 
 namespace pagoda::search {
@@ -14,6 +15,7 @@ struct InstanceRequest {
   model::ExprPtr restriction = {};  // a claim's `for`
   int64_t widening = 0;             // each parameter's window grows by this much on either side
   size_t most = kMostInstances;
+  model::ExprPtr from = {};  // an instance where no start satisfies it may be left out
 };
 
 struct Instances {
@@ -29,5 +31,7 @@ struct Instances {
 // Where that gives none, the windows are widened until there is one. A parameter with an infinite domain
 // and no window takes a few small values. Throws OutOfTime at an `Enforced` deadline.
 Instances instances_of(const model::SpecPtr& spec, const InstanceRequest& request = {});
+// Those that the claim speaks of.
+Instances instances_of(const evidence::Question& question, int64_t widening = 0);
 
 }  // namespace pagoda::search
