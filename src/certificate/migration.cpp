@@ -1,5 +1,6 @@
 #include "certificate/confirm.hpp"
 #include "evidence/dependence.hpp"
+#include "search/whole_scope.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::certificate {
@@ -15,7 +16,9 @@ std::optional<evidence::Finding> derive_again(const evidence::Question& question
     proved.derivation = options.prove_again(question, recorded.derivation->use, deadline);
     if (proved.derivation) return proved;
   }
-  evidence::Finding found = searcher.decide(question, deadline);
+  evidence::Finding found = search::is_without_windows(recorded)
+                                ? search::search_whole_scope(searcher, question, deadline)
+                                : searcher.decide(question, deadline);
   if (!bears_out(found, recorded)) return std::nullopt;
   found.verdict = recorded.verdict;
   return found;

@@ -40,12 +40,12 @@ class Attempts {
         opaque_(any_formula(goal, logic::has_opaque)) {}
 
   Outcome run() {
-    for (const auto attempt : {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon,
-                               &Attempts::ask_solver, &Attempts::ignore_products, &Attempts::read_digits,
-                               &Attempts::hide_quotients,
-                               &Attempts::split_before_sums, &Attempts::use_sums, &Attempts::split_conclusion,
-                               &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_arithmetic,
-                               &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
+    for (const auto attempt :
+         {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon, &Attempts::ask_solver,
+          &Attempts::ignore_products, &Attempts::read_digits, &Attempts::hide_quotients,
+          &Attempts::split_before_sums, &Attempts::use_sums, &Attempts::split_conclusion,
+          &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_arithmetic,
+          &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
       if (search_.exhausted() || (this->*attempt)()) break;
     }
     if (!is_decided(outcome_) && search_.exhausted()) note(out_of_work());

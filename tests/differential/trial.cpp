@@ -20,6 +20,7 @@
 #include "model/inspect.hpp"
 #include "native/explore.hpp"
 #include "search/commands.hpp"
+#include "search/whole_scope.hpp"
 #include "support/process.hpp"
 
 namespace pagoda::differential {
@@ -110,6 +111,12 @@ class Trial {
 
   Finding by_search(const Question& question) {
     Finding finding = searched(searcher_, question, options_.search_seconds, interpreted_);
+    if (!evidence::is_decided(finding)) {
+      const Finding whole = within(options_.search_seconds / 2, [&](const Deadline& end) {
+        return search::search_whole_scope(searcher_, question, end);
+      });
+      if (evidence::is_decided(whole)) finding = whole;
+    }
     if (!evidence::is_decided(finding) && is_false(question.claim)) {
       const Finding hunted = within(options_.search_seconds / 4,
                                     [&](const Deadline& end) { return searcher_.hunt(question, end); });

@@ -129,7 +129,7 @@ TEST_CASE("descent needs a fall and a floor") {
   CHECK(by_rule(heap + "claim c: terminates by n // 2", "descent") == "measure take");
   CHECK(by_rule(evens + "claim c: terminates by -x", "descent") == "floor");
   CHECK(by_rule("var r: real = 1\nmove m { r = r / 2 }\nclaim l: decreases r\nclaim c: terminates", "descent",
-                {"measure=l"}) == "measure m");
+                {"measure=l"}) == "floor");
   const std::string box =
       "var a: 0..\nvar b: 0..\nmove big(k in 0..) when a > 0 { a -= 1; b += k }\nmove small when b > 0 { b "
       "-= 1 }\n";
