@@ -7,6 +7,7 @@
 #include "search/hunt/hunt.hpp"
 #include "search/scope/scope_text.hpp"
 #include "search/scope/windows.hpp"
+#include "search/whole_scope.hpp"
 
 namespace pagoda::search {
 
@@ -34,13 +35,9 @@ Finding within_limits(const Deadline& deadline, const std::function<Finding()>& 
   return nothing;
 }
 
-Instances instances_for(const Question& question, int64_t widening = 0) {
-  return instances_of(question.spec, {question.settings, question.claim.restriction, widening});
-}
-
 // The recorded instances, which count as all only if they are all that the claim has. None if one is foreign.
 std::optional<Instances> recorded_instances(const Question& question, const Finding& earlier) {
-  Instances instances = instances_for(question);
+  Instances instances = instances_of(question);
   const std::vector<model::InstancePtr> within_windows = std::exchange(instances.list, {});
   instances.faulty.clear();
   std::set<model::Values> recorded;
@@ -88,7 +85,7 @@ Searcher::~Searcher() = default;
 
 Finding Searcher::decide(const Question& question, const Deadline& deadline) {
   return within_limits(deadline, [&] {
-    ClaimSearch search(*shared_, question, instances_for(question));
+    ClaimSearch search(*shared_, question, instances_of(question));
     search.search(deadline);
     for (const Diagnostic& warning : search.warnings())
       shared_->warnings[question.spec->source->path].try_emplace(warning.span.begin, warning);
@@ -103,6 +100,7 @@ Finding Searcher::hunt(const Question& question, const Deadline& deadline) {
 }
 
 Finding Searcher::repeat(const Question& question, const Finding& earlier, const Deadline& deadline) {
+  if (is_without_windows(earlier)) return repeat_without_windows(*this, question, earlier, deadline);
   Finding again = within_limits(deadline, [&] {
     std::optional<Instances> instances = recorded_instances(question, earlier);
     if (!instances) return unknown_for("the record names an instance that the claim does not have");
@@ -137,7 +135,7 @@ Finding Searcher::find_start(const Question& question, const Deadline& deadline)
     Finding finding;
     const int64_t widest = std::min(kWidestForAStart, widest_widening(*question.spec));
     for (int64_t widening = 0; widening <= widest; widening = 4 * widening + 1) {
-      const Instances instances = instances_for(question, widening);
+      const Instances instances = instances_of(question, widening);
       bool certainly_none = instances.whole;
       for (const model::InstancePtr& instance : instances.list) {
         PositionTable table(instance, {widening}, shared_->options.memory_bytes);

@@ -32,3 +32,4 @@ TEST_CASE("the examples in the tutorial hold") { CHECK(check_examples("docs/tuto
 
 TEST_CASE("the examples on strategies hold") { CHECK(check_examples("docs/strategies.md") >= 3); }
 TEST_CASE("the examples of lemmas hold") { CHECK(check_examples("docs/lemmas.md") >= 2); }
+TEST_CASE("the examples on measures hold") { CHECK(check_examples("docs/termination.md") >= 2); }
