@@ -4,6 +4,7 @@
 
 #include "logic/polynomial.hpp"
 #include "logic/text.hpp"
+#include "planner/irrationals.hpp"
 #include "planner/lemmas.hpp"
 #include "planner/strategy.hpp"
 #include "smt/solver.hpp"
@@ -26,6 +27,10 @@ using Continuation = std::function<Outcome(const Goal&)>;
 
 tactics::Arguments printed(const Terms& terms) {
   return mapped(terms, [](const Term& term) { return logic::print(term); });
+}
+
+bool mixes_ints_and_reals(const Term& term) {
+  return term.is(Op::multiply) && logic::is_nonlinear(term) && term.has(Op::to_real);
 }
 
 class Refinement {
@@ -102,6 +107,13 @@ class Refinement {
 
   Outcome solve_directly() const {
     if (goal_.has(Op::bitwise_xor)) return small_countermodel(goal_, 255, search_, tuning::kQuickQuery);
+    // A solver is much better at fractions if no unknown is an int.
+    if (logic::any_subterm(goal_.formulas(), mixes_ints_and_reals) && !goal_.has(Op::algebraic)) {
+      Outcome outcome = search_.by("relax", {}, goal_, [&](const Goal& real, size_t /*index*/) {
+        return search_.solve(real, tuning::kSideQuery);
+      });
+      if (is_decided(outcome)) return outcome;
+    }
     return search_.by(
         "facts", printed(irrationality_facts(goal_.formulas())), goal_,
         [&](const Goal& informed, size_t /*index*/) { return search_.solve(informed, tuning::kSideQuery); });
@@ -134,7 +146,10 @@ Outcome without_definitions(const Goal& goal, const Search& search, const Contin
 
 Outcome through(const std::vector<std::string>& steps, size_t done, const Goal& goal, const Search& search,
                 Depth depth) {
-  if (done == steps.size()) return Refinement(goal, search).run(depth);
+  if (done == steps.size()) {
+    const Outcome outcome = depth == Depth::full ? prove_in_quadratic_field(goal, search) : Outcome();
+    return is_decided(outcome) ? outcome : Refinement(goal, search).run(depth);
+  }
   const auto next = [&](const Goal& rest) { return through(steps, done + 1, rest, search, depth); };
   if (steps[done] == "drop") return without_definitions(goal, search, next);
   return search.by(steps[done], {}, goal, [&](const Goal& rest, size_t /*index*/) { return next(rest); });
@@ -152,7 +167,9 @@ Outcome prove_ground(const Goal& goal, const Search& search, Depth depth) {
     Outcome outcome = search.solve(goal, tuning::kQuery);
     if (is_decided(outcome) || !goal.has(Op::floor)) return outcome;
   }
-  return through({"simplify", "drop", "lift", "quotients", "simplify", "drop"}, 0, goal, search, depth);
+  std::vector<std::string> steps = {"simplify", "drop", "lift", "quotients", "simplify", "drop"};
+  if (goal.has(Op::algebraic)) steps.insert(std::ranges::find(steps, "quotients"), "floors");
+  return through(steps, 0, goal, search, depth);
 }
 
 tactics::Arguments gcd_facts(const Goal& goal) {

@@ -16,9 +16,9 @@ constexpr size_t most_remembered_steps = 256;
 
 // Values at which one of the goals that these tactics leave fails are values at which the goal itself does.
 bool keeps_countermodels(const std::string& tactic) {
-  static const std::set<std::string> tactics = {"simplify", "split",     "cases",   "values",     "residues",
-                                                "unroll",   "paths",     "expand",  "lift",       "quotients",
-                                                "facts",    "instances", "extrema", "instantiate"};
+  static const std::set<std::string> tactics = {
+      "simplify",  "split", "cases",     "values",  "residues",    "unroll", "paths", "expand", "lift",
+      "quotients", "facts", "instances", "extrema", "instantiate", "floors", "merge", "root"};
   return tactics.contains(tactic);
 }
 

@@ -4,6 +4,8 @@
 
 #include "logic/text.hpp"
 #include "planner/cases.hpp"
+#include "planner/irrationals.hpp"
+#include "planner/numeration.hpp"
 #include "planner/sums/plan.hpp"
 #include "support/tuning.hpp"
 #include "tactics/general.hpp"
@@ -57,6 +59,8 @@ class Attempts {
     outcome_ = std::move(latest);
     return is_decided(outcome_);
   }
+
+  bool note_if_decided(Outcome latest) { return is_decided(latest) && note(std::move(latest)); }
 
   Outcome by(const Step& step, const Strategy& rest) const {
     return rest.search.by(step.tactic, step.arguments, goal_, [&](const Goal& part, size_t index) {
@@ -152,6 +156,8 @@ class Attempts {
   }
 
   bool read_digits() {
+    if (const auto step = numeration_step(goal_, search_)) return continue_by(*step);
+    if (note_if_decided(prove_by_digits(goal_, strategy_))) return true;
     if (nonlinear_ || goal_.has(Op::application) || opaque_) return false;
     if (!goal_.has(Op::bitwise_xor)) return goal_.has(Op::modulo) && note(search_.by("binary", {}, goal_));
     return note(search_.by("binary", {}, goal_)) ||
@@ -200,6 +206,8 @@ class Attempts {
   bool use_arithmetic() {
     if (hopeless_ || (!nonlinear_ && !quantified_ && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd)))
       return false;
+    if (note_if_decided(prove_by_divisibility(goal_, strategy_))) return true;
+    if (note_if_decided(prove_by_crossings(goal_, strategy_.with_share(0.8).search))) return true;
     const Search search = strategy_.with_share(0.75).search;
     const auto without_opaque = [&](const Goal& plain, size_t /*index*/) {
       Outcome outcome = prove_by_instances(plain, search);

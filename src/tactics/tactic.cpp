@@ -2,6 +2,7 @@
 
 #include "logic/text.hpp"
 #include "tactics/general.hpp"
+#include "tactics/numeration.hpp"
 #include "tactics/periodic.hpp"
 #include "tactics/sums/sums.hpp"
 
@@ -36,6 +37,11 @@ constexpr Tactic tactic_table[] = {{"keep", keep_labels},
                                    {"linearise", linearise},
                                    {"facts", add_facts},
                                    {"binary", decide_binary},
+                                   {"places", name_places},
+                                   {"merge", merge_quantifiers},
+                                   {"root", rewrite_root},
+                                   {"floors", split_floors},
+                                   {"relax", relax_ints},
                                    {"generalise", hide_nonlinear},
                                    {"periodic", decide_periodic},
                                    {"sum_updates", sums::sum_updates},
