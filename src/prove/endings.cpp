@@ -59,7 +59,7 @@ Endings by_each_monovariant(const Facts& facts, bool quick) {
   for (const model::Claim* fact : facts) {
     const bool is_plain = fact->form == Form::decreases && is_int(fact->subject);
     if (row_of(fact->form).trend.is_strict && !(quick && is_plain) && ++taken <= kMostStrictLemmas)
-      pagoda::append(found, in_wider_orders({fact}));
+      append(found, in_wider_orders({fact}));
   }
   return found;
 }
@@ -92,9 +92,9 @@ Endings by_variables(const model::Spec& spec) {
       falling.push_back({{"bounded", "row=" + variable.name, "from_end"}});
     }
     if (kind != model::Type::Kind::sequence) falling.push_back({{"bounded", "items=" + variable.name}});
-    pagoda::append(found, falling);
+    append(found, falling);
     for (Ending& ending : falling) ending.arguments.emplace_back("rising");
-    pagoda::append(found, falling);
+    append(found, falling);
   }
   return found;
 }
@@ -110,13 +110,13 @@ Endings endings(const evidence::Question& question, const Facts& facts, bool any
       facts, [](const model::Claim* fact) { return says_it_ends(fact) && !fact->restriction; });
   if (any_will_do && !is_known) {
     if (!measure.empty() && (!quick || !std::ranges::all_of(measure, is_int)))
-      pagoda::append(found, in_wider_orders({}));
-    if (measure.empty() || !quick) pagoda::append(found, by_each_monovariant(facts, quick));
+      append(found, in_wider_orders({}));
+    if (measure.empty() || !quick) append(found, by_each_monovariant(facts, quick));
   }
   if (found.empty()) found.push_back({.explains = true, .is_lacking = true});
   if (!any_will_do || is_known || quick || !measure.empty()) return found;
-  pagoda::append(found, by_lemmas_together(*question.spec, facts));
-  if (says_it_ends(&claim)) pagoda::append(found, by_variables(*question.spec));
+  append(found, by_lemmas_together(*question.spec, facts));
+  if (says_it_ends(&claim)) append(found, by_variables(*question.spec));
   return found;
 }
 

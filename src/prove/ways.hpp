@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "support/lists.hpp"
+
 // The parts from which candidates are put together.
 namespace pagoda::prove {
 
@@ -40,7 +42,5 @@ inline Ways each_with(const Ways& ways, const Ways& options) {
   }
   return all;
 }
-
-inline void append(Ways& ways, const Ways& more) { ways.insert(ways.end(), more.begin(), more.end()); }
 
 }  // namespace pagoda::prove
