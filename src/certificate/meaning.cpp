@@ -79,6 +79,11 @@ class MeaningWriter {
     number(claim.player);
     list(claim.line, [&](const model::MoveCall& call) { move_call(call); });
     if (claim.strategy) strategy(spec_.strategies[*claim.strategy]);
+    if (claim.stealing) {
+      word("stealing");
+      claim.stealing->opening ? move_call(*claim.stealing->opening) : word("");
+      expression(claim.stealing->relation);
+    }
     if (!claim.other) return;
     const MeaningWriter other(*claim.other, false, format_);
     has_lets_ |= other.has_lets_;

@@ -25,6 +25,7 @@ bool expects_play(const Task& task) {
 
 bool is_guided(const Task& task) {
   const model::Hints& hints = task.question.claim.hints;
+  if (task.question.claim.stealing) return !expects_play(task);
   return !expects_play(task) && (!hints.lemmas.empty() || hints.keeping || !hints.measure.empty());
 }
 

@@ -213,21 +213,36 @@ Printer::Rendered Printer::power(const Term& term) {
 
 Printer::Rendered Printer::binding(const Term& term) {
   const size_t outer = scope_.size();
-  const bool is_path = term.is(Op::path);
   std::string head;
   for (const model::Binder& binder : term->binders) {
-    const std::string domain = is_path && head.empty() ? "" : " in " + print(*binder.domain);
+    const std::string domain = " in " + print(*binder.domain);
     head += (head.empty() ? "" : ", ") + bind(binder) + domain;
   }
-  if (!is_path && term.operand(0) && !term.operand(0).is_truth(true))
-    head += " where " + print(term.operand(0));
-  const std::string body = print(term.operand(is_path ? 0 : 1));
+  if (term.operand(0) && !term.operand(0).is_truth(true)) head += " where " + print(term.operand(0));
+  const std::string body = print(term.operand(1));
   scope_.resize(outer);
-  if (is_path)
-    return {fmt::format("path({}: {}; {})", head, body, list({term->operands[1], term->operands[2]})),
-            Level::atom};
   if (term->fold == Fold::collect) return {enclosed(term, body + " for " + head), Level::atom};
   return {fmt::format("{}({}: {})", row_of(term->fold).name, head, body), Level::atom};
+}
+
+Printer::Rendered Printer::path(const Term& term) {
+  const size_t outer = scope_.size();
+  const size_t rank = term->binders.size() / 2;
+  const auto place = [&](const std::function<std::string(size_t)>& part) {
+    std::string text;
+    for (size_t i = 0; i < rank; ++i) text += (i == 0 ? "" : ", ") + part(i);
+    return rank == 1 ? text : "(" + text + ")";
+  };
+  const std::string domain = place([&](size_t i) { return print(*term->binders[i].domain); });
+  const std::string source = place([&](size_t i) { return print(term.operand(1 + i)); });
+  const std::string target = place([&](size_t i) { return print(term.operand(1 + rank + i)); });
+  const std::array names = {bind(term->binders[0]), bind(term->binders[rank])};
+  for (size_t i = 0; rank > 1 && i < 2 * rank; ++i)
+    scope_.emplace_back(term->binders[i].slot, fmt::format("{}[{}]", names.at(i / rank), i % rank));
+  const std::string hop = print(term.operand(0));
+  scope_.resize(outer);
+  return {fmt::format("path({}, {} in {}: {}; {}, {})", names[0], names[1], domain, hop, source, target),
+          Level::atom};
 }
 
 Printer::Rendered Printer::render(const Term& term) {
@@ -279,8 +294,8 @@ Printer::Rendered Printer::render(const Term& term) {
     case Op::floor: return built_in("floor", term);
     case Op::to_int: return built_in("int", term, [&] { return choice(a, 1, 0); });
     case Op::to_real: return render(a);
-    case Op::fold:
-    case Op::path: return binding(term);
+    case Op::fold: return binding(term);
+    case Op::path: return path(term);
     case Op::collection: return {enclosed(term, list(term->operands)), Level::atom};
     case Op::size:
       return built_in("size", term, [&] {

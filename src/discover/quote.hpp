@@ -54,6 +54,7 @@ class Printer {
   Rendered inequality(const Term& term);
   Rendered power(const Term& term);
   Rendered binding(const Term& term);
+  Rendered path(const Term& term);
 
   const model::Spec& spec_;
   std::vector<Constant> constants_;

@@ -75,6 +75,7 @@ void Elaborator::claim(const Declaration& written) {
   result.statement = parts.statement;
   result.restriction = condition(parts.restriction, {access::none, "`for`"});
   form(parts, result);
+  if (parts.stealing) result.stealing = stealing(*parts.stealing, result);
   result.hints = hints(parts, result);
   if (parts.expected) result.expected = expectation(*parts.expected);
   claims_.declare(written.name, spec_.claims.size());

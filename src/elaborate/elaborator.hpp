@@ -67,6 +67,9 @@ class Elaborator {
 
   // isomorphism.cpp
   void isomorphism(const syntax::Claim& written, model::Claim& result);
+
+  // stealing.cpp
+  model::Stealing stealing(const syntax::Stealing& written, const model::Claim& claim);
   model::Mapping mapping(const syntax::Mapping& written, const model::Spec& other);
   Type counterpart(const Type& type, const model::Spec& other, const Span& span);
 

@@ -162,23 +162,38 @@ ExprPtr Terms::path(const Node& node) {
   if (node.bindings.size() != 1 || node.bindings[0].names.size() != 2 || node.bindings[0].together) {
     fail(node.span, "`path` binds two names to one domain", "write `path(u, v in D: P; source, target)`");
   }
+  const syntax::Binding& binding = node.bindings[0];
+  const RegionPtr box = region(binding.domain);
+  if (box && (box->holds || box->copies)) {
+    fail(binding.domain.span, "`path` goes over a whole box of cells",
+         "write `box(...)` for the rectangle round a shape, and test the cells in the hop");
+  }
   Expr result = *make(Op::path, bool_type, {}, node.span);
   {
     const Scope::Frame frame(scope);
-    result.binders = bind(node.bindings, Use::quantifier).binders;
-    if (scope.find(node.bindings[0].names[0].text)->kind != Symbol::Kind::local) {
-      fail(node.bindings[0].domain.span, "`path` goes over single values, not tuples or placements",
-           "number the cells, as in `x * H + y`");
+    Bound bound;
+    if (box) {
+      require_distinct(binding.names);
+      bind_region(binding, *box, Use::quantifier, bound);
+    } else {
+      bound = bind(node.bindings, Use::quantifier);
     }
+    if (!box && scope.find(binding.names[0].text)->kind != Symbol::Kind::local) {
+      fail(binding.domain.span, "`path` goes over single values or the cells of a box, not placements");
+    }
+    result.binders = bound.binders;
     const ExprPtr where = expression(node.children[0], bool_type);
     const ExprPtr hop = expression(node.children[1], bool_type);
     const bool filtered = where->op != Op::literal || !where->value.truth();
     result.operands.push_back(conjoin({filtered ? where : nullptr, hop}, hop->span));
   }
-  const Domain& stops = *result.binders[0].domain;
-  if (!model::is_finite(stops)) fail(node.bindings[0].domain.span, "`path` needs a finite domain");
-  result.operands.push_back(expression(node.children[2], stops.type));
-  result.operands.push_back(expression(node.children[3], stops.type));
+  for (const Binder& binder : result.binders) {
+    if (!model::is_finite(*binder.domain)) fail(binding.domain.span, "`path` needs a finite domain");
+  }
+  for (const Node& end : std::span(node.children).subspan(2)) {
+    append(result.operands,
+           box ? tuple_in(*box, {&end, 1}) : Tuple{expression(end, result.binders[0].domain->type)});
+  }
   return share(std::move(result));
 }
 

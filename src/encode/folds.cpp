@@ -162,18 +162,22 @@ Encoded Expressions::encode_fold(const model::Expr& expr, const Frame& frame) {
 }
 
 Encoded Expressions::encode_path(const model::Expr& expr, const Frame& frame) {
-  const model::Domain& nodes = *expr.binders[0].domain;
-  const Term from = fresh(sort_of(nodes.type));
-  const Term to = fresh(sort_of(nodes.type));
-  const Encoded source = encode(*expr.operands[1], frame);
-  const Encoded target = encode(*expr.operands[2], frame);
-  const Encoded hop = encode(*expr.operands[0], frame.with(expr.binders, {from, to}));
-  const Term inside =
-      logic::logical_and({contains(nodes, from, frame).term(), contains(nodes, to, frame).term()});
-  return {logic::path(from, to, logic::logical_and({inside, hop.term()}), source.term(), target.term()),
-          logic::logical_and({source.defined, target.defined, contains(nodes, source.value, frame).holds(),
-                              contains(nodes, target.value, frame).holds(),
-                              logic::forall({from, to}, provided(inside, hop.defined))})};
+  Terms places;  // the parts of where a hop starts, then of where it ends
+  Terms ends;
+  Terms inside;
+  Terms defined;
+  for (size_t i = 0; i < expr.binders.size(); ++i) {
+    const model::Domain& side = *expr.binders[i].domain;
+    places.push_back(fresh(sort_of(side.type)));
+    inside.push_back(contains(side, places[i], frame).term());
+    const Encoded end = encode(*expr.operands[1 + i], frame);
+    ends.push_back(end.term());
+    append(defined, {end.defined, contains(side, end.value, frame).holds()});
+  }
+  const Encoded hop = encode(*expr.operands[0], frame.with(expr.binders, {places.begin(), places.end()}));
+  defined.push_back(logic::forall(places, provided(logic::logical_and(inside), hop.defined)));
+  inside.push_back(hop.term());
+  return {logic::path(places, logic::logical_and(inside), ends), logic::logical_and(defined)};
 }
 
 }  // namespace pagoda::encode

@@ -151,15 +151,22 @@ Term fold(Op op, const Terms& variables, const Term& condition, const Term& body
   return bind_all(op, sort, variables, {condition, body});
 }
 
-Term path(const Term& from, const Term& to, const Term& hop, const Term& source, const Term& target) {
+Term path(const Terms& places, const Term& hop, const Terms& ends) {
   check_sort(hop, Sort::boolean);
-  check_sort(to, from.sort());
-  const Terms ends = {convert(source, from.sort()), convert(target, from.sort())};
-  if (ends[0] == ends[1] || hop.is_false()) return equal(ends[0], ends[1]);
-  // The ends lie outside the binder, even where they read `from` or `to`.
-  const Placeholders own({from.sort(), to.sort()});
-  return bind_all(Op::path, Sort::boolean, own.variables(),
-                  {boolean(true), substitute(hop, {from, to}, own.variables()), ends[0], ends[1]});
+  const size_t rank = places.size() / 2;
+  if (rank == 0 || places.size() != 2 * rank || ends.size() != 2 * rank)
+    throw Unsupported("a path's places and ends do not fit");
+  // The ends lie outside the binder, even where they read its variables.
+  const Placeholders own(mapped(places, &Term::sort));
+  Terms parts{boolean(true), substitute(hop, places, own.variables())};
+  for (size_t i = 0; i < ends.size(); ++i) parts.push_back(convert(ends[i], places[i].sort()));
+  Terms same;
+  for (size_t i = 0; i < rank; ++i) {
+    check_sort(places[rank + i], places[i].sort());
+    same.push_back(equal(parts[2 + i], parts[2 + rank + i]));
+  }
+  if (logical_and(same).is_true() || hop.is_false()) return logical_and(same);
+  return bind_all(Op::path, Sort::boolean, own.variables(), parts);
 }
 
 const std::vector<Sort>& bound_sorts(const Term& binder) { return binder.node().binds; }
@@ -178,8 +185,7 @@ Term close(const Opened& opened) {
   const Terms& bound = opened.variables;
   if (opened.op == Op::forall) return forall(bound, implies(opened.condition, opened.body));
   if (opened.op == Op::exists) return exists(bound, logical_and({opened.condition, opened.body}));
-  if (opened.op == Op::path)
-    return path(bound.at(0), bound.at(1), opened.body, opened.ends.at(0), opened.ends.at(1));
+  if (opened.op == Op::path) return path(bound, opened.body, opened.ends);
   return fold(opened.op, bound, opened.condition, opened.body);
 }
 

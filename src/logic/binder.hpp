@@ -21,8 +21,9 @@ Term exists(const Terms& variables, const Term& body);
 // With `converges` it is a bool: the sum converges absolutely.
 Term fold(Op op, const Terms& variables, const Term& condition, const Term& body);
 
-// `target` is reached from `source` in zero or more hops, each satisfying `hop` of `from` and `to`.
-Term path(const Term& from, const Term& to, const Term& hop, const Term& source, const Term& target);
+// The target is reached from the source in zero or more hops. A place has one or more parts: `places` are
+// the variables for where a hop starts and then for where it ends, and `ends` the source and then the target.
+Term path(const Terms& places, const Term& hop, const Terms& ends);
 
 // The inside of a binder. The condition of a quantifier or a path is true; a path's body is its hop.
 struct Opened {

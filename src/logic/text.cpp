@@ -141,9 +141,11 @@ Term read_binder(Op op, const Sexpr& text, Scope scope) {
     scope[word] = scope[word.substr(0, word.find(':'))] = bound[i];
   }
   const Terms parts = read_terms(text, 2, scope);
-  if (op == Op::path && sorts.size() == 2 && parts.size() == 3 &&
-      !contains_any(parts[1], bound.variables()) && !contains_any(parts[2], bound.variables())) {
-    return path(bound[0], bound[1], parts[0], parts[1], parts[2]);
+  const auto is_inside = [&](const Term& end) { return contains_any(end, bound.variables()); };
+  if (op == Op::path) {
+    if (parts.empty() || std::any_of(parts.begin() + 1, parts.end(), is_inside))
+      throw Unsupported("a path needs a hop, and ends that lie outside it");
+    return path(bound.variables(), parts[0], {parts.begin() + 1, parts.end()});
   }
   if (row_of(op).kind == OpRow::Kind::quantifier && parts.size() == 1)
     return close({op, bound.variables(), boolean(true), parts[0]});

@@ -104,35 +104,54 @@ Value Machine::fold(const Expr& expr, const Moment& moment) {
 
 bool Machine::path(const Expr& expr, const Moment& moment) {
   constexpr size_t kMostNodes = size_t{1} << 16;
-  const Domain& domain = *expr.binders[0].domain;
-  const Extent nodes = extent(domain, moment);
-  if (nodes.size() > kMostNodes) throw Unsupported("a path passes the limit of 65,536 places");
-  const auto locate = [&](const ExprPtr& end) {
-    const Value value = evaluate(*end, moment);
-    if (const auto position = nodes.position_of(value)) return *position;
-    throw Fault(fmt::format("the path's end {} is outside {}", describe(spec_, domain.type, value),
-                            describe_domain(domain, moment)),
-                end->span);
+  // A place has `rank` parts, and is numbered with the last running fastest.
+  const size_t rank = expr.binders.size() / 2;
+  std::vector<Extent> sides;
+  size_t places = 1;
+  for (size_t i = 0; i < rank; ++i) {
+    sides.push_back(extent(*expr.binders[i].domain, moment));
+    if (sides[i].size() > kMostNodes || (places *= sides[i].size()) > kMostNodes)
+      throw Unsupported("a path passes the limit of 65,536 places");
+  }
+  const auto locate = [&](size_t first) {
+    size_t place = 0;
+    for (size_t i = 0; i < rank; ++i) {
+      const Domain& domain = *expr.binders[i].domain;
+      const Value value = evaluate(*expr.operands[first + i], moment);
+      const auto position = sides[i].position_of(value);
+      if (!position) {
+        throw Fault(fmt::format("the path's end {} is outside {}", describe(spec_, domain.type, value),
+                                describe_domain(domain, moment)),
+                    expr.operands[first + i]->span);
+      }
+      place = place * sides[i].size() + *position;
+    }
+    return place;
   };
-  const size_t source = locate(expr.operands[1]);
-  const size_t target = locate(expr.operands[2]);
+  const size_t source = locate(1);
+  const size_t target = locate(1 + rank);
+  Values ends(2 * rank);
   const auto hop = [&](size_t from, size_t to) {
     tick();
-    bind(expr.binders, {nodes.at(from), nodes.at(to)});
+    for (size_t i = rank; i-- > 0; from /= sides[i].size(), to /= sides[i].size()) {
+      ends[i] = sides[i].at(from % sides[i].size());
+      ends[rank + i] = sides[i].at(to % sides[i].size());
+    }
+    bind(expr.binders, ends);
     return test(*expr.operands[0], moment);
   };
   // A fault in any hop counts, reached or not.
   if (may_fault(spec_, expr.operands[0])) {
-    for (size_t pair = 0; pair < nodes.size() * nodes.size(); ++pair)
-      hop(pair / nodes.size(), pair % nodes.size());
+    for (size_t pair = 0; pair < places * places; ++pair)
+      hop(pair / places, pair % places);
   }
-  std::vector<bool> reached(nodes.size());
+  std::vector<bool> reached(places);
   std::vector<size_t> pending{source};
   reached[source] = true;
   while (!pending.empty() && !reached[target]) {
     const size_t from = pending.back();
     pending.pop_back();
-    for (size_t to = 0; to < nodes.size(); ++to) {
+    for (size_t to = 0; to < places; ++to) {
       if (reached[to] || !hop(from, to)) continue;
       reached[to] = true;
       pending.push_back(to);

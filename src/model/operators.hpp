@@ -51,7 +51,7 @@ enum class Op {
   to_real,
 
   fold,  // `fold` of operand 1 over the values of `binders` for which operand 0, the `where`, holds
-  path,  // binders u and v; operands: the hop condition, the source, the target
+  path,  // binders: the parts of u, then of v; operands: the hop, the source's parts, the target's
 
   collection,  // the bag or sequence of the operands
   join,        // two bags added, or two sequences one after the other

@@ -123,6 +123,12 @@ struct Hints {
   std::optional<size_t> strategy;
 };
 
+// The hint `stealing [after m(...)] [where R]`. In R, primes read the imagined game.
+struct Stealing {
+  std::optional<MoveCall> opening;
+  ExprPtr relation;
+};
+
 struct Spec;
 
 // `v = E` or `a[i] = E` in an `isomorphic` claim.
@@ -152,6 +158,7 @@ struct Claim {
   std::optional<size_t> strategy;  // `with`
   std::shared_ptr<const Spec> other;
   std::vector<Mapping> mappings;
+  std::optional<Stealing> stealing;  // a hint, but not one that discovery replaces
   Hints hints;
   Span span;       // the whole claim
   Span statement;  // its form, without the name, `using` and `expect`

@@ -4,6 +4,7 @@
 
 #include "logic/text.hpp"
 #include "planner/cases.hpp"
+#include "planner/paths/plan.hpp"
 #include "planner/sums/plan.hpp"
 #include "support/tuning.hpp"
 #include "tactics/general.hpp"
@@ -93,12 +94,8 @@ class Attempts {
     if (changes(unrolling(few_cases))) return continue_by(unrolling(few_cases));
     const auto is_extremum = [](const Term& term) { return term.is(Op::least) || term.is(Op::greatest); };
     if (!logic::collect(goal_.formulas(), is_extremum).empty()) return continue_by({"extrema", {}});
-    if (logic::collect(goal_.formulas(), Op::path).empty()) return false;
-    note(search_.by("paths", {}, goal_, [&](const Goal& encoded, size_t /*index*/) {
-      return search_.by("unroll", {std::to_string(many_cases)}, encoded,
-                        [&](const Goal& written, size_t /*index*/) { return strategy_.prove(written); });
-    }));
-    return true;
+    if (!goal_.has(Op::path)) return false;
+    return note(paths::plan(goal_, strategy_)) || !logic::collect(goal_.formulas(), Op::path).empty();
   }
 
   bool changes(const Step& step) const try {

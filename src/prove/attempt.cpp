@@ -4,91 +4,17 @@
 
 #include <algorithm>
 
-#include "logic/binder.hpp"
-#include "logic/text.hpp"
 #include "prove/candidates.hpp"
 #include "prove/memory.hpp"
 #include "support/errors.hpp"
 #include "support/tuning.hpp"
-#include "tactics/tactic.hpp"
 
 namespace pagoda::prove {
 
 namespace {
 
-constexpr int max_board_sizes = 32;
-
 bool is_among(const std::vector<std::string>& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
-}
-
-// Every goal about a move assumes that the game is not over. Where that speaks of a path it is costly, and
-// few goals need it.
-tactics::Arguments costly_hypotheses(const logic::Goal& goal) {
-  tactics::Arguments places;
-  if (goal.conclusion.has(logic::Op::path)) return places;
-  for (size_t i = 0; i < goal.hypotheses.size() && goal.hypotheses[i].label.empty(); ++i) {
-    if (goal.hypotheses[i].formula.has(logic::Op::path)) places.push_back(std::to_string(i));
-  }
-  return places;
-}
-
-// A path can be written out only on a board of known size, so a parameter with a few values takes each.
-std::optional<tactics::Arguments> board_sizes(const logic::Goal& goal, const logic::Terms& parameters) {
-  logic::Terms paths;
-  logic::visit(goal.formulas(), [&](const logic::Term& term) {
-    if (term.is(logic::Op::path)) paths.push_back(term);
-    return term.has(logic::Op::path);
-  });
-  logic::Terms known;
-  for (const logic::Hypothesis& hypothesis : goal.hypotheses) {
-    if (hypothesis.label.empty()) known.push_back(hypothesis.formula);
-  }
-  for (const logic::Term& size : logic::free_variables(paths)) {
-    if (size.sort() != logic::Sort::integer ||
-        std::find(parameters.begin(), parameters.end(), size) == parameters.end())
-      continue;
-    const logic::Bounds bounds = logic::bounds_of(size, logic::logical_and(known));
-    std::optional<mpq_class> low;
-    std::optional<mpq_class> high;
-    for (const logic::Term& bound : bounds.lower) {
-      if (bound.is_constant() && (!low || bound.value() > *low)) low = bound.value();
-    }
-    for (const logic::Term& bound : bounds.upper) {
-      if (bound.is_constant() && (!high || bound.value() < *high)) high = bound.value();
-    }
-    if (!low || !high || *high < *low || *high - *low >= max_board_sizes) continue;
-    return {{logic::print(size), low->get_str(), mpq_class(*high - *low + 1).get_str()}};
-  }
-  return std::nullopt;
-}
-
-planner::Outcome settle_each_size(const logic::Goal& goal, const logic::Terms& parameters,
-                                  const planner::Options& options, const Deadline& deadline) {
-  const auto sizes = board_sizes(goal, parameters);
-  if (!sizes) return settle(goal, options, deadline);
-  planner::Outcome all{planner::Outcome::Status::proved, {"values", *sizes}};
-  for (const logic::Goal& part : tactics::apply("values", *sizes, goal)) {
-    const planner::Outcome one = settle(part, options, deadline);
-    if (!one.proved()) return one;
-    all.proof.subproofs.push_back(one.proof);
-    all.used.insert(all.used.end(), one.used.begin(), one.used.end());
-  }
-  return all;
-}
-
-planner::Outcome discharge(const rules::Obligation& obligation, const planner::Options& options,
-                           const Deadline& deadline) {
-  const logic::Goal& goal = obligation.goal;
-  const tactics::Arguments places = costly_hypotheses(goal);
-  if (!places.empty()) {
-    planner::Outcome lighter = settle(tactics::apply("drop", places, goal).at(0), options, deadline);
-    if (lighter.proved()) {
-      lighter.proof = {"drop", places, {lighter.proof}};
-      return lighter;
-    }
-  }
-  return settle_each_size(goal, obligation.scene.parameters, options, deadline);
 }
 
 }  // namespace
@@ -124,7 +50,7 @@ planner::Outcome Attempts::discharge_in_passes(const rules::Obligation& obligati
   for (const Work pass : tuning::kPasses) {
     planner::Options options{.work = std::min(pass, work)};
     if (pass > tuning::kFirstPass) options.solvers = options_.solvers;
-    outcome = discharge(obligation, options, deadline_);
+    outcome = settle(obligation.goal, options, deadline_);
     if (pass >= work || outcome.status != planner::Outcome::Status::open) break;
   }
   return outcome;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/inspect.hpp"
+#include "prove/thefts.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 #include "support/lists.hpp"
@@ -175,7 +176,20 @@ class Chooser {
     return found;
   }
 
+  Ways stealing_ways() const {
+    Ways found;
+    for (const Words& arguments : thefts(question_))
+      found.push_back({"stealing", arguments, {}, claim_.stealing.has_value()});
+    const Words known = found.empty() ? Words{} : usable_facts(question_, tells_results, deadline_);
+    if (!known.empty() && claim_.form == Form::wins) found.insert(found.begin(), {"stealing", {"known"}, {}, false});
+    if (claim_.form != Form::wins) return found;
+    found = each_with(each_with(found, {{"", {}, known}}), endings(true));
+    if (!claim_.stealing) std::erase_if(found, [](const Way& way) { return way.lacks_ending; });
+    return found;
+  }
+
   Ways winning_ways() const {
+    if (claim_.stealing) return stealing_ways();
     const bool is_guided = claim_.strategy || claim_.hints.strategy || claim_.hints.keeping;
     Ways found = is_guided ? strategy_ways() : from_known_results();
     append(found, is_guided ? from_known_results() : strategy_ways());
@@ -183,6 +197,7 @@ class Chooser {
     const bool wins_at_once =
         claim_.count && claim_.count->op == model::Op::literal && claim_.count->value.number() == 1;
     if (!quick_ || wins_at_once) found.push_back(Way{"lookahead"}.with(option("moves=1")));
+    if (!quick_) append(found, stealing_ways());
     if (!quick_) found.push_back(Way{"lookahead"}.with(option("moves=2")));
     return found;
   }

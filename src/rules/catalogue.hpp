@@ -14,6 +14,7 @@ void kernel_rule(Context& context);
 void grundy_rule(Context& context);
 void strategy_rule(Context& context);
 void lookahead_rule(Context& context);
+void stealing_rule(Context& context);
 void known_result_rule(Context& context);
 void isomorphism_rule(Context& context);
 void line_rule(Context& context);

@@ -88,6 +88,8 @@ class Context {
   Situation anywhere(const Term& second = {});
   // Any reachable state again, with nothing in common with the first but the instance.
   Situation elsewhere(const Term& second);
+  // Any state of a second play from the same start.
+  Situation beside(const Term& second) { return reached("@other", start(), second); }
 
   // Assumes that the move is legal and does not fault.
   Situation after(const Situation& before, const encode::Transition& move);

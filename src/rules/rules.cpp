@@ -28,6 +28,7 @@ const Rule& find_rule(const evidence::RuleUse& use) {
       {"grundy", false, grundy_rule, {grundy}},
       {"strategy", false, strategy_rule, {wins, never_loses, drawn}},
       {"lookahead", false, lookahead_rule, {wins, never_loses}},
+      {"stealing", false, stealing_rule, {wins, never_loses}},
       {"known_result", false, known_result_rule, {wins, never_loses, drawn, losing_iff}},
       {"isomorphism", false, isomorphism_rule, {isomorphic}},
       {"line", false, line_rule, {line}},

@@ -77,7 +77,7 @@ void Parser::claim(Declaration& result) {
   }
   clauses(claim, {"using", "expect"});
   for (const char* word :
-       {"from", "with", "keeping", "by", "within", "after", "where", "ends", "iff", "for"}) {
+       {"from", "with", "keeping", "by", "within", "after", "where", "ends", "iff", "for", "stealing"}) {
     if (!in_.at(word)) continue;
     in_.fail(fmt::format("`{}` does not fit here in this claim", word),
              in_.at("for")   ? "write `claim NAME for P: FORM`"
@@ -116,7 +116,9 @@ void Parser::form(Claim& result) {
     } while (in_.accept(","));
   }
   if (row->id == model::Form::isomorphic) mappings(result);
-  clauses(result, {row->clauses.begin(), std::ranges::find(row->clauses, "")});
+  std::vector<std::string_view> allowed(row->clauses.begin(), std::ranges::find(row->clauses, ""));
+  if (row->about == model::FormRow::About::player) allowed.emplace_back("stealing");
+  clauses(result, allowed);
 }
 
 const model::FormRow& Parser::player_form(Claim& result) {
@@ -159,6 +161,12 @@ void Parser::clauses(Claim& result, std::vector<std::string_view> allowed) {
     if ((counts && (result.count || result.exactly_when)) || (in_.at("iff") && result.count)) {
       in_.fail("a claim takes only one of `within`, `after` and `iff`",
                "state the other in a claim of its own");
+    }
+    if (in_.at("stealing")) {
+      result.stealing.emplace().word = in_.take();
+      if (in_.accept("after")) result.stealing->opening = move_call();
+      if (in_.accept("where")) result.stealing->relation = expression();
+      continue;
     }
     clause(result, in_.take().text);
   }

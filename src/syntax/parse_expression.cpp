@@ -13,7 +13,8 @@ namespace {
 bool is_clause_word(const std::string& word) {
   static const std::set<std::string> words = {"search", "where",  "when",   "by",   "play",   "after",
                                               "using",  "expect", "from",   "ends", "with",   "keeping",
-                                              "within", "moves",  "states", "iff",  "import", "shape"};
+                                              "within", "moves",  "states", "iff",  "import", "shape",
+                                              "stealing"};
   return words.contains(word);
 }
 

@@ -84,6 +84,12 @@ struct Mapping {
   Node value;
 };
 
+struct Stealing {
+  Name word;
+  std::optional<Node> opening;
+  std::optional<Node> relation;
+};
+
 struct Claim {
   Name form;  // its first word; `wins` or `loses` after a player; empty for `claim well_formed`
   std::optional<Node> restriction;
@@ -102,6 +108,7 @@ struct Claim {
   std::optional<Name> player;
   std::optional<Name> other;
   std::vector<Mapping> mappings;
+  std::optional<Stealing> stealing;
   Span statement;
 };
 

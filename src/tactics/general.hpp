@@ -40,7 +40,6 @@ logic::Goal skolemise(const logic::Goal& goal);
 logic::Terms outer_quantifiers(const logic::Goal& goal);  // as `instances` numbers them
 
 // binders.cpp
-Goals encode_paths(const logic::Goal& goal, const Arguments& arguments);
 Goals describe_extrema(const logic::Goal& goal, const Arguments& arguments);
 
 // arithmetic.cpp

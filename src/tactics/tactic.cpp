@@ -2,6 +2,7 @@
 
 #include "logic/text.hpp"
 #include "tactics/general.hpp"
+#include "tactics/paths.hpp"
 #include "tactics/periodic.hpp"
 #include "tactics/sums/sums.hpp"
 
@@ -28,6 +29,7 @@ constexpr Tactic tactic_table[] = {{"keep", keep_labels},
                                    {"ground", drop_quantifiers},
                                    {"unroll", unroll_binders},
                                    {"paths", encode_paths},
+                                   {"reach", name_paths},
                                    {"extrema", describe_extrema},
                                    {"expand", expand_products},
                                    {"lift", lift_conditionals},

@@ -182,30 +182,51 @@ Lowerer::Folded Lowerer::fold_looped(const model::Expr& expr, size_t binder, con
   return result;
 }
 
+// A place is numbered with its last part running fastest.
 Id Lowerer::path(const model::Expr& expr) {
-  const model::Domain& domain = *expr.binders[0].domain;
-  if (!settle(domain)) throw Unsupported("the places of a path depend on the state");
-  if (!is_machine_type(domain.type)) throw Unsupported("the places of a path are not ints");
-  const model::Extent extent = interpreter.extent(domain);
-  const Choices places = choices(extent);
-  const Range range = counters(places);
-  if (range.empty() || range.size() > most_path_places)
-    throw Unsupported("a path has too many places to compile");
-  const auto position_of = [&](const model::Expr& end) {
-    const Id place = value(end);
-    fault_unless(contains(extent, place));
-    if (places.values.empty()) return circuit.offset(place, -range.low);
-    std::vector<Id> passed(places.values.size());
-    for (size_t i = 0; i < passed.size(); ++i)
-      passed[i] = circuit.at_most(circuit.constant(machine_integer(places.values[i])), place, 1);
-    return circuit.total(passed);
-  };
-  const Id source = position_of(*expr.operands[1]);
-  const Id target = position_of(*expr.operands[2]);
-  const Range positions = {0, range.high - range.low};
+  const size_t rank = expr.binders.size() / 2;
+  std::vector<Choices> sides;
+  Id source = Circuit::no;
+  Id target = Circuit::no;
+  int64_t places = 1;
+  for (size_t i = 0; i < rank; ++i) {
+    const model::Domain& domain = *expr.binders[i].domain;
+    if (!settle(domain)) throw Unsupported("the places of a path depend on the state");
+    if (!is_machine_type(domain.type)) throw Unsupported("the places of a path are not ints");
+    const model::Extent extent = interpreter.extent(domain);
+    const Choices& side = sides.emplace_back(choices(extent));
+    const Range range = counters(side);
+    if (range.empty() || range.size() > most_path_places / static_cast<size_t>(places))
+      throw Unsupported("a path has too many places to compile");
+    const auto length = static_cast<int64_t>(range.size());
+    const auto position_of = [&](const model::Expr& end) {
+      const Id place = value(end);
+      fault_unless(contains(extent, place));
+      if (side.values.empty()) return circuit.offset(place, -range.low);
+      std::vector<Id> passed(side.values.size());
+      for (size_t k = 0; k < passed.size(); ++k)
+        passed[k] = circuit.at_most(circuit.constant(machine_integer(side.values[k])), place, 1);
+      return circuit.total(passed);
+    };
+    source = circuit.total({circuit.scale(source, length), position_of(*expr.operands[1 + i])});
+    target = circuit.total({circuit.scale(target, length), position_of(*expr.operands[1 + rank + i])});
+    places *= length;
+  }
+  const Range positions = {0, places - 1};
   const size_t own = level;
-  for (const model::Binder& binder : expr.binders)
-    bind(binder, chosen(places, circuit.offset(circuit.local(level++, positions), range.low)));
+  for (const size_t first : {size_t{0}, rank}) {
+    const Id place = circuit.local(level++, positions);
+    int64_t stride = places;
+    for (size_t i = 0; i < rank; ++i) {
+      const Range range = counters(sides[i]);
+      const auto length = static_cast<int64_t>(range.size());
+      stride /= length;
+      std::vector<int64_t> parts;
+      for (int64_t k = 0; k < places; ++k) parts.push_back(k / stride % length);
+      const Id part = rank == 1 ? place : circuit.table(parts, place);
+      bind(expr.binders[first + i], chosen(sides[i], circuit.offset(part, range.low)));
+    }
+  }
   const Term hop = term(*expr.operands[0]);
   level = own;
   const Id last = circuit.constant(positions.high);

@@ -1,0 +1,55 @@
+#include "prove/thefts.hpp"
+
+#include <algorithm>
+
+namespace pagoda::prove {
+namespace {
+
+using Theft = std::vector<std::string>;
+
+constexpr size_t most_corner_arguments = 3;
+constexpr size_t most_guessed_openings = 12;
+
+// An opening that changes little is at an end of each argument's range, or has no arguments.
+std::vector<Theft> slight_openings(const model::Spec& spec, size_t most_arguments) {
+  std::vector<Theft> found;
+  for (const model::Move& move : spec.moves) {
+    const size_t count = move.arguments.size();
+    const auto is_range = [](const model::Binder& one) { return one.domain->kind == model::Domain::Kind::range; };
+    if (move.player == 1U || count > most_arguments || !std::ranges::all_of(move.arguments, is_range)) continue;
+    for (size_t corner = size_t{1} << count; corner-- > 0 && found.size() < most_guessed_openings;)
+      found.push_back({"opening=" + move.name, "corner=" + std::to_string(corner)});
+  }
+  return found;
+}
+
+std::vector<std::string> likenesses(const model::Spec& spec) {
+  if (spec.impartial) return {"same"};
+  const auto is_array = [](const model::Variable& variable) { return !variable.indices.empty(); };
+  const auto names_cell = [](const model::Move& move) { return move.arguments.size() > 1; };
+  if (std::ranges::none_of(spec.variables, is_array)) return {"same"};
+  if (std::ranges::none_of(spec.moves, names_cell)) return {"swapped", "same"};
+  return {"swapped", "transposed", "same"};
+}
+
+}  // namespace
+
+std::vector<Theft> thefts(const evidence::Question& question) {
+  const model::Claim& claim = question.claim;
+  if (claim.player != 0 || claim.strategy || claim.count) return {};
+  const model::Stealing hint = claim.stealing.value_or(model::Stealing{});
+  std::vector<Theft> found;
+  for (const std::string& likeness : hint.relation ? Theft{""} : likenesses(*question.spec)) {
+    const bool has_marks = likeness == "swapped" || likeness == "transposed";
+    std::vector<Theft> openings;
+    if (!hint.opening) openings = slight_openings(*question.spec, has_marks ? 0 : most_corner_arguments);
+    openings.insert(likeness == "same" ? openings.end() : openings.begin(), Theft{});
+    for (Theft& arguments : openings) {
+      if (!likeness.empty()) arguments.push_back("like=" + likeness);
+    }
+    found.insert(found.end(), openings.begin(), openings.end());
+  }
+  return found;
+}
+
+}  // namespace pagoda::prove
