@@ -162,13 +162,15 @@ Encoded Expressions::encode_fold(const model::Expr& expr, const Frame& frame) {
 }
 
 Encoded Expressions::encode_path(const model::Expr& expr, const Frame& frame) {
+  // The builders go by the order of names, so with these one hop is always written in one way.
+  const std::string stem = fresh(logic::Sort::integer).name() + ".";
   Terms places;  // the parts of where a hop starts, then of where it ends
   Terms ends;
   Terms inside;
   Terms defined;
   for (size_t i = 0; i < expr.binders.size(); ++i) {
     const model::Domain& side = *expr.binders[i].domain;
-    places.push_back(fresh(sort_of(side.type)));
+    places.push_back(logic::variable(stem + std::to_string(100 + i), sort_of(side.type)));
     inside.push_back(contains(side, places[i], frame).term());
     const Encoded end = encode(*expr.operands[1 + i], frame);
     ends.push_back(end.term());

@@ -260,6 +260,7 @@ Outcome Strategy::prove(const Goal& goal) const {
   if (depth > deepest_strategy) return open_because("it falls into too many cases");
   Strategy deeper = *this;
   ++deeper.depth;
+  if (auto outcome = paths::discharge_conditions(goal, deeper)) return *outcome;
   return search.by("simplify", {}, goal,
                    [&](const Goal& simple, size_t /*index*/) { return Attempts(simple, deeper).run(); });
 }

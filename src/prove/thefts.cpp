@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/inspect.hpp"
+
 namespace pagoda::prove {
 namespace {
 
@@ -23,13 +25,21 @@ std::vector<Theft> slight_openings(const model::Spec& spec, size_t most_argument
   return found;
 }
 
-std::vector<std::string> likenesses(const model::Spec& spec) {
-  if (spec.impartial) return {"same"};
+bool reads_turn(const model::Spec& spec, const model::Block& block) {
+  bool found = false;
+  model::for_each_child(block, [&](const model::ExprPtr& expr) { found = found || model::reads_of(spec, expr).turn; });
+  return found;
+}
+
+// Where a move does the same whoever makes it, the two games can be in one state. Else there may be marks.
+std::vector<std::string> likenesses(const model::Spec& spec, bool is_hinted) {
+  const auto is_personal = [&](const model::Move& move) { return move.player || reads_turn(spec, move.body); };
   const auto is_array = [](const model::Variable& variable) { return !variable.indices.empty(); };
-  const auto names_cell = [](const model::Move& move) { return move.arguments.size() > 1; };
-  if (std::ranges::none_of(spec.variables, is_array)) return {"same"};
-  if (std::ranges::none_of(spec.moves, names_cell)) return {"swapped", "same"};
-  return {"swapped", "transposed", "same"};
+  const auto names_cell = [](const model::Move& move) { return move.arguments.size() == 2; };
+  if (std::ranges::none_of(spec.moves, is_personal)) return {"same"};
+  if (!is_hinted && std::ranges::none_of(spec.variables, is_array)) return {};
+  if (std::ranges::none_of(spec.moves, names_cell)) return {"swapped"};
+  return {"swapped", "transposed"};
 }
 
 }  // namespace
@@ -39,7 +49,7 @@ std::vector<Theft> thefts(const evidence::Question& question) {
   if (claim.player != 0 || claim.strategy || claim.count) return {};
   const model::Stealing hint = claim.stealing.value_or(model::Stealing{});
   std::vector<Theft> found;
-  for (const std::string& likeness : hint.relation ? Theft{""} : likenesses(*question.spec)) {
+  for (const std::string& likeness : hint.relation ? Theft{""} : likenesses(*question.spec, claim.stealing.has_value())) {
     const bool has_marks = likeness == "swapped" || likeness == "transposed";
     std::vector<Theft> openings;
     if (!hint.opening) openings = slight_openings(*question.spec, has_marks ? 0 : most_corner_arguments);

@@ -34,11 +34,10 @@ class Theft {
   void require_opening() {
     const Situation at_start = context_.at_start();
     const StatePtr& start = at_start.now;
-    const Term at_once = logic::logical_or({ends_well(start), is_well_stuck(start)});
     require("start", "the game is over at the start only if " + thief_ + " has not lost", at_start,
-            logic::implies(is_over(start), at_once));
+            logic::implies(is_over(start), ends_well(start)));
     const Situation open =
-        at_start.assuming(logic::logical_not(is_over(start))).assuming(logic::logical_not(at_once));
+        at_start.assuming(logic::logical_not(is_over(start))).assuming(logic::logical_not(is_well_stuck(start)));
     for (const Situation& opened : openings(open)) {
       require("opening: end", "the opening does not lose at once", opened,
               logic::implies(is_over(opened.now), ends_well(opened.now)));
@@ -71,10 +70,11 @@ class Theft {
     return logic::logical_and({is_over(state), thief_holds_out.met_by(encoder_.declared_ending(state), *state)});
   }
 
+  // For a game that no rule has ended.
   Term is_well_stuck(const StatePtr& state) {
     const Term will_do = thief_holds_out.met_by(encoder_.stuck_ending(state), *state);
     if (will_do.is_false()) return will_do;
-    return logic::logical_and({logic::logical_not(is_over(state)), will_do, given_open(encoder_.stuck(state), state)});
+    return logic::logical_and({will_do, given_open(encoder_.stuck(state), state)});
   }
 
   // The same formula where no rule has ended the game, without the condition that says so for each move.

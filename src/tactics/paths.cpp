@@ -93,7 +93,8 @@ class PathFacts {
     const Term other_way = logic::exists(
         u_, logic::logical_and({logic::logical_not(same_place(u_, a_)), graph_.reaches(source, u_), hop()}));
     const Term nothing_new = logic::implies(graph_.hops(a_, v_), logic::logical_or({same_place(v_, source), other_way}));
-    return logic::exists(a_, logic::logical_and({graph_.reaches(source, a_), logic::forall(v_, nothing_new)}));
+    const Term is_place = logic::logical_or({same_place(a_, source), logic::exists(u_, graph_.hops(u_, a_))});
+    return logic::exists(a_, logic::logical_and({graph_.reaches(source, a_), is_place, logic::forall(v_, nothing_new)}));
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "logic/text.hpp"
+#include "support/tuning.hpp"
 #include "tactics/general.hpp"
 #include "tactics/paths.hpp"
 
@@ -21,6 +22,7 @@ using tactics::Graph;
 using tactics::second_place;
 
 constexpr size_t most_facts_of_a_kind = 160;
+constexpr size_t all_symmetries = 8;
 
 void gather_atoms(const Term& formula, bool truth, std::set<std::pair<Term, bool>>& seen) {
   if (!seen.insert({formula, truth}).second || formula.is(Op::path)) return;
@@ -41,6 +43,17 @@ Arguments together(const std::vector<Arguments>& lists) {
   return all;
 }
 
+// From one graph's places to another's.
+struct Map {
+  const Graph* into;
+  Terms image;  // of `from`
+  bool backwards;
+};
+
+Terms image_at(const Terms& image, const Graph& graph, const Terms& place) {
+  return mapped(image, [&](const Term& part) { return logic::substitute(part, graph.from, place); });
+}
+
 class FactChooser {
  public:
   explicit FactChooser(const logic::Goal& goal)
@@ -52,14 +65,18 @@ class FactChooser {
     return mapped(named_.graphs, [&](const Graph& graph) { return say("hops", graph, {}); });
   }
 
-  std::vector<Arguments> lists() const {
+  std::vector<Arguments> lists(const Search& search) const {
     const Arguments ends = outer_hops();
+    const Arguments likely = maps([&](const Graph& graph) { return kept_hop_by_hop(graph, search); });
+    const Arguments turned = maps([&](const Graph& graph) { return fitting_maps(graph, true); });
+    const Arguments in_place = maps([&](const Graph& graph) { return maps_from(graph, 1); });
+    const Arguments last = farthest();
     std::vector<Arguments> all;
+    if (likely.empty() && ends.empty() && last.empty()) all.emplace_back();
     for (const Arguments& list :
-         {together({ends, maps("maps", 2)}), hops(), together({hops(), maps("maps", 1), maps("reverses", 1)}),
-          sets(&FactChooser::goal_sets), together({ends, sets(&FactChooser::colourings)}),
-          together({hops(), ends, sets(&FactChooser::reached_sets), sets(&FactChooser::goal_sets)}), farthest(),
-          together({ends, maps("maps", 8), maps("reverses", 8)})}) {
+         {likely, together({ends, likely}), last, hops(), sets(&FactChooser::goal_sets),
+          together({ends, sets(&FactChooser::colourings)}), together({hops(), in_place}),
+          together({hops(), ends, sets(&FactChooser::reached_sets), sets(&FactChooser::goal_sets)}), turned}) {
       if (!list.empty()) add_once(all, list);
     }
     return all;
@@ -89,10 +106,19 @@ class FactChooser {
     return std::ranges::any_of(named_.graphs, [&](const Graph& one) { return one.relation.name == application.name(); });
   }
 
+  bool is_built_on(const Graph& graph) const {
+    return logic::any_subterm(mapped(named_.graphs, &Graph::hop), [&](const Term& term) {
+      return term.is(Op::application) && term.name() == graph.relation.name;
+    });
+  }
+
+  // The paths to do induction over. Those in the hops of others serve only as conditions.
+  Terms given(const Graph& graph) const { return is_built_on(graph) ? Terms{} : uses(graph, assumed_); }
+
   Arguments outer_hops() const {
     Arguments facts;
     for (const Graph& graph : named_.graphs) {
-      for (const Term& atom : uses(graph, assumed_)) {
+      for (const Term& atom : given(graph)) {
         if (atom.is_closed()) facts.push_back(say("ends", graph, atom.arguments()));
       }
     }
@@ -116,18 +142,86 @@ class FactChooser {
     return images;
   }
 
-  Arguments maps(const std::string& name, size_t most_symmetries) const {
+  std::vector<Map> maps_from(const Graph& graph, size_t most_symmetries) const {
+    std::vector<Map> found;
+    for (const Graph& other : named_.graphs) {
+      if (graph.from != other.from || uses(other, denied_).empty()) continue;
+      std::vector<Terms> images = symmetries(other);
+      images.resize(std::min(images.size(), most_symmetries));
+      for (const Terms& image : images) {
+        if (&graph != &other || image != graph.from) found.push_back({&other, image, false});
+        found.push_back({&other, image, true});
+      }
+    }
+    return found;
+  }
+
+  // Those that take the ends of a path that the goal gives to those of one that it wants.
+  std::vector<Map> fitting_maps(const Graph& graph, bool any_symmetry) const {
+    const auto may_agree = [](const Term& a, const Term& b) { return !a.is_closed() || !b.is_closed() || a == b; };
+    const auto fits = [&](const Map& map) {
+      const auto is_wanted = [&](const Term& path) {
+        // A bound variable stands for any value, as the placeholders do.
+        const logic::Placeholders any(graph.relation.domain);
+        Terms ends = path.arguments();
+        for (size_t i = 0; i < ends.size(); ++i) ends[i] = ends[i].is_closed() ? ends[i] : any[i];
+        const Terms first = image_at(map.image, graph, first_place(ends));
+        const Terms second = image_at(map.image, graph, second_place(ends));
+        const Terms image = map.backwards ? both_places(second, first) : both_places(first, second);
+        return std::ranges::any_of(uses(*map.into, denied_), [&](const Term& wanted) {
+          return std::ranges::equal(image, wanted.arguments(), may_agree);
+        });
+      };
+      Terms paths = given(graph);
+      // A path that has a witness also stands in the goal with its quantifier, which would fit too much.
+      if (std::ranges::any_of(paths, &Term::is_closed)) std::erase_if(paths, std::not_fn(&Term::is_closed));
+      return (any_symmetry || !map.backwards) && std::ranges::any_of(paths, is_wanted);
+    };
+    std::vector<Map> found = maps_from(graph, any_symmetry ? all_symmetries : 2);
+    std::erase_if(found, std::not_fn(fits));
+    return found;
+  }
+
+  // The hypotheses that are free of quantifiers, and instances of the others at these places.
+  logic::Goal known_at(const std::vector<Terms>& places) const {
+    logic::Goal known;
+    for (const Term& formula : named_.goal.denial()) {
+      const bool fits = formula.is(Op::forall) && logic::bound_sorts(formula) == mapped(places[0], &Term::sort);
+      for (const Terms& place : fits ? places : std::vector<Terms>(1)) {
+        const Term instance = fits ? logic::open(formula, place).body : formula;
+        if (!logic::has_quantifier(instance) && !logic::has_opaque(instance)) known.assume(instance);
+      }
+    }
+    return known;
+  }
+
+  // The maps that seem to take each hop to a hop. Each model of a hop that some map loses rules out several.
+  std::vector<Map> kept_hop_by_hop(const Graph& graph, const Search& search) const {
+    std::vector<Map> kept = fitting_maps(graph, false);
+    if (kept.empty() || logic::has_quantifier(graph.hop)) return kept;
+    std::vector<Terms> places{graph.from, graph.to};
+    for (const Map& map : kept) append(places, {map.image, image_at(map.image, graph, graph.to)});
+    sort_unique(places);
+    const logic::Goal known = known_at(places).assuming(graph.hop);
+    const auto is_hop = [&](const Map& map) { return map.into->hops(map.image, image_at(map.image, graph, graph.to)); };
+    std::erase_if(kept, [&](const Map& map) { return logic::has_quantifier(map.into->hop); });
+    while (!kept.empty()) {
+      const Outcome outcome =
+          search.solve(known.concluding(logic::logical_and(mapped(kept, is_hop))), tuning::kLeastQuery);
+      if (outcome.proved()) break;
+      if (!outcome.model) return {};
+      logic::Evaluation evaluate(*outcome.model);
+      if (std::erase_if(kept, [&](const Map& map) { return !evaluate(is_hop(map)).is_true(); }) == 0) return {};
+    }
+    return kept;
+  }
+
+  Arguments maps(const std::function<std::vector<Map>(const Graph&)>& choose) const {
     Arguments facts;
     for (const Graph& graph : named_.graphs) {
-      for (const Graph& other : named_.graphs) {
-        if (graph.from != other.from || uses(graph, assumed_).empty() || uses(other, denied_).empty()) continue;
-        std::vector<Terms> images = symmetries(other);
-        images.resize(std::min(images.size(), most_symmetries));
-        for (const Terms& image : images) {
-          if (&graph != &other || image != graph.from || name == "reverses")
-            add_once(facts, say(name, graph, both_places({number_of(other)}, image)));
-        }
-      }
+      if (given(graph).empty()) continue;
+      for (const Map& map : choose(graph))
+        facts.push_back(say(map.backwards ? "reverses" : "maps", graph, both_places({number_of(*map.into)}, map.image)));
     }
     return facts;
   }
@@ -135,7 +229,7 @@ class FactChooser {
   Arguments sets(Terms (FactChooser::*choose)(const Graph&, const Terms&) const) const {
     Arguments facts;
     for (const Graph& graph : named_.graphs) {
-      for (const Terms& source : sources(graph, assumed_)) {
+      for (const Terms& source : sources(graph, given(graph))) {
         for (const Term& set : (this->*choose)(graph, source))
           add_once(facts, say("closed", graph, both_places(source, {set})));
       }
@@ -146,7 +240,7 @@ class FactChooser {
   // What the goal wants of a target that is an unknown, wanted of every place.
   Terms goal_sets(const Graph& graph, const Terms& source) const {
     Terms found;
-    for (const Term& atom : uses(graph, assumed_)) {
+    for (const Term& atom : given(graph)) {
       if (!atom.is_closed() || first_place(atom.arguments()) != source) continue;
       const Terms target = second_place(atom.arguments());
       logic::Substitution anywhere{{atom, logic::boolean(true)}};
@@ -203,18 +297,13 @@ class FactChooser {
     return found;
   }
 
-  // Only for a graph that no other is built on, where something is said of all that it reaches.
+  // Where the goal says something of all that a source reaches, and gives no place to say it of.
   Arguments farthest() const {
     Arguments facts;
     Terms general = denied_;
     std::erase_if(general, [](const Term& atom) { return atom.is_closed(); });
     for (const Graph& graph : named_.graphs) {
-      const auto is_built_on = [&](const Graph& other) {
-        return logic::any_subterm({other.hop}, [&](const Term& term) {
-          return term.is(Op::application) && term.name() == graph.relation.name;
-        });
-      };
-      if (std::ranges::any_of(named_.graphs, is_built_on)) continue;
+      if (!given(graph).empty() || is_built_on(graph)) continue;
       for (const Terms& source : sources(graph, general)) facts.push_back(say("farthest", graph, source));
     }
     return facts;
@@ -237,7 +326,7 @@ Terms atoms_that_may_be(bool truth, const logic::Goal& goal) {
   return atoms;
 }
 
-std::vector<Arguments> fact_lists(const logic::Goal& goal) { return FactChooser(goal).lists(); }
+std::vector<Arguments> fact_lists(const logic::Goal& goal, const Search& search) { return FactChooser(goal).lists(search); }
 
 Arguments hop_facts(const logic::Goal& goal) { return FactChooser(goal).hops(); }
 

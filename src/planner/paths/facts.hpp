@@ -1,11 +1,11 @@
 #pragma once
 
-#include "tactics/tactic.hpp"
+#include "planner/search.hpp"
 
 namespace pagoda::planner::paths {
 
 // Lists of facts for the tactic `reach`, each enough for one kind of argument, the plainest first.
-std::vector<tactics::Arguments> fact_lists(const logic::Goal& goal);
+std::vector<tactics::Arguments> fact_lists(const logic::Goal& goal, const Search& search);
 // Only that hops make paths.
 tactics::Arguments hop_facts(const logic::Goal& goal);
 

@@ -6,6 +6,7 @@
 #include "logic/text.hpp"
 #include "planner/cases.hpp"
 #include "planner/paths/facts.hpp"
+#include "planner/paths/instances.hpp"
 #include "support/tuning.hpp"
 #include "tactics/paths.hpp"
 
@@ -41,9 +42,10 @@ class PathAttempts {
       : goal_(goal), strategy_(strategy), search_(strategy.search), graphs_(tactics::with_named_paths(goal).graphs) {}
 
   Outcome run() {
+    if (getenv("DBG")) fprintf(stderr, "plan %f left %f\n", spent(), search_.work_left()); //DBG
     if (without_paths()) return outcome_;
     if (graphs_.empty()) return outcome_;
-    if (goal_.conclusion.has(Op::path) && logic::conjuncts(goal_.conclusion).size() > 1) return by({"split", {}}, 1);
+    if (without_quantified_hypotheses()) return outcome_;
     const bool is_small = has_few_hops(hops_of_a_small_board);
     const auto sizes = board_sizes();
     const bool is_numbered = sizes && logic::has_nonlinear(mapped(graphs_, &tactics::Graph::hop));
@@ -87,7 +89,17 @@ class PathAttempts {
     for (size_t i = 0; i < goal_.hypotheses.size(); ++i) {
       if (goal_.hypotheses[i].formula.has(Op::path)) places.push_back(std::to_string(i));
     }
-    return note_proof(by({"drop", places}, goal_.conclusion.is_false() ? 0.3 : 0.6));
+    return note_proof(by({"drop", places}, logic::has_fold(goal_.conclusion) ? 0.7 : 0.2));
+  }
+
+  // That an expression has a value seldom turns on its paths, or on what is known of the whole board.
+  bool without_quantified_hypotheses() {
+    if (!goal_.conclusion.has(Op::path) || logic::conjuncts(goal_.conclusion).size() < 2) return false;
+    const Search search = strategy_.with_share(0.25).search;
+    return note_proof(search.by("reach", {}, goal_, [&](const Goal& named, size_t /*index*/) {
+      return search.by("ground", {}, named,
+                       [&](const Goal& ground, size_t /*index*/) { return search.prove(ground); });
+    }));
   }
 
   bool has_few_hops(size_t limit) const {
@@ -127,28 +139,19 @@ class PathAttempts {
     }));
   }
 
-  // One short call of the solver for each list of facts; then, for those that it leaves open, all means.
   bool on_any_board() {
-    std::vector<Arguments> lists = fact_lists(goal_);
-    lists.insert(lists.begin(), Arguments{});
-    std::vector<Arguments> open;
-    const Work glance = std::max(tuning::kLeastQuery, search_.work_left() / 25);
+    const std::vector<Arguments> lists = fact_lists(goal_, strategy_.with_share(0.5).search);
+    const Goal named = tactics::with_named_paths(goal_).goal;
+    // Sums, powers and products need all the planner's means.
+    const bool is_plain = !logic::has_nonlinear(named.formulas()) && !logic::has_opaque(logic::logical_and(named.formulas()));
+    const bool gives_paths = std::ranges::any_of(atoms_that_may_be(true, goal_), [](const Term& atom) { return atom.is(Op::path); });
     for (const Arguments& facts : lists) {
-      Outcome outcome = search_.by("reach", facts, goal_, [&](const Goal& named, size_t /*index*/) {
-        return search_.by("simplify", {}, named,
-                          [&](const Goal& simple, size_t /*index*/) { return search_.solve(simple, glance); });
-      });
-      if (!outcome.model || logic::has_nonlinear(goal_.formulas()) || has_sums()) open.push_back(facts);
-      if (outcome.proved()) return note(std::move(outcome));
+      if (note_proof(is_plain ? prove_with_facts(goal_, facts, strategy_.with_share(0.25).search) : by({"reach", facts}, 0.25))) return true;
+      if (!gives_paths && facts == hop_facts(goal_) && reach_by_induction()) return true;
     }
-    if (reach_by_induction()) return true;
-    for (size_t i = 0; i < open.size(); ++i) {
-      if (note_proof(by({"reach", open[i]}, 1.0 / static_cast<double>(open.size() - i + 1)))) return true;
-    }
-    return false;
+    if (gives_paths && reach_by_induction()) return true;
+    return logic::conjuncts(goal_.conclusion).size() > 1 && note_proof(by({"split", {}}, 0.8));
   }
-
-  bool has_sums() const { return logic::has_opaque(logic::logical_and(tactics::with_named_paths(goal_).goal.formulas())); }
 
   static std::vector<Wanted> wanted_paths(const Goal& goal) {
     std::vector<Wanted> found;
@@ -246,6 +249,31 @@ class PathAttempts {
 };
 
 }  // namespace
+
+std::optional<Outcome> discharge_conditions(const Goal& goal, const Strategy& strategy) {
+  if (!goal.has(Op::path)) return std::nullopt;
+  logic::Substitution known;
+  for (const Term& part : goal.denial()) {
+    if (part.is(Op::forall)) known[part] = logic::boolean(true);
+    if (part.is(Op::logical_not) && part[0].is(Op::exists)) known[part[0]] = logic::boolean(false);
+  }
+  Terms plainer;
+  Arguments places;
+  for (size_t i = 0; i < goal.hypotheses.size(); ++i) {
+    const Term& formula = goal.hypotheses[i].formula;
+    if (logic::disjuncts(formula).size() < 2) continue;
+    const Term rest = logic::substitute(formula, known);
+    if (rest == formula) continue;
+    plainer.push_back(rest);
+    places.push_back(std::to_string(i));
+  }
+  if (places.empty()) return std::nullopt;
+  const Search& search = strategy.search;
+  return search.by("cases", {logic::print(logic::logical_and(plainer))}, goal, [&](const Goal& part, size_t index) {
+    if (index == 1) return search.solve(part, tuning::kQuery);
+    return search.by("drop", places, part, [&](const Goal& rest, size_t /*index*/) { return strategy.prove(rest); });
+  });
+}
 
 Outcome plan(const Goal& goal, const Strategy& strategy) { return PathAttempts(goal, strategy).run(); }
 
