@@ -56,6 +56,9 @@ Finding decide_reachable(LemmaSearch& search, const Conjecture& target, search::
 
 Finding decide_winner(LemmaSearch& search, const Conjecture& target) {
   const model::Claim& claim = target.claim;
+  // The prover tries stealing by itself, once it knows that play ends.
+  const auto steal = [&] { return search.show_termination() ? search.lemmas().attempt(target) : Finding{}; };
+  if (claim.stealing) return claim.form == Form::wins ? steal() : Finding{};
   Finding finding = claim.strategy || claim.hints.keeping ? pursue_strategy(search, target) : Finding{};
   if (is_decided(finding) || claim.strategy) return finding;
   if (claim.form != Form::drawn && !claim.exactly_when) finding = pursue_mirror(search, target);
@@ -65,7 +68,9 @@ Finding decide_winner(LemmaSearch& search, const Conjecture& target) {
   };
   const bool is_solved =
       search.lemmas().knows(Form::losing_iff, search.restriction()) || show_losing_positions(search, keeps);
-  return is_solved ? search.pursue(target, Family::plain) : finding;
+  if (is_solved) return search.pursue(target, Family::plain);
+  const bool may_steal = claim.form == Form::wins && claim.player == 0 && !claim.count;
+  return may_steal && !is_decided(finding) ? steal() : finding;
 }
 
 Finding decide(LemmaList& lemmas, const Conjecture& target, search::Searcher& searcher) {

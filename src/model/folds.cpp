@@ -142,8 +142,7 @@ bool Machine::path(const Expr& expr, const Moment& moment) {
   };
   // A fault in any hop counts, reached or not.
   if (may_fault(spec_, expr.operands[0])) {
-    for (size_t pair = 0; pair < places * places; ++pair)
-      hop(pair / places, pair % places);
+    for (size_t pair = 0; pair < places * places; ++pair) hop(pair / places, pair % places);
   }
   std::vector<bool> reached(places);
   std::vector<size_t> pending{source};

@@ -181,7 +181,8 @@ class Chooser {
     for (const Words& arguments : thefts(question_))
       found.push_back({"stealing", arguments, {}, claim_.stealing.has_value()});
     const Words known = found.empty() ? Words{} : usable_facts(question_, tells_results, deadline_);
-    if (!known.empty() && claim_.form == Form::wins) found.insert(found.begin(), {"stealing", {"known"}, {}, false});
+    if (!known.empty() && claim_.form == Form::wins)
+      found.insert(found.begin(), {"stealing", {"known"}, {}, false});
     if (claim_.form != Form::wins) return found;
     found = each_with(each_with(found, {{"", {}, known}}), endings(true));
     if (!claim_.stealing) std::erase_if(found, [](const Way& way) { return way.lacks_ending; });

@@ -4,6 +4,7 @@
 #include "logic/traverse.hpp"
 #include "prove/memory.hpp"
 #include "prove/opposite.hpp"
+#include "prove/thefts.hpp"
 #include "prove/traces.hpp"
 #include "replay/replay.hpp"
 #include "rules/context.hpp"
@@ -78,7 +79,7 @@ void ask_for_hints(const model::Claim& claim, evidence::Finding& finding) {
   if (claim.form == model::Form::reachable) {
     goal = "in every instance some play reaches " + rules::quoted(claim.subject);
     advice = "narrow the claim with `for` to instances that a search can finish";
-  } else if (claim.form == model::Form::wins && !claim.strategy && !claim.hints.keeping) {
+  } else if (claim.form == model::Form::wins && !claim.strategy && !claim.hints.keeping && !claim.stealing) {
     goal = "there is a way to win";
     advice = "give a strategy (`with`) or what the winner keeps true (`keeping`), and a measure (`by`)";
   }
@@ -105,6 +106,7 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
   finding.obstacle = {attempt.outcome.wants_work ? Obstacle::Kind::out_of_budget : Obstacle::Kind::stuck,
                       failed.meaning};
   finding.reason = "could not show that " + failed.meaning;
+  if (attempt.use.rule == "stealing") finding.notes.push_back({Kind::advice, advice_on_theft(failed.name)});
   // The solver may give such a def values that it does not have, so its model shows nothing.
   if (const auto def = recursive_def_in(*attempts.question().spec, failed.goal);
       def && attempt.outcome.model) {

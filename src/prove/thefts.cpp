@@ -17,8 +17,11 @@ std::vector<Theft> slight_openings(const model::Spec& spec, size_t most_argument
   std::vector<Theft> found;
   for (const model::Move& move : spec.moves) {
     const size_t count = move.arguments.size();
-    const auto is_range = [](const model::Binder& one) { return one.domain->kind == model::Domain::Kind::range; };
-    if (move.player == 1U || count > most_arguments || !std::ranges::all_of(move.arguments, is_range)) continue;
+    const auto is_range = [](const model::Binder& one) {
+      return one.domain->kind == model::Domain::Kind::range;
+    };
+    if (move.player == 1U || count > most_arguments || !std::ranges::all_of(move.arguments, is_range))
+      continue;
     for (size_t corner = size_t{1} << count; corner-- > 0 && found.size() < most_guessed_openings;)
       found.push_back({"opening=" + move.name, "corner=" + std::to_string(corner)});
   }
@@ -27,13 +30,16 @@ std::vector<Theft> slight_openings(const model::Spec& spec, size_t most_argument
 
 bool reads_turn(const model::Spec& spec, const model::Block& block) {
   bool found = false;
-  model::for_each_child(block, [&](const model::ExprPtr& expr) { found = found || model::reads_of(spec, expr).turn; });
+  model::for_each_child(
+      block, [&](const model::ExprPtr& expr) { found = found || model::reads_of(spec, expr).turn; });
   return found;
 }
 
 // Where a move does the same whoever makes it, the two games can be in one state. Else there may be marks.
 std::vector<std::string> likenesses(const model::Spec& spec, bool is_hinted) {
-  const auto is_personal = [&](const model::Move& move) { return move.player || reads_turn(spec, move.body); };
+  const auto is_personal = [&](const model::Move& move) {
+    return move.player || reads_turn(spec, move.body);
+  };
   const auto is_array = [](const model::Variable& variable) { return !variable.indices.empty(); };
   const auto names_cell = [](const model::Move& move) { return move.arguments.size() == 2; };
   if (std::ranges::none_of(spec.moves, is_personal)) return {"same"};
@@ -49,7 +55,8 @@ std::vector<Theft> thefts(const evidence::Question& question) {
   if (claim.player != 0 || claim.strategy || claim.count) return {};
   const model::Stealing hint = claim.stealing.value_or(model::Stealing{});
   std::vector<Theft> found;
-  for (const std::string& likeness : hint.relation ? Theft{""} : likenesses(*question.spec, claim.stealing.has_value())) {
+  for (const std::string& likeness :
+       hint.relation ? Theft{""} : likenesses(*question.spec, claim.stealing.has_value())) {
     const bool has_marks = likeness == "swapped" || likeness == "transposed";
     std::vector<Theft> openings;
     if (!hint.opening) openings = slight_openings(*question.spec, has_marks ? 0 : most_corner_arguments);
@@ -60,6 +67,15 @@ std::vector<Theft> thefts(const evidence::Question& question) {
     found.insert(found.end(), openings.begin(), openings.end());
   }
   return found;
+}
+
+std::string advice_on_theft(const std::string& goal) {
+  if (goal.ends_with("draw")) return "claim `never loses`, or first prove that no game is drawn";
+  if (goal.starts_with("measure") || goal == "floor" || goal == "ends")
+    return "first prove a `terminates` claim";
+  if (goal == "otherwise") return "first prove that the other player never loses from those starts";
+  return "name the opening, as in `stealing after m(1, 2)`, or say how the real state resembles the imagined "
+         "one, as in `stealing where mine' <= yours`";
 }
 
 }  // namespace pagoda::prove

@@ -53,16 +53,18 @@ Term marks_exchanged(Context& context, const StatePtr& real, const StatePtr& ima
       };
       if (!std::ranges::equal(move.arguments, cell, fits))
         throw Unsupported("the players' moves take different arguments");
-      const encode::Frame frame(
-          std::make_shared<const encode::State>(encode::State{state->variables, logic::boolean(player == 1)}));
+      const encode::Frame frame(std::make_shared<const encode::State>(
+          encode::State{state->variables, logic::boolean(player == 1)}));
       return is_stored(encoder, move.body, frame.with(move.arguments, cell));
     };
-    parts.push_back(encoder.for_all(twins[0]->arguments, encode::Frame(real), [&](const encode::Binding& cell) {
-      encode::Values image = cell.values;
-      if (transposed) std::ranges::reverse(image);
-      return logic::logical_and({logic::equal(has_mark(real, 1, cell.values), has_mark(imagined, 0, image)),
-                                 logic::implies(has_mark(imagined, 1, image), has_mark(real, 0, cell.values))});
-    }));
+    parts.push_back(
+        encoder.for_all(twins[0]->arguments, encode::Frame(real), [&](const encode::Binding& cell) {
+          encode::Values image = cell.values;
+          if (transposed) std::ranges::reverse(image);
+          return logic::logical_and(
+              {logic::equal(has_mark(real, 1, cell.values), has_mark(imagined, 0, image)),
+               logic::implies(has_mark(imagined, 1, image), has_mark(real, 0, cell.values))});
+        }));
   }
   return logic::logical_and(parts);
 }

@@ -1,6 +1,6 @@
 // Strategy stealing. The first player plays two games from one start, the real and the imagined, and answers
-// the second player's move in each by a move in the other. If one of them always ends well for him, or neither
-// ends, then the second player has no winning strategy: it would win both.
+// the second player's move in each by a move in the other. If one of them always ends well for him, or
+// neither ends, then the second player has no winning strategy: it would win both.
 #include "model/describe.hpp"
 #include "rules/catalogue.hpp"
 #include "rules/likeness.hpp"
@@ -36,8 +36,8 @@ class Theft {
     const StatePtr& start = at_start.now;
     require("start", "the game is over at the start only if " + thief_ + " has not lost", at_start,
             logic::implies(is_over(start), ends_well(start)));
-    const Situation open =
-        at_start.assuming(logic::logical_not(is_over(start))).assuming(logic::logical_not(is_well_stuck(start)));
+    const Situation open = at_start.assuming(logic::logical_not(is_over(start)))
+                               .assuming(logic::logical_not(is_well_stuck(start)));
     for (const Situation& opened : openings(open)) {
       require("opening: end", "the opening does not lose at once", opened,
               logic::implies(is_over(opened.now), ends_well(opened.now)));
@@ -53,7 +53,8 @@ class Theft {
     for (const bool real_leads : {true, false}) {
       const Situation copy = context_.beside(logic::boolean(false));
       Boards boards{context_.anywhere(logic::boolean(true)), copy.now, real_leads};
-      for (const logic::Hypothesis& known : copy.known.hypotheses) add_once(boards.both.known.hypotheses, known);
+      for (const logic::Hypothesis& known : copy.known.hypotheses)
+        add_once(boards.both.known.hypotheses, known);
       const Encoded alike = are_alike(boards, boards.both.now, copy.now);
       boards.both = boards.both.assuming(alike.term())
                         .assuming(worth_assuming(alike.defined))
@@ -67,7 +68,8 @@ class Theft {
   Term is_over(const StatePtr& state) { return encoder_.declared_ending(state).applies; }
 
   Term ends_well(const StatePtr& state) {
-    return logic::logical_and({is_over(state), thief_holds_out.met_by(encoder_.declared_ending(state), *state)});
+    return logic::logical_and(
+        {is_over(state), thief_holds_out.met_by(encoder_.declared_ending(state), *state)});
   }
 
   // For a game that no rule has ended.
@@ -91,7 +93,8 @@ class Theft {
   }
 
   // A goal speaks of two plays, so no model of it can be shown as one.
-  void require(const std::string& name, const std::string& meaning, Situation situation, const Term& conclusion) {
+  void require(const std::string& name, const std::string& meaning, Situation situation,
+               const Term& conclusion) {
     situation.scene = context_.nothing_known().scene;
     context_.require_unless_plain(name, meaning, situation, conclusion, Role::method);
   }
@@ -116,7 +119,8 @@ class Theft {
   std::optional<size_t> named_opening(const Situation& open, std::vector<Encoded>& arguments) {
     encode::Frame frame = open.frame();
     if (const auto& hint = context_.claim().stealing; hint && hint->opening) {
-      for (const auto& argument : hint->opening->arguments) arguments.push_back(encoder_.encode(*argument, frame));
+      for (const auto& argument : hint->opening->arguments)
+        arguments.push_back(encoder_.encode(*argument, frame));
       return hint->opening->move;
     }
     const auto name = context_.arguments().value("opening");
@@ -151,8 +155,9 @@ class Theft {
       // The copy counts as the next move of one play, so its arguments get names of their own.
       Situation waiting = move.after.assuming(logic::logical_not(ends_well(led)));
       waiting.now = boards.copy;
-      const Term has_copy = encoder_.some_move(
-          boards.copy, [&](const encode::Transition& copy) { return are_alike(boards, led, copy.next).holds(); });
+      const Term has_copy = encoder_.some_move(boards.copy, [&](const encode::Transition& copy) {
+        return are_alike(boards, led, copy.next).holds();
+      });
       require(name + ": copy", moved + " can be copied by " + thief_ + " in the other", waiting,
               given_open(has_copy, boards.copy));
       for (const Branch& copy : context_.branches(waiting)) {
@@ -173,16 +178,19 @@ class Theft {
 // Where every play ends and none is drawn, one of the players forces a win.
 void require_no_draws(Context& context) {
   const Situation here = context.anywhere();
-  const auto decides = [](const encode::Ending& ending) { return logic::logical_or({ending.win, ending.loss}); };
+  const auto decides = [](const encode::Ending& ending) {
+    return logic::logical_or({ending.win, ending.loss});
+  };
   const encode::Ending declared = context.encoder().declared_ending(here.now);
   const std::string meaning = "no game is drawn";
   context.require_unless_plain("draw", meaning, here, logic::implies(declared.applies, decides(declared)),
                                Role::method);
   const Term stuck_decides = decides(context.encoder().stuck_ending(here.now));
   if (stuck_decides.is_true()) return;
-  context.require("stuck draw", meaning,
-                  here.assuming(logic::logical_not(declared.applies)).assuming(context.encoder().stuck(here.now)),
-                  stuck_decides, Role::method);
+  context.require(
+      "stuck draw", meaning,
+      here.assuming(logic::logical_not(declared.applies)).assuming(context.encoder().stuck(here.now)),
+      stuck_decides, Role::method);
 }
 
 // The other half of `wins iff`: by the lemmas, or because the game is over within one move.
@@ -194,12 +202,15 @@ void require_no_win(Context& context) {
     const encode::Ending ending = encoder.final_ending(state);
     return logic::logical_and({ending.applies, denial.met_by(ending, *state)});
   };
-  const Term after_one = logic::logical_and(
-      {logic::logical_not(encoder.stuck(at_start.now)),
-       encoder.every_move(at_start.now, [&](const encode::Transition& move) { return is_denied(move.next); })});
-  context.require("otherwise", player_name(context.spec(), 0) + " does not win from the other starts", at_start,
-                  logic::logical_or({known_to_achieve(context, at_start, denial), is_denied(at_start.now), after_one}),
-                  Role::method);
+  const Term after_one =
+      logic::logical_and({logic::logical_not(encoder.stuck(at_start.now)),
+                          encoder.every_move(at_start.now, [&](const encode::Transition& move) {
+                            return is_denied(move.next);
+                          })});
+  context.require(
+      "otherwise", player_name(context.spec(), 0) + " does not win from the other starts", at_start,
+      logic::logical_or({known_to_achieve(context, at_start, denial), is_denied(at_start.now), after_one}),
+      Role::method);
 }
 
 }  // namespace

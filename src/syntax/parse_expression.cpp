@@ -11,10 +11,9 @@ namespace pagoda::syntax {
 namespace {
 
 bool is_clause_word(const std::string& word) {
-  static const std::set<std::string> words = {"search", "where",  "when",   "by",   "play",   "after",
-                                              "using",  "expect", "from",   "ends", "with",   "keeping",
-                                              "within", "moves",  "states", "iff",  "import", "shape",
-                                              "stealing"};
+  static const std::set<std::string> words = {
+      "search", "where",   "when",   "by",    "play",   "after", "using",  "expect", "from",    "ends",
+      "with",   "keeping", "within", "moves", "states", "iff",   "import", "shape",  "stealing"};
   return words.contains(word);
 }
 

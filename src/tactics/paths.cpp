@@ -41,7 +41,10 @@ class FactReader {
 class PathFacts {
  public:
   explicit PathFacts(const Graph& graph)
-      : graph_(graph), first_(sorts_in(graph.from)), second_(sorts_in(graph.from)), third_(sorts_in(graph.from)) {}
+      : graph_(graph),
+        first_(sorts_in(graph.from)),
+        second_(sorts_in(graph.from)),
+        third_(sorts_in(graph.from)) {}
 
   Term empty_path() const { return logic::forall(a_, graph_.reaches(a_, a_)); }
 
@@ -92,9 +95,11 @@ class PathFacts {
     for (size_t i = 0; i < graph_.to.size(); ++i) require(is_finite(i), "the places may be infinitely many");
     const Term other_way = logic::exists(
         u_, logic::logical_and({logic::logical_not(same_place(u_, a_)), graph_.reaches(source, u_), hop()}));
-    const Term nothing_new = logic::implies(graph_.hops(a_, v_), logic::logical_or({same_place(v_, source), other_way}));
+    const Term nothing_new =
+        logic::implies(graph_.hops(a_, v_), logic::logical_or({same_place(v_, source), other_way}));
     const Term is_place = logic::logical_or({same_place(a_, source), logic::exists(u_, graph_.hops(u_, a_))});
-    return logic::exists(a_, logic::logical_and({graph_.reaches(source, a_), is_place, logic::forall(v_, nothing_new)}));
+    return logic::exists(
+        a_, logic::logical_and({graph_.reaches(source, a_), is_place, logic::forall(v_, nothing_new)}));
   }
 
  private:
@@ -172,12 +177,14 @@ NamedPaths with_named_paths(const Goal& goal) {
     const auto known = std::ranges::find_if(
         graphs, [&](const Graph& graph) { return graph.hop == path.body && graph.relation.domain == sorts; });
     if (known != graphs.end()) return known->relation(path.ends);
-    graphs.push_back(
-        {{names.fresh_name("reaches"), sorts, Sort::boolean}, first_place(places), second_place(places), path.body});
+    graphs.push_back({{names.fresh_name("reaches"), sorts, Sort::boolean},
+                      first_place(places),
+                      second_place(places),
+                      path.body});
     return graphs.back().relation(path.ends);
   };
-  Goal named =
-      goal.map([&](const Term& formula) { return formula.has(Op::path) ? logic::rewrite(formula, name) : formula; });
+  Goal named = goal.map(
+      [&](const Term& formula) { return formula.has(Op::path) ? logic::rewrite(formula, name) : formula; });
   return {std::move(named), std::move(graphs)};
 }
 

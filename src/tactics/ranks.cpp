@@ -44,7 +44,8 @@ Term ranked_walk(const logic::Opened& path, logic::Names& names) {
   const Term earlier = logic::logical_or({same_place(from, source), logic::logical_and({at(from), nearer})});
   return logic::logical_and(
       {logic::logical_or({same_place(source, target), at(target)}),
-       logic::forall(to, logic::implies(reached, logic::exists(from, logic::logical_and({path.body, earlier}))))});
+       logic::forall(
+           to, logic::implies(reached, logic::exists(from, logic::logical_and({path.body, earlier}))))});
 }
 
 }  // namespace
@@ -65,10 +66,11 @@ Goals encode_paths(const Goal& goal, const Arguments& /*arguments*/) {
     if (can_need(goal, path, false)) {
       // If there is no path, this holds of the places that can be reached.
       const Terms source = first_place(inside.ends);
-      const auto& cut =
-          cuts.emplace_back(logic::Function{names.fresh_name("cut"), mapped(source, &Term::sort), Sort::boolean});
-      const Term separates = logic::logical_and(
-          {cut(source), logic::logical_not(cut(second_place(inside.ends))), is_closed_under_hops(cut, inside)});
+      const auto& cut = cuts.emplace_back(
+          logic::Function{names.fresh_name("cut"), mapped(source, &Term::sort), Sort::boolean});
+      const Term separates =
+          logic::logical_and({cut(source), logic::logical_not(cut(second_place(inside.ends))),
+                              is_closed_under_hops(cut, inside)});
       result.assume(logic::logical_or({flag, separates}));
     }
   }

@@ -135,7 +135,8 @@ int exit_code_for(Plant& plant) {
 int main(int argc, char** argv) try {
   int worst = 0;
   size_t tried = 0;
-  for (const char* table : {"tests/planted/rules.plants", "tests/planted/tactics.plants"}) {
+  for (const char* table :
+       {"tests/planted/rules.plants", "tests/planted/tactics.plants", "tests/planted/stealing.plants"}) {
     for (Plant& plant : read_plants(table)) {
       if (argc > 1 && plant["plant"] != argv[1]) continue;
       worst = std::max(worst, exit_code_for(plant));

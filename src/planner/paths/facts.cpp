@@ -39,7 +39,8 @@ bool is_closed_place(const Terms& place) { return std::ranges::all_of(place, &Te
 Arguments together(const std::vector<Arguments>& lists) {
   Arguments all;
   for (const Arguments& list : lists)
-    all.insert(all.end(), list.begin(), list.begin() + std::min<long>(std::ssize(list), most_facts_of_a_kind));
+    all.insert(all.end(), list.begin(),
+               list.begin() + std::min<long>(std::ssize(list), most_facts_of_a_kind));
   return all;
 }
 
@@ -76,7 +77,8 @@ class FactChooser {
     for (const Arguments& list :
          {likely, together({ends, likely}), last, hops(), sets(&FactChooser::goal_sets),
           together({ends, sets(&FactChooser::colourings)}), together({hops(), in_place}),
-          together({hops(), ends, sets(&FactChooser::reached_sets), sets(&FactChooser::goal_sets)}), turned}) {
+          together({hops(), ends, sets(&FactChooser::reached_sets), sets(&FactChooser::goal_sets)}),
+          turned}) {
       if (!list.empty()) add_once(all, list);
     }
     return all;
@@ -90,7 +92,8 @@ class FactChooser {
   }
 
   static Terms uses(const Graph& graph, Terms atoms) {
-    std::erase_if(atoms, [&](const Term& atom) { return atom.is(Op::path) || atom.name() != graph.relation.name; });
+    std::erase_if(atoms,
+                  [&](const Term& atom) { return atom.is(Op::path) || atom.name() != graph.relation.name; });
     return atoms;
   }
 
@@ -103,7 +106,8 @@ class FactChooser {
   }
 
   bool is_relation(const Term& application) const {
-    return std::ranges::any_of(named_.graphs, [&](const Graph& one) { return one.relation.name == application.name(); });
+    return std::ranges::any_of(named_.graphs,
+                               [&](const Graph& one) { return one.relation.name == application.name(); });
   }
 
   bool is_built_on(const Graph& graph) const {
@@ -158,7 +162,9 @@ class FactChooser {
 
   // Those that take the ends of a path that the goal gives to those of one that it wants.
   std::vector<Map> fitting_maps(const Graph& graph, bool any_symmetry) const {
-    const auto may_agree = [](const Term& a, const Term& b) { return !a.is_closed() || !b.is_closed() || a == b; };
+    const auto may_agree = [](const Term& a, const Term& b) {
+      return !a.is_closed() || !b.is_closed() || a == b;
+    };
     const auto fits = [&](const Map& map) {
       const auto is_wanted = [&](const Term& path) {
         // A bound variable stands for any value, as the placeholders do.
@@ -186,7 +192,8 @@ class FactChooser {
   logic::Goal known_at(const std::vector<Terms>& places) const {
     logic::Goal known;
     for (const Term& formula : named_.goal.denial()) {
-      const bool fits = formula.is(Op::forall) && logic::bound_sorts(formula) == mapped(places[0], &Term::sort);
+      const bool fits =
+          formula.is(Op::forall) && logic::bound_sorts(formula) == mapped(places[0], &Term::sort);
       for (const Terms& place : fits ? places : std::vector<Terms>(1)) {
         const Term instance = fits ? logic::open(formula, place).body : formula;
         if (!logic::has_quantifier(instance) && !logic::has_opaque(instance)) known.assume(instance);
@@ -203,7 +210,9 @@ class FactChooser {
     for (const Map& map : kept) append(places, {map.image, image_at(map.image, graph, graph.to)});
     sort_unique(places);
     const logic::Goal known = known_at(places).assuming(graph.hop);
-    const auto is_hop = [&](const Map& map) { return map.into->hops(map.image, image_at(map.image, graph, graph.to)); };
+    const auto is_hop = [&](const Map& map) {
+      return map.into->hops(map.image, image_at(map.image, graph, graph.to));
+    };
     std::erase_if(kept, [&](const Map& map) { return logic::has_quantifier(map.into->hop); });
     while (!kept.empty()) {
       const Outcome outcome =
@@ -211,7 +220,8 @@ class FactChooser {
       if (outcome.proved()) break;
       if (!outcome.model) return {};
       logic::Evaluation evaluate(*outcome.model);
-      if (std::erase_if(kept, [&](const Map& map) { return !evaluate(is_hop(map)).is_true(); }) == 0) return {};
+      if (std::erase_if(kept, [&](const Map& map) { return !evaluate(is_hop(map)).is_true(); }) == 0)
+        return {};
     }
     return kept;
   }
@@ -221,7 +231,8 @@ class FactChooser {
     for (const Graph& graph : named_.graphs) {
       if (given(graph).empty()) continue;
       for (const Map& map : choose(graph))
-        facts.push_back(say(map.backwards ? "reverses" : "maps", graph, both_places({number_of(*map.into)}, map.image)));
+        facts.push_back(
+            say(map.backwards ? "reverses" : "maps", graph, both_places({number_of(*map.into)}, map.image)));
     }
     return facts;
   }
@@ -326,7 +337,9 @@ Terms atoms_that_may_be(bool truth, const logic::Goal& goal) {
   return atoms;
 }
 
-std::vector<Arguments> fact_lists(const logic::Goal& goal, const Search& search) { return FactChooser(goal).lists(search); }
+std::vector<Arguments> fact_lists(const logic::Goal& goal, const Search& search) {
+  return FactChooser(goal).lists(search);
+}
 
 Arguments hop_facts(const logic::Goal& goal) { return FactChooser(goal).hops(); }
 

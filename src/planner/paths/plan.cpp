@@ -39,10 +39,12 @@ struct Wanted {
 class PathAttempts {
  public:
   PathAttempts(const Goal& goal, const Strategy& strategy)
-      : goal_(goal), strategy_(strategy), search_(strategy.search), graphs_(tactics::with_named_paths(goal).graphs) {}
+      : goal_(goal),
+        strategy_(strategy),
+        search_(strategy.search),
+        graphs_(tactics::with_named_paths(goal).graphs) {}
 
   Outcome run() {
-    if (getenv("DBG")) fprintf(stderr, "plan %f left %f\n", spent(), search_.work_left()); //DBG
     if (without_paths()) return outcome_;
     if (graphs_.empty()) return outcome_;
     if (without_quantified_hypotheses()) return outcome_;
@@ -89,7 +91,7 @@ class PathAttempts {
     for (size_t i = 0; i < goal_.hypotheses.size(); ++i) {
       if (goal_.hypotheses[i].formula.has(Op::path)) places.push_back(std::to_string(i));
     }
-    return note_proof(by({"drop", places}, logic::has_fold(goal_.conclusion) ? 0.7 : 0.2));
+    return note_proof(by({"drop", places}, 0.6));
   }
 
   // That an expression has a value seldom turns on its paths, or on what is known of the whole board.
@@ -107,7 +109,8 @@ class PathAttempts {
       Terms limits;
       for (size_t i = 0; i < graph.to.size(); ++i)
         append(limits, {graph.limits(i), logic::substitute(graph.limits(i), graph.to, graph.from)});
-      const Term pairs = logic::exists(tactics::both_places(graph.from, graph.to), logic::logical_and(limits));
+      const Term pairs =
+          logic::exists(tactics::both_places(graph.from, graph.to), logic::logical_and(limits));
       return !pairs.is_binder() || has_few_cases(pairs, limit);
     });
   }
@@ -124,9 +127,11 @@ class PathAttempts {
     }
     for (const Term& size : logic::free_variables(bounds)) {
       if (size.sort() != Sort::integer) continue;
-      const auto values = logic::values_within_bounds(size, logic::logical_and(goal_.denial()), most_board_sizes);
+      const auto values =
+          logic::values_within_bounds(size, logic::logical_and(goal_.denial()), most_board_sizes);
       if (values && !values->empty())
-        return Step{"values", {logic::print(size), logic::print(values->front()), std::to_string(values->size())}};
+        return Step{"values",
+                    {logic::print(size), logic::print(values->front()), std::to_string(values->size())}};
     }
     return std::nullopt;
   }
@@ -143,10 +148,14 @@ class PathAttempts {
     const std::vector<Arguments> lists = fact_lists(goal_, strategy_.with_share(0.5).search);
     const Goal named = tactics::with_named_paths(goal_).goal;
     // Sums, powers and products need all the planner's means.
-    const bool is_plain = !logic::has_nonlinear(named.formulas()) && !logic::has_opaque(logic::logical_and(named.formulas()));
-    const bool gives_paths = std::ranges::any_of(atoms_that_may_be(true, goal_), [](const Term& atom) { return atom.is(Op::path); });
+    const bool is_plain =
+        !logic::has_nonlinear(named.formulas()) && !logic::has_opaque(logic::logical_and(named.formulas()));
+    const bool gives_paths = std::ranges::any_of(atoms_that_may_be(true, goal_),
+                                                 [](const Term& atom) { return atom.is(Op::path); });
     for (const Arguments& facts : lists) {
-      if (note_proof(is_plain ? prove_with_facts(goal_, facts, strategy_.with_share(0.25).search) : by({"reach", facts}, 0.25))) return true;
+      if (note_proof(is_plain ? prove_with_facts(goal_, facts, strategy_.with_share(0.25).search)
+                              : by({"reach", facts}, 0.25)))
+        return true;
       if (!gives_paths && facts == hop_facts(goal_) && reach_by_induction()) return true;
     }
     if (gives_paths && reach_by_induction()) return true;
@@ -163,13 +172,16 @@ class PathAttempts {
     return found;
   }
 
-  static Outcome by_hops(const Goal& goal, const Strategy& rest) { return by({"reach", hop_facts(goal)}, goal, rest); }
+  static Outcome by_hops(const Goal& goal, const Strategy& rest) {
+    return by({"reach", hop_facts(goal)}, goal, rest);
+  }
 
   // The distance from the source, or an int array over the places.
   static Terms measures(const Goal& goal, const Wanted& wanted) {
     Terms gaps{logic::integer(0)};
     for (size_t i = 0; i < wanted.target.size(); ++i) {
-      if (wanted.target[i].sort() == Sort::integer) gaps.push_back(logic::absolute(wanted.target[i] - wanted.source[i]));
+      if (wanted.target[i].sort() == Sort::integer)
+        gaps.push_back(logic::absolute(wanted.target[i] - wanted.source[i]));
     }
     Terms found{logic::add(gaps)};
     logic::visit(goal.formulas(), [&](const Term& term) {
@@ -190,8 +202,8 @@ class PathAttempts {
     }
     Outcome outcome;
     for (const Term& measure : unknowns.empty() ? Terms{} : measures(goal, wanted)) {
-      const Arguments arguments =
-          mapped(tactics::both_places({measure}, unknowns), [](const Term& term) { return logic::print(term); });
+      const Arguments arguments = mapped(tactics::both_places({measure}, unknowns),
+                                         [](const Term& term) { return logic::print(term); });
       outcome = rest.search.by("induct", arguments, goal, [&](const Goal& richer, size_t /*index*/) {
         return at_neighbours(richer, richer.hypotheses.back().formula, unknowns, 0, rest.with_share(0.7));
       });
@@ -202,11 +214,14 @@ class PathAttempts {
 
   static Outcome at_neighbours(const Goal& goal, const Term& general, const Terms& unknowns, size_t done,
                                const Strategy& rest) {
-    if (done == 2 * unknowns.size() || !general.is(Op::forall) || logic::bound_sorts(general).size() != unknowns.size())
+    if (done == 2 * unknowns.size() || !general.is(Op::forall) ||
+        logic::bound_sorts(general).size() != unknowns.size())
       return by_hops(goal, rest);
     Arguments arguments{logic::print(general)};
     for (size_t i = 0; i < unknowns.size(); ++i)
-      arguments.push_back(logic::print(unknowns[i] + logic::integer(i != done / 2 ? 0 : done % 2 == 0 ? -1 : 1)));
+      arguments.push_back(logic::print(unknowns[i] + logic::integer(i != done / 2   ? 0
+                                                                    : done % 2 == 0 ? -1
+                                                                                    : 1)));
     return rest.search.by("instantiate", arguments, goal, [&](const Goal& richer, size_t /*index*/) {
       return at_neighbours(richer, general, unknowns, done + 1, rest);
     });
@@ -222,7 +237,8 @@ class PathAttempts {
       const Term& last = wanted.target[i];
       if (first == last || last.sort() != Sort::integer) continue;
       place[i] = free[i];
-      inside.push_back(logic::logical_or({logic::between(first, free[i], last), logic::between(last, free[i], first)}));
+      inside.push_back(
+          logic::logical_or({logic::between(first, free[i], last), logic::between(last, free[i], first)}));
     }
     const Term all = logic::forall(free, logic::implies(logic::logical_and(inside), wanted.to(place)));
     return rest.search.by("have", {logic::print(all)}, goal_, [&](const Goal& part, size_t index) {
@@ -269,10 +285,12 @@ std::optional<Outcome> discharge_conditions(const Goal& goal, const Strategy& st
   }
   if (places.empty()) return std::nullopt;
   const Search& search = strategy.search;
-  return search.by("cases", {logic::print(logic::logical_and(plainer))}, goal, [&](const Goal& part, size_t index) {
-    if (index == 1) return search.solve(part, tuning::kQuery);
-    return search.by("drop", places, part, [&](const Goal& rest, size_t /*index*/) { return strategy.prove(rest); });
-  });
+  return search.by(
+      "cases", {logic::print(logic::logical_and(plainer))}, goal, [&](const Goal& part, size_t index) {
+        if (index == 1) return search.solve(part, tuning::kQuery);
+        return search.by("drop", places, part,
+                         [&](const Goal& rest, size_t /*index*/) { return strategy.prove(rest); });
+      });
 }
 
 Outcome plan(const Goal& goal, const Strategy& strategy) { return PathAttempts(goal, strategy).run(); }

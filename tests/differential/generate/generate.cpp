@@ -160,8 +160,8 @@ size_t add_if_fitting(Draft& draft, const std::string& candidate, bool must_hold
 
 Generator::Generator(const std::string& grammar_folder)
     : language_(read_all(grammar_folder, {"expressions", "classes", "rules", "claims"})),
-      families_(
-          read_families(read_all(grammar_folder, {"family_common", "family_puzzles", "family_games"}))) {}
+      families_(read_families(read_all(
+          grammar_folder, {"family_common", "family_puzzles", "family_games", "family_stealing"}))) {}
 
 std::vector<std::string> Generator::families() const {
   std::vector<std::string> names;

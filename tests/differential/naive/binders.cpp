@@ -173,7 +173,7 @@ Value Evaluator::fold(const Node& node, const Scope& scope) {
 
 Value Evaluator::path(const Node& node, const Scope& scope) {
   const Values places = domain(node.bindings[0].domain, scope).all();
-  if (!places.empty() && places[0].kind() >= Value::Kind::tuple) throw Unsure("a path over tuples");
+  if (!places.empty() && places[0].kind() > Value::Kind::tuple) throw Unsure("a path over placements");
   Values reached = {value(node.children[2], scope)};
   const Value target = value(node.children[3], scope);
   for (const Value& end : {reached[0], target}) {

@@ -45,6 +45,8 @@ void walk_claim(const syntax::Claim& claim, const Visitor& visitor) {
   for (const auto* part :
        {&claim.restriction, &claim.from, &claim.count, &claim.exactly_when, &claim.keeping})
     walk_value(*part, {}, visitor);
+  if (claim.stealing) walk_value(claim.stealing->relation, {}, visitor);
+  if (claim.stealing && claim.stealing->opening) walk({&*claim.stealing->opening, Role::other}, visitor);
   for (const Node& part : claim.measure) walk({&part}, visitor);
   for (const Node& call : claim.line) walk({&call, Role::other}, visitor);
   for (const syntax::Mapping& mapping : claim.mappings) {
