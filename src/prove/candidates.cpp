@@ -180,6 +180,7 @@ class Chooser {
     Ways found;
     for (const Words& arguments : thefts(question_))
       found.push_back({"stealing", arguments, {}, claim_.stealing.has_value()});
+    if (quick_ && !claim_.stealing && found.size() > 2) found.resize(2);
     const Words known = found.empty() ? Words{} : usable_facts(question_, tells_results, deadline_);
     if (!known.empty() && claim_.form == Form::wins)
       found.insert(found.begin(), {"stealing", {"known"}, {}, false});
@@ -195,10 +196,10 @@ class Chooser {
     Ways found = is_guided ? strategy_ways() : from_known_results();
     append(found, is_guided ? from_known_results() : strategy_ways());
     if (is_guided || claim_.form == Form::drawn) return found;
+    append(found, stealing_ways());
     const bool wins_at_once =
         claim_.count && claim_.count->op == model::Op::literal && claim_.count->value.number() == 1;
     if (!quick_ || wins_at_once) found.push_back(Way{"lookahead"}.with(option("moves=1")));
-    if (!quick_) append(found, stealing_ways());
     if (!quick_) found.push_back(Way{"lookahead"}.with(option("moves=2")));
     return found;
   }

@@ -22,8 +22,10 @@ std::vector<Theft> slight_openings(const model::Spec& spec, size_t most_argument
     };
     if (move.player == 1U || count > most_arguments || !std::ranges::all_of(move.arguments, is_range))
       continue;
-    for (size_t corner = size_t{1} << count; corner-- > 0 && found.size() < most_guessed_openings;)
-      found.push_back({"opening=" + move.name, "corner=" + std::to_string(corner)});
+    // The least of one number takes the least; of a cell, it is more often the far corner.
+    const size_t corners = size_t{1} << count;
+    for (size_t i = 0; i < corners && found.size() < most_guessed_openings; ++i)
+      found.push_back({"opening=" + move.name, "corner=" + std::to_string(count == 1 ? i : corners - 1 - i)});
   }
   return found;
 }
@@ -63,6 +65,11 @@ std::vector<Theft> thefts(const evidence::Question& question) {
     openings.insert(likeness == "same" ? openings.end() : openings.begin(), Theft{});
     for (Theft& arguments : openings) {
       if (!likeness.empty()) arguments.push_back("like=" + likeness);
+    }
+    // Naming the copy spares the planner a search, so all openings are tried that way first.
+    for (Theft arguments : likeness == "same" ? openings : std::vector<Theft>{}) {
+      arguments.emplace_back("echo");
+      found.push_back(arguments);
     }
     found.insert(found.end(), openings.begin(), openings.end());
   }

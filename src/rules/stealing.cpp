@@ -138,6 +138,17 @@ class Theft {
     return static_cast<size_t>(move - moves.begin());
   }
 
+  // With the argument `echo`, the copy is the very same move.
+  Term has_copy(const Boards& boards, const Branch& move) {
+    const auto restores = [&](const encode::Transition& copy) {
+      return are_alike(boards, move.after.now, copy.next).holds();
+    };
+    if (!context_.arguments().has("echo")) return encoder_.some_move(boards.copy, restores);
+    const encode::Transition echo =
+        encoder_.play(boards.copy, move.transition.move, move.transition.arguments);
+    return logic::logical_and({echo.legal, echo.exact, restores(echo)});
+  }
+
   // One of the games ends well; or the second player's move has a copy, and both go on, alike.
   void require_round(const Boards& boards, const std::string& where) {
     const StatePtr& lead = boards.both.now;
@@ -155,11 +166,8 @@ class Theft {
       // The copy counts as the next move of one play, so its arguments get names of their own.
       Situation waiting = move.after.assuming(logic::logical_not(ends_well(led)));
       waiting.now = boards.copy;
-      const Term has_copy = encoder_.some_move(boards.copy, [&](const encode::Transition& copy) {
-        return are_alike(boards, led, copy.next).holds();
-      });
       require(name + ": copy", moved + " can be copied by " + thief_ + " in the other", waiting,
-              given_open(has_copy, boards.copy));
+              given_open(has_copy(boards, move), boards.copy));
       for (const Branch& copy : context_.branches(waiting)) {
         const StatePtr& copied = copy.after.now;
         require(name + ", " + copy.label + ": end", moved + " and its copy end a game" + ends_one,

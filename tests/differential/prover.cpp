@@ -46,6 +46,7 @@ constexpr std::string_view variants[] = {
     "line",
     "lookahead",
     "stealing",
+    "stealing echo",
     "stealing known",
     "stealing opening",
     "step",

@@ -31,6 +31,13 @@ struct Wanted {
   Terms source = tactics::first_place(path.ends);
   Terms target = tactics::second_place(path.ends);
 
+  // The end that induction moves: the target, unless only the source is an unknown.
+  const Terms& moving() const {
+    const auto is_unknown = [&](const Term& part) {
+      return part.is(Op::variable) && !logic::contains(path.body, part);
+    };
+    return std::ranges::any_of(target, is_unknown) ? target : source;
+  }
   Term to(const Terms& place) const {
     return logic::path(path.variables, path.body, tactics::both_places(source, place));
   }
@@ -187,16 +194,16 @@ class PathAttempts {
     logic::visit(goal.formulas(), [&](const Term& term) {
       if (term.is(Op::application) && term.sort() == Sort::integer && !logic::has_quantifier(term) &&
           logic::function_of(term).domain == mapped(wanted.target, &Term::sort))
-        add_once(found, logic::function_of(term)(wanted.target));
+        add_once(found, logic::function_of(term)(wanted.moving()));
       return !term.is(Op::path);
     });
     return found;
   }
 
-  // The target is an unknown, and each nearer one is reached. The neighbours are the likeliest to matter.
+  // One end is an unknown, and each nearer one is reached. The neighbours are the likeliest to matter.
   static Outcome from_nearer(const Goal& goal, const Wanted& wanted, const Strategy& rest) {
     Terms unknowns;
-    for (const Term& part : wanted.target) {
+    for (const Term& part : wanted.moving()) {
       if (part.is(Op::variable) && part.sort() == Sort::integer && !logic::contains(wanted.path.body, part))
         add_once(unknowns, part);
     }
