@@ -320,8 +320,10 @@ std::string Printer::print(const model::Claim& claim) {
   if (claim.restriction) text += " for " + print(claim.restriction);
   text += ": ";
   if (claim.form == Form::wins) text += player_name(spec_, claim.player) + " ";
+  if (claim.form == Form::never_loses) text += player_name(spec_, claim.player) + " never ";
   text += claim.form == Form::losing_iff ? "losing iff" : row_of(claim.form).word;
   if (claim.subject) text += " " + print(claim.subject);
+  if (claim.from) text += " from " + print(claim.from);
   if (claim.exactly_when) text += " iff " + print(claim.exactly_when);
   return text;
 }

@@ -135,6 +135,7 @@ TEST_CASE("what a spec says itself means the same once printed and loaded") {
     claim b: invariant sum(k in {1, 1} + {}: k) + sum({n, n})
     claim c: invariant size(s[n..]) + s[0..n][0] + [[1, 2], [3, 4]][n][1]
     claim d: invariant 2.0 ^ -n - (1 - n) - -n * (n - 1) // 2
+    claim cells: invariant path(u, v in (0..2, 0..1): v[0] == u[0] + 1 and u[1] != v[1]; (item, 0), (n, 1))
     claim e: invariant path(u, v in 0..2: v == u + 1; item, n) == (n in 1..)
     claim f: invariant sum(n in 0..n: sum(n in 0..n: n)) + mex(n, item))");
   const Samples samples = samples_of(spec);

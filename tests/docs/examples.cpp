@@ -27,3 +27,8 @@ size_t check_examples(const std::string& page) {
 TEST_CASE("the examples in the language reference hold") { CHECK(check_examples("docs/language.md") >= 9); }
 
 TEST_CASE("the examples in the tutorial hold") { CHECK(check_examples("docs/tutorial.md") >= 6); }
+
+TEST_CASE("the examples on stealing and paths hold") {
+  CHECK(check_examples("docs/stealing.md") == 1);
+  CHECK(check_examples("docs/paths.md") == 1);
+}

@@ -184,9 +184,15 @@ Value Evaluator::path(const Node& node, const Scope& scope) {
   Choosing choosing;
   choosing.is_move = true;
   choose(node.bindings, 0, scope, choosing, [&](const Scope& inner) {
-    if (choosing.chosen.size() != 2) throw Unsure("a value of another type");
-    if (value(node.children[0], inner).holds() && value(node.children[1], inner).holds())
-      hops.emplace_back(choosing.chosen[0], choosing.chosen[1]);
+    const Values& parts = choosing.chosen;
+    const auto middle = parts.begin() + std::ssize(parts) / 2;
+    if (!value(node.children[0], inner).holds() || !value(node.children[1], inner).holds()) return;
+    if (parts.size() == 2) {
+      hops.emplace_back(parts[0], parts[1]);
+    } else {
+      hops.emplace_back(Value::holding(Value::Kind::tuple, {parts.begin(), middle}),
+                        Value::holding(Value::Kind::tuple, {middle, parts.end()}));
+    }
   });
   const auto is_reached = [&](const Value& place) {
     return std::find(reached.begin(), reached.end(), place) != reached.end();
