@@ -178,9 +178,8 @@ class Chooser {
 
   Ways stealing_ways() const {
     Ways found;
-    for (const Words& arguments : thefts(question_))
+    for (const Words& arguments : thefts(question_, quick_))
       found.push_back({"stealing", arguments, {}, claim_.stealing.has_value()});
-    if (quick_ && !claim_.stealing && found.size() > 2) found.resize(2);
     const Words known = found.empty() ? Words{} : usable_facts(question_, tells_results, deadline_);
     if (!known.empty() && claim_.form == Form::wins)
       found.insert(found.begin(), {"stealing", {"known"}, {}, false});

@@ -9,6 +9,7 @@ namespace {
 
 using Theft = std::vector<std::string>;
 
+constexpr size_t thefts_at_a_glance = 2;
 constexpr size_t most_corner_arguments = 3;
 constexpr size_t most_guessed_openings = 12;
 
@@ -52,9 +53,10 @@ std::vector<std::string> likenesses(const model::Spec& spec, bool is_hinted) {
 
 }  // namespace
 
-std::vector<Theft> thefts(const evidence::Question& question) {
+std::vector<Theft> thefts(const evidence::Question& question, bool quick) {
   const model::Claim& claim = question.claim;
   if (claim.player != 0 || claim.strategy || claim.count) return {};
+  const bool is_glance = quick && !claim.stealing;
   const model::Stealing hint = claim.stealing.value_or(model::Stealing{});
   std::vector<Theft> found;
   for (const std::string& likeness :
@@ -71,8 +73,9 @@ std::vector<Theft> thefts(const evidence::Question& question) {
       arguments.emplace_back("echo");
       found.push_back(arguments);
     }
-    found.insert(found.end(), openings.begin(), openings.end());
+    if (!is_glance || likeness != "same") found.insert(found.end(), openings.begin(), openings.end());
   }
+  if (is_glance) found.resize(std::min(found.size(), thefts_at_a_glance));
   return found;
 }
 
