@@ -54,14 +54,15 @@ class PathAttempts {
   Outcome run() {
     if (without_paths()) return outcome_;
     if (graphs_.empty()) return outcome_;
-    if (without_quantified_hypotheses()) return outcome_;
     const bool is_small = has_few_hops(hops_of_a_small_board);
     const auto sizes = board_sizes();
     const bool is_numbered = sizes && logic::has_nonlinear(mapped(graphs_, &tactics::Graph::hop));
+    if (!is_numbered && without_quantified_hypotheses()) return outcome_;
     if (is_small && write_out(0.7)) return outcome_;
     if (!is_numbered && on_any_board()) return outcome_;
     if (sizes) {
-      note(by(*sizes, 1));
+      note(search_.by(sizes->tactic, sizes->arguments, goal_,
+                      [&](const Goal& one, size_t /*index*/) { return written_out(one, strategy_); }));
     } else if (!is_small) {
       write_out(has_few_hops(most_written_hops) ? 1 : 0.3);
     }
@@ -143,12 +144,17 @@ class PathAttempts {
     return std::nullopt;
   }
 
+  static Outcome written_out(const Goal& goal, const Strategy& rest) {
+    return rest.search.by("simplify", {}, goal, [&](const Goal& simple, size_t /*index*/) {
+      return rest.search.by("paths", {}, simple, [&](const Goal& encoded, size_t /*index*/) {
+        return by({"unroll", {std::to_string(most_written_hops)}}, encoded, rest);
+      });
+    });
+  }
+
   bool write_out(double share) {
-    if (logic::collect(goal_.formulas(), Op::path).empty()) return false;
-    const Strategy rest = strategy_.with_share(share);
-    return note(rest.search.by("paths", {}, goal_, [&](const Goal& encoded, size_t /*index*/) {
-      return by({"unroll", {std::to_string(most_written_hops)}}, encoded, rest);
-    }));
+    return !logic::collect(goal_.formulas(), Op::path).empty() &&
+           note(written_out(goal_, strategy_.with_share(share)));
   }
 
   bool on_any_board() {
