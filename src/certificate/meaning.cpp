@@ -105,6 +105,11 @@ class MeaningWriter {
       word("using " + spec_.claims[instance.lemma].name);
       expressions(instance.arguments);
     }
+    if (claim.stealing) {
+      word("stealing");
+      claim.stealing->opening ? move_call(*claim.stealing->opening) : word("");
+      expression(claim.stealing->relation);
+    }
     if (!claim.other) return;
     const MeaningWriter other(*claim.other, false, format_);
     has_lets_ |= other.has_lets_;

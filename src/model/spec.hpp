@@ -130,6 +130,12 @@ struct Hints {
   Script plan = {};  // any other `with` in `reachable`
 };
 
+// The hint `stealing [after m(...)] [where R]`. In R, primes read the imagined game.
+struct Stealing {
+  std::optional<MoveCall> opening;
+  ExprPtr relation;
+};
+
 struct Spec;
 
 // `v = E` or `a[i] = E` in an `isomorphic` claim.
@@ -176,6 +182,7 @@ struct Claim {
   std::optional<Lemma> lemma;
   bool is_imported = false;  // a lemma of another file, which is proved only where it is needed
   std::vector<LemmaInstance> instances;
+  std::optional<Stealing> stealing;  // a hint, but not one that discovery replaces
   Hints hints;
   Span span;       // the whole claim
   Span statement;  // its form, without the name, `using` and `expect`

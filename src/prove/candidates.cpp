@@ -6,6 +6,7 @@
 #include "prove/endings.hpp"
 #include "prove/game_ways.hpp"
 #include "prove/reaching.hpp"
+#include "prove/thefts.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 #include "support/lists.hpp"
@@ -108,9 +109,24 @@ class Chooser {
     return prove::strategy_ways(question_, facts(), endings(!claim_.count), quick_, deadline_);
   }
 
+  Ways stealing_ways() const {
+    Ways found;
+    for (const Words& arguments : thefts(question_, quick_))
+      found.push_back({"stealing", arguments, {}, claim_.stealing.has_value()});
+    const Words known = found.empty() ? Words{} : usable_facts(question_, tells_results, deadline_);
+    if (!known.empty() && claim_.form == Form::wins)
+      found.insert(found.begin(), {"stealing", {"known"}, {}, false});
+    if (claim_.form != Form::wins) return found;
+    found = each_with(each_with(found, {{"", {}, known}}), endings(true));
+    if (!claim_.stealing) std::erase_if(found, [](const Way& way) { return way.lacks_ending; });
+    return found;
+  }
+
   Ways winning_ways() const {
+    if (claim_.stealing) return stealing_ways();
     const bool is_guided = claim_.strategy || claim_.hints.strategy || claim_.hints.keeping;
     Ways found = is_guided ? strategy_ways() : from_known_results();
+    if (!is_guided && claim_.form != Form::drawn) append(found, stealing_ways());
     append(found, is_guided ? from_known_results() : strategy_ways());
     if (is_guided || claim_.form == Form::drawn) return found;
     const bool wins_at_once =

@@ -6,6 +6,7 @@
 #include "model/follower.hpp"
 #include "prove/memory.hpp"
 #include "prove/opposite.hpp"
+#include "prove/thefts.hpp"
 #include "prove/traces.hpp"
 #include "replay/replay.hpp"
 #include "rules/context.hpp"
@@ -104,7 +105,7 @@ void ask_for_hints(const model::Claim& claim, evidence::Finding& finding) {
       goal += ", and none in fewer than " + rules::quoted(claim.count) + " moves";
       advice += "; for the lower bound, name with `by` a quantity that each move changes by little";
     }
-  } else if (claim.form == model::Form::wins && !claim.strategy && !claim.hints.keeping) {
+  } else if (claim.form == model::Form::wins && !claim.strategy && !claim.hints.keeping && !claim.stealing) {
     goal = "there is a way to win";
     advice = "give a strategy (`with`) or what the winner keeps true (`keeping`), and a measure (`by`)";
   }
@@ -131,6 +132,7 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
   finding.obstacle = {attempt.outcome.wants_work ? Obstacle::Kind::out_of_budget : Obstacle::Kind::stuck,
                       failed.meaning};
   finding.reason = "could not show that " + failed.meaning;
+  if (attempt.use.rule == "stealing") finding.notes.push_back({Kind::advice, advice_on_theft(failed.name)});
   if (const auto def = recursive_def_in(*attempts.question().spec, failed.goal);
       def && attempt.outcome.status != Status::countermodel && !attempts.question().claim.lemma) {
     finding.reason += " (unfolding the recursive def `" + *def + "` and induction on it were not enough)";

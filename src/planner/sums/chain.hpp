@@ -40,6 +40,7 @@ class Chain {
   const logic::Goal& goal() const { return goal_; }
   Terms formulas() const { return goal_.formulas(); }
   const Search& search() const { return search_; }
+  void set_search(const Search& search) { search_ = search; }
   Point fresh(const std::string& hint, const std::vector<Sort>& sorts);
 
   // Proves any other goals that the tactic leaves at once, by `prove` if that is given. Changes nothing, and

@@ -12,7 +12,7 @@ namespace {
 constexpr size_t most_stated_columns = 12;
 constexpr size_t most_closed_columns = 8;
 constexpr size_t most_table_columns = 36;
-constexpr size_t most_table_points = 12;
+constexpr size_t most_early_margins = 5;
 constexpr size_t most_variable_points = 4;
 
 std::optional<Term> value_in_closed_form(const Term& sum) try {
@@ -97,19 +97,18 @@ class Tables {
 };
 
 // Where a sum is over values rather than places, as in "the numbers not yet used", any int may be one.
-void add_variable_points(const Terms& sums, const Terms& formulas, std::vector<Point>& points) {
-  Terms bounds;
-  bool is_over_values = false;
+void add_variable_points(const Terms& sums, const Terms& all, const Terms& formulas, std::vector<Point>& points) {
+  const Terms sizes = logic::free_variables(mapped(all, [](const Term& sum) { return range_of(inside(sum)); }));
+  bool is_over_values = sums.empty();
   for (const Term& sum : sums) {
     const logic::Opened opened = inside(sum);
-    bounds.push_back(range_of(opened));
     const Terms reads = reads_of(opened);
     is_over_values = is_over_values || (reads_state(sum) && reads.empty()) || logic::has_quantifier(sum);
   }
   if (!is_over_values) return;
   size_t added = 0;
   for (const Term& variable : logic::free_variables(formulas)) {
-    if (variable.sort() != Sort::integer || logic::contains(logic::logical_and(bounds), variable)) continue;
+    if (variable.sort() != Sort::integer || is_in(variable, sizes)) continue;
     if (added < most_variable_points && add_once(points, {variable})) ++added;
   }
 }
@@ -122,10 +121,11 @@ std::vector<Point> points_of(const Table& table, const Terms& formulas, const Ou
       add_once(column.is_stated() ? stated : all, sum);
   }
   append(all, stated);
+  std::vector<Point> margins;
   std::vector<Point> points = outlook.witnesses;
   std::erase_if(points, [&](const Point& point) { return mapped(point, &Term::sort) != table.sorts; });
   if (table.sorts == std::vector{Sort::integer}) {
-    add_variable_points(stated, formulas, points);
+    add_variable_points(stated, all, formulas, points);
     // A row of a square table meets its diagonal.
     for (const Term& sum : stated) {
       for (const Term& read : reads_of(inside(sum))) {
@@ -135,9 +135,11 @@ std::vector<Point> points_of(const Table& table, const Terms& formulas, const Ou
         }
       }
     }
-    for (const Point& point : margin_points(all)) add_once(points, point);
+    margins = margin_points(all);
   }
+  for (size_t i = 0; i < std::min(margins.size(), most_early_margins); ++i) add_once(points, margins[i]);
   for (const Point& point : named_points(stated.empty() ? all : stated, formulas)) add_once(points, point);
+  for (const Point& point : margins) add_once(points, point);
   // The place before "the next one round the circle" is one that is named already.
   std::erase_if(points, [](const Point& point) {
     return std::ranges::any_of(point, [](const Term& index) {
@@ -145,7 +147,7 @@ std::vector<Point> points_of(const Table& table, const Terms& formulas, const Ou
       return logic::any_subterm({index}, is_turn);
     });
   });
-  if (points.size() > most_table_points) points.resize(most_table_points);
+  if (points.size() > outlook.most_points) points.resize(outlook.most_points);
   if (stated.empty()) return points;
   for (const Point& point : distant_points(stated.front(), formulas, std::vector(points))) add_once(points, point);
   return points;
@@ -191,9 +193,7 @@ std::vector<Table> tables_of(const Terms& formulas, const Outlook& outlook) {
   for (const Term& sum : logic::collect(formulas, Op::sum)) {
     for (const Term& yardstick : yardsticks(sum, formulas)) tables.add_closed(yardstick);
   }
-  if (outlook.renumbers) {
-    for (const Column& column : renumbered_columns(formulas, outlook.maps)) tables.add(column, most_table_columns);
-  }
+  for (const Column& column : renumbered_columns(formulas, outlook)) tables.add(column, most_table_columns);
   std::vector<Table> all = tables.all();
   for (Table& table : all) table.points = points_of(table, formulas, outlook);
   return all;

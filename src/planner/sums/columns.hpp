@@ -33,14 +33,17 @@ struct Pigeonholes {
 };
 
 struct Outlook {
-  bool renumbers = false;  // sums are also shifted, reflected, transposed and lifted
-  std::vector<Pigeonholes> maps;
-  std::vector<Point> witnesses;
+  // Which sums are also shifted, reflected, transposed and lifted.
+  enum class Renumbers { none, all_but_largest, all };
+  Renumbers renumbers = Renumbers::none;
+  std::vector<Pigeonholes> maps = {};
+  std::vector<Point> witnesses = {};
+  size_t most_points = 12;
 };
 std::vector<Table> tables_of(const Terms& formulas, const Outlook& outlook);
 
 // renumber.cpp: what comes of numbering the terms of the sums, or of parts of them, as other reads suggest.
-std::vector<Column> renumbered_columns(const Terms& formulas, const std::vector<Pigeonholes>& maps);
+std::vector<Column> renumbered_columns(const Terms& formulas, const Outlook& outlook);
 
 // What a fold or a quantifier asks of its variables alone.
 Term range_of(const logic::Opened& opened);

@@ -34,7 +34,9 @@ class Cone {
   // A cut that holds of every row, but not of `rests`.
   std::optional<Cut> cut_against(const algebra::Rationals& rests, const Wanted& wanted);
 
-  // What the last cut rests on.
+  bool holds(const Cut& cut, bool with_products);
+
+  // What the last cut that held rests on.
   struct Support {
     Terms premises;
     std::vector<Point> points;
@@ -48,7 +50,6 @@ class Cone {
   std::optional<Cut> inequality_against(const algebra::Rationals& rests);
   std::optional<Cut> congruence_against(const algebra::Rationals& rests, long modulus);
   std::optional<algebra::Rationals> separate(const algebra::Rationals& rests, bool is_equation) const;
-  bool holds(const Cut& cut, bool with_products);
   bool multiplies(const Cut& cut) const;
   bool has_room() const;
 

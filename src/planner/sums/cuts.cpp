@@ -84,6 +84,16 @@ Outcome prove_cut(const logic::Goal& goal, const Table& table, const Cut& cut, c
   return ground.prove_nonlinear(tuning::kSideQuery);
 }
 
+Terms known_in(const Chain& chain) { return logic::Goal{chain.goal().hypotheses}.denial(); }
+
+bool add_lemma(Chain& chain, const Table& table, const Cut& cut, const Cone::Support& support) {
+  const Term holds = logic::logical_not(cut.is_broken_by(combined(table, cut).rest(support.points)));
+  const Term lemma = logic::implies(logic::logical_and(support.premises), holds);
+  if (is_in(logic::Hypothesis{lemma}, chain.goal().hypotheses)) return false;
+  return chain.apply("have", Words().term(lemma),
+                     [&](const logic::Goal& goal) { return prove_cut(goal, table, cut, support, chain.search()); });
+}
+
 }  // namespace
 
 Cuts::Cuts(Table table, const Terms& formulas, size_t number, bool with_inequalities)
@@ -112,12 +122,33 @@ Cuts::Cuts(Table table, const Terms& formulas, size_t number, bool with_inequali
   }
 }
 
+// What is known of sums bears on a term only if that has sums in it.
+Terms Cuts::premises_in(const Guess& guess) const {
+  Terms premises = guess.reasons;
+  if (!has_nested_sums(table_)) std::erase_if(premises, logic::has_fold);
+  return premises;
+}
+
+Cone& Cuts::cone_of(const Table& table, const Terms& premises, const Search& search) {
+  return cones_.try_emplace({table.points.size(), premises}, table, premises, search).first->second;
+}
+
+void Cuts::add_signs(Chain& chain, const Guess& guess) {
+  const Table everywhere = {table_.sorts, table_.columns, {}};
+  Terms premises = premises_in(guess);
+  std::erase_if(premises, [&](const Term& premise) { return !is_in(premise, known_in(chain)); });
+  for (size_t i = 0; i < table_.columns.size() && table_.columns[i].is_stated(); ++i) {
+    Cone& cone = cone_of(everywhere, premises, chain.search());
+    Cut cut = {algebra::Integers(table_.columns.size())};
+    cut.weights[i] = -1;
+    if (cone.holds(cut, true)) add_lemma(chain, table_, cut, {{}, table_.points, cone.needs_products()});
+  }
+}
+
 // A cut that holds at every point and in every case is the more useful.
 bool Cuts::add_one(Chain& chain, const Guess& guess) {
-  Terms premises = guess.reasons;
-  // What is known of sums bears on a term only if that has sums in it.
-  if (!has_nested_sums(table_)) std::erase_if(premises, logic::has_fold);
-  Terms known = logic::Goal{chain.goal().hypotheses}.denial();
+  const Terms premises = premises_in(guess);
+  Terms known = known_in(chain);
   std::erase_if(known, [&](const Term& fact) { return !is_in(fact, premises); });
   // Terms that were numbered anew seldom fit together at the ends of their ranges.
   const bool has_ends = !table_.points.empty() && table_.columns.back().renumbering;
@@ -128,11 +159,11 @@ bool Cuts::add_one(Chain& chain, const Guess& guess) {
 
 bool Cuts::add_one(Chain& chain, const Guess& guess, const Table& table, const Terms& entries, const Terms& premises) {
   const algebra::Rationals rests = mapped(entries, [&](const Term& entry) { return guess.value(entry).value(); });
-  Cone& cone = cones_.try_emplace({table.points.size(), premises}, table, premises, chain.search()).first->second;
+  Cone& cone = cone_of(table, premises, chain.search());
   const std::optional<Cut> cut = cone.cut_against(rests, wanted_);
   if (!cut) return false;
 
-  const Terms known = logic::Goal{chain.goal().hypotheses}.denial();
+  const Terms known = known_in(chain);
   const auto is_known = [&](const Term& premise) { return is_in(premise, known); };
   const bool is_general = table.points.empty() && std::ranges::all_of(premises, is_known);
   Cone::Support support = is_general ? Cone::Support{{}, {}, cone.needs_products()} : cone.support(*cut);
@@ -146,15 +177,18 @@ bool Cuts::add_one(Chain& chain, const Guess& guess, const Table& table, const T
     if (there.is_constant() && !cut->is_broken_by(-there).is_true()) continue;
     if (!guess.value(is_broken()).is_true()) add_once(support.points, point);
   }
-  const auto lemma = [&] {
-    return logic::implies(logic::logical_and(support.premises), logic::logical_not(is_broken()));
-  };
-  const Terms stated = mapped(chain.goal().hypotheses, &logic::Hypothesis::formula);
-  if (is_in(lemma(), stated)) return false;
-  return chain.apply("have", Words().term(lemma()), [&](const logic::Goal& goal) {
-    Outcome o = prove_cut(goal, table, *cut, support, chain.search());
-    return o;
-  });
+  return add_lemma(chain, table, *cut, support);
+}
+
+bool add_equation(Chain& chain, const Table& table) {
+  const auto size_of = [](const Column& column) { return column.is_stated() ? column.total.size() : 0; };
+  algebra::Rationals largest(table.columns.size());
+  largest[static_cast<size_t>(std::ranges::max_element(table.columns, {}, size_of) - table.columns.begin())] = 1;
+  Terms premises = known_in(chain);
+  std::erase_if(premises, logic::has_fold);
+  Cone cone(table, premises, chain.search());
+  const std::optional<Cut> cut = cone.cut_against(largest, {.inequalities = false});
+  return cut && add_lemma(chain, table, *cut, {{}, cone.support(*cut).points, false});
 }
 
 }  // namespace pagoda::planner::sums

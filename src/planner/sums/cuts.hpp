@@ -28,8 +28,13 @@ class Cuts {
 
   // Proves an equation, an inequality or a congruence that the guess breaks, and adds it to the chain.
   bool add_one(Chain& chain, const Guess& guess);
+  // Adds that each sum whose terms have one sign is beyond its terms at the points. A guess that is wrong
+  // about products may not call for this.
+  void add_signs(Chain& chain, const Guess& guess);
 
  private:
+  Terms premises_in(const Guess& guess) const;
+  Cone& cone_of(const Table& table, const Terms& premises, const Search& search);
   bool add_one(Chain& chain, const Guess& guess, const Table& table, const Terms& entries, const Terms& premises);
 
   Table table_;
@@ -41,5 +46,9 @@ class Cuts {
   std::vector<algebra::Integers> made_;
   std::map<std::pair<size_t, Terms>, Cone> cones_;  // by how many points, and by premises
 };
+
+// Gives the sum with the largest term as a combination of the other columns, if it is one. That takes no
+// guess, which is dear where a term has many cases.
+bool add_equation(Chain& chain, const Table& table);
 
 }  // namespace pagoda::planner::sums

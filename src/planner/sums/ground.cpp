@@ -13,6 +13,7 @@ namespace {
 
 constexpr size_t most_eager_hypotheses = 60;
 constexpr size_t most_known_products = 24;
+constexpr size_t most_compared_products = 4;
 constexpr size_t most_taken_at_once = 16;
 
 // What a product of two numbers has in common with its factors, so that a guess is not wild about it.
@@ -37,6 +38,14 @@ void add_product_facts(Chain& chain) {
       facts.terms({tactics::fact("zero", {a - unit, b}), tactics::fact("zero", {b - unit, a})});
     if (a != b && products.contains({a, a}) && products.contains({b, b}))
       facts.terms({tactics::fact("square", {a - b}), tactics::fact("square", {a + b})});
+  }
+  // cd - ab is (c - a) b + c (d - b).
+  for (const auto& [a, b] : products) {
+    for (const auto& [first, second] : products.size() <= most_compared_products ? products : decltype(products)()) {
+      if (a == first && b == second) continue;
+      for (const auto& [c, d] : {std::pair(first, second), std::pair(second, first)})
+        facts.terms({tactics::fact("nonnegative", {c - a, b}), tactics::fact("nonnegative", {c, d - b})});
+    }
   }
   if (!products.empty()) chain.apply("facts", facts);
 }

@@ -77,8 +77,17 @@ Outcome plan_without_induction(const logic::Goal& goal, const Search& search) {
   return outcome;
 }
 
+// No cut speaks of a product, so one that no move has changed is best taken a factor at a time.
 Outcome plan(const logic::Goal& goal, const Search& search) {
-  Outcome outcome = plan_without_induction(goal, search.limited(0.7 * search.work_left()));
+  const Terms products = logic::collect({goal.conclusion}, Op::product);
+  const bool size_first = !products.empty() && std::ranges::none_of(products, [](const Term& product) {
+    return !tactics::sums::pins_of(inside(product)).empty();
+  });
+  if (size_first) {
+    if (Outcome outcome = prove_by_size(goal, search.limited(search.work_left() / 2)); outcome.proved()) return outcome;
+    return plan_without_induction(goal, search);
+  }
+  Outcome outcome = plan_without_induction(goal, search.limited(0.8 * search.work_left()));
   if (is_decided(outcome)) return outcome;
   Outcome by_size = prove_by_size(goal, search);
   return by_size.proved() ? by_size : outcome;

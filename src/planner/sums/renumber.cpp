@@ -172,12 +172,14 @@ class Renumberings {
 
 }  // namespace
 
-std::vector<Column> renumbered_columns(const Terms& formulas, const std::vector<Pigeonholes>& maps) {
+std::vector<Column> renumbered_columns(const Terms& formulas, const Outlook& outlook) {
+  if (outlook.renumbers == Outlook::Renumbers::none) return {};
   Renumberings renumberings(formulas);
-  for (const Pigeonholes& map : maps) renumberings.add_by_map(map);
+  for (const Pigeonholes& map : outlook.maps) renumberings.add_by_map(map);
   // The smaller sums are those before a move, and the better ones to number anew.
   Terms sums = renumberings.stated();
   std::stable_sort(sums.begin(), sums.end(), [](const Term& a, const Term& b) { return a.size() < b.size(); });
+  if (outlook.renumbers == Outlook::Renumbers::all_but_largest && !sums.empty()) sums.pop_back();
   for (const Term& sum : sums) renumberings.add_by_reads(sum);
   return renumberings.columns();
 }

@@ -86,12 +86,19 @@ class Changes {
   }
 
   // A sum's term may itself be a row, whose neighbours another sum compares.
-  void add_term(const Term& sum) {
+  void add_term(const Term& sum, const Terms& sums) {
     if (logic::bound_sorts(sum) != std::vector{Sort::integer}) return;
     const logic::Opened opened = logic::open(sum, {place_});
     const logic::Bounds bounds = logic::bounds_of(place_, range_of(opened));
-    if (bounds.lower.empty() || bounds.upper.empty()) return;
+    const auto reads_it = [&](const Term& other) {
+      if (other == sum || logic::bound_sorts(other) != logic::bound_sorts(sum)) return false;
+      return logic::contains(logic::open(other, {place_}).body, opened.body);
+    };
+    if (bounds.lower.empty() || bounds.upper.empty() || opened.body.is(Op::application) || std::ranges::none_of(sums, reads_it))
+      return;
+    const size_t before = found.size();
     add(logic::less(logic::integer(0), opened.body), bounds.lower[0], bounds.upper[0]);
+    for (size_t i = before; i < found.size(); ++i) found[i].width = 0;
   }
 
   std::vector<Change> found;
@@ -173,8 +180,10 @@ std::vector<Change> changes_of(const Terms& formulas) {
   const Terms binders = closed_binders(formulas);
   for (const Term& binder : binders) add_rows(inside(binder), rows);
   Changes changes;
+  const Terms sums = logic::collect(formulas, Op::sum);
+  for (const Term& sum : rows.empty() ? Terms() : sums) changes.add_term(sum, sums);
   for (const Row& row : rows) {
-    for (const Term& sum : logic::collect(formulas, Op::sum)) {
+    for (const Term& sum : sums) {
       const logic::Opened opened = inside(sum);
       for (const Term& atom : atoms_of({opened.condition, opened.body})) changes.add_moved(atom, row, opened.variables);
     }
@@ -184,7 +193,6 @@ std::vector<Change> changes_of(const Terms& formulas) {
   for (const Row& row : rows) {
     for (const Term& atom : atoms) changes.add_moved(atom, row);
   }
-  for (const Term& sum : rows.empty() ? Terms() : logic::collect(formulas, Op::sum)) changes.add_term(sum);
   std::stable_sort(changes.found.begin(), changes.found.end(),
                    [](const Change& a, const Change& b) { return a.width < b.width; });
   return changes.found;

@@ -10,7 +10,7 @@ struct Change {
   logic::Lambda holds;
   Term low;
   Term high;
-  size_t width = 1;  // how many cells it reads
+  size_t width = 1;  // how many cells it reads; 0 for a sum's term that is a row itself
 };
 // For the arrays that some binder reads at two neighbouring places.
 std::vector<Change> changes_of(const Terms& formulas);

@@ -79,6 +79,11 @@ Outcome prove_from(const logic::Goal& goal, const Term& size, long first, const 
     const long place = std::ssize(chain.goal().hypotheses) - 1;
     chain.apply("instantiate", Words().terms({chain.goal().hypotheses.back().formula, step - logic::integer(1)}));
     chain.apply("drop", Words().number(place));
+    const Term is_first = logic::less_equal(step, logic::integer(first));
+    const auto prove_first = [&](const logic::Goal& base) { return search.prove_arithmetic(base); };
+    if (!chain.apply("cases", Words().term(is_first), prove_first)) return open_because("it fails at the first size");
+    if (!chain.apply("simplify")) return chain.conclude(search.prove_arithmetic(chain.goal()));
+    trim_ranges(chain);
     chain.apply("simplify");
     return chain.conclude(plan_without_induction(chain.goal(), search));
   });
@@ -105,7 +110,7 @@ Outcome prove_by_size(const logic::Goal& goal, const Search& search) {
   Outcome outcome = open_because("the solver cannot rule out that it fails");
   for (size_t i = 0; i < std::min<size_t>(sizes.size(), 2); ++i) {
     for (const long first : {0, 1}) {
-      outcome = prove_from(goal, sizes[i], first, search.limited(search.work_left() / 2));
+      outcome = prove_from(goal, sizes[i], first, search.limited(0.7 * search.work_left()));
       if (outcome.proved()) return outcome;
     }
   }
