@@ -36,7 +36,8 @@ void Elaborator::strategy(const Declaration& written) {
     const Scope::Frame frame(terms_.scope);
     model::StrategyRule& rule = result.rules.emplace_back();
     rule.span = each.span;
-    if ((each.after || each.is_pair) && !written.player) fail(each.span, "with one player, there is no move to answer");
+    if ((each.after || each.is_pair) && !written.player)
+      fail(each.span, "with one player, there is no move to answer");
     if (each.after) rule.after = pattern(*each.after);
     rule.condition = terms_.optional(each.condition, bool_type);
     if (each.play.word.text != "any" || moves_.has("any")) rule.play = move_call(each.play);

@@ -232,7 +232,8 @@ class Attempts {
   }
 
   bool use_rows() {
-    if (!quantified_ || has_sums() || !strategy_.with_sums || hopeless_ || !goal_.has(Op::application)) return false;
+    if (!quantified_ || has_sums() || !strategy_.with_sums || hopeless_ || !goal_.has(Op::application))
+      return false;
     Outcome outcome = sums::saturate(goal_, strategy_.with_share(0.5).search);
     return is_decided(outcome) && note(std::move(outcome));
   }

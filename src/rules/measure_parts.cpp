@@ -49,8 +49,9 @@ MeasurePart part_of_variable(const model::Spec& spec, const std::string& name, m
     read.operands.push_back(
         std::make_shared<const Expr>(Expr{.op = Op::local, .type = index.domain->type, .index = index.slot}));
   }
+  const model::Type gathered{.kind = kind, .element = std::make_shared<const model::Type>(type)};
   const Expr cells{.op = Op::fold,
-                   .type = {.kind = kind, .element = std::make_shared<const model::Type>(type)},
+                   .type = gathered,
                    .operands = {nullptr, std::make_shared<const Expr>(read)},
                    .fold = model::Fold::collect,
                    .binders = variable->indices,

@@ -22,7 +22,8 @@ struct Scene {
   encode::StatePtr first;  // null if the goal is about the parameters alone
   bool first_is_start = false;
   std::vector<std::vector<Choice>> plies;
-  std::vector<std::pair<encode::Value, model::Type>> lemma_values = {};  // of the binders, if the claim is a lemma
+  std::vector<std::pair<encode::Value, model::Type>> lemma_values =
+      {};  // of the binders, if the claim is a lemma
 };
 
 // What it means if an obligation fails on a real play.

@@ -50,8 +50,11 @@ model::ExprPtr stand_in_for(const model::ExprPtr& part) {
   model::Expr each = *part;
   each.type = {};
   each.fold = model::Fold::forall;
-  each.operands[1] = std::make_shared<const model::Expr>(model::Expr{
-      .op = model::Op::equal, .operands = {part->operands[1], part->operands[1]}, .span = part->span});
+  each.operands[1] =
+      std::make_shared<const model::Expr>(model::Expr{.op = model::Op::equal,
+                                                      .type = each.type,
+                                                      .operands = {part->operands[1], part->operands[1]},
+                                                      .span = part->span});
   return std::make_shared<const model::Expr>(std::move(each));
 }
 

@@ -17,7 +17,8 @@ const std::map<std::string, Declaration::Kind>& declaration_words() {
       {"def", Kind::definition}, {"move", Kind::move},           {"players", Kind::players},
       {"win", Kind::end_rule},   {"draw", Kind::end_rule},       {"stuck", Kind::stuck_rule},
       {"show", Kind::show},      {"search", Kind::search_depth}, {"strategy", Kind::strategy},
-      {"claim", Kind::claim},    {"shape", Kind::shape},         {"plan", Kind::plan}, {"lemma", Kind::lemma}};
+      {"claim", Kind::claim},    {"shape", Kind::shape},         {"plan", Kind::plan},
+      {"lemma", Kind::lemma}};
   return words;
 }
 

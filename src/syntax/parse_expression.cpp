@@ -12,8 +12,8 @@ namespace {
 
 bool is_clause_word(const std::string& word) {
   static const std::set<std::string> words = {
-      "search", "where",   "when",   "by",    "play",   "after", "using",  "expect", "from", "ends",
-      "with",   "keeping", "within", "moves", "states", "iff",   "import", "shape",  "plan", "lemma", "stealing"};
+      "search",  "where",  "when",  "by",     "play", "after",  "using", "expect", "from",  "ends",    "with",
+      "keeping", "within", "moves", "states", "iff",  "import", "shape", "plan",   "lemma", "stealing"};
   return words.contains(word);
 }
 

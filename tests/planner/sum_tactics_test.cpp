@@ -96,14 +96,15 @@ const Twins cases[] = {
      "(=> (and (= (a p) 2) (= (a q) 2) (<= 0 p) (< p n) (<= 0 q) (< q n) @) (= (% PRODUCT 4) 0))", "(!= p q)", "true"},
     {"fold_peel", {"(product (i) true (a i))", "0"},
      "(=> (and (= (a 0) 0) @) (= (product (i) true (a i)) 0))", "(converges (i) true (ite (= (a i) 1) 0 1))", "true"},
-    // Doubling the index is no bijection.
-    {"fold_rearrange", {"SUM", "(lambda (i) true)", "(lambda (i) (* @ i))", "(lambda (i) (// i @))"},
+    // Halving the index is no bijection.
+    {"fold_rearrange", {"SUM", "(lambda (i) true)", "1", "(lambda (i) (// i @))", "(lambda (i) (* @ i))"},
      "(= SUM (sum (i) (and (<= 0 (* @ i)) (< (* @ i) n)) (a (* @ i))))", "-1", "2"},
     // Parts that overlap share out their terms.
     {"fold_rearrange",
-     {"SUM", "(lambda (i) (<= i p))", "(lambda (i) i)", "(lambda (i) i)", "(lambda (i) (>= i p))", "(lambda (i) i)",
-      "(lambda (i) i)"},
+     {"SUM", "(lambda (i) (<= i p))", "1", "(lambda (i) i)", "(lambda (i) i)"},
      "(= SUM (+ (sum (i) (and ROW (<= i p)) (a i)) (sum (i) (and ROW (@ i p)) (a i))))", ">", ">="},
+    {"sum_out", {"(sum (i j) (and ROW (<= 0 j) (<= j 2)) (a i))", "1"},
+     "(= (sum (i j) (and ROW (<= 0 j) (<= j 2)) (a i)) (sum (i) ROW (* @ (a i))))", "3", "2"},
     {"sum_flatten", {"(sum (i) true (sum (j) true (b i j)))"},
      "(=> @ (= (sum (i) true (sum (j) true (b i j))) (sum (i j) true (b i j))))",
      "(converges (i j) true (b i j))", "(converges (i) true (sum (j) true (b i j)))"},

@@ -61,13 +61,16 @@ bool Chain::apply(const std::string& tactic, const Words& arguments, const Prove
     const Search search = search_.limited(tuning::kFirstPass);
     const Term& wanted = goals[i].conclusion;
     const bool is_plain = !wanted.has(Op::power) && !logic::has_fold(wanted);
-    Outcome side = prove ? prove(goals[i]) : is_plain ? search.prove_arithmetic(goals[i]) : search.prove(goals[i]);
+    Outcome side = prove      ? prove(goals[i])
+                   : is_plain ? search.prove_arithmetic(goals[i])
+                              : search.prove(goals[i]);
     if (!side.proved()) return false;
     step.subproofs.push_back(std::move(side.proof));
   }
   goal_ = std::move(goals.back());
   steps_.push_back(std::move(step));
-  if (tactic == "simplify" || tactic == "skolemise" || tactic == "extrema") names_.avoid(logic::logical_and(goal_.denial()));
+  if (tactic == "simplify" || tactic == "skolemise" || tactic == "extrema")
+    names_.avoid(logic::logical_and(goal_.denial()));
   return true;
 }
 

@@ -46,7 +46,8 @@ Terms yardsticks(const Term& sum, const Terms& formulas) {
     return other != size && (is_multiple || logic::any_subterm({its.body}, is_test));
   });
   const Terms& x = opened.variables;
-  if (x.size() == 2 && x[0].sort() == x[1].sort()) found.push_back(over_range(logic::to_int(logic::equal(x[0], x[1]))));
+  if (x.size() == 2 && x[0].sort() == x[1].sort())
+    found.push_back(over_range(logic::to_int(logic::equal(x[0], x[1]))));
   return found;
 }
 
@@ -97,8 +98,10 @@ class Tables {
 };
 
 // Where a sum is over values rather than places, as in "the numbers not yet used", any int may be one.
-void add_variable_points(const Terms& sums, const Terms& all, const Terms& formulas, std::vector<Point>& points) {
-  const Terms sizes = logic::free_variables(mapped(all, [](const Term& sum) { return range_of(inside(sum)); }));
+void add_variable_points(const Terms& sums, const Terms& all, const Terms& formulas,
+                         std::vector<Point>& points) {
+  const Terms sizes =
+      logic::free_variables(mapped(all, [](const Term& sum) { return range_of(inside(sum)); }));
   bool is_over_values = sums.empty();
   for (const Term& sum : sums) {
     const logic::Opened opened = inside(sum);
@@ -130,7 +133,8 @@ std::vector<Point> points_of(const Table& table, const Terms& formulas, const Ou
     for (const Term& sum : stated) {
       for (const Term& read : reads_of(inside(sum))) {
         for (const Term& index : read.arguments()) {
-          const bool is_fixed = index.sort() == Sort::integer && !logic::contains_any(index, inside(sum).variables);
+          const bool is_fixed =
+              index.sort() == Sort::integer && !logic::contains_any(index, inside(sum).variables);
           if (is_fixed && read.arguments().size() == 2) add_once(points, {index});
         }
       }
@@ -143,13 +147,16 @@ std::vector<Point> points_of(const Table& table, const Terms& formulas, const Ou
   // The place before "the next one round the circle" is one that is named already.
   std::erase_if(points, [](const Point& point) {
     return std::ranges::any_of(point, [](const Term& index) {
-      const auto is_turn = [&](const Term& part) { return part != index && part.is(Op::modulo) && logic::is_nonlinear(part); };
+      const auto is_turn = [&](const Term& part) {
+        return part != index && part.is(Op::modulo) && logic::is_nonlinear(part);
+      };
       return logic::any_subterm({index}, is_turn);
     });
   });
   if (points.size() > outlook.most_points) points.resize(outlook.most_points);
   if (stated.empty()) return points;
-  for (const Point& point : distant_points(stated.front(), formulas, std::vector(points))) add_once(points, point);
+  for (const Point& point : distant_points(stated.front(), formulas, std::vector(points)))
+    add_once(points, point);
   return points;
 }
 

@@ -2,7 +2,8 @@
 
 #include "planner/sums/chain.hpp"
 
-// The sums that an argument about a goal may add up, term by term: its own, and others whose values are known.
+// The sums that an argument about a goal may add up, term by term: its own, and others whose values are
+// known.
 namespace pagoda::planner::sums {
 
 struct Column {

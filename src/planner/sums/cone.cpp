@@ -21,7 +21,8 @@ constexpr size_t widest_small_cut = 3;
 constexpr Work price_of_small_cut = 0.05;
 
 bool is_apart(const Cut& cut, const std::vector<Rationals>& rows, const Rationals& rests) {
-  return cut.of(rests) > 0 && std::ranges::all_of(rows, [&](const Rationals& row) { return cut.of(row) <= 0; });
+  return cut.of(rests) > 0 &&
+         std::ranges::all_of(rows, [&](const Rationals& row) { return cut.of(row) <= 0; });
 }
 
 // Most arguments add up a few sums, once or twice each. Floating point only makes the search for those quick.
@@ -29,7 +30,9 @@ class SmallCuts {
  public:
   SmallCuts(const std::vector<Rationals>& rows, const Rationals& rests)
       : rows_(rows), rests_(rests), weights_(rests.size()) {
-    const auto rough = [](const Rationals& row) { return mapped(row, [](const mpq_class& x) { return x.get_d(); }); };
+    const auto rough = [](const Rationals& row) {
+      return mapped(row, [](const mpq_class& x) { return x.get_d(); });
+    };
     rough_rests_ = rough(rests);
     rough_rows_ = mapped(rows, rough);
   }
@@ -102,7 +105,8 @@ bool is_rational(const logic::Model& model) {
 }
 
 size_t width_of(const Cut& cut) {
-  return static_cast<size_t>(std::ranges::count_if(cut.weights, [](const mpz_class& weight) { return weight != 0; }));
+  return static_cast<size_t>(
+      std::ranges::count_if(cut.weights, [](const mpz_class& weight) { return weight != 0; }));
 }
 
 }  // namespace
@@ -164,7 +168,8 @@ std::optional<Rationals> Cone::separate(const Rationals& rests, bool is_equation
   }
   const Rationals costs =
       mapped(table_.columns, [](const Column& column) { return mpq_class(column.renumbering ? 3 : 2); });
-  return algebra::cheapest_solution(inequalities, costs, far_out * far_out, search_.for_query(tuning::kQuery));
+  return algebra::cheapest_solution(inequalities, costs, far_out * far_out,
+                                    search_.for_query(tuning::kQuery));
 }
 
 std::optional<Cut> Cone::equation_against(const Rationals& rests) {
@@ -193,7 +198,8 @@ std::optional<Cut> Cone::congruence_against(const Rationals& rests, long modulus
   const auto whole = [&](const Rationals& row) {
     Integers entries;
     for (size_t i = 0; i < row.size(); ++i) {
-      const bool counts = table_.columns[i].value.sort() == Sort::integer && terms_[i].sort() == Sort::integer;
+      const bool counts =
+          table_.columns[i].value.sort() == Sort::integer && terms_[i].sort() == Sort::integer;
       entries.push_back(counts ? row[i].get_num() : 0);
     }
     return entries;
@@ -211,8 +217,8 @@ std::optional<Cut> Cone::congruence_against(const Rationals& rests, long modulus
 }
 
 bool Cone::multiplies(const Cut& cut) const {
-  return logic::any_subterm({cut.of(terms_)},
-                            [](const Term& term) { return logic::is_nonlinear(term) && !term.is(Op::modulo); });
+  return logic::any_subterm(
+      {cut.of(terms_)}, [](const Term& term) { return logic::is_nonlinear(term) && !term.is(Op::modulo); });
 }
 
 bool Cone::has_room() const {
@@ -239,7 +245,8 @@ bool Cone::holds(const Cut& cut, bool with_products) {
   }
   is_lost_ = !outcome.model;
   if (is_lost_) return false;
-  rows_.push_back(mapped(entries_, [&](const Term& entry) { return outcome.model->evaluate(entry).value(); }));
+  rows_.push_back(
+      mapped(entries_, [&](const Term& entry) { return outcome.model->evaluate(entry).value(); }));
   return false;
 }
 

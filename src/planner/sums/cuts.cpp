@@ -39,7 +39,8 @@ std::vector<Cut> suggested_cuts(const Table& table, const Terms& formulas) {
   for (const Term& total : totals) {
     logic::Linear parts = logic::Linear::of(total);
     const algebra::Integers weights = mapped(table.columns, [&](const Column& column) {
-      auto found = parts.coefficients.extract(total.sort() == Sort::real ? logic::to_real(column.total) : column.total);
+      auto found = parts.coefficients.extract(total.sort() == Sort::real ? logic::to_real(column.total)
+                                                                         : column.total);
       return found ? found.mapped().get_num() : mpz_class(0);
     });
     if (!parts.coefficients.empty()) continue;
@@ -63,7 +64,8 @@ Outcome prove_cut(const logic::Goal& goal, const Table& table, const Cut& cut, c
                   const Search& search) {
   Chain chain(goal, search);
   if (!has_nested_sums(table)) {
-    drop_hypotheses(chain, [](const Term& formula) { return logic::has_fold(formula) && !formula.has(Op::converges); });
+    drop_hypotheses(
+        chain, [](const Term& formula) { return logic::has_fold(formula) && !formula.has(Op::converges); });
   }
   const Term total = combined(table, cut).total;
   if (!total.is_constant()) witness_sums(chain, {total, logic::integer(cut.modulus)}, support.points);
@@ -90,8 +92,9 @@ bool add_lemma(Chain& chain, const Table& table, const Cut& cut, const Cone::Sup
   const Term holds = logic::logical_not(cut.is_broken_by(combined(table, cut).rest(support.points)));
   const Term lemma = logic::implies(logic::logical_and(support.premises), holds);
   if (is_in(logic::Hypothesis{lemma}, chain.goal().hypotheses)) return false;
-  return chain.apply("have", Words().term(lemma),
-                     [&](const logic::Goal& goal) { return prove_cut(goal, table, cut, support, chain.search()); });
+  return chain.apply("have", Words().term(lemma), [&](const logic::Goal& goal) {
+    return prove_cut(goal, table, cut, support, chain.search());
+  });
 }
 
 }  // namespace
@@ -108,7 +111,8 @@ Cuts::Cuts(Table table, const Terms& formulas, size_t number, bool with_inequali
     seeds_.push_back(term);
     bool is_plain = true;
     logic::visit({term}, [&](const Term& part) {
-      is_plain = is_plain && (part.is_binder() ? is_in(part, stated) : !logic::is_nonlinear(part) && !part.is(Op::power));
+      is_plain = is_plain &&
+                 (part.is_binder() ? is_in(part, stated) : !logic::is_nonlinear(part) && !part.is(Op::power));
       return !part.is_binder();
     });
     if (is_plain) return term;
@@ -157,8 +161,10 @@ bool Cuts::add_one(Chain& chain, const Guess& guess) {
          add_one(chain, guess, table_, rests_, premises);
 }
 
-bool Cuts::add_one(Chain& chain, const Guess& guess, const Table& table, const Terms& entries, const Terms& premises) {
-  const algebra::Rationals rests = mapped(entries, [&](const Term& entry) { return guess.value(entry).value(); });
+bool Cuts::add_one(Chain& chain, const Guess& guess, const Table& table, const Terms& entries,
+                   const Terms& premises) {
+  const algebra::Rationals rests =
+      mapped(entries, [&](const Term& entry) { return guess.value(entry).value(); });
   Cone& cone = cone_of(table, premises, chain.search());
   const std::optional<Cut> cut = cone.cut_against(rests, wanted_);
   if (!cut) return false;
@@ -168,7 +174,8 @@ bool Cuts::add_one(Chain& chain, const Guess& guess, const Table& table, const T
   const bool is_general = table.points.empty() && std::ranges::all_of(premises, is_known);
   Cone::Support support = is_general ? Cone::Support{{}, {}, cone.needs_products()} : cone.support(*cut);
   std::erase_if(support.premises, is_known);
-  // Each point makes the lemma harder to use, so at first it gets only those that it needs to hold and to bite.
+  // Each point makes the lemma harder to use, so at first it gets only those that it needs to hold and to
+  // bite.
   const Column column = combined(table, *cut);
   const auto is_broken = [&] { return cut->is_broken_by(column.rest(support.points)); };
   if (!table.points.empty() && !add_once(made_, cut->weights)) support.points = table.points;
@@ -183,10 +190,11 @@ bool Cuts::add_one(Chain& chain, const Guess& guess, const Table& table, const T
 bool add_equation(Chain& chain, const Table& table) {
   const auto size_of = [](const Column& column) { return column.is_stated() ? column.total.size() : 0; };
   algebra::Rationals largest(table.columns.size());
-  largest[static_cast<size_t>(std::ranges::max_element(table.columns, {}, size_of) - table.columns.begin())] = 1;
+  largest[static_cast<size_t>(std::ranges::max_element(table.columns, {}, size_of) - table.columns.begin())] =
+      1;
   Terms premises = known_in(chain);
   std::erase_if(premises, logic::has_fold);
-  Cone cone(table, premises, chain.search());
+  Cone cone(table, premises, chain.search().limited(chain.search().work_left() / 2));
   const std::optional<Cut> cut = cone.cut_against(largest, {.inequalities = false});
   return cut && add_lemma(chain, table, *cut, {{}, cone.support(*cut).points, false});
 }

@@ -35,7 +35,8 @@ class Cuts {
  private:
   Terms premises_in(const Guess& guess) const;
   Cone& cone_of(const Table& table, const Terms& premises, const Search& search);
-  bool add_one(Chain& chain, const Guess& guess, const Table& table, const Terms& entries, const Terms& premises);
+  bool add_one(Chain& chain, const Guess& guess, const Table& table, const Terms& entries,
+               const Terms& premises);
 
   Table table_;
   Terms values_;

@@ -117,7 +117,9 @@ void instantiate_hypotheses(Chain& chain) {
 }
 
 void close_false_cases(Chain& chain) {
-  const auto is_plain = [](const Term& formula) { return !logic::has_quantifier(formula) && !logic::has_fold(formula); };
+  const auto is_plain = [](const Term& formula) {
+    return !logic::has_quantifier(formula) && !logic::has_fold(formula);
+  };
   for (const Term& fact : chain.goal().denial()) {
     Terms options = logic::disjuncts(fact);
     if (options.size() < 2 || !logic::has_quantifier(fact)) continue;
@@ -134,13 +136,15 @@ void close_false_cases(Chain& chain) {
     const Chain before = chain;
     if (!chain.apply("have", Words().term(denied), refute)) continue;
     options.erase(smallest);
-    const bool follows = chain.apply("have", Words().term(logic::logical_or(options)), [&](const logic::Goal& goal) {
-      Chain side(goal, chain.search());
-      drop_hypotheses(side, [&](const Term& formula) { return formula != denied && formula != fact; });
-      return side.conclude(side.search().solve(side.goal(), tuning::kLeastQuery));
-    });
+    const bool follows =
+        chain.apply("have", Words().term(logic::logical_or(options)), [&](const logic::Goal& goal) {
+          Chain side(goal, chain.search());
+          drop_hypotheses(side, [&](const Term& formula) { return formula != denied && formula != fact; });
+          return side.conclude(side.search().solve(side.goal(), tuning::kLeastQuery));
+        });
     if (!follows) chain = before;
-    if (follows) drop_hypotheses(chain, [&](const Term& formula) { return formula == denied || formula == fact; });
+    if (follows)
+      drop_hypotheses(chain, [&](const Term& formula) { return formula == denied || formula == fact; });
   }
 }
 
@@ -160,7 +164,8 @@ void take_out_factors(Chain& chain) {
       for (const Term& factor : monomial)
         (logic::contains_any(factor, opened.variables) ? varying : fixed).push_back(factor);
       const Term plain = logic::fold(Op::sum, opened.variables, opened.condition, logic::multiply(varying));
-      has_factor = has_factor || (fixed.size() > 1 && (is_in(sum, stated) || varying.size() > 1 || reads_state(logic::multiply(fixed))));
+      has_factor = has_factor || (fixed.size() > 1 && (is_in(sum, stated) || varying.size() > 1 ||
+                                                       reads_state(logic::multiply(fixed))));
       bears_on_goal = bears_on_goal || is_in(plain, stated);
       parts.push_back(logic::multiply(fixed) * plain);
     }

@@ -19,7 +19,8 @@ constexpr size_t most_taken_at_once = 16;
 // What a product of two numbers has in common with its factors, so that a guess is not wild about it.
 void add_product_facts(Chain& chain) {
   const Terms formulas = mapped(chain.formulas(), [](const Term& formula) {
-    return logic::has_fold(formula) && !logic::has_nonlinear({formula}) ? logic::boolean(true) : logic::expand(formula);
+    return logic::has_fold(formula) && !logic::has_nonlinear({formula}) ? logic::boolean(true)
+                                                                        : logic::expand(formula);
   });
   std::set<std::pair<Term, Term>> products;
   logic::visit(formulas, [&](const Term& term) {
@@ -41,7 +42,8 @@ void add_product_facts(Chain& chain) {
   }
   // cd - ab is (c - a) b + c (d - b).
   for (const auto& [a, b] : products) {
-    for (const auto& [first, second] : products.size() <= most_compared_products ? products : decltype(products)()) {
+    for (const auto& [first, second] :
+         products.size() <= most_compared_products ? products : decltype(products)()) {
       if (a == first && b == second) continue;
       for (const auto& [c, d] : {std::pair(first, second), std::pair(second, first)})
         facts.terms({tactics::fact("nonnegative", {c - a, b}), tactics::fact("nonnegative", {c, d - b})});
@@ -99,7 +101,8 @@ Outcome solve_lazily(const logic::Goal& goal, const Search& search, Ground::Memo
     logic::Evaluation evaluate(*outcome.model);
     std::erase_if(waiting, [&](const Term& formula) { return evaluate(formula).is_true(); });
     if (waiting.empty()) return outcome;
-    std::stable_sort(waiting.begin(), waiting.end(), [](const Term& a, const Term& b) { return a.size() < b.size(); });
+    std::stable_sort(waiting.begin(), waiting.end(),
+                     [](const Term& a, const Term& b) { return a.size() < b.size(); });
     waiting.resize(std::min(waiting.size(), most_taken_at_once));
     taken.insert(waiting.begin(), waiting.end());
   }
@@ -108,7 +111,11 @@ Outcome solve_lazily(const logic::Goal& goal, const Search& search, Ground::Memo
 }  // namespace
 
 Ground::Ground(Chain chain, const Terms& seeds, Memory memory)
-    : chain_(std::move(chain)), instances_(add_instances(chain_, seeds)), exact_(chain_), abstraction_({}), memory_(std::move(memory)) {
+    : chain_(std::move(chain)),
+      instances_(add_instances(chain_, seeds)),
+      exact_(chain_),
+      abstraction_({}),
+      memory_(std::move(memory)) {
   relate_powers(chain_, 2);
   exact_ = chain_;
   if (logic::has_nonlinear(chain_.formulas())) add_product_facts(chain_);
@@ -148,7 +155,8 @@ Term Ground::linear(const Term& term) {
 }
 
 Outcome Ground::solve_linear(const Term& wanted) {
-  return solve_lazily(linear_.concluding(logic::implies(linear(wanted), linear_.conclusion)), chain_.search(), memory_);
+  return solve_lazily(linear_.concluding(logic::implies(linear(wanted), linear_.conclusion)), chain_.search(),
+                      memory_);
 }
 
 Outcome Ground::solve_nonlinear(const Term& wanted) {
@@ -161,7 +169,8 @@ Terms Ground::needed(const Terms& formulas, const Term& wanted) {
   Terms result = formulas;
   std::erase_if(result, [&](const Term& formula) {
     if (logic::has_quantifier(formula)) return false;
-    return std::ranges::none_of(logic::conjuncts(linear(formula)), [&](const Term& part) { return is_in(part, used); });
+    return std::ranges::none_of(logic::conjuncts(linear(formula)),
+                                [&](const Term& part) { return is_in(part, used); });
   });
   return result;
 }

@@ -58,8 +58,9 @@ class Matching {
       const logic::Function& array = entry.first;
       std::vector<Terms>& reads = entry.second;
       std::erase_if(reads, [&](const Terms& subscripts) {
-        return std::ranges::none_of(
-            subscripts, [&](const Term& index) { return index && logic::contains_any(index, opened_.variables); });
+        return std::ranges::none_of(subscripts, [&](const Term& index) {
+          return index && logic::contains_any(index, opened_.variables);
+        });
       });
       std::stable_sort(reads.begin(), reads.end(), is_simpler);
       for (const Terms& subscripts : reads) {
@@ -91,7 +92,8 @@ class Matching {
   Terms variables_in(const Terms& subscripts) const {
     Terms variables = opened_.variables;
     std::erase_if(variables, [&](const Term& variable) {
-      return std::ranges::none_of(subscripts, [&](const Term& index) { return index && logic::contains(index, variable); });
+      return std::ranges::none_of(
+          subscripts, [&](const Term& index) { return index && logic::contains(index, variable); });
     });
     return variables;
   }
@@ -108,8 +110,9 @@ class Matching {
     for (const auto& [array, subscripts, is_later] : reads_) {
       const Cells& cells = is_later ? stated_ : cells_;
       const auto known = cells.find(array);
-      const Terms narrowed = mapped(
-          subscripts, [&](const Term& index) { return index ? logic::substitute(index, variables, point) : index; });
+      const Terms narrowed = mapped(subscripts, [&](const Term& index) {
+        return index ? logic::substitute(index, variables, point) : index;
+      });
       const auto reads_it = [&](const Term& index) { return index && logic::contains(index, *open); };
       if (known == cells.end() || std::ranges::none_of(narrowed, reads_it)) continue;
       for (const Terms& cell : known->second) {

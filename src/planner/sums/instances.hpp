@@ -12,7 +12,8 @@ inline const std::string name_stem = "?value";
 
 using Instances = std::map<Term, std::set<Point>>;
 
-// Gives each quantifier its instances at the cells that the goal or the seeds read, with no model to guide it.
+// Gives each quantifier its instances at the cells that the goal or the seeds read, with no model to guide
+// it.
 Instances add_instances(Chain& chain, const Terms& seeds);
 
 }  // namespace pagoda::planner::sums

@@ -38,7 +38,9 @@ Outcome prove_powers(const Chain& chain, const logic::Goal& goal) {
 Outcome prove_at_witnesses(Chain chain, const logic::Goal& goal) {
   const Terms formulas = chain.formulas();
   const Terms sums = logic::collect(formulas, Op::sum);
-  const auto multiplies = [](const Term& term) { return logic::is_nonlinear(term) && !term.is_closed() && !term.is(Op::modulo); };
+  const auto multiplies = [](const Term& term) {
+    return logic::is_nonlinear(term) && !term.is_closed() && !term.is(Op::modulo);
+  };
   const bool is_nonlinear = sums.size() > 1 && logic::any_subterm(sums, multiplies);
   if (!is_nonlinear && !chain.goal().has(Op::xorsum)) return {};
   witness_products_and_xorsums(chain);
@@ -46,10 +48,14 @@ Outcome prove_at_witnesses(Chain chain, const logic::Goal& goal) {
   if (comparisons.empty() && sums.size() == 2 && logic::bound_sorts(sums[0]) == logic::bound_sorts(sums[1]))
     comparisons.push_back({sums[0] - sums[1], logic::integer(0)});
   for (const Comparison& comparison : comparisons)
-    witness_sums(chain, comparison, named_points(tactics::sums::Combination::of(comparison.total).sums, formulas));
+    witness_sums(chain, comparison,
+                 named_points(tactics::sums::Combination::of(comparison.total).sums, formulas));
   if (chain.formulas() == formulas) return {};
   const double share = is_nonlinear ? 0.4 : 0.8;
-  return judged(chain.conclude(chain.search().limited(share * chain.search().work_left()).prove_arithmetic(chain.goal())), goal);
+  return judged(
+      chain.conclude(
+          chain.search().limited(share * chain.search().work_left()).prove_arithmetic(chain.goal())),
+      goal);
 }
 
 }  // namespace
@@ -84,7 +90,8 @@ Outcome plan(const logic::Goal& goal, const Search& search) {
     return !tactics::sums::pins_of(inside(product)).empty();
   });
   if (size_first) {
-    if (Outcome outcome = prove_by_size(goal, search.limited(search.work_left() / 2)); outcome.proved()) return outcome;
+    if (Outcome outcome = prove_by_size(goal, search.limited(search.work_left() / 2)); outcome.proved())
+      return outcome;
     return plan_without_induction(goal, search);
   }
   Outcome outcome = plan_without_induction(goal, search.limited(0.8 * search.work_left()));

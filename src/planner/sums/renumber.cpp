@@ -32,7 +32,8 @@ std::vector<Reading> readings_of(const Terms& formulas) {
     for (const Term& binder : logic::collect(formulas, op)) {
       const logic::Opened opened = logic::open(binder, stand_ins(logic::bound_sorts(binder), "?to"));
       for (const Term& read : reads_of(opened)) {
-        const bool reads_all = std::ranges::all_of(opened.variables, [&](const Term& v) { return logic::contains(read, v); });
+        const bool reads_all =
+            std::ranges::all_of(opened.variables, [&](const Term& v) { return logic::contains(read, v); });
         if (reads_all && seen.insert(read).second) found.push_back({opened.variables, read, op == Op::sum});
       }
     }
@@ -47,8 +48,9 @@ Terms pieces_at(const Terms& subscripts, const logic::Opened& opened) {
     if (!term.has(Op::application) || !term.is_closed()) return false;
     const Terms reads = reads_of({Op::sum, opened.variables, logic::boolean(true), term});
     const auto is_there = [&](const Term& read) {
-      return read.arguments() == subscripts || (!read.arguments().empty() && logic::contains_any(read, subscripts) &&
-                                                 read[0].is(Op::application));
+      return read.arguments() == subscripts ||
+             (!read.arguments().empty() && logic::contains_any(read, subscripts) &&
+              read[0].is(Op::application));
     };
     if (reads.empty()) return false;
     if (!std::ranges::all_of(reads, is_there) || term.is(Op::add)) return true;
@@ -76,14 +78,15 @@ class Renumberings {
         if (logic::function_of(other) != logic::function_of(read)) continue;
         const Point to = matched(y, other.arguments(), read.arguments());
         const Point back = matched(x, read.arguments(), other.arguments());
-        if (!is_fixed(to, y) || !is_fixed(back, x) || to == x ) continue;
+        if (!is_fixed(to, y) || !is_fixed(back, x) || to == x) continue;
         if (y.size() < x.size() || (y.size() > x.size() && !is_summed)) continue;
         const Part whole = {{x, logic::boolean(true)}, map_of(x, to), map_of(y, back)};
         add_both_ways(sum, whole);
         if (y.size() != x.size()) continue;
         Terms pieces = pieces_at(read.arguments(), opened);
         add_once(pieces, read.sort() == Sort::boolean ? logic::to_int(read) : read);
-        for (const Term& piece : pieces) late_.emplace_back(logic::fold(Op::sum, x, range_of(opened), piece), whole);
+        for (const Term& piece : pieces)
+          late_.emplace_back(logic::fold(Op::sum, x, range_of(opened), piece), whole);
       }
     }
     if (x.size() == 2 && x[0].sort() == x[1].sort()) {
@@ -145,7 +148,8 @@ class Renumberings {
         for (const Term& high : bounds.upper) add_once(edges_, high + logic::integer(1));
       }
     }
-    std::erase_if(edges_, [](const Term& edge) { return edge.has(Op::floor_divide) || edge.has(Op::application); });
+    std::erase_if(edges_,
+                  [](const Term& edge) { return edge.has(Op::floor_divide) || edge.has(Op::application); });
     return edges_;
   }
 
@@ -178,7 +182,8 @@ std::vector<Column> renumbered_columns(const Terms& formulas, const Outlook& out
   for (const Pigeonholes& map : outlook.maps) renumberings.add_by_map(map);
   // The smaller sums are those before a move, and the better ones to number anew.
   Terms sums = renumberings.stated();
-  std::stable_sort(sums.begin(), sums.end(), [](const Term& a, const Term& b) { return a.size() < b.size(); });
+  std::stable_sort(sums.begin(), sums.end(),
+                   [](const Term& a, const Term& b) { return a.size() < b.size(); });
   if (outlook.renumbers == Outlook::Renumbers::all_but_largest && !sums.empty()) sums.pop_back();
   for (const Term& sum : sums) renumberings.add_by_reads(sum);
   return renumberings.columns();

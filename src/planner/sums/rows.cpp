@@ -56,7 +56,8 @@ void add_rows(const logic::Opened& opened, std::vector<Row>& rows) {
 
 Terms atoms_of(const Terms& formulas) {
   return logic::collect(formulas, [](const Term& term) {
-    const bool is_atom = logic::is_comparison(term) || (term.is(Op::application) && term.sort() == Sort::boolean);
+    const bool is_atom =
+        logic::is_comparison(term) || (term.is(Op::application) && term.sort() == Sort::boolean);
     return is_atom && term.has(Op::application) && !logic::has_quantifier(term);
   });
 }
@@ -66,9 +67,11 @@ class Changes {
   void add(const Term& condition, const Term& low, const Term& high) {
     if (!logic::contains(condition, place_)) return;
     std::set<Terms> cells;
-    for (const Term& read : reads_of({Op::sum, {place_}, logic::boolean(true), condition})) cells.insert(read.arguments());
+    for (const Term& read : reads_of({Op::sum, {place_}, logic::boolean(true), condition}))
+      cells.insert(read.arguments());
     for (const Term& holds : {condition, logic::logical_not(condition)}) {
-      if (seen_.insert({holds, low, high}).second) found.push_back({{{place_}, holds}, low, high, cells.size()});
+      if (seen_.insert({holds, low, high}).second)
+        found.push_back({{{place_}, holds}, low, high, cells.size()});
     }
   }
 
@@ -79,8 +82,10 @@ class Changes {
       Terms subscripts = read.arguments();
       subscripts[row.axis] = place_;
       const Terms named = logic::free_variables({read[row.axis]});
-      const auto value = named.size() == 1 ? logic::solve_for(named[0], logic::equal(read[row.axis], place_)) : std::nullopt;
-      const Term moved = value ? logic::substitute(atom, named, {*value}) : logic::substitute(atom, {read}, {row.array(subscripts)});
+      const auto value =
+          named.size() == 1 ? logic::solve_for(named[0], logic::equal(read[row.axis], place_)) : std::nullopt;
+      const Term moved = value ? logic::substitute(atom, named, {*value})
+                               : logic::substitute(atom, {read}, {row.array(subscripts)});
       if (!logic::contains_any(moved, bound) && !logic::has_fold(moved)) add(moved, row.low, row.high);
     }
   }
@@ -94,7 +99,8 @@ class Changes {
       if (other == sum || logic::bound_sorts(other) != logic::bound_sorts(sum)) return false;
       return logic::contains(logic::open(other, {place_}).body, opened.body);
     };
-    if (bounds.lower.empty() || bounds.upper.empty() || opened.body.is(Op::application) || std::ranges::none_of(sums, reads_it))
+    if (bounds.lower.empty() || bounds.upper.empty() || opened.body.is(Op::application) ||
+        std::ranges::none_of(sums, reads_it))
       return;
     const size_t before = found.size();
     add(logic::less(logic::integer(0), opened.body), bounds.lower[0], bounds.upper[0]);
@@ -134,7 +140,8 @@ Terms inner_maps(const Term& binder) {
   const Terms x = stand_ins({Sort::integer});
   for (const Term& read : reads_of(inside(binder))) {
     for (const Term& index : read.arguments()) {
-      if (index.is(Op::application) && index.arguments() == x && index.sort() == Sort::integer) add_once(maps, index);
+      if (index.is(Op::application) && index.arguments() == x && index.sort() == Sort::integer)
+        add_once(maps, index);
     }
   }
   logic::visit({inside(binder).body}, [&](const Term& term) {
@@ -156,7 +163,8 @@ std::optional<Pigeonholes> bounded_map(const Term& map, const Terms& known) {
   const Term hole = logic::variable("?hole", Sort::integer);
   std::optional<Pigeonholes> found;
   Terms limits;
-  if (map.is(Op::modulo)) limits.push_back(logic::between(logic::integer(0), hole, map[1] - logic::integer(1)));
+  if (map.is(Op::modulo))
+    limits.push_back(logic::between(logic::integer(0), hole, map[1] - logic::integer(1)));
   for (const Term& fact : known) {
     if (!fact.is(Op::forall) || logic::bound_sorts(fact) != std::vector{Sort::integer}) continue;
     const logic::Opened opened = inside(fact);
@@ -185,7 +193,8 @@ std::vector<Change> changes_of(const Terms& formulas) {
   for (const Row& row : rows) {
     for (const Term& sum : sums) {
       const logic::Opened opened = inside(sum);
-      for (const Term& atom : atoms_of({opened.condition, opened.body})) changes.add_moved(atom, row, opened.variables);
+      for (const Term& atom : atoms_of({opened.condition, opened.body}))
+        changes.add_moved(atom, row, opened.variables);
     }
   }
   // The last formulas are the claim's own.
@@ -214,7 +223,9 @@ std::vector<Pigeonholes> choose_inverses(Chain& chain) {
         // The pigeons are the places that the binder compares.
         const logic::Bounds first = logic::bounds_of(opened.variables[0], range_of(opened));
         const logic::Bounds last = logic::bounds_of(opened.variables.back(), range_of(opened));
-        const auto is_outer = [&](const Term& bound) { return !logic::contains_any(bound, opened.variables); };
+        const auto is_outer = [&](const Term& bound) {
+          return !logic::contains_any(bound, opened.variables);
+        };
         const auto low = std::ranges::find_if(first.lower, is_outer);
         const auto high = std::ranges::find_if(last.upper, is_outer);
         if (low == first.lower.end() || high == last.upper.end()) continue;

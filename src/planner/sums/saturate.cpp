@@ -99,18 +99,22 @@ class Saturation {
   }
 
   // For a sum that a move has numbered anew.
-  Outcome prove_by_equation(const Search& search) {
-    chain_.set_search(search);
+  Outcome prove_by_equation() {
     bool has_equation = false;
-    for (Table& table : tables_of(subject_, {.renumbers = Outlook::Renumbers::all_but_largest, .most_points = most_equation_points})) {
-      if (!table.columns.back().renumbering || std::ranges::count_if(table.columns, &Column::is_stated) < 2) continue;
+    for (Table& table : tables_of(subject_, {.renumbers = Outlook::Renumbers::all_but_largest,
+                                            .most_points = most_equation_points})) {
+      if (!table.columns.back().renumbering || std::ranges::count_if(table.columns, &Column::is_stated) < 2)
+        continue;
       // The solver would lean on any point that it is given, and a complicated one is dear afterwards.
       std::erase_if(table.points, [](const Point& point) {
-        return std::ranges::any_of(point, [](const Term& index) { return logic::free_variables({index}).size() > 1; });
+        return std::ranges::any_of(
+            point, [](const Term& index) { return logic::free_variables({index}).size() > 1; });
       });
       has_equation = add_equation(chain_, table) || has_equation;
     }
-    return has_equation ? Ground(chain_).prove_linear() : Outcome();
+    if (!has_equation) return {};
+    chain_.set_search(chain_.search().limited(0.7 * chain_.search().work_left()));
+    return Ground(chain_).prove_linear();
   }
 
   // The instances that a guess rests on are at cells. Quantifiers over plain numbers may need others.
@@ -143,9 +147,8 @@ class Saturation {
       std::vector<Point> points = table.points;
       const auto has_rest = [&] { return !guess.value(column.rest(points)).is_number(0); };
       if (outlook_.witnesses.size() >= most || !has_rest()) return;
-      std::erase_if(points, [&](const Point& point) {
-        return guess.value(column.term_at(point)).is_number(0);
-      });
+      std::erase_if(points,
+                    [&](const Point& point) { return guess.value(column.term_at(point)).is_number(0); });
       outlook_.witnesses.push_back(witness_sums(chain_, {column.total, logic::integer(0)}, points));
     };
     for (const Comparison& comparison : stated_combinations(subject_)) {
@@ -153,7 +156,8 @@ class Saturation {
         return term.is_closed() && logic::is_nonlinear(term) && term.has(Op::sum);
       });
       const bool has_modulus = !comparison.modulus.is_constant();
-      if ((is_scaled || has_modulus || witness_rounds_ > 0) && add_once(compared_, comparison)) outlook_.witnesses.push_back(witness_sums(chain_, comparison));
+      if ((is_scaled || has_modulus || witness_rounds_ > 0) && add_once(compared_, comparison))
+        outlook_.witnesses.push_back(witness_sums(chain_, comparison));
     }
     for (const Cuts& cuts : tables_) {
       const Table& table = cuts.table();
@@ -163,7 +167,8 @@ class Saturation {
         const logic::Opened opened = inside(column.total);
         const Term size = logic::fold(Op::sum, opened.variables, range_of(opened), logic::integer(1));
         const auto known = std::ranges::find(table.columns, size, &Column::total);
-        if (witness_rounds_ > 0 && is_count(column.total) && known != table.columns.end() && !known->is_stated())
+        if (witness_rounds_ > 0 && is_count(column.total) && known != table.columns.end() &&
+            !known->is_stated())
           add({size - column.total, known->value - column.total}, table);
       }
     }
@@ -188,12 +193,14 @@ class Saturation {
     size_t room = tables_.empty() ? most_changes_alone : most_changes_beside_sums;
     const size_t before = changes_.size();
     std::erase_if(changes_, [&](const Change& change) {
-      if (room == 0 || (!tables_.empty() && change.width > 0 && !hides_change(guess, change, places))) return false;
+      if (room == 0 || (!tables_.empty() && change.width > 0 && !hides_change(guess, change, places)))
+        return false;
       --room;
       const Point witness = chain_.fresh("change", {Sort::integer});
       outlook_.witnesses.insert(outlook_.witnesses.begin(), witness);
       const Words words = Words().witness(witness).lambda(change.holds).terms({change.low, change.high});
-      if (chain_.apply("first_change", words)) change_facts_.push_back(chain_.goal().hypotheses.back().formula);
+      if (chain_.apply("first_change", words))
+        change_facts_.push_back(chain_.goal().hypotheses.back().formula);
       append(tests_, {logic::less_equal(witness[0], change.low), logic::less_equal(witness[0], change.high)});
       return true;
     });
@@ -206,10 +213,12 @@ class Saturation {
     for (const Pigeonholes& map : outlook_.maps) {
       const Terms y = stand_ins({Sort::integer});
       const Terms pigeon = {map.pigeon_in(y)};
-      const Term is_taken = logic::logical_and({map.is_pigeon(pigeon), logic::equal(map.hole_of(pigeon), y[0])});
+      const Term is_taken =
+          logic::logical_and({map.is_pigeon(pigeon), logic::equal(map.hole_of(pigeon), y[0])});
       if (map.is_hole(y).is_true() || !chain_.goal().has(Op::sum)) continue;
       const Term onto = logic::forall(y, logic::implies(map.is_hole(y), is_taken));
-      chain_.apply("have", Words().term(onto), [&](const logic::Goal& goal) { return prove_onto(goal, map); });
+      chain_.apply("have", Words().term(onto),
+                   [&](const logic::Goal& goal) { return prove_onto(goal, map); });
     }
     outlook_.renumbers = Outlook::Renumbers::all;
     return !outlook_.maps.empty();
@@ -224,9 +233,12 @@ class Saturation {
   void survey() {
     subject_ = chain_.formulas();
     subject_.back() = logic::logical_not(subject_.back());
-    std::erase_if(subject_, [&](const Term& formula) { return is_in(formula, cuts_) || is_in(formula, change_facts_); });
+    std::erase_if(subject_, [&](const Term& formula) {
+      return is_in(formula, cuts_) || is_in(formula, change_facts_);
+    });
     logic::visit(logic::collect(subject_, Op::sum), [&](const Term& term) {
-      if (term.is(Op::conditional) && term[0].is_closed() && !logic::has_quantifier(term[0])) add_once(tests_, term[0]);
+      if (term.is(Op::conditional) && term[0].is_closed() && !logic::has_quantifier(term[0]))
+        add_once(tests_, term[0]);
       return true;
     });
     tables_.clear();
@@ -242,7 +254,8 @@ class Saturation {
 
   bool cut(const Guess& guess) {
     const size_t before = chain_.goal().hypotheses.size();
-    const bool has_cut = std::ranges::any_of(tables_, [&](Cuts& cuts) { return cuts.add_one(chain_, guess); });
+    const bool has_cut =
+        std::ranges::any_of(tables_, [&](Cuts& cuts) { return cuts.add_one(chain_, guess); });
     note_cuts_from(before);
     return has_cut;
   }
@@ -297,12 +310,13 @@ Outcome saturate_in_branches(const logic::Goal& goal, const Search& search) {
   Outcome outcome = plain.run({}, share(0.7));
   if (!is_decided(outcome)) outcome = fails_when_small(goal, search);
   if (!is_decided(outcome) && plain.has_changes()) {
-    outcome = S(plain).run({&S::add_changes, &S::add_witnesses, &S::add_changes, &S::add_changes, &S::add_witnesses, &S::add_changes},
+    outcome = S(plain).run({&S::add_changes, &S::add_witnesses, &S::add_changes, &S::add_changes,
+                            &S::add_witnesses, &S::add_changes},
                            share(0.5));
   }
   if (is_decided(outcome)) return outcome;
-  outcome = plain.run({&S::regroup, &S::renumber, &S::add_witnesses, &S::add_maps, &S::add_changes, &S::add_witnesses,
-                       &S::add_changes, &S::add_witnesses},
+  outcome = plain.run({&S::regroup, &S::renumber, &S::add_witnesses, &S::add_maps, &S::add_changes,
+                       &S::add_witnesses, &S::add_changes, &S::add_witnesses},
                       share(has_folds ? 0.9 : 1));
   return is_decided(outcome) || !has_folds ? outcome : plain.prove_by_arithmetic(share(0.5));
 }
@@ -324,17 +338,21 @@ bool compares_moved_sums(const logic::Goal& goal) {
 Outcome saturate(const logic::Goal& goal, const Search& search) try {
   const Terms denial = goal.denial();
   Chain scratch(goal, search);
-  if (!logic::has_fold(logic::logical_and(denial)) && changes_of(denial).empty() && choose_inverses(scratch).empty())
+  if (!logic::has_fold(logic::logical_and(denial)) && changes_of(denial).empty() &&
+      choose_inverses(scratch).empty())
     return open_because("the solver could not decide it");
   // A guess cannot dodge an equation, so an identity is first sought with those alone.
   const bool is_identity = std::ranges::any_of(denial, [](const Term& fact) {
     return fact.is(Op::logical_not) && logic::is_comparison(fact[0]) && fact.has(Op::sum);
   });
   Outcome outcome;
-  if (compares_moved_sums(goal)) outcome = S(goal, search, false).prove_by_equation(search.limited(search.work_left() / 2));
-  if (is_identity && !outcome.proved()) outcome = S(goal, search, false).run({&S::regroup, &S::renumber}, search.limited(search.work_left() / 2));
+  if (compares_moved_sums(goal)) outcome = S(goal, search, false).prove_by_equation();
+  if (is_identity && !outcome.proved())
+    outcome = S(goal, search, false).run({&S::regroup, &S::renumber}, search.limited(search.work_left() / 2));
   if (!outcome.proved()) outcome = saturate_in_branches(goal, search);
-  return is_decided(outcome) ? outcome : Outcome{.reason = outcome.reason, .wants_work = search.exhausted() || outcome.wants_work};
+  return is_decided(outcome)
+             ? outcome
+             : Outcome{.reason = outcome.reason, .wants_work = search.exhausted() || outcome.wants_work};
 } catch (const Unsupported& failure) {
   return open_because(failure.what());
 }

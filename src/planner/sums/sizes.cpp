@@ -33,13 +33,15 @@ void add_sizes(const Term& binder, const std::string& stem, bool with_lower, Ter
 Outcome fails_at_size(const logic::Goal& goal, const Terms& sizes, long least, const Search& search) {
   logic::Goal plain;
   for (const Term& fact : goal.denial()) {
-    if (!logic::has_quantifier(fact) && !logic::has_opaque(fact) && !fact.has(Op::application)) plain.assume(fact);
+    if (!logic::has_quantifier(fact) && !logic::has_opaque(fact) && !fact.has(Op::application))
+      plain.assume(fact);
   }
   // As many sizes as can be are `least`; the others are not much more.
   for (const Term& size : sizes) plain.assume(logic::less_equal(size, logic::integer(least + 3)));
   Outcome chosen;
   for (const Term& size : sizes) {
-    const logic::Goal near = plain.assuming(logic::between(logic::integer(least), size, logic::integer(least + 1)));
+    const logic::Goal near =
+        plain.assuming(logic::between(logic::integer(least), size, logic::integer(least + 1)));
     if (Outcome outcome = search.solve(near, tuning::kLeastQuery); outcome.model) {
       plain = near;
       chosen = std::move(outcome);
@@ -48,7 +50,8 @@ Outcome fails_at_size(const logic::Goal& goal, const Terms& sizes, long least, c
   if (!chosen.model) return {};
   logic::Substitution values;
   for (const Term& size : sizes) values[size] = chosen.model->evaluate(size);
-  const logic::Goal written = search.apply("unroll", {std::to_string(most_small_cases)}, goal.substituted(values))[0];
+  const logic::Goal written =
+      search.apply("unroll", {std::to_string(most_small_cases)}, goal.substituted(values))[0];
   if (logic::any_subterm(written.formulas(), tactics::sums::is_series)) return {};
   Outcome outcome = small_countermodel(written, largest_small_value, search, tuning::kLeastQuery);
   if (!outcome.model) return {};
@@ -69,19 +72,25 @@ Outcome prove_from(const logic::Goal& goal, const Term& size, long first, const 
       return chain.conclude(search.prove(chain.goal()));
     }
     // What is known of the folds over the whole range says little of a part.
-    drop_hypotheses(chain, [&](const Term& formula) { return logic::has_fold(formula) && logic::contains(formula, size); });
+    drop_hypotheses(chain, [&](const Term& formula) {
+      return logic::has_fold(formula) && logic::contains(formula, size);
+    });
     chain.apply("skolemise");
     Terms fresh = logic::free_variables({chain.goal().conclusion});
-    std::erase_if(fresh, [&](const Term& v) { return logic::contains(logic::logical_and(part.denial()), v); });
+    std::erase_if(fresh,
+                  [&](const Term& v) { return logic::contains(logic::logical_and(part.denial()), v); });
     if (fresh.empty()) return open_because("there is no size to count down");
     const Term step = *std::ranges::min_element(fresh, {}, &Term::name);
-    if (!chain.apply("induct", Words().terms({step, step}))) return open_because("there is no size to count down");
+    if (!chain.apply("induct", Words().terms({step, step})))
+      return open_because("there is no size to count down");
     const long place = std::ssize(chain.goal().hypotheses) - 1;
-    chain.apply("instantiate", Words().terms({chain.goal().hypotheses.back().formula, step - logic::integer(1)}));
+    chain.apply("instantiate",
+                Words().terms({chain.goal().hypotheses.back().formula, step - logic::integer(1)}));
     chain.apply("drop", Words().number(place));
     const Term is_first = logic::less_equal(step, logic::integer(first));
     const auto prove_first = [&](const logic::Goal& base) { return search.prove_arithmetic(base); };
-    if (!chain.apply("cases", Words().term(is_first), prove_first)) return open_because("it fails at the first size");
+    if (!chain.apply("cases", Words().term(is_first), prove_first))
+      return open_because("it fails at the first size");
     if (!chain.apply("simplify")) return chain.conclude(search.prove_arithmetic(chain.goal()));
     trim_ranges(chain);
     chain.apply("simplify");
@@ -94,7 +103,8 @@ Outcome prove_from(const logic::Goal& goal, const Term& size, long first, const 
 Outcome fails_when_small(const logic::Goal& goal, const Search& search) try {
   if (goal.has(Op::converges) || goal.has(Op::path)) return {};
   Terms sizes;
-  for (const Term& binder : logic::collect(goal.formulas(), &Term::is_binder)) add_sizes(binder, "?", true, sizes);
+  for (const Term& binder : logic::collect(goal.formulas(), &Term::is_binder))
+    add_sizes(binder, "?", true, sizes);
   for (const long least : {1, 3}) {
     if (Outcome outcome = fails_at_size(goal, sizes, least, search); is_decided(outcome)) return outcome;
   }

@@ -110,7 +110,8 @@ std::vector<logic::Lambda> cell_values(const logic::Function& array, const Terms
 
 Terms stand_ins(const std::vector<Sort>& sorts, const std::string& stem) {
   Terms variables;
-  for (const Sort sort : sorts) variables.push_back(logic::variable(stem + std::to_string(variables.size()), sort));
+  for (const Sort sort : sorts)
+    variables.push_back(logic::variable(stem + std::to_string(variables.size()), sort));
   return variables;
 }
 

@@ -42,8 +42,8 @@ std::vector<std::function<Term(const Term&)>> fillings(const Term& total, const 
 
 // Each of these adds to a chain the tactics of one kind that its goal suggests.
 
-// Takes the cells that were written, and the odd ends of ranges, out of the folds, and gives those that read no
-// array their values.
+// Takes the cells that were written, and the odd ends of ranges, out of the folds, and gives those that read
+// no array their values.
 void normalise(Chain& chain);
 // Gives one end to the ranges that end close to each other.
 void trim_ranges(Chain& chain);
@@ -60,7 +60,8 @@ void witness_products_and_xorsums(Chain& chain);
 // Gives the witness.
 Point witness_sums(Chain& chain, const Comparison& comparison, const std::vector<Point>& points = {});
 
-// Cuts each fold that is joined from several pieces of arrays, and numbers each piece by the cells that it reads.
+// Cuts each fold that is joined from several pieces of arrays, and numbers each piece by the cells that it
+// reads.
 void realign_sums(Chain& chain);
 // Makes sums of sums flat, and then sums over any variable that is in no subscript.
 void flatten_sums(Chain& chain);

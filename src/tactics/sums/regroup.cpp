@@ -98,7 +98,8 @@ Terms rearranged(const Term& series, const std::vector<Part>& parts) {
     const Point& y = new_variables.variables();
     const Point source = image(part.back, y);
     const Term is_image = same_point(image(part.to, source), y);
-    const Term belongs = logic::logical_and({logic::substitute(left.condition, x, source), part.selects(source)});
+    const Term belongs =
+        logic::logical_and({logic::substitute(left.condition, x, source), part.selects(source)});
     folds.push_back(logic::fold(series.op(), y, logic::logical_and({belongs, is_image}),
                                 logic::substitute(left.body, x, source)));
     const Term comes_back = same_point(image(part.back, image(part.to, x)), x);

@@ -17,8 +17,8 @@ Goals first_change(const logic::Goal& goal, const Arguments& arguments) {
 
   const Term& at = witness.front();
   const Term next = at + logic::integer(1);
-  const Term falls = logic::logical_and(
-      {logic::less_equal(low, at), logic::less_equal(next, high), holds({at}), logic::logical_not(holds({next}))});
+  const Term falls = logic::logical_and({logic::less_equal(low, at), logic::less_equal(next, high),
+                                         holds({at}), logic::logical_not(holds({next}))});
   const logic::Placeholders x({Sort::integer});
   const Term rises_once =
       logic::forall(x.variables(), logic::implies(logic::between(low, x[0], high),

@@ -87,7 +87,8 @@ Combination Combination::of(const Term& total) {
   std::map<Term, logic::Polynomial> factors;
   const logic::Polynomial polynomial = logic::Polynomial::of(total);
   const auto is_nested = [&](const Term& sum) {
-    return logic::any_subterm({total}, [&](const Term& t) { return t.is(Op::sum) && t != sum && logic::contains(t, sum); });
+    return logic::any_subterm(
+        {total}, [&](const Term& t) { return t.is(Op::sum) && t != sum && logic::contains(t, sum); });
   };
   for (const auto& [monomial, coefficient] : polynomial.monomials()) {
     logic::Monomial rest = monomial;

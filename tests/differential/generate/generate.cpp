@@ -22,7 +22,8 @@ constexpr size_t longest_claim = 700;
 
 std::string read_all(const std::string& folder, const std::vector<std::string>& names) {
   std::string text;
-  for (const std::string& name : names) text += read_file(fmt::format("{}/{}.grammar", folder, name), size_t{1} << 20);
+  for (const std::string& name : names)
+    text += read_file(fmt::format("{}/{}.grammar", folder, name), size_t{1} << 20);
   return text;
 }
 
