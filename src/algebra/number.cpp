@@ -220,6 +220,7 @@ mpz_class round_down(const mpq_class& value) {
 }
 
 Number power(const Number& base, const Number& exponent) {
+  if (!exponent.is_integer()) throw InternalError("an exponent is no int");
   if (exponent.sign() < 0) return power(Number(1) / base, -exponent);
   if (exponent == 0) return 1;
   if (base == 0 || base == 1) return base;

@@ -97,7 +97,8 @@ class Verifier {
 
   evidence::SpecResult run() {
     for (size_t claim = 0; claim < own_claims_; ++claim) {
-      const bool is_idle = claims()[claim].is_imported && !entries_.contains(claims()[claim].name);
+      const bool is_idle =
+          claims()[claim].is_imported && !entries_.contains(claims()[claim].name) && options_.claims.empty();
       if (claim == 0 || (options_.asks_for(name_of(claim)) && !is_idle)) settle(claim);
     }
     for (const auto& shown : std::map(over_fault_free_play_)) settle(shown.first);

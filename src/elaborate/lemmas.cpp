@@ -111,7 +111,13 @@ void Elaborator::lemma(const syntax::Declaration& written) {
   for (const syntax::Node& part : written.claim.measure)
     lemma.measure.push_back(terms_.expression(part, int_type));
 
-  for (Binder& binder : bound.binders) binder.domain = without_windows(binder.domain);
+  for (Binder& binder : bound.binders) {
+    for (const Domain* domain = binder.domain.get(); domain != nullptr; domain = domain->element.get()) {
+      if (domain->window && model::reads_of(spec_, *domain->window).start)
+        fail(domain->window->span, "a lemma's window cannot read `start(...)`");
+    }
+    binder.domain = without_windows(binder.domain);
+  }
   result.subject = bound.binders.empty() ? lemma.body
                                          : make_fold(Fold::forall, bool_type, bound.binders, nullptr,
                                                      lemma.body, result.statement);

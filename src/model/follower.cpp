@@ -15,6 +15,10 @@ bool remembers(const Spec& spec, const Claim& claim) {
   return claim.strategy && !spec.strategies[*claim.strategy].memory.empty();
 }
 
+std::vector<ExprPtr> lent_measure(const Spec& spec, const Claim& claim) {
+  return remembers(spec, claim) ? std::vector<ExprPtr>() : claim.hints.measure;
+}
+
 SpecPtr with_memory(const SpecPtr& spec, const Claim& claim) {
   return remembers(*spec, claim) ? with_variables_of(*spec, spec->strategies[*claim.strategy]) : spec;
 }

@@ -9,6 +9,8 @@ namespace pagoda::model {
 
 // Whether the claim names such a strategy, so that its hints may read those variables.
 bool remembers(const Spec& spec, const Claim& claim);
+// Its `by`, for another claim to use: none if that may read the memory.
+std::vector<ExprPtr> lent_measure(const Spec& spec, const Claim& claim);
 // The spec in which the rules of the claim's strategy, and its hints, can be read: the memory is further
 // state, which the game neither reads nor changes.
 SpecPtr with_memory(const SpecPtr& spec, const Claim& claim);

@@ -17,6 +17,19 @@ namespace {
 
 using model::Form;
 
+// Or a product, a count or the like.
+bool has_sum(const model::Spec& spec, const model::ExprPtr& expr) {
+  bool found = false;
+  const std::function<void(const model::ExprPtr&)> look = [&](const model::ExprPtr& part) {
+    found = found || (part->op == model::Op::fold && is_number(part->type));
+    model::for_each_child(*part, look);
+  };
+  look(expr);
+  for (const size_t definition : model::reads_of(spec, expr).definitions)
+    look(spec.definitions[definition].body);
+  return found;
+}
+
 class Chooser {
  public:
   Chooser(const evidence::Question& question, bool quick, const Deadline& deadline)
@@ -75,7 +88,8 @@ class Chooser {
   Ways depths(bool has_lemmas) const {
     const Way directly{"", {"depth=0"}, {}, false};
     Ways found(2);
-    found[has_lemmas ? 0 : 1] = directly;
+    // What holds of any sum is much harder to see through a move.
+    found[has_lemmas || has_sum(spec_, claim_.subject) ? 0 : 1] = directly;
     if (!quick_) append(found, {option("depth=2"), option("depth=3")});
     return found;
   }

@@ -27,6 +27,10 @@ class Finiteness {
     for (size_t index = 0; index < variables_.size(); ++index) {
       const bool is_fixed = is_fixed_variable(context, index);
       if (!is_fixed && !read.contains(index)) continue;
+      // The goals below follow the moves, and those do not store to a strategy's memory.
+      const bool is_memory = index >= context.question().spec->variables.size();
+      if (is_memory && !model::is_finite(*variables_[index].domain))
+        throw Unsupported("`" + variables_[index].name + "` may take infinitely many values");
       if (!is_fixed) changing_.push_back(index);
       if (has_finitely_many_cells(variables_[index])) {
         sources_.push_back(index);

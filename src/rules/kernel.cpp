@@ -56,13 +56,9 @@ void require_stalling(Context& context, const Term& second) {
   const Measure::Reading before = measure.read_with_floor(here.assuming(cold), "floor" + mover);
   for (const Branch& branch : context.branches(here.assuming(cold))) {
     const Measure::Reading after = read_out_of_turn(measure, branch.after);
-    Terms same;
-    for (size_t i = 0; i < after.parts.size(); ++i)
-      same.push_back(logic::equal(before.parts[i], after.parts[i]));
     context.require("stall " + branch.label + mover,
                     "where " + text + " holds, `" + branch.label + "` does not raise " + measure.text(),
-                    branch.after, logic::logical_or({logic::logical_and(same), falls(before, after)}),
-                    Role::hint);
+                    branch.after, does_not_rise(before, after), Role::hint);
   }
   hot.has_floor = before.has_floor;
   require_move_to_cold(

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/describe.hpp"
+#include "model/follower.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::rules {
@@ -26,7 +27,7 @@ bool is_about_one_state(const model::Spec& spec, const ExprPtr& expr) {
 std::vector<ExprPtr> parts_of_subject(const model::Spec& spec, const model::Claim& claim) {
   std::vector<ExprPtr> parts;
   if (claim.subject) parts.push_back(claim.subject);
-  if (claim.hints.measure.size() == 1) parts.push_back(claim.hints.measure[0]);
+  if (const auto measure = model::lent_measure(spec, claim); measure.size() == 1) parts.push_back(measure[0]);
   for (size_t next = 0; next < parts.size() && next < max_parts_looked_at; ++next) {
     const ExprPtr part = parts[next];
     if (part->op == Op::call && part->operands.empty() && !part->primed)
@@ -95,7 +96,7 @@ ExprPtr in_ascending_order(const ExprPtr& fold) {
 
 std::vector<Quantity> quantities_in(const model::Spec& spec, const model::Claim& claim) {
   std::vector<Quantity> found;
-  const std::vector<ExprPtr>& measure = claim.hints.measure;
+  const std::vector<ExprPtr> measure = model::lent_measure(spec, claim);
   if (measure.size() == 1 && is_int(measure[0]))
     found.push_back({measure[0], model::quote(measure[0]->span)});
   const std::vector<ExprPtr> parts = parts_of_subject(spec, claim);

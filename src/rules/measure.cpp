@@ -58,6 +58,12 @@ std::string fine_print(const Measure& measure, const Measure::Reading& before) {
          (before.order.floors == Order().floors ? ", from a value >= 0" : ", from above a fixed bound");
 }
 
+Change change_of_part(size_t part, const Measure::Reading& before, const Measure::Reading& after) {
+  return before.collections.contains(part)
+             ? change_of(before.order, before.collections.at(part), after.collections.at(part))
+             : change_of(before.order, before.parts[part], after.parts[part]);
+}
+
 }  // namespace
 
 Measure::Measure(Context& context) : context_(context) {
@@ -126,12 +132,17 @@ Term falls(const Measure::Reading& before, const Measure::Reading& after) {
   if (before.has_floor) return before.order.is_lower(after.parts[0], before.parts[0]);
   Term result = logic::boolean(false);
   for (size_t i = before.parts.size(); i-- > 0;) {
-    const Change change = before.collections.contains(i)
-                              ? change_of(before.order, before.collections.at(i), after.collections.at(i))
-                              : change_of(before.order, before.parts[i], after.parts[i]);
+    const Change change = change_of_part(i, before, after);
     result = logic::logical_or({change.falls, logic::logical_and({change.does_not_rise, result})});
   }
   return result;
+}
+
+Term does_not_rise(const Measure::Reading& before, const Measure::Reading& after) {
+  Terms parts;
+  for (size_t i = 0; i < before.parts.size(); ++i)
+    parts.push_back(change_of_part(i, before, after).does_not_rise);
+  return logic::logical_or({logic::logical_and(parts), falls(before, after)});
 }
 
 bool require_ending_lemma(Context& context) {

@@ -46,6 +46,8 @@ class Measure {
 
 // Some part falls in its order, and no part before it rises. That cannot go on for ever.
 Term falls(const Measure::Reading& before, const Measure::Reading& after);
+// It falls, or no part rises. Among such steps, finitely many are falls.
+Term does_not_rise(const Measure::Reading& before, const Measure::Reading& after);
 
 // Requires the lemma that the argument `ends` names to say that play ends; false if there is no such
 // argument.

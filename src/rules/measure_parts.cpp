@@ -1,6 +1,7 @@
 #include "rules/measure_parts.hpp"
 
 #include "model/describe.hpp"
+#include "model/follower.hpp"
 #include "model/inspect.hpp"
 #include "support/errors.hpp"
 
@@ -64,7 +65,7 @@ MeasurePart part_of_variable(const model::Spec& spec, const std::string& name, m
 std::vector<MeasurePart> parts_offered_by(const model::Spec& spec, const model::Claim& lemma) {
   const int direction = row_of(lemma.form).trend.direction;
   if (direction != 0) return {falling(lemma.subject, direction > 0)};
-  std::vector<MeasurePart> parts = mapped(lemma.hints.measure, as_written);
+  std::vector<MeasurePart> parts = mapped(model::lent_measure(spec, lemma), as_written);
   if (lemma.form == model::Form::step) add_compared_sides(spec, lemma.subject, parts);
   return parts;
 }

@@ -4,6 +4,7 @@
 
 #include "logic/term.hpp"
 #include "model/describe.hpp"
+#include "model/inspect.hpp"
 
 namespace pagoda::rules {
 
@@ -43,8 +44,11 @@ std::string scope_of_proof(const evidence::Question& question) {
     for (const model::Binder& binder : lemma->binders)
       ranges.push_back(ranging_over(spec, binder.name, *binder.domain));
   }
+  // A lemma about the parameters says nothing where their values leave a variable none to start at.
+  const bool is_about_no_game = lemma && question.claim.form == model::Form::initially &&
+                                model::reads_of(spec, question.claim.subject).parameters.empty();
   for (const model::Variable& variable : spec.variables) {
-    if (variable.initial || (lemma && question.claim.form == model::Form::initially)) continue;
+    if (variable.initial || is_about_no_game) continue;
     const bool is_scalar = variable.indices.empty() && !variable.domain->type.is_collection();
     ranges.push_back(is_scalar ? ranging_over(spec, variable.name, *variable.domain)
                                : "starting values of " + variable.name);

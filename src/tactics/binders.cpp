@@ -46,12 +46,15 @@ Term meaning_of_extremum(const Term& extremum, const Term& value, logic::Names& 
 
 }  // namespace
 
-Goals describe_extrema(const Goal& goal, const Arguments& /*arguments*/) {
-  logic::Names names(goal.formulas());
+// Those of the goal, and any in the arguments.
+Goals describe_extrema(const Goal& goal, const Arguments& arguments) {
+  Terms terms = goal.formulas();
+  for (size_t i = 0; i < arguments.size(); ++i) terms.push_back(term_argument(arguments, i));
+  logic::Names names(terms);
   Goal result = goal;
   logic::Substitution values;
   const auto is_extremum = [](const Term& term) { return term.is(Op::least) || term.is(Op::greatest); };
-  for (const Term& extremum : logic::collect(goal.formulas(), is_extremum)) {
+  for (const Term& extremum : logic::collect(terms, is_extremum)) {
     values[extremum] = names.fresh("extreme", extremum.sort());
     result.assume(meaning_of_extremum(extremum, values[extremum], names));
   }

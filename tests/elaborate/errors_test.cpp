@@ -218,6 +218,7 @@ TEST_CASE("a long list of terms is within the limits") {
 
 TEST_CASE("a slip in a lemma, or in a use of one, is named") {
   const std::string lemma = rules + "lemma l(k in 0..): k >= 0 ";
+  check_error(rules + "lemma l(k in 0.. search 0..start(n)): k >= 0", "window cannot read `start");
   check_error(rules + "lemma l(k: 0..): k >= 0", "a lemma binds a name with `in`");
   check_error(rules + "lemma l: always n >= 0", "a lemma has no form");
   check_error(rules + "lemma l(k in 0..): n' >= k", "a lemma cannot read the state after a move");

@@ -137,7 +137,15 @@ Estimate Estimator::interpreted(const Expr& expr) {
   }
 }
 
+// Exponents, divisors and counts rely on an int's ends being whole.
 Estimate Estimator::estimate(const ExprPtr& expr) {
+  Estimate found = unrounded(expr);
+  if (expr->type.kind == Type::Kind::integer)
+    found.range = {(-rounded_down(-found.range)).low, rounded_down(found.range).high};
+  return found;
+}
+
+Estimate Estimator::unrounded(const ExprPtr& expr) {
   machine_.tick(expands ? 32 : 4);
   if (++steps_ > last_step_ || may_fault_) return faulty(expr->type);
   if (expr->op == Op::literal) return Estimate::of(expr->value, expr->type);

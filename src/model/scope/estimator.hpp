@@ -45,6 +45,7 @@ class Estimator {
   Estimate estimate(const ExprPtr& expr);
   bool prepare_interpreter(const ExprPtr& expr);
   Estimate interpreted(const Expr& expr);
+  Estimate unrounded(const ExprPtr& expr);
   Estimate connective(const Expr& expr);
   Estimate operation(const Expr& expr, const std::vector<Estimate>& operands);
   Estimate arithmetic(const Expr& expr, const Estimate& left, const Estimate& right);

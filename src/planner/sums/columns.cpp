@@ -83,7 +83,8 @@ class Tables {
     const std::optional<Term> value = value_in_closed_form(sum);
     if (!value) return;
     const std::set<Terms> products = products_in({*value});
-    if (inside(sum).body.is_constant() || std::ranges::includes(products_, products))
+    if (!logic::contains_any(inside(sum).body, inside(sum).variables) ||
+        std::ranges::includes(products_, products))
       add({sum, *value}, most_stated_columns + most_closed_columns);
   }
 
@@ -129,6 +130,13 @@ std::vector<Point> points_of(const Table& table, const Terms& formulas, const Ou
   std::erase_if(points, [&](const Point& point) { return mapped(point, &Term::sort) != table.sorts; });
   if (table.sorts == std::vector{Sort::integer}) {
     add_variable_points(stated, all, formulas, points);
+    for (const Pigeonholes& map : outlook.maps) {
+      const Terms hole = stand_ins(table.sorts);
+      const logic::Bounds ends = logic::bounds_of(hole[0], map.is_hole(hole));
+      for (const Terms* side : {&ends.lower, &ends.upper}) {
+        for (const Term& end : *side) add_once(points, {end});
+      }
+    }
     // A row of a square table meets its diagonal.
     for (const Term& sum : stated) {
       for (const Term& read : reads_of(inside(sum))) {

@@ -133,6 +133,7 @@ void close_false_cases(Chain& chain) {
       return side.conclude(side.search().solve(side.goal(), tuning::kLeastQuery));
     };
     const Term denied = logic::logical_not(*smallest);
+    const bool is_new = !is_in(denied, chain.formulas());
     const Chain before = chain;
     if (!chain.apply("have", Words().term(denied), refute)) continue;
     options.erase(smallest);
@@ -144,7 +145,8 @@ void close_false_cases(Chain& chain) {
         });
     if (!follows) chain = before;
     if (follows)
-      drop_hypotheses(chain, [&](const Term& formula) { return formula == denied || formula == fact; });
+      drop_hypotheses(chain,
+                      [&](const Term& formula) { return formula == fact || (is_new && formula == denied); });
   }
 }
 

@@ -120,18 +120,27 @@ Ground::Ground(Chain chain, const Terms& seeds, Memory memory)
   exact_ = chain_;
   if (logic::has_nonlinear(chain_.formulas())) add_product_facts(chain_);
   abstraction_ = logic::Abstraction(chain_.formulas());
-  const auto without_binders = [&](const Chain& chain) {
-    return tactics::drop_quantifiers(chain.goal(), {})[0].map(
-        [&](const Term& formula) { return abstraction_.hide_opaque(formula); });
-  };
-  plain_ = without_binders(exact_);
-  linear_ = tactics::generalised(without_binders(chain_).map(logic::expand), abstraction_);
+}
+
+logic::Goal Ground::without_binders(const Chain& chain) {
+  return tactics::drop_quantifiers(chain.goal(), {})[0].map(
+      [&](const Term& formula) { return abstraction_.hide_opaque(formula); });
+}
+
+const logic::Goal& Ground::linear_goal() {
+  if (!linear_) linear_ = tactics::generalised(without_binders(chain_).map(logic::expand), abstraction_);
+  return *linear_;
 }
 
 bool Ground::is_nonlinear() const {
-  return logic::any_subterm(plain_.formulas(), [](const Term& term) {
-    return (logic::is_nonlinear(term) && !term.is(Op::modulo)) || term.is(Op::bitwise_xor);
+  bool found = false;
+  logic::visit(exact_.formulas(), [&](const Term& term) {
+    // A place on a circle is as good as linear.
+    const bool is_place = term.is(Op::modulo) && !term[0].has(Op::application) && !logic::has_opaque(term[0]);
+    found = found || (logic::is_nonlinear(term) && !is_place) || term.is(Op::bitwise_xor);
+    return !found && !term.is_binder() && !term.is(Op::power);
   });
+  return found;
 }
 
 Outcome Ground::prove_linear() const {
@@ -155,17 +164,19 @@ Term Ground::linear(const Term& term) {
 }
 
 Outcome Ground::solve_linear(const Term& wanted) {
-  return solve_lazily(linear_.concluding(logic::implies(linear(wanted), linear_.conclusion)), chain_.search(),
+  const logic::Goal& goal = linear_goal();
+  return solve_lazily(goal.concluding(logic::implies(linear(wanted), goal.conclusion)), chain_.search(),
                       memory_);
 }
 
 Outcome Ground::solve_nonlinear(const Term& wanted) {
-  return chain_.search().solve(plain_.assuming(abstraction_.hide_opaque(wanted)), tuning::kLeastQuery);
+  return chain_.search().solve(without_binders(exact_).assuming(abstraction_.hide_opaque(wanted)),
+                               tuning::kLeastQuery);
 }
 
 Terms Ground::needed(const Terms& formulas, const Term& wanted) {
-  const Terms used =
-      smt::used_formulas(linear_.assuming(linear(wanted)), chain_.search().for_query(tuning::kSideQuery));
+  const Terms used = smt::used_formulas(linear_goal().assuming(linear(wanted)),
+                                        chain_.search().for_query(tuning::kSideQuery));
   Terms result = formulas;
   std::erase_if(result, [&](const Term& formula) {
     if (logic::has_quantifier(formula)) return false;

@@ -36,14 +36,15 @@ class Ground {
 
  private:
   Term linear(const Term& term);
+  logic::Goal without_binders(const Chain& chain);
+  const logic::Goal& linear_goal();
 
   Chain chain_;
   Instances instances_;
   Chain exact_;  // without the facts that stand in for products
   logic::Abstraction abstraction_;
   Memory memory_;
-  logic::Goal plain_;  // no quantifiers, folds or powers
-  logic::Goal linear_;
+  std::optional<logic::Goal> linear_;
 };
 
 }  // namespace pagoda::planner::sums

@@ -12,7 +12,8 @@ namespace {
 // only for those.
 constexpr int generations = 3;
 constexpr size_t most_instances_at_once = 120;
-constexpr size_t most_matching_steps = 1500;
+constexpr size_t most_joined_instances = 16;
+constexpr size_t most_matching_steps = 600;
 constexpr size_t most_spare_values = 6;
 
 // The subscripts of a read that mean something outside the binders around it; the others are absent.
@@ -73,13 +74,24 @@ class Matching {
     }
   }
 
-  bool moves_on() const { return std::ranges::any_of(reads_, &Read::is_later); }
+  // Whether its instances read cells that call for more of them.
+  bool moves_on() const {
+    return std::ranges::any_of(reads_, [&](const Read& read) {
+      const auto is_other = [&](const Read& other) {
+        return other.array == read.array && other.subscripts != read.subscripts;
+      };
+      return read.is_later || (read.subscripts.size() > 1 && std::ranges::any_of(reads_, is_other));
+    });
+  }
 
-  // The simplest first.
+  // The simplest first. Where one read gives all the variables, few are put together from several.
   std::vector<Point> instances() {
-    extend(opened_.variables);
-    std::stable_sort(found_.begin(), found_.end(), is_simpler);
-    return found_;
+    extend(opened_.variables, 0);
+    for (std::vector<Point>* points : {&whole_, &joined_})
+      std::stable_sort(points->begin(), points->end(), is_simpler);
+    if (!whole_.empty()) joined_.resize(std::min(joined_.size(), most_joined_instances));
+    append(whole_, joined_);
+    return whole_;
   }
 
  private:
@@ -98,12 +110,13 @@ class Matching {
     return variables;
   }
 
-  void extend(const Point& point) {
-    if (seen_.size() > most_matching_steps || !seen_.insert(point).second) return;
+  void extend(const Point& point, int matches) {
+    if ((matches > 1 && seen_.size() > most_matching_steps) || !seen_.emplace(point, matches > 1).second)
+      return;
     const Terms& variables = opened_.variables;
     const auto open = std::ranges::find_if(variables, [&](const Term& v) { return is_in(v, point); });
     if (open == variables.end()) {
-      if (is_fixed(point, variables)) found_.push_back(point);
+      if (is_fixed(point, variables)) (matches > 1 ? joined_ : whole_).push_back(point);
       return;
     }
     bool has_match = false;
@@ -120,7 +133,8 @@ class Matching {
         const Point values = matched(variables, narrowed, cell);
         if (values == variables) continue;
         has_match = true;
-        extend(mapped(point, [&](const Term& value) { return logic::substitute(value, variables, values); }));
+        extend(mapped(point, [&](const Term& value) { return logic::substitute(value, variables, values); }),
+               matches + 1);
       }
     }
     if (has_match) return;
@@ -131,7 +145,8 @@ class Matching {
     }
     for (const Term& spare : values) {
       if (spare.sort() != open->sort()) continue;
-      extend(mapped(point, [&](const Term& value) { return logic::substitute(value, {*open}, {spare}); }));
+      extend(mapped(point, [&](const Term& value) { return logic::substitute(value, {*open}, {spare}); }),
+             matches + 1);
     }
   }
 
@@ -140,8 +155,9 @@ class Matching {
   const Cells& stated_;
   const Terms& spare_values_;
   std::vector<Read> reads_;
-  std::set<Point> seen_;
-  std::vector<Point> found_;
+  std::set<std::pair<Point, bool>> seen_;
+  std::vector<Point> whole_;
+  std::vector<Point> joined_;
 };
 
 // For a variable that is in no subscript: the ones that the goal came to last.

@@ -47,9 +47,15 @@ Outcome prove_at_witnesses(Chain chain, const logic::Goal& goal) {
   std::vector<Comparison> comparisons = stated_combinations(formulas);
   if (comparisons.empty() && sums.size() == 2 && logic::bound_sorts(sums[0]) == logic::bound_sorts(sums[1]))
     comparisons.push_back({sums[0] - sums[1], logic::integer(0)});
-  for (const Comparison& comparison : comparisons)
-    witness_sums(chain, comparison,
-                 named_points(tactics::sums::Combination::of(comparison.total).sums, formulas));
+  for (const Comparison& comparison : comparisons) {
+    const auto combination = tactics::sums::Combination::of(comparison.total);
+    const Point at = witness_sums(chain, comparison, named_points(combination.sums, formulas));
+    // A sum that is a factor is compared with its own term there.
+    for (const Term& factor : logic::collect(combination.factors, Op::sum)) {
+      if (logic::bound_sorts(factor) == combination.sorts())
+        witness_sums(chain, {factor, logic::integer(0)}, {at});
+    }
+  }
   if (chain.formulas() == formulas) return {};
   const double share = is_nonlinear ? 0.4 : 0.8;
   return judged(

@@ -72,6 +72,20 @@ class Regions {
   std::map<Point, Terms> regions_;
 };
 
+// Writes each product of two sums as a sum of sums, and gives those.
+Terms multiply_sums(Chain& chain) {
+  Terms nested;
+  for (const Term& product : logic::collect(chain.formulas(), Op::multiply)) {
+    Terms factors = product.arguments();
+    std::erase_if(factors, [](const Term& factor) { return factor.is_constant(); });
+    if (factors.size() != 2 || !factors[0].is(Op::sum) || !factors[1].is(Op::sum)) continue;
+    const logic::Opened first = inside(factors[0]);
+    const Term both = logic::fold(Op::sum, first.variables, first.condition, first.body * factors[1]);
+    if (add_once(nested, both)) witness_sums(chain, {both - factors[0] * factors[1], logic::integer(0)});
+  }
+  return nested;
+}
+
 }  // namespace
 
 void trim_ranges(Chain& chain) {
@@ -126,6 +140,8 @@ void flatten_sums(Chain& chain) {
       if (tactics::sums::converges(all).is_true()) add_once(sums, all);
     }
   }
+  if (std::ranges::any_of(sums, [](const Term& sum) { return logic::bound_sorts(sum).size() > 1; }))
+    append(sums, multiply_sums(chain));
   for (const Term& sum : sums) {
     Term latest = sum;
     while (latest.is(Op::sum) && chain.apply("sum_flatten", Words().term(latest)))

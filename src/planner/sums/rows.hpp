@@ -15,6 +15,9 @@ struct Change {
 // For the arrays that some binder reads at two neighbouring places.
 std::vector<Change> changes_of(const Terms& formulas);
 
+// The least and the greatest of what the goal compares at two places, where it says "for each there is one".
+Terms extremes_of(const Terms& formulas);
+
 // The maps that the goal compares at two places, or reads other arrays through. Each gets an inverse.
 std::vector<Pigeonholes> choose_inverses(Chain& chain);
 

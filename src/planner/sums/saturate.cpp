@@ -16,8 +16,7 @@ namespace {
 constexpr int most_guesses = 64;
 constexpr size_t most_equation_points = 40;
 constexpr size_t most_new_witnesses = 4;
-constexpr size_t most_changes_beside_sums = 2;
-constexpr size_t most_changes_alone = 8;
+constexpr size_t most_new_changes = 2;
 
 bool is_count(const Term& sum) {
   const Term body = inside(sum).body;
@@ -27,7 +26,8 @@ bool is_count(const Term& sum) {
 Terms key_of(const Change& change) { return {change.holds.body, change.low, change.high}; }
 
 // Whether the condition turns false between two places that the guess names, but at none that it names.
-bool hides_change(const Guess& guess, const Change& change, const Terms& places) {
+bool hides_change(const Guess& guess, const Change& change, Terms places) {
+  append(places, {change.low, change.high});
   std::map<mpq_class, bool> row;
   for (const Term& place : places) {
     if (guess.value(logic::between(change.low, place, change.high)).is_true())
@@ -54,6 +54,10 @@ class Saturation {
                  [&](const logic::Goal& evident) { return search.prove_arithmetic(evident); });
     changes_ = changes_of(goal.denial());
     seen_changes_ = mapped(changes_, key_of);
+    if (const Terms extremes = extremes_of(goal.denial()); !extremes.empty()) {
+      chain_.apply("extrema", Words().terms(extremes));
+      chain_.apply("skolemise");
+    }
     close_false_cases(chain_);
     prepare();
     take_out_factors(chain_);
@@ -190,11 +194,10 @@ class Saturation {
     for (const Change& change : changes_of(subject_)) {
       if (add_once(seen_changes_, key_of(change))) changes_.push_back(change);
     }
-    size_t room = tables_.empty() ? most_changes_alone : most_changes_beside_sums;
+    size_t room = most_new_changes;
     const size_t before = changes_.size();
     std::erase_if(changes_, [&](const Change& change) {
-      if (room == 0 || (!tables_.empty() && change.width > 0 && !hides_change(guess, change, places)))
-        return false;
+      if (room == 0 || (change.width > 0 && !hides_change(guess, change, places))) return false;
       --room;
       const Point witness = chain_.fresh("change", {Sort::integer});
       outlook_.witnesses.insert(outlook_.witnesses.begin(), witness);
@@ -339,7 +342,7 @@ Outcome saturate(const logic::Goal& goal, const Search& search) try {
   const Terms denial = goal.denial();
   Chain scratch(goal, search);
   if (!logic::has_fold(logic::logical_and(denial)) && changes_of(denial).empty() &&
-      choose_inverses(scratch).empty())
+      extremes_of(denial).empty() && choose_inverses(scratch).empty())
     return open_because("the solver could not decide it");
   // A guess cannot dodge an equation, so an identity is first sought with those alone.
   const bool is_identity = std::ranges::any_of(denial, [](const Term& fact) {
