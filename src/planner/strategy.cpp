@@ -1,6 +1,7 @@
 #include "planner/strategy.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "logic/text.hpp"
 #include "planner/cases.hpp"
@@ -44,11 +45,12 @@ class Attempts {
 
   Outcome run() {
     for (const auto attempt :
-         {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon, &Attempts::ask_solver,
-          &Attempts::ignore_products, &Attempts::read_digits, &Attempts::hide_quotients,
-          &Attempts::split_before_sums, &Attempts::use_sums, &Attempts::split_conclusion,
-          &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_rows, &Attempts::use_arithmetic,
-          &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
+         {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon,
+          &Attempts::use_rows_early, &Attempts::ask_solver, &Attempts::ignore_products,
+          &Attempts::read_digits, &Attempts::hide_quotients, &Attempts::split_before_sums,
+          &Attempts::use_sums, &Attempts::split_conclusion, &Attempts::split_residues,
+          &Attempts::split_factors, &Attempts::use_rows, &Attempts::use_arithmetic, &Attempts::write_out,
+          &Attempts::split_late, &Attempts::persist}) {
       if (search_.exhausted() || (this->*attempt)()) break;
     }
     if (!is_decided(outcome_) && search_.exhausted()) note(out_of_work());
@@ -231,7 +233,19 @@ class Attempts {
            note(small_countermodel(goal_, 12, search_, tuning::kSideQuery));
   }
 
+  // The solver may never end on "for each cell there is another".
+  bool use_rows_early() {
+    const auto alternates = [](const Term& term) {
+      const auto is_other = [&](const Term& inner) {
+        return inner.is(term.is(Op::forall) ? Op::exists : Op::forall);
+      };
+      return (term.is(Op::forall) || term.is(Op::exists)) && logic::any_subterm({term}, is_other);
+    };
+    return quantified_ && logic::any_subterm(goal_.formulas(), alternates) && use_rows();
+  }
+
   bool use_rows() {
+    if (std::exchange(has_used_rows_, true)) return false;
     if (!quantified_ || has_sums() || !strategy_.with_sums || hopeless_ || !goal_.has(Op::application))
       return false;
     Outcome outcome = sums::saturate(goal_, strategy_.with_share(0.5).search);
@@ -275,6 +289,7 @@ class Attempts {
   bool nonlinear_;
   bool quantified_;
   bool opaque_;
+  bool has_used_rows_ = false;
   bool hopeless_ = false;  // it fails if its sums and powers may be any numbers
   Outcome outcome_;
 };

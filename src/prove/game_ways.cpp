@@ -13,6 +13,14 @@ bool names_answers(const model::Spec& spec, const model::Claim& claim) {
                              [](const model::StrategyRule& rule) { return rule.after && rule.play; });
 }
 
+// A lemma about every move is of no use in showing that some move will do, unless all of them will.
+bool names_steps(const evidence::Question& question) {
+  return !question.claim.hints.strategy &&
+         std::ranges::any_of(question.claim.hints.lemmas, [&](size_t lemma) {
+           return question.spec->claims[lemma].form == model::Form::step;
+         });
+}
+
 }  // namespace
 
 Ways kernel_ways(const evidence::Question& question, const Ways& endings) {
@@ -27,6 +35,7 @@ Ways kernel_ways(const evidence::Question& question, const Ways& endings) {
     proofs.insert(is_for_each ? proofs.begin() : proofs.end(), {"kernel", {"stalling"}, {}, is_for_each});
   }
   Ways found = proofs;
+  if (names_steps(question)) append(found, each_with(proofs, {option("any")}));
   for (const model::Strategy& strategy : question.spec->strategies) {
     const auto is_reply = [](const model::StrategyRule& rule) { return rule.after || !rule.play; };
     if (hints.strategy || !strategy.memory.empty() || std::ranges::any_of(strategy.rules, is_reply)) continue;
@@ -45,6 +54,8 @@ Ways strategy_ways(const evidence::Question& question, const std::vector<const m
       proofs.push_back({"strategy", {"keeping=" + fact->name}, {fact->name}, false});
   }
   proofs.push_back({"strategy"});
+  if (!claim.strategy && claim.hints.keeping && names_steps(question))
+    proofs.push_back(Way{"strategy"}.with(option("any")));
   // A `keeping` mostly says all that is needed, unless it is about the memory.
   const bool may_lack_answers = !claim.hints.keeping || !quick || model::remembers(*question.spec, claim);
   if (may_lack_answers && names_answers(*question.spec, claim))

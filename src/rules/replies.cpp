@@ -108,6 +108,10 @@ class RuleWalk {
 
 void require_reply(Context& context, const model::Strategy* strategy, const Situation& situation,
                    const std::string& name, const std::string& occasion, const Target& target, Role role) {
+  model::Strategy careless;
+  careless.name = "any";
+  careless.rules.emplace_back();
+  if (strategy == nullptr && context.arguments().has("any")) strategy = &careless;
   if (strategy == nullptr) return require_some_move(context, situation, name, occasion, target);
   RuleWalk walk(context, target, role);
   Situation rest = situation;

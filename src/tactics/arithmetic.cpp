@@ -85,6 +85,13 @@ Term near_turns(const Term& remainder) {
     return logic::between(logic::integer(0), place, size - logic::integer(1));
   };
   Terms facts = {logic::implies(logic::less(logic::integer(0), size), in_range(remainder))};
+  // A difference of cells is seldom near the range, and such cases are dear; but its order does not matter.
+  if (logic::collect({remainder[0]}, Op::application).size() > 1) {
+    const auto divides = [&](const Term& a) {
+      return logic::equal(logic::modulo(a, size), logic::integer(0));
+    };
+    return logic::logical_and({facts[0], logic::equal(divides(remainder[0]), divides(-remainder[0]))});
+  }
   for (const Term& place : {remainder[0], remainder[0] - size, remainder[0] + size})
     facts.push_back(logic::implies(in_range(place), logic::equal(remainder, place)));
   return logic::logical_and(facts);

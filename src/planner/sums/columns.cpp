@@ -13,6 +13,7 @@ constexpr size_t most_stated_columns = 12;
 constexpr size_t most_closed_columns = 8;
 constexpr size_t most_table_columns = 36;
 constexpr size_t most_early_margins = 5;
+constexpr size_t most_paired_places = 3;
 constexpr size_t most_variable_points = 4;
 
 std::optional<Term> value_in_closed_form(const Term& sum) try {
@@ -36,7 +37,17 @@ Terms yardsticks(const Term& sum, const Terms& formulas) {
   for (const auto& [part, coefficient] : logic::Linear::of(opened.body).coefficients) {
     if (!part.has(Op::application)) found.push_back(over_range(part));
   }
-  for (const auto& fill : fillings(sum, formulas)) found.push_back(fill(sum));
+  for (const auto& fill : fillings(sum, formulas)) {
+    const Term filled = fill(sum);
+    if (!filled.is(Op::sum)) continue;
+    const logic::Opened its = inside(filled);
+    if (!its.body.is(Op::add) || value_in_closed_form(filled)) {
+      found.push_back(filled);
+      continue;
+    }
+    for (const auto& [part, coefficient] : logic::Linear::of(its.body).coefficients)
+      found.push_back(logic::fold(Op::sum, its.variables, its.condition, part));
+  }
   // A filled array says little where the term also tests for a cell or a value, and a constant nothing new.
   const auto is_test = [](const Term& term) { return term.is(Op::equal) && !term.has(Op::modulo); };
   std::erase_if(found, [&](const Term& other) {
@@ -57,7 +68,8 @@ std::set<Terms> products_in(const Terms& formulas) {
     if (!logic::is_nonlinear(product) || product.has(Op::algebraic)) continue;
     const logic::Polynomial polynomial = logic::Polynomial::of(product);
     for (const auto& [monomial, coefficient] : polynomial.monomials()) {
-      if (monomial.size() > 1) products.insert(monomial);
+      const auto is_choice = [](const Term& factor) { return factor.is(Op::conditional); };
+      if (monomial.size() > 1 && std::ranges::none_of(monomial, is_choice)) products.insert(monomial);
     }
   }
   return products;
@@ -83,8 +95,9 @@ class Tables {
     const std::optional<Term> value = value_in_closed_form(sum);
     if (!value) return;
     const std::set<Terms> products = products_in({*value});
-    if (!logic::contains_any(inside(sum).body, inside(sum).variables) ||
-        std::ranges::includes(products_, products))
+    if (!logic::contains_any(inside(sum).body, inside(sum).variables))
+      products_.insert(products.begin(), products.end());
+    if (std::ranges::includes(products_, products))
       add({sum, *value}, most_stated_columns + most_closed_columns);
   }
 
@@ -114,6 +127,25 @@ void add_variable_points(const Terms& sums, const Terms& all, const Terms& formu
   for (const Term& variable : logic::free_variables(formulas)) {
     if (variable.sort() != Sort::integer || is_in(variable, sizes)) continue;
     if (added < most_variable_points && add_once(points, {variable})) ++added;
+  }
+}
+
+// A sum over pairs of places in a row has a term for any two that the goal names.
+void add_pair_points(const Term& sum, const Terms& formulas, std::vector<Point>& points) {
+  const Terms reads = reads_of(inside(sum));
+  Terms places;
+  for (const Term& cell : logic::collect(formulas, Op::application)) {
+    const auto is_of_row = [&](const Term& read) {
+      return logic::function_of(read) == logic::function_of(cell);
+    };
+    if (cell.arguments().size() == 1 && cell[0].sort() == Sort::integer &&
+        std::ranges::any_of(reads, is_of_row))
+      add_once(places, cell[0]);
+  }
+  for (size_t i = 0; i < places.size() && places.size() <= most_paired_places; ++i) {
+    for (size_t j = 0; j < places.size(); ++j) {
+      if (i != j) add_once(points, {places[i], places[j]});
+    }
   }
 }
 
@@ -152,6 +184,8 @@ std::vector<Point> points_of(const Table& table, const Terms& formulas, const Ou
   for (size_t i = 0; i < std::min(margins.size(), most_early_margins); ++i) add_once(points, margins[i]);
   for (const Point& point : named_points(stated.empty() ? all : stated, formulas)) add_once(points, point);
   for (const Point& point : margins) add_once(points, point);
+  if (!stated.empty() && table.sorts == std::vector{Sort::integer, Sort::integer})
+    add_pair_points(stated[0], formulas, points);
   // The place before "the next one round the circle" is one that is named already.
   std::erase_if(points, [](const Point& point) {
     return std::ranges::any_of(point, [](const Term& index) {

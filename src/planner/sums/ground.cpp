@@ -52,6 +52,17 @@ void add_product_facts(Chain& chain) {
   if (!products.empty()) chain.apply("facts", facts);
 }
 
+bool multiplies_choice(const Terms& formulas) {
+  bool found = false;
+  logic::visit(formulas, [&](const Term& term) {
+    const auto is_choice = [](const Term& factor) { return factor.is(Op::conditional); };
+    found = found || (term.is(Op::multiply) && logic::is_nonlinear(term) &&
+                      std::ranges::any_of(term.arguments(), is_choice));
+    return !found && !term.is_binder();
+  });
+  return found;
+}
+
 bool is_literal(const Term& formula) { return logic::disjuncts(formula).size() == 1; }
 
 // With the subscripts fixed, the solver need not ask which cells are the same.
@@ -117,6 +128,7 @@ Ground::Ground(Chain chain, const Terms& seeds, Memory memory)
       abstraction_({}),
       memory_(std::move(memory)) {
   relate_powers(chain_, 2);
+  if (multiplies_choice(chain_.formulas())) chain_.apply("lift");
   exact_ = chain_;
   if (logic::has_nonlinear(chain_.formulas())) add_product_facts(chain_);
   abstraction_ = logic::Abstraction(chain_.formulas());

@@ -11,7 +11,7 @@ namespace {
 // An instance reads further cells, and may have quantifiers, which the next generation takes up. The last is
 // only for those.
 constexpr int generations = 3;
-constexpr size_t most_instances_at_once = 120;
+constexpr size_t most_instances_at_once = 256;
 constexpr size_t most_joined_instances = 16;
 constexpr size_t most_matching_steps = 600;
 constexpr size_t most_spare_values = 6;
@@ -60,7 +60,7 @@ class Matching {
       std::vector<Terms>& reads = entry.second;
       std::erase_if(reads, [&](const Terms& subscripts) {
         return std::ranges::none_of(subscripts, [&](const Term& index) {
-          return index && logic::contains_any(index, opened_.variables);
+          return index && logic::contains_any(index, opened_.variables) && !is_looked_up(index);
         });
       });
       std::stable_sort(reads.begin(), reads.end(), is_simpler);
@@ -100,6 +100,11 @@ class Matching {
     Terms subscripts;
     bool is_later = false;
   };
+
+  // No value can be read off a subscript that is itself a cell.
+  bool is_looked_up(const Term& index) const {
+    return !reads_of({Op::sum, opened_.variables, logic::boolean(true), index}).empty();
+  }
 
   Terms variables_in(const Terms& subscripts) const {
     Terms variables = opened_.variables;

@@ -129,6 +129,9 @@ Terms compared_maps(const logic::Opened& opened) {
     Term map = first.term(Sort::integer);
     if (map.is_constant() || difference != map - logic::substitute(map, {v[0]}, {v[1]})) continue;
     if (first.coefficients.begin()->second < 0) map = -map;
+    if (map.is(Op::application) && map.arguments().size() == 1 && (map[0] - v[0]).is_constant() &&
+        !is_residue)
+      map = logic::function_of(map)({v[0]});
     add_once(maps, is_residue ? logic::modulo(map, atom[0][1]) : map);
   }
   return maps;

@@ -1,6 +1,8 @@
 // The general procedure for sums. The solver takes them for any numbers and gives a model; a cut rules it
 // out; and so on. When no cut is left, the goal is widened by further sums to add up, or further points to
 // look at.
+#include <utility>
+
 #include "logic/abstraction.hpp"
 #include "planner/strategy.hpp"
 #include "planner/sums/cuts.hpp"
@@ -223,8 +225,15 @@ class Saturation {
       chain_.apply("have", Words().term(onto),
                    [&](const logic::Goal& goal) { return prove_onto(goal, map); });
     }
+    if (outlook_.maps.empty()) return false;
+    // Each point brings its pigeon and its hole, and each two of those an instance.
     outlook_.renumbers = Outlook::Renumbers::all;
-    return !outlook_.maps.empty();
+    outlook_.most_points = 0;
+    return true;
+  }
+
+  bool add_points(const Guess& /*guess*/) {
+    return std::exchange(outlook_.most_points, Outlook().most_points) == 0;
   }
 
  private:
@@ -282,7 +291,11 @@ class Saturation {
     Chain chain(goal, search);
     drop_hypotheses(chain, logic::has_fold);
     chain.apply("skolemise");
-    const Outlook outlook = {.renumbers = Outlook::Renumbers::all, .maps = {map}};
+    const Terms old = logic::free_variables(goal.formulas());
+    Point hole = logic::free_variables({chain.goal().conclusion});
+    std::erase_if(hole, [&](const Term& variable) { return is_in(variable, old); });
+    const Outlook outlook = {
+        .renumbers = Outlook::Renumbers::all, .maps = {map}, .witnesses = {hole}, .most_points = 1};
     return chain.conclude(Saturation(chain.goal(), search, true, outlook).run({}, search));
   }
 
@@ -318,8 +331,8 @@ Outcome saturate_in_branches(const logic::Goal& goal, const Search& search) {
                            share(0.5));
   }
   if (is_decided(outcome)) return outcome;
-  outcome = plain.run({&S::regroup, &S::renumber, &S::add_witnesses, &S::add_maps, &S::add_changes,
-                       &S::add_witnesses, &S::add_changes, &S::add_witnesses},
+  outcome = plain.run({&S::regroup, &S::renumber, &S::add_witnesses, &S::add_maps, &S::add_points,
+                       &S::add_changes, &S::add_witnesses, &S::add_changes, &S::add_witnesses},
                       share(has_folds ? 0.9 : 1));
   return is_decided(outcome) || !has_folds ? outcome : plain.prove_by_arithmetic(share(0.5));
 }

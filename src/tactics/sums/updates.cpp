@@ -46,10 +46,10 @@ Term undo(Op op, const Term& a, const Term& b) {
 
 // While 0 <= x < n, (x + c) % n is x + c, except at the |c| values of x that pass an end of the range.
 Term unwound(const Term& term, const Term& x, const Terms& range) {
-  if (!term.is(Op::modulo) || term[1].is_constant() || x.sort() != Sort::integer) return term;
+  if (term[1].is_constant()) return term;
   const Term& size = term[1];
   const Term shift = term[0] - x;
-  if (!shift.is_constant() || abs(shift.value()) > widest_turn || logic::contains(size, x) ||
+  if (!shift.is_constant() || abs(shift.value()) > widest_turn ||
       !includes_all(range, {logic::less_equal(logic::integer(0), x), logic::less(x, size)})) {
     return term;
   }
@@ -67,7 +67,12 @@ logic::Opened off_the_circle(logic::Opened opened) {
   if (!opened.condition.has(Op::modulo) && !opened.body.has(Op::modulo)) return opened;
   for (const Term& x : opened.variables) {
     const Terms range = logic::conjuncts(opened.condition);
-    const auto step = [&](const Term& term) { return unwound(term, x, range); };
+    const auto step = [&](const Term& term) {
+      if (!term.is(Op::modulo) || x.sort() != Sort::integer || logic::contains(term[1], x)) return term;
+      // The places may be numbered from 1.
+      const Term from_zero = unwound(term, x, range);
+      return from_zero != term ? from_zero : unwound(term, x - logic::integer(1), range);
+    };
     opened.condition = logic::rewrite(opened.condition, step);
     opened.body = logic::rewrite(opened.body, step);
   }
