@@ -66,15 +66,6 @@ Outcome prove_at_witnesses(Chain chain, const logic::Goal& goal) {
 
 }  // namespace
 
-void normalise(Chain& chain) {
-  chain.apply("sum_updates", Words().number(1));
-  instantiate_hypotheses(chain);
-  trim_ranges(chain);
-  chain.apply("sum_updates", Words().number(1));
-  evaluate_folds(chain);
-  show_convergence(chain);
-}
-
 Outcome plan_without_induction(const logic::Goal& goal, const Search& search) {
   Chain chain(goal, search);
   normalise(chain);

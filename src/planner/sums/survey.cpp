@@ -117,6 +117,18 @@ Terms stand_ins(const std::vector<Sort>& sorts, const std::string& stem) {
 
 logic::Opened inside(const Term& fold) { return logic::open(fold, stand_ins(logic::bound_sorts(fold))); }
 
+Terms closed_binders(const Terms& formulas) {
+  return logic::collect(formulas, [](const Term& term) { return term.is_binder() && !term.is(Op::path); });
+}
+
+Terms atoms_of(const Terms& formulas) {
+  return logic::collect(formulas, [](const Term& term) {
+    const bool is_atom =
+        logic::is_comparison(term) || (term.is(Op::application) && term.sort() == Sort::boolean);
+    return is_atom && term.has(Op::application) && !logic::has_quantifier(term);
+  });
+}
+
 Terms reads_of(const logic::Opened& opened) {
   Terms reads = logic::collect({opened.condition, opened.body}, Op::application);
   std::erase_if(reads, [&](const Term& read) { return !logic::contains_any(read, opened.variables); });

@@ -12,6 +12,9 @@ logic::Opened inside(const Term& fold);
 // The array reads in a fold that depend on its variables.
 Terms reads_of(const logic::Opened& opened);
 bool reads_state(const Term& fold);
+Terms closed_binders(const Terms& formulas);  // but for paths
+// The comparisons and flags that read an array and have no quantifier.
+Terms atoms_of(const Terms& formulas);
 
 // A combination of sums whose terms may have one sign or, with a modulus, be multiples of it.
 struct Comparison {
@@ -51,8 +54,6 @@ void trim_ranges(Chain& chain);
 void evaluate_folds(Chain& chain);
 // Shows that folds have values from the ones known to have them.
 void show_convergence(Chain& chain);
-// Instantiates the hypotheses that have a fold or a power under their quantifier.
-void instantiate_hypotheses(Chain& chain);
 
 // Takes the same points out of all products, and compares what is left.
 void peel_products(Chain& chain, const Terms& context, bool with_signs);

@@ -1,9 +1,9 @@
+// Brings the folds of a goal, and what it says of them, into the form that the cuts work on.
 #include "logic/polynomial.hpp"
 #include "planner/sums/columns.hpp"
 #include "planner/sums/ground.hpp"
 #include "planner/sums/survey.hpp"
 #include "support/tuning.hpp"
-#include "tactics/sums/regroup.hpp"
 
 namespace pagoda::planner::sums {
 
@@ -11,7 +11,6 @@ namespace {
 
 constexpr size_t most_instances = 6;
 constexpr size_t most_tuples = 400;
-constexpr size_t most_compared_folds = 5;
 
 bool is_rich(const Term& term) {
   return tactics::sums::is_series(term) || term.is(Op::converges) || term.is(Op::power);
@@ -81,29 +80,6 @@ Terms sums_of_comparisons(const Term& fact) {
   return sums;
 }
 
-void compare_pairs(Chain& chain, const Terms& folds, const Terms& moduli) {
-  if (folds.size() > most_compared_folds) return;
-  for (size_t i = 0; i < folds.size(); ++i) {
-    for (size_t j = 0; j < i; ++j) {
-      for (const Term& modulus : moduli) {
-        const Point witness = chain.fresh("at", logic::bound_sorts(folds[i]));
-        chain.apply("fold_compare", Words().witness(witness).terms({folds[i], folds[j], modulus}));
-      }
-    }
-  }
-}
-
-void witness_products(Chain& chain, const Terms& products) {
-  for (const Term& product : products) {
-    Words words;
-    words.witness(chain.fresh("at", logic::bound_sorts(product)));
-    words.witness(chain.fresh("at", logic::bound_sorts(product)));
-    chain.apply("product_witness", words.term(product));
-  }
-}
-
-}  // namespace
-
 void instantiate_hypotheses(Chain& chain) {
   const Terms formulas = chain.formulas();
   const logic::Goal goal = chain.goal();
@@ -114,6 +90,17 @@ void instantiate_hypotheses(Chain& chain) {
       chain.apply("instantiate", Words().term(quantifier).terms(point));
     }
   }
+}
+
+}  // namespace
+
+void normalise(Chain& chain) {
+  chain.apply("sum_updates", Words().number(1));
+  instantiate_hypotheses(chain);
+  trim_ranges(chain);
+  chain.apply("sum_updates", Words().number(1));
+  evaluate_folds(chain);
+  show_convergence(chain);
 }
 
 void close_false_cases(Chain& chain) {
@@ -173,44 +160,6 @@ void take_out_factors(Chain& chain) {
     }
     if (has_factor && bears_on_goal) witness_sums(chain, {sum - logic::add(parts), logic::integer(0)});
   }
-}
-
-void peel_products(Chain& chain, const Terms& context, bool with_signs) {
-  std::map<std::vector<Sort>, Terms> groups;
-  for (const Term& product : logic::collect(chain.formulas(), Op::product)) {
-    groups[logic::bound_sorts(product)].push_back(product);
-  }
-  Terms moduli = {logic::integer(0)};
-  for (const Term& remainder : logic::collect(chain.formulas(), Op::modulo)) {
-    if (remainder[0].has(Op::product)) add_once(moduli, remainder[1]);
-  }
-  for (const auto& [sorts, products] : groups) {
-    const std::vector<Point> points = named_points(products, context);
-    Terms rests;
-    for (const Term& product : products) {
-      if (!points.empty()) chain.apply("fold_peel", Words().term(product).points(points));
-      const Term rest = tactics::sums::without_points(product, points);
-      if (rest.is(Op::product)) add_once(rests, rest);
-    }
-    compare_pairs(chain, rests, moduli);
-    if (with_signs && !points.empty()) witness_products(chain, rests);
-  }
-}
-
-void witness_products_and_xorsums(Chain& chain) {
-  const Terms formulas = chain.formulas();
-  witness_products(chain, logic::collect(formulas, Op::product));
-  for (const Term& xorsum : logic::collect(formulas, Op::xorsum)) {
-    chain.apply("xorsum_witness",
-                Words().witness(chain.fresh("at", logic::bound_sorts(xorsum))).term(xorsum));
-  }
-}
-
-Point witness_sums(Chain& chain, const Comparison& comparison, const std::vector<Point>& points) {
-  Point witness = chain.fresh("at", tactics::sums::Combination::of(comparison.total).sorts());
-  chain.apply("sum_witness",
-              Words().witness(witness).terms({comparison.total, comparison.modulus}).points(points));
-  return witness;
 }
 
 }  // namespace pagoda::planner::sums
