@@ -22,7 +22,7 @@ const model::Domain& domain_of_values(const model::Variable& variable) {
 
 class Finiteness {
  public:
-  Finiteness(Context& context, std::set<size_t> read, const Amounts& amounts)
+  Finiteness(Context& context, const std::set<size_t>& read, const Amounts& amounts)
       : context_(context), variables_(context.spec().variables), ceilings_(amounts.ceilings()) {
     for (size_t index = 0; index < variables_.size(); ++index) {
       const bool is_fixed = is_fixed_variable(context, index);
@@ -117,7 +117,7 @@ void require_finitely_many_values(Context& context, const std::vector<model::Exp
   for (const model::ExprPtr& reader : readers) reads.merge(model::reads_of(context.spec(), reader));
   for (size_t index = 0; reads.stuck && index < context.spec().variables.size(); ++index)
     reads.variables.insert(index);
-  Finiteness(context, std::move(reads.variables), amounts).require_all();
+  Finiteness(context, reads.variables, amounts).require_all();
 }
 
 }  // namespace pagoda::rules

@@ -154,7 +154,7 @@ Goals sum_out(const logic::Goal& goal, const Arguments& arguments) {
   const Term sum = reader.series();
   const logic::Placeholders variables(logic::bound_sorts(sum));
   const logic::Opened opened = logic::open(sum, variables.variables());
-  const Term first = variables[static_cast<size_t>(reader.number(0, std::ssize(opened.variables) - 1))];
+  const Term& first = variables[static_cast<size_t>(reader.number(0, std::ssize(opened.variables) - 1))];
   require(sum.is(Op::sum) && is_bounded(opened) && first.sort() == Sort::integer && reader.done(),
           "sum_out takes a bounded sum, and the number of an int variable");
 
