@@ -1,6 +1,6 @@
 #include "check/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,6 +13,7 @@
 #include "check/portfolio.hpp"
 #include "model/inspect.hpp"
 #include "support/errors.hpp"
+#include "support/lists.hpp"
 #include "support/threads.hpp"
 #include "support/tuning.hpp"
 
@@ -84,8 +85,7 @@ class SpecChecker {
     }
     finish_well_formed();
     if (options_.uses(Engine::search)) result_.warnings = searcher_.warnings(original);
-    std::erase_if(result_.warnings,
-                  [&](const Diagnostic& warning) { return is_in_refuted_claim(warning.span); });
+    std::erase_if(result_.warnings, [&](const Diagnostic& warning) { return is_needless(warning); });
     return conclude();
   }
 
@@ -117,11 +117,20 @@ class SpecChecker {
   bool is_well_formed() { return well_formed_verdict() == Verdict::proved; }
   bool is_open() { return well_formed_verdict() != Verdict::refuted && !no_game_; }
 
-  bool is_in_refuted_claim(const Span& span) const {
+  // A step of a proof by contradiction is about states that play never reaches, and yet says something.
+  bool is_step_of_proof(size_t claim) const {
+    return std::ranges::any_of(results_, [&](const auto& entry) {
+      const Finding& finding = entry.second.finding;
+      return finding.verdict == Verdict::proved && is_in(claim, claims()[entry.first].hints.lemmas) &&
+             is_in(claim, lemmas_of(*result_.spec, finding));
+    });
+  }
+
+  bool is_needless(const Diagnostic& warning) const {
     return std::ranges::any_of(results_, [&](const auto& entry) {
       const model::ExprPtr& subject = claims()[entry.first].subject;
-      return entry.second.finding.verdict == Verdict::refuted && subject &&
-             subject->span.begin <= span.begin && span.begin < subject->span.end;
+      return subject && subject->span.begin <= warning.span.begin && warning.span.begin < subject->span.end &&
+             (entry.second.finding.verdict == Verdict::refuted || is_step_of_proof(entry.first));
     });
   }
 
@@ -251,8 +260,24 @@ class SpecChecker {
   }
 
   void check_claim(size_t claim, Purpose purpose, const Deadline& deadline) {
-    if (require_start(claim, deadline)) return decide(claim, question_for(claim), purpose, deadline);
-    order_.push_back(claim);
+    if (!require_start(claim, deadline)) return order_.push_back(claim);
+    decide(claim, question_for(claim), purpose, deadline);
+    if (options_.uses(Engine::smt)) blame_missing_lemmas(claim);
+  }
+
+  // The step that stayed open is most likely the one that such a lemma was for.
+  void blame_missing_lemmas(size_t claim) {
+    Finding& finding = results_[claim].finding;
+    if (is_decided(finding)) return;
+    std::vector<std::string> missing;
+    for (const size_t lemma : claims()[claim].hints.lemmas) {
+      const auto result = results_.find(lemma);
+      if (result == results_.end() || result->second.finding.verdict != Verdict::proved)
+        missing.push_back("`" + claims()[lemma].name + "`");
+    }
+    if (missing.empty()) return;
+    finding.reason = fmt::format("it uses {}, which {} not proved; {}", fmt::join(missing, " and "),
+                                 missing.size() == 1 ? "is" : "are", finding.reason);
   }
 
   void finish_well_formed() {

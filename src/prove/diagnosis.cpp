@@ -11,6 +11,7 @@
 #include "replay/replay.hpp"
 #include "rules/context.hpp"
 #include "support/errors.hpp"
+#include "support/lists.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::prove {
@@ -58,6 +59,13 @@ std::optional<evidence::Trace> play_where_hint_fails(Attempts& attempts, const A
   } catch (const Unsupported&) {
     return std::nullopt;
   }
+}
+
+// Whether the open goal is that the measure is not negative, where any fixed bound would do.
+bool is_about_floor(const Attempt& attempt) {
+  const std::vector<std::string>& arguments = attempt.use.arguments;
+  return attempt.failed && attempt.failed->name.ends_with("floor") && !is_in("bounded", arguments) &&
+         !is_in("stalling", arguments);
 }
 
 std::optional<std::string> recursive_def_in(const model::Spec& spec, const logic::Goal& goal) {
@@ -165,7 +173,16 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
   if (is_replayable && failed.role == rules::Role::hint &&
       (hints.keeping || hints.strategy || !hints.measure.empty())) {
     if (auto play = play_where_hint_fails(attempts, attempt, *trace, thorough)) {
-      finding.notes.push_back({Kind::hint_failed, message, std::move(play)});
+      if (is_about_floor(attempt)) {
+        finding.reason += ", or has some other lower bound";
+        finding.notes.push_back(
+            {Kind::advice,
+             "a measure may go below 0, as this one does, if it is bounded: prove a bound "
+             "for it in an earlier `always` claim",
+             std::move(play)});
+      } else {
+        finding.notes.push_back({Kind::hint_failed, message, std::move(play)});
+      }
       return finding;
     }
   }

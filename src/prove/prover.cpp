@@ -85,6 +85,8 @@ class Prover {
 
   // The failure to tell of is that of the plainest way, with the most lemmas that left it a model to show.
   void remember(const Candidate& candidate, const Attempt& attempt) {
+    // Stealing is tried early, so a guess at it may be all that has failed when time runs out.
+    if (candidate.use.rule == "stealing" && !question_.claim.stealing) return;
     const auto rank = [](const Attempt& one, bool explains) {
       return std::tuple(explains, one.failed.has_value(), one.closed, one.outcome.model.has_value(),
                         one.use.lemmas.size());

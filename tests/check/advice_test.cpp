@@ -2,9 +2,16 @@
 
 #include "check/check.hpp"
 #include "elaborate/load.hpp"
+#include "prove/prover.hpp"
 
 namespace pagoda::check {
 namespace {
+
+std::string text_of(const evidence::Finding& finding) {
+  std::string text = finding.reason;
+  for (const evidence::Note& note : finding.notes) text += "\n" + note.message;
+  return text;
+}
 
 // All that the prover says of the last claim.
 std::string account_of(const std::string& declarations, evidence::Obstacle& obstacle) {
@@ -16,9 +23,7 @@ std::string account_of(const std::string& declarations, evidence::Obstacle& obst
       check_spec(elaborate::load_text("game G\n" + declarations), options).claims.back().finding;
   REQUIRE(finding.verdict == model::Verdict::unknown);
   obstacle = finding.obstacle;
-  std::string text = finding.reason;
-  for (const evidence::Note& note : finding.notes) text += "\n" + note.message;
-  return text;
+  return text_of(finding);
 }
 
 bool says(const std::string& text, const char* words) { return text.find(words) != std::string::npos; }
@@ -38,17 +43,47 @@ TEST_CASE("advice names the open goal, and only hints that the claim can take") 
 }
 
 TEST_CASE("a true step is not said to fail because it uses a recursive def") {
-  evidence::Obstacle obstacle;
-  const std::string account = account_of(R"(
-      def twice(k: 0..): int by k = if k == 0 then 0 else 2 + twice(k - 1)
+  // Induction would need a stronger statement. The attempt is quick, since a full one takes long to give up.
+  const model::SpecPtr spec = elaborate::load_text(R"(
+      game G
+      def twice(k: 0.., so_far: int): int by k = if k == 0 then so_far else twice(k - 1, so_far + 2)
       param N in 0..
       var n: 0.. = N
       move double { n = 2 * n }
-      claim c: nondecreasing twice(n))",
+      claim c: nondecreasing twice(n, 0))");
+  prove::Options options;
+  options.effort = prove::Options::Effort::quick;
+  const evidence::Finding finding = prove::prove({spec, spec->claims.back()}, options, {});
+  REQUIRE(finding.verdict == model::Verdict::unknown);
+  CHECK_FALSE(says(text_of(finding), "fail"));
+  CHECK(says(text_of(finding), "recursive def `twice`"));
+  CHECK_FALSE(finding.obstacle.goal_fails);
+}
+
+TEST_CASE("a lemma that is named and not proved is blamed first") {
+  evidence::Obstacle obstacle;
+  const std::string rules = R"(
+      param N in 0..
+      var n: 0..N = N
+      move down when n > 0 { n -= 1 }
+      claim low: always n <= N
+      claim ends: terminates
+  )";
+  const std::string account = account_of(rules + "claim c: finally n == 0 using low, ends", obstacle);
+  CHECK(account.starts_with("it uses `ends`, which is not proved; could not show"));
+  CHECK(account_of(rules + "claim c: finally n == 0 using low", obstacle).starts_with("could not show"));
+}
+
+TEST_CASE("a measure that goes below 0 is said to need a bound, and not to be wrong") {
+  evidence::Obstacle obstacle;
+  const std::string account = account_of(R"(
+      var n: 0..
+      var t: 0.. = 0
+      move down when n > 0 { n -= 1; t += 1 }
+      claim c: terminates by -t)",
                                          obstacle);
+  CHECK(says(account, "prove a bound for it"));
   CHECK_FALSE(says(account, "fail"));
-  CHECK(says(account, "`twice`"));
-  CHECK_FALSE(obstacle.goal_fails);
 }
 
 }  // namespace pagoda::check

@@ -151,4 +151,24 @@ TEST_CASE("--claim takes what the claim needs and no more") {
   CHECK(verdicts(result_of(text, options)) == "well_formed:proved even:proved skips:proved");
 }
 
+TEST_CASE("the scope of a checked lemma has the values of its binders") {
+  const evidence::SpecResult result = result_of(
+      walk + "lemma square(n in 1.. search 1..7, k in 0..N): n * n + k >= n", unaided(Engine::search));
+  CHECK(result.claims.back().finding.scope == "N in 1..3, n in 1..7, k in 0..3, 3 starts");
+}
+
+TEST_CASE("a premise that never holds gets a warning, unless a proof names the claim and rests on it") {
+  const std::string text = R"(
+      param N in 1.. search 1..3
+      var x: int = 0
+      var y: int = 0
+      move up when x < N { x += 1; y += 2 }
+      claim absurd: always y != 2 * x -> y < 2 * x
+      claim sign: always y >= 2 * x
+  )";
+  CHECK(result_of(text, unaided()).warnings.size() == 1);
+  CHECK(result_of(text + "claim c: always y + 1 > 2 * x using sign, absurd", unaided()).warnings.size() == 1);
+  CHECK(result_of(text + "claim c: never y != 2 * x using sign, absurd", unaided()).warnings.empty());
+}
+
 }  // namespace pagoda::check

@@ -85,3 +85,22 @@ TEST_CASE("a start is found, or shown not to exist") {
         Verdict::refuted);
   CHECK(prove::find_start(last_claim("param N in 0..0\nvar n: 1.. = N"), {}).verdict != Verdict::refuted);
 }
+
+TEST_CASE("stealing is not blamed unless the claim asks for it, whenever work runs out") {
+  const evidence::Question question = last_claim(R"(
+      players A, B
+      var n: 0..
+      move take(k in 1..3) when k <= n { n -= k }
+      claim ends: terminates by n
+      claim c: A wins iff n % 4 != 0)");
+  bool stealing_failed = false;
+  prove::Options options;
+  options.log = [&](const std::string& line) { stealing_failed |= line.starts_with("c by stealing"); };
+  for (const Work work : {1e4, 3e4, 1e5}) {
+    const evidence::Finding finding = prove::prove(question, options, Deadline().limited_to(work));
+    CHECK(finding.reason.find("copied") == std::string::npos);
+    for (const evidence::Note& note : finding.notes)
+      CHECK(note.message.find("stealing") == std::string::npos);
+  }
+  CHECK(stealing_failed);
+}

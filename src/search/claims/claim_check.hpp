@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "evidence/question.hpp"
 #include "model/spec.hpp"
 #include "search/engine/instance_search.hpp"
@@ -43,7 +45,8 @@ struct InstanceResult {
   std::optional<evidence::Trace> trace = {};
   std::optional<evidence::Counterplay> counterplay = {};
   std::vector<evidence::Note> notes = {};
-  bool exercised = false;  // the search met a case that the claim speaks of
+  bool exercised = false;                          // the search met a case that the claim speaks of
+  std::vector<std::set<model::Value>> tried = {};  // for each binder of a lemma, if some values were not
 
   static InstanceResult refuted_by(evidence::Trace trace);
   static InstanceResult refuted_by_search(Covered covered, std::string reason,

@@ -194,6 +194,7 @@ Finding ClaimSearch::bare_finding() const {
   Finding finding;
   bool all_hold = instances_.whole;
   bool some_hold = false;
+  std::vector<std::set<model::Value>> tried;
   for (const InstanceEntry& item : entries_) {
     const InstanceResult& result = item.result;
     if (result.kind == Kind::refuted) return refutation(item);
@@ -203,6 +204,9 @@ Finding ClaimSearch::bare_finding() const {
     some_hold = some_hold || result.kind != Kind::vacuous;
     finding.searched.push_back(record_of(item));
     if (result.trace) finding.trace = result.trace;
+    tried.resize(std::max(tried.size(), result.tried.size()));
+    for (size_t i = 0; i < result.tried.size(); ++i)
+      tried[i].insert(result.tried[i].begin(), result.tried[i].end());
   }
   if (!some_hold || !all_hold) finding.reason = reason_not_proved();
   if (some_hold && !all_hold && !exercised_) {
@@ -215,7 +219,7 @@ Finding ClaimSearch::bare_finding() const {
   }
   finding.verdict = all_hold ? Verdict::proved : Verdict::checked;
   finding.method = "search";
-  finding.scope = scope_text(question_, finding.searched, all_hold);
+  finding.scope = scope_text(question_, finding.searched, all_hold, tried);
   return finding;
 }
 

@@ -10,7 +10,9 @@ constexpr size_t kMostLemmaCases = 20'000;  // in one state
 class LemmaTrial {
  public:
   explicit LemmaTrial(ClaimCheck& check)
-      : check_(check), lemma_(check.claim().lemma.value()), rules_(check.search().interpreter()) {}
+      : check_(check), lemma_(check.claim().lemma.value()), rules_(check.search().interpreter()) {
+    values_tried.resize(lemma_.binders.size());
+  }
 
   // If it does, `values` says where.
   bool fails(const model::Moment& moment) try {
@@ -29,6 +31,7 @@ class LemmaTrial {
 
   bool some_decided = false;
   bool all_tried = true;
+  std::vector<std::set<model::Value>> values_tried;  // for each binder
 
  private:
   // Where no window says how far to go, fewer binders go further.
@@ -51,6 +54,7 @@ class LemmaTrial {
     size_t tried = 0;
     for (; tried < extent.size() && cases_ < kMostLemmaCases; ++tried, ++cases_) {
       chosen_.push_back(extent.at(tried));
+      values_tried[place].insert(chosen_.back());
       rules_.bind(binder, chosen_.back());
       if (fails_from(place + 1, moment)) return true;
       chosen_.pop_back();
@@ -83,7 +87,9 @@ InstanceResult decide_lemma(ClaimCheck& check) {
   const bool whole = trial.all_tried && check.could_always_tell() && (!reads_state || graph.complete());
   InstanceResult result =
       InstanceResult::unrefuted(check.search().covered(graph, depth), trial.some_decided, whole);
-  if (!trial.all_tried) result.reason = "only small values of the lemma's binders were tried";
+  if (trial.all_tried) return result;
+  result.reason = "only small values of the lemma's binders were tried";
+  result.tried = std::move(trial.values_tried);
   return result;
 }
 

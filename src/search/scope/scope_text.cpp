@@ -24,24 +24,22 @@ bool is_progression(const std::set<model::Value>& values) {
   return gaps.size() == 1;
 }
 
-std::string values_phrase(const model::Spec& spec, const model::Parameter& parameter,
+std::string values_phrase(const model::Spec& spec, const std::string& name, const model::Type& type,
                           const std::set<model::Value>& values) {
-  const model::Type& type = parameter.domain->type;
   Phrases texts;
   for (const model::Value& value : values) texts.push_back(model::describe(spec, type, value));
-  if (values.size() == 1) return parameter.name + " = " + texts.front();
+  if (values.size() == 1) return name + " = " + texts.front();
   const bool are_ints = type.kind == model::Type::Kind::integer;
   if (are_ints &&
       values.rbegin()->number() - values.begin()->number() == static_cast<int64_t>(values.size() - 1)) {
-    return fmt::format("{} in {}..{}", parameter.name, texts.front(), texts.back());
+    return fmt::format("{} in {}..{}", name, texts.front(), texts.back());
   }
   if (texts.size() > kMostValuesListed && are_ints && is_progression(values)) {
     texts = {texts[0], texts[1], texts[2], "...", texts.back()};
   } else if (texts.size() > 2 * kMostValuesListed) {
-    return fmt::format("{} values of {} from {} to {}", texts.size(), parameter.name, texts.front(),
-                       texts.back());
+    return fmt::format("{} values of {} from {} to {}", texts.size(), name, texts.front(), texts.back());
   }
-  return fmt::format("{} in {{{}}}", parameter.name, joined(texts));
+  return fmt::format("{} in {{{}}}", name, joined(texts));
 }
 
 Phrases parameter_phrases(const model::Spec& spec, const std::vector<SearchedInstance>& records) {
@@ -50,7 +48,7 @@ Phrases parameter_phrases(const model::Spec& spec, const std::vector<SearchedIns
   for (size_t p = 0; p < spec.parameters.size(); ++p) {
     std::set<model::Value> values;
     for (const SearchedInstance& record : records) values.insert(record.parameters[p]);
-    phrases.push_back(values_phrase(spec, spec.parameters[p], values));
+    phrases.push_back(values_phrase(spec, spec.parameters[p].name, spec.parameters[p].domain->type, values));
     combinations *= static_cast<double>(values.size());
   }
   if (combinations > static_cast<double>(records.size())) {
@@ -84,11 +82,18 @@ std::string partial_phrase(const model::Spec& spec, const std::vector<SearchedIn
 }  // namespace
 
 std::string scope_text(const evidence::Question& question, const std::vector<SearchedInstance>& records,
-                       bool proved) {
+                       bool proved, const std::vector<std::set<model::Value>>& tried) {
   if (records.empty()) return {};
   const model::Form form = question.claim.form;
   const bool of_starts = form == model::Form::initially || form == model::Form::line;
   Phrases phrases = parameter_phrases(*question.spec, records);
+  if (const auto& lemma = question.claim.lemma; lemma) {
+    for (size_t i = 0; i < tried.size(); ++i) {
+      const model::Binder& binder = lemma->binders[i];
+      if (!tried[i].empty())
+        phrases.push_back(values_phrase(*question.spec, binder.name, binder.domain->type, tried[i]));
+    }
+  }
   uint64_t states = 0;
   int64_t widening = 0;
   bool complete = true;
