@@ -1,5 +1,7 @@
 // Proves that d divides t by algebra. What is known of gcds and remainders is written as equations between
 // polynomials; if t is a sum of multiples of those and of d, the multiplier of d is the quotient.
+#include "planner/divisibility.hpp"
+
 #include "logic/abstraction.hpp"
 #include "logic/text.hpp"
 #include "planner/ideal.hpp"
@@ -21,26 +23,10 @@ constexpr size_t most_cofactored_gcds = 6;
 constexpr size_t most_divisibility_questions = 12;
 constexpr int most_sign_cases = 8;
 
-bool is_int_division(const Term& term) { return term.is(Op::modulo) || term.is(Op::floor_divide); }
-
 bool calls_for_algebra(const Term& term) {
   const auto is_product = [](const Term& part) { return part.is(Op::multiply) && logic::is_nonlinear(part); };
   return term.is_closed() && (term.is(Op::gcd) || (is_int_division(term) && !term[1].is_constant() &&
                                                    logic::any_subterm({term[0]}, is_product)));
-}
-
-tactics::Arguments signs_of_products(const Goal& goal) {
-  tactics::Arguments facts;
-  for (const Term& product : logic::collect(goal.formulas(), Op::multiply)) {
-    Terms factors = product.arguments();
-    if (factors[0].is_constant()) factors.erase(factors.begin());
-    for (; factors.size() > 1; factors.pop_back()) {
-      const Term rest = logic::multiply({factors.begin(), factors.end() - 1});
-      for (const char* name : {"positive", "nonnegative"})
-        add_once(facts, logic::print(tactics::fact(name, {rest, factors.back()})));
-    }
-  }
-  return facts;
 }
 
 tactics::Arguments facts_on_gcds(const char* name, const Goal& goal) {
@@ -89,17 +75,10 @@ class Divisibility {
   // Adds the facts by which t == d * w is linear, and returns w.
   std::optional<Term> quotient(const Term& t, const Term& d) {
     if (++questions_ > most_divisibility_questions) return std::nullopt;
-    std::vector<Polynomial> generators = mapped(equations_, Polynomial::of);
-    generators.push_back(Polynomial::of(d));
-    auto cofactors = Ideal(generators).express(Polynomial::of(t));
-    if (!cofactors) return std::nullopt;
-    for (const auto& [place, cofactor] : *cofactors) {
-      if (place < equations_.size() && !cofactor.constant())
-        add("zero", {equations_[place], cofactor.term(Sort::integer)});
-    }
-    const Term whole = (*cofactors)[equations_.size()].term(Sort::integer);
-    add("quotient", {t, d, whole});
-    return whole;
+    const std::optional<Multiple> multiple = as_multiple(t, d, equations_);
+    if (!multiple) return std::nullopt;
+    for (const Term& fact : multiple->facts) add_once(facts_, logic::print(fact));
+    return multiple->whole;
   }
 
   // If d can be 0 the second equation does not follow, and the solver will say so.
@@ -138,13 +117,9 @@ class Divisibility {
   size_t questions_ = 0;
 };
 
-Outcome solve_with_facts(tactics::Arguments facts, const Goal& goal, const Search& search) {
+Outcome solve_with_gcds(tactics::Arguments facts, const Goal& goal, const Search& search) {
   append(facts, facts_on_gcds("gcd_divides", goal));
-  return search.by("linearise", facts, goal, [&](const Goal& linear, size_t /*index*/) {
-    return search.by("generalise", {}, linear, [&](const Goal& general, size_t /*index*/) {
-      return search.solve(general, tuning::kQuickQuery);
-    });
-  });
+  return solve_with_facts(facts, goal, search);
 }
 
 Outcome by_algebra(const Goal& goal, const Search& search) {
@@ -153,12 +128,74 @@ Outcome by_algebra(const Goal& goal, const Search& search) {
                      return search.by("simplify", {}, informed, [&](const Goal& named, size_t /*index*/) {
                        tactics::Arguments facts = Divisibility(goal, named).facts(search);
                        append(facts, signs_of_products(goal));
-                       return solve_with_facts(facts, named, search);
+                       return solve_with_gcds(facts, named, search);
                      });
                    });
 }
 
-// What is assumed of all cells of an array, at the cells that the goal reads.
+// A statement that an unknown divides something, which the goal neither assumes nor denies.
+Term undecided_remainder(const Goal& goal) {
+  const Terms known = goal.denial();
+  for (const Term& equation : logic::collect(known, Op::equal)) {
+    if (equation[0].is(Op::modulo) && !equation[0][1].is_constant() && !is_in(equation, known) &&
+        !is_in(logic::logical_not(equation), known))
+      return equation;
+  }
+  return {};
+}
+
+// An `lcm` is made of `abs` and `max`, of whose cases most are impossible.
+Outcome by_signs(const Goal& goal, const Search& search, int depth) {
+  const Terms choices = logic::collect(logic::collect(goal.formulas(), calls_for_algebra), Op::conditional);
+  if (depth > 0) {
+    if (Outcome outcome = solve_with_gcds(signs_of_products(goal), goal, search); outcome.proved())
+      return outcome;
+  }
+  if (choices.empty() || depth == most_sign_cases) {
+    const Outcome outcome = by_algebra(goal, search);
+    if (outcome.proved() || depth == most_sign_cases || !undecided_remainder(goal)) return outcome;
+  }
+  const Term condition = choices.empty() ? undecided_remainder(goal) : choices[0][0];
+  return search.by("cases", {logic::print(condition)}, goal, [&](const Goal& part, size_t /*index*/) {
+    return search.by("simplify", {}, part, [&](const Goal& simple, size_t /*index*/) {
+      return by_signs(simple, search, depth + 1);
+    });
+  });
+}
+
+}  // namespace
+
+bool is_int_division(const Term& term) { return term.is(Op::modulo) || term.is(Op::floor_divide); }
+
+std::optional<Multiple> as_multiple(const Term& t, const Term& d, const Terms& equations) {
+  std::vector<Polynomial> generators = mapped(equations, Polynomial::of);
+  generators.push_back(Polynomial::of(d));
+  auto cofactors = Ideal(generators).express(Polynomial::of(t));
+  if (!cofactors) return std::nullopt;
+  Terms facts;
+  for (const auto& [place, cofactor] : *cofactors) {
+    if (place < equations.size() && !cofactor.constant())
+      facts.push_back(tactics::fact("zero", {equations[place], cofactor.term(Sort::integer)}));
+  }
+  const Term whole = (*cofactors)[equations.size()].term(Sort::integer);
+  facts.push_back(tactics::fact("quotient", {t, d, whole}));
+  return Multiple{whole, facts};
+}
+
+tactics::Arguments signs_of_products(const Goal& goal) {
+  tactics::Arguments facts;
+  for (const Term& product : logic::collect(goal.formulas(), Op::multiply)) {
+    Terms factors = product.arguments();
+    if (factors[0].is_constant()) factors.erase(factors.begin());
+    for (; factors.size() > 1; factors.pop_back()) {
+      const Term rest = logic::multiply({factors.begin(), factors.end() - 1});
+      for (const char* name : {"positive", "nonnegative"})
+        add_once(facts, logic::print(tactics::fact(name, {rest, factors.back()})));
+    }
+  }
+  return facts;
+}
+
 tactics::Arguments instances_at_cells(const Goal& goal) {
   tactics::Arguments instances;
   const Terms quantifiers = tactics::outer_quantifiers(goal);
@@ -180,37 +217,13 @@ tactics::Arguments instances_at_cells(const Goal& goal) {
   return instances;
 }
 
-// A statement that an unknown divides something, which the goal neither assumes nor denies.
-Term undecided_remainder(const Goal& goal) {
-  const Terms known = goal.denial();
-  for (const Term& equation : logic::collect(known, Op::equal)) {
-    if (equation[0].is(Op::modulo) && !equation[0][1].is_constant() && !is_in(equation, known) &&
-        !is_in(logic::logical_not(equation), known))
-      return equation;
-  }
-  return {};
-}
-
-// An `lcm` is made of `abs` and `max`, of whose cases most are impossible.
-Outcome by_signs(const Goal& goal, const Search& search, int depth) {
-  const Terms choices = logic::collect(logic::collect(goal.formulas(), calls_for_algebra), Op::conditional);
-  if (depth > 0) {
-    if (Outcome outcome = solve_with_facts(signs_of_products(goal), goal, search); outcome.proved())
-      return outcome;
-  }
-  if (choices.empty() || depth == most_sign_cases) {
-    const Outcome outcome = by_algebra(goal, search);
-    if (outcome.proved() || depth == most_sign_cases || !undecided_remainder(goal)) return outcome;
-  }
-  const Term condition = choices.empty() ? undecided_remainder(goal) : choices[0][0];
-  return search.by("cases", {logic::print(condition)}, goal, [&](const Goal& part, size_t /*index*/) {
-    return search.by("simplify", {}, part, [&](const Goal& simple, size_t /*index*/) {
-      return by_signs(simple, search, depth + 1);
+Outcome solve_with_facts(const tactics::Arguments& facts, const Goal& goal, const Search& search) {
+  return search.by("linearise", facts, goal, [&](const Goal& linear, size_t /*index*/) {
+    return search.by("generalise", {}, linear, [&](const Goal& general, size_t /*index*/) {
+      return search.solve(general, tuning::kQuickQuery);
     });
   });
 }
-
-}  // namespace
 
 Outcome prove_by_divisibility(const Goal& goal, const Strategy& strategy) {
   if (!logic::any_subterm(goal.formulas(), calls_for_algebra)) return {};

@@ -6,6 +6,7 @@
 #include "logic/text.hpp"
 #include "planner/irrationals.hpp"
 #include "planner/lemmas.hpp"
+#include "planner/numeration.hpp"
 #include "planner/strategy.hpp"
 #include "smt/solver.hpp"
 #include "support/tuning.hpp"
@@ -47,6 +48,7 @@ class Refinement {
   Outcome run(Depth depth) {
     learn(square_facts(goal_.formulas()));
     learn(irrationality_facts(goal_.formulas()));
+    if (nonlinear_) learn(factoring_facts(goal_.denial()));
     Outcome outcome;
     Outcome direct;
     for (int round = 0; round < (direct.proved() ? most_rounds_once_proved : most_refining_rounds); ++round) {
@@ -166,6 +168,9 @@ Outcome prove_ground(const Goal& goal, const Search& search, Depth depth) {
   if (plain) {
     Outcome outcome = search.solve(goal, tuning::kQuery);
     if (is_decided(outcome) || !goal.has(Op::floor)) return outcome;
+  }
+  if (depth == Depth::full) {
+    if (Outcome outcome = prove_by_congruences(goal, search); outcome.proved()) return outcome;
   }
   std::vector<std::string> steps = {"simplify", "drop", "lift", "quotients", "simplify", "drop"};
   if (goal.has(Op::algebraic)) steps.insert(std::ranges::find(steps, "quotients"), "floors");

@@ -33,5 +33,7 @@ Terms xor_facts(const Terms& literals, LinearModel& model);
 // is 0 only at 0.
 Terms square_facts(const Terms& formulas);
 Terms irrationality_facts(const Terms& formulas);
+// Nor do these: the sign of a sum with a common factor follows from that of the rest.
+Terms factoring_facts(const Terms& known);
 
 }  // namespace pagoda::planner

@@ -14,6 +14,10 @@ Outcome prove_by_digits(const logic::Goal& goal, const Strategy& strategy);
 Outcome prove_by_logarithms(const logic::Goal& goal, const Strategy& strategy);
 // divisibility.cpp: gcds, and remainders of products by unknowns.
 Outcome prove_by_divisibility(const logic::Goal& goal, const Strategy& strategy);
+// congruences.cpp: remainders by unknowns, in a goal with no binder, power or gcd.
+Outcome prove_by_congruences(const logic::Goal& goal, const Search& search);
+// congruences.cpp: the same, with the cases of lemmas that speak of the goal's remainders.
+Outcome prove_by_remainder_lemmas(const logic::Goal& goal, const Strategy& strategy);
 
 // An int power whose exponent reads a bound variable, and whose base does not.
 bool has_bound_exponent(const logic::Term& term);

@@ -7,6 +7,7 @@
 #include "planner/irrationals.hpp"
 #include "planner/numeration.hpp"
 #include "planner/paths/plan.hpp"
+#include "planner/sums/chain.hpp"
 #include "planner/sums/plan.hpp"
 #include "support/tuning.hpp"
 #include "tactics/general.hpp"
@@ -44,7 +45,7 @@ class Attempts {
 
   Outcome run() {
     for (const auto attempt :
-         {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon, &Attempts::ask_solver,
+         {&Attempts::split_early, &Attempts::define_binders, &Attempts::settle_sizes, &Attempts::push_horizon, &Attempts::ask_solver,
           &Attempts::ignore_products, &Attempts::read_digits, &Attempts::hide_quotients,
           &Attempts::split_before_sums, &Attempts::use_sums, &Attempts::split_conclusion,
           &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_rows, &Attempts::use_arithmetic,
@@ -112,6 +113,23 @@ class Attempts {
   bool has_sums() const {
     return strategy_.with_sums && (goal_.has(Op::sum) || goal_.has(Op::product) || goal_.has(Op::xorsum) ||
                                    goal_.has(Op::power) || goal_.has(Op::converges));
+  }
+
+  // Otherwise one power goes by two names, each with all its laws.
+  bool settle_sizes() {
+    const auto condition = has_sums() ? idle_size_condition(goal_) : std::nullopt;
+    if (!condition) return false;
+    sums::Chain chain(goal_, search_);
+    const auto by_power_laws = [&](const Goal& side) {
+      sums::Chain lean(side, search_);
+      sums::drop_hypotheses(lean, [](const Term& known) { return logic::has_fold(known) || logic::has_quantifier(known); });
+      return lean.conclude(search_.limited(tuning::kQuickQuery).prove(lean.goal()));
+    };
+    if (!chain.apply("have", sums::Words().term(logic::logical_not(*condition)), by_power_laws)) return false;
+    chain.apply("simplify");
+    if (idle_size_condition(chain.goal()) == condition) return false;
+    note(chain.conclude(strategy_.prove(chain.goal())));
+    return true;
   }
 
   bool push_horizon() { return sums::asks_for_horizon(goal_) && note(sums::push_horizon(goal_, search_)); }
@@ -213,6 +231,7 @@ class Attempts {
   bool use_arithmetic() {
     if (hopeless_ || (!nonlinear_ && !quantified_ && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd)))
       return false;
+    if (note_if_decided(prove_by_remainder_lemmas(goal_, strategy_))) return true;
     if (note_if_decided(prove_by_divisibility(goal_, strategy_))) return true;
     if (note_if_decided(prove_by_crossings(goal_, strategy_.with_share(0.8).search))) return true;
     const Search search = strategy_.with_share(0.75).search;

@@ -22,8 +22,6 @@ bool is_arithmetic_trigger(const Term& term) {
   return term.is(Op::power) || term.is(Op::gcd) || term.is(Op::bitwise_xor) || is_row_fold(term);
 }
 
-bool is_trigger(const Term& term) { return term.is(Op::application) || is_arithmetic_trigger(term); }
-
 logic::Opened opened_for_matching(const Term& binder) {
   Terms variables;
   for (const Sort sort : logic::bound_sorts(binder))
@@ -73,8 +71,8 @@ Terms matched(const Terms& variables, Terms chosen, const Terms& patterns, const
 }
 
 // The calls that read its variables; failing those, the other terms of arithmetic; failing those, the cells.
-Terms chief_triggers(const logic::Opened& opened, const Recursions& recursions) {
-  Terms all = logic::collect({opened.body}, is_trigger);
+Terms chief_triggers(const logic::Opened& opened, const Recursions& recursions, bool (*is_matched)(const Term&)) {
+  Terms all = logic::collect({opened.body}, is_matched);
   std::erase_if(all, [&](const Term& term) { return !logic::contains_any(term, opened.variables); });
   const auto rank = [&](const Term& term) {
     return recursions.is_call(term) ? 2 : is_arithmetic_trigger(term) ? 1 : 0;
@@ -87,11 +85,13 @@ Terms chief_triggers(const logic::Opened& opened, const Recursions& recursions) 
 
 }  // namespace
 
+bool is_trigger(const Term& term) { return term.is(Op::application) || is_arithmetic_trigger(term); }
+
 bool is_lemma_like(const Term& quantifier, const Recursions& recursions) {
   if (!quantifier.is(Op::forall) && !quantifier.is(Op::exists)) return false;
   if (recursions.defines(quantifier)) return false;
   if (quantifier.has(Op::application) && !recursions.has_call(quantifier)) return false;
-  const Terms triggers = chief_triggers(opened_for_matching(quantifier), recursions);
+  const Terms triggers = chief_triggers(opened_for_matching(quantifier), recursions, is_trigger);
   return !triggers.empty() && (recursions.is_call(triggers[0]) || is_arithmetic_trigger(triggers[0]));
 }
 
@@ -110,9 +110,9 @@ struct Matcher::Trial {
   std::vector<Terms> complete = {};
 };
 
-Matcher::Matcher(const Terms& formulas, const Recursions& recursions)
-    : recursions_(recursions),
-      targets_(logic::collect(formulas, is_trigger)),
+Matcher::Matcher(const Terms& formulas, const Recursions& recursions, bool (*is_matched)(const Term&))
+    : recursions_(recursions), is_matched_(is_matched),
+      targets_(logic::collect(formulas, is_matched)),
       variables_(logic::free_variables(formulas)) {
   for (const Term& target : targets_) likenesses_.insert(likeness(target));
   variables_.resize(std::min(variables_.size(), most_guessed_variables));
@@ -157,8 +157,8 @@ void Matcher::extend(Trial& trial, const Terms& chosen) const {
 
 std::vector<Terms> Matcher::instances(const Term& quantifier, size_t novelty) const {
   const logic::Opened opened = opened_for_matching(quantifier);
-  Trial trial{opened.variables, chief_triggers(opened, recursions_),
-              logic::collect({opened.body}, is_trigger),
+  Trial trial{opened.variables, chief_triggers(opened, recursions_, is_matched_),
+              logic::collect({opened.body}, is_matched_),
               quantifier.is(Op::forall) ? logic::logical_not(opened.body) : opened.body};
   extend(trial, opened.variables);
 

@@ -1,0 +1,231 @@
+// Proves goals about remainders by unknowns. A model of the linear part picks one case of the goal. In that
+// case algebra shows that the modulus divides a difference, which rules the model out.
+#include "logic/abstraction.hpp"
+#include "logic/polynomial.hpp"
+#include "logic/text.hpp"
+#include "planner/divisibility.hpp"
+#include "planner/induction/matching.hpp"
+#include "planner/numeration.hpp"
+#include "support/tuning.hpp"
+#include "tactics/general.hpp"
+
+namespace pagoda::planner {
+namespace {
+
+using logic::Goal;
+using logic::Op;
+using logic::Sort;
+using logic::Term;
+using logic::Terms;
+
+constexpr int most_congruence_rounds = 24;
+constexpr size_t most_congruence_questions = 4;
+constexpr long largest_listed_modulus = 12;
+// Each constant up to 16 divides it.
+constexpr long multiple_of_small_constants = 720720;
+constexpr double share_of_congruences = 0.5;
+
+bool is_remainder_by_unknown(const Term& term) { return term.is(Op::modulo) && !term[1].is_constant(); }
+
+// Those that are summands of a side.
+Terms compared_remainders(const Term& comparison) {
+  Terms found;
+  for (const auto& [part, coefficient] : logic::Linear::of(comparison[0] - comparison[1]).coefficients) {
+    if (is_remainder_by_unknown(part)) found.push_back(part);
+  }
+  return found;
+}
+
+// Such as (n - t) % k, of which its range and a turn or two say all.
+bool is_mere_shift(const Term& remainder) {
+  const auto summands = logic::Linear::of(remainder[0]).coefficients;
+  return summands.size() <= 2 && std::ranges::all_of(summands, [](const auto& entry) {
+           return abs(entry.second) == 1 && (entry.first.is(Op::variable) || entry.first.is(Op::application));
+         });
+}
+
+bool calls_for_congruences(const Goal& goal) {
+  if (!goal.has(Op::modulo)) return false;
+  std::set<Term> moduli;
+  for (const Term& comparison : logic::collect(goal.formulas(), logic::is_comparison)) {
+    for (const Term& remainder : compared_remainders(comparison)) {
+      moduli.insert(remainder[1]);
+      if (!is_mere_shift(remainder) || moduli.size() > 1) return true;
+    }
+  }
+  return false;
+}
+
+// Algebra over the ints cannot halve an equation, but in each residue class of n, n(n - 1) // 2 is a
+// polynomial.
+std::optional<Step> split_of_divided_product(const Goal& goal) {
+  const Terms remainders = logic::collect(goal.formulas(), is_remainder_by_unknown);
+  for (const Term& quotient : logic::collect(remainders, Op::floor_divide)) {
+    if (!quotient[1].is_constant() || quotient[1].value() > largest_listed_modulus) continue;
+    const Terms variables = logic::free_variables({quotient[0]});
+    if (variables.size() == 1 && logic::has_nonlinear({quotient[0]}) && variables[0].sort() == Sort::integer &&
+        !quotient.has(Op::application))
+      return Step{"residues", {logic::print(variables[0]), logic::print(quotient[1])}};
+  }
+  return std::nullopt;
+}
+
+class Congruences {
+ public:
+  Congruences(const Goal& goal, const Search& search)
+      : goal_(goal), search_(search), abstraction_(goal.formulas()), facts_(signs_of_products(goal)) {}
+
+  Outcome run() {
+    for (int round = 0; round < most_congruence_rounds; ++round) {
+      const Goal linear = tactics::linearised(tactics::add_facts(goal_, facts_)[0], abstraction_);
+      const Outcome outcome = search_.solve(tactics::generalised(linear, abstraction_), tuning::kQuickQuery);
+      if (outcome.proved()) return solve_with_facts(facts_, goal_, search_);
+      if (!outcome.model || !rules_out(*outcome.model)) break;
+    }
+    return {};
+  }
+
+ private:
+  using Valuation = std::function<Term(const Term&)>;
+
+  bool rules_out(const logic::Model& model) {
+    logic::Evaluation evaluate(model);
+    const Valuation value = [&](const Term& term) {
+      return evaluate(tactics::generalised(tactics::linearised(term, abstraction_), abstraction_));
+    };
+    const Terms literals =
+        implicant(goal_.denial(), [&](const Term& formula) { return value(formula).is_true(); });
+    const Terms equations = equations_of(literals, value);
+    for (const auto& [difference, modulus] : questions_of(literals, value)) {
+      if (search_.exhausted()) break;
+      const auto multiple = difference ? as_multiple(difference, modulus, equations)
+                                       : least_constant_multiple(modulus, equations);
+      if (multiple && learn(multiple->facts, literals)) return true;
+    }
+    return false;
+  }
+
+  // What is 0 in the model's case.
+  static Terms equations_of(const Terms& literals, const Valuation& value) {
+    Terms equations;
+    for (const Term& equation : logic::collect(literals, Op::equal)) {
+      if (equation[0].sort() == Sort::integer && value(equation).is_true())
+        add_once(equations, equation[0] - equation[1]);
+    }
+    for (const Term& choice : logic::collect(literals, Op::conditional)) {
+      if (choice.sort() == Sort::integer)
+        add_once(equations, choice - choice[value(choice[0]).is_true() ? 1 : 2]);
+    }
+    for (const Term& division : logic::collect(literals, is_int_division)) {
+      const Term& divisor = division[1];
+      const Term remainder = logic::modulo(division[0], divisor);
+      add_once(equations, division[0] - divisor * logic::floor_divide(division[0], divisor) - remainder);
+      if (divisor.is_constant() && divisor.value() <= largest_listed_modulus)
+        add_once(equations, remainder - value(remainder));
+    }
+    std::map<std::pair<logic::Function, Terms>, Term> cells;
+    for (const Term& cell : logic::collect(literals, Op::application)) {
+      if (cell.sort() != Sort::integer) continue;
+      const auto [first, is_new] =
+          cells.try_emplace({logic::function_of(cell), mapped(cell.arguments(), value)}, cell);
+      if (!is_new) add_once(equations, cell - first->second);
+    }
+    return equations;
+  }
+
+  // Differences that the model keeps from being 0, each with a modulus that may divide it. A null difference
+  // stands for any constant. The conclusion's come first.
+  static std::vector<std::pair<Term, Term>> questions_of(const Terms& literals, const Valuation& value) {
+    std::vector<std::pair<Term, Term>> questions;
+    std::vector<std::pair<Term, Term>> constants;
+    for (auto literal = literals.rbegin(); literal != literals.rend(); ++literal) {
+      for (const Term& comparison : logic::collect({*literal}, logic::is_comparison)) {
+        for (const Term& remainder : compared_remainders(comparison)) {
+          const Term difference = comparison.is(Op::equal) ? comparison[0] - comparison[1] : remainder;
+          if (difference.sort() == Sort::integer && !value(difference).is_number(0))
+            add_once(questions, std::pair(difference, remainder[1]));
+          add_once(constants, std::pair(Term(), remainder[1]));
+        }
+      }
+    }
+    append(questions, constants);
+    questions.resize(std::min(questions.size(), most_congruence_questions));
+    return questions;
+  }
+
+  // Congruences that clash bound the modulus.
+  static std::optional<Multiple> least_constant_multiple(const Term& modulus, const Terms& equations) {
+    if (!as_multiple(logic::integer(multiple_of_small_constants), modulus, equations)) return std::nullopt;
+    for (long constant = 1; constant <= largest_listed_modulus; ++constant) {
+      if (auto multiple = as_multiple(logic::integer(constant), modulus, equations)) return multiple;
+    }
+    return std::nullopt;
+  }
+
+  bool learn(const Terms& facts, const Terms& literals) {
+    bool is_new = false;
+    for (const Term& fact : facts) is_new = add_once(facts_, logic::print(fact)) || is_new;
+    for (const Term& division : logic::collect(literals, is_int_division))
+      add_once(facts_, logic::print(tactics::fact("division", division.arguments())));
+    return is_new;
+  }
+
+  const Goal& goal_;
+  const Search& search_;
+  logic::Abstraction abstraction_;
+  tactics::Arguments facts_;
+};
+
+Outcome by_congruences(const Goal& goal, const Search& search) {
+  return search.by("simplify", {}, goal, [&](const Goal& simple, size_t /*index*/) {
+    const std::optional<Step> split = split_of_divided_product(simple);
+    if (!split) return Congruences(simple, search).run();
+    return search.by(split->tactic, split->arguments, simple, [&](const Goal& part, size_t /*index*/) {
+      return search.by("expand", {}, part, [&](const Goal& wide, size_t /*index*/) {
+        return search.by("simplify", {}, wide,
+                         [&](const Goal& last, size_t /*index*/) { return Congruences(last, search).run(); });
+      });
+    });
+  });
+}
+
+// The cases of lemmas whose remainders are the goal's own.
+tactics::Arguments instances_at_remainders(const Goal& goal) {
+  Terms lemmas;
+  for (const auto& [formula, label] : goal.hypotheses) {
+    if (!label.empty() && formula.is(Op::forall) && !formula.has(Op::application) && formula.has(Op::modulo))
+      lemmas.push_back(formula);
+  }
+  if (lemmas.empty()) return {};
+  const induction::Recursions none(goal);
+  const induction::Matcher matcher(goal.formulas(), none, is_remainder_by_unknown);
+  const Terms quantifiers = tactics::outer_quantifiers(goal);
+  tactics::Arguments instances;
+  for (const Term& lemma : lemmas) {
+    for (const Terms& values : matcher.instances(lemma, 1))
+      instances.push_back(induction::instance_at(quantifiers, lemma, values));
+  }
+  return instances;
+}
+
+}  // namespace
+
+Outcome prove_by_congruences(const Goal& goal, const Search& search) {
+  if (!calls_for_congruences(goal)) return {};
+  return by_congruences(goal, search.limited(share_of_congruences * search.work_left()));
+}
+
+Outcome prove_by_remainder_lemmas(const Goal& goal, const Strategy& strategy) {
+  tactics::Arguments instances = instances_at_remainders(goal);
+  if (instances.empty()) return {};
+  append(instances, instances_at_cells(goal));
+  const Search search = strategy.with_share(share_of_congruences).search;
+  return search.by("instances", instances, goal, [&](const Goal& richer, size_t /*index*/) {
+    return search.by("ground", {}, richer, [&](const Goal& ground, size_t /*index*/) {
+      return search.by("opaque", {}, ground,
+                       [&](const Goal& plain, size_t /*index*/) { return by_congruences(plain, search); });
+    });
+  });
+}
+
+}  // namespace pagoda::planner
