@@ -142,17 +142,6 @@ std::optional<Step> factor_split(const logic::Goal& goal) {
   return Step{"cases", {logic::print(*smallest)}};
 }
 
-std::optional<Term> idle_size_condition(const logic::Goal& goal) {
-  if (!goal.has(Op::power) || !goal.has(Op::conditional)) return std::nullopt;
-  for (const Term& choice : logic::collect(logic::collect(goal.formulas(), Op::power), Op::conditional)) {
-    const Term& test = choice[0];
-    if (test.is(Op::less_equal) && test[0].is(Op::power) && test[0][0].is_constant() &&
-        test[0][0].value() > 0 && test[1].is_constant() && test[1].value() <= 0)
-      return test;
-  }
-  return std::nullopt;
-}
-
 std::optional<Step> condition_split(const logic::Goal& goal) {
   const Terms known = goal.denial();
   std::map<Term, size_t> uses;

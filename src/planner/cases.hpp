@@ -27,10 +27,6 @@ std::optional<Step> residue_split(const logic::Goal& goal);
 // On a condition inside a product, if there are few.
 std::optional<Step> factor_split(const logic::Goal& goal);
 
-// A condition in an exponent that only asks whether a power of a positive constant is negative, as the size of
-// the range 0..2^m - 1 does.
-std::optional<logic::Term> idle_size_condition(const logic::Goal& goal);
-
 // On the condition of a conditional, or on one side of a disjunction.
 std::optional<Step> condition_split(const logic::Goal& goal);
 

@@ -4,8 +4,10 @@
 #include "logic/polynomial.hpp"
 #include "logic/text.hpp"
 #include "planner/divisibility.hpp"
+#include "planner/ideal.hpp"
 #include "planner/induction/matching.hpp"
 #include "planner/numeration.hpp"
+#include "planner/sums/survey.hpp"
 #include "support/tuning.hpp"
 #include "tactics/general.hpp"
 
@@ -20,10 +22,10 @@ using logic::Terms;
 
 constexpr int most_congruence_rounds = 24;
 constexpr size_t most_congruence_questions = 4;
+constexpr size_t few_dividends = 2;
 constexpr long largest_listed_modulus = 12;
-// Each constant up to 16 divides it.
-constexpr long multiple_of_small_constants = 720720;
-constexpr double share_of_congruences = 0.5;
+// A goal on which algebra has no grip is given up after one query.
+constexpr double share_of_congruences = 0.85;
 
 bool is_remainder_by_unknown(const Term& term) { return term.is(Op::modulo) && !term[1].is_constant(); }
 
@@ -44,28 +46,58 @@ bool is_mere_shift(const Term& remainder) {
          });
 }
 
+// A sum of products and a constant, if the goal says that their quotient is the term, up to its sign.
+std::optional<std::pair<Term, Term>> as_divided_product(const Term& term, const Goal& goal) {
+  for (const Term& known : goal.denial()) {
+    if (!known.is(Op::equal) || known[0].sort() != Sort::integer) continue;
+    logic::Linear rest = logic::Linear::of(known[0] - known[1]);
+    const auto own = rest.coefficients.extract(term);
+    const auto is_product = [](const auto& entry) { return entry.first.is(Op::multiply); };
+    if (own && std::ranges::any_of(rest.coefficients, is_product))
+      return std::pair(rest.term(Sort::integer), logic::integer(abs(own.mapped().get_num())));
+  }
+  return std::nullopt;
+}
+
 bool calls_for_congruences(const Goal& goal) {
   if (!goal.has(Op::modulo)) return false;
   std::set<Term> moduli;
   for (const Term& comparison : logic::collect(goal.formulas(), logic::is_comparison)) {
     for (const Term& remainder : compared_remainders(comparison)) {
       moduli.insert(remainder[1]);
-      if (!is_mere_shift(remainder) || moduli.size() > 1) return true;
+      if (!is_mere_shift(remainder) || moduli.size() > 1 || as_divided_product(remainder[0], goal))
+        return true;
     }
   }
   return false;
+}
+
+// The automaton for digits is the better choice for a few numbers, but it grows fast with each.
+bool divides_many_by_powers(const Goal& goal) {
+  Terms dividends;
+  for (const Term& remainder : logic::collect(goal.formulas(), is_remainder_by_unknown)) {
+    if (remainder[1].has(Op::power)) dividends.push_back(remainder[0]);
+  }
+  return logic::free_variables(dividends).size() > few_dividends && !goal.has(Op::bitwise_xor) &&
+         std::ranges::none_of(goal.formulas(), logic::has_fold);
 }
 
 // Algebra over the ints cannot halve an equation, but in each residue class of n, n(n - 1) // 2 is a
 // polynomial.
 std::optional<Step> split_of_divided_product(const Goal& goal) {
   const Terms remainders = logic::collect(goal.formulas(), is_remainder_by_unknown);
-  for (const Term& quotient : logic::collect(remainders, Op::floor_divide)) {
-    if (!quotient[1].is_constant() || quotient[1].value() > largest_listed_modulus) continue;
-    const Terms variables = logic::free_variables({quotient[0]});
-    if (variables.size() == 1 && logic::has_nonlinear({quotient[0]}) && variables[0].sort() == Sort::integer &&
-        !quotient.has(Op::application))
-      return Step{"residues", {logic::print(variables[0]), logic::print(quotient[1])}};
+  std::vector<std::pair<Term, Term>> quotients;
+  for (const Term& quotient : logic::collect(remainders, Op::floor_divide))
+    quotients.emplace_back(quotient[0], quotient[1]);
+  for (const Term& remainder : remainders) {
+    if (const auto quotient = as_divided_product(remainder[0], goal)) quotients.push_back(*quotient);
+  }
+  for (const auto& [product, divisor] : quotients) {
+    if (!divisor.is_constant() || divisor.value() < 2 || divisor.value() > largest_listed_modulus) continue;
+    const Terms variables = logic::free_variables({product});
+    if (variables.size() == 1 && variables[0].sort() == Sort::integer && logic::has_nonlinear({product}) &&
+        !product.has(Op::application))
+      return Step{"residues", {logic::print(variables[0]), logic::print(divisor)}};
   }
   return std::nullopt;
 }
@@ -73,14 +105,23 @@ std::optional<Step> split_of_divided_product(const Goal& goal) {
 class Congruences {
  public:
   Congruences(const Goal& goal, const Search& search)
-      : goal_(goal), search_(search), abstraction_(goal.formulas()), facts_(signs_of_products(goal)) {}
+      : goal_(goal), search_(search), facts_(signs_of_products(goal)) {}
 
   Outcome run() {
     for (int round = 0; round < most_congruence_rounds; ++round) {
-      const Goal linear = tactics::linearised(tactics::add_facts(goal_, facts_)[0], abstraction_);
-      const Outcome outcome = search_.solve(tactics::generalised(linear, abstraction_), tuning::kQuickQuery);
+      // The same steps as the proof's, so that its query is one that has been answered.
+      const Goal informed = tactics::add_facts(goal_, facts_)[0];
+      logic::Abstraction products(informed.formulas());
+      const Goal linear = tactics::linearised(informed, products);
+      logic::Abstraction divisions(linear.formulas());
+      const Outcome outcome = search_.solve(tactics::generalised(linear, divisions), tuning::kQuickQuery);
       if (outcome.proved()) return solve_with_facts(facts_, goal_, search_);
-      if (!outcome.model || !rules_out(*outcome.model)) break;
+      if (!outcome.model) break;
+      logic::Evaluation evaluate(*outcome.model);
+      const Valuation value = [&](const Term& term) {
+        return evaluate(tactics::generalised(tactics::linearised(term, products), divisions));
+      };
+      if (!rules_out(value)) break;
     }
     return {};
   }
@@ -88,18 +129,35 @@ class Congruences {
  private:
   using Valuation = std::function<Term(const Term&)>;
 
-  bool rules_out(const logic::Model& model) {
-    logic::Evaluation evaluate(model);
-    const Valuation value = [&](const Term& term) {
-      return evaluate(tactics::generalised(tactics::linearised(term, abstraction_), abstraction_));
-    };
+  bool rules_out(const Valuation& value) {
     const Terms literals =
         implicant(goal_.denial(), [&](const Term& formula) { return value(formula).is_true(); });
     const Terms equations = equations_of(literals, value);
+    Terms choices = logic::collect(literals, Op::conditional);
+    std::erase_if(choices, [](const Term& choice) { return choice.sort() != Sort::integer; });
+    // An argument that fits both branches, as one about abs(x) modulo 2x does, saves many rounds.
+    Terms either = equations;
+    Terms taken = equations;
+    Terms switches;
+    for (const Term& choice : choices) {
+      const Term is_first = logic::conditional(choice[0], logic::integer(1), logic::integer(0));
+      const Term gap = choice[1] - choice[2];
+      either.push_back(choice - choice[2] - is_first * gap);
+      taken.push_back(choice - choice[value(choice[0]).is_true() ? 1 : 2]);
+      for (const Term& off : {is_first, is_first - logic::integer(1)})
+        switches.push_back(tactics::fact("zero", {off, gap}));
+    }
     for (const auto& [difference, modulus] : questions_of(literals, value)) {
       if (search_.exhausted()) break;
-      const auto multiple = difference ? as_multiple(difference, modulus, equations)
-                                       : least_constant_multiple(modulus, equations);
+      if (difference && !choices.empty()) {
+        const auto multiple = as_multiple(difference, modulus, either);
+        if (multiple && learn(multiple->facts, literals)) {
+          learn(switches, {});
+          return true;
+        }
+      }
+      const auto multiple =
+          difference ? as_multiple(difference, modulus, taken) : least_constant_multiple(modulus, taken);
       if (multiple && learn(multiple->facts, literals)) return true;
     }
     return false;
@@ -111,10 +169,6 @@ class Congruences {
     for (const Term& equation : logic::collect(literals, Op::equal)) {
       if (equation[0].sort() == Sort::integer && value(equation).is_true())
         add_once(equations, equation[0] - equation[1]);
-    }
-    for (const Term& choice : logic::collect(literals, Op::conditional)) {
-      if (choice.sort() == Sort::integer)
-        add_once(equations, choice - choice[value(choice[0]).is_true() ? 1 : 2]);
     }
     for (const Term& division : logic::collect(literals, is_int_division)) {
       const Term& divisor = division[1];
@@ -153,13 +207,12 @@ class Congruences {
     return questions;
   }
 
-  // Congruences that clash bound the modulus.
+  // Congruences that clash bound the modulus: n + 10 divides n^3 + 100 only if it divides 900.
   static std::optional<Multiple> least_constant_multiple(const Term& modulus, const Terms& equations) {
-    if (!as_multiple(logic::integer(multiple_of_small_constants), modulus, equations)) return std::nullopt;
-    for (long constant = 1; constant <= largest_listed_modulus; ++constant) {
-      if (auto multiple = as_multiple(logic::integer(constant), modulus, equations)) return multiple;
-    }
-    return std::nullopt;
+    std::vector<logic::Polynomial> generators = mapped(equations, logic::Polynomial::of);
+    generators.push_back(logic::Polynomial::of(modulus));
+    const std::optional<mpz_class> constant = Ideal(generators).least_constant();
+    return constant ? as_multiple(logic::integer(*constant), modulus, equations) : std::nullopt;
   }
 
   bool learn(const Terms& facts, const Terms& literals) {
@@ -172,18 +225,21 @@ class Congruences {
 
   const Goal& goal_;
   const Search& search_;
-  logic::Abstraction abstraction_;
   tactics::Arguments facts_;
 };
 
-Outcome by_congruences(const Goal& goal, const Search& search) {
+Outcome by_congruences(const Goal& goal, const Search& search, bool may_split_residues = true) {
   return search.by("simplify", {}, goal, [&](const Goal& simple, size_t /*index*/) {
-    const std::optional<Step> split = split_of_divided_product(simple);
+    if (logic::conjuncts(simple.conclusion).size() > 1) {
+      return search.by("split", {}, simple, [&](const Goal& part, size_t /*index*/) {
+        return by_congruences(part, search, may_split_residues);
+      });
+    }
+    const std::optional<Step> split = may_split_residues ? split_of_divided_product(simple) : std::nullopt;
     if (!split) return Congruences(simple, search).run();
     return search.by(split->tactic, split->arguments, simple, [&](const Goal& part, size_t /*index*/) {
       return search.by("expand", {}, part, [&](const Goal& wide, size_t /*index*/) {
-        return search.by("simplify", {}, wide,
-                         [&](const Goal& last, size_t /*index*/) { return Congruences(last, search).run(); });
+        return by_congruences(wide, search, false);
       });
     });
   });
@@ -215,16 +271,18 @@ Outcome prove_by_congruences(const Goal& goal, const Search& search) {
   return by_congruences(goal, search.limited(share_of_congruences * search.work_left()));
 }
 
-Outcome prove_by_remainder_lemmas(const Goal& goal, const Strategy& strategy) {
+Outcome prove_at_remainders(const Goal& goal, const Strategy& strategy) {
+  if (!goal.has(Op::modulo)) return {};
   tactics::Arguments instances = instances_at_remainders(goal);
-  if (instances.empty()) return {};
+  if (instances.empty() && !divides_many_by_powers(goal)) return {};
   append(instances, instances_at_cells(goal));
   const Search search = strategy.with_share(share_of_congruences).search;
   return search.by("instances", instances, goal, [&](const Goal& richer, size_t /*index*/) {
-    return search.by("ground", {}, richer, [&](const Goal& ground, size_t /*index*/) {
-      return search.by("opaque", {}, ground,
-                       [&](const Goal& plain, size_t /*index*/) { return by_congruences(plain, search); });
-    });
+    sums::Chain chain(richer, search);
+    chain.apply("ground");
+    sums::relate_powers(chain, 1);
+    chain.apply("opaque");
+    return chain.conclude(by_congruences(chain.goal(), search));
   });
 }
 

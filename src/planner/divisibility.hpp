@@ -15,7 +15,8 @@ struct Multiple {
   logic::Terms facts;
 };
 // Each of `equations` is taken to be 0.
-std::optional<Multiple> as_multiple(const logic::Term& t, const logic::Term& d, const logic::Terms& equations);
+std::optional<Multiple> as_multiple(const logic::Term& t, const logic::Term& d,
+                                    const logic::Terms& equations);
 
 // Facts: a product of the goal is positive, or not negative, if its factors are.
 tactics::Arguments signs_of_products(const logic::Goal& goal);

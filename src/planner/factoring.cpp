@@ -25,7 +25,8 @@ Term scaled_term(const Polynomial& polynomial) {
 std::map<Term, Polynomial> named_products(const Terms& known) {
   std::map<Term, Polynomial> equations;
   for (const Term& formula : known) {
-    if (!formula.is(Op::equal) || !logic::is_comparison(formula) || !logic::has_nonlinear({formula})) continue;
+    if (!formula.is(Op::equal) || !logic::is_comparison(formula) || !logic::has_nonlinear({formula}))
+      continue;
     const Polynomial zero = Polynomial::of(formula[0] - formula[1]);
     const auto is_single = [](const auto& entry) { return entry.first.size() == 1; };
     if (zero.degree() < 2 || std::ranges::count_if(zero.monomials(), is_single) != 1) continue;

@@ -120,4 +120,10 @@ std::optional<Ideal::Cofactors> Ideal::express(const Polynomial& wanted) {
   return std::nullopt;
 }
 
+std::optional<mpz_class> Ideal::least_constant() {
+  if (express(Polynomial(1))) return 1;
+  const auto constant = std::ranges::find_if(basis_, [](const Row& row) { return row.lead.empty(); });
+  return constant == basis_.end() ? std::nullopt : std::optional<mpz_class>(constant->leading().get_num());
+}
+
 }  // namespace pagoda::planner

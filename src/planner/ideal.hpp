@@ -16,6 +16,8 @@ class Ideal {
   explicit Ideal(const std::vector<logic::Polynomial>& generators);
   // What to multiply the generators by, so that they add up to `wanted`.
   std::optional<Cofactors> express(const logic::Polynomial& wanted);
+  // The least positive int that it finds among the members.
+  std::optional<mpz_class> least_constant();
 
  private:
   struct Row {

@@ -16,8 +16,8 @@ Outcome prove_by_logarithms(const logic::Goal& goal, const Strategy& strategy);
 Outcome prove_by_divisibility(const logic::Goal& goal, const Strategy& strategy);
 // congruences.cpp: remainders by unknowns, in a goal with no binder, power or gcd.
 Outcome prove_by_congruences(const logic::Goal& goal, const Search& search);
-// congruences.cpp: the same, with the cases of lemmas that speak of the goal's remainders.
-Outcome prove_by_remainder_lemmas(const logic::Goal& goal, const Strategy& strategy);
+// congruences.cpp: the same for any goal, if lemmas speak of its remainders or the moduli are powers.
+Outcome prove_at_remainders(const logic::Goal& goal, const Strategy& strategy);
 
 // An int power whose exponent reads a bound variable, and whose base does not.
 bool has_bound_exponent(const logic::Term& term);

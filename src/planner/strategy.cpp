@@ -7,8 +7,8 @@
 #include "planner/irrationals.hpp"
 #include "planner/numeration.hpp"
 #include "planner/paths/plan.hpp"
-#include "planner/sums/chain.hpp"
 #include "planner/sums/plan.hpp"
+#include "planner/synonyms.hpp"
 #include "support/tuning.hpp"
 #include "tactics/general.hpp"
 #include "tactics/periodic.hpp"
@@ -45,11 +45,12 @@ class Attempts {
 
   Outcome run() {
     for (const auto attempt :
-         {&Attempts::split_early, &Attempts::define_binders, &Attempts::settle_sizes, &Attempts::push_horizon, &Attempts::ask_solver,
-          &Attempts::ignore_products, &Attempts::read_digits, &Attempts::hide_quotients,
-          &Attempts::split_before_sums, &Attempts::use_sums, &Attempts::split_conclusion,
-          &Attempts::split_residues, &Attempts::split_factors, &Attempts::use_rows, &Attempts::use_arithmetic,
-          &Attempts::write_out, &Attempts::split_late, &Attempts::persist}) {
+         {&Attempts::split_early, &Attempts::define_binders, &Attempts::use_synonyms, &Attempts::push_horizon,
+          &Attempts::ask_solver, &Attempts::ignore_products, &Attempts::match_remainders,
+          &Attempts::read_digits, &Attempts::hide_quotients, &Attempts::split_before_sums,
+          &Attempts::use_sums, &Attempts::split_conclusion, &Attempts::split_residues,
+          &Attempts::split_factors, &Attempts::use_rows, &Attempts::use_arithmetic, &Attempts::write_out,
+          &Attempts::split_late, &Attempts::persist}) {
       if (search_.exhausted() || (this->*attempt)()) break;
     }
     if (!is_decided(outcome_) && search_.exhausted()) note(out_of_work());
@@ -115,21 +116,10 @@ class Attempts {
                                    goal_.has(Op::power) || goal_.has(Op::converges));
   }
 
-  // Otherwise one power goes by two names, each with all its laws.
-  bool settle_sizes() {
-    const auto condition = has_sums() ? idle_size_condition(goal_) : std::nullopt;
-    if (!condition) return false;
-    sums::Chain chain(goal_, search_);
-    const auto by_power_laws = [&](const Goal& side) {
-      sums::Chain lean(side, search_);
-      sums::drop_hypotheses(lean, [](const Term& known) { return logic::has_fold(known) || logic::has_quantifier(known); });
-      return lean.conclude(search_.limited(tuning::kQuickQuery).prove(lean.goal()));
-    };
-    if (!chain.apply("have", sums::Words().term(logic::logical_not(*condition)), by_power_laws)) return false;
-    chain.apply("simplify");
-    if (idle_size_condition(chain.goal()) == condition) return false;
-    note(chain.conclude(strategy_.prove(chain.goal())));
-    return true;
+  bool use_synonyms() {
+    std::optional<Outcome> outcome = has_sums() ? prove_with_synonyms(goal_, strategy_) : std::nullopt;
+    if (outcome) note(std::move(*outcome));
+    return outcome.has_value();
   }
 
   bool push_horizon() { return sums::asks_for_horizon(goal_) && note(sums::push_horizon(goal_, search_)); }
@@ -177,6 +167,11 @@ class Attempts {
     Outcome outcome = search_.by("generalise", {}, goal_, [&](const Goal& linear, size_t /*index*/) {
       return search_.solve(linear, tuning::kSideQuery);
     });
+    return outcome.proved() && note(std::move(outcome));
+  }
+
+  bool match_remainders() {
+    Outcome outcome = nonlinear_ ? prove_at_remainders(goal_, strategy_) : Outcome();
     return outcome.proved() && note(std::move(outcome));
   }
 
@@ -231,7 +226,6 @@ class Attempts {
   bool use_arithmetic() {
     if (hopeless_ || (!nonlinear_ && !quantified_ && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd)))
       return false;
-    if (note_if_decided(prove_by_remainder_lemmas(goal_, strategy_))) return true;
     if (note_if_decided(prove_by_divisibility(goal_, strategy_))) return true;
     if (note_if_decided(prove_by_crossings(goal_, strategy_.with_share(0.8).search))) return true;
     const Search search = strategy_.with_share(0.75).search;

@@ -71,7 +71,8 @@ Terms matched(const Terms& variables, Terms chosen, const Terms& patterns, const
 }
 
 // The calls that read its variables; failing those, the other terms of arithmetic; failing those, the cells.
-Terms chief_triggers(const logic::Opened& opened, const Recursions& recursions, bool (*is_matched)(const Term&)) {
+Terms chief_triggers(const logic::Opened& opened, const Recursions& recursions,
+                     bool (*is_matched)(const Term&)) {
   Terms all = logic::collect({opened.body}, is_matched);
   std::erase_if(all, [&](const Term& term) { return !logic::contains_any(term, opened.variables); });
   const auto rank = [&](const Term& term) {
@@ -111,7 +112,8 @@ struct Matcher::Trial {
 };
 
 Matcher::Matcher(const Terms& formulas, const Recursions& recursions, bool (*is_matched)(const Term&))
-    : recursions_(recursions), is_matched_(is_matched),
+    : recursions_(recursions),
+      is_matched_(is_matched),
       targets_(logic::collect(formulas, is_matched)),
       variables_(logic::free_variables(formulas)) {
   for (const Term& target : targets_) likenesses_.insert(likeness(target));
