@@ -245,12 +245,14 @@ Outcome by_congruences(const Goal& goal, const Search& search, bool may_split_re
   });
 }
 
-// The cases of lemmas whose remainders are the goal's own.
+// The cases of lemmas whose remainders are the goal's own. A rule about all moves has mere shifts, and its
+// cases are found by solving.
 tactics::Arguments instances_at_remainders(const Goal& goal) {
   Terms lemmas;
-  for (const auto& [formula, label] : goal.hypotheses) {
-    if (!label.empty() && formula.is(Op::forall) && !formula.has(Op::application) && formula.has(Op::modulo))
-      lemmas.push_back(formula);
+  for (const Term& known : goal.denial()) {
+    if (!known.is(Op::forall) || known.has(Op::application) || !known.has(Op::modulo)) continue;
+    const Terms remainders = logic::collect({sums::inside(known).body}, is_remainder_by_unknown);
+    if (!std::ranges::all_of(remainders, is_mere_shift)) lemmas.push_back(known);
   }
   if (lemmas.empty()) return {};
   const induction::Recursions none(goal);
