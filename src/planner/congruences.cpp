@@ -22,6 +22,7 @@ using logic::Terms;
 
 constexpr int most_congruence_rounds = 24;
 constexpr size_t most_congruence_questions = 4;
+constexpr size_t most_reduced_instances = 4;
 constexpr size_t few_dividends = 2;
 constexpr long largest_listed_modulus = 12;
 // A goal on which algebra has no grip is given up after one query.
@@ -258,10 +259,16 @@ tactics::Arguments instances_at_remainders(const Goal& goal) {
   const induction::Recursions none(goal);
   const induction::Matcher matcher(goal.formulas(), none, is_remainder_by_unknown);
   const Terms quantifiers = tactics::outer_quantifiers(goal);
+  Terms own = logic::collect(goal.formulas(), is_remainder_by_unknown);
+  own.resize(std::min(own.size(), most_reduced_instances));
   tactics::Arguments instances;
   for (const Term& lemma : lemmas) {
     for (const Terms& values : matcher.instances(lemma, 1))
       instances.push_back(induction::instance_at(quantifiers, lemma, values));
+    // What is said of 0..n-1 fits a number once it is reduced.
+    if (logic::bound_sorts(lemma) != std::vector{Sort::integer}) continue;
+    for (const Term& remainder : own)
+      add_once(instances, induction::instance_at(quantifiers, lemma, {remainder}));
   }
   return instances;
 }
