@@ -9,6 +9,7 @@
 #include "planner/numeration.hpp"
 #include "planner/paths/plan.hpp"
 #include "planner/sums/plan.hpp"
+#include "planner/synonyms.hpp"
 #include "support/tuning.hpp"
 #include "tactics/general.hpp"
 #include "tactics/periodic.hpp"
@@ -44,13 +45,16 @@ class Attempts {
         opaque_(any_formula(goal, logic::has_opaque)) {}
 
   Outcome run() {
-    for (const auto attempt :
-         {&Attempts::split_early, &Attempts::define_binders, &Attempts::push_horizon,
-          &Attempts::use_rows_early, &Attempts::ask_solver, &Attempts::ignore_products,
-          &Attempts::read_digits, &Attempts::hide_quotients, &Attempts::split_before_sums,
-          &Attempts::use_sums, &Attempts::split_conclusion, &Attempts::split_residues,
-          &Attempts::split_factors, &Attempts::use_rows, &Attempts::use_arithmetic, &Attempts::write_out,
-          &Attempts::split_late, &Attempts::persist}) {
+    for (const auto attempt : {&Attempts::split_early,       &Attempts::define_binders,
+                               &Attempts::use_synonyms,      &Attempts::push_horizon,
+                               &Attempts::use_rows_early,    &Attempts::ask_solver,
+                               &Attempts::ignore_products,   &Attempts::match_remainders,
+                               &Attempts::read_digits,       &Attempts::hide_quotients,
+                               &Attempts::split_before_sums, &Attempts::use_sums,
+                               &Attempts::split_conclusion,  &Attempts::split_residues,
+                               &Attempts::split_factors,     &Attempts::use_rows,
+                               &Attempts::use_arithmetic,    &Attempts::write_out,
+                               &Attempts::split_late,        &Attempts::persist}) {
       if (search_.exhausted() || (this->*attempt)()) break;
     }
     if (!is_decided(outcome_) && search_.exhausted()) note(out_of_work());
@@ -116,6 +120,12 @@ class Attempts {
                                    goal_.has(Op::power) || goal_.has(Op::converges));
   }
 
+  bool use_synonyms() {
+    std::optional<Outcome> outcome = has_sums() ? prove_with_synonyms(goal_, strategy_) : std::nullopt;
+    if (outcome) note(std::move(*outcome));
+    return outcome.has_value();
+  }
+
   bool push_horizon() { return sums::asks_for_horizon(goal_) && note(sums::push_horizon(goal_, search_)); }
 
   bool ask_solver() {
@@ -161,6 +171,11 @@ class Attempts {
     Outcome outcome = search_.by("generalise", {}, goal_, [&](const Goal& linear, size_t /*index*/) {
       return search_.solve(linear, tuning::kSideQuery);
     });
+    return outcome.proved() && note(std::move(outcome));
+  }
+
+  bool match_remainders() {
+    Outcome outcome = nonlinear_ ? prove_at_remainders(goal_, strategy_) : Outcome();
     return outcome.proved() && note(std::move(outcome));
   }
 
