@@ -34,8 +34,8 @@ Ways kernel_ways(const evidence::Question& question, const Ways& endings) {
     });
     proofs.insert(is_for_each ? proofs.begin() : proofs.end(), {"kernel", {"stalling"}, {}, is_for_each});
   }
-  Ways found = proofs;
-  if (names_steps(question)) append(found, each_with(proofs, {option("any")}));
+  Ways found = names_steps(question) ? each_with(proofs, {option("any")}) : Ways();
+  append(found, proofs);
   for (const model::Strategy& strategy : question.spec->strategies) {
     const auto is_reply = [](const model::StrategyRule& rule) { return rule.after || !rule.play; };
     if (hints.strategy || !strategy.memory.empty() || std::ranges::any_of(strategy.rules, is_reply)) continue;

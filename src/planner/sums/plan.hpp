@@ -13,6 +13,9 @@ Outcome plan_without_induction(const logic::Goal& goal, const Search& search);
 // saturate.cpp: also for a goal with no sums, whose quantifiers speak of whole rows.
 Outcome saturate(const logic::Goal& goal, const Search& search);
 
+// linear_part.cpp: a proof from the formulas that speak of no sum of products.
+Outcome prove_linear_part(const logic::Goal& goal, const Search& search);
+
 // sizes.cpp
 Outcome fails_when_small(const logic::Goal& goal, const Search& search);
 Outcome prove_by_size(const logic::Goal& goal, const Search& search);

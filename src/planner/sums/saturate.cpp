@@ -57,7 +57,8 @@ Outcome saturate(const logic::Goal& goal, const Search& search) try {
   const bool is_identity = std::ranges::any_of(denial, [](const Term& fact) {
     return fact.is(Op::logical_not) && logic::is_comparison(fact[0]) && fact.has(Op::sum);
   });
-  Outcome outcome;
+  Outcome outcome = prove_linear_part(goal, search.limited(search.work_left() / 4));
+  if (outcome.proved()) return outcome;
   if (compares_moved_sums(goal)) outcome = S(goal, search, false).prove_by_equation();
   if (is_identity && !outcome.proved())
     outcome = S(goal, search, false).run({&S::regroup, &S::renumber}, search.limited(search.work_left() / 2));
