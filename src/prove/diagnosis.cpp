@@ -23,10 +23,10 @@ using Status = planner::Outcome::Status;
 
 constexpr size_t max_moves_to_failed_hint = 4;
 
-std::optional<evidence::Trace> failing_trace(Attempts& attempts, const Attempt& attempt) {
+std::optional<evidence::Trace> failing_trace(Attempts& attempts, const Attempt& attempt,
+                                             const Deadline& deadline) {
   if (!attempt.failed || !attempt.outcome.model) return std::nullopt;
-  return trace_of(attempts.question().spec, attempt.failed->scene, *attempt.outcome.model,
-                  attempts.deadline());
+  return trace_of(attempts.question().spec, attempt.failed->scene, *attempt.outcome.model, deadline);
 }
 
 bool is_real_play(Attempts& attempts, const evidence::Trace& trace) {
@@ -122,11 +122,15 @@ void ask_for_hints(const model::Claim& claim, evidence::Finding& finding) {
   if (claim.expected != model::Verdict::refuted) finding.notes.push_back({Kind::advice, advice});
 }
 
-std::optional<evidence::Finding> refutation_in(Attempts& attempts, const Attempt& attempt) {
-  const auto trace = failing_trace(attempts, attempt);
+std::optional<evidence::Finding> refutation_in(Attempts& attempts, const Attempt& attempt,
+                                               const Deadline& deadline) try {
+  const auto trace = failing_trace(attempts, attempt, deadline);
   if (!trace) return std::nullopt;
-  if (auto finding = replayed_refutation(attempts.question(), *trace, attempts.deadline())) return finding;
-  return prove_counterexample(attempts, *trace);
+  if (auto finding = replayed_refutation(attempts.question(), *trace, deadline)) return finding;
+  return deadline.expired() ? std::nullopt : prove_counterexample(attempts, *trace);
+} catch (const OutOfTime&) {
+  attempts.deadline().enforce();
+  return std::nullopt;
 }
 
 evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thorough) {
@@ -164,7 +168,7 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
     if (!attempt.outcome.reason.empty()) finding.reason += " (" + attempt.outcome.reason + ")";
     return finding;
   }
-  const auto trace = failing_trace(attempts, attempt);
+  const auto trace = failing_trace(attempts, attempt, attempts.deadline());
   if (!trace || trace->steps.empty()) return finding;
 
   const std::string message = "this step fails: " + failed.meaning + memory_in(attempts.question(), attempt);

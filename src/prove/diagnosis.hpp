@@ -5,7 +5,8 @@
 namespace pagoda::prove {
 
 // The refutation, if the model at which an obligation failed is a real play that shows the claim false.
-std::optional<evidence::Finding> refutation_in(Attempts& attempts, const Attempt& attempt);
+std::optional<evidence::Finding> refutation_in(Attempts& attempts, const Attempt& attempt,
+                                               const Deadline& deadline);
 
 // An `unknown` finding that says what stood in the way. With `thorough`, it looks for a real play on which
 // a hint fails.

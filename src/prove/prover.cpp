@@ -58,6 +58,7 @@ class Prover {
       if (auto finding = prove_opposite(attempts_, work)) return finding;
     }
     bool wants_work = false;
+    std::vector<Attempt> with_large_models;
     for (const Candidate& candidate : std::exchange(remaining_, {})) {
       // A goal that is too hard for this pass only grows with the depth of the induction.
       if (wants_work && candidate.is_deep && work == tuning::kFirstPass) {
@@ -69,7 +70,13 @@ class Prover {
       if (attempt.derivation) return proved(std::move(*attempt.derivation));
       if (attempt.may_succeed_in_time()) remaining_.push_back(candidate);
       remember(candidate, attempt);
-      if (auto finding = refutation_in(attempts_, attempt)) return finding;
+      // To replay a model of a huge board can take all the time there is, so the other ways come first.
+      const Deadline brief = attempts_.deadline().limited_to(tuning::kFirstPass / 8);
+      if (auto finding = refutation_in(attempts_, attempt, brief)) return finding;
+      if (brief.expired()) with_large_models.push_back(std::move(attempt));
+    }
+    for (const Attempt& attempt : with_large_models) {
+      if (auto finding = refutation_in(attempts_, attempt, attempts_.deadline())) return finding;
     }
     return expects_opposite ? std::nullopt : prove_opposite(attempts_, work);
   }
