@@ -205,7 +205,7 @@ void require_no_draws(Context& context) {
 void require_no_win(Context& context) {
   encode::Encoder& encoder = context.encoder();
   const Situation at_start = context.at_start();
-  const Aim denial{1, false};
+  const Aim denial{1, context.claim().form == model::Form::never_loses};
   const auto is_denied = [&](const StatePtr& state) {
     const encode::Ending ending = encoder.final_ending(state);
     return logic::logical_and({ending.applies, denial.met_by(ending, *state)});
