@@ -28,8 +28,11 @@ std::string path_beside(const std::string& file, const std::string& name) {
 
 // A lemma holds at all values of its binders, in every reachable state.
 Declaration as_claim(const Declaration& lemma) {
-  Declaration claim{
-      .kind = Declaration::Kind::claim, .name = lemma.name, .claim = lemma.claim, .span = lemma.span};
+  Declaration claim;
+  claim.kind = Declaration::Kind::claim;
+  claim.name = lemma.name;
+  claim.claim = lemma.claim;
+  claim.span = lemma.span;
   claim.claim.form.text = "always";
   claim.claim.measure.clear();
   if (lemma.bindings.empty()) return claim;
