@@ -135,7 +135,7 @@ Finding RuleTrier::prove(bool known_false) {
     prove::Attempt made = attempt(way.use, known_false);
     if (made.derivation)
       return derived(model::Verdict::proved, rules::scope_of_proof(question_), std::move(*made.derivation));
-    if (auto refutation = prove::refutation_in(attempts_, made)) return *refutation;
+    if (auto refutation = prove::refutation_in(attempts_, made, attempts_.deadline())) return *refutation;
     if (made.failed && (made.may_succeed_in_time() || ++tried == most_uses_tried)) break;
   }
   return {};
