@@ -17,5 +17,8 @@ target_link_libraries(differential PRIVATE differential_generate pagoda_check pa
 add_test(NAME generated_specs COMMAND differential --count 600 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME generated_proofs COMMAND differential --count 40 --family-every 1 --check-every 20
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+# The procedure for sums needs more time than the other proofs.
+add_test(NAME generated_sums COMMAND differential --count 320 --family rows --stages smt,verify --proof-seconds 1
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME mutants COMMAND differential --mutate tests/specs/examples --count 21
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
