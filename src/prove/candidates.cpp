@@ -72,7 +72,7 @@ class Chooser {
       case Form::drawn: return winning_ways();
       case Form::isomorphic: return {{"isomorphism"}};
       case Form::line: return {{"line"}};
-      case Form::reachable: return ways_to_goal();
+      case Form::reachable: return reaching_ways(question_, facts(), endings(!claim_.count), deadline_);
       case Form::invariant:
       case Form::decreases:
       case Form::increases:
@@ -95,11 +95,7 @@ class Chooser {
   }
 
   // The ways to show that play ends.
-  Ways endings(bool lemma_will_do) const {
-    return mapped(prove::endings(question_, facts(), lemma_will_do, quick_), [](const Ending& ending) {
-      return Way{"", ending.arguments, ending.lemmas, ending.explains, ending.is_lacking};
-    });
-  }
+  Ways endings(bool lemma_will_do) const { return prove::endings(question_, facts(), lemma_will_do, quick_); }
 
   Ways from_known_results() const {
     if (claim_.strategy) return {};
@@ -148,17 +144,6 @@ class Chooser {
     if (!quick_ || wins_at_once) found.push_back(Way{"lookahead"}.with(option("moves=1")));
     if (!quick_) found.push_back(Way{"lookahead"}.with(option("moves=2")));
     return found;
-  }
-
-  Ways ways_to_goal() const {
-    const auto as_candidate = [](const Way& way) {
-      return Candidate{{way.rule, way.arguments, way.lemmas}, way.explains, way.lacks_ending};
-    };
-    return mapped(
-        reaching_ways(question_, facts(), mapped(endings(!claim_.count), as_candidate), deadline_),
-        [](const Candidate& one) {
-          return Way{one.use.rule, one.use.arguments, one.use.lemmas, one.explains, one.lacks_ending};
-        });
   }
 
   const evidence::Question& question_;

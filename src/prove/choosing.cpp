@@ -155,19 +155,18 @@ class ChoiceFinder {
 
 }  // namespace
 
-Candidate naming(const evidence::Question& question, const model::Claim& source,
-                 const std::string& argument) {
-  if (&source == &question.claim) return {{"", {argument}}};
-  return {{"", {argument + ",of=" + source.name}, {source.name}}};
+Way naming(const evidence::Question& question, const model::Claim& source, const std::string& argument) {
+  if (&source == &question.claim) return {"", {argument}};
+  return {"", {argument + ",of=" + source.name}, {source.name}};
 }
 
-std::optional<std::vector<Candidate>> choices_for(const evidence::Question& question,
-                                                  const std::vector<const model::Claim*>& sources,
-                                                  const std::vector<SmallPlays>& instances,
-                                                  const NeedsMove& needs_move, const Advances& advances) {
+std::optional<Ways> choices_for(const evidence::Question& question,
+                                const std::vector<const model::Claim*>& sources,
+                                const std::vector<SmallPlays>& instances, const NeedsMove& needs_move,
+                                const Advances& advances) {
   ChoiceFinder finder(*question.spec, instances, needs_move, advances);
   const auto is_finite = [](const model::Binder& binder) { return model::is_finite(*binder.domain); };
-  std::vector<Candidate> all;
+  Ways all;
   std::set<size_t> covered;
   for (const model::Claim* source : sources) {
     const std::vector<rules::Selection> selections = rules::selections_in(*question.spec, *source);

@@ -9,7 +9,6 @@ namespace pagoda::prove {
 namespace {
 
 using model::Form;
-using Endings = std::vector<Ending>;
 using Facts = std::vector<const model::Claim*>;
 
 constexpr size_t kMostPlainEndings = 3;
@@ -23,8 +22,8 @@ bool says_it_ends(const model::Claim* fact) {
   return fact->form == Form::terminates || fact->form == Form::finally;
 }
 
-Ending by_lemmas(const Facts& lemmas, std::vector<std::string> arguments = {}) {
-  Ending ending{std::move(arguments)};
+Way by_lemmas(const Facts& lemmas, std::vector<std::string> arguments = {}) {
+  Way ending{"", std::move(arguments), {}, false};
   for (const model::Claim* lemma : lemmas) {
     ending.arguments.push_back("measure=" + lemma->name);
     ending.lemmas.push_back(lemma->name);
@@ -33,14 +32,14 @@ Ending by_lemmas(const Facts& lemmas, std::vector<std::string> arguments = {}) {
 }
 
 // Those with ints that fall to 0.
-Endings plain_endings(const model::Claim& claim, const Facts& facts, bool any_will_do) {
-  Endings found;
-  if (!claim.hints.measure.empty()) found.push_back({.explains = true});
+Ways plain_endings(const model::Claim& claim, const Facts& facts, bool any_will_do) {
+  Ways found;
+  if (!claim.hints.measure.empty()) found.emplace_back();
   for (const model::Claim* fact : facts) {
     const bool counts = fact->form == Form::decreases || (fact->form == Form::increases && !any_will_do);
     const bool lends = !fact->hints.measure.empty() && (says_it_ends(fact) || claim.hints.measure.empty());
     if (says_it_ends(fact) && any_will_do) {
-      found.push_back({{"ends=" + fact->name}, {fact->name}, true});
+      found.push_back({"", {"ends=" + fact->name}, {fact->name}});
     } else if ((counts && is_int(fact->subject)) || lends) {
       found.push_back(by_lemmas({fact}));
     }
@@ -49,12 +48,12 @@ Endings plain_endings(const model::Claim& claim, const Facts& facts, bool any_wi
   return found;
 }
 
-Endings in_wider_orders(const Facts& lemmas) {
+Ways in_wider_orders(const Facts& lemmas) {
   return {by_lemmas(lemmas, {"bounded"}), by_lemmas(lemmas, {"finite"})};
 }
 
-Endings by_each_monovariant(const Facts& facts, bool quick) {
-  Endings found;
+Ways by_each_monovariant(const Facts& facts, bool quick) {
+  Ways found;
   size_t taken = 0;
   for (const model::Claim* fact : facts) {
     const bool is_plain = fact->form == Form::decreases && is_int(fact->subject);
@@ -65,7 +64,7 @@ Endings by_each_monovariant(const Facts& facts, bool quick) {
 }
 
 // Monovariants come first, in any order, since they never go the wrong way. Then steps, as they were stated.
-Endings by_lemmas_together(const model::Spec& spec, Facts facts) {
+Ways by_lemmas_together(const model::Spec& spec, Facts facts) {
   std::erase_if(facts, [&](const model::Claim* fact) {
     return !is_about_moves(fact->form) || rules::parts_offered_by(spec, *fact).empty();
   });
@@ -77,8 +76,8 @@ Endings by_lemmas_together(const model::Spec& spec, Facts facts) {
 }
 
 // A bag, a sequence or an array may be its own measure.
-Endings by_variables(const model::Spec& spec) {
-  Endings found;
+Ways by_variables(const model::Spec& spec) {
+  Ways found;
   size_t measured = 0;
   for (const model::Variable& variable : spec.variables) {
     const model::Type::Kind kind = variable.domain->type.kind;
@@ -86,14 +85,15 @@ Endings by_variables(const model::Spec& spec) {
     const bool is_array = !variable.indices.empty() && std::ranges::all_of(variable.indices, is_finite);
     if ((!is_array && !variable.domain->type.is_collection()) || ++measured > kMostMeasuredVariables)
       continue;
-    Endings falling;
+    Ways falling;
     if (kind != model::Type::Kind::bag && variable.indices.size() < 2) {
-      falling.push_back({{"bounded", "row=" + variable.name}});
-      falling.push_back({{"bounded", "row=" + variable.name, "from_end"}});
+      falling.push_back({"", {"bounded", "row=" + variable.name}, {}, false});
+      falling.push_back({"", {"bounded", "row=" + variable.name, "from_end"}, {}, false});
     }
-    if (kind != model::Type::Kind::sequence) falling.push_back({{"bounded", "items=" + variable.name}});
+    if (kind != model::Type::Kind::sequence)
+      falling.push_back({"", {"bounded", "items=" + variable.name}, {}, false});
     append(found, falling);
-    for (Ending& ending : falling) ending.arguments.emplace_back("rising");
+    for (Way& ending : falling) ending.arguments.emplace_back("rising");
     append(found, falling);
   }
   return found;
@@ -102,10 +102,10 @@ Endings by_variables(const model::Spec& spec) {
 }  // namespace
 
 // Discovery makes many quick attempts with ints that it has guessed, so those get only the plain ways.
-Endings endings(const evidence::Question& question, const Facts& facts, bool any_will_do, bool quick) {
+Ways endings(const evidence::Question& question, const Facts& facts, bool any_will_do, bool quick) {
   const model::Claim& claim = question.claim;
   const std::vector<model::ExprPtr>& measure = claim.hints.measure;
-  Endings found = plain_endings(claim, facts, any_will_do);
+  Ways found = plain_endings(claim, facts, any_will_do);
   const bool is_known = std::ranges::any_of(
       facts, [](const model::Claim* fact) { return says_it_ends(fact) && !fact->restriction; });
   if (any_will_do && !is_known) {
@@ -113,7 +113,7 @@ Endings endings(const evidence::Question& question, const Facts& facts, bool any
       append(found, in_wider_orders({}));
     if (measure.empty() || !quick) append(found, by_each_monovariant(facts, quick));
   }
-  if (found.empty()) found.push_back({.explains = true, .is_lacking = true});
+  if (found.empty()) found.push_back({.rule = "", .lacks_ending = true});
   if (!any_will_do || is_known || quick || !measure.empty()) return found;
   append(found, by_lemmas_together(*question.spec, facts));
   if (says_it_ends(&claim)) append(found, by_variables(*question.spec));

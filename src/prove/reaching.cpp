@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "prove/choosing.hpp"
@@ -13,7 +14,6 @@
 namespace pagoda::prove {
 namespace {
 
-using Candidates = std::vector<Candidate>;
 using model::Number;
 
 constexpr size_t max_distances_tried = 2;
@@ -23,22 +23,6 @@ constexpr Work work_for_distances = 200'000;
 bool is_named_in(const evidence::Question& question, const model::Claim* fact) {
   return std::ranges::any_of(question.claim.hints.lemmas,
                              [&](size_t lemma) { return &question.spec->claims[lemma] == fact; });
-}
-
-Candidate merged(Candidate first, const Candidate& second) {
-  for (const std::string& argument : second.use.arguments) add_once(first.use.arguments, argument);
-  for (const std::string& lemma : second.use.lemmas) add_once(first.use.lemmas, lemma);
-  first.explains = first.explains && second.explains;
-  first.lacks_ending = first.lacks_ending || second.lacks_ending;
-  return first;
-}
-
-Candidates each_merged(const Candidates& firsts, const Candidates& seconds) {
-  Candidates all;
-  for (const Candidate& first : firsts) {
-    for (const Candidate& second : seconds) all.push_back(merged(first, second));
-  }
-  return all;
 }
 
 // Where the way keeps to, besides what `keeping` says.
@@ -147,8 +131,8 @@ class DistanceFinder {
     deadline.enforce();
   }
 
-  const Candidates& ways() const { return ways_; }
-  const Candidates& bounds() const { return bounds_; }
+  const Ways& ways() const { return ways_; }
+  const Ways& bounds() const { return bounds_; }
 
  private:
   bool wants_way() const {
@@ -183,7 +167,8 @@ class DistanceFinder {
     ++distances_for_ways_;
     ways_.push_back(candidate("way", *gauge));
     if (const auto choices = choices_by(*gauge))
-      ways_.insert(ways_.end() - 1, std::accumulate(choices->begin(), choices->end(), ways_.back(), merged));
+      ways_.insert(ways_.end() - 1,
+                   std::accumulate(choices->begin(), choices->end(), ways_.back(), std::mem_fn(&Way::with)));
   } catch (const std::runtime_error&) {
     return;
   }
@@ -234,7 +219,7 @@ class DistanceFinder {
     return std::nullopt;
   }
 
-  std::optional<Candidates> choices_by(const Gauge& gauge) const {
+  std::optional<Ways> choices_by(const Gauge& gauge) const {
     if (claim_.hints.strategy) return std::nullopt;
     return choices_for(
         question_, sources_, instances_,
@@ -252,8 +237,8 @@ class DistanceFinder {
   std::vector<std::vector<Number>> values_;  // of the quantity at hand, by instance and node
   std::vector<std::vector<std::vector<Number>>> values_seen_;
   size_t distances_for_ways_ = 0;
-  Candidates ways_;
-  Candidates bounds_;
+  Ways ways_;
+  Ways bounds_;
 };
 
 bool may_lead_to_goal(const model::Claim& fact, const std::vector<SmallPlays>& instances) try {
@@ -266,39 +251,38 @@ bool may_lead_to_goal(const model::Claim& fact, const std::vector<SmallPlays>& i
   return true;
 }
 
-Candidates ways_of_lemmas(const evidence::Question& question, const std::vector<const model::Claim*>& facts,
-                          const std::vector<SmallPlays>& instances) {
-  Candidates found;
+Ways ways_of_lemmas(const evidence::Question& question, const std::vector<const model::Claim*>& facts,
+                    const std::vector<SmallPlays>& instances) {
+  Ways found;
   for (const model::Claim* fact : facts) {
     const bool is_line = fact->form == model::Form::line;
     if (!is_line && fact->form != model::Form::reachable) continue;
     const bool is_likely = is_named_in(question, fact) || may_lead_to_goal(*fact, instances);
     if (is_likely && (fact->count || !question.claim.count))
-      found.push_back({{"", {"reached=" + fact->name}, {fact->name}}, false});
-    if (is_likely && is_line) found.push_back({{"", {"along=" + fact->name}, {fact->name}}, false});
+      found.push_back({"", {"reached=" + fact->name}, {fact->name}, false});
+    if (is_likely && is_line) found.push_back({"", {"along=" + fact->name}, {fact->name}, false});
   }
   return found;
 }
 
 }  // namespace
 
-std::vector<Candidate> reaching_ways(const evidence::Question& question,
-                                     const std::vector<const model::Claim*>& facts,
-                                     const std::vector<Candidate>& endings, const Deadline& deadline) {
+Ways reaching_ways(const evidence::Question& question, const std::vector<const model::Claim*>& facts,
+                   const Ways& endings, const Deadline& deadline) {
   const model::Claim& claim = question.claim;
   const std::vector<SmallPlays> instances = small_plays(question, deadline);
   const DistanceFinder finder(question, facts, instances, deadline);
-  Candidates found = claim.hints.plan.empty() ? ways_of_lemmas(question, facts, instances) : Candidates(1);
+  Ways found = claim.hints.plan.empty() ? ways_of_lemmas(question, facts, instances) : Ways(1);
   append(found, finder.ways());
-  if (claim.count) found = each_merged(found, finder.bounds().empty() ? endings : finder.bounds());
+  if (claim.count) found = each_with(found, finder.bounds().empty() ? endings : finder.bounds());
   // Where the claim's own measure has passed in small instances, it is among those already.
   const bool has_own = claim.hints.measure.size() == 1 && !finder.ways().empty();
   if (claim.hints.plan.empty() && !has_own) {
     append(found,
-           claim.count && !finder.bounds().empty() ? each_merged(endings, {finder.bounds()[0]}) : endings);
+           claim.count && !finder.bounds().empty() ? each_with(endings, {finder.bounds()[0]}) : endings);
   }
-  found = each_merged({{{"approach"}}}, found);
-  return claim.exactly_when ? each_merged(found, {{{"", {"depth=0"}}, false}, {}}) : found;
+  found = each_with({{"approach"}}, found);
+  return claim.exactly_when ? each_with(found, {option("depth=0"), {}}) : found;
 }
 
 }  // namespace pagoda::prove

@@ -12,9 +12,7 @@ namespace pagoda::prove {
 using Words = std::vector<std::string>;
 
 inline Words operator+(Words first, const Words& second) {
-  for (const std::string& word : second) {
-    if (std::find(first.begin(), first.end(), word) == first.end()) first.push_back(word);
-  }
+  for (const std::string& word : second) add_once(first, word);
   return first;
 }
 
@@ -23,8 +21,8 @@ struct Way {
   std::string rule;
   Words arguments = {};
   Words lemmas = {};
-  bool explains = true;
-  bool lacks_ending = false;
+  bool explains = true;       // if it fails, that is worth telling the user
+  bool lacks_ending = false;  // no hint or lemma says why play ends
 
   Way with(const Way& more) const {
     return {rule, arguments + more.arguments, lemmas + more.lemmas, explains && more.explains,
