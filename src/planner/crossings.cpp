@@ -3,6 +3,7 @@
 #include "logic/algebraic.hpp"
 #include "logic/polynomial.hpp"
 #include "logic/text.hpp"
+#include "planner/induction/matching.hpp"
 #include "planner/irrationals.hpp"
 #include "planner/strategy.hpp"
 #include "tactics/general.hpp"
@@ -57,10 +58,7 @@ std::optional<Term> crossing_of(const Term& variable, const Term& form) {
 // An int within 1 of the value, made of as few different floors as may be.
 Term int_near(const Term& value) {
   const logic::Polynomial whole = logic::Polynomial::of(value);
-  logic::Polynomial varying;
-  for (const auto& [monomial, coefficient] : whole.monomials()) {
-    if (!monomial.empty() && !monomial.back().is(Op::algebraic)) varying.add(monomial, coefficient);
-  }
+  const logic::Polynomial varying = varying_part(value);
   const Term sign = logic::integer(varying.is_zero() ? 1 : sgn(varying.monomials().begin()->second));
   const Term constant =
       (whole - varying).term(Sort::real) + logic::divide(logic::integer(1) + sign, logic::integer(2));
@@ -170,16 +168,12 @@ class CrossingSearch {
     const auto instance = best_instance(goal, samples_.empty() ? *outcome.model : samples_[0]);
     if (!instance || round == most_crossing_rounds) return {};
     std::erase_if(samples_, [&](const logic::Model& sample) { return instance->rules_out(sample); });
-    const Terms quantifiers = tactics::outer_quantifiers(goal);
-    Terms arguments = {
-        logic::integer(std::ranges::find(quantifiers, instance->quantifier) - quantifiers.begin())};
-    append(arguments, instance->values);
-    return search_.by("instances", {logic::print(tactics::fact("at", arguments))}, goal,
-                      [&](const Goal& richer, size_t /*index*/) {
-                        return search_.by("simplify", {}, richer, [&](const Goal& simple, size_t /*index*/) {
-                          return run(simple, round + 1);
-                        });
-                      });
+    const std::string at =
+        induction::instance_at(tactics::outer_quantifiers(goal), instance->quantifier, instance->values);
+    return search_.by("instances", {at}, goal, [&](const Goal& richer, size_t /*index*/) {
+      return search_.by("simplify", {}, richer,
+                        [&](const Goal& simple, size_t /*index*/) { return run(simple, round + 1); });
+    });
   }
 
  private:

@@ -14,15 +14,6 @@ using logic::Sort;
 using logic::Term;
 using logic::Terms;
 
-Polynomial varying_part(const Term& form) {
-  const Polynomial whole = Polynomial::of(form);
-  Polynomial varying;
-  for (const auto& [monomial, coefficient] : whole.monomials()) {
-    if (!monomial.empty() && !monomial.back().is(Op::algebraic)) varying.add(monomial, coefficient);
-  }
-  return varying;
-}
-
 // Those that rise along no ray on which none falls.
 std::vector<Polynomial> bounded_forms(std::vector<Polynomial> forms, const Terms& multipliers,
                                       const Search& search) {
@@ -107,6 +98,15 @@ Terms lattice_basis(std::vector<logic::Linear> rows) {
 }
 
 }  // namespace
+
+Polynomial varying_part(const Term& form) {
+  const Polynomial whole = Polynomial::of(form);
+  Polynomial varying;
+  for (const auto& [monomial, coefficient] : whole.monomials()) {
+    if (!monomial.empty() && !monomial.back().is(Op::algebraic)) varying.add(monomial, coefficient);
+  }
+  return varying;
+}
 
 Terms bounded_directions(const Terms& forms, const Term& root, const Terms& multipliers,
                          const Search& search) {

@@ -134,15 +134,18 @@ Context::Context(const evidence::Question& question, const evidence::RuleUse& us
   }
 }
 
+const model::Claim& Context::lemma_named(const std::string& name) const {
+  const auto lemma = std::ranges::find(lemmas_, name, &model::Claim::name);
+  if (lemma == lemmas_.end()) throw Unsupported("`" + name + "` is not among the lemmas");
+  return **lemma;
+}
+
 const model::Claim* Context::lemma_named_by(const std::string& key) const {
   const auto name = arguments_.value(key);
   if (!name) return nullptr;
-  for (const model::Claim* lemma : lemmas_) {
-    if (lemma->name != *name) continue;
-    if (model::remembers(spec(), *lemma)) throw Unsupported("the hints of `" + *name + "` are its own");
-    return lemma;
-  }
-  throw Unsupported("`" + *name + "` is not among the lemmas");
+  const model::Claim& lemma = lemma_named(*name);
+  if (model::remembers(spec(), lemma)) throw Unsupported("the hints of `" + *name + "` are its own");
+  return &lemma;
 }
 
 Term Context::scope_of(const model::Claim& lemma) {

@@ -68,6 +68,7 @@ class Context {
   encode::Encoder& encoder() { return encoder_; }
 
   const std::vector<const model::Claim*>& lemmas() const { return lemmas_; }
+  const model::Claim& lemma_named(const std::string& name) const;    // throws Unsupported if there is none
   const model::Claim* lemma_named_by(const std::string& key) const;  // null if there is no such argument
   Term scope_of(const model::Claim& lemma);                          // where it may be used
 

@@ -30,11 +30,7 @@ Arguments words_in(const std::string& argument) {
 
 const model::Claim& claim_named_in(Context& context, const Arguments& words) {
   const auto name = words.value("of");
-  if (!name) return context.claim();
-  for (const model::Claim* lemma : context.lemmas()) {
-    if (lemma->name == *name) return *lemma;
-  }
-  throw Unsupported("`" + *name + "` is not among the lemmas");
+  return name ? context.lemma_named(*name) : context.claim();
 }
 
 Distance::Distance(Context& context, Use use)

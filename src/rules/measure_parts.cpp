@@ -72,11 +72,8 @@ std::vector<MeasurePart> parts_offered_by(const model::Spec& spec, const model::
 
 std::vector<MeasurePart> measure_parts(const Context& context) {
   std::vector<MeasurePart> parts;
-  for (const std::string& name : context.arguments().values("measure")) {
-    const auto lemma = std::ranges::find(context.lemmas(), name, &model::Claim::name);
-    if (lemma == context.lemmas().end()) throw Unsupported("`" + name + "` is not among the lemmas");
-    append(parts, parts_offered_by(context.spec(), **lemma));
-  }
+  for (const std::string& name : context.arguments().values("measure"))
+    append(parts, parts_offered_by(context.spec(), context.lemma_named(name)));
   for (const std::string& name : context.arguments().values("items"))
     parts.push_back(part_of_variable(context.spec(), name, model::Type::Kind::bag));
   for (const std::string& name : context.arguments().values("row"))
