@@ -11,6 +11,8 @@ namespace {
 
 constexpr ptrdiff_t kMostRecursionBytes = ptrdiff_t{3} << 20;
 constexpr size_t kMostRememberedCalls = size_t{1} << 20;
+constexpr Work kSortedItem = 0.15;
+constexpr Work kCopiedItem = 0.02;
 
 // Runs its action as the scope ends, by an exception too.
 template <class Undo>
@@ -34,6 +36,12 @@ Number checked_power(const Number& base, const Number& exponent, const Expr& exp
       expr.span);
 }
 
+Value gathered(Values items, const Expr& expr) {
+  const bool is_bag = expr.type.kind == Type::Kind::bag;
+  spend((is_bag ? kSortedItem : kCopiedItem) * static_cast<Work>(items.size()));
+  return is_bag ? Value::bag(std::move(items)) : Value::sequence(std::move(items));
+}
+
 Value bag_without(const Values& bags, const Expr& expr) {
   const Values& whole = bags[0].items();
   const Values& part = bags[1].items();
@@ -42,7 +50,7 @@ Value bag_without(const Values& bags, const Expr& expr) {
   }
   Values rest;
   std::ranges::set_difference(whole, part, std::back_inserter(rest));
-  return Value::bag(std::move(rest));
+  return gathered(std::move(rest), expr);
 }
 
 Values::const_iterator place_in(const Values& items, const Number& place, size_t room, const Expr& expr) {
@@ -51,10 +59,6 @@ Values::const_iterator place_in(const Values& items, const Number& place, size_t
                 expr.span);
   }
   return items.begin() + place.small();
-}
-
-Value gathered(Values items, const Expr& expr) {
-  return expr.type.kind == Type::Kind::bag ? Value::bag(std::move(items)) : Value::sequence(std::move(items));
 }
 
 Value joined(const Values& parts, const Expr& expr) {
