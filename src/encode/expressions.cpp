@@ -87,6 +87,11 @@ Encoded Expressions::condition(const model::ExprPtr& expr, const Frame& frame) {
   return expr ? encode(*expr, frame) : Encoded{logic::boolean(true)};
 }
 
+void Expressions::read_as(const Term& numeral, const Term& term) {
+  numerals_.emplace(model::Number(numeral.value()), term);
+  std::ranges::replace(parameters_, numeral, term);
+}
+
 Encoded Expressions::encode(const model::Expr& expr, const Frame& frame) {
   count_work();
   if (expr.operands.empty() || row_of(expr.op).is(model::OpRow::lazy))
@@ -134,7 +139,10 @@ Encoded Expressions::encode_operation(const model::Expr& expr, const Values& ope
   using model::Op;
   const auto term = [&](size_t i) { return operands.at(i).term(); };
   switch (expr.op) {
-    case Op::literal: return {lift(expr.type, expr.value)};
+    case Op::literal:
+      if (const auto read = numerals_.find(expr.value); read != numerals_.end() && is_number(expr.type))
+        return {expr.type.kind == model::Type::Kind::real ? logic::to_real(read->second) : read->second};
+      return {lift(expr.type, expr.value)};
     case Op::parameter: return {parameters_.at(expr.index)};
     case Op::constant: return encode_constant(expr, operands, frame);
     case Op::variable: return encode_variable(expr, operands, frame);

@@ -45,6 +45,9 @@ class Expressions {
   virtual ~Expressions() = default;
 
   const Terms& parameters() const { return parameters_; }
+  // Before anything is encoded: the int term stands for this numeral, and for a parameter that has this
+  // value.
+  void read_as(const Term& numeral, const Term& term);
 
   Encoded encode(const model::Expr& expr, const Frame& frame);
   Encoded condition(const model::ExprPtr& expr, const Frame& frame);  // an absent one holds
@@ -107,6 +110,7 @@ class Expressions {
   using CallKey = std::tuple<size_t, Values, StatePtr, StatePtr, bool>;
 
   Terms parameters_;
+  std::map<model::Value, Term> numerals_;
   Deadline deadline_;
   size_t work_ = 0;
   size_t fresh_count_ = 0;

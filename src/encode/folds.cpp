@@ -95,14 +95,15 @@ Encoded least_missing(const std::vector<Range>& ranges, const Term& candidate, b
 }
 
 // A bag's items and a set's members are visited in ascending order, which their encodings do not keep.
-bool has_plain_order(const std::vector<model::Binder>& binders) {
-  return std::ranges::all_of(binders, [](const model::Binder& binder) {
+bool has_plain_order(const std::vector<model::Binder>& binders, const std::map<model::Value, Term>& hidden) {
+  return std::ranges::all_of(binders, [&](const model::Binder& binder) {
     const model::Domain& domain = *binder.domain;
     if (binder.is_let) return true;
     if (domain.kind == model::Domain::Kind::items)
       return domain.collection->type.kind == model::Type::Kind::sequence;
-    return std::ranges::all_of(domain.members,
-                               [](const model::ExprPtr& member) { return member->op == model::Op::literal; });
+    return std::ranges::all_of(domain.members, [&](const model::ExprPtr& member) {
+      return member->op == model::Op::literal && !hidden.contains(member->value);
+    });
   });
 }
 
@@ -151,7 +152,7 @@ Encoded Expressions::encode_fold(const model::Expr& expr, const Frame& frame) {
     case Fold::mex: result = least_missing(ranges, fresh(logic::Sort::integer), finite); break;
     case Fold::collect:
       if (!finite) throw Unsupported("a bag or a sequence is gathered over an infinite domain");
-      if (expr.type.kind == model::Type::Kind::sequence && !has_plain_order(expr.binders)) {
+      if (expr.type.kind == model::Type::Kind::sequence && !has_plain_order(expr.binders, numerals_)) {
         throw Unsupported("proofs do not know the order in which this sequence is gathered");
       }
       result = gather(expr.type, ranges);

@@ -4,6 +4,7 @@
 
 #include "model/describe.hpp"
 #include "model/follower.hpp"
+#include "rules/sizes.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
 
@@ -125,7 +126,8 @@ Context::Context(const evidence::Question& question, const evidence::RuleUse& us
       spec_(use.rule == "strategy" ? model::with_memory(question.spec, question.claim) : question.spec),
       arguments_(use.arguments),
       deadline_(deadline),
-      encoder_(spec_, std::move(parameters), deadline) {
+      encoder_(spec_, std::move(parameters), deadline),
+      sizes_(hide_sizes(arguments_, encoder_)) {
   for (const std::string& name : use.lemmas) {
     const auto fact = std::ranges::find_if(
         question.facts, [&](const evidence::Fact& one) { return spec().claims.at(one.claim).name == name; });
@@ -342,6 +344,7 @@ void Context::require(const std::string& name, const std::string& meaning, const
                       const Term& conclusion, Role role) {
   logic::Goal goal = situation.known.concluding(encode::beyond(situation.formula(), conclusion));
   if (situation.start && !situation.scene.first_is_start) add_start_condition(goal);
+  assume_parts(goal, sizes_);
   add_recursion_equations(encoder_, goal);
   // With the lemmas last, dropping one moves no other hypothesis.
   std::stable_partition(goal.hypotheses.begin(), goal.hypotheses.end(),

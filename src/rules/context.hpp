@@ -122,6 +122,7 @@ class Context {
   Arguments arguments_;
   Deadline deadline_;
   encode::Encoder encoder_;
+  Term sizes_;  // all that is known of those that the arguments hide
   std::vector<const model::Claim*> lemmas_;
   Term scope_;
   StatePtr start_;

@@ -1,0 +1,28 @@
+#include "rules/sizes.hpp"
+
+#include "logic/text.hpp"
+#include "support/errors.hpp"
+
+namespace pagoda::rules {
+
+Term size_symbol(const std::string& value) { return logic::variable("@size" + value, logic::Sort::integer); }
+
+Term hide_sizes(const Arguments& arguments, encode::Encoder& encoder) {
+  const auto is_int = [](const Term& term) {
+    return term.is_constant() && term.sort() == logic::Sort::integer;
+  };
+  const Terms symbols = mapped(arguments.values("size"), size_symbol);
+  const Terms values = mapped(arguments.values("size"), logic::parse);
+  if (!std::ranges::all_of(values, is_int)) throw Unsupported("a size is not an int");
+  for (const Term& term : mapped(arguments.values("numeral"), logic::parse)) {
+    const Term numeral = logic::substitute(term, symbols, values);
+    if (!is_int(numeral) || term.sort() != numeral.sort()) throw Unsupported("a term stands for no numeral");
+    encoder.read_as(numeral, term);
+  }
+  const Term given = logic::logical_and(mapped(arguments.values("given"), logic::parse));
+  if (!logic::substitute(given, symbols, values).is_true())
+    throw Unsupported("what is given of the sizes is false");
+  return given;
+}
+
+}  // namespace pagoda::rules
