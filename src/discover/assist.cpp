@@ -1,5 +1,6 @@
 #include "discover/discover.hpp"
 #include "discover/games/outcomes.hpp"
+#include "discover/scaling/scaling.hpp"
 #include "model/inspect.hpp"
 #include "support/tuning.hpp"
 
@@ -127,10 +128,13 @@ Finding decide(LemmaList& lemmas, const Conjecture& target, search::Searcher& se
 
 Outcome assist(const evidence::Question& question, size_t claim, search::Searcher& searcher,
                const prove::Options& options, const Deadline& deadline) {
-  LemmaList lemmas(question, options, limits_for(deadline, searcher.options().memory_bytes));
-  // As it stands, the claim gets the prover's full effort elsewhere.
-  const Conjecture target{.claim = question.claim, .is_likely = false, .index = claim};
-  return lemmas.run(claim, [&] { return decide(lemmas, target, searcher); });
+  const Discovery discovery = [&](const evidence::Question& asked, const Deadline& until) {
+    LemmaList lemmas(asked, options, limits_for(until, searcher.options().memory_bytes));
+    // As it stands, the claim gets the prover's full effort elsewhere.
+    const Conjecture target{.claim = asked.claim, .is_likely = false, .index = claim};
+    return lemmas.run(claim, [&] { return decide(lemmas, target, searcher); });
+  };
+  return at_any_size(question, claim, discovery, searcher.options(), options, deadline);
 }
 
 }  // namespace pagoda::discover

@@ -1,0 +1,77 @@
+#include "discover/scaling/laws.hpp"
+
+namespace pagoda::discover {
+namespace {
+
+using model::Number;
+
+constexpr int64_t least_scaled_numeral = 5;  // smaller ones belong to the rules at any size
+constexpr int64_t largest_exponent = 5000;
+
+struct Growth {
+  Term term;
+  Number value;
+  int64_t cost = 0;
+  int64_t divisor = 1;
+};
+
+std::vector<Growth> growths_of(const Size& size) {
+  const Term& n = size.parameter;
+  const Number v = size.value;
+  std::vector<Growth> all = {{n, v, 0},
+                             {2 * n, 2 * v, 3},
+                             {n, v, 3, 2},
+                             {3 * n, 3 * v, 4},
+                             {4 * n, 4 * v, 4},
+                             {n * n, v * v, 3},
+                             {n * n, v * v, 4, 2},
+                             {n * n, v * v, 5, 4},
+                             {n * n, v * v, 6, 3},
+                             {2 * n * n, 2 * v * v, 6},
+                             {n * n * n, v * v * v, 5},
+                             {n * (n + 1) * (2 * n + 1), v * (v + 1) * (2 * v + 1), 5, 6}};
+  for (const int64_t step : {1, -1}) {
+    append(all, {{n * (n + step), v * (v + step), 3, 2},
+                 {n * (n + step), v * (v + step), 5},
+                 {2 * n * (n + step), 2 * v * (v + step), 6},
+                 {(n + step) * (n + step), (v + step) * (v + step), 5}});
+  }
+  if (size.value > largest_exponent) return all;
+  for (const int64_t step : {0, 1, -1})
+    all.push_back({raised(2, n + step), model::power(2, v + step), step == 0 ? 3 : 4});
+  return all;
+}
+
+std::vector<Growth> growths_of(const std::vector<Size>& sizes) {
+  std::vector<Growth> all;
+  Growth sum{0, 0, 3};
+  Growth product{1, 1, 3};
+  for (const Size& size : sizes) {
+    append(all, growths_of(size));
+    sum = {sum.term + size.parameter, sum.value + size.value, sum.cost};
+    product = {product.term * size.parameter, product.value * size.value, product.cost};
+  }
+  if (sizes.size() > 1) append(all, {sum, product, {product.term, product.value, 4, 2}});
+  return all;
+}
+
+}  // namespace
+
+std::optional<Law> law_for(const Number& value, const std::vector<Size>& sizes) {
+  if (value < least_scaled_numeral) return std::nullopt;
+  std::optional<Law> best;
+  int64_t least_cost = 8;
+  for (const Growth& growth : growths_of(sizes)) {
+    const Number offset = value - floor_divide(growth.value, growth.divisor);
+    // The smaller a numeral is, the likelier it is to be near by chance.
+    const int64_t reach = growth.cost == 0 ? 5 : value < 20 ? 1 : 3;
+    if (abs(offset) > reach || growth.cost + abs(offset) >= least_cost) continue;
+    least_cost = growth.cost + std::abs(offset.small());
+    const Term main = growth.divisor == 1 ? growth.term : quotient(growth.term, growth.divisor);
+    best = {main + offset.small(), growth.divisor == 3 ? 3 : std::min<int64_t>(growth.divisor, 2),
+            growth.cost == 0 ? -offset.small() : 1};
+  }
+  return best;
+}
+
+}  // namespace pagoda::discover
