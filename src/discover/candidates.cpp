@@ -4,6 +4,7 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t largest_cover = 8;
+constexpr size_t most_summed = 320;
 constexpr int dependence_surcharge = 6;
 constexpr Work kLookup = 0.01;
 
@@ -25,18 +26,41 @@ Group Candidates::add(Guesses guesses) {
   Group added;
   for (Guess& guess : guesses) {
     const Term condition = condition_of(guess);
-    if (conditions_.insert(condition).second)
+    if (guess.subject && conditions_.insert(condition).second)
       added.push_back(&all_.emplace_back(Candidate{std::move(guess), condition}));
   }
   return added;
 }
 
+// The features, and products of the plain terms.
+PricedTerms Candidates::summands() {
+  PricedTerms terms = priced(spread(subterms_.numbers, 16), 2);
+  append(terms, quantities_.features());
+  const Terms parameters = parameter_terms(*samples_.spec());
+  const Terms factors = merged({spread(plain_terms(samples_, 8), 10), parameters});
+  const size_t highest = factors.size() <= 3 ? 5 : factors.size() <= 5 ? 4 : factors.size() <= 8 ? 3 : 2;
+  for (size_t degree = 2; degree <= highest; ++degree) {
+    for (const Term& product : monomials(factors, degree)) {
+      if (product.contains(Op::variable)) terms.push_back({product, static_cast<int>(degree) + 1});
+    }
+  }
+  for (const auto& [feature, cost] : quantities_.features()) {
+    for (const Term& parameter : cost <= 2 && feature.is(Op::fold) ? parameters : Terms{})
+      terms.push_back({parameter * feature, cost + 3});
+  }
+  return cheapest(std::move(terms), most_summed);
+}
+
 void Candidates::grow(Family family) {
   if (bases_.contains(family)) return;
-  for (const Basis& basis : bases_[family] = bases_of(quantities_, family, subterms_))
-    add(invariants_.linear(basis));
-  if (family == Family::plain)
-    add(invariants_.among(merged({opaque_terms(samples_), spread(subterms_.numbers, 20)}), 5));
+  bases_[family] = bases_of(quantities_, family, subterms_);
+  if (family == Family::shaped) {
+    add(invariants_.sparse(summands()));
+    add(invariants_.among(steady_products(quantities_)));
+  }
+  for (const Basis& basis : bases_[family]) {
+    if (family != Family::shaped || &basis == &bases_[family].front()) add(invariants_.linear(basis));
+  }
   for (const Board& board : quantities_.boards()) {
     if (family != Family::periodic || is_endless(samples_.spec()->variables[board.cells().array])) continue;
     // The sum of the places of all that is on the board.
@@ -46,22 +70,33 @@ void Candidates::grow(Family family) {
 
 void Candidates::grow_conditions(Family family) {
   if (!conditions_grown_.insert(family).second) return;
+  for (Candidate* one : family == Family::shaped ? with_status(Candidate::Status::stalled) : Group{})
+    one->status = Candidate::Status::open;
   if (family == Family::plain) {
-    const Terms terms = merged({spread(plain_terms(samples_, 6), 20), spread(subterms_.numbers, 10)});
-    add(bounds_and_residues(quantities_, terms));
+    add(equations(quantities_, family, subterms_));
+    add(learner_.emplace(quantities_, subterms_).outright());
     add(invariants_.modulo_parameters(merged({number_terms(samples_, 6), total_terms(*samples_.spec())})));
-    add(clauses(samples_, subterms_));
-    add(cell_conditions(samples_));
-    add(monotone_terms(quantities_, terms, 7));
-    add(ending_conditions(quantities_, terms));
+    add(monotone_terms(quantities_, priced(merged({spread(plain_terms(samples_, 6), 20), spread(subterms_.numbers, 10)}), 1)));
+    add(ending_conditions(quantities_));
   }
   if (family == Family::shaped) {
-    const auto sums = [](const Term& a, const Term& b) { return Terms{a + b, a - b}; };
-    const Terms terms =
-        merged({shape_terms(samples_), for_pairs(spread(number_terms(samples_, 4), 5), sums)});
-    add(invariants_.modulo_parameters(terms));
-    add(monotone_terms(quantities_, merged({terms, opaque_terms(samples_)}), 9));
+    add(equations(quantities_, family, subterms_));
+    PricedTerms terms = quantities_.features();
+    append(terms, priced(for_pairs(spread(number_terms(samples_, 4), 5), [](const Term& a, const Term& b) { return Terms{a + b, a - b}; }), 2));
+    add(invariants_.modulo_parameters(terms_of(cheapest(terms, 30))));
+    add(monotone_terms(quantities_, terms));
   }
+}
+
+// The later the family, the more freely a guess may be fitted to one point.
+void Candidates::learn_against(size_t point) {
+  if (!learner_) return;
+  const bool is_late = conditions_grown_.contains(Family::shaped);
+  add(learner_->against(point, is_late ? 2 : 1));
+  if (!is_late) return;
+  const model::Spec& spec = *samples_.spec();
+  const Terms plain = spread(plain_terms(samples_, 6), 8);
+  add(separating_bound(quantities_, merged({plain, starting_terms(spec, plain), parameter_terms(spec)}), point));
 }
 
 void Candidates::grow_against(Family family, const std::vector<size_t>& goals, const Term& goal) {
@@ -73,12 +108,19 @@ void Candidates::grow_against(Family family, const std::vector<size_t>& goals, c
   }
 }
 
-Group Candidates::open(const Filter& filter) {
-  spend(10 * kLookup * static_cast<Work>(all_.size()));
+Group Candidates::with_status(Candidate::Status status) {
+  spend(kLookup * static_cast<Work>(all_.size()));
   Group group;
   for (Candidate& one : all_) {
-    if (one.status == Candidate::Status::open && filter(one)) group.push_back(&one);
+    if (one.status == status) group.push_back(&one);
   }
+  return group;
+}
+
+Group Candidates::open(const Filter& filter) {
+  Group group = with_status(Candidate::Status::open);
+  spend(10 * kLookup * static_cast<Work>(group.size()));
+  std::erase_if(group, [&](Candidate* one) { return !filter(*one); });
   std::ranges::stable_sort(group, {}, &Candidate::cost);
   return group;
 }
@@ -101,16 +143,45 @@ bool Candidates::is_excluded(size_t point) {
       all_, [&](Candidate& one) { return one.status == Candidate::Status::proved && fails_at(one, point); });
 }
 
-bool Candidates::looks_inductive(Candidate& candidate) {
-  if (!candidate.is_condition()) return !candidate.needs_lemmas;
+bool Candidates::is_borne_out(Candidate& candidate) {
+  if (std::exchange(candidate.is_screened, true)) return candidate.status != Candidate::Status::failed;
+  const auto holds = [&](size_t point) { return truth_at(candidate, point) > 0; };
+  const size_t most = has_endless_array(*samples_.spec()) ? 12 : 400;
+  if (candidate.kind != Guess::Kind::holds &&
+      !(std::ranges::all_of(spread(samples_.reached(), 12), holds) && std::ranges::all_of(spread(samples_.reached(), most), holds)))
+    candidate.status = Candidate::Status::failed;
+  return candidate.status != Candidate::Status::failed;
+}
+
+std::vector<size_t> Candidates::breaches(Candidate& candidate, const Group& group, size_t most) {
+  const auto is_broken_by = [&](const Edge& move) {
+    if (candidate.is_condition()) return fails_at(candidate, move.to) && truth_at(candidate, move.from) > 0;
+    return quantities_.column(candidate.subject).is_broken(candidate.form, {move});
+  };
+  // Hardly any stray state has the value of an invariant that its start has, so that would hide all breaches.
+  const auto rules_out = [&](Candidate& one, size_t point) {
+    return (one.is_condition() || candidate.is_condition()) && fails_at(one, point);
+  };
+  const Group proved = with_status(Candidate::Status::proved);
   const std::vector<Edge>& strays = samples_.stray_moves();
-  return std::none_of(
-      strays.begin(), strays.begin() + std::min<ptrdiff_t>(std::ssize(strays), 300), [&](const Edge& edge) {
-        return fails_at(candidate, edge.to) && truth_at(candidate, edge.from) > 0 && !is_excluded(edge.from);
-      });
+  std::vector<size_t> sources;
+  // The latest are those that the prover has shown.
+  const size_t looked_at = std::min<size_t>(strays.size(), has_endless_array(*samples_.spec()) ? 20 : 400);
+  for (size_t i = 1; i <= looked_at && sources.size() < most; ++i) {
+    const Edge& move = strays[strays.size() - i];
+    const auto excuses = [&](Candidate* one) { return one != &candidate && rules_out(*one, move.from); };
+    if (is_broken_by(move) && std::ranges::none_of(proved, excuses) && std::ranges::none_of(group, excuses))
+      sources.push_back(move.from);
+  }
+  return sources;
+}
+
+bool Candidates::looks_inductive(Candidate& candidate) {
+  return (!candidate.is_condition() && !candidate.needs_lemmas) || breaches(candidate, {}, 1).empty();
 }
 
 Group Candidates::cover(std::vector<size_t> points, bool inductive_only, const Filter& filter) {
+  if (!inductive_only && !points.empty()) learn_against(points.back());
   const Group allowed = open(filter);
   Group chosen;
   while (!points.empty()) {
@@ -123,7 +194,7 @@ Group Candidates::cover(std::vector<size_t> points, bool inductive_only, const F
       if (price(0, std::ssize(points)) >= least_price) break;
       const auto excluded =
           std::ranges::count_if(points, [&](size_t point) { return fails_at(*one, point); });
-      if (excluded == 0 || price(0, excluded) >= least_price) continue;
+      if (excluded == 0 || price(0, excluded) >= least_price || !is_borne_out(*one)) continue;
       const int surcharge = looks_inductive(*one) ? 0 : dependence_surcharge;
       if ((surcharge > 0 && inductive_only) || price(surcharge, excluded) >= least_price) continue;
       best = one;

@@ -3,15 +3,16 @@
 #include <set>
 #include <unordered_set>
 
-#include "discover/guess/templates.hpp"
+#include "discover/guess/conditions.hpp"
 
 namespace pagoda::discover {
 
 // A guess, and what has become of it.
 struct Candidate : Guess {
-  enum class Status { open, proved, failed };
+  enum class Status { open, proved, failed, stalled };  // the last, until there are more guesses to support it
   Term condition;  // what it says of a single state
   Status status = Status::open;
+  bool is_screened = false;  // on all the states reached, and not just those that it was fitted to
   std::vector<int8_t> truths = {};  // by point, as far as they are known
 
   bool is_condition() const { return form == Form::always; }
@@ -44,6 +45,10 @@ class Candidates {
   bool fails_at(Candidate& candidate, size_t point) { return truth_at(candidate, point) < 0; }
   // Whether some proved lemma rules the point out.
   bool is_excluded(size_t point);
+  // It holds in all sampled play. If not, it has failed.
+  bool is_borne_out(Candidate& candidate);
+  // The stray states that the proved lemmas and the group allow, and from which a sampled move breaks it.
+  std::vector<size_t> breaches(Candidate& candidate, const Group& group, size_t most);
   // No sampled move leads out of it from a stray state that the proved lemmas allow.
   bool looks_inductive(Candidate& candidate);
   // A few open guesses that pass and together rule out all the points; empty if there are no such.
@@ -51,6 +56,9 @@ class Candidates {
 
  private:
   int truth_at(Candidate& candidate, size_t point);
+  Group with_status(Candidate::Status status);
+  PricedTerms summands();
+  void learn_against(size_t point);
 
   Quantities& quantities_;
   const Samples& samples_;
@@ -60,6 +68,7 @@ class Candidates {
   std::unordered_set<Term, Term::Hash> conditions_;
   std::map<Family, std::vector<Basis>> bases_;
   std::set<Family> conditions_grown_;
+  std::optional<Conditions> learner_;
 };
 
 }  // namespace pagoda::discover

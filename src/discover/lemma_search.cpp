@@ -6,7 +6,10 @@ namespace {
 using evidence::Finding;
 using Status = Candidate::Status;
 
-constexpr size_t largest_group = 7;
+constexpr size_t largest_group = 9;
+constexpr size_t most_rounds = 40;
+constexpr size_t most_breaches = 16;
+constexpr int dearer_helper = 8;
 
 const char* lemma_name(Guess::Kind kind) {
   switch (kind) {
@@ -62,11 +65,12 @@ class LemmaSearch::Strengthening {
   Finding run(Family last) {
     const bool has_board = std::ranges::any_of(search_.samples_.spec()->variables, has_cells);
     const bool done = (has_board && goal_ && (weigh(Family::plain) || weigh(Family::periodic))) ||
-                      try_family(Family::plain) || (!has_board && exclude(false));
-    for (const Family family : {Family::periodic, Family::shaped, Family::tabulated}) {
+                      try_family(Family::plain) || (!has_board && exclude(false, 2));
+    for (const Family family : {Family::periodic, Family::shaped}) {
       if (done || (family <= last && try_family(family))) return finding_;
     }
-    if (!exclude(false)) try_blindly();
+    if (exclude(false, 8) || (last == Family::tabulated && try_family(last))) return finding_;
+    try_blindly();
     return finding_;
   }
 
@@ -84,7 +88,7 @@ class LemmaSearch::Strengthening {
     if (family == Family::plain) candidates_.grow_conditions(family);
     if (weigh(family)) return true;
     candidates_.grow_conditions(family);
-    return exclude(true) || (failed_step_.empty() && try_blindly());
+    return exclude(true, 6) || (failed_step_.empty() && try_blindly());
   }
 
   bool retry() {
@@ -119,9 +123,9 @@ class LemmaSearch::Strengthening {
   }
 
   // The goals, and then the state from which each attempt fails.
-  bool exclude(bool inductive_only) {
+  bool exclude(bool inductive_only, int rounds) {
     if (exclude_goals(inductive_only)) return true;
-    for (int round = 0; round < 6 && !failed_step_.empty(); ++round) {
+    for (int round = 0; round < rounds && !failed_step_.empty(); ++round) {
       const Group chosen = cover({failed_step_.front()}, inductive_only);
       if (chosen.empty()) break;
       search_.secure(chosen);
@@ -201,6 +205,7 @@ Finding LemmaSearch::establish(const Conjecture& conjecture, const Group& parts)
 }
 
 Finding LemmaSearch::establish(Candidate& candidate, bool with_companions) {
+  if (!candidates().is_borne_out(candidate)) return {};
   // Bounds are guessed by the dozen; few residues survive the samples by chance.
   const bool is_likely = with_companions &&
                          (!candidate.is_condition() || candidate.kind == Guess::Kind::residues) &&
@@ -222,46 +227,98 @@ Finding LemmaSearch::establish(Candidate& candidate, bool with_companions) {
   return finding;
 }
 
-bool LemmaSearch::secure(Group group) {
-  const Group wanted = group;
-  const auto is_settled = [&] {
-    return std::ranges::all_of(wanted, has(Status::proved)) ||
-           std::ranges::any_of(wanted, has(Status::failed));
-  };
-  for (size_t round = 0; round < 2 * largest_group && !is_settled(); ++round) {
-    const size_t known = lemmas_.size();
-    std::optional<Finding> failure;
-    // The newest helper comes first, and each success gives those that wait for it another chance.
-    for (size_t i = group.size(); i-- > 0 && !is_settled();) {
-      if (Finding own = establish(*group[i]); !is_proved(own) && !failure) failure = std::move(own);
-    }
-    std::erase_if(group, std::not_fn(has(Status::open)));
-    // Conditions that each need the others are one lemma.
-    Group parts = group;
-    std::erase_if(parts, std::not_fn(&Candidate::is_condition));
-    if (parts.size() > 1 && !is_settled())
-      failure = establish({claim_of("together", Form::always, conjunction_of(parts), restriction_)}, parts);
-    std::erase_if(group, std::not_fn(has(Status::open)));
-    if (is_settled() || !failure || lemmas_.size() > known) continue;
+// Grows a set of guesses until they are inductive together, as Houdini does, but from below: a guess joins only
+// to rule out a state from which a step fails, and leaves once nothing rules such a state out.
+class LemmaSearch::Support {
+ public:
+  Support(LemmaSearch& search, const Group& wanted)
+      : search_(search), candidates_(search.candidates()), wanted_(wanted), group_(wanted) {}
 
-    const std::vector<size_t> step = failed_step(*failure);
-    const auto is_other = [&](Candidate& one) { return std::ranges::count(group, &one) == 0; };
-    const bool may_grow = !step.empty() && group.size() < largest_group;
-    const Group more = may_grow ? candidates().cover({step.front()}, false, is_other) : Group{};
-    append(group, more);
-    if (!more.empty()) continue;
-    // Nothing rules that step out, so what it breaks is given up.
-    const auto broken = std::find_if(group.rbegin(), group.rend(), [&](Candidate* one) {
-      return !step.empty() && candidates().fails_at(*one, step.back());
-    });
-    (broken == group.rend() ? group.back() : *broken)->status = Status::failed;
-    std::erase_if(group, has(Status::failed));
+  bool run() {
+    for (size_t round = 0; round < most_rounds && !is_settled(); ++round) {
+      if (!mend_on_samples()) ask_prover();
+      drop_idle();
+    }
+    for (Candidate* one : is_settled() ? Group{} : wanted_)
+      one->status = one->status == Status::open ? Status::stalled : one->status;
+    return std::ranges::all_of(wanted_, has(Status::proved));
   }
-  if (!is_settled()) {
-    for (Candidate* one : wanted) one->status = one->status == Status::open ? Status::failed : one->status;
+
+ private:
+  bool is_settled() const {
+    const auto is_given_up = [](const Candidate* one) { return one->status > Status::proved; };
+    return std::ranges::all_of(wanted_, has(Status::proved)) || std::ranges::any_of(wanted_, is_given_up);
   }
-  return std::ranges::all_of(wanted, has(Status::proved));
-}
+
+  void drop_idle() {
+    Group kept;
+    for (Candidate* one : group_) {
+      if (one->status == Status::open && (is_in(one, wanted_) || is_in(served_[one], kept))) kept.push_back(one);
+    }
+    group_ = std::move(kept);
+  }
+
+  void excuse(Candidate& broken, const std::vector<size_t>& sources) {
+    const Group more = candidates_.cover(sources, false, [&](Candidate& one) { return !is_in(&one, group_); });
+    // A helper that needs dearer helpers is likelier to be an accident of the samples.
+    const auto is_too_dear = [&](const Candidate* one) {
+      return !is_in(&broken, wanted_) && one->cost > broken.cost + dearer_helper;
+    };
+    if (more.empty() || group_.size() + more.size() > largest_group || std::ranges::any_of(more, is_too_dear)) {
+      broken.status = Status::stalled;
+      return;
+    }
+    for (Candidate* one : more) served_[one] = &broken;
+    append(group_, more);
+  }
+
+  bool mend_on_samples() {
+    for (size_t i = group_.size(); i-- > 0;) {
+      const std::vector<size_t> sources = candidates_.breaches(*group_[i], group_, most_breaches);
+      if (sources.empty()) continue;
+      excuse(*group_[i], sources);
+      return true;
+    }
+    return false;
+  }
+
+  // The newest helper comes first, and each success gives those that wait for it another chance.
+  void ask_prover() {
+    for (size_t i = group_.size(); i-- > 0;) {
+      Candidate& one = *group_[i];
+      if (!candidates_.looks_inductive(one)) continue;
+      const Finding finding = search_.establish(one);
+      if (one.status == Status::open) learn_from(finding, {&one});
+      return;
+    }
+    Group parts = group_;
+    std::erase_if(parts, std::not_fn(&Candidate::is_condition));
+    const auto needs_others = [&](Candidate* one) { return !candidates_.breaches(*one, parts, 1).empty(); };
+    if (parts.empty() || std::ranges::any_of(parts, needs_others)) parts = group_;
+    const Finding finding =
+        search_.establish({claim_of("together", Form::always, conjunction_of(parts), search_.restriction_)}, parts);
+    if (std::ranges::all_of(parts, has(Status::open))) learn_from(finding, parts);
+  }
+
+  // The failing step joins the samples. If they still show no breach, the fault lies with the prover.
+  void learn_from(const Finding& finding, const Group& parts) {
+    search_.failed_step(finding);
+    const auto is_breached = [&](Candidate* one) { return !candidates_.breaches(*one, parts, 1).empty(); };
+    if (std::ranges::any_of(parts, is_breached)) {
+      for (Candidate* one : parts) one->needs_lemmas = true;
+    } else {
+      parts.back()->status = Status::failed;
+    }
+  }
+
+  LemmaSearch& search_;
+  Candidates& candidates_;
+  Group wanted_;
+  Group group_;  // each after the one that it serves
+  std::map<const Candidate*, Candidate*> served_;
+};
+
+bool LemmaSearch::secure(const Group& group) { return Support(*this, group).run(); }
 
 bool show_out_of_reach(LemmaList& lemmas, const Term& goal, const Term& condition, const Term& restriction) {
   const model::Claim claim =

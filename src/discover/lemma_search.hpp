@@ -22,7 +22,7 @@ class LemmaSearch {
   // those in which `goal` holds. For a `reachable` target, it is enough to rule these out in one instance.
   evidence::Finding pursue(const Conjecture& target, Family last, const Term& goal = {});
   // Proves candidates, with any others that they need. False if one of them fails.
-  bool secure(Group group);
+  bool secure(const Group& group);
   // Proves one candidate as it stands, with the lemmas that go with it.
   evidence::Finding establish(Candidate& candidate, bool with_companions = true);
 
@@ -36,6 +36,7 @@ class LemmaSearch {
 
  private:
   class Strengthening;
+  class Support;
   evidence::Finding establish(const Conjecture& conjecture, const Group& parts);
 
   LemmaList& lemmas_;

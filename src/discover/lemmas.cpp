@@ -141,6 +141,7 @@ evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
   }
   Trial trial;
   if (!survives([&] { trial = load(conjecture); })) return {};
+  if (options_.log) options_.log("guess: " + (is_new ? trial.declarations.back().text : conjecture.claim.name + trial.hints));
   finding = run_prover(trial.question, conjecture.is_likely || (!is_new && !declarations_.empty()));
   if (!(is_new ? is_proved(finding) : is_decided(finding))) {
     if (!conjecture.strategy) failures_.emplace_back(conjecture, finding);

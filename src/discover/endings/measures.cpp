@@ -205,7 +205,7 @@ bool offer_measures(Quantities& quantities, const Subterms& subterms, bool stray
   std::vector<Basis> bases = {quantities.basis_of(terms)};
   if (try_all(bases, false, false) || (quantities.boards().empty() && try_all(bases, false, true)))
     return true;
-  bases.push_back(quantities.basis_of(merged({terms, size_terms(samples), shape_terms(samples)})));
+  bases.push_back(quantities.basis_of(merged({terms, size_terms(samples), terms_of(cheapest(quantities.features(), 30))})));
   if (try_all({bases.back()}, false, false) || try_all(bases, true, false)) return true;
   const auto families = [&](Family family) {
     std::vector<Basis> more = bases_of(quantities, family, subterms);

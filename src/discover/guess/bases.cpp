@@ -4,6 +4,7 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t widest_basis = 150;
+constexpr size_t most_combined = 20;
 
 using ChooseWeighting = std::function<std::optional<Weighting>(const Board&)>;
 
@@ -87,29 +88,53 @@ std::vector<Basis> periodic_bases(const Basis& even) {
   return bases;
 }
 
+// Weights that repeat in the values of a few scalars, as for a token on a coloured board or a count of moves.
+std::vector<Basis> token_bases(Quantities& quantities, const Basis& even) {
+  const model::Spec& spec = *quantities.samples().spec();
+  std::vector<const Column*> counters;
+  std::vector<const Column*> switches;
+  for (const Term& term : scalar_terms(spec)) {
+    if (term.is_int()) (term.is(Op::to_int) ? switches : counters).push_back(&quantities.column(term));
+  }
+  counters = spread(counters, 5);
+  std::vector<Basis> bases;
+  const auto add = [&](Basis basis, std::vector<const Column*> token, const Weighting& weighting, int64_t cost) {
+    basis.blocks.push_back({nullptr, nullptr, weighting, std::move(token)});
+    basis.cost = static_cast<int>(cost);
+    bases.push_back(std::move(basis));
+  };
+  for (const int64_t period : {2, 3, 4, 6, 8}) {
+    for (auto first = counters.begin(); first != counters.end(); ++first) {
+      add(even, {*first}, Weighting::stripes({1, 0, 0}, period), 2 + period / 2);
+      for (auto second = first + 1; second != counters.end() && period <= 4 && counters.size() <= 3; ++second)
+        add(even, {*first, *second}, Weighting::table(2, {}, {period, period, 1}, true), 3 + period);
+    }
+  }
+  if (counters.size() < 2 || (switches.empty() && quantities.boards().empty())) return bases;
+  // A token that leaves a trail on a chequered board.
+  Basis chequered = even;
+  for (Block& block : chequered.blocks) {
+    if (block.board != nullptr && block.board->cells().indices.size() == 2)
+      block.weighting = Weighting::table(2, {}, {2, 2, 1}, true);
+  }
+  std::vector<const Column*> token = {counters[0], counters[1]};
+  if (!switches.empty()) token.push_back(switches.front());
+  add(chequered, token, Weighting::table(token.size(), {}, {2, 2, 2}, true), 7);
+  return bases;
+}
+
+// Narrow enough for linear programs and lattices.
 std::vector<Basis> shaped_bases(Quantities& quantities, const Subterms& subterms) {
   const Samples& samples = quantities.samples();
-  const Terms parameters = parameter_terms(*samples.spec());
-  const Terms scalars = scalar_terms(*samples.spec());
-  const Terms totals = total_terms(*samples.spec());
-  const Terms shapes = shape_terms(samples);
-  const Terms spoken = merged({scalars, spread(subterms.numbers, 16)});
-  std::vector<Basis> bases;
-  const auto add = [&](const Terms& terms, int cost, bool is_polynomial) {
-    bases.emplace_back(quantities.basis_of(terms, cost)).is_polynomial = is_polynomial;
-  };
-  if (spoken.size() > scalars.size()) add(merged({spoken, totals}), 3, false);
-  const Terms numbers = merged({number_terms(samples, 6), parameters});
-  for (size_t degree = 2; degree <= 4 && numbers.size() <= 48 / degree; ++degree) {
-    Terms terms = monomials(numbers, degree);
-    std::erase_if(terms, [](const Term& term) { return !term.contains(Op::variable); });
-    if (!terms.empty() && terms.size() <= (degree == 2 ? 45 : degree == 3 ? 35 : 15))
-      add(merged({terms, scalars}), 2 * static_cast<int>(degree), true);
+  const Terms spoken = merged({plain_terms(samples, 6), spread(subterms.numbers, 16)});
+  std::vector<Basis> bases = {quantities.basis_of(spoken, 3)};
+  if (const Terms numbers = number_terms(samples, 6); !numbers.empty() && numbers.size() <= 5)
+    bases.emplace_back(quantities.basis_of(merged({scalar_terms(*samples.spec()), monomials(numbers, 2)}), 4)).is_polynomial = true;
+  Terms sums;
+  for (const auto& [feature, cost] : quantities.features()) {
+    if (feature.is(Op::fold) && sums.size() < most_combined) sums.push_back(feature);
   }
-  if (!shapes.empty()) add(merged({spoken, totals, shapes}), 6, false);
-  const Terms factors = merged({totals, number_terms(samples, 0), parameters});
-  if (!totals.empty() && totals.size() <= 3 && factors.size() <= 6)
-    add(merged({monomials(factors, 2), shapes}), 9, true);
+  if (!sums.empty()) bases.push_back(quantities.basis_of(merged({spoken, sums}), 6));
   return bases;
 }
 
@@ -127,7 +152,10 @@ std::vector<Basis> bases_of(Quantities& quantities, Family family, const Subterm
       if (number_terms(samples, 8) != number_terms(samples, 0))
         add_weighted(bases, even, 1, each_cell(samples, 8));
       break;
-    case Family::periodic: bases = periodic_bases(even); break;
+    case Family::periodic:
+      bases = periodic_bases(even);
+      append(bases, token_bases(quantities, even));
+      break;
     case Family::shaped: bases = shaped_bases(quantities, subterms); break;
     case Family::tabulated:
       add_weighted(bases, even, 10, each_cell(samples, widest_basis));

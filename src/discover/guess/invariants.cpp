@@ -26,6 +26,17 @@ bool is_readable(const Integers& coefficients) {
   return std::ranges::all_of(coefficients, [](const mpz_class& x) { return abs(x) < 1000000; });
 }
 
+// With a modulus of 0 it is exact.
+Guess invariant_of(const Basis& basis, const Integers& weights, int64_t modulus, bool only_in_play) {
+  Guess guess = basis.guess(Form::invariant, weights);
+  guess.needs_lemmas = only_in_play;
+  if (modulus == 0) return guess;
+  guess.subject = guess.subject % modulus;
+  if (guess.kind == Guess::Kind::conserved) guess.kind = modulus == 2 ? Guess::Kind::parity : Guess::Kind::residue;
+  guess.cost += (modulus > 4 ? 2 : 1) + (only_in_play ? 4 : 0);
+  return guess;
+}
+
 // Expressions in the parameters that a quantity may be counted modulo.
 Terms moduli_of(const model::Spec& spec) {
   Terms parameters = parameter_terms(spec);
@@ -137,31 +148,24 @@ void InvariantFinder::solve(const Basis& basis, const std::vector<Row>& effects,
   if (!whole) lattice = subspace.lattice(basis.width());
 
   std::optional<std::vector<Row>> rows;
-  const auto signature = [&](const Integers& coefficients) {
-    if (!rows) rows = witness_rows(basis);
-    return evaluate_on(*rows, coefficients);
-  };
   const size_t most = guesses.size() + most_per_basis;
-  for (const Integers& weights : lattice.kernel()) {
-    if (guesses.size() >= most || !is_readable(weights) || !admit_exact(signature(weights))) continue;
-    guesses.push_back(basis.guess(Form::invariant, weights));
-    guesses.back().needs_lemmas = in_play;
-  }
+  const auto consider = [&](const Integers& weights, int64_t modulus) {
+    if (guesses.size() >= most || !is_readable(weights)) return;
+    if (!rows) rows = witness_rows(basis);
+    if (admit(evaluate_on(*rows, weights), modulus)) guesses.push_back(invariant_of(basis, weights, modulus, in_play));
+  };
+  for (const Integers& weights : lattice.kernel()) consider(weights, 0);
   for (const int64_t prime : whole ? lattice.torsion_primes(largest_modulus) : std::vector<int64_t>{}) {
     for (int64_t modulus = prime; modulus <= std::max<int64_t>(prime, 64); modulus *= prime) {
       spend(elimination);
-      for (const Integers& weights : lattice.kernel_modulo(modulus)) {
-        if (guesses.size() >= most || !admit_modular(signature(weights), modulus)) continue;
-        Guess guess = basis.guess(Form::invariant, weights);
-        guess.subject = guess.subject % modulus;
-        if (guess.kind == Guess::Kind::conserved)
-          guess.kind = modulus == 2 ? Guess::Kind::parity : Guess::Kind::residue;
-        guess.cost += (modulus > 4 ? 2 : 1) + (in_play ? 4 : 0);
-        guess.needs_lemmas = in_play;
-        guesses.push_back(std::move(guess));
-      }
+      for (const Integers& weights : lattice.kernel_modulo(modulus)) consider(weights, modulus);
     }
   }
+}
+
+void InvariantFinder::offer(const Basis& basis, const Integers& weights, int64_t modulus, bool in_play, Guesses& guesses) {
+  if (admit(evaluate_on(witness_rows(basis), weights), modulus))
+    guesses.push_back(invariant_of(basis, weights, modulus, in_play));
 }
 
 Guesses InvariantFinder::linear(const Basis& basis) {
@@ -178,14 +182,16 @@ Guesses InvariantFinder::linear(const Basis& basis) {
   return guesses;
 }
 
-Guesses InvariantFinder::among(const Terms& terms, int cost) {
+Guesses InvariantFinder::among(const PricedTerms& terms) {
   Guesses guesses;
-  const std::vector<Edge>& moves = quantities_.samples().moves();
-  for (const Term& term : terms) {
-    if (moves.empty() || !quantities_.column(term).is_obeyed(Form::invariant, moves)) continue;
-    const Basis basis = quantities_.basis_of({term}, cost);
-    if (basis.blocks.empty() || !admit_exact(evaluate_on(witness_rows(basis), {1}))) continue;
-    guesses.push_back(basis.guess(Form::invariant, {1}));
+  const std::vector<Edge>& moves = quantities_.probes().in_play;
+  for (const auto& [term, cost] : moves.empty() ? PricedTerms{} : terms) {
+    for (const Term& quantity : {term, absolute(term)}) {
+      const Column& column = quantities_.column(quantity);
+      if (!column.is_obeyed(Form::invariant, moves)) continue;
+      offer({{{&column}}, cost}, {1}, 0, column.is_broken(Form::invariant, quantities_.probes().stray), guesses);
+      break;
+    }
   }
   return guesses;
 }

@@ -4,11 +4,49 @@ namespace pagoda::discover {
 namespace {
 
 constexpr Work kRowEntry = 0.03;
+constexpr size_t modest_size = 30;
+
+// None where a coordinate has no small value.
+std::optional<Place> place_of_token(const std::vector<const Column*>& token, size_t point) {
+  Place place{};
+  for (size_t axis = 0; axis < token.size(); ++axis) {
+    const std::optional<model::Number>& value = token[axis]->at(point);
+    if (!value || !value->is_small()) return std::nullopt;
+    place[axis] = value->small();
+  }
+  return place;
+}
+
+size_t values_in(const model::State& state) {
+  size_t count = 0;
+  for (const model::Value& cell : state.cells) count += cell.is_collection() ? cell.items().size() : 1;
+  return count;
+}
+
+std::vector<Edge> modest_moves(const Samples& samples, std::vector<Edge> moves) {
+  const size_t most = std::ranges::any_of(samples.spec()->variables, has_cells) ? 80 : 160;
+  const auto key = [&](const Edge& edge) {
+    return std::tie(samples.point(edge.from).instance, samples.point(edge.from).state, samples.point(edge.to).state);
+  };
+  spend(static_cast<Work>(moves.size()));
+  std::set<decltype(key(moves.front()))> seen;
+  std::erase_if(moves, [&](const Edge& edge) { return !seen.insert(key(edge)).second; });
+  const auto size = [&](const Edge& edge) {
+    const model::State& state = samples.point(edge.from).state;
+    return std::max(values_in(state), modest_size) + (magnitude(state) > 100000 ? modest_size : 0);
+  };
+  std::ranges::stable_sort(moves, {}, size);
+  if (moves.size() > most) {
+    const size_t largest = size(moves[most - 1]);
+    std::erase_if(moves, [&](const Edge& edge) { return size(edge) > largest; });
+  }
+  return spread(moves, most);
+}
 
 }  // namespace
 
 bool Block::is_integer() const {
-  return !(column != nullptr ? column->term() : board->cells().cell).is(model::Type::Kind::real);
+  return !token.empty() || !(column != nullptr ? column->term() : board->cells().cell).is(model::Type::Kind::real);
 }
 
 size_t Basis::width() const {
@@ -40,6 +78,11 @@ std::optional<Row> Basis::row_of(std::optional<size_t> from, size_t to) const {
     };
     if (block.board != nullptr) {
       from ? accumulate(block.board->effect(*from, to)) : accumulate(block.board->amounts(to));
+    } else if (!block.token.empty()) {
+      const std::optional<Place> after = place_of_token(block.token, to);
+      const std::optional<Place> before = from ? place_of_token(block.token, *from) : after;
+      if (!after || !before) return std::nullopt;
+      accumulate({{*after, 1}, {*before, from ? -1 : 0}});
     } else {
       const std::optional<model::Number>& after = block.column->at(to);
       const std::optional<model::Number> before = from ? block.column->at(*from) : model::Number();
@@ -68,13 +111,17 @@ Guess Basis::guess(Form form, const Integers& coefficients) const {
   Integers factors;
   Terms terms;
   auto next = coefficients.begin();
-  for (const auto& [column, board, weighting] : blocks) {
+  for (const auto& [column, board, weighting, token] : blocks) {
     const Integers own(next, next + static_cast<std::ptrdiff_t>(weighting.width()));
     next += std::ssize(own);
     if (std::ranges::count(own, 0) == std::ssize(own)) continue;
     factors.push_back(weighting.is_uniform() ? own[0] : mpz_class(1));
     if (weighting.is_uniform()) {
       terms.push_back(column != nullptr ? column->term() : board->sum(1));
+      continue;
+    }
+    if (!token.empty()) {
+      terms.push_back(weighting.term(own, mapped(token, &Column::term)));
       continue;
     }
     terms.push_back(board->sum(weighting, own));
@@ -106,6 +153,11 @@ Quantities::Quantities(Samples& samples) : samples_(samples) {
       if (!finite || test != spare) add(test);
     }
   }
+}
+
+const Quantities::Probes& Quantities::probes() {
+  if (!probes_) probes_ = {modest_moves(samples_, samples_.moves()), modest_moves(samples_, samples_.stray_moves())};
+  return *probes_;
 }
 
 Basis Quantities::basis_of(const Terms& terms, int cost) {

@@ -3,16 +3,19 @@
 #include <deque>
 
 #include "discover/guess/board.hpp"
+#include "discover/guess/grammar.hpp"
 #include "discover/guess/guess.hpp"
 #include "discover/sampling/samples.hpp"
 
 namespace pagoda::discover {
 
-// A term with one coefficient, or a board with a coefficient for each weight.
+// A term with one coefficient; or a board, or a token at the place that some ints give, with a coefficient for
+// each weight.
 struct Block {
   const Column* column = nullptr;
   Board* board = nullptr;
   Weighting weighting = Weighting::uniform();
+  std::vector<const Column*> token = {};
 
   bool is_integer() const;
 };
@@ -54,10 +57,22 @@ class Quantities {
   // Those of the terms that have a value in every state reached.
   Basis basis_of(const Terms& terms, int cost = 0);
 
+  // Distinct moves of modest size, few enough to measure every feature on.
+  struct Probes {
+    std::vector<Edge> in_play;
+    std::vector<Edge> stray;
+  };
+  const Probes& probes();
+  // The terms of the grammar over the scalars, and their folds over each site: the cheapest first, and no two
+  // that agree on the samples.
+  const PricedTerms& features();
+
  private:
   Samples& samples_;
   std::deque<Board> boards_;
   std::unordered_map<Term, Column, Term::Hash> columns_;
+  std::optional<Probes> probes_;
+  std::optional<PricedTerms> features_;
 };
 
 }  // namespace pagoda::discover

@@ -17,24 +17,27 @@ enum class Family {
 // The spaces in which to look for invariants and monovariants, the simplest first.
 std::vector<Basis> bases_of(Quantities& quantities, Family family, const Subterms& subterms);
 
-// Bounds, few values and residues of terms, and of their sums and differences; equations among them.
-Guesses bounds_and_residues(Quantities& quantities, const Terms& terms);
+// Equations among the plain terms that hold in all states reached: linear ones, or for a later family
+// polynomial ones, and those with a power, a fold or one of the spec's own terms.
+Guesses equations(Quantities& quantities, Family family, const Subterms& subterms);
+// The polynomial ones that hold at these points.
+PricedTerms equations_at(Quantities& quantities, const std::vector<size_t>& points, size_t degree);
 // Equations that hold just where no move is left.
-Guesses ending_conditions(Quantities& quantities, const Terms& terms);
+Guesses ending_conditions(Quantities& quantities);
 // `quantity == E`, where E is a polynomial in the parameters on each class of their residues and the
 // equation holds at every sampled start. Null if there is none.
 Term starting_value(Quantities& quantities, const Term& quantity);
 
-// Either-or statements about the spec's own conditions and the ends of domains.
-Guesses clauses(const Samples& samples, const Subterms& subterms);
-// What holds for every cell of an array, or for every pair.
-Guesses cell_conditions(const Samples& samples);
+// Products and quotients of up to three factors whose size no sampled move changes.
+PricedTerms steady_products(Quantities& quantities);
 
+// An inequality with small weights that all states reached satisfy, and the point does not.
+Guesses separating_bound(Quantities& quantities, const Terms& terms, size_t point);
 // Pagoda functions, by linear programming: weights that no sampled move raises, under which the goals weigh
 // more than the start.
 Guesses separating_weights(const Samples& samples, const Basis& basis, const std::vector<size_t>& goals);
 // Those of the terms that sampled moves change, but only in one direction.
-Guesses monotone_terms(Quantities& quantities, const Terms& terms, int cost);
+Guesses monotone_terms(Quantities& quantities, const PricedTerms& terms);
 // Weights that shrink by a constant ratio with the distance from a cell that `goal` reads, or along a
 // direction. Each ratio is the least at which no move gains weight.
 Guesses geometric_weights(Quantities& quantities, const Term& goal);
@@ -54,8 +57,11 @@ class InvariantFinder {
 
   // The weights that annul the moves' effects, over the integers and modulo each prime power that adds any.
   Guesses linear(const Basis& basis);
-  // Those of the terms that stay as they are, exactly or modulo an expression in the parameters.
-  Guesses among(const Terms& terms, int cost);
+  // Short sums of the terms, however many those are: exact, up to their sign, or modulo a small number.
+  Guesses sparse(const PricedTerms& terms);
+  // Those of the terms that stay as they are, or whose size does.
+  Guesses among(const PricedTerms& terms);
+  // Those that stay as they are modulo an expression in the parameters.
   Guesses modulo_parameters(const Terms& terms);
 
  private:
@@ -67,9 +73,13 @@ class InvariantFinder {
   };
 
   void solve(const Basis& basis, const std::vector<Row>& effects, bool in_play, Guesses& guesses);
+  void offer(const Basis& basis, const Integers& weights, int64_t modulus, bool in_play, Guesses& guesses);
   std::vector<Row> witness_rows(const Basis& basis);
   std::vector<Signature> signatures_of(const Terms& terms);
   Rationals drift(const Signature& signature) const;
+  bool admit(const Signature& signature, int64_t modulus) {
+    return modulus == 0 ? admit_exact(signature) : admit_modular(signature, modulus);
+  }
   bool admit_exact(const Signature& signature);
   bool admit_modular(const Signature& signature, int64_t modulus);
 

@@ -7,70 +7,6 @@
 namespace pagoda::discover {
 namespace {
 
-// The most that a finite array has in any instance played; none for an endless one.
-std::optional<size_t> cell_count(const Samples& samples, size_t array) {
-  if (!has_cells(samples.spec()->variables[array]) || is_endless(samples.spec()->variables[array]))
-    return std::nullopt;
-  size_t most = 0;
-  for (const size_t instance : samples.played())
-    most = std::max(most, samples.instances()[instance].rules->instance().layout[array].count);
-  return most;
-}
-
-Terms size_folds(const Cells& cells) {
-  const Term& x = cells.cell;
-  return {cells.over(Fold::sum, x * x),        cells.over(Fold::sum, absolute(x)),
-          cells.over(Fold::maximum, x),        cells.over(Fold::minimum, x),
-          cells.over(Fold::count, less(0, x)), cells.over(Fold::count, equal(x % 2, 1))};
-}
-
-Terms neighbour_folds(const Cells& cells) {
-  Terms terms;
-  for (size_t axis = 0; axis < cells.indices.size(); ++axis) {
-    const Term next = cells.at(axis, cells.indices[axis] + 1);
-    const Term inside = less(cells.indices[axis], cells.high(axis));
-    for (const Term& pair : {conjunction({cells.cell, next}), negation(equal(cells.cell, next))})
-      terms.push_back(cells.over(Fold::count, conjunction({inside, pair})));
-  }
-  return terms;
-}
-
-// Weights that fall or rise along a row and are never negative.
-Terms positional_folds(const Cells& row) {
-  const Term from_low = row.indices[0] - row.low(0);
-  const Term to_high = row.high(0) - row.indices[0];
-  Terms terms;
-  for (const Term& weight : {from_low, to_high, raised(2, from_low), raised(2, to_high)}) {
-    terms.push_back(row.over(Fold::sum, weight * row.cell));
-    for (const Term& test : tests_of(*row.spec, row.cell)) terms.push_back(row.over(Fold::sum, weight, test));
-  }
-  return terms;
-}
-
-Terms cyclic_folds(const Cells& row) {
-  if (row.low(0) != 0) return {};
-  const auto ahead = [&](int step) { return row.at(0, (row.indices[0] + step) % (row.high(0) + 1)); };
-  return {row.over(Fold::count, negation(equal(row.cell, ahead(1)))),
-          row.over(Fold::sum, raised(row.cell - ahead(1), 2)),
-          row.over(Fold::sum, raised(row.cell - ahead(2), 2)),
-          row.over(Fold::sum, absolute(row.cell - ahead(1)))};
-}
-
-Terms inversion_folds(const Cells& row) {
-  const Cells later(*row.spec, row.array, Cells::Binding::second);
-  Terms pairs = {less(later.cell, row.cell), less(row.cell, later.cell)};
-  const Terms firsts = tests_of(*row.spec, row.cell);
-  const Terms seconds = tests_of(*row.spec, later.cell);
-  for (size_t a = 0; a < firsts.size() && firsts.size() <= 3; ++a) {
-    for (size_t b = 0; b < seconds.size(); ++b) {
-      if (a != b) pairs.push_back(conjunction({firsts[a], seconds[b]}));
-    }
-  }
-  for (Term& pair : pairs)
-    pair = row.over_pairs(later, Fold::count, conjunction({less(row.indices[0], later.indices[0]), pair}));
-  return pairs;
-}
-
 constexpr size_t most_visits = 3000;
 constexpr int largest_subterm = 100;  // in operators and leaves
 
@@ -84,14 +20,23 @@ bool folds_endlessly(const model::Spec& spec, const Term& term, int depth) {
   });
 }
 
-bool is_measurable(const model::Spec& spec, const Term& term) {
+bool is_closed(const model::Spec& spec, const Term& term) {
   int size = 0;
   const bool is_long = term.contains([&](const Term&) { return ++size > largest_subterm; });
   spend(size);
   if (is_long) return false;
   const model::Reads reads = model::reads_of(spec, term.expr());
-  return reads.state() && reads.free_slots.empty() && !reads.primes && !reads.start && !reads.stuck &&
-         !folds_endlessly(spec, term, 0);
+  return reads.free_slots.empty() && !reads.primes && !reads.start && !reads.stuck && !folds_endlessly(spec, term, 0);
+}
+
+bool is_measurable(const model::Spec& spec, const Term& term) {
+  return is_closed(spec, term) && model::reads_of(spec, term.expr()).state();
+}
+
+bool is_total(const model::Spec& spec, const Term& term) {
+  const bool is_opaque = term.is(Op::fold) || term.is(Op::power) || term.is(Op::call) || term.is(Op::gcd) ||
+                         term.is(Op::floor_divide) || term.is(Op::modulo);
+  return is_opaque && term.is_number() && is_closed(spec, term) && term.contains(Op::parameter);
 }
 
 // Sums and connectives are left out, since guesses make their own.
@@ -196,18 +141,14 @@ Terms plain_terms(const Samples& samples, size_t most_cells) {
       {scalar_terms(*samples.spec()), total_terms(*samples.spec()), number_terms(samples, most_cells)});
 }
 
-Terms shape_terms(const Samples& samples) {
-  Terms terms;
-  for (size_t index = 0; index < samples.spec()->variables.size(); ++index) {
-    const std::optional<size_t> count = cell_count(samples, index);
-    if (!count || count > 400) continue;
-    const Cells cells(*samples.spec(), index);
-    terms = merged({terms, size_folds(cells), neighbour_folds(cells)});
-    if (cells.indices.size() != 1 || count > 64) continue;
-    terms = merged({terms, positional_folds(cells), cyclic_folds(cells),
-                    count <= 36 ? inversion_folds(cells) : Terms{}});
+Terms starting_terms(const model::Spec& spec, const Terms& terms) {
+  Terms values;
+  for (const Term& term : terms) {
+    const std::set<size_t> read = model::reads_of(spec, term.expr()).variables;
+    if (term.is_number() && std::ranges::any_of(read, [&](size_t index) { return !spec.variables[index].initial; }))
+      values.push_back(at_start(term));
   }
-  return terms;
+  return values;
 }
 
 Terms for_pairs(const Terms& terms, const std::function<Terms(const Term&, const Term&)>& make) {
@@ -218,42 +159,13 @@ Terms for_pairs(const Terms& terms, const std::function<Terms(const Term&, const
   return made;
 }
 
-Terms opaque_terms(const Samples& samples) {
-  const Terms numbers = number_terms(samples, 4);
-  Terms terms = for_pairs(numbers.size() <= 5 ? numbers : Terms{}, [](const Term& a, const Term& b) -> Terms {
-    return {binary(Op::gcd, a, b),
-            binary(Op::bitwise_xor, a, b),
-            binary(Op::maximum, a, b),
-            binary(Op::minimum, a, b),
-            absolute(a - b),
-            a / b,
-            1 / a + 1 / b};
-  });
-  for (const Op op : {Op::gcd, Op::bitwise_xor, Op::multiply}) {
-    if (numbers.size() > 2 && numbers.size() <= 8) terms.push_back(chain(op, numbers));
-  }
-  for (size_t index = 0; index < samples.spec()->variables.size(); ++index) {
-    if (const std::optional<size_t> count = cell_count(samples, index); !count || count > 200) continue;
-    const Cells cells(*samples.spec(), index);
-    const Term& x = cells.cell;
-    for (const Term& body :
-         {x, x + 1, x - 1, 2 * x + 1, 2 * x - 1, x + 2, 1 - x, 1 - 2 * x, 1 / x - 1, 1 / x + 1})
-      terms.push_back(cells.over(Fold::product, body));
-    for (const Term& body : {1 / x, raised(x, 3), 1 / raised(x, 2)})
-      terms.push_back(cells.over(Fold::sum, body));
-    terms.push_back(cells.over(Fold::xorsum, x));
-  }
-  return merged({terms});
-}
-
-// Collects the terms and conditions that a spec itself uses.
-
 Subterms subterms_of(const model::Spec& spec, const model::Claim& claim) {
   Subterms found;
   size_t visits = 0;
   const std::function<void(const model::ExprPtr&)> visit = [&](const model::ExprPtr& expr) {
     if (!expr || ++visits > most_visits) return;
     if (is_measurable(spec, expr)) note_subterm(expr, found);
+    if (is_total(spec, expr)) found.totals.push_back(expr);
     model::for_each_child(*expr, visit);
   };
   for (size_t index = 0; index < spec.definitions.size(); ++index) {
@@ -272,7 +184,7 @@ Subterms subterms_of(const model::Spec& spec, const model::Claim& claim) {
     std::ranges::for_each(claim.hints.measure, visit);
   }
   for_each_rule(spec, visit);
-  return {merged({found.numbers}), merged({found.conditions}), merged({found.gaps})};
+  return {merged({found.numbers}), merged({found.conditions}), merged({found.gaps}), merged({found.totals})};
 }
 
 }  // namespace pagoda::discover

@@ -23,10 +23,8 @@ Terms number_terms(const Samples& samples, size_t most_cells);
 Terms total_terms(const model::Spec& spec);
 // The scalars, the totals and the cells of small arrays.
 Terms plain_terms(const Samples& samples, size_t most_cells);
-// Sums of squares and sizes, extremes, inversions, perimeters, and the like.
-Terms shape_terms(const Samples& samples);
-// Quantities that no linear combination gives: gcds, xors, products and ratios.
-Terms opaque_terms(const Samples& samples);
+// `start(E)`, for those of the numbers that read a variable with no initialiser.
+Terms starting_terms(const model::Spec& spec, const Terms& terms);
 // What `make` gives for each two of the terms, in their order.
 Terms for_pairs(const Terms& terms, const std::function<Terms(const Term&, const Term&)>& make);
 
@@ -35,6 +33,7 @@ struct Subterms {
   Terms numbers;
   Terms conditions;
   Terms gaps;  // b - a, for each a < b or a <= b
+  Terms totals;  // sums, powers, calls and the like that read a parameter, and need not read the state
 };
 Subterms subterms_of(const model::Spec& spec, const model::Claim& claim);
 

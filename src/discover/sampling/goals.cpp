@@ -83,7 +83,8 @@ class GoalSearch {
       : samples_(samples),
         instance_(instance),
         rules_(*samples.instances()[instance].rules),
-        start_(samples.point(samples.instances()[instance].starts.front()).state),
+        origin_(samples.instances()[instance].starts.back()),
+        start_(samples.point(origin_).state),
         condition_(condition) {}
 
   void run(size_t wanted, std::vector<size_t>& goals) {
@@ -92,7 +93,7 @@ class GoalSearch {
     for (size_t round = 0; round < 3 * wanted && found.size() < wanted && failures < 3; ++round) {
       const std::optional<model::State> goal = descend(round);
       if (!goal) ++failures;
-      if (goal && found.insert(*goal).second) goals.push_back(samples_.add_stray(instance_, *goal));
+      if (goal && found.insert(*goal).second) goals.push_back(samples_.add_stray(instance_, *goal, origin_));
     }
   }
 
@@ -108,9 +109,9 @@ class GoalSearch {
     for (const size_t cell : cells) goal = is_goal_with(cell, false).value_or(goal);
     for (const size_t cell : cells) {
       if (auto fuller = is_goal_with(cell, true))
-        goals.push_back(samples_.add_stray(instance_, std::move(*fuller)));
+        goals.push_back(samples_.add_stray(instance_, std::move(*fuller), origin_));
     }
-    if (!cells.empty()) goals.push_back(samples_.add_stray(instance_, std::move(goal)));
+    if (!cells.empty()) goals.push_back(samples_.add_stray(instance_, std::move(goal), origin_));
   }
 
  private:
@@ -180,6 +181,7 @@ class GoalSearch {
   Samples& samples_;
   size_t instance_;
   model::Interpreter& rules_;
+  size_t origin_;
   const model::State& start_;
   const Term& condition_;
 };

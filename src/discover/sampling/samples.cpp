@@ -47,9 +47,8 @@ bool Samples::attempt(const std::function<void()>& work) const {
 }
 
 std::optional<model::Number> Samples::value(const Term& term, size_t point) const {
-  const model::Moment moment{&points_[point].state, nullptr, &points_[points_[point].start].state};
   std::optional<model::Number> result;
-  attempt([&] { result = rules(point).evaluate(*term.expr(), moment).number(); });
+  attempt([&] { result = rules(point).evaluate(*term.expr(), moment(point)).number(); });
   return result;
 }
 
@@ -72,7 +71,9 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
     const std::optional<size_t> instance = modest.empty() || spent() < end ? add_instance(one) : std::nullopt;
     if (instance && (one->cell_count <= 150 || modest.size() < 2)) modest.push_back(*instance);
   }
-  played_ = spread(modest, spec_->parameters.size() > 1 ? 20 : 12);
+  // Equations in several parameters need many instances, which cost little where a state is a few numbers.
+  const size_t most_played = std::ranges::any_of(spec_->variables, has_cells) ? 20 : 60;
+  played_ = spread(modest, std::min(12 * std::max<size_t>(spec_->parameters.size(), 1), most_played));
   for (const size_t instance : played_) {
     const size_t cells = std::max<size_t>(instances_[instance].rules->instance().cell_count, 1);
     const size_t points =
@@ -120,9 +121,9 @@ size_t Samples::add_reached(size_t instance, model::State state, std::optional<s
   return index;
 }
 
-size_t Samples::add_stray(size_t instance, model::State state) {
+size_t Samples::add_stray(size_t instance, model::State state, std::optional<size_t> start) {
   const std::vector<size_t>& starts = instances_[instance].starts;
-  return add_point({instance, std::move(state), starts[random_.below(starts.size())]});
+  return add_point({instance, std::move(state), start.value_or(starts[random_.below(starts.size())])});
 }
 
 void Samples::add_starts(size_t instance, size_t wanted) {
@@ -221,9 +222,8 @@ void Samples::stray_from(size_t point) {
   if (spec_->players && !policy_) state.turn = random_.below(2);
   auto move = random_.move(interpreter, state, scale);
   if (!move) return;
-  const size_t from = add_stray(instance, std::move(state));
-  const size_t to = add_stray(instance, std::move(move->second));
-  points_[from].start = points_[to].start = points_[point].start;
+  const size_t from = add_stray(instance, std::move(state), points_[point].start);
+  const size_t to = add_stray(instance, std::move(move->second), points_[point].start);
   stray_moves_.push_back({from, to, std::move(move->first)});
 }
 
@@ -258,7 +258,7 @@ void Samples::broaden() {
     if (magnitude(points_[from].state) > 3000 || points_[from].state.cells.size() > 300) continue;
     attempt([&] {
       rules(from).for_each_move(points_[from].state, [&](const model::Action& action, model::State&& next) {
-        stray_moves_.push_back({from, add_stray(points_[from].instance, std::move(next)), action});
+        stray_moves_.push_back({from, add_stray(points_[from].instance, std::move(next), points_[from].start), action});
         return stray_moves_.size() < most;
       });
     });

@@ -84,6 +84,10 @@ class Samples {
   const Point& point(size_t index) const { return points_[index]; }
   model::Interpreter& rules(size_t point) const { return *instances_[points_[point].instance].rules; }
 
+  model::Moment moment(size_t point) const {
+    return {&points_[point].state, nullptr, &points_[points_[point].start].state};
+  }
+
   // Points that some play reaches, and the moves between them.
   const std::vector<size_t>& reached() const { return reached_; }
   const std::vector<Edge>& moves() const { return moves_; }
@@ -102,7 +106,7 @@ class Samples {
   bool holds_at_all(const Term& condition, const std::vector<size_t>& points) const;
 
   // Throws Unsupported once the samples fill their memory.
-  size_t add_stray(size_t instance, model::State state);
+  size_t add_stray(size_t instance, model::State state, std::optional<size_t> start = {});
   // The points of a trace from the prover. Those of a true play count as reached.
   std::vector<size_t> add_trace(const evidence::Trace& trace, bool is_play);
   // Adds every move from a few states, so that each cell of a board has its say.

@@ -1,0 +1,274 @@
+#include "discover/guess/conditions.hpp"
+
+#include <cmath>
+
+namespace pagoda::discover {
+namespace {
+
+constexpr size_t most_cases = 400;
+constexpr size_t most_sums = 260;
+constexpr size_t most_tests = 44;
+constexpr size_t most_paired_tests = 7;
+constexpr size_t least_cases = 4;
+constexpr size_t most_offered = 12;
+constexpr int case_surcharge = 2;
+constexpr Work kEntry = 0.01;
+
+// That a value is at an end of its domain.
+PricedTerms end_tests(const Term& value, const model::Domain& domain) {
+  if (domain.kind != model::Domain::Kind::range) return {};
+  return priced({equal(value, domain.low), equal(value, domain.high), one_of(value, {domain.low, domain.high})}, 3);
+}
+
+// A scalar that points at a cell may track what is in it.
+Terms pointed_cells(const Samples& samples) {
+  const Terms scalars = spread(number_terms(samples, 0), 4);
+  Terms cells;
+  for (size_t array = 0; array < samples.spec()->variables.size(); ++array) {
+    const auto rank = std::ssize(samples.spec()->variables[array].indices);
+    for (auto first = scalars.begin(); rank > 0 && scalars.end() - first >= rank; ++first)
+      cells.push_back(variable(*samples.spec(), array, Terms(first, first + rank)));
+  }
+  return merged({cells});
+}
+
+// Divisibility by a parameter, or by the gcd of two.
+PricedTerms multiple_tests(const model::Spec& spec, const Terms& values) {
+  const Terms parameters = spread(parameter_terms(spec), 3);
+  const auto common = [](const Term& a, const Term& b) { return Terms{binary(Op::gcd, a, b)}; };
+  PricedTerms tests;
+  for (const Term& divisor : merged({parameters, for_pairs(parameters, common)})) {
+    for (const Term& value : spread(values, 4)) tests.push_back({equal(value % divisor, 0), 4});
+  }
+  return tests;
+}
+
+}  // namespace
+
+double Conditions::Sum::at(const Case& one) const {
+  double total = 0;
+  for (const auto& [atom, factor] : parts) total += factor * one.values[atom];
+  return total;
+}
+
+bool Conditions::Finding::says_the_same(const Finding& other) const {
+  return sum == other.sum && test == other.test && range.kind == other.range.kind &&
+         range.numbers == other.range.numbers && range.modulus == other.range.modulus;
+}
+
+Conditions::Conditions(Quantities& quantities, const Subterms& subterms)
+    : quantities_(quantities), samples_(quantities.samples()) {
+  const model::Spec& spec = *samples_.spec();
+  const Grammar grammar(samples_);
+  PricedTerms fixed = priced(parameter_terms(spec), 0);
+  append(fixed, priced(parameter_products(spec), 2));
+
+  Terms scalars = merged({{turn_term(spec)}, pointed_cells(samples_)});
+  PricedTerms tests = priced(spread(subterms.conditions, 16), 1);
+  for (size_t index = 0; index < spec.variables.size(); ++index) {
+    if (has_cells(spec.variables[index])) continue;
+    scalars.push_back(variable(spec, index));
+    append(tests, end_tests(scalars.back(), *spec.variables[index].domain));
+  }
+  append(tests, grammar.tests(priced(merged({scalars}), 1)));
+  append(tests, multiple_tests(spec, number_terms(samples_, 0)));
+  const Terms plain = spread(plain_terms(samples_, 6), 20);
+  PricedTerms own;
+  for (const Term& term : merged({plain, spread(subterms.numbers, 10), scalars})) {
+    if (term.is_number() && !term.is(Op::to_int)) own.push_back({term, term.contains(Op::fold) ? 2 : 0});
+  }
+  PricedTerms context = fixed;
+  append(context, priced(starting_terms(spec, plain), 1));
+  add_table({}, own, context, tests);
+
+  append(fixed, priced(spread(number_terms(samples_, 0), 4), 1));
+  for (const Site& site : sites_of(samples_)) {
+    PricedTerms local_tests = priced(site.regions, 2);
+    append(local_tests, grammar.tests(priced(site.values, 1)));
+    append(local_tests, multiple_tests(spec, site.values));
+    for (const Term& place : site.places) local_tests.push_back({equal(place % 2, 0), 3});
+    for (const Term& value : site.values) {
+      if (site.arity == 1 && value.is(Op::variable)) append(local_tests, end_tests(value, *spec.variables[value->index].domain));
+    }
+    for (const Priced& test : cheapest(tests, 6)) local_tests.push_back({test.term, test.cost + 2});
+    own = priced(site.values, 0);
+    append(own, priced(site.places, 0));
+    context = fixed;
+    if (site.arity == 1 && !site.places.empty()) {
+      const Terms at_first = starting_terms(spec, site.values);
+      append(context, priced(at_first, 1));
+      for (const Term& value : at_first) local_tests.push_back({equal(value.operand(0), value), 3});
+    }
+    add_table(site, own, context, local_tests);
+  }
+}
+
+void Conditions::add_table(Site site, const PricedTerms& own, const PricedTerms& context, const PricedTerms& tests) {
+  Table& table = tables_.emplace_back(Table{std::move(site)});
+  std::ranges::copy_if(own, std::back_inserter(table.atoms), [](const Priced& one) { return one.term.is_number(); });
+  const size_t own_count = table.atoms.size();
+  append(table.atoms, cheapest(context, 10));
+  table.tests = cheapest(tests, most_tests);
+  const bool is_single = table.site.binders.empty();
+  for (const size_t point : spread(samples_.reached(), is_single ? 2 * most_cases : most_cases / 4))
+    append(table.cases, cases_at(table, point, 4));
+  list_sums(table, own_count);
+}
+
+std::vector<Conditions::Case> Conditions::cases_at(const Table& table, size_t point, size_t most) const {
+  std::vector<model::Values> bindings = bindings_of(table.site, samples_, point);
+  for (size_t i = 0; i < std::min(most, bindings.size()); ++i)
+    std::swap(bindings[i], bindings[i + samples_.random().below(bindings.size() - i)]);
+  bindings.resize(std::min(most, bindings.size()));
+  return mapped(bindings, [&](const model::Values& binding) {
+    Case one{point, {}};
+    for (const PricedTerms* terms : {&table.atoms, &table.tests}) {
+      for (const Priced& each : *terms) {
+        samples_.rules(point).bind(table.site.binders, binding);
+        const std::optional<model::Number> value =
+            table.site.binders.empty() ? quantities_.column(each.term).at(point) : samples_.value(each.term, point);
+        one.values.push_back(value ? value->approximate() : NAN);
+      }
+    }
+    return one;
+  });
+}
+
+// Each has one of the first `own` atoms.
+void Conditions::list_sums(Table& table, size_t own) {
+  const PricedTerms& atoms = table.atoms;
+  const auto add = [&](std::vector<std::pair<size_t, int>> parts) {
+    Sum sum{std::move(parts), -2};
+    for (const auto& [atom, factor] : sum.parts) sum.cost += 1 + std::abs(factor) + atoms[atom].cost;
+    table.sums.push_back(std::move(sum));
+  };
+  for (size_t a = 0; a < own; ++a) {
+    add({{a, 1}});
+    for (size_t b = a + 1; b < atoms.size(); ++b) {
+      for (const int factor : {-1, 1, -2}) add({{a, 1}, {b, factor}});
+      add({{a, 2}, {b, -1}});
+      for (size_t c = b + 1; c < atoms.size() && b < own; ++c) {
+        add({{a, 1}, {b, 1}, {c, -1}});
+        add({{a, 1}, {b, -1}, {c, -1}});
+        add({{a, -1}, {b, 1}, {c, -1}});
+      }
+    }
+  }
+  std::ranges::stable_sort(table.sums, {}, &Sum::cost);
+  table.sums.resize(std::min(table.sums.size(), table.site.binders.empty() ? most_sums : most_sums / 4));
+}
+
+bool Conditions::passes(const Table& table, const Case& one, const Tests& tests) {
+  return std::ranges::all_of(tests, [&](const auto& test) {
+    return one.values[table.atoms.size() + test.first] == (test.second ? 1 : 0);
+  });
+}
+
+const std::vector<Conditions::Finding>& Conditions::findings_where(Table& table, const Tests& tests) const {
+  const auto [entry, is_new] = table.findings.try_emplace(tests);
+  std::vector<Finding>& findings = entry->second;
+  if (!is_new) return findings;
+  std::vector<const Case*> cases;
+  for (const Case& one : table.cases) {
+    if (passes(table, one, tests)) cases.push_back(&one);
+  }
+  if (cases.size() < (tests.empty() ? 1 : least_cases) || (!tests.empty() && cases.size() == table.cases.size()))
+    return findings;
+  spend(kEntry * static_cast<Work>(cases.size() * (table.sums.size() + table.tests.size())));
+  // What is said of a site must read it.
+  const auto says_enough = [&](Terms terms) {
+    for (const auto& [test, truth] : tests) terms.push_back(table.tests[test].term);
+    return table.site.binders.empty() || table.site.is_read_by(terms);
+  };
+  for (size_t test = 0; test < table.tests.size(); ++test) {
+    const Tests as_first = {{test, cases.front()->values[table.atoms.size() + test] == 1}};
+    const auto agrees = [&](const Case* one) { return passes(table, *one, as_first); };
+    if (!is_in(as_first[0], tests) && std::ranges::all_of(cases, agrees) && says_enough({table.tests[test].term}))
+      findings.push_back({nullptr, {}, as_first, 3 + table.tests[test].cost});
+  }
+  const std::vector<size_t> instances = mapped(cases, [&](const Case* one) { return samples_.point(one->point).instance; });
+  for (const Sum& sum : table.sums) {
+    if (sum.cost > 8 - 3 * std::ssize(tests)) break;
+    const Terms terms = mapped(sum.parts, [&](const auto& part) { return table.atoms[part.first].term; });
+    const Readings readings{mapped(cases, [&](const Case* one) { return sum.at(*one); }), instances,
+                            std::ranges::all_of(terms, &Term::is_int), terms.size() + tests.size() + (sum.cost > 2 && terms.size() > 1 ? 1 : 0)};
+    if (std::ranges::any_of(readings.values, [](double value) { return std::isnan(value); }) || !says_enough(terms)) continue;
+    for (const Range& range : ranges_of(readings, samples_.numerals()))
+      findings.push_back({&sum, range, {}, sum.cost + range.cost});
+  }
+  if (!tests.empty()) {
+    const std::vector<Finding>& anyway = findings_where(table, {});
+    spend(kEntry * static_cast<Work>(findings.size() * anyway.size()) / 4);
+    std::erase_if(findings, [&](const Finding& one) {
+      return std::ranges::any_of(anyway, [&](const Finding& other) { return one.says_the_same(other); });
+    });
+  }
+  for (Finding& finding : findings) {
+    finding.cost += table.site.binders.empty() ? 0 : 2 + table.site.cost / 2;
+    for (const auto& [test, truth] : tests) finding.cost += case_surcharge + table.tests[test].cost;
+  }
+  return findings;
+}
+
+Guess Conditions::guess_of(const Table& table, const Tests& tests, const Finding& finding) {
+  const auto written = [&](const Tests& some) {
+    return conjunction(mapped(some, [&](const auto& test) {
+      return test.second ? table.tests[test.first].term : negation(table.tests[test.first].term);
+    }));
+  };
+  Guess guess{Guess::Kind::condition, written(finding.test)};
+  if (const Sum* sum = finding.sum) {
+    guess = finding.range.of(combination(mapped(sum->parts, [](const auto& part) { return mpz_class(part.second); }),
+                                         mapped(sum->parts, [&](const auto& part) { return table.atoms[part.first].term; })));
+  }
+  if (!tests.empty()) guess.kind = Guess::Kind::either;
+  if (!table.site.binders.empty()) guess.kind = Guess::Kind::every_cell;
+  guess.subject = table.site.over(Fold::forall, tests.empty() ? guess.subject : implication(written(tests), guess.subject));
+  guess.cost = finding.cost;
+  return guess;
+}
+
+Guesses Conditions::outright() {
+  Guesses guesses;
+  for (Table& table : tables_) {
+    for (const Finding& finding : findings_where(table, {})) guesses.push_back(guess_of(table, {}, finding));
+  }
+  return guesses;
+}
+
+Guesses Conditions::against(size_t point, size_t depth) {
+  std::multimap<int, std::tuple<const Table*, Tests, const Finding*>> best;
+  std::set<const Finding*> taken;
+  const auto try_case = [&](Table& table, const Case& one, const Tests& tests) {
+    const std::vector<Finding>& findings = findings_where(table, tests);
+    spend(kEntry * static_cast<Work>(findings.size()));
+    for (const Finding& finding : findings) {
+      const bool fails = finding.sum != nullptr ? finding.range.excludes(finding.sum->at(one))
+                                                : passes(table, one, {{finding.test[0].first, !finding.test[0].second}});
+      if (fails && !finding.range.is_loose && !offered_.contains(&finding) && taken.insert(&finding).second)
+        best.emplace(finding.cost, std::tuple(&table, tests, &finding));
+    }
+  };
+  for (Table& table : tables_) {
+    for (const Case& one : cases_at(table, point, 40)) {
+      Tests passed;
+      for (size_t test = 0; test < table.tests.size(); ++test) {
+        const double value = one.values[table.atoms.size() + test];
+        if (!std::isnan(value) && table.tests[test].cost <= 3) passed.emplace_back(test, value == 1);
+      }
+      for (size_t i = 0; i < passed.size(); ++i) {
+        try_case(table, one, {passed[i]});
+        for (size_t j = 0; j < i && i < most_paired_tests && depth > 1; ++j) try_case(table, one, {passed[j], passed[i]});
+      }
+    }
+  }
+  Guesses guesses;
+  for (auto one = best.begin(); one != best.end() && guesses.size() < most_offered; ++one) {
+    const auto& [table, tests, finding] = one->second;
+    offered_.insert(finding);
+    guesses.push_back(guess_of(*table, tests, *finding));
+  }
+  return guesses;
+}
+
+}  // namespace pagoda::discover

@@ -1,0 +1,83 @@
+#include "discover/guess/templates.hpp"
+
+namespace pagoda::discover {
+
+namespace {
+
+constexpr int heaviest_bound = 16;
+
+// The least positive multiple that is whole.
+Integers primitive(const Rationals& weights) {
+  Integers whole = clear_denominators(weights);
+  mpz_class common = 0;
+  for (const mpz_class& weight : whole) common = gcd(common, weight);
+  for (mpz_class& weight : whole) weight /= common;
+  return whole;
+}
+
+}  // namespace
+
+Guesses separating_weights(const Samples& samples, const Basis& basis, const std::vector<size_t>& goals) {
+  std::vector<Inequality> never_rises;
+  for (Row& effect : basis.changes(samples.all_moves())) {
+    for (model::Number& entry : effect) entry = -entry;
+    never_rises.push_back({rational_part(effect), 0});
+  }
+  std::vector<Inequality> heavier;
+  for (const size_t goal : goals) {
+    if (const auto gain = basis.change(samples.point(goal).start, goal))
+      heavier.push_back({rational_part(*gain), 1});
+  }
+  const auto separate = [&](const std::vector<Inequality>& wanted) {
+    std::vector<Inequality> all = never_rises;
+    append(all, wanted);
+    return cheapest_solution(all, Rationals(basis.width(), 1), 1000 * basis.width(),
+                             samples.limits().deadline);
+  };
+  if (heavier.empty()) return {};
+  std::optional<Rationals> weights = separate(heavier);
+  if (!weights && heavier.size() > 1) weights = separate({heavier.back()});
+  if (!weights) return {};
+  Integers whole = primitive(*weights);
+  const bool rises = std::ranges::none_of(whole, [](const mpz_class& weight) { return weight > 0; });
+  for (mpz_class& weight : whole) weight *= rises ? -1 : 1;
+  return {basis.guess(rises ? Form::nondecreasing : Form::nonincreasing, whole)};
+}
+
+Guesses separating_bound(Quantities& quantities, const Terms& terms, size_t point) {
+  const Samples& samples = quantities.samples();
+  const Basis basis = quantities.basis_of(merged({terms, {1}}));
+  std::optional<Row> outside = basis.values(point);
+  if (!outside) return {};
+  for (model::Number& entry : *outside) entry = -entry;
+  std::vector<Inequality> inequalities = {{rational_part(*outside), 1}};
+  std::set<Row> rows;
+  for (const size_t reached : samples.reached()) rows.insert(basis.values(reached).value_or(Row(basis.width())));
+  for (const Row& row : rows) inequalities.push_back({rational_part(row), 0});
+  Rationals costs(basis.width(), 1);
+  costs.back() = mpq_class(1, 16);
+  const auto weights = cheapest_solution(inequalities, costs, 100, samples.limits().deadline);
+  if (!weights) return {};
+  const Integers whole = primitive(*weights);
+  mpz_class size = 0;
+  for (size_t i = 0; i + 1 < whole.size(); ++i) size += abs(whole[i]);
+  // Large weights only follow the edge of the samples.
+  if (size > heaviest_bound) return {};
+  return {{Guess::Kind::bound, balanced(basis.term(whole), Relation::at_least), 6 + static_cast<int>(size.get_si() / 4)}};
+}
+
+Guesses monotone_terms(Quantities& quantities, const PricedTerms& terms) {
+  const auto& [in_play, stray] = quantities.probes();
+  Guesses guesses;
+  for (const auto& [term, cost] : terms) {
+    const Column& column = quantities.column(term);
+    const bool rises = column.is_obeyed(Form::nondecreasing, in_play);
+    if (rises == column.is_obeyed(Form::nonincreasing, in_play)) continue;
+    const Form form = rises ? Form::nondecreasing : Form::nonincreasing;
+    guesses.push_back({Guess::Kind::monovariant, term, 6 + cost, form, term});
+    guesses.back().needs_lemmas = column.is_broken(form, stray);
+  }
+  return guesses;
+}
+
+}  // namespace pagoda::discover
