@@ -7,6 +7,7 @@ constexpr size_t largest_cover = 8;
 constexpr size_t most_summed = 320;
 constexpr int dependence_surcharge = 6;
 constexpr Work kLookup = 0.01;
+constexpr Work kWeighing = 2e6;  // for one linear program
 
 Term condition_of(const Guess& guess) {
   if (guess.form == Form::always) return guess.subject;
@@ -103,8 +104,13 @@ void Candidates::grow_against(Family family, const std::vector<size_t>& goals, c
   grow(family);
   if (family == Family::periodic) add(geometric_weights(quantities_, goal));
   for (const Basis& basis : bases_[family]) {
-    if (goals.empty() || !cover(goals, true, std::not_fn(&Candidate::is_condition)).empty()) return;
-    add(separating_weights(samples_, basis, goals));
+    if (goals.empty()) return;
+    Group found;
+    survives_within(kWeighing, samples_.limits().deadline, [&] { found = add(separating_weights(samples_, basis, goals)); });
+    const auto is_enough = [&](Candidate* one) {
+      return std::ranges::all_of(goals, [&](size_t point) { return fails_at(*one, point); });
+    };
+    if (std::ranges::any_of(found, is_enough)) return;
   }
 }
 
@@ -162,7 +168,6 @@ std::vector<size_t> Candidates::breaches(Candidate& candidate, const Group& grou
   const auto rules_out = [&](Candidate& one, size_t point) {
     return (one.is_condition() || candidate.is_condition()) && fails_at(one, point);
   };
-  const Group proved = with_status(Candidate::Status::proved);
   const std::vector<Edge>& strays = samples_.stray_moves();
   std::vector<size_t> sources;
   // The latest are those that the prover has shown.
@@ -170,19 +175,23 @@ std::vector<size_t> Candidates::breaches(Candidate& candidate, const Group& grou
   for (size_t i = 1; i <= looked_at && sources.size() < most; ++i) {
     const Edge& move = strays[strays.size() - i];
     const auto excuses = [&](Candidate* one) { return one != &candidate && rules_out(*one, move.from); };
-    if (is_broken_by(move) && std::ranges::none_of(proved, excuses) && std::ranges::none_of(group, excuses))
+    if (is_broken_by(move) && std::ranges::none_of(group, excuses))
       sources.push_back(move.from);
   }
   return sources;
 }
 
 bool Candidates::looks_inductive(Candidate& candidate) {
-  return (!candidate.is_condition() && !candidate.needs_lemmas) || breaches(candidate, {}, 1).empty();
+  return (!candidate.is_condition() && !candidate.needs_lemmas) || breaches(candidate, with_status(Candidate::Status::proved), 1).empty();
 }
 
-Group Candidates::cover(std::vector<size_t> points, bool inductive_only, const Filter& filter) {
+Group Candidates::cover(const std::vector<size_t>& all_points, bool inductive_only, const Filter& filter) {
+  std::vector<size_t> points = all_points;
   if (!inductive_only && !points.empty()) learn_against(points.back());
-  const Group allowed = open(filter);
+  Group allowed = open(filter);
+  for (Candidate* one : with_status(Candidate::Status::proved)) {
+    if (filter(*one)) allowed.insert(std::ranges::lower_bound(allowed, one->cost, {}, &Candidate::cost), one);
+  }
   Group chosen;
   while (!points.empty()) {
     Candidate* best = nullptr;
@@ -195,7 +204,7 @@ Group Candidates::cover(std::vector<size_t> points, bool inductive_only, const F
       const auto excluded =
           std::ranges::count_if(points, [&](size_t point) { return fails_at(*one, point); });
       if (excluded == 0 || price(0, excluded) >= least_price || !is_borne_out(*one)) continue;
-      const int surcharge = looks_inductive(*one) ? 0 : dependence_surcharge;
+      const int surcharge = one->status == Candidate::Status::proved || looks_inductive(*one) ? 0 : dependence_surcharge;
       if ((surcharge > 0 && inductive_only) || price(surcharge, excluded) >= least_price) continue;
       best = one;
       least_price = price(surcharge, excluded);
@@ -203,6 +212,13 @@ Group Candidates::cover(std::vector<size_t> points, bool inductive_only, const F
     if (best == nullptr || chosen.size() == largest_cover) return {};
     chosen.push_back(best);
     std::erase_if(points, [&](size_t point) { return fails_at(*best, point); });
+  }
+  // A later choice may do the work of an earlier one.
+  for (size_t i = 0; i < chosen.size();) {
+    const auto needs_it = [&](size_t point) {
+      return std::ranges::none_of(chosen, [&](Candidate* other) { return other != chosen[i] && fails_at(*other, point); });
+    };
+    std::ranges::any_of(all_points, needs_it) ? void(++i) : void(chosen.erase(chosen.begin() + static_cast<ptrdiff_t>(i)));
   }
   return chosen;
 }

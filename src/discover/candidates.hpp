@@ -12,6 +12,7 @@ struct Candidate : Guess {
   enum class Status { open, proved, failed, stalled };  // the last, until there are more guesses to support it
   Term condition;  // what it says of a single state
   Status status = Status::open;
+  std::vector<size_t> claims = {};  // of the spec, once it is proved: its own and its companions
   bool is_screened = false;  // on all the states reached, and not just those that it was fitted to
   std::vector<int8_t> truths = {};  // by point, as far as they are known
 
@@ -32,6 +33,7 @@ class Candidates {
         subterms_(subterms),
         invariants_(quantities) {}
 
+  size_t size() const { return all_.size(); }
   // Returns those that are new.
   Group add(Guesses guesses);
   // These add the invariants of a family, and its other guesses, unless it has them already.
@@ -40,6 +42,7 @@ class Candidates {
   // Adds monovariants of the family that tell the goals from the start.
   void grow_against(Family family, const std::vector<size_t>& goals, const Term& goal);
 
+  Group with_status(Candidate::Status status);
   // The open guesses that pass, the cheapest first.
   Group open(const Filter& filter);
   bool fails_at(Candidate& candidate, size_t point) { return truth_at(candidate, point) < 0; }
@@ -47,16 +50,15 @@ class Candidates {
   bool is_excluded(size_t point);
   // It holds in all sampled play. If not, it has failed.
   bool is_borne_out(Candidate& candidate);
-  // The stray states that the proved lemmas and the group allow, and from which a sampled move breaks it.
+  // The stray states that the group allows, and from which a sampled move breaks it.
   std::vector<size_t> breaches(Candidate& candidate, const Group& group, size_t most);
   // No sampled move leads out of it from a stray state that the proved lemmas allow.
   bool looks_inductive(Candidate& candidate);
-  // A few open guesses that pass and together rule out all the points; empty if there are no such.
-  Group cover(std::vector<size_t> points, bool inductive_only, const Filter& filter);
+  // A few open or proved guesses that pass and together rule out all the points; empty if there are no such.
+  Group cover(const std::vector<size_t>& points, bool inductive_only, const Filter& filter);
 
  private:
   int truth_at(Candidate& candidate, size_t point);
-  Group with_status(Candidate::Status status);
   PricedTerms summands();
   void learn_against(size_t point);
 

@@ -38,6 +38,9 @@ class LemmaSearch {
   class Strengthening;
   class Support;
   evidence::Finding establish(const Conjecture& conjecture, const Group& parts);
+  evidence::Finding establish(Candidate& candidate, bool with_companions, const Group& support);
+  // A lemma that is not needed can make a goal much harder, so the other guesses are kept from the prover.
+  Conjecture using_only(Conjecture conjecture, const Group& lemmas) const;
 
   LemmaList& lemmas_;
   Samples samples_;
@@ -45,6 +48,7 @@ class LemmaSearch {
   Subterms subterms_;
   Term restriction_;
   std::optional<Candidates> candidates_;
+  std::vector<size_t> guessed_;  // the claims that candidates have become
   std::optional<bool> terminates_;
 };
 

@@ -60,6 +60,7 @@ LemmaList::LemmaList(const evidence::Question& question, prove::Options options,
       options_(std::move(options)),
       limits_(std::move(limits)) {
   options_.effort = prove::Options::Effort::quick;
+  options_.shows_start = true;
 }
 
 bool LemmaList::knows(Form form, const Term& restriction) const {
@@ -72,7 +73,7 @@ bool LemmaList::knows(Form form, const Term& restriction) const {
 }
 
 LemmaList::Trial LemmaList::load(const Conjecture& conjecture) const {
-  const auto& [claim, is_likely, comment, strategy, index] = conjecture;
+  const auto& [claim, is_likely, comment, strategy, index, hidden] = conjecture;
   const model::SpecPtr readable = model::with_memory(spec_, claim);
   Printer printer(*readable, constants_);
   Trial trial;
@@ -94,6 +95,7 @@ LemmaList::Trial LemmaList::load(const Conjecture& conjecture) const {
   spend(kLoading + kLoadedByte * static_cast<Work>(text.size() + trial.hints.size()));
   trial.spec = elaborate::extend(spec_, text);
   trial.question = {trial.spec, index ? claim : trial.spec->claims.back(), settings_, facts_};
+  std::erase_if(trial.question.facts, [&](const evidence::Fact& fact) { return is_in(fact.claim, conjecture.hidden); });
   if (index) {
     trial.question.spec = elaborate::with_hints(trial.spec, *index, trial.hints);
     trial.question.claim.hints = trial.question.spec->claims[*index].hints;
@@ -129,7 +131,7 @@ evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
     return finding;
   }
   for (const auto& [failed, earlier] : failures_) {
-    if (!conjecture.strategy && failed.is_likely >= conjecture.is_likely &&
+    if (!conjecture.strategy && failed.is_likely >= conjecture.is_likely && failed.hidden == conjecture.hidden &&
         same_attempt(failed.claim, conjecture.claim))
       return earlier;
   }
@@ -141,7 +143,7 @@ evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
   }
   Trial trial;
   if (!survives([&] { trial = load(conjecture); })) return {};
-  if (options_.log) options_.log("guess: " + (is_new ? trial.declarations.back().text : conjecture.claim.name + trial.hints));
+  log("guess: " + (is_new ? trial.declarations.back().text : conjecture.claim.name + trial.hints));
   finding = run_prover(trial.question, conjecture.is_likely || (!is_new && !declarations_.empty()));
   if (!(is_new ? is_proved(finding) : is_decided(finding))) {
     if (!conjecture.strategy) failures_.emplace_back(conjecture, finding);

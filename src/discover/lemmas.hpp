@@ -17,6 +17,7 @@ struct Conjecture {
   std::optional<model::Strategy> strategy = {};  // a new one
   // Of a claim that the spec has. Any other is a new lemma, whose name gets a number if it is taken.
   std::optional<size_t> index = {};
+  std::vector<size_t> hidden = {};  // proved claims that its proof is not to use
 
   Conjecture keeping(const Term& condition) const;
   Conjecture by(const Terms& measure) const;
@@ -40,6 +41,10 @@ class LemmaList {
   // Whether an `always` claim follows in each single state from the domains and what is proved.
   bool is_implied(const model::Claim& claim);
 
+  // For `-v`.
+  void log(const std::string& line) const {
+    if (options_.log) options_.log(line);
+  }
   // Makes the latest lemma part of the outcome, whether or not anything uses it.
   void keep_latest() { declarations_.back().kept = true; }
   void remark(const std::string& comment) { declarations_.push_back({Kind::comment, 0, comment, {}, true}); }

@@ -27,6 +27,7 @@ class Attempts {
 
   const evidence::Question& question() const { return question_; }
   const Deadline& deadline() const { return deadline_; }
+  const Options& options() const { return options_; }
 
   // Each goal gets the passes of tuning::kPasses, up to one of so much work.
   Attempt make(const evidence::RuleUse& use, Work work);

@@ -29,6 +29,15 @@ std::optional<evidence::Trace> failing_trace(Attempts& attempts, const Attempt& 
   return trace_of(attempts.question().spec, attempt.failed->scene, *attempt.outcome.model, deadline);
 }
 
+// The unknowns of the start have the same names in every goal.
+std::optional<evidence::Trace> start_in(Attempts& attempts, const Attempt& attempt) try {
+  const logic::Terms& parameters = attempt.failed->scene.parameters;
+  rules::Context context(attempts.question(), {}, parameters, attempts.deadline());
+  return trace_of(attempts.question().spec, {parameters, context.start(), true, {}}, *attempt.outcome.model, attempts.deadline());
+} catch (const Unsupported&) {
+  return std::nullopt;
+}
+
 bool is_real_play(Attempts& attempts, const evidence::Trace& trace) {
   return !trace.steps.empty() && replay::check_play(attempts.question(), trace, attempts.deadline()).accepted;
 }
@@ -191,6 +200,8 @@ evidence::Finding diagnose(Attempts& attempts, const Attempt& attempt, bool thor
     }
   }
   finding.notes.push_back({Kind::not_inductive, message, trace});
+  if (attempts.options().shows_start)
+    finding.notes.push_back({Kind::not_inductive, "its play has this start", start_in(attempts, attempt)});
   if (!hints.plan.empty() || !attempts.question().claim.line.empty()) {
     finding.notes.push_back({Kind::advice,
                              "after a plan or a loop, a proof knows only `gives` or `keeping`, and within a "

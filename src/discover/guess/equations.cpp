@@ -104,7 +104,7 @@ class EquationSearch {
     terms.push_back(monomial.term);
     const Term sum = combination(*weights, terms);
     if (model::reads_of(*quantities_.samples().spec(), sum.expr()).state() && !only_lists_values(*weights, monomial))
-      equations_.push_back({balanced(sum, Relation::equal), 3 + monomial.cost + static_cast<int>(summands / 4)});
+      equations_.push_back({balanced(sum, Relation::equal), 4 + 2 * monomial.cost + static_cast<int>(summands / 4)});
   }
 
   // As x * x == x does.

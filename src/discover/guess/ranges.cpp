@@ -41,7 +41,7 @@ void add_bounds(const Readings& readings, int side, double extreme, const std::v
   if (extreme < -tolerance) emit(0, false, 2);
   if (is_spoken_of) {
     emit(tight, false, tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5);
-  } else if (std::ranges::count(readings.values, extreme * side) > 5 && is_met_widely(readings, extreme * side)) {
+  } else if (std::ranges::count(readings.values, extreme * side) > 5 && is_met_widely(readings, extreme * side) && std::abs(tight) <= 30) {
     emit(tight, false, 8);
   }
   if (readings.summands > 1) return;

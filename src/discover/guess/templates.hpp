@@ -14,6 +14,11 @@ enum class Family {
   tabulated,  // a weight for each cell of a fixed board
 };
 
+inline const char* name_of(Family family) {
+  constexpr std::array names = {"plain", "periodic", "nonlinear", "tabulated"};
+  return names.at(static_cast<size_t>(family));
+}
+
 // The spaces in which to look for invariants and monovariants, the simplest first.
 std::vector<Basis> bases_of(Quantities& quantities, Family family, const Subterms& subterms);
 

@@ -227,7 +227,7 @@ void Samples::stray_from(size_t point) {
   stray_moves_.push_back({from, to, std::move(move->first)});
 }
 
-std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_play) {
+std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_play, const model::State* origin) {
   std::optional<size_t> instance;
   for (size_t i = 0; i < instances_.size(); ++i) {
     if (instances_[i].rules->instance().parameters == trace.parameters) instance = i;
@@ -237,12 +237,13 @@ std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_pla
     const model::InstancePtr fresh = instance ? nullptr : model::instantiate(spec_, trace.parameters);
     if (fresh && fresh->cell_count <= most_cells / 20) instance = add_instance(fresh);
     if (!instance) return;
+    std::optional<size_t> start;
+    if (origin != nullptr && instances_[*instance].rules->is_start(*origin)) start = add_point({*instance, *origin, points_.size()});
     for (const evidence::Step& step : trace.steps) {
-      const auto start = added.empty() ? std::nullopt : std::optional(points_[added.front()].start);
-      added.push_back(is_play ? add_reached(*instance, step.state, start) : add_stray(*instance, step.state));
-      if (!start || !step.action) continue;
-      points_.back().start = *start;
-      (is_play ? moves_ : stray_moves_).push_back({added[added.size() - 2], added.back(), *step.action});
+      added.push_back(is_play ? add_reached(*instance, step.state, start) : add_stray(*instance, step.state, start));
+      start = points_.back().start;
+      if (step.action && added.size() > 1)
+        (is_play ? moves_ : stray_moves_).push_back({added[added.size() - 2], added.back(), *step.action});
     }
   });
   return added;

@@ -107,8 +107,8 @@ class Samples {
 
   // Throws Unsupported once the samples fill their memory.
   size_t add_stray(size_t instance, model::State state, std::optional<size_t> start = {});
-  // The points of a trace from the prover. Those of a true play count as reached.
-  std::vector<size_t> add_trace(const evidence::Trace& trace, bool is_play);
+  // The points of a trace from the prover. Those of a true play count as reached; others may name their start.
+  std::vector<size_t> add_trace(const evidence::Trace& trace, bool is_play, const model::State* origin = nullptr);
   // Adds every move from a few states, so that each cell of a board has its say.
   void broaden();
 

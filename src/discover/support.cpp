@@ -1,0 +1,136 @@
+// Grows a set of guesses until they are inductive together, as Houdini does, but from below: a guess joins only
+// to rule out a state from which a step fails, and leaves once nothing rules such a state out.
+#include "discover/lemma_search.hpp"
+
+namespace pagoda::discover {
+namespace {
+
+constexpr size_t largest_group = 9;
+constexpr size_t most_mendings = 40;
+constexpr size_t most_breaches = 16;
+constexpr int dearer_helper = 8;
+
+auto has(Candidate::Status status) {
+  return [status](const Candidate* candidate) { return candidate->status == status; };
+}
+
+}  // namespace
+
+class LemmaSearch::Support {
+ public:
+  Support(LemmaSearch& search, const Group& wanted)
+      : search_(search), candidates_(search.candidates()), wanted_(wanted), group_(wanted) {}
+
+  bool run() {
+    for (size_t round = 0; round < most_mendings && !is_settled(); ++round) {
+      if (!mend_on_samples()) ask_prover();
+      drop_idle();
+    }
+    for (Candidate* one : is_settled() ? Group{} : wanted_)
+      one->status = one->status == Status::open ? Status::stalled : one->status;
+    return std::ranges::all_of(wanted_, has(Status::proved));
+  }
+
+ private:
+  using Status = Candidate::Status;
+
+  bool is_settled() const {
+    const auto is_given_up = [](const Candidate* one) { return one->status > Status::proved; };
+    return std::ranges::all_of(wanted_, has(Status::proved)) || std::ranges::any_of(wanted_, is_given_up);
+  }
+
+  Group members(Status status) const {
+    Group some = group_;
+    std::erase_if(some, std::not_fn(has(status)));
+    return some;
+  }
+
+  void drop_idle() {
+    Group kept;
+    for (Candidate* one : group_) {
+      if (one->status <= Status::proved && (is_in(one, wanted_) || is_in(served_[one], kept))) kept.push_back(one);
+    }
+    group_ = std::move(kept);
+  }
+
+  void excuse(Candidate& broken, const std::vector<size_t>& sources) {
+    const Group more = candidates_.cover(sources, false, [&](Candidate& one) { return !is_in(&one, group_); });
+    // A helper that needs dearer helpers is likelier to be an accident of the samples.
+    const auto is_too_dear = [&](const Candidate* one) {
+      return !is_in(&broken, wanted_) && one->cost > broken.cost + dearer_helper;
+    };
+    if (more.empty() || group_.size() + more.size() > largest_group || std::ranges::any_of(more, is_too_dear)) {
+      broken.status = Status::stalled;
+      return;
+    }
+    for (Candidate* one : more) served_[one] = &broken;
+    append(group_, more);
+  }
+
+  bool mend_on_samples() {
+    const Group open = members(Status::open);
+    for (auto one = open.rbegin(); one != open.rend(); ++one) {
+      const std::vector<size_t> sources = candidates_.breaches(**one, group_, most_breaches);
+      if (sources.empty()) continue;
+      excuse(**one, sources);
+      return true;
+    }
+    return false;
+  }
+
+  // Those of the lemmas that were chosen for the parts, or without which the samples show a breach.
+  Group support_of(const Group& parts) {
+    Group support = members(Status::proved);
+    append(support, parts);
+    for (Candidate* lemma : members(Status::proved)) {
+      if (is_in(served_[lemma], parts)) continue;
+      Group fewer = support;
+      std::erase(fewer, lemma);
+      if (!is_breached(parts, fewer)) support = std::move(fewer);
+    }
+    return support;
+  }
+
+  bool is_breached(const Group& parts, const Group& support) {
+    return std::ranges::any_of(parts, [&](Candidate* one) { return !candidates_.breaches(*one, support, 1).empty(); });
+  }
+
+  // One guess alone if that will do, the newest first; else the conditions as one lemma; else all.
+  Group next_parts() {
+    const Group open = members(Status::open);
+    const auto stand_alone = [&](const Group& parts) {
+      Group known = members(Status::proved);
+      append(known, parts);
+      return !parts.empty() && !is_breached(parts, known);
+    };
+    for (auto one = open.rbegin(); one != open.rend(); ++one) {
+      if (stand_alone({*one})) return {*one};
+    }
+    Group conditions = open;
+    std::erase_if(conditions, std::not_fn(&Candidate::is_condition));
+    return stand_alone(conditions) ? conditions : open;
+  }
+
+  void ask_prover() {
+    const Group parts = next_parts();
+    const Group support = support_of(parts);
+    const Conjecture together{claim_of("together", Form::always, conjunction_of(parts), search_.restriction_)};
+    const evidence::Finding finding = parts.size() == 1 ? search_.establish(*parts.front(), true, support)
+                                                        : search_.establish(search_.using_only(together, support), parts);
+    if (!std::ranges::all_of(parts, has(Status::open))) return;
+    // The failing step joins the samples. If they still show no breach, the fault lies with the prover.
+    search_.failed_step(finding);
+    if (!is_breached(parts, support)) parts.back()->status = Status::failed;
+    for (Candidate* one : parts) one->needs_lemmas = true;
+  }
+
+  LemmaSearch& search_;
+  Candidates& candidates_;
+  Group wanted_;
+  Group group_;  // each after the one that it serves
+  std::map<const Candidate*, Candidate*> served_;
+};
+
+bool LemmaSearch::secure(const Group& group) { return Support(*this, group).run(); }
+
+}  // namespace pagoda::discover
