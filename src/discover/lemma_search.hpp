@@ -22,7 +22,7 @@ class LemmaSearch {
   // those in which `goal` holds. For a `reachable` target, it is enough to rule these out in one instance.
   evidence::Finding pursue(const Conjecture& target, Family last, const Term& goal = {});
   // Proves candidates, with any others that they need. False if one of them fails.
-  bool secure(Group group);
+  bool secure(const Group& group);
   // Proves one candidate as it stands, with the lemmas that go with it.
   evidence::Finding establish(Candidate& candidate, bool with_companions = true);
 
@@ -36,7 +36,11 @@ class LemmaSearch {
 
  private:
   class Strengthening;
+  class Support;
   evidence::Finding establish(const Conjecture& conjecture, const Group& parts);
+  evidence::Finding establish(Candidate& candidate, bool with_companions, const Group& support);
+  // A lemma that is not needed can make a goal much harder, so the other guesses are kept from the prover.
+  Conjecture using_only(Conjecture conjecture, const Group& lemmas) const;
 
   LemmaList& lemmas_;
   Samples samples_;
@@ -44,6 +48,7 @@ class LemmaSearch {
   Subterms subterms_;
   Term restriction_;
   std::optional<Candidates> candidates_;
+  std::vector<size_t> guessed_;  // the claims that candidates have become
   std::optional<bool> terminates_;
 };
 
