@@ -1,59 +1,12 @@
 #include "discover/discover.hpp"
 #include "discover/games/outcomes.hpp"
+#include "discover/plays/reaching.hpp"
 #include "discover/scaling/scaling.hpp"
-#include "model/inspect.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::discover {
 namespace {
 
 using evidence::Finding;
-
-// How far a state is from a goal made of comparisons.
-std::vector<Terms> distances_to(const Term& goal) {
-  Terms gaps;
-  for (const Term part : model::conjuncts(goal.expr())) {
-    if (!is_comparison(part->op) || !part.operand(0).is_int()) continue;
-    const Term gap = part.operand(0) - part.operand(1);
-    gaps.push_back(part.is(Op::equal) ? absolute(gap)
-                                      : binary(Op::maximum, 0, gap + (part.is(Op::less) ? 1 : 0)));
-  }
-  if (gaps.size() < 2) return std::vector<Terms>(gaps.size(), gaps);
-  return {{chain(Op::add, gaps)}, gaps, Terms(gaps.rbegin(), gaps.rend())};
-}
-
-// A monovariant lets the search drop the states that no longer weigh enough.
-Finding hunt(LemmaSearch& search, const model::Claim& claim, search::Searcher& searcher) {
-  const Group weights = search.candidates().add(geometric_weights(search.quantities(), claim.subject));
-  if (weights.empty() || !is_proved(search.establish(*weights.back(), false))) return {};
-  return searcher.hunt(search.lemmas().question(claim),
-                       search.lemmas().limits().deadline.limited_to(tuning::kPrunedHunt));
-}
-
-// Shows that some move always brings the goal nearer.
-Finding approach(LemmaSearch& search, const Conjecture& target) {
-  Finding finding;
-  if (!target.claim.hints.measure.empty() || target.claim.hints.keeping)
-    return search.pursue(target, Family::plain);
-  for (const Terms& distance : distances_to(target.claim.subject)) {
-    finding = search.lemmas().attempt(target.by(distance));
-    if (is_decided(finding)) return finding;
-  }
-  return search.show_termination() ? search.pursue(target, Family::plain) : finding;
-}
-
-Finding decide_reachable(LemmaSearch& search, const Conjecture& target, search::Searcher& searcher) {
-  const model::Claim& claim = target.claim;
-  if (claim.exactly_when) {
-    show_out_of_reach(search.lemmas(), claim.subject, claim.exactly_when, search.restriction());
-    const Finding finding = search.lemmas().attempt(target);
-    return is_decided(finding) ? finding : approach(search, target);
-  }
-  const bool likely = claim.expected != model::Verdict::refuted;
-  Finding finding = likely ? hunt(search, claim, searcher) : Finding{};
-  if (likely && !is_decided(finding)) finding = approach(search, target);
-  return is_decided(finding) ? finding : search.pursue(target, Family::tabulated, claim.subject);
-}
 
 // Stealing may show that the first player never loses. That is a win if play ends and is never drawn.
 bool holds_out_on_a_board(LemmaSearch& search, const model::Claim& claim) {
@@ -134,7 +87,7 @@ Outcome assist(const evidence::Question& question, size_t claim, search::Searche
     const Conjecture target{.claim = asked.claim, .is_likely = false, .index = claim};
     return lemmas.run(claim, [&] { return decide(lemmas, target, searcher); });
   };
-  return at_any_size(question, claim, discovery, searcher.options(), options, deadline);
+  return at_any_size(question, claim, discovery, searcher, options, deadline);
 }
 
 }  // namespace pagoda::discover

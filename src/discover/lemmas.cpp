@@ -31,7 +31,7 @@ bool same_statement(const model::Claim& a, const model::Claim& b) {
 }
 
 bool same_attempt(const model::Claim& a, const model::Claim& b) {
-  return a.name == b.name && same_statement(a, b) && Term(a.hints.keeping) == b.hints.keeping &&
+  return a.line.empty() && a.name == b.name && same_statement(a, b) && Term(a.hints.keeping) == b.hints.keeping &&
          std::ranges::equal(a.hints.measure, b.hints.measure, std::equal_to<Term>());
 }
 

@@ -322,7 +322,10 @@ std::string Printer::print(const model::Claim& claim) {
   if (claim.form == Form::wins) text += player_name(spec_, claim.player) + " ";
   if (claim.form == Form::never_loses) text += player_name(spec_, claim.player) + " never ";
   text += claim.form == Form::losing_iff ? "losing iff" : row_of(claim.form).word;
+  if (claim.form == Form::line) text += print(claim.line, 1) + "\n  ends";
   if (claim.subject) text += " " + print(claim.subject);
+  if (claim.count && (claim.form == Form::line || claim.form == Form::reachable))
+    text += (claim.form == Form::line ? " within " : " after ") + print(claim.count) + " moves";
   if (claim.from) text += " from " + print(claim.from);
   if (claim.exactly_when) text += " iff " + print(claim.exactly_when);
   return text;
@@ -337,8 +340,8 @@ std::string Printer::print(const model::Strategy& strategy) {
   const auto call = [&](size_t move, const std::vector<model::ExprPtr>& arguments) {
     return spec_.moves[move].name + (arguments.empty() ? "" : "(" + list(arguments) + ")");
   };
-  std::string text =
-      fmt::format("strategy {} for {} {{\n", fresh_name(strategy.name), player_name(spec_, strategy.player));
+  const std::string owner = spec_.players ? " for " + player_name(spec_, strategy.player) : "";
+  std::string text = fmt::format("strategy {}{} {{\n", fresh_name(strategy.name), owner);
   for (const model::StrategyRule& rule : strategy.rules) {
     text += " ";
     if (rule.after) {

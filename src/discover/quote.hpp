@@ -41,6 +41,9 @@ class Printer {
   bool is_taken(const std::string& name) const;
   std::string print(const Term& term, Level least);
   std::string print(const model::Domain& domain);
+  // plays/quote_steps.cpp: moves, branches and loops, on lines indented this deep.
+  std::string print(const model::Script& script, size_t depth);
+  std::string print(const model::PlanStep& step, size_t depth);
   std::string list(const std::vector<model::ExprPtr>& items);
   std::string name_of(const Term& constant);
   std::string isolate(const model::Number& root, const std::string& name);

@@ -12,6 +12,7 @@ namespace {
 constexpr ptrdiff_t kMostRecursionBytes = ptrdiff_t{3} << 20;
 constexpr size_t kMostRememberedCalls = size_t{1} << 20;
 constexpr Work kSortedItem = 0.15;
+constexpr Work kSortedFraction = 1.5;
 constexpr Work kCopiedItem = 0.02;
 
 // Runs its action as the scope ends, by an exception too.
@@ -38,7 +39,8 @@ Number checked_power(const Number& base, const Number& exponent, const Expr& exp
 
 Value gathered(Values items, const Expr& expr) {
   const bool is_bag = expr.type.kind == Type::Kind::bag;
-  spend((is_bag ? kSortedItem : kCopiedItem) * static_cast<Work>(items.size()));
+  const bool is_slow = !items.empty() && (items[0].is_collection() || !items[0].number().is_small());
+  spend((!is_bag ? kCopiedItem : is_slow ? kSortedFraction : kSortedItem) * static_cast<Work>(items.size()));
   return is_bag ? Value::bag(std::move(items)) : Value::sequence(std::move(items));
 }
 

@@ -8,17 +8,17 @@ using model::Number;
 constexpr int64_t least_scaled_numeral = 5;  // smaller ones belong to the rules at any size
 constexpr int64_t largest_exponent = 5000;
 
-struct Growth {
+struct Magnitude {
   Term term;
   Number value;
   int64_t cost = 0;
   int64_t divisor = 1;
 };
 
-std::vector<Growth> growths_of(const Size& size) {
+std::vector<Magnitude> magnitudes_of(const Size& size) {
   const Term& n = size.parameter;
   const Number v = size.value;
-  std::vector<Growth> all = {{n, v, 0},
+  std::vector<Magnitude> all = {{n, v, 0},
                              {2 * n, 2 * v, 3},
                              {n, v, 3, 2},
                              {3 * n, 3 * v, 4},
@@ -42,12 +42,12 @@ std::vector<Growth> growths_of(const Size& size) {
   return all;
 }
 
-std::vector<Growth> growths_of(const std::vector<Size>& sizes) {
-  std::vector<Growth> all;
-  Growth sum{0, 0, 3};
-  Growth product{1, 1, 3};
+std::vector<Magnitude> magnitudes_of(const std::vector<Size>& sizes) {
+  std::vector<Magnitude> all;
+  Magnitude sum{0, 0, 3};
+  Magnitude product{1, 1, 3};
   for (const Size& size : sizes) {
-    append(all, growths_of(size));
+    append(all, magnitudes_of(size));
     sum = {sum.term + size.parameter, sum.value + size.value, sum.cost};
     product = {product.term * size.parameter, product.value * size.value, product.cost};
   }
@@ -61,15 +61,15 @@ std::optional<Law> law_for(const Number& value, const std::vector<Size>& sizes) 
   if (value < least_scaled_numeral) return std::nullopt;
   std::optional<Law> best;
   int64_t least_cost = 8;
-  for (const Growth& growth : growths_of(sizes)) {
-    const Number offset = value - floor_divide(growth.value, growth.divisor);
+  for (const Magnitude& one : magnitudes_of(sizes)) {
+    const Number offset = value - floor_divide(one.value, one.divisor);
     // The smaller a numeral is, the likelier it is to be near by chance.
-    const int64_t reach = growth.cost == 0 ? 5 : value < 20 ? 1 : 3;
-    if (abs(offset) > reach || growth.cost + abs(offset) >= least_cost) continue;
-    least_cost = growth.cost + std::abs(offset.small());
-    const Term main = growth.divisor == 1 ? growth.term : quotient(growth.term, growth.divisor);
-    best = {main + offset.small(), growth.divisor == 3 ? 3 : std::min<int64_t>(growth.divisor, 2),
-            growth.cost == 0 ? -offset.small() : 1};
+    const int64_t reach = one.cost == 0 ? 5 : value < 20 ? 1 : 3;
+    if (abs(offset) > reach || one.cost + abs(offset) >= least_cost) continue;
+    least_cost = one.cost + std::abs(offset.small());
+    const Term main = one.divisor == 1 ? one.term : quotient(one.term, one.divisor);
+    best = {main + offset.small(), one.divisor == 3 ? 3 : std::min<int64_t>(one.divisor, 2),
+            one.cost == 0 ? -offset.small() : 1};
   }
   return best;
 }

@@ -1,6 +1,7 @@
 #include "discover/scaling/scaling.hpp"
 
 #include "discover/lemmas.hpp"
+#include "discover/scaling/far_plays.hpp"
 #include "discover/scaling/small_sizes.hpp"
 #include "elaborate/load.hpp"
 #include "logic/text.hpp"
@@ -15,6 +16,7 @@ using evidence::Question;
 
 constexpr Work kTurnAtOwnSize = 2e6;  // where the size does not make the states large
 constexpr Work kTurnAtAnySize = 20e6;
+constexpr Work kAnyPlay = 4e6;
 constexpr Work kSameRule = 4e6;  // at the constant, before the prover may try other rules
 constexpr int64_t largest_handy_size = 12;
 
@@ -105,24 +107,40 @@ class Generaliser {
   std::vector<std::string> hiding_;
 };
 
+// One play that decides the claim at the sizes posed.
+std::optional<Outcome> by_one_play(const Question& question, const Generalisation& general, search::Searcher& searcher,
+                                   const Deadline& deadline) {
+  const Limits limits = limits_for(deadline, searcher.options().memory_bytes);
+  Finding finding;
+  survives_within(kAnyPlay, deadline, [&] {
+    if (const auto start = searcher.find_start(question, deadline.limited_to(kAnyPlay)).trace)
+      finding = refute_by_any_play(question, *start, SIZE_MAX, limits);
+  });
+  if (!is_decided(finding)) survives([&] { finding = decide_by_routine(question, general, searcher, limits); });
+  return is_decided(finding) ? std::optional(Outcome{{}, question.spec, {}, finding}) : std::nullopt;
+}
+
 }  // namespace
 
-Outcome at_any_size(const Question& question, size_t claim, const Discovery& discovery,
-                    const search::Options& searching, const prove::Options& options,
-                    const Deadline& deadline) {
-  std::optional<Outcome> outcome;
+Outcome at_any_size(const Question& question, size_t claim, const Discovery& discovery, search::Searcher& searcher,
+                    const prove::Options& options, const Deadline& deadline) {
+  const bool is_goal = question.claim.form == Form::reachable;
+  const bool expects_play = is_goal != (question.claim.expected == model::Verdict::refuted);
   std::optional<Outcome> at_own_size;
   try {
     const Enforced enforced(deadline);
     for (const Generalisation& general : generalisations(question, claim)) {
-      if (!at_own_size && !has_large_states(general)) {
+      std::optional<Outcome> outcome = expects_play ? by_one_play(question, general, searcher, deadline) : std::nullopt;
+      if (!outcome && !at_own_size && !has_large_states(general)) {
         at_own_size = discovery(question, deadline.limited_to(kTurnAtOwnSize));
         if (is_decided(at_own_size->finding)) return *at_own_size;
       }
-      survives([&] {
-        if (const std::optional<Scope> scope = where_it_holds(general, searching, deadline))
-          outcome = Generaliser(question, claim, options, deadline).run(general, *scope, discovery);
-      });
+      if (outcome) return *outcome;
+      if (const std::optional<Scope> scope = where_it_holds(general, searcher.options(), deadline)) {
+        survives([&] { outcome = Generaliser(question, claim, options, deadline).run(general, *scope, discovery); });
+      } else if (!expects_play && !is_goal) {
+        outcome = by_one_play(question, general, searcher, deadline);
+      }
       if (outcome) return *outcome;
     }
   } catch (const OutOfTime&) {

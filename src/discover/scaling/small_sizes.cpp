@@ -1,8 +1,8 @@
 #include "discover/scaling/small_sizes.hpp"
 
-#include "discover/sampling/samples.hpp"
+#include "discover/scaling/far_plays.hpp"
 #include "discover/tuples.hpp"
-#include "replay/replay.hpp"
+#include "evidence/dependence.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -24,21 +24,6 @@ struct SmallCase {
   Result result = Result::unrefuted;
 };
 using Result = SmallCase::Result;
-
-// Breadth-first search is slow to come to the end of a play.
-bool fails_at_some_end(const evidence::Question& question, const evidence::Trace& start, Random& random) {
-  model::Interpreter rules(model::instantiate(question.spec, start.parameters));
-  for (int plays = 0; plays < 3; ++plays) {
-    evidence::Trace trace = start;
-    while (trace.steps.size() < longest_random_play) {
-      auto move = random.move(rules, trace.steps.back().state, 8);
-      if (!move) break;
-      trace.steps.push_back({std::move(move->first), std::move(move->second)});
-    }
-    if (replay::check_counterexample(question, trace).accepted) return true;
-  }
-  return false;
-}
 
 class SmallCases {
  public:
@@ -91,9 +76,11 @@ class SmallCases {
     if (!start.trace) return std::nullopt;
     const Form form = question.claim.form;
     bool fails = false;
-    if (form == Form::finally || (form == Form::terminates && question.claim.count))
-      survives_within(kSmallSize, deadline_,
-                      [&] { fails = fails_at_some_end(question, *start.trace, random_); });
+    // Breadth-first search is slow to come to the end of a play.
+    survives_within(kSmallSize, deadline_, [&] {
+      const Limits limits = limits_for(deadline_, searcher_.options().memory_bytes);
+      fails = is_decided(refute_by_any_play(question, *start.trace, longest_random_play, limits));
+    });
     if (fails) return Result::fails;
     // A size at which search gives out is no sign that the next will not, so it gets less each time.
     const Finding finding = searcher_.decide(question, soon(unfinished_ < 2 ? 1 : 0.25));
@@ -112,7 +99,6 @@ class SmallCases {
   const Generalisation& general_;
   search::Searcher searcher_;
   const Deadline& deadline_;
-  Random random_;
   std::vector<SmallCase> cases_;
   size_t unfinished_ = 0;
 };

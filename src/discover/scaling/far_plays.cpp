@@ -1,0 +1,142 @@
+#include "discover/scaling/far_plays.hpp"
+
+#include "discover/guess/vocabulary.hpp"
+#include "discover/plays/growth.hpp"
+#include "evidence/dependence.hpp"
+#include "prove/traces.hpp"
+#include "search/hunt/hunt.hpp"
+
+namespace pagoda::discover {
+namespace {
+
+using evidence::Finding;
+using evidence::Question;
+
+constexpr Work kFittingRoutine = 500e3;
+constexpr Work kFarPlay = 8e6;
+constexpr int seeds_for_a_period = 4;
+
+// Keeps a play within the memory that samples may have.
+class Recorder {
+ public:
+  Recorder(evidence::Trace start, size_t bytes) : trace_(std::move(start)), bytes_(bytes) {}
+  const evidence::Trace& trace() const { return trace_; }
+
+  void add(const model::Action& action, const model::State& state) {
+    size_t values = 4 + state.cells.size() + 4 * state.changes.size();
+    for (const model::Value& cell : state.cells) values += cell.is_collection() ? cell.items().size() : 0;
+    if (values * sizeof(model::Value) > bytes_) throw Unsupported("the play is too long to keep");
+    bytes_ -= values * sizeof(model::Value);
+    trace_.steps.push_back({action, state});
+  }
+
+ private:
+  evidence::Trace trace_;
+  size_t bytes_;
+};
+
+// The states to which one play decides the claim.
+Term deciding_states(const model::Claim& claim, bool has_one_instance) {
+  if (claim.lemma) return {};
+  if (claim.form == Form::always) return negation(claim.subject);
+  if (claim.form == Form::finally) return conjunction({stuck(), negation(claim.subject)});
+  const bool is_witnessed = claim.form == Form::reachable && has_one_instance && !claim.count && !claim.exactly_when;
+  return claim.form == Form::never || is_witnessed ? claim.subject : nullptr;
+}
+
+class Jump {
+ public:
+  Jump(const Question& question, const Generalisation& general, search::Searcher& searcher, const Limits& limits)
+      : question_(question), general_(general), searcher_(searcher), limits_(limits) {}
+
+  // Only the sizes grow. The other parameters are small, or as `wider` sets them.
+  Finding run(const Question& wider) {
+    Growth growth(wider, limits_);
+    const Work end = spent() + kFittingRoutine;
+    for (const int64_t period : periods_for(*wider.spec)) {
+      int seeds = 0;
+      for (const Tuple& seed : growth.instances()) {
+        Tuple steps(seed.size());
+        Tuple target = seed;
+        bool is_congruent = true;
+        for (const auto& [parameter, value] : general_.sizes) {
+          is_congruent = is_congruent && (value - seed[parameter->index]) % period == 0;
+          target[parameter->index] = value;
+          steps[parameter->index] = period;
+        }
+        if (!is_congruent) continue;
+        if (++seeds > seeds_for_a_period || spent() > end) break;
+        const auto decides = [&](const Routine& routine) { return play(routine, growth.maze(target), target); };
+        if (growth.play(seed) && growth.offer_routines(seed, steps, decides)) return finding_;
+      }
+    }
+    return {};
+  }
+
+ private:
+  bool play(const Routine& routine, Maze* maze, const Tuple& target) {
+    if (maze == nullptr) return false;
+    // The general question's new parameters come first.
+    const model::Values parameters(target.end() - std::ssize(question_.spec->parameters), target.end());
+    Recorder recorder({parameters, {{std::nullopt, maze->state(maze->starts()[0])}}}, limits_.bytes);
+    survives_within(kFarPlay, limits_.deadline, [&] {
+      if (routine.solves(*maze, {std::bind_front(&Recorder::add, &recorder)})) finding_ = judged(recorder.trace());
+    });
+    return is_decided(finding_);
+  }
+
+  Finding judged(const evidence::Trace& trace) const {
+    if (question_.claim.form != Form::reachable)
+      return prove::replayed_refutation(question_, trace, limits_.deadline).value_or(Finding{});
+    Finding witness;
+    witness.trace = trace;
+    witness.searched.push_back({.parameters = trace.parameters, .reduction = std::string(search::kOnePlay)});
+    return searcher_.repeat(question_, witness, limits_.deadline);
+  }
+
+  const Question& question_;
+  const Generalisation& general_;
+  search::Searcher& searcher_;
+  const Limits& limits_;
+  Finding finding_;
+};
+
+}  // namespace
+
+Finding refute_by_any_play(const Question& question, const evidence::Trace& start, size_t most_moves, const Limits& limits) {
+  const model::Claim& claim = question.claim;
+  if (claim.form != Form::finally && (claim.form != Form::terminates || !claim.count)) return {};
+  model::Interpreter rules(model::instantiate(question.spec, start.parameters));
+  Random random;
+  for (int plays = 0; plays < 3; ++plays) {
+    Recorder recorder(start, limits.bytes);
+    while (recorder.trace().steps.size() <= most_moves) {
+      const auto move = random.move(rules, recorder.trace().steps.back().state, 8);
+      if (!move) break;
+      recorder.add(move->first, move->second);
+    }
+    if (auto finding = prove::replayed_refutation(question, recorder.trace(), limits.deadline)) return *finding;
+  }
+  return {};
+}
+
+Finding decide_by_routine(const Question& question, const Generalisation& general, search::Searcher& searcher,
+                          const Limits& limits) {
+  const size_t parameters = general.question.spec->parameters.size();
+  const bool has_one_instance = parameters == general.sizes.size();
+  const Term goal = deciding_states(general.question.claim, has_one_instance);
+  if (!goal) return {};
+  Question wider = general.question;
+  wider.claim = claim_of("far", Form::reachable, goal, wider.claim.restriction);
+  Finding finding = Jump(question, general, searcher, limits).run(wider);
+  if (is_decided(finding) || has_one_instance) return finding;
+  // A parameter may bound how far play goes.
+  const int64_t ample = 2 * std::ranges::max(mapped(general.sizes, &Size::value));
+  for (const Term& one : parameter_terms(*wider.spec)) {
+    if (one.is_int() && !is_in(one, mapped(general.sizes, &Size::parameter)))
+      wider.settings.push_back({one->index, ample, ample});
+  }
+  return Jump(question, general, searcher, limits).run(wider);
+}
+
+}  // namespace pagoda::discover
