@@ -44,9 +44,15 @@ class RoutineCover {
     return true;
   }
 
-  bool is_solved(const Tuple& parameters) const {
-    const auto place = std::ranges::find(growth_.instances(), parameters);
-    return place != growth_.instances().end() && !open_[static_cast<size_t>(place - growth_.instances().begin())];
+  // Whether one routine solves the next few instances from the seed, so that it is an exception.
+  bool is_solved_beyond(const Tuple& seed, const Tuple& steps) const {
+    const std::vector<Tuple>& all = growth_.instances();
+    return std::ranges::any_of(cases_, [&](const RoutineCase& one) {
+      return std::ranges::all_of(Tuple{1, 2, 3}, [&](int64_t times) {
+        const auto place = std::ranges::find(all, combined(1, seed, times, steps));
+        return place != all.end() && one.solved[static_cast<size_t>(place - all.begin())];
+      });
+    });
   }
 
   // With all parameters growing or, for the edge of a region that is solved, with some of them fixed.
@@ -57,9 +63,9 @@ class RoutineCover {
       for (const int64_t period : periods_for(*growth_.question().spec)) {
         Tuple steps = growth_.steps_from(seed, period);
         for (size_t i = 0; i < steps.size(); ++i) steps[i] *= 1 - fixed[i];
-        const bool grows = steps != Tuple(steps.size());
+        
         if (spent() > end_) return false;
-        if (grows && is_solved(combined(1, seed, 1, steps)) && is_solved(combined(1, seed, 2, steps))) break;
+        if (is_solved_beyond(seed, steps)) break;
         if (growth_.offer_routines(seed, steps, accepts)) return true;
       }
     }
@@ -208,7 +214,7 @@ std::vector<Decisions::Rule> rules_for(const std::vector<RoutineCase>& cases, co
 
 Conjecture line_to_goal(const model::Claim& claim, model::Script steps) {
   model::Claim line = claim_of("construction", Form::line, claim.subject,
-                               conjunction(merged({{claim.restriction, claim.exactly_when}})));
+                               restriction_of(claim));
   line.line = std::move(steps);
   line.count = claim.count;
   return {line};

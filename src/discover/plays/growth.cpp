@@ -20,7 +20,7 @@ bool is_negative_at_times(const model::Parameter& parameter) {
 // The least value of each parameter in the claim's instances, or 0 for one that has both signs.
 std::optional<Tuple> corner_of(const evidence::Question& question, const Limits& limits) {
   evidence::Question asking = question;
-  asking.claim.restriction = conjunction(merged({{question.claim.restriction, question.claim.exactly_when}})).expr();
+  asking.claim.restriction = restriction_of(question.claim).expr();
   const std::vector<model::InstancePtr> sampled = sample_instances(asking, limits);
   Tuple corner;
   for (const model::Parameter& parameter : question.spec->parameters) {
@@ -81,8 +81,7 @@ Maze* Growth::maze(const Tuple& parameters) {
   survives([&] {
     const model::InstancePtr instance = model::instantiate(question_.spec, {parameters.begin(), parameters.end()});
     if (!instance || !std::ranges::all_of(question_.settings, allows)) return;
-    model::Evaluator evaluator(instance);
-    if (evaluator.holds(question_.claim.restriction) && evaluator.holds(question_.claim.exactly_when))
+    if (model::Evaluator(instance).holds(restriction_of(question_.claim).expr()))
       maze = std::make_unique<Maze>(instance, question_.claim);
   });
   if (maze && maze->starts().empty()) maze.reset();

@@ -12,8 +12,7 @@ class Homing {
 
   // Finds a way on from each waypoint, and a condition that keeps clear of those that have none. False if that fails.
   bool settle();
-  const Terms& measure() const { return measure_; }
-  Term keeping() const;  // null if there is nothing to keep
+  Conjecture hinted(const Conjecture& conjecture) const { return conjecture.keeping(keeping()).by(measure_); }
 
   // Rules that name a move that advances.
   std::optional<model::Strategy> strategy();
@@ -21,6 +20,7 @@ class Homing {
   model::Script loop();
 
  private:
+  Term keeping() const;  // null if there is nothing to keep
   bool is_kept(Maze* maze, size_t node);
   bool advances(const Waypoint& from, size_t to);
   bool has_way(const Waypoint& waypoint);

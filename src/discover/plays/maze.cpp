@@ -14,6 +14,8 @@ constexpr Work kFollowedExit = 0.1;
 
 }  // namespace
 
+Term restriction_of(const model::Claim& claim) { return conjunction(merged({{claim.restriction, claim.exactly_when}})); }
+
 Maze::Maze(const model::InstancePtr& instance, const model::Claim& claim) : rules_(instance), goal_(claim.subject) {
   const auto has_few_arguments = [](const model::Move& move) { return move.arguments.size() < 2; };
   reach_.widening = std::ranges::all_of(instance->spec->moves, has_few_arguments) ? 30 : 2;

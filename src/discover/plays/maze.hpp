@@ -9,6 +9,9 @@ namespace pagoda::discover {
 
 using Play = std::vector<model::Action>;
 
+// The instances in which a `reachable` claim asks for a play.
+Term restriction_of(const model::Claim& claim);
+
 // The states of one instance and the moves between them, worked out as they are asked for. Windows on the state
 // play no part, and a state where the rules or the goal fault is a dead end.
 class Maze {

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t most_progress_points = 1500;
 constexpr size_t most_pieces = 6;
-constexpr size_t most_progress_cases = 7;
+constexpr size_t most_progress_cases = 12;
 constexpr size_t points_for_a_piece = 60;
 constexpr int64_t largest_offset = 8;
 constexpr size_t most_linear_forms = 700;
@@ -252,7 +252,8 @@ Term law_of_progress(const Terms& coordinates, const std::vector<Sighting>& sigh
   for (size_t index = 0; index < sightings.front().maze->rules().spec().variables.size(); ++index)
     laws.push_back(describer.law_of(index));
   if (moves) laws.push_back(describer.law_of_number(moves, [](const Sighting& one) { return one.moves; }));
-  return conjunction(merged({laws}));
+  const Term all = conjunction(merged({laws}));
+  return all.is_truth(true) ? Term() : all;
 }
 
 }  // namespace pagoda::discover

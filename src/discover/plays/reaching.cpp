@@ -20,57 +20,70 @@ Finding hunt(LemmaSearch& search, const model::Claim& claim, search::Searcher& s
                        search.lemmas().limits().deadline.limited_to(tuning::kPrunedHunt));
 }
 
-// Shows that there is a way, by the cheapest arguments first. `search` is of the instances that have one.
+// Shows that there is a way, by the cheapest arguments first. 
 class Approach {
  public:
   Approach(LemmaSearch& search, const Conjecture& target)
       : search_(search), lemmas_(search.lemmas()), target_(target), claim_(target.claim), terrain_(search, claim_) {}
 
   Finding run() {
-    if (claim_.count) bounds_ = bounds_for(terrain_);
-    distances_ = mapped(bounds_, [](const Term& bound) { return Terms{bound}; });
-    for (const Terms& distance : distances_for(terrain_)) {
-      if (!claim_.count || distance.size() == 1) add_once(distances_, distance);
-    }
-    for (const auto way : {&Approach::by_distance, &Approach::by_construction, &Approach::by_strategy,
-                           &Approach::by_blocks, &Approach::by_lemmas}) {
-      if ((this->*way)() || has_way_) break;
-    }
+    // Over a row or a board, the prover takes long to fail on a distance.
+    const bool has_few_numbers = terrain_.is_plain();
+    [[maybe_unused]] const bool is_done = (has_few_numbers && by_distance()) || by_construction() || by_strategy() ||
+                                          (!has_few_numbers && by_distance()) || by_blocks() || by_lemmas();
     return finding_;
   }
 
  private:
   bool decides(const Conjecture& conjecture) { return is_decided(finding_ = lemmas_.attempt(conjecture)); }
 
-  // A lemma has shown the way, so only the bound is left.
+  const Terms& bounds() {
+    if (!bounds_) bounds_ = claim_.count ? bounds_for(terrain_) : Terms{};
+    return *bounds_;
+  }
+
+  const std::vector<Terms>& distances() {
+    if (distances_) return *distances_;
+    distances_ = mapped(bounds(), [](const Term& bound) { return Terms{bound}; });
+    for (const Terms& distance : distances_for(terrain_)) {
+      if (!claim_.count || distance.size() == 1) add_once(*distances_, distance);
+    }
+    return *distances_;
+  }
+
+  // For the distances that a single move always lowers.
+  std::vector<Homing>& homings() {
+    if (homings_) return *homings_;
+    homings_.emplace();
+    for (const Terms& distance : distances()) {
+      Homing homing(terrain_, distance, false);
+      if (homings_->size() < most_homings && homing.settle()) homings_->push_back(std::move(homing));
+    }
+    return *homings_;
+  }
+
+  // A lemma has shown the way, so no other will help with what is left.
   bool conclude() {
-    has_way_ = true;
     const auto by_bound = [&](const Term& bound) { return decides(target_.by({bound})); };
-    if (decides(target_) || std::ranges::any_of(bounds_, by_bound)) return true;
-    return is_decided(finding_ = search_.pursue(bounds_.empty() ? target_ : target_.by({bounds_.back()}), Family::plain));
+    if (!decides(target_) && std::ranges::none_of(bounds(), by_bound))
+      finding_ = search_.pursue(bounds().empty() ? target_ : target_.by({bounds().back()}), Family::plain);
+    return true;
   }
 
   bool by_distance() {
-    for (const Terms& distance : distances_) {
-      if (homings_.size() == most_homings) break;
-      Homing homing(terrain_, distance, false);
-      if (!homing.settle()) continue;
-      if (decides(target_.keeping(homing.keeping()).by(distance))) return true;
-      homings_.push_back(std::move(homing));
-    }
-    return false;
+    return std::ranges::any_of(homings(), [&](const Homing& homing) { return decides(homing.hinted(target_)); });
   }
 
   bool by_construction() { return show_construction(lemmas_, claim_) && conclude(); }
 
   // The solver seldom finds the arguments of a move by itself.
   bool by_strategy() {
-    for (Homing& homing : homings_) {
-      Conjecture way{claim_of("way", Form::reachable, claim_.subject, search_.restriction())};
+    for (Homing& homing : homings()) {
+      Conjecture way{claim_of("way", Form::reachable, claim_.subject, restriction_of(claim_))};
       way.claim.count = claim_.count;
       way.strategy = homing.strategy();
       if (!way.strategy) continue;
-      strategies_.push_back(way.keeping(homing.keeping()).by(homing.measure()));
+      strategies_.push_back(homing.hinted(way));
       if (is_proved(lemmas_.attempt(strategies_.back()))) return conclude();
     }
     return false;
@@ -79,7 +92,7 @@ class Approach {
   bool by_blocks() {
     if (!terrain_.is_plain() || claim_.count) return false;
     size_t tried = 0;
-    for (const Terms& distance : distances_) {
+    for (const Terms& distance : distances()) {
       Homing homing(terrain_, distance, true);
       if (tried == most_homings || !homing.settle()) continue;
       if (tried++ == 0) terrain_.thicken();
@@ -96,10 +109,7 @@ class Approach {
   // The step may fail only in states that no play reaches.
   bool by_lemmas() {
     if (!strategies_.empty() && is_proved(search_.pursue(strategies_[0], Family::plain))) return conclude();
-    if (!homings_.empty()) {
-      const Conjecture hinted = target_.keeping(homings_[0].keeping()).by(homings_[0].measure());
-      if (is_decided(finding_ = search_.pursue(hinted, Family::plain))) return true;
-    }
+    if (!homings().empty() && is_decided(finding_ = search_.pursue(homings()[0].hinted(target_), Family::plain))) return true;
     return search_.show_termination() && is_decided(finding_ = search_.pursue(target_, Family::plain));
   }
 
@@ -108,11 +118,10 @@ class Approach {
   const Conjecture& target_;
   const model::Claim& claim_;
   Terrain terrain_;
-  Terms bounds_;
-  std::vector<Terms> distances_;
-  std::vector<Homing> homings_;
+  std::optional<Terms> bounds_;
+  std::optional<std::vector<Terms>> distances_;
+  std::optional<std::vector<Homing>> homings_;
   std::vector<Conjecture> strategies_;
-  bool has_way_ = false;
   Finding finding_;
 };
 
@@ -123,7 +132,7 @@ Finding approach(LemmaSearch& search, const Conjecture& target) {
     const Finding finding = search.pursue(target, Family::plain);
     if (is_decided(finding)) return finding;
   }
-  return search.has_no_samples() ? Finding{} : Approach(search, target).run();
+  return Approach(search, target).run();
 }
 
 }  // namespace
@@ -132,12 +141,7 @@ Finding decide_reachable(LemmaSearch& search, const Conjecture& target, search::
   const model::Claim& claim = target.claim;
   if (claim.exactly_when) {
     show_out_of_reach(search.lemmas(), claim.subject, claim.exactly_when, search.restriction());
-    const Finding finding = search.lemmas().attempt(target);
-    if (is_decided(finding)) return finding;
-    model::Claim within = claim;
-    within.restriction = conjunction({search.restriction(), claim.exactly_when}).expr();
-    LemmaSearch narrower(search.lemmas(), within);
-    return approach(narrower, target);
+    return approach(search, target);
   }
   const bool likely = claim.expected != model::Verdict::refuted;
   Finding finding = likely ? hunt(search, claim, searcher) : Finding{};

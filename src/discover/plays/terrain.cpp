@@ -38,9 +38,11 @@ Terrain::Terrain(LemmaSearch& search, const model::Claim& claim)
     return !has_cells(one) || (has_fixed_shape(*spec_, one) && !samples.instances().empty() &&
                                samples.instances()[0].rules->instance().cell_count <= most_plain_cells);
   });
+  size_t mazes_left = most_mazes_with_cells * std::max<size_t>(1, spec_->parameters.size());
   for (const SampledInstance& instance : samples.instances()) {
-    if (!is_plain_ && mazes_.size() >= most_mazes_with_cells * std::max<size_t>(1, spec_->parameters.size())) break;
-    explore(maze_of(instance.rules->instance().parameters), is_plain_ ? 6 : 40, is_plain_ ? 3 : 0);
+    Maze* maze = maze_of(instance.rules->instance().parameters);
+    explore(maze, is_plain_ ? 6 : 40, is_plain_ ? 3 : 0);
+    if (maze != nullptr && !is_plain_ && --mazes_left == 0) break;
   }
   for (const size_t point : spread(samples.reached(), is_plain_ ? 200 : 0)) {
     Maze* maze = maze_of(samples.rules(point).instance().parameters);
@@ -54,7 +56,7 @@ Maze* Terrain::maze_of(const model::Values& parameters) {
   if (is_new) survives([&] {
     spend(kDrawnInstance);
     const model::InstancePtr instance = model::instantiate(spec_, parameters);
-    if (instance && model::Evaluator(instance).holds(search_.restriction().expr()))
+    if (instance && model::Evaluator(instance).holds(restriction_of(claim_).expr()))
       maze = std::make_unique<Maze>(instance, claim_);
   });
   return maze && !maze->starts().empty() ? maze.get() : nullptr;

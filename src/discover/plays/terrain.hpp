@@ -36,7 +36,7 @@ class GoalDistance {
   std::vector<MazeReading> parts_;
 };
 
-// The waypoints of a `reachable` claim. The search is of the instances in which it asks for a play.
+// The waypoints of a `reachable` claim. They are in the instances where it asks for a play.
 class Terrain {
  public:
   Terrain(LemmaSearch& search, const model::Claim& claim);
