@@ -10,7 +10,7 @@ constexpr size_t most_weighed_features = 16;
 constexpr size_t most_combined_features = 7;
 constexpr size_t scoring_waypoints = 80;
 constexpr size_t most_routes = 12;
-constexpr size_t most_distances = 6;
+constexpr size_t most_distances = 4;
 constexpr Work kRoute = 10e3;
 constexpr Work kScoring = 300e3;
 constexpr Work kSolvingForDistance = 150e3;
@@ -82,6 +82,7 @@ std::vector<Route> routes_in(const Terrain& terrain) {
 class Weigher {
  public:
   Weigher(const Terrain& terrain, Terms features) {
+    features = merged({scalar_terms(terrain.spec()), features});
     std::erase_if(features, [&](const Term& feature) {
       return std::ranges::any_of(spread(terrain.waypoints(), scoring_waypoints), [&](const Waypoint& waypoint) {
         return !waypoint.maze->value(feature, waypoint.maze->state(waypoint.node));
@@ -182,11 +183,11 @@ std::vector<Terms> distances_for(Terrain& terrain) {
   }
   rank();
   std::vector<Terms> found;
-  for (size_t i = 0; i < scored.size() && i + 2 < most_distances; ++i) found.push_back(scored[i].second);
-  // These may fall only over several moves.
-  for (const Term& plain : merged({{features.empty() ? Term() : features[0], fitted}})) add_once(found, {plain});
+  for (size_t i = 0; i < scored.size() && i < most_distances; ++i) found.push_back(scored[i].second);
   return found;
 }
+
+Term plain_distance(const Terrain& terrain) { return gaps_to(terrain.spec(), terrain.claim().subject).front(); }
 
 Terms bounds_for(Terrain& terrain) {
   const std::vector<Route> routes = routes_in(terrain);

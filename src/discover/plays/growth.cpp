@@ -9,6 +9,7 @@ constexpr Work kShortestPlay = 25e3;
 constexpr Work kDive = 8e3;
 constexpr Work kSetUpInstance = 30;
 constexpr size_t most_cells_in_small_instance = 260;
+constexpr size_t longest_rolled_play = 50;
 constexpr int64_t longest_period = 12;
 
 bool is_negative_at_times(const model::Parameter& parameter) {
@@ -92,7 +93,7 @@ const std::optional<Play>& Growth::play(const Tuple& parameters) {
   const auto [entry, is_new] = plays_.try_emplace(parameters);
   Maze* found = is_new ? maze(parameters) : nullptr;
   if (found != nullptr) entry->second = found->nearest(found->starts()[0], kShortestPlay);
-  if (found != nullptr && !entry->second) entry->second = found->dive(found->starts()[0], kDive, false);
+  if (found != nullptr && !entry->second) entry->second = found->dive(found->starts()[0], kDive);
   return entry->second;
 }
 
@@ -112,14 +113,16 @@ Tuple Growth::steps_from(const Tuple& seed, int64_t period) {
 // One parameter at a time, and then all together.
 bool Growth::fits(Routine& routine) {
   if (!add_once(tried_, routine)) return false;
-  std::vector<Maze*> mazes;
+  const auto fits_at = [&](const std::vector<Tuple>& instances) {
+    std::vector<Maze*> mazes = mapped(instances, [&](const Tuple& parameters) { return maze(parameters); });
+    std::erase(mazes, nullptr);
+    return mazes.empty() || routine.fit(mazes);
+  };
   for (size_t i = 0; i < routine.steps.size(); ++i) {
-    for (int64_t times = 1; times <= 3 && routine.steps[i] != 0; ++times)
-      mazes.push_back(maze(moved(routine.base, routine.steps, i, times)));
+    const auto beyond = [&](int64_t times) { return moved(routine.base, routine.steps, i, times); };
+    if (!fits_at(mapped(Tuple{1, 2, 3}, beyond))) return false;
   }
-  mazes.push_back(maze(combined(1, routine.base, 2, routine.steps)));
-  std::erase(mazes, nullptr);
-  return !mazes.empty() && routine.fit(mazes);
+  return fits_at({combined(1, routine.base, 2, routine.steps)});
 }
 
 // The seed's play, and for each parameter a block that takes it from there to the goal of the next instance.
@@ -136,7 +139,7 @@ std::optional<Routine> Growth::by_extending(const Tuple& seed, const Tuple& step
     Maze& next = *maze(moved(seed, steps, i, 1));
     const std::optional<size_t> midway = next.after(next.starts()[0], *first);
     std::optional<Play> block = midway ? next.nearest(*midway, kDive) : std::nullopt;
-    if (midway && !block) block = next.dive(*midway, kDive, false);
+    if (midway && !block) block = next.dive(*midway, kDive);
     const std::optional<Stretches> body = block ? stretches_of(*block) : std::nullopt;
     if (!body || body->size() > longest_period * 2) return std::nullopt;
     if (body->empty()) continue;
@@ -158,12 +161,19 @@ bool Growth::offer_routines(const Tuple& seed, const Tuple& steps, const std::fu
     Maze* larger = maze(base);
     const auto offer_play = [&](const std::optional<Play>& found) {
       const std::optional<Stretches> plain = found ? stretches_of(*found) : std::nullopt;
-      return plain && offer(Routine{base, steps, rolled_up(*question_.spec, *plain)});
+      return plain && std::ranges::any_of(rolled_up(*question_.spec, *plain), [&](const Stretches& stretches) {
+        return offer(Routine{base, steps, stretches});
+      });
     };
     if (larger == nullptr) continue;
     const size_t start = larger->starts()[0];
-    if (offer_play(play(base)) || offer_play(larger->dive(start, kDive, false)) ||
-        offer_play(larger->dive(start, kDive, true)))
+    // Depth-first search wanders where moves can be undone.
+    const auto offer_dive = [&](Maze::Taking taking) {
+      const std::optional<Play> found = larger->dive(start, kDive, taking);
+      return found && found->size() <= longest_rolled_play && offer_play(found);
+    };
+    if (offer_dive(Maze::Taking::first) || offer_dive(Maze::Taking::last) || offer_play(play(base)) ||
+        (play(base) && offer_play(larger->nearest(start, kDive, Maze::Taking::last))))
       return true;
   }
   return false;

@@ -83,7 +83,7 @@ bool Homing::has_way(const Waypoint& waypoint) {
     return end && advances(waypoint, *end);
   };
   if (std::ranges::any_of(blocks_, works)) return true;
-  const std::optional<Play> block = maze.nearest(waypoint.node, kBlock, [&](size_t node) { return advances(waypoint, node); });
+  const std::optional<Play> block = maze.nearest(waypoint.node, kBlock, Maze::Taking::first, [&](size_t node) { return advances(waypoint, node); });
   if (block) blocks_.push_back(*block);
   return block.has_value();
 }

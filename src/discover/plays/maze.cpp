@@ -78,7 +78,7 @@ std::optional<int64_t> Maze::value(const Term& term, const model::State& state) 
   return result;
 }
 
-std::optional<Play> Maze::nearest(size_t from, Work most, const std::function<bool(size_t)>& is_wanted) {
+std::optional<Play> Maze::nearest(size_t from, Work most, Taking taking, const std::function<bool(size_t)>& is_wanted) {
   struct Visit {
     size_t node = 0;
     size_t parent = 0;
@@ -89,7 +89,9 @@ std::optional<Play> Maze::nearest(size_t from, Work most, const std::function<bo
   std::set<size_t> seen = {from};
   bool found = !is_wanted && is_goal(from);
   for (size_t next = 0; !found && next < visits.size() && spent() < end; ++next) {
-    for (const Exit& exit : exits(visits[next].node)) {
+    const std::vector<Exit>& all = exits(visits[next].node);
+    for (size_t i = 0; i < all.size(); ++i) {
+      const Exit& exit = all[taking == Taking::last ? all.size() - 1 - i : i];
       spend(kFollowedExit);
       if (found || !seen.insert(exit.to).second) continue;
       visits.push_back({exit.to, next, &exit.action});
@@ -103,7 +105,7 @@ std::optional<Play> Maze::nearest(size_t from, Work most, const std::function<bo
   return play;
 }
 
-std::optional<Play> Maze::dive(size_t from, Work most, bool takes_last) {
+std::optional<Play> Maze::dive(size_t from, Work most, Taking taking) {
   const Work end = spent() + most;
   std::set<size_t> seen;
   Play play;
@@ -113,7 +115,7 @@ std::optional<Play> Maze::dive(size_t from, Work most, bool takes_last) {
     if (play.size() >= std::min(most_moves_, deepest_dive) || spent() > end || !seen.insert(node).second) return false;
     const std::vector<Exit>& all = exits(node);
     for (size_t i = 0; i < all.size(); ++i) {
-      const Exit& exit = all[takes_last ? all.size() - 1 - i : i];
+      const Exit& exit = all[taking == Taking::last ? all.size() - 1 - i : i];
       play.push_back(exit.action);
       if (leads_on(exit.to)) return true;
       play.pop_back();

@@ -38,10 +38,12 @@ class Maze {
   // None for a fault, or unless it is a small int. A bool is 0 or 1.
   std::optional<int64_t> value(const Term& term, const model::State& state);
 
+  // Where several moves would do, these take the first or the last. That tends to make a play regular.
+  enum class Taking { first, last };
   // A shortest play to a node that is wanted, or else to the goal.
-  std::optional<Play> nearest(size_t from, Work most, const std::function<bool(size_t)>& is_wanted = {});
-  // A play to the goal that takes the first move that works, or the last.
-  std::optional<Play> dive(size_t from, Work most, bool takes_last);
+  std::optional<Play> nearest(size_t from, Work most, Taking taking = Taking::first, const std::function<bool(size_t)>& is_wanted = {});
+  // A play to the goal, depth first.
+  std::optional<Play> dive(size_t from, Work most, Taking taking = Taking::first);
 
  private:
   struct Node {

@@ -14,6 +14,7 @@ constexpr size_t most_progress_cases = 12;
 constexpr size_t points_for_a_piece = 60;
 constexpr int64_t largest_offset = 8;
 constexpr size_t most_linear_forms = 700;
+constexpr size_t most_boundaries = 250;
 
 // The values of something at points that have coordinates, of which the first few are subscripts.
 struct Chart {
@@ -129,21 +130,30 @@ class PieceFinder {
     return suits_.emplace_back(std::move(suits));
   }
 
-  // One subscript against the other coordinates, and residues for stripes and chequers.
+  // The coordinates by themselves and in pairs, with their residues, and then each subscript against the others.
   Decisions tests() const {
     Decisions decisions;
-    for (const Tuple& factors : factors_) {
-      const auto subscripts = std::span(factors).first(chart_.subscripts);
-      const auto used = std::ranges::count_if(factors, [](int64_t factor) { return factor != 0; });
-      const auto lead = std::ranges::find_if(factors, [](int64_t factor) { return factor != 0; });
-      const bool has_plain_subscripts = std::ranges::all_of(subscripts, [](int64_t factor) { return std::abs(factor) < 2; });
-      if (used == 0 || used > 3 || *lead != 1 || !has_plain_subscripts) continue;
-      if (used > 1 && chart_.subscripts > 0 && lead - factors.begin() >= std::ssize(subscripts)) continue;
+    const size_t count = chart_.coordinates.size();
+    const auto add = [&](const Tuple& factors, bool with_residues) {
       const Term form = chart_.term_of(factors, 0);
       const Tuple values = chart_.values_of(factors);
       decisions.add_comparisons(form, values, largest_offset);
-      const bool is_plain = used <= 2 && std::ranges::max(factors) == 1 && std::ranges::min(factors) >= -1;
-      for (int64_t modulus = 2; is_plain && modulus <= 4; ++modulus) decisions.add_residues(form, values, modulus);
+      for (int64_t modulus = 2; with_residues && modulus <= 4; ++modulus) decisions.add_residues(form, values, modulus);
+    };
+    for (const Tuple& factors : factors_) {
+      const auto lead = std::ranges::find_if(factors, [](int64_t factor) { return factor != 0; });
+      const bool is_plain = std::ranges::max(factors) == 1 && std::ranges::min(factors) >= -1;
+      if (is_plain && *lead == 1 && std::ranges::count(factors, 0) + 2 >= std::ssize(factors)) add(factors, true);
+    }
+    std::vector<Tuple> others = small_factors(count - chart_.subscripts);
+    others.resize(std::min(others.size(), most_boundaries));
+    for (const Tuple& rest : others) {
+      for (size_t axis = 0; axis < chart_.subscripts; ++axis) {
+        Tuple factors(chart_.subscripts);
+        factors[axis] = 1;
+        append(factors, rest);
+        add(factors, false);
+      }
     }
     return decisions;
   }

@@ -92,7 +92,9 @@ class Approach {
   bool by_blocks() {
     if (!terrain_.is_plain() || claim_.count) return false;
     size_t tried = 0;
-    for (const Terms& distance : distances()) {
+    std::vector<Terms> measures = {{plain_distance(terrain_)}};
+    for (const Terms& distance : distances()) add_once(measures, distance);
+    for (const Terms& distance : measures) {
       Homing homing(terrain_, distance, true);
       if (tried == most_homings || !homing.settle()) continue;
       if (tried++ == 0) terrain_.thicken();

@@ -5,9 +5,9 @@
 namespace pagoda::discover {
 namespace {
 
-constexpr size_t longest_block = 8;
+constexpr double longest_routine = 16;
 constexpr size_t longest_routine_play = 1'000'000;
-constexpr Work kFitting = 12e3;
+constexpr Work kFittingNumbers = 20e3;
 constexpr Work kRoutineStep = 0.5;
 
 // Visits the numbers of the stretches, with whether each may vary.
@@ -35,13 +35,14 @@ double length_of(const model::Spec& spec, const Stretches& stretches) {
   double length = 0;
   for (const Stretch& stretch : stretches) length += stretch.is_loop() ? 0.7 + length_of(spec, stretch.body) : 1;
   for_each_number(spec, stretches, [&](const Progression& number, bool) {
-    for (const int64_t stride : number.strides) length += 0.02 * static_cast<double>(std::abs(stride));
+    for (const int64_t stride : number.strides) length += 0.05 * static_cast<double>(std::abs(stride));
   });
   return length;
 }
 
 // The shortest text for each tail in turn, from single stretches and loops whose numbers are in progression.
-Stretches with_loops(const model::Spec& spec, const Stretches& items) {
+// Where a move could end one loop or begin the next, `loops_early` chooses.
+Stretches with_loops(const model::Spec& spec, const Stretches& items, size_t longest_block, bool loops_early) {
   const auto block_at = [&](size_t from, size_t size) {
     spend(static_cast<Work>(size));
     return Stretches(items.begin() + static_cast<ptrdiff_t>(from), items.begin() + static_cast<ptrdiff_t>(from + size));
@@ -72,7 +73,7 @@ Stretches with_loops(const model::Spec& spec, const Stretches& items) {
         if (constants != combined(1, first, static_cast<int64_t>(rounds) - 1, strides)) break;
         loop.numbers[0].constant = static_cast<int64_t>(rounds);
         const double length = length_of(spec, {loop}) + tails[from + rounds * size].length;
-        if (length <= tails[from].length + 1e-9) tails[from] = {length, loop, from + rounds * size};
+        if (length < tails[from].length + (loops_early ? 1e-9 : -1e-9)) tails[from] = {length, loop, from + rounds * size};
       }
     }
   }
@@ -84,8 +85,8 @@ Stretches with_loops(const model::Spec& spec, const Stretches& items) {
 // Plays a routine in one maze.
 class Recital {
  public:
-  // Gives an unknown number its value. It is told the step that goes with it, and whether it counts rounds.
-  using Guess = std::function<void(const int64_t& number, int64_t step, bool is_count)>;
+  // Gives an unknown slope or stride the last of these values.
+  using Guess = std::function<void(const int64_t& factor, Tuple values)>;
 
   Recital(const Routine& routine, Maze& maze, const Routine::Watcher& watcher, Guess guess)
       : routine_(routine), maze_(maze), watcher_(watcher), guess_(std::move(guess)) {}
@@ -106,14 +107,27 @@ class Recital {
   }
 
  private:
+  // The likeliest last. A number that is near a multiple of a parameter most likely grows as that does.
+  Tuple values_to_try(const Progression& number, bool is_count, std::optional<size_t> parameter) const {
+    Tuple values;
+    for (const int64_t value : Tuple{0, step_, 1, is_count ? 2 : -step_, 2 * step_, -1}) add_once(values, value);
+    if (parameter) {
+      const int64_t step = routine_.steps[*parameter];
+      const auto offset = [&](int64_t slope) { return std::abs(number.constant * step - slope * routine_.base[*parameter]); };
+      std::ranges::stable_sort(values, {}, offset);
+    }
+    std::ranges::reverse(values);
+    return values;
+  }
+
   int64_t value_of(const Progression& number, bool is_count) const {
     int64_t value = number.constant;
-    const auto add = [&](const int64_t& factor, int64_t times) {
-      if (factor == Progression::unknown && times != 0 && guess_) guess_(factor, step_, is_count);
+    const auto add = [&](const int64_t& factor, int64_t times, std::optional<size_t> parameter) {
+      if (factor == Progression::unknown && times != 0 && guess_) guess_(factor, values_to_try(number, is_count, parameter));
       if (factor != Progression::unknown) value += factor * times;
     };
-    for (size_t i = 0; i < number.strides.size(); ++i) add(number.strides[i], rounds_[rounds_.size() - 1 - i]);
-    for (size_t i = 0; i < number.slopes.size(); ++i) add(number.slopes[i], growth_[i]);
+    for (size_t i = 0; i < number.strides.size(); ++i) add(number.strides[i], rounds_[rounds_.size() - 1 - i], {});
+    for (size_t i = 0; i < number.slopes.size(); ++i) add(number.slopes[i], growth_[i], i);
     return value;
   }
 
@@ -154,15 +168,6 @@ class Recital {
   size_t moves_ = 0;
 };
 
-// The values still to try for a slope or a stride, the likeliest last.
-Tuple values_to_try(int64_t step, bool is_count) {
-  Tuple values;
-  for (const int64_t value : is_count ? Tuple{1, 0, step, 2, 2 * step, -1} : Tuple{0, step, 1, -step, 2 * step, -1})
-    add_once(values, value);
-  std::ranges::reverse(values);
-  return values;
-}
-
 }  // namespace
 
 std::optional<Stretches> stretches_of(const Play& play) {
@@ -177,7 +182,19 @@ std::optional<Stretches> stretches_of(const Play& play) {
   return stretches;
 }
 
-Stretches rolled_up(const model::Spec& spec, const Stretches& plain) { return with_loops(spec, with_loops(spec, plain)); }
+// Any two rounds are in progression, so long blocks are often there by chance, and hide the short ones.
+std::vector<Stretches> rolled_up(const model::Spec& spec, const Stretches& plain) {
+  std::vector<Stretches> ways;
+  for (const size_t longest_block : std::array<size_t, 3>{1, 3, 8}) {
+    for (const bool loops_early : {true, false}) {
+      const Stretches once = with_loops(spec, plain, longest_block, loops_early);
+      const Stretches twice = with_loops(spec, once, std::min<size_t>(longest_block + 1, 4), loops_early);
+      if (length_of(spec, twice) <= longest_routine) add_once(ways, twice);
+    }
+  }
+  std::ranges::stable_sort(ways, {}, [&](const Stretches& way) { return length_of(spec, way); });
+  return ways;
+}
 
 Tuple parameters_of(Maze& maze) {
   return mapped(maze.rules().instance().parameters, [](const model::Value& value) { return value.number().small(); });
@@ -196,12 +213,12 @@ bool Routine::fit(const std::vector<Maze*>& mazes) {
     }
   });
   std::vector<std::pair<int64_t*, Tuple>> guesses;
-  const Recital::Guess guess = [&](const int64_t& number, int64_t step, bool is_count) {
-    const auto& [place, values] = guesses.emplace_back(places.at(&number), values_to_try(step, is_count));
-    *place = values.back();
+  const Recital::Guess guess = [&](const int64_t& factor, Tuple values) {
+    *places.at(&factor) = values.back();
+    guesses.emplace_back(places.at(&factor), std::move(values));
   };
   const Watcher none;
-  for (const Work end = spent() + kFitting; spent() < end;) {
+  for (const Work end = spent() + kFittingNumbers; spent() < end;) {
     if (std::ranges::all_of(mazes, [&](Maze* maze) { return Recital(*this, *maze, none, guess).run(); })) return true;
     for (; !guesses.empty() && guesses.back().second.size() == 1; guesses.pop_back())
       *guesses.back().first = Progression::unknown;

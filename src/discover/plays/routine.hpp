@@ -30,8 +30,8 @@ using Stretches = std::vector<Stretch>;
 
 // None if an argument is not a small int, a bool or a member of an enum.
 std::optional<Stretches> stretches_of(const Play& play);
-// The same play with its repeated blocks as loops, and its repeated loops too.
-Stretches rolled_up(const model::Spec& spec, const Stretches& plain);
+// Short ways to write the play with its repeated blocks as loops, and its repeated loops too.
+std::vector<Stretches> rolled_up(const model::Spec& spec, const Stretches& plain);
 
 // A play for each instance whose parameters are a whole number of steps from those of the base.
 struct Routine {

@@ -73,6 +73,8 @@ class Terrain {
 
 // The measures that some move lowers at the most waypoints, the best first.
 std::vector<Terms> distances_for(Terrain& terrain);
+// By how much the parts of the goal fail, in all.
+Term plain_distance(const Terrain& terrain);
 // For `after K moves`: numbers that no move changes by enough to get there in fewer.
 Terms bounds_for(Terrain& terrain);
 
