@@ -176,7 +176,7 @@ Outcome run_discovery(const Task& task, const Deadline& deadline) {
 
 double share_of_discovery(const Task& task, const Board& board) {
   if (!task.options.discover || !is_hard(task, board)) return 0;
-  return weight_of_prover(board) * (lacks_only_work(task, board) ? 0.5 : 3);
+  return weight_of_prover(board) * (lacks_only_work(task, board) ? 0.5 : 5);
 }
 
 Outcome run_unrolling(const Task& task, const Deadline& deadline) {

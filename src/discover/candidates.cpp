@@ -1,10 +1,13 @@
 #include "discover/candidates.hpp"
+#include "model/inspect.hpp"
+#include "discover/quote.hpp"  // DBG
 
 namespace pagoda::discover {
 namespace {
 
 constexpr size_t largest_cover = 8;
 constexpr size_t most_summed = 320;
+constexpr int plain_enough = 6;
 constexpr int dependence_surcharge = 6;
 constexpr Work kLookup = 0.01;
 constexpr Work kWeighing = 2e6;  // for one linear program
@@ -27,8 +30,13 @@ Group Candidates::add(Guesses guesses) {
   Group added;
   for (Guess& guess : guesses) {
     const Term condition = condition_of(guess);
-    if (guess.subject && conditions_.insert(condition).second)
-      added.push_back(&all_.emplace_back(Candidate{std::move(guess), condition}));
+    if (getenv("DBG") && guess.subject) fprintf(stderr, "DBG %d %d %s\n", guess.cost, guess.needs_lemmas, Printer(*samples_.spec()).print(guess.subject).c_str());
+    if (!guess.subject || !conditions_.insert(condition).second) continue;
+    // One that reads what the claim does not is less likely to matter.
+    const std::set<size_t> read = model::reads_of(*samples_.spec(), condition.expr()).variables;
+    if (!subterms_.variables.empty() && read.size() > 1)
+      guess.cost += static_cast<int>(std::ranges::count_if(read, [&](size_t one) { return !subterms_.variables.contains(one); }));
+    added.push_back(&all_.emplace_back(Candidate{std::move(guess), condition}));
   }
   return added;
 }
@@ -37,12 +45,15 @@ Group Candidates::add(Guesses guesses) {
 PricedTerms Candidates::summands() {
   PricedTerms terms = priced(spread(subterms_.numbers, 16), 2);
   append(terms, quantities_.features());
+  if (getenv("DBG")) for (auto& t : terms) fprintf(stderr, "DBGF %d %s\n", t.cost, Printer(*samples_.spec()).print(t.term).c_str());
   const Terms parameters = parameter_terms(*samples_.spec());
   const Terms factors = merged({spread(plain_terms(samples_, 8), 10), parameters});
+  Terms changing = factors;
+  std::erase_if(changing, [&](const Term& one) { return quantities_.column(one).is_obeyed(Form::invariant, quantities_.probes().in_play); });
   const size_t highest = factors.size() <= 3 ? 5 : factors.size() <= 5 ? 4 : factors.size() <= 8 ? 3 : 2;
   for (size_t degree = 2; degree <= highest; ++degree) {
     for (const Term& product : monomials(factors, degree)) {
-      if (product.contains(Op::variable)) terms.push_back({product, static_cast<int>(degree) + 1});
+      if (product.contains([&](const Term& part) { return is_in(part, changing); })) terms.push_back({product, 2 * static_cast<int>(degree) - 2});
     }
   }
   for (const auto& [feature, cost] : quantities_.features()) {
@@ -56,45 +67,55 @@ void Candidates::grow(Family family) {
   if (bases_.contains(family)) return;
   bases_[family] = bases_of(quantities_, family, subterms_);
   if (family == Family::shaped) {
-    add(invariants_.sparse(summands()));
-    add(invariants_.among(steady_products(quantities_)));
+    add(sparse_invariants(quantities_, summands()));
+    add(steady_terms(quantities_, steady_products(quantities_)));
   }
   for (const Basis& basis : bases_[family]) {
-    if (family != Family::shaped || &basis == &bases_[family].front()) add(invariants_.linear(basis));
+    if (family != Family::shaped || &basis == &bases_[family].front()) add(linear_invariants(samples_, basis));
   }
   for (const Board& board : quantities_.boards()) {
     if (family != Family::periodic || is_endless(samples_.spec()->variables[board.cells().array])) continue;
     // The sum of the places of all that is on the board.
-    for (const Term& index : board.cells().indices) add(invariants_.modulo_parameters({board.sum(index)}));
+    for (const Term& index : board.cells().indices) add(steady_remainders(quantities_, {board.sum(index)}));
   }
 }
 
 void Candidates::grow_conditions(Family family) {
   if (!conditions_grown_.insert(family).second) return;
-  for (Candidate* one : family == Family::shaped ? with_status(Candidate::Status::stalled) : Group{})
-    one->status = Candidate::Status::open;
   if (family == Family::plain) {
     add(equations(quantities_, family, subterms_));
     add(learner_.emplace(quantities_, subterms_).outright());
-    add(invariants_.modulo_parameters(merged({number_terms(samples_, 6), total_terms(*samples_.spec())})));
+    add(steady_remainders(quantities_, merged({number_terms(samples_, 6), total_terms(*samples_.spec())})));
     add(monotone_terms(quantities_, priced(merged({spread(plain_terms(samples_, 6), 20), spread(subterms_.numbers, 10)}), 1)));
     add(ending_conditions(quantities_));
   }
   if (family == Family::shaped) {
+    reopen();
     add(equations(quantities_, family, subterms_));
     PricedTerms terms = quantities_.features();
     append(terms, priced(for_pairs(spread(number_terms(samples_, 4), 5), [](const Term& a, const Term& b) { return Terms{a + b, a - b}; }), 2));
-    add(invariants_.modulo_parameters(terms_of(cheapest(terms, 30))));
-    add(monotone_terms(quantities_, terms));
+    add(steady_remainders(quantities_, terms_of(cheapest(terms, 30))));
+    Terms telling = mapped(add(monotone_terms(quantities_, terms)), &Candidate::subject);
+    telling.resize(std::min<size_t>(telling.size(), 3));
+    if (learner_) learner_->add_quantities(telling, terms_of(cheapest(quantities_.features(), 8)));
   }
 }
 
-// The later the family, the more freely a guess may be fitted to one point.
-void Candidates::learn_against(size_t point) {
-  if (!learner_) return;
-  const bool is_late = conditions_grown_.contains(Family::shaped);
-  add(learner_->against(point, is_late ? 2 : 1));
-  if (!is_late) return;
+void Candidates::allow_cases(size_t tests) {
+  if (tests <= cases_) return;
+  cases_ = tests;
+  reopen();
+}
+
+void Candidates::reopen() {
+  for (Candidate* one : with_status(Candidate::Status::stalled)) one->status = Candidate::Status::open;
+}
+
+void Candidates::learn_against(size_t point, bool again) {
+  if (!learner_ || cases_ == 0) return;
+  const bool is_first = learnt_.emplace(point, cases_).second;
+  if (is_first || again) add(learner_->against(point, cases_));
+  if (!is_first) return;
   const model::Spec& spec = *samples_.spec();
   const Terms plain = spread(plain_terms(samples_, 6), 8);
   add(separating_bound(quantities_, merged({plain, starting_terms(spec, plain), parameter_terms(spec)}), point));
@@ -143,6 +164,10 @@ int Candidates::truth_at(Candidate& candidate, size_t point) {
   return candidate.truths[point];
 }
 
+bool Candidates::is_out_of_the_question(size_t point) {
+  return std::ranges::any_of(given_, [&](Candidate* one) { return fails_at(*one, point); });
+}
+
 bool Candidates::is_excluded(size_t point) {
   spend(kLookup * static_cast<Work>(all_.size()));
   return std::ranges::any_of(
@@ -159,10 +184,16 @@ bool Candidates::is_borne_out(Candidate& candidate) {
   return candidate.status != Candidate::Status::failed;
 }
 
+bool Candidates::is_new(const Candidate& candidate) {
+  if (candidate.form != Form::invariant) return true;
+  if (!novelty_) novelty_.emplace(quantities_);
+  return novelty_->admit(candidate.modulus == 0 ? candidate.subject : candidate.quantity, candidate.modulus);
+}
+
 std::vector<size_t> Candidates::breaches(Candidate& candidate, const Group& group, size_t most) {
   const auto is_broken_by = [&](const Edge& move) {
     if (candidate.is_condition()) return fails_at(candidate, move.to) && truth_at(candidate, move.from) > 0;
-    return quantities_.column(candidate.subject).is_broken(candidate.form, {move});
+    return !quantities_.column(candidate.subject).is_obeyed(candidate.form, {move});
   };
   // Hardly any stray state has the value of an invariant that its start has, so that would hide all breaches.
   const auto rules_out = [&](Candidate& one, size_t point) {
@@ -175,7 +206,7 @@ std::vector<size_t> Candidates::breaches(Candidate& candidate, const Group& grou
   for (size_t i = 1; i <= looked_at && sources.size() < most; ++i) {
     const Edge& move = strays[strays.size() - i];
     const auto excuses = [&](Candidate* one) { return one != &candidate && rules_out(*one, move.from); };
-    if (is_broken_by(move) && std::ranges::none_of(group, excuses))
+    if (is_broken_by(move) && std::ranges::none_of(group, excuses) && !is_out_of_the_question(move.from))
       sources.push_back(move.from);
   }
   return sources;
@@ -185,9 +216,21 @@ bool Candidates::looks_inductive(Candidate& candidate) {
   return (!candidate.is_condition() && !candidate.needs_lemmas) || breaches(candidate, with_status(Candidate::Status::proved), 1).empty();
 }
 
-Group Candidates::cover(const std::vector<size_t>& all_points, bool inductive_only, const Filter& filter) {
+Group Candidates::cover(const std::vector<size_t>& points, bool inductive_only, const Filter& filter) {
+  Group chosen = cover_from_known(points, inductive_only, filter);
+  const auto is_plain = [](const Candidate* one) { return one->cost <= plain_enough; };
+  if (points.empty() || (chosen.size() == 1 && is_plain(chosen.front()))) return chosen;
+  // The guesses fitted before may all have failed, or be of no use at the other points.
+  for (size_t round = 0; round < 3 && (round == 0 || chosen.empty()); ++round) {
+    const size_t known = all_.size();
+    learn_against(points[points.size() - 1 - round * (points.size() - 1) / 2], chosen.empty());
+    if (all_.size() > known) chosen = cover_from_known(points, inductive_only, filter);
+  }
+  return chosen;
+}
+
+Group Candidates::cover_from_known(const std::vector<size_t>& all_points, bool inductive_only, const Filter& filter) {
   std::vector<size_t> points = all_points;
-  if (!inductive_only && !points.empty()) learn_against(points.back());
   Group allowed = open(filter);
   for (Candidate* one : with_status(Candidate::Status::proved)) {
     if (filter(*one)) allowed.insert(std::ranges::lower_bound(allowed, one->cost, {}, &Candidate::cost), one);

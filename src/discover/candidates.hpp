@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "discover/guess/conditions.hpp"
+#include "discover/guess/novelty.hpp"
 
 namespace pagoda::discover {
 
@@ -30,8 +31,7 @@ class Candidates {
   Candidates(Quantities& quantities, const Subterms& subterms)
       : quantities_(quantities),
         samples_(quantities.samples()),
-        subterms_(subterms),
-        invariants_(quantities) {}
+        subterms_(subterms) {}
 
   size_t size() const { return all_.size(); }
   // Returns those that are new.
@@ -39,6 +39,9 @@ class Candidates {
   // These add the invariants of a family, and its other guesses, unless it has them already.
   void grow(Family family);
   void grow_conditions(Family family);
+  // From now on `cover` also fits conditions to its points, with up to so many tests for a case.
+  void allow_cases(size_t tests);
+  bool allows_cases() const { return cases_ > 0; }
   // Adds monovariants of the family that tell the goals from the start.
   void grow_against(Family family, const std::vector<size_t>& goals, const Term& goal);
 
@@ -46,10 +49,16 @@ class Candidates {
   // The open guesses that pass, the cheapest first.
   Group open(const Filter& filter);
   bool fails_at(Candidate& candidate, size_t point) { return truth_at(candidate, point) < 0; }
+  // From now on, the states that this proved lemma rules out need no other.
+  void take_as_given(Candidate& lemma) { given_.push_back(&lemma); }
+  const Group& given() const { return given_; }
+  bool is_out_of_the_question(size_t point);
   // Whether some proved lemma rules the point out.
   bool is_excluded(size_t point);
   // It holds in all sampled play. If not, it has failed.
   bool is_borne_out(Candidate& candidate);
+  // False for an invariant that follows from those for which this has been asked before.
+  bool is_new(const Candidate& candidate);
   // The stray states that the group allows, and from which a sampled move breaks it.
   std::vector<size_t> breaches(Candidate& candidate, const Group& group, size_t most);
   // No sampled move leads out of it from a stray state that the proved lemmas allow.
@@ -59,18 +68,23 @@ class Candidates {
 
  private:
   int truth_at(Candidate& candidate, size_t point);
+  Group cover_from_known(const std::vector<size_t>& points, bool inductive_only, const Filter& filter);
   PricedTerms summands();
-  void learn_against(size_t point);
+  void reopen();
+  void learn_against(size_t point, bool again);
 
   Quantities& quantities_;
   const Samples& samples_;
   const Subterms& subterms_;
-  InvariantFinder invariants_;
+  std::optional<Novelty> novelty_;
   std::deque<Candidate> all_;
+  Group given_;
   std::unordered_set<Term, Term::Hash> conditions_;
   std::map<Family, std::vector<Basis>> bases_;
   std::set<Family> conditions_grown_;
   std::optional<Conditions> learner_;
+  size_t cases_ = 0;
+  std::set<std::pair<size_t, size_t>> learnt_;  // points, and with how many cases
 };
 
 }  // namespace pagoda::discover

@@ -55,7 +55,8 @@ std::vector<size_t> LemmaSearch::failed_step(const Finding& finding) {
   return samples_.add_trace(*note->trace, false, origin == finding.notes.end() ? nullptr : &origin->trace->steps[0].state);
 }
 
-Conjecture LemmaSearch::using_only(Conjecture conjecture, const Group& lemmas) const {
+Conjecture LemmaSearch::using_only(Conjecture conjecture, Group lemmas, bool with_basics) {
+  if (with_basics) append(lemmas, candidates().given());
   for (const size_t claim : guessed_) {
     if (std::ranges::none_of(lemmas, [&](const Candidate* one) { return is_in(claim, one->claims); }))
       conjecture.hidden.push_back(claim);
@@ -99,11 +100,11 @@ Finding LemmaSearch::establish(Candidate& candidate, bool with_companions, const
   const Term kept = is_product ? starting_value(quantities_, candidate.subject) : Term();
   const model::Claim claim = claim_of(lemma_name(candidate.kind), kept ? Form::always : candidate.form,
                                       kept ? kept : candidate.subject, restriction_);
-  Finding finding = establish(using_only({claim, is_likely, candidate.picture}, support), {&candidate});
+  Finding finding = establish(using_only({claim, is_likely, candidate.picture}, support, candidate.is_condition() || candidate.needs_lemmas), {&candidate});
   if (!is_proved(finding) || !with_companions || kept) return finding;
   if (candidate.quantity && candidate.quantity.contains(Op::fold)) {
     if (const Term value = starting_value(quantities_, candidate.quantity))
-      establish(using_only({claim_of("at_first", Form::initially, value, restriction_), false}, {}), {&candidate});
+      establish(using_only({claim_of("at_first", Form::initially, value, restriction_), false}, {}, false), {&candidate});
   }
   if (candidate.frontier)
     establish(using_only({claim_of("far_cells_stay", Form::always, candidate.frontier, restriction_)}, {}), {&candidate});

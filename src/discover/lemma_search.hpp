@@ -21,6 +21,8 @@ class LemmaSearch {
   // Proves lemmas until the target is decided: those that rule out the states from which its proof fails, and
   // those in which `goal` holds. For a `reachable` target, it is enough to rule these out in one instance.
   evidence::Finding pursue(const Conjecture& target, Family last, const Term& goal = {});
+  // Proves the basic guesses, which every later proof is then given.
+  void prove_basics();
   // Proves candidates, with any others that they need. False if one of them fails.
   bool secure(const Group& group);
   // Proves one candidate as it stands, with the lemmas that go with it.
@@ -40,7 +42,7 @@ class LemmaSearch {
   evidence::Finding establish(const Conjecture& conjecture, const Group& parts);
   evidence::Finding establish(Candidate& candidate, bool with_companions, const Group& support);
   // A lemma that is not needed can make a goal much harder, so the other guesses are kept from the prover.
-  Conjecture using_only(Conjecture conjecture, const Group& lemmas) const;
+  Conjecture using_only(Conjecture conjecture, Group lemmas, bool with_basics = true);
 
   LemmaList& lemmas_;
   Samples samples_;
@@ -48,6 +50,7 @@ class LemmaSearch {
   Subterms subterms_;
   Term restriction_;
   std::optional<Candidates> candidates_;
+  bool has_basics_ = false;
   std::vector<size_t> guessed_;  // the claims that candidates have become
   std::optional<bool> terminates_;
 };

@@ -73,7 +73,7 @@ bool LemmaList::knows(Form form, const Term& restriction) const {
 }
 
 LemmaList::Trial LemmaList::load(const Conjecture& conjecture) const {
-  const auto& [claim, is_likely, comment, strategy, index, hidden] = conjecture;
+  const auto& [claim, is_likely, comment, strategy, index, hidden, is_tentative] = conjecture;
   const model::SpecPtr readable = model::with_memory(spec_, claim);
   Printer printer(*readable, constants_);
   Trial trial;
@@ -131,7 +131,7 @@ evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
     return finding;
   }
   for (const auto& [failed, earlier] : failures_) {
-    if (!conjecture.strategy && failed.is_likely >= conjecture.is_likely && failed.hidden == conjecture.hidden &&
+    if (!conjecture.strategy && failed.is_likely >= conjecture.is_likely && failed.is_tentative <= conjecture.is_tentative && failed.hidden == conjecture.hidden &&
         same_attempt(failed.claim, conjecture.claim))
       return earlier;
   }
@@ -144,7 +144,7 @@ evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
   Trial trial;
   if (!survives([&] { trial = load(conjecture); })) return {};
   log("guess: " + (is_new ? trial.declarations.back().text : conjecture.claim.name + trial.hints));
-  finding = run_prover(trial.question, conjecture.is_likely || (!is_new && !declarations_.empty()));
+  finding = run_prover(trial.question, !conjecture.is_tentative && (conjecture.is_likely || (!is_new && !declarations_.empty())));
   if (!(is_new ? is_proved(finding) : is_decided(finding))) {
     if (!conjecture.strategy) failures_.emplace_back(conjecture, finding);
     return finding;

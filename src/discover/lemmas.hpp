@@ -18,6 +18,7 @@ struct Conjecture {
   // Of a claim that the spec has. Any other is a new lemma, whose name gets a number if it is taken.
   std::optional<size_t> index = {};
   std::vector<size_t> hidden = {};  // proved claims that its proof is not to use
+  bool is_tentative = false;        // its lemmas may well not be enough, so it gets only a quick attempt
 
   Conjecture keeping(const Term& condition) const;
   Conjecture by(const Terms& measure) const;

@@ -8,6 +8,7 @@ namespace pagoda::discover {
 namespace {
 
 constexpr Work kGrowing = 3e6;  // for the guesses of one kind
+constexpr int most_resamplings = 5;
 
 }  // namespace
 
@@ -29,24 +30,32 @@ class LemmaSearch::Strengthening {
   // Exact algebra comes before inequalities, and guesses that stand by themselves before those that prop each
   // other up. Early on, several guesses that rule the states out between them do so mostly by chance.
   evidence::Finding run(Family last) {
-    const bool has_board = goal_ && std::ranges::any_of(search_.samples_.spec()->variables, has_cells);
+    const bool has_board = goal_ && has_board_;
     const auto invariants = [&](Family family) {
       return family <= last && grow("invariants", family, [&] { candidates_.grow(family); });
     };
     const auto conditions = [&](Family family) {
-      return family <= last && grow("conditions", family, [&] { candidates_.grow_conditions(family); });
+      return family <= last && grow("conditions", family, [&] {
+               candidates_.grow_conditions(family);
+               search_.prove_basics();
+               candidates_.grow(family);
+             });
     };
     const auto weights = [&](Family family) {
       const std::vector<size_t> goals = goals_.empty() ? failures_ : goals_.rbegin()->second;
       return family <= last && grow("monovariants", family, [&] { candidates_.grow_against(family, goals, goal_); });
     };
+    const auto cases = [&](size_t tests, bool inductive_only, int rounds) {
+      candidates_.allow_cases(tests);
+      return exclude(inductive_only, any_number, rounds);
+    };
     [[maybe_unused]] const bool is_done =
         invariants(Family::plain) || (has_board && invariants(Family::periodic)) || conditions(Family::plain) ||
-        (!has_board && invariants(Family::periodic)) || invariants(Family::shaped) || conditions(Family::shaped) ||
-        weights(Family::plain) || (has_endless_array(*search_.samples_.spec()) && weights(Family::periodic)) ||
-        exclude(true, any_number, 6) || weights(Family::shaped) || invariants(Family::tabulated) ||
-        exclude(false, any_number, has_board ? 3 : 12) || weights(Family::periodic) || weights(Family::tabulated) ||
-        exclude(false, any_number, 12) || try_blindly();
+        (!has_board && invariants(Family::periodic)) || conditions(Family::shaped) || weights(Family::plain) ||
+        (has_endless_array(*search_.samples_.spec()) && weights(Family::periodic)) || cases(0, true, 5) ||
+        cases(0, false, 3) || weights(Family::shaped) || invariants(Family::tabulated) || cases(1, true, 4) ||
+        cases(1, false, has_board ? 2 : 8) || weights(Family::periodic) || weights(Family::tabulated) ||
+        cases(2, false, 12) || try_blindly();
     return finding_;
   }
 
@@ -56,9 +65,11 @@ class LemmaSearch::Strengthening {
   bool grow(const char* kind, Family family, const std::function<void()>& work) {
     const Work before = spent();
     const size_t known = candidates_.size();
+    const size_t lemmas = search_.lemmas_.size();
     survives_within(kGrowing, search_.lemmas_.limits().deadline, work);
     search_.lemmas_.log(fmt::format("guessed {} {} {}: {:.0f} work", candidates_.size() - known, name_of(family), kind, spent() - before));
-    return candidates_.size() > known && exclude(true, 2, 3);
+    if (search_.lemmas_.size() > lemmas && retry({}, false)) return true;
+    return candidates_.size() > known && exclude(true, family == Family::plain ? 2 : 3, 3);
   }
 
   // False if the prover shows no state that the lemmas allow.
@@ -70,47 +81,63 @@ class LemmaSearch::Strengthening {
     return true;
   }
 
-  // The cells that a goal leaves free can give a colouring any value, so it rules out samples only by chance.
-  Group cover(const std::vector<size_t>& points, bool inductive_only, size_t most) {
-    Group chosen = candidates_.cover(points, inductive_only, [&](const Candidate& one) {
-      return one.kind != Guess::Kind::holds && !(is_local_ && one.kind == Guess::Kind::colouring);
+  // The cells that a goal leaves free can give a colouring any value, so one rules out samples only by chance.
+  Group cover(std::vector<size_t> points, bool inductive_only, size_t most) {
+    std::erase_if(points, [&](size_t point) { return candidates_.is_out_of_the_question(point); });
+    const Group chosen = candidates_.cover(points, inductive_only, [&](const Candidate& one) {
+      return one.kind != Guess::Kind::holds && !(is_local_ && most < any_number && one.kind == Guess::Kind::colouring);
     });
     const auto is_the_same = [&](const Group& earlier) { return std::ranges::is_permutation(earlier, chosen); };
     return chosen.size() > most || std::ranges::any_of(tried_, is_the_same) ? Group{} : chosen;
   }
 
-  // Lemmas that imply the claim, or else that make it inductive.
-  Group choose(bool inductive_only, size_t most) {
+  // Adds goals that these lemmas allow, if local search finds any. That costs far less than a proof that fails.
+  bool finds_goals(std::vector<size_t>& goals, Group lemmas) {
+    append(lemmas, candidates_.given());
+    const std::vector<size_t> more = goals_near(search_.samples_, conjunction({goal_, conjunction_of(lemmas)}), goals);
+    append(goals, more);
+    return !more.empty();
+  }
+
+  Group cover_goals(bool inductive_only, size_t most) {
     const bool in_one_instance = target_.claim.form == Form::reachable;
-    for (auto [instance, points] : goals_) {
-      if (!in_one_instance) append(points, failures_);
-      if (Group chosen = cover(points, inductive_only, most); !chosen.empty()) return chosen;
+    const auto is_open = [&](size_t point) { return !candidates_.is_out_of_the_question(point); };
+    for (auto& [instance, goals] : goals_) {
+      if (std::ranges::none_of(goals, is_open) && !finds_goals(goals, {})) continue;
+      for (int round = 0; round < most_resamplings; ++round) {
+        std::vector<size_t> points = in_one_instance ? std::vector<size_t>{} : failures_;
+        append(points, goals);
+        Group chosen = cover(points, inductive_only, most);
+        if (chosen.empty()) break;
+        if (in_one_instance || !has_board_ || !finds_goals(goals, chosen)) return chosen;
+      }
     }
-    return cover(failures_, inductive_only, most);
+    return {};
   }
 
-  bool retry(const Group& lemmas) {
+  bool retry(const Group& lemmas, bool is_likely) {
     tried_.push_back(lemmas);
-    finding_ = search_.lemmas_.attempt(search_.using_only(target_, lemmas));
-    return is_decided(finding_);
-  }
-
-  bool exclude(bool inductive_only, size_t most, int rounds) {
-    for (; rounds > 0; --rounds) {
-      const Group chosen = choose(inductive_only, most);
-      if (chosen.empty()) break;
-      if (!search_.secure(chosen)) continue;
-      if (retry(chosen)) return true;
-      if (!note_failure(chosen)) look_past(chosen);
-    }
+    Conjecture conjecture = search_.using_only(target_, lemmas);
+    conjecture.is_tentative = !is_likely;
+    finding_ = search_.lemmas_.attempt(conjecture);
+    if (is_decided(finding_)) return true;
+    // If the prover cannot tell why these will not do, others get a turn.
+    for (Candidate* one : note_failure(lemmas) ? Group{} : lemmas) one->cost += 2;
     return false;
   }
 
-  // The prover could not tell whether these lemmas are enough, so the samples are asked.
-  void look_past(const Group& lemmas) {
-    const std::vector<size_t> more = goal_ ? sample_goals(search_.samples_, conjunction({goal_, conjunction_of(lemmas)})) : std::vector<size_t>{};
-    if (goals_.size() == 1) append(goals_.begin()->second, more);
-    for (Candidate* one : more.empty() ? lemmas : Group{}) one->cost += 2;
+  // Tries lemmas that imply the claim, or else that make it inductive.
+  bool exclude(bool inductive_only, size_t most, int rounds) {
+    for (; rounds > 0; --rounds) {
+      Group chosen = cover_goals(inductive_only, most);
+      const bool is_likely = !chosen.empty() || goals_.empty();
+      // Almost any weights rule out one state of a board.
+      if (chosen.empty() && (goals_.empty() || !has_board_ || candidates_.allows_cases()))
+        chosen = cover(failures_, inductive_only, most);
+      if (chosen.empty()) break;
+      if (search_.secure(chosen) && retry(chosen, is_likely)) return true;
+    }
+    return false;
   }
 
   // Where the prover cannot show a failing step, the likeliest guesses are all proved.
@@ -125,11 +152,11 @@ class LemmaSearch::Strengthening {
     };
     int left = 6;
     for (Candidate* one : candidates_.open(is_promising)) {
-      if (!candidates_.looks_inductive(*one) || !candidates_.is_borne_out(*one)) continue;
+      if (!candidates_.looks_inductive(*one) || !candidates_.is_borne_out(*one) || !candidates_.is_new(*one)) continue;
       if (!is_proved(search_.establish(*one))) one->cost += 4;
       if (--left == 0) break;
     }
-    return retry(candidates_.with_status(Candidate::Status::proved));
+    return retry(candidates_.with_status(Candidate::Status::proved), true);
   }
 
   LemmaSearch& search_;
@@ -137,6 +164,7 @@ class LemmaSearch::Strengthening {
   const Conjecture& target_;
   const Term& goal_;
   evidence::Finding finding_;
+  bool has_board_ = std::ranges::any_of(search_.samples_.spec()->variables, has_cells);
   bool is_local_ = false;
   std::vector<size_t> failures_;                 // states from which a proof has failed
   std::map<size_t, std::vector<size_t>> goals_;  // ruling out any one list of them is enough

@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t largest_group = 9;
 constexpr size_t most_mendings = 40;
+constexpr size_t most_basics = 14;
 constexpr size_t most_breaches = 16;
 constexpr int dearer_helper = 8;
 
@@ -54,12 +55,20 @@ class LemmaSearch::Support {
   }
 
   void excuse(Candidate& broken, const std::vector<size_t>& sources) {
-    const Group more = candidates_.cover(sources, false, [&](Candidate& one) { return !is_in(&one, group_); });
+    // An equation between sums rules out nearly any stray state, whether or not it has to do with the breach.
+    const auto is_sweeping = [](const Candidate& one) {
+      return (!one.is_condition() || one.kind == Guess::Kind::equation) && one.subject.contains(Op::fold);
+    };
+    Group more = candidates_.cover(sources, false, [&](Candidate& one) { return !is_in(&one, group_) && !is_sweeping(one); });
+    if (more.empty() || more.size() > 2)
+      more = candidates_.cover(sources, false, [&](Candidate& one) { return !is_in(&one, group_); });
     // A helper that needs dearer helpers is likelier to be an accident of the samples.
     const auto is_too_dear = [&](const Candidate* one) {
       return !is_in(&broken, wanted_) && one->cost > broken.cost + dearer_helper;
     };
-    if (more.empty() || group_.size() + more.size() > largest_group || std::ranges::any_of(more, is_too_dear)) {
+    // Until algebra has had its turn, a long chain of helpers is not worth following.
+    const size_t most = candidates_.allows_cases() ? largest_group : wanted_.size() + 2;
+    if (more.empty() || group_.size() + more.size() > most || std::ranges::any_of(more, is_too_dear)) {
       broken.status = Status::stalled;
       return;
     }
@@ -120,7 +129,8 @@ class LemmaSearch::Support {
     if (!std::ranges::all_of(parts, has(Status::open))) return;
     // The failing step joins the samples. If they still show no breach, the fault lies with the prover.
     search_.failed_step(finding);
-    if (!is_breached(parts, support)) parts.back()->status = Status::failed;
+    const bool lacked_basics = !parts.back()->is_condition() && !parts.back()->needs_lemmas && !candidates_.given().empty();
+    if (!is_breached(parts, support) && !lacked_basics) parts.back()->status = Status::failed;
     for (Candidate* one : parts) one->needs_lemmas = true;
   }
 
@@ -130,6 +140,26 @@ class LemmaSearch::Support {
   Group group_;  // each after the one that it serves
   std::map<const Candidate*, Candidate*> served_;
 };
+
+// Each is cheap to prove and to use, and lemmas chosen one state at a time would mostly be weaker stand-ins.
+void LemmaSearch::prove_basics() {
+  if (std::exchange(has_basics_, true)) return;
+  Group open = candidates().open([](const Candidate& one) { return one.is_basic && !one.is_loose; });
+  open.resize(std::min(open.size(), most_basics));
+  // A strict bound costs more than the weak one, and leaves it nothing to say.
+  std::ranges::reverse(open);
+  const auto is_dealt_with = [&](Candidate* one) {
+    const auto is_news = [&](size_t point) {
+      return candidates().fails_at(*one, point) && !candidates().is_out_of_the_question(point);
+    };
+    if (std::ranges::none_of(quantities_.witnesses(), is_news)) return true;
+    if (!candidates().looks_inductive(*one) || !candidates().is_borne_out(*one)) return false;
+    const evidence::Finding finding = establish(*one, false, {});
+    if (is_proved(finding)) candidates().take_as_given(*one);
+    return is_proved(finding) || failed_step(finding).empty();
+  };
+  while (std::erase_if(open, is_dealt_with) > 0) continue;
+}
 
 bool LemmaSearch::secure(const Group& group) { return Support(*this, group).run(); }
 

@@ -60,6 +60,10 @@ class Surveyor {
     for (Candidate* one :
          search_.candidates().open([](const Guess& guess) { return guess.form == Form::invariant; })) {
       if (invariants_ == most_invariants || failures == most_failures) break;
+      if (!search_.candidates().is_borne_out(*one) || !search_.candidates().is_new(*one)) {
+        one->status = Candidate::Status::failed;
+        continue;
+      }
       if (!record(*one)) one->status = Candidate::Status::failed;
       ++(one->status == Candidate::Status::proved ? invariants_ : failures);
     }

@@ -119,7 +119,7 @@ std::vector<Basis> token_bases(Quantities& quantities, const Basis& even) {
   }
   std::vector<const Column*> token = {counters[0], counters[1]};
   if (!switches.empty()) token.push_back(switches.front());
-  add(chequered, token, Weighting::table(token.size(), {}, {2, 2, 2}, true), 7);
+  add(chequered, token, Weighting::table(token.size(), {}, {2, 2, 2}, true), 4);
   return bases;
 }
 
@@ -129,7 +129,7 @@ std::vector<Basis> shaped_bases(Quantities& quantities, const Subterms& subterms
   const Terms spoken = merged({plain_terms(samples, 6), spread(subterms.numbers, 16)});
   std::vector<Basis> bases = {quantities.basis_of(spoken, 3)};
   if (const Terms numbers = number_terms(samples, 6); !numbers.empty() && numbers.size() <= 5)
-    bases.emplace_back(quantities.basis_of(merged({scalar_terms(*samples.spec()), monomials(numbers, 2)}), 4)).is_polynomial = true;
+    bases.push_back(quantities.basis_of(merged({scalar_terms(*samples.spec()), monomials(numbers, 2)}), 4));
   Terms sums;
   for (const auto& [feature, cost] : quantities.features()) {
     if (feature.is(Op::fold) && sums.size() < most_combined) sums.push_back(feature);
@@ -155,6 +155,7 @@ std::vector<Basis> bases_of(Quantities& quantities, Family family, const Subterm
     case Family::periodic:
       bases = periodic_bases(even);
       append(bases, token_bases(quantities, even));
+      std::ranges::stable_sort(bases, {}, &Basis::cost);
       break;
     case Family::shaped: bases = shaped_bases(quantities, subterms); break;
     case Family::tabulated:

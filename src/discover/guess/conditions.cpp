@@ -75,7 +75,7 @@ Conditions::Conditions(Quantities& quantities, const Subterms& subterms)
   const Terms plain = spread(plain_terms(samples_, 6), 20);
   PricedTerms own;
   for (const Term& term : merged({plain, spread(subterms.numbers, 10), scalars})) {
-    if (term.is_number() && !term.is(Op::to_int)) own.push_back({term, term.contains(Op::fold) ? 2 : 0});
+    if (term.is_number() && !term.is(Op::to_int)) own.push_back({term, term.is(Op::variable) ? 0 : 2});
   }
   PricedTerms context = fixed;
   append(context, priced(starting_terms(spec, plain), 1));
@@ -103,6 +103,16 @@ Conditions::Conditions(Quantities& quantities, const Subterms& subterms)
   }
 }
 
+void Conditions::add_quantities(const Terms& monovariants, const Terms& others) {
+  PricedTerms own = priced(monovariants, 0);
+  for (const Term& term : others) {
+    if (term.is(Op::fold) && std::ranges::find(tables_.front().atoms, term, &Priced::term) == tables_.front().atoms.end()) own.push_back({term, 1});
+  }
+  PricedTerms context = priced(mapped(monovariants, at_start), 0);
+  append(context, priced(merged({parameter_terms(*samples_.spec()), spread(number_terms(samples_, 0), 3)}), 1));
+  if (!own.empty()) add_table({}, cheapest(own, 8), context, cheapest(tables_.front().tests, 10));
+}
+
 void Conditions::add_table(Site site, const PricedTerms& own, const PricedTerms& context, const PricedTerms& tests) {
   Table& table = tables_.emplace_back(Table{std::move(site)});
   std::ranges::copy_if(own, std::back_inserter(table.atoms), [](const Priced& one) { return one.term.is_number(); });
@@ -110,7 +120,7 @@ void Conditions::add_table(Site site, const PricedTerms& own, const PricedTerms&
   append(table.atoms, cheapest(context, 10));
   table.tests = cheapest(tests, most_tests);
   const bool is_single = table.site.binders.empty();
-  for (const size_t point : spread(samples_.reached(), is_single ? 2 * most_cases : most_cases / 4))
+  for (const size_t point : spread(samples_.reached(), is_single ? most_cases : most_cases / 4))
     append(table.cases, cases_at(table, point, 4));
   list_sums(table, own_count);
 }
@@ -184,7 +194,7 @@ const std::vector<Conditions::Finding>& Conditions::findings_where(Table& table,
     const Tests as_first = {{test, cases.front()->values[table.atoms.size() + test] == 1}};
     const auto agrees = [&](const Case* one) { return passes(table, *one, as_first); };
     if (!is_in(as_first[0], tests) && std::ranges::all_of(cases, agrees) && says_enough({table.tests[test].term}))
-      findings.push_back({nullptr, {}, as_first, 3 + table.tests[test].cost});
+      findings.push_back({nullptr, {}, as_first, 3 + table.tests[test].cost + (tests.empty() && table.site.binders.empty() ? 2 : 0)});
   }
   const std::vector<size_t> instances = mapped(cases, [&](const Case* one) { return samples_.point(one->point).instance; });
   for (const Sum& sum : table.sums) {
@@ -221,6 +231,7 @@ Guess Conditions::guess_of(const Table& table, const Tests& tests, const Finding
     guess = finding.range.of(combination(mapped(sum->parts, [](const auto& part) { return mpz_class(part.second); }),
                                          mapped(sum->parts, [&](const auto& part) { return table.atoms[part.first].term; })));
   }
+  guess.is_basic = guess.kind == Guess::Kind::bound && tests.empty() && finding.sum->cost == 0 && finding.range.cost <= 3 && table.site.cost == 0;
   if (!tests.empty()) guess.kind = Guess::Kind::either;
   if (!table.site.binders.empty()) guess.kind = Guess::Kind::every_cell;
   guess.subject = table.site.over(Fold::forall, tests.empty() ? guess.subject : implication(written(tests), guess.subject));
@@ -231,8 +242,22 @@ Guess Conditions::guess_of(const Table& table, const Tests& tests, const Finding
 Guesses Conditions::outright() {
   Guesses guesses;
   for (Table& table : tables_) {
-    for (const Finding& finding : findings_where(table, {})) guesses.push_back(guess_of(table, {}, finding));
+    for (const Finding& finding : findings_where(table, {})) {
+      guesses.push_back(guess_of(table, {}, finding));
+      offered_.insert(&finding);
+    }
+    // A part of the board may be fixed for good, as the holes in a shape are.
+    for (size_t test = 0; test < table.tests.size(); ++test) {
+      const Term& region = table.tests[test].term;
+      if (!is_in(region, table.site.regions) || region.contains(Op::variable)) continue;
+      for (const Finding& finding : findings_where(table, {{test, true}})) {
+        const bool fixes_cell = finding.sum == nullptr ? table.tests[finding.test[0].first].cost == 1
+                                                       : finding.sum->cost == 0 && finding.range.is_one_value();
+        if (fixes_cell) guesses.emplace_back(guess_of(table, {{test, true}}, finding)).is_basic = true;
+      }
+    }
   }
+  std::ranges::stable_sort(guesses, {}, &Guess::cost);
   return guesses;
 }
 
@@ -251,6 +276,7 @@ Guesses Conditions::against(size_t point, size_t depth) {
   };
   for (Table& table : tables_) {
     for (const Case& one : cases_at(table, point, 40)) {
+      try_case(table, one, {});
       Tests passed;
       for (size_t test = 0; test < table.tests.size(); ++test) {
         const double value = one.values[table.atoms.size() + test];

@@ -14,6 +14,8 @@ class Conditions {
  public:
   Conditions(Quantities& quantities, const Subterms& subterms);
 
+  // From now on `against` also bounds these, and compares the monovariants with their values at the start.
+  void add_quantities(const Terms& monovariants, const Terms& others);
   // Those with no cases.
   Guesses outright();
   // The simplest that fail at the point, with up to `depth` tests for a case.

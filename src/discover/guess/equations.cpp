@@ -104,7 +104,7 @@ class EquationSearch {
     terms.push_back(monomial.term);
     const Term sum = combination(*weights, terms);
     if (model::reads_of(*quantities_.samples().spec(), sum.expr()).state() && !only_lists_values(*weights, monomial))
-      equations_.push_back({balanced(sum, Relation::equal), 4 + 2 * monomial.cost + static_cast<int>(summands / 4)});
+      equations_.push_back({balanced(sum, Relation::equal), 3 + 2 * monomial.cost + static_cast<int>(summands / 4)});
   }
 
   // As x * x == x does.
@@ -205,6 +205,12 @@ Guesses equations(Quantities& quantities, Family family, const Subterms& subterm
     found = wider.equations();
   }
   append(found, search.equations());
+  // One between sums that no stray move changes is an invariant with its value, and is better said so.
+  std::erase_if(found, [&](const Priced& one) {
+    const Column difference(samples, one.term.operand(0) - one.term.operand(1));
+    return one.term.contains(Op::fold) && difference.is_obeyed(Form::invariant, spread(quantities.probes().stray, 30)) &&
+           !quantities.probes().stray.empty() && !one.term.contains([](const Term& part) { return part.is(Op::fold) && !part.operand(0).is_truth(true); });
+  });
   return mapped(found, [](const Priced& one) { return Guess{Guess::Kind::equation, one.term, one.cost}; });
 }
 

@@ -1,4 +1,5 @@
 // Enumerates what can be measured of a state: each fold of each term of the grammar, over each site.
+#include <cmath>
 #include <set>
 
 #include "discover/guess/quantities.hpp"
@@ -10,10 +11,15 @@ namespace {
 
 constexpr int dearest_feature = 9;
 constexpr size_t most_candidates = 900;
-constexpr size_t most_features = 220;
+constexpr size_t most_features = 150;
+constexpr int most_digits = 60;
 constexpr size_t most_scalars = 8;
 constexpr size_t fingerprint_moves = 8;
 constexpr Work kAllFeaturesAtOnePoint = 2500;
+
+bool is_moderate(const std::optional<model::Number>& value) {
+  return value && (*value == 0 || std::abs(std::log10(std::abs(value->approximate()))) < most_digits);
+}
 
 void add_folds(const Site& site, const Grammar& grammar, PricedTerms& features) {
   PricedTerms atoms = priced(site.values, 1);
@@ -35,7 +41,7 @@ void add_folds(const Site& site, const Grammar& grammar, PricedTerms& features) 
     add(Fold::sum, body, truth(true), cost);
     for (const Fold kind : {Fold::maximum, Fold::minimum, Fold::xorsum})
       add(kind, body, truth(true), 2 * cost + (kind == Fold::xorsum ? 2 : 1));
-    if (cost > 2) continue;
+    if (cost > 1) continue;
     add_weighted(body, truth(true), 2 * cost - 1);
     for (const Term& region : site.regions) add(Fold::sum, body, region, 2 * cost + 2);
   }
@@ -91,7 +97,7 @@ const PricedTerms& Quantities::features() {
     std::vector<std::optional<model::Number>> values;
     for (const size_t point : points) {
       values.push_back(column(candidate.term).at(point));
-      if (spent() - before > dearest || (values.size() <= reached && !values.back())) break;
+      if (spent() - before > dearest || (values.size() <= reached && !is_moderate(values.back()))) break;
     }
     const bool varies = std::ranges::adjacent_find(values, std::not_equal_to<>()) != values.end();
     if (values.size() < points.size() || !varies || !seen.insert(std::move(values)).second) continue;

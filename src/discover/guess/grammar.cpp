@@ -74,7 +74,7 @@ PricedTerms Grammar::numbers(const PricedTerms& atoms) const {
   const auto of_form = [](const Term& x) -> PricedTerms {
     const bool is_shifted = (x.is(Op::add) || x.is(Op::subtract)) && x.operand(1).is(Op::literal);
     // The square of a shifted atom, and its parity, are sums of simpler terms.
-    return {{is_shifted ? Term() : raised(x, 2), 1}, {absolute(x), is_shifted ? 3 : 2}, {1 / x, 2},
+    return {{is_shifted ? Term() : raised(x, 2), 1}, {absolute(x), is_shifted ? 5 : 2}, {1 / x, x.is(Op::add) || x.is(Op::subtract) ? 4 : 2},
             {is_shifted ? Term() : x % 2, 3}};
   };
   const auto of_atom = [&](const Term& x) {
@@ -89,7 +89,7 @@ PricedTerms Grammar::numbers(const PricedTerms& atoms) const {
     return made;
   };
   const auto of_two = [](const Term& x, const Term& y) -> PricedTerms {
-    return {{x * y, 1},
+    return {{x * y, 0},
             {binary(Op::gcd, x, y), 2},
             {binary(Op::maximum, x, y), 2},
             {binary(Op::minimum, x, y), 2},

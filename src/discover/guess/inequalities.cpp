@@ -75,7 +75,7 @@ Guesses monotone_terms(Quantities& quantities, const PricedTerms& terms) {
     if (rises == column.is_obeyed(Form::nonincreasing, in_play)) continue;
     const Form form = rises ? Form::nondecreasing : Form::nonincreasing;
     guesses.push_back({Guess::Kind::monovariant, term, 6 + cost, form, term});
-    guesses.back().needs_lemmas = column.is_broken(form, stray);
+    guesses.back().needs_lemmas = !column.is_obeyed(form, stray);
   }
   return guesses;
 }

@@ -10,31 +10,14 @@ namespace {
 constexpr int64_t largest_modulus = 2100;
 constexpr size_t most_per_basis = 40;
 constexpr Work kExactEntry = 0.05;  // one step on a vector of big numbers
+constexpr size_t most_effects = 400;
+constexpr size_t longest_idle_run = 60;
+constexpr size_t kStride = 37;  // through effects that are sorted, so that like ones come apart
 
-Rationals product_of(const Rationals& a, const Rationals& b) {
-  Rationals product(a.size());
-  for (size_t i = 0; i < a.size(); ++i) product[i] = a[i] * b[i];
-  return product;
-}
-
-Rationals evaluate_on(const std::vector<Row>& rows, const Integers& coefficients) {
-  spend(kExactEntry * static_cast<Work>(rows.size() * (coefficients.size() + 20)));
-  return rational_part(mapped(rows, [&](const Row& row) { return dot(row, coefficients); }));
-}
+Work elimination_of(size_t width) { return kExactEntry * static_cast<Work>(width * (width + 10)); }
 
 bool is_readable(const Integers& coefficients) {
   return std::ranges::all_of(coefficients, [](const mpz_class& x) { return abs(x) < 1000000; });
-}
-
-// With a modulus of 0 it is exact.
-Guess invariant_of(const Basis& basis, const Integers& weights, int64_t modulus, bool only_in_play) {
-  Guess guess = basis.guess(Form::invariant, weights);
-  guess.needs_lemmas = only_in_play;
-  if (modulus == 0) return guess;
-  guess.subject = guess.subject % modulus;
-  if (guess.kind == Guess::Kind::conserved) guess.kind = modulus == 2 ? Guess::Kind::parity : Guess::Kind::residue;
-  guess.cost += (modulus > 4 ? 2 : 1) + (only_in_play ? 4 : 0);
-  return guess;
 }
 
 // Expressions in the parameters that a quantity may be counted modulo.
@@ -51,127 +34,72 @@ Terms moduli_of(const model::Spec& spec) {
   return moduli;
 }
 
-}  // namespace
-
-InvariantFinder::InvariantFinder(Quantities& quantities) : quantities_(quantities) {
-  Samples& samples = quantities.samples();
-  for (const Edge& edge : spread(samples.stray_moves(), 50)) witnesses_.push_back(edge.from);
-  for (const Edge& edge : spread(samples.moves(), 30)) {
-    model::State state = samples.point(edge.to).state;
-    samples.attempt([&] {
-      for (size_t left = std::min<size_t>(2 * state.cells.size() + 4, 200); left > 0; --left)
-        survives([&] { samples.random().mutate(samples.rules(edge.to), state, 9); });
-      witnesses_.push_back(samples.add_stray(samples.point(edge.to).instance, std::move(state)));
-    });
-  }
-  factors_ = signatures_of(parameter_terms(*samples.spec()));
-  if (const Terms numbers = number_terms(samples, 6); numbers.size() <= 8) numbers_ = signatures_of(numbers);
-}
-
-std::vector<InvariantFinder::Signature> InvariantFinder::signatures_of(const Terms& terms) {
-  return mapped(quantities_.basis_of(terms).blocks,
-                [&](const Block& block) { return evaluate_on(witness_rows({{block}}), {1}); });
-}
-
-std::vector<Row> InvariantFinder::witness_rows(const Basis& basis) {
-  std::vector<Row> rows(2 * witnesses_.size(), Row(basis.width()));
-  for (size_t i = 0; i < witnesses_.size(); ++i) {
-    std::optional<Row> here = basis.values(witnesses_[i]);
-    std::optional<Row> start = basis.values(quantities_.samples().point(witnesses_[i]).start);
-    if (!here || !start) continue;
-    rows[i] = std::move(*here);
-    rows[witnesses_.size() + i] = std::move(*start);
-  }
-  return rows;
-}
-
-Rationals InvariantFinder::drift(const Signature& signature) const {
-  spend(kExactEntry * static_cast<Work>(signature.size() * (known_.size() + 4)));
-  Rationals result(witnesses_.size());
-  for (size_t i = 0; i < result.size(); ++i) result[i] = signature[i] - signature[result.size() + i];
-  return result;
-}
-
-bool InvariantFinder::admit_exact(const Signature& signature) {
-  if (!exact_.insert(drift(signature))) return false;
-  known_.push_back({signature, 0});
-  // In play the drift is 0, and so is any number of the state times it.
-  for (size_t i = 0; i < numbers_.size() && known_.size() <= 4; ++i)
-    exact_.insert(product_of(drift(signature), numbers_[i]));
-  if (factors_.size() >= 5) return true;
-  factors_.push_back(signature);
-  // Nor is a product of it with a few factors new: the fewer there are, the higher the degree.
-  const std::function<void(const Signature&, size_t, int)> multiply = [&](const Signature& product,
-                                                                          size_t first, int left) {
-    exact_.insert(drift(product));
-    for (size_t i = first; i < factors_.size() && left > 0; ++i)
-      multiply(product_of(product, factors_[i]), i, left - 1);
-  };
-  multiply(signature, 0, factors_.size() <= 2 ? 3 : factors_.size() <= 4 ? 2 : 1);
-  return true;
-}
-
-bool InvariantFinder::admit_modular(const Signature& signature, int64_t modulus) {
-  const auto [entry, is_new] = modular_.try_emplace(modulus, Lattice(witnesses_.size()), 0);
-  auto& [implied, absorbed] = entry->second;
-  for (size_t i = 0; is_new && i < witnesses_.size(); ++i) {
-    Integers unit(witnesses_.size());
-    unit[i] = modulus;
-    implied.insert(std::move(unit));
-  }
-  for (; absorbed < known_.size(); ++absorbed) {
-    Integers vector = clear_denominators(drift(known_[absorbed].signature));
-    for (mpz_class& value : vector)
-      value = value * (modulus / std::gcd(modulus, known_[absorbed].modulus)) % modulus;
-    implied.insert(std::move(vector));
-  }
-  if (!implied.insert(clear_denominators(drift(signature)))) return false;
-  known_.push_back({signature, modulus});
-  return true;
-}
-
-void InvariantFinder::solve(const Basis& basis, const std::vector<Row>& effects, bool in_play,
-                            Guesses& guesses) {
-  const auto is_small = [](const model::Number& entry) { return entry.is_small(); };
-  // Residues of products are mostly products of residues, which say nothing new.
-  const bool whole =
-      !basis.is_polynomial && std::ranges::all_of(basis.blocks, &Block::is_integer) &&
-      std::ranges::all_of(effects, [&](const Row& row) { return std::ranges::all_of(row, is_small); });
-  const Work elimination = kExactEntry * static_cast<Work>(basis.width() * (basis.width() + 10));
-  Lattice lattice(basis.width());
+// Most moves have an effect that follows from a few others, so after a long run of those the rest are left to
+// the screening of each guess.
+Lattice lattice_of(const std::vector<Row>& effects, size_t width, bool whole) {
+  Lattice lattice(width);
   Subspace subspace;
-  for (size_t i = 0; i < effects.size() && subspace.rank() < basis.width(); ++i) {
-    spend(elimination);
-    whole ? lattice.insert(clear_denominators(rational_part(effects[i])))
-          : subspace.insert(rational_part(effects[i]));
+  size_t idle = 0;
+  const size_t stride = effects.size() % kStride == 0 ? 1 : kStride;
+  for (size_t i = 0; i < effects.size() && subspace.rank() < width && idle < longest_idle_run + 2 * width; ++i) {
+    spend(elimination_of(width));
+    const Rationals effect = rational_part(effects[i * stride % effects.size()]);
+    idle = (whole ? lattice.insert(clear_denominators(effect)) : subspace.insert(effect)) ? 0 : idle + 1;
   }
-  if (!whole) lattice = subspace.lattice(basis.width());
+  return whole ? lattice : subspace.lattice(width);
+}
 
-  std::optional<std::vector<Row>> rows;
+void solve(const Basis& basis, const std::vector<Row>& effects, bool in_play, Guesses& guesses) {
+  const auto is_small = [](const model::Number& entry) { return entry.is_small(); };
+  const bool whole = std::ranges::all_of(basis.blocks, &Block::is_integer) &&
+                     std::ranges::all_of(effects, [&](const Row& row) { return std::ranges::all_of(row, is_small); });
+  const Lattice lattice = lattice_of(effects, basis.width(), whole);
   const size_t most = guesses.size() + most_per_basis;
+  const bool is_endless = std::ranges::any_of(basis.blocks, [](const Block& block) {
+    return block.board != nullptr && discover::is_endless(block.board->cells().spec->variables[block.board->cells().array]);
+  });
+  // What the later moves break, or what a simpler basis has, is no guess of this one.
   const auto consider = [&](const Integers& weights, int64_t modulus) {
-    if (guesses.size() >= most || !is_readable(weights)) return;
-    if (!rows) rows = witness_rows(basis);
-    if (admit(evaluate_on(*rows, weights), modulus)) guesses.push_back(invariant_of(basis, weights, modulus, in_play));
+    if (guesses.size() >= most || !is_readable(weights) || !basis.needs_its_weights(weights)) return;
+    spend(kExactEntry * static_cast<Work>(effects.size() * (1 + basis.width() / 8)));
+    const auto is_annulled = [&](const Row& effect) {
+      return (modulus == 0 ? dot(effect, weights) : modulo(dot(effect, weights), modulus)) == 0;
+    };
+    // On an endless board, weights that no sampled move meets say only that play was short.
+    const auto is_met = [&](const Row& effect) {
+      return !std::ranges::equal(effect, weights, [](const model::Number& a, const mpz_class& b) { return a == 0 || b == 0; });
+    };
+    if (is_endless && std::ranges::none_of(effects, is_met)) return;
+    if (std::ranges::all_of(effects, is_annulled)) guesses.push_back(basis.invariant(weights, modulus, in_play));
   };
-  for (const Integers& weights : lattice.kernel()) consider(weights, 0);
+  const std::vector<Integers> exact = lattice.kernel();
+  for (const Integers& weights : exact) consider(weights, 0);
   for (const int64_t prime : whole ? lattice.torsion_primes(largest_modulus) : std::vector<int64_t>{}) {
     for (int64_t modulus = prime; modulus <= std::max<int64_t>(prime, 64); modulus *= prime) {
-      spend(elimination);
-      for (const Integers& weights : lattice.kernel_modulo(modulus)) consider(weights, modulus);
+      spend(4 * elimination_of(basis.width()));
+      // Each residue that follows from an exact sum, or from a residue modulo less, is left out.
+      Lattice implied(basis.width(), modulus);
+      for (const Integers& weights : exact) implied.insert(weights);
+      for (Integers weights : modulus == prime ? std::vector<Integers>{} : lattice.kernel_modulo(modulus / prime)) {
+        for (mpz_class& weight : weights) weight *= prime;
+        implied.insert(std::move(weights));
+      }
+      bool has_news = false;
+      for (const Integers& weights : lattice.kernel_modulo(modulus)) {
+        if (!implied.insert(weights)) continue;
+        has_news = true;
+        consider(weights, modulus);
+      }
+      if (!has_news) break;
     }
   }
 }
 
-void InvariantFinder::offer(const Basis& basis, const Integers& weights, int64_t modulus, bool in_play, Guesses& guesses) {
-  if (admit(evaluate_on(witness_rows(basis), weights), modulus))
-    guesses.push_back(invariant_of(basis, weights, modulus, in_play));
-}
+}  // namespace
 
-Guesses InvariantFinder::linear(const Basis& basis) {
-  const Samples& samples = quantities_.samples();
+Guesses linear_invariants(const Samples& samples, const Basis& basis) {
   Guesses guesses;
-  const std::vector<Row> in_play = basis.changes(samples.moves());
+  const std::vector<Row> in_play = basis.changes(spread(samples.moves(), most_effects));
   std::set<Row> effects(in_play.begin(), in_play.end());
   for (Row& row : basis.changes(samples.stray_moves())) effects.insert(std::move(row));
   solve(basis, {effects.begin(), effects.end()}, false, guesses);
@@ -179,25 +107,30 @@ Guesses InvariantFinder::linear(const Basis& basis) {
   // samples.
   if (effects.size() > in_play.size() && basis.width() <= (basis.cost > 9 ? 0 : 30))
     solve(basis, in_play, true, guesses);
+  // One that is 0 throughout only says that some cells stay empty, which a condition says better.
+  std::erase_if(guesses, [&](const Guess& guess) {
+    return guess.needs_lemmas && guess.quantity.is(Op::fold) &&
+           samples.holds_at_all(equal(guess.quantity, 0), spread(samples.reached(), 6));
+  });
   return guesses;
 }
 
-Guesses InvariantFinder::among(const PricedTerms& terms) {
+Guesses steady_terms(Quantities& quantities, const PricedTerms& terms) {
   Guesses guesses;
-  const std::vector<Edge>& moves = quantities_.probes().in_play;
+  const std::vector<Edge>& moves = quantities.probes().in_play;
   for (const auto& [term, cost] : moves.empty() ? PricedTerms{} : terms) {
     for (const Term& quantity : {term, absolute(term)}) {
-      const Column& column = quantities_.column(quantity);
+      const Column& column = quantities.column(quantity);
       if (!column.is_obeyed(Form::invariant, moves)) continue;
-      offer({{{&column}}, cost}, {1}, 0, column.is_broken(Form::invariant, quantities_.probes().stray), guesses);
+      guesses.push_back(Basis{{{&column}}, cost}.invariant({1}, 0, !column.is_obeyed(Form::invariant, quantities.probes().stray)));
       break;
     }
   }
   return guesses;
 }
 
-Guesses InvariantFinder::modulo_parameters(const Terms& terms) {
-  const Samples& samples = quantities_.samples();
+Guesses steady_remainders(Quantities& quantities, const Terms& terms) {
+  const Samples& samples = quantities.samples();
   Terms moduli = moduli_of(*samples.spec());
   std::erase_if(moduli, [&](const Term& modulus) {
     return !std::ranges::all_of(samples.instances(), [&](const SampledInstance& instance) {
@@ -206,7 +139,7 @@ Guesses InvariantFinder::modulo_parameters(const Terms& terms) {
   });
   Guesses guesses;
   for (const Term& term : moduli.empty() ? Terms{} : terms) {
-    if (!term.is_int() || quantities_.column(term).is_obeyed(Form::invariant, samples.moves())) continue;
+    if (!term.is_int() || quantities.column(term).is_obeyed(Form::invariant, samples.moves())) continue;
     for (const Term& modulus : moduli) {
       const Column residue(samples, term % modulus);
       if (!residue.is_obeyed(Form::invariant, spread(samples.moves(), 12)) ||

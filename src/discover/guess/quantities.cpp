@@ -4,7 +4,6 @@ namespace pagoda::discover {
 namespace {
 
 constexpr Work kRowEntry = 0.03;
-constexpr size_t modest_size = 30;
 
 // None where a coordinate has no small value.
 std::optional<Place> place_of_token(const std::vector<const Column*>& token, size_t point) {
@@ -25,6 +24,8 @@ size_t values_in(const model::State& state) {
 
 std::vector<Edge> modest_moves(const Samples& samples, std::vector<Edge> moves) {
   const size_t most = std::ranges::any_of(samples.spec()->variables, has_cells) ? 80 : 160;
+  const auto is_board = [](const model::Variable& variable) { return variable.indices.size() > 1; };
+  const size_t modest_size = std::ranges::any_of(samples.spec()->variables, is_board) ? 25 : 12;
   const auto key = [&](const Edge& edge) {
     return std::tie(samples.point(edge.from).instance, samples.point(edge.from).state, samples.point(edge.to).state);
   };
@@ -33,12 +34,13 @@ std::vector<Edge> modest_moves(const Samples& samples, std::vector<Edge> moves) 
   std::erase_if(moves, [&](const Edge& edge) { return !seen.insert(key(edge)).second; });
   const auto size = [&](const Edge& edge) {
     const model::State& state = samples.point(edge.from).state;
-    return std::max(values_in(state), modest_size) + (magnitude(state) > 100000 ? modest_size : 0);
+    const int64_t largest = magnitude(state);
+    return std::max(values_in(state), modest_size) + (largest > 100000 ? modest_size : largest > 64 ? 1 : 0);
   };
-  std::ranges::stable_sort(moves, {}, size);
   if (moves.size() > most) {
-    const size_t largest = size(moves[most - 1]);
-    std::erase_if(moves, [&](const Edge& edge) { return size(edge) > largest; });
+    std::vector<size_t> sizes = mapped(moves, size);
+    std::ranges::sort(sizes);
+    std::erase_if(moves, [&](const Edge& edge) { return size(edge) > sizes[most - 1]; });
   }
   return spread(moves, most);
 }
@@ -136,6 +138,29 @@ Guess Basis::guess(Form form, const Integers& coefficients) const {
   return guess;
 }
 
+Guess Basis::invariant(const Integers& weights, int64_t modulus, bool only_in_play) const {
+  Guess guess = this->guess(Form::invariant, weights);
+  guess.needs_lemmas = only_in_play;
+  guess.modulus = modulus;
+  if (modulus == 0) return guess;
+  guess.subject = guess.subject % modulus;
+  if (guess.kind == Guess::Kind::conserved) guess.kind = modulus == 2 ? Guess::Kind::parity : Guess::Kind::residue;
+  guess.cost += (modulus > 4 ? 2 : 1) + (only_in_play ? 4 : 0);
+  return guess;
+}
+
+bool Basis::needs_its_weights(const Integers& coefficients) const {
+  bool has_choice = false;
+  auto next = coefficients.begin();
+  for (const Block& block : blocks) {
+    const Integers own(next, next + static_cast<std::ptrdiff_t>(block.weighting.width()));
+    next += std::ssize(own);
+    if (!block.weighting.is_even(own)) return true;
+    has_choice = has_choice || own.size() > 1;
+  }
+  return !has_choice;
+}
+
 Quantities::Quantities(Samples& samples) : samples_(samples) {
   const model::Spec& spec = *samples.spec();
   for (size_t array = 0; array < spec.variables.size() && !samples.instances().empty(); ++array) {
@@ -158,6 +183,22 @@ Quantities::Quantities(Samples& samples) : samples_(samples) {
 const Quantities::Probes& Quantities::probes() {
   if (!probes_) probes_ = {modest_moves(samples_, samples_.moves()), modest_moves(samples_, samples_.stray_moves())};
   return *probes_;
+}
+
+const std::vector<size_t>& Quantities::witnesses() {
+  if (!witnesses_.empty()) return witnesses_;
+  for (const Edge& edge : spread(probes().stray, 30)) witnesses_.push_back(edge.from);
+  const std::vector<Edge>& moves = probes().in_play;
+  for (size_t i = 0; i < 50 && !moves.empty(); ++i) {
+    const Point& near = samples_.point(moves[samples_.random().below(moves.size())].to);
+    model::State state = near.state;
+    samples_.attempt([&] {
+      for (size_t left = i % 2 == 0 ? 1 : std::min<size_t>(2 * state.cells.size() + 4, 200); left > 0; --left)
+        survives([&] { samples_.random().mutate(samples_.rules(near.start), state, i % 4 < 2 ? 2 : 9); });
+      witnesses_.push_back(samples_.add_stray(near.instance, std::move(state), near.start));
+    });
+  }
+  return witnesses_;
 }
 
 Basis Quantities::basis_of(const Terms& terms, int cost) {

@@ -25,7 +25,6 @@ struct Block {
 struct Basis {
   std::vector<Block> blocks;
   int cost = 0;                // how hard they are to read, before their coefficients count
-  bool is_polynomial = false;  // its terms are products of each other
 
   size_t width() const;
   Basis integer_part() const;
@@ -38,6 +37,10 @@ struct Basis {
 
   // One of its sums, as a guess of this form: named, priced and pictured.
   Guess guess(Form form, const Integers& coefficients) const;
+  // With a modulus of 0 it is exact.
+  Guess invariant(const Integers& weights, int64_t modulus, bool only_in_play) const;
+  // False if each board could be weighed unevenly, and none is.
+  bool needs_its_weights(const Integers& coefficients) const;
   Term term(const Integers& coefficients) const { return guess(Form::invariant, coefficients).subject; }
 
  private:
@@ -63,6 +66,8 @@ class Quantities {
     std::vector<Edge> stray;
   };
   const Probes& probes();
+  // States drawn at random within the domains, on which different guesses differ.
+  const std::vector<size_t>& witnesses();
   // The terms of the grammar over the scalars, and their folds over each site: the cheapest first, and no two
   // that agree on the samples.
   const PricedTerms& features();
@@ -72,6 +77,7 @@ class Quantities {
   std::deque<Board> boards_;
   std::unordered_map<Term, Column, Term::Hash> columns_;
   std::optional<Probes> probes_;
+  std::vector<size_t> witnesses_;
   std::optional<PricedTerms> features_;
 };
 

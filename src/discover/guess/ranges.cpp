@@ -57,7 +57,7 @@ void add_bounds(const Readings& readings, int side, double extreme, const std::v
 void add_residues(const std::vector<int64_t>& values, size_t summands, std::vector<Range>& ranges) {
   int64_t step = 0;
   for (const int64_t value : values) step = std::gcd(step, value - values.front());
-  if (step > 1 && values.size() > 2) ranges.push_back({Kind::residues, {remainder_of(values.front(), step)}, 4, step});
+  if (step > 1) ranges.push_back({Kind::residues, {remainder_of(values.front(), step)}, values.size() > 2 ? 3 : 6, step});
   if (summands == 1 && values.size() <= 4) ranges.push_back({Kind::values, values, 4});
   std::map<int64_t, int> classes{{1, 1}};  // how many each modulus leaves
   for (int64_t modulus = 2; modulus <= (summands == 1 ? 16 : summands == 2 ? 5 : 0) && values.size() > 2; ++modulus) {
@@ -70,7 +70,7 @@ void add_residues(const std::vector<int64_t>& values, size_t summands, std::vect
     const bool is_new = count > 1 && std::ranges::none_of(classes, implies);
     classes[modulus] = count;
     if (!is_new || std::ssize(values) < 3 * count) continue;
-    Range& range = ranges.emplace_back(Range{Kind::residues, {}, 5 + static_cast<int>(modulus / 4), modulus});
+    Range& range = ranges.emplace_back(Range{Kind::residues, {}, 4 + static_cast<int>(modulus / 4) + count / 2, modulus});
     for (int64_t residue = 0; residue < modulus; ++residue) {
       if ((seen >> residue & 1U) != 0) range.numbers.push_back(residue);
     }
@@ -103,8 +103,8 @@ Guess Range::of(const Term& quantity) const {
     case Kind::below: guess.subject = compared(Relation::less); break;
     case Kind::above: guess.subject = compared(Relation::greater); break;
     case Kind::values:
-      guess.kind = numbers.size() == 1 ? Guess::Kind::equation : Guess::Kind::values;
-      guess.subject = numbers.size() == 1 ? compared(Relation::equal) : membership(quantity, numbers);
+      guess.kind = is_one_value() ? Guess::Kind::equation : Guess::Kind::values;
+      guess.subject = is_one_value() ? compared(Relation::equal) : membership(quantity, numbers);
       break;
     case Kind::residues:
       guess.kind = Guess::Kind::residues;

@@ -14,6 +14,7 @@ struct Range {
   int64_t modulus = 0;
   bool is_loose = false;  // the samples bear out a tighter one
 
+  bool is_one_value() const { return kind == Kind::values && numbers.size() == 1; }
   bool excludes(double value) const;
   Guess of(const Term& quantity) const;
 };

@@ -79,7 +79,9 @@ class SiteMaker {
         initial = replaced(initial, local(variable.indices[axis]), cells_.indices[axis]);
       if (initial.is(Op::to_real)) initial = initial.operand(0);
       if (initial.is(Op::to_int) || initial.is(Op::conditional)) initial = initial.operand(0);
-      if (initial.is_bool() && initial.contains(Op::local)) tests = {initial, negation(initial)};
+      for (const Term part : initial.is_bool() ? model::conjuncts(initial.expr()) : std::vector<model::ExprPtr>{}) {
+        if (part.contains(Op::local)) append(tests, {part, negation(part)});
+      }
     }
     for (const Term& place : cells_.indices) {
       for (const Term& pointer : spread(number_terms(samples_, 0), 3)) {

@@ -34,18 +34,21 @@ struct Trial {
   }
 };
 
-// Calls `found` with each term whose changes follow from those of a few cheaper ones.
-void find_sums(Quantities& quantities, const PricedTerms& terms, const Trial& trial,
-               const std::function<void(const Basis&, const Integers&)>& found) {
+// Calls `found` with each term whose changes follow from those of a few cheaper ones. Returns the other terms.
+PricedTerms find_sums(Quantities& quantities, const PricedTerms& terms, const Trial& trial,
+                      const std::function<void(const Basis&, const Integers&)>& found) {
   algebra::Dependences dependences(trial.prime);
   PricedTerms free;
+  PricedTerms rest;
   for (const Priced& term : terms) {
-    if (dependences.rank() + spare_moves >= trial.moves.size()) break;
-    const auto changes = trial.is_exact() || term.term.is_int() ? trial.changes_of(quantities.column(term.term)) : std::nullopt;
-    if (!changes) continue;
-    const std::optional<Integers> weights = dependences.add(*changes);
-    free.push_back(term);
-    if (!weights) continue;
+    const bool fits = dependences.rank() + spare_moves < trial.moves.size() && (trial.is_exact() || term.term.is_int());
+    const std::optional<Row> changes = fits ? trial.changes_of(quantities.column(term.term)) : std::nullopt;
+    const std::optional<Integers> weights = changes ? dependences.add(*changes) : std::nullopt;
+    if (changes) free.push_back(term);
+    if (!weights) {
+      rest.push_back(term);
+      continue;
+    }
     Basis basis{{}, term.cost - 1};
     Integers used;
     for (size_t i = 0; i < weights->size(); ++i) {
@@ -57,49 +60,58 @@ void find_sums(Quantities& quantities, const PricedTerms& terms, const Trial& tr
     basis.cost += static_cast<int>(used.size() / 2);
     if (!used.empty() && used.size() <= trial.most_summands()) found(basis, used);
   }
+  return rest;
 }
 
-// A sum that is always 0 in play only restates a condition, as abs(x) - x does.
-bool vanishes_in_play(Quantities& quantities, const Basis& basis, const Integers& weights, int64_t modulus) {
-  return std::ranges::all_of(quantities.probes().in_play, [&](const Edge& move) {
+// A sum that is always 0 in play only restates a condition, as abs(x) - x does; one that is so everywhere is an
+// identity. A single term may well be a multiple of something throughout.
+bool vanishes(const Trial& trial, const Basis& basis, const Integers& weights) {
+  return std::ranges::all_of(trial.moves, [&](const Edge& move) {
     const model::Number value = dot(basis.values(move.to).value_or(Row(weights.size())), weights);
-    return (modulus == 0 ? value : modulo(value, modulus)) == 0;
+    const bool is_residue = !trial.is_exact() && !(trial.in_play && weights.size() == 1);
+    return (is_residue ? modulo(value, static_cast<int64_t>(trial.prime)) : value) == 0;
   });
 }
 
 }  // namespace
 
-Guesses InvariantFinder::sparse(const PricedTerms& terms) {
-  const auto& [in_play, stray] = quantities_.probes();
+Guesses sparse_invariants(Quantities& quantities, const PricedTerms& all_terms) {
+  const auto& [in_play, stray] = quantities.probes();
   std::vector<Edge> all = in_play;
   append(all, stray);
   Guesses guesses;
+  PricedTerms terms = all_terms;
   const auto run = [&](const Trial& trial) {
     const auto modulus = trial.is_exact() ? 0 : static_cast<int64_t>(trial.prime);
-    const size_t most = guesses.size() + most_sparse_guesses;
-    find_sums(quantities_, terms, trial, [&](const Basis& basis, const Integers& weights) {
-      if (guesses.size() >= most || (trial.in_play && vanishes_in_play(quantities_, basis, weights, modulus))) return;
-      if (!trial.negating) return offer(basis, weights, modulus, trial.in_play, guesses);
-      offer({{{&quantities_.column(absolute(basis.term(weights)))}}, basis.cost + 1}, {1}, 0, false, guesses);
+    const size_t most = guesses.size() + most_sparse_guesses / (trial.is_exact() ? 1 : 3);
+    return find_sums(quantities, terms, trial, [&](const Basis& basis, const Integers& weights) {
+      if (guesses.size() >= most || vanishes(trial, basis, weights)) return;
+      if (!trial.negating) return guesses.push_back(basis.invariant(weights, modulus, trial.in_play));
+      guesses.push_back(Basis{{{&quantities.column(absolute(basis.term(weights)))}}, basis.cost + 1}.invariant({1}, 0, false));
     });
   };
-  run({all});
-  const size_t kinds = quantities_.samples().spec()->moves.size();
-  for (size_t kind = 0; kind <= kinds && kind <= 3; ++kind) {
-    if (kind == 0 || kinds > 1)
-      run({all, false, algebra::Dependences::kLargePrime, [&](const Edge& move) { return kind == 0 || move.action.move + 1 == kind; }});
-  }
-  run({in_play, true});
-  for (const uint64_t prime : {2U, 3U}) run({all, false, prime});
-  run({in_play, true, 2});
+  const size_t kinds = quantities.samples().spec()->moves.size();
+  const auto run_negating = [&](size_t kind) {
+    run({all, false, algebra::Dependences::kLargePrime, [&](const Edge& move) { return kind == kinds || move.action.move == kind; }});
+  };
+  // What one trial has accounted for would only be restated by the next.
+  terms = run({all});
+  run_negating(kinds);
+  for (size_t kind = 0; kind < kinds && kinds > 1 && kinds <= 3; ++kind) run_negating(kind);
   // One term may stay modulo any number.
   for (const auto& [term, cost] : terms) {
-    const Column& column = quantities_.column(term);
+    const Column& column = quantities.column(term);
     model::Number modulus;
-    for (const model::Number& change : term.is_int() ? Trial{all}.changes_of(column).value_or(Row()) : Row())
+    for (const model::Number& change : term.is_int() && cost <= 4 ? Trial{all}.changes_of(column).value_or(Row()) : Row())
       modulus = gcd(modulus, change);
-    if (modulus > 3 && modulus.is_small()) offer({{{&column}}, cost}, {1}, modulus.small(), false, guesses);
+    if (modulus > 3 && modulus.is_small()) guesses.push_back(Basis{{{&column}}, cost}.invariant({1}, modulus.small(), false));
   }
+  run({all, false, 3});
+  const PricedTerms changing = run({in_play, true});
+  PricedTerms odd = run({all, false, 2});
+  std::erase_if(odd, [&](const Priced& one) { return std::ranges::find(changing, one.term, &Priced::term) == changing.end(); });
+  terms = odd;
+  run({in_play, true, 2});
   return guesses;
 }
 

@@ -54,47 +54,15 @@ using AcceptMeasure = std::function<bool(const Terms& measure, bool needs_lemmas
 bool offer_measures(Quantities& quantities, const Subterms& subterms, bool strays,
                     const AcceptMeasure& accept);
 
-// Quantities that no sampled move changes, exactly or modulo a number. Each is new: no function of
-// those found before it.
-class InvariantFinder {
- public:
-  explicit InvariantFinder(Quantities& quantities);
+// Invariants: quantities that no sampled move changes, exactly or modulo a number.
 
-  // The weights that annul the moves' effects, over the integers and modulo each prime power that adds any.
-  Guesses linear(const Basis& basis);
-  // Short sums of the terms, however many those are: exact, up to their sign, or modulo a small number.
-  Guesses sparse(const PricedTerms& terms);
-  // Those of the terms that stay as they are, or whose size does.
-  Guesses among(const PricedTerms& terms);
-  // Those that stay as they are modulo an expression in the parameters.
-  Guesses modulo_parameters(const Terms& terms);
-
- private:
-  // A quantity at each of the witnesses, and then at the start of each.
-  using Signature = Rationals;
-  struct Known {
-    Signature signature;
-    int64_t modulus = 0;
-  };
-
-  void solve(const Basis& basis, const std::vector<Row>& effects, bool in_play, Guesses& guesses);
-  void offer(const Basis& basis, const Integers& weights, int64_t modulus, bool in_play, Guesses& guesses);
-  std::vector<Row> witness_rows(const Basis& basis);
-  std::vector<Signature> signatures_of(const Terms& terms);
-  Rationals drift(const Signature& signature) const;
-  bool admit(const Signature& signature, int64_t modulus) {
-    return modulus == 0 ? admit_exact(signature) : admit_modular(signature, modulus);
-  }
-  bool admit_exact(const Signature& signature);
-  bool admit_modular(const Signature& signature, int64_t modulus);
-
-  Quantities& quantities_;
-  std::vector<size_t> witnesses_;   // stray points, on which different invariants differ
-  std::vector<Signature> factors_;  // parameters and exact invariants, whose products are nothing new
-  std::vector<Signature> numbers_;  // of the state
-  Subspace exact_;
-  std::vector<Known> known_;
-  std::map<int64_t, std::pair<Lattice, size_t>> modular_;  // by modulus, with how much of `known_` is in it
-};
+// The weights that annul the moves' effects, over the integers and modulo each prime power that adds any.
+Guesses linear_invariants(const Samples& samples, const Basis& basis);
+// Short sums of the terms, however many those are: exact, up to their sign, or modulo a small number.
+Guesses sparse_invariants(Quantities& quantities, const PricedTerms& terms);
+// Those of the terms that stay as they are, or whose size does.
+Guesses steady_terms(Quantities& quantities, const PricedTerms& terms);
+// Those that stay as they are modulo an expression in the parameters.
+Guesses steady_remainders(Quantities& quantities, const Terms& terms);
 
 }  // namespace pagoda::discover

@@ -42,7 +42,8 @@ bool is_total(const model::Spec& spec, const Term& term) {
 // Sums and connectives are left out, since guesses make their own.
 void note_subterm(const Term& term, Subterms& found) {
   const bool linear = term.is(Op::add) || term.is(Op::subtract) || term.is(Op::negate) ||
-                      term.is(Op::to_real) || (term.is(Op::multiply) && term.operand(0).is(Op::literal));
+                      term.is(Op::to_real) || (term.is(Op::multiply) && term.operand(0).is(Op::literal)) ||
+ ((term.is(Op::multiply) || term.is(Op::divide)) && term.operand(1).is(Op::literal));
   const bool connective =
       term.is(Op::logical_and) || term.is(Op::logical_or) || term.is(Op::implies) || term.is(Op::logical_not);
   if (term.is_number() && !linear) found.numbers.push_back(term);
@@ -184,7 +185,10 @@ Subterms subterms_of(const model::Spec& spec, const model::Claim& claim) {
     std::ranges::for_each(claim.hints.measure, visit);
   }
   for_each_rule(spec, visit);
-  return {merged({found.numbers}), merged({found.conditions}), merged({found.gaps}), merged({found.totals})};
+  model::Reads reads = model::reads_of(spec, claim.subject);
+  for (const model::Move& move : claim.form == Form::finally ? spec.moves : std::vector<model::Move>{})
+    reads.merge(model::reads_of(spec, move.guard));
+  return {merged({found.numbers}), merged({found.conditions}), merged({found.gaps}), merged({found.totals}), reads.variables};
 }
 
 }  // namespace pagoda::discover

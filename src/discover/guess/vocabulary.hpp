@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "discover/sampling/samples.hpp"
 
 // The expressions that are worth measuring in a given spec.
@@ -34,6 +36,7 @@ struct Subterms {
   Terms conditions;
   Terms gaps;  // b - a, for each a < b or a <= b
   Terms totals;  // sums, powers, calls and the like that read a parameter, and need not read the state
+  std::set<size_t> variables;  // that the claim reads
 };
 Subterms subterms_of(const model::Spec& spec, const model::Claim& claim);
 

@@ -41,6 +41,11 @@ size_t Weighting::width() const {
   return width;
 }
 
+bool Weighting::is_even(const Integers& coefficients) const {
+  const mpz_class rest = axes_.empty() ? 0 : coefficients.front();
+  return std::all_of(coefficients.begin() + 1, coefficients.end(), [&](const mpz_class& one) { return one == rest; });
+}
+
 void Weighting::accumulate(const Place& place, const model::Number& amount, Row& row, size_t offset) const {
   for (const std::vector<size_t>& factors : monomials_) {
     model::Number term = amount;

@@ -25,6 +25,8 @@ class Weighting {
 
   size_t width() const;
   bool is_uniform() const { return monomials_.size() == 1; }
+  // Whether these give every cell the same weight.
+  bool is_even(const Integers& coefficients) const;
   // Adds `amount` at the place to a row that has this family's coefficients from `offset` on.
   void accumulate(const Place& place, const model::Number& amount, Row& row, size_t offset) const;
   model::Number weight(const Place& place, const Integers& coefficients) const;

@@ -3,12 +3,15 @@
 #include <set>
 
 #include "discover/sampling/samples.hpp"
-#include "support/tuning.hpp"
+#include "model/inspect.hpp"
 
 namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_bared_cells = 150;
+constexpr size_t most_seeds = 5;
+constexpr Work kGoalSearch = 600e3;
+constexpr Work kBriefSearch = 60e3;
 
 // How far a state is from giving a condition a truth value: 0 if it does.
 class Shortfall {
@@ -79,13 +82,19 @@ class Shortfall {
 
 class GoalSearch {
  public:
-  GoalSearch(Samples& samples, size_t instance, const Term& condition)
+  GoalSearch(Samples& samples, size_t origin, const Term& condition)
       : samples_(samples),
-        instance_(instance),
-        rules_(*samples.instances()[instance].rules),
-        origin_(samples.instances()[instance].starts.back()),
+        instance_(samples.point(origin).instance),
+        rules_(samples.rules(origin)),
+        origin_(origin),
         start_(samples.point(origin_).state),
-        condition_(condition) {}
+        condition_(condition) {
+    condition.contains([&](const Term& part) {
+      if (part.is(Op::variable) && !part->operands.empty() && model::reads_of(rules_.spec(), part.expr()).free_slots.empty())
+        named_.push_back(part);
+      return false;
+    });
+  }
 
   void run(size_t wanted, std::vector<size_t>& goals) {
     std::set<model::State> found;
@@ -95,6 +104,30 @@ class GoalSearch {
       if (!goal) ++failures;
       if (goal && found.insert(*goal).second) goals.push_back(samples_.add_stray(instance_, *goal, origin_));
     }
+  }
+
+  std::optional<model::State> descend_from(model::State state, int64_t scale) {
+    Random& random = samples_.random();
+    const size_t size = std::min<size_t>(state.cells.size(), 100);
+    double least = shortfall(state);
+    const size_t steps = std::min<size_t>(400 + 20 * size, 20 + 100000 / (state.cells.size() + 1));
+    for (size_t step = 0; step < steps && least > 0; ++step) {
+      spend(1 + static_cast<Work>(state.cells.size()) / 100);
+      model::State next = state;
+      survives([&] {
+        if (!named_.empty() && random.one_in(4)) return change_named(next);
+        step < 12 || random.one_in(10) ? overwrite(next) : random.mutate(rules_, next, scale);
+        // Two changes at once can move a piece, or keep a total.
+        if (random.one_in(3)) random.mutate(rules_, next, scale);
+      });
+      if (rules_.spec().players && random.one_in(8)) next.turn ^= 1;
+      const double value = next == state ? least : shortfall(next);
+      if (value <= least) {
+        least = value;
+        state = std::move(next);
+      }
+    }
+    return least == 0 ? std::optional(std::move(state)) : std::nullopt;
   }
 
   // Weights must tell the lightest goals from the start, and chance never draws those: this goal with as
@@ -154,6 +187,17 @@ class GoalSearch {
     std::fill_n(state.cells.begin() + static_cast<std::ptrdiff_t>(layout.offset), layout.count, *value);
   }
 
+  // Chance seldom picks the one cell of a large board that matters.
+  void change_named(model::State& state) {
+    const Term& cell = named_[samples_.random().below(named_.size())];
+    const model::Variable& variable = rules_.spec().variables[cell->index];
+    const model::Moment moment{&state, nullptr, &start_};
+    rules_.evaluate(*cell.expr(), moment);  // it faults outside the array
+    const model::Values subscripts = mapped(cell->operands, [&](const model::ExprPtr& one) { return rules_.evaluate(*one, moment); });
+    rules_.bind(variable.indices, subscripts);
+    if (const auto value = samples_.random().value(rules_, *variable.domain, {}, 4)) rules_.write(state, cell->index, subscripts, *value);
+  }
+
   std::optional<model::State> descend(size_t round) {
     Random& random = samples_.random();
     const int64_t scale = round % 2 == 0 ? 4 : 20;
@@ -161,21 +205,7 @@ class GoalSearch {
     const size_t size = std::min<size_t>(state.cells.size(), 100);
     for (size_t left = round % 3 * (size + 2); left > 0; --left)
       survives([&] { random.mutate(rules_, state, scale); });
-    double least = shortfall(state);
-    const size_t steps = std::min<size_t>(400 + 20 * size, 20 + 100000 / (state.cells.size() + 1));
-    for (size_t step = 0; step < steps && least > 0; ++step) {
-      spend(1 + static_cast<Work>(state.cells.size()) / 100);
-      model::State next = state;
-      survives(
-          [&] { step < 12 || random.one_in(10) ? overwrite(next) : random.mutate(rules_, next, scale); });
-      if (rules_.spec().players && random.one_in(8)) next.turn ^= 1;
-      const double value = next == state ? least : shortfall(next);
-      if (value <= least) {
-        least = value;
-        state = std::move(next);
-      }
-    }
-    return least == 0 ? std::optional(std::move(state)) : std::nullopt;
+    return descend_from(std::move(state), scale);
   }
 
   Samples& samples_;
@@ -184,21 +214,34 @@ class GoalSearch {
   size_t origin_;
   const model::State& start_;
   const Term& condition_;
+  Terms named_;  // cells
 };
 
 }  // namespace
 
 std::vector<size_t> sample_goals(Samples& samples, const Term& condition) {
-  const std::vector<size_t>& played = samples.played();
+  const std::vector<size_t> played = spread(samples.played(), 12);
   std::vector<size_t> goals;
-  if (samples.spec()->variables.empty() || played.empty()) return goals;
-  const Work share = tuning::kSamplingPhase / static_cast<Work>(played.size());
+  if (samples.spec()->variables.empty()) return goals;
   for (const size_t instance : played) {
-    survives_within(share, samples.limits().deadline, [&] {
-      GoalSearch search(samples, instance, condition);
+    survives_within(kGoalSearch / static_cast<Work>(played.size()), samples.limits().deadline, [&] {
+      GoalSearch search(samples, samples.instances()[instance].starts.back(), condition);
       search.run(3 + 24 / played.size(), goals);
       if (samples.spec()->parameters.empty() && !goals.empty())
         search.add_barest(samples.point(goals.back()).state, goals);
+    });
+  }
+  return goals;
+}
+
+std::vector<size_t> goals_near(Samples& samples, const Term& condition, const std::vector<size_t>& points) {
+  std::vector<size_t> goals;
+  const std::vector<size_t> seeds = spread(points, most_seeds);
+  for (const size_t seed : seeds) {
+    survives_within(kBriefSearch / static_cast<Work>(seeds.size()), samples.limits().deadline, [&] {
+      const Point& point = samples.point(seed);
+      if (const auto goal = GoalSearch(samples, point.start, condition).descend_from(point.state, 4))
+        goals.push_back(samples.add_stray(point.instance, *goal, point.start));
     });
   }
   return goals;
