@@ -100,7 +100,7 @@ Finding decide(LemmaList& lemmas, const Conjecture& target, search::Searcher& se
       return is_decided(finding) ? finding : search.descend(target);
     }
     case Form::finally:
-      if (!search.show_termination() && !has_measure) return {};
+      if (!search.show_termination(true) && !has_measure) return {};
       return search.pursue(target, Family::tabulated, conjunction({stuck(), negation(claim.subject)}));
     case Form::reachable: return decide_reachable(search, target, searcher);
     case Form::losing_iff:

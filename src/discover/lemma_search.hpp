@@ -26,10 +26,10 @@ class LemmaSearch {
   // Proves one candidate as it stands, with the lemmas that go with it.
   evidence::Finding establish(Candidate& candidate, bool with_companions = true);
 
-  // Tries a `terminates` claim with one measure after another.
-  evidence::Finding descend(const Conjecture& target);
+  // Tries a `terminates` claim with one measure after another, and for longer if nothing else will do.
+  evidence::Finding descend(const Conjecture& target, bool is_needed = true);
   // Proves `terminates`, unless that is known.
-  bool show_termination();
+  bool show_termination(bool is_needed = false);
 
   // The states of the failed step that the prover shows: the one before it first.
   std::vector<size_t> failed_step(const evidence::Finding& finding);

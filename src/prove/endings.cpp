@@ -52,13 +52,30 @@ Ways in_wider_orders(const Facts& lemmas) {
   return {by_lemmas(lemmas, {"bounded"}), by_lemmas(lemmas, {"finite"})};
 }
 
+// An int that is written as a negative is not meant to fall to 0.
+bool may_fall_to_zero(const model::ExprPtr& part) { return is_int(part) && part->op != model::Op::negate; }
+
+bool is_bag(const model::ExprPtr& part) { return part->type.kind == model::Type::Kind::bag; }
+
+// A sum is seldom seen to be bounded, and it takes long to fail.
+Ways finite_first(Ways ways, const model::ExprPtr& quantity) {
+  bool has_fold = false;
+  const std::function<void(const model::ExprPtr&)> look = [&](const model::ExprPtr& part) {
+    has_fold = has_fold || part->op == model::Op::fold;
+    model::for_each_child(*part, look);
+  };
+  look(quantity);
+  if (has_fold) std::ranges::reverse(ways);
+  return ways;
+}
+
 Ways by_each_monovariant(const Facts& facts, bool quick) {
   Ways found;
   size_t taken = 0;
   for (const model::Claim* fact : facts) {
     const bool is_plain = fact->form == Form::decreases && is_int(fact->subject);
     if (row_of(fact->form).trend.is_strict && !(quick && is_plain) && ++taken <= kMostStrictLemmas)
-      append(found, in_wider_orders({fact}));
+      append(found, finite_first(in_wider_orders({fact}), fact->subject));
   }
   return found;
 }
@@ -109,9 +126,10 @@ Ways endings(const evidence::Question& question, const Facts& facts, bool any_wi
   const bool is_known = std::ranges::any_of(
       facts, [](const model::Claim* fact) { return says_it_ends(fact) && !fact->restriction; });
   if (any_will_do && !is_known) {
-    if (!measure.empty() && (!quick || !std::ranges::all_of(measure, is_int)))
+    if (std::ranges::any_of(measure, is_bag)) found.push_back(by_lemmas({}, {"bounded", "least_first"}));
+    if (!measure.empty() && (!quick || !std::ranges::all_of(measure, may_fall_to_zero)))
       append(found, in_wider_orders({}));
-    if (measure.empty() || !quick) append(found, by_each_monovariant(facts, quick));
+    if (measure.empty() || !quick) append(found, by_each_monovariant(facts, quick && !says_it_ends(&claim)));
   }
   if (found.empty()) found.push_back({.rule = "", .lacks_ending = true});
   if (!any_will_do || is_known || quick || !measure.empty()) return found;

@@ -83,6 +83,7 @@ Measure::Measure(Context& context) : context_(context) {
 void Measure::choose_order() {
   const Arguments& arguments = context_.arguments();
   order_.from_end = arguments.has("from_end");
+  order_.least_first = arguments.has("least_first");
   order_.is_finite = arguments.has("finite");
   if (!order_.is_finite && !arguments.has("bounded") && !has_reals_) return;
   Amounts amounts = fixed_amounts(context_);

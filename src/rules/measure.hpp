@@ -11,6 +11,7 @@ namespace pagoda::rules {
 //   finite     no floor and no least step, since it takes finitely many values
 //   rising     the items of bags and sequences are negated
 //   from_end   sequences are compared from their ends
+//   least_first   bags are compared by size, and then from their least items up
 class Measure {
  public:
   // Throws Unsupported if there is none. With `finite`, it requires that the values are finitely many.

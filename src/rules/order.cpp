@@ -2,6 +2,7 @@
 
 #include "logic/binder.hpp"
 #include "logic/traverse.hpp"
+#include "support/errors.hpp"
 
 namespace pagoda::rules {
 namespace {
@@ -35,6 +36,23 @@ Change change_of_bag(const Order& order, const Slots& before, const Slots& after
   const Term goes = is_new_in(gone, slot_at(after, one));
   return {logic::exists(one, logic::logical_and({goes, order.is_above_floor(gone.item), all_lower})),
           logic::forall(other, logic::logical_not(comes))};
+}
+
+// A smaller bag is lower. At one size, some item comes that is lower than all that go. So, with its items in
+// ascending order, the bag falls as a sequence does.
+Change change_of_least(const Order& order, const Slots& before, const Slots& after, const Terms& one,
+                       const Terms& other) {
+  if (!before.size) throw Unsupported("a bag gathered from a board is not compared by its least items");
+  const Slot come = slot_at(after, one);
+  const Slot gone = slot_at(before, other);
+  const Term goes = is_new_in(gone, slot_at(after, other));
+  const Term all_higher = logic::forall(other, logic::implies(goes, order.is_lower(come.item, gone.item)));
+  const Term comes = is_new_in(come, slot_at(before, one));
+  const Term lower_one =
+      logic::exists(one, logic::logical_and({comes, order.is_above_floor(come.item), all_higher}));
+  return {logic::logical_or({logic::less(after.size, before.size),
+                             logic::logical_and({logic::equal(after.size, before.size), lower_one})}),
+          logic::forall(one, logic::logical_not(comes))};
 }
 
 // A shorter sequence is lower. At one length, some item falls and none before it rises.
@@ -83,8 +101,8 @@ Change change_of(const Order& order, const Term& before, const Term& after) {
 Change change_of(const Order& order, const Slots& before, const Slots& after) {
   const logic::Placeholders one(mapped(before.slot, &Term::sort));
   const logic::Placeholders other(mapped(before.slot, &Term::sort));
-  return (before.is_bag ? change_of_bag : change_of_sequence)(order, before, after, one.variables(),
-                                                              other.variables());
+  const auto compare = !before.is_bag ? change_of_sequence : order.least_first ? change_of_least : change_of_bag;
+  return compare(order, before, after, one.variables(), other.variables());
 }
 
 }  // namespace pagoda::rules

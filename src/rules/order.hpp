@@ -16,6 +16,7 @@ struct Order {
   logic::Terms steps = {};                    // a real falls by the size of one of them that is not 0
   bool is_finite = false;                     // only finitely many values occur, so neither is needed
   bool from_end = false;                      // the last place of a sequence counts most
+  bool least_first = false;                   // the size of a bag counts most, and then its least items
 
   logic::Term is_above_floor(const logic::Term& number) const;
   logic::Term is_lower(const logic::Term& after, const logic::Term& before) const;
@@ -24,7 +25,7 @@ struct Order {
 // A bag or a sequence, as numbers in numbered slots.
 struct Slots {
   bool is_bag = false;
-  logic::Term size = {};   // of a sequence
+  logic::Term size = {};   // null for a bag gathered from a board
   logic::Terms slot = {};  // the variables that number a slot, which the next two read; one for a sequence
   logic::Term is_live = {};
   logic::Term item = {};

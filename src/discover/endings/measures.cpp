@@ -1,225 +1,231 @@
-#include <set>
+#include "discover/endings/measures.hpp"
 
-#include "discover/guess/templates.hpp"
-#include "discover/term.hpp"
+#include "discover/endings/ranking.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {
+namespace endings {
 namespace {
 
-constexpr int largest_cost = 400;
-constexpr size_t most_components = 6;
-constexpr size_t most_barred_terms = 3;
+constexpr size_t kMostRefinements = 8;  // of one kind of measure
+constexpr size_t kWidestSpace = 64;
+constexpr size_t kMostCrossedSplits = 5;
+constexpr Work kOneKind = 400e3;
+constexpr Work kMeasuresOfRounds = 1e6;
 
-// How far each scalar is from the top of its domain, and each comparison in the rules from turning.
-Terms distance_terms(const Samples& samples, const Subterms& subterms) {
-  const model::Spec& spec = *samples.spec();
-  Terms terms;
-  for (size_t index = 0; index < spec.variables.size(); ++index) {
-    const model::Domain& domain = *spec.variables[index].domain;
-    if (!domain.high || !model::reads_of(spec, domain).free_slots.empty()) continue;
-    if (spec.variables[index].indices.empty()) {
-      terms.push_back(domain.high - variable(spec, index));
+Term reversed(const Term& term) {
+  return term.is(Op::subtract) ? term.operand(1) - term.operand(0) : -term;
+}
+
+// Each term with either sign. With a floor, a term may have to go on falling just below 0, or may rise there.
+std::vector<Terms> pool_of(const Terms& terms, bool with_floor) {
+  std::vector<Terms> pool;
+  for (const Term& term : terms) {
+    if (!term.is_number() || (with_floor && term.contains(Op::fold))) {
+      pool.push_back({term});
+    } else if (!with_floor) {
+      append(pool, {{term}, {-term}});
+    } else if (term.is(Op::to_int)) {
+      append(pool, {{term}, {indicator(negation(term.operand(0)))}});
     } else {
-      const Cells cells(spec, index);
-      terms.push_back(cells.over(Fold::sum, domain.high - cells.cell));
+      for (const Term& one : {term, reversed(term)})
+        pool.push_back({one, one + 1, one + 2, binary(Op::maximum, one, 0), binary(Op::maximum, one + 1, 0)});
     }
   }
-  return merged({terms, spread(subterms.gaps, 8)});
-}
-
-Terms size_terms(const Samples& samples) {
-  const Terms numbers = spread(number_terms(samples, 4), 6);
-  Terms sizes = numbers;
-  std::ranges::transform(numbers, sizes.begin(), absolute);
-  return merged(
-      {sizes, for_pairs(numbers.size() <= 4 ? numbers : Terms{}, [](const Term& a, const Term& b) -> Terms {
-         return {binary(Op::maximum, a, b), binary(Op::minimum, a, b), absolute(a - b)};
-       })});
-}
-
-// None unless the rounded weights still meet the inequalities.
-std::optional<Integers> rounded_outwards(const Rationals& solution,
-                                         const std::vector<Inequality>& inequalities) {
-  Integers weights;
-  for (const mpq_class& weight : solution)
-    weights.emplace_back(sgn(weight) * ((abs(weight.get_num()) + weight.get_den() - 1) / weight.get_den()));
-  for (const Inequality& inequality : inequalities) {
-    mpq_class total = 0;
-    for (size_t i = 0; i < weights.size(); ++i) total += inequality.row[i] * weights[i];
-    if (total < inequality.bound) return std::nullopt;
-  }
-  return weights;
-}
-
-// A small fraction of a term saves a little by fitting the samples closely, so such terms are barred in turn.
-std::optional<Integers> cheapest_whole_weights(const std::vector<Inequality>& inequalities, Rationals costs,
-                                               const Deadline& deadline) {
-  std::optional<Integers> best;
-  mpq_class least = largest_cost;
-  for (size_t round = 0; round <= most_barred_terms; ++round) {
-    const std::optional<Rationals> solution = cheapest_solution(inequalities, costs, least, deadline);
-    if (!solution) break;
-    Integers weights = rounded_outwards(*solution, inequalities).value_or(clear_denominators(*solution));
-    mpq_class cost = 0;
-    std::optional<size_t> slightest;
-    for (size_t i = 0; i < weights.size(); ++i) {
-      cost += costs[i] * abs(weights[i]);
-      if ((*solution)[i].get_den() != 1 && (!slightest || abs((*solution)[i]) < abs((*solution)[*slightest])))
-        slightest = i;
-    }
-    if (cost <= least) {
-      best = std::move(weights);
-      least = cost;
-    }
-    if (!slightest) break;
-    costs[*slightest] = largest_cost * largest_cost;
-  }
-  return best;
+  return pool;
 }
 
 class MeasureSearch {
  public:
-  MeasureSearch(Quantities& quantities, const AcceptMeasure& accept)
-      : quantities_(quantities),
-        accept_(accept),
-        offsets_(quantities.basis_of(merged({parameter_products(*quantities.samples().spec()), {1}}))
-                     .integer_part()) {}
+  MeasureSearch(Quantities& quantities, const Features& features, const Steps& steps, Work work,
+                const AcceptOffer& accept)
+      : quantities_(quantities), features_(features), steps_(steps), accept_(accept), end_(spent() + work) {}
 
-  // First one term or a list of them, then one weighted sum, then a list of weighted sums.
-  bool run(const Basis& family, const std::vector<Edge>& steps, bool needs_lemmas, bool with_offset) {
-    const Basis basis = family.integer_part();
-    if (basis.blocks.empty() || steps.empty()) return false;
-    needs_lemmas_ = needs_lemmas;
-    const Terms terms = with_offset ? Terms{} : lexicographic(basis, steps, false);
-    if (terms.size() == 1 && offer(terms)) return true;
-    const Basis shifted = with_offset ? basis + offsets_ : basis;
-    const std::optional<Integers> weights = fit(shifted, steps, steps);
-    return (weights && offer({shifted.term(*weights)})) || offer(terms) ||
-           (basis.width() <= 24 && offer(lexicographic(shifted, steps, true)));
+  // What needs no lemma and no bound is the cheapest to prove, and the least likely to fit by chance.
+  void run() {
+    const model::Spec& spec = *quantities_.samples().spec();
+    const bool has_board = std::ranges::any_of(spec.variables, has_cells);
+    const bool is_finite = std::ranges::all_of(spec.variables, [](const model::Variable& variable) {
+      return model::is_finite(*variable.domain) && !is_endless(variable);
+    });
+    const bool has_strays = steps_.moves(false).size() > steps_.moves(true).size();
+    using Stage = bool (MeasureSearch::*)();
+    const auto attempt = [&](Stage stage, bool in_play, bool with_floor) {
+      in_play_ = in_play;
+      with_floor_ = with_floor;
+      return (in_play || has_strays) && !moves().empty() && (this->*stage)();
+    };
+    const auto anywhere = [&](Stage stage) { return attempt(stage, false, true); };
+    const auto in_play = [&](Stage stage) { return attempt(stage, true, true); };
+    const auto unbounded = [&](Stage stage, bool only_in_play) { return attempt(stage, only_in_play, false); };
+    using M = MeasureSearch;
+    if (anywhere(&M::linear)) return;
+    if (has_board) {
+      if (anywhere(&M::totals) || unbounded(&M::single_plain, false) || anywhere(&M::orders) ||
+          anywhere(&M::shapes) || (is_finite && unbounded(&M::polynomials, false)) || anywhere(&M::polynomials) ||
+          unbounded(&M::totals, false) || unbounded(&M::shapes, false))
+        return;
+    }
+    if (anywhere(&M::bent) || in_play(&M::linear)) return;
+    if (has_board && (in_play(&M::totals) || in_play(&M::orders) || in_play(&M::shapes) || anywhere(&M::mixed)))
+      return;
+    if (anywhere(&M::one_split) || in_play(&M::bent) || in_play(&M::one_split)) return;
+    if ((!has_board && anywhere(&M::polynomials)) || in_play(&M::polynomials) || unbounded(&M::linear, true))
+      return;
+    if (has_board && (unbounded(&M::totals, true) || unbounded(&M::shapes, true) || in_play(&M::mixed) ||
+                      unbounded(&M::polynomials, true) || unbounded(&M::mixed, true) || anywhere(&M::colourings) ||
+                      in_play(&M::colourings)))
+      return;
+    if (!anywhere(&M::two_splits)) in_play(&M::two_splits);
   }
 
  private:
-  bool offer(const Terms& measure) {
-    if (measure.empty() || is_in(measure, offered_)) return false;
-    offered_.push_back(measure);
-    return accept_(measure, needs_lemmas_);
+  const std::vector<Edge>& moves() const { return steps_.moves(in_play_); }
+  bool is_over() const { return spent() > end_; }
+  Space space(const Terms& terms) const { return space_of(quantities_, terms, moves()); }
+
+  // Offers what `guess` makes of the moves, for as long as the prover adds to them.
+  bool refine(const std::function<Terms(Ranker&)>& guess) {
+    for (size_t round = 0; round < kMostRefinements && !is_over(); ++round) {
+      Ranker ranker(quantities_, moves(), with_floor_, std::min(end_, spent() + kOneKind));
+      const Terms measure = guess(ranker);
+      const size_t known = moves().size();
+      if (measure.empty() || is_in(Term(), measure) || !add_once(offered_, {measure, in_play_})) break;
+      const Work before = spent();
+      if (accept_({measure, in_play_, with_floor_})) return true;
+      end_ += spent() - before;
+      if (moves().size() == known) break;
+    }
+    return is_over();
   }
 
-  // Weights that fall on the `strict` steps, rise on none and are never negative.
-  std::optional<Integers> fit(const Basis& basis, const std::vector<Edge>& steps,
-                              const std::vector<Edge>& strict) {
-    std::vector<Inequality> inequalities;
-    const auto require_fall = [&](const std::vector<Edge>& edges, int least) {
-      for (Row& effect : basis.changes(edges, least > 0)) {
-        for (model::Number& entry : effect) entry = -entry;
-        inequalities.push_back({rational_part(effect), least});
-      }
-    };
-    require_fall(strict, 1);
-    if (strict.size() < steps.size()) require_fall(steps, 0);
-    Rationals costs(basis.width());
-    for (size_t i = 0; i < costs.size(); ++i) costs[i] = mpq_class(1) + mpq_class(i) / (2 * costs.size());
-    // A large multiple of a parameter would hide any fall that the samples happen to show.
-    for (size_t i = 0;
-         i < offsets_.blocks.size() && basis.blocks.back().column == offsets_.blocks.back().column; ++i) {
-      costs[costs.size() - 1 - i] = i == 0 ? 4 : 40;
-    }
-    const Deadline& deadline = quantities_.samples().limits().deadline;
-    // Most families fail before the floor matters, and reading whole boards is the dearer part.
-    if (inequalities.empty() || !cheapest_solution(inequalities, costs, largest_cost, deadline))
-      return std::nullopt;
-    std::set<Row> floors;
-    for (const Edge& edge : spread(steps, 1200)) {
-      if (std::optional<Row> row = basis.values(edge.from)) floors.insert(std::move(*row));
-    }
-    for (const Row& row : floors) inequalities.push_back({rational_part(row), 0});
-    return cheapest_whole_weights(inequalities, costs, deadline);
-  }
-
-  // The steps on which the quantity stays level; none if it rises or turns negative on any.
-  std::optional<std::vector<Edge>> level_steps(const Basis& basis, const Integers& weights,
-                                               const std::vector<Edge>& steps) {
-    std::vector<Edge> level;
-    for (const Edge& edge : steps) {
-      const std::optional<Row> effect = basis.change(edge.from, edge.to);
-      if (!effect || dot(*effect, weights) > 0) return std::nullopt;
-      if (dot(*effect, weights) == 0) level.push_back(edge);
-    }
-    for (const Edge& edge : spread(steps, 600)) {
-      const std::optional<Row> row = basis.values(edge.from);
-      if (!row || dot(*row, weights) < 0) return std::nullopt;
-    }
-    return level;
-  }
-
-  Terms lexicographic(const Basis& basis, std::vector<Edge> steps, bool weighted) {
-    Terms measure;
-    while (!steps.empty()) {
-      std::optional<std::pair<Term, std::vector<Edge>>> best;
-      const auto consider = [&](const Basis& family, const Integers& weights) {
-        std::optional<std::vector<Edge>> level = level_steps(family, weights, steps);
-        if (level && level->size() < (best ? best->second : steps).size())
-          best.emplace(family.term(weights), std::move(*level));
+  bool each_alone(const Terms& terms) {
+    for (const Term& term : terms) {
+      const Term other = !term.is_number() ? Term() : with_floor_ ? reversed(term) : -term;
+      const auto guess = [&](Ranker& ranker) {
+        return ranker.always_falls(term) ? Terms{term} : other && ranker.always_falls(other) ? Terms{other} : Terms{};
       };
-      for (const auto& block : basis.blocks) {
-        if (block.weighting.is_uniform() && !(best && best->second.empty())) consider({{block}}, {1});
-      }
-      for (size_t move = 0; weighted && !best && move < quantities_.samples().spec()->moves.size(); ++move) {
-        std::vector<Edge> own = steps;
-        std::erase_if(own, [&](const Edge& edge) { return edge.action.move != move; });
-        if (const auto weights = own.empty() ? std::nullopt : fit(basis, steps, own))
-          consider(basis, *weights);
-      }
-      if (!best || measure.size() == most_components) return {};
-      measure.push_back(best->first);
-      steps = std::move(best->second);
+      if (refine(guess)) return true;
     }
-    return measure;
+    return false;
+  }
+
+  // One weighted sum, or else a list of terms and sums.
+  bool in_space(const Space& space, const Terms& terms) {
+    if (space.width() == 0 || space.width() > kWidestSpace) return is_over();
+    Fitter fitter(space, quantities_.samples().limits().deadline);
+    const std::vector<Terms> pool = pool_of(terms, with_floor_);
+    return refine([&](Ranker& ranker) {
+      const Term sum = ranker.weighted(fitter);
+      return sum ? Terms{sum} : ranker.lexicographic(pool, terms.empty() ? nullptr : &fitter);
+    });
+  }
+
+  Space with_offsets(const Space& space, size_t degree = 1) const {
+    return with_floor_ ? space + offsets(quantities_, degree) : space;
+  }
+
+  // With it first, the last move of a play need not lower the rest.
+  Terms with_last_move(const Terms& terms) const { return merged({terms, {indicator(negation(stuck()))}}); }
+
+  bool single_plain() { return each_alone(features_.plain); }
+  bool linear() { return single_plain() || in_space(with_offsets(space(features_.plain)), features_.plain); }
+  bool totals() { return each_alone(features_.summed); }
+  bool orders() { return each_alone(features_.orders); }
+  bool shapes() { return each_alone(features_.shaped); }
+
+  bool bent() {
+    const Terms terms = merged({features_.plain, features_.bent});
+    return each_alone(features_.bent) || in_space(with_offsets(space(terms)), terms);
+  }
+
+  // Weights that are polynomials in the place; then also products of the scalars and totals.
+  bool polynomials() {
+    const Samples& samples = quantities_.samples();
+    const Space scalars = space(scalar_terms(*samples.spec()));
+    const auto with_fields = [&](Space sum, size_t degree) {
+      for (const Field& field : features_.fields) sum = sum + polynomial_space(quantities_, field, degree);
+      return with_offsets(sum, 2);
+    };
+    if (!features_.fields.empty() && (in_space(with_fields(scalars, 1), {}) || in_space(with_fields(scalars, 2), {})))
+      return true;
+    const Terms factors = merged({plain_terms(samples, 5), parameter_terms(*samples.spec())});
+    return factors.size() <= 7 &&
+           in_space(with_fields(space(monomials(factors, 2)), 1), features_.fields.empty() ? features_.plain : Terms{});
+  }
+
+  // Lists and sums of terms of all kinds.
+  bool mixed() {
+    const Terms numbers = merged({features_.plain, features_.summed, features_.shaped});
+    const std::vector<Terms> pool = pool_of(merged({numbers, features_.orders}), with_floor_);
+    return refine([&](Ranker& ranker) { return ranker.lexicographic(pool, nullptr); }) ||
+           in_space(with_offsets(space(spread(numbers, 40))), {});
+  }
+
+  bool colourings() {
+    for (const Family family : {Family::plain, Family::periodic, Family::tabulated}) {
+      std::vector<Basis> bases = bases_of(quantities_, family, {});
+      // Long periods seldom make a measure.
+      bases.resize(std::min<size_t>(bases.size(), 7));
+      for (const Basis& basis : bases) {
+        if (in_space(with_offsets(space_of(basis), 2), {})) return true;
+      }
+    }
+    return false;
+  }
+
+  Space piece() const {
+    Terms terms = plain_terms(quantities_.samples(), 4);
+    std::erase_if(terms, [](const Term& term) { return !term.is_int() || term.is(Op::to_int); });
+    return with_offsets(space(terms));
+  }
+
+  bool one_split() {
+    const Space linear = piece();
+    return std::ranges::any_of(features_.splits, [&](const Terms& split) {
+      return in_space(by_cases(quantities_, linear, split), with_last_move(features_.plain));
+    });
+  }
+
+  bool two_splits() {
+    const Space linear = piece();
+    const std::vector<Terms>& splits = features_.splits;
+    for (size_t i = 1; i < splits.size(); ++i) {
+      for (size_t j = 0; j < std::min(i, kMostCrossedSplits); ++j) {
+        if (in_space(by_cases(quantities_, by_cases(quantities_, linear, splits[i]), splits[j]),
+                     with_last_move(features_.plain)))
+          return true;
+      }
+    }
+    return false;
   }
 
   Quantities& quantities_;
-  const AcceptMeasure& accept_;
-  Basis offsets_;
-  std::vector<Terms> offered_;
-  bool needs_lemmas_ = false;
+  const Features& features_;
+  const Steps& steps_;
+  const AcceptOffer& accept_;
+  Work end_;
+  bool in_play_ = false;
+  bool with_floor_ = true;
+  std::vector<std::pair<Terms, bool>> offered_;
 };
 
 }  // namespace
 
-bool offer_measures(Quantities& quantities, const Subterms& subterms, bool strays,
-                    const AcceptMeasure& accept) {
-  const Samples& samples = quantities.samples();
-  // Copies, since a failed proof adds to the samples.
-  const std::vector<Edge> steps = samples.moves();
-  const std::vector<Edge> all_steps = strays ? samples.all_moves() : steps;
-  MeasureSearch search(quantities, accept);
-  const auto try_all = [&](const std::vector<Basis>& bases, bool in_play, bool with_offset) {
-    return std::ranges::any_of(bases, [&](const Basis& basis) {
-      return search.run(basis, in_play ? steps : all_steps, in_play, with_offset);
-    });
-  };
+void search_measures(Quantities& quantities, const Features& features, const Steps& steps, Work work,
+                     const AcceptOffer& accept) {
+  MeasureSearch(quantities, features, steps, work, accept).run();
+}
 
-  const Terms terms =
-      merged({plain_terms(samples, 8), spread(subterms.numbers, 8), distance_terms(samples, subterms)});
-  std::vector<Basis> bases = {quantities.basis_of(terms)};
-  if (try_all(bases, false, false) || (quantities.boards().empty() && try_all(bases, false, true)))
-    return true;
-  bases.push_back(quantities.basis_of(merged({terms, size_terms(samples), shape_terms(samples)})));
-  if (try_all({bases.back()}, false, false) || try_all(bases, true, false)) return true;
-  const auto families = [&](Family family) {
-    std::vector<Basis> more = bases_of(quantities, family, subterms);
-    // Long periods seldom make a measure. The last of these families is the quadratic one.
-    if (more.size() > 8) more.erase(more.begin() + 7, more.end() - 1);
-    if (family == Family::plain) more.insert(more.begin(), bases.begin(), bases.end());
-    return more;
-  };
-  if (try_all(families(Family::periodic), false, false)) return true;
-  for (const Family family : {Family::plain, Family::periodic, Family::shaped, Family::tabulated}) {
-    const std::vector<Basis> more = families(family);
-    if (try_all(more, false, true) || try_all(more, true, true)) return true;
-  }
-  return false;
+}  // namespace endings
+
+bool offer_measures(Quantities& quantities, const Subterms& subterms, bool strays, const AcceptMeasure& accept) {
+  bool is_accepted = false;
+  endings::search_measures(quantities, {quantities.samples(), subterms}, {quantities.samples(), strays},
+                  endings::kMeasuresOfRounds, [&](const endings::Offer& offer) {
+                    return is_accepted = offer.has_floor && accept(offer.measure, strays && offer.needs_lemmas);
+                  });
+  return is_accepted;
 }
 
 }  // namespace pagoda::discover

@@ -1,0 +1,166 @@
+// A count of moves is proved by an int that each move lowers, that is positive wherever there is a move, and that
+// starts at no more than the count. For an exact count it falls by just 1, from the count to 0.
+#include "discover/endings/measures.hpp"
+#include "discover/endings/ranking.hpp"
+
+namespace pagoda::discover::endings {
+namespace {
+
+constexpr size_t kMostCountRefinements = 5;
+constexpr size_t kWidestCount = 64;
+constexpr int64_t kLargestDivisor = 1000;
+constexpr Work kCounting = 4e6;
+
+class CountSearch {
+ public:
+  CountSearch(Quantities& quantities, const Features& features, const Steps& steps, const model::Claim& claim,
+              const AcceptOffer& accept)
+      : quantities_(quantities),
+        spec_(*quantities.samples().spec()),
+        features_(features),
+        steps_(steps),
+        accept_(accept),
+        count_(claim.count),
+        is_exact_(claim.count_is_exact) {}
+
+  void run() {
+    for (const bool in_play : {false, true}) {
+      in_play_ = in_play;
+      if (!moves().empty() && (simple() || weighted())) return;
+    }
+    for (const bool in_play : {false, true}) {
+      in_play_ = in_play;
+      if (!moves().empty() && elaborate()) return;
+    }
+  }
+
+ private:
+  const std::vector<Edge>& moves() const { return steps_.moves(in_play_); }
+
+  Space ints(Terms terms) const {
+    std::erase_if(terms, [](const Term& term) { return !term.is_int(); });
+    return space_of(quantities_, terms, moves());
+  }
+
+  // The claim's own count, read in the state at hand: where a variable starts as N, it stands for N.
+  Terms own_counts() const {
+    Term now = count_;
+    for (size_t index = 0; index < spec_.variables.size(); ++index) {
+      const Term first = spec_.variables[index].initial;
+      if (first.is(Op::parameter) && variable(spec_, index)) now = with_replaced(now, first, variable(spec_, index));
+    }
+    return merged({{count_, now}});
+  }
+
+  // `slack` is what rounding down will take off.
+  Demands demands(const model::Number& slack) const {
+    Demands all;
+    const auto at_most = [&](size_t point, const model::Number& most) {
+      all.push_back({{{0, point, -1}}, -most - slack});
+    };
+    for (const Edge& move : moves()) {
+      all.push_back({{{0, move.from, 1}, {0, move.to, -1}}, 1});
+      all.push_back({{{0, move.from, 1}}, 1});
+      if (is_exact_) all.push_back({{{0, move.from, -1}, {0, move.to, 1}}, -1});
+    }
+    for (const size_t start : steps_.starts()) {
+      const std::optional<model::Number>& count = quantities_.column(count_).at(start);
+      if (count) at_most(start, *count);
+      if (count && is_exact_ && *count > 0) all.push_back({{{0, start, 1}}, *count});
+    }
+    for (const size_t end : is_exact_ ? steps_.ends(in_play_) : std::vector<size_t>{}) at_most(end, 0);
+    return all;
+  }
+
+  // Fractions of terms are a quotient, rounded down. The last weight is the constant.
+  Term fitted(Fitter& fitter) const {
+    const mpq_class budget = mpz_class(1) << 40;
+    std::optional<Rationals> weights = fitter.solve(demands(1 - model::Number(1) / kLargestDivisor), 1, budget);
+    if (!weights) return {};
+    if (auto tight = fitter.solve(demands(0), 1, budget)) weights = std::move(tight);
+    const mpz_class divisor = algebra::common_denominator({weights->begin(), weights->end() - 1});
+    if (divisor > kLargestDivisor) return {};
+    const Term sum = fitter.space().term(
+        mapped(*weights, [&](const mpq_class& weight) { return algebra::round_down(weight * divisor); }));
+    const Term left = divisor == 1 ? sum : quotient(sum, numeral(model::Number(divisor)));
+    // A start that has no move may be any way past the end.
+    const auto is_past = [&](size_t start) { return quantities_.column(left).at(start) < model::Number(0); };
+    return left && is_exact_ && std::ranges::any_of(steps_.starts(), is_past) ? binary(Op::maximum, left, 0) : left;
+  }
+
+  bool refine(const Space& space) {
+    if (space.width() == 0 || space.width() > kWidestCount) return false;
+    Fitter fitter(space, quantities_.samples().limits().deadline);
+    for (size_t round = 0; round < kMostCountRefinements && spent() < end_; ++round) {
+      const Term measure = fitted(fitter);
+      const size_t known = steps_.size();
+      if (!measure.is_int() || !add_once(offered_, {measure, in_play_})) break;
+      const Work before = spent();
+      if (accept_({{measure}, in_play_})) return true;
+      end_ += spent() - before;
+      if (steps_.size() == known) break;
+    }
+    return spent() > end_;
+  }
+
+  bool with_offsets(const Space& space) { return space.width() > 0 && refine(space + offsets(quantities_, 2)); }
+
+  // One term that moves one way, scaled and shifted.
+  bool each_alone(const Terms& terms) {
+    return std::ranges::any_of(terms, [&](const Term& term) {
+      Ranker ranker(quantities_, moves(), false, end_);
+      return term.is_int() && (ranker.always_falls(term) || ranker.always_falls(-term)) && with_offsets(ints({term}));
+    });
+  }
+
+  Space with_fields(Space sum, size_t degree) const {
+    for (const Field& field : features_.fields) {
+      if (!field.value.is(model::Type::Kind::real)) sum = sum + polynomial_space(quantities_, field, degree);
+    }
+    return sum;
+  }
+
+  bool simple() {
+    return each_alone(merged({own_counts(), features_.plain})) || with_offsets(ints(features_.plain)) ||
+           each_alone(merged({features_.bent, features_.summed, features_.shaped}));
+  }
+
+  bool weighted() {
+    const Space scalars = ints(scalar_terms(spec_));
+    if (!features_.fields.empty() && (with_offsets(with_fields(scalars, 1)) || with_offsets(with_fields(scalars, 2))))
+      return true;
+    const Terms factors = merged({plain_terms(quantities_.samples(), 5), parameter_terms(spec_)});
+    Terms products = monomials(factors.size() <= 7 ? factors : Terms{}, 2);
+    std::erase_if(products, [](const Term& term) { return !term.contains(Op::variable); });
+    return with_offsets(ints(merged({features_.plain, features_.bent}))) ||
+           with_offsets(with_fields(ints(products), 1));
+  }
+
+  bool elaborate() {
+    if (with_offsets(ints(spread(merged({features_.plain, features_.summed, features_.shaped}), 40)))) return true;
+    const Space piece = ints(plain_terms(quantities_.samples(), 4)) + offsets(quantities_, 1);
+    return std::ranges::any_of(features_.splits, [&](const Terms& split) {
+      return with_offsets(by_cases(quantities_, piece, split));
+    });
+  }
+
+  Quantities& quantities_;
+  const model::Spec& spec_;
+  const Features& features_;
+  const Steps& steps_;
+  const AcceptOffer& accept_;
+  Term count_;
+  bool is_exact_;
+  bool in_play_ = false;
+  Work end_ = spent() + kCounting;
+  std::vector<std::pair<Term, bool>> offered_;
+};
+
+}  // namespace
+
+void search_counts(Quantities& quantities, const Features& features, const Steps& steps, const model::Claim& claim,
+                   const AcceptOffer& accept) {
+  CountSearch(quantities, features, steps, claim, accept).run();
+}
+
+}  // namespace pagoda::discover::endings
