@@ -47,7 +47,7 @@ class CountSearch {
     Term now = count_;
     for (size_t index = 0; index < spec_.variables.size(); ++index) {
       const Term first = spec_.variables[index].initial;
-      if (first.is(Op::parameter) && variable(spec_, index)) now = with_replaced(now, first, variable(spec_, index));
+      if (first.is(Op::parameter) && variable(spec_, index)) now = replaced(now, first, variable(spec_, index));
     }
     return merged({{count_, now}});
   }
@@ -109,7 +109,7 @@ class CountSearch {
   bool each_alone(const Terms& terms) {
     return std::ranges::any_of(terms, [&](const Term& term) {
       Ranker ranker(quantities_, moves(), false, end_);
-      return term.is_int() && (ranker.always_falls(term) || ranker.always_falls(-term)) && with_offsets(ints({term}));
+      return term.is_int() && (ranker.always_falls({term}) || ranker.always_falls({-term})) && with_offsets(ints({term}));
     });
   }
 
@@ -137,7 +137,10 @@ class CountSearch {
   }
 
   bool elaborate() {
-    if (with_offsets(ints(spread(merged({features_.plain, features_.summed, features_.shaped}), 40)))) return true;
+    Terms terms = merged({features_.plain, features_.summed, features_.all_shapes(quantities_)});
+    if (each_alone(terms)) return true;
+    terms.resize(std::min<size_t>(terms.size(), 40));
+    if (with_offsets(ints(terms))) return true;
     const Space piece = ints(plain_terms(quantities_.samples(), 4)) + offsets(quantities_, 1);
     return std::ranges::any_of(features_.splits, [&](const Terms& split) {
       return with_offsets(by_cases(quantities_, piece, split));

@@ -117,7 +117,7 @@ Terms orders_of(const Field& field) {
   if (field.places.size() != 1 || !field.binders[0].domain->high) return bags;
   const model::Domain& range = *field.binders[0].domain;
   const Term& place = field.places[0];
-  for (const Term& value : {field.value, with_replaced(field.value, place, range.high + Term(range.low) - place)}) {
+  for (const Term& value : {field.value, replaced(field.value, place, range.high + Term(range.low) - place)}) {
     append(orders, Terms{gathered(TypeKind::sequence, field, as_number(value)),
                          gathered(TypeKind::sequence, field, opposite(value))});
     if (value.is_bool()) bags.push_back(gathered(TypeKind::bag, field, place, value));
@@ -141,18 +141,33 @@ Terms weighted_totals(const Field& field) {
                         [&](const Term& weight) { return field.total(weight); })});
 }
 
-// How many cells hold an extreme, products, and neighbours' products.
+// The pairs that are out of order, either way round. The grammar has them only for short rows.
+Terms inversions_of(const Cells& row) {
+  if (row.indices.size() != 1) return {};
+  const Cells later(*row.spec, row.array, Cells::Binding::second);
+  Terms pairs = {less(later.cell, row.cell), less(row.cell, later.cell)};
+  const Terms firsts = tests_of(*row.spec, row.cell);
+  const Terms seconds = tests_of(*row.spec, later.cell);
+  for (size_t a = 0; a < firsts.size() && firsts.size() <= 4; ++a) {
+    for (size_t b = 0; b < seconds.size(); ++b) {
+      if (a != b) pairs.push_back(conjunction({firsts[a], seconds[b]}));
+    }
+  }
+  return mapped(pairs, [&](const Term& pair) {
+    return row.over_pairs(later, Fold::count, conjunction({less(row.indices[0], later.indices[0]), pair}));
+  });
+}
+
+// Those, the spread of the values, and how many cells hold an extreme.
 Terms shapes_of(const model::Spec& spec, size_t index) {
   const Cells cells(spec, index);
   const Term& x = cells.cell;
   const Term most = cells.over(Fold::maximum, x);
   const Term least = cells.over(Fold::minimum, x);
-  Terms terms = {most - least, cells.over(Fold::product, x)};
+  Terms terms = merged({inversions_of(cells), {cells.over(Fold::sum, x * x), most - least, cells.over(Fold::product, x)}});
   if (cells.indices.empty() || !x.is_number()) return terms;
   const Cells others(spec, index, Cells::Binding::second);
   for (const Term& extreme : {most, least}) terms.push_back(others.over(Fold::count, equal(others.cell, extreme)));
-  if (cells.indices.size() == 1 && cells.low(0) == 0)
-    terms.push_back(cells.over(Fold::sum, x * cells.at(0, (cells.indices[0] + 1) % (cells.high(0) + 1))));
   return terms;
 }
 
@@ -225,6 +240,10 @@ std::vector<Terms> splits_of(const Samples& samples, const Subterms& subterms) {
                                return Terms{less(a, b)};
                              })});
   for (const model::Move& move : spec.moves) add_rises(move.body, conditions);
+  for (const Term& condition : subterms.conditions) {
+    if (condition.is(Op::equal) && !condition.contains(Op::modulo))
+      conditions.push_back(less(condition.operand(0), condition.operand(1)));
+  }
   for (const Term& number : numbers) append(conditions, Terms{less(0, number), less(number, 0)});
   for (const Term& condition : conditions) {
     if (is_of_state_alone(spec, condition) && splits.size() < kMostSplits) add_once(splits, {condition});
@@ -234,16 +253,13 @@ std::vector<Terms> splits_of(const Samples& samples, const Subterms& subterms) {
 
 }  // namespace
 
-Term with_replaced(const Term& term, const Term& old, const Term& with) {
-  if (!term || term == old) return term ? with : term;
-  model::Expr copy = *term.expr();
-  for (model::ExprPtr& operand : copy.operands) operand = with_replaced(operand, old, with).expr();
-  return elaborate::share(std::move(copy));
-}
-
 Term Field::total(const Term& weight) const {
   if (!value.is_bool()) return fold(Fold::sum, binders, weight * value);
   return weight == 1 ? fold(Fold::count, binders, value) : fold(Fold::sum, binders, weight, value);
+}
+
+Terms Features::all_shapes(Quantities& quantities) const {
+  return merged({shaped, terms_of(quantities.features())});
 }
 
 Features::Features(const Samples& samples, const Subterms& subterms)
@@ -282,7 +298,7 @@ Features::Features(const Samples& samples, const Subterms& subterms)
     if (field.value.is_bool()) append(orders, orders_of({field.binders, field.places, negation(field.value)}));
   }
   orders = merged({orders});
-  shaped = merged({shape_terms(samples), shaped});
+  shaped = merged({shaped});
 }
 
 }  // namespace pagoda::discover::endings

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "discover/guess/quantities.hpp"
 #include "discover/guess/vocabulary.hpp"
 
 // What measures are made of.
@@ -19,17 +20,17 @@ struct Field {
 struct Features {
   Features(const Samples& samples, const Subterms& subterms);
 
+  // `shaped`, and the terms of the grammar, which take a while to list.
+  Terms all_shapes(Quantities& quantities) const;
+
   std::vector<Field> fields;  // the cells of the variables
   Terms plain;   // scalars, totals, and the gaps in the rules' comparisons
   Terms bent;    // sizes, extremes and indicators of those
   Terms summed;  // the totals of those, weighted by place or not, and of what the rules say of a move's argument
   Terms orders;  // all these as sequences and bags
-  Terms shaped;  // sums over neighbours and pairs, extremes and products
+  Terms shaped;  // inversions, extremes and products
   // Ways to split the states into cases: conditions of which at most one holds.
   std::vector<Terms> splits;
 };
-
-// With `with` wherever `old` is an operand.
-Term with_replaced(const Term& term, const Term& old, const Term& with);
 
 }  // namespace pagoda::discover::endings

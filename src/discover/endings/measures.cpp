@@ -17,6 +17,8 @@ Term reversed(const Term& term) {
   return term.is(Op::subtract) ? term.operand(1) - term.operand(0) : -term;
 }
 
+Term plus(const Term& term, int64_t offset) { return term.is(Op::negate) ? offset - term.operand(0) : term + offset; }
+
 // Each term with either sign. With a floor, a term may have to go on falling just below 0, or may rise there.
 std::vector<Terms> pool_of(const Terms& terms, bool with_floor) {
   std::vector<Terms> pool;
@@ -29,7 +31,7 @@ std::vector<Terms> pool_of(const Terms& terms, bool with_floor) {
       append(pool, {{term}, {indicator(negation(term.operand(0)))}});
     } else {
       for (const Term& one : {term, reversed(term)})
-        pool.push_back({one, one + 1, one + 2, binary(Op::maximum, one, 0), binary(Op::maximum, one + 1, 0)});
+        pool.push_back({one, plus(one, 1), plus(one, 2), binary(Op::maximum, one, 0), binary(Op::maximum, plus(one, 1), 0)});
     }
   }
   return pool;
@@ -61,7 +63,7 @@ class MeasureSearch {
     using M = MeasureSearch;
     if (anywhere(&M::linear)) return;
     if (has_board) {
-      if (anywhere(&M::totals) || unbounded(&M::single_plain, false) || anywhere(&M::orders) ||
+      if (anywhere(&M::totals) || anywhere(&M::orders) || unbounded(&M::single_plain, false) ||
           anywhere(&M::shapes) || (is_finite && unbounded(&M::polynomials, false)) || anywhere(&M::polynomials) ||
           unbounded(&M::totals, false) || unbounded(&M::shapes, false))
         return;
@@ -103,7 +105,7 @@ class MeasureSearch {
     for (const Term& term : terms) {
       const Term other = !term.is_number() ? Term() : with_floor_ ? reversed(term) : -term;
       const auto guess = [&](Ranker& ranker) {
-        return ranker.always_falls(term) ? Terms{term} : other && ranker.always_falls(other) ? Terms{other} : Terms{};
+        return ranker.always_falls({term}) ? Terms{term} : other && ranker.always_falls({other}) ? Terms{other} : Terms{};
       };
       if (refine(guess)) return true;
     }
@@ -132,7 +134,7 @@ class MeasureSearch {
   bool linear() { return single_plain() || in_space(with_offsets(space(features_.plain)), features_.plain); }
   bool totals() { return each_alone(features_.summed); }
   bool orders() { return each_alone(features_.orders); }
-  bool shapes() { return each_alone(features_.shaped); }
+  bool shapes() { return each_alone(features_.shaped) || each_alone(features_.all_shapes(quantities_)); }
 
   bool bent() {
     const Terms terms = merged({features_.plain, features_.bent});
@@ -156,10 +158,11 @@ class MeasureSearch {
 
   // Lists and sums of terms of all kinds.
   bool mixed() {
-    const Terms numbers = merged({features_.plain, features_.summed, features_.shaped});
+    Terms numbers = merged({features_.plain, features_.summed, features_.all_shapes(quantities_)});
     const std::vector<Terms> pool = pool_of(merged({numbers, features_.orders}), with_floor_);
+    numbers.resize(std::min<size_t>(numbers.size(), 40));
     return refine([&](Ranker& ranker) { return ranker.lexicographic(pool, nullptr); }) ||
-           in_space(with_offsets(space(spread(numbers, 40))), {});
+           in_space(with_offsets(space(numbers)), {});
   }
 
   bool colourings() {

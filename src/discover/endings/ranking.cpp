@@ -87,9 +87,9 @@ std::optional<Ranker::Moves> Ranker::left_by(const Terms& parts, Moves moves) {
   return moves;
 }
 
-bool Ranker::always_falls(const Term& term) {
+bool Ranker::always_falls(const Terms& measure) {
   const auto falls_on = [&](Moves moves) {
-    const std::optional<Moves> left = left_by({term}, std::move(moves));
+    const std::optional<Moves> left = left_by(measure, std::move(moves));
     return left && left->empty();
   };
   return spent() < end_ && falls_on(spread(moves_, 6)) && falls_on(moves_);

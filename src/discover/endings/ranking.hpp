@@ -8,11 +8,10 @@ namespace pagoda::discover::endings {
 class Ranker {
  public:
   // Without `with_floor`, a number counts as falling even below 0. It gives up once `end` has been spent.
-  Ranker(Quantities& quantities, std::vector<Edge> moves, bool with_floor, Work end)
+  Ranker(Quantities& quantities, std::vector<Edge> moves, bool with_floor, Work end = std::numeric_limits<Work>::infinity())
       : quantities_(quantities), moves_(std::move(moves)), with_floor_(with_floor), end_(end) {}
 
-  // Whether the number, bag or sequence falls on every move.
-  bool always_falls(const Term& term);
+  bool always_falls(const Terms& measure);
   // Null if no one sum does.
   Term weighted(Fitter& fitter);
   // The parts come from the pool and, where none of it helps, from the fitter, which may be null. Each list in

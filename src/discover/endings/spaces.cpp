@@ -10,6 +10,7 @@ namespace pagoda::discover::endings {
 namespace {
 
 constexpr int kDearestMeasure = 400;
+constexpr int kDearestPhases = 60;  // large weights let phases fit any samples
 constexpr size_t kMostBarredTerms = 3;
 constexpr size_t kMostRefits = 30;
 constexpr Work kExactEntry = 0.25;
@@ -220,7 +221,7 @@ std::optional<Integers> Fitter::solve_in_ints(const Demands& demands, size_t cou
   Rationals costs;
   for (size_t i = 0; i < count; ++i) append(costs, space_.costs);
   std::optional<Integers> best;
-  mpq_class least = kDearestMeasure;
+  mpq_class least = count == 1 ? kDearestMeasure : kDearestPhases;
   for (size_t round = 0; round <= kMostBarredTerms; ++round) {
     const std::optional<Rationals> solution = cheapest(demands, costs, least);
     if (!solution) break;

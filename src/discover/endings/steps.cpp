@@ -23,6 +23,15 @@ void mark_stores(const model::Block& block, std::vector<bool>& is_stored) {
   }
 }
 
+// Random bags and sequences are short, and a floor might hold by that alone.
+void lengthen(model::Value& collection, bool is_bag, Random& random) {
+  model::Values items = collection.items();
+  if (items.empty()) return;
+  const model::Value item = items[random.below(items.size())];
+  items.insert(items.begin() + static_cast<ptrdiff_t>(random.below(items.size() + 1)), random.below(kSmallState), item);
+  collection = is_bag ? model::Value::bag(std::move(items)) : model::Value::sequence(std::move(items));
+}
+
 }  // namespace
 
 Steps::Steps(Samples& samples, bool with_strays) : samples_(samples) {
@@ -67,7 +76,7 @@ std::optional<size_t> Steps::move_from(size_t point, int64_t scale, bool in_play
   const Point& here = samples_.point(point);
   model::Interpreter& rules = samples_.rules(point);
   if (auto move = samples_.random().move(rules, here.state, scale)) {
-    add({point, samples_.add_stray(here.instance, std::move(move->second)), std::move(move->first)}, in_play);
+    add({point, samples_.add_stray(here.instance, std::move(move->second), here.start), std::move(move->first)}, in_play);
     return all_.back().to;
   }
   if (magnitude(here.state) <= 3000 && !has_endless_array(*samples_.spec()) && rules.is_stuck(here.state)) {
@@ -93,9 +102,12 @@ void Steps::stray_from(size_t point, const std::vector<bool>& is_stored) {
     const model::VariableLayout& layout = rules.instance().layout[index];
     for (size_t cell = layout.offset; !is_stored[index] && cell < layout.offset + layout.count; ++cell)
       state.cells[cell] = origin.cells[cell];
+    const model::Type& type = samples_.spec()->variables[index].domain->type;
+    if (is_stored[index] && type.is_collection() && layout.indices.empty() && random.one_in(8))
+      lengthen(state.cells[layout.offset], type.kind == model::Type::Kind::bag, random);
   }
   if (samples_.spec()->players) state.turn = random.below(2);
-  std::optional<size_t> here = samples_.add_stray(samples_.point(point).instance, std::move(state));
+  std::optional<size_t> here = samples_.add_stray(samples_.point(point).instance, std::move(state), samples_.point(point).start);
   for (int made = 0; made < 2 && here; ++made) here = move_from(*here, any_scale(), false);
 }
 

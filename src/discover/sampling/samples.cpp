@@ -1,5 +1,6 @@
 #include "discover/sampling/samples.hpp"
 
+#include "discover/sampling/nearby_starts.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::discover {
@@ -8,6 +9,7 @@ namespace {
 constexpr size_t most_points = 900;
 constexpr size_t most_cells = 200000;
 constexpr int64_t largest_value = int64_t{1} << 40;
+constexpr Work kListingMoreStarts = 15e3;  // once some instance has one
 constexpr Work kCopiedCell = 0.01;
 
 int64_t scale_for(size_t round) {
@@ -145,6 +147,11 @@ void Samples::add_starts(size_t instance, size_t wanted) {
   for (size_t draw = 0; draw < draws && known.size() < wanted; ++draw) {
     if (const auto state = random_.start(rules, scale_for(draw))) offer(*state);
   }
+  if (!one_start && !policy_ && !known.empty()) {
+    model::State state = *known.begin();
+    for (size_t draw = 0; draw < 2 * wanted && known.size() < wanted; ++draw)
+      offer(state = wander_among_starts(rules, random_, state, scale_for(draw)));
+  }
   if (one_start || 2 * known.size() >= wanted) return;
   // `init` lets few states through, so those in the windows are listed.
   std::vector<model::State> listed;
@@ -154,7 +161,8 @@ void Samples::add_starts(size_t instance, size_t wanted) {
     listed.push_back(state);
     return listed.size() < most;
   };
-  survives_within(tuning::kSamplingStep, limits_.deadline, [&] { rules.for_each_start(list, {}, from); });
+  const Work listing = instances_.size() > 1 ? kListingMoreStarts : tuning::kSamplingStep;
+  survives_within(listing, limits_.deadline, [&] { rules.for_each_start(list, {}, from); });
   // The listing may have used up the step that it is part of.
   attempt([&] { std::ranges::for_each(spread(listed, wanted - known.size()), offer); });
 }
