@@ -8,6 +8,7 @@
 #include "planner/irrationals.hpp"
 #include "planner/numeration.hpp"
 #include "planner/paths/plan.hpp"
+#include "planner/rings.hpp"
 #include "planner/sums/plan.hpp"
 #include "planner/synonyms.hpp"
 #include "support/tuning.hpp"
@@ -203,6 +204,8 @@ class Attempts {
 
   bool use_sums() {
     if (!has_sums()) return false;
+    if (auto outcome = prove_off_the_ring(goal_, strategy_.with_share(0.7)); outcome && outcome->proved())
+      return note(std::move(*outcome));
     const bool finite = can_unroll(many_cases) || enumeration(goal_, Urge::ranges);
     if (finite && strategy_.enumerating) return false;
     return note(sums::plan(goal_, strategy_.with_share(finite ? 0.25 : 0.85).search));

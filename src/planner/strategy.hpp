@@ -10,6 +10,7 @@ struct Strategy {
   Search search;
   bool with_sums = true;
   bool enumerating = false;  // the solver has failed on a goal of which this is a case
+  bool is_off_the_ring = false;  // this is a case of `prove_off_the_ring`
   int condition_splits = 0;
   int depth = 0;
 

@@ -55,18 +55,28 @@ Ways in_wider_orders(const Facts& lemmas) {
 // An int that is written as a negative is not meant to fall to 0.
 bool may_fall_to_zero(const model::ExprPtr& part) { return is_int(part) && part->op != model::Op::negate; }
 
-bool is_bag(const model::ExprPtr& part) { return part->type.kind == model::Type::Kind::bag; }
+bool has_fold(const model::ExprPtr& expr) {
+  bool found = expr->op == model::Op::fold;
+  model::for_each_child(*expr, [&](const model::ExprPtr& part) { found = found || has_fold(part); });
+  return found;
+}
 
-// A sum is seldom seen to be bounded, and it takes long to fail.
-Ways finite_first(Ways ways, const model::ExprPtr& quantity) {
-  bool has_fold = false;
-  const std::function<void(const model::ExprPtr&)> look = [&](const model::ExprPtr& part) {
-    has_fold = has_fold || part->op == model::Op::fold;
-    model::for_each_child(*part, look);
-  };
-  look(quantity);
-  if (has_fold) std::ranges::reverse(ways);
-  return ways;
+// Places that are counted back from the end of a sequence stay put when its length changes further up.
+Ways by_least_items(const std::vector<model::ExprPtr>& measure) {
+  for (const model::ExprPtr& part : measure) {
+    if (part->type.kind != model::Type::Kind::bag) continue;
+    Ways found = {by_lemmas({}, {"bounded", "least_first"})};
+    if (part->op == model::Op::fold && part->operands[1]->op == model::Op::subtract)
+      found.insert(found.begin(), by_lemmas({}, {"bounded", "least_first", "from_end"}));
+    return found;
+  }
+  return {};
+}
+
+// Then no goal need show that the values are finitely many.
+bool has_finite_domains(const model::Spec& spec) {
+  return std::ranges::all_of(spec.variables,
+                             [](const model::Variable& variable) { return model::is_finite(*variable.domain); });
 }
 
 Ways by_each_monovariant(const Facts& facts, bool quick) {
@@ -74,8 +84,11 @@ Ways by_each_monovariant(const Facts& facts, bool quick) {
   size_t taken = 0;
   for (const model::Claim* fact : facts) {
     const bool is_plain = fact->form == Form::decreases && is_int(fact->subject);
-    if (row_of(fact->form).trend.is_strict && !(quick && is_plain) && ++taken <= kMostStrictLemmas)
-      append(found, finite_first(in_wider_orders({fact}), fact->subject));
+    if (!row_of(fact->form).trend.is_strict || (quick && is_plain) || ++taken > kMostStrictLemmas) continue;
+    Ways wider = in_wider_orders({fact});
+    // A sum is seldom seen to be bounded, and that takes long to fail.
+    if (has_fold(fact->subject)) std::ranges::reverse(wider);
+    append(found, wider);
   }
   return found;
 }
@@ -126,9 +139,12 @@ Ways endings(const evidence::Question& question, const Facts& facts, bool any_wi
   const bool is_known = std::ranges::any_of(
       facts, [](const model::Claim* fact) { return says_it_ends(fact) && !fact->restriction; });
   if (any_will_do && !is_known) {
-    if (std::ranges::any_of(measure, is_bag)) found.push_back(by_lemmas({}, {"bounded", "least_first"}));
-    if (!measure.empty() && (!quick || !std::ranges::all_of(measure, may_fall_to_zero)))
+    append(found, by_least_items(measure));
+    if (!measure.empty() && (!quick || !std::ranges::all_of(measure, may_fall_to_zero))) {
       append(found, in_wider_orders({}));
+    } else if (says_it_ends(&claim) && std::ranges::any_of(measure, has_fold) && has_finite_domains(*question.spec)) {
+      found.push_back(by_lemmas({}, {"finite"}));
+    }
     if (measure.empty() || !quick) append(found, by_each_monovariant(facts, quick && !says_it_ends(&claim)));
   }
   if (found.empty()) found.push_back({.rule = "", .lacks_ending = true});

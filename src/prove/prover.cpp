@@ -78,7 +78,11 @@ class Prover {
     for (const Attempt& attempt : with_large_models) {
       if (auto finding = refutation_in(attempts_, attempt, attempts_.deadline())) return finding;
     }
-    return expects_opposite ? std::nullopt : prove_opposite(attempts_, work);
+    // Discovery waits for the quick attempt, and makes one for each measure, so endless play gets just a glance.
+    const model::Form form = question_.claim.form;
+    const bool is_glance = quick_ && (form == model::Form::terminates || form == model::Form::finally);
+    if (expects_opposite || (is_glance && !question_.claim.hints.measure.empty())) return std::nullopt;
+    return prove_opposite(attempts_, is_glance ? work / 32 : work);
   }
 
   // The planner splits small domains itself. Cases are for rules that can be encoded only at a fixed size.

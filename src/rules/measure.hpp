@@ -10,7 +10,7 @@ namespace pagoda::rules {
 //   bounded    the floor is not 0, but far below the amounts that the rules and lemmas mention
 //   finite     no floor and no least step, since it takes finitely many values
 //   rising     the items of bags and sequences are negated
-//   from_end   sequences are compared from their ends
+//   from_end   sequences are compared from their ends, and the slots of bags are matched from there
 //   least_first   bags are compared by size, and then from their least items up
 class Measure {
  public:

@@ -1,5 +1,6 @@
 #include "rules/slots.hpp"
 
+#include "logic/binder.hpp"
 #include "model/inspect.hpp"
 #include "support/errors.hpp"
 
@@ -23,6 +24,14 @@ encode::Range cells_of(encode::Encoder& encoder, const model::Expr& gathered, co
           encoder.encode(*gathered.operands[1], cell.frame).value};
 }
 
+// Any numbering of its slots gives the same bag. In this one, what comes after a change of length keeps its slot.
+void number_from_end(Slots& bag) {
+  if (bag.slot[0].sort() != logic::Sort::integer) return;
+  const Terms last = logic::bounds_of(bag.slot[0], bag.is_live).upper;
+  if (last.empty()) return;
+  for (Term* part : {&bag.is_live, &bag.item}) *part = logic::substitute(*part, bag.slot, {last[0] - bag.slot[0]});
+}
+
 }  // namespace
 
 Slots slots_of(Context& context, const model::Expr& collection, const encode::Frame& frame) {
@@ -42,6 +51,7 @@ Slots slots_of(Context& context, const model::Expr& collection, const encode::Fr
   slots.slot = items.variables;
   slots.is_live = items.condition;
   slots.item = context.arguments().has("rising") ? -number : number;
+  if (slots.is_bag && slots.slot.size() == 1 && context.arguments().has("from_end")) number_from_end(slots);
   return slots;
 }
 

@@ -2,6 +2,8 @@
 // starts at no more than the count. For an exact count it falls by just 1, from the count to 0.
 #include "discover/endings/measures.hpp"
 #include "discover/endings/ranking.hpp"
+#include "elaborate/build.hpp"
+#include "model/inspect.hpp"
 
 namespace pagoda::discover::endings {
 namespace {
@@ -10,6 +12,22 @@ constexpr size_t kMostCountRefinements = 5;
 constexpr size_t kWidestCount = 64;
 constexpr int64_t kLargestDivisor = 1000;
 constexpr Work kCounting = 4e6;
+
+bool bounds_by_powers(const model::Spec& spec) {
+  bool found = false;
+  const auto look = [&](const model::ExprPtr& expr) {
+    found = found || (expr && Term(expr).contains([](const Term& part) {
+              return part.is(Op::power) && part.operand(1).contains(Op::parameter);
+            }));
+  };
+  for_each_rule(spec, look);
+  std::ranges::for_each(spec.assumptions, look);
+  for (const model::Variable& variable : spec.variables) {
+    look(variable.initial);
+    model::for_each_child(*variable.domain, look);
+  }
+  return found;
+}
 
 class CountSearch {
  public:
@@ -24,6 +42,9 @@ class CountSearch {
         is_exact_(claim.count_is_exact) {}
 
   void run() {
+    // No polynomial will do for a count that grows so slowly, though one may fit the samples.
+    in_play_ = true;
+    if (bounds_by_powers(spec_) && !moves().empty() && each_alone(logarithms())) return;
     for (const bool in_play : {false, true}) {
       in_play_ = in_play;
       if (!moves().empty() && (simple() || weighted())) return;
@@ -50,6 +71,21 @@ class CountSearch {
       if (first.is(Op::parameter) && variable(spec_, index)) now = replaced(now, first, variable(spec_, index));
     }
     return merged({{count_, now}});
+  }
+
+  // How many powers below the count's own a number has yet to fall through, or to rise through.
+  Terms logarithms() const {
+    const model::Binder exponent{"i", spec_.slot_count, elaborate::range_domain(Term(0).expr(), (count_ - 1).expr(), {})};
+    Terms terms;
+    for (const int64_t base : {2, 3, 10}) {
+      if (!is_in(base, quantities_.samples().numerals()) || model::reads_of(spec_, count_.expr()).state()) continue;
+      const Term power = raised(base, local(exponent));
+      for (const Term& number : features_.plain) {
+        for (const Relation relation : {Relation::at_least, Relation::greater, Relation::at_most})
+          terms.push_back(fold(Fold::count, {exponent}, related(number, relation, power)));
+      }
+    }
+    return merged({terms});
   }
 
   // `slack` is what rounding down will take off.

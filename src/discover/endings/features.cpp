@@ -10,7 +10,7 @@ namespace {
 
 using TypeKind = model::Type::Kind;
 
-constexpr size_t kMostLifted = 16;
+constexpr size_t kMostLifted = 24;
 constexpr size_t kMostSplits = 14;
 constexpr size_t kMostLiftingVisits = 600;
 
@@ -18,13 +18,13 @@ constexpr size_t kMostLiftingVisits = 600;
 class Lifter {
  public:
   explicit Lifter(const model::Spec& spec) : spec_(spec) {
-    for (const model::Move& move : spec.moves) {
-      bind(move.arguments);
-      visit(move.guard);
-    }
     for (const model::Definition& definition : spec.definitions) {
       bind(definition.arguments);
       visit(definition.body);
+    }
+    for (const model::Move& move : spec.moves) {
+      bind(move.arguments);
+      visit(move.guard);
     }
     for (const model::Move& move : spec.moves)
       model::for_each_child(move.body, [&](const model::ExprPtr& expr) { visit(expr); });
@@ -43,13 +43,13 @@ class Lifter {
   void visit(const Term& term) {
     if (!term || ++visits_ > kMostLiftingVisits) return;
     bind(term->binders);
+    model::for_each_child(*term.expr(), [&](const model::ExprPtr& child) { visit(child); });
     const bool is_count = term.is(Op::fold) && term->fold == Fold::count;
     const bool is_sum = term.is(Op::fold) && term->fold == Fold::sum;
     if (is_count && term.operand(0)) add(conjunction({term.operand(0), term.operand(1)}));
     const bool is_made_of_others = term.is(Op::add) || term.is(Op::subtract) || term.is(Op::negate) ||
                                    term.is(Op::to_real) || is_count || is_sum;
     if (!is_made_of_others && (term.is_number() || term.is_bool())) add(term);
-    model::for_each_child(*term.expr(), [&](const model::ExprPtr& child) { visit(child); });
   }
 
   // With the binders that their domains read. False if one is unknown or endless.
@@ -100,6 +100,23 @@ std::vector<Field> fields_of_variables(const model::Spec& spec) {
   return fields;
 }
 
+// Where a row of places is at home.
+std::vector<Field> fixed_points(const std::vector<Field>& fields) {
+  std::vector<Field> found;
+  for (const Field& row : fields) {
+    if (row.places.size() == 1 && row.places[0].is_int() && row.value.is_int())
+      found.push_back({row.binders, row.places, negation(equal(row.value, row.places[0]))});
+  }
+  return found;
+}
+
+// The fields of the variables have it already, but perhaps for a shift.
+bool is_plain_cell(const Term& value) {
+  if (value.is(Op::logical_not) || (value.is(Op::equal) && value.operand(1).is(Op::literal)))
+    return is_plain_cell(value.operand(0));
+  return value.is(Op::variable) || value.is(Op::item) || value.is(Op::local);
+}
+
 Term gathered(TypeKind kind, const Field& field, const Term& item, const Term& where = {}) {
   if (!item.is_number()) return {};
   return elaborate::make_fold(Fold::collect, elaborate::collection_type(kind, item->type), field.binders,
@@ -120,7 +137,11 @@ Terms orders_of(const Field& field) {
   for (const Term& value : {field.value, replaced(field.value, place, range.high + Term(range.low) - place)}) {
     append(orders, Terms{gathered(TypeKind::sequence, field, as_number(value)),
                          gathered(TypeKind::sequence, field, opposite(value))});
-    if (value.is_bool()) bags.push_back(gathered(TypeKind::bag, field, place, value));
+  }
+  // In an array, the row of the conditions says as much.
+  for (const Term& distance : {place, range.high - place}) {
+    if (field.value.is_bool() && Term(range.high).contains(Op::size))
+      bags.push_back(gathered(TypeKind::bag, field, distance, field.value));
   }
   return merged({orders, bags});
 }
@@ -287,12 +308,14 @@ Features::Features(const Samples& samples, const Subterms& subterms)
     summed = merged({summed, {field.total(1)}, weighted_totals(field)});
     append(orders, orders_of(field));
   }
-  for (Field& field : Lifter(spec).fields) {
+  std::vector<Field> derived = Lifter(spec).fields;
+  append(derived, fixed_points(fields));
+  for (const Field& field : derived) {
     const Term total = field.total(1);
     if (is_in(total, summed)) continue;
     summed.push_back(total);
     if (field.value.is_bool()) summed.push_back(fold(Fold::count, field.binders, negation(field.value)));
-    if (field.places.size() != 1) continue;
+    if (field.places.size() != 1 || is_plain_cell(field.value)) continue;
     append(shaped, weighted_totals(field));
     append(orders, orders_of(field));
     if (field.value.is_bool()) append(orders, orders_of({field.binders, field.places, negation(field.value)}));

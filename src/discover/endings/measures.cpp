@@ -10,6 +10,7 @@ namespace {
 constexpr size_t kMostRefinements = 8;  // of one kind of measure
 constexpr size_t kWidestSpace = 64;
 constexpr size_t kMostCrossedSplits = 5;
+constexpr size_t kMostMixedParts = 3;  // of so many terms, a longer list fits any samples
 constexpr Work kOneKind = 400e3;
 constexpr Work kMeasuresOfRounds = 1e6;
 
@@ -119,7 +120,18 @@ class MeasureSearch {
     const std::vector<Terms> pool = pool_of(terms, with_floor_);
     return refine([&](Ranker& ranker) {
       const Term sum = ranker.weighted(fitter);
-      return sum ? Terms{sum} : ranker.lexicographic(pool, terms.empty() ? nullptr : &fitter);
+      if (sum && is_modest(sum)) return Terms{sum};
+      const Terms parts = ranker.lexicographic(pool, terms.empty() || sum ? nullptr : &fitter);
+      return std::ranges::all_of(parts, [&](const Term& part) { return is_modest(part); }) ? parts : Terms{};
+    });
+  }
+
+  // Sampled boards are small, so a large constant gives any sum over them a floor, and the prover is slow to fault it.
+  bool is_modest(const Term& sum) const {
+    const std::vector<int64_t>& numerals = quantities_.samples().numerals();
+    const model::Number root = std::max<int64_t>(numerals.empty() ? 0 : numerals.back(), 1) + 2;
+    return !sum.contains(Op::fold) || !sum.contains([&](const Term& part) {
+      return part.is(Op::literal) && part.is_number() && abs(part->value.number()) > root * root;
     });
   }
 
@@ -161,7 +173,11 @@ class MeasureSearch {
     Terms numbers = merged({features_.plain, features_.summed, features_.all_shapes(quantities_)});
     const std::vector<Terms> pool = pool_of(merged({numbers, features_.orders}), with_floor_);
     numbers.resize(std::min<size_t>(numbers.size(), 40));
-    return refine([&](Ranker& ranker) { return ranker.lexicographic(pool, nullptr); }) ||
+    const auto few_parts = [&](Ranker& ranker) {
+      const Terms parts = ranker.lexicographic(pool, nullptr);
+      return parts.size() <= kMostMixedParts ? parts : Terms{};
+    };
+    return refine(few_parts) ||
            in_space(with_offsets(space(numbers)), {});
   }
 

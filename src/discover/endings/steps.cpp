@@ -3,7 +3,7 @@
 namespace pagoda::discover::endings {
 namespace {
 
-constexpr size_t kSmallState = 30;     // values
+constexpr size_t kSmallState = 56;     // values
 constexpr size_t kValuesInAll = 4000;  // of the states in play, and again of the strays
 constexpr size_t kFewestSteps = 40;
 constexpr size_t kMostSteps = 500;
@@ -28,7 +28,7 @@ void lengthen(model::Value& collection, bool is_bag, Random& random) {
   model::Values items = collection.items();
   if (items.empty()) return;
   const model::Value item = items[random.below(items.size())];
-  items.insert(items.begin() + static_cast<ptrdiff_t>(random.below(items.size() + 1)), random.below(kSmallState), item);
+  items.insert(items.begin() + static_cast<ptrdiff_t>(random.below(items.size() + 1)), random.below(kSmallState / 2), item);
   collection = is_bag ? model::Value::bag(std::move(items)) : model::Value::sequence(std::move(items));
 }
 

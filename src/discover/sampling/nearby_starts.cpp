@@ -41,7 +41,44 @@ void change_variable(model::Interpreter& rules, Random& random, model::State& st
   mirrored = is_opposed ? model::Value::boolean(!state.cells[cell].truth()) : state.cells[cell];
 }
 
+bool is_start_once_initialised(model::Interpreter& rules, model::State& state) {
+  const std::vector<model::Variable>& variables = rules.spec().variables;
+  for (size_t index = 0; index < variables.size(); ++index) {
+    if (variables[index].initial && !rules.instance().layout[index].sparse) rules.initialise(state, index);
+  }
+  return rules.is_start(state);
+}
+
+bool fill_plainly(model::Interpreter& rules, model::State& state, size_t index, size_t stride) {
+  const model::Variable& variable = rules.spec().variables[index];
+  const model::VariableLayout& layout = rules.instance().layout[index];
+  if (layout.sparse || variable.domain->element) return false;
+  for (size_t place = 0; place < layout.count; ++place) {
+    rules.bind(variable.indices, layout.subscripts_of(layout.offset + place));
+    const model::Extent values = rules.extent(*variable.domain, {});
+    if (values.finite() && values.size() == 0) return false;
+    state.cells[layout.offset + place] =
+        values.finite() ? values.at(stride * place % values.size())
+                        : values.low().value_or(0) + static_cast<int64_t>(stride * place);
+  }
+  return true;
+}
+
 }  // namespace
+
+std::optional<model::State> plainest_start(model::Interpreter& rules) {
+  for (const size_t stride : {size_t{0}, size_t{1}}) {
+    model::State state = rules.blank_state();
+    bool is_start = true;
+    const bool is_sound = survives([&] {
+      for (size_t index = 0; index < rules.spec().variables.size() && is_start; ++index)
+        is_start = rules.spec().variables[index].initial || fill_plainly(rules, state, index, stride);
+      is_start = is_start && is_start_once_initialised(rules, state);
+    });
+    if (is_sound && is_start) return state;
+  }
+  return std::nullopt;
+}
 
 model::State wander_among_starts(model::Interpreter& rules, Random& random, model::State start, int64_t scale) {
   const std::vector<model::Variable>& variables = rules.spec().variables;
@@ -54,10 +91,7 @@ model::State wander_among_starts(model::Interpreter& rules, Random& random, mode
     spend(1 + static_cast<Work>(next.cells.size()) / 100);
     survives([&] {
       change_variable(rules, random, next, open[random.below(open.size())], scale);
-      for (size_t index = 0; index < variables.size(); ++index) {
-        if (variables[index].initial && !rules.instance().layout[index].sparse) rules.initialise(next, index);
-      }
-      if (next != start && rules.is_start(next)) start = std::move(next);
+      if (next != start && is_start_once_initialised(rules, next)) start = std::move(next);
     });
   }
   return start;

@@ -147,6 +147,7 @@ void Samples::add_starts(size_t instance, size_t wanted) {
   for (size_t draw = 0; draw < draws && known.size() < wanted; ++draw) {
     if (const auto state = random_.start(rules, scale_for(draw))) offer(*state);
   }
+  if (const auto plain = one_start || !known.empty() ? std::nullopt : plainest_start(rules)) offer(*plain);
   if (!one_start && !policy_ && !known.empty()) {
     model::State state = *known.begin();
     for (size_t draw = 0; draw < 2 * wanted && known.size() < wanted; ++draw)

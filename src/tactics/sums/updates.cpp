@@ -44,15 +44,16 @@ Term undo(Op op, const Term& a, const Term& b) {
   return op == Op::sum ? logic::expand(a - b) : logic::bitwise_xor({a, b});
 }
 
+bool is_on_circle(const Term& x, const Term& size, const Terms& range) {
+  return includes_all(range, {logic::less_equal(logic::integer(0), x), logic::less(x, size)});
+}
+
 // While 0 <= x < n, (x + c) % n is x + c, except at the |c| values of x that pass an end of the range.
 Term unwound(const Term& term, const Term& x, const Terms& range) {
   if (term[1].is_constant()) return term;
   const Term& size = term[1];
   const Term shift = term[0] - x;
-  if (!shift.is_constant() || abs(shift.value()) > widest_turn ||
-      !includes_all(range, {logic::less_equal(logic::integer(0), x), logic::less(x, size)})) {
-    return term;
-  }
+  if (!shift.is_constant() || abs(shift.value()) > widest_turn || !is_on_circle(x, size, range)) return term;
   Term result = term[0];
   for (long i = 0; i < abs(shift.value()); ++i) {
     const Term end = shift.value() > 0 ? size - logic::integer(i + 1) : logic::integer(i);
@@ -61,6 +62,18 @@ Term unwound(const Term& term, const Term& x, const Terms& range) {
     result = logic::conditional(logic::equal(x, end), wrapped, result);
   }
   return result;
+}
+
+// While 0 <= x < n, n divides x + t just where x is -t % n; likewise for -x + t.
+Term pinned_on_circle(const Term& equation, const Term& x, const Terms& range) {
+  if (!equation[0].is(Op::modulo) || !equation[1].is_number(0)) return equation;
+  const Term& size = equation[0][1];
+  if (!is_on_circle(x, size, range)) return equation;
+  for (const Term& place : {x - equation[0][0], x + equation[0][0]}) {
+    if (!logic::contains_any(place, logic::free_variables({x})) && !place.is_constant())
+      return logic::equal(x, logic::modulo(place, size));
+  }
+  return equation;
 }
 
 logic::Opened off_the_circle(logic::Opened opened) {
@@ -73,8 +86,13 @@ logic::Opened off_the_circle(logic::Opened opened) {
       const Term from_zero = unwound(term, x, range);
       return from_zero != term ? from_zero : unwound(term, x - logic::integer(1), range);
     };
+    const auto pin = [&](const Term& term) {
+      if (!term.is(Op::equal) || x.sort() != Sort::integer) return term;
+      const Term from_zero = pinned_on_circle(term, x, range);
+      return from_zero != term ? from_zero : pinned_on_circle(term, x - logic::integer(1), range);
+    };
     opened.condition = logic::rewrite(opened.condition, step);
-    opened.body = logic::rewrite(opened.body, step);
+    opened.body = logic::rewrite(logic::rewrite(opened.body, pin), step);
   }
   return opened;
 }
