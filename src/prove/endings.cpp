@@ -52,13 +52,43 @@ Ways in_wider_orders(const Facts& lemmas) {
   return {by_lemmas(lemmas, {"bounded"}), by_lemmas(lemmas, {"finite"})};
 }
 
+// An int that is written as a negative is not meant to fall to 0.
+bool may_fall_to_zero(const model::ExprPtr& part) { return is_int(part) && part->op != model::Op::negate; }
+
+bool has_fold(const model::ExprPtr& expr) {
+  bool found = expr->op == model::Op::fold;
+  model::for_each_child(*expr, [&](const model::ExprPtr& part) { found = found || has_fold(part); });
+  return found;
+}
+
+// Places that are counted back from the end of a sequence stay put when its length changes further up.
+Ways by_least_items(const std::vector<model::ExprPtr>& measure) {
+  for (const model::ExprPtr& part : measure) {
+    if (part->type.kind != model::Type::Kind::bag) continue;
+    Ways found = {by_lemmas({}, {"bounded", "least_first"})};
+    if (part->op == model::Op::fold && part->operands[1]->op == model::Op::subtract)
+      found.insert(found.begin(), by_lemmas({}, {"bounded", "least_first", "from_end"}));
+    return found;
+  }
+  return {};
+}
+
+// Then no goal need show that the values are finitely many.
+bool has_finite_domains(const model::Spec& spec) {
+  return std::ranges::all_of(spec.variables,
+                             [](const model::Variable& variable) { return model::is_finite(*variable.domain); });
+}
+
 Ways by_each_monovariant(const Facts& facts, bool quick) {
   Ways found;
   size_t taken = 0;
   for (const model::Claim* fact : facts) {
     const bool is_plain = fact->form == Form::decreases && is_int(fact->subject);
-    if (row_of(fact->form).trend.is_strict && !(quick && is_plain) && ++taken <= kMostStrictLemmas)
-      append(found, in_wider_orders({fact}));
+    if (!row_of(fact->form).trend.is_strict || (quick && is_plain) || ++taken > kMostStrictLemmas) continue;
+    Ways wider = in_wider_orders({fact});
+    // A sum is seldom seen to be bounded, and that takes long to fail.
+    if (has_fold(fact->subject)) std::ranges::reverse(wider);
+    append(found, wider);
   }
   return found;
 }
@@ -109,9 +139,13 @@ Ways endings(const evidence::Question& question, const Facts& facts, bool any_wi
   const bool is_known = std::ranges::any_of(
       facts, [](const model::Claim* fact) { return says_it_ends(fact) && !fact->restriction; });
   if (any_will_do && !is_known) {
-    if (!measure.empty() && (!quick || !std::ranges::all_of(measure, is_int)))
+    append(found, by_least_items(measure));
+    if (!measure.empty() && (!quick || !std::ranges::all_of(measure, may_fall_to_zero))) {
       append(found, in_wider_orders({}));
-    if (measure.empty() || !quick) append(found, by_each_monovariant(facts, quick));
+    } else if (says_it_ends(&claim) && std::ranges::any_of(measure, has_fold) && has_finite_domains(*question.spec)) {
+      found.push_back(by_lemmas({}, {"finite"}));
+    }
+    if (measure.empty() || !quick) append(found, by_each_monovariant(facts, quick && !says_it_ends(&claim)));
   }
   if (found.empty()) found.push_back({.rule = "", .lacks_ending = true});
   if (!any_will_do || is_known || quick || !measure.empty()) return found;
