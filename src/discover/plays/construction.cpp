@@ -11,7 +11,7 @@ using model::PlanStep;
 
 constexpr size_t most_routines = 12;
 constexpr size_t most_sighted_instances = 24;
-constexpr size_t most_sighted_cells = 64;
+constexpr size_t most_sighted_cells = 100;
 constexpr Work kCovering = 1.2e6;
 constexpr size_t first_loop_slot = 16;  // past the spec's, and those of `Cells`
 

@@ -217,12 +217,19 @@ class Describer {
 
   Term law_of_cells(const Cells& cells) const {
     if (!std::ranges::all_of(cells.indices, &Term::is_int)) return {};
-    Chart chart{merged({cells.indices, coordinates_}), cells.indices.size()};
     const Term first = variable(spec_, cells.array) ? Term() : at_start(cells.cell);
+    const Term change = cells.cell.is_bool() ? equivalence(cells.cell, first) : cells.cell - first;
+    const Term law = law_of_cells(cells, cells.cell, first);
+    return law || !change ? law : law_of_cells(cells, change, {});
+  }
+
+  // `subject` is read at each cell, and `first` is what it was at the start.
+  Term law_of_cells(const Cells& cells, const Term& subject, const Term& first) const {
+    Chart chart{merged({cells.indices, coordinates_}), cells.indices.size()};
     for (const Sighting& one : few_sightings()) {
       const bool has_values = one.maze->rules().for_each_binding(cells.binders, {&one.state}, [&] {
         const auto read = [&](const Term& term) { return one.maze->value(term, one.state); };
-        const std::optional<int64_t> value = read(cells.cell);
+        const std::optional<int64_t> value = read(subject);
         const Tuple place = mapped(cells.indices, [&](const Term& index) { return read(index).value_or(0); });
         if (value) chart.add(place, one.coordinates, *value, first && read(first) == value);
         return value.has_value();
@@ -230,7 +237,18 @@ class Describer {
       if (!has_values) return {};
     }
     if (chart.values.empty()) return {};
-    return cells.over(Fold::forall, is(cells.cell, PieceFinder(chart, cells.cell->type).fit(first)));
+    return if_borne_out(cells.over(Fold::forall, is(subject, PieceFinder(chart, subject->type).fit(first))));
+  }
+
+  // Enough cases fit any data, so a law must hold at the sightings that it was not fitted to.
+  Term if_borne_out(const Term& law) const {
+    const auto holds = [&](const Sighting& one) {
+      for (size_t i = 0; i < coordinates_.size(); ++i) {
+        if (coordinates_[i].is(Op::local)) one.maze->rules().bind({"", coordinates_[i]->index, {}}, one.coordinates[i]);
+      }
+      return one.maze->value(law, one.state) == 1;
+    };
+    return law && std::ranges::all_of(spread(sightings_, most_progress_points / 10), holds) ? law : Term();
   }
 
   // What the bag is sure to hold. The prover makes more of that than of how often it holds each value.

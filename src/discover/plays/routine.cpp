@@ -10,13 +10,21 @@ constexpr size_t longest_routine_play = 1'000'000;
 constexpr Work kFittingNumbers = 20e3;
 constexpr Work kRoutineStep = 0.5;
 
+// An argument that has the same few values at every size cannot grow with it.
+bool may_grow(const model::Domain& domain) {
+  const auto is_fixed = [](const model::ExprPtr& bound) {
+    return bound && !Term(bound).contains([](const Term& part) { return !part.is(Op::literal) && !part.is(Op::negate); });
+  };
+  const bool is_few = domain.members.empty() ? is_fixed(domain.low) && is_fixed(domain.high) : std::ranges::all_of(domain.members, is_fixed);
+  return domain.type.kind == model::Type::Kind::integer && !is_few;
+}
+
 // Visits the numbers of the stretches, with whether each may vary.
 template <class Items>
 void for_each_number(const model::Spec& spec, Items& stretches, const auto& visit) {
   for (auto& stretch : stretches) {
     for (size_t i = 0; i < stretch.numbers.size(); ++i) {
-      visit(stretch.numbers[i], stretch.is_loop() || spec.moves[stretch.move].arguments[i].domain->type.kind ==
-                                                         model::Type::Kind::integer);
+      visit(stretch.numbers[i], stretch.is_loop() || may_grow(*spec.moves[stretch.move].arguments[i].domain));
     }
     for_each_number(spec, stretch.body, visit);
   }
@@ -52,12 +60,14 @@ Stretches with_loops(const model::Spec& spec, const Stretches& items, size_t lon
     Stretch first = {};
     size_t rest = 0;
   };
+  const bool is_outer = std::ranges::any_of(items, &Stretch::is_loop);
   std::vector<Tail> tails(items.size() + 1);
   for (size_t from = items.size(); from-- > 0;) {
     tails[from] = {length_of(spec, {items[from]}) + tails[from + 1].length, items[from], from + 1};
     for (size_t size = 1; size <= longest_block && from + 2 * size <= items.size(); ++size) {
       if (items[from].move != items[from + size].move) continue;
       Stretches shape = block_at(from, size);
+      if (is_outer && std::ranges::none_of(shape, &Stretch::is_loop)) continue;
       const Tuple first = take_constants(spec, shape);
       Stretch loop{0, {{}}, block_at(from, size)};
       Tuple strides;
@@ -188,7 +198,7 @@ std::vector<Stretches> rolled_up(const model::Spec& spec, const Stretches& plain
   for (const size_t longest_block : std::array<size_t, 3>{1, 3, 8}) {
     for (const bool loops_early : {true, false}) {
       const Stretches once = with_loops(spec, plain, longest_block, loops_early);
-      const Stretches twice = with_loops(spec, once, std::min<size_t>(longest_block + 1, 4), loops_early);
+      const Stretches twice = once == plain ? once : with_loops(spec, once, 4, loops_early);
       if (length_of(spec, twice) <= longest_routine) add_once(ways, twice);
     }
   }

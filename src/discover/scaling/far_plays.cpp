@@ -1,6 +1,7 @@
 #include "discover/scaling/far_plays.hpp"
 
 #include "discover/guess/vocabulary.hpp"
+#include "discover/plays/decisions.hpp"
 #include "discover/plays/growth.hpp"
 #include "evidence/dependence.hpp"
 #include "prove/traces.hpp"
@@ -12,7 +13,7 @@ namespace {
 using evidence::Finding;
 using evidence::Question;
 
-constexpr Work kFittingRoutine = 500e3;
+constexpr Work kFittingRoutine = 1e6;
 constexpr Work kFarPlay = 8e6;
 constexpr int seeds_for_a_period = 4;
 
@@ -67,13 +68,21 @@ class Jump {
         if (!is_congruent) continue;
         if (++seeds > seeds_for_a_period || spent() > end) break;
         const auto decides = [&](const Routine& routine) { return play(routine, growth.maze(target), target); };
-        if (growth.play(seed) && growth.offer_routines(seed, steps, decides)) return finding_;
+        if (!growth.play(seed) || has_gap(growth, seed, steps)) continue;
+        if (growth.offer_routines(seed, steps, decides)) return finding_;
+        break;
       }
     }
     return {};
   }
 
  private:
+  // A larger instance has a play, so one between has none for a better reason than its size.
+  static bool has_gap(Growth& growth, const Tuple& seed, const Tuple& steps) {
+    const auto has_play = [&](int64_t times) { return growth.play(combined(1, seed, times, steps)).has_value(); };
+    return std::ranges::max(steps) < 4 && (!has_play(1) || !has_play(2)) && (has_play(3) || has_play(4));
+  }
+
   bool play(const Routine& routine, Maze* maze, const Tuple& target) {
     if (maze == nullptr) return false;
     // The general question's new parameters come first.

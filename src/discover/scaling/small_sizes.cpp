@@ -19,7 +19,7 @@ constexpr size_t enough_cases_in_class = 4;
 constexpr size_t longest_random_play = 200;
 
 struct SmallCase {
-  enum class Result { fails, unrefuted, holds };
+  enum class Result { fails, has_no_play, unrefuted, holds };
   Tuple sizes;
   Result result = Result::unrefuted;
 };
@@ -34,6 +34,12 @@ class SmallCases {
       for (int64_t& size : sizes) size += general.least;
       if (spent() > end) break;
       if (const std::optional<Result> result = try_at(sizes)) cases_.push_back({sizes, *result});
+    }
+    // Search can seldom show that there is no play, but it may find one at a larger size.
+    bool has_play_beyond = false;
+    for (auto one = cases_.rbegin(); one != cases_.rend(); ++one) {
+      if (one->result == Result::has_no_play && has_play_beyond) one->result = Result::fails;
+      has_play_beyond = has_play_beyond || one->result > Result::has_no_play;
     }
   }
 
@@ -85,6 +91,7 @@ class SmallCases {
     // A size at which search gives out is no sign that the next will not, so it gets less each time.
     const Finding finding = searcher_.decide(question, soon(unfinished_ < 2 ? 1 : 0.25));
     if (is_decided(finding)) return finding.verdict == Verdict::proved ? Result::holds : Result::fails;
+    if (form == Form::reachable && finding.verdict == Verdict::unknown) return Result::has_no_play;
     if (finding.obstacle.kind == evidence::Obstacle::Kind::out_of_budget) {
       ++unfinished_;
       const bool seeks_play = form == Form::never || form == Form::always;
