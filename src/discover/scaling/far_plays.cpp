@@ -36,6 +36,12 @@ class Recorder {
   size_t bytes_;
 };
 
+Finding refutation_by(const Question& question, const evidence::Trace& trace, const Deadline& deadline) {
+  Finding finding = prove::replayed_refutation(question, trace, deadline).value_or(Finding{});
+  if (is_decided(finding)) finding.method = "replay";
+  return finding;
+}
+
 // The states to which one play decides the claim.
 Term deciding_states(const model::Claim& claim, bool has_one_instance) {
   if (claim.lemma) return {};
@@ -96,7 +102,7 @@ class Jump {
 
   Finding judged(const evidence::Trace& trace) const {
     if (question_.claim.form != Form::reachable)
-      return prove::replayed_refutation(question_, trace, limits_.deadline).value_or(Finding{});
+      return refutation_by(question_, trace, limits_.deadline);
     Finding witness;
     witness.trace = trace;
     witness.searched.push_back({.parameters = trace.parameters, .reduction = std::string(search::kOnePlay)});
@@ -112,21 +118,21 @@ class Jump {
 
 }  // namespace
 
-Finding refute_by_any_play(const Question& question, const evidence::Trace& start, size_t most_moves, const Limits& limits) {
+Finding refute_by_any_play(const Question& question, search::Searcher& searcher, Work most, const Limits& limits) {
   const model::Claim& claim = question.claim;
   if (claim.form != Form::finally && (claim.form != Form::terminates || !claim.count)) return {};
-  model::Interpreter rules(model::instantiate(question.spec, start.parameters));
+  const std::optional<evidence::Trace> start = searcher.find_start(question, limits.deadline.limited_to(most)).trace;
+  Finding finding;
   Random random;
-  for (int plays = 0; plays < 3; ++plays) {
-    Recorder recorder(start, limits.bytes);
-    while (recorder.trace().steps.size() <= most_moves) {
-      const auto move = random.move(rules, recorder.trace().steps.back().state, 8);
-      if (!move) break;
-      recorder.add(move->first, move->second);
+  survives_within(most, limits.deadline, [&] {
+    for (int plays = 0; start && !is_decided(finding) && plays < 3; ++plays) {
+      model::Interpreter rules(model::instantiate(question.spec, start->parameters));
+      Recorder recorder(*start, limits.bytes);
+      while (const auto move = random.move(rules, recorder.trace().steps.back().state, 8)) recorder.add(move->first, move->second);
+      finding = refutation_by(question, recorder.trace(), limits.deadline);
     }
-    if (auto finding = prove::replayed_refutation(question, recorder.trace(), limits.deadline)) return *finding;
-  }
-  return {};
+  });
+  return finding;
 }
 
 Finding decide_by_routine(const Question& question, const Generalisation& general, search::Searcher& searcher,

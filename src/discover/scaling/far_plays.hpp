@@ -7,8 +7,8 @@
 // Plays that are far too long for a search to find. The interpreter replays each.
 namespace pagoda::discover {
 
-// Refutes a claim about the ends of plays by a few random ones, of at most this many moves.
-evidence::Finding refute_by_any_play(const evidence::Question& question, const evidence::Trace& start, size_t most_moves,
+// Refutes a claim about the ends of plays by a few random ones.
+evidence::Finding refute_by_any_play(const evidence::Question& question, search::Searcher& searcher, Work most,
                                      const Limits& limits);
 
 // Fits a routine to the small sizes and plays it at the sizes posed: to a state that refutes the claim, or to the goal

@@ -192,6 +192,7 @@ Generalisation with_sizes(Generalisation general, size_t claim, const std::vecto
   model::Spec spec = rewritten(old, by_law);
   spec.parameters.insert(spec.parameters.begin(), added.begin(), added.end());
   spec.claims[claim] = general.question.claim;
+  spec.search_depth = nullptr;  // it was chosen for the large instance
   general.question.spec = std::make_shared<const model::Spec>(std::move(spec));
   for (const auto& [value, law] : laws) {
     if (!law || !is_in(value, values)) continue;

@@ -5,6 +5,7 @@
 #include "discover/scaling/small_sizes.hpp"
 #include "elaborate/load.hpp"
 #include "logic/text.hpp"
+#include "model/inspect.hpp"
 #include "rules/scope.hpp"
 #include "rules/sizes.hpp"
 
@@ -14,18 +15,31 @@ namespace {
 using evidence::Finding;
 using evidence::Question;
 
-constexpr Work kTurnAtOwnSize = 2e6;  // where the size does not make the states large
-constexpr Work kTurnAtAnySize = 20e6;
-constexpr Work kAnyPlay = 4e6;
+constexpr Work kAnyPlay = 3e6;
 constexpr Work kSameRule = 4e6;  // at the constant, before the prover may try other rules
 constexpr int64_t largest_handy_size = 12;
 
-bool has_large_states(const Generalisation& general) {
+// Discovery takes turns at the size posed and at any size, and each turn starts afresh.
+struct Turn {
+  bool is_general = false;
+  Work work = 0;
+};
+
+std::vector<Turn> turns_for(const Generalisation& general) {
   const model::Spec& spec = *general.question.spec;
-  const bool needs_whole_graph = spec.players || general.question.claim.form == Form::reachable;
-  return std::ranges::any_of(spec.variables, has_cells) &&
-         (needs_whole_graph || std::ranges::max(mapped(general.sizes, &Size::value)) > largest_handy_size);
+  const auto grows = [&](const model::Variable& variable) {
+    model::Reads reads = model::reads_of(spec, variable.indices.empty() && has_cells(variable) ? variable.initial : nullptr);
+    for (const model::Binder& index : variable.indices) reads.merge(model::reads_of(spec, *index.domain));
+    return std::ranges::any_of(general.sizes, [&](const Size& size) { return reads.parameters.contains(size.parameter->index); });
+  };
+  const bool has_growing_state = std::ranges::any_of(spec.variables, grows);
+  const bool is_large = spec.players || std::ranges::max(mapped(general.sizes, &Size::value)) > largest_handy_size;
+  if (general.question.claim.form == Form::reachable || (has_growing_state && is_large))
+    return {{true, 5e6}, {false, 2e6}, {true, 30e6}};
+  return {{false, has_growing_state ? 2e6 : 5e6}, {true, 5e6}, {false, 30e6}, {true, 30e6}};
 }
+
+bool ran_out(const Outcome& outcome) { return outcome.finding.obstacle.kind == evidence::Obstacle::Kind::out_of_budget; }
 
 // The arguments of a rule by which it knows no more of the sizes than the wider question says.
 std::vector<std::string> arguments_that_hide(const Generalisation& general, const Scope& scope) {
@@ -47,19 +61,59 @@ std::vector<std::string> arguments_that_hide(const Generalisation& general, cons
 
 class Generaliser {
  public:
-  Generaliser(const Question& question, size_t claim, prove::Options options, Deadline deadline)
-      : question_(question), claim_(claim), options_(std::move(options)), deadline_(std::move(deadline)) {}
+  Generaliser(const Question& question, size_t claim, const Discovery& discovery, search::Searcher& searcher,
+              const prove::Options& options, const Deadline& deadline)
+      : question_(question), claim_(claim), discovery_(discovery), searcher_(searcher), options_(options), deadline_(deadline) {}
 
-  std::optional<Outcome> run(const Generalisation& general, const Scope& scope, const Discovery& discovery) {
-    Question wider = general.within(scope);
-    if (options_.log) {
-      options_.log(question_.claim.name + " is tried at any size with " +
-                   Printer(*wider.spec).print(general.condition(scope)));
+  // None if it is left to discovery at the size posed.
+  std::optional<Outcome> run() {
+    for (const Generalisation& general : generalisations(question_, claim_)) {
+      if (std::optional<Outcome> outcome = take_turns(general)) return outcome;
     }
+    return at_own_size_ && !ran_out(*at_own_size_) ? at_own_size_ : std::nullopt;
+  }
+
+ private:
+  std::optional<Outcome> take_turns(const Generalisation& general) {
+    const bool is_goal = question_.claim.form == Form::reachable;
+    const bool expects_play = is_goal != (question_.claim.expected == model::Verdict::refuted);
+    std::optional<Outcome> outcome = expects_play ? by_one_play(general) : std::nullopt;
+    std::optional<Scope> scope;
+    bool is_open = true;
+    for (const auto& [is_general, work] : turns_for(general)) {
+      if (outcome || !is_open) break;
+      if (!is_general) {
+        if (!at_own_size_ || ran_out(*at_own_size_)) at_own_size_ = discovery_(question_, deadline_.limited_to(work));
+        if (is_decided(at_own_size_->finding)) outcome = at_own_size_;
+      } else if (scope || (scope = where_it_holds(general, searcher_.options(), deadline_))) {
+        const Outcome found = discover_within(general, *scope, work);
+        if (is_proved(found.finding)) survives([&] { outcome = carried_back(found, general, *scope); });
+        is_open = ran_out(found);
+      } else {
+        return expects_play || is_goal ? std::nullopt : by_one_play(general);
+      }
+    }
+    return outcome;
+  }
+
+  // One play that decides the claim at the sizes posed.
+  std::optional<Outcome> by_one_play(const Generalisation& general) const {
+    const Limits limits = limits_for(deadline_, searcher_.options().memory_bytes);
+    Finding finding = refute_by_any_play(question_, searcher_, kAnyPlay, limits);
+    if (!is_decided(finding)) survives([&] { finding = decide_by_routine(question_, general, searcher_, limits); });
+    return is_decided(finding) ? std::optional(Outcome{{}, question_.spec, {}, finding}) : std::nullopt;
+  }
+
+  Outcome discover_within(const Generalisation& general, const Scope& scope, Work work) const {
+    Question wider = general.within(scope);
+    if (options_.log)
+      options_.log(question_.claim.name + " is tried at any size with " + Printer(*wider.spec).print(general.condition(scope)));
     admit_facts(wider);
-    const Outcome found = discovery(wider, deadline_.limited_to(kTurnAtAnySize));
-    if (!is_proved(found.finding)) return std::nullopt;
-    hiding_ = arguments_that_hide(general, scope);
+    return discovery_(wider, deadline_.limited_to(work));
+  }
+
+  std::optional<Outcome> carried_back(const Outcome& found, const Generalisation& general, const Scope& scope) const {
+    const std::vector<std::string> hiding = arguments_that_hide(general, scope);
     Outcome outcome{found.text, nullptr, {}, {}};
     auto& [declarations, hints] = outcome.text;
     declarations.insert(0, general.constants_for(declarations + hints, *question_.spec));
@@ -68,17 +122,16 @@ class Generaliser {
     asked.spec = outcome.spec;
     for (const Lemma& lemma : found.lemmas) {
       asked.claim = asked.spec->claims[lemma.claim];
-      outcome.lemmas.push_back({lemma.claim, prove_again(asked, lemma.finding)});
+      outcome.lemmas.push_back({lemma.claim, prove_again(asked, lemma.finding, hiding)});
       if (!is_proved(outcome.lemmas.back().finding)) return std::nullopt;
       asked.facts.push_back({lemma.claim});
     }
     asked.claim = question_.claim;
     asked.claim.hints = asked.spec->claims[claim_].hints;
-    outcome.finding = prove_again(asked, found.finding);
+    outcome.finding = prove_again(asked, found.finding, hiding);
     return is_proved(outcome.finding) ? std::optional(outcome) : std::nullopt;
   }
 
- private:
   // What is proved at one size must be proved anew for all.
   void admit_facts(Question& wider) const {
     prove::Options quick = options_;
@@ -92,9 +145,9 @@ class Generaliser {
   }
 
   // With the sizes hidden the goals are those that were proved before, and no row or board is written out.
-  Finding prove_again(const Question& question, Finding general) const {
+  Finding prove_again(const Question& question, Finding general, const std::vector<std::string>& hiding) const {
     evidence::RuleUse use = general.derivation->use;
-    append(use.arguments, hiding_);
+    append(use.arguments, hiding);
     general.derivation = prove::prove_by(question, use, options_, deadline_.limited_to(kSameRule));
     general.scope = rules::scope_of_proof(question);
     return general.derivation ? general : prove::prove(question, options_, deadline_);
@@ -102,53 +155,24 @@ class Generaliser {
 
   const Question& question_;
   size_t claim_;
-  prove::Options options_;
-  Deadline deadline_;
-  std::vector<std::string> hiding_;
+  const Discovery& discovery_;
+  search::Searcher& searcher_;
+  const prove::Options& options_;
+  const Deadline& deadline_;
+  std::optional<Outcome> at_own_size_;
 };
-
-// One play that decides the claim at the sizes posed.
-std::optional<Outcome> by_one_play(const Question& question, const Generalisation& general, search::Searcher& searcher,
-                                   const Deadline& deadline) {
-  const Limits limits = limits_for(deadline, searcher.options().memory_bytes);
-  Finding finding;
-  survives_within(kAnyPlay, deadline, [&] {
-    if (const auto start = searcher.find_start(question, deadline.limited_to(kAnyPlay)).trace)
-      finding = refute_by_any_play(question, *start, SIZE_MAX, limits);
-  });
-  if (!is_decided(finding)) survives([&] { finding = decide_by_routine(question, general, searcher, limits); });
-  return is_decided(finding) ? std::optional(Outcome{{}, question.spec, {}, finding}) : std::nullopt;
-}
 
 }  // namespace
 
 Outcome at_any_size(const Question& question, size_t claim, const Discovery& discovery, search::Searcher& searcher,
                     const prove::Options& options, const Deadline& deadline) {
-  const bool is_goal = question.claim.form == Form::reachable;
-  const bool expects_play = is_goal != (question.claim.expected == model::Verdict::refuted);
-  std::optional<Outcome> at_own_size;
   try {
     const Enforced enforced(deadline);
-    for (const Generalisation& general : generalisations(question, claim)) {
-      std::optional<Outcome> outcome = expects_play ? by_one_play(question, general, searcher, deadline) : std::nullopt;
-      if (!outcome && !at_own_size && !has_large_states(general)) {
-        at_own_size = discovery(question, deadline.limited_to(kTurnAtOwnSize));
-        if (is_decided(at_own_size->finding)) return *at_own_size;
-      }
-      if (outcome) return *outcome;
-      if (const std::optional<Scope> scope = where_it_holds(general, searcher.options(), deadline)) {
-        survives([&] { outcome = Generaliser(question, claim, options, deadline).run(general, *scope, discovery); });
-      } else if (!expects_play && !is_goal) {
-        outcome = by_one_play(question, general, searcher, deadline);
-      }
-      if (outcome) return *outcome;
-    }
+    if (std::optional<Outcome> outcome = Generaliser(question, claim, discovery, searcher, options, deadline).run()) return *outcome;
   } catch (const OutOfTime&) {
     if (!deadline.expired()) throw;
   }
-  const bool came_to_an_end =
-      at_own_size && at_own_size->finding.obstacle.kind != evidence::Obstacle::Kind::out_of_budget;
-  return came_to_an_end && !deadline.expired() ? *at_own_size : discovery(question, deadline);
+  return discovery(question, deadline);
 }
 
 }  // namespace pagoda::discover

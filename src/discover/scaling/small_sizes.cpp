@@ -16,12 +16,12 @@ constexpr int64_t largest_small_size = 24;
 constexpr int64_t largest_period = 12;
 constexpr int64_t largest_threshold = 9;
 constexpr size_t enough_cases_in_class = 4;
-constexpr size_t longest_random_play = 200;
+
 
 struct SmallCase {
-  enum class Result { fails, has_no_play, unrefuted, holds };
+  enum class Result { fails, open, holds };
   Tuple sizes;
-  Result result = Result::unrefuted;
+  Result result = Result::open;
 };
 using Result = SmallCase::Result;
 
@@ -35,33 +35,36 @@ class SmallCases {
       if (spent() > end) break;
       if (const std::optional<Result> result = try_at(sizes)) cases_.push_back({sizes, *result});
     }
-    // Search can seldom show that there is no play, but it may find one at a larger size.
+    // Search seldom shows that there is no play, but it is believed where it finds one at a larger size.
+    const bool is_goal = general.question.claim.form == Form::reachable;
     bool has_play_beyond = false;
     for (auto one = cases_.rbegin(); one != cases_.rend(); ++one) {
-      if (one->result == Result::has_no_play && has_play_beyond) one->result = Result::fails;
-      has_play_beyond = has_play_beyond || one->result > Result::has_no_play;
+      if (one->result == Result::open && has_play_beyond) one->result = is_goal ? Result::fails : Result::holds;
+      has_play_beyond = has_play_beyond || one->result == (is_goal ? Result::holds : Result::fails);
     }
   }
 
-  // Either the verdicts all repeat with this period, or there are many in the class of the sizes themselves.
-  bool bear_out(int64_t modulus, int64_t low) const {
+  // How far-fetched the scope is. None unless the verdicts all repeat with its period, or many in it bear the claim out.
+  std::optional<int64_t> cost_of(const Scope& scope) const {
     const auto residues = [&](Tuple sizes) {
-      for (int64_t& size : sizes) size %= modulus;
+      for (int64_t& size : sizes) size %= scope.modulus;
       return sizes;
     };
-    const Tuple own = residues(mapped(general_.sizes, &Size::value));
-    std::map<Tuple, std::set<Result>> results;
-    size_t in_class = 0;
+    std::map<Tuple, std::multiset<Result>> classes;
     for (const auto& [sizes, result] : cases_) {
-      if (std::ranges::min(sizes) < low) continue;
-      results[residues(sizes)].insert(result);
-      if (residues(sizes) == own) ++in_class;
+      if (std::ranges::min(sizes) >= scope.low) classes[residues(sizes)].insert(result);
     }
-    const auto is_mixed = [](const auto& entry) {
-      return entry.second.contains(Result::fails) && entry.second.contains(Result::holds);
+    const auto fails_beside = [&](Result other) {
+      return std::ranges::any_of(classes, [&](const auto& one) { return one.second.contains(Result::fails) && one.second.contains(other); });
     };
-    return in_class > 0 && !results[own].contains(Result::fails) &&
-           (in_class >= enough_cases_in_class || std::ranges::none_of(results, is_mixed));
+    const std::multiset<Result>& own = classes[residues(mapped(general_.sizes, &Size::value))];
+    const bool is_doubtful = std::ranges::any_of(cases_, [](const SmallCase& one) { return one.result == Result::fails; });
+    if (own.empty() || own.contains(Result::fails) )
+      return std::nullopt;
+    if (fails_beside(Result::holds) && own.count(Result::holds) < enough_cases_in_class) return std::nullopt;
+    const bool is_untested = is_doubtful && !own.contains(Result::holds);
+    if (is_untested && scope.low > general_.least) return std::nullopt;
+    return scope.modulus + 3 * (scope.low - general_.least) + (fails_beside(Result::open) ? 2 : 0);
   }
 
  private:
@@ -78,29 +81,22 @@ class SmallCases {
 
   std::optional<Result> result_of(evidence::Question question) {
     const auto soon = [&](double share) { return deadline_.limited_to(share * kSmallSize); };
-    const Finding start = searcher_.find_start(question, soon(1));
-    if (!start.trace) return std::nullopt;
-    const Form form = question.claim.form;
-    bool fails = false;
+    if (!searcher_.find_start(question, soon(1)).trace) return std::nullopt;
     // Breadth-first search is slow to come to the end of a play.
-    survives_within(kSmallSize, deadline_, [&] {
-      const Limits limits = limits_for(deadline_, searcher_.options().memory_bytes);
-      fails = is_decided(refute_by_any_play(question, *start.trace, longest_random_play, limits));
-    });
-    if (fails) return Result::fails;
+    const Limits limits = limits_for(deadline_, searcher_.options().memory_bytes);
+    if (is_decided(refute_by_any_play(question, searcher_, kSmallSize / 4, limits))) return Result::fails;
     // A size at which search gives out is no sign that the next will not, so it gets less each time.
     const Finding finding = searcher_.decide(question, soon(unfinished_ < 2 ? 1 : 0.25));
     if (is_decided(finding)) return finding.verdict == Verdict::proved ? Result::holds : Result::fails;
-    if (form == Form::reachable && finding.verdict == Verdict::unknown) return Result::has_no_play;
-    if (finding.obstacle.kind == evidence::Obstacle::Kind::out_of_budget) {
-      ++unfinished_;
-      const bool seeks_play = form == Form::never || form == Form::always;
-      fails = seeks_play && searcher_.hunt(question, soon(0.5)).verdict == Verdict::refuted;
-    } else if (finding.verdict == Verdict::unknown) {
-      question.claim = question.spec->claims[0];
+    const bool is_unfinished = finding.obstacle.kind == evidence::Obstacle::Kind::out_of_budget;
+    if (is_unfinished) ++unfinished_;
+    const Form form = question.claim.form;
+    if (form == Form::reachable) return finding.verdict == Verdict::checked ? Result::holds : Result::open;
+    bool fails = (form == Form::never || form == Form::always) && searcher_.hunt(question, soon(0.4)).verdict == Verdict::refuted;
+    question.claim = question.spec->claims[0];
+    if (!fails && !is_unfinished && finding.verdict == Verdict::unknown)
       fails = searcher_.decide(question, soon(0.25)).verdict == Verdict::refuted;
-    }
-    return fails ? Result::fails : Result::unrefuted;
+    return fails ? Result::fails : Result::open;
   }
 
   const Generalisation& general_;
@@ -117,19 +113,17 @@ std::optional<Scope> where_it_holds(const Generalisation& general, search::Optio
   options.interpret = true;
   const SmallCases cases(general, options, deadline);
   const int64_t smallest = std::ranges::min(mapped(general.sizes, &Size::value));
-  for (int64_t cost = 1; cost <= largest_period + largest_threshold; ++cost) {
-    for (int64_t modulus = std::min(cost, largest_period); modulus > 0; --modulus) {
-      const int64_t low = general.least + cost - modulus;
-      if (modulus % general.divisor != 0 || low > std::min(smallest, largest_threshold) ||
-          !cases.bear_out(modulus, low))
-        continue;
-      // An argument may need the parity, or room for its pieces, though the claim holds without.
-      const int64_t period = std::max<int64_t>(modulus, 2);
-      const int64_t first = std::max<int64_t>(low, general.question.spec->players ? 2 : 3);
-      return Scope{period, first};
+  std::optional<Scope> best;
+  int64_t least_cost = INT64_MAX;
+  for (int64_t low = general.least; low <= std::min(smallest, largest_threshold); ++low) {
+    for (int64_t modulus = general.divisor; modulus <= largest_period; modulus += general.divisor) {
+      const std::optional<int64_t> cost = cases.cost_of({modulus, low});
+      if (cost && *cost < least_cost) std::tie(least_cost, best) = std::pair(*cost, Scope{modulus, low});
     }
   }
-  return std::nullopt;
+  if (!best) return std::nullopt;
+  // An argument may need the parity, or room for its pieces, though the claim holds without.
+  return Scope{std::max<int64_t>(best->modulus, 2), std::max<int64_t>(best->low, general.question.spec->players ? 2 : 3)};
 }
 
 }  // namespace pagoda::discover
