@@ -8,6 +8,7 @@ namespace {
 constexpr size_t largest_cover = 8;
 constexpr size_t most_summed = 320;
 constexpr int plain_enough = 6;
+constexpr int plainest_colouring = 4;
 constexpr int dependence_surcharge = 6;
 constexpr Work kLookup = 0.01;
 constexpr Work kWeighing = 2e6;  // for one linear program
@@ -124,7 +125,13 @@ void Candidates::learn_against(size_t point, bool again) {
 void Candidates::grow_against(Family family, const std::vector<size_t>& goals, const Term& goal) {
   grow(family);
   if (family == Family::periodic) add(geometric_weights(quantities_, goal));
-  for (const Basis& basis : bases_[family]) {
+  // The plainest colourings are tried along with the totals.
+  std::vector<Basis> bases = bases_[family];
+  const auto is_plain = [](const Basis& basis) { return basis.cost <= plainest_colouring; };
+  if (family == Family::periodic) std::erase_if(bases, is_plain);
+  if (family == Family::plain && bases_.contains(Family::periodic) && !quantities_.boards().empty())
+    std::ranges::copy_if(bases_[Family::periodic], std::back_inserter(bases), is_plain);
+  for (const Basis& basis : bases) {
     if (goals.empty()) return;
     Group found;
     survives_within(kWeighing, samples_.limits().deadline, [&] { found = add(separating_weights(samples_, basis, goals)); });

@@ -19,8 +19,10 @@ class LemmaSearch::Strengthening {
     note_failure({});
     if (!goal) return;
     const bool in_one_instance = target.claim.form == Form::reachable;
+    const Work before = spent();
     for (const size_t point : sample_goals(search.samples_, goal))
       goals_[in_one_instance ? search.samples_.point(point).instance : 0].push_back(point);
+    search.lemmas_.log(fmt::format("sampled {} states that the claim denies: {:.0f} work", goals_.empty() ? 0 : goals_.rbegin()->second.size(), spent() - before));
     is_local_ = !goals_.empty() && !search.quantities_.boards().empty() &&
                 ignores_most_cells(search.samples_, goal, goals_.rbegin()->second);
     // The claim itself may be what another lemma needs, and then the two are proved together.
@@ -51,7 +53,8 @@ class LemmaSearch::Strengthening {
     };
     [[maybe_unused]] const bool is_done =
         invariants(Family::plain) || (has_board && invariants(Family::periodic)) || conditions(Family::plain) ||
-        (!has_board && invariants(Family::periodic)) || conditions(Family::shaped) || weights(Family::plain) ||
+        (!has_board && invariants(Family::periodic)) || conditions(Family::shaped) ||
+(search_.prove_definitions() && retry({}, false)) || weights(Family::plain) ||
         (has_endless_array(*search_.samples_.spec()) && weights(Family::periodic)) || cases(0, true, 5) ||
         cases(0, false, 3) || weights(Family::shaped) || invariants(Family::tabulated) || cases(1, true, 4) ||
         cases(1, false, has_board ? 2 : 8) || weights(Family::periodic) || weights(Family::tabulated) ||
@@ -109,7 +112,7 @@ class LemmaSearch::Strengthening {
         append(points, goals);
         Group chosen = cover(points, inductive_only, most);
         if (chosen.empty()) break;
-        if (in_one_instance || !has_board_ || !finds_goals(goals, chosen)) return chosen;
+        if (in_one_instance || !finds_goals(goals, chosen)) return chosen;
       }
     }
     return {};

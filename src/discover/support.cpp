@@ -8,6 +8,7 @@ namespace {
 constexpr size_t largest_group = 9;
 constexpr size_t most_mendings = 40;
 constexpr size_t most_basics = 14;
+constexpr size_t most_definitions = 5;
 constexpr size_t most_breaches = 16;
 constexpr int dearer_helper = 8;
 
@@ -159,6 +160,18 @@ void LemmaSearch::prove_basics() {
     return is_proved(finding) || failed_step(finding).empty();
   };
   while (std::erase_if(open, is_dealt_with) > 0) continue;
+}
+
+bool LemmaSearch::prove_definitions() {
+  Group all = candidates().with_status(Candidate::Status::proved);
+  append(all, candidates().open([](const Candidate&) { return true; }));
+  std::erase_if(all, [&](Candidate* one) { return !one->defines || is_in(one, candidates().given()) || !candidates().is_borne_out(*one); });
+  all.resize(std::min(all.size(), most_definitions));
+  const size_t known = candidates().given().size();
+  for (Candidate* one : all) {
+    if (secure({one})) candidates().take_as_given(*one);
+  }
+  return candidates().given().size() > known;
 }
 
 bool LemmaSearch::secure(const Group& group) { return Support(*this, group).run(); }

@@ -161,6 +161,11 @@ PricedTerms partial_results(const Samples& samples, const Subterms& subterms) {
   return terms;
 }
 
+bool has_bare_variable(const Term& sum) {
+  if (sum.is(Op::add) || sum.is(Op::subtract)) return has_bare_variable(sum.operand(0)) || has_bare_variable(sum.operand(1));
+  return sum.is(Op::variable) || (sum.is(Op::multiply) && sum.operand(0).is(Op::literal) && has_bare_variable(sum.operand(1)));
+}
+
 // A factor for each class of the parameters' residues but one.
 Terms residue_factors(const Terms& parameters, int modulus) {
   Terms factors = {1};
@@ -185,7 +190,13 @@ PricedTerms equations_at(Quantities& quantities, const std::vector<size_t>& poin
 Guesses equations(Quantities& quantities, Family family, const Subterms& subterms) {
   const Samples& samples = quantities.samples();
   const Terms atoms = equation_atoms(samples);
-  EquationSearch search(quantities, distinct_points(samples, samples.reached()));
+  std::vector<size_t> points = samples.reached();
+  // Folds are dear, and have been worked out on these.
+  if (family != Family::plain && std::ranges::any_of(samples.spec()->variables, has_cells)) {
+    points.clear();
+    for (const Edge& edge : quantities.probes().in_play) append(points, {edge.from, edge.to});
+  }
+  EquationSearch search(quantities, distinct_points(samples, points));
   search.add_polynomials(atoms, family == Family::plain ? 1 : 2);
   PricedTerms found;
   if (family != Family::plain) {
@@ -211,12 +222,17 @@ Guesses equations(Quantities& quantities, Family family, const Subterms& subterm
     return one.term.contains(Op::fold) && difference.is_obeyed(Form::invariant, spread(quantities.probes().stray, 30)) &&
            !quantities.probes().stray.empty() && !one.term.contains([](const Term& part) { return part.is(Op::fold) && !part.operand(0).is_truth(true); });
   });
-  return mapped(found, [](const Priced& one) { return Guess{Guess::Kind::equation, one.term, one.cost}; });
+  return mapped(found, [](const Priced& one) {
+    Guess guess{Guess::Kind::equation, one.term, one.cost};
+    guess.defines = !one.term.contains(Op::fold) && (has_bare_variable(one.term.operand(0)) || has_bare_variable(one.term.operand(1)));
+    return guess;
+  });
 }
 
 Guesses ending_conditions(Quantities& quantities) {
   const Samples& samples = quantities.samples();
   Guesses guesses;
+  if (samples.ends().size() < 3) return guesses;
   for (const auto& [equation, cost] : equations_at(quantities, samples.ends(), 2)) {
     const auto holds = [&, &equation = equation](const Edge& edge) { return samples.value(equation, edge.from) == 1; };
     if (samples.holds_at_all(equation, samples.ends()) && std::ranges::none_of(samples.moves(), holds))

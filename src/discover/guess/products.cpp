@@ -103,7 +103,7 @@ PricedTerms steady_products(Quantities& quantities) {
     return true;
   };
   // A factor that stays by itself is of no use to the others.
-  std::erase_if(factors, [&](const Factor& one) { return offer({{&one, 1}}); });
+  std::erase_if(factors, [&](const Factor& one) { return one.body.term.is(Op::literal) ? stays({{&one, 1}}) : offer({{&one, 1}}); });
   for (auto a = factors.begin(); a != factors.end(); ++a) {
     for (auto b = a + 1; b != factors.end(); ++b) {
       const auto is_pair = [&](std::pair<int, int> exponents) { return offer({{&*a, exponents.first}, {&*b, exponents.second}}); };

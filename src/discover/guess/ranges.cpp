@@ -36,12 +36,15 @@ void add_bounds(const Readings& readings, int side, double extreme, const std::v
   const auto tight = static_cast<int64_t>(std::ceil(extreme - tolerance));
   const auto near = [&](int64_t numeral) { return std::abs(std::abs(tight) - numeral) <= 1; };
   const bool is_spoken_of = std::abs(tight) <= 2 || std::ranges::any_of(numerals, near);
-  if (readings.summands > 2 && !(is_spoken_of && is_met_widely(readings, extreme * side))) return;
-  if (extreme < -tolerance && (!readings.is_int || extreme < -1)) emit(0, true, 3);
-  if (extreme < -tolerance) emit(0, false, 2);
-  if (is_spoken_of) {
-    emit(tight, false, tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5);
-  } else if (std::ranges::count(readings.values, extreme * side) > 5 && is_met_widely(readings, extreme * side) && std::abs(tight) <= 30) {
+  const bool is_met = is_met_widely(readings, extreme * side);
+  // One that few instances come near is mostly a weak consequence of a better one.
+  const int doubt = is_met || readings.summands == 1 ? 0 : static_cast<int>(readings.summands);
+  if (doubt > 3) return;
+  if (extreme < -tolerance && (!readings.is_int || extreme < -1)) emit(0, true, 3 + doubt / 2);
+  if (extreme < -tolerance) emit(0, false, 2 + doubt);
+  if (is_spoken_of && doubt < 3) {
+    emit(tight, false, doubt + (tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5));
+  } else if (is_met && std::ranges::count(readings.values, extreme * side) > 5 && std::abs(tight) <= 30) {
     emit(tight, false, 8);
   }
   if (readings.summands > 1) return;

@@ -26,6 +26,7 @@ class Shortfall {
     if (expr.op == Op::call && !rules_.spec().definitions[expr.index].measure) return called(expr, truth);
     if (expr.op == Op::fold) return quantified(expr, truth);
     if (is_comparison(expr.op)) return compared(expr, truth);
+    if (expr.op == Op::stuck && truth && !rules_.is_stuck(*moment_.now)) return 1 + still_guarded();
     return rules_.evaluate(expr, moment_).truth() == truth ? 0 : 1;
   }
 
@@ -40,6 +41,12 @@ class Shortfall {
       survives([&] { next = of(*expr.operands[i], later_truth); });
       total = all_needed ? total + next : std::min(total, next);
     }
+    return total;
+  }
+
+  double still_guarded() {
+    double total = 0;
+    for (const model::Move& move : rules_.spec().moves) total += move.guard && move.arguments.empty() ? of(*move.guard, false) : 0;
     return total;
   }
 
@@ -92,6 +99,8 @@ class GoalSearch {
     condition.contains([&](const Term& part) {
       if (part.is(Op::variable) && !part->operands.empty() && model::reads_of(rules_.spec(), part.expr()).free_slots.empty())
         named_.push_back(part);
+      if (part.is(Op::equal) && part.operand(0).is_number() && model::reads_of(rules_.spec(), part.expr()).free_slots.empty())
+        gaps_.push_back(part.operand(0) - part.operand(1));
       return false;
     });
   }
@@ -119,6 +128,7 @@ class GoalSearch {
         step < 12 || random.one_in(10) ? overwrite(next) : random.mutate(rules_, next, scale);
         // Two changes at once can move a piece, or keep a total.
         if (random.one_in(3)) random.mutate(rules_, next, scale);
+        for (const Term& gap : random.one_in(2) ? gaps_ : Terms{}) close(gap, next);
       });
       if (rules_.spec().players && random.one_in(8)) next.turn ^= 1;
       const double value = next == state ? least : shortfall(next);
@@ -187,6 +197,25 @@ class GoalSearch {
     std::fill_n(state.cells.begin() + static_cast<std::ptrdiff_t>(layout.offset), layout.count, *value);
   }
 
+  // Chance seldom meets an equation. A secant step in some scalar does, if the equation is linear in that.
+  void close(const Term& gap, model::State& state) {
+    const auto gap_in = [&] { return rules_.evaluate(*gap.expr(), {&state, nullptr, &start_}).number(); };
+    const model::Number before = gap_in();
+    for (int round = 0; round < 3 && before != 0; ++round) {
+      const size_t index = samples_.random().below(rules_.spec().variables.size());
+      const model::Variable& variable = rules_.spec().variables[index];
+      if (!variable.indices.empty() || !is_number(variable.domain->type)) continue;
+      const model::Number old = rules_.read(state, index).number();
+      rules_.write(state, index, {}, old + 1);
+      model::Number slope;
+      survives([&] { slope = gap_in() - before; });
+      const model::Number root = slope == 0 ? old : old - before / slope;
+      const bool fits = (root.is_integer() || variable.domain->type.kind == model::Type::Kind::real) && rules_.contains(*variable.domain, root);
+      rules_.write(state, index, {}, fits ? root : old);
+      if (fits && root != old) return;
+    }
+  }
+
   // Chance seldom picks the one cell of a large board that matters.
   void change_named(model::State& state) {
     const Term& cell = named_[samples_.random().below(named_.size())];
@@ -215,6 +244,7 @@ class GoalSearch {
   const model::State& start_;
   const Term& condition_;
   Terms named_;  // cells
+  Terms gaps_;   // between the sides of its equations
 };
 
 }  // namespace
