@@ -41,6 +41,7 @@ class LemmaSearch::Strengthening {
                candidates_.grow_conditions(family);
                search_.prove_basics();
                candidates_.grow(family);
+               if (family == Family::shaped) search_.prove_definitions();
              });
     };
     const auto weights = [&](Family family) {
@@ -53,8 +54,7 @@ class LemmaSearch::Strengthening {
     };
     [[maybe_unused]] const bool is_done =
         invariants(Family::plain) || (has_board && invariants(Family::periodic)) || conditions(Family::plain) ||
-        (!has_board && invariants(Family::periodic)) || conditions(Family::shaped) ||
-(search_.prove_definitions() && retry({}, false)) || weights(Family::plain) ||
+        (!has_board && invariants(Family::periodic)) || conditions(Family::shaped) || weights(Family::plain) ||
         (has_endless_array(*search_.samples_.spec()) && weights(Family::periodic)) || cases(0, true, 5) ||
         cases(0, false, 3) || weights(Family::shaped) || invariants(Family::tabulated) || cases(1, true, 4) ||
         cases(1, false, has_board ? 2 : 8) || weights(Family::periodic) || weights(Family::tabulated) ||
@@ -133,7 +133,8 @@ class LemmaSearch::Strengthening {
   bool exclude(bool inductive_only, size_t most, int rounds) {
     for (; rounds > 0; --rounds) {
       Group chosen = cover_goals(inductive_only, most);
-      const bool is_likely = !chosen.empty() || goals_.empty();
+      // Local search seldom meets several equations at once, so among scalars it is no proof of anything.
+      const bool is_likely = has_board_ && (!chosen.empty() || goals_.empty());
       // Almost any weights rule out one state of a board.
       if (chosen.empty() && (goals_.empty() || !has_board_ || candidates_.allows_cases()))
         chosen = cover(failures_, inductive_only, most);

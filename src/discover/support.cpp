@@ -58,7 +58,7 @@ class LemmaSearch::Support {
   void excuse(Candidate& broken, const std::vector<size_t>& sources) {
     // An equation between sums rules out nearly any stray state, whether or not it has to do with the breach.
     const auto is_sweeping = [](const Candidate& one) {
-      return (!one.is_condition() || one.kind == Guess::Kind::equation) && one.subject.contains(Op::fold);
+      return (one.form == Form::invariant || one.kind == Guess::Kind::equation) && one.subject.contains(Op::fold);
     };
     Group more = candidates_.cover(sources, false, [&](Candidate& one) { return !is_in(&one, group_) && !is_sweeping(one); });
     if (more.empty() || more.size() > 2)
@@ -68,7 +68,7 @@ class LemmaSearch::Support {
       return !is_in(&broken, wanted_) && one->cost > broken.cost + dearer_helper;
     };
     // Until algebra has had its turn, a long chain of helpers is not worth following.
-    const size_t most = candidates_.allows_cases() ? largest_group : wanted_.size() + 2;
+    const size_t most = candidates_.allows_cases() ? largest_group : wanted_.size() + 3;
     if (more.empty() || group_.size() + more.size() > most || std::ranges::any_of(more, is_too_dear)) {
       broken.status = Status::stalled;
       return;
@@ -162,16 +162,14 @@ void LemmaSearch::prove_basics() {
   while (std::erase_if(open, is_dealt_with) > 0) continue;
 }
 
-bool LemmaSearch::prove_definitions() {
+void LemmaSearch::prove_definitions() {
   Group all = candidates().with_status(Candidate::Status::proved);
   append(all, candidates().open([](const Candidate&) { return true; }));
   std::erase_if(all, [&](Candidate* one) { return !one->defines || is_in(one, candidates().given()) || !candidates().is_borne_out(*one); });
   all.resize(std::min(all.size(), most_definitions));
-  const size_t known = candidates().given().size();
   for (Candidate* one : all) {
     if (secure({one})) candidates().take_as_given(*one);
   }
-  return candidates().given().size() > known;
 }
 
 bool LemmaSearch::secure(const Group& group) { return Support(*this, group).run(); }

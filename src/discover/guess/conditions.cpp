@@ -118,7 +118,9 @@ void Conditions::add_table(Site site, const PricedTerms& own, const PricedTerms&
   std::ranges::copy_if(own, std::back_inserter(table.atoms), [](const Priced& one) { return one.term.is_number(); });
   const size_t own_count = table.atoms.size();
   append(table.atoms, cheapest(context, 10));
-  table.tests = cheapest(tests, most_tests);
+  for (const Priced& test : cheapest(tests, 2 * most_tests)) {
+    if (table.tests.size() < most_tests && !is_in(negation(test.term), terms_of(table.tests))) table.tests.push_back(test);
+  }
   const bool is_single = table.site.binders.empty();
   for (const size_t point : spread(samples_.reached(), is_single ? most_cases : most_cases / 4))
     append(table.cases, cases_at(table, point, 4));
@@ -201,7 +203,7 @@ const std::vector<Conditions::Finding>& Conditions::findings_where(Table& table,
     if (sum.cost > 8 - 3 * std::ssize(tests)) break;
     const Terms terms = mapped(sum.parts, [&](const auto& part) { return table.atoms[part.first].term; });
     const Readings readings{mapped(cases, [&](const Case* one) { return sum.at(*one); }), instances,
-                            std::ranges::all_of(terms, &Term::is_int), terms.size() + tests.size() + (sum.cost > 2 && terms.size() > 1 ? 1 : 0)};
+                            std::ranges::all_of(terms, &Term::is_int), terms.size() + (sum.cost > 2 && terms.size() > 1 ? 1 : 0), !tests.empty()};
     if (std::ranges::any_of(readings.values, [](double value) { return std::isnan(value); }) || !says_enough(terms)) continue;
     for (const Range& range : ranges_of(readings, samples_.numerals()))
       findings.push_back({&sum, range, {}, sum.cost + range.cost});
@@ -250,10 +252,12 @@ Guesses Conditions::outright() {
     for (size_t test = 0; test < table.tests.size(); ++test) {
       const Term& region = table.tests[test].term;
       if (!is_in(region, table.site.regions) || region.contains(Op::variable)) continue;
-      for (const Finding& finding : findings_where(table, {{test, true}})) {
-        const bool fixes_cell = finding.sum == nullptr ? table.tests[finding.test[0].first].cost == 1
-                                                       : finding.sum->cost == 0 && finding.range.is_one_value();
-        if (fixes_cell) guesses.emplace_back(guess_of(table, {{test, true}}, finding)).is_basic = true;
+      for (const Tests& part : {Tests{{test, true}}, Tests{{test, false}}}) {
+        for (const Finding& finding : findings_where(table, part)) {
+          const bool fixes_cell = finding.sum == nullptr ? table.tests[finding.test[0].first].cost == 1
+                                                         : finding.sum->cost == 0 && finding.range.is_one_value() && table.atoms[finding.sum->parts[0].first].term.contains(Op::variable);
+          if (fixes_cell) guesses.emplace_back(guess_of(table, part, finding)).is_basic = !table.site.endless;
+        }
       }
     }
   }

@@ -211,6 +211,7 @@ Guesses equations(Quantities& quantities, Family family, const Subterms& subterm
     for (const Priced& feature : quantities.features()) {
       if (feature.term.is(Op::fold) || feature.term.is(Op::call) || feature.term.is(Op::gcd)) others.push_back(feature);
     }
+    std::erase_if(others, [&](const Priced& one) { return is_in(one.term, atoms); });
     wider.add_others(cheapest(std::move(others), most_extras));
     search.raise_to(6);
     found = wider.equations();

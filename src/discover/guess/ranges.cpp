@@ -39,15 +39,15 @@ void add_bounds(const Readings& readings, int side, double extreme, const std::v
   const bool is_met = is_met_widely(readings, extreme * side);
   // One that few instances come near is mostly a weak consequence of a better one.
   const int doubt = is_met || readings.summands == 1 ? 0 : static_cast<int>(readings.summands);
-  if (doubt > 3) return;
+  if (doubt > 2) return;
   if (extreme < -tolerance && (!readings.is_int || extreme < -1)) emit(0, true, 3 + doubt / 2);
   if (extreme < -tolerance) emit(0, false, 2 + doubt);
-  if (is_spoken_of && doubt < 3) {
+  if (is_spoken_of) {
     emit(tight, false, doubt + (tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5));
   } else if (is_met && std::ranges::count(readings.values, extreme * side) > 5 && std::abs(tight) <= 30) {
     emit(tight, false, 8);
   }
-  if (readings.summands > 1) return;
+  if (readings.summands > 1 || readings.is_partial) return;
   // Walks seldom get as far as a distant threshold, which a last move may overshoot.
   auto numeral = std::ranges::upper_bound(numerals, tight);
   for (int count = 0; count < 2 && numeral != numerals.end(); ++count, ++numeral) {
@@ -132,7 +132,7 @@ std::vector<Range> ranges_of(const Readings& readings, const std::vector<int64_t
   }
   spend(2 * kReading * static_cast<Work>(values.size()));
   sort_unique(values);
-  if (values.size() > 1) add_residues(values, readings.summands, ranges);
+  if (values.size() > 1) add_residues(values, readings.summands + (readings.is_partial ? 1 : 0), ranges);
   return ranges;
 }
 

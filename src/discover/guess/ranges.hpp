@@ -25,6 +25,7 @@ struct Readings {
   const std::vector<size_t>& instances;  // of each
   bool is_int = true;
   size_t summands = 1;  // the more it has, the likelier a range is an accident
+  bool is_partial = false;  // they are those of one case
 };
 
 // Those that hold all the values, and that the rules could account for.

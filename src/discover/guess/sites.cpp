@@ -80,7 +80,7 @@ class SiteMaker {
       if (initial.is(Op::to_real)) initial = initial.operand(0);
       if (initial.is(Op::to_int) || initial.is(Op::conditional)) initial = initial.operand(0);
       for (const Term part : initial.is_bool() ? model::conjuncts(initial.expr()) : std::vector<model::ExprPtr>{}) {
-        if (part.contains(Op::local)) append(tests, {part, negation(part)});
+        if (part.contains(Op::local)) tests.push_back(part);
       }
     }
     for (const Term& place : cells_.indices) {
