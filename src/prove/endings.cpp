@@ -61,16 +61,16 @@ bool has_fold(const model::ExprPtr& expr) {
   return found;
 }
 
-// Places that are counted back from the end of a sequence stay put when its length changes further up.
-Ways by_least_items(const std::vector<model::ExprPtr>& measure) {
-  for (const model::ExprPtr& part : measure) {
-    if (part->type.kind != model::Type::Kind::bag) continue;
-    Ways found = {by_lemmas({}, {"bounded", "least_first"})};
-    if (part->op == model::Op::fold && part->operands[1]->op == model::Op::subtract)
-      found.insert(found.begin(), by_lemmas({}, {"bounded", "least_first", "from_end"}));
-    return found;
-  }
-  return {};
+// For a bag of places this is the likeliest order. Those that are counted back from the end of a sequence stay put
+// when its length changes further up.
+void add_least_first(Ways& ways, const std::vector<model::ExprPtr>& measure) {
+  const auto bag = std::ranges::find(measure, model::Type::Kind::bag, [](const auto& part) { return part->type.kind; });
+  if (bag == measure.end() || (*bag)->binders.size() > 1) return;
+  const bool is_of_places = (*bag)->op == model::Op::fold && (*bag)->operands[0] &&
+ (*bag)->operands[0]->op != model::Op::literal;
+  Way way = by_lemmas({}, {"bounded", "least_first"});
+  if (is_of_places && (*bag)->operands[1]->op == model::Op::subtract) way.arguments.emplace_back("from_end");
+  ways.insert(is_of_places ? ways.begin() : ways.end(), std::move(way));
 }
 
 // Then no goal need show that the values are finitely many.
@@ -139,12 +139,12 @@ Ways endings(const evidence::Question& question, const Facts& facts, bool any_wi
   const bool is_known = std::ranges::any_of(
       facts, [](const model::Claim* fact) { return says_it_ends(fact) && !fact->restriction; });
   if (any_will_do && !is_known) {
-    append(found, by_least_items(measure));
     if (!measure.empty() && (!quick || !std::ranges::all_of(measure, may_fall_to_zero))) {
       append(found, in_wider_orders({}));
     } else if (says_it_ends(&claim) && std::ranges::any_of(measure, has_fold) && has_finite_domains(*question.spec)) {
       found.push_back(by_lemmas({}, {"finite"}));
     }
+    add_least_first(found, measure);
     if (measure.empty() || !quick) append(found, by_each_monovariant(facts, quick && !says_it_ends(&claim)));
   }
   if (found.empty()) found.push_back({.rule = "", .lacks_ending = true});

@@ -65,9 +65,10 @@ class Opposite {
   Found endless_play() {
     rules::Situation play = context_.at_start();
     const Term kept = context_.encoder().condition(question_.claim.hints.keeping, play.frame()).term();
-    if (Found found =
-            try_rule("endless", {}, play, kept, "there is always another move, so play can go on for ever"))
-      return found;
+    const std::string why = question_.claim.hints.keeping
+                                ? "some move always keeps " + rules::quoted(question_.claim.hints.keeping)
+                                : "there is always another move";
+    if (Found found = try_rule("endless", {}, play, kept, why + ", so play can go on for ever")) return found;
     for (int made = 0; made <= max_moves_to_witness; ++made) {
       for (size_t move = 0; move < question_.spec->moves.size(); ++move) {
         const std::string& name = question_.spec->moves[move].name;

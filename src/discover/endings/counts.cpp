@@ -63,14 +63,21 @@ class CountSearch {
     return space_of(quantities_, terms, moves());
   }
 
-  // The claim's own count, read in the state at hand: where a variable starts as N, it stands for N.
+  // The claim's own count, read in the state at hand. A variable that starts as N stands for N, and so may the
+  // gap between N and another number.
   Terms own_counts() const {
     Term now = count_;
     for (size_t index = 0; index < spec_.variables.size(); ++index) {
       const Term first = spec_.variables[index].initial;
-      if (first.is(Op::parameter) && variable(spec_, index)) now = replaced(now, first, variable(spec_, index));
+      if (first && first.contains(Op::parameter) && variable(spec_, index).is_int() && first.is_int())
+        now = replaced(now, first, variable(spec_, index));
     }
-    return merged({{count_, now}});
+    Terms counts = {count_, now};
+    for (const Term& gap : features_.plain) {
+      if (gap.is_int() && gap.is(Op::subtract) && gap.operand(0).is(Op::parameter))
+        counts.push_back(replaced(count_, gap.operand(0), gap));
+    }
+    return merged({counts});
   }
 
   // How many powers below the count's own a number has yet to fall through, or to rise through.

@@ -26,13 +26,17 @@ class Descent {
   Finding run() {
     const Features features(search_.samples(), search_.subterms());
     fprintf(stderr, "OFFER steps %.0fk %zu %zu\n", spent() / 1000, steps_.moves(true).size(), steps_.moves(false).size()); // DEBUG
+    for (const Term& trap : target_.index ? traps(features, steps_) : Terms{}) {
+      if (is_decided(finding_ = prove(target_.keeping(trap), Effort::plain))) return finding_;
+    }
     const AcceptOffer accept = [&](const Offer& offer) { return consider(offer); };
     if (target_.claim.count) {
       search_counts(search_.quantities(), features, steps_, target_.claim, accept);
     } else {
       search_measures(search_.quantities(), features, steps_, patience_.guessing, accept);
     }
-    if (!is_decided(finding_) && !bound_the_unbounded()) insist();
+    append(doubts_, spread(unbounded_, patience_.doubts / 2));
+    insist();
     return finding_;
   }
 
@@ -44,65 +48,57 @@ class Descent {
   };
 
   bool consider(const Offer& offer) {
-    // Measures that need no lemma are at an end, so those that may lack only a bound have their turn.
-    if (offer.needs_lemmas && bound_the_unbounded()) return true;
+    // Measures that need no lemma are at an end, so those that may lack only more work have their turn.
+    if (offer.needs_lemmas && insist()) return true;
+    if (is_in(offer.measure, mapped(doubts_, &Offer::measure))) return false;
+    if (!offer.has_floor && !std::exchange(has_tried_bounds_, true)) prove_bounds();
     const std::vector<size_t> step = attempt(offer, offer.needs_lemmas ? Effort::with_lemmas : Effort::plain);
     if (is_decided(finding_)) return true;
     steps_.learn(step, offer.needs_lemmas);
-    if (is_unbounded(offer) && (step.empty() || still_falls(offer))) {
+    if (!offer.has_floor && (step.empty() || still_falls(offer))) {
       unbounded_.push_back(offer);
-    } else if (step.empty() && !is_in(offer.measure, mapped(doubts_, &Offer::measure))) {
+    } else if (step.empty()) {
       doubts_.push_back(offer);
     }
     // Another measure may be easier to prove than the first, but seldom a third.
-    if (unbounded_.size() == 2 && bound_the_unbounded()) return true;
-    if (doubts_.size() == 2) insist();
-    return is_decided(finding_) || ++offers_ == patience_.offers || doubts_.size() == patience_.doubts;
-  }
-
-  static bool is_unbounded(const Offer& offer) {
-    return !offer.has_floor || !std::ranges::all_of(offer.measure, &Term::is_number);
+    return (doubts_.size() == 2 && insist()) ||
+           ++offers_ == patience_.offers || doubts_.size() >= patience_.doubts;
   }
 
   bool still_falls(const Offer& offer) {
     return Ranker(search_.quantities(), spread(steps_.moves(offer.needs_lemmas), 2), false).always_falls(offer.measure);
   }
 
-  bool bound_the_unbounded() {
-    for (const Offer& offer : std::exchange(unbounded_, {})) {
-      if (!is_decided(finding_) && prove_bounds()) attempt(offer, Effort::plain);
-      if (!is_decided(finding_)) doubts_.push_back(offer);
-    }
-    return is_decided(finding_);
-  }
-
-  // The rules take a floor from any quantity that goes one way. False if there is no such lemma.
-  bool prove_bounds() {
-    if (has_bounds_) return *has_bounds_;
+  // That no number in an array or a bag gets beyond what all of them add up to at first.
+  void prove_bounds() {
     const model::Spec& spec = *search_.samples().spec();
-    const size_t known = search_.lemmas().size();
-    const auto state = [&](Form form, const Term& quantity) {
-      if (!quantity) return false;
-      const Column& column = search_.quantities().column(quantity);
-      const auto breaks = [&](const Edge& move) { return column.is_broken(form, {move}); };
-      if (std::ranges::any_of(steps_.moves(false), breaks)) return false;
-      return is_proved(search_.lemmas().attempt({claim_of("bounded", form, quantity, search_.restriction()), false}));
+    const auto never_breaks = [&](Form form, const Term& quantity) {
+      return quantity && !search_.quantities().column(quantity).is_broken(form, steps_.moves(false));
+    };
+    const auto state = [&](Form form, const Term& subject) {
+      return is_proved(search_.lemmas().attempt({claim_of("bounded", form, subject, search_.restriction()), false}));
     };
     for (size_t index = 0; index < spec.variables.size(); ++index) {
       const model::Variable& variable = spec.variables[index];
-      if (!has_cells(variable) || is_endless(variable) || model::is_finite(*variable.domain)) continue;
+      const model::Domain& values = variable.domain->element ? *variable.domain->element : *variable.domain;
+      if (!has_cells(variable) || is_endless(variable) || model::is_finite(values)) continue;
       const Cells cells(spec, index, Cells::Binding::items);
-      const bool has_floor = (variable.domain->element ? variable.domain->element : variable.domain)->low != nullptr;
-      if (has_floor && state(Form::nonincreasing, cells.over(Fold::sum, cells.cell))) continue;
-      state(Form::nonincreasing, cells.over(Fold::maximum, cells.cell));
-      if (!has_floor) state(Form::nondecreasing, cells.over(Fold::minimum, cells.cell));
+      const Term total = cells.over(Fold::sum, cells.cell);
+      if (values.low && never_breaks(Form::nonincreasing, total) && state(Form::nonincreasing, total)) continue;
+      const Term reach = at_start(cells.over(Fold::sum, absolute(cells.cell)));
+      const auto keep_within = [&](Fold extreme, Form form, Relation relation, const Term& limit) {
+        if (never_breaks(form, cells.over(extreme, cells.cell)))
+          state(Form::always, cells.over(Fold::forall, related(cells.cell, relation, limit)));
+      };
+      keep_within(Fold::maximum, Form::nonincreasing, Relation::at_most, reach);
+      if (!values.low) keep_within(Fold::minimum, Form::nondecreasing, Relation::at_least, -reach);
     }
-    return *(has_bounds_ = search_.lemmas().size() > known);
   }
 
-  void insist() {
+  bool insist() {
     for (; insisted_ < doubts_.size() && !is_decided(finding_); ++insisted_)
       attempt(doubts_[insisted_], Effort::insisting);
+    return is_decided(finding_);
   }
 
   Finding prove(Conjecture conjecture, Effort effort) {
@@ -114,7 +110,7 @@ class Descent {
   std::vector<size_t> attempt(const Offer& offer, Effort effort) {
     const Term& first = offer.measure.front();
     { std::string t; for (auto& m : offer.measure) t += Printer(*search_.samples().spec()).print(m) + " ;; "; fprintf(stderr, "OFFER %.0fk play=%d floor=%d effort=%d %s\n", spent() / 1000, offer.needs_lemmas, offer.has_floor, int(effort), t.c_str()); } // DEBUG
-    if (offer.has_floor || offer.measure.size() > 1) {
+    if (offer.has_floor || offer.measure.size() > 1 || !first.is_number()) {
       finding_ = prove(target_.by(offer.measure), effort);
       return search_.failed_step(finding_);
     }
@@ -137,7 +133,7 @@ class Descent {
   std::vector<Offer> doubts_;
   size_t insisted_ = 0;
   std::vector<Offer> unbounded_;  // they fall, but may have no floor
-  std::optional<bool> has_bounds_;
+  bool has_tried_bounds_ = false;
 };
 
 }  // namespace

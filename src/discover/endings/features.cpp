@@ -130,7 +130,14 @@ Terms orders_of(const Field& field) {
   Terms orders;
   Terms bags;
   if (field.value.is_number())
-    bags = {gathered(TypeKind::bag, field, field.value), gathered(TypeKind::bag, field, -field.value)};
+    bags = {field.value.is(Op::local) ? Term() : gathered(TypeKind::bag, field, field.value), gathered(TypeKind::bag, field, -field.value)};
+  // On a board, how far the cells in question are from each corner.
+  for (size_t corner = 0; corner < 4 && field.places.size() == 2 && field.value.is_bool(); ++corner) {
+    const auto distance = [&](size_t axis) {
+      return (corner >> axis) % 2 == 0 ? field.places[axis] : field.binders[axis].domain->high - field.places[axis];
+    };
+    bags.push_back(gathered(TypeKind::bag, field, distance(0) + distance(1), field.value));
+  }
   if (field.places.size() != 1 || !field.binders[0].domain->high) return bags;
   const model::Domain& range = *field.binders[0].domain;
   const Term& place = field.places[0];

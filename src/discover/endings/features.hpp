@@ -33,4 +33,7 @@ struct Features {
   std::vector<Terms> splits;
 };
 
+// ahead.cpp: the numbers, their maximum and whether there is a move, now and after each of the next few moves.
+Terms terms_ahead(const Samples& samples);
+
 }  // namespace pagoda::discover::endings

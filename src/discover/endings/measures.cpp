@@ -44,45 +44,75 @@ class MeasureSearch {
                 const AcceptOffer& accept)
       : quantities_(quantities), features_(features), steps_(steps), accept_(accept), end_(spent() + work) {}
 
-  // What needs no lemma and no bound is the cheapest to prove, and the least likely to fit by chance.
+  // What needs no lemma and no bound comes first: it is the cheapest to prove, and the least likely to fit by chance.
   void run() {
-    const model::Spec& spec = *quantities_.samples().spec();
-    const bool has_board = std::ranges::any_of(spec.variables, has_cells);
-    const bool is_finite = std::ranges::all_of(spec.variables, [](const model::Variable& variable) {
-      return model::is_finite(*variable.domain) && !is_endless(variable);
-    });
-    const bool has_strays = steps_.moves(false).size() > steps_.moves(true).size();
-    using Stage = bool (MeasureSearch::*)();
-    const auto attempt = [&](Stage stage, bool in_play, bool with_floor) {
-      in_play_ = in_play;
-      with_floor_ = with_floor;
-      return (in_play || has_strays) && !moves().empty() && (this->*stage)();
-    };
-    const auto anywhere = [&](Stage stage) { return attempt(stage, false, true); };
-    const auto in_play = [&](Stage stage) { return attempt(stage, true, true); };
-    const auto unbounded = [&](Stage stage, bool only_in_play) { return attempt(stage, only_in_play, false); };
     using M = MeasureSearch;
-    if (anywhere(&M::linear)) return;
-    if (has_board) {
-      if (anywhere(&M::totals) || anywhere(&M::orders) || unbounded(&M::single_plain, false) ||
-          anywhere(&M::shapes) || (is_finite && unbounded(&M::polynomials, false)) || anywhere(&M::polynomials) ||
-          unbounded(&M::totals, false) || unbounded(&M::shapes, false))
-        return;
+    using enum Moves;
+    using enum Floor;
+    using enum State;
+    constexpr Stage stages[] = {
+        {&M::linear, all, zero, any},
+        {&M::totals, all, zero, board},
+        {&M::orders, all, zero, board},
+        {&M::plain_terms_alone, all, none, board},
+        {&M::orders, all, none, board},
+        {&M::shapes, all, zero, board},
+        {&M::polynomials, all, none, finite_board},
+        {&M::polynomials, all, zero, board},
+        {&M::totals, all, none, board},
+        {&M::shapes, all, none, board},
+        {&M::bent, all, zero, any},
+        {&M::linear, in_play, zero, any},
+        {&M::totals, in_play, zero, board},
+        {&M::orders, in_play, zero, board},
+        {&M::shapes, in_play, zero, board},
+        {&M::mixed, all, zero, board},
+        {&M::one_split, all, zero, any},
+        {&M::bent, in_play, zero, any},
+        {&M::ahead, all, zero, any},
+        {&M::one_split, in_play, zero, any},
+        {&M::polynomials, all, zero, scalars},
+        {&M::polynomials, in_play, zero, any},
+        {&M::linear, in_play, none, any},
+        {&M::totals, in_play, none, board},
+        {&M::orders, in_play, none, board},
+        {&M::shapes, in_play, none, board},
+        {&M::mixed, in_play, zero, board},
+        {&M::polynomials, in_play, none, board},
+        {&M::mixed, in_play, none, board},
+        {&M::colourings, all, zero, board},
+        {&M::colourings, in_play, zero, board},
+        {&M::ahead, in_play, zero, any},
+        {&M::two_splits, all, zero, any},
+        {&M::two_splits, in_play, zero, any},
+    };
+    const bool has_strays = steps_.moves(false).size() > steps_.moves(true).size();
+    for (const Stage& stage : stages) {
+      in_play_ = stage.moves == in_play;
+      with_floor_ = stage.floor == zero;
+      if (suits(stage.state) && (in_play_ || has_strays) && !moves().empty() && (this->*stage.guess)()) return;
     }
-    if (anywhere(&M::bent) || in_play(&M::linear)) return;
-    if (has_board && (in_play(&M::totals) || in_play(&M::orders) || in_play(&M::shapes) || anywhere(&M::mixed)))
-      return;
-    if (anywhere(&M::one_split) || in_play(&M::bent) || in_play(&M::one_split)) return;
-    if ((!has_board && anywhere(&M::polynomials)) || in_play(&M::polynomials) || unbounded(&M::linear, true))
-      return;
-    if (has_board && (unbounded(&M::totals, true) || unbounded(&M::shapes, true) || in_play(&M::mixed) ||
-                      unbounded(&M::polynomials, true) || unbounded(&M::mixed, true) || anywhere(&M::colourings) ||
-                      in_play(&M::colourings)))
-      return;
-    if (!anywhere(&M::two_splits)) in_play(&M::two_splits);
   }
 
  private:
+  enum class Moves { all, in_play };
+  enum class Floor { zero, none };
+  enum class State { any, scalars, board, finite_board };
+  // Its function is true to end the search.
+  struct Stage {
+    bool (MeasureSearch::*guess)();
+    Moves moves;
+    Floor floor;
+    State state;
+  };
+
+  bool suits(State state) const {
+    const std::vector<model::Variable>& variables = quantities_.samples().spec()->variables;
+    const auto is_finite = [](const model::Variable& one) { return model::is_finite(*one.domain) && !is_endless(one); };
+    if (state == State::finite_board && !std::ranges::all_of(variables, is_finite)) return false;
+    return state == State::any || std::ranges::any_of(variables, has_cells) == (state != State::scalars);
+  }
+
   const std::vector<Edge>& moves() const { return steps_.moves(in_play_); }
   bool is_over() const { return spent() > end_; }
   Space space(const Terms& terms) const { return space_of(quantities_, terms, moves()); }
@@ -142,8 +172,8 @@ class MeasureSearch {
   // With it first, the last move of a play need not lower the rest.
   Terms with_last_move(const Terms& terms) const { return merged({terms, {indicator(negation(stuck()))}}); }
 
-  bool single_plain() { return each_alone(features_.plain); }
-  bool linear() { return single_plain() || in_space(with_offsets(space(features_.plain)), features_.plain); }
+  bool plain_terms_alone() { return each_alone(features_.plain); }
+  bool linear() { return plain_terms_alone() || in_space(with_offsets(space(features_.plain)), features_.plain); }
   bool totals() { return each_alone(features_.summed); }
   bool orders() { return each_alone(features_.orders); }
   bool shapes() { return each_alone(features_.shaped) || each_alone(features_.all_shapes(quantities_)); }
@@ -151,6 +181,11 @@ class MeasureSearch {
   bool bent() {
     const Terms terms = merged({features_.plain, features_.bent});
     return each_alone(features_.bent) || in_space(with_offsets(space(terms)), terms);
+  }
+
+  bool ahead() {
+    const Terms terms = merged({features_.plain, terms_ahead(quantities_.samples())});
+    return in_space(with_offsets(space(terms)), terms);
   }
 
   // Weights that are polynomials in the place; then also products of the scalars and totals.

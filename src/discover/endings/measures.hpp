@@ -25,4 +25,7 @@ void search_measures(Quantities& quantities, const Features& features, const Ste
 void search_counts(Quantities& quantities, const Features& features, const Steps& steps, const model::Claim& claim,
                    const AcceptOffer& accept);
 
+// Conditions that hold at some start, and seem to leave a move that keeps them. Only for a state of scalars.
+Terms traps(const Features& features, const Steps& steps);
+
 }  // namespace pagoda::discover::endings

@@ -78,7 +78,9 @@ std::optional<Ranker::Moves> Ranker::left_by(const Terms& parts, Moves moves) {
       left = where_it_stays(moves, [&](const Edge& move) {
         const std::optional<model::Values> before = items_at(samples, part, move.from);
         const std::optional<model::Values> after = items_at(samples, part, move.to);
-        return before && after ? trend_of_items(*before, *after, is_bag, ordering) : Trend::rises;
+        const auto is_negative = [](const model::Value& item) { return item.number() < 0; };
+        if (!before || !after || (with_floor_ && std::ranges::any_of(*before, is_negative))) return Trend::rises;
+        return trend_of_items(*before, *after, is_bag, ordering);
       });
     }
     if (!left) return std::nullopt;

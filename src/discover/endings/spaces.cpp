@@ -23,6 +23,13 @@ Rationals rising_costs(size_t count, const mpq_class& least) {
   return costs;
 }
 
+// Products are harder both to read and to prove.
+int surcharge_of(const Term& term) {
+  return term.contains([](const Term& part) {
+    return part.is(Op::multiply) && !part.operand(0).is(Op::literal) && !part.operand(1).is(Op::literal);
+  }) ? 3 : 0;
+}
+
 Space of_columns(Quantities& quantities, const Terms& terms) {
   Basis basis;
   for (const Term& term : terms) basis.blocks.push_back({&quantities.column(term)});
@@ -67,7 +74,9 @@ Space space_of(Quantities& quantities, const Terms& terms, const std::vector<Edg
     spend(kExactEntry * static_cast<Work>(moves.size()));
     if (values.size() == 2 * moves.size() && seen.insert(std::move(values)).second) kept.push_back(term);
   }
-  return of_columns(quantities, kept);
+  Space space = of_columns(quantities, kept);
+  for (size_t i = 0; i < kept.size(); ++i) space.costs[i] += surcharge_of(kept[i]);
+  return space;
 }
 
 Space polynomial_space(Quantities& quantities, const Field& field, size_t degree) {

@@ -60,10 +60,14 @@ Steps::Steps(Samples& samples, bool with_strays) : samples_(samples) {
   for (const model::Move& move : samples.spec()->moves) mark_stores(move.body, is_stored);
   std::vector<size_t> sources = small_ones(samples.reached(), wanted);
   append(sources, mapped(in_play_, &Edge::from));
+  std::vector<int64_t> scales = {1, 2, 4, 10, 30, 2000, 1000000};
   const Work end = spent() + kStraying;
   for (size_t draw = 0; draw < 3 * wanted && all_.size() < in_play_.size() + wanted && spent() < end; ++draw) {
-    survives_within(kStraying / 8, samples.limits().deadline,
-                    [&] { stray_from(sources[samples.random().below(sources.size())], is_stored); });
+    const auto stray = [&] { stray_from(sources[samples.random().below(sources.size())], is_stored, scales); };
+    // A move may take as long as its numbers are large.
+    const Work before = spent();
+    survives_within(kStraying / 8, samples.limits().deadline, stray);
+    if (spent() - before > kStraying / 40 && scales.size() > 4) scales.pop_back();
   }
 }
 
@@ -88,10 +92,9 @@ std::optional<size_t> Steps::move_from(size_t point, int64_t scale, bool in_play
 
 // A proof knows that a variable is as it started if no move stores to it. Each of the others gets a scale of its
 // own, since a floor that is only the least value sampled shows where one number dwarfs the rest.
-void Steps::stray_from(size_t point, const std::vector<bool>& is_stored) {
-  constexpr int64_t scales[] = {1, 2, 4, 10, 30, 2000};
+void Steps::stray_from(size_t point, const std::vector<bool>& is_stored, const std::vector<int64_t>& scales) {
   Random& random = samples_.random();
-  const auto any_scale = [&] { return scales[random.below(std::size(scales))]; };
+  const auto any_scale = [&] { return scales[random.below(scales.size())]; };
   model::Interpreter& rules = samples_.rules(point);
   const model::State& origin = samples_.point(point).state;
   model::State state = origin;
