@@ -11,6 +11,9 @@ namespace {
 
 constexpr ptrdiff_t kMostRecursionBytes = ptrdiff_t{3} << 20;
 constexpr size_t kMostRememberedCalls = size_t{1} << 20;
+constexpr Work kSortedItem = 0.15;
+constexpr Work kSortedFraction = 1.5;
+constexpr Work kCopiedItem = 0.02;
 
 // Runs its action as the scope ends, by an exception too.
 template <class Undo>
@@ -34,6 +37,13 @@ Number checked_power(const Number& base, const Number& exponent, const Expr& exp
       expr.span);
 }
 
+Value gathered(Values items, const Expr& expr) {
+  const bool is_bag = expr.type.kind == Type::Kind::bag;
+  const bool is_slow = !items.empty() && (items[0].is_collection() || !items[0].number().is_small());
+  spend((!is_bag ? kCopiedItem : is_slow ? kSortedFraction : kSortedItem) * static_cast<Work>(items.size()));
+  return is_bag ? Value::bag(std::move(items)) : Value::sequence(std::move(items));
+}
+
 Value bag_without(const Values& bags, const Expr& expr) {
   const Values& whole = bags[0].items();
   const Values& part = bags[1].items();
@@ -42,7 +52,7 @@ Value bag_without(const Values& bags, const Expr& expr) {
   }
   Values rest;
   std::ranges::set_difference(whole, part, std::back_inserter(rest));
-  return Value::bag(std::move(rest));
+  return gathered(std::move(rest), expr);
 }
 
 Values::const_iterator place_in(const Values& items, const Number& place, size_t room, const Expr& expr) {
@@ -51,10 +61,6 @@ Values::const_iterator place_in(const Values& items, const Number& place, size_t
                 expr.span);
   }
   return items.begin() + place.small();
-}
-
-Value gathered(Values items, const Expr& expr) {
-  return expr.type.kind == Type::Kind::bag ? Value::bag(std::move(items)) : Value::sequence(std::move(items));
 }
 
 Value joined(const Values& parts, const Expr& expr) {
