@@ -54,39 +54,6 @@ Finding decide_reachable(LemmaSearch& search, const Conjecture& target, search::
   return is_decided(finding) ? finding : search.pursue(target, Family::tabulated, claim.subject);
 }
 
-// Stealing may show that the first player never loses. That is a win if play ends and is never drawn.
-bool holds_out_on_a_board(LemmaSearch& search, const model::Claim& claim) {
-  const auto is_array = [](const model::Variable& variable) { return !variable.indices.empty(); };
-  if (claim.form != Form::wins || claim.player != 0 || claim.count || claim.hints.keeping ||
-      std::ranges::none_of(search.lemmas().spec()->variables, is_array))
-    return false;
-  model::Claim weaker = claim_of("holds_out", Form::never_loses, {}, claim.restriction);
-  weaker.from = claim.from ? claim.from : claim.exactly_when;
-  if (claim.from && claim.exactly_when) weaker.from = conjunction({claim.from, claim.exactly_when}).expr();
-  return is_proved(search.lemmas().attempt({weaker, false}));
-}
-
-Finding once_play_ends(LemmaSearch& search, const Conjecture& target) {
-  return search.show_termination() ? search.lemmas().attempt(target) : Finding{};
-}
-
-Finding decide_winner(LemmaSearch& search, const Conjecture& target) {
-  const model::Claim& claim = target.claim;
-  if (claim.stealing) return claim.form == Form::wins ? once_play_ends(search, target) : Finding{};
-  Finding finding = claim.strategy || claim.hints.keeping ? pursue_strategy(search, target) : Finding{};
-  if (is_decided(finding) || claim.strategy) return finding;
-  if (holds_out_on_a_board(search, claim)) finding = once_play_ends(search, target);
-  if (is_decided(finding)) return finding;
-  if (claim.form != Form::drawn && !claim.exactly_when) finding = pursue_mirror(search, target);
-  if (is_decided(finding)) return finding;
-  const auto keeps = [&](const Term& formula) {
-    return is_decided(finding = search.lemmas().attempt(target.keeping(formula)));
-  };
-  const bool is_solved =
-      search.lemmas().knows(Form::losing_iff, search.restriction()) || show_losing_positions(search, keeps);
-  return is_solved ? search.pursue(target, Family::plain) : finding;
-}
-
 Finding decide(LemmaList& lemmas, const Conjecture& target, search::Searcher& searcher) {
   const model::Claim& claim = target.claim;
   const bool has_measure = !claim.hints.measure.empty();

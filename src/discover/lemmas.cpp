@@ -27,7 +27,8 @@ std::string using_clause(const evidence::Finding& finding) {
 // For the parts that discovery fills in.
 bool same_statement(const model::Claim& a, const model::Claim& b) {
   return a.form == b.form && a.player == b.player && Term(a.subject) == b.subject &&
-         Term(a.restriction) == b.restriction && Term(a.exactly_when) == b.exactly_when;
+         Term(a.restriction) == b.restriction && Term(a.exactly_when) == b.exactly_when &&
+         Term(a.from) == b.from;
 }
 
 bool same_attempt(const model::Claim& a, const model::Claim& b) {

@@ -347,10 +347,11 @@ std::string Printer::print(const model::Strategy& strategy) {
         bind(argument);
         names.push_back(local(argument).expr());
       }
-      text += " after " + call(rule.after->move, names);
+      text += (rule.is_pair ? " pair " : " after ") + call(rule.after->move, names);
     }
     if (rule.condition) text += " when " + print(rule.condition);
-    text += " play " + (rule.play ? call(rule.play->move, rule.play->arguments) : "any") + "\n";
+    text += rule.is_pair ? " with " : " play ";
+    text += (rule.play ? call(rule.play->move, rule.play->arguments) : "any") + "\n";
     scope_.clear();
   }
   return text + "}";

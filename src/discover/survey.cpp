@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "discover/games/outcomes.hpp"
+#include "discover/games/symmetry.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {
@@ -118,7 +119,7 @@ class Surveyor {
     };
     // For all instances, or else for each class of the parameters' parities.
     const Terms classes = spec_->parameters.empty() ? Terms{} : parity_classes(*spec_, 2);
-    if (!symmetries_of(*spec_).empty() && (has_mirror({}) || std::ranges::count_if(classes, has_mirror) > 0))
+    if (!boards_of(*spec_).empty() && (has_mirror({}) || std::ranges::count_if(classes, has_mirror) > 0))
       return;
     if (kept_if(show_losing_positions(search_))) return;
     // A parameter with few values may choose between games that have little in common.

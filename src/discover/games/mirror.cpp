@@ -1,11 +1,8 @@
 #include <map>
 
-#include "discover/games/outcomes.hpp"
-#include "discover/guess/vocabulary.hpp"
-#include "discover/term.hpp"
-#include "elaborate/build.hpp"
+#include "discover/games/recipes.hpp"
+#include "discover/games/replies.hpp"
 #include "model/inspect.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -13,242 +10,260 @@ namespace {
 using model::Action;
 using model::State;
 
-// What was played in an instance, in answer to a move or, with none, as the opening.
-struct Example {
-  model::Interpreter* rules = nullptr;
-  std::optional<Action> last;
-  Action reply;
-};
+constexpr Work kScreening = 2e6;     // of all the symmetries, for one claim
+constexpr Work kFurtherPlays = 3e3;  // from one opening
+constexpr Work kLongPlay = 30e3;
+constexpr Work kSecondRecipe = 50e3;
+constexpr size_t most_plays = 8;
+constexpr size_t most_tried_openings = 8;
+constexpr size_t most_rounds = 60;
 
-// Writes examples as one rule, each argument a function of the move answered and the parameters.
-class RuleFitter {
- public:
-  RuleFitter(const Samples& samples, std::vector<Example> examples)
-      : samples_(samples), spec_(*samples.spec()), examples_(std::move(examples)) {
-    const std::optional<Action>& last = examples_.front().last;
-    for (size_t i = 0; last && i < last->arguments.size(); ++i) {
-      const model::Binder& own = spec_.moves[last->move].arguments[i];
-      arguments_.push_back({own.name, spec_.slot_count + i, elaborate::whole_domain(own.domain->type, {})});
-      basis_ = merged({basis_, as_numbers(spec_, local(arguments_.back()))});
-    }
-    for (const Term& size : parameter_terms(spec_))
-      basis_ = merged({basis_, {last && size.is_int() ? size : Term(), quotient(size, 2), size % 2}});
-  }
-
-  std::optional<model::StrategyRule> rule() const {
-    const Example& first = examples_.front();
-    model::MoveCall play{first.reply.move, {}, {}};
-    if (!std::ranges::all_of(examples_,
-                             [&](const Example& example) { return example.reply.move == play.move; }))
-      return std::nullopt;
-    for (size_t i = 0; i < first.reply.arguments.size(); ++i) {
-      const model::Type& type = spec_.moves[play.move].arguments[i].domain->type;
-      const Terms guesses = is_number(type) ? merged({{linear(i)}, half_turns(i)}) : mappings(i, type);
-      const auto fitting = std::ranges::find_if(guesses, [&](const Term& guess) {
-        return std::ranges::all_of(
-            examples_, [&](const Example& one) { return value(guess, one) == one.reply.arguments[i]; });
-      });
-      if (fitting == guesses.end()) return std::nullopt;
-      play.arguments.push_back(fitting->expr());
-    }
-    model::StrategyRule result{std::nullopt, nullptr, play, {}};
-    if (first.last) result.after = model::MovePattern{first.last->move, arguments_};
-    return result;
-  }
-
- private:
-  model::Value value(const Term& term, const Example& example) const {
-    if (example.last) example.rules->bind(arguments_, example.last->arguments);
-    return example.rules->evaluate(*term.expr());
-  }
-
-  Term answered(size_t argument) const {
-    return argument < arguments_.size() ? local(arguments_[argument]) : Term();
-  }
-
-  Term linear(size_t argument) const {
-    std::vector<Rationals> rows;
-    Row values;
-    for (const Example& example : examples_) {
-      spend(static_cast<Work>(basis_.size()));
-      const Row row = mapped(basis_, [&](const Term& term) { return value(term, example).number(); });
-      rows.push_back(rational_part(row));
-      values.push_back(example.reply.arguments[argument].number());
-    }
-    const std::optional<Rationals> solution = solve_linear(rows, rational_part(values));
-    const auto is_whole = [](const mpq_class& x) { return x.get_den() == 1; };
-    if (!solution || !std::all_of(solution->begin(), solution->end(), is_whole)) return {};
-    return combination(clear_denominators(*solution), basis_);
-  }
-
-  // Half-way round a circle whose size is a parameter or a numeral.
-  Terms half_turns(size_t argument) const {
-    Terms sizes = parameter_terms(spec_);
-    for (const int64_t size : samples_.numerals()) sizes.emplace_back(size + size % 2);
-    Terms turns;
-    for (const Term& size : sizes) {
-      for (const int64_t low : {0, 1}) turns.push_back(opposite_place(answered(argument), low, size));
-    }
-    return turns;
-  }
-
-  // For a bool or an enum: the same argument of the move answered, or else a function of it.
-  Terms mappings(size_t argument, const model::Type& type) const {
-    const Term source = answered(argument);
-    Term mapped = literal(type, examples_.front().reply.arguments[argument]);
-    if (!source || source->type != type) return {mapped};
-    std::map<model::Value, model::Value> images;
-    for (const Example& example : examples_)
-      images[value(source, example)] = example.reply.arguments[argument];
-    mapped = literal(type, images.begin()->second);
-    for (const auto& [from, image] : images) {
-      if (image != images.begin()->second)
-        mapped = choice(equal(source, literal(type, from)), literal(type, image), mapped);
-    }
-    return {source, mapped};
-  }
-
-  const Samples& samples_;
-  const model::Spec& spec_;
-  std::vector<Example> examples_;
-  std::vector<model::Binder> arguments_;  // of the move answered
-  Terms basis_ = {1};
-};
-
-// Plays the mirror in one instance, and notes the replies.
+// Plays against random moves, and keeps a condition.
 class MirrorTrial {
  public:
-  MirrorTrial(Samples& samples, model::Interpreter& rules, const Term& symmetry, const model::Claim& claim)
-      : samples_(samples), rules_(rules), symmetry_(symmetry), claim_(claim) {}
-
-  std::optional<std::vector<Example>> run(const State& start) {
-    if (claim_.player == 1)
-      return is_symmetric(start) && survives_from(start) ? std::optional(examples_) : std::nullopt;
-    for (const auto& [opening, next] : moves_from(start)) {
-      examples_ = {{&rules_, std::nullopt, opening}};
-      if (is_symmetric(next) && survives_from(next)) return examples_;
+  MirrorTrial(Samples& samples, const model::Claim& claim) : samples_(samples), claim_(claim) {
+    for (Position& start : starts_of(samples, claim)) {
+      // It takes a few sizes to tell a parameter from a constant.
+      const size_t cells = start.rules->instance().cell_count;
+      const size_t largest = starts_.size() < 5 ? 130 : samples.spec()->parameters.size() > 1 ? 42 : 16;
+      if (starts_.empty() || cells <= largest) starts_.push_back(std::move(start));
     }
-    return std::nullopt;
+    starts_ = spread(starts_, claim.player == 0 ? 16 : 10);
+  }
+
+  // The choices that the player met; none if some play went wrong. An `opener` names the first move.
+  std::optional<std::vector<Occasion>> run(const Term& condition,
+                                           const std::optional<model::Strategy>& opener = {}) {
+    parts_ = model::conjuncts(condition.expr());
+    occasions_.clear();
+    kept_.clear();
+    bool is_kept = false;
+    survives([&] {
+      is_kept = std::ranges::all_of(starts_, [&](const Position& start) {
+        rules_ = start.rules;
+        return claim_.player == 0 ? can_open(start.state, opener)
+                                  : holds(start.state) && holds_out(start.state);
+      });
+    });
+    kept_ = spread(kept_, 80);
+    return is_kept && !occasions_.empty() ? std::optional(std::move(occasions_)) : std::nullopt;
+  }
+
+  // Whether the latest plays kept this too.
+  bool has_kept(const Term& condition) const {
+    bool is_kept = false;
+    survives([&] {
+      is_kept = std::ranges::all_of(
+          kept_, [&](const Position& one) { return one.rules->holds(condition.expr(), {&one.state}); });
+    });
+    return is_kept;
   }
 
  private:
   using Moves = std::vector<std::pair<Action, State>>;
 
   // Unlike the interpreter's `forall`, this stops at the first cell that differs.
-  bool is_symmetric(const State& state) const {
-    return std::ranges::all_of(model::conjuncts(symmetry_.expr()), [&](const model::ExprPtr& board) {
-      return rules_.for_each_binding(board->binders, {&state},
-                                     [&] { return rules_.holds(board->operands[1], {&state}); });
+  bool holds(const State& state) const {
+    return std::ranges::all_of(parts_, [&](const model::ExprPtr& board) {
+      return rules_->for_each_binding(board->binders, {&state}, [&] {
+        return !rules_->holds(board->operands[0], {&state}) || rules_->holds(board->operands[1], {&state});
+      });
     });
   }
 
-  Moves moves_from(const State& state) {
-    Moves moves;
-    rules_.for_each_move(state, [&](const Action& action, State&& next) {
-      moves.emplace_back(action, std::move(next));
-      return moves.size() <
-             std::min<size_t>(1000, states_within(samples_.limits().bytes / 3, rules_.instance()));
+  // Most conditions fail in the first round, on the same few states.
+  std::shared_ptr<const Moves> moves_from(const State& state) {
+    if (const auto known = known_.find({rules_, state}); known != known_.end()) return known->second;
+    const size_t room = states_within(samples_.limits().bytes / 6, rules_->instance());
+    auto moves = std::make_shared<Moves>();
+    rules_->for_each_move(state, [&](const Action& action, State&& next) {
+      moves->emplace_back(action, std::move(next));
+      return moves->size() < std::min<size_t>(1000, room);
     });
+    if (known_moves_ + moves->size() < room) {
+      known_moves_ += moves->size() + 1;
+      known_.emplace(std::pair(rules_, state), moves);
+    }
     return moves;
   }
 
-  bool ends_well(const State& state) {
-    const model::Outcome outcome = rules_.declared_outcome(state).value_or(rules_.stuck_outcome(state));
-    if (outcome == model::Outcome::draw) return claim_.form != model::Form::wins;
-    return (outcome == model::Outcome::win) == (state.turn == claim_.player);
-  }
+  bool is_over(const State& state) const { return rules_->declared_outcome(state).has_value(); }
 
-  // Of the replies that restore the symmetry, the one most like the move.
-  std::optional<State> answer(const Action& last, const State& state) {
-    std::optional<std::pair<Action, State>> best;
-    int best_likeness = -1;
-    for (auto& move : moves_from(state)) {
-      int likeness = move.first.move == last.move ? 1 : 0;
-      for (size_t i = 0; i < std::min(last.arguments.size(), move.first.arguments.size()); ++i) {
-        likeness += move.first.arguments[i] == last.arguments[i] ? 1 : 0;
-      }
-      if (likeness <= best_likeness || !is_symmetric(move.second)) continue;
-      best_likeness = likeness;
-      best = std::move(move);
+  // The states to which the player may go on; none if the game is lost here.
+  std::optional<std::vector<State>> answer(const std::optional<Action>& last, const State& state) {
+    const auto moves = moves_from(state);
+    if (moves->empty())
+      return ends_well(*rules_, state, claim_) ? std::optional(std::vector<State>()) : std::nullopt;
+    Occasion occasion{{rules_, state}, last};
+    std::vector<State> kept;
+    for (const auto& [action, next] : *moves) {
+      const bool is_good = holds(next) && (!is_over(next) || ends_well(*rules_, next, claim_));
+      (is_good ? occasion.good : occasion.bad).push_back(action);
+      if (is_good) kept.push_back(next);
     }
-    if (!best) return std::nullopt;
-    examples_.push_back({&rules_, last, best->first});
-    return std::move(best->second);
+    // Failing that, a move that ends the game will do.
+    for (size_t i = 0; i < moves->size() && kept.empty(); ++i) {
+      const auto& [action, next] = (*moves)[i];
+      if ((!is_over(next) && (moves->size() > 12 || !rules_->is_stuck(next))) ||
+          !ends_well(*rules_, next, claim_))
+        continue;
+      std::erase(occasion.bad, action);
+      occasion.good.push_back(action);
+    }
+    if (occasion.good.empty()) return std::nullopt;
+    occasions_.push_back(std::move(occasion));
+    return kept;
   }
 
-  bool survives_from(State state) {
-    for (size_t round = 0; round < 12; ++round) {
-      const Moves moves = moves_from(state);
-      if (moves.empty()) return ends_well(state);
+  bool survives_a_play(State state, size_t breadth) {
+    Random& random = samples_.random();
+    const Work end = spent() + kLongPlay;
+    for (size_t round = 0; round < most_rounds && (round < 3 || spent() < end); ++round) {
+      if (is_over(state)) return ends_well(*rules_, state, claim_);
+      kept_.push_back({rules_, state});
+      Moves moves = round == 0 && breadth > 1 ? spread(*moves_from(state), breadth) : Moves();
+      if (auto move = moves.empty() ? random.move(*rules_, state, 6) : std::nullopt)
+        moves = {std::move(*move)};
+      if (moves.empty()) return !rules_->is_stuck(state) || ends_well(*rules_, state, claim_);
       std::vector<State> answered;
-      for (const auto& [action, next] : round == 0 ? spread(moves, moves.size() > 40 ? 12 : 40)
-                                                   : Moves{moves[samples_.random().below(moves.size())]}) {
-        if (std::optional<State> restored = answer(action, next)) {
-          answered.push_back(std::move(*restored));
-        } else if (!rules_.is_stuck(next) || !ends_well(next)) {
-          return false;
-        }
+      for (const auto& [action, next] : moves) {
+        const std::optional<std::vector<State>> kept = answer(action, next);
+        if (!kept) return false;
+        if (!kept->empty()) answered.push_back((*kept)[random.below(kept->size())]);
       }
       if (answered.empty()) break;
-      state = answered[samples_.random().below(answered.size())];
+      state = answered[random.below(answered.size())];
     }
     return true;
   }
 
+  bool holds_out(const State& state) {
+    const Work end = spent() + kFurtherPlays;
+    for (size_t play = 0; play < most_plays && (play == 0 || spent() < end); ++play) {
+      if (!survives_a_play(state, play == 0 ? 8 : 1)) return false;
+    }
+    return true;
+  }
+
+  // Where many openings keep the condition, a few stand for all, unless one of them fails.
+  bool can_open(const State& start, const std::optional<model::Strategy>& opener) {
+    const std::optional<std::vector<State>> kept = answer(std::nullopt, start);
+    if (!kept || kept->empty()) return kept.has_value();
+    if (const auto choice = opener ? rules_->choose(*opener, {&start}, nullptr) : model::StrategyChoice{};
+        choice.kind == model::StrategyChoice::Kind::named) {
+      const std::optional<State> next = rules_->play(start, choice.action);
+      return next && holds_out(*next);
+    }
+    const size_t opening = occasions_.size() - 1;
+    std::vector<Action> good;
+    const std::vector<Action> tried = spread(occasions_[opening].good, most_tried_openings);
+    for (const Action& action : tried) {
+      const size_t before = occasions_.size();
+      if (holds_out(*rules_->play(start, action))) {
+        good.push_back(action);
+      } else {
+        occasions_.erase(occasions_.begin() + static_cast<ptrdiff_t>(before), occasions_.end());
+      }
+      if (good.size() == 3 && action == tried[2]) return true;
+    }
+    Occasion& own = occasions_[opening];
+    std::ranges::copy_if(own.good, std::back_inserter(own.bad),
+                         [&](const Action& one) { return !is_in(one, good); });
+    own.good = good;
+    return !good.empty();
+  }
+
   Samples& samples_;
-  model::Interpreter& rules_;
-  const Term& symmetry_;
   const model::Claim& claim_;
-  std::vector<Example> examples_;
+  std::vector<Position> starts_;
+  std::map<std::pair<model::Interpreter*, State>, std::shared_ptr<const Moves>> known_;
+  size_t known_moves_ = 0;
+  model::Interpreter* rules_ = nullptr;
+  std::vector<model::ExprPtr> parts_;
+  std::vector<Occasion> occasions_;
+  std::vector<Position> kept_;  // with the opponent to move
 };
 
-// One rule or, failing that, one for each class of the parameters' parities.
-bool add_openings(const Samples& samples, const std::vector<Example>& examples, model::Strategy& strategy) {
-  const bool is_uniform = examples.empty() || RuleFitter(samples, examples).rule();
-  for (const Term& parities : parity_classes(*samples.spec(), is_uniform ? 0 : 4)) {
-    std::vector<Example> own = examples;
-    std::erase_if(own, [&](const Example& example) { return !example.rules->holds(parities.expr()); });
-    if (own.empty()) continue;
-    std::optional<model::StrategyRule> rule = RuleFitter(samples, own).rule();
-    if (!rule) return false;
-    if (!is_uniform) rule->condition = parities.expr();
-    strategy.rules.push_back(*rule);
-  }
-  return true;
+// How many rules name a further answer to some kind of move.
+size_t awkwardness(const Recipe& recipe) {
+  std::vector<size_t> answered;
+  return static_cast<size_t>(
+      std::ranges::count_if(recipe.strategy->rules, [&](const model::StrategyRule& rule) {
+        return rule.after && rule.play && !add_once(answered, rule.after->move);
+      }));
 }
 
 }  // namespace
 
-std::optional<model::Strategy> mirror_strategy(Samples& samples, const Term& symmetry,
-                                               const model::Claim& claim) {
-  std::map<size_t, std::vector<Example>> replies;
-  std::vector<Example> openings;
-  std::vector<const SampledInstance*> instances;
-  for (const SampledInstance& instance : samples.instances()) {
-    // It takes a few sizes to tell a parameter from a constant.
-    const size_t cells = instance.rules->instance().cell_count;
-    if (instances.empty() || cells <= (instances.size() < 5 ? 100 : 42)) instances.push_back(&instance);
+Recipe recipe_for(const Samples& samples, const Symmetry& symmetry,
+                  const std::function<bool(const Term&)>& is_kept) {
+  const model::Spec& spec = *samples.spec();
+  // One that speaks of no cell at all says nothing.
+  const auto tells = [&](const Term& one) {
+    return one && is_kept(one) &&
+           !(one.is(Op::fold) && is_kept(fold(Fold::forall, one->binders, truth(false), one.operand(0))));
+  };
+  std::vector<Terms> choices = centre_conditions(spec);
+  choices.push_back(unpaired_conditions(spec, symmetry));
+  for (const Term& total : total_terms(spec)) choices.push_back({equal(total % 2, 0), equal(total % 2, 1)});
+  std::vector<size_t> starts;
+  for (const size_t instance : samples.played())
+    starts.push_back(samples.instances()[instance].starts.front());
+  Recipe recipe{symmetry.condition};
+  for (const Terms& choice : choices) {
+    const auto kept = std::ranges::find_if(choice, tells);
+    if (kept == choice.end()) continue;
+    // What the opening does to a single cell is nearly always the point of it.
+    if (!kept->contains(Op::fold) && !samples.holds_at_all(*kept, starts)) {
+      recipe.keeping = conjunction({recipe.keeping, *kept});
+    } else {
+      recipe.spares.push_back(*kept);
+    }
   }
-  for (const SampledInstance* instance : spread(instances, claim.player == 0 ? 24 : 10)) {
-    std::optional<std::vector<Example>> examples;
-    const State& start = samples.point(instance->starts.front()).state;
-    survives_within(tuning::kMirrorTrial, samples.limits().deadline, [&] {
-      const bool wanted = instance->rules->holds(claim.from, {&start, nullptr, &start});
-      examples = wanted ? MirrorTrial(samples, *instance->rules, symmetry, claim).run(start)
-                        : std::vector<Example>{};
-    });
-    if (!examples) return std::nullopt;
-    for (Example& example : *examples)
-      (example.last ? replies[example.last->move] : openings).push_back(std::move(example));
-  }
-  model::Strategy strategy{"mirror", claim.player, {}, {}};
-  for (const auto& [move, examples] : replies) {
-    const std::optional<model::StrategyRule> rule = RuleFitter(samples, spread(examples, 150)).rule();
-    if (!rule) return std::nullopt;
-    strategy.rules.push_back(*rule);
-  }
-  if (replies.empty() || !add_openings(samples, openings, strategy)) return std::nullopt;
-  return strategy;
+  return recipe;
+}
+
+Recipes pairing_recipes(LemmaSearch& search, const model::Claim& claim) {
+  Samples& samples = search.samples();
+  const model::Spec& spec = *samples.spec();
+  if (boards_of(spec).empty()) return {};
+  Recipes named;
+  Recipes unnamed;  // their replies are left to the prover
+  survives_within(kScreening, samples.limits().deadline, [&] {
+    std::vector<Symmetry> symmetries;
+    survives([&] { symmetries = blockades(samples, claim); });
+    // Random moves seldom complete a line, so a blockade is better tested than any symmetry.
+    const bool has_lines = !spec.end_rules.empty() && symmetries.size() < 4;
+    const std::vector<Symmetry> likenesses = symmetries_of(spec);
+    symmetries.insert(has_lines ? symmetries.end() : symmetries.begin(), likenesses.begin(),
+                      likenesses.end());
+    MirrorTrial trial(samples, claim);
+    Work end = spent() + kScreening;
+    for (size_t i = 0; i < symmetries.size() && spent() < end && named.size() < 6 && unnamed.size() < 4;
+         ++i) {
+      std::optional<std::vector<Occasion>> occasions = trial.run(symmetries[i].condition);
+      if (!occasions) continue;
+      // An opening that survives by luck leads to odd replies, so the plays are made again with one rule.
+      std::vector<Occasion> openings = *occasions;
+      std::erase_if(openings, [](const Occasion& one) { return one.last.has_value(); });
+      const auto opener = fit_strategy(spec, openings, claim.player, symmetries[i].map);
+      if (opener && !(occasions = trial.run(symmetries[i].condition, opener))) continue;
+      Recipe recipe =
+          recipe_for(samples, symmetries[i], [&](const Term& one) { return trial.has_kept(one); });
+      if (opener || claim.player == 1) {
+        std::erase_if(*occasions, [](const Occasion& one) { return !one.last; });
+        append(*occasions, openings);
+        recipe.strategy = fit_strategy(spec, *occasions, claim.player, symmetries[i].map);
+      }
+      recipe.comment = "# Answer each move " + symmetries[i].map.answer + ".\n";
+      if (recipe.strategy && awkwardness(recipe) == 0) end = std::min(end, spent() + kSecondRecipe);
+      (recipe.strategy ? named : unnamed).push_back(std::move(recipe));
+    }
+  });
+  std::ranges::stable_sort(named, {}, awkwardness);
+  named.resize(std::min<size_t>(named.size(), 2));
+  if (!unnamed.empty()) named.push_back(unnamed.front());
+  return named;
 }
 
 }  // namespace pagoda::discover

@@ -1,146 +1,14 @@
 #include "discover/games/outcomes.hpp"
 
 #include "discover/games/pairing.hpp"
+#include "discover/games/rounds.hpp"
+#include "discover/games/symmetry.hpp"
 #include "model/follower.hpp"
 
 namespace pagoda::discover {
 namespace {
 
 using evidence::Finding;
-using model::State;
-
-Policy following(const model::Strategy& strategy, const model::ExprPtr& from) {
-  const auto answer = [strategy](model::Interpreter& rules, Random& random, const model::Moment& moment,
-                                 const model::Action* last) -> std::optional<State> {
-    if (rules.declared_outcome(*moment.now)) return std::nullopt;
-    const model::StrategyChoice choice = rules.choose(strategy, moment, last);
-    if (choice.kind == model::StrategyChoice::Kind::named) return rules.play(*moment.now, choice.action);
-    auto move =
-        choice.kind == model::StrategyChoice::Kind::any ? random.move(rules, *moment.now, 6) : std::nullopt;
-    return move ? std::optional(std::move(move->second)) : std::nullopt;
-  };
-  return {strategy.player, answer, from};
-}
-
-// Of the moves that make the condition true, the one to the least state, or to the greatest: one of the two
-// is likely to be progress.
-Policy restoring(const model::ExprPtr& condition, size_t player, const model::ExprPtr& from,
-                 bool downwards = true) {
-  const auto answer = [condition, downwards](model::Interpreter& rules, Random&, const model::Moment& moment,
-                                             const model::Action*) {
-    std::optional<State> best;
-    size_t seen = 0;
-    rules.for_each_move(*moment.now, [&](const model::Action&, State&& next) {
-      if ((!best || (next < *best) == downwards) && rules.holds(condition, {&next, nullptr, moment.start}))
-        best = std::move(next);
-      return ++seen < 300;
-    });
-    return best;
-  };
-  return {player, answer, from};
-}
-
-// The states in which the opponent is to move, when one player keeps to a way of playing.
-class Rounds {
- public:
-  Rounds(LemmaSearch& game, const model::Claim& claim, Policy policy)
-      : game_(game), rounds_(game.lemmas(), claim, std::move(policy)), samples_(rounds_.samples()) {}
-
-  // Tries the target as it is if play is known to end, and else with measures that fall in each round.
-  Finding attempt(const Conjecture& target, bool thorough) {
-    const auto run = [&](const Conjecture& one) {
-      return thorough ? game_.pursue(one, Family::plain) : game_.lemmas().attempt(one);
-    };
-    const bool may_go_on = target.claim.form == Form::never_loses;
-    if (!target.claim.count && (may_go_on || game_.show_termination())) return run(target);
-    Finding finding = may_go_on || !target.claim.hints.measure.empty() ? run(target) : Finding{};
-    int offers = 0;
-    if (is_decided(finding) || samples_.moves().empty()) return finding;
-    offer_measures(rounds_.quantities(), game_.subterms(), false, [&](const Terms& measure, bool) {
-      finding = run(target.by(measure));
-      return is_decided(finding) || ++offers == 2;
-    });
-    return finding;
-  }
-
-  bool keeps(const Term& condition) const {
-    return !rounds_.has_no_samples() && samples_.holds_at_all(condition, spread(samples_.reached(), 200));
-  }
-
-  // A symmetry; then with it, what an opening leaves in the middle of the board.
-  Finding keep_symmetry(const Conjecture& target, const Term& symmetry) {
-    Terms centre = centre_conditions(*samples_.spec());
-    std::erase_if(centre, [&](const Term& condition) { return !keeps(condition); });
-    Terms choices = {symmetry};
-    if (!centre.empty())
-      choices = {conjunction({symmetry, centre.front()}), symmetry,
-                 conjunction({symmetry, conjunction(centre)})};
-    Finding finding;
-    for (const Term& kept : merged({{target.claim.player == 1 ? symmetry : Term()}, choices})) {
-      if (!is_decided(finding)) finding = attempt(target.keeping(kept), false);
-    }
-    return finding;
-  }
-
-  // All that the samples bear out of the strategy's pairing, less what each failed step breaks.
-  Finding keep_pairing(const Conjecture& target, const model::Strategy& strategy) {
-    Terms kept = pairing_conditions(*samples_.spec(), strategy, [&](const Term& one) { return keeps(one); });
-    Finding finding;
-    for (int round = 0; round < 4 && !kept.empty(); ++round) {
-      finding = attempt(target.keeping(conjunction(kept)), false);
-      const std::vector<size_t> step =
-          is_decided(finding) ? std::vector<size_t>{} : rounds_.failed_step(finding);
-      const auto is_broken = [&](const Term& one) { return !samples_.holds_at_all(one, {step.back()}); };
-      if (step.empty() || std::erase_if(kept, is_broken) == 0) break;
-    }
-    return finding;
-  }
-
-  // Starts from the conditions that tell these states from the rest of the game, and adds or drops one for
-  // each step at which the proof fails.
-  Finding keep_conditions(const Conjecture& target) {
-    if (rounds_.has_no_samples()) return {};
-    rounds_.candidates().grow_conditions(Family::plain);
-    Group group = cover(after_one_move(), {});
-    Finding finding;
-    for (int round = 0; round < 8; ++round) {
-      finding = attempt(group.empty() ? target : target.keeping(conjunction_of(group)), round == 0);
-      const std::vector<size_t> step =
-          is_decided(finding) ? std::vector<size_t>{} : rounds_.failed_step(finding);
-      const Group more = step.empty() ? Group{} : cover({step.front()}, group);
-      if (step.empty() || (more.empty() && group.empty())) break;
-      if (more.empty()) group.back()->status = Candidate::Status::failed;
-      more.empty() ? group.pop_back() : group.push_back(more.front());
-    }
-    return finding;
-  }
-
- private:
-  Group cover(const std::vector<size_t>& points, const Group& except) {
-    return rounds_.candidates().cover(points, false, [&](Candidate& one) {
-      return one.is_condition() && std::ranges::count(except, &one) == 0;
-    });
-  }
-
-  // The opponent has moved and it is as if the player had passed: mostly, what was kept is now broken.
-  std::vector<size_t> after_one_move() {
-    std::vector<size_t> points;
-    for (const size_t point : spread(samples_.reached(), 40)) {
-      samples_.attempt([&] {
-        auto move = samples_.random().move(samples_.rules(point), samples_.point(point).state, 6);
-        if (!move) return;
-        move->second.turn = samples_.point(point).state.turn;
-        points.push_back(samples_.add_stray(samples_.point(point).instance, std::move(move->second)));
-      });
-    }
-    std::erase_if(points, [&](size_t point) { return cover({point}, {}).empty(); });
-    return points;
-  }
-
-  LemmaSearch& game_;
-  LemmaSearch rounds_;
-  Samples& samples_;
-};
 
 // Where the marks are kept in several arrays, a fitted measure is seldom the plain one.
 void show_cells_run_out(LemmaSearch& search) {
@@ -158,6 +26,23 @@ void show_cells_run_out(LemmaSearch& search) {
   search.lemmas().attempt(ends.by({measure}));
 }
 
+// For a game in which each player may stall in a way of their own: what falls when the player to move is kept
+// in losing positions. Null unless both have such a measure.
+Term room_to_retreat(LemmaSearch& search, const model::Claim& claim) {
+  const Term turn = turn_term(*search.samples().spec());
+  if (!turn) return {};
+  Terms measures(2);
+  for (const size_t winner : {size_t{0}, size_t{1}}) {
+    const Term from = winner == 0 ? negation(claim.subject) : claim.subject;
+    for (const bool downwards : {true, false}) {
+      if (!measures[winner])
+        measures[winner] =
+            Rounds(search, claim, restoring(claim.subject, winner, from.expr(), downwards)).progress();
+    }
+  }
+  return choice(equal(turn, literal(turn->type, 0)), measures[1], measures[0]);
+}
+
 // Null if no formula fits the positions; none if there are no positions to fit.
 std::optional<Term> losing_formula(LemmaSearch& search, size_t size) {
   std::optional<Table> table = losing_positions(search.samples(), spread(search.subterms().numbers, 6), size);
@@ -169,9 +54,12 @@ std::optional<Term> losing_formula(LemmaSearch& search, size_t size) {
 
 Finding pursue_positions(LemmaSearch& search, const Conjecture& target) {
   const model::Claim& claim = target.claim;
+  Finding finding = claim.form == Form::losing_iff ? pursue_forced(search, target) : Finding{};
+  if (is_decided(finding)) return finding;
   if (search.show_termination() || !claim.hints.measure.empty() || claim.form != Form::losing_iff)
     return search.pursue(target, Family::shaped);
-  Finding finding;
+  if (const Term measure = room_to_retreat(search, claim))
+    finding = search.pursue(target.by({measure}), Family::plain);
   for (const bool downwards : {true, false}) {
     if (!is_decided(finding))
       finding =
@@ -186,6 +74,7 @@ bool show_losing_positions(LemmaSearch& search, const std::function<bool(const T
   for (size_t size = 0; size < table_sizes; ++size) {
     const std::optional<Term> formula = losing_formula(search, size);
     if (!formula) break;
+    if (!*formula && on_guess && on_guess({})) return false;
     if (!*formula) continue;
     const Conjecture losing{claim_of("losing_positions", Form::losing_iff, *formula, search.restriction())};
     if (size > 0) stubborn = losing;
@@ -198,19 +87,6 @@ bool show_losing_positions(LemmaSearch& search, const std::function<bool(const T
     if (on_guess && on_guess(*formula)) return false;
   }
   return stubborn && is_proved(pursue_positions(search, *stubborn));
-}
-
-Finding pursue_mirror(LemmaSearch& search, Conjecture target) {
-  Finding finding;
-  for (const auto& [name, condition] : symmetries_of(*search.samples().spec())) {
-    target.strategy = mirror_strategy(search.samples(), condition, target.claim);
-    if (!target.strategy) continue;
-    target.comment = "# Answer each move with its image " + name + ".\n";
-    finding = Rounds(search, target.claim, following(*target.strategy, target.claim.from))
-                  .keep_symmetry(target, condition);
-    if (is_decided(finding)) break;
-  }
-  return finding;
 }
 
 Finding pursue_strategy(LemmaSearch& search, const Conjecture& target) {
@@ -233,10 +109,10 @@ Finding pursue_strategy(LemmaSearch& search, const Conjecture& target) {
   if (!is_decided(finding) && !claim.hints.keeping) finding = rounds.attempt(target, false);
   if (is_decided(finding)) return finding;
   std::vector<Symmetry> symmetries = symmetries_of(spec);
-  std::erase_if(symmetries, [&](const Symmetry& symmetry) { return !rounds.keeps(symmetry.condition); });
-  for (const Symmetry& symmetry : spread(symmetries, 2)) {
-    if (!is_decided(finding)) finding = rounds.keep_symmetry(target, symmetry.condition);
-  }
+  const auto is_kept = [&](const Term& condition) { return rounds.keeps(condition); };
+  std::erase_if(symmetries, [&](const Symmetry& symmetry) { return !is_kept(symmetry.condition); });
+  for (size_t i = 0; i < symmetries.size() && i < 2 && !is_decided(finding); ++i)
+    finding = rounds.keep(target, recipe_for(search.samples(), symmetries[i], is_kept));
   if (!is_decided(finding)) finding = rounds.keep_conditions(target);
   // A winning strategy leaves losing positions.
   for (size_t size = 0; size < 2 && !is_decided(finding); ++size) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "discover/games/sides.hpp"
 #include "discover/games/table.hpp"
 #include "discover/lemma_search.hpp"
 #include "discover/sampling/samples.hpp"
@@ -9,14 +10,19 @@
 // Who wins a two-player game, and how.
 namespace pagoda::discover {
 
+// Finds whatever a `wins`, `never loses` or `drawn` claim needs.
+evidence::Finding decide_winner(LemmaSearch& search, const Conjecture& target);
+// Shows that the moves make no difference, if they make none in random plays. It takes `losing iff` too.
+evidence::Finding pursue_forced(LemmaSearch& search, const Conjecture& target);
+
 // Fits a formula to the solved positions and proves `losing iff` for it. `on_guess` is told of each formula
-// that could not be proved for the whole game, and may end the search.
+// that could not be proved for the whole game, or given null where none fits, and may end the search.
 bool show_losing_positions(LemmaSearch& search, const std::function<bool(const Term&)>& on_guess = {});
 
 // Finds the measure, and the lemmas, that a `losing iff` or `grundy` claim needs.
 evidence::Finding pursue_positions(LemmaSearch& search, const Conjecture& target);
 // Finds a mirror strategy for a `wins` or `never loses` claim, with its invariant.
-evidence::Finding pursue_mirror(LemmaSearch& search, Conjecture target);
+evidence::Finding pursue_mirror(LemmaSearch& search, const Conjecture& target);
 // Finds what the strategy that the claim names keeps true, and a measure that falls in each round.
 evidence::Finding pursue_strategy(LemmaSearch& search, const Conjecture& target);
 
@@ -28,29 +34,26 @@ inline constexpr size_t table_sizes = 3;
 // positions need not lie within the windows. `size` is below `table_sizes`.
 std::optional<Table> losing_positions(const Samples& samples, const Terms& spoken_of, size_t size);
 
+// The positions that follow some starts, with the moves between them.
+struct Arena {
+  struct Node {
+    std::optional<model::Outcome> outcome;  // for the player to move, if search has settled it
+    std::optional<size_t> turn;             // none in an impartial game
+    bool is_over = false;
+    bool is_declared = false;  // over by a `win` or `draw` rule
+    std::vector<size_t> moves = {};
+  };
+  Table table;  // a row for each node
+  std::vector<Node> nodes;
+  std::vector<size_t> starts;
+};
+// With `strays`, also those that follow some states near the starts, which a proof must rule out too.
+Arena solved_arena(Samples& samples, const std::vector<Position>& starts, const Terms& spoken_of,
+                   bool strays);
+
 // The instances in which search settles whether some play reaches a state where `goal` holds.
 Table reaching_instances(const Samples& samples, const Term& goal);
 // The instances in which search settles whether the player wins from every start.
 Table winning_instances(const Samples& samples, size_t player);
-
-// symmetry.cpp and mirror.cpp
-
-// A way to pair the cells of a game's boards.
-struct Symmetry {
-  std::string name;
-  Term condition;  // that each cell is like its partner: a `forall` for each board
-};
-
-// The half turn first, then the reflections.
-std::vector<Symmetry> symmetries_of(const model::Spec& spec);
-// That the middle cell, or a middle line, of a board holds some value.
-Terms centre_conditions(const model::Spec& spec);
-// The place half-way round a circle of `size` places, which are numbered from `low`.
-Term opposite_place(const Term& place, const Term& low, const Term& size);
-
-// A strategy that answers each move with its mirror image, after an opening that makes the board
-// symmetric if the player goes first. None unless it wins the sampled plays of small instances.
-std::optional<model::Strategy> mirror_strategy(Samples& samples, const Term& symmetry,
-                                               const model::Claim& claim);
 
 }  // namespace pagoda::discover

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "discover/cells.hpp"
+#include "discover/games/symmetry.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"
 
@@ -177,21 +177,11 @@ class PairingGuesser {
   const std::function<bool(const Term&)>& is_kept_;
 };
 
-std::vector<Cells> finite_arrays(const model::Spec& spec) {
-  std::vector<Cells> boards;
-  for (size_t array = 0; array < spec.variables.size(); ++array) {
-    const model::Variable& declared = spec.variables[array];
-    if (!declared.indices.empty() && has_cells(declared) && !is_endless(declared))
-      boards.emplace_back(spec, array);
-  }
-  return boards;
-}
-
 }  // namespace
 
 Terms untouched_cells(const model::Spec& spec) {
   Terms counts;
-  for (const Cells& board : finite_arrays(spec)) {
+  for (const Cells& board : boards_of(spec)) {
     const Term first = spec.variables[board.array].initial;
     if (!first.is(Op::literal)) continue;
     const Term untouched = !first.is_bool()       ? equal(board.cell, first)
@@ -204,7 +194,7 @@ Terms untouched_cells(const model::Spec& spec) {
 
 Terms pairing_conditions(const model::Spec& spec, const model::Strategy& strategy,
                          const std::function<bool(const Term&)>& is_kept) {
-  const std::vector<Cells> boards = finite_arrays(spec);
+  const std::vector<Cells> boards = boards_of(spec);
   const PairingGuesser guesser(boards, is_kept);
   Terms found;
   for (const Cells& board : boards) {

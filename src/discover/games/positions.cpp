@@ -8,10 +8,12 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_heap_cells = 6;
+constexpr size_t most_arena_nodes = 4000;
+constexpr size_t stray_roots = 12;
 constexpr size_t most_undecided = 6;  // instances
 
 // Visits the graph of a sampled instance, with nothing cut off by windows, unless that takes too long.
-void with_graph(const Samples& samples, const SampledInstance& instance, const search::GraphRequest& request,
+void with_graph(const Samples& samples, const model::Interpreter& rules, const search::GraphRequest& request,
                 const std::function<void(const search::StateGraph&)>& visit) {
   auto spec = std::make_shared<model::Spec>(*samples.spec());
   spec->search_depth = {};
@@ -20,8 +22,8 @@ void with_graph(const Samples& samples, const SampledInstance& instance, const s
   }
   const Deadline& deadline = samples.limits().deadline;
   survives_within(tuning::kSolvedInstance, deadline, [&] {
-    const auto graph = search::build_graph(model::instantiate(spec, instance.rules->instance().parameters),
-                                           request, deadline);
+    const auto graph =
+        search::build_graph(model::instantiate(spec, rules.instance().parameters), request, deadline);
     deadline.enforce();
     visit(graph);
   });
@@ -133,7 +135,7 @@ bool solve_positions(const Samples& samples, Anchor anchor, size_t size, Table& 
       continue;
     request.limits.states = 4 * request.roots.size() + (size_t{3000} << (2 * size)) / small.size() + 200;
     request.limits.weight = (uint64_t{2} << (20 + size)) / small.size() + 100000;
-    with_graph(samples, *instance, request, [&](const search::StateGraph& graph) {
+    with_graph(samples, *instance->rules, request, [&](const search::StateGraph& graph) {
       const search::SolvedGame game(graph);
       for (search::Node node = 0; node < graph.size() && !drawn; ++node) {
         const std::optional<model::Outcome> outcome = game.outcome(node);
@@ -166,6 +168,34 @@ Terms heap_summaries(const model::Spec& spec) {
   return terms;
 }
 
+Table blank_table(const Samples& samples, const Terms& spoken_of) {
+  const model::Spec& spec = *samples.spec();
+  Table blank;
+  const Terms heaps = number_terms(samples, most_heap_cells);
+  const bool by_totals = heaps.size() == number_terms(samples, 0).size();
+  add_coordinates(blank, merged({heaps, by_totals ? total_terms(spec) : Terms{}}), Coordinate::Kind::heap);
+  add_coordinates(blank, parameter_terms(spec), Coordinate::Kind::parameter);
+  add_coordinates(blank, merged({scalar_terms(spec), spoken_of, by_totals ? heap_summaries(spec) : Terms{}}),
+                  Coordinate::Kind::label);
+  return blank;
+}
+
+void add_nodes(Arena& arena, const search::StateGraph& graph, model::Interpreter& rules,
+               const std::vector<model::State>& starts) {
+  const search::SolvedGame game(graph);
+  const size_t first = arena.nodes.size();
+  for (search::Node index = 0; index < graph.size(); ++index) {
+    const model::State state = graph.state(index);
+    Arena::Node node{game.outcome(index), graph.spec().impartial ? std::nullopt : std::optional(state.turn)};
+    for (const search::Edge& edge : graph.edges(index)) node.moves.push_back(first + edge.target);
+    node.is_over = graph.ending(index).has_value();
+    node.is_declared = node.is_over && rules.declared_outcome(state).has_value();
+    if (index < graph.start_count() && is_in(state, starts)) arena.starts.push_back(arena.nodes.size());
+    add_row(arena.table, rules, {&state, nullptr, &starts.front()}, node.outcome == model::Outcome::loss);
+    arena.nodes.push_back(std::move(node));
+  }
+}
+
 Table instance_table(const Samples& samples,
                      const std::function<std::optional<bool>(const search::StateGraph&)>& judge) {
   Table table;
@@ -174,7 +204,7 @@ Table instance_table(const Samples& samples,
   request.limits.states = 8000;
   request.limits.weight = 1000000;
   for (size_t i = 0; i < samples.instances().size() && i < table.truth.size() + most_undecided; ++i) {
-    with_graph(samples, samples.instances()[i], request, [&](const search::StateGraph& graph) {
+    with_graph(samples, *samples.instances()[i].rules, request, [&](const search::StateGraph& graph) {
       if (const std::optional<bool> truth = judge(graph))
         add_row(table, *samples.instances()[i].rules, {}, *truth);
     });
@@ -185,14 +215,7 @@ Table instance_table(const Samples& samples,
 }  // namespace
 
 std::optional<Table> losing_positions(const Samples& samples, const Terms& spoken_of, size_t size) {
-  const model::Spec& spec = *samples.spec();
-  Table blank;
-  const Terms heaps = number_terms(samples, most_heap_cells);
-  const bool by_totals = heaps.size() == number_terms(samples, 0).size();
-  add_coordinates(blank, merged({heaps, by_totals ? total_terms(spec) : Terms{}}), Coordinate::Kind::heap);
-  add_coordinates(blank, parameter_terms(spec), Coordinate::Kind::parameter);
-  add_coordinates(blank, merged({scalar_terms(spec), spoken_of, by_totals ? heap_summaries(spec) : Terms{}}),
-                  Coordinate::Kind::label);
+  const Table blank = blank_table(samples, spoken_of);
   Table table;
   for (const Anchor anchor : {Anchor::starts, Anchor::origin, Anchor::landmark, Anchor::starts}) {
     table = blank;
@@ -201,6 +224,35 @@ std::optional<Table> losing_positions(const Samples& samples, const Terms& spoke
   }
   if (table.truth.empty()) return std::nullopt;
   return in_simplest_frame(pruned(std::move(table)));
+}
+
+Arena solved_arena(Samples& samples, const std::vector<Position>& starts, const Terms& spoken_of,
+                   bool strays) {
+  Arena arena{blank_table(samples, spoken_of), {}, {}};
+  // The instances grow, so once one is too large the rest would be.
+  bool is_whole = true;
+  for (auto next = starts.begin();
+       next != starts.end() && is_whole && arena.nodes.size() < most_arena_nodes;) {
+    const Position& start = *next;
+    search::GraphRequest request;
+    for (; next != starts.end() && next->rules == start.rules; ++next) request.roots.push_back(next->state);
+    const std::vector<model::State> own = request.roots;
+    for (size_t i = 0; i < stray_roots && strays; ++i) {
+      model::State state = own[i % own.size()];
+      samples.attempt([&] {
+        for (size_t change = 0; change <= i % 3; ++change) samples.random().mutate(*start.rules, state, 3);
+        if (magnitude(state) <= 2 * magnitude(own.back()) + 6) add_once(request.roots, state);
+      });
+    }
+    request.limits.states = most_arena_nodes / 2;
+    request.limits.weight = 1000000;
+    with_graph(samples, *start.rules, request, [&](const search::StateGraph& graph) {
+      is_whole = graph.complete();
+      if (is_whole || arena.nodes.empty()) add_nodes(arena, graph, *start.rules, own);
+    });
+  }
+  arena.table = pruned(std::move(arena.table));
+  return arena;
 }
 
 Table reaching_instances(const Samples& samples, const Term& goal) {
