@@ -57,6 +57,7 @@ class Fitter {
 
   Term run() {
     if (const auto whole = cover(rows_)) return written({*whole});
+    if (Term formula = fit_scales(table_)) return formula;
     const bool has_sectors = is_plane(table_);
     const bool may_branch = !has_sectors || rows_.size() <= most_rows_for_regions;
     if (const auto cases = may_branch ? decision_list(rows_, 2) : std::nullopt) return written(*cases);

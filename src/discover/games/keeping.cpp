@@ -10,7 +10,7 @@
 namespace pagoda::discover {
 namespace {
 
-constexpr Work kKeepingSearch = 600e3;
+constexpr Work kKeepingSearch = 900e3;
 constexpr Work kVisitedMove = 0.005;
 constexpr size_t most_tests = 4;
 constexpr size_t first_tests_tried = 6;

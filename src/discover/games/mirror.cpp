@@ -184,6 +184,12 @@ class MirrorTrial {
   std::vector<Position> kept_;  // with the opponent to move
 };
 
+// If any reply will do, the symmetry spoke of no cell that matters.
+bool is_answering(const model::Strategy& strategy) {
+  return std::ranges::any_of(strategy.rules,
+                             [](const model::StrategyRule& rule) { return rule.after && rule.play; });
+}
+
 // How many rules name a further answer to some kind of move.
 size_t awkwardness(const Recipe& recipe) {
   std::vector<size_t> answered;
@@ -256,6 +262,7 @@ Recipes pairing_recipes(LemmaSearch& search, const model::Claim& claim) {
         recipe.strategy = fit_strategy(spec, *occasions, claim.player, symmetries[i].map);
       }
       recipe.comment = "# Answer each move " + symmetries[i].map.answer + ".\n";
+      if (recipe.strategy && !is_answering(*recipe.strategy)) continue;
       if (recipe.strategy && awkwardness(recipe) == 0) end = std::min(end, spent() + kSecondRecipe);
       (recipe.strategy ? named : unnamed).push_back(std::move(recipe));
     }

@@ -1,8 +1,10 @@
 #include "discover/games/outcomes.hpp"
 
 #include "discover/games/pairing.hpp"
+#include "discover/games/rewriting.hpp"
 #include "discover/games/rounds.hpp"
 #include "discover/games/symmetry.hpp"
+#include "elaborate/build.hpp"
 #include "model/follower.hpp"
 
 namespace pagoda::discover {
@@ -43,6 +45,33 @@ Term room_to_retreat(LemmaSearch& search, const model::Claim& claim) {
   return choice(equal(turn, literal(turn->type, 0)), measures[1], measures[0]);
 }
 
+bool is_long(const Term& formula) {
+  int tests = 0;
+  return formula.contains(
+      [&](const Term& part) { return (is_comparison(part->op) || part.is(Op::member)) && ++tests > 6; });
+}
+
+// A bound on an exponent is there only for search. After an unknown move it is more than the prover can read.
+Term with_open_exponents(const Term& formula) {
+  Term open = formula;
+  formula.contains([&](const Term& part) {
+    if (!part.is(Op::fold) || !part.is_bool() || part->binders.size() != 1 || !part->binders[0].domain->high)
+      return false;
+    model::Binder exponent = part->binders[0];
+    const auto is_power = [&](const Term& inner) {
+      return inner.is(Op::power) &&
+             inner.operand(1).contains([&](const Term& leaf) { return leaf == local(exponent); });
+    };
+    if (!part.contains(is_power) || Term(exponent.domain->high).is(Op::literal)) return false;
+    exponent.domain = elaborate::range_domain(exponent.domain->low, nullptr, {});
+    open = replaced(
+        open, {part},
+        {fold(part->fold, {exponent}, part.operand(1), part.operand(0) ? part.operand(0) : truth(true))});
+    return false;
+  });
+  return open;
+}
+
 // Null if no formula fits the positions; none if there are no positions to fit.
 std::optional<Term> losing_formula(LemmaSearch& search, size_t size) {
   std::optional<Table> table = losing_positions(search.samples(), spread(search.subterms().numbers, 6), size);
@@ -56,6 +85,11 @@ Finding pursue_positions(LemmaSearch& search, const Conjecture& target) {
   const model::Claim& claim = target.claim;
   Finding finding = claim.form == Form::losing_iff ? pursue_forced(search, target) : Finding{};
   if (is_decided(finding)) return finding;
+  if (const Term open = with_open_exponents(claim.subject);
+      claim.form == Form::losing_iff && open != claim.subject && search.show_termination()) {
+    const Conjecture unbounded{claim_of("losing_positions", Form::losing_iff, open, search.restriction())};
+    if (is_proved(search.lemmas().attempt(unbounded))) return search.lemmas().attempt(target);
+  }
   if (search.show_termination() || !claim.hints.measure.empty() || claim.form != Form::losing_iff)
     return search.pursue(target, Family::shaped);
   if (const Term measure = room_to_retreat(search, claim))
@@ -74,8 +108,10 @@ bool show_losing_positions(LemmaSearch& search, const std::function<bool(const T
   for (size_t size = 0; size < table_sizes; ++size) {
     const std::optional<Term> formula = losing_formula(search, size);
     if (!formula) break;
-    if (!*formula && on_guess && on_guess({})) return false;
-    if (!*formula) continue;
+    // A long formula from the smallest table mostly just lists its rows.
+    const bool is_doubtful = !*formula || (size == 0 && is_long(*formula));
+    if (is_doubtful && on_guess && on_guess({})) return false;
+    if (is_doubtful) continue;
     const Conjecture losing{claim_of("losing_positions", Form::losing_iff, *formula, search.restriction())};
     if (size > 0) stubborn = losing;
     // A formula that a larger table bears out too is worth more lemmas.
@@ -84,7 +120,7 @@ bool show_losing_positions(LemmaSearch& search, const std::function<bool(const T
     if (is_proved(search.show_termination() ? search.lemmas().attempt(losing)
                                             : pursue_positions(search, losing)))
       return true;
-    if (on_guess && on_guess(*formula)) return false;
+    if (on_guess && on_guess(is_long(*formula) && size + 1 < table_sizes ? Term() : *formula)) return false;
   }
   return stubborn && is_proved(pursue_positions(search, *stubborn));
 }

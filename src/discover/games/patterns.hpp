@@ -56,6 +56,9 @@ std::vector<Pattern> patterns_of(const Table& table, const std::vector<Feature>&
 Term residues_by_line(const std::map<int64_t, std::set<int64_t>>& residues, const Term& term, int64_t modulus,
                       const std::function<Term(const Numbers&)>& on_lines);
 
+// A statement about some power, such as `exists(k in 0..: n == 3 ^ k)`, that fits every row; else null.
+Term fit_scales(const Table& table);
+
 // Whether the table is of two heaps alone, and large enough to show sectors.
 bool is_plane(const Table& table);
 // Far from the origin, a game on two heaps mostly falls into sectors that each repeat on a lattice. Between

@@ -8,7 +8,7 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_heap_cells = 6;
-constexpr size_t most_arena_nodes = 4000;
+constexpr size_t most_arena_nodes = 2400;
 constexpr size_t stray_roots = 12;
 constexpr size_t most_undecided = 6;  // instances
 

@@ -44,17 +44,30 @@ Term axis_image(const Cells& board, size_t axis, size_t map, const Term& place) 
   }
 }
 
+Term is_on_board(const Cells& board, const Terms& place, std::optional<size_t> sure_axis = {}) {
+  Terms inside;
+  for (size_t axis = 0; axis < place.size(); ++axis) {
+    if (place[axis].is_int() && place[axis] != board.indices[axis] && axis != sure_axis)
+      inside.emplace_back(elaborate::make_member(place[axis].expr(), board.binders[axis].domain, {}));
+  }
+  return conjunction(inside);
+}
+
 PlaceMap map_of(const Cells& board, std::string answer, bool is_mirror, const Terms& partner,
                 bool may_leave) {
   PlaceMap map{std::move(answer), is_mirror, board.indices, partner};
-  if (!board.at(partner)) return map;
-  Terms inside;
-  for (size_t axis = 0; axis < partner.size() && may_leave; ++axis) {
-    if (partner[axis] != board.indices[axis] && partner[axis].is_int())
-      inside.emplace_back(elaborate::make_member(partner[axis].expr(), board.binders[axis].domain, {}));
-  }
-  map.has_partner = conjunction(inside);
+  if (board.at(partner)) map.has_partner = may_leave ? is_on_board(board, partner) : truth(true);
   return map;
+}
+
+// The dominoes along an axis that begin where the colour has this parity.
+std::pair<Term, Terms> lower_halves(const Cells& board, size_t axis, const Term& colour, int64_t parity,
+                                    Terms partner) {
+  const Term& place = board.indices[axis];
+  partner[axis] = place + 1;
+  return {conjunction(
+              {equal(colour % 2, parity), less(place, board.high(axis)), is_on_board(board, partner, axis)}),
+          partner};
 }
 
 PlaceMap by_axes(const Cells& board, const std::vector<size_t>& maps) {
@@ -68,8 +81,14 @@ PlaceMap by_axes(const Cells& board, const std::vector<size_t>& maps) {
                        : last == same              ? "at the same place"
                        : is_in(size_t{same}, maps) ? "with its image across the middle line"
                                                    : "with its image through the centre";
-  return map_of(board, answer, last < even_dominoes, partner,
-                last >= even_dominoes || is_in(size_t{round_circle}, maps));
+  PlaceMap map = map_of(board, answer, last < even_dominoes, partner,
+                        last >= even_dominoes || is_in(size_t{round_circle}, maps));
+  for (size_t axis = 0; axis < maps.size() && map.halves.empty() && map.has_partner; ++axis) {
+    if (maps[axis] == even_dominoes || maps[axis] == odd_dominoes)
+      map.halves = {
+          lower_halves(board, axis, board.indices[axis], maps[axis] == odd_dominoes ? 1 : 0, partner)};
+  }
+  return map;
 }
 
 // Diagonals, walls of bricks, and dominoes that leave out a corner.
@@ -80,15 +99,21 @@ void add_plane_maps(const Cells& board, std::vector<PlaceMap>& maps) {
     maps.push_back(map_of(board, "with its image across the diagonal", true,
                           {axis_image(board, 1, map, y), axis_image(board, 0, map, x)}, map == round_circle));
   }
-  const auto add = [&](const Terms& partner) {
+  const auto add = [&](const Terms& partner, const std::vector<std::pair<Term, Terms>>& halves) {
     maps.push_back(map_of(board, "in the other cell of its domino", false, partner, true));
+    maps.back().halves = halves;
   };
   for (const int64_t parity : {0, 1}) {
-    add({domino_partner(x, x + y, parity), y});
-    add({x, domino_partner(y, x + y, parity)});
-    const Term is_edge = equal(x, parity == 1 ? board.low(0) : board.high(0));
-    add({choice(is_edge, x, domino_partner(x, x - board.low(0), parity)),
-         choice(is_edge, domino_partner(y, y - board.low(1), parity), y)});
+    add({domino_partner(x, x + y, parity), y}, {lower_halves(board, 0, x + y, parity, {x, y})});
+    add({x, domino_partner(y, x + y, parity)}, {lower_halves(board, 1, x + y, parity, {x, y})});
+    for (const Term& edge : {board.low(0), board.high(0)}) {
+      const Term is_edge = equal(x, edge);
+      auto upright = lower_halves(board, 1, y, parity, {x, y});
+      upright.first = conjunction({is_edge, upright.first});
+      add({choice(is_edge, x, domino_partner(x, x, parity)),
+           choice(is_edge, domino_partner(y, y, parity), y)},
+          {lower_halves(board, 0, x, parity, {x, y}), upright});
+    }
   }
 }
 
@@ -147,8 +172,12 @@ void add_symmetries(const std::vector<Cells>& boards, std::vector<Symmetry>& fou
   const auto equality = [&](size_t board, size_t other, size_t index) {
     const PlaceMap& map = maps[board][index];
     if (!map.has_partner || (board == other && map.partner == map.place)) return Term();
-    return boards[board].over(Fold::forall, equal(boards[board].cell, boards[other].at(map.partner)),
-                              map.has_partner);
+    const auto alike = [&](const std::pair<Term, Terms>& part) {
+      return boards[board].over(Fold::forall, equal(boards[board].cell, boards[other].at(part.second)),
+                                part.first);
+    };
+    if (board != other || map.halves.empty()) return alike({map.has_partner, map.partner});
+    return conjunction(mapped(map.halves, alike));
   };
   for (size_t index = 0; index < maps[0].size(); ++index) {
     Terms each;

@@ -14,6 +14,9 @@ struct PlaceMap {
   Terms place = {};        // the board's indices
   Terms partner = {};      // in terms of them
   Term has_partner = {};   // it is on the board
+  // If any, these give each pair just once: where a condition holds, the partner is at these subscripts.
+  // That is plainer to read, and far easier to prove.
+  std::vector<std::pair<Term, Terms>> halves = {};
 };
 
 // That the partner is another place on the board.

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "discover/games/rewriting.hpp"
 #include "elaborate/build.hpp"
 #include "support/work.hpp"
 
@@ -37,6 +38,10 @@ bool apply_to_rows(Op op, Numbers& a, const Numbers& b) {
       {Op::less_equal, [](int64_t x, int64_t y) { return int64_t{x <= y}; }}};
   std::ranges::transform(a, b, a.begin(), operations.at(op));
   return true;
+}
+
+Term free_variable(size_t slot) {
+  return elaborate::make_reference(Op::local, elaborate::int_type, slot, {}, {});
 }
 
 bool is_listed(const model::Domain& domain, int64_t value) {
@@ -98,10 +103,8 @@ std::optional<Table> without_parameter(Table table, size_t place) {
 
 Terms Table::abstract() {
   Terms terms;
-  for (Coordinate& coordinate : coordinates) {
-    const Term free = elaborate::make_reference(Op::local, elaborate::int_type, terms.size(), {}, {});
-    terms.push_back(std::exchange(coordinate.term, free));
-  }
+  for (Coordinate& coordinate : coordinates)
+    terms.push_back(std::exchange(coordinate.term, free_variable(terms.size())));
   return terms;
 }
 
@@ -128,10 +131,9 @@ std::optional<Numbers> Table::values_of(const Term& term) const {
 }
 
 Term substituted(const Term& term, const Terms& terms) {
-  if (term.is(Op::local)) return terms[term->index];
-  model::Expr copy = *term.expr();
-  for (model::ExprPtr& operand : copy.operands) operand = substituted(operand, terms).expr();
-  return elaborate::share(std::move(copy));
+  Terms variables;
+  while (variables.size() < terms.size()) variables.push_back(free_variable(variables.size()));
+  return replaced(term, variables, terms);
 }
 
 Table in_simplest_frame(Table table) {
