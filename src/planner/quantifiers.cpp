@@ -162,7 +162,7 @@ constexpr size_t most_instances_a_round = 8;
 constexpr size_t most_tried_values = 1500;
 
 // Where the candidates for a variable come from. `all_matches` are taken even if the model satisfies them.
-enum class Source { all_matches, matches, comparisons, solver };
+enum class Source { nim_moves, all_matches, matches, comparisons, solver };
 
 // What a model's choice of a quantifier has been tried with.
 using Tried = std::set<std::pair<Term, Terms>>;
@@ -170,6 +170,7 @@ using Tried = std::set<std::pair<Term, Terms>>;
 struct Surroundings {
   Applications applications;
   Terms numbers;  // variables and the arguments of functions
+  Terms nim_values;
 
   explicit Surroundings(const Terms& literals) {
     for (const Term& application : logic::collect(literals, Op::application)) {
@@ -178,6 +179,23 @@ struct Surroundings {
     }
     for (const Term& variable : logic::free_variables(literals)) numbers.push_back(variable);
     std::erase_if(numbers, [](const Term& term) { return term.sort() == Sort::boolean; });
+    for (const Term& lowered : logic::collect(literals, Op::bitwise_xor)) {
+      for (const Term& heap : lowered.arguments()) {
+        if (is_in(logic::less(lowered, heap), literals)) add_nim_values(heap, lowered);
+      }
+    }
+  }
+
+  // A xor that lowers a heap suggests a move: at the heap's place, to the xor or by the difference.
+  void add_nim_values(const Term& heap, const Term& lowered) {
+    append(nim_values, logic::free_variables({heap}));
+    append(nim_values, {lowered, heap - lowered});
+    for (const Term& cell : logic::collect({heap}, Op::application)) {
+      if (cell.sort() != Sort::integer) continue;
+      add_once(nim_values, cell - heap + lowered);
+      add_once(nim_values, cell + heap - lowered);
+    }
+    std::erase_if(nim_values, [](const Term& term) { return term.sort() != Sort::integer; });
   }
 };
 
@@ -253,6 +271,8 @@ class ViolationSearch {
   }
 
   Terms candidates(const Term& variable, const Term& formula, const Terms& open, Source source) const {
+    if (source == Source::nim_moves)
+      return variable.sort() == Sort::integer ? surroundings_.nim_values : Terms();
     Terms values = matching_values(variable, formula, surroundings_.applications);
     if (source == Source::comparisons) {
       append(values, critical_values(variable, formula));
@@ -320,7 +340,8 @@ Violations find_violations(const Goal& goal, const logic::Model& model, Tried& t
   const Terms quantifiers = tactics::outer_quantifiers(goal);
 
   Violations result;
-  for (const Source source : {Source::all_matches, Source::matches, Source::comparisons, Source::solver}) {
+  for (const Source source :
+       {Source::nim_moves, Source::all_matches, Source::matches, Source::comparisons, Source::solver}) {
     if (source == Source::all_matches && (depth != Depth::glance || round >= most_eager_rounds)) continue;
     for (const Term& literal : literals) {
       const Term& quantifier = literal.is(Op::logical_not) ? literal[0] : literal;
@@ -328,6 +349,7 @@ Violations find_violations(const Goal& goal, const logic::Model& model, Tried& t
       if (place == quantifiers.end()) continue;
       if (search.exhausted()) return {{}, false};
       if (depth == Depth::glance && (source == Source::solver || !quantifier.has(Op::application))) continue;
+      if (source == Source::nim_moves && !quantifier.has(Op::bitwise_xor)) continue;
       ViolationSearch violations(quantifier, model, surroundings, tried);
       if (source == Source::solver) {
         result.certainly_none &= violations.ask_solver(search);
