@@ -52,7 +52,7 @@ void name_exponents(const Term& form, const Term& power, Terms& facts) {
   };
   if (const auto parts = split_at(form, power)) {
     const auto& [rest, factor] = *parts;
-    if (factor.is_closed()) name("logarithm", logic::floor_divide(-rest, factor));
+    if (factor.is_closed() && factor != -rest) name("logarithm", logic::floor_divide(-rest, factor));
     if (!factor.is_closed())
       name("valuation",
            logic::Linear::of(logic::expand(factor)).coefficients.begin()->second < 0 ? rest : -rest);
@@ -78,14 +78,49 @@ Term at_range_ends(Term form, const ExponentQuantifier& opened) {
   return form;
 }
 
+// Whether the quantifier has a power whose cofactor it binds too, or else one whose cofactor is an unknown.
+bool has_cofactor(const ExponentQuantifier& opened, bool is_bound) {
+  return std::ranges::any_of(opened.powers, [&](const Term& power) {
+    return std::ranges::any_of(opened.forms, [&](const Term& form) {
+      const auto parts = split_at(form, power);
+      return parts && !parts->second.is_constant() && parts->second.is_closed() != is_bound;
+    });
+  });
+}
+
+// Where a goal compares ratios with powers, that is what it is about, and bound cofactors only distract.
+std::vector<bool> idle_quantifiers(const Terms& quantifiers) {
+  const bool has_ratio = std::ranges::any_of(
+      quantifiers, [](const Term& one) { return has_cofactor(ExponentQuantifier(one), false); });
+  return mapped(quantifiers,
+                [&](const Term& one) { return has_ratio && has_cofactor(ExponentQuantifier(one), true); });
+}
+
+// The logarithms of n // c and (n - 1) // (2 * c) are next to each other, so one serves for both.
+Terms shape_of(const Term& fact) {
+  const Term& number = fact[1];
+  if (!number.is(Op::floor_divide) || number[1].is_constant()) return {fact};
+  Terms shape = {fact[0]};
+  for (const Term& side : number.arguments()) {
+    append(shape, logic::free_variables({side}));
+    shape.push_back(fact[0]);
+  }
+  return shape;
+}
+
 tactics::Arguments logarithm_facts(const Goal& goal) {
   Terms facts;
-  for (const Term& quantifier : tactics::outer_quantifiers(goal)) {
-    const ExponentQuantifier opened(quantifier);
+  const Terms quantifiers = tactics::outer_quantifiers(goal);
+  const std::vector<bool> is_idle = idle_quantifiers(quantifiers);
+  for (size_t i = 0; i < quantifiers.size(); ++i) {
+    if (is_idle[i]) continue;
+    const ExponentQuantifier opened(quantifiers[i]);
     for (const Term& power : opened.powers) {
       for (const Term& form : opened.forms) name_exponents(at_range_ends(form, opened), power, facts);
     }
   }
+  std::set<Terms> shapes;
+  std::erase_if(facts, [&](const Term& fact) { return !shapes.insert(shape_of(fact)).second; });
   facts.resize(std::min(facts.size(), most_logarithms));
   return mapped(facts, [](const Term& fact) { return logic::print(fact); });
 }
@@ -158,9 +193,10 @@ std::vector<logic::Substitution> exponent_choices(const ExponentQuantifier& open
 tactics::Arguments exponent_instances(const Goal& goal) {
   tactics::Arguments instances;
   const Terms quantifiers = tactics::outer_quantifiers(goal);
+  const std::vector<bool> is_idle = idle_quantifiers(quantifiers);
   for (size_t i = 0; i < quantifiers.size(); ++i) {
     const ExponentQuantifier opened(quantifiers[i]);
-    if (opened.powers.empty()) continue;
+    if (opened.powers.empty() || is_idle[i]) continue;
     for (const logic::Substitution& choice : exponent_choices(opened, goal)) {
       Terms values = {logic::integer(i)};
       for (const Term& variable : opened.bound.variables()) values.push_back(choice.at(variable));

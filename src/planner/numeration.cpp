@@ -107,6 +107,7 @@ Outcome prove_by_digits(const Goal& goal, const Strategy& strategy) {
   const Terms formulas = goal.formulas();
   if (!strategy.with_sums || !goal.has(Op::power) || std::ranges::any_of(formulas, logic::has_fold))
     return {};
+  if (Outcome scaled = prove_by_scaling(goal, strategy.search); scaled.proved()) return scaled;
   const bool in_binary = logic::any_subterm(formulas, is_binary_power);
   const bool has_digits = in_binary && logic::any_subterm(formulas, reads_binary_digits);
   Outcome outcome = has_digits ? prove_by_places(goal, strategy) : Outcome();

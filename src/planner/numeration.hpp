@@ -12,6 +12,8 @@ std::optional<Step> numeration_step(const logic::Goal& goal, const Search& searc
 Outcome prove_by_digits(const logic::Goal& goal, const Strategy& strategy);
 // logarithms.cpp: quantified exponents, in any base.
 Outcome prove_by_logarithms(const logic::Goal& goal, const Strategy& strategy);
+// scales.cpp: powers of constants times unknowns, in a goal with no quantifier.
+Outcome prove_by_scaling(const logic::Goal& goal, const Search& search);
 // divisibility.cpp: gcds, and remainders of products by unknowns.
 Outcome prove_by_divisibility(const logic::Goal& goal, const Strategy& strategy);
 // congruences.cpp: remainders by unknowns, in a goal with no binder, power or gcd.

@@ -83,7 +83,13 @@ class Solutions {
   }
 
   void invert_remainder(const Term& part, const Term& target, int depth) {
-    if (logic::contains(part[1], variable_)) return solve(part[1], part[0] - target, depth);
+    if (logic::contains(part[1], variable_)) {
+      solve(part[1], part[0] - target, depth);
+      // The next divisors of an even number, from either end.
+      if (!target.is_number(0) || part[1] != variable_) return;
+      add(logic::floor_divide(part[0], logic::integer(2)));
+      return add(logic::integer(2));
+    }
     Solutions inner(variable_);
     inner.solve(part[0], target, depth);
     for (const Term& value : inner.values) {
