@@ -58,12 +58,26 @@ Guesses separating_bound(Quantities& quantities, const Terms& terms, size_t poin
   costs.back() = mpq_class(1, 16);
   const auto weights = cheapest_solution(inequalities, costs, 100, samples.limits().deadline);
   if (!weights) return {};
-  const Integers whole = primitive(*weights);
-  mpz_class size = 0;
-  for (size_t i = 0; i + 1 < whole.size(); ++i) size += abs(whole[i]);
-  // Large weights only follow the edge of the samples.
-  if (size > heaviest_bound) return {};
-  return {{Guess::Kind::bound, balanced(basis.term(whole), Relation::at_least), 6 + static_cast<int>(size.get_si() / 4)}};
+  Guesses guesses;
+  const auto offer = [&](const Rationals& some) {
+    if (std::ranges::count(some, 0) + 1 >= std::ssize(some)) return;
+    const Integers whole = primitive(some);
+    mpz_class size = 0;
+    for (size_t i = 0; i + 1 < whole.size(); ++i) size += abs(whole[i]);
+    const model::Number least = std::ranges::min(mapped(rows, [&](const Row& row) { return dot(row, whole); }));
+    // Large weights only follow the edge of the samples.
+    if (size > heaviest_bound || least < 0 || dot(*outside, whole) < 0) return;
+    const int summands = static_cast<int>(std::ssize(whole) - std::ranges::count(whole, 0));
+    guesses.push_back({Guess::Kind::bound, balanced(basis.term(whole), least > 0 ? Relation::greater : Relation::at_least),
+                       3 + summands + static_cast<int>(size.get_si() / 4)});
+  };
+  offer(*weights);
+  // So may a small term, where the true bound is approached and never met.
+  for (size_t i = 0; i < weights->size(); ++i) {
+    Rationals fewer = *weights;
+    if (std::exchange(fewer[i], 0) != 0) offer(fewer);
+  }
+  return guesses;
 }
 
 Guesses monotone_terms(Quantities& quantities, const PricedTerms& terms) {
