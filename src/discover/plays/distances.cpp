@@ -30,6 +30,9 @@ Terms gaps_to(const model::Spec& spec, const Term& goal) {
     const Term part = model::unwrapped(spec, written);
     if (!part.is(Op::fold) || part->fold != Fold::forall) {
       gaps.push_back(gap_in(part) ? gap_in(part) : indicator(negation(part)));
+      // It may pay to pass the goal first, and come back.
+      for (size_t side = 0; part.is(Op::equal) && side < 2; ++side)
+        others.push_back(indicator(less(part.operand(side), part.operand(1 - side))));
       continue;
     }
     const Term fails = conjunction({part.operand(0), negation(part.operand(1))});
