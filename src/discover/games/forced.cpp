@@ -15,7 +15,10 @@ using model::State;
 
 constexpr Work kPlayouts = 400e3;
 constexpr Work kClockFitting = 600e3;
+constexpr Work kClockProof = 1.5e6;  // a mirror often wins such a game too, and needs its turn
 constexpr size_t most_playout_starts = 10;
+constexpr Work kFurtherPlayouts = 10e3;  // from one start
+constexpr size_t most_playouts = 30;
 constexpr size_t longest_playout = 3000;
 constexpr size_t moments_of_a_play = 6;
 
@@ -54,11 +57,15 @@ std::vector<Playout> forced_playouts(Samples& samples, const std::vector<model::
     starts.resize(std::min(starts.size(), 3 * most_playout_starts));
     starts = spread(starts, most_playout_starts);
     survives_within(kPlayouts / 2, samples.limits().deadline, [&] {
-      for (size_t i = 0; i < 3 * most_playout_starts && is_forced && !starts.empty(); ++i) {
-        std::optional<Playout> one = play_out(samples, starts[i % starts.size()]);
-        if (!one) continue;
-        is_forced = ends_well(*one->rules, one->moments.back().first, side);
-        playouts.push_back(std::move(*one));
+      // On a small board a random play is likelier to go wrong.
+      for (const Position& start : starts) {
+        const Work end = spent() + kFurtherPlayouts;
+        for (size_t i = 0; i < most_playouts && is_forced && (i < 2 || spent() < end); ++i) {
+          std::optional<Playout> one = play_out(samples, start);
+          if (!one) break;
+          is_forced = ends_well(*one->rules, one->moments.back().first, side);
+          if (i < 3 || starts.size() < 3) playouts.push_back(std::move(*one));
+        }
       }
     });
   }
@@ -189,7 +196,7 @@ std::optional<Clock> clock_of(LemmaSearch& search, const std::vector<Playout>& p
       if (!clock) clock = fitter.fit(terms, false);
     }
     for (const bool is_exact : {true, false}) {
-      if (!clock) clock = fitter.fit(merged({sizes, placed, spread(shape_terms(samples), 24)}), is_exact);
+      if (!clock) clock = fitter.fit(merged({sizes, placed, plainest_features(search)}), is_exact);
     }
   });
   return clock;
@@ -226,7 +233,7 @@ Finding by_any_moves(LemmaList& lemmas, const model::Claim& side, const Term& ke
     }
     const Term goal =
         conjunction({side.from ? at_start(side.from) : truth(true), conjunction(welcome), rule.condition});
-    const Conjecture never{claim_of("no_upset", Form::never, goal, side.restriction)};
+    const Conjecture never{claim_of("no_upset", Form::never, goal, side.restriction), false};
     if (!is_proved(search.pursue(never, Family::tabulated, goal))) return {};
   }
   if (side.form == Form::wins && !search.show_termination()) return {};
@@ -257,7 +264,10 @@ Finding pursue_forced(LemmaSearch& search, const Conjecture& target) {
   Term losing;
   if (stalemates.size() == 1 && !stalemates.contains(model::Outcome::draw)) {
     const std::optional<Clock> clock = clock_of(search, playouts);
-    if (!clock || !show_clock(search, *clock)) return {};
+    bool is_shown = false;
+    survives_within(kClockProof, search.samples().limits().deadline,
+                    [&] { is_shown = clock && show_clock(search, *clock); });
+    if (!is_shown) return {};
     losing = equal(clock->left % 2, stalemates.contains(model::Outcome::loss) ? 0 : 1);
   }
   if (is_table) return losing ? search.pursue(target, Family::plain) : Finding{};

@@ -12,7 +12,7 @@ namespace {
 
 constexpr Work kKeepingSearch = 900e3;
 constexpr Work kVisitedMove = 0.005;
-constexpr size_t most_tests = 4;
+constexpr size_t most_kept_tests = 4;
 constexpr size_t first_tests_tried = 6;
 constexpr size_t most_offenders = 200;
 constexpr int64_t largest_kept_modulus = 12;
@@ -180,7 +180,7 @@ class KeepingSearch {
   std::optional<Tests> closure(Tests tests) {
     for (std::vector<size_t> rows; !(rows = offenders(tests)).empty();) {
       const Test* next =
-          tests.size() < most_tests ? best_addition(tests, spread(rows, most_offenders), {}) : nullptr;
+          tests.size() < most_kept_tests ? best_addition(tests, spread(rows, most_offenders), {}) : nullptr;
       if (next == nullptr) return std::nullopt;
       tests.push_back(next);
     }
@@ -223,8 +223,10 @@ Recipes keeping_recipes(LemmaSearch& search, const model::Claim& claim) {
   Samples& samples = search.samples();
   Recipes recipes;
   const auto look = [&](bool strays) {
-    Arena arena =
-        solved_arena(samples, starts_of(samples, claim), spread(search.subterms().numbers, 6), strays);
+    const bool is_last_look = !strays && std::ranges::any_of(samples.spec()->variables, has_cells);
+    const Terms spoken_of =
+        merged({spread(search.subterms().numbers, 6), is_last_look ? plainest_features(search) : Terms{}});
+    Arena arena = solved_arena(samples, starts_of(samples, claim), spoken_of, strays);
     if (arena.starts.empty() || arena.table.coordinates.empty()) return;
     const Terms terms = arena.table.abstract();
     std::vector<Feature> features = features_of(arena.table, samples.limits().bytes / 2);

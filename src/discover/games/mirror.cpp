@@ -22,13 +22,21 @@ constexpr size_t most_rounds = 60;
 class MirrorTrial {
  public:
   MirrorTrial(Samples& samples, const model::Claim& claim) : samples_(samples), claim_(claim) {
+    const bool has_collection =
+        std::ranges::any_of(samples.spec()->variables,
+                            [](const model::Variable& one) { return one.domain->type.is_collection(); });
     for (Position& start : starts_of(samples, claim)) {
       // It takes a few sizes to tell a parameter from a constant.
-      const size_t cells = start.rules->instance().cell_count;
+      const auto cells = std::max(start.rules->instance().cell_count,
+                                  has_collection ? static_cast<size_t>(magnitude(start.state)) : 0);
       const size_t largest = starts_.size() < 5 ? 130 : samples.spec()->parameters.size() > 1 ? 42 : 16;
       if (starts_.empty() || cells <= largest) starts_.push_back(std::move(start));
     }
-    starts_ = spread(starts_, claim.player == 0 ? 16 : 10);
+    // Evenly spaced sizes might all be odd.
+    const auto smallest = std::min<ptrdiff_t>(std::ssize(starts_), 6);
+    const std::vector<Position> larger(starts_.begin() + smallest, starts_.end());
+    starts_.erase(starts_.begin() + smallest, starts_.end());
+    append(starts_, spread(larger, claim.player == 0 ? 10 : 4));
   }
 
   // The choices that the player met; none if some play went wrong. An `opener` names the first move.
@@ -65,9 +73,20 @@ class MirrorTrial {
   // Unlike the interpreter's `forall`, this stops at the first cell that differs.
   bool holds(const State& state) const {
     return std::ranges::all_of(parts_, [&](const model::ExprPtr& board) {
+      if (!model::is_finite(*board->binders[0].domain)) return has_twins(board, state);
       return rules_->for_each_binding(board->binders, {&state}, [&] {
         return !rules_->holds(board->operands[0], {&state}) || rules_->holds(board->operands[1], {&state});
       });
+    });
+  }
+
+  // A `forall` over all that a bag might hold, tried at what it does hold.
+  bool has_twins(const model::ExprPtr& condition, const State& state) const {
+    const size_t bag = *model::reads_of(*samples_.spec(), condition).variables.begin();
+    const model::Value items = rules_->read(state, bag, {});
+    return std::ranges::all_of(items.items(), [&](const model::Value& item) {
+      rules_->bind(condition->binders[0], item);
+      return rules_->holds(condition->operands[1], {&state});
     });
   }
 
@@ -220,7 +239,7 @@ Recipe recipe_for(const Samples& samples, const Symmetry& symmetry,
     const auto kept = std::ranges::find_if(choice, tells);
     if (kept == choice.end()) continue;
     // What the opening does to a single cell is nearly always the point of it.
-    if (!kept->contains(Op::fold) && !samples.holds_at_all(*kept, starts)) {
+    if (!kept->contains(Op::fold) && !kept->contains(Op::size) && !samples.holds_at_all(*kept, starts)) {
       recipe.keeping = conjunction({recipe.keeping, *kept});
     } else {
       recipe.spares.push_back(*kept);
@@ -232,7 +251,7 @@ Recipe recipe_for(const Samples& samples, const Symmetry& symmetry,
 Recipes pairing_recipes(LemmaSearch& search, const model::Claim& claim) {
   Samples& samples = search.samples();
   const model::Spec& spec = *samples.spec();
-  if (boards_of(spec).empty()) return {};
+  if (std::ranges::none_of(spec.variables, has_cells)) return {};
   Recipes named;
   Recipes unnamed;  // their replies are left to the prover
   survives_within(kScreening, samples.limits().deadline, [&] {

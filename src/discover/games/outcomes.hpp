@@ -28,6 +28,9 @@ evidence::Finding pursue_strategy(LemmaSearch& search, const Conjecture& target)
 
 // positions.cpp
 
+// The first few ints of the grammar's that read a board, a bag or a sequence.
+Terms plainest_features(LemmaSearch& search);
+
 inline constexpr size_t table_sizes = 3;
 
 // Solved positions of a two-player game, true where the player to move loses; none if some are drawn. The

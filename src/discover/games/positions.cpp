@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t most_heap_cells = 6;
 constexpr size_t most_arena_nodes = 2400;
+constexpr size_t most_grammar_features = 30;
 constexpr size_t stray_roots = 12;
 constexpr size_t most_undecided = 6;  // instances
 
@@ -213,6 +214,15 @@ Table instance_table(const Samples& samples,
 }
 
 }  // namespace
+
+Terms plainest_features(LemmaSearch& search) {
+  Terms terms;
+  for (const auto& feature : search.quantities().features()) {
+    if (terms.size() < most_grammar_features && feature.term.is_int() && feature.term.contains(Op::fold))
+      terms.push_back(feature.term);
+  }
+  return terms;
+}
 
 std::optional<Table> losing_positions(const Samples& samples, const Terms& spoken_of, size_t size) {
   const Table blank = blank_table(samples, spoken_of);

@@ -7,6 +7,8 @@ namespace pagoda::discover {
 using evidence::Finding;
 using model::State;
 
+constexpr Work kFurtherCondition = 1.5e6;
+
 Policy following(const model::Strategy& strategy, const model::ExprPtr& from) {
   const auto answer = [strategy](model::Interpreter& rules, Random& random, const model::Moment& moment,
                                  const model::Action* last) -> std::optional<State> {
@@ -71,10 +73,16 @@ bool Rounds::keeps(const Term& condition) {
 
 Finding Rounds::keep(const Conjecture& target, const Recipe& recipe) {
   Terms kept = {recipe.keeping};
+  Conjecture tentative = target;
+  tentative.is_tentative = true;
   Finding finding;
   for (int round = 0; round < 5; ++round) {
-    finding = attempt(target.keeping(conjunction(kept)), false);
-    if (is_decided(finding)) break;
+    finding = attempt(tentative.keeping(conjunction(kept)), false);
+    if (is_decided(finding)) return finding;
+    const auto is_real = [](const evidence::Note& note) {
+      return note.kind == evidence::Note::Kind::hint_failed;
+    };
+    if (std::ranges::any_of(finding.notes, is_real) && target.strategy) return finding;
     // Where the prover shows no step, it gets all that there is.
     Terms more = recipe.spares;
     if (const std::vector<size_t> step = game_.failed_step(finding); !step.empty()) {
@@ -85,15 +93,19 @@ Finding Rounds::keep(const Conjecture& target, const Recipe& recipe) {
     kept = merged({kept, more});
     if (kept.size() == before) break;
   }
-  return finding;
+  return finding.obstacle.goal_fails ? finding : attempt(target.keeping(conjunction(kept)), false);
 }
 
 Terms Rounds::conditions_against(const Finding& finding) {
-  const std::vector<size_t> step =
-      rounds().has_no_samples() ? std::vector<size_t>{} : rounds().failed_step(finding);
-  if (step.empty()) return {};
-  rounds().candidates().grow_conditions(Family::plain);
-  return mapped(cover({step.front()}, {}), &Candidate::condition);
+  Terms found;
+  survives_within(kFurtherCondition, game_.lemmas().limits().deadline, [&] {
+    const std::vector<size_t> step =
+        rounds().has_no_samples() ? std::vector<size_t>{} : rounds().failed_step(finding);
+    if (step.empty()) return;
+    rounds().candidates().grow_conditions(Family::plain);
+    found = mapped(cover({step.front()}, {}), &Candidate::condition);
+  });
+  return found;
 }
 
 Finding Rounds::keep_pairing(const Conjecture& target, const model::Strategy& strategy) {

@@ -196,6 +196,28 @@ void add_symmetries(const std::vector<Cells>& boards, std::vector<Symmetry>& fou
   }
 }
 
+// That a bag holds its items in pairs, as a bag of tuples does if its counts are even; or that a sequence
+// reads the same backwards.
+void add_copying(const model::Spec& spec, size_t index, std::vector<Symmetry>& found) {
+  const model::Variable& declared = spec.variables[index];
+  if (!has_cells(declared) || is_endless(declared)) return;
+  const Cells cells(spec, index);
+  const auto add = [&](const char* answer, const Term& condition) {
+    if (condition) found.push_back({{answer, true}, index, condition});
+  };
+  if (declared.domain->type.kind == model::Type::Kind::sequence) {
+    add("with its image through the centre",
+        cells.over(Fold::forall, equal(cells.cell, cells.at({cells.high(0) - cells.indices[0]}))));
+  } else if (declared.indices.empty()) {
+    const model::Binder item{"item", spec.slot_count + 1,
+                             elaborate::without_windows(declared.domain->element)};
+    add("with the same move on the twin",
+        fold(Fold::forall, {item}, equal(cells.over(Fold::count, equal(cells.cell, local(item))) % 2, 0)));
+  } else if (few_values(cells).empty()) {
+    add("with the same move on the twin", cells.over(Fold::forall, equal(cells.cell % 2, 0)));
+  }
+}
+
 Terms value_tests(const Cells& board, const Terms& place) {
   const Term cell = board.at(place);
   const Term first = board.spec->variables[board.array].initial;
@@ -259,10 +281,12 @@ std::vector<Symmetry> symmetries_of(const model::Spec& spec) {
     std::erase_if(boards, [&](const Cells& board) { return board.indices.size() != axes; });
     if (!boards.empty()) add_symmetries(boards, symmetries);
   }
+  for (size_t index = 0; index < spec.variables.size(); ++index) add_copying(spec, index, symmetries);
   return symmetries;
 }
 
 Terms unpaired_conditions(const model::Spec& spec, const Symmetry& symmetry) {
+  if (!symmetry.map.has_partner) return {};
   const Cells board(spec, symmetry.array);
   const Term alone = negation(is_paired(symmetry.map));
   return mapped(value_tests(board, board.indices),
