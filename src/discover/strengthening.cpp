@@ -19,8 +19,10 @@ class LemmaSearch::Strengthening {
     note_failure({});
     if (!goal) return;
     const bool in_one_instance = target.claim.form == Form::reachable;
+    const Work before = spent();
     for (const size_t point : sample_goals(search.samples_, goal))
       goals_[in_one_instance ? search.samples_.point(point).instance : 0].push_back(point);
+    search.lemmas_.log(fmt::format("sampled {} states that the claim denies: {:.0f} work", goals_.empty() ? 0 : goals_.rbegin()->second.size(), spent() - before));
     is_local_ = !goals_.empty() && !search.quantities_.boards().empty() &&
                 ignores_most_cells(search.samples_, goal, goals_.rbegin()->second);
     // The claim itself may be what another lemma needs, and then the two are proved together.
@@ -39,6 +41,7 @@ class LemmaSearch::Strengthening {
                candidates_.grow_conditions(family);
                search_.prove_basics();
                candidates_.grow(family);
+               if (family == Family::shaped) search_.prove_definitions();
              });
     };
     const auto weights = [&](Family family) {
@@ -109,7 +112,7 @@ class LemmaSearch::Strengthening {
         append(points, goals);
         Group chosen = cover(points, inductive_only, most);
         if (chosen.empty()) break;
-        if (in_one_instance || !has_board_ || !finds_goals(goals, chosen)) return chosen;
+        if (in_one_instance || !finds_goals(goals, chosen)) return chosen;
       }
     }
     return {};
@@ -130,7 +133,8 @@ class LemmaSearch::Strengthening {
   bool exclude(bool inductive_only, size_t most, int rounds) {
     for (; rounds > 0; --rounds) {
       Group chosen = cover_goals(inductive_only, most);
-      const bool is_likely = !chosen.empty() || goals_.empty();
+      // Local search seldom meets several equations at once, so among scalars it is no proof of anything.
+      const bool is_likely = has_board_ && (!chosen.empty() || goals_.empty());
       // Almost any weights rule out one state of a board.
       if (chosen.empty() && (goals_.empty() || !has_board_ || candidates_.allows_cases()))
         chosen = cover(failures_, inductive_only, most);
