@@ -27,10 +27,34 @@ Term increase(const Term& after, const Term& before) {
 struct Visit {
   Term round;
   Term happens;
+  logic::Substitution known = {};  // what a subscript then is
 };
 
+// Round a circle, the first round that comes to the cell.
+std::optional<Visit> first_turn(const Term& subscript, const Term& formal, const Term& round,
+                                const Term& low) {
+  const auto turns = [&](const Term& part) {
+    return part.is(logic::Op::modulo) && logic::contains(part, round);
+  };
+  const Terms circles = logic::collect({subscript}, turns);
+  if (circles.size() != 1) return std::nullopt;
+  const Term& circle = circles[0];
+  const Term& size = circle[1];
+  const Term place = formal - (subscript - circle);
+  const Term stride = logic::substitute(circle[0], {round}, {round + logic::integer(1)}) - circle[0];
+  if (logic::contains(place, round) || logic::contains(size, round) || !stride.is_constant() ||
+      abs(stride.value()) != 1)
+    return std::nullopt;
+  const Term zero = logic::integer(0);
+  const Term ahead = stride * (place - logic::substitute(circle, {round}, {low}));
+  return Visit{low + logic::conditional(logic::less(ahead, zero), ahead + size, ahead),
+               logic::between(zero, place, size - logic::integer(1)),
+               {{circle, place}}};
+}
+
 // A subscript that an inner loop varies is absent.
-std::optional<Visit> visit_of(const Terms& subscripts, const Terms& formals, const Term& round) {
+std::optional<Visit> visit_of(const Terms& subscripts, const Terms& formals, const Term& round,
+                              const Term& low) {
   Terms equations;
   for (size_t i = 0; i < subscripts.size(); ++i) {
     if (subscripts[i]) equations.push_back(logic::equal(formals[i], subscripts[i]));
@@ -43,6 +67,14 @@ std::optional<Visit> visit_of(const Terms& subscripts, const Terms& formals, con
     if (!stride || logic::contains(offset, round)) continue;
     const Term when = logic::floor_divide(formals[i] - offset, logic::integer(stride.mapped().get_num()));
     return Visit{when, logic::substitute(logic::logical_and(equations), {round}, {when})};
+  }
+  for (size_t i = 0; i < subscripts.size(); ++i) {
+    std::optional<Visit> visit =
+        subscripts[i] ? first_turn(subscripts[i], formals[i], round, low) : std::nullopt;
+    if (!visit) continue;
+    const Term others = logic::substitute(logic::logical_and(equations), visit->known);
+    visit->happens = logic::logical_and({visit->happens, logic::substitute(others, {round}, {visit->round})});
+    return visit;
   }
   return std::nullopt;
 }
@@ -63,9 +95,10 @@ Value Encoder::after_rounds(const Summary& summary, size_t variable, const Term&
   Term written = old.term();
   for (const Store& store : summary.stores) {
     if (store.variable != variable || !written) continue;
-    const auto visit = visit_of(store.subscripts, formals, summary.round);
+    const auto visit = visit_of(store.subscripts, formals, summary.round, summary.low);
     written = visit ? logic::conditional(logic::logical_and({is_done(visit->round), visit->happens}),
-                                         logic::substitute(changed.term(), {summary.round}, {visit->round}),
+                                         logic::substitute(logic::substitute(changed.term(), visit->known),
+                                                           {summary.round}, {visit->round}),
                                          written)
                     : Term();
   }

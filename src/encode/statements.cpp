@@ -1,12 +1,66 @@
 #include <algorithm>
 
 #include "encode/encoder.hpp"
+#include "model/inspect.hpp"
 
 namespace pagoda::encode {
 
 namespace {
 
 constexpr size_t max_rounds_written_out = 128;
+constexpr size_t max_separate_rounds_written_out = 8;
+
+bool is_same(const model::Expr& a, const model::Expr& b) {
+  const auto alike = [](const model::ExprPtr& x, const model::ExprPtr& y) { return is_same(*x, *y); };
+  return a.op == b.op && a.index == b.index && a.value == b.value && !a.domain && a.binders.empty() &&
+         std::ranges::equal(a.operands, b.operands, alike);
+}
+
+// Whether it is the loop's variable, shifted or turned round a circle by amounts that no round changes.
+bool follows_round(const model::Spec& spec, const model::ExprPtr& subscript, size_t slot) {
+  if (subscript->op == model::Op::local) return subscript->index == slot;
+  const auto varies = [&](const model::ExprPtr& part) {
+    return model::reads_of(spec, part).free_slots.contains(slot);
+  };
+  const auto& parts = subscript->operands;
+  const bool adds = subscript->op == model::Op::add || subscript->op == model::Op::subtract;
+  if (std::ranges::count_if(parts, varies) != 1 ||
+      !(adds || (subscript->op == model::Op::modulo && varies(parts[0]))))
+    return false;
+  return follows_round(spec, *std::ranges::find_if(parts, varies), slot);
+}
+
+bool reads_other_cell(const model::Spec& spec, const model::ExprPtr& expr, const model::Expr& cell) {
+  if (is_same(*expr, cell) || !model::reads_of(spec, expr).variables.contains(cell.index)) return false;
+  if (expr->op == model::Op::variable || expr->op == model::Op::call) return true;
+  bool found = false;
+  model::for_each_child(
+      *expr, [&](const model::ExprPtr& part) { found = found || reads_other_cell(spec, part, cell); });
+  return found;
+}
+
+// Whether each round changes one cell of its own and reads no other's. A summary of such a loop is much
+// easier to reason about than its rounds, and `Effect::exact` still has to show that it is right.
+bool has_separate_rounds(const model::Spec& spec, const model::Statement& loop) {
+  const model::Statement* inner = &loop;
+  std::vector<size_t> slots;
+  for (; inner->kind == model::Statement::Kind::loop && inner->body.size() == 1;
+       inner = &inner->body.front()) {
+    if (inner->binder.domain->kind != model::Domain::Kind::range) return false;
+    slots.push_back(inner->binder.slot);
+  }
+  if (inner->targets.size() != 1) return false;
+  const model::Expr& cell = *inner->targets.front();
+  const auto is_subscript = [&](size_t slot) {
+    return std::ranges::any_of(cell.operands, [&](const model::ExprPtr& subscript) {
+      const model::Reads reads = model::reads_of(spec, subscript);
+      const auto is_read = [&](size_t other) { return reads.free_slots.contains(other); };
+      return follows_round(spec, subscript, slot) && !reads.variables.contains(cell.index) &&
+             std::ranges::count_if(slots, is_read) == 1;
+    });
+  };
+  return std::ranges::all_of(slots, is_subscript) && !reads_other_cell(spec, inner->values.front(), cell);
+}
 
 bool in_ascending_order(const model::Domain& domain, const Values& values) {
   return domain.kind != model::Domain::Kind::set || values.size() < 2 ||
@@ -101,7 +155,9 @@ Effect Encoder::run_branch(const model::Statement& statement, const Frame& frame
 Effect Encoder::run_loop(const model::Statement& loop, const Frame& frame) {
   const model::Domain& domain = *loop.binder.domain;
   Effect all{frame.now, logic::boolean(true), bounds_defined(domain, frame)};
-  const auto rounds = list(domain, frame, max_rounds_written_out);
+  const auto rounds =
+      list(domain, frame,
+           has_separate_rounds(*spec_, loop) ? max_separate_rounds_written_out : max_rounds_written_out);
   if (!rounds || !in_ascending_order(domain, *rounds)) return in_turn(all, summarise_loop(loop, frame));
   for (const Value& value : *rounds)
     all = in_turn(all, run(loop.body, frame.at(all.state).with(loop.binder, value)));
