@@ -15,6 +15,7 @@ using logic::Terms;
 constexpr long most_values = 64;
 constexpr size_t most_factor_conditions = 3;
 constexpr long most_residue_cases = 300;
+constexpr long largest_root = 4;
 constexpr long most_early_cases = 100;
 constexpr long most_late_cases = 5000;
 
@@ -68,8 +69,6 @@ Terms range_ends(const Term& binder) {
     append(ends, bounds.lower);
     append(ends, bounds.upper);
   }
-  ends = logic::free_variables(ends);
-  std::erase_if(ends, [](const Term& variable) { return !variable.is_closed(); });
   return ends;
 }
 
@@ -80,11 +79,24 @@ Terms variables_to_fix(const logic::Goal& goal, Urge urge) {
     if (urge != Urge::nonlinear && (term.is(Op::power) || term.is(Op::gcd))) places.push_back(term);
     if (urge == Urge::indices && term.is(Op::application)) places.push_back(term);
     if (urge != Urge::nonlinear && term.is_binder() && term.is_closed()) {
-      append(places, range_ends(term));
+      for (const Term& size : logic::free_variables(range_ends(term))) {
+        if (size.is_closed()) places.push_back(size);
+      }
     }
     return true;
   });
   return logic::free_variables(places);
+}
+
+// A step of the bound variables that changes no remainder in the term.
+mpz_class period_of(const Term& term) {
+  if (term.is_closed()) return 1;
+  mpz_class period = 1;
+  for (const Term& part : term.arguments()) period = lcm(period, period_of(part));
+  if (!(term.is(Op::modulo) || term.is(Op::floor_divide)) || !term[1].is_constant()) return period;
+  const mpz_class divisor = abs(term[1].value().get_num());
+  if (term[0].has(Op::floor_divide)) return period * divisor;
+  return lcm(period, divisor);
 }
 
 }  // namespace
@@ -126,6 +138,38 @@ std::optional<Step> residue_split(const logic::Goal& goal) {
   for (const auto& [unknown, modulus] : moduli) cases *= modulus;
   if (moduli.empty() || cases > most_residue_cases) return std::nullopt;
   return Step{"residues", {logic::print(moduli.begin()->first), moduli.begin()->second.get_str()}};
+}
+
+std::optional<Step> period_split(const logic::Goal& goal) {
+  std::map<Term, mpz_class> periods;
+  for (const Term& sum : logic::collect(goal.formulas(), Op::sum)) {
+    if (logic::any_subterm({sum}, [](const Term& t) { return t.is(Op::application) && !t.is_closed(); }))
+      return std::nullopt;
+    if (logic::bound_sorts(sum).size() < 2) continue;
+    const mpz_class period = lcm(period_of(sum[0]), period_of(sum[1]));
+    for (const Term& end : period > 1 ? range_ends(sum) : Terms()) {
+      for (const auto& [size, factor] : logic::Linear::of(end).coefficients) {
+        if (!size.is(Op::variable) || !size.is_closed() || factor.get_num() % period == 0) continue;
+        mpz_class& known = periods.try_emplace(size, 1).first->second;
+        known = lcm(known, period / gcd(period, factor.get_num()));
+      }
+    }
+  }
+  mpz_class cases = 1;
+  for (const auto& [size, period] : periods) cases *= period;
+  if (periods.empty() || cases > most_residue_cases) return std::nullopt;
+  return Step{"residues", {logic::print(periods.begin()->first), periods.begin()->second.get_str()}};
+}
+
+std::optional<Step> exponent_split(const logic::Goal& goal) {
+  for (const Term& power : logic::collect(goal.formulas(), Op::power)) {
+    const Term& exponent = power[1];
+    if (power[0].is(Op::constant) || !exponent.is(Op::floor_divide) || !exponent[0].is(Op::variable))
+      continue;
+    if (exponent[1].is_constant() && exponent[1].value() > 1 && exponent[1].value() <= largest_root)
+      return Step{"residues", {logic::print(exponent[0]), logic::print(exponent[1])}};
+  }
+  return std::nullopt;
 }
 
 std::optional<Step> factor_split(const logic::Goal& goal) {

@@ -24,6 +24,12 @@ std::optional<Step> enumeration(const logic::Goal& goal, Urge urge);
 // On the residues of a variable in a product whose remainder by a constant is taken.
 std::optional<Step> residue_split(const logic::Goal& goal);
 
+// On the residues of a side of a board, over which a sum that reads no array has a periodic term.
+std::optional<Step> period_split(const logic::Goal& goal);
+
+// On the residues of an exponent that is divided, as in repeated squaring.
+std::optional<Step> exponent_split(const logic::Goal& goal);
+
 // On a condition inside a product, if there are few.
 std::optional<Step> factor_split(const logic::Goal& goal);
 

@@ -22,6 +22,7 @@ using logic::Op;
 using logic::Term;
 
 constexpr size_t few_cases = 32;
+constexpr size_t some_cases = 80;
 constexpr size_t many_cases = 20000;
 constexpr size_t most_split_conjuncts = 128;
 constexpr size_t few_remainders = 8;
@@ -203,9 +204,17 @@ class Attempts {
 
   bool use_sums() {
     if (!has_sums()) return false;
+    for (const auto split : {period_split, exponent_split}) {
+      if (const auto step = split(goal_)) return continue_by(*step);
+    }
+    if (std::optional<Outcome> outcome = sums::prove_for_few_items(goal_, strategy_)) {
+      note(std::move(*outcome));
+      return true;
+    }
     const bool finite = can_unroll(many_cases) || enumeration(goal_, Urge::ranges);
     if (finite && strategy_.enumerating) return false;
-    return note(sums::plan(goal_, strategy_.with_share(finite ? 0.25 : 0.85).search));
+    const bool is_small = can_unroll(some_cases) || enumeration(goal_, Urge::ranges);
+    return note(sums::plan(goal_, strategy_.with_share(is_small ? 0.25 : 0.85).search));
   }
 
   bool split_residues() {

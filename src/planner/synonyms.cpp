@@ -5,6 +5,7 @@
 #include "logic/abstraction.hpp"
 #include "logic/polynomial.hpp"
 #include "planner/sums/plan.hpp"
+#include "planner/sums/rewriting.hpp"
 #include "planner/sums/survey.hpp"
 #include "support/tuning.hpp"
 
@@ -20,7 +21,6 @@ using logic::Terms;
 struct Synonym {
   Term term;
   Term simpler;
-  Term reason = {};  // the hypothesis that makes them equal, if it takes one
 };
 
 // The size of the range 0..2^m - 1 asks whether the power is negative.
@@ -47,64 +47,38 @@ void add_real_folds(const Goal& goal, std::vector<Synonym>& found) {
   }
 }
 
-// The sum with each cell replaced by the one value that the hypothesis gives to all.
-Term levelled(const Term& sum, const Term& hypothesis) {
-  const logic::Opened opened = sums::inside(sum);
-  for (const Term& option : logic::disjuncts(logic::open(hypothesis, opened.variables).body)) {
-    if (!option.is(Op::equal) || option[0].sort() != Sort::integer) continue;
-    for (const Term& cell : sums::reads_of(opened)) {
-      for (const Term& value : {cell - option[0] + option[1], cell + option[0] - option[1]}) {
-        if (cell.sort() == Sort::integer && !logic::contains_any(value, opened.variables))
-          return logic::fold(Op::sum, opened.variables, opened.condition,
-                             logic::substitute(opened.body, {{cell, value}}));
-      }
-    }
+bool use_synonyms(sums::Chain& chain) {
+  const Goal& goal = chain.goal();
+  const Search& search = chain.search();
+  std::vector<Synonym> synonyms;
+  if (goal.has(Op::power) && goal.has(Op::conditional)) add_sizes(goal, synonyms);
+  if (goal.has(Op::to_real)) add_real_folds(goal, synonyms);
+  const auto prove_alone = [&](const Goal& equation) {
+    sums::Chain lean(equation, search);
+    sums::drop_hypotheses(
+        lean, [&](const Term& known) { return logic::has_fold(known) || logic::has_quantifier(known); });
+    lean.apply("simplify");
+    return lean.conclude(sums::plan(lean.goal(), search.limited(tuning::kSideQuery)));
+  };
+  bool has_changed = false;
+  for (const Synonym& synonym : synonyms) {
+    if (chain.apply("have", sums::Words().term(logic::equal(synonym.term, synonym.simpler)), prove_alone))
+      has_changed |= chain.apply("rewrite", sums::Words().terms({synonym.term, synonym.simpler}));
   }
-  return sum;
-}
-
-// N equal terms add up to a multiple of N, though no term is one.
-void add_level_sums(const Goal& goal, std::vector<Synonym>& found) {
-  const Terms remainders = logic::collect(
-      goal.formulas(), [](const Term& term) { return term.is(Op::modulo) && !term[1].is_constant(); });
-  for (const Term& sum : logic::collect(remainders, Op::sum)) {
-    for (const Term& known : goal.denial()) {
-      if (!known.is(Op::forall) || logic::bound_sorts(known) != logic::bound_sorts(sum)) continue;
-      if (const Term level = levelled(sum, known); level != sum) found.push_back({sum, level, known});
-    }
-  }
+  return has_changed;
 }
 
 }  // namespace
 
 std::optional<Outcome> prove_with_synonyms(const Goal& goal, const Strategy& strategy) {
-  std::vector<Synonym> synonyms;
-  if (goal.has(Op::power) && goal.has(Op::conditional)) add_sizes(goal, synonyms);
-  if (goal.has(Op::to_real)) add_real_folds(goal, synonyms);
-  if (goal.has(Op::modulo) && goal.has(Op::sum)) add_level_sums(goal, synonyms);
-  if (synonyms.empty()) return std::nullopt;
-  sums::Chain chain(goal, strategy.search);
-  bool has_changed = false;
-  for (const Synonym& synonym : synonyms) {
-    const auto prove_alone = [&](const Goal& equation) {
-      sums::Chain lean(equation, strategy.search);
-      sums::drop_hypotheses(lean, [&](const Term& known) {
-        return known != synonym.reason && (logic::has_fold(known) || logic::has_quantifier(known));
-      });
-      lean.apply("simplify");
-      return lean.conclude(sums::plan(lean.goal(), strategy.search.limited(tuning::kSideQuery)));
-    };
-    // The equation takes the place of the conclusion, so a reason that is its denial must be a hypothesis.
-    if (synonym.reason && !is_in(synonym.reason, chain.formulas()))
-      chain.apply("cases", sums::Words().term(logic::logical_not(synonym.reason)),
-                  [&](const Goal& evident) { return strategy.search.prove_arithmetic(evident); });
-    if (chain.apply("have", sums::Words().term(logic::equal(synonym.term, synonym.simpler)), prove_alone))
-      has_changed |= chain.apply("rewrite", sums::Words().terms({synonym.term, synonym.simpler}));
+  for (const auto rewrite : {use_synonyms, sums::fill_in_cells, sums::exchange_bags, sums::undo_splices}) {
+    sums::Chain chain(goal, strategy.search);
+    if (!rewrite(chain)) continue;
+    Outcome outcome = chain.conclude(strategy.prove(chain.goal()));
+    if (outcome.model && fails_in(goal, *outcome.model)) outcome.status = Outcome::Status::countermodel;
+    return outcome;
   }
-  if (!has_changed) return std::nullopt;
-  Outcome outcome = chain.conclude(strategy.prove(chain.goal()));
-  if (outcome.model && fails_in(goal, *outcome.model)) outcome.status = Outcome::Status::countermodel;
-  return outcome;
+  return std::nullopt;
 }
 
 }  // namespace pagoda::planner

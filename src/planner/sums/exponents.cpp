@@ -67,6 +67,17 @@ void split_powers(Chain& chain, const Terms& powers) {
   }
 }
 
+// (ab)^e is a^e b^e, and for a square that is a^(2e).
+void split_bases(Chain& chain, const Terms& powers) {
+  for (const Term& power : powers) {
+    if (!power[0].is(Op::multiply)) continue;
+    const Terms& factors = power[0].arguments();
+    const Term first = logic::power(factors[0], power[1]);
+    const Term rest = logic::power(logic::multiply({factors.begin() + 1, factors.end()}), power[1]);
+    chain.apply("power_product", Words().terms({first, rest}));
+  }
+}
+
 void reduce_powers(Chain& chain, const Terms& powers) {
   constexpr long largest_modulus = 100;
   std::vector<long> moduli;
@@ -82,12 +93,26 @@ void reduce_powers(Chain& chain, const Terms& powers) {
 
 }  // namespace
 
+void equate_powers(Chain& chain) {
+  const Terms stated = logic::collect(chain.formulas(), Op::power);
+  multiply_powers(chain);
+  split_powers(chain, stated);
+  split_bases(chain, stated);
+  for (const Window& window : windows_of(logic::collect(chain.formulas(), Op::power))) {
+    if (window.first == window.last) continue;
+    const Term lowest = logic::power(window.anchor[0], window.anchor[1] + logic::integer(window.first));
+    chain.apply("power_steps",
+                Words().term(lowest).number(0).number(window.last - window.first - 1).number(0));
+  }
+}
+
 void relate_powers(Chain& chain, long reach) {
   if (!chain.goal().has(Op::power)) return;
   const bool with_products = scales_powers(chain.formulas());
   const Terms stated = logic::collect(chain.formulas(), Op::power);
   multiply_powers(chain);
   split_powers(chain, stated);
+  split_bases(chain, stated);
   reduce_powers(chain, stated);
   const Terms powers = logic::collect(chain.formulas(), Op::power);
   chain.apply("power_order");

@@ -64,12 +64,29 @@ Outcome prove_at_witnesses(Chain chain, const logic::Goal& goal) {
       goal);
 }
 
+// Where a base is unknown, what is true of the order of its powers is nonlinear, and no identity needs it.
+Outcome prove_power_identity(Chain chain) {
+  const auto has_unknown_base = [](const Term& t) { return t.is(Op::power) && t[0].has(Op::variable); };
+  const Terms denial = chain.goal().denial();
+  const auto denies_identity = [&](const Term& fact) {
+    return fact.is(Op::logical_not) && fact[0].is(Op::equal) && logic::any_subterm({fact}, has_unknown_base);
+  };
+  if (std::ranges::none_of(denial, denies_identity)) return {};
+  equate_powers(chain);
+  const Search search = chain.search().limited(std::min(tuning::kSideQuery, chain.search().work_left() / 3));
+  return chain.conclude(search.prove_arithmetic(chain.goal()));
+}
+
 }  // namespace
 
 Outcome plan_without_induction(const logic::Goal& goal, const Search& search) {
   Chain chain(goal, search);
   normalise(chain);
-  if (!has_series(chain.goal())) return prove_powers(chain, goal);
+  if (!has_series(chain.goal())) {
+    const Outcome outcome = prove_power_identity(chain);
+    return outcome.proved() ? outcome : prove_powers(chain, goal);
+  }
+  if (Outcome outcome = prove_term_by_term(chain); outcome.proved()) return outcome;
   peel_products(chain, chain.formulas(), false);
   relate_powers(chain, 2);
   const Outcome plain = judged(chain.conclude(search.solve(chain.goal(), tuning::kLeastQuery)), goal);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "planner/search.hpp"
+#include "planner/strategy.hpp"
+#include "planner/sums/chain.hpp"
 
 namespace pagoda::planner::sums {
 
@@ -10,6 +11,9 @@ namespace pagoda::planner::sums {
 Outcome plan(const logic::Goal& goal, const Search& search);
 Outcome plan_without_induction(const logic::Goal& goal, const Search& search);
 
+// term_by_term.cpp: for a goal in normal form.
+Outcome prove_term_by_term(Chain chain);
+
 // saturate.cpp: also for a goal with no sums, whose quantifiers speak of whole rows.
 Outcome saturate(const logic::Goal& goal, const Search& search);
 
@@ -18,6 +22,8 @@ Outcome prove_linear_part(const logic::Goal& goal, const Search& search);
 
 // sizes.cpp
 Outcome fails_when_small(const logic::Goal& goal, const Search& search);
+// Nothing unless the goal leaves a collection just a few sizes, as where play has ended for want of items.
+std::optional<Outcome> prove_for_few_items(const logic::Goal& goal, const Strategy& strategy);
 Outcome prove_by_size(const logic::Goal& goal, const Search& search);
 
 // Whether the conclusion is "for some d, all cells beyond d ...", and a proof with a d that is far out.

@@ -4,6 +4,7 @@
 #include "planner/strategy.hpp"
 #include "planner/sums/columns.hpp"
 #include "planner/sums/plan.hpp"
+#include "planner/sums/rewriting.hpp"
 #include "planner/sums/survey.hpp"
 #include "support/tuning.hpp"
 
@@ -11,6 +12,7 @@ namespace pagoda::planner::sums {
 
 namespace {
 
+constexpr long most_few_items = 3;
 constexpr long most_small_cases = 260;
 constexpr long largest_small_value = 64;
 
@@ -111,6 +113,43 @@ Outcome fails_when_small(const logic::Goal& goal, const Search& search) try {
   return {};
 } catch (const Unsupported&) {
   return {};
+}
+
+std::optional<Outcome> prove_for_few_items(const logic::Goal& goal, const Strategy& strategy) {
+  logic::Goal plain;
+  for (const Term& fact : goal.denial()) {
+    if (!logic::has_opaque(fact) && !fact.has(Op::application) && !logic::has_nonlinear({fact}))
+      plain.assume(fact);
+  }
+  if (std::ranges::none_of(plain.formulas(), logic::has_quantifier)) return std::nullopt;
+  Terms sizes;
+  for (const Term& fold : folds_of_state(goal.formulas())) add_sizes(fold, "?", false, sizes);
+  for (const Term& size : sizes) {
+    const auto at_most = [&](long most) {
+      return logic::between(logic::integer(0), size, logic::integer(most));
+    };
+    const auto is_at_most = [&](long most) {
+      return strategy.search.solve(plain.concluding(at_most(most)), tuning::kLeastQuery).proved();
+    };
+    if (!is_at_most(most_few_items)) continue;
+    long most = 1;
+    while (most < most_few_items && !is_at_most(most)) ++most;
+    Chain chain(goal, strategy.search);
+    deny_conclusion(chain);
+    const bool is_bounded = chain.apply("have", Words().term(at_most(most)), [&](const logic::Goal& bound) {
+      Chain side(bound, strategy.search);
+      drop_hypotheses(side, [&](const Term& formula) { return !is_in(formula, plain.formulas()); });
+      return side.conclude(strategy.search.solve(side.goal(), tuning::kLeastQuery));
+    });
+    if (!is_bounded) continue;
+    const Words cases = Words().term(size).number(0).number(most + 1);
+    Outcome outcome = chain.conclude(
+        strategy.search.by("values", cases.text(), chain.goal(),
+                           [&](const logic::Goal& one, size_t /*index*/) { return strategy.prove(one); }));
+    if (outcome.model && fails_in(goal, *outcome.model)) outcome.status = Outcome::Status::countermodel;
+    return outcome;
+  }
+  return std::nullopt;
 }
 
 Outcome prove_by_size(const logic::Goal& goal, const Search& search) {

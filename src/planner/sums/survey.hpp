@@ -72,6 +72,8 @@ void close_false_cases(Chain& chain);
 // Multiplies out the terms of each sum, and takes the factors that do not vary out of it.
 void take_out_factors(Chain& chain);
 
+// Only the laws that are equations.
+void equate_powers(Chain& chain);
 // `reach` is how far apart two exponents may be and still be related exactly.
 void relate_powers(Chain& chain, long reach);
 

@@ -146,8 +146,10 @@ Goals power_product(const logic::Goal& goal, const Arguments& arguments) {
   require(reader.done(), "too many arguments");
   const Term are_regular = logic::logical_and({is_regular(a[0], a[1]), is_regular(b[0], b[1])});
   require(a[0] == b[0] || a[1] == b[1], "the powers share neither base nor exponent");
-  const Term product = a[0] == b[0] ? logic::power(a[0], a[1] + b[1]) : logic::power(a[0] * b[0], a[1]);
-  return {goal.assuming(logic::implies(are_regular, logic::equal(a * b, product)))};
+  Terms laws;
+  if (a[0] == b[0]) laws.push_back(logic::equal(a * b, logic::power(a[0], a[1] + b[1])));
+  if (a[1] == b[1]) laws.push_back(logic::equal(a * b, logic::power(a[0] * b[0], a[1])));
+  return {goal.assuming(logic::implies(are_regular, logic::logical_and(laws)))};
 }
 
 // Each residue fixes the next, so from the first one that comes again they repeat.

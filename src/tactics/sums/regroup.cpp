@@ -122,6 +122,37 @@ Goals fold_rearrange(const logic::Goal& goal, const Arguments& arguments) {
   return with_regrouping(goal, series, combine(series.op(), folds), folds);
 }
 
+// If each item of the first finite bag is in the second as often, and the second is no larger, they are
+// equal. Otherwise the witness is a slot whose item is not.
+Goals fold_same_items(const logic::Goal& goal, const Arguments& arguments) {
+  Reader reader(goal, arguments);
+  const Point witness = reader.witness();
+  require_sorts(witness, {Sort::integer});
+  const Op op = reader.series().op();
+  const logic::Lambda fills_first = reader.lambda({Sort::integer});
+  const logic::Lambda first = reader.lambda({Sort::integer});
+  const logic::Lambda fills_second = reader.lambda({Sort::integer});
+  const logic::Lambda second = reader.lambda({Sort::integer});
+  const logic::Lambda term = reader.lambda({first.body.sort()});
+  require(first.body.sort() == second.body.sort() && reader.done(), "the bags have different sorts of items");
+
+  const logic::Placeholders slots({Sort::integer});
+  const Point& x = slots.variables();
+  const auto differ = [&](Op kind, const std::function<Term(const Term&)>& of_item) {
+    return logic::not_equal(logic::fold(kind, x, fills_first(x), of_item(first(x))),
+                            logic::fold(kind, x, fills_second(x), of_item(second(x))));
+  };
+  const Term one = logic::integer(1);
+  require(is_bounded({Op::sum, x, fills_first(x), one}) && is_bounded({Op::sum, x, fills_second(x), one}),
+          "a bag is not bounded");
+  const Term in_size = differ(Op::sum, [&](const Term& /*item*/) { return one; });
+  const Term in_copies =
+      differ(Op::sum, [&](const Term& item) { return logic::to_int(logic::equal(item, first(witness))); });
+  const Term in_folds = differ(op, [&](const Term& item) { return term({item}); });
+  return {goal.assuming(logic::implies(
+      in_folds, logic::logical_or({in_size, logic::logical_and({fills_first(witness), in_copies})})))};
+}
+
 Flattened flattened(const Term& sum) {
   require(sum.is(Op::sum), "only a sum can be flattened");
   const logic::Placeholders variables(logic::bound_sorts(sum));

@@ -27,6 +27,9 @@ Goals fold_peel(const logic::Goal& goal, const Arguments& arguments);
 // [fold, then for each part: a lambda that selects it, a count, that many lambdas for its new coordinates,
 // and lambdas for the old ones].
 Goals fold_rearrange(const logic::Goal& goal, const Arguments& arguments);
+// [WITNESS, any fold of the kind, twice lambdas for the slots and the items of a bag, lambda for an item's
+// term]: equal bags have equal folds.
+Goals fold_same_items(const logic::Goal& goal, const Arguments& arguments);
 // [sum of sums]: it is one sum over all their variables.
 Goals sum_flatten(const logic::Goal& goal, const Arguments& arguments);
 // [sum, k]: its variable number k is summed in closed form, which leaves a sum over the others.

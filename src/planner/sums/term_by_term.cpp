@@ -1,0 +1,104 @@
+// Most often the sums before and after a move differ, term by term, as the conclusion says that they do in
+// all, but at the few points that the goal names. That takes no search for a cut.
+#include "logic/abstraction.hpp"
+#include "planner/sums/columns.hpp"
+#include "planner/sums/ground.hpp"
+#include "planner/sums/plan.hpp"
+#include "planner/sums/rewriting.hpp"
+#include "planner/sums/survey.hpp"
+#include "support/tuning.hpp"
+
+namespace pagoda::planner::sums {
+
+namespace {
+
+constexpr size_t most_choices_at_once = 8;
+constexpr int most_place_splits = 8;
+
+// Sums that read different cells, such as two sides of a board, are compared apart if each has a partner.
+Terms parts_of(const Term& total) {
+  const auto combination = tactics::sums::Combination::of(total);
+  std::map<Terms, Terms> groups;
+  for (size_t i = 0; i < combination.sums.size(); ++i) {
+    Terms reads = reads_of(inside(combination.sums[i]));
+    sort_unique(reads);
+    groups[reads].push_back(combination.factors[i] * combination.sums[i]);
+  }
+  if (std::ranges::any_of(groups, [](const auto& group) { return group.second.size() < 2; })) return {total};
+  return mapped(groups, [](const auto& group) { return logic::add(group.second); });
+}
+
+// A solver is slow to add up many conditionals. Most of them cancel once it is known where the point lies.
+Outcome prove_by_places(const logic::Goal& goal, const Point& at, const Search& search, int splits) {
+  return search.by("simplify", {}, goal, [&](const logic::Goal& simple, size_t /*index*/) {
+    const Terms choices = logic::collect(simple.formulas(), [&](const Term& term) {
+      return term.is(Op::conditional) && logic::contains_any(term[0], at);
+    });
+    const Terms edges = logic::collect(choices, [&](const Term& term) {
+      return term.is(Op::less_equal) && !term.has(Op::application) && !term.has(Op::conditional) &&
+             logic::contains_any(term, at);
+    });
+    if (choices.size() <= most_choices_at_once || edges.empty() || splits == most_place_splits)
+      return Ground(Chain(simple, search)).prove_linear();
+    return search.by("cases", Words().term(edges[edges.size() / 2]).text(), simple,
+                     [&](const logic::Goal& part, size_t /*index*/) {
+                       return prove_by_places(part, at, search, splits + 1);
+                     });
+  });
+}
+
+// Adds that the terms outside the points come to 0, or to a multiple of the modulus.
+bool cancel_terms(Chain& chain, const Comparison& comparison, const std::vector<Point>& points) {
+  const Term rest = Column{comparison.total, comparison.total}.rest(points);
+  const Term left = comparison.modulus.is_number(0) ? rest : logic::modulo(rest, comparison.modulus);
+  return chain.apply(
+      "have", Words().term(logic::equal(left, logic::integer(0))), [&](const logic::Goal& goal) {
+        Chain side(goal, chain.search());
+        drop_hypotheses(side, logic::has_fold);
+        const auto combination = tactics::sums::Combination::of(comparison.total);
+        const Point at = side.fresh("at", combination.sorts());
+        const Term term = combination.term_at(at, comparison.total.sort());
+        const Term there = comparison.modulus.is_number(0) ? term : logic::modulo(term, comparison.modulus);
+        const Term cancels =
+            logic::implies(tactics::sums::outside(at, points), logic::equal(there, logic::integer(0)));
+        const Term everywhere = logic::forall(at, cancels);
+        const auto prove_pointwise = [&](const logic::Goal& general) {
+          Chain fixed(general, side.search());
+          fixed.apply("fix", Words().terms(at));
+          return fixed.conclude(prove_by_places(fixed.goal(), at, side.search(), 0));
+        };
+        if (!everywhere.is_true() && !side.apply("have", Words().term(everywhere), prove_pointwise))
+          return open_because("the terms do not cancel");
+        drop_hypotheses(side, [&](const Term& formula) { return formula != everywhere; });
+        side.apply("sum_witness",
+                   Words().witness(at).terms({comparison.total, comparison.modulus}).points(points));
+        side.apply("instantiate", Words().term(everywhere).terms(at));
+        drop_hypotheses(side, [&](const Term& formula) { return formula == everywhere; });
+        return Ground(side).prove_linear();
+      });
+}
+
+}  // namespace
+
+Outcome prove_term_by_term(Chain chain) {
+  if (stated_combinations({chain.goal().conclusion}).empty() || chain.goal().has(Op::converges)) return {};
+  chain.set_search(chain.search().limited(std::min(tuning::kQuery, chain.search().work_left() / 3)));
+  drop_hypotheses(chain, logic::has_fold);
+  chain.apply("simplify");
+  const Terms formulas = chain.formulas();
+  for (const auto& [total, modulus] : stated_combinations({chain.goal().conclusion})) {
+    for (const Term& part : parts_of(total)) {
+      const std::vector<Point> points = named_points(tactics::sums::Combination::of(part).sums, formulas);
+      if (cancel_terms(chain, {part, logic::integer(0)}, points)) continue;
+      if (modulus.is_number(0)) {
+        witness_sums(chain, {part, modulus}, points);
+      } else if (!cancel_terms(chain, {part, modulus}, points)) {
+        return {};
+      }
+    }
+  }
+  chain.apply("simplify");
+  return Ground(chain).prove_linear();
+}
+
+}  // namespace pagoda::planner::sums
