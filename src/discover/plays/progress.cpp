@@ -9,6 +9,7 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_progress_points = 1500;
+constexpr int most_refits = 3;
 constexpr size_t most_pieces = 6;
 constexpr size_t most_progress_cases = 12;
 constexpr size_t points_for_a_piece = 60;
@@ -134,16 +135,18 @@ class PieceFinder {
   Decisions tests() const {
     Decisions decisions;
     const size_t count = chart_.coordinates.size();
-    const auto add = [&](const Tuple& factors, bool with_residues) {
+    const auto add = [&](const Tuple& factors, int64_t largest_modulus) {
       const Term form = chart_.term_of(factors, 0);
       const Tuple values = chart_.values_of(factors);
       decisions.add_comparisons(form, values, largest_offset);
-      for (int64_t modulus = 2; with_residues && modulus <= 4; ++modulus) decisions.add_residues(form, values, modulus);
+      for (int64_t modulus = 2; modulus <= largest_modulus; ++modulus) decisions.add_residues(form, values, modulus);
     };
     for (const Tuple& factors : factors_) {
       const auto lead = std::ranges::find_if(factors, [](int64_t factor) { return factor != 0; });
       const bool is_plain = std::ranges::max(factors) == 1 && std::ranges::min(factors) >= -1;
-      if (is_plain && *lead == 1 && std::ranges::count(factors, 0) + 2 >= std::ssize(factors)) add(factors, true);
+      const auto used = std::ssize(factors) - std::ranges::count(factors, 0);
+      const bool is_place = std::all_of(factors.begin() + static_cast<ptrdiff_t>(chart_.subscripts), factors.end(), std::logical_not());
+      if (is_plain && *lead == 1 && used <= 2) add(factors, is_place || used == 1 ? 4 : chart_.subscripts == 1 ? 2 : 1);
     }
     std::vector<Tuple> others = small_factors(count - chart_.subscripts);
     others.resize(std::min(others.size(), most_boundaries));
@@ -152,7 +155,7 @@ class PieceFinder {
         Tuple factors(chart_.subscripts);
         factors[axis] = 1;
         append(factors, rest);
-        add(factors, false);
+        add(factors, 1);
       }
     }
     return decisions;
@@ -223,32 +226,38 @@ class Describer {
     return law || !change ? law : law_of_cells(cells, change, {});
   }
 
-  // `subject` is read at each cell, and `first` is what it was at the start.
+  // `subject` is read at each cell, and `first` is what it was at the start. Enough cases fit any data, so the law
+  // must hold at the other sightings too, and those at which it fails join the data.
   Term law_of_cells(const Cells& cells, const Term& subject, const Term& first) const {
     Chart chart{merged({cells.indices, coordinates_}), cells.indices.size()};
-    for (const Sighting& one : few_sightings()) {
-      const bool has_values = one.maze->rules().for_each_binding(cells.binders, {&one.state}, [&] {
-        const auto read = [&](const Term& term) { return one.maze->value(term, one.state); };
-        const std::optional<int64_t> value = read(subject);
-        const Tuple place = mapped(cells.indices, [&](const Term& index) { return read(index).value_or(0); });
-        if (value) chart.add(place, one.coordinates, *value, first && read(first) == value);
-        return value.has_value();
-      });
-      if (!has_values) return {};
+    std::vector<Sighting> fresh = few_sightings();
+    for (int round = 0; round < most_refits; ++round) {
+      for (const Sighting& one : fresh) {
+        const bool has_values = one.maze->rules().for_each_binding(cells.binders, {&one.state}, [&] {
+          const auto read = [&](const Term& term) { return one.maze->value(term, one.state); };
+          const std::optional<int64_t> value = read(subject);
+          const Tuple place = mapped(cells.indices, [&](const Term& index) { return read(index).value_or(0); });
+          if (value) chart.add(place, one.coordinates, *value, first && read(first) == value);
+          return value.has_value();
+        });
+        if (!has_values) return {};
+      }
+      const Term cases = chart.values.empty() ? Term() : PieceFinder(chart, subject->type).fit(first);
+      if (!cases) return {};
+      const Term law = cells.over(Fold::forall, is(subject, cases));
+      fresh = spread(sightings_, most_progress_points / 10);
+      std::erase_if(fresh, [&](const Sighting& one) { return holds_at(one, law); });
+      if (fresh.empty()) return law;
+      fresh = spread(fresh, 8);
     }
-    if (chart.values.empty()) return {};
-    return if_borne_out(cells.over(Fold::forall, is(subject, PieceFinder(chart, subject->type).fit(first))));
+    return {};
   }
 
-  // Enough cases fit any data, so a law must hold at the sightings that it was not fitted to.
-  Term if_borne_out(const Term& law) const {
-    const auto holds = [&](const Sighting& one) {
-      for (size_t i = 0; i < coordinates_.size(); ++i) {
-        if (coordinates_[i].is(Op::local)) one.maze->rules().bind({"", coordinates_[i]->index, {}}, one.coordinates[i]);
-      }
-      return one.maze->value(law, one.state) == 1;
-    };
-    return law && std::ranges::all_of(spread(sightings_, most_progress_points / 10), holds) ? law : Term();
+  bool holds_at(const Sighting& one, const Term& law) const {
+    for (size_t i = 0; i < coordinates_.size(); ++i) {
+      if (coordinates_[i].is(Op::local)) one.maze->rules().bind({"", coordinates_[i]->index, {}}, one.coordinates[i]);
+    }
+    return one.maze->value(law, one.state) == 1;
   }
 
   // What the bag is sure to hold. The prover makes more of that than of how often it holds each value.
