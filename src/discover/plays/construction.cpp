@@ -24,7 +24,7 @@ struct RoutineCase {
 // Finds routines until each small instance has one.
 class RoutineCover {
  public:
-  explicit RoutineCover(Growth& growth) : growth_(growth), open_(~Marks(growth.instances().size())) {}
+  RoutineCover(Growth& growth, Growth::Source first) : growth_(growth), first_(first), open_(~Marks(growth.instances().size())) {}
 
   std::vector<RoutineCase> run() {
     while (open_.any()) {
@@ -66,13 +66,14 @@ class RoutineCover {
         
         if (spent() > end_) return false;
         if (is_solved_beyond(seed, steps)) break;
-        if (growth_.offer_routines(seed, steps, accepts)) return true;
+        if (growth_.offer_routines(seed, steps, first_, accepts)) return true;
       }
     }
     return false;
   }
 
   Growth& growth_;
+  Growth::Source first_;
   Marks open_;
   std::vector<RoutineCase> cases_;
   Work end_ = spent() + kCovering;
@@ -233,13 +234,19 @@ model::Script by_cases(const std::vector<Decisions::Rule>& rules, const std::fun
 
 bool show_construction(LemmaList& lemmas, const model::Claim& claim) {
   Growth growth(lemmas.question(claim), lemmas.limits());
-  const std::vector<RoutineCase> cases = RoutineCover(growth).run();
-  const std::vector<Decisions::Rule> rules = rules_for(cases, growth);
-  // Where no law fits a loop, the prover may still see that its rounds do not feed each other.
-  return !rules.empty() && std::ranges::any_of(std::array{true, false}, [&](bool with_laws) {
-    const auto steps_of = [&](size_t option) { return RoutineWriter(growth, cases[option], with_laws).script(); };
-    return is_proved(lemmas.attempt(line_to_goal(claim, by_cases(rules, steps_of))));
-  });
+  std::vector<Routine> failed;
+  for (const Growth::Source first : {Growth::Source::extended, Growth::Source::rolled_up}) {
+    const std::vector<RoutineCase> cases = RoutineCover(growth, first).run();
+    const std::vector<Decisions::Rule> rules = rules_for(cases, growth);
+    if (rules.empty() || mapped(cases, &RoutineCase::routine) == failed) break;
+    // Where no law fits a loop, the prover may still see that its rounds do not feed each other.
+    for (const bool with_laws : {true, false}) {
+      const auto steps_of = [&](size_t option) { return RoutineWriter(growth, cases[option], with_laws).script(); };
+      if (is_proved(lemmas.attempt(line_to_goal(claim, by_cases(rules, steps_of))))) return true;
+    }
+    failed = mapped(cases, &RoutineCase::routine);
+  }
+  return false;
 }
 
 }  // namespace pagoda::discover

@@ -178,10 +178,10 @@ std::vector<Terms> distances_for(Terrain& terrain) {
   Terms best = gaps_to(terrain.spec(), terrain.claim().subject);
   for (const auto& [misses, parts] : scored) add_once(best, parts[0]);
   best.resize(std::min(best.size(), most_combined_features));
-  // Two features together are only worth a measure that always works.
+  // Two features together are only worth a measure that works but for a few dead ends.
   for (const Term& a : scored.empty() || scored[0].first > 0 ? best : Terms{}) {
     for (const Term& b : merged({best, Terms(features.begin(), features.begin() + std::min<ptrdiff_t>(12, std::ssize(features)))})) {
-      if (a != b) score({a, b}, 0);
+      if (a != b) score({a, b}, waypoints.size() / 8);
     }
   }
   rank();

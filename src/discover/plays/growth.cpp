@@ -112,7 +112,7 @@ Tuple Growth::steps_from(const Tuple& seed, int64_t period) {
 
 // One parameter at a time, and then all together.
 bool Growth::fits(Routine& routine) {
-  if (!add_once(tried_, routine)) return false;
+  
   const auto fits_at = [&](const std::vector<Tuple>& instances) {
     std::vector<Maze*> mazes = mapped(instances, [&](const Tuple& parameters) { return maze(parameters); });
     std::erase(mazes, nullptr);
@@ -122,7 +122,9 @@ bool Growth::fits(Routine& routine) {
     const auto beyond = [&](int64_t times) { return moved(routine.base, routine.steps, i, times); };
     if (!fits_at(mapped(Tuple{1, 2, 3}, beyond))) return false;
   }
-  return fits_at({combined(1, routine.base, 2, routine.steps)});
+  // A count that shrinks runs out in the end, and a few numbers are cheap to play far out.
+  const int64_t far = std::ranges::any_of(question_.spec->variables, has_cells) ? 2 : 60;
+  return fits_at({combined(1, routine.base, far, routine.steps)});
 }
 
 // The seed's play, and for each parameter a block that takes it from there to the goal of the next instance.
@@ -151,9 +153,21 @@ std::optional<Routine> Growth::by_extending(const Tuple& seed, const Tuple& step
   return routine;
 }
 
-bool Growth::offer_routines(const Tuple& seed, const Tuple& steps, const std::function<bool(const Routine&)>& accept) {
-  const auto offer = [&](std::optional<Routine> routine) { return routine && fits(*routine) && accept(*routine); };
-  if (offer(by_extending(seed, steps))) return true;
+std::optional<Routine> Growth::fitted(const Routine& routine) {
+  for (const auto& [earlier, result] : tried_) {
+    if (earlier == routine) return result;
+  }
+  Routine filled = routine;
+  return tried_.emplace_back(routine, fits(filled) ? std::optional(filled) : std::nullopt).second;
+}
+
+bool Growth::offer_routines(const Tuple& seed, const Tuple& steps, Source first, const std::function<bool(const Routine&)>& accept) {
+  const auto offer = [&](std::optional<Routine> routine) { return routine && (routine = fitted(*routine)) && accept(*routine); };
+  return (first == Source::extended && offer(by_extending(seed, steps))) || offer_rolled_up(seed, steps, offer) ||
+         (first == Source::rolled_up && offer(by_extending(seed, steps)));
+}
+
+bool Growth::offer_rolled_up(const Tuple& seed, const Tuple& steps, const std::function<bool(std::optional<Routine>)>& offer) {
   const int64_t longest = std::ranges::max(mapped(steps, [](int64_t step) { return std::abs(step); }));
   // A loop shows only once it has two rounds, and the inner loops of an outer one later still.
   for (const int64_t times : longest == 0 ? Tuple{} : longest == 1 ? Tuple{3, 4, 2} : Tuple{2, 1}) {

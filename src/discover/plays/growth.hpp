@@ -21,18 +21,22 @@ class Growth {
   // The step for each parameter from this instance: the least multiple of the period that stays among the claim's
   // instances, away from 0. It is 0 where there is none.
   Tuple steps_from(const Tuple& seed, int64_t period);
-  // Offers routines with these steps, on instances at or beyond the seed, until one is accepted.
-  bool offer_routines(const Tuple& seed, const Tuple& steps, const std::function<bool(const Routine&)>& accept);
+  enum class Source { extended, rolled_up };
+  // Offers routines with these steps, on instances at or beyond the seed, until one is accepted. Those from the
+  // source that is named come first.
+  bool offer_routines(const Tuple& seed, const Tuple& steps, Source first, const std::function<bool(const Routine&)>& accept);
 
  private:
   std::optional<Routine> by_extending(const Tuple& seed, const Tuple& steps);
+  bool offer_rolled_up(const Tuple& seed, const Tuple& steps, const std::function<bool(std::optional<Routine>)>& offer);
   bool fits(Routine& routine);
+  std::optional<Routine> fitted(const Routine& routine);
 
   evidence::Question question_;
   std::vector<Tuple> instances_;
   std::map<Tuple, std::unique_ptr<Maze>> mazes_;
   std::map<Tuple, std::optional<Play>> plays_;
-  std::vector<Routine> tried_;
+  std::vector<std::pair<Routine, std::optional<Routine>>> tried_;  // each with its numbers filled in
 };
 
 // Those worth trying: the small numbers, and then the spec's own.

@@ -15,6 +15,7 @@ using evidence::Question;
 
 constexpr Work kFittingRoutine = 1e6;
 constexpr Work kFarPlay = 8e6;
+constexpr Work kRecordedValue = 0.03;
 constexpr int seeds_for_a_period = 4;
 
 // Keeps a play within the memory that samples may have.
@@ -23,17 +24,21 @@ class Recorder {
   Recorder(evidence::Trace start, size_t bytes) : trace_(std::move(start)), bytes_(bytes) {}
   const evidence::Trace& trace() const { return trace_; }
 
+  bool is_full() const { return used_ > bytes_; }
+
   void add(const model::Action& action, const model::State& state) {
     size_t values = 4 + state.cells.size() + 4 * state.changes.size();
     for (const model::Value& cell : state.cells) values += cell.is_collection() ? cell.items().size() : 0;
-    if (values * sizeof(model::Value) > bytes_) throw Unsupported("the play is too long to keep");
-    bytes_ -= values * sizeof(model::Value);
+    spend(kRecordedValue * static_cast<Work>(values));
+    used_ += values * sizeof(model::Value);
+    if (is_full()) throw Unsupported("the play is too long to keep");
     trace_.steps.push_back({action, state});
   }
 
  private:
   evidence::Trace trace_;
   size_t bytes_;
+  size_t used_ = 0;
 };
 
 Finding refutation_by(const Question& question, const evidence::Trace& trace, const Deadline& deadline) {
@@ -73,9 +78,9 @@ class Jump {
         }
         if (!is_congruent) continue;
         if (++seeds > seeds_for_a_period || spent() > end) break;
-        const auto decides = [&](const Routine& routine) { return play(routine, growth.maze(target), target); };
+        const auto settles = [&](const Routine& routine) { return play(routine, growth.maze(target), target); };
         if (!growth.play(seed) || has_gap(growth, seed, steps)) continue;
-        if (growth.offer_routines(seed, steps, decides)) return finding_;
+        if (growth.offer_routines(seed, steps, Growth::Source::extended, settles)) return finding_;
         break;
       }
     }
@@ -89,15 +94,16 @@ class Jump {
     return std::ranges::max(steps) < 4 && (!has_play(1) || !has_play(2)) && (has_play(3) || has_play(4));
   }
 
+  // True if it decides the claim, or is so long that no other will do better.
   bool play(const Routine& routine, Maze* maze, const Tuple& target) {
     if (maze == nullptr) return false;
     // The general question's new parameters come first.
     const model::Values parameters(target.end() - std::ssize(question_.spec->parameters), target.end());
     Recorder recorder({parameters, {{std::nullopt, maze->state(maze->starts()[0])}}}, limits_.bytes);
-    survives_within(kFarPlay, limits_.deadline, [&] {
+    const bool is_within_limits = survives_within(kFarPlay, limits_.deadline, [&] {
       if (routine.solves(*maze, {std::bind_front(&Recorder::add, &recorder)})) finding_ = judged(recorder.trace());
     });
-    return is_decided(finding_);
+    return is_decided(finding_) || !is_within_limits || recorder.is_full();
   }
 
   Finding judged(const evidence::Trace& trace) const {

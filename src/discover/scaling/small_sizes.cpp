@@ -44,8 +44,13 @@ class SmallCases {
     }
   }
 
-  // How far-fetched the scope is. None unless the verdicts all repeat with its period, or many in it bear the claim out.
-  std::optional<int64_t> cost_of(const Scope& scope) const {
+  // What a scope says of the sizes posed, and how far-fetched it is.
+  struct Account {
+    bool holds = false;
+    int64_t cost = 0;
+  };
+  // None unless the verdicts all repeat with its period, or many within it bear the claim out.
+  std::optional<Account> account_of(const Scope& scope) const {
     const auto residues = [&](Tuple sizes) {
       for (int64_t& size : sizes) size %= scope.modulus;
       return sizes;
@@ -59,12 +64,12 @@ class SmallCases {
     };
     const std::multiset<Result>& own = classes[residues(mapped(general_.sizes, &Size::value))];
     const bool is_doubtful = std::ranges::any_of(cases_, [](const SmallCase& one) { return one.result == Result::fails; });
-    if (own.empty() || own.contains(Result::fails) )
-      return std::nullopt;
-    if (fails_beside(Result::holds) && own.count(Result::holds) < enough_cases_in_class) return std::nullopt;
+    const int64_t cost = scope.modulus + 3 * (scope.low - general_.least) + (fails_beside(Result::open) ? 2 : 0);
+    const bool repeats = !fails_beside(Result::holds);
+    if (repeats && own.count(Result::fails) > 1) return Account{false, cost};
     const bool is_untested = is_doubtful && !own.contains(Result::holds);
-    if (is_untested && scope.low > general_.least) return std::nullopt;
-    return scope.modulus + 3 * (scope.low - general_.least) + (fails_beside(Result::open) ? 2 : 0);
+    if (own.empty() || own.contains(Result::fails) || (is_untested && scope.low > general_.least)) return std::nullopt;
+    return repeats || own.count(Result::holds) >= enough_cases_in_class ? std::optional(Account{true, cost}) : std::nullopt;
   }
 
  private:
@@ -117,8 +122,10 @@ std::optional<Scope> where_it_holds(const Generalisation& general, search::Optio
   int64_t least_cost = INT64_MAX;
   for (int64_t low = general.least; low <= std::min(smallest, largest_threshold); ++low) {
     for (int64_t modulus = general.divisor; modulus <= largest_period; modulus += general.divisor) {
-      const std::optional<int64_t> cost = cases.cost_of({modulus, low});
-      if (cost && *cost < least_cost) std::tie(least_cost, best) = std::pair(*cost, Scope{modulus, low});
+      const auto account = cases.account_of({modulus, low});
+      if (!account || account->cost >= least_cost) continue;
+      least_cost = account->cost;
+      best = account->holds ? std::optional(Scope{modulus, low}) : std::nullopt;
     }
   }
   if (!best) return std::nullopt;
