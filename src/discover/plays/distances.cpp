@@ -154,8 +154,11 @@ bool is_bound(const Term& feature, const std::vector<Route>& routes) {
 }  // namespace
 
 std::vector<Terms> distances_for(Terrain& terrain) {
-  std::vector<Waypoint> waypoints = terrain.waypoints();
-  std::erase_if(waypoints, [](const Waypoint& waypoint) { return waypoint.kind == Waypoint::Kind::stray; });
+  std::vector<Waypoint> waypoints = spread(terrain.waypoints(), 3 * scoring_waypoints);
+  std::erase_if(waypoints, [](const Waypoint& waypoint) {
+    const auto stays = [&](const Maze::Exit& exit) { return exit.to == waypoint.node; };
+    return waypoint.kind == Waypoint::Kind::stray || std::ranges::all_of(waypoint.maze->exits(waypoint.node), stays);
+  });
   waypoints = spread(waypoints, scoring_waypoints);
   std::vector<std::pair<size_t, Terms>> scored;  // by the waypoints at which no move lowers it
   const Work end = spent() + kScoring;
