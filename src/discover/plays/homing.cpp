@@ -1,5 +1,7 @@
 #include "discover/plays/homing.hpp"
 
+#include <span>
+
 #include "discover/plays/construction.hpp"
 #include "model/inspect.hpp"
 
