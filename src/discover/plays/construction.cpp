@@ -24,7 +24,8 @@ struct RoutineCase {
 // Finds routines until each small instance has one.
 class RoutineCover {
  public:
-  RoutineCover(Growth& growth, Growth::Source first) : growth_(growth), first_(first), open_(~Marks(growth.instances().size())) {}
+  RoutineCover(Growth& growth, Growth::Source first)
+      : growth_(growth), first_(first), open_(~Marks(growth.instances().size())) {}
 
   std::vector<RoutineCase> run() {
     while (open_.any()) {
@@ -37,7 +38,8 @@ class RoutineCover {
  private:
   bool accept(const Routine& routine) {
     Marks solved;
-    for (const Tuple& parameters : growth_.instances()) solved.push_back(routine.solves(*growth_.maze(parameters), {}));
+    for (const Tuple& parameters : growth_.instances())
+      solved.push_back(routine.solves(*growth_.maze(parameters), {}));
     if (!solved.intersects(open_)) return false;
     open_ -= solved;
     cases_.push_back({routine, solved});
@@ -63,7 +65,7 @@ class RoutineCover {
       for (const int64_t period : periods_for(*growth_.question().spec)) {
         Tuple steps = growth_.steps_from(seed, period);
         for (size_t i = 0; i < steps.size(); ++i) steps[i] *= 1 - fixed[i];
-        
+
         if (spent() > end_) return false;
         if (is_solved_beyond(seed, steps)) break;
         if (growth_.offer_routines(seed, steps, first_, accepts)) return true;
@@ -92,7 +94,8 @@ class RoutineWriter {
     std::vector<Maze*> mazes;
     for (size_t i = one.solved.find_first(); with_laws && i != Marks::npos; i = one.solved.find_next(i)) {
       Maze* maze = growth.maze(growth.instances()[i]);
-      if (mazes.size() < 4 || maze->rules().instance().cell_count <= most_sighted_cells) mazes.push_back(maze);
+      if (mazes.size() < 4 || maze->rules().instance().cell_count <= most_sighted_cells)
+        mazes.push_back(maze);
     }
     for (Maze* maze : spread(mazes, most_sighted_instances)) watch(*maze);
   }
@@ -100,12 +103,16 @@ class RoutineWriter {
   model::Script script() { return steps_of(routine_.stretches); }
 
  private:
-  Term steps_in(size_t index) const { return quotient(parameter(spec_, index), std::abs(routine_.steps[index])); }
+  Term steps_in(size_t index) const {
+    return quotient(parameter(spec_, index), std::abs(routine_.steps[index]));
+  }
 
   // Whether all slopes are multiples of the parameter's step.
   bool is_whole(const Stretches& stretches, size_t index) const {
     return std::ranges::all_of(stretches, [&](const Stretch& stretch) {
-      const auto divides = [&](const Progression& number) { return known(number.slopes, index) % routine_.steps[index] == 0; };
+      const auto divides = [&](const Progression& number) {
+        return known(number.slopes, index) % routine_.steps[index] == 0;
+      };
       return std::ranges::all_of(stretch.numbers, divides) && is_whole(stretch.body, index);
     });
   }
@@ -116,7 +123,8 @@ class RoutineWriter {
 
   void watch(Maze& maze) {
     const model::State& start = maze.state(maze.starts()[0]);
-    const Tuple sizes = mapped(coordinates_, [&](const Term& term) { return maze.value(term, start).value_or(0); });
+    const Tuple sizes =
+        mapped(coordinates_, [&](const Term& term) { return maze.value(term, start).value_or(0); });
     const auto on_round = [&](const Stretch& loop, Tuple rounds, const model::State& state, size_t moves) {
       append(rounds, sizes);
       sightings_[&loop].push_back({&maze, rounds, state, static_cast<int64_t>(moves)});
@@ -153,7 +161,8 @@ class RoutineWriter {
     PlanStep step{.callee = move.move};
     for (const Progression& number : move.numbers) {
       const model::Type& type = spec_.moves[move.move].arguments[step.arguments.size()].domain->type;
-      step.arguments.push_back((type == elaborate::int_type ? term_of(number) : literal(type, number.constant)).expr());
+      step.arguments.push_back(
+          (type == elaborate::int_type ? term_of(number) : literal(type, number.constant)).expr());
     }
     return step;
   }
@@ -161,7 +170,8 @@ class RoutineWriter {
   PlanStep loop_of(const Stretch& loop) {
     const size_t slot = spec_.slot_count + first_loop_slot + 2 * counters_.size();
     PlanStep step{.kind = PlanStep::Kind::loop};
-    step.binder = {"", slot, elaborate::range_domain(Term(0).expr(), (term_of(loop.numbers[0]) - 1).expr(), {})};
+    step.binder = {"", slot,
+                   elaborate::range_domain(Term(0).expr(), (term_of(loop.numbers[0]) - 1).expr(), {})};
     step.moves = {"moves", slot + 1, elaborate::whole_domain(elaborate::int_type, {})};
     counters_.push_back(local(step.binder));
     // The prover counts the moves of a plain loop by itself.
@@ -208,20 +218,21 @@ std::vector<Decisions::Rule> rules_for(const std::vector<RoutineCase>& cases, co
     }
   }
   decisions.add_orders(numbers, values, largest + 1);
-  return decisions.rules(mapped(cases, &RoutineCase::solved), ~Marks(growth.instances().size()), most_routines + 2);
+  return decisions.rules(mapped(cases, &RoutineCase::solved), ~Marks(growth.instances().size()),
+                         most_routines + 2);
 }
 
 }  // namespace
 
 Conjecture line_to_goal(const model::Claim& claim, model::Script steps) {
-  model::Claim line = claim_of("construction", Form::line, claim.subject,
-                               restriction_of(claim));
+  model::Claim line = claim_of("construction", Form::line, claim.subject, restriction_of(claim));
   line.line = std::move(steps);
   line.count = claim.count;
   return {line};
 }
 
-model::Script by_cases(const std::vector<Decisions::Rule>& rules, const std::function<model::Script(size_t)>& steps_of) {
+model::Script by_cases(const std::vector<Decisions::Rule>& rules,
+                       const std::function<model::Script(size_t)>& steps_of) {
   model::Script script = steps_of(rules.back().option);
   for (auto rule = rules.rbegin() + 1; rule != rules.rend(); ++rule) {
     script = {{.kind = PlanStep::Kind::branch,
@@ -241,7 +252,9 @@ bool show_construction(LemmaList& lemmas, const model::Claim& claim) {
     if (rules.empty() || mapped(cases, &RoutineCase::routine) == failed) break;
     // Where no law fits a loop, the prover may still see that its rounds do not feed each other.
     for (const bool with_laws : {true, false}) {
-      const auto steps_of = [&](size_t option) { return RoutineWriter(growth, cases[option], with_laws).script(); };
+      const auto steps_of = [&](size_t option) {
+        return RoutineWriter(growth, cases[option], with_laws).script();
+      };
       if (is_proved(lemmas.attempt(line_to_goal(claim, by_cases(rules, steps_of))))) return true;
     }
     failed = mapped(cases, &RoutineCase::routine);

@@ -40,7 +40,8 @@ void Decisions::add_comparisons(const Term& number, const Tuple& values, int64_t
     const bool is_exact = std::abs(value) <= largest_bound;
     if (is_exact) found.push_back({number, Relation::at_least, value, ~below});
     below |= points;
-    if (is_exact) append(found, {{number, Relation::at_most, value, below}, {number, Relation::equal, value, points}});
+    if (is_exact)
+      append(found, {{number, Relation::at_most, value, below}, {number, Relation::equal, value, points}});
   }
   std::erase_if(found, [](const Test& test) { return test.holds.all(); });
   std::ranges::stable_sort(found, {}, [](const Test& test) { return std::abs(test.bound); });
@@ -68,7 +69,9 @@ void Decisions::add_orders(const Terms& numbers, const std::vector<Tuple>& value
 Decisions::Conjunction Decisions::separate(const Marks& good, const Marks& open, bool keeps_all) const {
   Conjunction found{{}, open};
   Marks scratch;
-  const auto count_in = [&](const Marks& a, const Marks& b) { return static_cast<double>(((scratch = a) &= b).count()); };
+  const auto count_in = [&](const Marks& a, const Marks& b) {
+    return static_cast<double>(((scratch = a) &= b).count());
+  };
   while (!found.covered.is_subset_of(good)) {
     spend(static_cast<Work>(tests_.size()) * (0.05 + kComparedWord * static_cast<Work>(open.num_blocks())));
     const Marks wanted = found.covered & good;
@@ -78,7 +81,8 @@ Decisions::Conjunction Decisions::separate(const Marks& good, const Marks& open,
     for (size_t i = 0; i < tests_.size(); ++i) {
       if (keeps_all && !wanted.is_subset_of(tests_[i].holds)) continue;
       const double kept = count_in(wanted, tests_[i].holds);
-      const double gain = kept == 0 ? 0 : kept * std::log(kept / count_in(found.covered, tests_[i].holds) / purity);
+      const double gain =
+          kept == 0 ? 0 : kept * std::log(kept / count_in(found.covered, tests_[i].holds) / purity);
       if (gain > best_gain + 1e-6) std::tie(best_gain, best) = std::pair(gain, i);
     }
     if (best_gain == 0 || found.tests.size() == most_conjuncts) return {{}, Marks(open.size())};
@@ -98,11 +102,13 @@ Decisions::Conjunction Decisions::separate(const Marks& good, const Marks& open,
   return found;
 }
 
-std::vector<Decisions::Rule> Decisions::rules(const std::vector<Marks>& suits, Marks open, size_t most) const {
+std::vector<Decisions::Rule> Decisions::rules(const std::vector<Marks>& suits, Marks open,
+                                              size_t most) const {
   std::vector<Rule> found;
   std::vector<size_t> options(suits.size());
   while (found.size() < most && !suits.empty()) {
-    const std::vector<size_t> sizes = mapped(suits, [&](const Marks& marks) { return (marks & open).count(); });
+    const std::vector<size_t> sizes =
+        mapped(suits, [&](const Marks& marks) { return (marks & open).count(); });
     std::iota(options.begin(), options.end(), size_t{0});
     std::ranges::stable_sort(options, std::greater(), [&](size_t option) { return sizes[option]; });
     Conjunction best{{}, Marks(open.size())};
@@ -119,7 +125,8 @@ std::vector<Decisions::Rule> Decisions::rules(const std::vector<Marks>& suits, M
       if (worth(one, options[i]) > worth(best, chosen)) std::tie(best, chosen) = std::pair(one, options[i]);
     }
     if (best.covered.none()) break;
-    found.push_back({conjunction(mapped(best.tests, [&](size_t test) { return tests_[test].term(); })), chosen});
+    found.push_back(
+        {conjunction(mapped(best.tests, [&](size_t test) { return tests_[test].term(); })), chosen});
     if (best.tests.empty()) return found;
     open -= best.covered;
   }

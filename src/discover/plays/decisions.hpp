@@ -34,8 +34,8 @@ class Decisions {
   void add_orders(const Terms& numbers, const std::vector<Tuple>& values, int64_t largest_bound);
 
   const std::vector<Test>& tests() const { return tests_; }
-  // Rules that give each open point an option that suits it. The last one's condition is `true`. Empty if that
-  // takes more than `most`.
+  // Rules that give each open point an option that suits it. The last one's condition is `true`. Empty if
+  // that takes more than `most`.
   std::vector<Rule> rules(const std::vector<Marks>& suits, Marks open, size_t most) const;
 
  private:

@@ -19,7 +19,8 @@ Term gap_in(const Term& comparison) {
   if (!comparison || !is_comparison(comparison->op)) return {};
   const Term gap = comparison.operand(0) - comparison.operand(1);
   if (!gap.is_int()) return {};
-  return comparison.is(Op::equal) ? absolute(gap) : binary(Op::maximum, 0, gap + (comparison.is(Op::less) ? 1 : 0));
+  return comparison.is(Op::equal) ? absolute(gap)
+                                  : binary(Op::maximum, 0, gap + (comparison.is(Op::less) ? 1 : 0));
 }
 
 // How far each part of the goal is from holding, and then all of them.
@@ -49,8 +50,9 @@ Terms gaps_to(const model::Spec& spec, const Term& goal) {
 
 Terms features_for(Terrain& terrain) {
   LemmaSearch& search = terrain.search();
-  Terms features = merged({gaps_to(terrain.spec(), terrain.claim().subject), plain_terms(search.samples(), 6),
-                           search.subterms().numbers, search.subterms().gaps, terms_of(search.quantities().features())});
+  Terms features =
+      merged({gaps_to(terrain.spec(), terrain.claim().subject), plain_terms(search.samples(), 6),
+              search.subterms().numbers, search.subterms().gaps, terms_of(search.quantities().features())});
   std::erase_if(features, std::not_fn(&Term::is_int));
   features.resize(std::min(features.size(), most_distance_features));
   return features;
@@ -76,7 +78,8 @@ std::vector<Route> routes_in(const Terrain& terrain) {
     const std::optional<Play> play = starts[i].maze->nearest(starts[i].node, kRoute);
     if (!play) break;
     Route& route = routes.emplace_back(Route{starts[i].maze, {starts[i].node}});
-    for (const model::Action& action : *play) route.nodes.push_back(route.maze->after(route.nodes.back(), {action}).value_or(0));
+    for (const model::Action& action : *play)
+      route.nodes.push_back(route.maze->after(route.nodes.back(), {action}).value_or(0));
   }
   return routes;
 }
@@ -87,9 +90,10 @@ class Weigher {
   Weigher(const Terrain& terrain, Terms features) {
     features = merged({scalar_terms(terrain.spec()), features});
     std::erase_if(features, [&](const Term& feature) {
-      return std::ranges::any_of(spread(terrain.waypoints(), scoring_waypoints), [&](const Waypoint& waypoint) {
-        return !waypoint.maze->value(feature, waypoint.maze->state(waypoint.node));
-      });
+      return std::ranges::any_of(spread(terrain.waypoints(), scoring_waypoints),
+                                 [&](const Waypoint& waypoint) {
+                                   return !waypoint.maze->value(feature, waypoint.maze->state(waypoint.node));
+                                 });
     });
     features.resize(std::min(features.size(), most_weighed_features));
     for (size_t i = 0; i < features.size(); ++i) costs_.emplace_back(4 + i);
@@ -99,11 +103,14 @@ class Weigher {
     costs_.resize(readings_.size(), 1);
   }
 
-  // That the sum at one node less the sum at another is at least the bound. A node that is absent weighs nothing.
+  // That the sum at one node less the sum at another is at least the bound. A node that is absent weighs
+  // nothing.
   void require(Maze* maze, std::optional<size_t> more, std::optional<size_t> less, const mpq_class& bound) {
     Tuple row;
     for (MazeReading& reading : readings_) {
-      const auto at = [&](std::optional<size_t> node) { return node ? reading.at(maze, *node).value_or(0) : 0; };
+      const auto at = [&](std::optional<size_t> node) {
+        return node ? reading.at(maze, *node).value_or(0) : 0;
+      };
       row.push_back(at(more) - at(less));
     }
     rows_.emplace(row, bound);
@@ -114,8 +121,11 @@ class Weigher {
       return Inequality{Rationals(row.first.begin(), row.first.end()), row.second};
     });
     std::optional<Rationals> weights;
-    survives_within(kSolvingForDistance, deadline, [&] { weights = cheapest_solution(inequalities, costs_, 300, deadline); });
-    return weights && !rows_.empty() ? combination(clear_denominators(*weights), mapped(readings_, &MazeReading::term)) : Term();
+    survives_within(kSolvingForDistance, deadline,
+                    [&] { weights = cheapest_solution(inequalities, costs_, 300, deadline); });
+    return weights && !rows_.empty()
+               ? combination(clear_denominators(*weights), mapped(readings_, &MazeReading::term))
+               : Term();
   }
 
  private:
@@ -136,7 +146,8 @@ Term fitted_distance(Terrain& terrain, const Terms& features) {
   return weigher.solve(terrain.search().lemmas().limits().deadline);
 }
 
-// Whether the longest stride that the feature takes towards its value at the goal is too short for fewer moves.
+// Whether the longest stride that the feature takes towards its value at the goal is too short for fewer
+// moves.
 bool is_bound(const Term& feature, const std::vector<Route>& routes) {
   MazeReading reading(feature);
   return std::ranges::all_of(routes, [&](const Route& route) {
@@ -157,7 +168,8 @@ std::vector<Terms> distances_for(Terrain& terrain) {
   std::vector<Waypoint> waypoints = spread(terrain.waypoints(), 3 * scoring_waypoints);
   std::erase_if(waypoints, [](const Waypoint& waypoint) {
     const auto stays = [&](const Maze::Exit& exit) { return exit.to == waypoint.node; };
-    return waypoint.kind == Waypoint::Kind::stray || std::ranges::all_of(waypoint.maze->exits(waypoint.node), stays);
+    return waypoint.kind == Waypoint::Kind::stray ||
+           std::ranges::all_of(waypoint.maze->exits(waypoint.node), stays);
   });
   waypoints = spread(waypoints, scoring_waypoints);
   std::vector<std::pair<size_t, Terms>> scored;  // by the waypoints at which no move lowers it
@@ -168,7 +180,9 @@ std::vector<Terms> distances_for(Terrain& terrain) {
     size_t misses = 0;
     for (size_t i = 0; i < waypoints.size() && misses <= most_misses; ++i) {
       const Waypoint& waypoint = waypoints[i];
-      const auto advances = [&](const Maze::Exit& exit) { return waypoint.maze->is_goal(exit.to) || distance.falls(waypoint, exit.to); };
+      const auto advances = [&](const Maze::Exit& exit) {
+        return waypoint.maze->is_goal(exit.to) || distance.falls(waypoint, exit.to);
+      };
       if (std::ranges::none_of(waypoint.maze->exits(waypoint.node), advances)) ++misses;
     }
     if (misses <= most_misses) scored.emplace_back(misses, parts);
@@ -183,7 +197,9 @@ std::vector<Terms> distances_for(Terrain& terrain) {
   best.resize(std::min(best.size(), most_combined_features));
   // Two features together are only worth a measure that works but for a few dead ends.
   for (const Term& a : scored.empty() || scored[0].first > 0 ? best : Terms{}) {
-    for (const Term& b : merged({best, Terms(features.begin(), features.begin() + std::min<ptrdiff_t>(12, std::ssize(features)))})) {
+    for (const Term& b :
+         merged({best, Terms(features.begin(),
+                             features.begin() + std::min<ptrdiff_t>(12, std::ssize(features)))})) {
       if (a != b) score({a, b}, waypoints.size() / 8);
     }
   }
@@ -193,7 +209,9 @@ std::vector<Terms> distances_for(Terrain& terrain) {
   return found;
 }
 
-Term plain_distance(const Terrain& terrain) { return gaps_to(terrain.spec(), terrain.claim().subject).front(); }
+Term plain_distance(const Terrain& terrain) {
+  return gaps_to(terrain.spec(), terrain.claim().subject).front();
+}
 
 Terms bounds_for(Terrain& terrain) {
   const std::vector<Route> routes = routes_in(terrain);
@@ -210,7 +228,8 @@ Terms bounds_for(Terrain& terrain) {
       weigher.require(maze, std::nullopt, nodes.back(), 0);
     }
     for (const Waypoint& waypoint : spread(terrain.waypoints(), 4 * scoring_waypoints)) {
-      for (const Maze::Exit& exit : waypoint.maze->exits(waypoint.node)) weigher.require(waypoint.maze, exit.to, waypoint.node, -1);
+      for (const Maze::Exit& exit : waypoint.maze->exits(waypoint.node))
+        weigher.require(waypoint.maze, exit.to, waypoint.node, -1);
     }
     const Term sum = routes.empty() ? Term() : weigher.solve(terrain.search().lemmas().limits().deadline);
     if (sum) return merged({found, {sum}});

@@ -14,8 +14,9 @@ constexpr int64_t longest_period = 12;
 
 bool is_negative_at_times(const model::Parameter& parameter) {
   const model::Domain& domain = *parameter.domain;
-  return domain.type.kind == model::Type::Kind::integer && (!domain.low || domain.low->op != Op::literal
-      ? domain.kind == model::Domain::Kind::whole : domain.low->value.number() < 0);
+  return domain.type.kind == model::Type::Kind::integer &&
+         (!domain.low || domain.low->op != Op::literal ? domain.kind == model::Domain::Kind::whole
+                                                       : domain.low->value.number() < 0);
 }
 
 // The least value of each parameter in the claim's instances, or 0 for one that has both signs.
@@ -27,8 +28,8 @@ std::optional<Tuple> corner_of(const evidence::Question& question, const Limits&
   for (const model::Parameter& parameter : question.spec->parameters) {
     const model::Type& type = parameter.domain->type;
     if (sampled.empty() || type.is_collection() || type.kind == model::Type::Kind::real) return std::nullopt;
-    const model::Number least = std::ranges::min(
-        mapped(sampled, [&](const model::InstancePtr& one) { return one->parameters[corner.size()].number(); }));
+    const model::Number least = std::ranges::min(mapped(
+        sampled, [&](const model::InstancePtr& one) { return one->parameters[corner.size()].number(); }));
     if (abs(least) > INT32_MAX) return std::nullopt;
     // The draws may have missed the very least.
     corner.push_back(is_negative_at_times(parameter) ? 0 : std::max<int64_t>(least.small() - 2, 0));
@@ -80,7 +81,8 @@ Maze* Growth::maze(const Tuple& parameters) {
     if (type.kind != model::Type::Kind::integer && parameters[i] >= count) return nullptr;
   }
   survives([&] {
-    const model::InstancePtr instance = model::instantiate(question_.spec, {parameters.begin(), parameters.end()});
+    const model::InstancePtr instance =
+        model::instantiate(question_.spec, {parameters.begin(), parameters.end()});
     if (!instance || !std::ranges::all_of(question_.settings, allows)) return;
     if (model::Evaluator(instance).holds(restriction_of(question_.claim).expr()))
       maze = std::make_unique<Maze>(instance, question_.claim);
@@ -112,7 +114,6 @@ Tuple Growth::steps_from(const Tuple& seed, int64_t period) {
 
 // One parameter at a time, and then all together.
 bool Growth::fits(Routine& routine) {
-  
   const auto fits_at = [&](const std::vector<Tuple>& instances) {
     std::vector<Maze*> mazes = mapped(instances, [&](const Tuple& parameters) { return maze(parameters); });
     std::erase(mazes, nullptr);
@@ -145,9 +146,11 @@ std::optional<Routine> Growth::by_extending(const Tuple& seed, const Tuple& step
     const std::optional<Stretches> body = block ? stretches_of(*block) : std::nullopt;
     if (!body || body->size() > longest_period * 2) return std::nullopt;
     if (body->empty()) continue;
-    Stretch& loop = routine.stretches.emplace_back(Stretch{0, {{0, {}, moved(Tuple(seed.size()), Tuple(seed.size(), 1), i, 1)}}, *body});
+    Stretch& loop = routine.stretches.emplace_back(
+        Stretch{0, {{0, {}, moved(Tuple(seed.size()), Tuple(seed.size(), 1), i, 1)}}, *body});
     for (Stretch& move : loop.body) {
-      for (Progression& number : move.numbers) number = {number.constant, {Progression::unknown}, Tuple(seed.size())};
+      for (Progression& number : move.numbers)
+        number = {number.constant, {Progression::unknown}, Tuple(seed.size())};
     }
   }
   return routine;
@@ -161,13 +164,18 @@ std::optional<Routine> Growth::fitted(const Routine& routine) {
   return tried_.emplace_back(routine, fits(filled) ? std::optional(filled) : std::nullopt).second;
 }
 
-bool Growth::offer_routines(const Tuple& seed, const Tuple& steps, Source first, const std::function<bool(const Routine&)>& accept) {
-  const auto offer = [&](std::optional<Routine> routine) { return routine && (routine = fitted(*routine)) && accept(*routine); };
-  return (first == Source::extended && offer(by_extending(seed, steps))) || offer_rolled_up(seed, steps, offer) ||
+bool Growth::offer_routines(const Tuple& seed, const Tuple& steps, Source first,
+                            const std::function<bool(const Routine&)>& accept) {
+  const auto offer = [&](std::optional<Routine> routine) {
+    return routine && (routine = fitted(*routine)) && accept(*routine);
+  };
+  return (first == Source::extended && offer(by_extending(seed, steps))) ||
+         offer_rolled_up(seed, steps, offer) ||
          (first == Source::rolled_up && offer(by_extending(seed, steps)));
 }
 
-bool Growth::offer_rolled_up(const Tuple& seed, const Tuple& steps, const std::function<bool(std::optional<Routine>)>& offer) {
+bool Growth::offer_rolled_up(const Tuple& seed, const Tuple& steps,
+                             const std::function<bool(std::optional<Routine>)>& offer) {
   const int64_t longest = std::ranges::max(mapped(steps, [](int64_t step) { return std::abs(step); }));
   // A loop shows only once it has two rounds, and the inner loops of an outer one later still.
   for (const int64_t times : longest == 0 ? Tuple{} : longest == 1 ? Tuple{3, 4, 2} : Tuple{2, 1}) {
@@ -175,9 +183,10 @@ bool Growth::offer_rolled_up(const Tuple& seed, const Tuple& steps, const std::f
     Maze* larger = maze(base);
     const auto offer_play = [&](const std::optional<Play>& found) {
       const std::optional<Stretches> plain = found ? stretches_of(*found) : std::nullopt;
-      return plain && std::ranges::any_of(rolled_up(*question_.spec, *plain), [&](const Stretches& stretches) {
-        return offer(Routine{base, steps, stretches});
-      });
+      return plain &&
+             std::ranges::any_of(rolled_up(*question_.spec, *plain), [&](const Stretches& stretches) {
+               return offer(Routine{base, steps, stretches});
+             });
     };
     if (larger == nullptr) continue;
     const size_t start = larger->starts()[0];

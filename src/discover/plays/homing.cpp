@@ -35,7 +35,11 @@ void add_places(Pointers& pointers, const std::vector<model::Binder>& binders, c
 Pointers pointers_in(const Terrain& terrain) {
   const model::Spec& spec = terrain.spec();
   const Terms numbers = merged({number_terms(terrain.search().samples(), 0), parameter_terms(spec)});
-  Pointers pointers{merged({numbers, for_pairs(numbers, [](const Term& a, const Term& b) { return Terms{a - b, b - a}; })}), {}};
+  Pointers pointers{merged({numbers, for_pairs(numbers,
+                                               [](const Term& a, const Term& b) {
+                                                 return Terms{a - b, b - a};
+                                               })}),
+                    {}};
   for (const Term part : model::conjuncts(model::unwrapped(spec, terrain.claim().subject))) {
     if (part.is(Op::fold) && part->fold == Fold::forall)
       add_places(pointers, part->binders, conjunction({part.operand(0), negation(part.operand(1))}));
@@ -48,7 +52,8 @@ Pointers pointers_in(const Terrain& terrain) {
     if (cells.indices.size() != 1 || !cells.high(0)) continue;
     const Term next = cells.at(0, cells.indices[0] + 1);
     const Term inside = less(cells.indices[0], cells.high(0));
-    for (const Term& test : merged({tests_of(spec, cell), {less(0, cell)}})) add_places(pointers, cells.binders, test);
+    for (const Term& test : merged({tests_of(spec, cell), {less(0, cell)}}))
+      add_places(pointers, cells.binders, test);
     for (const Term& test : {less(next, cell), less(cell, next), negation(equal(cell, next))})
       add_places(pointers, cells.binders, conjunction({inside, test}));
     for (const Fold end : {Fold::minimum, Fold::maximum}) {
@@ -65,7 +70,8 @@ Homing::Homing(Terrain& terrain, Terms measure, bool in_blocks)
     : terrain_(terrain), measure_(std::move(measure)), distance_(measure_), in_blocks_(in_blocks) {}
 
 Term Homing::keeping() const {
-  return kept_.empty() ? Term() : conjunction(mapped(kept_, [](const auto& one) { return one.second.term(); }));
+  return kept_.empty() ? Term()
+                       : conjunction(mapped(kept_, [](const auto& one) { return one.second.term(); }));
 }
 
 bool Homing::is_kept(Maze* maze, size_t node) {
@@ -79,19 +85,21 @@ bool Homing::advances(const Waypoint& from, size_t to) {
 bool Homing::has_way(const Waypoint& waypoint) {
   Maze& maze = *waypoint.maze;
   if (!in_blocks_)
-    return std::ranges::any_of(maze.exits(waypoint.node), [&](const Maze::Exit& exit) { return advances(waypoint, exit.to); });
+    return std::ranges::any_of(maze.exits(waypoint.node),
+                               [&](const Maze::Exit& exit) { return advances(waypoint, exit.to); });
   const auto works = [&](const Play& block) {
     const std::optional<size_t> end = maze.after(waypoint.node, block);
     return end && advances(waypoint, *end);
   };
   if (std::ranges::any_of(blocks_, works)) return true;
-  const std::optional<Play> block = maze.nearest(waypoint.node, kBlock, Maze::Taking::first, [&](size_t node) { return advances(waypoint, node); });
+  const std::optional<Play> block = maze.nearest(waypoint.node, kBlock, Maze::Taking::first,
+                                                 [&](size_t node) { return advances(waypoint, node); });
   if (block) blocks_.push_back(*block);
   return block.has_value();
 }
 
-// A stray is best ruled out by an invariant, which says much. A state that play does reach is avoided by as little as
-// will do.
+// A stray is best ruled out by an invariant, which says much. A state that play does reach is avoided by as
+// little as will do.
 bool Homing::keep_clear_of(size_t stuck) {
   const std::vector<Waypoint>& waypoints = terrain_.waypoints();
   if (!decisions_) decisions_ = terrain_.decisions({});
@@ -109,7 +117,9 @@ bool Homing::keep_clear_of(size_t stuck) {
       if (best == nullptr || worth(test) > worth(*best)) best = &test;
     }
     if (best == nullptr) continue;
-    std::erase_if(kept_, [&](const auto& one) { return one.first.form == best->form && one.first.relation == best->relation; });
+    std::erase_if(kept_, [&](const auto& one) {
+      return one.first.form == best->form && one.first.relation == best->relation;
+    });
     kept_.emplace_back(*best, best->term());
     return kept_.size() <= most_kept_conditions;
   }
@@ -135,7 +145,8 @@ bool Homing::settle() {
 
 Marks Homing::open_waypoints() {
   Marks open;
-  for (const Waypoint& waypoint : terrain_.waypoints()) open.push_back(!excused_.contains(open.size()) && is_kept(waypoint.maze, waypoint.node));
+  for (const Waypoint& waypoint : terrain_.waypoints())
+    open.push_back(!excused_.contains(open.size()) && is_kept(waypoint.maze, waypoint.node));
   return open;
 }
 
@@ -147,31 +158,39 @@ std::optional<model::Strategy> Homing::strategy() {
   std::map<std::pair<size_t, std::vector<size_t>>, Marks> calls;  // a move with its arguments
   for (size_t i = open.find_first(); i != Marks::npos; i = open.find_next(i)) {
     Maze& maze = *waypoints[i].maze;
-    const auto values = mapped(std::span(arguments).first(varying),
-                               [&](const Term& term) { return maze.value(term, maze.state(waypoints[i].node)); });
+    const auto values = mapped(std::span(arguments).first(varying), [&](const Term& term) {
+      return maze.value(term, maze.state(waypoints[i].node));
+    });
     for (const Maze::Exit& exit : maze.exits(waypoints[i].node)) {
       if (!advances(waypoints[i], exit.to)) continue;
       std::vector<std::vector<size_t>> ways(1);
       for (const model::Value& value : exit.action.arguments) {
-        const Term constant = literal(terrain_.spec().moves[exit.action.move].arguments[ways[0].size()].domain->type, value);
+        const Term constant =
+            literal(terrain_.spec().moves[exit.action.move].arguments[ways[0].size()].domain->type, value);
         add_once(arguments, constant);
         for (const std::vector<size_t>& way : std::exchange(ways, {})) {
           for (size_t k = 0; k < arguments.size(); ++k) {
             spend(0.05);
-            const bool fits = k < varying ? ways.size() < most_calls_at_a_waypoint && constant.is_int() && values[k] && model::Value(*values[k]) == value
+            const bool fits = k < varying ? ways.size() < most_calls_at_a_waypoint && constant.is_int() &&
+                                                values[k] && model::Value(*values[k]) == value
                                           : arguments[k] == constant;
             if (fits) ways.emplace_back(way).push_back(k);
           }
         }
       }
-      for (const std::vector<size_t>& way : ways) calls.try_emplace({exit.action.move, way}, waypoints.size()).first->second.set(i);
+      for (const std::vector<size_t>& way : ways)
+        calls.try_emplace({exit.action.move, way}, waypoints.size()).first->second.set(i);
     }
   }
   const auto options = mapped(calls, [](const auto& entry) { return entry.first; });
   const std::vector<Marks> suits = mapped(calls, [](const auto& entry) { return entry.second; });
   model::Strategy strategy{"nearer", 0, {}, {}};
-  for (const auto& [condition, option] : terrain_.decisions(conditions).rules(suits, open, most_strategy_rules)) {
-    const model::MoveCall call{options[option].first, mapped(options[option].second, [&, &terms = arguments](size_t k) { return terms[k].expr(); }), {}};
+  for (const auto& [condition, option] :
+       terrain_.decisions(conditions).rules(suits, open, most_strategy_rules)) {
+    const model::MoveCall call{
+        options[option].first,
+        mapped(options[option].second, [&, &terms = arguments](size_t k) { return terms[k].expr(); }),
+        {}};
     strategy.rules.push_back({{}, condition.is_truth(true) ? nullptr : condition.expr(), call, {}});
   }
   return strategy.rules.empty() ? std::nullopt : std::optional(strategy);
@@ -197,7 +216,9 @@ model::Script Homing::loop() {
     return mapped(blocks_[option], [&](const model::Action& action) {
       model::PlanStep step{.callee = action.move};
       for (const model::Value& value : action.arguments)
-        step.arguments.push_back(literal(terrain_.spec().moves[action.move].arguments[step.arguments.size()].domain->type, value).expr());
+        step.arguments.push_back(
+            literal(terrain_.spec().moves[action.move].arguments[step.arguments.size()].domain->type, value)
+                .expr());
       return step;
     });
   };

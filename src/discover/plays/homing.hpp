@@ -10,7 +10,8 @@ class Homing {
   // With `in_blocks`, several moves may be played before the measure has fallen.
   Homing(Terrain& terrain, Terms measure, bool in_blocks);
 
-  // Finds a way on from each waypoint, and a condition that keeps clear of those that have none. False if that fails.
+  // Finds a way on from each waypoint, and a condition that keeps clear of those that have none. False if
+  // that fails.
   bool settle();
   Conjecture hinted(const Conjecture& conjecture) const { return conjecture.keeping(keeping()).by(measure_); }
 

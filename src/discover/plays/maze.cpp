@@ -14,9 +14,12 @@ constexpr Work kFollowedExit = 0.1;
 
 }  // namespace
 
-Term restriction_of(const model::Claim& claim) { return conjunction(merged({{claim.restriction, claim.exactly_when}})); }
+Term restriction_of(const model::Claim& claim) {
+  return conjunction(merged({{claim.restriction, claim.exactly_when}}));
+}
 
-Maze::Maze(const model::InstancePtr& instance, const model::Claim& claim) : rules_(instance), goal_(claim.subject) {
+Maze::Maze(const model::InstancePtr& instance, const model::Claim& claim)
+    : rules_(instance), goal_(claim.subject) {
   const auto has_few_arguments = [](const model::Move& move) { return move.arguments.size() < 2; };
   reach_.widening = std::ranges::all_of(instance->spec->moves, has_few_arguments) ? 30 : 2;
   survives([&] {
@@ -26,7 +29,8 @@ Maze::Maze(const model::InstancePtr& instance, const model::Claim& claim) : rule
     });
   });
   if (claim.count && !starts_.empty())
-    most_moves_ = static_cast<size_t>(std::max<int64_t>(0, value(claim.count, state(starts_[0])).value_or(0)));
+    most_moves_ =
+        static_cast<size_t>(std::max<int64_t>(0, value(claim.count, state(starts_[0])).value_or(0)));
 }
 
 size_t Maze::node_of(const model::State& state) {
@@ -78,7 +82,8 @@ std::optional<int64_t> Maze::value(const Term& term, const model::State& state) 
   return result;
 }
 
-std::optional<Play> Maze::nearest(size_t from, Work most, Taking taking, const std::function<bool(size_t)>& is_wanted) {
+std::optional<Play> Maze::nearest(size_t from, Work most, Taking taking,
+                                  const std::function<bool(size_t)>& is_wanted) {
   struct Visit {
     size_t node = 0;
     size_t parent = 0;
@@ -112,7 +117,8 @@ std::optional<Play> Maze::dive(size_t from, Work most, Taking taking) {
   const std::function<bool(size_t)> leads_on = [&](size_t node) {
     spend(kFollowedExit);
     if (is_goal(node)) return true;
-    if (play.size() >= std::min(most_moves_, deepest_dive) || spent() > end || !seen.insert(node).second) return false;
+    if (play.size() >= std::min(most_moves_, deepest_dive) || spent() > end || !seen.insert(node).second)
+      return false;
     const std::vector<Exit>& all = exits(node);
     for (size_t i = 0; i < all.size(); ++i) {
       const Exit& exit = all[taking == Taking::last ? all.size() - 1 - i : i];

@@ -12,8 +12,8 @@ using Play = std::vector<model::Action>;
 // The instances in which a `reachable` claim asks for a play.
 Term restriction_of(const model::Claim& claim);
 
-// The states of one instance and the moves between them, worked out as they are asked for. Windows on the state
-// play no part, and a state where the rules or the goal fault is a dead end.
+// The states of one instance and the moves between them, worked out as they are asked for. Windows on the
+// state play no part, and a state where the rules or the goal fault is a dead end.
 class Maze {
  public:
   struct Exit {
@@ -41,7 +41,8 @@ class Maze {
   // Where several moves would do, these take the first or the last. That tends to make a play regular.
   enum class Taking { first, last };
   // A shortest play to a node that is wanted, or else to the goal.
-  std::optional<Play> nearest(size_t from, Work most, Taking taking = Taking::first, const std::function<bool(size_t)>& is_wanted = {});
+  std::optional<Play> nearest(size_t from, Work most, Taking taking = Taking::first,
+                              const std::function<bool(size_t)>& is_wanted = {});
   // A play to the goal, depth first.
   std::optional<Play> dive(size_t from, Work most, Taking taking = Taking::first);
 

@@ -67,7 +67,8 @@ Term polynomial_law(const Term& number, const Chart& chart, size_t degree) {
   for (size_t point = 0; point < chart.values.size(); ++point) {
     const std::function<int64_t(const Term&)> value_of = [&](const Term& term) -> int64_t {
       const auto known = std::ranges::find(chart.coordinates, term);
-      if (known != chart.coordinates.end()) return chart.columns[static_cast<size_t>(known - chart.coordinates.begin())][point];
+      if (known != chart.coordinates.end())
+        return chart.columns[static_cast<size_t>(known - chart.coordinates.begin())][point];
       return term.is(Op::literal) ? 1 : value_of(term.operand(0)) * value_of(term.operand(1));
     };
     spend(static_cast<Work>(terms.size()));
@@ -110,7 +111,8 @@ class PieceFinder {
   // The linear function that agrees with the most open points.
   Marks add_piece(const Marks& open, bool may_slope) {
     std::vector<size_t> points;
-    for (size_t point = open.find_first(); point != Marks::npos; point = open.find_next(point)) points.push_back(point);
+    for (size_t point = open.find_first(); point != Marks::npos; point = open.find_next(point))
+      points.push_back(point);
     points = spread(points, points_for_a_piece);
     size_t most = 0;
     std::pair<Tuple, int64_t> best;
@@ -131,7 +133,8 @@ class PieceFinder {
     return suits_.emplace_back(std::move(suits));
   }
 
-  // The coordinates by themselves and in pairs, with their residues, and then each subscript against the others.
+  // The coordinates by themselves and in pairs, with their residues, and then each subscript against the
+  // others.
   Decisions tests() const {
     Decisions decisions;
     const size_t count = chart_.coordinates.size();
@@ -139,14 +142,17 @@ class PieceFinder {
       const Term form = chart_.term_of(factors, 0);
       const Tuple values = chart_.values_of(factors);
       decisions.add_comparisons(form, values, largest_offset);
-      for (int64_t modulus = 2; modulus <= largest_modulus; ++modulus) decisions.add_residues(form, values, modulus);
+      for (int64_t modulus = 2; modulus <= largest_modulus; ++modulus)
+        decisions.add_residues(form, values, modulus);
     };
     for (const Tuple& factors : factors_) {
       const auto lead = std::ranges::find_if(factors, [](int64_t factor) { return factor != 0; });
       const bool is_plain = std::ranges::max(factors) == 1 && std::ranges::min(factors) >= -1;
       const auto used = std::ssize(factors) - std::ranges::count(factors, 0);
-      const bool is_place = std::all_of(factors.begin() + static_cast<ptrdiff_t>(chart_.subscripts), factors.end(), std::logical_not());
-      if (is_plain && *lead == 1 && used <= 2) add(factors, is_place || used == 1 ? 4 : chart_.subscripts == 1 ? 2 : 1);
+      const bool is_place = std::all_of(factors.begin() + static_cast<ptrdiff_t>(chart_.subscripts),
+                                        factors.end(), std::logical_not());
+      if (is_plain && *lead == 1 && used <= 2)
+        add(factors, is_place || used == 1 ? 4 : chart_.subscripts == 1 ? 2 : 1);
     }
     std::vector<Tuple> others = small_factors(count - chart_.subscripts);
     others.resize(std::min(others.size(), most_boundaries));
@@ -181,11 +187,14 @@ class Describer {
     const Cells cells(spec_, index);
     if (!whole) return law_of_cells(cells);
     const Term size = law_of_scalar(size_of(whole));
-    if (!whole.is(model::Type::Kind::bag)) return size ? conjunction(merged({{size, law_of_cells(cells)}})) : Term();
-    return conjunction(merged({{size, law_of_scalar(cells.over(Fold::sum, cells.cell)), law_of_members(whole)}}));
+    if (!whole.is(model::Type::Kind::bag))
+      return size ? conjunction(merged({{size, law_of_cells(cells)}})) : Term();
+    return conjunction(
+        merged({{size, law_of_scalar(cells.over(Fold::sum, cells.cell)), law_of_members(whole)}}));
   }
 
-  Term law_of_number(const Term& term, const std::function<std::optional<int64_t>(const Sighting&)>& read) const {
+  Term law_of_number(const Term& term,
+                     const std::function<std::optional<int64_t>(const Sighting&)>& read) const {
     Chart chart{coordinates_};
     for (const Sighting& sighting : spread(sightings_, most_progress_points / 10)) {
       const std::optional<int64_t> value = read(sighting);
@@ -213,9 +222,11 @@ class Describer {
   std::vector<Sighting> few_sightings() const {
     size_t cells = 0;
     for (const Sighting& one : sightings_) {
-      for (const model::Value& value : one.state.cells) cells += value.is_collection() ? value.items().size() + 2 : 1;
+      for (const model::Value& value : one.state.cells)
+        cells += value.is_collection() ? value.items().size() + 2 : 1;
     }
-    return spread(sightings_, std::max<size_t>(8, sightings_.size() * most_progress_points / std::max<size_t>(cells, 1)));
+    return spread(sightings_,
+                  std::max<size_t>(8, sightings_.size() * most_progress_points / std::max<size_t>(cells, 1)));
   }
 
   Term law_of_cells(const Cells& cells) const {
@@ -226,8 +237,8 @@ class Describer {
     return law || !change ? law : law_of_cells(cells, change, {});
   }
 
-  // `subject` is read at each cell, and `first` is what it was at the start. Enough cases fit any data, so the law
-  // must hold at the other sightings too, and those at which it fails join the data.
+  // `subject` is read at each cell, and `first` is what it was at the start. Enough cases fit any data, so
+  // the law must hold at the other sightings too, and those at which it fails join the data.
   Term law_of_cells(const Cells& cells, const Term& subject, const Term& first) const {
     Chart chart{merged({cells.indices, coordinates_}), cells.indices.size()};
     std::vector<Sighting> fresh = few_sightings();
@@ -236,7 +247,8 @@ class Describer {
         const bool has_values = one.maze->rules().for_each_binding(cells.binders, {&one.state}, [&] {
           const auto read = [&](const Term& term) { return one.maze->value(term, one.state); };
           const std::optional<int64_t> value = read(subject);
-          const Tuple place = mapped(cells.indices, [&](const Term& index) { return read(index).value_or(0); });
+          const Tuple place =
+              mapped(cells.indices, [&](const Term& index) { return read(index).value_or(0); });
           if (value) chart.add(place, one.coordinates, *value, first && read(first) == value);
           return value.has_value();
         });
@@ -255,7 +267,8 @@ class Describer {
 
   bool holds_at(const Sighting& one, const Term& law) const {
     for (size_t i = 0; i < coordinates_.size(); ++i) {
-      if (coordinates_[i].is(Op::local)) one.maze->rules().bind({"", coordinates_[i]->index, {}}, one.coordinates[i]);
+      if (coordinates_[i].is(Op::local))
+        one.maze->rules().bind({"", coordinates_[i]->index, {}}, one.coordinates[i]);
     }
     return one.maze->value(law, one.state) == 1;
   }

@@ -20,17 +20,22 @@ Finding hunt(LemmaSearch& search, const model::Claim& claim, search::Searcher& s
                        search.lemmas().limits().deadline.limited_to(tuning::kPrunedHunt));
 }
 
-// Shows that there is a way, by the cheapest arguments first. 
+// Shows that there is a way, by the cheapest arguments first.
 class Approach {
  public:
   Approach(LemmaSearch& search, const Conjecture& target)
-      : search_(search), lemmas_(search.lemmas()), target_(target), claim_(target.claim), terrain_(search, claim_) {}
+      : search_(search),
+        lemmas_(search.lemmas()),
+        target_(target),
+        claim_(target.claim),
+        terrain_(search, claim_) {}
 
   Finding run() {
     // Over a row or a board, the prover takes long to fail on a distance.
     const bool has_few_numbers = terrain_.is_plain();
-    [[maybe_unused]] const bool is_done = (has_few_numbers && by_distance()) || by_construction() || by_strategy() ||
-                                          (!has_few_numbers && by_distance()) || by_blocks() || by_lemmas();
+    [[maybe_unused]] const bool is_done = (has_few_numbers && by_distance()) || by_construction() ||
+                                          by_strategy() || (!has_few_numbers && by_distance()) ||
+                                          by_blocks() || by_lemmas();
     return finding_;
   }
 
@@ -71,7 +76,8 @@ class Approach {
   }
 
   bool by_distance() {
-    return std::ranges::any_of(homings(), [&](const Homing& homing) { return decides(homing.hinted(target_)); });
+    return std::ranges::any_of(homings(),
+                               [&](const Homing& homing) { return decides(homing.hinted(target_)); });
   }
 
   bool by_construction() { return show_construction(lemmas_, claim_) && conclude(); }
@@ -111,7 +117,9 @@ class Approach {
   // The step may fail only in states that no play reaches.
   bool by_lemmas() {
     if (!strategies_.empty() && is_proved(search_.pursue(strategies_[0], Family::plain))) return conclude();
-    if (!homings().empty() && is_decided(finding_ = search_.pursue(homings()[0].hinted(target_), Family::plain))) return true;
+    if (!homings().empty() &&
+        is_decided(finding_ = search_.pursue(homings()[0].hinted(target_), Family::plain)))
+      return true;
     return search_.show_termination() && is_decided(finding_ = search_.pursue(target_, Family::plain));
   }
 

@@ -13,9 +13,11 @@ constexpr Work kRoutineStep = 0.5;
 // An argument that has the same few values at every size cannot grow with it.
 bool may_grow(const model::Domain& domain) {
   const auto is_fixed = [](const model::ExprPtr& bound) {
-    return bound && !Term(bound).contains([](const Term& part) { return !part.is(Op::literal) && !part.is(Op::negate); });
+    return bound && !Term(bound).contains(
+                        [](const Term& part) { return !part.is(Op::literal) && !part.is(Op::negate); });
   };
-  const bool is_few = domain.members.empty() ? is_fixed(domain.low) && is_fixed(domain.high) : std::ranges::all_of(domain.members, is_fixed);
+  const bool is_few = domain.members.empty() ? is_fixed(domain.low) && is_fixed(domain.high)
+                                             : std::ranges::all_of(domain.members, is_fixed);
   return domain.type.kind == model::Type::Kind::integer && !is_few;
 }
 
@@ -41,7 +43,8 @@ Tuple take_constants(const model::Spec& spec, Stretches& block) {
 
 double length_of(const model::Spec& spec, const Stretches& stretches) {
   double length = 0;
-  for (const Stretch& stretch : stretches) length += stretch.is_loop() ? 0.7 + length_of(spec, stretch.body) : 1;
+  for (const Stretch& stretch : stretches)
+    length += stretch.is_loop() ? 0.7 + length_of(spec, stretch.body) : 1;
   for_each_number(spec, stretches, [&](const Progression& number, bool) {
     for (const int64_t stride : number.strides) length += 0.05 * static_cast<double>(std::abs(stride));
   });
@@ -50,10 +53,12 @@ double length_of(const model::Spec& spec, const Stretches& stretches) {
 
 // The shortest text for each tail in turn, from single stretches and loops whose numbers are in progression.
 // Where a move could end one loop or begin the next, `loops_early` chooses.
-Stretches with_loops(const model::Spec& spec, const Stretches& items, size_t longest_block, bool loops_early) {
+Stretches with_loops(const model::Spec& spec, const Stretches& items, size_t longest_block,
+                     bool loops_early) {
   const auto block_at = [&](size_t from, size_t size) {
     spend(static_cast<Work>(size));
-    return Stretches(items.begin() + static_cast<ptrdiff_t>(from), items.begin() + static_cast<ptrdiff_t>(from + size));
+    return Stretches(items.begin() + static_cast<ptrdiff_t>(from),
+                     items.begin() + static_cast<ptrdiff_t>(from + size));
   };
   struct Tail {
     double length = 0;
@@ -78,12 +83,14 @@ Stretches with_loops(const model::Spec& spec, const Stretches& items, size_t lon
         if (rounds == 2) {
           strides = combined(1, constants, -1, first);
           size_t place = 0;
-          for_each_number(spec, loop.body, [&](Progression& number, bool) { number.strides.push_back(strides[place++]); });
+          for_each_number(spec, loop.body,
+                          [&](Progression& number, bool) { number.strides.push_back(strides[place++]); });
         }
         if (constants != combined(1, first, static_cast<int64_t>(rounds) - 1, strides)) break;
         loop.numbers[0].constant = static_cast<int64_t>(rounds);
         const double length = length_of(spec, {loop}) + tails[from + rounds * size].length;
-        if (length < tails[from].length + (loops_early ? 1e-9 : -1e-9)) tails[from] = {length, loop, from + rounds * size};
+        if (length < tails[from].length + (loops_early ? 1e-9 : -1e-9))
+          tails[from] = {length, loop, from + rounds * size};
       }
     }
   }
@@ -120,10 +127,13 @@ class Recital {
   // The likeliest last. A number that is near a multiple of a parameter most likely grows as that does.
   Tuple values_to_try(const Progression& number, bool is_count, std::optional<size_t> parameter) const {
     Tuple values;
-    for (const int64_t value : Tuple{0, step_, 1, is_count ? 2 : -step_, 2 * step_, -1}) add_once(values, value);
+    for (const int64_t value : Tuple{0, step_, 1, is_count ? 2 : -step_, 2 * step_, -1})
+      add_once(values, value);
     if (parameter) {
       const int64_t step = routine_.steps[*parameter];
-      const auto offset = [&](int64_t slope) { return std::abs(number.constant * step - slope * routine_.base[*parameter]); };
+      const auto offset = [&](int64_t slope) {
+        return std::abs(number.constant * step - slope * routine_.base[*parameter]);
+      };
       std::ranges::stable_sort(values, {}, offset);
     }
     std::ranges::reverse(values);
@@ -133,16 +143,19 @@ class Recital {
   int64_t value_of(const Progression& number, bool is_count) const {
     int64_t value = number.constant;
     const auto add = [&](const int64_t& factor, int64_t times, std::optional<size_t> parameter) {
-      if (factor == Progression::unknown && times != 0 && guess_) guess_(factor, values_to_try(number, is_count, parameter));
+      if (factor == Progression::unknown && times != 0 && guess_)
+        guess_(factor, values_to_try(number, is_count, parameter));
       if (factor != Progression::unknown) value += factor * times;
     };
-    for (size_t i = 0; i < number.strides.size(); ++i) add(number.strides[i], rounds_[rounds_.size() - 1 - i], {});
+    for (size_t i = 0; i < number.strides.size(); ++i)
+      add(number.strides[i], rounds_[rounds_.size() - 1 - i], {});
     for (size_t i = 0; i < number.slopes.size(); ++i) add(number.slopes[i], growth_[i], i);
     return value;
   }
 
   bool play(const Stretches& stretches) {
-    return std::ranges::all_of(stretches, [&](const Stretch& one) { return one.is_loop() ? repeat(one) : make(one); });
+    return std::ranges::all_of(stretches,
+                               [&](const Stretch& one) { return one.is_loop() ? repeat(one) : make(one); });
   }
 
   bool repeat(const Stretch& loop) {
@@ -158,8 +171,9 @@ class Recital {
 
   bool make(const Stretch& move) {
     spend(kRoutineStep);
-    const model::Action action{
-        move.move, mapped(move.numbers, [&](const Progression& number) { return model::Value(value_of(number, false)); })};
+    const model::Action action{move.move, mapped(move.numbers, [&](const Progression& number) {
+                                 return model::Value(value_of(number, false));
+                               })};
     std::optional<model::State> next = maze_.rules().play(state_, action);
     if (!next || ++moves_ > std::min(maze_.most_moves(), longest_routine_play)) return false;
     state_ = std::move(*next);
@@ -185,7 +199,8 @@ std::optional<Stretches> stretches_of(const Play& play) {
   for (const model::Action& action : play) {
     stretches.push_back({action.move, {}});
     for (const model::Value& value : action.arguments) {
-      if (value.is_collection() || !value.number().is_small() || abs(value.number()) > INT32_MAX) return std::nullopt;
+      if (value.is_collection() || !value.number().is_small() || abs(value.number()) > INT32_MAX)
+        return std::nullopt;
       stretches.back().numbers.push_back({value.number().small()});
     }
   }
@@ -207,10 +222,13 @@ std::vector<Stretches> rolled_up(const model::Spec& spec, const Stretches& plain
 }
 
 Tuple parameters_of(Maze& maze) {
-  return mapped(maze.rules().instance().parameters, [](const model::Value& value) { return value.number().small(); });
+  return mapped(maze.rules().instance().parameters,
+                [](const model::Value& value) { return value.number().small(); });
 }
 
-bool Routine::solves(Maze& maze, const Watcher& watcher) const { return Recital(*this, maze, watcher, {}).run(); }
+bool Routine::solves(Maze& maze, const Watcher& watcher) const {
+  return Recital(*this, maze, watcher, {}).run();
+}
 
 // A number is guessed when a play first needs it, so an illegal move rules out all that would follow it.
 bool Routine::fit(const std::vector<Maze*>& mazes) {
@@ -229,7 +247,8 @@ bool Routine::fit(const std::vector<Maze*>& mazes) {
   };
   const Watcher none;
   for (const Work end = spent() + kFittingNumbers; spent() < end;) {
-    if (std::ranges::all_of(mazes, [&](Maze* maze) { return Recital(*this, *maze, none, guess).run(); })) return true;
+    if (std::ranges::all_of(mazes, [&](Maze* maze) { return Recital(*this, *maze, none, guess).run(); }))
+      return true;
     for (; !guesses.empty() && guesses.back().second.size() == 1; guesses.pop_back())
       *guesses.back().first = Progression::unknown;
     if (guesses.empty()) break;

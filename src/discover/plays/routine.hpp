@@ -5,8 +5,8 @@
 
 namespace pagoda::discover {
 
-// A number in a routine. It grows by a stride with each round of a loop about it, and by a slope with each step of
-// a parameter.
+// A number in a routine. It grows by a stride with each round of a loop about it, and by a slope with each
+// step of a parameter.
 struct Progression {
   static constexpr int64_t unknown = INT64_MIN;
 
@@ -46,7 +46,8 @@ struct Routine {
   };
   // Whether it leads from the maze's first start to the goal, in no more moves than the claim allows.
   bool solves(Maze& maze, const Watcher& watcher) const;
-  // Finds the unknown numbers that make it solve these mazes. Those that they do not need stay unknown, and count as 0.
+  // Finds the unknown numbers that make it solve these mazes. Those that they do not need stay unknown, and
+  // count as 0.
   bool fit(const std::vector<Maze*>& mazes);
 
   friend bool operator==(const Routine&, const Routine&) = default;

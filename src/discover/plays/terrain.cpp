@@ -53,17 +53,19 @@ Terrain::Terrain(LemmaSearch& search, const model::Claim& claim)
 Maze* Terrain::maze_of(const model::Values& parameters) {
   const auto [entry, is_new] = mazes_.try_emplace(parameters);
   std::unique_ptr<Maze>& maze = entry->second;
-  if (is_new) survives([&] {
-    spend(kDrawnInstance);
-    const model::InstancePtr instance = model::instantiate(spec_, parameters);
-    if (instance && model::Evaluator(instance).holds(restriction_of(claim_).expr()))
-      maze = std::make_unique<Maze>(instance, claim_);
-  });
+  if (is_new)
+    survives([&] {
+      spend(kDrawnInstance);
+      const model::InstancePtr instance = model::instantiate(spec_, parameters);
+      if (instance && model::Evaluator(instance).holds(restriction_of(claim_).expr()))
+        maze = std::make_unique<Maze>(instance, claim_);
+    });
   return maze && !maze->starts().empty() ? maze.get() : nullptr;
 }
 
 bool Terrain::add(Maze* maze, size_t node, Waypoint::Kind kind) {
-  if (maze->is_goal(node) || magnitude(maze->state(node)) > largest_waypoint || !known_.emplace(maze, node).second)
+  if (maze->is_goal(node) || magnitude(maze->state(node)) > largest_waypoint ||
+      !known_.emplace(maze, node).second)
     return false;
   waypoints_.push_back({maze, node, kind});
   return true;
@@ -123,7 +125,9 @@ bool Terrain::learn_from(const evidence::Finding& finding) {
 
 Decisions Terrain::decisions(const Terms& conditions) const {
   const auto column = [&](const Term& term) {
-    return mapped(waypoints_, [&](const Waypoint& waypoint) { return waypoint.maze->value(term, waypoint.maze->state(waypoint.node)).value_or(0); });
+    return mapped(waypoints_, [&](const Waypoint& waypoint) {
+      return waypoint.maze->value(term, waypoint.maze->state(waypoint.node)).value_or(0);
+    });
   };
   const Samples& samples = search_.samples();
   Terms numbers = merged({plain_terms(samples, most_plain_cells), parameter_terms(*spec_)});

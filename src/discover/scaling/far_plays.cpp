@@ -52,13 +52,15 @@ Term deciding_states(const model::Claim& claim, bool has_one_instance) {
   if (claim.lemma) return {};
   if (claim.form == Form::always) return negation(claim.subject);
   if (claim.form == Form::finally) return conjunction({stuck(), negation(claim.subject)});
-  const bool is_witnessed = claim.form == Form::reachable && has_one_instance && !claim.count && !claim.exactly_when;
+  const bool is_witnessed =
+      claim.form == Form::reachable && has_one_instance && !claim.count && !claim.exactly_when;
   return claim.form == Form::never || is_witnessed ? claim.subject : nullptr;
 }
 
 class Jump {
  public:
-  Jump(const Question& question, const Generalisation& general, search::Searcher& searcher, const Limits& limits)
+  Jump(const Question& question, const Generalisation& general, search::Searcher& searcher,
+       const Limits& limits)
       : question_(question), general_(general), searcher_(searcher), limits_(limits) {}
 
   // Only the sizes grow. The other parameters are small, or as `wider` sets them.
@@ -78,7 +80,9 @@ class Jump {
         }
         if (!is_congruent) continue;
         if (++seeds > seeds_for_a_period || spent() > end) break;
-        const auto settles = [&](const Routine& routine) { return play(routine, growth.maze(target), target); };
+        const auto settles = [&](const Routine& routine) {
+          return play(routine, growth.maze(target), target);
+        };
         if (!growth.play(seed) || has_gap(growth, seed, steps)) continue;
         if (growth.offer_routines(seed, steps, Growth::Source::extended, settles)) return finding_;
         break;
@@ -90,7 +94,9 @@ class Jump {
  private:
   // A larger instance has a play, so one between has none for a better reason than its size.
   static bool has_gap(Growth& growth, const Tuple& seed, const Tuple& steps) {
-    const auto has_play = [&](int64_t times) { return growth.play(combined(1, seed, times, steps)).has_value(); };
+    const auto has_play = [&](int64_t times) {
+      return growth.play(combined(1, seed, times, steps)).has_value();
+    };
     return std::ranges::max(steps) < 4 && (!has_play(1) || !has_play(2)) && (has_play(3) || has_play(4));
   }
 
@@ -101,14 +107,14 @@ class Jump {
     const model::Values parameters(target.end() - std::ssize(question_.spec->parameters), target.end());
     Recorder recorder({parameters, {{std::nullopt, maze->state(maze->starts()[0])}}}, limits_.bytes);
     const bool is_within_limits = survives_within(kFarPlay, limits_.deadline, [&] {
-      if (routine.solves(*maze, {std::bind_front(&Recorder::add, &recorder)})) finding_ = judged(recorder.trace());
+      if (routine.solves(*maze, {std::bind_front(&Recorder::add, &recorder)}))
+        finding_ = judged(recorder.trace());
     });
     return is_decided(finding_) || !is_within_limits || recorder.is_full();
   }
 
   Finding judged(const evidence::Trace& trace) const {
-    if (question_.claim.form != Form::reachable)
-      return refutation_by(question_, trace, limits_.deadline);
+    if (question_.claim.form != Form::reachable) return refutation_by(question_, trace, limits_.deadline);
     Finding witness;
     witness.trace = trace;
     witness.searched.push_back({.parameters = trace.parameters, .reduction = std::string(search::kOnePlay)});
@@ -124,17 +130,20 @@ class Jump {
 
 }  // namespace
 
-Finding refute_by_any_play(const Question& question, search::Searcher& searcher, Work most, const Limits& limits) {
+Finding refute_by_any_play(const Question& question, search::Searcher& searcher, Work most,
+                           const Limits& limits) {
   const model::Claim& claim = question.claim;
   if (claim.form != Form::finally && (claim.form != Form::terminates || !claim.count)) return {};
-  const std::optional<evidence::Trace> start = searcher.find_start(question, limits.deadline.limited_to(most)).trace;
+  const std::optional<evidence::Trace> start =
+      searcher.find_start(question, limits.deadline.limited_to(most)).trace;
   Finding finding;
   Random random;
   survives_within(most, limits.deadline, [&] {
     for (int plays = 0; start && !is_decided(finding) && plays < 3; ++plays) {
       model::Interpreter rules(model::instantiate(question.spec, start->parameters));
       Recorder recorder(*start, limits.bytes);
-      while (const auto move = random.move(rules, recorder.trace().steps.back().state, 8)) recorder.add(move->first, move->second);
+      while (const auto move = random.move(rules, recorder.trace().steps.back().state, 8))
+        recorder.add(move->first, move->second);
       finding = refutation_by(question, recorder.trace(), limits.deadline);
     }
   });

@@ -19,17 +19,17 @@ std::vector<Magnitude> magnitudes_of(const Size& size) {
   const Term& n = size.parameter;
   const Number v = size.value;
   std::vector<Magnitude> all = {{n, v, 0},
-                             {2 * n, 2 * v, 3},
-                             {n, v, 3, 2},
-                             {3 * n, 3 * v, 4},
-                             {4 * n, 4 * v, 4},
-                             {n * n, v * v, 3},
-                             {n * n, v * v, 4, 2},
-                             {n * n, v * v, 5, 4},
-                             {n * n, v * v, 6, 3},
-                             {2 * n * n, 2 * v * v, 6},
-                             {n * n * n, v * v * v, 5},
-                             {n * (n + 1) * (2 * n + 1), v * (v + 1) * (2 * v + 1), 5, 6}};
+                                {2 * n, 2 * v, 3},
+                                {n, v, 3, 2},
+                                {3 * n, 3 * v, 4},
+                                {4 * n, 4 * v, 4},
+                                {n * n, v * v, 3},
+                                {n * n, v * v, 4, 2},
+                                {n * n, v * v, 5, 4},
+                                {n * n, v * v, 6, 3},
+                                {2 * n * n, 2 * v * v, 6},
+                                {n * n * n, v * v * v, 5},
+                                {n * (n + 1) * (2 * n + 1), v * (v + 1) * (2 * v + 1), 5, 6}};
   for (const int64_t step : {1, -1}) {
     append(all, {{n * (n + step), v * (v + step), 3, 2},
                  {n * (n + step), v * (v + step), 5},

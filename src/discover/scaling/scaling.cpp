@@ -28,18 +28,23 @@ struct Turn {
 std::vector<Turn> turns_for(const Generalisation& general) {
   const model::Spec& spec = *general.question.spec;
   const auto grows = [&](const model::Variable& variable) {
-    model::Reads reads = model::reads_of(spec, variable.indices.empty() && has_cells(variable) ? variable.initial : nullptr);
+    model::Reads reads =
+        model::reads_of(spec, variable.indices.empty() && has_cells(variable) ? variable.initial : nullptr);
     for (const model::Binder& index : variable.indices) reads.merge(model::reads_of(spec, *index.domain));
-    return std::ranges::any_of(general.sizes, [&](const Size& size) { return reads.parameters.contains(size.parameter->index); });
+    return std::ranges::any_of(
+        general.sizes, [&](const Size& size) { return reads.parameters.contains(size.parameter->index); });
   };
   const bool has_growing_state = std::ranges::any_of(spec.variables, grows);
-  const bool is_large = spec.players || std::ranges::max(mapped(general.sizes, &Size::value)) > largest_handy_size;
+  const bool is_large =
+      spec.players || std::ranges::max(mapped(general.sizes, &Size::value)) > largest_handy_size;
   if (general.question.claim.form == Form::reachable || (has_growing_state && is_large))
     return {{true, 5e6}, {false, 2e6}, {true, 30e6}};
   return {{false, has_growing_state ? 2e6 : 5e6}, {true, 5e6}, {false, 30e6}, {true, 30e6}};
 }
 
-bool ran_out(const Outcome& outcome) { return outcome.finding.obstacle.kind == evidence::Obstacle::Kind::out_of_budget; }
+bool ran_out(const Outcome& outcome) {
+  return outcome.finding.obstacle.kind == evidence::Obstacle::Kind::out_of_budget;
+}
 
 // The arguments of a rule by which it knows no more of the sizes than the wider question says.
 std::vector<std::string> arguments_that_hide(const Generalisation& general, const Scope& scope) {
@@ -63,7 +68,12 @@ class Generaliser {
  public:
   Generaliser(const Question& question, size_t claim, const Discovery& discovery, search::Searcher& searcher,
               const prove::Options& options, const Deadline& deadline)
-      : question_(question), claim_(claim), discovery_(discovery), searcher_(searcher), options_(options), deadline_(deadline) {}
+      : question_(question),
+        claim_(claim),
+        discovery_(discovery),
+        searcher_(searcher),
+        options_(options),
+        deadline_(deadline) {}
 
   // None if it is left to discovery at the size posed.
   std::optional<Outcome> run() {
@@ -83,7 +93,8 @@ class Generaliser {
     for (const auto& [is_general, work] : turns_for(general)) {
       if (outcome || !is_open) break;
       if (!is_general) {
-        if (!at_own_size_ || ran_out(*at_own_size_)) at_own_size_ = discovery_(question_, deadline_.limited_to(work));
+        if (!at_own_size_ || ran_out(*at_own_size_))
+          at_own_size_ = discovery_(question_, deadline_.limited_to(work));
         if (is_decided(at_own_size_->finding)) outcome = at_own_size_;
       } else if (scope || (scope = where_it_holds(general, searcher_.options(), deadline_))) {
         const Outcome found = discover_within(general, *scope, work);
@@ -100,19 +111,22 @@ class Generaliser {
   std::optional<Outcome> by_one_play(const Generalisation& general) const {
     const Limits limits = limits_for(deadline_, searcher_.options().memory_bytes);
     Finding finding = refute_by_any_play(question_, searcher_, kAnyPlay, limits);
-    if (!is_decided(finding)) survives([&] { finding = decide_by_routine(question_, general, searcher_, limits); });
+    if (!is_decided(finding))
+      survives([&] { finding = decide_by_routine(question_, general, searcher_, limits); });
     return is_decided(finding) ? std::optional(Outcome{{}, question_.spec, {}, finding}) : std::nullopt;
   }
 
   Outcome discover_within(const Generalisation& general, const Scope& scope, Work work) const {
     Question wider = general.within(scope);
     if (options_.log)
-      options_.log(question_.claim.name + " is tried at any size with " + Printer(*wider.spec).print(general.condition(scope)));
+      options_.log(question_.claim.name + " is tried at any size with " +
+                   Printer(*wider.spec).print(general.condition(scope)));
     admit_facts(wider);
     return discovery_(wider, deadline_.limited_to(work));
   }
 
-  std::optional<Outcome> carried_back(const Outcome& found, const Generalisation& general, const Scope& scope) const {
+  std::optional<Outcome> carried_back(const Outcome& found, const Generalisation& general,
+                                      const Scope& scope) const {
     const std::vector<std::string> hiding = arguments_that_hide(general, scope);
     Outcome outcome{found.text, nullptr, {}, {}};
     auto& [declarations, hints] = outcome.text;
@@ -145,7 +159,8 @@ class Generaliser {
   }
 
   // With the sizes hidden the goals are those that were proved before, and no row or board is written out.
-  Finding prove_again(const Question& question, Finding general, const std::vector<std::string>& hiding) const {
+  Finding prove_again(const Question& question, Finding general,
+                      const std::vector<std::string>& hiding) const {
     evidence::RuleUse use = general.derivation->use;
     append(use.arguments, hiding);
     general.derivation = prove::prove_by(question, use, options_, deadline_.limited_to(kSameRule));
@@ -164,11 +179,13 @@ class Generaliser {
 
 }  // namespace
 
-Outcome at_any_size(const Question& question, size_t claim, const Discovery& discovery, search::Searcher& searcher,
-                    const prove::Options& options, const Deadline& deadline) {
+Outcome at_any_size(const Question& question, size_t claim, const Discovery& discovery,
+                    search::Searcher& searcher, const prove::Options& options, const Deadline& deadline) {
   try {
     const Enforced enforced(deadline);
-    if (std::optional<Outcome> outcome = Generaliser(question, claim, discovery, searcher, options, deadline).run()) return *outcome;
+    if (std::optional<Outcome> outcome =
+            Generaliser(question, claim, discovery, searcher, options, deadline).run())
+      return *outcome;
   } catch (const OutOfTime&) {
     if (!deadline.expired()) throw;
   }

@@ -17,7 +17,6 @@ constexpr int64_t largest_period = 12;
 constexpr int64_t largest_threshold = 9;
 constexpr size_t enough_cases_in_class = 4;
 
-
 struct SmallCase {
   enum class Result { fails, open, holds };
   Tuple sizes;
@@ -39,7 +38,8 @@ class SmallCases {
     const bool is_goal = general.question.claim.form == Form::reachable;
     bool has_play_beyond = false;
     for (auto one = cases_.rbegin(); one != cases_.rend(); ++one) {
-      if (one->result == Result::open && has_play_beyond) one->result = is_goal ? Result::fails : Result::holds;
+      if (one->result == Result::open && has_play_beyond)
+        one->result = is_goal ? Result::fails : Result::holds;
       has_play_beyond = has_play_beyond || one->result == (is_goal ? Result::holds : Result::fails);
     }
   }
@@ -60,16 +60,22 @@ class SmallCases {
       if (std::ranges::min(sizes) >= scope.low) classes[residues(sizes)].insert(result);
     }
     const auto fails_beside = [&](Result other) {
-      return std::ranges::any_of(classes, [&](const auto& one) { return one.second.contains(Result::fails) && one.second.contains(other); });
+      return std::ranges::any_of(classes, [&](const auto& one) {
+        return one.second.contains(Result::fails) && one.second.contains(other);
+      });
     };
     const std::multiset<Result>& own = classes[residues(mapped(general_.sizes, &Size::value))];
-    const bool is_doubtful = std::ranges::any_of(cases_, [](const SmallCase& one) { return one.result == Result::fails; });
-    const int64_t cost = scope.modulus + 3 * (scope.low - general_.least) + (fails_beside(Result::open) ? 2 : 0);
+    const bool is_doubtful =
+        std::ranges::any_of(cases_, [](const SmallCase& one) { return one.result == Result::fails; });
+    const int64_t cost =
+        scope.modulus + 3 * (scope.low - general_.least) + (fails_beside(Result::open) ? 2 : 0);
     const bool repeats = !fails_beside(Result::holds);
     if (repeats && own.count(Result::fails) > 1) return Account{false, cost};
     const bool is_untested = is_doubtful && !own.contains(Result::holds);
-    if (own.empty() || own.contains(Result::fails) || (is_untested && scope.low > general_.least)) return std::nullopt;
-    return repeats || own.count(Result::holds) >= enough_cases_in_class ? std::optional(Account{true, cost}) : std::nullopt;
+    if (own.empty() || own.contains(Result::fails) || (is_untested && scope.low > general_.least))
+      return std::nullopt;
+    return repeats || own.count(Result::holds) >= enough_cases_in_class ? std::optional(Account{true, cost})
+                                                                        : std::nullopt;
   }
 
  private:
@@ -97,7 +103,8 @@ class SmallCases {
     if (is_unfinished) ++unfinished_;
     const Form form = question.claim.form;
     if (form == Form::reachable) return finding.verdict == Verdict::checked ? Result::holds : Result::open;
-    bool fails = (form == Form::never || form == Form::always) && searcher_.hunt(question, soon(0.4)).verdict == Verdict::refuted;
+    bool fails = (form == Form::never || form == Form::always) &&
+                 searcher_.hunt(question, soon(0.4)).verdict == Verdict::refuted;
     question.claim = question.spec->claims[0];
     if (!fails && !is_unfinished && finding.verdict == Verdict::unknown)
       fails = searcher_.decide(question, soon(0.25)).verdict == Verdict::refuted;
@@ -130,7 +137,8 @@ std::optional<Scope> where_it_holds(const Generalisation& general, search::Optio
   }
   if (!best) return std::nullopt;
   // An argument may need the parity, or room for its pieces, though the claim holds without.
-  return Scope{std::max<int64_t>(best->modulus, 2), std::max<int64_t>(best->low, general.question.spec->players ? 2 : 3)};
+  return Scope{std::max<int64_t>(best->modulus, 2),
+               std::max<int64_t>(best->low, general.question.spec->players ? 2 : 3)};
 }
 
 }  // namespace pagoda::discover
