@@ -157,8 +157,9 @@ std::string name_for_size(const model::Spec& spec, int64_t value,
   return printer.fresh_name("Size");
 }
 
-// Each value that no earlier size explains becomes a parameter.
-Generalisation with_sizes(Generalisation general, size_t claim, const std::vector<int64_t>& values) {
+// Each value that no earlier size explains becomes a parameter. Only the claim has the `answers`.
+Generalisation with_sizes(Generalisation general, size_t claim, const std::vector<int64_t>& values,
+                          const std::vector<int64_t>& answers) {
   const model::Spec& old = *general.question.spec;
   const size_t pinned = general.sizes.size();
   std::vector<model::Parameter> added;
@@ -173,6 +174,10 @@ Generalisation with_sizes(Generalisation general, size_t claim, const std::vecto
 
   general.laws = mapped(general.sizes, &Size::parameter);
   std::map<model::Number, std::optional<Law>> laws;
+  for (const int64_t answer : answers) {
+    laws[answer] = law_for(answer, general.sizes);
+    if (!laws[answer]) laws[answer] = law_for_answer(answer, general.sizes);
+  }
   const Replacement by_law = [&](const Term& term) -> Term {
     if (term.is(Op::parameter))
       return elaborate::make_reference(Op::parameter, term->type, term->index + added.size(), {}, term->span);
@@ -195,7 +200,7 @@ Generalisation with_sizes(Generalisation general, size_t claim, const std::vecto
   spec.search_depth = nullptr;  // it was chosen for the large instance
   general.question.spec = std::make_shared<const model::Spec>(std::move(spec));
   for (const auto& [value, law] : laws) {
-    if (!law || !is_in(value, values)) continue;
+    if (!law || !(is_in(value, values) || is_in(value, answers))) continue;
     general.divisor = std::lcm(general.divisor, law->divisor);
     general.least = std::max(general.least, law->least);
   }
@@ -250,10 +255,12 @@ evidence::Question Generalisation::within(const Scope& scope) const {
 std::vector<Generalisation> generalisations(const evidence::Question& question, size_t claim) {
   const Generalisation freed = unpinned(question);
   SizeFinder finder(*freed.question.spec);
-  std::vector<Generalisation> all = {with_sizes(freed, claim, finder.values())};
-  // A numeral that only the claim has may be a size too, or else an answer with no plain law.
+  const std::vector<int64_t> in_rules = finder.values();
   finder.add(freed.question.claim);
-  Generalisation wider = with_sizes(freed, claim, finder.values());
+  // A numeral that only the claim has is an answer, or else a size too.
+  const std::vector<int64_t> in_claim(finder.values().begin() + std::ssize(in_rules), finder.values().end());
+  std::vector<Generalisation> all = {with_sizes(freed, claim, in_rules, in_claim)};
+  Generalisation wider = with_sizes(freed, claim, finder.values(), {});
   if (wider.sizes.size() > all[0].sizes.size()) all.push_back(std::move(wider));
   std::erase_if(all, [](const Generalisation& one) { return one.sizes.empty(); });
   return all;

@@ -74,4 +74,28 @@ std::optional<Law> law_for(const Number& value, const std::vector<Size>& sizes) 
   return best;
 }
 
+// The coefficients are the digits of a multiple of the value, with the size as their base.
+std::optional<Law> law_for_answer(int64_t value, const std::vector<Size>& sizes) {
+  for (const int64_t divisor : {1, 2, 3, 4, 6}) {
+    for (const auto& [parameter, size] : sizes) {
+      const int64_t largest = std::min<int64_t>(8, size / 10);
+      Integers digits;
+      Number rest = Number(value) * divisor;
+      while (rest != 0 && digits.size() < 4) {
+        const Number digit = modulo(rest + largest, size) - largest;
+        if (digit > largest) break;
+        digits.push_back(digit.integer());
+        rest = floor_divide(rest - digit, size);
+      }
+      if (rest != 0 || digits.size() < 2) continue;
+      const Term sum = combination(digits, merged({{1}, monomials({parameter}, digits.size() - 1)}));
+      bool is_whole = true;
+      for (int64_t n = 0; n < divisor; ++n)
+        is_whole = is_whole && (algebra::value_at({digits.begin(), digits.end()}, n) / divisor).is_integer();
+      return Law{divisor == 1 ? sum : quotient(sum, divisor), is_whole ? 1 : divisor};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace pagoda::discover

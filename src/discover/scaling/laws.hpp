@@ -21,4 +21,7 @@ struct Law {
 // far-fetched.
 std::optional<Law> law_for(const model::Number& value, const std::vector<Size>& sizes);
 
+// For the answer to a problem: any polynomial in a large size that has small coefficients and this value.
+std::optional<Law> law_for_answer(int64_t value, const std::vector<Size>& sizes);
+
 }  // namespace pagoda::discover
