@@ -58,6 +58,10 @@ Terms features_for(Terrain& terrain) {
   return features;
 }
 
+bool is_dead_end(Maze& maze, size_t node) {
+  return std::ranges::all_of(maze.exits(node), [&](const Maze::Exit& exit) { return exit.to == node; });
+}
+
 // The nodes of a shortest play from a start.
 struct Route {
   Maze* maze = nullptr;
@@ -167,9 +171,7 @@ bool is_bound(const Term& feature, const std::vector<Route>& routes) {
 std::vector<Terms> distances_for(Terrain& terrain) {
   std::vector<Waypoint> waypoints = spread(terrain.waypoints(), 3 * scoring_waypoints);
   std::erase_if(waypoints, [](const Waypoint& waypoint) {
-    const auto stays = [&](const Maze::Exit& exit) { return exit.to == waypoint.node; };
-    return waypoint.kind == Waypoint::Kind::stray ||
-           std::ranges::all_of(waypoint.maze->exits(waypoint.node), stays);
+    return waypoint.kind == Waypoint::Kind::stray || is_dead_end(*waypoint.maze, waypoint.node);
   });
   waypoints = spread(waypoints, scoring_waypoints);
   std::vector<std::pair<size_t, Terms>> scored;  // by the waypoints at which no move lowers it
@@ -181,7 +183,9 @@ std::vector<Terms> distances_for(Terrain& terrain) {
     for (size_t i = 0; i < waypoints.size() && misses <= most_misses; ++i) {
       const Waypoint& waypoint = waypoints[i];
       const auto advances = [&](const Maze::Exit& exit) {
-        return waypoint.maze->is_goal(exit.to) || distance.falls(waypoint, exit.to);
+        return waypoint.maze->is_goal(exit.to) ||
+               (distance.falls(waypoint, exit.to) &&
+                !(terrain.is_plain() && is_dead_end(*waypoint.maze, exit.to)));
       };
       if (std::ranges::none_of(waypoint.maze->exits(waypoint.node), advances)) ++misses;
     }
