@@ -10,7 +10,7 @@ namespace {
 using evidence::Finding;
 
 constexpr size_t most_homings = 2;
-constexpr int most_loop_repairs = 4;
+constexpr int most_repairs = 4;
 
 // A monovariant lets the search drop the states that no longer weigh enough.
 Finding hunt(LemmaSearch& search, const model::Claim& claim, search::Searcher& searcher) {
@@ -87,10 +87,13 @@ class Approach {
     for (Homing& homing : homings()) {
       Conjecture way{claim_of("way", Form::reachable, claim_.subject, restriction_of(claim_))};
       way.claim.count = claim_.count;
-      way.strategy = homing.strategy();
-      if (!way.strategy) continue;
-      strategies_.push_back(homing.hinted(way));
-      if (is_proved(lemmas_.attempt(strategies_.back()))) return conclude();
+      for (int round = 0; round < most_repairs && homing.settle() && (way.strategy = homing.strategy());
+           ++round) {
+        if (round == 0) strategies_.push_back(homing.hinted(way));
+        const Finding finding = lemmas_.attempt(homing.hinted(way));
+        if (is_proved(finding)) return conclude();
+        if (!terrain_.learn_from(finding)) break;
+      }
     }
     return false;
   }
@@ -104,7 +107,7 @@ class Approach {
       Homing homing(terrain_, distance, true);
       if (tried == most_homings || !homing.settle()) continue;
       if (tried++ == 0) terrain_.thicken();
-      for (int round = 0; round < most_loop_repairs && homing.settle(); ++round) {
+      for (int round = 0; round < most_repairs && homing.settle(); ++round) {
         const model::Script loop = homing.loop();
         const Finding finding = loop.empty() ? Finding{} : lemmas_.attempt(line_to_goal(claim_, loop));
         if (is_proved(finding)) return conclude();

@@ -5,6 +5,7 @@ namespace {
 
 constexpr size_t most_plain_cells = 6;
 constexpr size_t most_mazes_with_cells = 6;
+constexpr size_t most_handy_cells = 7;
 constexpr size_t most_drawn_instances = 1500;
 constexpr size_t most_waypoints = 5000;
 constexpr int64_t largest_waypoint = 2000;
@@ -38,12 +39,18 @@ Terrain::Terrain(LemmaSearch& search, const model::Claim& claim)
     return !has_cells(one) || (has_fixed_shape(*spec_, one) && !samples.instances().empty() &&
                                samples.instances()[0].rules->instance().cell_count <= most_plain_cells);
   });
-  size_t mazes_left = most_mazes_with_cells * std::max<size_t>(1, spec_->parameters.size());
-  for (const SampledInstance& instance : samples.instances()) {
-    Maze* maze = maze_of(instance.rules->instance().parameters);
-    explore(maze, is_plain_ ? 6 : 40, is_plain_ ? 3 : 0);
-    if (maze != nullptr && !is_plain_ && --mazes_left == 0) break;
+  std::vector<Maze*> mazes;
+  const size_t enough =
+      is_plain_ ? SIZE_MAX : most_mazes_with_cells * std::max<size_t>(1, spec_->parameters.size());
+  for (const SampledInstance& one : samples.instances()) {
+    // The smallest may all have one or two cells.
+    const size_t cells = one.rules->instance().cell_count;
+    const bool is_handy =
+        cells <= most_handy_cells && cells > samples.instances()[0].rules->instance().cell_count;
+    if (mazes.size() >= enough && !is_handy) break;
+    if (Maze* maze = maze_of(one.rules->instance().parameters)) mazes.push_back(maze);
   }
+  for (Maze* maze : spread(mazes, enough)) explore(maze, is_plain_ ? 6 : 40, is_plain_ ? 3 : 0);
   for (const size_t point : spread(samples.reached(), is_plain_ ? 200 : 0)) {
     Maze* maze = maze_of(samples.rules(point).instance().parameters);
     if (maze != nullptr) add(maze, maze->node_of(samples.point(point).state), Waypoint::Kind::reached);
