@@ -13,6 +13,8 @@ constexpr size_t most_routines = 12;
 constexpr size_t most_sighted_instances = 24;
 constexpr size_t most_sighted_cells = 100;
 constexpr Work kCovering = 1.2e6;
+constexpr Work kCoveringWithoutCells =
+    400e3;                              // plays are cheap there, and blocks of moves are yet to be tried
 constexpr size_t first_loop_slot = 16;  // past the spec's, and those of `Cells`
 
 // A routine with the small instances that it solves.
@@ -78,7 +80,9 @@ class RoutineCover {
   Growth::Source first_;
   Marks open_;
   std::vector<RoutineCase> cases_;
-  Work end_ = spent() + kCovering;
+  Work end_ =
+      spent() + (std::ranges::any_of(growth_.question().spec->variables, has_cells) ? kCovering
+                                                                                    : kCoveringWithoutCells);
 };
 
 // Writes a routine as steps.
