@@ -33,6 +33,12 @@ logic::Terms places_on_rings(const logic::Goal& goal, const logic::Terms& sizes)
   return places;
 }
 
+bool reads_a_store(const logic::Term& sum) {
+  return logic::any_subterm({sum}, [](const logic::Term& term) {
+    return term.is(logic::Op::conditional) && term[0].is(logic::Op::equal) && !term[0].has(logic::Op::application);
+  });
+}
+
 // From the hypotheses that speak of plain numbers.
 Outcome prove_of_places(const logic::Goal& goal, const Search& search) {
   sums::Chain chain(goal, search);
@@ -85,6 +91,7 @@ std::optional<Outcome> prove_off_the_ring(const logic::Goal& goal, const Strateg
   Strategy rest = strategy;
   rest.is_off_the_ring = true;
   sums::Chain chain(goal, strategy.search);
+  if (std::ranges::none_of(logic::collect(goal.formulas(), logic::Op::sum), reads_a_store)) return std::nullopt;
   chain.apply("sum_updates", sums::Words().number(1));
   return chain.conclude(prove_by_places(chain.goal(), sizes, rest, 2 * farthest_past_the_end));
 }

@@ -11,6 +11,7 @@ namespace {
 constexpr size_t kMostCountRefinements = 5;
 constexpr size_t kWidestCount = 64;
 constexpr int64_t kLargestDivisor = 1000;
+constexpr int64_t kLargestDivisorOfSums = 12;
 constexpr Work kCounting = 4e6;
 
 bool bounds_by_powers(const model::Spec& spec) {
@@ -80,16 +81,17 @@ class CountSearch {
     return merged({counts});
   }
 
-  // How many powers below the count's own a number has yet to fall through, or to rise through.
+  // The exponents of the powers next to each number, up to the count.
   Terms logarithms() const {
-    const model::Binder exponent{"i", spec_.slot_count, elaborate::range_domain(Term(0).expr(), (count_ - 1).expr(), {})};
+    const model::Binder exponent{"i", spec_.slot_count, elaborate::range_domain(Term(0).expr(), count_.expr(), {})};
     Terms terms;
     for (const int64_t base : {2, 3, 10}) {
       if (!is_in(base, quantities_.samples().numerals()) || model::reads_of(spec_, count_.expr()).state()) continue;
       const Term power = raised(base, local(exponent));
       for (const Term& number : features_.plain) {
-        for (const Relation relation : {Relation::at_least, Relation::greater, Relation::at_most})
-          terms.push_back(fold(Fold::count, {exponent}, related(number, relation, power)));
+        for (const Relation relation : {Relation::less, Relation::at_most})
+          terms.push_back(fold(Fold::minimum, {exponent}, local(exponent), related(number, relation, power)));
+        terms.push_back(fold(Fold::maximum, {exponent}, local(exponent), related(number, Relation::at_least, power)));
       }
     }
     return merged({terms});
@@ -122,9 +124,10 @@ class CountSearch {
     if (!weights) return {};
     if (auto tight = fitter.solve(demands(0), 1, budget)) weights = std::move(tight);
     const mpz_class divisor = algebra::common_denominator({weights->begin(), weights->end() - 1});
-    if (divisor > kLargestDivisor) return {};
     const Term sum = fitter.space().term(
         mapped(*weights, [&](const mpq_class& weight) { return algebra::round_down(weight * divisor); }));
+    // Sampled boards are small, and a fine fraction would fit them by chance.
+    if (divisor > (sum && sum.contains(Op::fold) ? kLargestDivisorOfSums : kLargestDivisor)) return {};
     const Term left = divisor == 1 ? sum : quotient(sum, numeral(model::Number(divisor)));
     // A start that has no move may be any way past the end.
     const auto is_past = [&](size_t start) { return quantities_.column(left).at(start) < model::Number(0); };
@@ -170,6 +173,11 @@ class CountSearch {
 
   bool weighted() {
     const Space scalars = ints(scalar_terms(spec_));
+    for (const int64_t ratio : {2, 3}) {
+      Space sum = scalars;
+      for (const Field& field : features_.fields) sum = sum + geometric_space(quantities_, field, ratio);
+      if (count_.contains(Op::power) && !features_.fields.empty() && with_offsets(sum)) return true;
+    }
     if (!features_.fields.empty() && (with_offsets(with_fields(scalars, 1)) || with_offsets(with_fields(scalars, 2))))
       return true;
     const Terms factors = merged({plain_terms(quantities_.samples(), 5), parameter_terms(spec_)});

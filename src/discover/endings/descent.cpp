@@ -25,7 +25,6 @@ class Descent {
 
   Finding run() {
     const Features features(search_.samples(), search_.subterms());
-    fprintf(stderr, "OFFER steps %.0fk %zu %zu\n", spent() / 1000, steps_.moves(true).size(), steps_.moves(false).size()); // DEBUG
     for (const Term& trap : target_.index ? traps(features, steps_) : Terms{}) {
       if (is_decided(finding_ = prove(target_.keeping(trap), Effort::plain))) return finding_;
     }
@@ -109,7 +108,6 @@ class Descent {
   // Gives the step at which the measure fails, if the prover shows one.
   std::vector<size_t> attempt(const Offer& offer, Effort effort) {
     const Term& first = offer.measure.front();
-    { std::string t; for (auto& m : offer.measure) t += Printer(*search_.samples().spec()).print(m) + " ;; "; fprintf(stderr, "OFFER %.0fk play=%d floor=%d effort=%d %s\n", spent() / 1000, offer.needs_lemmas, offer.has_floor, int(effort), t.c_str()); } // DEBUG
     if (offer.has_floor || offer.measure.size() > 1 || !first.is_number()) {
       finding_ = prove(target_.by(offer.measure), effort);
       return search_.failed_step(finding_);

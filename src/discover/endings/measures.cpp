@@ -8,6 +8,7 @@ namespace endings {
 namespace {
 
 constexpr size_t kMostRefinements = 8;  // of one kind of measure
+constexpr size_t kMostPhases = 4;
 constexpr size_t kWidestSpace = 64;
 constexpr size_t kMostCrossedSplits = 5;
 constexpr size_t kMostMixedParts = 3;  // of so many terms, a longer list fits any samples
@@ -62,14 +63,17 @@ class MeasureSearch {
         {&M::totals, all, none, board},
         {&M::shapes, all, none, board},
         {&M::bent, all, zero, any},
+        {&M::short_lists, all, zero, board},
         {&M::linear, in_play, zero, any},
         {&M::totals, in_play, zero, board},
         {&M::orders, in_play, zero, board},
         {&M::shapes, in_play, zero, board},
         {&M::mixed, all, zero, board},
         {&M::one_split, all, zero, any},
-        {&M::bent, in_play, zero, any},
         {&M::ahead, all, zero, any},
+        {&M::short_lists, all, none, board},
+        {&M::short_lists, in_play, zero, board},
+        {&M::bent, in_play, zero, any},
         {&M::one_split, in_play, zero, any},
         {&M::polynomials, all, zero, scalars},
         {&M::polynomials, in_play, zero, any},
@@ -144,14 +148,14 @@ class MeasureSearch {
   }
 
   // One weighted sum, or else a list of terms and sums.
-  bool in_space(const Space& space, const Terms& terms) {
+  bool in_space(const Space& space, const Terms& terms, size_t phases = 1) {
     if (space.width() == 0 || space.width() > kWidestSpace) return is_over();
     Fitter fitter(space, quantities_.samples().limits().deadline);
     const std::vector<Terms> pool = pool_of(terms, with_floor_);
     return refine([&](Ranker& ranker) {
       const Term sum = ranker.weighted(fitter);
       if (sum && is_modest(sum)) return Terms{sum};
-      const Terms parts = ranker.lexicographic(pool, terms.empty() || sum ? nullptr : &fitter);
+      const Terms parts = ranker.lexicographic(pool, terms.empty() || sum ? nullptr : &fitter, phases);
       return std::ranges::all_of(parts, [&](const Term& part) { return is_modest(part); }) ? parts : Terms{};
     });
   }
@@ -173,7 +177,7 @@ class MeasureSearch {
   Terms with_last_move(const Terms& terms) const { return merged({terms, {indicator(negation(stuck()))}}); }
 
   bool plain_terms_alone() { return each_alone(features_.plain); }
-  bool linear() { return plain_terms_alone() || in_space(with_offsets(space(features_.plain)), features_.plain); }
+  bool linear() { return plain_terms_alone() || in_space(with_offsets(space(features_.plain)), features_.plain, kMostPhases); }
   bool totals() { return each_alone(features_.summed); }
   bool orders() { return each_alone(features_.orders); }
   bool shapes() { return each_alone(features_.shaped) || each_alone(features_.all_shapes(quantities_)); }
@@ -203,17 +207,24 @@ class MeasureSearch {
            in_space(with_fields(space(monomials(factors, 2)), 1), features_.fields.empty() ? features_.plain : Terms{});
   }
 
+  bool lists_of(const Terms& terms) {
+    const std::vector<Terms> pool = pool_of(terms, with_floor_);
+    return refine([&](Ranker& ranker) {
+      const Terms parts = ranker.lexicographic(pool, nullptr, 1);
+      return parts.size() <= kMostMixedParts ? parts : Terms{};
+    });
+  }
+
+  bool short_lists() {
+    return lists_of(merged({features_.plain, features_.summed, features_.shaped, features_.orders}));
+  }
+
   // Lists and sums of terms of all kinds.
   bool mixed() {
     Terms numbers = merged({features_.plain, features_.summed, features_.all_shapes(quantities_)});
-    const std::vector<Terms> pool = pool_of(merged({numbers, features_.orders}), with_floor_);
+    if (lists_of(merged({numbers, features_.orders}))) return true;
     numbers.resize(std::min<size_t>(numbers.size(), 40));
-    const auto few_parts = [&](Ranker& ranker) {
-      const Terms parts = ranker.lexicographic(pool, nullptr);
-      return parts.size() <= kMostMixedParts ? parts : Terms{};
-    };
-    return refine(few_parts) ||
-           in_space(with_offsets(space(numbers)), {});
+    return in_space(with_offsets(space(numbers)), {});
   }
 
   bool colourings() {

@@ -7,7 +7,7 @@ namespace pagoda::discover::endings {
 namespace {
 
 constexpr size_t kMostParts = 12;
-constexpr size_t kMostPhases = 4;
+constexpr size_t kFirstLook = 40;  // moves
 constexpr size_t kWidestPhases = 48;  // weights, in all
 constexpr size_t kMostKinds = 12;
 constexpr Work kComparison = 0.1;
@@ -164,14 +164,14 @@ std::vector<Ranker::Moves> Ranker::kinds_of(const Moves& moves) const {
 }
 
 // Parts that fall on one kind of move, and rise on none.
-Terms Ranker::fit_some(Fitter& fitter, const Moves& moves) {
+Terms Ranker::fit_some(Fitter& fitter, const Moves& moves, size_t most_phases) {
   const std::vector<Moves> kinds = kinds_of(moves);
   for (const Moves& kind : kinds) {
     if (Terms parts = fit_phases(fitter, kind, moves, 1); !parts.empty()) return parts;
   }
-  for (size_t i = 0; i < kinds.size() && with_floor_; ++i) {
+  for (size_t i = 0; i < kinds.size() && with_floor_ && most_phases > 1; ++i) {
     if (Ranker(quantities_, {}, false, end_).fit_phases(fitter, kinds[i], moves, 1).empty()) continue;
-    for (size_t phases = 2; phases <= kMostPhases; ++phases) {
+    for (size_t phases = 2; phases <= most_phases; ++phases) {
       if (Terms parts = fit_phases(fitter, kinds[i], moves, phases); !parts.empty()) return parts;
     }
   }
@@ -179,7 +179,7 @@ Terms Ranker::fit_some(Fitter& fitter, const Moves& moves) {
 }
 
 // A part that never rises can only help, so any order of taking them finds a measure if there is one.
-Terms Ranker::lexicographic(const std::vector<Terms>& pool, Fitter* fitter) {
+Terms Ranker::lexicographic(const std::vector<Terms>& pool, Fitter* fitter, size_t most_phases) {
   Terms measure;
   for (Moves moves = moves_; !moves.empty();) {
     Terms best;
@@ -190,10 +190,18 @@ Terms Ranker::lexicographic(const std::vector<Terms>& pool, Fitter* fitter) {
       best = parts;
       fewest = std::move(*left);
     };
+    // Many folds never change, and take long to read.
+    const Moves few = spread(moves, kFirstLook);
+    const auto is_idle = [&](const Term& part) {
+      const std::optional<Moves> left = spent() > end_ ? std::nullopt : left_by({part}, few);
+      return !left || left->size() == few.size();
+    };
     for (const Terms& variants : pool) {
-      for (const Term& part : variants) consider({part});
+      for (const Term& part : variants) {
+        if (!fewest.empty() && (!part.contains(Op::fold) || !is_idle(part))) consider({part});
+      }
     }
-    if (best.empty() && fitter != nullptr) consider(fit_some(*fitter, moves));
+    if (best.empty() && fitter != nullptr) consider(fit_some(*fitter, moves, most_phases));
     if (best.empty() || measure.size() >= kMostParts) return {};
     append(measure, best);
     moves = std::move(fewest);

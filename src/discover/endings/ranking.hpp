@@ -16,7 +16,7 @@ class Ranker {
   Term weighted(Fitter& fitter);
   // The parts come from the pool and, where none of it helps, from the fitter, which may be null. Each list in
   // the pool holds variants of one term, the plainest first. Empty if there is no such measure.
-  Terms lexicographic(const std::vector<Terms>& pool, Fitter* fitter);
+  Terms lexicographic(const std::vector<Terms>& pool, Fitter* fitter, size_t most_phases);
 
  private:
   using Moves = std::vector<Edge>;
@@ -24,7 +24,7 @@ class Ranker {
   // The moves on which the parts neither fall nor rise; none if they rise on one.
   std::optional<Moves> left_by(const Terms& parts, Moves moves);
   Terms fit_phases(Fitter& fitter, const Moves& falling, const Moves& all, size_t phases);
-  Terms fit_some(Fitter& fitter, const Moves& moves);
+  Terms fit_some(Fitter& fitter, const Moves& moves, size_t most_phases);
   std::vector<Moves> kinds_of(const Moves& moves) const;
   Terms simplified(Terms measure, const std::vector<Terms>& pool);
 

@@ -16,6 +16,11 @@ constexpr size_t kMostRefits = 30;
 constexpr Work kExactEntry = 0.25;
 constexpr Work kNearEntry = 0.004;
 
+// A power of a sampled number may have thousands of digits, which would swamp a linear program.
+bool is_usable(const std::optional<model::Number>& value) {
+  return value && (value->is_small() || std::abs(value->approximate()) < 1e30);
+}
+
 // Of two equal terms, the earlier is taken.
 Rationals rising_costs(size_t count, const mpq_class& least) {
   Rationals costs;
@@ -34,6 +39,15 @@ Space of_columns(Quantities& quantities, const Terms& terms) {
   Basis basis;
   for (const Term& term : terms) basis.blocks.push_back({&quantities.column(term)});
   return space_of(basis);
+}
+
+Space with_weights(Quantities& quantities, const Field& field, const Terms& weights) {
+  Space space = of_columns(quantities, mapped(weights, [&](const Term& one) { return field.total(one); }));
+  space.term = [=](const Integers& coefficients) {
+    const Term weight = combination(coefficients, weights);
+    return weight == 0 ? weight : field.total(weight);
+  };
+  return space;
 }
 
 Integers part_of(const Integers& weights, size_t from, size_t count) {
@@ -68,7 +82,7 @@ Space space_of(Quantities& quantities, const Terms& terms, const std::vector<Edg
     const Column& column = quantities.column(term);
     Row values;
     for (const Edge& move : moves) {
-      if (!column.at(move.from) || !column.at(move.to)) break;
+      if (!is_usable(column.at(move.from)) || !is_usable(column.at(move.to))) break;
       values.insert(values.end(), {*column.at(move.from), *column.at(move.to)});
     }
     spend(kExactEntry * static_cast<Work>(moves.size()));
@@ -92,13 +106,18 @@ Space polynomial_space(Quantities& quantities, const Field& field, size_t degree
     for (const size_t index : reads.parameters) factors.push_back(parameter(spec, index));
   }
   std::erase_if(factors, [](const Term& factor) { return !factor.is_number(); });
-  const Terms weights = merged({{1}, monomials(merged({factors}), degree)});
-  Space space = of_columns(quantities, mapped(weights, [&](const Term& one) { return weighed.total(one); }));
-  space.term = [=](const Integers& coefficients) {
-    const Term weight = combination(coefficients, weights);
-    return weight == 0 ? weight : weighed.total(weight);
-  };
-  return space;
+  return with_weights(quantities, weighed, merged({{1}, monomials(merged({factors}), degree)}));
+}
+
+Space geometric_space(Quantities& quantities, const Field& field, int64_t ratio) {
+  if (field.places.empty() && field.value.is(Op::local))
+    return with_weights(quantities, {field.binders, {}, 1}, merged({{1, raised(ratio, field.value)}}));
+  Terms weights = {1};
+  for (size_t axis = 0; axis < field.places.size(); ++axis) {
+    const model::Domain& range = *field.binders[axis].domain;
+    append(weights, Terms{raised(ratio, field.places[axis] - range.low), raised(ratio, range.high - field.places[axis])});
+  }
+  return with_weights(quantities, field, merged({weights}));
 }
 
 Space offsets(Quantities& quantities, size_t degree) {
@@ -154,7 +173,7 @@ const std::optional<Fitter::Values>& Fitter::at(size_t point) {
   const auto [found, is_new] = values_.try_emplace(point);
   if (!is_new) return found->second;
   spend(kExactEntry * static_cast<Work>(space_.width()));
-  if (const std::optional<Row> row = space_.values(point)) {
+  if (const std::optional<Row> row = space_.values(point); row && std::ranges::all_of(*row, is_usable)) {
     found->second = Values{rational_part(*row), {}};
     found->second->near = mapped(found->second->exact, [](const mpq_class& value) { return value.get_d(); });
   }

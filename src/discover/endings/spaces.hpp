@@ -19,6 +19,8 @@ Space space_of(Quantities& quantities, const Terms& terms, const std::vector<Edg
 Space space_of(const Basis& basis);
 // The totals of a field, with weights that are polynomials in the place and the parameters; for a bag, in the item.
 Space polynomial_space(Quantities& quantities, const Field& field, size_t degree);
+// Likewise, with powers of the distance from either end.
+Space geometric_space(Quantities& quantities, const Field& field, int64_t ratio);
 // The parameters and 1, which comes last. They raise a measure to its floor.
 Space offsets(Quantities& quantities, size_t degree);
 Space operator+(const Space& first, const Space& second);

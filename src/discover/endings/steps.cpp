@@ -60,7 +60,8 @@ Steps::Steps(Samples& samples, bool with_strays) : samples_(samples) {
   for (const model::Move& move : samples.spec()->moves) mark_stores(move.body, is_stored);
   std::vector<size_t> sources = small_ones(samples.reached(), wanted);
   append(sources, mapped(in_play_, &Edge::from));
-  std::vector<int64_t> scales = {1, 2, 4, 10, 30, 2000, 1000000};
+  std::vector<int64_t> scales = {1, 2, 4, 10, 30, 2000};
+  if (std::ranges::none_of(samples.spec()->variables, has_cells)) scales.push_back(1000000);
   const Work end = spent() + kStraying;
   for (size_t draw = 0; draw < 3 * wanted && all_.size() < in_play_.size() + wanted && spent() < end; ++draw) {
     const auto stray = [&] { stray_from(sources[samples.random().below(sources.size())], is_stored, scales); };
