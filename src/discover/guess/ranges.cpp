@@ -36,15 +36,18 @@ void add_bounds(const Readings& readings, int side, double extreme, const std::v
   const auto tight = static_cast<int64_t>(std::ceil(extreme - tolerance));
   const auto near = [&](int64_t numeral) { return std::abs(std::abs(tight) - numeral) <= 1; };
   const bool is_spoken_of = std::abs(tight) <= 2 || std::ranges::any_of(numerals, near);
-  if (readings.summands > 2 && !(is_spoken_of && is_met_widely(readings, extreme * side))) return;
-  if (extreme < -tolerance && (!readings.is_int || extreme < -1)) emit(0, true, 3);
-  if (extreme < -tolerance) emit(0, false, 2);
+  const bool is_met = is_met_widely(readings, extreme * side);
+  // One that few instances come near is mostly a weak consequence of a better one.
+  const int doubt = is_met || readings.summands == 1 ? 0 : static_cast<int>(readings.summands);
+  if (doubt > 2) return;
+  if (extreme < -tolerance && (!readings.is_int || extreme < -1)) emit(0, true, 3 + doubt / 2);
+  if (extreme < -tolerance) emit(0, false, 2 + doubt);
   if (is_spoken_of) {
-    emit(tight, false, tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5);
-  } else if (std::ranges::count(readings.values, extreme * side) > 5 && is_met_widely(readings, extreme * side) && std::abs(tight) <= 30) {
+    emit(tight, false, doubt + (tight == 0 ? 1 : std::abs(tight) <= 2 ? 3 : 5));
+  } else if (is_met && std::ranges::count(readings.values, extreme * side) > 5 && std::abs(tight) <= 30) {
     emit(tight, false, 8);
   }
-  if (readings.summands > 1) return;
+  if (readings.summands > 1 || readings.is_partial) return;
   // Walks seldom get as far as a distant threshold, which a last move may overshoot.
   auto numeral = std::ranges::upper_bound(numerals, tight);
   for (int count = 0; count < 2 && numeral != numerals.end(); ++count, ++numeral) {
@@ -57,7 +60,7 @@ void add_bounds(const Readings& readings, int side, double extreme, const std::v
 void add_residues(const std::vector<int64_t>& values, size_t summands, std::vector<Range>& ranges) {
   int64_t step = 0;
   for (const int64_t value : values) step = std::gcd(step, value - values.front());
-  if (step > 1 && values.size() > 2) ranges.push_back({Kind::residues, {remainder_of(values.front(), step)}, 4, step});
+  if (step > 1) ranges.push_back({Kind::residues, {remainder_of(values.front(), step)}, values.size() > 2 ? 3 : 6, step});
   if (summands == 1 && values.size() <= 4) ranges.push_back({Kind::values, values, 4});
   std::map<int64_t, int> classes{{1, 1}};  // how many each modulus leaves
   for (int64_t modulus = 2; modulus <= (summands == 1 ? 16 : summands == 2 ? 5 : 0) && values.size() > 2; ++modulus) {
@@ -70,7 +73,7 @@ void add_residues(const std::vector<int64_t>& values, size_t summands, std::vect
     const bool is_new = count > 1 && std::ranges::none_of(classes, implies);
     classes[modulus] = count;
     if (!is_new || std::ssize(values) < 3 * count) continue;
-    Range& range = ranges.emplace_back(Range{Kind::residues, {}, 5 + static_cast<int>(modulus / 4), modulus});
+    Range& range = ranges.emplace_back(Range{Kind::residues, {}, 4 + static_cast<int>(modulus / 4) + count / 2, modulus});
     for (int64_t residue = 0; residue < modulus; ++residue) {
       if ((seen >> residue & 1U) != 0) range.numbers.push_back(residue);
     }
@@ -103,8 +106,8 @@ Guess Range::of(const Term& quantity) const {
     case Kind::below: guess.subject = compared(Relation::less); break;
     case Kind::above: guess.subject = compared(Relation::greater); break;
     case Kind::values:
-      guess.kind = numbers.size() == 1 ? Guess::Kind::equation : Guess::Kind::values;
-      guess.subject = numbers.size() == 1 ? compared(Relation::equal) : membership(quantity, numbers);
+      guess.kind = is_one_value() ? Guess::Kind::equation : Guess::Kind::values;
+      guess.subject = is_one_value() ? compared(Relation::equal) : membership(quantity, numbers);
       break;
     case Kind::residues:
       guess.kind = Guess::Kind::residues;
@@ -129,7 +132,7 @@ std::vector<Range> ranges_of(const Readings& readings, const std::vector<int64_t
   }
   spend(2 * kReading * static_cast<Work>(values.size()));
   sort_unique(values);
-  if (values.size() > 1) add_residues(values, readings.summands, ranges);
+  if (values.size() > 1) add_residues(values, readings.summands + (readings.is_partial ? 1 : 0), ranges);
   return ranges;
 }
 

@@ -14,6 +14,7 @@ struct Range {
   int64_t modulus = 0;
   bool is_loose = false;  // the samples bear out a tighter one
 
+  bool is_one_value() const { return kind == Kind::values && numbers.size() == 1; }
   bool excludes(double value) const;
   Guess of(const Term& quantity) const;
 };
@@ -24,6 +25,7 @@ struct Readings {
   const std::vector<size_t>& instances;  // of each
   bool is_int = true;
   size_t summands = 1;  // the more it has, the likelier a range is an accident
+  bool is_partial = false;  // they are those of one case
 };
 
 // Those that hold all the values, and that the rules could account for.
