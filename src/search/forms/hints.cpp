@@ -21,8 +21,10 @@ bool is_lower(const model::Value& after, const model::Value& before, const model
   if (!type.is_collection()) return after < before;
   const model::Values& now = after.items();
   const model::Values& was = before.items();
-  if (type.kind == model::Type::Kind::bag)
-    return std::lexicographical_compare(now.rbegin(), now.rend(), was.rbegin(), was.rend());
+  // A bag is compared from its greatest items down, or else as the sequence of its items.
+  if (type.kind == model::Type::Kind::bag &&
+      std::lexicographical_compare(now.rbegin(), now.rend(), was.rbegin(), was.rend()))
+    return true;
   return now.size() == was.size() ? now < was : now.size() < was.size();
 }
 
