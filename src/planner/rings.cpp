@@ -35,7 +35,8 @@ logic::Terms places_on_rings(const logic::Goal& goal, const logic::Terms& sizes)
 
 bool reads_a_store(const logic::Term& sum) {
   return logic::any_subterm({sum}, [](const logic::Term& term) {
-    return term.is(logic::Op::conditional) && term[0].is(logic::Op::equal) && !term[0].has(logic::Op::application);
+    return term.is(logic::Op::conditional) && term[0].is(logic::Op::equal) &&
+           !term[0].has(logic::Op::application);
   });
 }
 
@@ -71,14 +72,16 @@ std::optional<logic::Term> unwind(sums::Chain& chain, const logic::Term& place) 
   return std::nullopt;
 }
 
-Outcome prove_by_places(const logic::Goal& goal, const logic::Terms& sizes, const Strategy& strategy, int splits_left) {
+Outcome prove_by_places(const logic::Goal& goal, const logic::Terms& sizes, const Strategy& strategy,
+                        int splits_left) {
   sums::Chain chain(goal, strategy.search);
   for (const logic::Term& place : places_on_rings(chain.goal(), sizes)) {
     const std::optional<logic::Term> at_the_end = splits_left > 0 ? unwind(chain, place) : std::nullopt;
     if (!at_the_end) continue;
-    return chain.conclude(strategy.search.by(
-        "cases", sums::Words().term(*at_the_end).text(), chain.goal(),
-        [&](const logic::Goal& part, size_t /*index*/) { return prove_by_places(part, sizes, strategy, splits_left - 1); }));
+    return chain.conclude(strategy.search.by("cases", sums::Words().term(*at_the_end).text(), chain.goal(),
+                                             [&](const logic::Goal& part, size_t /*index*/) {
+                                               return prove_by_places(part, sizes, strategy, splits_left - 1);
+                                             }));
   }
   return chain.conclude(strategy.prove(chain.goal()));
 }
@@ -91,7 +94,8 @@ std::optional<Outcome> prove_off_the_ring(const logic::Goal& goal, const Strateg
   Strategy rest = strategy;
   rest.is_off_the_ring = true;
   sums::Chain chain(goal, strategy.search);
-  if (std::ranges::none_of(logic::collect(goal.formulas(), logic::Op::sum), reads_a_store)) return std::nullopt;
+  if (std::ranges::none_of(logic::collect(goal.formulas(), logic::Op::sum), reads_a_store))
+    return std::nullopt;
   chain.apply("sum_updates", sums::Words().number(1));
   return chain.conclude(prove_by_places(chain.goal(), sizes, rest, 2 * farthest_past_the_end));
 }

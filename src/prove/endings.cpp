@@ -61,22 +61,26 @@ bool has_fold(const model::ExprPtr& expr) {
   return found;
 }
 
-// For a bag of places this is the likeliest order. Those that are counted back from the end of a sequence stay put
-// when its length changes further up.
-void add_least_first(Ways& ways, const std::vector<model::ExprPtr>& measure) {
-  const auto bag = std::ranges::find(measure, model::Type::Kind::bag, [](const auto& part) { return part->type.kind; });
-  if (bag == measure.end() || (*bag)->binders.size() > 1) return;
-  const bool is_of_places = (*bag)->op == model::Op::fold && (*bag)->operands[0] &&
- (*bag)->operands[0]->op != model::Op::literal;
-  Way way = by_lemmas({}, {"bounded", "least_first"});
-  if (is_of_places && (*bag)->operands[1]->op == model::Op::subtract) way.arguments.emplace_back("from_end");
-  ways.insert(is_of_places ? ways.begin() : ways.end(), std::move(way));
+bool is_bag_in_a_row(const model::ExprPtr& part) {
+  return part->type.kind == model::Type::Kind::bag && part->binders.size() < 2;
+}
+
+// For the places in a sequence where a condition holds, this is the likely order. Those that are counted back
+// from the end stay put when the length changes further up.
+std::optional<Way> by_places(const model::Spec& spec, const model::ExprPtr& part) {
+  if (!is_bag_in_a_row(part) || part->op != model::Op::fold || !part->binders[0].domain->high ||
+      !model::reads_of(spec, *part->binders[0].domain).state() ||
+      !model::reads_of(spec, part->operands[0]).state())
+    return std::nullopt;
+  Way way{"", {"bounded", "least_first"}};
+  if (part->operands[1]->op == model::Op::subtract) way.arguments.emplace_back("from_end");
+  return way;
 }
 
 // Then no goal need show that the values are finitely many.
 bool has_finite_domains(const model::Spec& spec) {
-  return std::ranges::all_of(spec.variables,
-                             [](const model::Variable& variable) { return model::is_finite(*variable.domain); });
+  return std::ranges::all_of(
+      spec.variables, [](const model::Variable& variable) { return model::is_finite(*variable.domain); });
 }
 
 Ways by_each_monovariant(const Facts& facts, bool quick) {
@@ -141,10 +145,16 @@ Ways endings(const evidence::Question& question, const Facts& facts, bool any_wi
   if (any_will_do && !is_known) {
     if (!measure.empty() && (!quick || !std::ranges::all_of(measure, may_fall_to_zero))) {
       append(found, in_wider_orders({}));
-    } else if (says_it_ends(&claim) && std::ranges::any_of(measure, has_fold) && has_finite_domains(*question.spec)) {
+    } else if (says_it_ends(&claim) && std::ranges::any_of(measure, has_fold) &&
+               has_finite_domains(*question.spec)) {
       found.push_back(by_lemmas({}, {"finite"}));
     }
-    add_least_first(found, measure);
+    if (const auto way = measure.size() == 1 ? by_places(*question.spec, measure[0]) : std::nullopt) {
+      if (quick) return {*way};
+      found.insert(found.begin(), *way);
+    } else if (std::ranges::any_of(measure, is_bag_in_a_row)) {
+      found.push_back(by_lemmas({}, {"bounded", "least_first"}));
+    }
     if (measure.empty() || !quick) append(found, by_each_monovariant(facts, quick && !says_it_ends(&claim)));
   }
   if (found.empty()) found.push_back({.rule = "", .lacks_ending = true});

@@ -117,8 +117,8 @@ class Opposite {
     if (wish.is_false()) return std::nullopt;
     const auto [known, is_new] = witnesses_.try_emplace(logic::logical_and({play.formula(), wish}));
     if (is_new) {
-      const auto outcome =
-          planner::find_model({known->first}, {.work = std::min(work_, tuning::kFirstPass)}, attempts_.deadline());
+      const auto outcome = planner::find_model({known->first}, {.work = std::min(work_, tuning::kFirstPass)},
+                                               attempts_.deadline());
       if (outcome.model)
         known->second = trace_of(question_.spec, play.scene, *outcome.model, attempts_.deadline());
     }

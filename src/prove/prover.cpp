@@ -78,9 +78,11 @@ class Prover {
     for (const Attempt& attempt : with_large_models) {
       if (auto finding = refutation_in(attempts_, attempt, attempts_.deadline())) return finding;
     }
-    // Discovery waits for the quick attempt, and makes one for each measure, so endless play gets just a glance.
+    // Discovery waits for the quick attempt, and makes one for each measure, so endless play gets just a
+    // glance.
     const model::Form form = question_.claim.form;
-    const bool is_glance = quick_ && !question_.claim.hints.keeping && (form == model::Form::terminates || form == model::Form::finally);
+    const bool is_glance = quick_ && !question_.claim.hints.keeping &&
+                           (form == model::Form::terminates || form == model::Form::finally);
     if (expects_opposite || (is_glance && !question_.claim.hints.measure.empty())) return std::nullopt;
     return prove_opposite(attempts_, is_glance ? work / 32 : work);
   }

@@ -50,8 +50,8 @@ Change change_of_least(const Order& order, const Slots& before, const Slots& aft
   const Term comes = is_new_in(come, slot_at(before, one));
   const Term lower_one =
       logic::exists(one, logic::logical_and({comes, order.is_above_floor(come.item), all_higher}));
-  return {logic::logical_or({logic::less(after.size, before.size),
-                             logic::logical_and({logic::equal(after.size, before.size), lower_one})}),
+  return {logic::logical_and({logic::less_equal(after.size, before.size),
+                              logic::logical_or({logic::less(after.size, before.size), lower_one})}),
           logic::forall(one, logic::logical_not(comes))};
 }
 
@@ -101,7 +101,9 @@ Change change_of(const Order& order, const Term& before, const Term& after) {
 Change change_of(const Order& order, const Slots& before, const Slots& after) {
   const logic::Placeholders one(mapped(before.slot, &Term::sort));
   const logic::Placeholders other(mapped(before.slot, &Term::sort));
-  const auto compare = !before.is_bag ? change_of_sequence : order.least_first ? change_of_least : change_of_bag;
+  const auto compare = !before.is_bag      ? change_of_sequence
+                       : order.least_first ? change_of_least
+                                           : change_of_bag;
   return compare(order, before, after, one.variables(), other.variables());
 }
 

@@ -24,12 +24,14 @@ encode::Range cells_of(encode::Encoder& encoder, const model::Expr& gathered, co
           encoder.encode(*gathered.operands[1], cell.frame).value};
 }
 
-// Any numbering of its slots gives the same bag. In this one, what comes after a change of length keeps its slot.
+// Any numbering of its slots gives the same bag. In this one, what comes after a change of length keeps its
+// slot.
 void number_from_end(Slots& bag) {
   if (bag.slot[0].sort() != logic::Sort::integer) return;
   const Terms last = logic::bounds_of(bag.slot[0], bag.is_live).upper;
   if (last.empty()) return;
-  for (Term* part : {&bag.is_live, &bag.item}) *part = logic::substitute(*part, bag.slot, {last[0] - bag.slot[0]});
+  for (Term* part : {&bag.is_live, &bag.item})
+    *part = logic::substitute(*part, bag.slot, {last[0] - bag.slot[0]});
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// What a term will be a few moves on, where the rules leave no choice. A quantity that falls only over k moves
-// gives a measure: the sum of its next k values.
+// What a term will be a few moves on, where the rules leave no choice. A quantity that falls only over k
+// moves gives a measure: the sum of its next k values.
 #include "discover/endings/features.hpp"
 #include "elaborate/build.hpp"
 
@@ -33,7 +33,8 @@ Term after(const model::Block& block, Term term) {
     if (!term || one->kind == Kind::loop || is_too_large(term)) return {};
     if (one->kind == Kind::assign) term = with_values(term, one->targets, one->values);
     if (one->kind == Kind::let) term = replaced(term, local(one->binder), one->value);
-    if (one->kind == Kind::branch) term = choice(one->value, after(one->body, term), after(one->otherwise, term));
+    if (one->kind == Kind::branch)
+      term = choice(one->value, after(one->body, term), after(one->otherwise, term));
   }
   return term && !is_too_large(term) ? term : Term();
 }

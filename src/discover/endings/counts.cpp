@@ -1,5 +1,5 @@
-// A count of moves is proved by an int that each move lowers, that is positive wherever there is a move, and that
-// starts at no more than the count. For an exact count it falls by just 1, from the count to 0.
+// A count of moves is proved by an int that each move lowers, that is positive wherever there is a move, and
+// that starts at no more than the count. For an exact count it falls by just 1, from the count to 0.
 #include "discover/endings/measures.hpp"
 #include "discover/endings/ranking.hpp"
 #include "elaborate/build.hpp"
@@ -64,8 +64,8 @@ class CountSearch {
     return space_of(quantities_, terms, moves());
   }
 
-  // The claim's own count, read in the state at hand. A variable that starts as N stands for N, and so may the
-  // gap between N and another number.
+  // The claim's own count, read in the state at hand. A variable that starts as N stands for N, and so may
+  // the gap between N and another number.
   Terms own_counts() const {
     Term now = count_;
     for (size_t index = 0; index < spec_.variables.size(); ++index) {
@@ -83,15 +83,18 @@ class CountSearch {
 
   // The exponents of the powers next to each number, up to the count.
   Terms logarithms() const {
-    const model::Binder exponent{"i", spec_.slot_count, elaborate::range_domain(Term(0).expr(), count_.expr(), {})};
+    const model::Binder exponent{"i", spec_.slot_count,
+                                 elaborate::range_domain(Term(0).expr(), count_.expr(), {})};
     Terms terms;
     for (const int64_t base : {2, 3, 10}) {
-      if (!is_in(base, quantities_.samples().numerals()) || model::reads_of(spec_, count_.expr()).state()) continue;
+      if (!is_in(base, quantities_.samples().numerals()) || model::reads_of(spec_, count_.expr()).state())
+        continue;
       const Term power = raised(base, local(exponent));
       for (const Term& number : features_.plain) {
         for (const Relation relation : {Relation::less, Relation::at_most})
           terms.push_back(fold(Fold::minimum, {exponent}, local(exponent), related(number, relation, power)));
-        terms.push_back(fold(Fold::maximum, {exponent}, local(exponent), related(number, Relation::at_least, power)));
+        terms.push_back(
+            fold(Fold::maximum, {exponent}, local(exponent), related(number, Relation::at_least, power)));
       }
     }
     return merged({terms});
@@ -120,7 +123,8 @@ class CountSearch {
   // Fractions of terms are a quotient, rounded down. The last weight is the constant.
   Term fitted(Fitter& fitter) const {
     const mpq_class budget = mpz_class(1) << 40;
-    std::optional<Rationals> weights = fitter.solve(demands(1 - model::Number(1) / kLargestDivisor), 1, budget);
+    std::optional<Rationals> weights =
+        fitter.solve(demands(1 - model::Number(1) / kLargestDivisor), 1, budget);
     if (!weights) return {};
     if (auto tight = fitter.solve(demands(0), 1, budget)) weights = std::move(tight);
     const mpz_class divisor = algebra::common_denominator({weights->begin(), weights->end() - 1});
@@ -131,7 +135,8 @@ class CountSearch {
     const Term left = divisor == 1 ? sum : quotient(sum, numeral(model::Number(divisor)));
     // A start that has no move may be any way past the end.
     const auto is_past = [&](size_t start) { return quantities_.column(left).at(start) < model::Number(0); };
-    return left && is_exact_ && std::ranges::any_of(steps_.starts(), is_past) ? binary(Op::maximum, left, 0) : left;
+    return left && is_exact_ && std::ranges::any_of(steps_.starts(), is_past) ? binary(Op::maximum, left, 0)
+                                                                              : left;
   }
 
   bool refine(const Space& space) {
@@ -149,13 +154,16 @@ class CountSearch {
     return spent() > end_;
   }
 
-  bool with_offsets(const Space& space) { return space.width() > 0 && refine(space + offsets(quantities_, 2)); }
+  bool with_offsets(const Space& space) {
+    return space.width() > 0 && refine(space + offsets(quantities_, 2));
+  }
 
   // One term that moves one way, scaled and shifted.
   bool each_alone(const Terms& terms) {
     return std::ranges::any_of(terms, [&](const Term& term) {
       Ranker ranker(quantities_, moves(), false, end_);
-      return term.is_int() && (ranker.always_falls({term}) || ranker.always_falls({-term})) && with_offsets(ints({term}));
+      return term.is_int() && (ranker.always_falls({term}) || ranker.always_falls({-term})) &&
+             with_offsets(ints({term}));
     });
   }
 
@@ -178,7 +186,8 @@ class CountSearch {
       for (const Field& field : features_.fields) sum = sum + geometric_space(quantities_, field, ratio);
       if (count_.contains(Op::power) && !features_.fields.empty() && with_offsets(sum)) return true;
     }
-    if (!features_.fields.empty() && (with_offsets(with_fields(scalars, 1)) || with_offsets(with_fields(scalars, 2))))
+    if (!features_.fields.empty() &&
+        (with_offsets(with_fields(scalars, 1)) || with_offsets(with_fields(scalars, 2))))
       return true;
     const Terms factors = merged({plain_terms(quantities_.samples(), 5), parameter_terms(spec_)});
     Terms products = monomials(factors.size() <= 7 ? factors : Terms{}, 2);
@@ -212,8 +221,8 @@ class CountSearch {
 
 }  // namespace
 
-void search_counts(Quantities& quantities, const Features& features, const Steps& steps, const model::Claim& claim,
-                   const AcceptOffer& accept) {
+void search_counts(Quantities& quantities, const Features& features, const Steps& steps,
+                   const model::Claim& claim, const AcceptOffer& accept) {
   CountSearch(quantities, features, steps, claim, accept).run();
 }
 

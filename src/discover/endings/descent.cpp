@@ -41,14 +41,14 @@ class Descent {
 
  private:
   enum class Effort {
-    plain,        // with no new lemma
+    plain,  // with no new lemma
     with_lemmas,
     insisting,
   };
 
   bool consider(const Offer& offer) {
-    // Measures that need no lemma are at an end, so those that may lack only more work have their turn.
-    if (offer.needs_lemmas && insist()) return true;
+    // A measure that may lack only more work is a better bet than one that needs lemmas or a bound.
+    if ((offer.needs_lemmas || !offer.has_floor) && insist()) return true;
     if (is_in(offer.measure, mapped(doubts_, &Offer::measure))) return false;
     if (!offer.has_floor && !std::exchange(has_tried_bounds_, true)) prove_bounds();
     const std::vector<size_t> step = attempt(offer, offer.needs_lemmas ? Effort::with_lemmas : Effort::plain);
@@ -60,12 +60,13 @@ class Descent {
       doubts_.push_back(offer);
     }
     // Another measure may be easier to prove than the first, but seldom a third.
-    return (doubts_.size() == 2 && insist()) ||
-           ++offers_ == patience_.offers || doubts_.size() >= patience_.doubts;
+    return (doubts_.size() == 2 && insist()) || ++offers_ == patience_.offers ||
+           doubts_.size() >= patience_.doubts;
   }
 
   bool still_falls(const Offer& offer) {
-    return Ranker(search_.quantities(), spread(steps_.moves(offer.needs_lemmas), 2), false).always_falls(offer.measure);
+    return Ranker(search_.quantities(), spread(steps_.moves(offer.needs_lemmas), 2), false)
+        .always_falls(offer.measure);
   }
 
   // That no number in an array or a bag gets beyond what all of them add up to at first.
@@ -75,7 +76,8 @@ class Descent {
       return quantity && !search_.quantities().column(quantity).is_broken(form, steps_.moves(false));
     };
     const auto state = [&](Form form, const Term& subject) {
-      return is_proved(search_.lemmas().attempt({claim_of("bounded", form, subject, search_.restriction()), false}));
+      return is_proved(
+          search_.lemmas().attempt({claim_of("bounded", form, subject, search_.restriction()), false}));
     };
     for (size_t index = 0; index < spec.variables.size(); ++index) {
       const model::Variable& variable = spec.variables[index];
@@ -83,7 +85,8 @@ class Descent {
       if (!has_cells(variable) || is_endless(variable) || model::is_finite(values)) continue;
       const Cells cells(spec, index, Cells::Binding::items);
       const Term total = cells.over(Fold::sum, cells.cell);
-      if (values.low && never_breaks(Form::nonincreasing, total) && state(Form::nonincreasing, total)) continue;
+      if (values.low && never_breaks(Form::nonincreasing, total) && state(Form::nonincreasing, total))
+        continue;
       const Term reach = at_start(cells.over(Fold::sum, absolute(cells.cell)));
       const auto keep_within = [&](Fold extreme, Form form, Relation relation, const Term& limit) {
         if (never_breaks(form, cells.over(extreme, cells.cell)))
@@ -102,7 +105,8 @@ class Descent {
 
   Finding prove(Conjecture conjecture, Effort effort) {
     conjecture.is_likely = effort == Effort::insisting;
-    return effort == Effort::plain ? search_.lemmas().attempt(conjecture) : search_.pursue(conjecture, Family::plain);
+    return effort == Effort::plain ? search_.lemmas().attempt(conjecture)
+                                   : search_.pursue(conjecture, Family::plain);
   }
 
   // Gives the step at which the measure fails, if the prover shows one.

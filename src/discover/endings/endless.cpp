@@ -22,25 +22,29 @@ std::vector<model::State> long_play(Samples& samples, size_t start) {
   return states;
 }
 
-// The sign and the parity of each term, as far as the play keeps them; with `is_tight`, its extreme for its sign.
-// A term that keeps its sign only because it has not yet got to 0 is left out.
-Term kept_along(const std::vector<model::State>& play, model::Interpreter& rules, const Terms& terms, bool is_tight) {
+// The sign and the parity of each term, as far as the play keeps them; with `is_tight`, its extreme for its
+// sign. A term that keeps its sign only because it has not yet got to 0 is left out.
+Term kept_along(const std::vector<model::State>& play, model::Interpreter& rules, const Terms& terms,
+                bool is_tight) {
   Terms kept;
   for (const Term& term : terms) {
     Row values;
     if (!survives([&] {
-          for (const model::State& state : play) values.push_back(rules.evaluate(*term.expr(), {&state}).number());
+          for (const model::State& state : play)
+            values.push_back(rules.evaluate(*term.expr(), {&state}).number());
         }))
       continue;
     const auto [least, most] = std::ranges::minmax(values);
     const auto bound = [&](const model::Number& extreme, Relation strict, Relation weak) {
       if (abs(values.back()) < abs(values.front())) return;
-      kept.push_back(is_tight || extreme == 0 ? related(term, weak, numeral(extreme)) : related(term, strict, 0));
+      kept.push_back(is_tight || extreme == 0 ? related(term, weak, numeral(extreme))
+                                              : related(term, strict, 0));
     };
     if (least >= 0) bound(least, Relation::greater, Relation::at_least);
     if (most <= 0) bound(most, Relation::less, Relation::at_most);
     const auto is_odd = [](const model::Number& value) { return model::modulo(value, 2) == 1; };
-    if (term.is_int() && least != most && std::ranges::all_of(values, is_odd)) kept.push_back(equal(term % 2, 1));
+    if (term.is_int() && least != most && std::ranges::all_of(values, is_odd))
+      kept.push_back(equal(term % 2, 1));
   }
   return conjunction(kept);
 }

@@ -130,18 +130,21 @@ Terms orders_of(const Field& field) {
   Terms orders;
   Terms bags;
   if (field.value.is_number())
-    bags = {field.value.is(Op::local) ? Term() : gathered(TypeKind::bag, field, field.value), gathered(TypeKind::bag, field, -field.value)};
+    bags = {field.value.is(Op::local) ? Term() : gathered(TypeKind::bag, field, field.value),
+            gathered(TypeKind::bag, field, -field.value)};
   // On a board, how far the cells in question are from each corner.
   for (size_t corner = 0; corner < 4 && field.places.size() == 2 && field.value.is_bool(); ++corner) {
     const auto distance = [&](size_t axis) {
-      return (corner >> axis) % 2 == 0 ? field.places[axis] : field.binders[axis].domain->high - field.places[axis];
+      return (corner >> axis) % 2 == 0 ? field.places[axis]
+                                       : field.binders[axis].domain->high - field.places[axis];
     };
     bags.push_back(gathered(TypeKind::bag, field, distance(0) + distance(1), field.value));
   }
   if (field.places.size() != 1 || !field.binders[0].domain->high) return bags;
   const model::Domain& range = *field.binders[0].domain;
   const Term& place = field.places[0];
-  for (const Term& value : {field.value, replaced(field.value, place, range.high + Term(range.low) - place)}) {
+  for (const Term& value :
+       {field.value, replaced(field.value, place, range.high + Term(range.low) - place)}) {
     append(orders, Terms{gathered(TypeKind::sequence, field, as_number(value)),
                          gathered(TypeKind::sequence, field, opposite(value))});
   }
@@ -192,10 +195,12 @@ Terms shapes_of(const model::Spec& spec, size_t index) {
   const Term& x = cells.cell;
   const Term most = cells.over(Fold::maximum, x);
   const Term least = cells.over(Fold::minimum, x);
-  Terms terms = merged({inversions_of(cells), {cells.over(Fold::sum, x * x), most - least, cells.over(Fold::product, x)}});
+  Terms terms = merged(
+      {inversions_of(cells), {cells.over(Fold::sum, x * x), most - least, cells.over(Fold::product, x)}});
   if (cells.indices.empty() || !x.is_number()) return terms;
   const Cells others(spec, index, Cells::Binding::second);
-  for (const Term& extreme : {most, least}) terms.push_back(others.over(Fold::count, equal(others.cell, extreme)));
+  for (const Term& extreme : {most, least})
+    terms.push_back(others.over(Fold::count, equal(others.cell, extreme)));
   return terms;
 }
 
@@ -203,7 +208,8 @@ Terms gaps_in(const Terms& conditions) {
   Terms gaps;
   for (const Term& condition : conditions) {
     if (is_comparison(condition->op))
-      gaps.push_back(condition.operand(1) == 0 ? condition.operand(0) : condition.operand(1) - condition.operand(0));
+      gaps.push_back(condition.operand(1) == 0 ? condition.operand(0)
+                                               : condition.operand(1) - condition.operand(0));
   }
   return merged({gaps});
 }
@@ -234,8 +240,8 @@ void add_rises(const model::Block& block, Terms& conditions) {
   for (const model::Statement& statement : block) {
     for (size_t i = 0; i < statement.targets.size(); ++i) {
       const Term value = statement.values[i];
-      const bool is_shift = (value.is(Op::add) || value.is(Op::subtract)) && value.operand(1).is(Op::literal) &&
-                            value.operand(0) == statement.targets[i];
+      const bool is_shift = (value.is(Op::add) || value.is(Op::subtract)) &&
+                            value.operand(1).is(Op::literal) && value.operand(0) == statement.targets[i];
       if (!is_shift && !value.is(Op::literal) && !value.is(Op::floor_divide))
         conditions.push_back(less(statement.targets[i], value));
     }
@@ -244,7 +250,8 @@ void add_rises(const model::Block& block, Terms& conditions) {
   }
 }
 
-// By the value of a variable that has few, by a residue that the rules take, by their conditions, and by signs.
+// By the value of a variable that has few, by a residue that the rules take, by their conditions, and by
+// signs.
 std::vector<Terms> splits_of(const Samples& samples, const Subterms& subterms) {
   const model::Spec& spec = *samples.spec();
   std::vector<Terms> splits;
@@ -264,9 +271,9 @@ std::vector<Terms> splits_of(const Samples& samples, const Subterms& subterms) {
     if (term.is(Op::modulo)) by_value(term, 0, term.operand(1) - 1);
   }
   const Terms numbers = spread(number_terms(samples, 0), 4);
-  Terms conditions = merged({spread(subterms.conditions, 8), for_pairs(numbers, [](const Term& a, const Term& b) {
-                               return Terms{less(a, b)};
-                             })});
+  Terms conditions =
+      merged({spread(subterms.conditions, 8),
+              for_pairs(numbers, [](const Term& a, const Term& b) { return Terms{less(a, b)}; })});
   for (const model::Move& move : spec.moves) add_rises(move.body, conditions);
   for (const Term& condition : subterms.conditions) {
     if (condition.is(Op::equal) && !condition.contains(Op::modulo))
@@ -287,7 +294,14 @@ Term Field::total(const Term& weight) const {
 }
 
 Terms Features::all_shapes(Quantities& quantities) const {
-  return merged({shaped, terms_of(quantities.features())});
+  Terms terms = terms_of(quantities.features());
+  // These fall by ever less.
+  std::erase_if(terms, [](const Term& term) {
+    return !term.is_int() && term.contains([](const Term& part) {
+      return part.is(Op::power) && !part.operand(1).is(Op::literal);
+    });
+  });
+  return merged({shaped, terms});
 }
 
 Features::Features(const Samples& samples, const Subterms& subterms)
@@ -297,10 +311,11 @@ Features::Features(const Samples& samples, const Subterms& subterms)
   plain = merged({plain_terms(samples, 8), spread(subterms.numbers, 8), room_in_domains(spec), gaps});
 
   const Terms numbers = spread(number_terms(samples, 4), 6);
-  bent = merged({mapped(numbers, absolute),
-                 for_pairs(numbers.size() <= 4 ? numbers : Terms{}, [](const Term& a, const Term& b) -> Terms {
-                   return {binary(Op::maximum, a, b), binary(Op::minimum, a, b), absolute(a - b)};
-                 })});
+  bent =
+      merged({mapped(numbers, absolute),
+              for_pairs(numbers.size() <= 4 ? numbers : Terms{}, [](const Term& a, const Term& b) -> Terms {
+                return {binary(Op::maximum, a, b), binary(Op::minimum, a, b), absolute(a - b)};
+              })});
   for (const model::Move& move : spec.moves) {
     if (is_of_state_alone(spec, move.guard) && bent.size() < 30) bent.push_back(indicator(move.guard));
   }
@@ -325,7 +340,8 @@ Features::Features(const Samples& samples, const Subterms& subterms)
     if (field.places.size() != 1 || is_plain_cell(field.value)) continue;
     append(shaped, weighted_totals(field));
     append(orders, orders_of(field));
-    if (field.value.is_bool()) append(orders, orders_of({field.binders, field.places, negation(field.value)}));
+    if (field.value.is_bool())
+      append(orders, orders_of({field.binders, field.places, negation(field.value)}));
   }
   orders = merged({orders});
   shaped = merged({shaped});

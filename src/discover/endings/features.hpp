@@ -24,16 +24,18 @@ struct Features {
   Terms all_shapes(Quantities& quantities) const;
 
   std::vector<Field> fields;  // the cells of the variables
-  Terms plain;   // scalars, totals, and the gaps in the rules' comparisons
-  Terms bent;    // sizes, extremes and indicators of those
-  Terms summed;  // the totals of those, weighted by place or not, and of what the rules say of a move's argument
+  Terms plain;                // scalars, totals, and the gaps in the rules' comparisons
+  Terms bent;                 // sizes, extremes and indicators of those
+  Terms summed;  // the totals of those, weighted by place or not, and of what the rules say of a move's
+                 // argument
   Terms orders;  // all these as sequences and bags
   Terms shaped;  // inversions, extremes and products
   // Ways to split the states into cases: conditions of which at most one holds.
   std::vector<Terms> splits;
 };
 
-// ahead.cpp: the numbers, their maximum and whether there is a move, now and after each of the next few moves.
+// ahead.cpp: the numbers, their maximum and whether there is a move, now and after each of the next few
+// moves.
 Terms terms_ahead(const Samples& samples);
 
 }  // namespace pagoda::discover::endings

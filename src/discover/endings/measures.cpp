@@ -15,11 +15,11 @@ constexpr size_t kMostMixedParts = 3;  // of so many terms, a longer list fits a
 constexpr Work kOneKind = 400e3;
 constexpr Work kMeasuresOfRounds = 1e6;
 
-Term reversed(const Term& term) {
-  return term.is(Op::subtract) ? term.operand(1) - term.operand(0) : -term;
-}
+Term reversed(const Term& term) { return term.is(Op::subtract) ? term.operand(1) - term.operand(0) : -term; }
 
-Term plus(const Term& term, int64_t offset) { return term.is(Op::negate) ? offset - term.operand(0) : term + offset; }
+Term plus(const Term& term, int64_t offset) {
+  return term.is(Op::negate) ? offset - term.operand(0) : term + offset;
+}
 
 // Each term with either sign. With a floor, a term may have to go on falling just below 0, or may rise there.
 std::vector<Terms> pool_of(const Terms& terms, bool with_floor) {
@@ -33,7 +33,8 @@ std::vector<Terms> pool_of(const Terms& terms, bool with_floor) {
       append(pool, {{term}, {indicator(negation(term.operand(0)))}});
     } else {
       for (const Term& one : {term, reversed(term)})
-        pool.push_back({one, plus(one, 1), plus(one, 2), binary(Op::maximum, one, 0), binary(Op::maximum, plus(one, 1), 0)});
+        pool.push_back({one, plus(one, 1), plus(one, 2), binary(Op::maximum, one, 0),
+                        binary(Op::maximum, plus(one, 1), 0)});
     }
   }
   return pool;
@@ -45,7 +46,8 @@ class MeasureSearch {
                 const AcceptOffer& accept)
       : quantities_(quantities), features_(features), steps_(steps), accept_(accept), end_(spent() + work) {}
 
-  // What needs no lemma and no bound comes first: it is the cheapest to prove, and the least likely to fit by chance.
+  // What needs no lemma and no bound comes first: it is the cheapest to prove, and the least likely to fit by
+  // chance.
   void run() {
     using M = MeasureSearch;
     using enum Moves;
@@ -94,7 +96,8 @@ class MeasureSearch {
     for (const Stage& stage : stages) {
       in_play_ = stage.moves == in_play;
       with_floor_ = stage.floor == zero;
-      if (suits(stage.state) && (in_play_ || has_strays) && !moves().empty() && (this->*stage.guess)()) return;
+      if (suits(stage.state) && (in_play_ || has_strays) && !moves().empty() && (this->*stage.guess)())
+        return;
     }
   }
 
@@ -112,7 +115,9 @@ class MeasureSearch {
 
   bool suits(State state) const {
     const std::vector<model::Variable>& variables = quantities_.samples().spec()->variables;
-    const auto is_finite = [](const model::Variable& one) { return model::is_finite(*one.domain) && !is_endless(one); };
+    const auto is_finite = [](const model::Variable& one) {
+      return model::is_finite(*one.domain) && !is_endless(one);
+    };
     if (state == State::finite_board && !std::ranges::all_of(variables, is_finite)) return false;
     return state == State::any || std::ranges::any_of(variables, has_cells) == (state != State::scalars);
   }
@@ -140,7 +145,9 @@ class MeasureSearch {
     for (const Term& term : terms) {
       const Term other = !term.is_number() ? Term() : with_floor_ ? reversed(term) : -term;
       const auto guess = [&](Ranker& ranker) {
-        return ranker.always_falls({term}) ? Terms{term} : other && ranker.always_falls({other}) ? Terms{other} : Terms{};
+        return ranker.always_falls({term})             ? Terms{term}
+               : other && ranker.always_falls({other}) ? Terms{other}
+                                                       : Terms{};
       };
       if (refine(guess)) return true;
     }
@@ -160,7 +167,8 @@ class MeasureSearch {
     });
   }
 
-  // Sampled boards are small, so a large constant gives any sum over them a floor, and the prover is slow to fault it.
+  // Sampled boards are small, so a large constant gives any sum over them a floor, and the prover is slow to
+  // fault it.
   bool is_modest(const Term& sum) const {
     const std::vector<int64_t>& numerals = quantities_.samples().numerals();
     const model::Number root = std::max<int64_t>(numerals.empty() ? 0 : numerals.back(), 1) + 2;
@@ -177,7 +185,10 @@ class MeasureSearch {
   Terms with_last_move(const Terms& terms) const { return merged({terms, {indicator(negation(stuck()))}}); }
 
   bool plain_terms_alone() { return each_alone(features_.plain); }
-  bool linear() { return plain_terms_alone() || in_space(with_offsets(space(features_.plain)), features_.plain, kMostPhases); }
+  bool linear() {
+    return plain_terms_alone() ||
+           in_space(with_offsets(space(features_.plain)), features_.plain, kMostPhases);
+  }
   bool totals() { return each_alone(features_.summed); }
   bool orders() { return each_alone(features_.orders); }
   bool shapes() { return each_alone(features_.shaped) || each_alone(features_.all_shapes(quantities_)); }
@@ -200,11 +211,12 @@ class MeasureSearch {
       for (const Field& field : features_.fields) sum = sum + polynomial_space(quantities_, field, degree);
       return with_offsets(sum, 2);
     };
-    if (!features_.fields.empty() && (in_space(with_fields(scalars, 1), {}) || in_space(with_fields(scalars, 2), {})))
+    if (!features_.fields.empty() &&
+        (in_space(with_fields(scalars, 1), {}) || in_space(with_fields(scalars, 2), {})))
       return true;
     const Terms factors = merged({plain_terms(samples, 5), parameter_terms(*samples.spec())});
-    return factors.size() <= 7 &&
-           in_space(with_fields(space(monomials(factors, 2)), 1), features_.fields.empty() ? features_.plain : Terms{});
+    return factors.size() <= 7 && in_space(with_fields(space(monomials(factors, 2)), 1),
+                                           features_.fields.empty() ? features_.plain : Terms{});
   }
 
   bool lists_of(const Terms& terms) {
@@ -284,12 +296,14 @@ void search_measures(Quantities& quantities, const Features& features, const Ste
 
 }  // namespace endings
 
-bool offer_measures(Quantities& quantities, const Subterms& subterms, bool strays, const AcceptMeasure& accept) {
+bool offer_measures(Quantities& quantities, const Subterms& subterms, bool strays,
+                    const AcceptMeasure& accept) {
   bool is_accepted = false;
   endings::search_measures(quantities, {quantities.samples(), subterms}, {quantities.samples(), strays},
-                  endings::kMeasuresOfRounds, [&](const endings::Offer& offer) {
-                    return is_accepted = offer.has_floor && accept(offer.measure, strays && offer.needs_lemmas);
-                  });
+                           endings::kMeasuresOfRounds, [&](const endings::Offer& offer) {
+                             return is_accepted = offer.has_floor &&
+                                                  accept(offer.measure, strays && offer.needs_lemmas);
+                           });
   return is_accepted;
 }
 

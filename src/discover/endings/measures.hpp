@@ -22,8 +22,8 @@ void search_measures(Quantities& quantities, const Features& features, const Ste
                      const AcceptOffer& accept);
 
 // Likewise for `terminates within` and `after exactly`: ints that tell how many moves are left.
-void search_counts(Quantities& quantities, const Features& features, const Steps& steps, const model::Claim& claim,
-                   const AcceptOffer& accept);
+void search_counts(Quantities& quantities, const Features& features, const Steps& steps,
+                   const model::Claim& claim, const AcceptOffer& accept);
 
 // Conditions that hold at some start, and seem to leave a move that keeps them. Only for a state of scalars.
 Terms traps(const Features& features, const Steps& steps);

@@ -7,7 +7,7 @@ namespace pagoda::discover::endings {
 namespace {
 
 constexpr size_t kMostParts = 12;
-constexpr size_t kFirstLook = 40;  // moves
+constexpr size_t kFirstLook = 40;     // moves
 constexpr size_t kWidestPhases = 48;  // weights, in all
 constexpr size_t kMostKinds = 12;
 constexpr Work kComparison = 0.1;
@@ -23,21 +23,23 @@ Trend trend_of_numbers(const std::optional<model::Number>& before, const std::op
   return *after < *before && (!with_floor || *before >= 0) ? Trend::falls : Trend::stays;
 }
 
-Trend trend_of_items(const model::Values& before, const model::Values& after, bool is_bag, Ordering ordering) {
+Trend trend_of_items(const model::Values& before, const model::Values& after, bool is_bag,
+                     Ordering ordering) {
   const bool size_counts = !is_bag || ordering == Ordering::least_first;
   if (before == after) return Trend::stays;
   if (size_counts && before.size() != after.size())
     return after.size() < before.size() ? Trend::falls : Trend::rises;
   const bool is_lower = size_counts ? after < before
-                                    : std::lexicographical_compare(after.rbegin(), after.rend(), before.rbegin(),
-                                                                   before.rend());
+                                    : std::lexicographical_compare(after.rbegin(), after.rend(),
+                                                                   before.rbegin(), before.rend());
   return is_lower ? Trend::falls : Trend::rises;
 }
 
 std::optional<model::Values> items_at(const Samples& samples, const Term& collection, size_t point) {
   std::optional<model::Values> items;
-  samples.attempt(
-      [&] { items = samples.rules(point).evaluate(*collection.expr(), {&samples.point(point).state}).items(); });
+  samples.attempt([&] {
+    items = samples.rules(point).evaluate(*collection.expr(), {&samples.point(point).state}).items();
+  });
   return items;
 }
 
@@ -57,7 +59,9 @@ std::optional<std::vector<Edge>> where_it_stays(const std::vector<Edge>& moves,
   return left;
 }
 
-Demand fall_of(size_t sum, const Edge& move, int least) { return {{{sum, move.from, 1}, {sum, move.to, -1}}, least}; }
+Demand fall_of(size_t sum, const Edge& move, int least) {
+  return {{{sum, move.from, 1}, {sum, move.to, -1}}, least};
+}
 
 }  // namespace
 
@@ -79,7 +83,8 @@ std::optional<Ranker::Moves> Ranker::left_by(const Terms& parts, Moves moves) {
         const std::optional<model::Values> before = items_at(samples, part, move.from);
         const std::optional<model::Values> after = items_at(samples, part, move.to);
         const auto is_negative = [](const model::Value& item) { return item.number() < 0; };
-        if (!before || !after || (with_floor_ && std::ranges::any_of(*before, is_negative))) return Trend::rises;
+        if (!before || !after || (with_floor_ && std::ranges::any_of(*before, is_negative)))
+          return Trend::rises;
         return trend_of_items(*before, *after, is_bag, ordering);
       });
     }
@@ -97,8 +102,9 @@ bool Ranker::always_falls(const Terms& measure) {
   return spent() < end_ && falls_on(spread(moves_, 6)) && falls_on(moves_);
 }
 
-// Sums of which none rises on a move outside `falling`. On those in it the first falls, each other one rises by no
-// more than the one before it is worth, and the last is above its floor. So each falls once the one before is negative.
+// Sums of which none rises on a move outside `falling`. On those in it the first falls, each other one rises
+// by no more than the one before it is worth, and the last is above its floor. So each falls once the one
+// before is negative.
 Terms Ranker::fit_phases(Fitter& fitter, const Moves& falling, const Moves& all, size_t phases) {
   const size_t width = fitter.space().width();
   if (spent() > end_ || (phases > 1 && phases * width > kWidestPhases)) return {};
@@ -144,7 +150,8 @@ std::vector<Ranker::Moves> Ranker::kinds_of(const Moves& moves) const {
     for (size_t index = 0; index < samples.spec()->variables.size(); ++index) {
       if (!samples.spec()->variables[index].indices.empty()) continue;
       const size_t cell = samples.rules(move.from).instance().layout[index].offset;
-      const auto order = samples.point(move.from).state.cells[cell] <=> samples.point(move.to).state.cells[cell];
+      const auto order =
+          samples.point(move.from).state.cells[cell] <=> samples.point(move.to).state.cells[cell];
       effect.push_back(std::is_lt(order) ? 0 : std::is_eq(order) ? 1 : 2);
     }
     by_effect[effect].push_back(move);
@@ -221,7 +228,8 @@ Terms Ranker::simplified(Terms measure, const std::vector<Terms>& pool) {
     other.erase(other.begin() + static_cast<ptrdiff_t>(i));
     if (adopt(other)) continue;
     other = measure;
-    const auto variants = std::ranges::find_if(pool, [&](const Terms& one) { return is_in(measure[i], one); });
+    const auto variants =
+        std::ranges::find_if(pool, [&](const Terms& one) { return is_in(measure[i], one); });
     for (size_t k = 0; variants != pool.end() && k < variants->size(); ++k) {
       other[i] = (*variants)[k];
       if (adopt(other)) break;

@@ -8,14 +8,15 @@ namespace pagoda::discover::endings {
 class Ranker {
  public:
   // Without `with_floor`, a number counts as falling even below 0. It gives up once `end` has been spent.
-  Ranker(Quantities& quantities, std::vector<Edge> moves, bool with_floor, Work end = std::numeric_limits<Work>::infinity())
+  Ranker(Quantities& quantities, std::vector<Edge> moves, bool with_floor,
+         Work end = std::numeric_limits<Work>::infinity())
       : quantities_(quantities), moves_(std::move(moves)), with_floor_(with_floor), end_(end) {}
 
   bool always_falls(const Terms& measure);
   // Null if no one sum does.
   Term weighted(Fitter& fitter);
-  // The parts come from the pool and, where none of it helps, from the fitter, which may be null. Each list in
-  // the pool holds variants of one term, the plainest first. Empty if there is no such measure.
+  // The parts come from the pool and, where none of it helps, from the fitter, which may be null. Each list
+  // in the pool holds variants of one term, the plainest first. Empty if there is no such measure.
   Terms lexicographic(const std::vector<Terms>& pool, Fitter* fitter, size_t most_phases);
 
  private:

@@ -32,7 +32,9 @@ Rationals rising_costs(size_t count, const mpq_class& least) {
 int surcharge_of(const Term& term) {
   return term.contains([](const Term& part) {
     return part.is(Op::multiply) && !part.operand(0).is(Op::literal) && !part.operand(1).is(Op::literal);
-  }) ? 3 : 0;
+  })
+             ? 3
+             : 0;
 }
 
 Space of_columns(Quantities& quantities, const Terms& terms) {
@@ -115,14 +117,16 @@ Space geometric_space(Quantities& quantities, const Field& field, int64_t ratio)
   Terms weights = {1};
   for (size_t axis = 0; axis < field.places.size(); ++axis) {
     const model::Domain& range = *field.binders[axis].domain;
-    append(weights, Terms{raised(ratio, field.places[axis] - range.low), raised(ratio, range.high - field.places[axis])});
+    append(weights, Terms{raised(ratio, field.places[axis] - range.low),
+                          raised(ratio, range.high - field.places[axis])});
   }
   return with_weights(quantities, field, merged({weights}));
 }
 
 Space offsets(Quantities& quantities, size_t degree) {
   const Terms parameters = parameter_terms(*quantities.samples().spec());
-  Space space = of_columns(quantities, merged({monomials(parameters, parameters.size() <= 3 ? degree : 1), {1}}));
+  Space space =
+      of_columns(quantities, merged({monomials(parameters, parameters.size() <= 3 ? degree : 1), {1}}));
   space.costs = rising_costs(space.width(), 2);
   space.costs.back() = mpq_class(1, 2);
   return space;
@@ -154,7 +158,8 @@ Space by_cases(Quantities& quantities, const Space& space, const Terms& conditio
     const std::optional<Row> own = space.values(point);
     if (!truths || !own) return std::nullopt;
     Row row(width * (truths->size() + 1));
-    std::ranges::copy(*own, row.begin() + (std::ranges::find(*truths, 1) - truths->begin()) * std::ssize(*own));
+    std::ranges::copy(*own,
+                      row.begin() + (std::ranges::find(*truths, 1) - truths->begin()) * std::ssize(*own));
     return row;
   };
   cases.term = [=](const Integers& weights) {
@@ -230,7 +235,8 @@ std::optional<Rationals> Fitter::cheapest(const Demands& demands, const Rational
     const std::vector<size_t> failing = unmet(demands, *weights);
     if (failing.empty()) return weights;
     for (const size_t index : spread(failing, 8 + costs.size())) {
-      if (auto inequality = inequality_of(demands[index], costs.size())) active.push_back(std::move(*inequality));
+      if (auto inequality = inequality_of(demands[index], costs.size()))
+        active.push_back(std::move(*inequality));
     }
     spend(kExactEntry * static_cast<Work>(active.size() * costs.size()));
     weights = cheapest_solution(active, costs, budget, deadline_);

@@ -7,8 +7,8 @@ namespace pagoda::discover::endings {
 
 // The weighted sums of some terms, among which a linear program picks a measure.
 struct Space {
-  Rationals costs = {};                                            // of a unit of each weight
-  std::function<std::optional<Row>(size_t point)> values = {};     // none where a term has no value
+  Rationals costs = {};                                         // of a unit of each weight
+  std::function<std::optional<Row>(size_t point)> values = {};  // none where a term has no value
   std::function<Term(const Integers& weights)> term = {};
 
   size_t width() const { return costs.size(); }
@@ -17,7 +17,8 @@ struct Space {
 // Those of the terms that have a value before and after each move, and are not alike in all their changes.
 Space space_of(Quantities& quantities, const Terms& terms, const std::vector<Edge>& moves);
 Space space_of(const Basis& basis);
-// The totals of a field, with weights that are polynomials in the place and the parameters; for a bag, in the item.
+// The totals of a field, with weights that are polynomials in the place and the parameters; for a bag, in the
+// item.
 Space polynomial_space(Quantities& quantities, const Field& field, size_t degree);
 // Likewise, with powers of the distance from either end.
 Space geometric_space(Quantities& quantities, const Field& field, int64_t ratio);

@@ -28,7 +28,8 @@ void lengthen(model::Value& collection, bool is_bag, Random& random) {
   model::Values items = collection.items();
   if (items.empty()) return;
   const model::Value item = items[random.below(items.size())];
-  items.insert(items.begin() + static_cast<ptrdiff_t>(random.below(items.size() + 1)), random.below(kSmallState / 2), item);
+  items.insert(items.begin() + static_cast<ptrdiff_t>(random.below(items.size() + 1)),
+               random.below(kSmallState / 2), item);
   collection = is_bag ? model::Value::bag(std::move(items)) : model::Value::sequence(std::move(items));
 }
 
@@ -63,8 +64,11 @@ Steps::Steps(Samples& samples, bool with_strays) : samples_(samples) {
   std::vector<int64_t> scales = {1, 2, 4, 10, 30, 2000};
   if (std::ranges::none_of(samples.spec()->variables, has_cells)) scales.push_back(1000000);
   const Work end = spent() + kStraying;
-  for (size_t draw = 0; draw < 3 * wanted && all_.size() < in_play_.size() + wanted && spent() < end; ++draw) {
-    const auto stray = [&] { stray_from(sources[samples.random().below(sources.size())], is_stored, scales); };
+  for (size_t draw = 0; draw < 3 * wanted && all_.size() < in_play_.size() + wanted && spent() < end;
+       ++draw) {
+    const auto stray = [&] {
+      stray_from(sources[samples.random().below(sources.size())], is_stored, scales);
+    };
     // A move may take as long as its numbers are large.
     const Work before = spent();
     survives_within(kStraying / 8, samples.limits().deadline, stray);
@@ -81,7 +85,9 @@ std::optional<size_t> Steps::move_from(size_t point, int64_t scale, bool in_play
   const Point& here = samples_.point(point);
   model::Interpreter& rules = samples_.rules(point);
   if (auto move = samples_.random().move(rules, here.state, scale)) {
-    add({point, samples_.add_stray(here.instance, std::move(move->second), here.start), std::move(move->first)}, in_play);
+    add({point, samples_.add_stray(here.instance, std::move(move->second), here.start),
+         std::move(move->first)},
+        in_play);
     return all_.back().to;
   }
   if (magnitude(here.state) <= 3000 && !has_endless_array(*samples_.spec()) && rules.is_stuck(here.state)) {
@@ -91,8 +97,8 @@ std::optional<size_t> Steps::move_from(size_t point, int64_t scale, bool in_play
   return std::nullopt;
 }
 
-// A proof knows that a variable is as it started if no move stores to it. Each of the others gets a scale of its
-// own, since a floor that is only the least value sampled shows where one number dwarfs the rest.
+// A proof knows that a variable is as it started if no move stores to it. Each of the others gets a scale of
+// its own, since a floor that is only the least value sampled shows where one number dwarfs the rest.
 void Steps::stray_from(size_t point, const std::vector<bool>& is_stored, const std::vector<int64_t>& scales) {
   Random& random = samples_.random();
   const auto any_scale = [&] { return scales[random.below(scales.size())]; };
@@ -111,7 +117,8 @@ void Steps::stray_from(size_t point, const std::vector<bool>& is_stored, const s
       lengthen(state.cells[layout.offset], type.kind == model::Type::Kind::bag, random);
   }
   if (samples_.spec()->players) state.turn = random.below(2);
-  std::optional<size_t> here = samples_.add_stray(samples_.point(point).instance, std::move(state), samples_.point(point).start);
+  std::optional<size_t> here =
+      samples_.add_stray(samples_.point(point).instance, std::move(state), samples_.point(point).start);
   for (int made = 0; made < 2 && here; ++made) here = move_from(*here, any_scale(), false);
 }
 

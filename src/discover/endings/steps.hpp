@@ -4,7 +4,8 @@
 
 namespace pagoda::discover::endings {
 
-// The moves to which measures are fitted. They come from the smaller instances, since many terms are read on each.
+// The moves to which measures are fitted. They come from the smaller instances, since many terms are read on
+// each.
 class Steps {
  public:
   // Without `with_strays` there are only those in play.
@@ -19,8 +20,8 @@ class Steps {
   // Grows with what is learnt.
   size_t size() const { return all_.size() + all_ends_.size(); }
 
-  // Adds the step at which a proof failed, or moves from the state if it is just one. With `in_play`, no lemma
-  // was found to rule it out.
+  // Adds the step at which a proof failed, or moves from the state if it is just one. With `in_play`, no
+  // lemma was found to rule it out.
   void learn(const std::vector<size_t>& points, bool in_play);
 
  private:

@@ -14,7 +14,8 @@ void trade(model::Value& first, model::Value& second, bool are_ints, Random& ran
   second = second.number() + 1;
 }
 
-void change_variable(model::Interpreter& rules, Random& random, model::State& state, size_t index, int64_t scale) {
+void change_variable(model::Interpreter& rules, Random& random, model::State& state, size_t index,
+                     int64_t scale) {
   const model::Domain& domain = *rules.spec().variables[index].domain;
   const model::VariableLayout& layout = rules.instance().layout[index];
   const bool are_ints = (domain.element ? *domain.element : domain).type.kind == model::Type::Kind::integer;
@@ -25,7 +26,8 @@ void change_variable(model::Interpreter& rules, Random& random, model::State& st
     model::Value& first = items[random.below(items.size())];
     trade(first, items[random.below(items.size())], are_ints, random);
     const bool is_bag = domain.type.kind == model::Type::Kind::bag;
-    state.cells[cell] = is_bag ? model::Value::bag(std::move(items)) : model::Value::sequence(std::move(items));
+    state.cells[cell] =
+        is_bag ? model::Value::bag(std::move(items)) : model::Value::sequence(std::move(items));
     return;
   }
   if (!domain.element && layout.count > 1 && random.one_in(layout.indices.size() == 1 ? 2 : 4))
@@ -33,7 +35,8 @@ void change_variable(model::Interpreter& rules, Random& random, model::State& st
   const model::Values subscripts = layout.subscripts_of(cell);
   rules.bind(rules.spec().variables[index].indices, subscripts);
   state.cells[cell] = random.value(rules, domain, {}, scale).value_or(state.cells[cell]);
-  if (subscripts.size() != 2 || layout.indices[0].size() != layout.indices[1].size() || random.one_in(4)) return;
+  if (subscripts.size() != 2 || layout.indices[0].size() != layout.indices[1].size() || random.one_in(4))
+    return;
   const size_t side = layout.indices[0].size();
   const size_t place = cell - layout.offset;
   model::Value& mirrored = state.cells[layout.offset + place % side * side + place / side];
@@ -80,13 +83,15 @@ std::optional<model::State> plainest_start(model::Interpreter& rules) {
   return std::nullopt;
 }
 
-model::State wander_among_starts(model::Interpreter& rules, Random& random, model::State start, int64_t scale) {
+model::State wander_among_starts(model::Interpreter& rules, Random& random, model::State start,
+                                 int64_t scale) {
   const std::vector<model::Variable>& variables = rules.spec().variables;
   std::vector<size_t> open;
   for (size_t index = 0; index < variables.size(); ++index) {
     if (!variables[index].initial && rules.instance().layout[index].count > 0) open.push_back(index);
   }
-  for (size_t left = std::min(4 + start.cells.size(), most_wandering_steps); left > 0 && !open.empty(); --left) {
+  for (size_t left = std::min(4 + start.cells.size(), most_wandering_steps); left > 0 && !open.empty();
+       --left) {
     model::State next = start;
     spend(1 + static_cast<Work>(next.cells.size()) / 100);
     survives([&] {
