@@ -50,6 +50,7 @@ class Descent {
     // A measure that may lack only more work is a better bet than one that needs lemmas or a bound.
     if ((offer.needs_lemmas || !offer.has_floor) && insist()) return true;
     if (is_in(offer.measure, mapped(doubts_, &Offer::measure))) return false;
+    if (offer.needs_lemmas && !std::exchange(has_tried_starts_, true)) prove_start_conditions();
     if (!offer.has_floor && !std::exchange(has_tried_bounds_, true)) prove_bounds();
     const std::vector<size_t> step = attempt(offer, offer.needs_lemmas ? Effort::with_lemmas : Effort::plain);
     if (is_decided(finding_)) return true;
@@ -59,14 +60,29 @@ class Descent {
     } else if (step.empty()) {
       doubts_.push_back(offer);
     }
-    // Another measure may be easier to prove than the first, but seldom a third.
-    return (doubts_.size() == 2 && insist()) || ++offers_ == patience_.offers ||
+    // Another measure may be easier to prove than the first, but seldom a third; and a count leaves little
+    // choice.
+    return (doubts_.size() == (target_.claim.count ? 1 : 2) && insist()) || ++offers_ == patience_.offers ||
            doubts_.size() >= patience_.doubts;
   }
 
   bool still_falls(const Offer& offer) {
     return Ranker(search_.quantities(), spread(steps_.moves(offer.needs_lemmas), 2), false)
         .always_falls(offer.measure);
+  }
+
+  // What `init` asks, such as that the cells differ, often stays so, and is the likeliest lemma.
+  void prove_start_conditions() {
+    const Samples& samples = search_.samples();
+    const std::vector<size_t> reached = mapped(steps_.moves(true), &Edge::to);
+    const std::vector<size_t> strays = mapped(steps_.moves(false), &Edge::from);
+    for (const model::ExprPtr& whole : samples.spec()->start_conditions) {
+      for (const Term part : model::conjuncts(whole)) {
+        if (samples.holds_at_all(part, reached) && !samples.holds_at_all(part, strays))
+          search_.lemmas().attempt(
+              {claim_of("as_at_first", Form::always, part, search_.restriction()), false});
+      }
+    }
   }
 
   // That no number in an array or a bag gets beyond what all of them add up to at first.
@@ -135,6 +151,7 @@ class Descent {
   std::vector<Offer> doubts_;
   size_t insisted_ = 0;
   std::vector<Offer> unbounded_;  // they fall, but may have no floor
+  bool has_tried_starts_ = false;
   bool has_tried_bounds_ = false;
 };
 
