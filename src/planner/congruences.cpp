@@ -95,12 +95,38 @@ std::optional<Step> split_of_divided_product(const Goal& goal) {
   }
   for (const auto& [product, divisor] : quotients) {
     if (!divisor.is_constant() || divisor.value() < 2 || divisor.value() > largest_listed_modulus) continue;
-    const Terms variables = logic::free_variables({product});
-    if (variables.size() == 1 && variables[0].sort() == Sort::integer && logic::has_nonlinear({product}) &&
-        !product.has(Op::application))
+    Terms variables;
+    logic::visit({product}, [&](const Term& term) {
+      const bool is_unknown = term.is(Op::variable) || term.is(Op::application);
+      if (is_unknown) add_once(variables, term);
+      return !is_unknown;
+    });
+    if (variables.size() == 1 && variables[0].sort() == Sort::integer && logic::has_nonlinear({product}))
       return Step{"residues", {logic::print(variables[0]), logic::print(divisor)}};
   }
   return std::nullopt;
+}
+
+// What is left of a nonlinear dividend when a modulus in one unknown is taken out as often as it goes, as
+// -q is of 2q^2 - q by 2q. Nothing unless that is linear.
+std::optional<Term> reduced_dividend(const Term& remainder) {
+  using logic::Polynomial;
+  const logic::Linear modulus = logic::Linear::of(remainder[1]);
+  Polynomial rest = Polynomial::of(remainder[0]);
+  if (modulus.coefficients.size() != 1 || rest.degree() < 2 || logic::has_nonlinear({remainder[1]}))
+    return std::nullopt;
+  const auto& [unknown, factor] = *modulus.coefficients.begin();
+  while (rest.degree() > 1) {
+    auto [monomial, coefficient] = std::pair<Terms, mpq_class>(*std::ranges::max_element(
+        rest.monomials(), {}, [](const auto& entry) { return entry.first.size(); }));
+    const auto place = std::ranges::find(monomial, unknown);
+    coefficient /= factor;
+    if (place == monomial.end() || coefficient.get_den() != 1) return std::nullopt;
+    monomial.erase(place);
+    rest =
+        std::move(rest) - Polynomial::of(logic::multiply(monomial) * remainder[1]) * Polynomial(coefficient);
+  }
+  return rest.term(Sort::integer);
 }
 
 class Congruences {
@@ -199,6 +225,8 @@ class Congruences {
           const Term difference = comparison.is(Op::equal) ? comparison[0] - comparison[1] : remainder;
           if (difference.sort() == Sort::integer && !value(difference).is_number(0))
             add_once(questions, std::pair(difference, remainder[1]));
+          if (const auto reduced = reduced_dividend(remainder))
+            add_once(constants, std::pair(remainder - *reduced, remainder[1]));
           add_once(constants, std::pair(Term(), remainder[1]));
         }
       }

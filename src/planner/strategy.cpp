@@ -134,8 +134,10 @@ class Attempts {
     // A solver's proof is preferred, since another solver can confirm it; but many remainders defeat it.
     const bool is_hard = logic::collect(goal_.formulas(), Op::modulo).size() > few_remainders;
     if (is_hard && cover_by_periods()) return true;
+    const Work with_quantifiers =
+        logic::has_fold(goal_.conclusion) ? tuning::kLeastQuery : tuning::kQuickQuery;
     if (note(search_.solve(
-            goal_, quantified_ ? tuning::kQuickQuery : std::max(tuning::kQuery, search_.work_left() / 10))))
+            goal_, quantified_ ? with_quantifiers : std::max(tuning::kQuery, search_.work_left() / 10))))
       return true;
     if (!is_hard && goal_.has(Op::modulo) && cover_by_periods()) return true;
     hopeless_ = outcome_.model && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd);

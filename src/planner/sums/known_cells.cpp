@@ -10,6 +10,7 @@ namespace pagoda::planner::sums {
 
 namespace {
 
+constexpr size_t most_exceptions = 16;
 constexpr size_t most_guessed_arrays = 4;
 
 struct Contents {
@@ -23,14 +24,14 @@ bool reads_array(const Term& term, const logic::Function& array) {
   });
 }
 
-// The constants that the goal compares the cells of an array with.
-Terms levels_of(const logic::Function& array, const Terms& formulas) {
+// The constants that the goal's comparisons of this kind, such as `sign * cell <= c`, hold the cells against.
+Terms levels_of(const logic::Function& array, const Terms& formulas, Op op, long sign) {
   Terms levels;
   logic::visit(formulas, [&](const Term& term) {
-    if (!logic::is_comparison(term)) return true;
+    if (!term.is(op) || !logic::is_comparison(term)) return true;
     const logic::Linear side = logic::Linear::of(term[0]);
     const auto& [cell, factor] = *side.coefficients.begin();
-    if (side.coefficients.size() == 1 && abs(factor) == 1 && cell.is(Op::application) &&
+    if (side.coefficients.size() == 1 && factor == sign && cell.is(Op::application) && !cell.is_closed() &&
         logic::function_of(cell) == array)
       add_once(levels, logic::number(term[1].value() * factor, array.range));
     return true;
@@ -48,8 +49,18 @@ std::optional<Term> value_in(const Term& formula, const Term& read, const Terms&
     const Term unknown = logic::variable("?cell", read.sort());
     const auto value =
         logic::solve_for(unknown, logic::equal(logic::substitute(atom[0], {read}, {unknown}), atom[1]));
-    if (!value || !is_denied) return value;
-    Terms others = levels_of(logic::function_of(read), formulas);
+    if (!value || (atom.is(Op::equal) && !is_denied)) return value;
+    const auto levels = [&](Op op, long sign) {
+      return levels_of(logic::function_of(read), formulas, op, sign);
+    };
+    Terms others = levels(Op::equal, 1);
+    if (!is_denied) {
+      // A bound fixes the cell only if it meets another.
+      append(others, levels(Op::less_equal, logic::Linear::of(atom[0]).coefficients[read] > 0 ? -1 : 1));
+      return value->has(Op::application) || is_in(*value, others) ? value : std::nullopt;
+    }
+    for (const long sign : {1, -1}) append(others, levels(Op::less_equal, sign));
+    sort_unique(others);
     return std::erase(others, *value) == 1 && others.size() == 1 ? std::optional(others[0]) : std::nullopt;
   }
   if (!atom.is(Op::equal) || atom[0].sort() != Sort::boolean) return std::nullopt;
@@ -60,13 +71,62 @@ std::optional<Term> value_in(const Term& formula, const Term& read, const Terms&
   return logic::conditional(is_denied ? logic::logical_not(atom[1 - own]) : atom[1 - own], *then, *otherwise);
 }
 
+// The points of the few small boxes that a quantifier leaves out of its range.
+std::vector<Point> exceptions_of(const logic::Opened& all) {
+  std::vector<Point> exceptions;
+  const Terms range = logic::conjuncts(range_of(all));
+  for (const Term& part : range) {
+    Terms box = range;
+    std::ranges::replace(box, part, logic::logical_not(part));
+    std::vector<Point> points = {{}};
+    for (const Term& variable : all.variables) {
+      if (variable.sort() != Sort::integer) return {};
+      logic::Bounds bounds = logic::bounds_of(variable, logic::logical_and(box));
+      for (Terms* ends : {&bounds.lower, &bounds.upper})
+        std::erase_if(*ends, [&](const Term& end) { return !is_fixed({end}, all.variables); });
+      std::vector<Point> longer;
+      for (const Term& place : few_places(bounds.lower, bounds.upper).value_or(Terms())) {
+        for (const Point& start : points) longer.emplace_back(start).push_back(place);
+      }
+      points = std::move(longer);
+    }
+    append(exceptions, points);
+  }
+  if (exceptions.size() > most_exceptions) return {};
+  return exceptions;
+}
+
+bool is_free(const Term& read, const Terms& variables) {
+  return std::ranges::all_of(read.arguments(),
+                             [&](const Term& index) { return logic::contains_any(index, variables); });
+}
+
+// The guard of a move speaks of a part of the board, whose ends no fold has.
+bool is_window(const logic::Opened& all, const Terms& formulas) {
+  const Terms sizes = logic::free_variables(
+      mapped(folds_of_state(formulas), [](const Term& fold) { return range_of(inside(fold)); }));
+  return std::ranges::any_of(all.variables, [&](const Term& variable) {
+    if (variable.sort() != Sort::integer) return false;
+    const Terms ends = logic::free_variables(logic::bounds_of(variable, range_of(all)).lower);
+    return std::ranges::any_of(
+        ends, [&](const Term& end) { return !is_in(end, sizes) && !is_in(end, all.variables); });
+  });
+}
+
 // A variable that is in no subscript of the cell takes its first value.
 void add_contents(const logic::Opened& all, const Term& formula, const Terms& formulas,
                   std::vector<Contents>& found) {
   for (const Term& read : reads_of({Op::sum, all.variables, logic::boolean(true), formula})) {
     const logic::Function array = logic::function_of(read);
     std::optional<Term> value = value_in(formula, read, formulas);
-    if (!value) continue;
+    if (!value || !is_free(read, all.variables)) continue;
+    if (const Terms subscripted = logic::free_variables({read});
+        std::ranges::all_of(all.variables, [&](const Term& v) { return is_in(v, subscripted); })) {
+      for (const Point& point : exceptions_of(all)) {
+        value = logic::conditional(tactics::sums::same_point(all.variables, point),
+                                   logic::substitute(read, all.variables, point), *value);
+      }
+    }
     const Terms cell = stand_ins(array.domain, "?to");
     value = logic::substitute(*value, all.variables, matched(all.variables, read.arguments(), cell));
     for (const Term& other : all.variables) {
@@ -96,26 +156,12 @@ std::vector<Contents> contents_in(const Term& fact, const Terms& formulas) {
   const logic::Opened all = inside(quantifier);
   Terms options = logic::disjuncts(is_denied ? logic::logical_not(all.body) : all.body);
   std::erase_if(options, [](const Term& option) { return !option.has(Op::application); });
-  if (options.size() != 1 || logic::has_fold(options[0]) || logic::has_quantifier(options[0])) return {};
+  if (options.size() != 1 || logic::has_fold(options[0]) || logic::has_quantifier(options[0]) ||
+      is_window(all, formulas))
+    return {};
   std::vector<Contents> found;
-  // A bound on the cells is mostly their domain, and a second bound in the same breath always is.
-  const Terms parts = logic::conjuncts(options[0]);
-  for (const Term& part : parts) {
-    if (parts.size() == 1 || !part.is(Op::less_equal)) add_contents(all, part, formulas, found);
-  }
+  for (const Term& part : logic::conjuncts(options[0])) add_contents(all, part, formulas, found);
   return found;
-}
-
-// Whether the goal has the cells both at least and at most this value, or says outright that they are it.
-bool is_mere_bound(const Term& fact, const Contents& contents, const Terms& facts) {
-  const auto is_order = [](const Term& term) {
-    return (term.is(Op::less_equal) || term.is(Op::less)) && term.has(Op::application);
-  };
-  if (!logic::any_subterm({fact}, is_order) || !contents.cell.body.is_constant()) return false;
-  return std::ranges::none_of(facts, [&](const Term& other) {
-    return other != fact && has_no_fold(other) && logic::has_quantifier(other) &&
-           is_in(contents.cell.body, levels_of(contents.array, {other}));
-  });
 }
 
 // All of the folds or none, since the others could no longer be compared with them.
@@ -136,10 +182,12 @@ bool fill_in(Chain& chain, const Contents& contents) {
         !filled.apply("rewrite", Words().terms({fold, value})))
       return false;
   }
+  if (filled.goal() == chain.goal()) return false;
+  filled.apply("sum_updates", Words().number(1));
   const auto is_left = [&](const Term& term) {
     return (tactics::sums::is_series(term) || term.is(Op::converges)) && reads_array(term, contents.array);
   };
-  if (filled.goal() == chain.goal() || logic::any_subterm(filled.formulas(), is_left)) return false;
+  if (logic::any_subterm(filled.formulas(), is_left)) return false;
   chain = std::move(filled);
   return true;
 }
@@ -203,6 +251,37 @@ std::optional<Term> spell_out_count(Chain& chain, const Term& fact) {
   return add_explained(chain, lemma, is_needed, explain) ? std::optional(lemma) : std::nullopt;
 }
 
+// A cell that holds the whole of a sum leaves nothing for the others.
+std::optional<Term> spell_out_heap(Chain& chain, const Term& fact) {
+  const Terms cells = logic::collect({fact}, Op::application);
+  if (cells.size() != 1 || cells[0].sort() == Sort::boolean || logic::has_fold(chain.goal().conclusion))
+    return std::nullopt;
+  const Point& heap = cells[0].arguments();
+  for (const Term& sum : folds_of_state(chain.formulas())) {
+    const logic::Opened opened = inside(sum);
+    if (!sum.is(Op::sum) || logic::bound_sorts(sum) != mapped(heap, &Term::sort) ||
+        opened.body != logic::function_of(cells[0])(opened.variables))
+      continue;
+    const Term elsewhere =
+        logic::logical_and({opened.condition, tactics::sums::outside(opened.variables, {heap})});
+    const Term lemma = logic::forall(opened.variables,
+                                     logic::implies(elsewhere, logic::equal(opened.body, logic::integer(0))));
+    const auto explain = [&](Chain& side) {
+      const Point other = side.fresh("cell", logic::bound_sorts(sum));
+      side.apply("fix", Words().terms(other));
+      witness_sums(side, {sum, logic::integer(0)}, {heap, other});
+      side.apply("sum_updates", Words().number(0));
+      evaluate_folds(side);
+    };
+    const auto is_needed = [&](const Term& formula) {
+      return has_no_fold(formula) || folds_of_state({formula}) == Terms{sum};
+    };
+    deny_conclusion(chain);
+    return add_explained(chain, lemma, is_needed, explain) ? std::optional(lemma) : std::nullopt;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool fill_in_cells(Chain& chain) {
@@ -214,11 +293,12 @@ bool fill_in_cells(Chain& chain) {
     Chain informed = chain;
     std::optional<Term> universal = fact;
     if (logic::is_comparison(fact) && folds > 1) {
-      if (!fact.has(Op::sum)) continue;
-      universal = spell_out_count(informed, fact);
+      universal = fact.has(Op::sum)    ? spell_out_count(informed, fact)
+                  : fact.is(Op::equal) ? spell_out_heap(informed, fact)
+                                       : std::nullopt;
     }
     for (const Contents& contents : universal ? contents_in(*universal, facts) : std::vector<Contents>()) {
-      if (is_mere_bound(*universal, contents, facts) || ++tried > most_guessed_arrays) continue;
+      if (++tried > most_guessed_arrays) continue;
       deny_conclusion(informed);
       if (!fill_in(informed, contents)) continue;
       chain = std::move(informed);

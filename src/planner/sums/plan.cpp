@@ -4,6 +4,7 @@
 
 #include "logic/abstraction.hpp"
 #include "planner/strategy.hpp"
+#include "planner/sums/rewriting.hpp"
 #include "planner/sums/survey.hpp"
 #include "support/tuning.hpp"
 
@@ -64,6 +65,19 @@ Outcome prove_at_witnesses(Chain chain, const logic::Goal& goal) {
       goal);
 }
 
+// Cuts take long to run out where a sum is taken for each item, as in an equation between bags.
+bool is_dear(const logic::Goal& goal) {
+  return logic::any_subterm(goal.formulas(),
+                            [](const Term& term) { return term.is(Op::sum) && !term.is_closed(); });
+}
+
+// Once the sums have cancelled in the conclusion, what is known of other folds is seldom to the point.
+Outcome prove_without_folds(Chain chain) {
+  drop_hypotheses(chain, logic::has_fold);
+  const Search search = chain.search().limited(std::min(tuning::kSideQuery, chain.search().work_left() / 3));
+  return chain.conclude(search.prove(chain.goal()));
+}
+
 // Where a base is unknown, what is true of the order of its powers is nonlinear, and no identity needs it.
 Outcome prove_power_identity(Chain chain) {
   const auto has_unknown_base = [](const Term& t) { return t.is(Op::power) && t[0].has(Op::variable); };
@@ -80,18 +94,25 @@ Outcome prove_power_identity(Chain chain) {
 }  // namespace
 
 Outcome plan_without_induction(const logic::Goal& goal, const Search& search) {
+  if (Outcome outcome = is_dear(goal) ? fails_when_small(goal, search) : Outcome(); is_decided(outcome))
+    return outcome;
   Chain chain(goal, search);
   normalise(chain);
   if (!has_series(chain.goal())) {
     const Outcome outcome = prove_power_identity(chain);
     return outcome.proved() ? outcome : prove_powers(chain, goal);
   }
-  if (Outcome outcome = prove_term_by_term(chain); outcome.proved()) return outcome;
+  const bool has_cancelled =
+      !logic::has_fold(chain.goal().conclusion) && !folds_of_state({goal.conclusion}).empty();
+  if (Outcome outcome = has_cancelled ? prove_without_folds(chain) : prove_term_by_term(chain);
+      outcome.proved())
+    return outcome;
   peel_products(chain, chain.formulas(), false);
   relate_powers(chain, 2);
   const Outcome plain = judged(chain.conclude(search.solve(chain.goal(), tuning::kLeastQuery)), goal);
   if (is_decided(plain)) return plain;
-  Outcome outcome = prove_at_witnesses(chain, goal);
+  Outcome outcome = prove_factor_by_factor(goal, search);
+  if (!is_decided(outcome)) outcome = prove_at_witnesses(chain, goal);
   if (!is_decided(outcome)) outcome = saturate(goal, search);
   if (!is_decided(outcome)) outcome.model = plain.model;
   return outcome;

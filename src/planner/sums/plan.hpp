@@ -11,14 +11,18 @@ namespace pagoda::planner::sums {
 Outcome plan(const logic::Goal& goal, const Search& search);
 Outcome plan_without_induction(const logic::Goal& goal, const Search& search);
 
-// term_by_term.cpp: for a goal in normal form.
-Outcome prove_term_by_term(Chain chain);
+// term_by_term.cpp
+Outcome prove_term_by_term(Chain chain);  // for a goal in normal form
+Outcome prove_factor_by_factor(const logic::Goal& goal, const Search& search);
 
 // saturate.cpp: also for a goal with no sums, whose quantifiers speak of whole rows.
 Outcome saturate(const logic::Goal& goal, const Search& search);
 
 // linear_part.cpp: a proof from the formulas that speak of no sum of products.
 Outcome prove_linear_part(const logic::Goal& goal, const Search& search);
+
+// plain_boards.cpp
+Outcome fails_on_plain_board(const logic::Goal& goal, const Search& search);
 
 // sizes.cpp
 Outcome fails_when_small(const logic::Goal& goal, const Search& search);

@@ -44,6 +44,20 @@ void compare_folds(Chain& chain, const Term& a, const Term& b) {
 
 bool has_no_fold(const Term& formula) { return !logic::has_fold(formula); }
 
+std::optional<Terms> few_places(const Terms& lows, const Terms& highs) {
+  constexpr long most_places = 12;
+  std::optional<Terms> fewest;
+  for (const Term& low : lows) {
+    for (const Term& high : highs) {
+      const Term width = high - low;
+      if (!width.is_constant() || width.value() >= (fewest ? std::ssize(*fewest) : most_places)) continue;
+      fewest.emplace();
+      for (long i = 0; i <= width.value(); ++i) fewest->push_back(low + logic::integer(i));
+    }
+  }
+  return fewest;
+}
+
 Terms folds_of_state(const Terms& formulas) {
   return logic::collect(formulas, [](const Term& term) {
     return tactics::sums::is_series(term) && reads_state(term) && tactics::sums::converges(term).is_true();

@@ -13,6 +13,8 @@ bool add_explained(Chain& chain, const Term& lemma, const std::function<bool(con
 // Names a point at which the terms of two folds of one kind differ, if they do. `b` may also be 0 or 1.
 void compare_folds(Chain& chain, const Term& a, const Term& b);
 bool has_no_fold(const Term& formula);
+// The ints between the closest two of these bounds, if they are few.
+std::optional<Terms> few_places(const Terms& lows, const Terms& highs);
 // The closed bounded folds that read an array.
 Terms folds_of_state(const Terms& formulas);
 

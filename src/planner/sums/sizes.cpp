@@ -107,6 +107,7 @@ Outcome fails_when_small(const logic::Goal& goal, const Search& search) try {
   Terms sizes;
   for (const Term& binder : logic::collect(goal.formulas(), &Term::is_binder))
     add_sizes(binder, "?", true, sizes);
+  if (sizes.empty()) return fails_on_plain_board(goal, search);
   for (const long least : {1, 3}) {
     if (Outcome outcome = fails_at_size(goal, sizes, least, search); is_decided(outcome)) return outcome;
   }

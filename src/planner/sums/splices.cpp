@@ -12,7 +12,6 @@ namespace pagoda::planner::sums {
 
 namespace {
 
-constexpr long widest_written_piece = 12;
 constexpr size_t most_pieces = 48;
 
 // The places that are at least each of `lows` and at most each of `highs`, and the term there.
@@ -28,26 +27,6 @@ struct Piece {
     return logic::logical_and(parts);
   }
 };
-
-// The places from `low` to `high`, if they are few.
-std::optional<Terms> places_between(const Term& low, const Term& high) {
-  const Term width = high - low;
-  if (!width.is_constant() || width.value() >= widest_written_piece) return std::nullopt;
-  Terms places;
-  for (long i = 0; i <= width.value(); ++i) places.push_back(low + logic::integer(i));
-  return places;
-}
-
-std::optional<Terms> few_places(const Piece& piece) {
-  std::optional<Terms> fewest;
-  for (const Term& low : piece.lows) {
-    for (const Term& high : piece.highs) {
-      const auto places = places_between(low, high);
-      if (places && (!fewest || places->size() < fewest->size())) fewest = places;
-    }
-  }
-  return fewest;
-}
 
 // What a subscript adds to x or to -x.
 struct Shift {
@@ -134,7 +113,7 @@ class Splice {
   // At the comparisons of the term, until none is left.
   bool cut(const Piece& piece) {
     if (++pieces_ > most_pieces) return false;
-    const auto places = few_places(piece);
+    const auto places = few_places(piece.lows, piece.highs);
     if (places && places->empty()) return true;
     if (places && places->size() == 1) return add_once(written_, places->front()), true;
     for (const Term& atom : logic::collect({piece.term}, logic::is_comparison)) {
@@ -187,7 +166,7 @@ class Splice {
     Term with_holes = moved[0].term;
     for (const Term& end : ends) {
       for (const Term& start : starts) {
-        for (const Term& hole : places_between(end + one, start - one).value_or(Terms())) {
+        for (const Term& hole : few_places({end + one}, {start - one}).value_or(Terms())) {
           if (is_unread(hole, moved))
             with_holes = logic::conditional(logic::equal(x(), hole), unit(), with_holes);
         }

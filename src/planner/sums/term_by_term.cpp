@@ -7,6 +7,7 @@
 #include "planner/sums/rewriting.hpp"
 #include "planner/sums/survey.hpp"
 #include "support/tuning.hpp"
+#include "tactics/general.hpp"
 
 namespace pagoda::planner::sums {
 
@@ -85,8 +86,8 @@ Outcome prove_term_by_term(Chain chain) {
   chain.set_search(chain.search().limited(std::min(tuning::kQuery, chain.search().work_left() / 3)));
   drop_hypotheses(chain, logic::has_fold);
   chain.apply("simplify");
-  const Terms formulas = chain.formulas();
-  for (const auto& [total, modulus] : stated_combinations({chain.goal().conclusion})) {
+  const Terms formulas = {chain.goal().conclusion};
+  for (const auto& [total, modulus] : stated_combinations(formulas)) {
     for (const Term& part : parts_of(total)) {
       const std::vector<Point> points = named_points(tactics::sums::Combination::of(part).sums, formulas);
       if (cancel_terms(chain, {part, logic::integer(0)}, points)) continue;
@@ -99,6 +100,44 @@ Outcome prove_term_by_term(Chain chain) {
   }
   chain.apply("simplify");
   return Ground(chain).prove_linear();
+}
+
+// Two products are equal if their factors at the named points multiply to the same, and the others agree.
+Outcome prove_factor_by_factor(const logic::Goal& goal, const Search& search) {
+  const Terms products = logic::collect({goal.conclusion}, Op::product);
+  if (products.size() != 2 || products != folds_of_state({goal.conclusion}) ||
+      logic::bound_sorts(products[0]) != logic::bound_sorts(products[1]) ||
+      goal.conclusion != logic::equal(products[0], products[1]))
+    return {};
+  const std::vector<Point> points = named_points(products, {goal.conclusion});
+  const Terms rests =
+      mapped(products, [&](const Term& product) { return tactics::sums::without_points(product, points); });
+  const Terms peeled = mapped(products, [&](const Term& product) {
+    return tactics::sums::over_distinct(Op::product, product.sort(), points, [&](const Point& point) {
+      return tactics::sums::term_at(product, point);
+    });
+  });
+  Chain chain(goal, search.limited(search.work_left() / 2));
+  drop_hypotheses(chain, logic::has_fold);
+  if (points.empty() || !rests[0].is(Op::product) ||
+      !add_explained(chain, logic::equal(rests[0], rests[1]), has_no_fold,
+                     [&](Chain& side) { compare_folds(side, rests[0], rests[1]); }))
+    return {};
+  const Term same_factors = logic::equal(peeled[0], peeled[1]);
+  if (!same_factors.is_true() &&
+      !chain.apply("have", Words().term(same_factors), [&](const logic::Goal& part) {
+        Chain side(part, chain.search());
+        drop_hypotheses(side, logic::has_fold);
+        return side.conclude(side.search().prove(side.goal()));
+      }))
+    return {};
+  drop_hypotheses(chain,
+                  [&](const Term& formula) { return formula != same_factors && has_no_fold(formula); });
+  for (const Term& product : products) chain.apply("fold_peel", Words().term(product).points(points));
+  chain.apply("rewrite", Words().terms(rests));
+  chain.apply("facts", Words().term(tactics::fact("zero", {peeled[0] - peeled[1], rests[1]})));
+  for (const char* tactic : {"opaque", "expand", "generalise"}) chain.apply(tactic);
+  return chain.conclude(search.solve(chain.goal(), tuning::kLeastQuery));
 }
 
 }  // namespace pagoda::planner::sums
