@@ -1,5 +1,7 @@
 // The end that a claim rules out often fixes the whole board: all cells are covered, all are equal, or one
 // peg is left. Then the folds over the board read no array, and have closed forms.
+#include "planner/sums/known_cells.hpp"
+
 #include "logic/abstraction.hpp"
 #include "logic/polynomial.hpp"
 #include "planner/sums/columns.hpp"
@@ -12,17 +14,6 @@ namespace {
 
 constexpr size_t most_exceptions = 16;
 constexpr size_t most_guessed_arrays = 4;
-
-struct Contents {
-  logic::Function array;
-  logic::Lambda cell;
-};
-
-bool reads_array(const Term& term, const logic::Function& array) {
-  return logic::any_subterm({term}, [&](const Term& part) {
-    return part.is(Op::application) && !part.is_closed() && logic::function_of(part) == array;
-  });
-}
 
 // The constants that the goal's comparisons of this kind, such as `sign * cell <= c`, hold the cells against.
 Terms levels_of(const logic::Function& array, const Terms& formulas, Op op, long sign) {
@@ -192,113 +183,31 @@ bool fill_in(Chain& chain, const Contents& contents) {
   return true;
 }
 
-// How many points a box has, if it has any.
-Term size_of_box(const logic::Opened& opened) {
-  Terms sides;
-  for (const Term& variable : opened.variables) {
-    if (variable.sort() != Sort::integer) return {};
-    const logic::Bounds bounds = logic::bounds_of(variable, range_of(opened));
-    if (bounds.lower.size() != 1 || bounds.upper.size() != 1) return {};
-    sides.push_back(bounds.upper[0] - bounds.lower[0] + logic::integer(1));
-  }
-  return logic::multiply(sides);
-}
-
-// A count of none, one or all says where its condition holds. Gives what it has added.
-std::optional<Term> spell_out_count(Chain& chain, const Term& fact) {
-  const Terms counts = folds_of_state({fact});
-  if (!logic::is_comparison(fact) || counts.size() != 1 || !counts[0].is(Op::sum)) return std::nullopt;
-  const Term& count = counts[0];
-  const logic::Opened opened = inside(count);
-  const Term& body = opened.body;
-  if (!body.is_number(1) && !(body.is(Op::conditional) && body[1].is_number(1) && body[2].is_number(0)))
-    return std::nullopt;
-  const auto is_met_by = [&](const Term& value) {
-    return value && logic::expand(logic::substitute(fact[0], {count}, {value}) - fact[1]).is_number(0);
-  };
-  const Term range = range_of(opened);
-  const Term is_counted =
-      logic::logical_and({opened.condition, body.is_number(1) ? logic::boolean(true) : body[0]});
-  Terms tests = logic::conjuncts(is_counted);
-  std::erase_if(tests, [](const Term& test) { return !test.has(Op::application); });
-  const Term size = logic::fold(Op::sum, opened.variables, range, logic::integer(1));
-  const bool is_full = is_met_by(size_of_box(opened));
-  const bool is_single = fact.is(Op::equal) && !is_full && is_met_by(logic::integer(1));
-  if (tests.size() != 1 || (!is_full && !is_single && !is_met_by(logic::integer(0)))) return std::nullopt;
-
-  deny_conclusion(chain);
-  std::vector<Point> points;
-  if (is_single) points.push_back(witness_sums(chain, {count, logic::integer(0)}));
-  const Term where =
-      is_single ? tactics::sums::same_point(opened.variables, points[0]) : logic::boolean(is_full);
-  Terms region = logic::conjuncts(is_counted);
-  std::erase(region, tests[0]);
-  const Term lemma = logic::forall(opened.variables,
-                                   logic::implies(logic::logical_and(region), logic::equal(tests[0], where)));
-  const auto is_needed = [&](const Term& formula) {
-    return !logic::has_quantifier(formula) && (has_no_fold(formula) || folds_of_state({formula}) == counts);
-  };
-  if (is_single)
-    add_explained(chain, logic::substitute(is_counted, opened.variables, points[0]), is_needed,
-                  [](Chain&) {});
-  const auto explain = [&](Chain& side) {
-    points.push_back(side.fresh("cell", logic::bound_sorts(count)));
-    side.apply("fix", Words().terms(points.back()));
-    witness_sums(side, {is_full ? size - count : count, logic::integer(0)}, points);
-    if (is_full)
-      side.apply("sum_closed_form", Words().witness(side.fresh("total", {Sort::integer})).term(size));
-  };
-  return add_explained(chain, lemma, is_needed, explain) ? std::optional(lemma) : std::nullopt;
-}
-
-// A cell that holds the whole of a sum leaves nothing for the others.
-std::optional<Term> spell_out_heap(Chain& chain, const Term& fact) {
-  const Terms cells = logic::collect({fact}, Op::application);
-  if (cells.size() != 1 || cells[0].sort() == Sort::boolean || logic::has_fold(chain.goal().conclusion))
-    return std::nullopt;
-  const Point& heap = cells[0].arguments();
-  for (const Term& sum : folds_of_state(chain.formulas())) {
-    const logic::Opened opened = inside(sum);
-    if (!sum.is(Op::sum) || logic::bound_sorts(sum) != mapped(heap, &Term::sort) ||
-        opened.body != logic::function_of(cells[0])(opened.variables))
-      continue;
-    const Term elsewhere =
-        logic::logical_and({opened.condition, tactics::sums::outside(opened.variables, {heap})});
-    const Term lemma = logic::forall(opened.variables,
-                                     logic::implies(elsewhere, logic::equal(opened.body, logic::integer(0))));
-    const auto explain = [&](Chain& side) {
-      const Point other = side.fresh("cell", logic::bound_sorts(sum));
-      side.apply("fix", Words().terms(other));
-      witness_sums(side, {sum, logic::integer(0)}, {heap, other});
-      side.apply("sum_updates", Words().number(0));
-      evaluate_folds(side);
-    };
-    const auto is_needed = [&](const Term& formula) {
-      return has_no_fold(formula) || folds_of_state({formula}) == Terms{sum};
-    };
-    deny_conclusion(chain);
-    return add_explained(chain, lemma, is_needed, explain) ? std::optional(lemma) : std::nullopt;
-  }
-  return std::nullopt;
+// The contents that a fact suggests. The chain gets the lemmas that make it plain.
+std::vector<Contents> contents_by(Chain& chain, const Term& fact) {
+  const Terms facts = chain.goal().denial();
+  std::optional<Term> universal = fact;
+  if (logic::is_comparison(fact) && folds_of_state(facts).size() > 1)
+    universal = fact.has(Op::sum) ? spell_out_count(chain, fact) : spell_out_heap(chain, fact);
+  const std::vector<Contents> found = universal ? contents_in(*universal, facts) : std::vector<Contents>();
+  return found.empty() ? spell_out_neighbours(chain, fact) : found;
 }
 
 }  // namespace
 
+bool reads_array(const Term& term, const logic::Function& array) {
+  return logic::any_subterm({term}, [&](const Term& part) {
+    return part.is(Op::application) && !part.is_closed() && logic::function_of(part) == array;
+  });
+}
+
 bool fill_in_cells(Chain& chain) {
-  const Terms facts = chain.goal().denial();
-  const size_t folds = folds_of_state(facts).size();
-  if (folds == 0) return false;
+  if (folds_of_state(chain.formulas()).empty()) return false;
   size_t tried = 0;
-  for (const Term& fact : facts) {
+  for (const Term& fact : chain.goal().denial()) {
     Chain informed = chain;
-    std::optional<Term> universal = fact;
-    if (logic::is_comparison(fact) && folds > 1) {
-      universal = fact.has(Op::sum)    ? spell_out_count(informed, fact)
-                  : fact.is(Op::equal) ? spell_out_heap(informed, fact)
-                                       : std::nullopt;
-    }
-    for (const Contents& contents : universal ? contents_in(*universal, facts) : std::vector<Contents>()) {
-      if (++tried > most_guessed_arrays) continue;
+    for (const Contents& contents : contents_by(informed, fact)) {
+      if (++tried > most_guessed_arrays) return false;
       deny_conclusion(informed);
       if (!fill_in(informed, contents)) continue;
       chain = std::move(informed);

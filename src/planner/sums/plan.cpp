@@ -111,7 +111,9 @@ Outcome plan_without_induction(const logic::Goal& goal, const Search& search) {
   relate_powers(chain, 2);
   const Outcome plain = judged(chain.conclude(search.solve(chain.goal(), tuning::kLeastQuery)), goal);
   if (is_decided(plain)) return plain;
-  Outcome outcome = prove_factor_by_factor(goal, search);
+  Outcome outcome = goal.conclusion.has(Op::product)               ? prove_factor_by_factor(goal, search)
+                    : folds_of_state({goal.conclusion}).size() < 2 ? prove_by_levels(chain)
+                                                                   : Outcome();
   if (!is_decided(outcome)) outcome = prove_at_witnesses(chain, goal);
   if (!is_decided(outcome)) outcome = saturate(goal, search);
   if (!is_decided(outcome)) outcome.model = plain.model;

@@ -15,6 +15,9 @@ Outcome plan_without_induction(const logic::Goal& goal, const Search& search);
 Outcome prove_term_by_term(Chain chain);  // for a goal in normal form
 Outcome prove_factor_by_factor(const logic::Goal& goal, const Search& search);
 
+// levels.cpp: for a goal in normal form.
+Outcome prove_by_levels(Chain chain);
+
 // saturate.cpp: also for a goal with no sums, whose quantifiers speak of whole rows.
 Outcome saturate(const logic::Goal& goal, const Search& search);
 

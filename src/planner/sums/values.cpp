@@ -90,7 +90,7 @@ Terms stated_partials(const Term& series, const Term& n, const Term& high, const
     const Term value = logic::divide(-sides[0].term(Sort::real), sides[1].term(Sort::real));
     for (const Term& size : logic::free_variables({high})) {
       const std::optional<Term> solved = logic::solve_for(size, logic::equal(high, n));
-      if (!solved || logic::contains(value, series)) continue;
+      if (!solved || logic::contains(value, series) || reads_state(value)) continue;
       const Term guess = logic::substitute(value, {size}, {*solved});
       guesses.push_back(logic::as_integer(guess).value_or(guess));
     }
