@@ -8,6 +8,7 @@
 #include "planner/irrationals.hpp"
 #include "planner/numeration.hpp"
 #include "planner/paths/plan.hpp"
+#include "planner/rings.hpp"
 #include "planner/sums/plan.hpp"
 #include "planner/synonyms.hpp"
 #include "support/tuning.hpp"
@@ -206,6 +207,8 @@ class Attempts {
 
   bool use_sums() {
     if (!has_sums()) return false;
+    if (auto outcome = prove_off_the_ring(goal_, strategy_.with_share(0.7)); outcome && outcome->proved())
+      return note(std::move(*outcome));
     for (const auto split : {period_split, exponent_split}) {
       if (const auto step = split(goal_)) return continue_by(*step);
     }

@@ -65,9 +65,10 @@ class Opposite {
   Found endless_play() {
     rules::Situation play = context_.at_start();
     const Term kept = context_.encoder().condition(question_.claim.hints.keeping, play.frame()).term();
-    if (Found found =
-            try_rule("endless", {}, play, kept, "there is always another move, so play can go on for ever"))
-      return found;
+    const std::string why = question_.claim.hints.keeping
+                                ? "some move always keeps " + rules::quoted(question_.claim.hints.keeping)
+                                : "there is always another move";
+    if (Found found = try_rule("endless", {}, play, kept, why + ", so play can go on for ever")) return found;
     for (int made = 0; made <= max_moves_to_witness; ++made) {
       for (size_t move = 0; move < question_.spec->moves.size(); ++move) {
         const std::string& name = question_.spec->moves[move].name;
@@ -117,7 +118,7 @@ class Opposite {
     const auto [known, is_new] = witnesses_.try_emplace(logic::logical_and({play.formula(), wish}));
     if (is_new) {
       const auto outcome =
-          planner::find_model({known->first}, {.work = tuning::kFirstPass}, attempts_.deadline());
+          planner::find_model({known->first}, {.work = std::min(work_, tuning::kFirstPass)}, attempts_.deadline());
       if (outcome.model)
         known->second = trace_of(question_.spec, play.scene, *outcome.model, attempts_.deadline());
     }

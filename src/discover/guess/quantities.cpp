@@ -5,10 +5,50 @@ namespace {
 
 constexpr Work kRowEntry = 0.03;
 
+// None where a coordinate has no small value.
+std::optional<Place> place_of_token(const std::vector<const Column*>& token, size_t point) {
+  Place place{};
+  for (size_t axis = 0; axis < token.size(); ++axis) {
+    const std::optional<model::Number>& value = token[axis]->at(point);
+    if (!value || !value->is_small()) return std::nullopt;
+    place[axis] = value->small();
+  }
+  return place;
+}
+
+size_t values_in(const model::State& state) {
+  size_t count = 0;
+  for (const model::Value& cell : state.cells) count += cell.is_collection() ? cell.items().size() : 1;
+  return count;
+}
+
+std::vector<Edge> modest_moves(const Samples& samples, std::vector<Edge> moves) {
+  const size_t most = std::ranges::any_of(samples.spec()->variables, has_cells) ? 80 : 160;
+  const auto is_board = [](const model::Variable& variable) { return variable.indices.size() > 1; };
+  const size_t modest_size = std::ranges::any_of(samples.spec()->variables, is_board) ? 25 : 12;
+  const auto key = [&](const Edge& edge) {
+    return std::tie(samples.point(edge.from).instance, samples.point(edge.from).state, samples.point(edge.to).state);
+  };
+  spend(static_cast<Work>(moves.size()));
+  std::set<decltype(key(moves.front()))> seen;
+  std::erase_if(moves, [&](const Edge& edge) { return !seen.insert(key(edge)).second; });
+  const auto size = [&](const Edge& edge) {
+    const model::State& state = samples.point(edge.from).state;
+    const int64_t largest = magnitude(state);
+    return std::max(values_in(state), modest_size) + (largest > 100000 ? modest_size : largest > 64 ? 1 : 0);
+  };
+  if (moves.size() > most) {
+    std::vector<size_t> sizes = mapped(moves, size);
+    std::ranges::sort(sizes);
+    std::erase_if(moves, [&](const Edge& edge) { return size(edge) > sizes[most - 1]; });
+  }
+  return spread(moves, most);
+}
+
 }  // namespace
 
 bool Block::is_integer() const {
-  return !(column != nullptr ? column->term() : board->cells().cell).is(model::Type::Kind::real);
+  return !token.empty() || !(column != nullptr ? column->term() : board->cells().cell).is(model::Type::Kind::real);
 }
 
 size_t Basis::width() const {
@@ -40,6 +80,11 @@ std::optional<Row> Basis::row_of(std::optional<size_t> from, size_t to) const {
     };
     if (block.board != nullptr) {
       from ? accumulate(block.board->effect(*from, to)) : accumulate(block.board->amounts(to));
+    } else if (!block.token.empty()) {
+      const std::optional<Place> after = place_of_token(block.token, to);
+      const std::optional<Place> before = from ? place_of_token(block.token, *from) : after;
+      if (!after || !before) return std::nullopt;
+      accumulate({{*after, 1}, {*before, from ? -1 : 0}});
     } else {
       const std::optional<model::Number>& after = block.column->at(to);
       const std::optional<model::Number> before = from ? block.column->at(*from) : model::Number();
@@ -68,13 +113,17 @@ Guess Basis::guess(Form form, const Integers& coefficients) const {
   Integers factors;
   Terms terms;
   auto next = coefficients.begin();
-  for (const auto& [column, board, weighting] : blocks) {
+  for (const auto& [column, board, weighting, token] : blocks) {
     const Integers own(next, next + static_cast<std::ptrdiff_t>(weighting.width()));
     next += std::ssize(own);
     if (std::ranges::count(own, 0) == std::ssize(own)) continue;
     factors.push_back(weighting.is_uniform() ? own[0] : mpz_class(1));
     if (weighting.is_uniform()) {
       terms.push_back(column != nullptr ? column->term() : board->sum(1));
+      continue;
+    }
+    if (!token.empty()) {
+      terms.push_back(weighting.term(own, mapped(token, &Column::term)));
       continue;
     }
     terms.push_back(board->sum(weighting, own));
@@ -87,6 +136,29 @@ Guess Basis::guess(Form form, const Integers& coefficients) const {
   for (const mpz_class& entry : coefficients) largest = std::max<mpz_class>(largest, abs(entry));
   guess.cost = 2 + cost + static_cast<int>(mpz_sizeinbase(largest.get_mpz_t(), 2) - 1);
   return guess;
+}
+
+Guess Basis::invariant(const Integers& weights, int64_t modulus, bool only_in_play) const {
+  Guess guess = this->guess(Form::invariant, weights);
+  guess.needs_lemmas = only_in_play;
+  guess.modulus = modulus;
+  if (modulus == 0) return guess;
+  guess.subject = guess.subject % modulus;
+  if (guess.kind == Guess::Kind::conserved) guess.kind = modulus == 2 ? Guess::Kind::parity : Guess::Kind::residue;
+  guess.cost += (modulus > 4 ? 2 : 1) + (only_in_play ? 4 : 0);
+  return guess;
+}
+
+bool Basis::needs_its_weights(const Integers& coefficients) const {
+  bool has_choice = false;
+  auto next = coefficients.begin();
+  for (const Block& block : blocks) {
+    const Integers own(next, next + static_cast<std::ptrdiff_t>(block.weighting.width()));
+    next += std::ssize(own);
+    if (!block.weighting.is_even(own)) return true;
+    has_choice = has_choice || own.size() > 1;
+  }
+  return !has_choice;
 }
 
 Quantities::Quantities(Samples& samples) : samples_(samples) {
@@ -106,6 +178,27 @@ Quantities::Quantities(Samples& samples) : samples_(samples) {
       if (!finite || test != spare) add(test);
     }
   }
+}
+
+const Quantities::Probes& Quantities::probes() {
+  if (!probes_) probes_ = {modest_moves(samples_, samples_.moves()), modest_moves(samples_, samples_.stray_moves())};
+  return *probes_;
+}
+
+const std::vector<size_t>& Quantities::witnesses() {
+  if (!witnesses_.empty()) return witnesses_;
+  for (const Edge& edge : spread(probes().stray, 30)) witnesses_.push_back(edge.from);
+  const std::vector<Edge>& moves = probes().in_play;
+  for (size_t i = 0; i < 50 && !moves.empty(); ++i) {
+    const Point& near = samples_.point(moves[samples_.random().below(moves.size())].to);
+    model::State state = near.state;
+    samples_.attempt([&] {
+      for (size_t left = i % 2 == 0 ? 1 : std::min<size_t>(2 * state.cells.size() + 4, 200); left > 0; --left)
+        survives([&] { samples_.random().mutate(samples_.rules(near.start), state, i % 4 < 2 ? 2 : 9); });
+      witnesses_.push_back(samples_.add_stray(near.instance, std::move(state), near.start));
+    });
+  }
+  return witnesses_;
 }
 
 Basis Quantities::basis_of(const Terms& terms, int cost) {

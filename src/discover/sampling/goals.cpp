@@ -3,12 +3,15 @@
 #include <set>
 
 #include "discover/sampling/samples.hpp"
-#include "support/tuning.hpp"
+#include "model/inspect.hpp"
 
 namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_bared_cells = 150;
+constexpr size_t most_seeds = 5;
+constexpr Work kGoalSearch = 600e3;
+constexpr Work kBriefSearch = 60e3;
 
 // How far a state is from giving a condition a truth value: 0 if it does.
 class Shortfall {
@@ -23,6 +26,7 @@ class Shortfall {
     if (expr.op == Op::call && !rules_.spec().definitions[expr.index].measure) return called(expr, truth);
     if (expr.op == Op::fold) return quantified(expr, truth);
     if (is_comparison(expr.op)) return compared(expr, truth);
+    if (expr.op == Op::stuck && truth && !rules_.is_stuck(*moment_.now)) return 1 + still_guarded();
     return rules_.evaluate(expr, moment_).truth() == truth ? 0 : 1;
   }
 
@@ -37,6 +41,12 @@ class Shortfall {
       survives([&] { next = of(*expr.operands[i], later_truth); });
       total = all_needed ? total + next : std::min(total, next);
     }
+    return total;
+  }
+
+  double still_guarded() {
+    double total = 0;
+    for (const model::Move& move : rules_.spec().moves) total += move.guard && move.arguments.empty() ? of(*move.guard, false) : 0;
     return total;
   }
 
@@ -79,12 +89,21 @@ class Shortfall {
 
 class GoalSearch {
  public:
-  GoalSearch(Samples& samples, size_t instance, const Term& condition)
+  GoalSearch(Samples& samples, size_t origin, const Term& condition)
       : samples_(samples),
-        instance_(instance),
-        rules_(*samples.instances()[instance].rules),
-        start_(samples.point(samples.instances()[instance].starts.front()).state),
-        condition_(condition) {}
+        instance_(samples.point(origin).instance),
+        rules_(samples.rules(origin)),
+        origin_(origin),
+        start_(samples.point(origin_).state),
+        condition_(condition) {
+    condition.contains([&](const Term& part) {
+      if (part.is(Op::variable) && !part->operands.empty() && model::reads_of(rules_.spec(), part.expr()).free_slots.empty())
+        named_.push_back(part);
+      if (part.is(Op::equal) && part.operand(0).is_number() && model::reads_of(rules_.spec(), part.expr()).free_slots.empty())
+        gaps_.push_back(part.operand(0) - part.operand(1));
+      return false;
+    });
+  }
 
   void run(size_t wanted, std::vector<size_t>& goals) {
     std::set<model::State> found;
@@ -92,8 +111,33 @@ class GoalSearch {
     for (size_t round = 0; round < 3 * wanted && found.size() < wanted && failures < 3; ++round) {
       const std::optional<model::State> goal = descend(round);
       if (!goal) ++failures;
-      if (goal && found.insert(*goal).second) goals.push_back(samples_.add_stray(instance_, *goal));
+      if (goal && found.insert(*goal).second) goals.push_back(samples_.add_stray(instance_, *goal, origin_));
     }
+  }
+
+  std::optional<model::State> descend_from(model::State state, int64_t scale) {
+    Random& random = samples_.random();
+    const size_t size = std::min<size_t>(state.cells.size(), 100);
+    double least = shortfall(state);
+    const size_t steps = std::min<size_t>(400 + 20 * size, 20 + 100000 / (state.cells.size() + 1));
+    for (size_t step = 0; step < steps && least > 0; ++step) {
+      spend(1 + static_cast<Work>(state.cells.size()) / 100);
+      model::State next = state;
+      survives([&] {
+        if (!named_.empty() && random.one_in(4)) return change_named(next);
+        step < 12 || random.one_in(10) ? overwrite(next) : random.mutate(rules_, next, scale);
+        // Two changes at once can move a piece, or keep a total.
+        if (random.one_in(3)) random.mutate(rules_, next, scale);
+        for (const Term& gap : random.one_in(2) ? gaps_ : Terms{}) close(gap, next);
+      });
+      if (rules_.spec().players && random.one_in(8)) next.turn ^= 1;
+      const double value = next == state ? least : shortfall(next);
+      if (value <= least) {
+        least = value;
+        state = std::move(next);
+      }
+    }
+    return least == 0 ? std::optional(std::move(state)) : std::nullopt;
   }
 
   // Weights must tell the lightest goals from the start, and chance never draws those: this goal with as
@@ -108,9 +152,9 @@ class GoalSearch {
     for (const size_t cell : cells) goal = is_goal_with(cell, false).value_or(goal);
     for (const size_t cell : cells) {
       if (auto fuller = is_goal_with(cell, true))
-        goals.push_back(samples_.add_stray(instance_, std::move(*fuller)));
+        goals.push_back(samples_.add_stray(instance_, std::move(*fuller), origin_));
     }
-    if (!cells.empty()) goals.push_back(samples_.add_stray(instance_, std::move(goal)));
+    if (!cells.empty()) goals.push_back(samples_.add_stray(instance_, std::move(goal), origin_));
   }
 
  private:
@@ -153,6 +197,36 @@ class GoalSearch {
     std::fill_n(state.cells.begin() + static_cast<std::ptrdiff_t>(layout.offset), layout.count, *value);
   }
 
+  // Chance seldom meets an equation. A secant step in some scalar does, if the equation is linear in that.
+  void close(const Term& gap, model::State& state) {
+    const auto gap_in = [&] { return rules_.evaluate(*gap.expr(), {&state, nullptr, &start_}).number(); };
+    const model::Number before = gap_in();
+    for (int round = 0; round < 3 && before != 0; ++round) {
+      const size_t index = samples_.random().below(rules_.spec().variables.size());
+      const model::Variable& variable = rules_.spec().variables[index];
+      if (!variable.indices.empty() || !is_number(variable.domain->type)) continue;
+      const model::Number old = rules_.read(state, index).number();
+      rules_.write(state, index, {}, old + 1);
+      model::Number slope;
+      survives([&] { slope = gap_in() - before; });
+      const model::Number root = slope == 0 ? old : old - before / slope;
+      const bool fits = (root.is_integer() || variable.domain->type.kind == model::Type::Kind::real) && rules_.contains(*variable.domain, root);
+      rules_.write(state, index, {}, fits ? root : old);
+      if (fits && root != old) return;
+    }
+  }
+
+  // Chance seldom picks the one cell of a large board that matters.
+  void change_named(model::State& state) {
+    const Term& cell = named_[samples_.random().below(named_.size())];
+    const model::Variable& variable = rules_.spec().variables[cell->index];
+    const model::Moment moment{&state, nullptr, &start_};
+    rules_.evaluate(*cell.expr(), moment);  // it faults outside the array
+    const model::Values subscripts = mapped(cell->operands, [&](const model::ExprPtr& one) { return rules_.evaluate(*one, moment); });
+    rules_.bind(variable.indices, subscripts);
+    if (const auto value = samples_.random().value(rules_, *variable.domain, {}, 4)) rules_.write(state, cell->index, subscripts, *value);
+  }
+
   std::optional<model::State> descend(size_t round) {
     Random& random = samples_.random();
     const int64_t scale = round % 2 == 0 ? 4 : 20;
@@ -160,43 +234,44 @@ class GoalSearch {
     const size_t size = std::min<size_t>(state.cells.size(), 100);
     for (size_t left = round % 3 * (size + 2); left > 0; --left)
       survives([&] { random.mutate(rules_, state, scale); });
-    double least = shortfall(state);
-    const size_t steps = std::min<size_t>(400 + 20 * size, 20 + 100000 / (state.cells.size() + 1));
-    for (size_t step = 0; step < steps && least > 0; ++step) {
-      spend(1 + static_cast<Work>(state.cells.size()) / 100);
-      model::State next = state;
-      survives(
-          [&] { step < 12 || random.one_in(10) ? overwrite(next) : random.mutate(rules_, next, scale); });
-      if (rules_.spec().players && random.one_in(8)) next.turn ^= 1;
-      const double value = next == state ? least : shortfall(next);
-      if (value <= least) {
-        least = value;
-        state = std::move(next);
-      }
-    }
-    return least == 0 ? std::optional(std::move(state)) : std::nullopt;
+    return descend_from(std::move(state), scale);
   }
 
   Samples& samples_;
   size_t instance_;
   model::Interpreter& rules_;
+  size_t origin_;
   const model::State& start_;
   const Term& condition_;
+  Terms named_;  // cells
+  Terms gaps_;   // between the sides of its equations
 };
 
 }  // namespace
 
 std::vector<size_t> sample_goals(Samples& samples, const Term& condition) {
-  const std::vector<size_t>& played = samples.played();
+  const std::vector<size_t> played = spread(samples.played(), 12);
   std::vector<size_t> goals;
-  if (samples.spec()->variables.empty() || played.empty()) return goals;
-  const Work share = tuning::kSamplingPhase / static_cast<Work>(played.size());
+  if (samples.spec()->variables.empty()) return goals;
   for (const size_t instance : played) {
-    survives_within(share, samples.limits().deadline, [&] {
-      GoalSearch search(samples, instance, condition);
+    survives_within(kGoalSearch / static_cast<Work>(played.size()), samples.limits().deadline, [&] {
+      GoalSearch search(samples, samples.instances()[instance].starts.back(), condition);
       search.run(3 + 24 / played.size(), goals);
       if (samples.spec()->parameters.empty() && !goals.empty())
         search.add_barest(samples.point(goals.back()).state, goals);
+    });
+  }
+  return goals;
+}
+
+std::vector<size_t> goals_near(Samples& samples, const Term& condition, const std::vector<size_t>& points) {
+  std::vector<size_t> goals;
+  const std::vector<size_t> seeds = spread(points, most_seeds);
+  for (const size_t seed : seeds) {
+    survives_within(kBriefSearch / static_cast<Work>(seeds.size()), samples.limits().deadline, [&] {
+      const Point& point = samples.point(seed);
+      if (const auto goal = GoalSearch(samples, point.start, condition).descend_from(point.state, 4))
+        goals.push_back(samples.add_stray(point.instance, *goal, point.start));
     });
   }
   return goals;

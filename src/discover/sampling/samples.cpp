@@ -1,5 +1,6 @@
 #include "discover/sampling/samples.hpp"
 
+#include "discover/sampling/nearby_starts.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::discover {
@@ -8,6 +9,7 @@ namespace {
 constexpr size_t most_points = 900;
 constexpr size_t most_cells = 200000;
 constexpr int64_t largest_value = int64_t{1} << 40;
+constexpr Work kListingMoreStarts = 15e3;  // once some instance has one
 constexpr Work kCopiedCell = 0.01;
 
 int64_t scale_for(size_t round) {
@@ -47,9 +49,8 @@ bool Samples::attempt(const std::function<void()>& work) const {
 }
 
 std::optional<model::Number> Samples::value(const Term& term, size_t point) const {
-  const model::Moment moment{&points_[point].state, nullptr, &points_[points_[point].start].state};
   std::optional<model::Number> result;
-  attempt([&] { result = rules(point).evaluate(*term.expr(), moment).number(); });
+  attempt([&] { result = rules(point).evaluate(*term.expr(), moment(point)).number(); });
   return result;
 }
 
@@ -72,7 +73,9 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
     const std::optional<size_t> instance = modest.empty() || spent() < end ? add_instance(one) : std::nullopt;
     if (instance && (one->cell_count <= 150 || modest.size() < 2)) modest.push_back(*instance);
   }
-  played_ = spread(modest, spec_->parameters.size() > 1 ? 20 : 12);
+  // Equations in several parameters need many instances, which cost little where a state is a few numbers.
+  const size_t most_played = std::ranges::any_of(spec_->variables, has_cells) ? 20 : 60;
+  played_ = spread(modest, std::min(12 * std::max<size_t>(spec_->parameters.size(), 1), most_played));
   for (const size_t instance : played_) {
     const size_t cells = std::max<size_t>(instances_[instance].rules->instance().cell_count, 1);
     const size_t points =
@@ -120,9 +123,9 @@ size_t Samples::add_reached(size_t instance, model::State state, std::optional<s
   return index;
 }
 
-size_t Samples::add_stray(size_t instance, model::State state) {
+size_t Samples::add_stray(size_t instance, model::State state, std::optional<size_t> start) {
   const std::vector<size_t>& starts = instances_[instance].starts;
-  return add_point({instance, std::move(state), starts[random_.below(starts.size())]});
+  return add_point({instance, std::move(state), start.value_or(starts[random_.below(starts.size())])});
 }
 
 void Samples::add_starts(size_t instance, size_t wanted) {
@@ -144,6 +147,12 @@ void Samples::add_starts(size_t instance, size_t wanted) {
   for (size_t draw = 0; draw < draws && known.size() < wanted; ++draw) {
     if (const auto state = random_.start(rules, scale_for(draw))) offer(*state);
   }
+  if (const auto plain = one_start || !known.empty() ? std::nullopt : plainest_start(rules)) offer(*plain);
+  if (!one_start && !policy_ && !known.empty()) {
+    model::State state = *known.begin();
+    for (size_t draw = 0; draw < 2 * wanted && known.size() < wanted; ++draw)
+      offer(state = wander_among_starts(rules, random_, state, scale_for(draw)));
+  }
   if (one_start || 2 * known.size() >= wanted) return;
   // `init` lets few states through, so those in the windows are listed.
   std::vector<model::State> listed;
@@ -153,7 +162,8 @@ void Samples::add_starts(size_t instance, size_t wanted) {
     listed.push_back(state);
     return listed.size() < most;
   };
-  survives_within(tuning::kSamplingStep, limits_.deadline, [&] { rules.for_each_start(list, {}, from); });
+  const Work listing = instances_.size() > 1 ? kListingMoreStarts : tuning::kSamplingStep;
+  survives_within(listing, limits_.deadline, [&] { rules.for_each_start(list, {}, from); });
   // The listing may have used up the step that it is part of.
   attempt([&] { std::ranges::for_each(spread(listed, wanted - known.size()), offer); });
 }
@@ -221,13 +231,12 @@ void Samples::stray_from(size_t point) {
   if (spec_->players && !policy_) state.turn = random_.below(2);
   auto move = random_.move(interpreter, state, scale);
   if (!move) return;
-  const size_t from = add_stray(instance, std::move(state));
-  const size_t to = add_stray(instance, std::move(move->second));
-  points_[from].start = points_[to].start = points_[point].start;
+  const size_t from = add_stray(instance, std::move(state), points_[point].start);
+  const size_t to = add_stray(instance, std::move(move->second), points_[point].start);
   stray_moves_.push_back({from, to, std::move(move->first)});
 }
 
-std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_play) {
+std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_play, const model::State* origin) {
   std::optional<size_t> instance;
   for (size_t i = 0; i < instances_.size(); ++i) {
     if (instances_[i].rules->instance().parameters == trace.parameters) instance = i;
@@ -237,12 +246,13 @@ std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_pla
     const model::InstancePtr fresh = instance ? nullptr : model::instantiate(spec_, trace.parameters);
     if (fresh && fresh->cell_count <= most_cells / 20) instance = add_instance(fresh);
     if (!instance) return;
+    std::optional<size_t> start;
+    if (origin != nullptr && instances_[*instance].rules->is_start(*origin)) start = add_point({*instance, *origin, points_.size()});
     for (const evidence::Step& step : trace.steps) {
-      const auto start = added.empty() ? std::nullopt : std::optional(points_[added.front()].start);
-      added.push_back(is_play ? add_reached(*instance, step.state, start) : add_stray(*instance, step.state));
-      if (!start || !step.action) continue;
-      points_.back().start = *start;
-      (is_play ? moves_ : stray_moves_).push_back({added[added.size() - 2], added.back(), *step.action});
+      added.push_back(is_play ? add_reached(*instance, step.state, start) : add_stray(*instance, step.state, start));
+      start = points_.back().start;
+      if (step.action && added.size() > 1)
+        (is_play ? moves_ : stray_moves_).push_back({added[added.size() - 2], added.back(), *step.action});
     }
   });
   return added;
@@ -258,7 +268,7 @@ void Samples::broaden() {
     if (magnitude(points_[from].state) > 3000 || points_[from].state.cells.size() > 300) continue;
     attempt([&] {
       rules(from).for_each_move(points_[from].state, [&](const model::Action& action, model::State&& next) {
-        stray_moves_.push_back({from, add_stray(points_[from].instance, std::move(next)), action});
+        stray_moves_.push_back({from, add_stray(points_[from].instance, std::move(next), points_[from].start), action});
         return stray_moves_.size() < most;
       });
     });

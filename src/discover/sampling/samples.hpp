@@ -84,6 +84,10 @@ class Samples {
   const Point& point(size_t index) const { return points_[index]; }
   model::Interpreter& rules(size_t point) const { return *instances_[points_[point].instance].rules; }
 
+  model::Moment moment(size_t point) const {
+    return {&points_[point].state, nullptr, &points_[points_[point].start].state};
+  }
+
   // Points that some play reaches, and the moves between them.
   const std::vector<size_t>& reached() const { return reached_; }
   const std::vector<Edge>& moves() const { return moves_; }
@@ -102,9 +106,9 @@ class Samples {
   bool holds_at_all(const Term& condition, const std::vector<size_t>& points) const;
 
   // Throws Unsupported once the samples fill their memory.
-  size_t add_stray(size_t instance, model::State state);
-  // The points of a trace from the prover. Those of a true play count as reached.
-  std::vector<size_t> add_trace(const evidence::Trace& trace, bool is_play);
+  size_t add_stray(size_t instance, model::State state, std::optional<size_t> start = {});
+  // The points of a trace from the prover. Those of a true play count as reached; others may name their start.
+  std::vector<size_t> add_trace(const evidence::Trace& trace, bool is_play, const model::State* origin = nullptr);
   // Adds every move from a few states, so that each cell of a board has its say.
   void broaden();
 
@@ -174,6 +178,8 @@ class Column {
 // Stray points where the condition holds, found by local search. If a claim says that no play leads to such
 // states, they show which invariants are worth proving.
 std::vector<size_t> sample_goals(Samples& samples, const Term& condition);
+// Likewise, by a brief search from some of these points.
+std::vector<size_t> goals_near(Samples& samples, const Term& condition, const std::vector<size_t>& points);
 
 // Whether the goals say nothing of most cells of a board, so that changing one seldom matters.
 bool ignores_most_cells(Samples& samples, const Term& condition, const std::vector<size_t>& goals);
