@@ -1,5 +1,7 @@
 // The end that a claim rules out often fixes the whole board: all cells are covered, all are equal, or one
 // peg is left. Then the folds over the board read no array, and have closed forms.
+#include "planner/sums/known_cells.hpp"
+
 #include "logic/abstraction.hpp"
 #include "logic/polynomial.hpp"
 #include "planner/sums/columns.hpp"
@@ -10,27 +12,17 @@ namespace pagoda::planner::sums {
 
 namespace {
 
+constexpr size_t most_exceptions = 16;
 constexpr size_t most_guessed_arrays = 4;
 
-struct Contents {
-  logic::Function array;
-  logic::Lambda cell;
-};
-
-bool reads_array(const Term& term, const logic::Function& array) {
-  return logic::any_subterm({term}, [&](const Term& part) {
-    return part.is(Op::application) && !part.is_closed() && logic::function_of(part) == array;
-  });
-}
-
-// The constants that the goal compares the cells of an array with.
-Terms levels_of(const logic::Function& array, const Terms& formulas) {
+// The constants that the goal's comparisons of this kind, such as `sign * cell <= c`, hold the cells against.
+Terms levels_of(const logic::Function& array, const Terms& formulas, Op op, long sign) {
   Terms levels;
   logic::visit(formulas, [&](const Term& term) {
-    if (!logic::is_comparison(term)) return true;
+    if (!term.is(op) || !logic::is_comparison(term)) return true;
     const logic::Linear side = logic::Linear::of(term[0]);
     const auto& [cell, factor] = *side.coefficients.begin();
-    if (side.coefficients.size() == 1 && abs(factor) == 1 && cell.is(Op::application) &&
+    if (side.coefficients.size() == 1 && factor == sign && cell.is(Op::application) && !cell.is_closed() &&
         logic::function_of(cell) == array)
       add_once(levels, logic::number(term[1].value() * factor, array.range));
     return true;
@@ -48,8 +40,18 @@ std::optional<Term> value_in(const Term& formula, const Term& read, const Terms&
     const Term unknown = logic::variable("?cell", read.sort());
     const auto value =
         logic::solve_for(unknown, logic::equal(logic::substitute(atom[0], {read}, {unknown}), atom[1]));
-    if (!value || !is_denied) return value;
-    Terms others = levels_of(logic::function_of(read), formulas);
+    if (!value || (atom.is(Op::equal) && !is_denied)) return value;
+    const auto levels = [&](Op op, long sign) {
+      return levels_of(logic::function_of(read), formulas, op, sign);
+    };
+    Terms others = levels(Op::equal, 1);
+    if (!is_denied) {
+      // A bound fixes the cell only if it meets another.
+      append(others, levels(Op::less_equal, logic::Linear::of(atom[0]).coefficients[read] > 0 ? -1 : 1));
+      return value->has(Op::application) || is_in(*value, others) ? value : std::nullopt;
+    }
+    for (const long sign : {1, -1}) append(others, levels(Op::less_equal, sign));
+    sort_unique(others);
     return std::erase(others, *value) == 1 && others.size() == 1 ? std::optional(others[0]) : std::nullopt;
   }
   if (!atom.is(Op::equal) || atom[0].sort() != Sort::boolean) return std::nullopt;
@@ -60,13 +62,62 @@ std::optional<Term> value_in(const Term& formula, const Term& read, const Terms&
   return logic::conditional(is_denied ? logic::logical_not(atom[1 - own]) : atom[1 - own], *then, *otherwise);
 }
 
+// The points of the few small boxes that a quantifier leaves out of its range.
+std::vector<Point> exceptions_of(const logic::Opened& all) {
+  std::vector<Point> exceptions;
+  const Terms range = logic::conjuncts(range_of(all));
+  for (const Term& part : range) {
+    Terms box = range;
+    std::ranges::replace(box, part, logic::logical_not(part));
+    std::vector<Point> points = {{}};
+    for (const Term& variable : all.variables) {
+      if (variable.sort() != Sort::integer) return {};
+      logic::Bounds bounds = logic::bounds_of(variable, logic::logical_and(box));
+      for (Terms* ends : {&bounds.lower, &bounds.upper})
+        std::erase_if(*ends, [&](const Term& end) { return !is_fixed({end}, all.variables); });
+      std::vector<Point> longer;
+      for (const Term& place : few_places(bounds.lower, bounds.upper).value_or(Terms())) {
+        for (const Point& start : points) longer.emplace_back(start).push_back(place);
+      }
+      points = std::move(longer);
+    }
+    append(exceptions, points);
+  }
+  if (exceptions.size() > most_exceptions) return {};
+  return exceptions;
+}
+
+bool is_free(const Term& read, const Terms& variables) {
+  return std::ranges::all_of(read.arguments(),
+                             [&](const Term& index) { return logic::contains_any(index, variables); });
+}
+
+// The guard of a move speaks of a part of the board, whose ends no fold has.
+bool is_window(const logic::Opened& all, const Terms& formulas) {
+  const Terms sizes = logic::free_variables(
+      mapped(folds_of_state(formulas), [](const Term& fold) { return range_of(inside(fold)); }));
+  return std::ranges::any_of(all.variables, [&](const Term& variable) {
+    if (variable.sort() != Sort::integer) return false;
+    const Terms ends = logic::free_variables(logic::bounds_of(variable, range_of(all)).lower);
+    return std::ranges::any_of(
+        ends, [&](const Term& end) { return !is_in(end, sizes) && !is_in(end, all.variables); });
+  });
+}
+
 // A variable that is in no subscript of the cell takes its first value.
 void add_contents(const logic::Opened& all, const Term& formula, const Terms& formulas,
                   std::vector<Contents>& found) {
   for (const Term& read : reads_of({Op::sum, all.variables, logic::boolean(true), formula})) {
     const logic::Function array = logic::function_of(read);
     std::optional<Term> value = value_in(formula, read, formulas);
-    if (!value) continue;
+    if (!value || !is_free(read, all.variables)) continue;
+    if (const Terms subscripted = logic::free_variables({read});
+        std::ranges::all_of(all.variables, [&](const Term& v) { return is_in(v, subscripted); })) {
+      for (const Point& point : exceptions_of(all)) {
+        value = logic::conditional(tactics::sums::same_point(all.variables, point),
+                                   logic::substitute(read, all.variables, point), *value);
+      }
+    }
     const Terms cell = stand_ins(array.domain, "?to");
     value = logic::substitute(*value, all.variables, matched(all.variables, read.arguments(), cell));
     for (const Term& other : all.variables) {
@@ -96,26 +147,12 @@ std::vector<Contents> contents_in(const Term& fact, const Terms& formulas) {
   const logic::Opened all = inside(quantifier);
   Terms options = logic::disjuncts(is_denied ? logic::logical_not(all.body) : all.body);
   std::erase_if(options, [](const Term& option) { return !option.has(Op::application); });
-  if (options.size() != 1 || logic::has_fold(options[0]) || logic::has_quantifier(options[0])) return {};
+  if (options.size() != 1 || logic::has_fold(options[0]) || logic::has_quantifier(options[0]) ||
+      is_window(all, formulas))
+    return {};
   std::vector<Contents> found;
-  // A bound on the cells is mostly their domain, and a second bound in the same breath always is.
-  const Terms parts = logic::conjuncts(options[0]);
-  for (const Term& part : parts) {
-    if (parts.size() == 1 || !part.is(Op::less_equal)) add_contents(all, part, formulas, found);
-  }
+  for (const Term& part : logic::conjuncts(options[0])) add_contents(all, part, formulas, found);
   return found;
-}
-
-// Whether the goal has the cells both at least and at most this value, or says outright that they are it.
-bool is_mere_bound(const Term& fact, const Contents& contents, const Terms& facts) {
-  const auto is_order = [](const Term& term) {
-    return (term.is(Op::less_equal) || term.is(Op::less)) && term.has(Op::application);
-  };
-  if (!logic::any_subterm({fact}, is_order) || !contents.cell.body.is_constant()) return false;
-  return std::ranges::none_of(facts, [&](const Term& other) {
-    return other != fact && has_no_fold(other) && logic::has_quantifier(other) &&
-           is_in(contents.cell.body, levels_of(contents.array, {other}));
-  });
 }
 
 // All of the folds or none, since the others could no longer be compared with them.
@@ -136,89 +173,41 @@ bool fill_in(Chain& chain, const Contents& contents) {
         !filled.apply("rewrite", Words().terms({fold, value})))
       return false;
   }
+  if (filled.goal() == chain.goal()) return false;
+  filled.apply("sum_updates", Words().number(1));
   const auto is_left = [&](const Term& term) {
     return (tactics::sums::is_series(term) || term.is(Op::converges)) && reads_array(term, contents.array);
   };
-  if (filled.goal() == chain.goal() || logic::any_subterm(filled.formulas(), is_left)) return false;
+  if (logic::any_subterm(filled.formulas(), is_left)) return false;
   chain = std::move(filled);
   return true;
 }
 
-// How many points a box has, if it has any.
-Term size_of_box(const logic::Opened& opened) {
-  Terms sides;
-  for (const Term& variable : opened.variables) {
-    if (variable.sort() != Sort::integer) return {};
-    const logic::Bounds bounds = logic::bounds_of(variable, range_of(opened));
-    if (bounds.lower.size() != 1 || bounds.upper.size() != 1) return {};
-    sides.push_back(bounds.upper[0] - bounds.lower[0] + logic::integer(1));
-  }
-  return logic::multiply(sides);
-}
-
-// A count of none, one or all says where its condition holds. Gives what it has added.
-std::optional<Term> spell_out_count(Chain& chain, const Term& fact) {
-  const Terms counts = folds_of_state({fact});
-  if (!logic::is_comparison(fact) || counts.size() != 1 || !counts[0].is(Op::sum)) return std::nullopt;
-  const Term& count = counts[0];
-  const logic::Opened opened = inside(count);
-  const Term& body = opened.body;
-  if (!body.is_number(1) && !(body.is(Op::conditional) && body[1].is_number(1) && body[2].is_number(0)))
-    return std::nullopt;
-  const auto is_met_by = [&](const Term& value) {
-    return value && logic::expand(logic::substitute(fact[0], {count}, {value}) - fact[1]).is_number(0);
-  };
-  const Term range = range_of(opened);
-  const Term is_counted =
-      logic::logical_and({opened.condition, body.is_number(1) ? logic::boolean(true) : body[0]});
-  Terms tests = logic::conjuncts(is_counted);
-  std::erase_if(tests, [](const Term& test) { return !test.has(Op::application); });
-  const Term size = logic::fold(Op::sum, opened.variables, range, logic::integer(1));
-  const bool is_full = is_met_by(size_of_box(opened));
-  const bool is_single = fact.is(Op::equal) && !is_full && is_met_by(logic::integer(1));
-  if (tests.size() != 1 || (!is_full && !is_single && !is_met_by(logic::integer(0)))) return std::nullopt;
-
-  deny_conclusion(chain);
-  std::vector<Point> points;
-  if (is_single) points.push_back(witness_sums(chain, {count, logic::integer(0)}));
-  const Term where =
-      is_single ? tactics::sums::same_point(opened.variables, points[0]) : logic::boolean(is_full);
-  Terms region = logic::conjuncts(is_counted);
-  std::erase(region, tests[0]);
-  const Term lemma = logic::forall(opened.variables,
-                                   logic::implies(logic::logical_and(region), logic::equal(tests[0], where)));
-  const auto is_needed = [&](const Term& formula) {
-    return !logic::has_quantifier(formula) && (has_no_fold(formula) || folds_of_state({formula}) == counts);
-  };
-  if (is_single)
-    add_explained(chain, logic::substitute(is_counted, opened.variables, points[0]), is_needed,
-                  [](Chain&) {});
-  const auto explain = [&](Chain& side) {
-    points.push_back(side.fresh("cell", logic::bound_sorts(count)));
-    side.apply("fix", Words().terms(points.back()));
-    witness_sums(side, {is_full ? size - count : count, logic::integer(0)}, points);
-    if (is_full)
-      side.apply("sum_closed_form", Words().witness(side.fresh("total", {Sort::integer})).term(size));
-  };
-  return add_explained(chain, lemma, is_needed, explain) ? std::optional(lemma) : std::nullopt;
+// The contents that a fact suggests. The chain gets the lemmas that make it plain.
+std::vector<Contents> contents_by(Chain& chain, const Term& fact) {
+  const Terms facts = chain.goal().denial();
+  std::optional<Term> universal = fact;
+  if (logic::is_comparison(fact) && folds_of_state(facts).size() > 1)
+    universal = fact.has(Op::sum) ? spell_out_count(chain, fact) : spell_out_heap(chain, fact);
+  const std::vector<Contents> found = universal ? contents_in(*universal, facts) : std::vector<Contents>();
+  return found.empty() ? spell_out_neighbours(chain, fact) : found;
 }
 
 }  // namespace
 
+bool reads_array(const Term& term, const logic::Function& array) {
+  return logic::any_subterm({term}, [&](const Term& part) {
+    return part.is(Op::application) && !part.is_closed() && logic::function_of(part) == array;
+  });
+}
+
 bool fill_in_cells(Chain& chain) {
-  const Terms facts = chain.goal().denial();
-  const size_t folds = folds_of_state(facts).size();
-  if (folds == 0) return false;
+  if (folds_of_state(chain.formulas()).empty()) return false;
   size_t tried = 0;
-  for (const Term& fact : facts) {
+  for (const Term& fact : chain.goal().denial()) {
     Chain informed = chain;
-    std::optional<Term> universal = fact;
-    if (logic::is_comparison(fact) && folds > 1) {
-      if (!fact.has(Op::sum)) continue;
-      universal = spell_out_count(informed, fact);
-    }
-    for (const Contents& contents : universal ? contents_in(*universal, facts) : std::vector<Contents>()) {
-      if (is_mere_bound(*universal, contents, facts) || ++tried > most_guessed_arrays) continue;
+    for (const Contents& contents : contents_by(informed, fact)) {
+      if (++tried > most_guessed_arrays) return false;
       deny_conclusion(informed);
       if (!fill_in(informed, contents)) continue;
       chain = std::move(informed);
