@@ -19,17 +19,17 @@ std::vector<Magnitude> magnitudes_of(const Size& size) {
   const Term& n = size.parameter;
   const Number v = size.value;
   std::vector<Magnitude> all = {{n, v, 0},
-                             {2 * n, 2 * v, 3},
-                             {n, v, 3, 2},
-                             {3 * n, 3 * v, 4},
-                             {4 * n, 4 * v, 4},
-                             {n * n, v * v, 3},
-                             {n * n, v * v, 4, 2},
-                             {n * n, v * v, 5, 4},
-                             {n * n, v * v, 6, 3},
-                             {2 * n * n, 2 * v * v, 6},
-                             {n * n * n, v * v * v, 5},
-                             {n * (n + 1) * (2 * n + 1), v * (v + 1) * (2 * v + 1), 5, 6}};
+                                {2 * n, 2 * v, 3},
+                                {n, v, 3, 2},
+                                {3 * n, 3 * v, 4},
+                                {4 * n, 4 * v, 4},
+                                {n * n, v * v, 3},
+                                {n * n, v * v, 4, 2},
+                                {n * n, v * v, 5, 4},
+                                {n * n, v * v, 6, 3},
+                                {2 * n * n, 2 * v * v, 6},
+                                {n * n * n, v * v * v, 5},
+                                {n * (n + 1) * (2 * n + 1), v * (v + 1) * (2 * v + 1), 5, 6}};
   for (const int64_t step : {1, -1}) {
     append(all, {{n * (n + step), v * (v + step), 3, 2},
                  {n * (n + step), v * (v + step), 5},
@@ -72,6 +72,30 @@ std::optional<Law> law_for(const Number& value, const std::vector<Size>& sizes) 
             one.cost == 0 ? -offset.small() : 1};
   }
   return best;
+}
+
+// The coefficients are the digits of a multiple of the value, with the size as their base.
+std::optional<Law> law_for_answer(int64_t value, const std::vector<Size>& sizes) {
+  for (const int64_t divisor : {1, 2, 3, 4, 6}) {
+    for (const auto& [parameter, size] : sizes) {
+      const int64_t largest = std::min<int64_t>(8, size / 10);
+      Integers digits;
+      Number rest = Number(value) * divisor;
+      while (rest != 0 && digits.size() < 4) {
+        const Number digit = modulo(rest + largest, size) - largest;
+        if (digit > largest) break;
+        digits.push_back(digit.integer());
+        rest = floor_divide(rest - digit, size);
+      }
+      if (rest != 0 || digits.size() < 2) continue;
+      const Term sum = combination(digits, merged({{1}, monomials({parameter}, digits.size() - 1)}));
+      bool is_whole = true;
+      for (int64_t n = 0; n < divisor; ++n)
+        is_whole = is_whole && (algebra::value_at({digits.begin(), digits.end()}, n) / divisor).is_integer();
+      return Law{divisor == 1 ? sum : quotient(sum, divisor), is_whole ? 1 : divisor};
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace pagoda::discover
