@@ -23,6 +23,7 @@ using logic::Op;
 using logic::Term;
 
 constexpr size_t few_cases = 32;
+constexpr size_t some_cases = 80;
 constexpr size_t many_cases = 20000;
 constexpr size_t most_split_conjuncts = 128;
 constexpr size_t few_remainders = 8;
@@ -134,8 +135,10 @@ class Attempts {
     // A solver's proof is preferred, since another solver can confirm it; but many remainders defeat it.
     const bool is_hard = logic::collect(goal_.formulas(), Op::modulo).size() > few_remainders;
     if (is_hard && cover_by_periods()) return true;
+    const Work with_quantifiers =
+        logic::has_fold(goal_.conclusion) ? tuning::kLeastQuery : tuning::kQuickQuery;
     if (note(search_.solve(
-            goal_, quantified_ ? tuning::kQuickQuery : std::max(tuning::kQuery, search_.work_left() / 10))))
+            goal_, quantified_ ? with_quantifiers : std::max(tuning::kQuery, search_.work_left() / 10))))
       return true;
     if (!is_hard && goal_.has(Op::modulo) && cover_by_periods()) return true;
     hopeless_ = outcome_.model && !goal_.has(Op::bitwise_xor) && !goal_.has(Op::gcd);
@@ -206,9 +209,17 @@ class Attempts {
     if (!has_sums()) return false;
     if (auto outcome = prove_off_the_ring(goal_, strategy_.with_share(0.7)); outcome && outcome->proved())
       return note(std::move(*outcome));
+    for (const auto split : {period_split, exponent_split}) {
+      if (const auto step = split(goal_)) return continue_by(*step);
+    }
+    if (std::optional<Outcome> outcome = sums::prove_for_few_items(goal_, strategy_)) {
+      note(std::move(*outcome));
+      return true;
+    }
     const bool finite = can_unroll(many_cases) || enumeration(goal_, Urge::ranges);
     if (finite && strategy_.enumerating) return false;
-    return note(sums::plan(goal_, strategy_.with_share(finite ? 0.25 : 0.85).search));
+    const bool is_small = can_unroll(some_cases) || enumeration(goal_, Urge::ranges);
+    return note(sums::plan(goal_, strategy_.with_share(is_small ? 0.25 : 0.85).search));
   }
 
   bool split_residues() {

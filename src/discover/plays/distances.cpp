@@ -19,7 +19,8 @@ Term gap_in(const Term& comparison) {
   if (!comparison || !is_comparison(comparison->op)) return {};
   const Term gap = comparison.operand(0) - comparison.operand(1);
   if (!gap.is_int()) return {};
-  return comparison.is(Op::equal) ? absolute(gap) : binary(Op::maximum, 0, gap + (comparison.is(Op::less) ? 1 : 0));
+  return comparison.is(Op::equal) ? absolute(gap)
+                                  : binary(Op::maximum, 0, gap + (comparison.is(Op::less) ? 1 : 0));
 }
 
 // How far each part of the goal is from holding, and then all of them.
@@ -30,6 +31,9 @@ Terms gaps_to(const model::Spec& spec, const Term& goal) {
     const Term part = model::unwrapped(spec, written);
     if (!part.is(Op::fold) || part->fold != Fold::forall) {
       gaps.push_back(gap_in(part) ? gap_in(part) : indicator(negation(part)));
+      // It may pay to pass the goal first, and come back.
+      for (size_t side = 0; part.is(Op::equal) && side < 2; ++side)
+        others.push_back(indicator(less(part.operand(side), part.operand(1 - side))));
       continue;
     }
     const Term fails = conjunction({part.operand(0), negation(part.operand(1))});
@@ -46,8 +50,9 @@ Terms gaps_to(const model::Spec& spec, const Term& goal) {
 
 Terms features_for(Terrain& terrain) {
   LemmaSearch& search = terrain.search();
-  Terms features = merged({gaps_to(terrain.spec(), terrain.claim().subject), plain_terms(search.samples(), 6),
-                           search.subterms().numbers, search.subterms().gaps, terms_of(search.quantities().features())});
+  Terms features =
+      merged({gaps_to(terrain.spec(), terrain.claim().subject), plain_terms(search.samples(), 6),
+              search.subterms().numbers, search.subterms().gaps, terms_of(search.quantities().features())});
   std::erase_if(features, std::not_fn(&Term::is_int));
   features.resize(std::min(features.size(), most_distance_features));
   return features;
@@ -73,7 +78,8 @@ std::vector<Route> routes_in(const Terrain& terrain) {
     const std::optional<Play> play = starts[i].maze->nearest(starts[i].node, kRoute);
     if (!play) break;
     Route& route = routes.emplace_back(Route{starts[i].maze, {starts[i].node}});
-    for (const model::Action& action : *play) route.nodes.push_back(route.maze->after(route.nodes.back(), {action}).value_or(0));
+    for (const model::Action& action : *play)
+      route.nodes.push_back(route.maze->after(route.nodes.back(), {action}).value_or(0));
   }
   return routes;
 }
@@ -84,9 +90,10 @@ class Weigher {
   Weigher(const Terrain& terrain, Terms features) {
     features = merged({scalar_terms(terrain.spec()), features});
     std::erase_if(features, [&](const Term& feature) {
-      return std::ranges::any_of(spread(terrain.waypoints(), scoring_waypoints), [&](const Waypoint& waypoint) {
-        return !waypoint.maze->value(feature, waypoint.maze->state(waypoint.node));
-      });
+      return std::ranges::any_of(spread(terrain.waypoints(), scoring_waypoints),
+                                 [&](const Waypoint& waypoint) {
+                                   return !waypoint.maze->value(feature, waypoint.maze->state(waypoint.node));
+                                 });
     });
     features.resize(std::min(features.size(), most_weighed_features));
     for (size_t i = 0; i < features.size(); ++i) costs_.emplace_back(4 + i);
@@ -96,11 +103,14 @@ class Weigher {
     costs_.resize(readings_.size(), 1);
   }
 
-  // That the sum at one node less the sum at another is at least the bound. A node that is absent weighs nothing.
+  // That the sum at one node less the sum at another is at least the bound. A node that is absent weighs
+  // nothing.
   void require(Maze* maze, std::optional<size_t> more, std::optional<size_t> less, const mpq_class& bound) {
     Tuple row;
     for (MazeReading& reading : readings_) {
-      const auto at = [&](std::optional<size_t> node) { return node ? reading.at(maze, *node).value_or(0) : 0; };
+      const auto at = [&](std::optional<size_t> node) {
+        return node ? reading.at(maze, *node).value_or(0) : 0;
+      };
       row.push_back(at(more) - at(less));
     }
     rows_.emplace(row, bound);
@@ -111,8 +121,11 @@ class Weigher {
       return Inequality{Rationals(row.first.begin(), row.first.end()), row.second};
     });
     std::optional<Rationals> weights;
-    survives_within(kSolvingForDistance, deadline, [&] { weights = cheapest_solution(inequalities, costs_, 300, deadline); });
-    return weights && !rows_.empty() ? combination(clear_denominators(*weights), mapped(readings_, &MazeReading::term)) : Term();
+    survives_within(kSolvingForDistance, deadline,
+                    [&] { weights = cheapest_solution(inequalities, costs_, 300, deadline); });
+    return weights && !rows_.empty()
+               ? combination(clear_denominators(*weights), mapped(readings_, &MazeReading::term))
+               : Term();
   }
 
  private:
@@ -133,7 +146,8 @@ Term fitted_distance(Terrain& terrain, const Terms& features) {
   return weigher.solve(terrain.search().lemmas().limits().deadline);
 }
 
-// Whether the longest stride that the feature takes towards its value at the goal is too short for fewer moves.
+// Whether the longest stride that the feature takes towards its value at the goal is too short for fewer
+// moves.
 bool is_bound(const Term& feature, const std::vector<Route>& routes) {
   MazeReading reading(feature);
   return std::ranges::all_of(routes, [&](const Route& route) {
@@ -151,8 +165,12 @@ bool is_bound(const Term& feature, const std::vector<Route>& routes) {
 }  // namespace
 
 std::vector<Terms> distances_for(Terrain& terrain) {
-  std::vector<Waypoint> waypoints = terrain.waypoints();
-  std::erase_if(waypoints, [](const Waypoint& waypoint) { return waypoint.kind == Waypoint::Kind::stray; });
+  std::vector<Waypoint> waypoints = spread(terrain.waypoints(), 3 * scoring_waypoints);
+  std::erase_if(waypoints, [](const Waypoint& waypoint) {
+    const auto stays = [&](const Maze::Exit& exit) { return exit.to == waypoint.node; };
+    return waypoint.kind == Waypoint::Kind::stray ||
+           std::ranges::all_of(waypoint.maze->exits(waypoint.node), stays);
+  });
   waypoints = spread(waypoints, scoring_waypoints);
   std::vector<std::pair<size_t, Terms>> scored;  // by the waypoints at which no move lowers it
   const Work end = spent() + kScoring;
@@ -162,7 +180,9 @@ std::vector<Terms> distances_for(Terrain& terrain) {
     size_t misses = 0;
     for (size_t i = 0; i < waypoints.size() && misses <= most_misses; ++i) {
       const Waypoint& waypoint = waypoints[i];
-      const auto advances = [&](const Maze::Exit& exit) { return waypoint.maze->is_goal(exit.to) || distance.falls(waypoint, exit.to); };
+      const auto advances = [&](const Maze::Exit& exit) {
+        return waypoint.maze->is_goal(exit.to) || distance.falls(waypoint, exit.to);
+      };
       if (std::ranges::none_of(waypoint.maze->exits(waypoint.node), advances)) ++misses;
     }
     if (misses <= most_misses) scored.emplace_back(misses, parts);
@@ -175,10 +195,12 @@ std::vector<Terms> distances_for(Terrain& terrain) {
   Terms best = gaps_to(terrain.spec(), terrain.claim().subject);
   for (const auto& [misses, parts] : scored) add_once(best, parts[0]);
   best.resize(std::min(best.size(), most_combined_features));
-  // Two features together are only worth a measure that always works.
+  // Two features together are only worth a measure that works but for a few dead ends.
   for (const Term& a : scored.empty() || scored[0].first > 0 ? best : Terms{}) {
-    for (const Term& b : merged({best, Terms(features.begin(), features.begin() + std::min<ptrdiff_t>(12, std::ssize(features)))})) {
-      if (a != b) score({a, b}, 0);
+    for (const Term& b :
+         merged({best, Terms(features.begin(),
+                             features.begin() + std::min<ptrdiff_t>(12, std::ssize(features)))})) {
+      if (a != b) score({a, b}, waypoints.size() / 8);
     }
   }
   rank();
@@ -187,7 +209,9 @@ std::vector<Terms> distances_for(Terrain& terrain) {
   return found;
 }
 
-Term plain_distance(const Terrain& terrain) { return gaps_to(terrain.spec(), terrain.claim().subject).front(); }
+Term plain_distance(const Terrain& terrain) {
+  return gaps_to(terrain.spec(), terrain.claim().subject).front();
+}
 
 Terms bounds_for(Terrain& terrain) {
   const std::vector<Route> routes = routes_in(terrain);
@@ -204,7 +228,8 @@ Terms bounds_for(Terrain& terrain) {
       weigher.require(maze, std::nullopt, nodes.back(), 0);
     }
     for (const Waypoint& waypoint : spread(terrain.waypoints(), 4 * scoring_waypoints)) {
-      for (const Maze::Exit& exit : waypoint.maze->exits(waypoint.node)) weigher.require(waypoint.maze, exit.to, waypoint.node, -1);
+      for (const Maze::Exit& exit : waypoint.maze->exits(waypoint.node))
+        weigher.require(waypoint.maze, exit.to, waypoint.node, -1);
     }
     const Term sum = routes.empty() ? Term() : weigher.solve(terrain.search().lemmas().limits().deadline);
     if (sum) return merged({found, {sum}});
