@@ -33,10 +33,10 @@ logic::Terms places_on_rings(const logic::Goal& goal, const logic::Terms& sizes)
   return places;
 }
 
-bool reads_a_store(const logic::Term& sum) {
-  return logic::any_subterm({sum}, [](const logic::Term& term) {
-    return term.is(logic::Op::conditional) && term[0].is(logic::Op::equal) &&
-           !term[0].has(logic::Op::application);
+// Whether the term of some sum depends on its place, as it does after a move.
+bool reads_a_store(const logic::Goal& goal) {
+  return logic::any_subterm(logic::collect(goal.formulas(), logic::Op::sum), [](const logic::Term& term) {
+    return term.is(logic::Op::conditional) && !term[0].has(logic::Op::application);
   });
 }
 
@@ -90,13 +90,14 @@ Outcome prove_by_places(const logic::Goal& goal, const logic::Terms& sizes, cons
 
 std::optional<Outcome> prove_off_the_ring(const logic::Goal& goal, const Strategy& strategy) {
   const logic::Terms sizes = ring_sizes(goal);
-  if (strategy.is_off_the_ring || places_on_rings(goal, sizes).empty()) return std::nullopt;
+  if (strategy.is_off_the_ring || !reads_a_store(goal) || places_on_rings(goal, sizes).empty())
+    return std::nullopt;
   Strategy rest = strategy;
   rest.is_off_the_ring = true;
   sums::Chain chain(goal, strategy.search);
-  if (std::ranges::none_of(logic::collect(goal.formulas(), logic::Op::sum), reads_a_store))
-    return std::nullopt;
   chain.apply("sum_updates", sums::Words().number(1));
+  // A move that changes a whole arc leaves sums that no case would mend.
+  if (reads_a_store(chain.goal())) return std::nullopt;
   return chain.conclude(prove_by_places(chain.goal(), sizes, rest, 2 * farthest_past_the_end));
 }
 
