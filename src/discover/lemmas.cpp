@@ -32,7 +32,8 @@ bool same_statement(const model::Claim& a, const model::Claim& b) {
 }
 
 bool same_attempt(const model::Claim& a, const model::Claim& b) {
-  return a.line.empty() && a.name == b.name && same_statement(a, b) && Term(a.hints.keeping) == b.hints.keeping &&
+  return a.line.empty() && a.name == b.name && same_statement(a, b) &&
+         Term(a.hints.keeping) == b.hints.keeping &&
          std::ranges::equal(a.hints.measure, b.hints.measure, std::equal_to<Term>());
 }
 
@@ -75,7 +76,12 @@ bool LemmaList::knows(Form form, const Term& restriction) const {
 
 LemmaList::Trial LemmaList::load(const Conjecture& conjecture) const {
   const auto& [claim, is_likely, comment, strategy, index, hidden, is_tentative] = conjecture;
-  const model::SpecPtr readable = model::with_memory(spec_, claim);
+  model::SpecPtr readable = model::with_memory(spec_, claim);
+  if (strategy && !strategy->memory.empty()) {
+    const auto remembering = std::make_shared<model::Spec>(*spec_);
+    append(remembering->variables, strategy->memory);
+    readable = remembering;
+  }
   Printer printer(*readable, constants_);
   Trial trial;
   if (strategy) {
@@ -96,7 +102,8 @@ LemmaList::Trial LemmaList::load(const Conjecture& conjecture) const {
   spend(kLoading + kLoadedByte * static_cast<Work>(text.size() + trial.hints.size()));
   trial.spec = elaborate::extend(spec_, text);
   trial.question = {trial.spec, index ? claim : trial.spec->claims.back(), settings_, facts_};
-  std::erase_if(trial.question.facts, [&](const evidence::Fact& fact) { return is_in(fact.claim, conjecture.hidden); });
+  std::erase_if(trial.question.facts,
+                [&](const evidence::Fact& fact) { return is_in(fact.claim, conjecture.hidden); });
   if (index) {
     trial.question.spec = elaborate::with_hints(trial.spec, *index, trial.hints);
     trial.question.claim.hints = trial.question.spec->claims[*index].hints;
@@ -132,7 +139,8 @@ evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
     return finding;
   }
   for (const auto& [failed, earlier] : failures_) {
-    if (!conjecture.strategy && failed.is_likely >= conjecture.is_likely && failed.is_tentative <= conjecture.is_tentative && failed.hidden == conjecture.hidden &&
+    if (!conjecture.strategy && failed.is_likely >= conjecture.is_likely &&
+        failed.is_tentative <= conjecture.is_tentative && failed.hidden == conjecture.hidden &&
         same_attempt(failed.claim, conjecture.claim))
       return earlier;
   }
@@ -145,7 +153,8 @@ evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
   Trial trial;
   if (!survives([&] { trial = load(conjecture); })) return {};
   log("guess: " + (is_new ? trial.declarations.back().text : conjecture.claim.name + trial.hints));
-  finding = run_prover(trial.question, !conjecture.is_tentative && (conjecture.is_likely || (!is_new && !declarations_.empty())));
+  finding = run_prover(trial.question, !conjecture.is_tentative &&
+                                           (conjecture.is_likely || (!is_new && !declarations_.empty())));
   if (!(is_new ? is_proved(finding) : is_decided(finding))) {
     if (!conjecture.strategy) failures_.emplace_back(conjecture, finding);
     return finding;

@@ -342,6 +342,8 @@ std::string Printer::print(const model::Strategy& strategy) {
   };
   const std::string owner = spec_.players ? " for " + player_name(spec_, strategy.player) : "";
   std::string text = fmt::format("strategy {}{} {{\n", fresh_name(strategy.name), owner);
+  for (const model::Variable& memory : strategy.memory)
+    text += fmt::format("  var {}: {} = {}\n", memory.name, print(*memory.domain), print(memory.initial));
   for (const model::StrategyRule& rule : strategy.rules) {
     text += " ";
     if (rule.after) {
@@ -354,7 +356,10 @@ std::string Printer::print(const model::Strategy& strategy) {
     }
     if (rule.condition) text += " when " + print(rule.condition);
     text += rule.is_pair ? " with " : " play ";
-    text += (rule.play ? call(rule.play->move, rule.play->arguments) : "any") + "\n";
+    text += (rule.play ? call(rule.play->move, rule.play->arguments) : "any");
+    for (const model::Statement& store : rule.stores)
+      text += " { " + list(store.targets) + " = " + list(store.values) + " }";
+    text += "\n";
     scope_.clear();
   }
   return text + "}";

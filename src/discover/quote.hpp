@@ -24,7 +24,8 @@ class Printer {
   std::string print(const Term& term) { return print(term, Level::any); }
   std::string print(const model::Claim& claim);  // without its hints
   std::string print(const model::Hints& hints);  // `keeping` and `by`, each after a space
-  std::string print(const model::Strategy& strategy);
+  std::string print(
+      const model::Strategy& strategy);  // its memory is scalars, and a rule has one store at most
   // Those given, and then those that must be declared before what has been printed.
   const std::vector<Constant>& constants() const { return constants_; }
 

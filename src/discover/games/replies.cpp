@@ -1,6 +1,7 @@
 #include "discover/games/replies.hpp"
 
 #include <map>
+#include <set>
 
 #include "discover/games/rewriting.hpp"
 #include "discover/games/table.hpp"
@@ -42,8 +43,9 @@ struct Reply {
 // Writes the rules for the openings, or for the answers to one kind of move.
 class RuleFitter {
  public:
-  RuleFitter(const model::Spec& spec, std::vector<const Occasion*> occasions, const PlaceMap& map)
-      : spec_(spec), occasions_(std::move(occasions)) {
+  RuleFitter(const model::Spec& spec, std::vector<const Occasion*> occasions, const PlaceMap& map,
+             const Circle& circle)
+      : spec_(spec), occasions_(std::move(occasions)), may_pair_(!circle && occasions_.front()->last) {
     if (const std::optional<Action>& last = occasions_.front()->last) {
       after_ = {last->move, {}};
       // Slots beyond those of a board's indices.
@@ -58,6 +60,7 @@ class RuleFitter {
     for (const Terms& terms : {answered, merged({scalars})}) add_images(terms, map);
     const std::vector<Series> numbers = series_of(merged({answered, scalars}));
     add_sums(numbers);
+    if (circle) add_wrapped(numbers, circle->first, circle->second);
     add_tests(numbers);
   }
 
@@ -126,6 +129,7 @@ class RuleFitter {
 
   static Series sum_of(Series a, const Series& b, int64_t factor) {
     a.term = factor > 0 ? a.term + factor * b.term : a.term == 0 ? -b.term : a.term - b.term;
+    spend(kVote * static_cast<Work>(a.values.size()) / 10);
     a.cost += b.cost;
     for (size_t i = 0; i < a.values.size(); ++i) a.values[i] += factor * b.values[i];
     return a;
@@ -158,6 +162,37 @@ class RuleFitter {
       }
     }
     std::ranges::stable_sort(terms_, {}, &Series::cost);
+  }
+
+  // The plain sums and the doubles, near enough, taken round a circle.
+  void add_wrapped(const std::vector<Series>& numbers, const Term& low, const Term& high) {
+    std::vector<Series> sums = terms_;
+    for (const Series& one : numbers) {
+      if (!one.term.is_int()) continue;
+      for (const Series& other : terms_) {
+        if (other.cost <= 1 && other.term.is_int()) sums.push_back(sum_of(other, one, 2));
+      }
+    }
+    const std::vector<Series> ends = series_of({low, high});
+    const Term size = high - low + 1;
+    for (const Series& sum : sums) {
+      for (const int64_t offset : sum.term.is_int() && sum.cost <= 4 ? Numbers{0, 1, -1, 2, -2} : Numbers{}) {
+        const Term place = shifted_by(sum.term, offset);
+        Series one{place, sum.values, sum.cost + 2};
+        std::set<int64_t> turns;
+        spend(kVote * static_cast<Work>(one.values.size()) / 2);
+        for (size_t i = 0; i < one.values.size(); ++i) {
+          const int64_t length = ends[1].values[i] - ends[0].values[i] + 1;
+          const int64_t own = one.values[i] + offset;
+          const int64_t turn = own < ends[0].values[i] ? 1 : own > ends[1].values[i] ? -1 : 0;
+          one.values[i] = own + turn * length;
+          turns.insert(turn);
+        }
+        if (turns.contains(-1)) one.term = choice(less(high, place), place - size, one.term);
+        if (turns.contains(1)) one.term = choice(less(place, low), place + size, one.term);
+        terms_.push_back(std::move(one));
+      }
+    }
   }
 
   // Values of what has few, and parities; then two of those at once.
@@ -275,7 +310,7 @@ class RuleFitter {
       bool is_wrong = false;
       for (size_t k = 0; k < open.size() && !is_wrong; ++k) {
         if (test.values[open[k]] == 0) continue;
-        is_wrong = worths[k] == Worth::bad || (worths[k] == Worth::illegal && !after_);
+        is_wrong = worths[k] == Worth::bad || (worths[k] == Worth::illegal && !may_pair_);
         own.rule.is_pair = own.rule.is_pair || worths[k] == Worth::illegal;
         if (worths[k] != Worth::good) continue;
         own.settled.push_back(open[k]);
@@ -294,6 +329,7 @@ class RuleFitter {
 
   const model::Spec& spec_;
   std::vector<const Occasion*> occasions_;
+  bool may_pair_;
   std::optional<model::MovePattern> after_;
   std::vector<Series> terms_;
   std::vector<Series> tests_;
@@ -302,12 +338,13 @@ class RuleFitter {
 }  // namespace
 
 std::optional<model::Strategy> fit_strategy(const model::Spec& spec, const std::vector<Occasion>& occasions,
-                                            size_t player, const PlaceMap& map) {
+                                            size_t player, const PlaceMap& map, const Circle& circle) {
   std::map<size_t, std::vector<const Occasion*>> groups;  // by the move answered, and the openings last
   for (const Occasion& one : occasions) groups[one.last ? one.last->move : spec.moves.size()].push_back(&one);
   model::Strategy strategy{map.is_mirror ? "mirror" : "pairing", player, {}, {}};
   for (const auto& [move, own] : groups) {
-    if (!RuleFitter(spec, spread(own, most_occasions), map).add_rules(strategy.rules)) return std::nullopt;
+    if (!RuleFitter(spec, spread(own, most_occasions), map, circle).add_rules(strategy.rules))
+      return std::nullopt;
   }
   // With no opening to keep them from, the answers can share one `play any`.
   std::vector<model::StrategyRule>& rules = strategy.rules;

@@ -47,6 +47,7 @@ Finding Rounds::attempt(const Conjecture& target, bool thorough) {
   };
   const bool may_go_on = target.claim.form == Form::never_loses;
   if (!target.claim.count && (may_go_on || game_.show_termination())) return run(target);
+  if (has_memory(target.strategy)) return {};
   Finding finding = may_go_on || !target.claim.hints.measure.empty() ? run(target) : Finding{};
   int offers = 0;
   if (is_decided(finding) || samples().moves().empty()) return finding;
@@ -79,6 +80,8 @@ Finding Rounds::keep(const Conjecture& target, const Recipe& recipe) {
   for (int round = 0; round < 5; ++round) {
     finding = attempt(tentative.keeping(conjunction(kept)), false);
     if (is_decided(finding)) return finding;
+    // Samples hold no memory.
+    if (has_memory(target.strategy)) break;
     const auto is_real = [](const evidence::Note& note) {
       return note.kind == evidence::Note::Kind::hint_failed;
     };

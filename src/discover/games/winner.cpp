@@ -48,19 +48,21 @@ class SideBySide {
     const model::Claim& claim = target_.claim;
     if (claim.form != Form::drawn && !claim.exactly_when) {
       const Recipes recipes = guess(search_, claim);
-      if (!recipes.empty()) return follow(search_, target_, recipes);
-      if (claim.count || !settles_by_parities(open_.front(), guess)) return {};
+      // A strategy with memory can be no hint, so it gets a lemma.
+      if (!recipes.empty() && !has_memory(recipes.front().strategy)) return follow(search_, target_, recipes);
+      if (claim.count || !settles(open_.front(), guess, recipes)) return {};
     } else {
-      while (!open_.empty() && !claim.count && settles(open_.front(), guess)) open_.erase(open_.begin());
-      if (!open_.empty()) return {};
+      for (; !open_.empty(); open_.erase(open_.begin())) {
+        const model::Claim& side = open_.front();
+        const bool is_void = starts_of(search_.samples(), side).empty();
+        if (claim.count || (!is_void && !settles(side, guess, guess(search_, side)))) return {};
+      }
     }
     return search_.lemmas().attempt(target_);
   }
 
  private:
-  bool settles(const model::Claim& side, Guesser guess) {
-    if (starts_of(search_.samples(), side).empty()) return true;
-    const Recipes recipes = guess(search_, side);
+  bool settles(const model::Claim& side, Guesser guess, const Recipes& recipes) {
     return recipes.empty() ? settles_by_parities(side, guess) : is_proved(follow(search_, {side}, recipes));
   }
 
@@ -135,6 +137,7 @@ Finding decide_winner(LemmaSearch& search, const Conjecture& target) {
   SideBySide sides(search, target);
   if (!claim.count) finding = pursue_forced(search, target);
   if (!is_decided(finding)) finding = sides.pursue(pairing_recipes);
+  if (!is_decided(finding)) finding = sides.pursue(axis_recipes);
   if (!is_decided(finding) && holds_out_on_a_board(search, claim)) finding = once_play_ends(search, target);
   return is_decided(finding) ? finding : by_positions(search, target, sides);
 }
