@@ -106,7 +106,7 @@ std::string Printer::name_of(const Term& constant) {
   for (const Constant& known : constants_) {
     if (known.value == constant) return known.name;
   }
-  std::string name = fresh_name(constant.is_number() ? "w" : "Weight");
+  std::string name = fresh_name(constant.is_number() ? "w" : table_name_);
   const std::string meaning = constant.is_number()
                                   ? ": real where " + isolate(constant->value.number(), name)
                                   : " = " + model::exact_text(spec_, constant->type, constant->value);
@@ -340,6 +340,7 @@ std::string Printer::print(const model::Strategy& strategy) {
   const auto call = [&](size_t move, const std::vector<model::ExprPtr>& arguments) {
     return spec_.moves[move].name + (arguments.empty() ? "" : "(" + list(arguments) + ")");
   };
+  table_name_ = "Partner";
   const std::string owner = spec_.players ? " for " + player_name(spec_, strategy.player) : "";
   std::string text = fmt::format("strategy {}{} {{\n", fresh_name(strategy.name), owner);
   for (const model::Variable& memory : strategy.memory)

@@ -63,6 +63,7 @@ class Printer {
   const model::Spec& spec_;
   std::vector<Constant> constants_;
   std::vector<std::pair<size_t, std::string>> scope_;  // slots and their names, the innermost last
+  const char* table_name_ = "Weight";                  // until a strategy is printed
   bool keeps_reals_ = false;                           // a whole real must not be read as an int
 };
 

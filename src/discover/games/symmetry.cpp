@@ -120,15 +120,15 @@ void add_plane_maps(const Cells& board, std::vector<PlaceMap>& maps) {
 // The values of a cell, if they are few.
 Terms few_values(const Cells& board) {
   const model::Domain& domain = *board.spec->variables[board.array].domain;
-  auto low = int64_t{0};
-  int64_t count = std::ssize(tests_of(*board.spec, board.cell));
+  model::Number low = 0;
+  model::Number count = std::ssize(tests_of(*board.spec, board.cell));
   if (board.cell.is_int() && Term(domain.low).is(Op::literal) && Term(domain.high).is(Op::literal)) {
-    low = domain.low->value.number().small();
-    count = domain.high->value.number().small() - low + 1;
+    low = domain.low->value.number();
+    count = domain.high->value.number() - low + 1;
   }
+  if (count > most_marks || std::ssize(domain.members) > most_marks) return {};
   Terms values(domain.members.begin(), domain.members.end());
-  for (int64_t i = 0; i < count && count <= most_marks; ++i)
-    values.push_back(literal(board.cell->type, low + i));
+  for (int64_t i = 0; count > i; ++i) values.push_back(literal(board.cell->type, low + i));
   return values;
 }
 
