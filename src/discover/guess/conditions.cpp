@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t most_cases = 400;
 constexpr size_t most_sums = 260;
-constexpr size_t most_tests = 44;
+constexpr size_t most_case_tests = 44;
 constexpr size_t most_paired_tests = 7;
 constexpr size_t least_cases = 4;
 constexpr size_t most_offered = 12;
@@ -118,8 +118,8 @@ void Conditions::add_table(Site site, const PricedTerms& own, const PricedTerms&
   std::ranges::copy_if(own, std::back_inserter(table.atoms), [](const Priced& one) { return one.term.is_number(); });
   const size_t own_count = table.atoms.size();
   append(table.atoms, cheapest(context, 10));
-  for (const Priced& test : cheapest(tests, 2 * most_tests)) {
-    if (table.tests.size() < most_tests && !is_in(negation(test.term), terms_of(table.tests))) table.tests.push_back(test);
+  for (const Priced& test : cheapest(tests, 2 * most_case_tests)) {
+    if (table.tests.size() < most_case_tests && !is_in(negation(test.term), terms_of(table.tests))) table.tests.push_back(test);
   }
   const bool is_single = table.site.binders.empty();
   for (const size_t point : spread(samples_.reached(), is_single ? most_cases : most_cases / 4))
