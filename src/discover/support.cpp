@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t largest_group = 9;
 constexpr size_t most_mendings = 40;
-constexpr size_t most_basics = 14;
+constexpr size_t most_basics = 20;
 constexpr size_t most_definitions = 5;
 constexpr size_t most_breaches = 16;
 constexpr int dearer_helper = 8;
@@ -147,8 +147,8 @@ void LemmaSearch::prove_basics() {
   if (std::exchange(has_basics_, true)) return;
   Group open = candidates().open([](const Candidate& one) { return one.is_basic && !one.is_loose; });
   open.resize(std::min(open.size(), most_basics));
-  // A strict bound costs more than the weak one, and leaves it nothing to say.
-  std::ranges::reverse(open);
+  // A strict bound leaves the weak one nothing to say.
+  std::stable_partition(open.begin(), open.end(), [](const Candidate* one) { return one->subject.contains(Op::less); });
   const auto is_dealt_with = [&](Candidate* one) {
     const auto is_news = [&](size_t point) {
       return candidates().fails_at(*one, point) && !candidates().is_out_of_the_question(point);

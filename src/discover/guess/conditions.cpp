@@ -22,14 +22,24 @@ PricedTerms end_tests(const Term& value, const model::Domain& domain) {
 
 // A scalar that points at a cell may track what is in it.
 Terms pointed_cells(const Samples& samples) {
-  const Terms scalars = spread(number_terms(samples, 0), 4);
   Terms cells;
   for (size_t array = 0; array < samples.spec()->variables.size(); ++array) {
     const auto rank = std::ssize(samples.spec()->variables[array].indices);
-    for (auto first = scalars.begin(); rank > 0 && scalars.end() - first >= rank; ++first)
+    const Terms pointers = rank > 0 ? pointers_into(samples, array) : Terms{};
+    for (auto first = pointers.begin(); rank > 0 && pointers.end() - first >= rank; ++first)
       cells.push_back(variable(*samples.spec(), array, Terms(first, first + rank)));
   }
   return merged({cells});
+}
+
+// The spec's own powers, and those that a loop may have come to.
+PricedTerms growing_terms(const Samples& samples, const Subterms& subterms) {
+  PricedTerms terms = priced(subterms.numbers, 1);
+  for (const Term& whole : subterms.totals) {
+    for (const auto& [term, cost] : so_far(samples, whole)) terms.push_back({term, cost - 2});
+  }
+  std::erase_if(terms, [](const Priced& one) { return !one.term.is(Op::power) || one.term.operand(1).is(Op::literal); });
+  return cheapest(terms, 2);
 }
 
 // Divisibility by a parameter, or by the gcd of two.
@@ -62,6 +72,7 @@ Conditions::Conditions(Quantities& quantities, const Subterms& subterms)
   const Grammar grammar(samples_);
   PricedTerms fixed = priced(parameter_terms(spec), 0);
   append(fixed, priced(parameter_products(spec), 2));
+  append(fixed, growing_terms(samples_, subterms));
 
   Terms scalars = merged({{turn_term(spec)}, pointed_cells(samples_)});
   PricedTerms tests = priced(spread(subterms.conditions, 16), 1);
@@ -82,6 +93,7 @@ Conditions::Conditions(Quantities& quantities, const Subterms& subterms)
   add_table({}, own, context, tests);
 
   append(fixed, priced(spread(number_terms(samples_, 0), 4), 1));
+  for (const Term& cell : pointed_cells(samples_)) fixed.push_back({cell.is_number() ? cell : Term(), 1});
   for (const Site& site : sites_of(samples_)) {
     PricedTerms local_tests = priced(site.regions, 2);
     append(local_tests, grammar.tests(priced(site.values, 1)));
@@ -233,12 +245,35 @@ Guess Conditions::guess_of(const Table& table, const Tests& tests, const Finding
     guess = finding.range.of(combination(mapped(sum->parts, [](const auto& part) { return mpz_class(part.second); }),
                                          mapped(sum->parts, [&](const auto& part) { return table.atoms[part.first].term; })));
   }
-  guess.is_basic = guess.kind == Guess::Kind::bound && tests.empty() && finding.sum->cost == 0 && finding.range.cost <= 3 && table.site.cost == 0;
+  guess.is_basic = guess.kind == Guess::Kind::bound && tests.empty() && table.site.cost == 0 &&
+                   (finding.sum->cost == 0 ? finding.range.cost <= 3
+                                           : table.site.binders.empty() && finding.sum->cost == 2 && finding.range.cost == 1 && finding.sum->parts.back().second == -1);
   if (!tests.empty()) guess.kind = Guess::Kind::either;
   if (!table.site.binders.empty()) guess.kind = Guess::Kind::every_cell;
   guess.subject = table.site.over(Fold::forall, tests.empty() ? guess.subject : implication(written(tests), guess.subject));
   guess.cost = finding.cost;
   return guess;
+}
+
+// A part of the board may be fixed for good, as the holes in a shape are; or a loop may have dealt with it.
+Guesses Conditions::about_region(Table& table, const Tests& region) {
+  const bool is_fixed = !table.tests[region[0].first].term.contains(Op::variable);
+  const auto is_value = [&](const auto& part) { return is_in(table.atoms[part.first].term, table.site.values); };
+  const auto is_place = [&](const auto& part) { return is_in(table.atoms[part.first].term, table.site.places); };
+  Guesses guesses;
+  for (const Finding& finding : findings_where(table, region)) {
+    const Sum* sum = finding.sum;
+    const bool fixes_cell = sum == nullptr ? table.tests[finding.test[0].first].cost == 1 : sum->cost == 0 && finding.range.is_one_value();
+    const bool is_plain = sum == nullptr ? table.site.is_read_by({table.tests[finding.test[0].first].term})
+                                         : sum->cost <= 3 && finding.range.cost <= 3 && !finding.range.is_loose && is_value(sum->parts[0]) &&
+                                               (finding.range.is_one_value() || std::ranges::none_of(sum->parts, is_place));
+    if (!is_plain || (is_fixed && !fixes_cell)) continue;
+    Guess& guess = guesses.emplace_back(guess_of(table, region, finding));
+    guess.is_basic = is_fixed && !table.site.endless;
+    guess.cost -= is_fixed ? 0 : 4;
+    offered_.insert(&finding);
+  }
+  return guesses;
 }
 
 Guesses Conditions::outright() {
@@ -248,17 +283,9 @@ Guesses Conditions::outright() {
       guesses.push_back(guess_of(table, {}, finding));
       offered_.insert(&finding);
     }
-    // A part of the board may be fixed for good, as the holes in a shape are.
     for (size_t test = 0; test < table.tests.size(); ++test) {
-      const Term& region = table.tests[test].term;
-      if (!is_in(region, table.site.regions) || region.contains(Op::variable)) continue;
-      for (const Tests& part : {Tests{{test, true}}, Tests{{test, false}}}) {
-        for (const Finding& finding : findings_where(table, part)) {
-          const bool fixes_cell = finding.sum == nullptr ? table.tests[finding.test[0].first].cost == 1
-                                                         : finding.sum->cost == 0 && finding.range.is_one_value() && table.atoms[finding.sum->parts[0].first].term.contains(Op::variable);
-          if (fixes_cell) guesses.emplace_back(guess_of(table, part, finding)).is_basic = !table.site.endless;
-        }
-      }
+      if (!is_in(table.tests[test].term, table.site.regions)) continue;
+      for (const bool inside : {true, false}) append(guesses, about_region(table, {{test, inside}}));
     }
   }
   std::ranges::stable_sort(guesses, {}, &Guess::cost);

@@ -25,6 +25,8 @@ struct Guess {
     either,
     every_cell,
     ending,
+    so_far,
+    classes,
     holds,
   };
   Kind kind = Kind::condition;

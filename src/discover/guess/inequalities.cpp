@@ -5,6 +5,8 @@ namespace pagoda::discover {
 namespace {
 
 constexpr int heaviest_bound = 16;
+constexpr int heaviest_weight = 5000;
+constexpr int fastest_rate = 8;
 
 // The least positive multiple that is whole.
 Integers primitive(const Rationals& weights) {
@@ -39,6 +41,7 @@ Guesses separating_weights(const Samples& samples, const Basis& basis, const std
   if (!weights && heavier.size() > 1) weights = separate({heavier.back()});
   if (!weights) return {};
   Integers whole = primitive(*weights);
+  if (std::ranges::any_of(whole, [](const mpz_class& weight) { return abs(weight) > heaviest_weight; })) return {};
   const bool rises = std::ranges::none_of(whole, [](const mpz_class& weight) { return weight > 0; });
   for (mpz_class& weight : whole) weight *= rises ? -1 : 1;
   return {basis.guess(rises ? Form::nondecreasing : Form::nonincreasing, whole)};
@@ -76,6 +79,34 @@ Guesses separating_bound(Quantities& quantities, const Terms& terms, size_t poin
   for (size_t i = 0; i < weights->size(); ++i) {
     Rationals fewer = *weights;
     if (std::exchange(fewer[i], 0) != 0) offer(fewer);
+  }
+  return guesses;
+}
+
+Guesses steady_rates(Quantities& quantities, const PricedTerms& terms) {
+  const auto& [in_play, stray] = quantities.probes();
+  // The least and the greatest.
+  const auto changes = [&](const Term& term, const std::vector<Edge>& moves) {
+    const std::vector<Row> rows = Basis{{{&quantities.column(term)}}}.changes(moves, true);
+    return rows.empty() ? std::pair(model::Number(), model::Number()) : std::pair(std::ranges::min(rows)[0], std::ranges::max(rows)[0]);
+  };
+  Guesses guesses;
+  for (const Term& clock : plain_terms(quantities.samples(), 0)) {
+    const auto [tick, longest_tick] = changes(clock, in_play);
+    if (tick != longest_tick || abs(tick) != 1) continue;
+    for (const auto& [term, cost] : terms) {
+      const auto [least, most] = changes(term, in_play);
+      const auto [stray_least, stray_most] = changes(term, stray);
+      const auto offer = [&, &term = term, cost = cost](Form form, const model::Number& rate) {
+        if (rate == 0 || !rate.is_integer() || abs(rate) > fastest_rate) return;
+        const Term sum = combination({1, (-rate * tick).integer()}, {term, clock});
+        guesses.push_back({Guess::Kind::monovariant, sum, 5 + cost, form, sum});
+      };
+      if (least == most) continue;
+      offer(Form::nonincreasing, std::max(most, stray_most));
+      offer(Form::nondecreasing, std::min(least, stray_least));
+    }
+    break;
   }
   return guesses;
 }

@@ -23,7 +23,8 @@ size_t values_in(const model::State& state) {
 }
 
 std::vector<Edge> modest_moves(const Samples& samples, std::vector<Edge> moves) {
-  const size_t most = std::ranges::any_of(samples.spec()->variables, has_cells) ? 80 : 160;
+  if (moves.empty()) return moves;
+  const size_t most = values_in(samples.point(samples.reached().back()).state) > 8 ? 80 : 160;
   const auto is_board = [](const model::Variable& variable) { return variable.indices.size() > 1; };
   const size_t modest_size = std::ranges::any_of(samples.spec()->variables, is_board) ? 25 : 12;
   const auto key = [&](const Edge& edge) {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "discover/sampling/samples.hpp"
+#include "discover/guess/grammar.hpp"
 
 // The expressions that are worth measuring in a given spec.
 namespace pagoda::discover {
@@ -36,8 +36,11 @@ struct Subterms {
   Terms conditions;
   Terms gaps;  // b - a, for each a < b or a <= b
   Terms totals;  // sums, powers, calls and the like that read a parameter, and need not read the state
+  Terms wanted;  // the conjuncts of what a claim about states says of them
   std::set<size_t> variables;  // that the claim reads
 };
 Subterms subterms_of(const model::Spec& spec, const model::Claim& claim);
+// The term with a counter, or one more or less, in place of a parameter: what a loop has done of it so far.
+PricedTerms so_far(const Samples& samples, const Term& whole);
 
 }  // namespace pagoda::discover
