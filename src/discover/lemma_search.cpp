@@ -26,6 +26,8 @@ const char* lemma_name(Guess::Kind kind) {
     case Guess::Kind::either: return "either";
     case Guess::Kind::every_cell: return "every_cell";
     case Guess::Kind::ending: return "ending";
+    case Guess::Kind::so_far: return "so_far";
+    case Guess::Kind::classes: return "classes";
     case Guess::Kind::holds: break;
   }
   return "holds";

@@ -106,7 +106,7 @@ std::string Printer::name_of(const Term& constant) {
   for (const Constant& known : constants_) {
     if (known.value == constant) return known.name;
   }
-  std::string name = fresh_name(constant.is_number() ? "w" : "Weight");
+  std::string name = fresh_name(constant.is_number() ? "w" : table_name_);
   const std::string meaning = constant.is_number()
                                   ? ": real where " + isolate(constant->value.number(), name)
                                   : " = " + model::exact_text(spec_, constant->type, constant->value);
@@ -340,8 +340,11 @@ std::string Printer::print(const model::Strategy& strategy) {
   const auto call = [&](size_t move, const std::vector<model::ExprPtr>& arguments) {
     return spec_.moves[move].name + (arguments.empty() ? "" : "(" + list(arguments) + ")");
   };
+  table_name_ = "Partner";
   const std::string owner = spec_.players ? " for " + player_name(spec_, strategy.player) : "";
   std::string text = fmt::format("strategy {}{} {{\n", fresh_name(strategy.name), owner);
+  for (const model::Variable& memory : strategy.memory)
+    text += fmt::format("  var {}: {} = {}\n", memory.name, print(*memory.domain), print(memory.initial));
   for (const model::StrategyRule& rule : strategy.rules) {
     text += " ";
     if (rule.after) {
@@ -354,7 +357,10 @@ std::string Printer::print(const model::Strategy& strategy) {
     }
     if (rule.condition) text += " when " + print(rule.condition);
     text += rule.is_pair ? " with " : " play ";
-    text += (rule.play ? call(rule.play->move, rule.play->arguments) : "any") + "\n";
+    text += (rule.play ? call(rule.play->move, rule.play->arguments) : "any");
+    for (const model::Statement& store : rule.stores)
+      text += " { " + list(store.targets) + " = " + list(store.values) + " }";
+    text += "\n";
     scope_.clear();
   }
   return text + "}";
