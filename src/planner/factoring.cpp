@@ -80,7 +80,15 @@ Terms factoring_facts(const Terms& known) {
   const std::map<Term, Polynomial> names = named_products(known);
   Terms facts;
   for (const Term& comparison : logic::collect(known, logic::is_comparison)) {
-    if (comparison.is(Op::equal) || comparison.has(Op::algebraic)) continue;
+    if (comparison.has(Op::algebraic)) continue;
+    if (comparison.is(Op::equal)) {
+      // A product is 0 only if a factor is.
+      if (!comparison[1].is_number(0) || !logic::has_nonlinear({comparison})) continue;
+      const auto [common, rest] = common_factor(Polynomial::of(comparison[0]));
+      if (!common.empty() && rest.monomials().size() > 1)
+        add_once(facts, tactics::fact("sign", {logic::multiply(common), scaled_term(rest)}));
+      continue;
+    }
     if (names.empty() && !logic::has_nonlinear({comparison})) continue;
     const Polynomial stated = Polynomial::of(comparison[0] - comparison[1]);
     Polynomial written_out = stated;

@@ -132,6 +132,23 @@ Outcome small_countermodel(const Goal& goal, long size, const Search& search, Wo
   return outcome;
 }
 
+Goal with_arrays(const Goal& goal, const Arrays& arrays) {
+  return goal.map([&](Term formula) {
+    for (const auto& [array, cell] : arrays) formula = logic::substitute(formula, array, cell);
+    return formula;
+  });
+}
+
+void add_arrays(logic::Model& model, const Arrays& arrays) {
+  for (const auto& [array, cell] : arrays) {
+    logic::Substitution values;
+    for (const Term& variable : logic::free_variables({cell.body})) {
+      if (!is_in(variable, cell.parameters)) values[variable] = model.evaluate(variable);
+    }
+    model.functions[array] = {cell.parameters, logic::substitute(cell.body, values)};
+  }
+}
+
 Terms implicant(const Terms& formulas, const std::function<bool(const Term&)>& holds) {
   ImplicantChoice choice(holds);
   for (const Term& formula : formulas) choice.choose(formula);

@@ -13,6 +13,8 @@ using logic::Goal;
 using Labels = std::vector<std::string>;
 
 constexpr size_t most_labels_tried_alone = 6;
+constexpr Work first_trials = 1e3;
+constexpr Work further_trials = 20e3;
 
 Labels labels_of(const Goal& goal) {
   std::set<std::string> labels;
@@ -21,9 +23,18 @@ Labels labels_of(const Goal& goal) {
   return {labels.begin(), labels.end()};
 }
 
+// Most false goals fail at the first numbers tried, and most true ones have a short proof.
+Outcome prove_or_refute(const Goal& goal, const Search& search) {
+  if (!calls_for_trials(goal) || goal.has(logic::Op::application)) return prove_with_induction(goal, search);
+  Outcome outcome = fails_at_small_numbers(goal, search.limited(first_trials));
+  if (!is_decided(outcome)) outcome = prove_with_induction(goal, search.limited(tuning::kLeastQuery));
+  if (!is_decided(outcome)) outcome = fails_at_small_numbers(goal, search.limited(further_trials));
+  return is_decided(outcome) ? outcome : prove_with_induction(goal, search);
+}
+
 // The proof starts with `keep`, so that it fits the goal whichever other labels are there.
 Outcome prove_keeping(const Labels& labels, const Goal& goal, const Search& search) {
-  Outcome outcome = prove_with_induction(tactics::keep_labels(goal, labels)[0], search);
+  Outcome outcome = prove_or_refute(tactics::keep_labels(goal, labels)[0], search);
   if (outcome.proved() && !labels_of(goal).empty()) {
     outcome.proof = {.tactic = "keep", .arguments = labels, .subproofs = {std::move(outcome.proof)}};
     outcome.used = labels;
@@ -48,7 +59,7 @@ Outcome with_fewest_labels(Outcome best, Work taken, const Goal& goal, const Sea
 // A lemma that is not needed can make a goal much harder.
 Outcome prove_with_labels(const Goal& goal, const Search& search) {
   const Labels labels = labels_of(goal);
-  if (labels.empty()) return prove_with_induction(goal, search);
+  if (labels.empty()) return prove_or_refute(goal, search);
   const Work budget = search.work_left();
   const Work first = std::max(std::min(tuning::kFirstPass, budget), budget / 2);
   Outcome outcome = prove_keeping(labels, goal, search.limited(first));

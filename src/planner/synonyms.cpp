@@ -68,13 +68,23 @@ bool use_synonyms(sums::Chain& chain) {
   return has_changed;
 }
 
+// Once the folds have been told what the cells are, the quantifiers that said so have mostly done their part.
+Outcome prove_without_quantifiers(sums::Chain chain, const Strategy& strategy) {
+  if (!logic::has_nonlinear(chain.formulas()) && !chain.goal().has(Op::sum)) return {};
+  if (!sums::folds_of_state(chain.formulas()).empty() || !chain.apply("ground")) return {};
+  Strategy brief = strategy;
+  brief.search = strategy.search.limited(std::min(tuning::kSideQuery, strategy.search.work_left() / 3));
+  return chain.conclude(brief.prove(chain.goal()));
+}
+
 }  // namespace
 
 std::optional<Outcome> prove_with_synonyms(const Goal& goal, const Strategy& strategy) {
   for (const auto rewrite : {use_synonyms, sums::fill_in_cells, sums::exchange_bags, sums::undo_splices}) {
     sums::Chain chain(goal, strategy.search);
     if (!rewrite(chain)) continue;
-    Outcome outcome = chain.conclude(strategy.prove(chain.goal()));
+    Outcome outcome = rewrite == sums::fill_in_cells ? prove_without_quantifiers(chain, strategy) : Outcome();
+    if (!outcome.proved()) outcome = chain.conclude(strategy.prove(chain.goal()));
     if (outcome.model && fails_in(goal, *outcome.model)) outcome.status = Outcome::Status::countermodel;
     return outcome;
   }

@@ -35,7 +35,7 @@ Terms regions_of(const logic::Function& array, const Terms& cell, Chain& chain) 
 
 Outcome fails_on_plain_board(const logic::Goal& goal, const Search& search) {
   Chain names(goal, search);
-  std::map<logic::Function, logic::Lambda> boards;
+  Arrays boards;
   for (const Term& fold : folds_of_state(goal.formulas())) {
     for (const Term& read : reads_of(inside(fold))) {
       const logic::Function array = logic::function_of(read);
@@ -50,25 +50,15 @@ Outcome fails_on_plain_board(const logic::Goal& goal, const Search& search) {
       boards[array] = {cell, value};
     }
   }
-  logic::Goal plain = goal;
-  for (const auto& entry : boards)
-    plain =
-        plain.map([&](const Term& formula) { return logic::substitute(formula, entry.first, entry.second); });
   // These tactics lose nothing, so a countermodel of what they leave is one of the goal.
-  Chain chain(plain, search.limited(tuning::kSideQuery));
+  Chain chain(with_arrays(goal, boards), search.limited(tuning::kSideQuery));
   chain.apply("sum_updates", Words().number(1));
   for (const Term& sum : logic::collect(chain.formulas(), Op::sum))
     chain.apply("sum_closed_form", Words().witness(chain.fresh("total", {sum.sort()})).term(sum));
   if (boards.empty() || std::ranges::any_of(chain.formulas(), logic::has_opaque)) return {};
   Outcome outcome = chain.search().solve(chain.goal(), tuning::kQuickQuery);
   if (outcome.status != Outcome::Status::countermodel) return {};
-  for (const auto& [array, board] : boards) {
-    logic::Substitution values;
-    for (const Term& variable : logic::free_variables({board.body})) {
-      if (!is_in(variable, board.parameters)) values[variable] = outcome.model->evaluate(variable);
-    }
-    outcome.model->functions[array] = {board.parameters, logic::substitute(board.body, values)};
-  }
+  add_arrays(*outcome.model, boards);
   return outcome;
 }
 

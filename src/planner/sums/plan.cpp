@@ -114,6 +114,8 @@ Outcome plan_without_induction(const logic::Goal& goal, const Search& search) {
   Outcome outcome = goal.conclusion.has(Op::product)               ? prove_factor_by_factor(goal, search)
                     : folds_of_state({goal.conclusion}).size() < 2 ? prove_by_levels(chain)
                                                                    : Outcome();
+  if (!is_decided(outcome) && logic::has_nonlinear(goal.formulas()))
+    outcome = fails_when_small(goal, search, Means::trials);
   if (!is_decided(outcome)) outcome = prove_at_witnesses(chain, goal);
   if (!is_decided(outcome)) outcome = saturate(goal, search);
   if (!is_decided(outcome)) outcome.model = plain.model;

@@ -28,7 +28,8 @@ Outcome prove_linear_part(const logic::Goal& goal, const Search& search);
 Outcome fails_on_plain_board(const logic::Goal& goal, const Search& search);
 
 // sizes.cpp
-Outcome fails_when_small(const logic::Goal& goal, const Search& search);
+enum class Means { trials, all };
+Outcome fails_when_small(const logic::Goal& goal, const Search& search, Means means = Means::all);
 // Nothing unless the goal leaves a collection just a few sizes, as where play has ended for want of items.
 std::optional<Outcome> prove_for_few_items(const logic::Goal& goal, const Strategy& strategy);
 Outcome prove_by_size(const logic::Goal& goal, const Search& search);

@@ -12,6 +12,7 @@ namespace pagoda::planner::sums {
 
 namespace {
 
+constexpr Work work_of_trials = 4e3;
 constexpr long most_few_items = 3;
 constexpr long most_small_cases = 260;
 constexpr long largest_small_value = 64;
@@ -32,7 +33,9 @@ void add_sizes(const Term& binder, const std::string& stem, bool with_lower, Ter
   }
 }
 
-Outcome fails_at_size(const logic::Goal& goal, const Terms& sizes, long least, const Search& search) {
+// Nothing if the goal has no such size.
+std::optional<Outcome> fails_at_size(const logic::Goal& goal, const Terms& sizes, long least, Means means,
+                                     const Search& search) {
   logic::Goal plain;
   for (const Term& fact : goal.denial()) {
     if (!logic::has_quantifier(fact) && !logic::has_opaque(fact) && !fact.has(Op::application))
@@ -49,14 +52,17 @@ Outcome fails_at_size(const logic::Goal& goal, const Terms& sizes, long least, c
       chosen = std::move(outcome);
     }
   }
-  if (!chosen.model) return {};
+  if (!chosen.model) return std::nullopt;
   logic::Substitution values;
   for (const Term& size : sizes) values[size] = chosen.model->evaluate(size);
   const logic::Goal written =
       search.apply("unroll", {std::to_string(most_small_cases)}, goal.substituted(values))[0];
-  if (logic::any_subterm(written.formulas(), tactics::sums::is_series)) return {};
-  Outcome outcome = small_countermodel(written, largest_small_value, search, tuning::kLeastQuery);
-  if (!outcome.model) return {};
+  if (logic::any_subterm(written.formulas(), tactics::sums::is_series)) return Outcome();
+  Outcome outcome =
+      calls_for_trials(written) ? fails_at_small_numbers(written, search.limited(work_of_trials)) : Outcome();
+  if (!outcome.model && means == Means::all)
+    outcome = small_countermodel(written, largest_small_value, search, tuning::kLeastQuery);
+  if (!outcome.model) return Outcome();
   for (const auto& [size, value] : values) outcome.model->variables[size] = value;
   return outcome;
 }
@@ -102,16 +108,18 @@ Outcome prove_from(const logic::Goal& goal, const Term& size, long first, const 
 
 }  // namespace
 
-Outcome fails_when_small(const logic::Goal& goal, const Search& search) try {
+Outcome fails_when_small(const logic::Goal& goal, const Search& search, Means means) try {
   if (goal.has(Op::converges) || goal.has(Op::path)) return {};
   Terms sizes;
   for (const Term& binder : logic::collect(goal.formulas(), &Term::is_binder))
     add_sizes(binder, "?", true, sizes);
-  if (sizes.empty()) return fails_on_plain_board(goal, search);
+  bool has_small_size = false;
   for (const long least : {1, 3}) {
-    if (Outcome outcome = fails_at_size(goal, sizes, least, search); is_decided(outcome)) return outcome;
+    const std::optional<Outcome> outcome = fails_at_size(goal, sizes, least, means, search);
+    if (outcome && is_decided(*outcome)) return *outcome;
+    has_small_size = has_small_size || outcome;
   }
-  return {};
+  return has_small_size || means != Means::all ? Outcome() : fails_on_plain_board(goal, search);
 } catch (const Unsupported&) {
   return {};
 }
