@@ -33,8 +33,11 @@ Group Candidates::add(Guesses guesses) {
     const Term condition = condition_of(guess);
     if (getenv("DBG") && guess.subject) fprintf(stderr, "DBG %d %d %s\n", guess.cost, guess.needs_lemmas, Printer(*samples_.spec()).print(guess.subject).c_str());
     if (!guess.subject || !conditions_.insert(condition).second) continue;
+    const model::Reads reads = model::reads_of(*samples_.spec(), condition.expr());
+    const std::set<size_t>& read = reads.variables;
+    const auto changes = [&](size_t one) { return is_stored(*samples_.spec(), one); };
+    if (guess.form != Form::always && !reads.turn && std::ranges::none_of(read, changes)) continue;
     // One that reads what the claim does not is less likely to matter.
-    const std::set<size_t> read = model::reads_of(*samples_.spec(), condition.expr()).variables;
     if (!subterms_.variables.empty() && read.size() > 1)
       guess.cost += static_cast<int>(std::ranges::count_if(read, [&](size_t one) { return !subterms_.variables.contains(one); }));
     added.push_back(&all_.emplace_back(Candidate{std::move(guess), condition}));
@@ -89,6 +92,12 @@ void Candidates::grow_conditions(Family family) {
     add(steady_remainders(quantities_, merged({number_terms(samples_, 6), total_terms(*samples_.spec())})));
     add(monotone_terms(quantities_, priced(merged({spread(plain_terms(samples_, 6), 20), spread(subterms_.numbers, 10)}), 1)));
     add(ending_conditions(quantities_));
+    add(steady_rates(quantities_, priced(plain_terms(samples_, 0), 0)));
+    for (const Term& wanted : subterms_.wanted) {
+      PricedTerms parts = so_far(samples_, wanted);
+      parts.push_back({wanted, 5});
+      add(mapped(parts, [](const Priced& part) { return Guess{Guess::Kind::so_far, part.term, part.cost}; }));
+    }
   }
   if (family == Family::shaped) {
     reopen();
@@ -97,6 +106,8 @@ void Candidates::grow_conditions(Family family) {
     append(terms, priced(for_pairs(spread(number_terms(samples_, 4), 5), [](const Term& a, const Term& b) { return Terms{a + b, a - b}; }), 2));
     add(steady_remainders(quantities_, terms_of(cheapest(terms, 30))));
     Terms telling = mapped(add(monotone_terms(quantities_, terms)), &Candidate::subject);
+    std::erase_if(telling, [](const Term& term) { return term.is(Op::to_int) || term.is(Op::variable); });
+    add(steady_rates(quantities_, cheapest(quantities_.features(), 50)));
     telling.resize(std::min<size_t>(telling.size(), 3));
     if (learner_) learner_->add_quantities(telling, terms_of(cheapest(quantities_.features(), 8)));
   }
@@ -124,6 +135,7 @@ void Candidates::learn_against(size_t point, bool again) {
 
 void Candidates::grow_against(Family family, const std::vector<size_t>& goals, const Term& goal) {
   grow(family);
+  if (family == Family::shaped) add(reached_classes(quantities_, goals));
   if (family == Family::periodic) add(geometric_weights(quantities_, goal));
   // The plainest colourings are tried along with the totals.
   std::vector<Basis> bases = bases_[family];

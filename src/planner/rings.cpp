@@ -33,6 +33,13 @@ logic::Terms places_on_rings(const logic::Goal& goal, const logic::Terms& sizes)
   return places;
 }
 
+// Whether the term of some sum depends on its place, as it does after a move.
+bool reads_a_store(const logic::Goal& goal) {
+  return logic::any_subterm(logic::collect(goal.formulas(), logic::Op::sum), [](const logic::Term& term) {
+    return term.is(logic::Op::conditional) && !term[0].has(logic::Op::application);
+  });
+}
+
 // From the hypotheses that speak of plain numbers.
 Outcome prove_of_places(const logic::Goal& goal, const Search& search) {
   sums::Chain chain(goal, search);
@@ -65,14 +72,16 @@ std::optional<logic::Term> unwind(sums::Chain& chain, const logic::Term& place) 
   return std::nullopt;
 }
 
-Outcome prove_by_places(const logic::Goal& goal, const logic::Terms& sizes, const Strategy& strategy, int splits_left) {
+Outcome prove_by_places(const logic::Goal& goal, const logic::Terms& sizes, const Strategy& strategy,
+                        int splits_left) {
   sums::Chain chain(goal, strategy.search);
   for (const logic::Term& place : places_on_rings(chain.goal(), sizes)) {
     const std::optional<logic::Term> at_the_end = splits_left > 0 ? unwind(chain, place) : std::nullopt;
     if (!at_the_end) continue;
-    return chain.conclude(strategy.search.by(
-        "cases", sums::Words().term(*at_the_end).text(), chain.goal(),
-        [&](const logic::Goal& part, size_t /*index*/) { return prove_by_places(part, sizes, strategy, splits_left - 1); }));
+    return chain.conclude(strategy.search.by("cases", sums::Words().term(*at_the_end).text(), chain.goal(),
+                                             [&](const logic::Goal& part, size_t /*index*/) {
+                                               return prove_by_places(part, sizes, strategy, splits_left - 1);
+                                             }));
   }
   return chain.conclude(strategy.prove(chain.goal()));
 }
@@ -81,11 +90,14 @@ Outcome prove_by_places(const logic::Goal& goal, const logic::Terms& sizes, cons
 
 std::optional<Outcome> prove_off_the_ring(const logic::Goal& goal, const Strategy& strategy) {
   const logic::Terms sizes = ring_sizes(goal);
-  if (strategy.is_off_the_ring || places_on_rings(goal, sizes).empty()) return std::nullopt;
+  if (strategy.is_off_the_ring || !reads_a_store(goal) || places_on_rings(goal, sizes).empty())
+    return std::nullopt;
   Strategy rest = strategy;
   rest.is_off_the_ring = true;
   sums::Chain chain(goal, strategy.search);
   chain.apply("sum_updates", sums::Words().number(1));
+  // A move that changes a whole arc leaves sums that no case would mend.
+  if (reads_a_store(chain.goal())) return std::nullopt;
   return chain.conclude(prove_by_places(chain.goal(), sizes, rest, 2 * farthest_past_the_end));
 }
 

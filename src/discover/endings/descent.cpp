@@ -25,7 +25,6 @@ class Descent {
 
   Finding run() {
     const Features features(search_.samples(), search_.subterms());
-    fprintf(stderr, "OFFER steps %.0fk %zu %zu\n", spent() / 1000, steps_.moves(true).size(), steps_.moves(false).size()); // DEBUG
     for (const Term& trap : target_.index ? traps(features, steps_) : Terms{}) {
       if (is_decided(finding_ = prove(target_.keeping(trap), Effort::plain))) return finding_;
     }
@@ -42,15 +41,16 @@ class Descent {
 
  private:
   enum class Effort {
-    plain,        // with no new lemma
+    plain,  // with no new lemma
     with_lemmas,
     insisting,
   };
 
   bool consider(const Offer& offer) {
-    // Measures that need no lemma are at an end, so those that may lack only more work have their turn.
-    if (offer.needs_lemmas && insist()) return true;
+    // A measure that may lack only more work is a better bet than one that needs lemmas or a bound.
+    if ((offer.needs_lemmas || !offer.has_floor) && insist()) return true;
     if (is_in(offer.measure, mapped(doubts_, &Offer::measure))) return false;
+    if (offer.needs_lemmas && !std::exchange(has_tried_starts_, true)) prove_start_conditions();
     if (!offer.has_floor && !std::exchange(has_tried_bounds_, true)) prove_bounds();
     const std::vector<size_t> step = attempt(offer, offer.needs_lemmas ? Effort::with_lemmas : Effort::plain);
     if (is_decided(finding_)) return true;
@@ -60,13 +60,29 @@ class Descent {
     } else if (step.empty()) {
       doubts_.push_back(offer);
     }
-    // Another measure may be easier to prove than the first, but seldom a third.
-    return (doubts_.size() == 2 && insist()) ||
-           ++offers_ == patience_.offers || doubts_.size() >= patience_.doubts;
+    // Another measure may be easier to prove than the first, but seldom a third; and a count leaves little
+    // choice.
+    return (doubts_.size() == (target_.claim.count ? 1 : 2) && insist()) || ++offers_ == patience_.offers ||
+           doubts_.size() >= patience_.doubts;
   }
 
   bool still_falls(const Offer& offer) {
-    return Ranker(search_.quantities(), spread(steps_.moves(offer.needs_lemmas), 2), false).always_falls(offer.measure);
+    return Ranker(search_.quantities(), spread(steps_.moves(offer.needs_lemmas), 2), false)
+        .always_falls(offer.measure);
+  }
+
+  // What `init` asks, such as that the cells differ, often stays so, and is the likeliest lemma.
+  void prove_start_conditions() {
+    const Samples& samples = search_.samples();
+    const std::vector<size_t> reached = mapped(steps_.moves(true), &Edge::to);
+    const std::vector<size_t> strays = mapped(steps_.moves(false), &Edge::from);
+    for (const model::ExprPtr& whole : samples.spec()->start_conditions) {
+      for (const Term part : model::conjuncts(whole)) {
+        if (samples.holds_at_all(part, reached) && !samples.holds_at_all(part, strays))
+          search_.lemmas().attempt(
+              {claim_of("as_at_first", Form::always, part, search_.restriction()), false});
+      }
+    }
   }
 
   // That no number in an array or a bag gets beyond what all of them add up to at first.
@@ -76,7 +92,8 @@ class Descent {
       return quantity && !search_.quantities().column(quantity).is_broken(form, steps_.moves(false));
     };
     const auto state = [&](Form form, const Term& subject) {
-      return is_proved(search_.lemmas().attempt({claim_of("bounded", form, subject, search_.restriction()), false}));
+      return is_proved(
+          search_.lemmas().attempt({claim_of("bounded", form, subject, search_.restriction()), false}));
     };
     for (size_t index = 0; index < spec.variables.size(); ++index) {
       const model::Variable& variable = spec.variables[index];
@@ -84,7 +101,8 @@ class Descent {
       if (!has_cells(variable) || is_endless(variable) || model::is_finite(values)) continue;
       const Cells cells(spec, index, Cells::Binding::items);
       const Term total = cells.over(Fold::sum, cells.cell);
-      if (values.low && never_breaks(Form::nonincreasing, total) && state(Form::nonincreasing, total)) continue;
+      if (values.low && never_breaks(Form::nonincreasing, total) && state(Form::nonincreasing, total))
+        continue;
       const Term reach = at_start(cells.over(Fold::sum, absolute(cells.cell)));
       const auto keep_within = [&](Fold extreme, Form form, Relation relation, const Term& limit) {
         if (never_breaks(form, cells.over(extreme, cells.cell)))
@@ -103,13 +121,13 @@ class Descent {
 
   Finding prove(Conjecture conjecture, Effort effort) {
     conjecture.is_likely = effort == Effort::insisting;
-    return effort == Effort::plain ? search_.lemmas().attempt(conjecture) : search_.pursue(conjecture, Family::plain);
+    return effort == Effort::plain ? search_.lemmas().attempt(conjecture)
+                                   : search_.pursue(conjecture, Family::plain);
   }
 
   // Gives the step at which the measure fails, if the prover shows one.
   std::vector<size_t> attempt(const Offer& offer, Effort effort) {
     const Term& first = offer.measure.front();
-    { std::string t; for (auto& m : offer.measure) t += Printer(*search_.samples().spec()).print(m) + " ;; "; fprintf(stderr, "OFFER %.0fk play=%d floor=%d effort=%d %s\n", spent() / 1000, offer.needs_lemmas, offer.has_floor, int(effort), t.c_str()); } // DEBUG
     if (offer.has_floor || offer.measure.size() > 1 || !first.is_number()) {
       finding_ = prove(target_.by(offer.measure), effort);
       return search_.failed_step(finding_);
@@ -133,6 +151,7 @@ class Descent {
   std::vector<Offer> doubts_;
   size_t insisted_ = 0;
   std::vector<Offer> unbounded_;  // they fall, but may have no floor
+  bool has_tried_starts_ = false;
   bool has_tried_bounds_ = false;
 };
 

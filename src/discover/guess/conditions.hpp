@@ -55,6 +55,7 @@ class Conditions {
   std::vector<Case> cases_at(const Table& table, size_t point, size_t most) const;
   static void list_sums(Table& table, size_t own);
   const std::vector<Finding>& findings_where(Table& table, const Tests& tests) const;
+  Guesses about_region(Table& table, const Tests& region);
   static bool passes(const Table& table, const Case& one, const Tests& tests);
   static Guess guess_of(const Table& table, const Tests& tests, const Finding& finding);
 

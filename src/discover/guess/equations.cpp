@@ -144,19 +144,11 @@ Terms equation_atoms(const Samples& samples) {
   return merged({parameter_terms(*samples.spec()), starting_terms(*samples.spec(), plain), plain});
 }
 
-// The spec's own terms, also with a counter in place of a parameter: what a loop has worked out so far.
 PricedTerms partial_results(const Samples& samples, const Subterms& subterms) {
-  const Terms counters = spread(number_terms(samples, 0), 5);
   PricedTerms terms = priced(spread(subterms.numbers, 10), 2);
   for (const Term& whole : spread(subterms.totals, 6)) {
     terms.push_back({whole, 2});
-    for (const Term& parameter : parameter_terms(*samples.spec())) {
-      for (const Term& counter : counters) {
-        if (counter->type != parameter->type) continue;
-        append(terms, {{replaced(whole, parameter, counter), 3}, {replaced(whole, parameter, counter - 1), 4},
-                       {replaced(whole, parameter, counter + 1), 5}, {replaced(whole, parameter, parameter - counter), 5}});
-      }
-    }
+    append(terms, so_far(samples, whole));
   }
   return terms;
 }
@@ -219,6 +211,7 @@ Guesses equations(Quantities& quantities, Family family, const Subterms& subterm
   append(found, search.equations());
   // One between sums that no stray move changes is an invariant with its value, and is better said so.
   std::erase_if(found, [&](const Priced& one) {
+    if (samples.holds_at_all(one.term, quantities.witnesses())) return true;
     const Column difference(samples, one.term.operand(0) - one.term.operand(1));
     return one.term.contains(Op::fold) && difference.is_obeyed(Form::invariant, spread(quantities.probes().stray, 30)) &&
            !quantities.probes().stray.empty() && !one.term.contains([](const Term& part) { return part.is(Op::fold) && !part.operand(0).is_truth(true); });

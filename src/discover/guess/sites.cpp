@@ -8,7 +8,8 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_bindings = 1500;
-constexpr size_t most_site_regions = 16;
+constexpr int64_t most_parts = 12;
+constexpr size_t most_site_regions = 20;
 
 // Of the cells or items, in a typical instance.
 size_t typical_size(const Samples& samples, size_t array) {
@@ -84,10 +85,15 @@ class SiteMaker {
       }
     }
     for (const Term& place : cells_.indices) {
-      for (const Term& pointer : spread(number_terms(samples_, 0), 3)) {
-        if (pointer.is_int()) append(tests, {less(place, pointer), less(pointer, place), equal(place, pointer)});
+      for (const Term& pointer : pointers_into(samples_, cells_.array)) {
+        append(tests, {less(place, pointer), less(pointer, place)});
       }
     }
+    const auto between = [&](const Term& a, const Term& b) -> Terms {
+      const auto span = [&](const Term& from, const Term& to) { return conjunction({negation(less(cells_.indices[0], from)), less(cells_.indices[0], to)}); };
+      return {span(a, b), span(b, a)};
+    };
+    if (cells_.indices.size() == 1) append(tests, for_pairs(pointers_into(samples_, cells_.array), between));
     Terms edges;
     for (size_t axis = 0; axis < cells_.indices.size(); ++axis) {
       append(edges, {equal(cells_.indices[axis], cells_.low(axis)), equal(cells_.indices[axis], cells_.high(axis))});
@@ -124,6 +130,7 @@ class SiteMaker {
         inner[axis].domain = elaborate::range_domain(low.expr(), (high - step).expr(), {});
         add(std::move(inner), index + step, 3 * step - 2);
       }
+      if (is_row) add(cells_.binders, high + low - index, 4);
     }
   }
 
@@ -201,6 +208,21 @@ Term Site::over(Fold kind, const Term& body, const Term& condition) const {
   return kind == Fold::count ? indicator(conjunction({condition, body})) : body;
 }
 
+Terms pointers_into(const Samples& samples, size_t array) {
+  const model::Spec& spec = *samples.spec();
+  std::set<size_t> used;
+  const auto look = [&](const model::ExprPtr& expr) {
+    const std::set<size_t> read = model::reads_of(spec, expr).variables;
+    if (read.contains(array)) used.insert(read.begin(), read.end());
+  };
+  for_each_rule(spec, look);
+  // A pointer may also be read by way of a `let`, or only bound the part that is left.
+  for (const model::Move& move : spec.moves) used.merge(model::reads_of(spec, move.guard).variables);
+  Terms pointers = number_terms(samples, 0);
+  std::erase_if(pointers, [&](const Term& one) { return !one.is_int() || !used.contains(one->index); });
+  return spread(pointers, 3);
+}
+
 std::vector<Site> sites_of(const Samples& samples) {
   std::vector<Site> sites;
   for (size_t array = 0; array < samples.spec()->variables.size() && !samples.played().empty(); ++array) {
@@ -233,6 +255,11 @@ Terms landmarks_of(const Samples& samples) {
     if (rank == 0 || rank > 2 || is_endless(spec.variables[array])) continue;
     const Cells cells(spec, array);
     const auto marks = [&](size_t axis) { return merged({{cells.low(axis), cells.low(axis) + 1, cells.high(axis)}}); };
+    // A row of 6K cells has landmarks at the multiples of K.
+    if (const Term size = rank == 1 ? cells.high(0) + 1 - cells.low(0) : Term(); size.is(Op::multiply) && size.operand(0).is(Op::literal)) {
+      for (int64_t part = 1; part < most_parts && part < size.operand(0)->value.number(); ++part)
+        landmarks.push_back(cells.at({part * size.operand(1) + cells.low(0)}));
+    }
     for (const Term& x : marks(0)) {
       if (rank == 1) landmarks.push_back(cells.at({x}));
       for (const Term& y : rank == 2 ? marks(1) : Terms{}) landmarks.push_back(cells.at({x, y}));

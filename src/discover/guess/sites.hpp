@@ -23,6 +23,9 @@ struct Site {
 // Those of the arrays, bags and sequences, the plainest first. Sites too large to sample are left out.
 std::vector<Site> sites_of(const Samples& samples);
 
+// The int scalars that may be subscripts of the array.
+Terms pointers_into(const Samples& samples, size_t array);
+
 // Values of the binders at a point; of an endless array, the cells that have changed and a few others.
 std::vector<model::Values> bindings_of(const Site& site, const Samples& samples, size_t point);
 

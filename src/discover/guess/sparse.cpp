@@ -110,6 +110,10 @@ Guesses sparse_invariants(Quantities& quantities, const PricedTerms& all_terms) 
   const PricedTerms changing = run({in_play, true});
   PricedTerms odd = run({all, false, 2});
   std::erase_if(odd, [&](const Priced& one) { return std::ranges::find(changing, one.term, &Priced::term) == changing.end(); });
+  // Play may show too few moves for all the terms, and a parity is mostly that of a count.
+  std::stable_partition(odd.begin(), odd.end(), [](const Priced& one) {
+    return one.cost <= 1 || one.term.is(Op::to_int) || (one.term.is(Op::fold) && one.term->fold == Fold::count);
+  });
   terms = odd;
   run({in_play, true, 2});
   return guesses;

@@ -36,6 +36,10 @@ Term starting_value(Quantities& quantities, const Term& quantity);
 // Products and quotients of up to three factors whose size no sampled move changes.
 PricedTerms steady_products(Quantities& quantities);
 
+// The few classes into which play falls, by the values of the finite scalars and the residues of the others, if
+// the points lie outside them.
+Guesses reached_classes(Quantities& quantities, const std::vector<size_t>& points);
+
 // An inequality with small weights that all states reached satisfy, and the point does not.
 Guesses separating_bound(Quantities& quantities, const Terms& terms, size_t point);
 // Pagoda functions, by linear programming: weights that no sampled move raises, under which the goals weigh
@@ -43,6 +47,8 @@ Guesses separating_bound(Quantities& quantities, const Terms& terms, size_t poin
 Guesses separating_weights(const Samples& samples, const Basis& basis, const std::vector<size_t>& goals);
 // Those of the terms that sampled moves change, but only in one direction.
 Guesses monotone_terms(Quantities& quantities, const PricedTerms& terms);
+// For each scalar or size that every move changes alike, how much a term can gain or lose on it in one move.
+Guesses steady_rates(Quantities& quantities, const PricedTerms& terms);
 // Weights that shrink by a constant ratio with the distance from a cell that `goal` reads, or along a
 // direction. Each ratio is the least at which no move gains weight.
 Guesses geometric_weights(Quantities& quantities, const Term& goal);

@@ -39,6 +39,15 @@ bool is_total(const model::Spec& spec, const Term& term) {
   return is_opaque && term.is_number() && is_closed(spec, term) && term.contains(Op::parameter);
 }
 
+Terms wanted_by(const model::Spec& spec, const model::Claim& claim) {
+  if (claim.form != Form::always && claim.form != Form::finally && claim.form != Form::never) return {};
+  const Term subject = model::unwrapped(spec, claim.subject);
+  Terms parts;
+  for (const Term part : model::conjuncts((claim.form == Form::never ? negation(subject) : subject).expr()))
+    append(parts, {model::unwrapped(spec, part.expr()), part.is(Op::implies) ? part.operand(1) : Term()});
+  return spread(merged({parts}), 6);
+}
+
 // Sums and connectives are left out, since guesses make their own.
 void note_subterm(const Term& term, Subterms& found) {
   const bool linear = term.is(Op::add) || term.is(Op::subtract) || term.is(Op::negate) ||
@@ -146,7 +155,7 @@ Terms starting_terms(const model::Spec& spec, const Terms& terms) {
   Terms values;
   for (const Term& term : terms) {
     const std::set<size_t> read = model::reads_of(spec, term.expr()).variables;
-    if (term.is_number() && std::ranges::any_of(read, [&](size_t index) { return !spec.variables[index].initial; }))
+    if (term.is_number() && std::ranges::any_of(read, [&](size_t index) { return !spec.variables[index].initial && is_stored(spec, index); }))
       values.push_back(at_start(term));
   }
   return values;
@@ -158,6 +167,19 @@ Terms for_pairs(const Terms& terms, const std::function<Terms(const Term&, const
     for (size_t j = i + 1; j < terms.size(); ++j) made = merged({made, make(terms[i], terms[j])});
   }
   return made;
+}
+
+PricedTerms so_far(const Samples& samples, const Term& whole) {
+  PricedTerms terms;
+  for (const Term& parameter : parameter_terms(*samples.spec())) {
+    if (!whole.contains([&](const Term& part) { return part == parameter; })) continue;
+    for (const Term& counter : spread(number_terms(samples, 0), 5)) {
+      if (counter->type != parameter->type) continue;
+      for (const auto& [count, cost] : PricedTerms{{counter, 3}, {counter - 1, 4}, {counter + 1, 4}, {parameter - counter, 5}})
+        terms.push_back({replaced(whole, parameter, count), cost});
+    }
+  }
+  return terms;
 }
 
 Subterms subterms_of(const model::Spec& spec, const model::Claim& claim) {
@@ -188,7 +210,7 @@ Subterms subterms_of(const model::Spec& spec, const model::Claim& claim) {
   model::Reads reads = model::reads_of(spec, claim.subject);
   for (const model::Move& move : claim.form == Form::finally ? spec.moves : std::vector<model::Move>{})
     reads.merge(model::reads_of(spec, move.guard));
-  return {merged({found.numbers}), merged({found.conditions}), merged({found.gaps}), merged({found.totals}), reads.variables};
+  return {merged({found.numbers}), merged({found.conditions}), merged({found.gaps}), merged({found.totals}), wanted_by(spec, claim), reads.variables};
 }
 
 }  // namespace pagoda::discover

@@ -88,7 +88,7 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
   const bool is_large = !in_play.empty() && points_[in_play.back()].state.cells.size() >= 50;
   const size_t strays = std::min<size_t>(300, (is_large ? 1 : 12) * in_play.size());
   end = spent() + tuning::kSamplingPhase;
-  for (size_t i = 0; i < strays && spent() < end && 4 * bytes_ < 3 * limits_.bytes; ++i)
+  for (size_t i = 0; i < 3 * strays && stray_moves_.size() < strays && spent() < end && 4 * bytes_ < 3 * limits_.bytes; ++i)
     attempt([&] { stray_from(in_play[random_.below(in_play.size())]); });
 }
 
