@@ -40,6 +40,11 @@ Group Candidates::add(Guesses guesses) {
     // One that reads what the claim does not is less likely to matter.
     if (!subterms_.variables.empty() && read.size() > 1)
       guess.cost += static_cast<int>(std::ranges::count_if(read, [&](size_t one) { return !subterms_.variables.contains(one); }));
+    // And one with the claim's own gcd or xor is more likely to.
+    for (const Op op : {Op::gcd, Op::bitwise_xor}) {
+      const auto has_it = [&](const Term& term) { return term.contains(op); };
+      if (guess.form == Form::invariant && guess.subject.is(op) && std::ranges::any_of(subterms_.wanted, has_it)) guess.defines = true;
+    }
     added.push_back(&all_.emplace_back(Candidate{std::move(guess), condition}));
   }
   return added;

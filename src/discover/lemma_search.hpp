@@ -23,7 +23,7 @@ class LemmaSearch {
   evidence::Finding pursue(const Conjecture& target, Family last, const Term& goal = {});
   // Proves the basic guesses, which every later proof is then given.
   void prove_basics();
-  // Likewise the equations that give one scalar in terms of the others.
+  // Likewise those that define something.
   void prove_definitions();
   // Proves candidates, with any others that they need. False if one of them fails.
   bool secure(const Group& group);

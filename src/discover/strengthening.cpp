@@ -52,11 +52,16 @@ class LemmaSearch::Strengthening {
       candidates_.allow_cases(tests);
       return exclude(inductive_only, any_number, rounds);
     };
+    if (invariants(Family::plain) || (has_board && invariants(Family::periodic)) || conditions(Family::plain)) return finding_;
+    // The claim has hints that are themselves a guess, and may just be wrong.
+    if (last == Family::plain) {
+      if (!cases(0, false, 2) && !cases(1, true, 3) && !cases(1, false, 1) && !finding_.obstacle.goal_fails) try_blindly();
+      return finding_;
+    }
     [[maybe_unused]] const bool is_done =
-        invariants(Family::plain) || (has_board && invariants(Family::periodic)) || conditions(Family::plain) ||
         (!has_board && invariants(Family::periodic)) || conditions(Family::shaped) || weights(Family::plain) ||
         (has_endless_array(*search_.samples_.spec()) && weights(Family::periodic)) || cases(0, true, 5) ||
-        cases(0, false, 3) || weights(Family::shaped) || invariants(Family::tabulated) || cases(1, true, 4) ||
+        cases(0, false, 3) || weights(Family::shaped) || invariants(Family::tabulated) || cases(1, true, 6) ||
         cases(1, false, has_board ? 2 : 8) || weights(Family::periodic) || weights(Family::tabulated) ||
         cases(2, false, 12) || try_blindly();
     return finding_;
@@ -129,17 +134,19 @@ class LemmaSearch::Strengthening {
     return false;
   }
 
-  // Tries lemmas that imply the claim, or else that make it inductive.
+  // Tries lemmas that imply the claim, or else that make it inductive. Some clause always rules the goals out, if
+  // only the claim over again, so once clauses are fitted the two ways take turns.
   bool exclude(bool inductive_only, size_t most, int rounds) {
     for (; rounds > 0; --rounds) {
-      Group chosen = cover_goals(inductive_only, most);
-      // Local search seldom meets several equations at once, so among scalars it is no proof of anything.
-      const bool is_likely = has_board_ && (!chosen.empty() || goals_.empty());
+      Group chosen = candidates_.allows_cases() && rounds % 2 == 0 ? cover(failures_, inductive_only, most) : Group{};
+      bool is_likely = goals_.empty();
+      if (chosen.empty()) is_likely = !(chosen = cover_goals(inductive_only, most)).empty() || is_likely;
       // Almost any weights rule out one state of a board.
       if (chosen.empty() && (goals_.empty() || !has_board_ || candidates_.allows_cases()))
         chosen = cover(failures_, inductive_only, most);
       if (chosen.empty()) break;
-      if (search_.secure(chosen) && retry(chosen, is_likely)) return true;
+      // Local search seldom meets several equations at once, so among scalars it is no proof of anything.
+      if (search_.secure(chosen) && retry(chosen, is_likely && has_board_)) return true;
     }
     return false;
   }

@@ -145,6 +145,7 @@ class LemmaSearch::Support {
 // Each is cheap to prove and to use, and lemmas chosen one state at a time would mostly be weaker stand-ins.
 void LemmaSearch::prove_basics() {
   if (std::exchange(has_basics_, true)) return;
+  candidates().grow_conditions(Family::plain);
   Group open = candidates().open([](const Candidate& one) { return one.is_basic && !one.is_loose; });
   open.resize(std::min(open.size(), most_basics));
   // A strict bound leaves the weak one nothing to say.

@@ -28,6 +28,11 @@ class Descent {
     for (const Term& trap : target_.index ? traps(features, steps_) : Terms{}) {
       if (is_decided(finding_ = prove(target_.keeping(trap), Effort::plain))) return finding_;
     }
+    // Among scalars, a measure that must also fall where the signs are wrong is mostly a contrived one.
+    if (std::ranges::none_of(search_.samples().spec()->variables, has_cells)) {
+      search_.prove_basics();
+      steps_.rule_out([&](size_t point) { return search_.candidates().is_out_of_the_question(point); });
+    }
     const AcceptOffer accept = [&](const Offer& offer) { return consider(offer); };
     if (target_.claim.count) {
       search_counts(search_.quantities(), features, steps_, target_.claim, accept);

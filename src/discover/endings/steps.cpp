@@ -15,14 +15,6 @@ size_t values_in(const model::State& state) {
   return std::max<size_t>(values, 1);
 }
 
-void mark_stores(const model::Block& block, std::vector<bool>& is_stored) {
-  for (const model::Statement& statement : block) {
-    for (const model::ExprPtr& target : statement.targets) is_stored[target->index] = true;
-    mark_stores(statement.body, is_stored);
-    mark_stores(statement.otherwise, is_stored);
-  }
-}
-
 // Random bags and sequences are short, and a floor might hold by that alone.
 void lengthen(model::Value& collection, bool is_bag, Random& random) {
   model::Values items = collection.items();
@@ -57,8 +49,8 @@ Steps::Steps(Samples& samples, bool with_strays) : samples_(samples) {
   starts_ = small_ones(starts_, wanted / 4);
   if (!with_strays) return;
 
-  std::vector<bool> is_stored(samples.spec()->variables.size());
-  for (const model::Move& move : samples.spec()->moves) mark_stores(move.body, is_stored);
+  std::vector<bool> is_stored;
+  while (is_stored.size() < samples.spec()->variables.size()) is_stored.push_back(discover::is_stored(*samples.spec(), is_stored.size()));
   std::vector<size_t> sources = small_ones(samples.reached(), wanted);
   append(sources, mapped(in_play_, &Edge::from));
   std::vector<int64_t> scales = {1, 2, 4, 10, 30, 2000};
@@ -74,6 +66,11 @@ Steps::Steps(Samples& samples, bool with_strays) : samples_(samples) {
     survives_within(kStraying / 8, samples.limits().deadline, stray);
     if (spent() - before > kStraying / 40 && scales.size() > 4) scales.pop_back();
   }
+}
+
+void Steps::rule_out(const std::function<bool(size_t)>& is_impossible) {
+  std::erase_if(all_, [&](const Edge& move) { return is_impossible(move.from); });
+  std::erase_if(all_ends_, is_impossible);
 }
 
 void Steps::add(const Edge& move, bool in_play) {

@@ -20,6 +20,8 @@ class Steps {
   // Grows with what is learnt.
   size_t size() const { return all_.size() + all_ends_.size(); }
 
+  // Drops the stray moves from these states.
+  void rule_out(const std::function<bool(size_t)>& is_impossible);
   // Adds the step at which a proof failed, or moves from the state if it is just one. With `in_play`, no
   // lemma was found to rule it out.
   void learn(const std::vector<size_t>& points, bool in_play);

@@ -12,6 +12,7 @@ constexpr size_t most_fitted_points = 260;
 constexpr size_t spare_points = 8;  // so that no equation holds for want of points
 constexpr size_t most_monomials = 200;
 constexpr size_t most_summands = 10;
+constexpr int64_t heaviest_summand = 200;  // heavier ones come of a term that takes few values
 constexpr size_t most_atoms = 14;
 constexpr size_t most_extras = 40;
 constexpr Work kScannedValue = 0.1;
@@ -99,7 +100,11 @@ class EquationSearch {
     const std::optional<Integers> weights = dependences_.add(monomial.values);
     if (!weights) return free_.push_back(std::move(monomial));
     const size_t summands = weights->size() - static_cast<size_t>(std::ranges::count(*weights, 0));
-    if (weights->empty() || summands > most_summands) return;
+    const std::vector<int64_t>& numerals = quantities_.samples().numerals();
+    const auto is_heavy = [&](const mpz_class& weight) {
+      return abs(weight) / heaviest_summand >= (numerals.empty() ? 1 : std::max<int64_t>(numerals.back() / 8, 1));
+    };
+    if (weights->empty() || summands > most_summands || std::ranges::any_of(*weights, is_heavy)) return;
     Terms terms = mapped(free_, &Monomial::term);
     terms.push_back(monomial.term);
     const Term sum = combination(*weights, terms);

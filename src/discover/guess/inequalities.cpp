@@ -97,7 +97,7 @@ Guesses steady_rates(Quantities& quantities, const PricedTerms& terms) {
     for (const auto& [term, cost] : terms) {
       const auto [least, most] = changes(term, in_play);
       const auto [stray_least, stray_most] = changes(term, stray);
-      const auto offer = [&, &term = term, cost = cost](Form form, const model::Number& rate) {
+      const auto offer = [&, &term = term, cost = cost, &tick = tick](Form form, const model::Number& rate) {
         if (rate == 0 || !rate.is_integer() || abs(rate) > fastest_rate) return;
         const Term sum = combination({1, (-rate * tick).integer()}, {term, clock});
         guesses.push_back({Guess::Kind::monovariant, sum, 5 + cost, form, sum});

@@ -66,6 +66,8 @@ PricedTerms find_sums(Quantities& quantities, const PricedTerms& terms, const Tr
 // A sum that is always 0 in play only restates a condition, as abs(x) - x does; one that is so everywhere is an
 // identity. A single term may well be a multiple of something throughout.
 bool vanishes(const Trial& trial, const Basis& basis, const Integers& weights) {
+  const auto is_test = [](const Block& block) { return block.column->term().is(Op::to_int); };
+  if (trial.in_play && trial.is_exact() && std::ranges::any_of(basis.blocks, is_test)) return true;
   return std::ranges::all_of(trial.moves, [&](const Edge& move) {
     const model::Number value = dot(basis.values(move.to).value_or(Row(weights.size())), weights);
     const bool is_residue = !trial.is_exact() && !(trial.in_play && weights.size() == 1);

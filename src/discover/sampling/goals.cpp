@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t most_bared_cells = 150;
 constexpr size_t most_seeds = 5;
-constexpr Work kGoalSearch = 600e3;
+constexpr Work kGoalSearch = 400e3;
 constexpr Work kBriefSearch = 60e3;
 
 // How far a state is from giving a condition a truth value: 0 if it does.

@@ -3,7 +3,6 @@
 
 #include "discover/sampling/samples.hpp"
 #include "model/inspect.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -78,7 +77,7 @@ std::vector<model::InstancePtr> sample_instances(const evidence::Question& quest
       cells -= found.back()->cell_count;
   };
   const size_t draws = spec.parameters.empty() ? 1 : 400 * std::min<size_t>(spec.parameters.size(), 5);
-  const Work end = spent() + tuning::kSamplingPhase;
+  const Work end = spent() + kSamplingPhase;
   for (size_t draw = 0; draw < draws && admitted < enough_instances && spent() < end; ++draw) {
     spend(1);
     survives(try_one);

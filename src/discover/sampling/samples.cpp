@@ -1,7 +1,6 @@
 #include "discover/sampling/samples.hpp"
 
 #include "discover/sampling/nearby_starts.hpp"
-#include "support/tuning.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -45,7 +44,7 @@ bool survives_within(Work most, const Deadline& deadline, const std::function<vo
 }
 
 bool Samples::attempt(const std::function<void()>& work) const {
-  return survives_within(tuning::kSamplingStep, limits_.deadline, work);
+  return survives_within(kSamplingStep, limits_.deadline, work);
 }
 
 std::optional<model::Number> Samples::value(const Term& term, size_t point) const {
@@ -68,7 +67,7 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
       random_(numerals_),
       policy_(std::move(policy)) {
   std::vector<size_t> modest;
-  Work end = spent() + tuning::kSamplingPhase;
+  Work end = spent() + kSamplingPhase;
   for (const model::InstancePtr& one : sample_instances(question, limits_)) {
     const std::optional<size_t> instance = modest.empty() || spent() < end ? add_instance(one) : std::nullopt;
     if (instance && (one->cell_count <= 150 || modest.size() < 2)) modest.push_back(*instance);
@@ -81,13 +80,13 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
     const size_t points =
         std::min(has_endless_array(*spec_) ? most_points / 3 : most_points, most_cells / cells);
     play_in(instance, std::max<size_t>(points / played_.size(), 16),
-            tuning::kSamplingPhase / static_cast<Work>(played_.size()));
+            kSamplingPhase / static_cast<Work>(played_.size()));
   }
   std::vector<size_t> in_play = reached_;
   std::erase_if(in_play, [&](size_t point) { return !is_in(points_[point].instance, played_); });
   const bool is_large = !in_play.empty() && points_[in_play.back()].state.cells.size() >= 50;
   const size_t strays = std::min<size_t>(300, (is_large ? 1 : 12) * in_play.size());
-  end = spent() + tuning::kSamplingPhase;
+  end = spent() + kSamplingPhase;
   for (size_t i = 0; i < 3 * strays && stray_moves_.size() < strays && spent() < end && 4 * bytes_ < 3 * limits_.bytes; ++i)
     attempt([&] { stray_from(in_play[random_.below(in_play.size())]); });
 }
@@ -162,7 +161,7 @@ void Samples::add_starts(size_t instance, size_t wanted) {
     listed.push_back(state);
     return listed.size() < most;
   };
-  const Work listing = instances_.size() > 1 ? kListingMoreStarts : tuning::kSamplingStep;
+  const Work listing = instances_.size() > 1 ? kListingMoreStarts : kSamplingStep;
   survives_within(listing, limits_.deadline, [&] { rules.for_each_start(list, {}, from); });
   // The listing may have used up the step that it is part of.
   attempt([&] { std::ranges::for_each(spread(listed, wanted - known.size()), offer); });

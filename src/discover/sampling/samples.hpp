@@ -12,6 +12,10 @@
 
 namespace pagoda::discover {
 
+// Each gives up in time for the next, since any of them may have no end.
+inline constexpr Work kSamplingStep = 500e3;   // one walk, or one value of a guess
+inline constexpr Work kSamplingPhase = 500e3;  // the instances, the plays or the stray moves
+
 // Loops in discovery spend work, and so meet the deadline, which is enforced around all of them.
 struct Limits {
   Deadline deadline;
