@@ -159,11 +159,20 @@ class MeasureSearch {
     if (space.width() == 0 || space.width() > kWidestSpace) return is_over();
     Fitter fitter(space, quantities_.samples().limits().deadline);
     const std::vector<Terms> pool = pool_of(terms, with_floor_);
+    const auto if_modest = [&](const Terms& parts) {
+      return std::ranges::all_of(parts, [&](const Term& part) { return part && is_modest(part); }) ? parts
+                                                                                                   : Terms{};
+    };
+    // On few enough moves, large weights mimic any list. So a list comes first in play, and once a sum has
+    // failed.
+    bool is_list_first = in_play_;
     return refine([&](Ranker& ranker) {
+      Terms parts = std::exchange(is_list_first, true) ? ranker.lexicographic(pool, nullptr, 1) : Terms{};
+      if (!parts.empty()) return parts;
       const Term sum = ranker.weighted(fitter);
-      if (sum && is_modest(sum)) return Terms{sum};
-      const Terms parts = ranker.lexicographic(pool, terms.empty() || sum ? nullptr : &fitter, phases);
-      return std::ranges::all_of(parts, [&](const Term& part) { return is_modest(part); }) ? parts : Terms{};
+      parts = if_modest({sum});
+      if (!parts.empty()) return parts;
+      return if_modest(ranker.lexicographic(pool, terms.empty() || sum ? nullptr : &fitter, phases));
     });
   }
 
