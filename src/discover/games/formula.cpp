@@ -59,6 +59,7 @@ class Fitter {
     if (const auto whole = cover(rows_)) return written({*whole});
     if (Term formula = fit_scales(table_)) return formula;
     const bool has_sectors = is_plane(table_);
+    if (Term formula = has_sectors ? Term() : fit_periods(table_)) return formula;
     const bool may_branch = !has_sectors || rows_.size() <= most_rows_for_regions;
     if (const auto cases = may_branch ? decision_list(rows_, 2) : std::nullopt) return written(*cases);
     for (const int64_t corner : {reach_ / 8 + 1, reach_ / 3}) {

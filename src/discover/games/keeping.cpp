@@ -4,6 +4,7 @@
 
 #include "discover/games/outcomes.hpp"
 #include "discover/games/patterns.hpp"
+#include "discover/games/prospects.hpp"
 #include "discover/games/recipes.hpp"
 #include "discover/games/sides.hpp"
 
@@ -44,7 +45,7 @@ class KeepingSearch {
   KeepingSearch(const Arena& arena, const model::Claim& claim, std::vector<Feature> features)
       : arena_(arena), claim_(claim), features_(std::move(features)), verdicts_(arena.nodes.size()) {}
 
-  std::vector<Terms> run(const std::vector<int64_t>& numerals) {
+  Recipes run(const std::vector<int64_t>& numerals) {
     const std::vector<size_t> losses = spread(offenders({}), most_offenders);
     for (const Feature& feature : losses.empty() ? std::span<Feature>() : features_)
       add_tests(feature, numerals, losses);
@@ -61,7 +62,10 @@ class KeepingSearch {
       return std::accumulate(tests.begin(), tests.end(), 0,
                              [](int sum, const Test* one) { return sum + one->cost; });
     });
-    return mapped(found, [](const Tests& tests) { return mapped(tests, &Test::condition); });
+    found.resize(std::min<size_t>(found.size(), 2));
+    return mapped(found, [&](const Tests& tests) {
+      return Recipe{conjunction(mapped(tests, &Test::condition)), side_effects(tests)};
+    });
   }
 
  private:
@@ -177,6 +181,25 @@ class KeepingSearch {
     return nullptr;
   }
 
+  // Plain equations and parities that hold wherever the tests do. Unreachable states may need them.
+  Terms side_effects(const Tests& tests) const {
+    std::vector<size_t> rows;
+    for (size_t row = 0; row < arena_.nodes.size(); ++row) {
+      const Arena::Node& node = arena_.nodes[row];
+      if (node.turn != claim_.player && !node.is_declared && hold(tests, row)) rows.push_back(row);
+    }
+    Terms found;
+    for (const Feature& feature : features_) {
+      if (rows.empty() || feature.cost > 2) continue;
+      const int64_t value = feature.values[rows.front()];
+      const Test equation{&feature, 0, Relation::equal, value};
+      const Test parity{&feature, 2, Relation::equal, remainder_of(value, 2)};
+      if (excluded(parity, rows) == 0)
+        found.push_back((excluded(equation, rows) == 0 ? equation : parity).condition());
+    }
+    return found;
+  }
+
   std::optional<Tests> closure(Tests tests) {
     for (std::vector<size_t> rows; !(rows = offenders(tests)).empty();) {
       const Test* next =
@@ -217,26 +240,58 @@ void add_steep_lines(const Table& table, std::vector<Feature>& features) {
   }
 }
 
+// A score, or a lead, together with what is still to be won.
+void add_prospects(const Table& table, const Terms& terms, const Terms& gains,
+                   std::vector<Feature>& features) {
+  Terms scores;
+  for (const Coordinate& one : table.coordinates) {
+    if (one.kind == Coordinate::Kind::heap) scores.push_back(one.term);
+  }
+  append(scores, for_pairs(scores, [](const Term& a, const Term& b) { return Terms{a - b}; }));
+  for (const Coordinate& gain : table.coordinates) {
+    for (const Term& score : is_in(terms[gain.term->index], gains) ? scores : Terms{}) {
+      for (const Term& prospect : {score + gain.term, score - gain.term})
+        features.push_back({prospect, 0, false, false, 3, *table.values_of(prospect)});
+    }
+  }
+}
+
 }  // namespace
 
 Recipes keeping_recipes(LemmaSearch& search, const model::Claim& claim) {
   Samples& samples = search.samples();
   Recipes recipes;
-  const auto look = [&](bool strays) {
-    const bool is_last_look = !strays && std::ranges::any_of(samples.spec()->variables, has_cells);
-    const Terms spoken_of =
-        merged({spread(search.subterms().numbers, 6), is_last_look ? plainest_features(search) : Terms{}});
-    Arena arena = solved_arena(samples, starts_of(samples, claim), spoken_of, strays);
+  const Terms gains = alternating_sums(*samples.spec());
+  const Terms scopes = mapped(scopes_in_play(*samples.spec(), claim), indicator);
+  const auto look = [&](bool strays, const Terms& further) {
+    Arena arena = solved_arena(samples, starts_of(samples, claim),
+                               merged({spread(search.subterms().numbers, 6), further}), strays);
     if (arena.starts.empty() || arena.table.coordinates.empty()) return;
     const Terms terms = arena.table.abstract();
     std::vector<Feature> features = features_of(arena.table, samples.limits().bytes / 2);
     add_steep_lines(arena.table, features);
-    for (const Terms& tests : KeepingSearch(arena, claim, std::move(features)).run(samples.numerals())) {
-      if (recipes.size() < 2) recipes.push_back({substituted(conjunction(tests), terms)});
-    }
+    add_prospects(arena.table, terms, gains, features);
+    const auto spelt = [&](const Term& term) { return substituted(term, terms); };
+    for (const Recipe& recipe : KeepingSearch(arena, claim, std::move(features)).run(samples.numerals()))
+      recipes.push_back({spelt(recipe.keeping), mapped(recipe.spares, spelt)});
   };
-  for (const bool strays : {true, false}) {
-    if (recipes.empty()) survives_within(kKeepingSearch, samples.limits().deadline, [&] { look(strays); });
+  const auto unless_found = [&](const std::function<void()>& work) {
+    if (recipes.empty()) survives_within(kKeepingSearch, samples.limits().deadline, work);
+  };
+  // Terms that look ahead often have no value in stray states.
+  const Terms prospects = merged({gains, scopes});
+  if (!prospects.empty()) unless_found([&] { look(false, prospects); });
+  unless_found([&] { look(true, {}); });
+  if (std::ranges::any_of(samples.spec()->variables, has_cells)) {
+    unless_found([&] { look(false, plainest_features(search)); });
+  } else if (prospects.empty()) {
+    unless_found([&] { look(false, {}); });
+  }
+  for (Recipe& recipe : recipes) {
+    for (const Term& gain : gains) {
+      if (recipe.keeping.contains([&](const Term& part) { return part == gain; }))
+        recipe.keeping = conjunction({stays_in_row(*samples.spec(), gain), recipe.keeping});
+    }
   }
   return recipes;
 }

@@ -68,9 +68,14 @@ Recipes pairing_recipes(LemmaSearch& search, const model::Claim& claim) {
     symmetries.insert(has_lines ? symmetries.end() : symmetries.begin(), likenesses.begin(),
                       likenesses.end());
     MirrorTrial trial(samples, claim);
+    // Where a rule ends the game, the mirror may have to be left for a winning move.
+    const size_t plain = symmetries.size();
+    if (!spec.end_rules.empty()) append(symmetries, likenesses);
     Work end = spent() + kScreening;
     for (size_t i = 0; i < symmetries.size() && spent() < end && named.size() < 6 && unnamed.size() < 4;
          ++i) {
+      if (i == plain && !named.empty()) break;
+      if (i == plain) trial.take_any_win();
       std::optional<std::vector<Occasion>> occasions = trial.run(symmetries[i].condition);
       if (!occasions) continue;
       // An opening that survives by luck leads to odd replies, so the plays are made again with one rule.

@@ -1,6 +1,6 @@
 #include "discover/games/outcomes.hpp"
 
-#include "discover/games/pairing.hpp"
+#include "discover/games/replies.hpp"
 #include "discover/games/rewriting.hpp"
 #include "discover/games/rounds.hpp"
 #include "discover/games/symmetry.hpp"
@@ -12,21 +12,8 @@ namespace {
 
 using evidence::Finding;
 
-// Where the marks are kept in several arrays, a fitted measure is seldom the plain one.
-void show_cells_run_out(LemmaSearch& search) {
-  const Samples& samples = search.samples();
-  const Terms counts = untouched_cells(*samples.spec());
-  if (counts.size() < 2 || search.lemmas().knows(Form::terminates, search.restriction())) return;
-  const Term measure = chain(Op::add, counts);
-  const auto falls = [&](const Edge& move) {
-    const auto before = samples.value(measure, move.from);
-    const auto after = samples.value(measure, move.to);
-    return before && after && *after < *before;
-  };
-  if (!std::ranges::all_of(spread(samples.moves(), 100), falls)) return;
-  const Conjecture ends{claim_of("play_ends", Form::terminates, {}, search.restriction())};
-  search.lemmas().attempt(ends.by({measure}));
-}
+constexpr Work kShortFormula = 400e3;
+constexpr Work kWayIn = 200e3;
 
 // For a game in which each player may stall in a way of their own: what falls when the player to move is kept
 // in losing positions. Null unless both have such a measure.
@@ -47,8 +34,9 @@ Term room_to_retreat(LemmaSearch& search, const model::Claim& claim) {
 
 bool is_long(const Term& formula) {
   int tests = 0;
-  return formula.contains(
-      [&](const Term& part) { return (is_comparison(part->op) || part.is(Op::member)) && ++tests > 6; });
+  return formula.contains([&](const Term& part) {
+    return (part.is(Op::less) || part.is(Op::less_equal)) && !part.contains(Op::modulo) && ++tests > 3;
+  });
 }
 
 // A bound on an exponent is there only for search. After an unknown move it is more than the prover can read.
@@ -72,9 +60,46 @@ Term with_open_exponents(const Term& formula) {
   return open;
 }
 
+// A rule for the move into the losing positions; none if no short one makes it in all sampled states.
+std::optional<model::Strategy> way_in(Samples& samples, const Term& losing) {
+  std::vector<Occasion> occasions;
+  for (const size_t point : spread(samples.reached(), 120)) {
+    Occasion occasion{{&samples.rules(point), samples.point(point).state}, std::nullopt};
+    if (magnitude(occasion.position.state) > 60 || samples.value(losing, point) != 0) continue;
+    samples.attempt([&] {
+      occasion.position.rules->for_each_move(
+          occasion.position.state, [&](const model::Action& action, model::State&& next) {
+            (occasion.position.rules->holds(losing.expr(), {&next}) ? occasion.good : occasion.bad)
+                .push_back(action);
+            return true;
+          });
+    });
+    // A rule must name its move even where any would do.
+    occasion.bad.push_back({samples.spec()->moves.size(), {}});
+    if (!occasion.good.empty()) occasions.push_back(std::move(occasion));
+  }
+  std::optional<model::Strategy> strategy =
+      occasions.empty() ? std::nullopt : fit_strategy(*samples.spec(), occasions, 0, {});
+  if (!strategy) return strategy;
+  std::erase_if(strategy->rules, [](const model::StrategyRule& rule) { return !rule.play; });
+  strategy->rules.back().condition = nullptr;
+  strategy->name = "way_in";
+  return strategy;
+}
+
+// The prover may miss the move into the losing positions, and then it is named.
+Finding attempt_positions(LemmaSearch& search, Conjecture losing) {
+  losing.is_tentative = true;
+  Finding finding = search.lemmas().attempt(losing);
+  if (is_decided(finding) || finding.obstacle.goal_fails) return finding;
+  survives_within(kWayIn, search.lemmas().limits().deadline,
+                  [&] { losing.strategy = way_in(search.samples(), losing.claim.subject); });
+  return losing.strategy ? search.lemmas().attempt(losing) : finding;
+}
+
 // Null if no formula fits the positions; none if there are no positions to fit.
 std::optional<Term> losing_formula(LemmaSearch& search, size_t size) {
-  std::optional<Table> table = losing_positions(search.samples(), spread(search.subterms().numbers, 6), size);
+  std::optional<Table> table = losing_positions(search, size);
   if (!table) return std::nullopt;
   return fit_formula(std::move(*table), search.lemmas().limits().bytes);
 }
@@ -90,6 +115,9 @@ Finding pursue_positions(LemmaSearch& search, const Conjecture& target) {
     const Conjecture unbounded{claim_of("losing_positions", Form::losing_iff, open, search.restriction())};
     if (is_proved(search.lemmas().attempt(unbounded))) return search.lemmas().attempt(target);
   }
+  if (claim.form == Form::losing_iff && search.show_termination())
+    finding = attempt_positions(search, target);
+  if (is_decided(finding)) return finding;
   if (search.show_termination() || !claim.hints.measure.empty() || claim.form != Form::losing_iff)
     return search.pursue(target, Family::shaped);
   if (const Term measure = room_to_retreat(search, claim))
@@ -106,7 +134,15 @@ bool show_losing_positions(LemmaSearch& search, const std::function<bool(const T
   std::optional<Conjecture> stubborn;
   Terms tried;
   for (size_t size = 0; size < table_sizes; ++size) {
-    const std::optional<Term> formula = losing_formula(search, size);
+    std::optional<Term> formula;
+    const auto fit = [&] { formula = losing_formula(search, size); };
+    // Where no short formula fits, the search for a long one is slow, and other guesses come before it.
+    if (size > 0 || !on_guess) {
+      fit();
+    } else if (!survives_within(kShortFormula, search.lemmas().limits().deadline, fit)) {
+      if (on_guess({})) return false;
+      continue;
+    }
     if (!formula) break;
     // A long formula from the smallest table mostly just lists its rows.
     const bool is_doubtful = !*formula || (size == 0 && is_long(*formula));

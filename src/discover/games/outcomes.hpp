@@ -35,7 +35,7 @@ inline constexpr size_t table_sizes = 3;
 
 // Solved positions of a two-player game, true where the player to move loses; none if some are drawn. The
 // positions need not lie within the windows. `size` is below `table_sizes`.
-std::optional<Table> losing_positions(const Samples& samples, const Terms& spoken_of, size_t size);
+std::optional<Table> losing_positions(LemmaSearch& search, size_t size);
 
 // The positions that follow some starts, with the moves between them.
 struct Arena {

@@ -59,6 +59,9 @@ Term residues_by_line(const std::map<int64_t, std::set<int64_t>>& residues, cons
 // A statement about some power, such as `exists(k in 0..: n == 3 ^ k)`, that fits every row; else null.
 Term fit_scales(const Table& table);
 
+// For each value of some terms that have few, a set of residues of one heap; null if none fits every row.
+Term fit_periods(const Table& table);
+
 // Whether the table is of two heaps alone, and large enough to show sectors.
 bool is_plane(const Table& table);
 // Far from the origin, a game on two heaps mostly falls into sectors that each repeat on a lattice. Between

@@ -10,6 +10,7 @@ namespace {
 constexpr size_t most_heap_cells = 6;
 constexpr size_t most_arena_nodes = 2400;
 constexpr size_t most_grammar_features = 30;
+constexpr int64_t larger_parameter = 72;
 constexpr size_t stray_roots = 12;
 constexpr size_t most_undecided = 6;  // instances
 
@@ -80,9 +81,9 @@ model::Values values_near(const Samples& samples, model::Extent extent, Anchor a
 }
 
 // A box of positions, which is smaller if it is one of several.
-std::vector<model::State> roots_of(const Samples& samples, const SampledInstance& instance, Anchor anchor,
-                                   size_t size, bool is_alone) {
-  model::Interpreter& rules = *instance.rules;
+std::vector<model::State> roots_of(const Samples& samples, const Position& start, Anchor anchor, size_t size,
+                                   bool is_alone) {
+  model::Interpreter& rules = *start.rules;
   std::vector<std::pair<size_t, model::Extent>> open;
   for (size_t index = 0; index < rules.spec().variables.size(); ++index) {
     const model::Variable& variable = rules.spec().variables[index];
@@ -102,7 +103,7 @@ std::vector<model::State> roots_of(const Samples& samples, const SampledInstance
       open, [](const auto& cell) { return !cell.second.finite() || cell.second.size() > 3; });
   int64_t side = sides[std::max<ptrdiff_t>(heaps, 1) - 1][size];
   if (!is_alone) side = std::max<int64_t>(3, heaps <= 1 ? side / 2 : side * 3 / 5);
-  std::vector<model::State> states{samples.point(instance.starts.front()).state};
+  std::vector<model::State> states{start.state};
   // They are held several times over while the graph is built.
   const size_t most = std::min<size_t>(70000, states_within(samples.limits().bytes / 2, rules.instance()));
   for (const auto& [cell, extent] : open) {
@@ -119,32 +120,58 @@ std::vector<model::State> roots_of(const Samples& samples, const SampledInstance
   return states;
 }
 
+// Where one parameter is the size of a heap, the sampled values are too small to show a long period.
+std::unique_ptr<model::Interpreter> larger_instance(const Samples& samples, const Term& restriction) {
+  const model::Instance& largest = samples.instances().back().rules->instance();
+  const Terms parameters = parameter_terms(*samples.spec());
+  std::unique_ptr<model::Interpreter> rules;
+  if (largest.parameters.size() != 1 || parameters.empty() || !parameters[0].is_int() ||
+      largest.cell_count != samples.instances().front().rules->instance().cell_count ||
+      std::ranges::any_of(samples.spec()->variables,
+                          [](const model::Variable& one) { return one.domain->type.is_collection(); }))
+    return rules;
+  for (int64_t value = larger_parameter; value < larger_parameter + 6 && !rules; ++value) {
+    samples.attempt([&] {
+      const model::InstancePtr instance = model::instantiate(samples.spec(), {value});
+      if (instance && model::Evaluator(instance).holds(restriction.expr()))
+        rules = std::make_unique<model::Interpreter>(instance, samples.limits().deadline);
+    });
+  }
+  return rules;
+}
+
 // Adds a row for each position solved. False if some position is drawn.
-bool solve_positions(const Samples& samples, Anchor anchor, size_t size, Table& table) {
-  std::vector<const SampledInstance*> small;
+bool solve_positions(Samples& samples, const Term& restriction, Anchor anchor, size_t size, Table& table) {
+  std::vector<Position> small;
   for (const SampledInstance& instance : samples.instances()) {
-    if (instance.rules->instance().cell_count <= 30) small.push_back(&instance);
+    if (instance.rules->instance().cell_count <= 30)
+      small.push_back({instance.rules.get(), samples.point(instance.starts.front()).state});
   }
   small = spread(small, 14 + 10 * size);
+  const auto larger = small.empty() ? nullptr : larger_instance(samples, restriction);
+  samples.attempt([&] {
+    if (const auto state = larger ? samples.random().start(*larger, 3) : std::nullopt)
+      small.push_back({larger.get(), *state});
+  });
   bool drawn = false;
-  for (const SampledInstance* instance : small) {
+  for (const Position& start : small) {
+    const size_t sharers = start.rules == larger.get() ? 1 : small.size();
     search::GraphRequest request;
     const auto list_roots = [&] {
-      request.roots = roots_of(samples, *instance, anchor, size, small.size() == 1);
+      request.roots = roots_of(samples, start, anchor, size, small.size() == 1);
     };
     if (drawn || !samples.attempt(list_roots) || (request.roots.empty() && anchor != Anchor::starts))
       continue;
-    request.limits.states = 4 * request.roots.size() + (size_t{3000} << (2 * size)) / small.size() + 200;
-    request.limits.weight = (uint64_t{2} << (20 + size)) / small.size() + 100000;
-    with_graph(samples, *instance->rules, request, [&](const search::StateGraph& graph) {
+    request.limits.states = 4 * request.roots.size() + (size_t{3000} << (2 * size)) / sharers + 200;
+    request.limits.weight = (uint64_t{2} << (20 + size)) / sharers + 100000;
+    with_graph(samples, *start.rules, request, [&](const search::StateGraph& graph) {
       const search::SolvedGame game(graph);
       for (search::Node node = 0; node < graph.size() && !drawn; ++node) {
         const std::optional<model::Outcome> outcome = game.outcome(node);
         if (!outcome) continue;
         drawn = *outcome == model::Outcome::draw;
         const model::State state = graph.state(node);
-        add_row(table, *instance->rules, {&state, nullptr, &samples.point(instance->starts.front()).state},
-                *outcome == model::Outcome::loss);
+        add_row(table, *start.rules, {&state, nullptr, &start.state}, *outcome == model::Outcome::loss);
       }
     });
   }
@@ -224,12 +251,13 @@ Terms plainest_features(LemmaSearch& search) {
   return terms;
 }
 
-std::optional<Table> losing_positions(const Samples& samples, const Terms& spoken_of, size_t size) {
-  const Table blank = blank_table(samples, spoken_of);
+std::optional<Table> losing_positions(LemmaSearch& search, size_t size) {
+  Samples& samples = search.samples();
+  const Table blank = blank_table(samples, spread(search.subterms().numbers, 6));
   Table table;
   for (const Anchor anchor : {Anchor::starts, Anchor::origin, Anchor::landmark, Anchor::starts}) {
     table = blank;
-    if (!solve_positions(samples, anchor, size, table)) return std::nullopt;
+    if (!solve_positions(samples, search.restriction(), anchor, size, table)) return std::nullopt;
     if (table.truth.size() >= size_t{24} << size) break;
   }
   if (table.truth.empty()) return std::nullopt;

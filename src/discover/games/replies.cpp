@@ -61,6 +61,7 @@ class RuleFitter {
     const std::vector<Series> numbers = series_of(merged({answered, scalars}));
     add_sums(numbers);
     if (circle) add_wrapped(numbers, circle->first, circle->second);
+    if (!after_) add_parts(numbers);
     add_tests(numbers);
   }
 
@@ -154,6 +155,8 @@ class RuleFitter {
       for (size_t i = 0; i < numbers.size(); ++i) {
         for (const int64_t sign : {1, -1}) {
           const Series single = sum_of(base, numbers[i], sign);
+          // Copying an argument is likelier than a constant that happens to fit.
+          if (after_ && single.term.is(Op::local)) terms_.push_back({single.term, single.values, 0});
           terms_.push_back(single);
           for (size_t j = 0; j < i; ++j) {
             for (const int64_t other : {1, -1}) terms_.push_back(sum_of(single, numbers[j], other));
@@ -162,6 +165,19 @@ class RuleFitter {
       }
     }
     std::ranges::stable_sort(terms_, {}, &Series::cost);
+  }
+
+  // Halves, small remainders and quotients of the scalars.
+  void add_parts(const std::vector<Series>& numbers) {
+    Terms parts;
+    for (const Series& one : numbers) {
+      for (int64_t divisor = 2; divisor <= 6; ++divisor)
+        append(parts, {quotient(one.term, divisor), one.term % divisor});
+      for (const Series& other : numbers) {
+        if (&one != &other) append(parts, {quotient(one.term, other.term), one.term % other.term});
+      }
+    }
+    append(terms_, series_of(merged({parts}), 3));
   }
 
   // The plain sums and the doubles, near enough, taken round a circle.
@@ -201,7 +217,9 @@ class RuleFitter {
     for (const Series& one : merged_with_parameters(numbers)) {
       Numbers values = one.values;
       sort_unique(values);
-      for (const int64_t value : values.size() > 1 && values.size() <= 4 ? values : Numbers{})
+      for (const int64_t value : values.size() <= 1   ? Numbers{}
+                                 : values.size() <= 4 ? values
+                                                      : Numbers{values.front()})
         tests.push_back(equal(one.term, literal(one.term->type, value)));
       for (const int64_t parity : values.size() > 2 ? Numbers{0, 1} : Numbers{})
         tests.push_back(equal(one.term % 2, parity));

@@ -37,6 +37,28 @@ Policy restoring(const model::ExprPtr& condition, size_t player, const model::Ex
   return {player, answer, from};
 }
 
+void show_cells_run_out(LemmaSearch& search) {
+  const Samples& samples = search.samples();
+  const Terms counts = untouched_cells(*samples.spec());
+  Terms measures = {counts.size() < 2 ? Term() : chain(Op::add, counts)};
+  for (const Cells& board : boards_of(*samples.spec())) {
+    if (board.indices.size() > 1)
+      measures.push_back(board.over(Fold::sum, (chain(Op::multiply, board.indices) - 1) * board.cell));
+  }
+  for (const Term& measure : merged({measures})) {
+    const auto falls = [&](const Edge& move) {
+      const auto before = samples.value(measure, move.from);
+      const auto after = samples.value(measure, move.to);
+      return before && after && 0 <= *after && *after < *before;
+    };
+    if (search.lemmas().knows(Form::terminates, search.restriction()) ||
+        !std::ranges::all_of(spread(samples.moves(), 100), falls))
+      continue;
+    const Conjecture ends{claim_of("play_ends", Form::terminates, {}, search.restriction())};
+    search.lemmas().attempt(ends.by({measure}));
+  }
+}
+
 LemmaSearch& Rounds::rounds() {
   return rounds_ ? *rounds_ : rounds_.emplace(game_.lemmas(), claim_, policy_);
 }
@@ -74,10 +96,12 @@ bool Rounds::keeps(const Term& condition) {
 
 Finding Rounds::keep(const Conjecture& target, const Recipe& recipe) {
   Terms kept = {recipe.keeping};
+  if (target.claim.form == Form::wins) show_cells_run_out(game_);
+  bool has_basics = false;
   Conjecture tentative = target;
   tentative.is_tentative = true;
   Finding finding;
-  for (int round = 0; round < 5; ++round) {
+  for (int round = 0; round < 6; ++round) {
     finding = attempt(tentative.keeping(conjunction(kept)), false);
     if (is_decided(finding)) return finding;
     // Samples hold no memory.
@@ -90,6 +114,7 @@ Finding Rounds::keep(const Conjecture& target, const Recipe& recipe) {
     Terms more = recipe.spares;
     if (const std::vector<size_t> step = game_.failed_step(finding); !step.empty()) {
       std::erase_if(more, [&](const Term& one) { return game_.samples().holds_at_all(one, {step.front()}); });
+      if (more.empty() && !std::exchange(has_basics, true) && proves_basics()) continue;
       more = more.empty() ? conditions_against(finding) : spread(more, 1);
     }
     const size_t before = kept.size();
@@ -97,6 +122,16 @@ Finding Rounds::keep(const Conjecture& target, const Recipe& recipe) {
     if (kept.size() == before) break;
   }
   return finding.obstacle.goal_fails ? finding : attempt(target.keeping(conjunction(kept)), false);
+}
+
+// What holds however the game is played need not be kept.
+bool Rounds::proves_basics() {
+  const size_t known = game_.lemmas().size();
+  survives_within(kFurtherCondition, game_.lemmas().limits().deadline, [&] {
+    game_.candidates().grow_conditions(Family::plain);
+    game_.prove_basics();
+  });
+  return game_.lemmas().size() > known;
 }
 
 Terms Rounds::conditions_against(const Finding& finding) {

@@ -10,6 +10,10 @@ Policy following(const model::Strategy& strategy, const model::ExprPtr& from);
 Policy restoring(const model::ExprPtr& condition, size_t player, const model::ExprPtr& from,
                  bool downwards = true);
 
+// Proves that play ends by the cells that are still free, or by the cuts that are left in pieces that an
+// array counts, if the samples bear either out. There a fitted measure is seldom the plain one.
+void show_cells_run_out(LemmaSearch& search);
+
 // The states in which the opponent is to move, when one player keeps to a way of playing.
 class Rounds {
  public:
@@ -33,6 +37,7 @@ class Rounds {
  private:
   LemmaSearch& rounds();  // sampled only once it is needed
   Samples& samples() { return rounds().samples(); }
+  bool proves_basics();
   Terms conditions_against(const evidence::Finding& finding);
   Group cover(const std::vector<size_t>& points, const Group& except);
   std::vector<size_t> after_one_move();

@@ -5,7 +5,8 @@
 namespace pagoda::discover {
 namespace {
 
-constexpr size_t starts_in_all = 24;
+constexpr size_t starts_in_all = 48;
+constexpr size_t most_open_instances = 8;  // of a game with many starts
 constexpr size_t most_listed_starts = 400;
 
 model::Number extent_of(const model::Instance& instance) {
@@ -30,7 +31,7 @@ std::vector<Position> starts_of(Samples& samples, const model::Claim& claim) {
   });
   const auto is_given = [](const model::Variable& variable) { return variable.initial != nullptr; };
   const bool has_one_start = std::ranges::all_of(samples.spec()->variables, is_given);
-  if (!has_one_start && instances.size() > starts_in_all) instances.resize(starts_in_all);
+  if (!has_one_start && instances.size() > most_open_instances) instances.resize(most_open_instances);
   std::vector<Position> starts;
   for (const SampledInstance* instance : instances) {
     model::Interpreter& rules = *instance->rules;
@@ -42,6 +43,12 @@ std::vector<Position> starts_of(Samples& samples, const model::Claim& claim) {
         return own.size() < most_listed_starts / instances.size();
       };
       if (!has_one_start) rules.for_each_start(note, {}, claim.from);
+      // The first few in order are much alike.
+      const bool are_too_many = own.size() >= most_listed_starts / instances.size();
+      for (size_t i = 0; are_too_many && i < own.size(); i += 2) {
+        const std::optional<model::State> drawn = samples.random().start(rules, 4);
+        if (drawn && rules.holds(claim.from, {&*drawn, nullptr, &*drawn})) own[i] = *drawn;
+      }
       if (own.empty() && rules.holds(claim.from, {&known, nullptr, &known})) own.push_back(known);
     });
     for (model::State& state : spread(own, 1 + starts_in_all / instances.size()))

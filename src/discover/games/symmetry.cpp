@@ -2,7 +2,6 @@
 
 #include "discover/games/rewriting.hpp"
 #include "elaborate/build.hpp"
-#include "model/inspect.hpp"
 
 namespace pagoda::discover {
 namespace {
@@ -224,7 +223,7 @@ Terms value_tests(const Cells& board, const Terms& place) {
   Terms tests = tests_of(*board.spec, cell);
   if (cell.is_bool() || !cell) return tests;
   for (const Term& value : cell.is_int() ? few_values(board) : Terms{}) tests.push_back(equal(cell, value));
-  if (tests.empty() && first && !model::reads_of(*board.spec, first.expr()).state()) {
+  if (tests.empty() && (first.is(Op::literal) || first.is(Op::local))) {
     const Terms indices = mapped(board.spec->variables[board.array].indices, local);
     tests.push_back(equal(cell, replaced(first, indices, place)));
   }
@@ -309,11 +308,12 @@ std::vector<Terms> centre_conditions(const model::Spec& spec) {
     if (middle.size() == 1) conditions.push_back(value_tests(board, {quotient(high[0] + low[0] + 1, 2)}));
     for (const Terms& corner : {low, high}) conditions.push_back(value_tests(board, corner));
     for (size_t axis = 0; axis < 2 && middle.size() == 2; ++axis) {
-      Terms line = middle;
-      line[axis] = board.indices[axis];
-      conditions.push_back(mapped(value_tests(board, line), [&](const Term& test) {
-        return fold(Fold::forall, {board.binders[axis]}, test);
-      }));
+      for (Terms line : {middle, low}) {
+        line[axis] = board.indices[axis];
+        conditions.push_back(mapped(value_tests(board, line), [&](const Term& test) {
+          return fold(Fold::forall, {board.binders[axis]}, test);
+        }));
+      }
     }
   }
   return conditions;

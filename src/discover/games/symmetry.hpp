@@ -38,7 +38,7 @@ std::vector<PlaceMap> place_maps(const Cells& board);
 std::vector<Symmetry> symmetries_of(const model::Spec& spec);
 // That the cells with no partner all hold some value.
 Terms unpaired_conditions(const model::Spec& spec, const Symmetry& symmetry);
-// That the middle cell, a middle line or a corner of a board holds some value: a list for each.
+// That the middle cell, a corner, or a middle or lowest line of a board holds some value: a list for each.
 std::vector<Terms> centre_conditions(const model::Spec& spec);
 
 // blocking.cpp

@@ -133,7 +133,14 @@ std::optional<Numbers> Table::values_of(const Term& term) const {
 Term substituted(const Term& term, const Terms& terms) {
   Terms variables;
   while (variables.size() < terms.size()) variables.push_back(free_variable(variables.size()));
-  return replaced(term, variables, terms);
+  Term result = replaced(term, variables, terms);
+  for (const Term& flag : terms) {
+    if (!flag.is(Op::to_int)) continue;
+    const Term test = flag.operand(0);
+    result = replaced(result, {equal(flag, 1), less(0, flag), negation(equal(flag, 0)), equal(flag, 0)},
+                      {test, test, test, negation(test)});
+  }
+  return result;
 }
 
 Table in_simplest_frame(Table table) {

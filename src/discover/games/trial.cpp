@@ -106,6 +106,13 @@ std::shared_ptr<const MirrorTrial::Moves> MirrorTrial::moves_from(const Position
   return moves;
 }
 
+bool MirrorTrial::can_lose_at_once(const State& state) const {
+  const auto is_harmless = [&](const Action&, State&& next) {
+    return !is_over(next) || ends_well(*rules_, next, claim_);
+  };
+  return rules_->for_each_move(state, is_harmless) == model::Coverage::stopped;
+}
+
 // The states to which the player may go on; none if the game is lost here.
 std::optional<std::vector<State>> MirrorTrial::answer(const std::optional<Action>& last, const State& state) {
   const auto moves = moves_from({rules_, state});
@@ -113,8 +120,14 @@ std::optional<std::vector<State>> MirrorTrial::answer(const std::optional<Action
     return ends_well(*rules_, state, claim_) ? std::optional(std::vector<State>()) : std::nullopt;
   Occasion occasion{{rules_, state}, last};
   std::vector<State> kept;
+  const auto wins = [&](const auto& move) {
+    return is_over(move.second) && ends_well(*rules_, move.second, claim_);
+  };
+  const bool can_win = takes_wins_ && std::ranges::any_of(*moves, wins);
   for (const auto& [action, next] : *moves) {
-    const bool is_good = holds(next) && (!is_over(next) || ends_well(*rules_, next, claim_));
+    const bool is_good =
+        !can_win && holds(next) &&
+        (is_over(next) ? ends_well(*rules_, next, claim_) : !takes_wins_ || !can_lose_at_once(next));
     (is_good ? occasion.good : occasion.bad).push_back(action);
     if (is_good) kept.push_back(next);
   }

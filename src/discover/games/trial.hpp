@@ -15,6 +15,9 @@ class MirrorTrial {
   const std::vector<Position>& starts() const { return starts_; }
   std::shared_ptr<const Moves> moves_from(const Position& position);
 
+  // From now on the player breaks the condition to win by a rule at once.
+  void take_any_win() { takes_wins_ = true; }
+
   // The choices that the player met; none if some play went wrong. An `opener` names the first move.
   std::optional<std::vector<Occasion>> run(const Term& condition,
                                            const std::optional<model::Strategy>& opener = {});
@@ -30,6 +33,7 @@ class MirrorTrial {
   bool holds(const State& state) const;
   bool has_twins(const model::ExprPtr& condition, const State& state) const;
   bool is_over(const State& state) const { return rules_->declared_outcome(state).has_value(); }
+  bool can_lose_at_once(const State& state) const;
   std::optional<std::vector<State>> answer(const std::optional<Action>& last, const State& state);
   bool survives_a_play(State state, size_t breadth);
   bool holds_out(const State& state);
@@ -40,6 +44,7 @@ class MirrorTrial {
   std::vector<Position> starts_;
   std::map<std::pair<model::Interpreter*, State>, std::shared_ptr<const Moves>> known_;
   size_t known_moves_ = 0;
+  bool takes_wins_ = false;
   model::Interpreter* rules_ = nullptr;
   std::vector<model::ExprPtr> parts_;
   std::vector<Occasion> occasions_;
