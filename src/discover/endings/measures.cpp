@@ -8,17 +8,18 @@ namespace endings {
 namespace {
 
 constexpr size_t kMostRefinements = 8;  // of one kind of measure
+constexpr size_t kMostPhases = 4;
 constexpr size_t kWidestSpace = 64;
 constexpr size_t kMostCrossedSplits = 5;
 constexpr size_t kMostMixedParts = 3;  // of so many terms, a longer list fits any samples
 constexpr Work kOneKind = 400e3;
 constexpr Work kMeasuresOfRounds = 1e6;
 
-Term reversed(const Term& term) {
-  return term.is(Op::subtract) ? term.operand(1) - term.operand(0) : -term;
-}
+Term reversed(const Term& term) { return term.is(Op::subtract) ? term.operand(1) - term.operand(0) : -term; }
 
-Term plus(const Term& term, int64_t offset) { return term.is(Op::negate) ? offset - term.operand(0) : term + offset; }
+Term plus(const Term& term, int64_t offset) {
+  return term.is(Op::negate) ? offset - term.operand(0) : term + offset;
+}
 
 // Each term with either sign. With a floor, a term may have to go on falling just below 0, or may rise there.
 std::vector<Terms> pool_of(const Terms& terms, bool with_floor) {
@@ -32,7 +33,8 @@ std::vector<Terms> pool_of(const Terms& terms, bool with_floor) {
       append(pool, {{term}, {indicator(negation(term.operand(0)))}});
     } else {
       for (const Term& one : {term, reversed(term)})
-        pool.push_back({one, plus(one, 1), plus(one, 2), binary(Op::maximum, one, 0), binary(Op::maximum, plus(one, 1), 0)});
+        pool.push_back({one, plus(one, 1), plus(one, 2), binary(Op::maximum, one, 0),
+                        binary(Op::maximum, plus(one, 1), 0)});
     }
   }
   return pool;
@@ -44,7 +46,8 @@ class MeasureSearch {
                 const AcceptOffer& accept)
       : quantities_(quantities), features_(features), steps_(steps), accept_(accept), end_(spent() + work) {}
 
-  // What needs no lemma and no bound comes first: it is the cheapest to prove, and the least likely to fit by chance.
+  // What needs no lemma and no bound comes first: it is the cheapest to prove, and the least likely to fit by
+  // chance.
   void run() {
     using M = MeasureSearch;
     using enum Moves;
@@ -62,14 +65,17 @@ class MeasureSearch {
         {&M::totals, all, none, board},
         {&M::shapes, all, none, board},
         {&M::bent, all, zero, any},
+        {&M::short_lists, all, zero, board},
         {&M::linear, in_play, zero, any},
         {&M::totals, in_play, zero, board},
         {&M::orders, in_play, zero, board},
         {&M::shapes, in_play, zero, board},
         {&M::mixed, all, zero, board},
         {&M::one_split, all, zero, any},
-        {&M::bent, in_play, zero, any},
         {&M::ahead, all, zero, any},
+        {&M::short_lists, all, none, board},
+        {&M::short_lists, in_play, zero, board},
+        {&M::bent, in_play, zero, any},
         {&M::one_split, in_play, zero, any},
         {&M::polynomials, all, zero, scalars},
         {&M::polynomials, in_play, zero, any},
@@ -90,7 +96,8 @@ class MeasureSearch {
     for (const Stage& stage : stages) {
       in_play_ = stage.moves == in_play;
       with_floor_ = stage.floor == zero;
-      if (suits(stage.state) && (in_play_ || has_strays) && !moves().empty() && (this->*stage.guess)()) return;
+      if (suits(stage.state) && (in_play_ || has_strays) && !moves().empty() && (this->*stage.guess)())
+        return;
     }
   }
 
@@ -108,7 +115,9 @@ class MeasureSearch {
 
   bool suits(State state) const {
     const std::vector<model::Variable>& variables = quantities_.samples().spec()->variables;
-    const auto is_finite = [](const model::Variable& one) { return model::is_finite(*one.domain) && !is_endless(one); };
+    const auto is_finite = [](const model::Variable& one) {
+      return model::is_finite(*one.domain) && !is_endless(one);
+    };
     if (state == State::finite_board && !std::ranges::all_of(variables, is_finite)) return false;
     return state == State::any || std::ranges::any_of(variables, has_cells) == (state != State::scalars);
   }
@@ -136,7 +145,9 @@ class MeasureSearch {
     for (const Term& term : terms) {
       const Term other = !term.is_number() ? Term() : with_floor_ ? reversed(term) : -term;
       const auto guess = [&](Ranker& ranker) {
-        return ranker.always_falls({term}) ? Terms{term} : other && ranker.always_falls({other}) ? Terms{other} : Terms{};
+        return ranker.always_falls({term})             ? Terms{term}
+               : other && ranker.always_falls({other}) ? Terms{other}
+                                                       : Terms{};
       };
       if (refine(guess)) return true;
     }
@@ -144,19 +155,20 @@ class MeasureSearch {
   }
 
   // One weighted sum, or else a list of terms and sums.
-  bool in_space(const Space& space, const Terms& terms) {
+  bool in_space(const Space& space, const Terms& terms, size_t phases = 1) {
     if (space.width() == 0 || space.width() > kWidestSpace) return is_over();
     Fitter fitter(space, quantities_.samples().limits().deadline);
     const std::vector<Terms> pool = pool_of(terms, with_floor_);
     return refine([&](Ranker& ranker) {
       const Term sum = ranker.weighted(fitter);
       if (sum && is_modest(sum)) return Terms{sum};
-      const Terms parts = ranker.lexicographic(pool, terms.empty() || sum ? nullptr : &fitter);
+      const Terms parts = ranker.lexicographic(pool, terms.empty() || sum ? nullptr : &fitter, phases);
       return std::ranges::all_of(parts, [&](const Term& part) { return is_modest(part); }) ? parts : Terms{};
     });
   }
 
-  // Sampled boards are small, so a large constant gives any sum over them a floor, and the prover is slow to fault it.
+  // Sampled boards are small, so a large constant gives any sum over them a floor, and the prover is slow to
+  // fault it.
   bool is_modest(const Term& sum) const {
     const std::vector<int64_t>& numerals = quantities_.samples().numerals();
     const model::Number root = std::max<int64_t>(numerals.empty() ? 0 : numerals.back(), 1) + 2;
@@ -173,7 +185,10 @@ class MeasureSearch {
   Terms with_last_move(const Terms& terms) const { return merged({terms, {indicator(negation(stuck()))}}); }
 
   bool plain_terms_alone() { return each_alone(features_.plain); }
-  bool linear() { return plain_terms_alone() || in_space(with_offsets(space(features_.plain)), features_.plain); }
+  bool linear() {
+    return plain_terms_alone() ||
+           in_space(with_offsets(space(features_.plain)), features_.plain, kMostPhases);
+  }
   bool totals() { return each_alone(features_.summed); }
   bool orders() { return each_alone(features_.orders); }
   bool shapes() { return each_alone(features_.shaped) || each_alone(features_.all_shapes(quantities_)); }
@@ -196,24 +211,32 @@ class MeasureSearch {
       for (const Field& field : features_.fields) sum = sum + polynomial_space(quantities_, field, degree);
       return with_offsets(sum, 2);
     };
-    if (!features_.fields.empty() && (in_space(with_fields(scalars, 1), {}) || in_space(with_fields(scalars, 2), {})))
+    if (!features_.fields.empty() &&
+        (in_space(with_fields(scalars, 1), {}) || in_space(with_fields(scalars, 2), {})))
       return true;
     const Terms factors = merged({plain_terms(samples, 5), parameter_terms(*samples.spec())});
-    return factors.size() <= 7 &&
-           in_space(with_fields(space(monomials(factors, 2)), 1), features_.fields.empty() ? features_.plain : Terms{});
+    return factors.size() <= 7 && in_space(with_fields(space(monomials(factors, 2)), 1),
+                                           features_.fields.empty() ? features_.plain : Terms{});
+  }
+
+  bool lists_of(const Terms& terms) {
+    const std::vector<Terms> pool = pool_of(terms, with_floor_);
+    return refine([&](Ranker& ranker) {
+      const Terms parts = ranker.lexicographic(pool, nullptr, 1);
+      return parts.size() <= kMostMixedParts ? parts : Terms{};
+    });
+  }
+
+  bool short_lists() {
+    return lists_of(merged({features_.plain, features_.summed, features_.shaped, features_.orders}));
   }
 
   // Lists and sums of terms of all kinds.
   bool mixed() {
     Terms numbers = merged({features_.plain, features_.summed, features_.all_shapes(quantities_)});
-    const std::vector<Terms> pool = pool_of(merged({numbers, features_.orders}), with_floor_);
+    if (lists_of(merged({numbers, features_.orders}))) return true;
     numbers.resize(std::min<size_t>(numbers.size(), 40));
-    const auto few_parts = [&](Ranker& ranker) {
-      const Terms parts = ranker.lexicographic(pool, nullptr);
-      return parts.size() <= kMostMixedParts ? parts : Terms{};
-    };
-    return refine(few_parts) ||
-           in_space(with_offsets(space(numbers)), {});
+    return in_space(with_offsets(space(numbers)), {});
   }
 
   bool colourings() {
@@ -273,12 +296,14 @@ void search_measures(Quantities& quantities, const Features& features, const Ste
 
 }  // namespace endings
 
-bool offer_measures(Quantities& quantities, const Subterms& subterms, bool strays, const AcceptMeasure& accept) {
+bool offer_measures(Quantities& quantities, const Subterms& subterms, bool strays,
+                    const AcceptMeasure& accept) {
   bool is_accepted = false;
   endings::search_measures(quantities, {quantities.samples(), subterms}, {quantities.samples(), strays},
-                  endings::kMeasuresOfRounds, [&](const endings::Offer& offer) {
-                    return is_accepted = offer.has_floor && accept(offer.measure, strays && offer.needs_lemmas);
-                  });
+                           endings::kMeasuresOfRounds, [&](const endings::Offer& offer) {
+                             return is_accepted = offer.has_floor &&
+                                                  accept(offer.measure, strays && offer.needs_lemmas);
+                           });
   return is_accepted;
 }
 

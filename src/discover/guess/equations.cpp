@@ -12,6 +12,7 @@ constexpr size_t most_fitted_points = 260;
 constexpr size_t spare_points = 8;  // so that no equation holds for want of points
 constexpr size_t most_monomials = 200;
 constexpr size_t most_summands = 10;
+constexpr int64_t heaviest_summand = 200;  // heavier ones come of a term that takes few values
 constexpr size_t most_atoms = 14;
 constexpr size_t most_extras = 40;
 constexpr Work kScannedValue = 0.1;
@@ -99,7 +100,11 @@ class EquationSearch {
     const std::optional<Integers> weights = dependences_.add(monomial.values);
     if (!weights) return free_.push_back(std::move(monomial));
     const size_t summands = weights->size() - static_cast<size_t>(std::ranges::count(*weights, 0));
-    if (weights->empty() || summands > most_summands) return;
+    const std::vector<int64_t>& numerals = quantities_.samples().numerals();
+    const auto is_heavy = [&](const mpz_class& weight) {
+      return abs(weight) / heaviest_summand >= (numerals.empty() ? 1 : std::max<int64_t>(numerals.back() / 8, 1));
+    };
+    if (weights->empty() || summands > most_summands || std::ranges::any_of(*weights, is_heavy)) return;
     Terms terms = mapped(free_, &Monomial::term);
     terms.push_back(monomial.term);
     const Term sum = combination(*weights, terms);
@@ -144,19 +149,11 @@ Terms equation_atoms(const Samples& samples) {
   return merged({parameter_terms(*samples.spec()), starting_terms(*samples.spec(), plain), plain});
 }
 
-// The spec's own terms, also with a counter in place of a parameter: what a loop has worked out so far.
 PricedTerms partial_results(const Samples& samples, const Subterms& subterms) {
-  const Terms counters = spread(number_terms(samples, 0), 5);
   PricedTerms terms = priced(spread(subterms.numbers, 10), 2);
   for (const Term& whole : spread(subterms.totals, 6)) {
     terms.push_back({whole, 2});
-    for (const Term& parameter : parameter_terms(*samples.spec())) {
-      for (const Term& counter : counters) {
-        if (counter->type != parameter->type) continue;
-        append(terms, {{replaced(whole, parameter, counter), 3}, {replaced(whole, parameter, counter - 1), 4},
-                       {replaced(whole, parameter, counter + 1), 5}, {replaced(whole, parameter, parameter - counter), 5}});
-      }
-    }
+    append(terms, so_far(samples, whole));
   }
   return terms;
 }
@@ -219,6 +216,7 @@ Guesses equations(Quantities& quantities, Family family, const Subterms& subterm
   append(found, search.equations());
   // One between sums that no stray move changes is an invariant with its value, and is better said so.
   std::erase_if(found, [&](const Priced& one) {
+    if (samples.holds_at_all(one.term, quantities.witnesses())) return true;
     const Column difference(samples, one.term.operand(0) - one.term.operand(1));
     return one.term.contains(Op::fold) && difference.is_obeyed(Form::invariant, spread(quantities.probes().stray, 30)) &&
            !quantities.probes().stray.empty() && !one.term.contains([](const Term& part) { return part.is(Op::fold) && !part.operand(0).is_truth(true); });
