@@ -17,7 +17,6 @@ constexpr Work kPlayouts = 400e3;
 constexpr Work kClockFitting = 600e3;
 constexpr Work kClockProof = 1.5e6;  // a mirror often wins such a game too, and needs its turn
 constexpr size_t most_playout_starts = 10;
-constexpr Work kFurtherPlayouts = 10e3;  // from one start
 constexpr size_t most_playouts = 30;
 constexpr size_t longest_playout = 3000;
 constexpr size_t moments_of_a_play = 6;
@@ -59,7 +58,7 @@ std::vector<Playout> forced_playouts(Samples& samples, const std::vector<model::
     survives_within(kPlayouts / 2, samples.limits().deadline, [&] {
       // On a small board a random play is likelier to go wrong.
       for (const Position& start : starts) {
-        const Work end = spent() + kFurtherPlayouts;
+        const Work end = spent() + kPlayouts / static_cast<Work>(3 * starts.size());
         for (size_t i = 0; i < most_playouts && is_forced && (i < 2 || spent() < end); ++i) {
           std::optional<Playout> one = play_out(samples, start);
           if (!one) break;
