@@ -87,9 +87,10 @@ std::vector<Point> exceptions_of(const logic::Opened& all) {
   return exceptions;
 }
 
+// Whether it reads any cell at all, as its variables vary.
 bool is_free(const Term& read, const Terms& variables) {
-  return std::ranges::all_of(read.arguments(),
-                             [&](const Term& index) { return logic::contains_any(index, variables); });
+  const Terms cell = stand_ins(logic::function_of(read).domain, "?to");
+  return logic::substitute(read, variables, matched(variables, read.arguments(), cell)).arguments() == cell;
 }
 
 // The guard of a move speaks of a part of the board, whose ends no fold has.

@@ -17,15 +17,24 @@ constexpr size_t most_choices_at_once = 8;
 constexpr int most_place_splits = 8;
 
 // Sums that read different cells, such as two sides of a board, are compared apart if each has a partner.
+// Those that read a row at different places have to be numbered anew instead.
 Terms parts_of(const Term& total) {
   const auto combination = tactics::sums::Combination::of(total);
   std::map<Terms, Terms> groups;
+  std::set<Terms> alignments;
   for (size_t i = 0; i < combination.sums.size(); ++i) {
     Terms reads = reads_of(inside(combination.sums[i]));
     sort_unique(reads);
+    Terms places;
+    for (const Term& read : reads) append(places, read.arguments());
+    std::erase_if(places,
+                  [&](const Term& place) { return is_fixed({place}, stand_ins(combination.sorts())); });
+    sort_unique(places);
+    alignments.insert(places);
     groups[reads].push_back(combination.factors[i] * combination.sums[i]);
   }
-  if (std::ranges::any_of(groups, [](const auto& group) { return group.second.size() < 2; })) return {total};
+  if (std::ranges::any_of(groups, [](const auto& group) { return group.second.size() < 2; }))
+    return combination.sums.size() == 2 && alignments.size() == 2 ? Terms() : Terms{total};
   return mapped(groups, [](const auto& group) { return logic::add(group.second); });
 }
 
@@ -79,16 +88,29 @@ bool cancel_terms(Chain& chain, const Comparison& comparison, const std::vector<
       });
 }
 
+// That a count is not negative takes no knowledge of the cells.
+Outcome prove_by_sign(Chain chain, const Term& sum) {
+  drop_hypotheses(
+      chain, [](const Term& formula) { return logic::has_fold(formula) || logic::has_quantifier(formula); });
+  witness_sums(chain, {sum, logic::integer(0)});
+  return chain.conclude(chain.search().solve(chain.goal(), tuning::kLeastQuery));
+}
+
 }  // namespace
 
 Outcome prove_term_by_term(Chain chain) {
+  const Term wanted = chain.goal().conclusion;
+  const Terms sums = logic::collect({wanted}, Op::sum);
+  if (wanted.is(Op::less_equal) && sums.size() == 1) return prove_by_sign(chain, sums[0]);
   if (stated_combinations({chain.goal().conclusion}).empty() || chain.goal().has(Op::converges)) return {};
   chain.set_search(chain.search().limited(std::min(tuning::kQuery, chain.search().work_left() / 3)));
   drop_hypotheses(chain, logic::has_fold);
   chain.apply("simplify");
   const Terms formulas = {chain.goal().conclusion};
   for (const auto& [total, modulus] : stated_combinations(formulas)) {
-    for (const Term& part : parts_of(total)) {
+    const Terms parts = parts_of(total);
+    if (parts.empty()) return {};
+    for (const Term& part : parts) {
       const std::vector<Point> points = named_points(tactics::sums::Combination::of(part).sums, formulas);
       if (cancel_terms(chain, {part, logic::integer(0)}, points)) continue;
       if (modulus.is_number(0)) {
