@@ -1,6 +1,7 @@
 // The table of methods, and how they share each round.
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "check/method.hpp"
 #include "model/inspect.hpp"
@@ -45,12 +46,12 @@ bool search_may_settle(const Task& task) {
 bool is_slow(const Board& board) { return progress_of(board, "proof").spent >= tuning::kHeadStartOfSearch; }
 
 // Most claims fall to the quick proof or to a small search, so the dearer methods wait for those.
-bool is_hard(const Task& task, const Board& board) {
+bool is_hard(const Task& task, const Board& board, double patience = 1) {
   const auto has_had = [&](std::string_view name, Work work) {
     const Progress& progress = progress_of(board, name);
     return progress.outcome || progress.spent >= work || !task.options.uses(progress.method->engine);
   };
-  return task.purpose == Purpose::full && has_had("proof", tuning::kHeadStartOfProof) &&
+  return task.purpose == Purpose::full && has_had("proof", patience * tuning::kHeadStartOfProof) &&
          has_had("search", tuning::kHeadStartOfSearch);
 }
 
@@ -175,8 +176,10 @@ Outcome run_discovery(const Task& task, const Deadline& deadline) {
 }
 
 double share_of_discovery(const Task& task, const Board& board) {
-  if (!task.options.discover || !is_hard(task, board)) return 0;
-  return weight_of_prover(board) * (lacks_only_work(task, board) ? 0.5 : 5);
+  // A claim that comes with no hint and no lemma most likely needs one, however long its quick proof takes.
+  const bool is_bare = task.question.facts.empty() && !lacks_only_work(task, board);
+  if (!task.options.discover || !is_hard(task, board, is_bare ? 0.25 : 1)) return 0;
+  return std::sqrt(weight_of_prover(board)) * (lacks_only_work(task, board) ? 0.5 : 5);
 }
 
 Outcome run_unrolling(const Task& task, const Deadline& deadline) {

@@ -1,6 +1,5 @@
 #include "discover/candidates.hpp"
 #include "model/inspect.hpp"
-#include "discover/quote.hpp"  // DBG
 
 namespace pagoda::discover {
 namespace {
@@ -31,7 +30,6 @@ Group Candidates::add(Guesses guesses) {
   Group added;
   for (Guess& guess : guesses) {
     const Term condition = condition_of(guess);
-    if (getenv("DBG") && guess.subject) fprintf(stderr, "DBG %d %d %s\n", guess.cost, guess.needs_lemmas, Printer(*samples_.spec()).print(guess.subject).c_str());
     if (!guess.subject || !conditions_.insert(condition).second) continue;
     const model::Reads reads = model::reads_of(*samples_.spec(), condition.expr());
     const std::set<size_t>& read = reads.variables;
@@ -54,7 +52,6 @@ Group Candidates::add(Guesses guesses) {
 PricedTerms Candidates::summands() {
   PricedTerms terms = priced(spread(subterms_.numbers, 16), 2);
   append(terms, quantities_.features());
-  if (getenv("DBG")) for (auto& t : terms) fprintf(stderr, "DBGF %d %s\n", t.cost, Printer(*samples_.spec()).print(t.term).c_str());
   const Terms parameters = parameter_terms(*samples_.spec());
   const Terms factors = merged({spread(plain_terms(samples_, 8), 10), parameters});
   Terms changing = factors;
@@ -138,25 +135,25 @@ void Candidates::learn_against(size_t point, bool again) {
   add(separating_bound(quantities_, merged({plain, starting_terms(spec, plain), parameter_terms(spec)}), point));
 }
 
-void Candidates::grow_against(Family family, const std::vector<size_t>& goals, const Term& goal) {
+Candidate* Candidates::grow_against(Family family, const std::vector<size_t>& goals, const Term& goal) {
   grow(family);
-  if (family == Family::shaped) add(reached_classes(quantities_, goals));
-  if (family == Family::periodic) add(geometric_weights(quantities_, goal));
+  if (goals.empty() && family != Family::periodic) return nullptr;
+  const auto [entry, is_new] = to_weigh_.try_emplace(family, bases_[family].begin(), bases_[family].end());
+  std::deque<Basis>& bases = entry->second;
+  if (is_new && family == Family::shaped) add(reached_classes(quantities_, goals));
+  if (is_new && family == Family::periodic) add(geometric_weights(quantities_, goal));
   // The plainest colourings are tried along with the totals.
-  std::vector<Basis> bases = bases_[family];
   const auto is_plain = [](const Basis& basis) { return basis.cost <= plainest_colouring; };
-  if (family == Family::periodic) std::erase_if(bases, is_plain);
-  if (family == Family::plain && bases_.contains(Family::periodic) && !quantities_.boards().empty())
+  if (is_new && family == Family::periodic && !quantities_.boards().empty()) std::erase_if(bases, is_plain);
+  if (is_new && family == Family::plain && bases_.contains(Family::periodic) && !quantities_.boards().empty())
     std::ranges::copy_if(bases_[Family::periodic], std::back_inserter(bases), is_plain);
-  for (const Basis& basis : bases) {
-    if (goals.empty()) return;
+  // The goals only grow, so a basis that fails once is done with.
+  for (; !bases.empty() && !goals.empty(); bases.pop_front()) {
     Group found;
-    survives_within(kWeighing, samples_.limits().deadline, [&] { found = add(separating_weights(samples_, basis, goals)); });
-    const auto is_enough = [&](Candidate* one) {
-      return std::ranges::all_of(goals, [&](size_t point) { return fails_at(*one, point); });
-    };
-    if (std::ranges::any_of(found, is_enough)) return;
+    survives_within(kWeighing, samples_.limits().deadline, [&] { found = add(separating_weights(samples_, bases.front(), goals)); });
+    if (!found.empty() && std::ranges::all_of(goals, [&](size_t point) { return fails_at(*found[0], point); })) return found[0];
   }
+  return nullptr;
 }
 
 Group Candidates::with_status(Candidate::Status status) {

@@ -42,8 +42,8 @@ class Candidates {
   // From now on `cover` also fits conditions to its points, with up to so many tests for a case.
   void allow_cases(size_t tests);
   bool allows_cases() const { return cases_ > 0; }
-  // Adds monovariants of the family that tell the goals from the start.
-  void grow_against(Family family, const std::vector<size_t>& goals, const Term& goal);
+  // Adds monovariants of the family that tell the goals from the start, until one tells them all.
+  Candidate* grow_against(Family family, const std::vector<size_t>& goals, const Term& goal);
 
   Group with_status(Candidate::Status status);
   // The open guesses that pass, the cheapest first.
@@ -81,6 +81,7 @@ class Candidates {
   Group given_;
   std::unordered_set<Term, Term::Hash> conditions_;
   std::map<Family, std::vector<Basis>> bases_;
+  std::map<Family, std::deque<Basis>> to_weigh_;
   std::set<Family> conditions_grown_;
   std::optional<Conditions> learner_;
   size_t cases_ = 0;

@@ -9,6 +9,7 @@ namespace {
 
 constexpr Work kGrowing = 3e6;  // for the guesses of one kind
 constexpr int most_resamplings = 5;
+constexpr int most_refittings = 10;
 
 }  // namespace
 
@@ -33,21 +34,9 @@ class LemmaSearch::Strengthening {
   // other up. Early on, several guesses that rule the states out between them do so mostly by chance.
   evidence::Finding run(Family last) {
     const bool has_board = goal_ && has_board_;
-    const auto invariants = [&](Family family) {
-      return family <= last && grow("invariants", family, [&] { candidates_.grow(family); });
-    };
-    const auto conditions = [&](Family family) {
-      return family <= last && grow("conditions", family, [&] {
-               candidates_.grow_conditions(family);
-               search_.prove_basics();
-               candidates_.grow(family);
-               if (family == Family::shaped) search_.prove_definitions();
-             });
-    };
-    const auto weights = [&](Family family) {
-      const std::vector<size_t> goals = goals_.empty() ? failures_ : goals_.rbegin()->second;
-      return family <= last && grow("monovariants", family, [&] { candidates_.grow_against(family, goals, goal_); });
-    };
+    const auto invariants = [&](Family family) { return family <= last && try_invariants(family); };
+    const auto conditions = [&](Family family) { return family <= last && try_conditions(family); };
+    const auto weights = [&](Family family) { return family <= last && weigh(family); };
     const auto cases = [&](size_t tests, bool inductive_only, int rounds) {
       candidates_.allow_cases(tests);
       return exclude(inductive_only, any_number, rounds);
@@ -59,9 +48,9 @@ class LemmaSearch::Strengthening {
       return finding_;
     }
     [[maybe_unused]] const bool is_done =
-        (!has_board && invariants(Family::periodic)) || conditions(Family::shaped) || weights(Family::plain) ||
-        (has_endless_array(*search_.samples_.spec()) && weights(Family::periodic)) || cases(0, true, 5) ||
-        cases(0, false, 3) || weights(Family::shaped) || invariants(Family::tabulated) || cases(1, true, 6) ||
+        (!has_board && invariants(Family::periodic)) || weights(Family::plain) || conditions(Family::shaped) ||
+        (has_endless_array(*search_.samples_.spec()) && weights(Family::periodic)) || weights(Family::shaped) || cases(0, true, 5) ||
+        cases(0, false, 3) || invariants(Family::tabulated) || cases(1, true, 6) ||
         cases(1, false, has_board ? 2 : 8) || weights(Family::periodic) || weights(Family::tabulated) ||
         cases(2, false, 12) || try_blindly();
     return finding_;
@@ -70,14 +59,48 @@ class LemmaSearch::Strengthening {
  private:
   static constexpr size_t any_number = 8;
 
+  // False if it adds no guess.
   bool grow(const char* kind, Family family, const std::function<void()>& work) {
     const Work before = spent();
     const size_t known = candidates_.size();
-    const size_t lemmas = search_.lemmas_.size();
     survives_within(kGrowing, search_.lemmas_.limits().deadline, work);
     search_.lemmas_.log(fmt::format("guessed {} {} {}: {:.0f} work", candidates_.size() - known, name_of(family), kind, spent() - before));
-    if (search_.lemmas_.size() > lemmas && retry({}, false)) return true;
-    return candidates_.size() > known && exclude(true, family == Family::plain ? 2 : 3, 3);
+    return candidates_.size() > known;
+  }
+
+  bool try_invariants(Family family) {
+    return grow("invariants", family, [&] { candidates_.grow(family); }) && exclude(true, family == Family::plain ? 2 : 3, 3);
+  }
+
+  bool try_conditions(Family family) {
+    const size_t given = candidates_.given().size();
+    grow("conditions", family, [&] { candidates_.grow_conditions(family); });
+    if (family != Family::plain) grow("invariants", family, [&] { candidates_.grow(family); });
+    family == Family::plain ? search_.prove_basics() : search_.prove_definitions();
+    return (candidates_.given().size() > given && retry({}, false)) || exclude(true, family == Family::plain ? 2 : 3, 3);
+  }
+
+  // Fits a monovariant to the goals, and again for as long as local search finds goals that it allows.
+  bool weigh(Family family) {
+    std::vector<size_t>& goals = goals_.empty() ? failures_ : goals_.rbegin()->second;
+    const bool may_resample = !goals_.empty() && target_.claim.form != Form::reachable;
+    Candidate* fitted = nullptr;
+    const auto fit = [&] {
+      for (int round = 0; round < most_refittings; ++round) {
+        Candidate* one = candidates_.grow_against(family, in_question(goals), goal_);
+        if (one != nullptr && may_resample && finds_goals(goals, {one})) continue;
+        fitted = one;
+        break;
+      }
+    };
+    const bool has_news = grow("monovariants", family, fit);
+    if (fitted != nullptr && search_.secure({fitted}) && retry({fitted}, has_board_)) return true;
+    return has_news && exclude(true, 2, 2);
+  }
+
+  std::vector<size_t> in_question(std::vector<size_t> points) {
+    std::erase_if(points, [&](size_t point) { return candidates_.is_out_of_the_question(point); });
+    return points;
   }
 
   // False if the prover shows no state that the lemmas allow.
@@ -90,9 +113,8 @@ class LemmaSearch::Strengthening {
   }
 
   // The cells that a goal leaves free can give a colouring any value, so one rules out samples only by chance.
-  Group cover(std::vector<size_t> points, bool inductive_only, size_t most) {
-    std::erase_if(points, [&](size_t point) { return candidates_.is_out_of_the_question(point); });
-    const Group chosen = candidates_.cover(points, inductive_only, [&](const Candidate& one) {
+  Group cover(const std::vector<size_t>& points, bool inductive_only, size_t most) {
+    const Group chosen = candidates_.cover(in_question(points), inductive_only, [&](const Candidate& one) {
       return one.kind != Guess::Kind::holds && !(is_local_ && most < any_number && one.kind == Guess::Kind::colouring);
     });
     const auto is_the_same = [&](const Group& earlier) { return std::ranges::is_permutation(earlier, chosen); };
@@ -109,9 +131,8 @@ class LemmaSearch::Strengthening {
 
   Group cover_goals(bool inductive_only, size_t most) {
     const bool in_one_instance = target_.claim.form == Form::reachable;
-    const auto is_open = [&](size_t point) { return !candidates_.is_out_of_the_question(point); };
     for (auto& [instance, goals] : goals_) {
-      if (std::ranges::none_of(goals, is_open) && !finds_goals(goals, {})) continue;
+      if (in_question(goals).empty() && !finds_goals(goals, {})) continue;
       for (int round = 0; round < most_resamplings; ++round) {
         std::vector<size_t> points = in_one_instance ? std::vector<size_t>{} : failures_;
         append(points, goals);

@@ -132,7 +132,7 @@ std::vector<Basis> shaped_bases(Quantities& quantities, const Subterms& subterms
     bases.push_back(quantities.basis_of(merged({scalar_terms(*samples.spec()), monomials(numbers, 2)}), 4));
   Terms sums;
   for (const auto& [feature, cost] : quantities.features()) {
-    if (feature.is(Op::fold) && sums.size() < most_combined) sums.push_back(feature);
+    if (feature.is(Op::fold) && feature->binders.size() <= 2 && sums.size() < most_combined) sums.push_back(feature);
   }
   if (!sums.empty()) bases.push_back(quantities.basis_of(merged({spoken, sums}), 6));
   return bases;

@@ -265,11 +265,12 @@ Guesses Conditions::about_region(Table& table, const Tests& region) {
     const Sum* sum = finding.sum;
     const bool fixes_cell = sum == nullptr ? table.tests[finding.test[0].first].cost == 1 : sum->cost == 0 && finding.range.is_one_value();
     const bool is_plain = sum == nullptr ? table.site.is_read_by({table.tests[finding.test[0].first].term})
-                                         : sum->cost <= 3 && finding.range.cost <= 3 && !finding.range.is_loose && is_value(sum->parts[0]) &&
+                                         : sum->cost <= 3 && finding.range.cost <= 5 && !finding.range.is_loose && is_value(sum->parts[0]) &&
                                                (finding.range.is_one_value() || std::ranges::none_of(sum->parts, is_place));
     if (!is_plain || (is_fixed && !fixes_cell)) continue;
     Guess& guess = guesses.emplace_back(guess_of(table, region, finding));
-    guess.is_basic = is_fixed && !table.site.endless;
+    const bool compares = sum != nullptr && sum->parts.size() == 2 && sum->parts[1].second == -1 && finding.range.is_sign();
+    guess.is_basic = !table.site.endless && (is_fixed || (table.site.places.size() == 1 && (fixes_cell || compares)));
     guess.cost -= is_fixed ? 0 : 4;
     offered_.insert(&finding);
   }

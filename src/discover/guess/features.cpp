@@ -43,14 +43,14 @@ void add_folds(const Site& site, const Grammar& grammar, PricedTerms& features) 
       add(kind, body, truth(true), 2 * cost + (kind == Fold::xorsum ? 2 : 1));
     if (cost > 1) continue;
     add_weighted(body, truth(true), 2 * cost - 1);
-    for (const Term& region : site.regions) add(Fold::sum, body, region, 2 * cost + 2);
+    for (const Term& region : site.regions) add(Fold::sum, body, region, 2 * cost + 3);
   }
   const PricedTerms tests = grammar.tests(atoms);
   for (const auto& [test, cost] : read_here(tests)) {
     add(Fold::count, test, truth(true), cost);
     if (cost > 2) continue;
     add_weighted(1, test, 2 * cost - 1);
-    for (const Term& region : site.regions) add(Fold::count, test, region, 2 * cost + 2);
+    for (const Term& region : site.regions) add(Fold::count, test, region, 2 * cost + 4);
   }
   for (auto first = tests.begin(); first != tests.end() && site.values.size() > 1; ++first) {
     for (auto second = first + 1; second != tests.end() && first->cost + second->cost <= 4; ++second) {

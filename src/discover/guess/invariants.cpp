@@ -109,7 +109,7 @@ Guesses linear_invariants(const Samples& samples, const Basis& basis) {
     solve(basis, in_play, true, guesses);
   // One that is 0 throughout only says that some cells stay empty, which a condition says better.
   std::erase_if(guesses, [&](const Guess& guess) {
-    return guess.needs_lemmas && guess.quantity.is(Op::fold) &&
+    return guess.needs_lemmas && (guess.quantity.is(Op::fold) || guess.quantity.is(Op::item)) &&
            samples.holds_at_all(equal(guess.quantity, 0), spread(samples.reached(), 6));
   });
   return guesses;

@@ -1,5 +1,6 @@
 #include "discover/guess/novelty.hpp"
 
+#include <map>
 #include <numeric>
 
 #include "discover/guess/vocabulary.hpp"
@@ -44,9 +45,25 @@ Novelty::Signature Novelty::signature_of(const Term& term) {
 
 bool Novelty::admit(const Term& quantity, int64_t modulus) {
   const Signature signature = signature_of(quantity);
-  if (!(modulus == 0 ? admit_exact(signature) : admit_modular(signature, modulus))) return false;
+  if (follows_from_residues(signature) || !(modulus == 0 ? admit_exact(signature) : admit_modular(signature, modulus))) return false;
   known_.emplace_back(signature, modulus);
   return true;
+}
+
+// Whether it is a table of the known invariants, taken modulo one of their moduli.
+bool Novelty::follows_from_residues(const Signature& signature) const {
+  return std::ranges::any_of(known_, [&](const auto& residue) {
+    const int64_t modulus = residue.second;
+    std::map<Row, model::Number> table;
+    for (size_t i = 0; i < witnesses_.size() && modulus > 0; ++i) {
+      spend(kWitnessStep * static_cast<Work>(known_.size() + 10));
+      const Row key = mapped(known_, [&](const auto& one) {
+        return one.first[i].is_integer() ? modulo(one.first[i], one.second == 0 ? modulus : one.second) : 0;
+      });
+      if (table.try_emplace(key, signature[i]).first->second != signature[i]) return false;
+    }
+    return modulus > 0 && 2 * table.size() < witnesses_.size();
+  });
 }
 
 bool Novelty::admit_exact(const Signature& signature) {

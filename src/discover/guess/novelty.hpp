@@ -18,6 +18,7 @@ class Novelty {
   using Signature = Row;
 
   Signature signature_of(const Term& term);
+  bool follows_from_residues(const Signature& signature) const;
   bool admit_exact(const Signature& signature);
   bool admit_modular(const Signature& signature, int64_t modulus);
 

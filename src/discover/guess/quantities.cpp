@@ -41,7 +41,11 @@ std::vector<Edge> modest_moves(const Samples& samples, std::vector<Edge> moves) 
   if (moves.size() > most) {
     std::vector<size_t> sizes = mapped(moves, size);
     std::ranges::sort(sizes);
-    std::erase_if(moves, [&](const Edge& edge) { return size(edge) > sizes[most - 1]; });
+    // What holds at just one or two sizes is often an accident.
+    size_t largest = sizes[most - 1];
+    sort_unique(sizes);
+    if (modest_size < 25) largest = std::max(largest, std::min<size_t>(sizes[std::min<size_t>(2, sizes.size() - 1)], 36));
+    std::erase_if(moves, [&](const Edge& edge) { return size(edge) > largest; });
   }
   return spread(moves, most);
 }

@@ -15,6 +15,7 @@ struct Range {
   bool is_loose = false;  // the samples bear out a tighter one
 
   bool is_one_value() const { return kind == Kind::values && numbers.size() == 1; }
+  bool is_sign() const { return kind < Kind::values && std::abs(numbers.front()) <= 1; }
   bool excludes(double value) const;
   Guess of(const Term& quantity) const;
 };

@@ -64,14 +64,13 @@ PricedTerms find_sums(Quantities& quantities, const PricedTerms& terms, const Tr
 }
 
 // A sum that is always 0 in play only restates a condition, as abs(x) - x does; one that is so everywhere is an
-// identity. A single term may well be a multiple of something throughout.
-bool vanishes(const Trial& trial, const Basis& basis, const Integers& weights) {
+// identity.
+bool vanishes(const Trial& trial, const std::vector<Edge>& all, const Basis& basis, const Integers& weights) {
   const auto is_test = [](const Block& block) { return block.column->term().is(Op::to_int); };
   if (trial.in_play && trial.is_exact() && std::ranges::any_of(basis.blocks, is_test)) return true;
-  return std::ranges::all_of(trial.moves, [&](const Edge& move) {
+  return std::ranges::all_of(trial.is_exact() ? trial.moves : all, [&](const Edge& move) {
     const model::Number value = dot(basis.values(move.to).value_or(Row(weights.size())), weights);
-    const bool is_residue = !trial.is_exact() && !(trial.in_play && weights.size() == 1);
-    return (is_residue ? modulo(value, static_cast<int64_t>(trial.prime)) : value) == 0;
+    return (trial.is_exact() ? value : modulo(value, static_cast<int64_t>(trial.prime))) == 0;
   });
 }
 
@@ -87,7 +86,7 @@ Guesses sparse_invariants(Quantities& quantities, const PricedTerms& all_terms) 
     const auto modulus = trial.is_exact() ? 0 : static_cast<int64_t>(trial.prime);
     const size_t most = guesses.size() + most_sparse_guesses / (trial.is_exact() ? 1 : 3);
     return find_sums(quantities, terms, trial, [&](const Basis& basis, const Integers& weights) {
-      if (guesses.size() >= most || vanishes(trial, basis, weights)) return;
+      if (guesses.size() >= most || vanishes(trial, all, basis, weights)) return;
       if (!trial.negating) return guesses.push_back(basis.invariant(weights, modulus, trial.in_play));
       guesses.push_back(Basis{{{&quantities.column(absolute(basis.term(weights)))}}, basis.cost + 1}.invariant({1}, 0, false));
     });
@@ -108,15 +107,18 @@ Guesses sparse_invariants(Quantities& quantities, const PricedTerms& all_terms) 
       modulus = gcd(modulus, change);
     if (modulus > 3 && modulus.is_small()) guesses.push_back(Basis{{{&column}}, cost}.invariant({1}, modulus.small(), false));
   }
-  run({all, false, 3});
   const PricedTerms changing = run({in_play, true});
-  PricedTerms odd = run({all, false, 2});
-  std::erase_if(odd, [&](const Priced& one) { return std::ranges::find(changing, one.term, &Priced::term) == changing.end(); });
-  // Play may show too few moves for all the terms, and a parity is mostly that of a count.
-  std::stable_partition(odd.begin(), odd.end(), [](const Priced& one) {
-    return one.cost <= 1 || one.term.is(Op::to_int) || (one.term.is(Op::fold) && one.term->fold == Fold::count);
+  // The moves may be too few for all the terms, and a residue is mostly that of a count. A power has one too,
+  // but only as a function of its exponent's.
+  std::erase_if(terms, [](const Priced& one) {
+    return one.term.contains([](const Term& part) { return part.is(Op::power) && !part.operand(1).is(Op::literal); });
   });
-  terms = odd;
+  std::stable_partition(terms.begin(), terms.end(), [](const Priced& one) {
+    return one.cost <= 1 || (one.cost <= 4 && (one.term.is(Op::to_int) || (one.term.is(Op::fold) && one.term->fold == Fold::count)));
+  });
+  run({all, false, 3});
+  terms = run({all, false, 2});
+  std::erase_if(terms, [&](const Priced& one) { return std::ranges::find(changing, one.term, &Priced::term) == changing.end(); });
   run({in_play, true, 2});
   return guesses;
 }

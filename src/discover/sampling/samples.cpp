@@ -6,6 +6,7 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_points = 900;
+constexpr size_t far_moves = 12;
 constexpr size_t most_cells = 200000;
 constexpr int64_t largest_value = int64_t{1} << 40;
 constexpr Work kListingMoreStarts = 15e3;  // once some instance has one
@@ -207,6 +208,29 @@ void Samples::walk(size_t start, size_t length, int64_t scale) {
   }
 }
 
+// A loop may change its ways only after hundreds of rounds. Just the moves where it does are kept, and the last.
+void Samples::walk_far(size_t start, Work work) {
+  const size_t instance = points_[start].instance;
+  const Work end = spent() + work;
+  std::deque<std::tuple<model::State, model::Action, model::State>> kept;
+  model::State state = points_[start].state;
+  std::optional<std::pair<model::Action, model::State>> move;
+  while (spent() < end && magnitude(state) < largest_value) {
+    if (!(move = step(instance, state, start, 3))) break;
+    const bool is_as_before = kept.size() > 2 && std::ranges::all_of(kept.end() - 3, kept.end(), [&](const auto& one) {
+      return std::get<1>(one).move == move->first.move;
+    });
+    if (is_as_before) kept.erase(kept.end() - 2);
+    if (kept.size() > far_moves) kept.erase(kept.begin() + static_cast<ptrdiff_t>(random_.below(far_moves / 2)));
+    kept.emplace_back(std::exchange(state, move->second), move->first, move->second);
+  }
+  for (auto& [from, action, to] : kept) {
+    const size_t before = add_reached(instance, std::move(from), start);
+    moves_.push_back({before, add_reached(instance, std::move(to), start), std::move(action)});
+  }
+  if (!move && !kept.empty() && rules(start).is_stuck(state)) ends_.push_back(moves_.back().to);
+}
+
 void Samples::play_in(size_t instance, size_t budget, Work work) {
   const size_t end = points_.size() + budget;
   const Work spent_at_end = spent() + work;
@@ -216,6 +240,8 @@ void Samples::play_in(size_t instance, size_t budget, Work work) {
     const size_t length = starts.size() > 1 ? (round % 8 == 7 ? 40 : 8) : (round % 3 == 0 ? 80 : 12);
     attempt([&] { walk(starts[round % starts.size()], length, scale_for(round / 2)); });
   }
+  if (!spec_->players && !has_cycle_ && std::ranges::none_of(spec_->variables, has_cells))
+    attempt([&] { walk_far(starts.back(), work / 16); });
 }
 
 void Samples::stray_from(size_t point) {

@@ -124,6 +124,7 @@ class Samples {
   std::optional<std::pair<model::Action, model::State>> step(size_t instance, const model::State& state,
                                                              size_t start, int64_t scale);
   void walk(size_t start, size_t length, int64_t scale);
+  void walk_far(size_t start, Work work);
   void play_in(size_t instance, size_t budget, Work work);
   void stray_from(size_t point);
 
