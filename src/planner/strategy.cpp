@@ -207,6 +207,8 @@ class Attempts {
 
   bool use_sums() {
     if (!has_sums()) return false;
+    if (Outcome outcome = sums::prove_by_sign(goal_, search_); outcome.proved())
+      return note(std::move(outcome));
     if (auto outcome = prove_off_the_ring(goal_, strategy_.with_share(0.7)); outcome && outcome->proved())
       return note(std::move(*outcome));
     for (const auto split : {period_split, exponent_split}) {

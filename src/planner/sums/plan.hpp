@@ -12,6 +12,7 @@ Outcome plan(const logic::Goal& goal, const Search& search);
 Outcome plan_without_induction(const logic::Goal& goal, const Search& search);
 
 // term_by_term.cpp
+Outcome prove_by_sign(const logic::Goal& goal, const Search& search);
 Outcome prove_term_by_term(Chain chain);  // for a goal in normal form
 Outcome prove_factor_by_factor(const logic::Goal& goal, const Search& search);
 

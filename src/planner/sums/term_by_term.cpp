@@ -88,20 +88,21 @@ bool cancel_terms(Chain& chain, const Comparison& comparison, const std::vector<
       });
 }
 
-// That a count is not negative takes no knowledge of the cells.
-Outcome prove_by_sign(Chain chain, const Term& sum) {
-  drop_hypotheses(
-      chain, [](const Term& formula) { return logic::has_fold(formula) || logic::has_quantifier(formula); });
-  witness_sums(chain, {sum, logic::integer(0)});
-  return chain.conclude(chain.search().solve(chain.goal(), tuning::kLeastQuery));
-}
-
 }  // namespace
 
+// That a count is not negative takes no knowledge of the cells.
+Outcome prove_by_sign(const logic::Goal& goal, const Search& search) {
+  const Terms sums = folds_of_state({goal.conclusion});
+  if (sums.size() != 1 || !sums[0].is(Op::sum) ||
+      goal.conclusion != logic::less_equal(logic::integer(0), sums[0]))
+    return {};
+  Chain chain(goal, search);
+  drop_hypotheses(chain, [](const Term& /*formula*/) { return true; });
+  witness_sums(chain, {sums[0], logic::integer(0)});
+  return chain.conclude(search.solve(chain.goal(), tuning::kLeastQuery));
+}
+
 Outcome prove_term_by_term(Chain chain) {
-  const Term wanted = chain.goal().conclusion;
-  const Terms sums = logic::collect({wanted}, Op::sum);
-  if (wanted.is(Op::less_equal) && sums.size() == 1) return prove_by_sign(chain, sums[0]);
   if (stated_combinations({chain.goal().conclusion}).empty() || chain.goal().has(Op::converges)) return {};
   chain.set_search(chain.search().limited(std::min(tuning::kQuery, chain.search().work_left() / 3)));
   drop_hypotheses(chain, logic::has_fold);
