@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "encode/encoder.hpp"
+#include "encode/refusal.hpp"
 #include "logic/binder.hpp"
 #include "support/errors.hpp"
 
@@ -9,13 +10,6 @@ namespace pagoda::encode {
 namespace {
 
 constexpr Unrolling under_quantifier{.limit = 64, .partly = true};
-
-bool can_refuse(const model::Block& block) {
-  return std::ranges::any_of(block, [](const model::Statement& statement) {
-    return statement.kind == model::Statement::Kind::require || can_refuse(statement.body) ||
-           can_refuse(statement.otherwise);
-  });
-}
 
 // The first rule that applies decides.
 void add_rule(Ending& ending, const Encoded& condition, const Term& win, const Term& loss) {

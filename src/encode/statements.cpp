@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "encode/encoder.hpp"
+#include "encode/refusal.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::encode {
@@ -17,7 +18,7 @@ bool is_same(const model::Expr& a, const model::Expr& b) {
 }
 
 // Whether it is the loop's variable, shifted or turned round a circle by amounts that no round changes.
-bool follows_round(const model::Spec& spec, const model::ExprPtr& subscript, size_t slot) {
+bool follows_round(const model::Spec& spec, const model::ExprPtr& subscript, size_t slot, bool may_turn) {
   if (subscript->op == model::Op::local) return subscript->index == slot;
   const auto varies = [&](const model::ExprPtr& part) {
     return model::reads_of(spec, part).free_slots.contains(slot);
@@ -25,9 +26,9 @@ bool follows_round(const model::Spec& spec, const model::ExprPtr& subscript, siz
   const auto& parts = subscript->operands;
   const bool adds = subscript->op == model::Op::add || subscript->op == model::Op::subtract;
   if (std::ranges::count_if(parts, varies) != 1 ||
-      !(adds || (subscript->op == model::Op::modulo && varies(parts[0]))))
+      !(adds || (may_turn && subscript->op == model::Op::modulo && varies(parts[0]))))
     return false;
-  return follows_round(spec, *std::ranges::find_if(parts, varies), slot);
+  return follows_round(spec, *std::ranges::find_if(parts, varies), slot, may_turn);
 }
 
 bool reads_other_cell(const model::Spec& spec, const model::ExprPtr& expr, const model::Expr& cell) {
@@ -42,6 +43,9 @@ bool reads_other_cell(const model::Spec& spec, const model::ExprPtr& expr, const
 // Whether each round changes one cell of its own and reads no other's. A summary of such a loop is much
 // easier to reason about than its rounds, and `Effect::exact` still has to show that it is right.
 bool has_separate_rounds(const model::Spec& spec, const model::Statement& loop) {
+  // Whether a move is legal, or wins, cannot be asked of a summary as freely.
+  if (spec.players || std::ranges::any_of(spec.moves, [](const auto& move) { return can_refuse(move.body); }))
+    return false;
   const model::Statement* inner = &loop;
   std::vector<size_t> slots;
   for (; inner->kind == model::Statement::Kind::loop && inner->body.size() == 1;
@@ -51,11 +55,14 @@ bool has_separate_rounds(const model::Spec& spec, const model::Statement& loop) 
   }
   if (inner->targets.size() != 1) return false;
   const model::Expr& cell = *inner->targets.front();
+  // Seeds that are sown may go round a circle more than once.
+  const bool sows =
+      inner->values.front()->op == model::Op::add || inner->values.front()->op == model::Op::subtract;
   const auto is_subscript = [&](size_t slot) {
     return std::ranges::any_of(cell.operands, [&](const model::ExprPtr& subscript) {
       const model::Reads reads = model::reads_of(spec, subscript);
       const auto is_read = [&](size_t other) { return reads.free_slots.contains(other); };
-      return follows_round(spec, subscript, slot) && !reads.variables.contains(cell.index) &&
+      return follows_round(spec, subscript, slot, !sows) && !reads.variables.contains(cell.index) &&
              std::ranges::count_if(slots, is_read) == 1;
     });
   };

@@ -38,6 +38,21 @@ Terms parts_of(const Term& total) {
   return mapped(groups, [](const auto& group) { return logic::add(group.second); });
 }
 
+// A move that adds to each cell of a window changes the sums by what it would where all cells are 0.
+std::optional<Term> gain_on_empty_board(const Term& total) {
+  const auto combination = tactics::sums::Combination::of(total);
+  const Point at = stand_ins(combination.sorts());
+  const Term term = combination.term_at(at, total.sort());
+  logic::Substitution cells;
+  for (const Term& read : reads_of({Op::sum, at, logic::boolean(true), term}))
+    cells[read] = logic::zero(read.sort());
+  const Term gain =
+      logic::fold(Op::sum, at, range_of(inside(combination.sums[0])), logic::substitute(term, cells));
+  const bool has_value =
+      gain.is(Op::sum) && !gain.has(Op::application) && tactics::sums::converges(gain).is_true();
+  return has_value ? std::optional(gain) : std::nullopt;
+}
+
 // A solver is slow to add up many conditionals. Most of them cancel once it is known where the point lies.
 Outcome prove_by_places(const logic::Goal& goal, const Point& at, const Search& search, int splits) {
   return search.by("simplify", {}, goal, [&](const logic::Goal& simple, size_t /*index*/) {
@@ -104,7 +119,7 @@ Outcome prove_by_sign(const logic::Goal& goal, const Search& search) {
 
 Outcome prove_term_by_term(Chain chain) {
   if (stated_combinations({chain.goal().conclusion}).empty() || chain.goal().has(Op::converges)) return {};
-  chain.set_search(chain.search().limited(std::min(tuning::kQuery, chain.search().work_left() / 3)));
+  chain.set_search(chain.search().limited(std::min(tuning::kQuery, chain.search().work_left() / 2)));
   drop_hypotheses(chain, logic::has_fold);
   chain.apply("simplify");
   const Terms formulas = {chain.goal().conclusion};
@@ -114,13 +129,17 @@ Outcome prove_term_by_term(Chain chain) {
     for (const Term& part : parts) {
       const std::vector<Point> points = named_points(tactics::sums::Combination::of(part).sums, formulas);
       if (cancel_terms(chain, {part, logic::integer(0)}, points)) continue;
+      const std::optional<Term> gain = gain_on_empty_board(part);
+      if (gain && cancel_terms(chain, {part - *gain, logic::integer(0)}, points)) continue;
       if (modulus.is_number(0)) {
         witness_sums(chain, {part, modulus}, points);
-      } else if (!cancel_terms(chain, {part, modulus}, points)) {
+      } else if (!cancel_terms(chain, {part, modulus}, points) &&
+                 !(gain && cancel_terms(chain, {part - *gain, modulus}, points))) {
         return {};
       }
     }
   }
+  evaluate_folds(chain);
   chain.apply("simplify");
   return Ground(chain).prove_linear();
 }
