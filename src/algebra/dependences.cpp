@@ -41,7 +41,8 @@ std::optional<Integers> Dependences::add(const std::vector<Number>& vector) {
   const auto weights = entries.begin() + static_cast<ptrdiff_t>(width);
   const auto pivot = std::find_if(entries.begin(), weights, [](unsigned long entry) { return entry != 0; });
   if (pivot == weights) return small_weights({weights, entries.end()});
-  _nmod_vec_scalar_mul_nmod(entries.data(), entries.data(), std::ssize(entries), nmod_inv(*pivot, field), field);
+  _nmod_vec_scalar_mul_nmod(entries.data(), entries.data(), std::ssize(entries), nmod_inv(*pivot, field),
+                            field);
   const auto place = static_cast<size_t>(pivot - entries.begin());
   rows_.push_back({std::move(entries), place});
   return std::nullopt;
@@ -55,7 +56,8 @@ Integers Dependences::small_weights(const Residues& weights) const {
   fmpz_set_ui(prime, prime_);
   for (const unsigned long weight : weights) {
     if (weight == 0 || prime_ != kLargePrime) {
-      fractions.emplace_back(static_cast<long>(weight) - (2 * weight > prime_ ? static_cast<long>(prime_) : 0));
+      fractions.emplace_back(static_cast<long>(weight) -
+                             (2 * weight > prime_ ? static_cast<long>(prime_) : 0));
       continue;
     }
     fmpz_set_ui(residue, weight);

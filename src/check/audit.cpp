@@ -30,12 +30,15 @@ std::vector<smt::Command> solvers_for(const evidence::Derivation& derivation, co
 
 void audit(const evidence::Question& question, const evidence::Finding& finding, search::Searcher& searcher,
            const Options& options, const Deadline& deadline) {
-  if (!finding.derivation) return;
+  // A play that no search has found is replayed against the claim as it was asked.
+  if (!finding.derivation && (!finding.trace || !finding.searched.empty())) return;
   const Deadline last_moment = deadline.later(tuning::kSecondsToFinish);
   const Enforced enforced(last_moment);
   last_moment.enforce();
   try {
-    certificate::confirm(question, finding, searcher, solvers_for(*finding.derivation, options), last_moment);
+    certificate::confirm(question, finding, searcher,
+                         solvers_for(finding.derivation.value_or(evidence::Derivation()), options),
+                         last_moment);
   } catch (const certificate::Flaw& flaw) {
     last_moment.enforce();
     throw InternalError("the checker rejects the proof of " + question.claim.name + ": " + flaw.what());

@@ -37,11 +37,14 @@ Group Candidates::add(Guesses guesses) {
     if (guess.form != Form::always && !reads.turn && std::ranges::none_of(read, changes)) continue;
     // One that reads what the claim does not is less likely to matter.
     if (!subterms_.variables.empty() && read.size() > 1)
-      guess.cost += static_cast<int>(std::ranges::count_if(read, [&](size_t one) { return !subterms_.variables.contains(one); }));
+      guess.cost += static_cast<int>(
+          std::ranges::count_if(read, [&](size_t one) { return !subterms_.variables.contains(one); }));
     // And one with the claim's own gcd or xor is more likely to.
     for (const Op op : {Op::gcd, Op::bitwise_xor}) {
       const auto has_it = [&](const Term& term) { return term.contains(op); };
-      if (guess.form == Form::invariant && guess.subject.is(op) && std::ranges::any_of(subterms_.wanted, has_it)) guess.defines = true;
+      if (guess.form == Form::invariant && guess.subject.is(op) &&
+          std::ranges::any_of(subterms_.wanted, has_it))
+        guess.defines = true;
     }
     added.push_back(&all_.emplace_back(Candidate{std::move(guess), condition}));
   }
@@ -55,11 +58,14 @@ PricedTerms Candidates::summands() {
   const Terms parameters = parameter_terms(*samples_.spec());
   const Terms factors = merged({spread(plain_terms(samples_, 8), 10), parameters});
   Terms changing = factors;
-  std::erase_if(changing, [&](const Term& one) { return quantities_.column(one).is_obeyed(Form::invariant, quantities_.probes().in_play); });
+  std::erase_if(changing, [&](const Term& one) {
+    return quantities_.column(one).is_obeyed(Form::invariant, quantities_.probes().in_play);
+  });
   const size_t highest = factors.size() <= 3 ? 5 : factors.size() <= 5 ? 4 : factors.size() <= 8 ? 3 : 2;
   for (size_t degree = 2; degree <= highest; ++degree) {
     for (const Term& product : monomials(factors, degree)) {
-      if (product.contains([&](const Term& part) { return is_in(part, changing); })) terms.push_back({product, 2 * static_cast<int>(degree) - 2});
+      if (product.contains([&](const Term& part) { return is_in(part, changing); }))
+        terms.push_back({product, 2 * static_cast<int>(degree) - 2});
     }
   }
   for (const auto& [feature, cost] : quantities_.features()) {
@@ -77,7 +83,8 @@ void Candidates::grow(Family family) {
     add(steady_terms(quantities_, steady_products(quantities_)));
   }
   for (const Basis& basis : bases_[family]) {
-    if (family != Family::shaped || &basis == &bases_[family].front()) add(linear_invariants(samples_, basis));
+    if (family != Family::shaped || &basis == &bases_[family].front())
+      add(linear_invariants(samples_, basis));
   }
   for (const Board& board : quantities_.boards()) {
     if (family != Family::periodic || is_endless(samples_.spec()->variables[board.cells().array])) continue;
@@ -92,7 +99,9 @@ void Candidates::grow_conditions(Family family) {
     add(equations(quantities_, family, subterms_));
     add(learner_.emplace(quantities_, subterms_).outright());
     add(steady_remainders(quantities_, merged({number_terms(samples_, 6), total_terms(*samples_.spec())})));
-    add(monotone_terms(quantities_, priced(merged({spread(plain_terms(samples_, 6), 20), spread(subterms_.numbers, 10)}), 1)));
+    add(monotone_terms(
+        quantities_,
+        priced(merged({spread(plain_terms(samples_, 6), 20), spread(subterms_.numbers, 10)}), 1)));
     add(ending_conditions(quantities_));
     add(steady_rates(quantities_, priced(plain_terms(samples_, 0), 0)));
     for (const Term& wanted : subterms_.wanted) {
@@ -105,7 +114,11 @@ void Candidates::grow_conditions(Family family) {
     reopen();
     add(equations(quantities_, family, subterms_));
     PricedTerms terms = quantities_.features();
-    append(terms, priced(for_pairs(spread(number_terms(samples_, 4), 5), [](const Term& a, const Term& b) { return Terms{a + b, a - b}; }), 2));
+    append(terms, priced(for_pairs(spread(number_terms(samples_, 4), 5),
+                                   [](const Term& a, const Term& b) {
+                                     return Terms{a + b, a - b};
+                                   }),
+                         2));
     add(steady_remainders(quantities_, terms_of(cheapest(terms, 30))));
     Terms telling = mapped(add(monotone_terms(quantities_, terms)), &Candidate::subject);
     std::erase_if(telling, [](const Term& term) { return term.is(Op::to_int) || term.is(Op::variable); });
@@ -132,7 +145,8 @@ void Candidates::learn_against(size_t point, bool again) {
   if (!is_first) return;
   const model::Spec& spec = *samples_.spec();
   const Terms plain = spread(plain_terms(samples_, 6), 8);
-  add(separating_bound(quantities_, merged({plain, starting_terms(spec, plain), parameter_terms(spec)}), point));
+  add(separating_bound(quantities_, merged({plain, starting_terms(spec, plain), parameter_terms(spec)}),
+                       point));
 }
 
 Candidate* Candidates::grow_against(Family family, const std::vector<size_t>& goals, const Term& goal) {
@@ -150,8 +164,11 @@ Candidate* Candidates::grow_against(Family family, const std::vector<size_t>& go
   // The goals only grow, so a basis that fails once is done with.
   for (; !bases.empty() && !goals.empty(); bases.pop_front()) {
     Group found;
-    survives_within(kWeighing, samples_.limits().deadline, [&] { found = add(separating_weights(samples_, bases.front(), goals)); });
-    if (!found.empty() && std::ranges::all_of(goals, [&](size_t point) { return fails_at(*found[0], point); })) return found[0];
+    survives_within(kWeighing, samples_.limits().deadline,
+                    [&] { found = add(separating_weights(samples_, bases.front(), goals)); });
+    if (!found.empty() &&
+        std::ranges::all_of(goals, [&](size_t point) { return fails_at(*found[0], point); }))
+      return found[0];
   }
   return nullptr;
 }
@@ -199,8 +216,8 @@ bool Candidates::is_borne_out(Candidate& candidate) {
   if (std::exchange(candidate.is_screened, true)) return candidate.status != Candidate::Status::failed;
   const auto holds = [&](size_t point) { return truth_at(candidate, point) > 0; };
   const size_t most = has_endless_array(*samples_.spec()) ? 12 : 400;
-  if (candidate.kind != Guess::Kind::holds &&
-      !(std::ranges::all_of(spread(samples_.reached(), 12), holds) && std::ranges::all_of(spread(samples_.reached(), most), holds)))
+  if (candidate.kind != Guess::Kind::holds && !(std::ranges::all_of(spread(samples_.reached(), 12), holds) &&
+                                                std::ranges::all_of(spread(samples_.reached(), most), holds)))
     candidate.status = Candidate::Status::failed;
   return candidate.status != Candidate::Status::failed;
 }
@@ -234,7 +251,8 @@ std::vector<size_t> Candidates::breaches(Candidate& candidate, const Group& grou
 }
 
 bool Candidates::looks_inductive(Candidate& candidate) {
-  return (!candidate.is_condition() && !candidate.needs_lemmas) || breaches(candidate, with_status(Candidate::Status::proved), 1).empty();
+  return (!candidate.is_condition() && !candidate.needs_lemmas) ||
+         breaches(candidate, with_status(Candidate::Status::proved), 1).empty();
 }
 
 Group Candidates::cover(const std::vector<size_t>& points, bool inductive_only, const Filter& filter) {
@@ -250,7 +268,8 @@ Group Candidates::cover(const std::vector<size_t>& points, bool inductive_only, 
   return chosen;
 }
 
-Group Candidates::cover_from_known(const std::vector<size_t>& all_points, bool inductive_only, const Filter& filter) {
+Group Candidates::cover_from_known(const std::vector<size_t>& all_points, bool inductive_only,
+                                   const Filter& filter) {
   std::vector<size_t> points = all_points;
   Group allowed = open(filter);
   for (Candidate* one : with_status(Candidate::Status::proved)) {
@@ -268,7 +287,8 @@ Group Candidates::cover_from_known(const std::vector<size_t>& all_points, bool i
       const auto excluded =
           std::ranges::count_if(points, [&](size_t point) { return fails_at(*one, point); });
       if (excluded == 0 || price(0, excluded) >= least_price || !is_borne_out(*one)) continue;
-      const int surcharge = one->status == Candidate::Status::proved || looks_inductive(*one) ? 0 : dependence_surcharge;
+      const int surcharge =
+          one->status == Candidate::Status::proved || looks_inductive(*one) ? 0 : dependence_surcharge;
       if ((surcharge > 0 && inductive_only) || price(surcharge, excluded) >= least_price) continue;
       best = one;
       least_price = price(surcharge, excluded);
@@ -280,9 +300,12 @@ Group Candidates::cover_from_known(const std::vector<size_t>& all_points, bool i
   // A later choice may do the work of an earlier one.
   for (size_t i = 0; i < chosen.size();) {
     const auto needs_it = [&](size_t point) {
-      return std::ranges::none_of(chosen, [&](Candidate* other) { return other != chosen[i] && fails_at(*other, point); });
+      return std::ranges::none_of(
+          chosen, [&](Candidate* other) { return other != chosen[i] && fails_at(*other, point); });
     };
-    std::ranges::any_of(all_points, needs_it) ? void(++i) : void(chosen.erase(chosen.begin() + static_cast<ptrdiff_t>(i)));
+    std::ranges::any_of(all_points, needs_it)
+        ? void(++i)
+        : void(chosen.erase(chosen.begin() + static_cast<ptrdiff_t>(i)));
   }
   return chosen;
 }

@@ -10,11 +10,16 @@ namespace pagoda::discover {
 
 // A guess, and what has become of it.
 struct Candidate : Guess {
-  enum class Status { open, proved, failed, stalled };  // the last, until there are more guesses to support it
+  enum class Status {
+    open,
+    proved,
+    failed,
+    stalled
+  };               // the last, until there are more guesses to support it
   Term condition;  // what it says of a single state
   Status status = Status::open;
   std::vector<size_t> claims = {};  // of the spec, once it is proved: its own and its companions
-  bool is_screened = false;  // on all the states reached, and not just those that it was fitted to
+  bool is_screened = false;         // on all the states reached, and not just those that it was fitted to
   std::vector<int8_t> truths = {};  // by point, as far as they are known
 
   bool is_condition() const { return form == Form::always; }
@@ -29,9 +34,7 @@ class Candidates {
   using Filter = std::function<bool(Candidate&)>;
 
   Candidates(Quantities& quantities, const Subterms& subterms)
-      : quantities_(quantities),
-        samples_(quantities.samples()),
-        subterms_(subterms) {}
+      : quantities_(quantities), samples_(quantities.samples()), subterms_(subterms) {}
 
   size_t size() const { return all_.size(); }
   // Returns those that are new.

@@ -5,16 +5,6 @@
 
 namespace pagoda::discover {
 
-namespace {
-
-bool stores_to(const model::Block& block, size_t variable) {
-  return std::ranges::any_of(block, [&](const model::Statement& statement) {
-    return stores_to(statement.body, variable) || stores_to(statement.otherwise, variable) || std::ranges::any_of(statement.targets, [&](const model::ExprPtr& target) { return target->index == variable; });
-  });
-}
-
-}  // namespace
-
 bool has_cells(const model::Variable& variable) {
   return variable.indices.empty() == variable.domain->type.is_collection();
 }
@@ -25,10 +15,6 @@ bool is_endless(const model::Variable& variable) {
 }
 
 bool has_endless_array(const model::Spec& spec) { return std::ranges::any_of(spec.variables, is_endless); }
-
-bool is_stored(const model::Spec& spec, size_t variable) {
-  return std::ranges::any_of(spec.moves, [&](const model::Move& move) { return stores_to(move.body, variable); });
-}
 
 bool has_fixed_shape(const model::Spec& spec, const model::Variable& variable) {
   return !variable.indices.empty() && std::ranges::all_of(variable.indices, [&](const model::Binder& index) {

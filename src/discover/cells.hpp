@@ -2,6 +2,7 @@
 
 #include "discover/term.hpp"
 #include "model/instance.hpp"
+#include "model/stores.hpp"
 
 namespace pagoda::discover {
 
@@ -10,8 +11,6 @@ bool has_cells(const model::Variable& variable);
 // An array with infinitely many cells. Folds over it are too slow to evaluate on every sample.
 bool is_endless(const model::Variable& variable);
 bool has_endless_array(const model::Spec& spec);
-// Some move stores to it.
-bool is_stored(const model::Spec& spec, size_t variable);
 // An array whose finite bounds read no parameter.
 bool has_fixed_shape(const model::Spec& spec, const model::Variable& variable);
 

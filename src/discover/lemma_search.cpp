@@ -8,7 +8,6 @@ namespace {
 using evidence::Finding;
 using Status = Candidate::Status;
 
-
 const char* lemma_name(Guess::Kind kind) {
   switch (kind) {
     case Guess::Kind::conserved: return "conserved";
@@ -41,8 +40,9 @@ LemmaSearch::LemmaSearch(LemmaList& lemmas, const model::Claim& claim, std::opti
       quantities_(samples_),
       subterms_(subterms_of(*lemmas.spec(), claim)),
       restriction_(claim.restriction ? Term(claim.restriction) : truth(true)) {
-  lemmas.log(fmt::format("sampled {} states in {} instances, and {} stray moves: {:.0f} work in all", samples_.reached().size(),
-                         samples_.played().size(), samples_.stray_moves().size(), spent()));
+  lemmas.log(fmt::format("sampled {} states in {} instances, and {} stray moves: {:.0f} work in all",
+                         samples_.reached().size(), samples_.played().size(), samples_.stray_moves().size(),
+                         spent()));
 }
 
 Candidates& LemmaSearch::candidates() {
@@ -54,7 +54,8 @@ std::vector<size_t> LemmaSearch::failed_step(const Finding& finding) {
   const auto note = std::ranges::find_if(finding.notes, has_states);
   if (note == finding.notes.end()) return {};
   const auto origin = std::find_if(note + 1, finding.notes.end(), has_states);
-  return samples_.add_trace(*note->trace, false, origin == finding.notes.end() ? nullptr : &origin->trace->steps[0].state);
+  return samples_.add_trace(*note->trace, false,
+                            origin == finding.notes.end() ? nullptr : &origin->trace->steps[0].state);
 }
 
 Conjecture LemmaSearch::using_only(Conjecture conjecture, Group lemmas, bool with_basics) {
@@ -102,14 +103,18 @@ Finding LemmaSearch::establish(Candidate& candidate, bool with_companions, const
   const Term kept = is_product ? starting_value(quantities_, candidate.subject) : Term();
   const model::Claim claim = claim_of(lemma_name(candidate.kind), kept ? Form::always : candidate.form,
                                       kept ? kept : candidate.subject, restriction_);
-  Finding finding = establish(using_only({claim, is_likely, candidate.picture}, support, candidate.is_condition() || candidate.needs_lemmas), {&candidate});
+  Finding finding = establish(using_only({claim, is_likely, candidate.picture}, support,
+                                         candidate.is_condition() || candidate.needs_lemmas),
+                              {&candidate});
   if (!is_proved(finding) || !with_companions || kept) return finding;
   if (candidate.quantity && candidate.quantity.contains(Op::fold)) {
     if (const Term value = starting_value(quantities_, candidate.quantity))
-      establish(using_only({claim_of("at_first", Form::initially, value, restriction_), false}, {}, false), {&candidate});
+      establish(using_only({claim_of("at_first", Form::initially, value, restriction_), false}, {}, false),
+                {&candidate});
   }
   if (candidate.frontier)
-    establish(using_only({claim_of("far_cells_stay", Form::always, candidate.frontier, restriction_)}, {}), {&candidate});
+    establish(using_only({claim_of("far_cells_stay", Form::always, candidate.frontier, restriction_)}, {}),
+              {&candidate});
   return finding;
 }
 

@@ -1,5 +1,5 @@
-// Adds lemmas until a claim that the prover has failed on is decided. It keeps the states that must be ruled out,
-// and each attempt gets just a cheapest few lemmas that rule out them all.
+// Adds lemmas until a claim that the prover has failed on is decided. It keeps the states that must be ruled
+// out, and each attempt gets just a cheapest few lemmas that rule out them all.
 #include <fmt/core.h>
 
 #include "discover/lemma_search.hpp"
@@ -9,21 +9,27 @@ namespace {
 
 constexpr Work kGrowing = 3e6;  // for the guesses of one kind
 constexpr int most_resamplings = 5;
-constexpr int most_refittings = 10;
+constexpr int most_refittings = 14;
+constexpr int lightest_weights = 9;  // heavier ones mostly follow the samples, and get only a quick attempt
 
 }  // namespace
 
 class LemmaSearch::Strengthening {
  public:
   Strengthening(LemmaSearch& search, const Conjecture& target, const Term& goal, evidence::Finding finding)
-      : search_(search), candidates_(search.candidates()), target_(target), goal_(goal), finding_(std::move(finding)) {
+      : search_(search),
+        candidates_(search.candidates()),
+        target_(target),
+        goal_(goal),
+        finding_(std::move(finding)) {
     note_failure({});
     if (!goal) return;
     const bool in_one_instance = target.claim.form == Form::reachable;
     const Work before = spent();
     for (const size_t point : sample_goals(search.samples_, goal))
       goals_[in_one_instance ? search.samples_.point(point).instance : 0].push_back(point);
-    search.lemmas_.log(fmt::format("sampled {} states that the claim denies: {:.0f} work", goals_.empty() ? 0 : goals_.rbegin()->second.size(), spent() - before));
+    search.lemmas_.log(fmt::format("sampled {} states that the claim denies: {:.0f} work",
+                                   goals_.empty() ? 0 : goals_.rbegin()->second.size(), spent() - before));
     is_local_ = !goals_.empty() && !search.quantities_.boards().empty() &&
                 ignores_most_cells(search.samples_, goal, goals_.rbegin()->second);
     // The claim itself may be what another lemma needs, and then the two are proved together.
@@ -41,18 +47,21 @@ class LemmaSearch::Strengthening {
       candidates_.allow_cases(tests);
       return exclude(inductive_only, any_number, rounds);
     };
-    if (invariants(Family::plain) || (has_board && invariants(Family::periodic)) || conditions(Family::plain)) return finding_;
+    if (invariants(Family::plain) || (has_board && invariants(Family::periodic)) || conditions(Family::plain))
+      return finding_;
     // The claim has hints that are themselves a guess, and may just be wrong.
     if (last == Family::plain) {
-      if (!cases(0, false, 2) && !cases(1, true, 3) && !cases(1, false, 1) && !finding_.obstacle.goal_fails) try_blindly();
+      if (!cases(0, false, 2) && !cases(1, true, 3) && !cases(1, false, 1) && !finding_.obstacle.goal_fails)
+        try_blindly();
       return finding_;
     }
     [[maybe_unused]] const bool is_done =
-        (!has_board && invariants(Family::periodic)) || weights(Family::plain) || conditions(Family::shaped) ||
-        (has_endless_array(*search_.samples_.spec()) && weights(Family::periodic)) || weights(Family::shaped) || cases(0, true, 5) ||
-        cases(0, false, 3) || invariants(Family::tabulated) || cases(1, true, 6) ||
-        cases(1, false, has_board ? 2 : 8) || weights(Family::periodic) || weights(Family::tabulated) ||
-        cases(2, false, 12) || try_blindly();
+        (!has_board && invariants(Family::periodic)) || weights(Family::plain) ||
+        conditions(Family::shaped) ||
+        (has_endless_array(*search_.samples_.spec()) && weights(Family::periodic)) ||
+        weights(Family::shaped) || cases(0, true, 5) || cases(0, false, 3) || invariants(Family::tabulated) ||
+        cases(1, true, 6) || cases(1, false, has_board ? 2 : 8) || weights(Family::periodic) ||
+        weights(Family::tabulated) || cases(2, false, 12) || try_blindly();
     return finding_;
   }
 
@@ -64,12 +73,14 @@ class LemmaSearch::Strengthening {
     const Work before = spent();
     const size_t known = candidates_.size();
     survives_within(kGrowing, search_.lemmas_.limits().deadline, work);
-    search_.lemmas_.log(fmt::format("guessed {} {} {}: {:.0f} work", candidates_.size() - known, name_of(family), kind, spent() - before));
+    search_.lemmas_.log(fmt::format("guessed {} {} {}: {:.0f} work", candidates_.size() - known,
+                                    name_of(family), kind, spent() - before));
     return candidates_.size() > known;
   }
 
   bool try_invariants(Family family) {
-    return grow("invariants", family, [&] { candidates_.grow(family); }) && exclude(true, family == Family::plain ? 2 : 3, 3);
+    return grow("invariants", family, [&] { candidates_.grow(family); }) &&
+           exclude(true, family == Family::plain ? 2 : 3, 3);
   }
 
   bool try_conditions(Family family) {
@@ -77,7 +88,8 @@ class LemmaSearch::Strengthening {
     grow("conditions", family, [&] { candidates_.grow_conditions(family); });
     if (family != Family::plain) grow("invariants", family, [&] { candidates_.grow(family); });
     family == Family::plain ? search_.prove_basics() : search_.prove_definitions();
-    return (candidates_.given().size() > given && retry({}, false)) || exclude(true, family == Family::plain ? 2 : 3, 3);
+    return (candidates_.given().size() > given && retry({}, false)) ||
+           exclude(true, family == Family::plain ? 2 : 3, 3);
   }
 
   // Fits a monovariant to the goals, and again for as long as local search finds goals that it allows.
@@ -94,8 +106,15 @@ class LemmaSearch::Strengthening {
       }
     };
     const bool has_news = grow("monovariants", family, fit);
-    if (fitted != nullptr && search_.secure({fitted}) && retry({fitted}, has_board_)) return true;
-    return has_news && exclude(true, 2, 2);
+    if (fitted == nullptr || !search_.secure({fitted})) return has_news && exclude(true, 2, 2);
+    const size_t failures = failures_.size();
+    if (retry({fitted}, has_board_ && fitted->cost <= lightest_weights)) return true;
+    // The prover has shown a state that the samples lacked.
+    if (failures_.size() > failures && may_resample && refits_-- > 0) {
+      goals.push_back(failures_.back());
+      return weigh(family);
+    }
+    return exclude(true, 2, 2);
   }
 
   std::vector<size_t> in_question(std::vector<size_t> points) {
@@ -112,19 +131,25 @@ class LemmaSearch::Strengthening {
     return true;
   }
 
-  // The cells that a goal leaves free can give a colouring any value, so one rules out samples only by chance.
+  // The cells that a goal leaves free can give a colouring any value, so one rules out samples only by
+  // chance.
   Group cover(const std::vector<size_t>& points, bool inductive_only, size_t most) {
     const Group chosen = candidates_.cover(in_question(points), inductive_only, [&](const Candidate& one) {
-      return one.kind != Guess::Kind::holds && !(is_local_ && most < any_number && one.kind == Guess::Kind::colouring);
+      return one.kind != Guess::Kind::holds &&
+             !(is_local_ && most < any_number && one.kind == Guess::Kind::colouring);
     });
-    const auto is_the_same = [&](const Group& earlier) { return std::ranges::is_permutation(earlier, chosen); };
+    const auto is_the_same = [&](const Group& earlier) {
+      return std::ranges::is_permutation(earlier, chosen);
+    };
     return chosen.size() > most || std::ranges::any_of(tried_, is_the_same) ? Group{} : chosen;
   }
 
-  // Adds goals that these lemmas allow, if local search finds any. That costs far less than a proof that fails.
+  // Adds goals that these lemmas allow, if local search finds any. That costs far less than a proof that
+  // fails.
   bool finds_goals(std::vector<size_t>& goals, Group lemmas) {
     append(lemmas, candidates_.given());
-    const std::vector<size_t> more = goals_near(search_.samples_, conjunction({goal_, conjunction_of(lemmas)}), goals);
+    const std::vector<size_t> more =
+        goals_near(search_.samples_, conjunction({goal_, conjunction_of(lemmas)}), goals);
     append(goals, more);
     return !more.empty();
   }
@@ -155,11 +180,12 @@ class LemmaSearch::Strengthening {
     return false;
   }
 
-  // Tries lemmas that imply the claim, or else that make it inductive. Some clause always rules the goals out, if
-  // only the claim over again, so once clauses are fitted the two ways take turns.
+  // Tries lemmas that imply the claim, or else that make it inductive. Some clause always rules the goals
+  // out, if only the claim over again, so once clauses are fitted the two ways take turns.
   bool exclude(bool inductive_only, size_t most, int rounds) {
     for (; rounds > 0; --rounds) {
-      Group chosen = candidates_.allows_cases() && rounds % 2 == 0 ? cover(failures_, inductive_only, most) : Group{};
+      Group chosen =
+          candidates_.allows_cases() && rounds % 2 == 0 ? cover(failures_, inductive_only, most) : Group{};
       bool is_likely = goals_.empty();
       if (chosen.empty()) is_likely = !(chosen = cover_goals(inductive_only, most)).empty() || is_likely;
       // Almost any weights rule out one state of a board.
@@ -184,7 +210,8 @@ class LemmaSearch::Strengthening {
     };
     int left = 6;
     for (Candidate* one : candidates_.open(is_promising)) {
-      if (!candidates_.looks_inductive(*one) || !candidates_.is_borne_out(*one) || !candidates_.is_new(*one)) continue;
+      if (!candidates_.looks_inductive(*one) || !candidates_.is_borne_out(*one) || !candidates_.is_new(*one))
+        continue;
       if (!is_proved(search_.establish(*one))) one->cost += 4;
       if (--left == 0) break;
     }
@@ -197,6 +224,7 @@ class LemmaSearch::Strengthening {
   const Term& goal_;
   evidence::Finding finding_;
   bool has_board_ = std::ranges::any_of(search_.samples_.spec()->variables, has_cells);
+  int refits_ = 3;
   bool is_local_ = false;
   std::vector<size_t> failures_;                 // states from which a proof has failed
   std::map<size_t, std::vector<size_t>> goals_;  // ruling out any one list of them is enough

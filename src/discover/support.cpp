@@ -1,5 +1,5 @@
-// Grows a set of guesses until they are inductive together, as Houdini does, but from below: a guess joins only
-// to rule out a state from which a step fails, and leaves once nothing rules such a state out.
+// Grows a set of guesses until they are inductive together, as Houdini does, but from below: a guess joins
+// only to rule out a state from which a step fails, and leaves once nothing rules such a state out.
 #include "discover/lemma_search.hpp"
 
 namespace pagoda::discover {
@@ -50,7 +50,8 @@ class LemmaSearch::Support {
   void drop_idle() {
     Group kept;
     for (Candidate* one : group_) {
-      if (one->status <= Status::proved && (is_in(one, wanted_) || is_in(served_[one], kept))) kept.push_back(one);
+      if (one->status <= Status::proved && (is_in(one, wanted_) || is_in(served_[one], kept)))
+        kept.push_back(one);
     }
     group_ = std::move(kept);
   }
@@ -58,9 +59,11 @@ class LemmaSearch::Support {
   void excuse(Candidate& broken, const std::vector<size_t>& sources) {
     // An equation between sums rules out nearly any stray state, whether or not it has to do with the breach.
     const auto is_sweeping = [](const Candidate& one) {
-      return (one.form == Form::invariant || one.kind == Guess::Kind::equation) && one.subject.contains(Op::fold);
+      return (one.form == Form::invariant || one.kind == Guess::Kind::equation) &&
+             one.subject.contains(Op::fold);
     };
-    Group more = candidates_.cover(sources, false, [&](Candidate& one) { return !is_in(&one, group_) && !is_sweeping(one); });
+    Group more = candidates_.cover(sources, false,
+                                   [&](Candidate& one) { return !is_in(&one, group_) && !is_sweeping(one); });
     if (more.empty() || more.size() > 2)
       more = candidates_.cover(sources, false, [&](Candidate& one) { return !is_in(&one, group_); });
     // A helper that needs dearer helpers is likelier to be an accident of the samples.
@@ -102,7 +105,8 @@ class LemmaSearch::Support {
   }
 
   bool is_breached(const Group& parts, const Group& support) {
-    return std::ranges::any_of(parts, [&](Candidate* one) { return !candidates_.breaches(*one, support, 1).empty(); });
+    return std::ranges::any_of(
+        parts, [&](Candidate* one) { return !candidates_.breaches(*one, support, 1).empty(); });
   }
 
   // One guess alone if that will do, the newest first; else the conditions as one lemma; else all.
@@ -124,13 +128,16 @@ class LemmaSearch::Support {
   void ask_prover() {
     const Group parts = next_parts();
     const Group support = support_of(parts);
-    const Conjecture together{claim_of("together", Form::always, conjunction_of(parts), search_.restriction_)};
-    const evidence::Finding finding = parts.size() == 1 ? search_.establish(*parts.front(), true, support)
-                                                        : search_.establish(search_.using_only(together, support), parts);
+    const Conjecture together{
+        claim_of("together", Form::always, conjunction_of(parts), search_.restriction_)};
+    const evidence::Finding finding = parts.size() == 1
+                                          ? search_.establish(*parts.front(), true, support)
+                                          : search_.establish(search_.using_only(together, support), parts);
     if (!std::ranges::all_of(parts, has(Status::open))) return;
     // The failing step joins the samples. If they still show no breach, the fault lies with the prover.
     search_.failed_step(finding);
-    const bool lacked_basics = !parts.back()->is_condition() && !parts.back()->needs_lemmas && !candidates_.given().empty();
+    const bool lacked_basics =
+        !parts.back()->is_condition() && !parts.back()->needs_lemmas && !candidates_.given().empty();
     if (!is_breached(parts, support) && !lacked_basics) parts.back()->status = Status::failed;
     for (Candidate* one : parts) one->needs_lemmas = true;
   }
@@ -149,7 +156,8 @@ void LemmaSearch::prove_basics() {
   Group open = candidates().open([](const Candidate& one) { return one.is_basic && !one.is_loose; });
   open.resize(std::min(open.size(), most_basics));
   // A strict bound leaves the weak one nothing to say.
-  std::stable_partition(open.begin(), open.end(), [](const Candidate* one) { return one->subject.contains(Op::less); });
+  std::stable_partition(open.begin(), open.end(),
+                        [](const Candidate* one) { return one->subject.contains(Op::less); });
   const auto is_dealt_with = [&](Candidate* one) {
     const auto is_news = [&](size_t point) {
       return candidates().fails_at(*one, point) && !candidates().is_out_of_the_question(point);
@@ -166,7 +174,9 @@ void LemmaSearch::prove_basics() {
 void LemmaSearch::prove_definitions() {
   Group all = candidates().with_status(Candidate::Status::proved);
   append(all, candidates().open([](const Candidate&) { return true; }));
-  std::erase_if(all, [&](Candidate* one) { return !one->defines || is_in(one, candidates().given()) || !candidates().is_borne_out(*one); });
+  std::erase_if(all, [&](Candidate* one) {
+    return !one->defines || is_in(one, candidates().given()) || !candidates().is_borne_out(*one);
+  });
   all.resize(std::min(all.size(), most_definitions));
   for (Candidate* one : all) {
     if (secure({one})) candidates().take_as_given(*one);

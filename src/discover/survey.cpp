@@ -62,7 +62,8 @@ class Surveyor {
          search_.candidates().open([](const Guess& guess) { return guess.form == Form::invariant; })) {
       if (invariants_ == most_invariants || failures == most_failures) break;
       // One that holds only in play mostly restates what else does.
-      if ((one->needs_lemmas && family != Family::plain) || !search_.candidates().is_borne_out(*one) || !search_.candidates().is_new(*one)) {
+      if ((one->needs_lemmas && family != Family::plain) || !search_.candidates().is_borne_out(*one) ||
+          !search_.candidates().is_new(*one)) {
         one->status = Candidate::Status::failed;
         continue;
       }

@@ -206,17 +206,6 @@ Term fold(Fold kind, std::vector<model::Binder> binders, const Term& body, const
                               where.expr(), body.expr(), {});
 }
 
-Term replaced(const Term& term, const Term& part, const Term& by) {
-  if (!term || term == part) return term ? by : term;
-  spend(kBuiltTerm);
-  const auto change = [&](const model::ExprPtr& inner) { return replaced(inner, part, by).expr(); };
-  model::Expr copy = *term.expr();
-  copy.operands = mapped(copy.operands, change);
-  for (model::Binder& binder : copy.binders) binder.domain = elaborate::with_parts(binder.domain, false, change);
-  copy.domain = elaborate::with_parts(copy.domain, false, change);
-  return elaborate::share(std::move(copy));
-}
-
 Term related(const Term& a, Relation relation, const Term& b) {
   switch (relation) {
     case Relation::less: return less(a, b);

@@ -88,9 +88,6 @@ Term at_start(const Term& a);
 Term choice(const Term& condition, const Term& then, const Term& otherwise);
 Term fold(Fold kind, std::vector<model::Binder> binders, const Term& body, const Term& where = truth(true));
 
-// With `by` wherever `part` stood.
-Term replaced(const Term& term, const Term& part, const Term& by);
-
 enum class Relation { less, at_most, equal, unequal, at_least, greater };
 Term related(const Term& a, Relation relation, const Term& b);
 Term equal(const Term& a, const Term& b);

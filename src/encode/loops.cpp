@@ -37,7 +37,7 @@ std::optional<Visit> first_turn(const Term& subscript, const Term& formal, const
     return part.is(logic::Op::modulo) && logic::contains(part, round);
   };
   const Terms circles = logic::collect({subscript}, turns);
-  if (circles.size() != 1) return std::nullopt;
+  if (circles.size() != 1 || subscript.sort() != logic::Sort::integer) return std::nullopt;
   const Term& circle = circles[0];
   const Term& size = circle[1];
   const Term place = formal - (subscript - circle);

@@ -33,7 +33,8 @@ std::optional<evidence::Trace> failing_trace(Attempts& attempts, const Attempt& 
 std::optional<evidence::Trace> start_in(Attempts& attempts, const Attempt& attempt) try {
   const logic::Terms& parameters = attempt.failed->scene.parameters;
   rules::Context context(attempts.question(), {}, parameters, attempts.deadline());
-  return trace_of(attempts.question().spec, {parameters, context.start(), true, {}}, *attempt.outcome.model, attempts.deadline());
+  return trace_of(attempts.question().spec, {parameters, context.start(), true, {}}, *attempt.outcome.model,
+                  attempts.deadline());
 } catch (const Unsupported&) {
   return std::nullopt;
 }

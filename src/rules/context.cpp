@@ -4,6 +4,7 @@
 
 #include "model/describe.hpp"
 #include "model/follower.hpp"
+#include "model/stores.hpp"
 #include "rules/sizes.hpp"
 #include "rules/statements.hpp"
 #include "support/errors.hpp"
@@ -19,14 +20,6 @@ bool reads_start_symbol(const Term& formula) {
   return logic::any_subterm({formula}, [&](const Term& term) {
     const bool is_symbol = term.is(logic::Op::variable) || term.is(logic::Op::application);
     return is_symbol && term.name().find(start_tag) != std::string::npos;
-  });
-}
-
-bool stores_to(const model::Block& block, size_t variable) {
-  return std::ranges::any_of(block, [&](const model::Statement& statement) {
-    return stores_to(statement.body, variable) || stores_to(statement.otherwise, variable) ||
-           std::ranges::any_of(statement.targets,
-                               [&](const model::ExprPtr& target) { return target->index == variable; });
   });
 }
 
@@ -218,8 +211,7 @@ Situation Context::reached(const std::string& tag, const StatePtr& start, const 
   encode::State state = *encoder_.unknown_state(tag, second ? second : either);
   const size_t first_of_memory = question_.spec->variables.size();
   for (size_t i = 0; i < first_of_memory; ++i) {
-    const auto stores = [&](const model::Move& move) { return stores_to(move.body, i); };
-    if (std::ranges::none_of(spec().moves, stores)) state.variables[i] = start->variables[i];
+    if (!is_stored(spec(), i)) state.variables[i] = start->variables[i];
   }
   // Each value was checked as it was stored, or the play would have faulted.
   Situation situation = in_scope().assuming(encoder_.within_domains(state));

@@ -66,8 +66,6 @@ inline constexpr Work kHuntedState = 50;         // a widening whose states cost
 inline constexpr Work kSettingUp = 60e6;  // an instance's constants and start; ends it even with no timeout
 
 // Discovery. Each step gives up in time for the next, since any of them may have no end.
-inline constexpr Work kSamplingStep = 2e6;     // one walk, or one value of a guess
-inline constexpr Work kSamplingPhase = 10e6;   // the instances, the plays, the stray moves or the goals
 inline constexpr Work kSolvedInstance = 20e6;  // for its table of losing positions
 inline constexpr Work kMirrorTrial = 10e6;     // in one instance
 inline constexpr Work kPrunedHunt = 30e6;      // for a play, once a monovariant cuts the search down

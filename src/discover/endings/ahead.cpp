@@ -1,6 +1,7 @@
 // What a term will be a few moves on, where the rules leave no choice. A quantity that falls only over k
 // moves gives a measure: the sum of its next k values.
 #include "discover/endings/features.hpp"
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 
 namespace pagoda::discover::endings {

@@ -2,6 +2,7 @@
 // that starts at no more than the count. For an exact count it falls by just 1, from the count to 0.
 #include "discover/endings/measures.hpp"
 #include "discover/endings/ranking.hpp"
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"
 

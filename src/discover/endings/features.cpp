@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"
 

@@ -9,12 +9,6 @@ constexpr size_t kFewestSteps = 40;
 constexpr size_t kMostSteps = 500;
 constexpr Work kStraying = 200e3;
 
-size_t values_in(const model::State& state) {
-  size_t values = state.cells.size() + state.changes.size();
-  for (const model::Value& cell : state.cells) values += cell.is_collection() ? cell.items().size() : 0;
-  return std::max<size_t>(values, 1);
-}
-
 // Random bags and sequences are short, and a floor might hold by that alone.
 void lengthen(model::Value& collection, bool is_bag, Random& random) {
   model::Values items = collection.items();
@@ -49,8 +43,6 @@ Steps::Steps(Samples& samples, bool with_strays) : samples_(samples) {
   starts_ = small_ones(starts_, wanted / 4);
   if (!with_strays) return;
 
-  std::vector<bool> is_stored;
-  while (is_stored.size() < samples.spec()->variables.size()) is_stored.push_back(discover::is_stored(*samples.spec(), is_stored.size()));
   std::vector<size_t> sources = small_ones(samples.reached(), wanted);
   append(sources, mapped(in_play_, &Edge::from));
   std::vector<int64_t> scales = {1, 2, 4, 10, 30, 2000};
@@ -58,9 +50,7 @@ Steps::Steps(Samples& samples, bool with_strays) : samples_(samples) {
   const Work end = spent() + kStraying;
   for (size_t draw = 0; draw < 3 * wanted && all_.size() < in_play_.size() + wanted && spent() < end;
        ++draw) {
-    const auto stray = [&] {
-      stray_from(sources[samples.random().below(sources.size())], is_stored, scales);
-    };
+    const auto stray = [&] { stray_from(sources[samples.random().below(sources.size())], scales); };
     // A move may take as long as its numbers are large.
     const Work before = spent();
     survives_within(kStraying / 8, samples.limits().deadline, stray);
@@ -96,7 +86,7 @@ std::optional<size_t> Steps::move_from(size_t point, int64_t scale, bool in_play
 
 // A proof knows that a variable is as it started if no move stores to it. Each of the others gets a scale of
 // its own, since a floor that is only the least value sampled shows where one number dwarfs the rest.
-void Steps::stray_from(size_t point, const std::vector<bool>& is_stored, const std::vector<int64_t>& scales) {
+void Steps::stray_from(size_t point, const std::vector<int64_t>& scales) {
   Random& random = samples_.random();
   const auto any_scale = [&] { return scales[random.below(scales.size())]; };
   model::Interpreter& rules = samples_.rules(point);
@@ -105,12 +95,13 @@ void Steps::stray_from(size_t point, const std::vector<bool>& is_stored, const s
   const int64_t common = random.one_in(2) ? any_scale() : 0;
   for (size_t left = 1 + random.below(3 * std::min<size_t>(state.cells.size(), 100) + 3); left > 0; --left)
     random.mutate(rules, state, common > 0 ? common : any_scale());
-  for (size_t index = 0; index < is_stored.size(); ++index) {
+  for (size_t index = 0; index < rules.spec().variables.size(); ++index) {
     const model::VariableLayout& layout = rules.instance().layout[index];
-    for (size_t cell = layout.offset; !is_stored[index] && cell < layout.offset + layout.count; ++cell)
+    for (size_t cell = layout.offset; !is_stored(rules.spec(), index) && cell < layout.offset + layout.count;
+         ++cell)
       state.cells[cell] = origin.cells[cell];
     const model::Type& type = samples_.spec()->variables[index].domain->type;
-    if (is_stored[index] && type.is_collection() && layout.indices.empty() && random.one_in(8))
+    if (is_stored(rules.spec(), index) && type.is_collection() && layout.indices.empty() && random.one_in(8))
       lengthen(state.cells[layout.offset], type.kind == model::Type::Kind::bag, random);
   }
   if (samples_.spec()->players) state.turn = random.below(2);

@@ -29,7 +29,7 @@ class Steps {
  private:
   void add(const Edge& move, bool in_play);
   std::optional<size_t> move_from(size_t point, int64_t scale, bool in_play);
-  void stray_from(size_t point, const std::vector<bool>& is_stored, const std::vector<int64_t>& scales);
+  void stray_from(size_t point, const std::vector<int64_t>& scales);
 
   Samples& samples_;
   std::vector<Edge> in_play_;

@@ -3,6 +3,7 @@
 #include "discover/games/recipes.hpp"
 #include "discover/games/trial.hpp"
 #include "discover/quote.hpp"
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 
 namespace pagoda::discover {

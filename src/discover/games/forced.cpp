@@ -2,9 +2,9 @@
 #include <numeric>
 
 #include "discover/games/outcomes.hpp"
-#include "discover/games/rewriting.hpp"
 #include "discover/games/sides.hpp"
 #include "discover/games/symmetry.hpp"
+#include "discover/rewriting.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::discover {

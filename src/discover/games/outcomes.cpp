@@ -1,9 +1,9 @@
 #include "discover/games/outcomes.hpp"
 
 #include "discover/games/replies.hpp"
-#include "discover/games/rewriting.hpp"
 #include "discover/games/rounds.hpp"
 #include "discover/games/symmetry.hpp"
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 #include "model/follower.hpp"
 

@@ -1,7 +1,7 @@
 #include "discover/games/prospects.hpp"
 
-#include "discover/games/rewriting.hpp"
 #include "discover/guess/vocabulary.hpp"
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"
 

@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
-#include "discover/games/rewriting.hpp"
 #include "discover/games/table.hpp"
 #include "discover/guess/vocabulary.hpp"
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 
 namespace pagoda::discover {

@@ -1,6 +1,6 @@
 #include "discover/games/symmetry.hpp"
 
-#include "discover/games/rewriting.hpp"
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 
 namespace pagoda::discover {

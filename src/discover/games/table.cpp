@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "discover/games/rewriting.hpp"
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 #include "support/work.hpp"
 

@@ -98,7 +98,8 @@ std::vector<Basis> token_bases(Quantities& quantities, const Basis& even) {
   }
   counters = spread(counters, 5);
   std::vector<Basis> bases;
-  const auto add = [&](Basis basis, std::vector<const Column*> token, const Weighting& weighting, int64_t cost) {
+  const auto add = [&](Basis basis, std::vector<const Column*> token, const Weighting& weighting,
+                       int64_t cost) {
     basis.blocks.push_back({nullptr, nullptr, weighting, std::move(token)});
     basis.cost = static_cast<int>(cost);
     bases.push_back(std::move(basis));
@@ -132,7 +133,8 @@ std::vector<Basis> shaped_bases(Quantities& quantities, const Subterms& subterms
     bases.push_back(quantities.basis_of(merged({scalar_terms(*samples.spec()), monomials(numbers, 2)}), 4));
   Terms sums;
   for (const auto& [feature, cost] : quantities.features()) {
-    if (feature.is(Op::fold) && feature->binders.size() <= 2 && sums.size() < most_combined) sums.push_back(feature);
+    if (feature.is(Op::fold) && feature->binders.size() <= 2 && sums.size() < most_combined)
+      sums.push_back(feature);
   }
   if (!sums.empty()) bases.push_back(quantities.basis_of(merged({spoken, sums}), 6));
   return bases;

@@ -38,7 +38,8 @@ class ClassSearch {
     if (!will_do(coordinates, most_classes)) return {};
     return disjunction(mapped(classes_of(coordinates), [&](const Row& values) {
       Terms parts;
-      for (size_t i = 0; i < values.size(); ++i) parts.push_back(equal(coordinates[i], literal(coordinates[i]->type, values[i])));
+      for (size_t i = 0; i < values.size(); ++i)
+        parts.push_back(equal(coordinates[i], literal(coordinates[i]->type, values[i])));
       return conjunction(parts);
     }));
   }
@@ -51,7 +52,8 @@ class ClassSearch {
 
  private:
   Row class_of(const Terms& coordinates, size_t point) {
-    return mapped(coordinates, [&](const Term& term) { return quantities_.column(term).at(point).value_or(0); });
+    return mapped(coordinates,
+                  [&](const Term& term) { return quantities_.column(term).at(point).value_or(0); });
   }
 
   bool will_do(const Terms& coordinates, size_t most) {
@@ -84,7 +86,8 @@ Guesses reached_classes(Quantities& quantities, const std::vector<size_t>& point
       return search.classes_of({scalar}).size() <= few_values ? scalar : scalar % modulus;
     });
     if (is_in(Term(), coordinates)) break;
-    if (const Term condition = search.condition_of(coordinates)) return {{Guess::Kind::classes, condition, 10}};
+    if (const Term condition = search.condition_of(coordinates))
+      return {{Guess::Kind::classes, condition, 10}};
   }
   return {};
 }

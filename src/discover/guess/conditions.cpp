@@ -17,7 +17,8 @@ constexpr Work kEntry = 0.01;
 // That a value is at an end of its domain.
 PricedTerms end_tests(const Term& value, const model::Domain& domain) {
   if (domain.kind != model::Domain::Kind::range) return {};
-  return priced({equal(value, domain.low), equal(value, domain.high), one_of(value, {domain.low, domain.high})}, 3);
+  return priced(
+      {equal(value, domain.low), equal(value, domain.high), one_of(value, {domain.low, domain.high})}, 3);
 }
 
 // A scalar that points at a cell may track what is in it.
@@ -38,7 +39,9 @@ PricedTerms growing_terms(const Samples& samples, const Subterms& subterms) {
   for (const Term& whole : subterms.totals) {
     for (const auto& [term, cost] : so_far(samples, whole)) terms.push_back({term, cost - 2});
   }
-  std::erase_if(terms, [](const Priced& one) { return !one.term.is(Op::power) || one.term.operand(1).is(Op::literal); });
+  std::erase_if(terms, [](const Priced& one) {
+    return !one.term.is(Op::power) || one.term.operand(1).is(Op::literal);
+  });
   return cheapest(terms, 2);
 }
 
@@ -100,7 +103,8 @@ Conditions::Conditions(Quantities& quantities, const Subterms& subterms)
     append(local_tests, multiple_tests(spec, site.values));
     for (const Term& place : site.places) local_tests.push_back({equal(place % 2, 0), 3});
     for (const Term& value : site.values) {
-      if (site.arity == 1 && value.is(Op::variable)) append(local_tests, end_tests(value, *spec.variables[value->index].domain));
+      if (site.arity == 1 && value.is(Op::variable))
+        append(local_tests, end_tests(value, *spec.variables[value->index].domain));
     }
     for (const Priced& test : cheapest(tests, 6)) local_tests.push_back({test.term, test.cost + 2});
     own = priced(site.values, 0);
@@ -118,20 +122,26 @@ Conditions::Conditions(Quantities& quantities, const Subterms& subterms)
 void Conditions::add_quantities(const Terms& monovariants, const Terms& others) {
   PricedTerms own = priced(monovariants, 0);
   for (const Term& term : others) {
-    if (term.is(Op::fold) && std::ranges::find(tables_.front().atoms, term, &Priced::term) == tables_.front().atoms.end()) own.push_back({term, 1});
+    if (term.is(Op::fold) &&
+        std::ranges::find(tables_.front().atoms, term, &Priced::term) == tables_.front().atoms.end())
+      own.push_back({term, 1});
   }
   PricedTerms context = priced(mapped(monovariants, at_start), 0);
-  append(context, priced(merged({parameter_terms(*samples_.spec()), spread(number_terms(samples_, 0), 3)}), 1));
+  append(context,
+         priced(merged({parameter_terms(*samples_.spec()), spread(number_terms(samples_, 0), 3)}), 1));
   if (!own.empty()) add_table({}, cheapest(own, 8), context, cheapest(tables_.front().tests, 10));
 }
 
-void Conditions::add_table(Site site, const PricedTerms& own, const PricedTerms& context, const PricedTerms& tests) {
+void Conditions::add_table(Site site, const PricedTerms& own, const PricedTerms& context,
+                           const PricedTerms& tests) {
   Table& table = tables_.emplace_back(Table{std::move(site)});
-  std::ranges::copy_if(own, std::back_inserter(table.atoms), [](const Priced& one) { return one.term.is_number(); });
+  std::ranges::copy_if(own, std::back_inserter(table.atoms),
+                       [](const Priced& one) { return one.term.is_number(); });
   const size_t own_count = table.atoms.size();
   append(table.atoms, cheapest(context, 10));
   for (const Priced& test : cheapest(tests, 2 * most_case_tests)) {
-    if (table.tests.size() < most_case_tests && !is_in(negation(test.term), terms_of(table.tests))) table.tests.push_back(test);
+    if (table.tests.size() < most_case_tests && !is_in(negation(test.term), terms_of(table.tests)))
+      table.tests.push_back(test);
   }
   const bool is_single = table.site.binders.empty();
   for (const size_t point : spread(samples_.reached(), is_single ? most_cases : most_cases / 4))
@@ -149,8 +159,9 @@ std::vector<Conditions::Case> Conditions::cases_at(const Table& table, size_t po
     for (const PricedTerms* terms : {&table.atoms, &table.tests}) {
       for (const Priced& each : *terms) {
         samples_.rules(point).bind(table.site.binders, binding);
-        const std::optional<model::Number> value =
-            table.site.binders.empty() ? quantities_.column(each.term).at(point) : samples_.value(each.term, point);
+        const std::optional<model::Number> value = table.site.binders.empty()
+                                                       ? quantities_.column(each.term).at(point)
+                                                       : samples_.value(each.term, point);
         one.values.push_back(value ? value->approximate() : NAN);
       }
     }
@@ -196,7 +207,8 @@ const std::vector<Conditions::Finding>& Conditions::findings_where(Table& table,
   for (const Case& one : table.cases) {
     if (passes(table, one, tests)) cases.push_back(&one);
   }
-  if (cases.size() < (tests.empty() ? 1 : least_cases) || (!tests.empty() && cases.size() == table.cases.size()))
+  if (cases.size() < (tests.empty() ? 1 : least_cases) ||
+      (!tests.empty() && cases.size() == table.cases.size()))
     return findings;
   spend(kEntry * static_cast<Work>(cases.size() * (table.sums.size() + table.tests.size())));
   // What is said of a site must read it.
@@ -207,16 +219,25 @@ const std::vector<Conditions::Finding>& Conditions::findings_where(Table& table,
   for (size_t test = 0; test < table.tests.size(); ++test) {
     const Tests as_first = {{test, cases.front()->values[table.atoms.size() + test] == 1}};
     const auto agrees = [&](const Case* one) { return passes(table, *one, as_first); };
-    if (!is_in(as_first[0], tests) && std::ranges::all_of(cases, agrees) && says_enough({table.tests[test].term}))
-      findings.push_back({nullptr, {}, as_first, 3 + table.tests[test].cost + (tests.empty() && table.site.binders.empty() ? 2 : 0)});
+    if (!is_in(as_first[0], tests) && std::ranges::all_of(cases, agrees) &&
+        says_enough({table.tests[test].term}))
+      findings.push_back(
+          {nullptr,
+           {},
+           as_first,
+           3 + table.tests[test].cost + (tests.empty() && table.site.binders.empty() ? 2 : 0)});
   }
-  const std::vector<size_t> instances = mapped(cases, [&](const Case* one) { return samples_.point(one->point).instance; });
+  const std::vector<size_t> instances =
+      mapped(cases, [&](const Case* one) { return samples_.point(one->point).instance; });
   for (const Sum& sum : table.sums) {
     if (sum.cost > 8 - 3 * std::ssize(tests)) break;
     const Terms terms = mapped(sum.parts, [&](const auto& part) { return table.atoms[part.first].term; });
     const Readings readings{mapped(cases, [&](const Case* one) { return sum.at(*one); }), instances,
-                            std::ranges::all_of(terms, &Term::is_int), terms.size() + (sum.cost > 2 && terms.size() > 1 ? 1 : 0), !tests.empty()};
-    if (std::ranges::any_of(readings.values, [](double value) { return std::isnan(value); }) || !says_enough(terms)) continue;
+                            std::ranges::all_of(terms, &Term::is_int),
+                            terms.size() + (sum.cost > 2 && terms.size() > 1 ? 1 : 0), !tests.empty()};
+    if (std::ranges::any_of(readings.values, [](double value) { return std::isnan(value); }) ||
+        !says_enough(terms))
+      continue;
     for (const Range& range : ranges_of(readings, samples_.numerals()))
       findings.push_back({&sum, range, {}, sum.cost + range.cost});
   }
@@ -242,15 +263,19 @@ Guess Conditions::guess_of(const Table& table, const Tests& tests, const Finding
   };
   Guess guess{Guess::Kind::condition, written(finding.test)};
   if (const Sum* sum = finding.sum) {
-    guess = finding.range.of(combination(mapped(sum->parts, [](const auto& part) { return mpz_class(part.second); }),
-                                         mapped(sum->parts, [&](const auto& part) { return table.atoms[part.first].term; })));
+    guess = finding.range.of(
+        combination(mapped(sum->parts, [](const auto& part) { return mpz_class(part.second); }),
+                    mapped(sum->parts, [&](const auto& part) { return table.atoms[part.first].term; })));
   }
-  guess.is_basic = guess.kind == Guess::Kind::bound && tests.empty() && table.site.cost == 0 &&
-                   (finding.sum->cost == 0 ? finding.range.cost <= 3
-                                           : table.site.binders.empty() && finding.sum->cost == 2 && finding.range.cost == 1 && finding.sum->parts.back().second == -1);
+  guess.is_basic =
+      guess.kind == Guess::Kind::bound && tests.empty() && table.site.cost == 0 &&
+      (finding.sum->cost == 0 ? finding.range.cost <= 3
+                              : table.site.binders.empty() && finding.sum->cost == 2 &&
+                                    finding.range.cost == 1 && finding.sum->parts.back().second == -1);
   if (!tests.empty()) guess.kind = Guess::Kind::either;
   if (!table.site.binders.empty()) guess.kind = Guess::Kind::every_cell;
-  guess.subject = table.site.over(Fold::forall, tests.empty() ? guess.subject : implication(written(tests), guess.subject));
+  guess.subject = table.site.over(Fold::forall,
+                                  tests.empty() ? guess.subject : implication(written(tests), guess.subject));
   guess.cost = finding.cost;
   return guess;
 }
@@ -258,19 +283,31 @@ Guess Conditions::guess_of(const Table& table, const Tests& tests, const Finding
 // A part of the board may be fixed for good, as the holes in a shape are; or a loop may have dealt with it.
 Guesses Conditions::about_region(Table& table, const Tests& region) {
   const bool is_fixed = !table.tests[region[0].first].term.contains(Op::variable);
-  const auto is_value = [&](const auto& part) { return is_in(table.atoms[part.first].term, table.site.values); };
-  const auto is_place = [&](const auto& part) { return is_in(table.atoms[part.first].term, table.site.places); };
+  const auto is_value = [&](const auto& part) {
+    return is_in(table.atoms[part.first].term, table.site.values);
+  };
+  const auto is_place = [&](const auto& part) {
+    return is_in(table.atoms[part.first].term, table.site.places);
+  };
   Guesses guesses;
   for (const Finding& finding : findings_where(table, region)) {
     const Sum* sum = finding.sum;
-    const bool fixes_cell = sum == nullptr ? table.tests[finding.test[0].first].cost == 1 : sum->cost == 0 && finding.range.is_one_value();
-    const bool is_plain = sum == nullptr ? table.site.is_read_by({table.tests[finding.test[0].first].term})
-                                         : sum->cost <= 3 && finding.range.cost <= 5 && !finding.range.is_loose && is_value(sum->parts[0]) &&
-                                               (finding.range.is_one_value() || std::ranges::none_of(sum->parts, is_place));
-    if (!is_plain || (is_fixed && !fixes_cell)) continue;
+    const bool fixes_cell = sum == nullptr ? table.tests[finding.test[0].first].cost == 1
+                                           : sum->cost == 0 && finding.range.is_one_value();
+    const bool is_plain =
+        sum == nullptr ? table.site.is_read_by({table.tests[finding.test[0].first].term})
+                       : sum->cost <= 3 && finding.range.cost <= 5 && is_value(sum->parts[0]) &&
+                             (finding.range.is_one_value() || std::ranges::none_of(sum->parts, is_place));
+    // A gap between the cells and some number is mostly one that the samples happen to leave.
+    if (!is_plain || (is_fixed && !fixes_cell) ||
+        (sum != nullptr && sum->parts.size() > 1 && !finding.range.is_sign()))
+      continue;
     Guess& guess = guesses.emplace_back(guess_of(table, region, finding));
-    const bool compares = sum != nullptr && sum->parts.size() == 2 && sum->parts[1].second == -1 && finding.range.is_sign();
-    guess.is_basic = !table.site.endless && (is_fixed || (table.site.places.size() == 1 && (fixes_cell || compares)));
+    const bool compares =
+        sum != nullptr && sum->parts.size() == 2 && sum->parts[1].second == -1 && finding.range.is_sign();
+    guess.is_basic =
+        !table.site.endless && (is_fixed || (table.site.places.size() == 1 && (fixes_cell || compares)));
+    guess.is_loose = guess.is_loose && !compares;
     guess.cost -= is_fixed ? 0 : 4;
     offered_.insert(&finding);
   }
@@ -300,8 +337,9 @@ Guesses Conditions::against(size_t point, size_t depth) {
     const std::vector<Finding>& findings = findings_where(table, tests);
     spend(kEntry * static_cast<Work>(findings.size()));
     for (const Finding& finding : findings) {
-      const bool fails = finding.sum != nullptr ? finding.range.excludes(finding.sum->at(one))
-                                                : passes(table, one, {{finding.test[0].first, !finding.test[0].second}});
+      const bool fails = finding.sum != nullptr
+                             ? finding.range.excludes(finding.sum->at(one))
+                             : passes(table, one, {{finding.test[0].first, !finding.test[0].second}});
       if (fails && !finding.range.is_loose && !offered_.contains(&finding) && taken.insert(&finding).second)
         best.emplace(finding.cost, std::tuple(&table, tests, &finding));
     }
@@ -316,7 +354,8 @@ Guesses Conditions::against(size_t point, size_t depth) {
       }
       for (size_t i = 0; i < passed.size(); ++i) {
         try_case(table, one, {passed[i]});
-        for (size_t j = 0; j < i && i < most_paired_tests && depth > 1; ++j) try_case(table, one, {passed[j], passed[i]});
+        for (size_t j = 0; j < i && i < most_paired_tests && depth > 1; ++j)
+          try_case(table, one, {passed[j], passed[i]});
       }
     }
   }

@@ -8,8 +8,8 @@
 
 namespace pagoda::discover {
 
-// Learns what holds of the scalars, and at every place of each site, in all states reached: a test, or the range
-// of a small sum, either everywhere or in the cases that one or two tests pick out.
+// Learns what holds of the scalars, and at every place of each site, in all states reached: a test, or the
+// range of a small sum, either everywhere or in the cases that one or two tests pick out.
 class Conditions {
  public:
   Conditions(Quantities& quantities, const Subterms& subterms);

@@ -17,8 +17,8 @@ constexpr size_t most_atoms = 14;
 constexpr size_t most_extras = 40;
 constexpr Work kScannedValue = 0.1;
 
-// The Buchberger-Moeller algorithm: monomials are taken by degree, and none that is a multiple of one that has
-// an equation. So no equation follows from those before it by multiplying.
+// The Buchberger-Moeller algorithm: monomials are taken by degree, and none that is a multiple of one that
+// has an equation. So no equation follows from those before it by multiplying.
 class EquationSearch {
  public:
   EquationSearch(Quantities& quantities, std::vector<size_t> points)
@@ -51,7 +51,8 @@ class EquationSearch {
       if (std::optional<Row> values = values_of(term)) add({{}, term, std::move(*values), cost / 2});
     }
     for (size_t other = first, end = free_.size(); other < end; ++other) {
-      for (size_t atom = 1; atom < atoms_ && free_[other].term.is(Op::power); ++atom) add(times(free_[other], atom));
+      for (size_t atom = 1; atom < atoms_ && free_[other].term.is(Op::power); ++atom)
+        add(times(free_[other], atom));
     }
   }
 
@@ -65,7 +66,9 @@ class EquationSearch {
     int cost = 0;
   };
 
-  bool has_room() const { return free_.size() < most_monomials && free_.size() + spare_points < points_.size(); }
+  bool has_room() const {
+    return free_.size() < most_monomials && free_.size() + spare_points < points_.size();
+  }
 
   std::optional<Row> values_of(const Term& term) {
     Row values;
@@ -102,14 +105,17 @@ class EquationSearch {
     const size_t summands = weights->size() - static_cast<size_t>(std::ranges::count(*weights, 0));
     const std::vector<int64_t>& numerals = quantities_.samples().numerals();
     const auto is_heavy = [&](const mpz_class& weight) {
-      return abs(weight) / heaviest_summand >= (numerals.empty() ? 1 : std::max<int64_t>(numerals.back() / 8, 1));
+      return abs(weight) / heaviest_summand >=
+             (numerals.empty() ? 1 : std::max<int64_t>(numerals.back() / 8, 1));
     };
     if (weights->empty() || summands > most_summands || std::ranges::any_of(*weights, is_heavy)) return;
     Terms terms = mapped(free_, &Monomial::term);
     terms.push_back(monomial.term);
     const Term sum = combination(*weights, terms);
-    if (model::reads_of(*quantities_.samples().spec(), sum.expr()).state() && !only_lists_values(*weights, monomial))
-      equations_.push_back({balanced(sum, Relation::equal), 3 + 2 * monomial.cost + static_cast<int>(summands / 4)});
+    if (model::reads_of(*quantities_.samples().spec(), sum.expr()).state() &&
+        !only_lists_values(*weights, monomial))
+      equations_.push_back(
+          {balanced(sum, Relation::equal), 3 + 2 * monomial.cost + static_cast<int>(summands / 4)});
   }
 
   // As x * x == x does.
@@ -159,8 +165,10 @@ PricedTerms partial_results(const Samples& samples, const Subterms& subterms) {
 }
 
 bool has_bare_variable(const Term& sum) {
-  if (sum.is(Op::add) || sum.is(Op::subtract)) return has_bare_variable(sum.operand(0)) || has_bare_variable(sum.operand(1));
-  return sum.is(Op::variable) || (sum.is(Op::multiply) && sum.operand(0).is(Op::literal) && has_bare_variable(sum.operand(1)));
+  if (sum.is(Op::add) || sum.is(Op::subtract))
+    return has_bare_variable(sum.operand(0)) || has_bare_variable(sum.operand(1));
+  return sum.is(Op::variable) ||
+         (sum.is(Op::multiply) && sum.operand(0).is(Op::literal) && has_bare_variable(sum.operand(1)));
 }
 
 // A factor for each class of the parameters' residues but one.
@@ -200,13 +208,16 @@ Guesses equations(Quantities& quantities, Family family, const Subterms& subterm
     EquationSearch wider = search;
     Terms counters = merged({number_terms(samples, 0), parameter_terms(*samples.spec())});
     std::erase_if(counters, [&](const Term& counter) {
-      const auto is_large = [&](size_t point) { return abs(quantities.column(counter).at(point).value_or(0)) > 500; };
+      const auto is_large = [&](size_t point) {
+        return abs(quantities.column(counter).at(point).value_or(0)) > 500;
+      };
       return std::ranges::any_of(samples.reached(), is_large);
     });
     PricedTerms others = partial_results(samples, subterms);
     append(others, Grammar(samples).powers(priced(counters, 0), priced(parameter_terms(*samples.spec()), 1)));
     for (const Priced& feature : quantities.features()) {
-      if (feature.term.is(Op::fold) || feature.term.is(Op::call) || feature.term.is(Op::gcd)) others.push_back(feature);
+      if (feature.term.is(Op::fold) || feature.term.is(Op::call) || feature.term.is(Op::gcd))
+        others.push_back(feature);
     }
     std::erase_if(others, [&](const Priced& one) { return is_in(one.term, atoms); });
     wider.add_others(cheapest(std::move(others), most_extras));
@@ -218,12 +229,16 @@ Guesses equations(Quantities& quantities, Family family, const Subterms& subterm
   std::erase_if(found, [&](const Priced& one) {
     if (samples.holds_at_all(one.term, quantities.witnesses())) return true;
     const Column difference(samples, one.term.operand(0) - one.term.operand(1));
-    return one.term.contains(Op::fold) && difference.is_obeyed(Form::invariant, spread(quantities.probes().stray, 30)) &&
-           !quantities.probes().stray.empty() && !one.term.contains([](const Term& part) { return part.is(Op::fold) && !part.operand(0).is_truth(true); });
+    return one.term.contains(Op::fold) &&
+           difference.is_obeyed(Form::invariant, spread(quantities.probes().stray, 30)) &&
+           !quantities.probes().stray.empty() && !one.term.contains([](const Term& part) {
+             return part.is(Op::fold) && !part.operand(0).is_truth(true);
+           });
   });
   return mapped(found, [](const Priced& one) {
     Guess guess{Guess::Kind::equation, one.term, one.cost};
-    guess.defines = !one.term.contains(Op::fold) && (has_bare_variable(one.term.operand(0)) || has_bare_variable(one.term.operand(1)));
+    guess.defines = !one.term.contains(Op::fold) &&
+                    (has_bare_variable(one.term.operand(0)) || has_bare_variable(one.term.operand(1)));
     return guess;
   });
 }
@@ -233,7 +248,9 @@ Guesses ending_conditions(Quantities& quantities) {
   Guesses guesses;
   if (samples.ends().size() < 3) return guesses;
   for (const auto& [equation, cost] : equations_at(quantities, samples.ends(), 2)) {
-    const auto holds = [&, &equation = equation](const Edge& edge) { return samples.value(equation, edge.from) == 1; };
+    const auto holds = [&, &equation = equation](const Edge& edge) {
+      return samples.value(equation, edge.from) == 1;
+    };
     if (samples.holds_at_all(equation, samples.ends()) && std::ranges::none_of(samples.moves(), holds))
       guesses.push_back({Guess::Kind::ending, equivalence(stuck(), equation), 6});
   }

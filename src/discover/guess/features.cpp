@@ -29,7 +29,8 @@ void add_folds(const Site& site, const Grammar& grammar, PricedTerms& features) 
     return terms;
   };
   const auto add = [&](Fold kind, const Term& body, const Term& where, int cost) {
-    if (site.cost + cost <= dearest_feature) features.push_back({site.over(kind, body, where), site.cost + cost});
+    if (site.cost + cost <= dearest_feature)
+      features.push_back({site.over(kind, body, where), site.cost + cost});
   };
   PricedTerms weights = priced(site.places, 2);
   append(weights, grammar.powers(priced(site.places, 1), {}));
@@ -69,7 +70,8 @@ void add_scalar_features(const Samples& samples, const Grammar& grammar, PricedT
   for (const Op op : {Op::gcd, Op::bitwise_xor, Op::multiply, Op::maximum, Op::minimum}) {
     if (numbers.size() > 2) features.push_back({chain(op, numbers), 4});
   }
-  for (const Term& cell : landmarks_of(samples)) append(features, priced(as_numbers(*samples.spec(), cell), 4));
+  for (const Term& cell : landmarks_of(samples))
+    append(features, priced(as_numbers(*samples.spec(), cell), 4));
 }
 
 }  // namespace

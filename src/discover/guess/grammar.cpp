@@ -11,7 +11,8 @@ constexpr size_t most_constants = 3;
 constexpr int64_t largest_constant = 12;
 
 // What `make` gives for each two of the atoms, priced on top of them.
-PricedTerms of_pairs(const PricedTerms& atoms, const std::function<PricedTerms(const Term&, const Term&)>& make) {
+PricedTerms of_pairs(const PricedTerms& atoms,
+                     const std::function<PricedTerms(const Term&, const Term&)>& make) {
   PricedTerms made;
   for (size_t i = 0; i < atoms.size(); ++i) {
     for (size_t j = i + 1; j < atoms.size(); ++j) {
@@ -56,7 +57,8 @@ PricedTerms cheapest(PricedTerms terms, size_t most) {
 
 Grammar::Grammar(const Samples& samples) : spec_(*samples.spec()), constants_{2} {
   for (const int64_t numeral : samples.numerals()) {
-    if (numeral > 2 && numeral <= largest_constant && constants_.size() < most_constants) constants_.push_back(numeral);
+    if (numeral > 2 && numeral <= largest_constant && constants_.size() < most_constants)
+      constants_.push_back(numeral);
   }
 }
 
@@ -66,15 +68,18 @@ PricedTerms Grammar::forms(const PricedTerms& atoms) const {
     for (const int64_t k : constants_) append(made, {{x + k, 3}, {x - k, 3}, {k * x + 1, 3}, {k * x - 1, 3}});
     return made;
   };
-  return joined({of_each(atoms, shifted),
-                 of_pairs(atoms, [](const Term& x, const Term& y) -> PricedTerms { return {{x - y, 0}, {x + y, 2}}; })});
+  return joined({of_each(atoms, shifted), of_pairs(atoms, [](const Term& x, const Term& y) -> PricedTerms {
+                   return {{x - y, 0}, {x + y, 2}};
+                 })});
 }
 
 PricedTerms Grammar::numbers(const PricedTerms& atoms) const {
   const auto of_form = [](const Term& x) -> PricedTerms {
     const bool is_shifted = (x.is(Op::add) || x.is(Op::subtract)) && x.operand(1).is(Op::literal);
     // The square of a shifted atom, and its parity, are sums of simpler terms.
-    return {{is_shifted ? Term() : raised(x, 2), 1}, {absolute(x), is_shifted ? 5 : 2}, {1 / x, x.is(Op::add) || x.is(Op::subtract) ? 4 : 2},
+    return {{is_shifted ? Term() : raised(x, 2), 1},
+            {absolute(x), is_shifted ? 5 : 2},
+            {1 / x, x.is(Op::add) || x.is(Op::subtract) ? 4 : 2},
             {is_shifted ? Term() : x % 2, 3}};
   };
   const auto of_atom = [&](const Term& x) {
@@ -97,13 +102,15 @@ PricedTerms Grammar::numbers(const PricedTerms& atoms) const {
             {x / y, 3},
             {y / x, 4}};
   };
-  return joined({of_each(atoms, of_atom), of_each(forms(atoms), of_form), of_pairs(atoms, of_two), powers(atoms, {})});
+  return joined(
+      {of_each(atoms, of_atom), of_each(forms(atoms), of_form), of_pairs(atoms, of_two), powers(atoms, {})});
 }
 
 PricedTerms Grammar::tests(const PricedTerms& atoms) const {
   const auto of_atom = [&](const Term& x) {
     PricedTerms made = priced(tests_of(spec_, x), 0);
-    append(made, {{less(0, x), 1}, {equal(x, 0), 1}, {less(x, 0), 2}, {equal(x, 1), 2}, {equal(x % 2, 1), 2}});
+    append(made,
+           {{less(0, x), 1}, {equal(x, 0), 1}, {less(x, 0), 2}, {equal(x, 1), 2}, {equal(x % 2, 1), 2}});
     for (const int64_t k : constants_)
       append(made, {{related(x, Relation::at_least, k), 3}, {equal(x, k), 4}, {equal(x % k, 0), 4}});
     return made;
@@ -122,7 +129,8 @@ PricedTerms Grammar::powers(const PricedTerms& exponents, const PricedTerms& bas
   return of_each(exponents, [&](const Term& x) {
     PricedTerms made;
     for (const int64_t k : constants_)
-      append(made, {{raised(k, x), k == 2 ? 3 : 4}, {raised(numeral(model::Number(1) / k), x), k == 2 ? 4 : 5}});
+      append(made,
+             {{raised(k, x), k == 2 ? 3 : 4}, {raised(numeral(model::Number(1) / k), x), k == 2 ? 4 : 5}});
     for (const auto& [base, cost] : bases) made.push_back({base == x ? Term() : raised(base, x), 2 + cost});
     return made;
   });

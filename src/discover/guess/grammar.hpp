@@ -19,8 +19,8 @@ PricedTerms cheapest(PricedTerms terms, size_t most);
 // Enumerates terms over given atoms of any types. Its constants and functions are the spec's own.
 //
 //   form   = atom | atom + atom | atom - atom | k * atom + k
-//   number = atom | form ^ 2 | abs(form) | 1 / form | form % k | k ^ atom | atom // k | f(atom) | atom OP atom
-//   test   = atom == member | form < 0 | form == 0 | form % k == r
+//   number = atom | form ^ 2 | abs(form) | 1 / form | form % k | k ^ atom | atom // k | f(atom) | atom OP
+//   atom test   = atom == member | form < 0 | form == 0 | form % k == r
 class Grammar {
  public:
   explicit Grammar(const Samples& samples);

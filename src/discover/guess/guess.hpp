@@ -38,7 +38,7 @@ struct Guess {
   std::string picture = {};  // comment lines
   Term frontier = {};        // a further condition that an argument from this one may need
 
-  int64_t modulus = 0;       // of an invariant that is the quantity's remainder by a number
+  int64_t modulus = 0;        // of an invariant that is the quantity's remainder by a number
   bool needs_lemmas = false;  // some move from a stray state breaks it
   bool is_basic = false;      // a small bound on a scalar or on each cell, or that some cells are fixed
   bool defines = false;       // it gives a scalar in terms of the others, or a term of the claim

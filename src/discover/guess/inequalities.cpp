@@ -6,6 +6,8 @@ namespace {
 
 constexpr int heaviest_bound = 16;
 constexpr int heaviest_weight = 5000;
+constexpr int plainest_weight = 2;
+constexpr size_t most_levellings = 5;
 constexpr int fastest_rate = 8;
 
 // The least positive multiple that is whole.
@@ -40,8 +42,33 @@ Guesses separating_weights(const Samples& samples, const Basis& basis, const std
   std::optional<Rationals> weights = separate(heavier);
   if (!weights && heavier.size() > 1) weights = separate({heavier.back()});
   if (!weights) return {};
+  // Goals that are sampled leave some slack, which the cheapest weights take up with odd fractions. So they
+  // are drawn towards the true ones by making all that they can the same.
   Integers whole = primitive(*weights);
-  if (std::ranges::any_of(whole, [](const mpz_class& weight) { return abs(weight) > heaviest_weight; })) return {};
+  std::vector<Inequality> all = never_rises;
+  append(all, heavier);
+  const auto size_of = [](const Integers& some) {
+    return std::ranges::max(mapped(some, [](const mpz_class& one) { return mpz_class(abs(one)); }));
+  };
+  for (size_t i = 0, tries = 0; i < whole.size() && size_of(whole) > plainest_weight; ++i) {
+    for (size_t j = 0; j < i && tries < most_levellings; ++j) {
+      if (whole[i] * whole[j] <= 0 || whole[i] == whole[j]) continue;
+      ++tries;
+      std::vector<Inequality> level = all;
+      for (const int sign : {1, -1}) {
+        Rationals& row = level.emplace_back(Inequality{Rationals(whole.size()), 0}).row;
+        row[i] = sign;
+        row[j] = -sign;
+      }
+      const auto other = cheapest_solution(level, Rationals(whole.size(), 1), 1000 * whole.size(),
+                                           samples.limits().deadline);
+      if (!other) continue;
+      whole = primitive(*other);
+      all = std::move(level);
+    }
+  }
+  if (std::ranges::any_of(whole, [](const mpz_class& weight) { return abs(weight) > heaviest_weight; }))
+    return {};
   const bool rises = std::ranges::none_of(whole, [](const mpz_class& weight) { return weight > 0; });
   for (mpz_class& weight : whole) weight *= rises ? -1 : 1;
   return {basis.guess(rises ? Form::nondecreasing : Form::nonincreasing, whole)};
@@ -55,7 +82,8 @@ Guesses separating_bound(Quantities& quantities, const Terms& terms, size_t poin
   for (model::Number& entry : *outside) entry = -entry;
   std::vector<Inequality> inequalities = {{rational_part(*outside), 1}};
   std::set<Row> rows;
-  for (const size_t reached : samples.reached()) rows.insert(basis.values(reached).value_or(Row(basis.width())));
+  for (const size_t reached : samples.reached())
+    rows.insert(basis.values(reached).value_or(Row(basis.width())));
   for (const Row& row : rows) inequalities.push_back({rational_part(row), 0});
   Rationals costs(basis.width(), 1);
   costs.back() = mpq_class(1, 16);
@@ -67,11 +95,13 @@ Guesses separating_bound(Quantities& quantities, const Terms& terms, size_t poin
     const Integers whole = primitive(some);
     mpz_class size = 0;
     for (size_t i = 0; i + 1 < whole.size(); ++i) size += abs(whole[i]);
-    const model::Number least = std::ranges::min(mapped(rows, [&](const Row& row) { return dot(row, whole); }));
+    const model::Number least =
+        std::ranges::min(mapped(rows, [&](const Row& row) { return dot(row, whole); }));
     // Large weights only follow the edge of the samples.
     if (size > heaviest_bound || least < 0 || dot(*outside, whole) < 0) return;
     const int summands = static_cast<int>(std::ssize(whole) - std::ranges::count(whole, 0));
-    guesses.push_back({Guess::Kind::bound, balanced(basis.term(whole), least > 0 ? Relation::greater : Relation::at_least),
+    guesses.push_back({Guess::Kind::bound,
+                       balanced(basis.term(whole), least > 0 ? Relation::greater : Relation::at_least),
                        3 + summands + static_cast<int>(size.get_si() / 4)});
   };
   offer(*weights);
@@ -88,7 +118,8 @@ Guesses steady_rates(Quantities& quantities, const PricedTerms& terms) {
   // The least and the greatest.
   const auto changes = [&](const Term& term, const std::vector<Edge>& moves) {
     const std::vector<Row> rows = Basis{{{&quantities.column(term)}}}.changes(moves, true);
-    return rows.empty() ? std::pair(model::Number(), model::Number()) : std::pair(std::ranges::min(rows)[0], std::ranges::max(rows)[0]);
+    return rows.empty() ? std::pair(model::Number(), model::Number())
+                        : std::pair(std::ranges::min(rows)[0], std::ranges::max(rows)[0]);
   };
   Guesses guesses;
   for (const Term& clock : plain_terms(quantities.samples(), 0)) {

@@ -41,7 +41,8 @@ Lattice lattice_of(const std::vector<Row>& effects, size_t width, bool whole) {
   Subspace subspace;
   size_t idle = 0;
   const size_t stride = effects.size() % kStride == 0 ? 1 : kStride;
-  for (size_t i = 0; i < effects.size() && subspace.rank() < width && idle < longest_idle_run + 2 * width; ++i) {
+  for (size_t i = 0; i < effects.size() && subspace.rank() < width && idle < longest_idle_run + 2 * width;
+       ++i) {
     spend(elimination_of(width));
     const Rationals effect = rational_part(effects[i * stride % effects.size()]);
     idle = (whole ? lattice.insert(clear_denominators(effect)) : subspace.insert(effect)) ? 0 : idle + 1;
@@ -51,12 +52,14 @@ Lattice lattice_of(const std::vector<Row>& effects, size_t width, bool whole) {
 
 void solve(const Basis& basis, const std::vector<Row>& effects, bool in_play, Guesses& guesses) {
   const auto is_small = [](const model::Number& entry) { return entry.is_small(); };
-  const bool whole = std::ranges::all_of(basis.blocks, &Block::is_integer) &&
-                     std::ranges::all_of(effects, [&](const Row& row) { return std::ranges::all_of(row, is_small); });
+  const bool whole =
+      std::ranges::all_of(basis.blocks, &Block::is_integer) &&
+      std::ranges::all_of(effects, [&](const Row& row) { return std::ranges::all_of(row, is_small); });
   const Lattice lattice = lattice_of(effects, basis.width(), whole);
   const size_t most = guesses.size() + most_per_basis;
   const bool is_endless = std::ranges::any_of(basis.blocks, [](const Block& block) {
-    return block.board != nullptr && discover::is_endless(block.board->cells().spec->variables[block.board->cells().array]);
+    return block.board != nullptr &&
+           discover::is_endless(block.board->cells().spec->variables[block.board->cells().array]);
   });
   // What the later moves break, or what a simpler basis has, is no guess of this one.
   const auto consider = [&](const Integers& weights, int64_t modulus) {
@@ -67,10 +70,12 @@ void solve(const Basis& basis, const std::vector<Row>& effects, bool in_play, Gu
     };
     // On an endless board, weights that no sampled move meets say only that play was short.
     const auto is_met = [&](const Row& effect) {
-      return !std::ranges::equal(effect, weights, [](const model::Number& a, const mpz_class& b) { return a == 0 || b == 0; });
+      return !std::ranges::equal(effect, weights,
+                                 [](const model::Number& a, const mpz_class& b) { return a == 0 || b == 0; });
     };
     if (is_endless && std::ranges::none_of(effects, is_met)) return;
-    if (std::ranges::all_of(effects, is_annulled)) guesses.push_back(basis.invariant(weights, modulus, in_play));
+    if (std::ranges::all_of(effects, is_annulled))
+      guesses.push_back(basis.invariant(weights, modulus, in_play));
   };
   const std::vector<Integers> exact = lattice.kernel();
   for (const Integers& weights : exact) consider(weights, 0);
@@ -80,7 +85,8 @@ void solve(const Basis& basis, const std::vector<Row>& effects, bool in_play, Gu
       // Each residue that follows from an exact sum, or from a residue modulo less, is left out.
       Lattice implied(basis.width(), modulus);
       for (const Integers& weights : exact) implied.insert(weights);
-      for (Integers weights : modulus == prime ? std::vector<Integers>{} : lattice.kernel_modulo(modulus / prime)) {
+      for (Integers weights :
+           modulus == prime ? std::vector<Integers>{} : lattice.kernel_modulo(modulus / prime)) {
         for (mpz_class& weight : weights) weight *= prime;
         implied.insert(std::move(weights));
       }
@@ -122,7 +128,8 @@ Guesses steady_terms(Quantities& quantities, const PricedTerms& terms) {
     for (const Term& quantity : {term, absolute(term)}) {
       const Column& column = quantities.column(quantity);
       if (!column.is_obeyed(Form::invariant, moves)) continue;
-      guesses.push_back(Basis{{{&column}}, cost}.invariant({1}, 0, !column.is_obeyed(Form::invariant, quantities.probes().stray)));
+      guesses.push_back(Basis{{{&column}}, cost}.invariant(
+          {1}, 0, !column.is_obeyed(Form::invariant, quantities.probes().stray)));
       break;
     }
   }

@@ -29,7 +29,8 @@ Novelty::Novelty(Quantities& quantities) : quantities_(quantities), witnesses_(q
   const Samples& samples = quantities.samples();
   const auto signature = [&](const Term& term) { return signature_of(term); };
   factors_ = mapped(parameter_terms(*samples.spec()), signature);
-  if (const Terms numbers = number_terms(samples, 6); numbers.size() <= 8) numbers_ = mapped(numbers, signature);
+  if (const Terms numbers = number_terms(samples, 6); numbers.size() <= 8)
+    numbers_ = mapped(numbers, signature);
 }
 
 Novelty::Signature Novelty::signature_of(const Term& term) {
@@ -45,7 +46,9 @@ Novelty::Signature Novelty::signature_of(const Term& term) {
 
 bool Novelty::admit(const Term& quantity, int64_t modulus) {
   const Signature signature = signature_of(quantity);
-  if (follows_from_residues(signature) || !(modulus == 0 ? admit_exact(signature) : admit_modular(signature, modulus))) return false;
+  if (follows_from_residues(signature) ||
+      !(modulus == 0 ? admit_exact(signature) : admit_modular(signature, modulus)))
+    return false;
   known_.emplace_back(signature, modulus);
   return true;
 }
@@ -69,13 +72,16 @@ bool Novelty::follows_from_residues(const Signature& signature) const {
 bool Novelty::admit_exact(const Signature& signature) {
   if (exact_.add(drift(signature))) return false;
   // In play the drift is 0, and so is any number of the state times it.
-  for (size_t i = 0; i < numbers_.size() && known_.size() < 4; ++i) exact_.add(product_of(drift(signature), numbers_[i]));
+  for (size_t i = 0; i < numbers_.size() && known_.size() < 4; ++i)
+    exact_.add(product_of(drift(signature), numbers_[i]));
   if (factors_.size() >= 5) return true;
   factors_.push_back(signature);
   // Nor is a product of it with a few factors new: the fewer there are, the higher the degree.
-  const std::function<void(const Signature&, size_t, int)> multiply = [&](const Signature& product, size_t first, int left) {
+  const std::function<void(const Signature&, size_t, int)> multiply = [&](const Signature& product,
+                                                                          size_t first, int left) {
     if (2 * exact_.rank() < witnesses_.size()) exact_.add(drift(product));
-    for (size_t i = first; i < factors_.size() && left > 0; ++i) multiply(product_of(product, factors_[i]), i, left - 1);
+    for (size_t i = first; i < factors_.size() && left > 0; ++i)
+      multiply(product_of(product, factors_[i]), i, left - 1);
   };
   multiply(signature, 0, factors_.size() <= 2 ? 3 : factors_.size() <= 4 ? 2 : 1);
   return true;

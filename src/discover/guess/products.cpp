@@ -24,8 +24,9 @@ double logarithm(const Samples& samples, const Term& term, size_t point) {
     const std::optional<model::Number> number = samples.value(part, point);
     return number ? number->approximate() : NAN;
   };
-  const double result =
-      term.is(Op::power) ? value(term.operand(1)) * std::log(std::abs(value(term.operand(0)))) : std::log(std::abs(value(term)));
+  const double result = term.is(Op::power)
+                            ? value(term.operand(1)) * std::log(std::abs(value(term.operand(0))))
+                            : std::log(std::abs(value(term)));
   return std::isfinite(result) ? result : NAN;
 }
 
@@ -52,7 +53,8 @@ Term term_of(const Product& product) {
     for (const auto& [factor, exponent] : product) {
       const Term& body = factor->body.term;
       Term& side = exponent > 0 ? above : below;
-      if (factor->site == site) side = side * (std::abs(exponent) == 1 ? body : raised(body, std::abs(exponent)));
+      if (factor->site == site)
+        side = side * (std::abs(exponent) == 1 ? body : raised(body, std::abs(exponent)));
     }
     whole = above == 1 && below != 1 ? whole / site->over(Fold::product, below)
                                      : whole * site->over(Fold::product, below == 1 ? above : above / below);
@@ -68,7 +70,8 @@ std::vector<Factor> factors_of(Quantities& quantities, const std::vector<Site>& 
     const PricedTerms atoms = priced(site.values, 1);
     PricedTerms bodies = grammar.forms(atoms);
     if (site.binders.empty()) {
-      append(bodies, grammar.powers(atoms, priced(merged({site.values, parameter_terms(*samples.spec())}), 0)));
+      append(bodies,
+             grammar.powers(atoms, priced(merged({site.values, parameter_terms(*samples.spec())}), 0)));
     } else {
       append(bodies, priced({2, 3}, 3));
     }
@@ -103,11 +106,17 @@ PricedTerms steady_products(Quantities& quantities) {
     return true;
   };
   // A factor that stays by itself is of no use to the others.
-  std::erase_if(factors, [&](const Factor& one) { return one.body.term.is(Op::literal) ? stays({{&one, 1}}) : offer({{&one, 1}}); });
+  std::erase_if(factors, [&](const Factor& one) {
+    return one.body.term.is(Op::literal) ? stays({{&one, 1}}) : offer({{&one, 1}});
+  });
   for (auto a = factors.begin(); a != factors.end(); ++a) {
     for (auto b = a + 1; b != factors.end(); ++b) {
-      const auto is_pair = [&](std::pair<int, int> exponents) { return offer({{&*a, exponents.first}, {&*b, exponents.second}}); };
-      if (std::ranges::any_of(std::initializer_list<std::pair<int, int>>{{1, 1}, {-1, 1}, {2, 1}, {1, 2}, {2, -1}, {-1, 2}}, is_pair))
+      const auto is_pair = [&](std::pair<int, int> exponents) {
+        return offer({{&*a, exponents.first}, {&*b, exponents.second}});
+      };
+      if (std::ranges::any_of(
+              std::initializer_list<std::pair<int, int>>{{1, 1}, {-1, 1}, {2, 1}, {1, 2}, {2, -1}, {-1, 2}},
+              is_pair))
         continue;
       for (auto c = b + 1; c != factors.end() && a->body.cost + b->body.cost + c->body.cost <= 8; ++c) {
         for (const int signs : {0, 1, 2, 4})

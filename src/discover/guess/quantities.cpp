@@ -16,19 +16,14 @@ std::optional<Place> place_of_token(const std::vector<const Column*>& token, siz
   return place;
 }
 
-size_t values_in(const model::State& state) {
-  size_t count = 0;
-  for (const model::Value& cell : state.cells) count += cell.is_collection() ? cell.items().size() : 1;
-  return count;
-}
-
 std::vector<Edge> modest_moves(const Samples& samples, std::vector<Edge> moves) {
   if (moves.empty()) return moves;
   const size_t most = values_in(samples.point(samples.reached().back()).state) > 8 ? 80 : 160;
   const auto is_board = [](const model::Variable& variable) { return variable.indices.size() > 1; };
   const size_t modest_size = std::ranges::any_of(samples.spec()->variables, is_board) ? 25 : 12;
   const auto key = [&](const Edge& edge) {
-    return std::tie(samples.point(edge.from).instance, samples.point(edge.from).state, samples.point(edge.to).state);
+    return std::tie(samples.point(edge.from).instance, samples.point(edge.from).state,
+                    samples.point(edge.to).state);
   };
   spend(static_cast<Work>(moves.size()));
   std::set<decltype(key(moves.front()))> seen;
@@ -44,7 +39,8 @@ std::vector<Edge> modest_moves(const Samples& samples, std::vector<Edge> moves) 
     // What holds at just one or two sizes is often an accident.
     size_t largest = sizes[most - 1];
     sort_unique(sizes);
-    if (modest_size < 25) largest = std::max(largest, std::min<size_t>(sizes[std::min<size_t>(2, sizes.size() - 1)], 36));
+    if (modest_size < 25)
+      largest = std::max(largest, std::min<size_t>(sizes[std::min<size_t>(2, sizes.size() - 1)], 36));
     std::erase_if(moves, [&](const Edge& edge) { return size(edge) > largest; });
   }
   return spread(moves, most);
@@ -53,7 +49,8 @@ std::vector<Edge> modest_moves(const Samples& samples, std::vector<Edge> moves) 
 }  // namespace
 
 bool Block::is_integer() const {
-  return !token.empty() || !(column != nullptr ? column->term() : board->cells().cell).is(model::Type::Kind::real);
+  return !token.empty() ||
+         !(column != nullptr ? column->term() : board->cells().cell).is(model::Type::Kind::real);
 }
 
 size_t Basis::width() const {
@@ -149,7 +146,8 @@ Guess Basis::invariant(const Integers& weights, int64_t modulus, bool only_in_pl
   guess.modulus = modulus;
   if (modulus == 0) return guess;
   guess.subject = guess.subject % modulus;
-  if (guess.kind == Guess::Kind::conserved) guess.kind = modulus == 2 ? Guess::Kind::parity : Guess::Kind::residue;
+  if (guess.kind == Guess::Kind::conserved)
+    guess.kind = modulus == 2 ? Guess::Kind::parity : Guess::Kind::residue;
   guess.cost += (modulus > 4 ? 2 : 1) + (only_in_play ? 4 : 0);
   return guess;
 }
@@ -186,7 +184,8 @@ Quantities::Quantities(Samples& samples) : samples_(samples) {
 }
 
 const Quantities::Probes& Quantities::probes() {
-  if (!probes_) probes_ = {modest_moves(samples_, samples_.moves()), modest_moves(samples_, samples_.stray_moves())};
+  if (!probes_)
+    probes_ = {modest_moves(samples_, samples_.moves()), modest_moves(samples_, samples_.stray_moves())};
   return *probes_;
 }
 

@@ -9,8 +9,8 @@
 
 namespace pagoda::discover {
 
-// A term with one coefficient; or a board, or a token at the place that some ints give, with a coefficient for
-// each weight.
+// A term with one coefficient; or a board, or a token at the place that some ints give, with a coefficient
+// for each weight.
 struct Block {
   const Column* column = nullptr;
   Board* board = nullptr;
@@ -24,7 +24,7 @@ struct Block {
 // linear algebra.
 struct Basis {
   std::vector<Block> blocks;
-  int cost = 0;                // how hard they are to read, before their coefficients count
+  int cost = 0;  // how hard they are to read, before their coefficients count
 
   size_t width() const;
   Basis integer_part() const;

@@ -29,8 +29,13 @@ bool is_met_widely(const Readings& readings, double value) {
 void add_bounds(const Readings& readings, int side, double extreme, const std::vector<int64_t>& numerals,
                 std::vector<Range>& ranges) {
   const auto emit = [&](int64_t bound, bool strict, int cost) {
-    const Kind kind = side > 0 ? (strict ? Kind::below : Kind::at_most) : (strict ? Kind::above : Kind::at_least);
-    ranges.push_back({kind, {side * bound}, cost, 0, readings.is_int && extreme < static_cast<double>(bound - (strict ? 1 : 0))});
+    const Kind kind =
+        side > 0 ? (strict ? Kind::below : Kind::at_most) : (strict ? Kind::above : Kind::at_least);
+    ranges.push_back({kind,
+                      {side * bound},
+                      cost,
+                      0,
+                      readings.is_int && extreme < static_cast<double>(bound - (strict ? 1 : 0))});
   };
   if (std::abs(extreme) > largest_exact) return;
   const auto tight = static_cast<int64_t>(std::ceil(extreme - tolerance));
@@ -60,12 +65,19 @@ void add_bounds(const Readings& readings, int side, double extreme, const std::v
 void add_residues(const std::vector<int64_t>& values, size_t summands, std::vector<Range>& ranges) {
   int64_t step = 0;
   for (const int64_t value : values) step = std::gcd(step, value - values.front());
-  if (step > 1) ranges.push_back({Kind::residues, {remainder_of(values.front(), step)}, values.size() > 2 ? 3 : 6, step});
+  if (step > 1)
+    ranges.push_back(
+        {Kind::residues, {remainder_of(values.front(), step)}, values.size() > 2 || step > 4 ? 3 : 5, step});
   if (summands == 1 && values.size() <= 4) ranges.push_back({Kind::values, values, 4});
   std::map<int64_t, int> classes{{1, 1}};  // how many each modulus leaves
-  for (int64_t modulus = 2; modulus <= (summands == 1 ? 16 : summands == 2 ? 5 : 0) && values.size() > 2; ++modulus) {
+  for (int64_t modulus = 2; modulus <= (summands == 1   ? 16
+                                        : summands == 2 ? 5
+                                                        : 0) &&
+                            values.size() > 2;
+       ++modulus) {
     unsigned seen = 0;
-    for (size_t i = 0; i < values.size() && std::popcount(seen) < modulus; ++i) seen |= 1U << remainder_of(values[i], modulus);
+    for (size_t i = 0; i < values.size() && std::popcount(seen) < modulus; ++i)
+      seen |= 1U << remainder_of(values[i], modulus);
     const int count = std::popcount(seen);
     const auto implies = [&](const auto& known) {
       return modulus % known.first == 0 && known.second * (modulus / known.first) == count;
@@ -73,7 +85,8 @@ void add_residues(const std::vector<int64_t>& values, size_t summands, std::vect
     const bool is_new = count > 1 && std::ranges::none_of(classes, implies);
     classes[modulus] = count;
     if (!is_new || std::ssize(values) < 3 * count) continue;
-    Range& range = ranges.emplace_back(Range{Kind::residues, {}, 4 + static_cast<int>(modulus / 4) + count / 2, modulus});
+    Range& range = ranges.emplace_back(
+        Range{Kind::residues, {}, 4 + static_cast<int>(modulus / 4) + count / 2, modulus});
     for (int64_t residue = 0; residue < modulus; ++residue) {
       if ((seen >> residue & 1U) != 0) range.numbers.push_back(residue);
     }
@@ -90,7 +103,8 @@ bool Range::excludes(double value) const {
     case Kind::at_least: return gap < -tolerance;
     case Kind::below: return gap > -tolerance;
     case Kind::above: return gap < tolerance;
-    case Kind::values: return std::abs(value - std::round(value)) > tolerance || !is_in(std::llround(value), numbers);
+    case Kind::values:
+      return std::abs(value - std::round(value)) > tolerance || !is_in(std::llround(value), numbers);
     case Kind::residues: break;
   }
   return !is_in(remainder_of(std::llround(value), modulus), numbers);
@@ -121,7 +135,8 @@ std::vector<Range> ranges_of(const Readings& readings, const std::vector<int64_t
   spend(kReading * static_cast<Work>(readings.values.size()));
   const auto [least, most] = std::ranges::minmax(readings.values);
   std::vector<Range> ranges;
-  if (most - least < tolerance && std::abs(most) < largest_exact && std::abs(most - std::round(most)) < tolerance)
+  if (most - least < tolerance && std::abs(most) < largest_exact &&
+      std::abs(most - std::round(most)) < tolerance)
     return {{Kind::values, {std::llround(most)}, std::abs(most) <= 1 ? 2 : 3}};
   add_bounds(readings, 1, most, numerals, ranges);
   add_bounds(readings, -1, -least, numerals, ranges);

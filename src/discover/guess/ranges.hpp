@@ -25,7 +25,7 @@ struct Readings {
   std::vector<double> values;
   const std::vector<size_t>& instances;  // of each
   bool is_int = true;
-  size_t summands = 1;  // the more it has, the likelier a range is an accident
+  size_t summands = 1;      // the more it has, the likelier a range is an accident
   bool is_partial = false;  // they are those of one case
 };
 

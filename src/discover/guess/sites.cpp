@@ -1,6 +1,7 @@
 #include "discover/guess/sites.hpp"
 
 #include "discover/guess/vocabulary.hpp"
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 #include "model/inspect.hpp"
 
@@ -15,7 +16,8 @@ constexpr size_t most_site_regions = 20;
 size_t typical_size(const Samples& samples, size_t array) {
   const size_t start = samples.instances()[samples.played()[samples.played().size() / 3]].starts.front();
   const model::VariableLayout& layout = samples.rules(start).instance().layout[array];
-  return layout.indices.empty() ? samples.point(start).state.cells[layout.offset].items().size() : layout.count;
+  return layout.indices.empty() ? samples.point(start).state.cells[layout.offset].items().size()
+                                : layout.count;
 }
 
 bool has_same_axis(const model::Binder& a, const model::Binder& b) {
@@ -42,7 +44,8 @@ class SiteMaker {
       : samples_(samples), spec_(*samples.spec()), cells_(spec_, array), sites_(sites) {
     for (size_t other = 0; other < spec_.variables.size(); ++other) {
       const std::vector<model::Binder>& axes = spec_.variables[other].indices;
-      if (other == array || (!axes.empty() && std::ranges::equal(axes, spec_.variables[array].indices, has_same_axis)))
+      if (other == array ||
+          (!axes.empty() && std::ranges::equal(axes, spec_.variables[array].indices, has_same_axis)))
         alike_.push_back(other);
     }
   }
@@ -80,7 +83,8 @@ class SiteMaker {
         initial = replaced(initial, local(variable.indices[axis]), cells_.indices[axis]);
       if (initial.is(Op::to_real)) initial = initial.operand(0);
       if (initial.is(Op::to_int) || initial.is(Op::conditional)) initial = initial.operand(0);
-      for (const Term part : initial.is_bool() ? model::conjuncts(initial.expr()) : std::vector<model::ExprPtr>{}) {
+      for (const Term part :
+           initial.is_bool() ? model::conjuncts(initial.expr()) : std::vector<model::ExprPtr>{}) {
         if (part.contains(Op::local)) tests.push_back(part);
       }
     }
@@ -90,15 +94,19 @@ class SiteMaker {
       }
     }
     const auto between = [&](const Term& a, const Term& b) -> Terms {
-      const auto span = [&](const Term& from, const Term& to) { return conjunction({negation(less(cells_.indices[0], from)), less(cells_.indices[0], to)}); };
+      const auto span = [&](const Term& from, const Term& to) {
+        return conjunction({negation(less(cells_.indices[0], from)), less(cells_.indices[0], to)});
+      };
       return {span(a, b), span(b, a)};
     };
     if (cells_.indices.size() == 1) append(tests, for_pairs(pointers_into(samples_, cells_.array), between));
     Terms edges;
     for (size_t axis = 0; axis < cells_.indices.size(); ++axis) {
-      append(edges, {equal(cells_.indices[axis], cells_.low(axis)), equal(cells_.indices[axis], cells_.high(axis))});
+      append(edges,
+             {equal(cells_.indices[axis], cells_.low(axis)), equal(cells_.indices[axis], cells_.high(axis))});
     }
-    if (cells_.indices.size() == 2) append(tests, {disjunction(edges), equal(cells_.indices[0], cells_.indices[1])});
+    if (cells_.indices.size() == 2)
+      append(tests, {disjunction(edges), equal(cells_.indices[0], cells_.indices[1])});
     return spread(merged({tests, edges}), most_site_regions);
   }
 
@@ -240,7 +248,8 @@ std::vector<model::Values> bindings_of(const Site& site, const Samples& samples,
   samples.attempt([&] {
     rules.for_each_binding(site.binders, moment, [&] {
       if (rules.holds(site.where.expr(), moment))
-        found.push_back(mapped(site.binders, [&](const auto& one) { return rules.evaluate(*local(one).expr()); }));
+        found.push_back(
+            mapped(site.binders, [&](const auto& one) { return rules.evaluate(*local(one).expr()); }));
       return found.size() < most_bindings;
     });
   });
@@ -254,9 +263,12 @@ Terms landmarks_of(const Samples& samples) {
     const size_t rank = spec.variables[array].indices.size();
     if (rank == 0 || rank > 2 || is_endless(spec.variables[array])) continue;
     const Cells cells(spec, array);
-    const auto marks = [&](size_t axis) { return merged({{cells.low(axis), cells.low(axis) + 1, cells.high(axis)}}); };
+    const auto marks = [&](size_t axis) {
+      return merged({{cells.low(axis), cells.low(axis) + 1, cells.high(axis)}});
+    };
     // A row of 6K cells has landmarks at the multiples of K.
-    if (const Term size = rank == 1 ? cells.high(0) + 1 - cells.low(0) : Term(); size.is(Op::multiply) && size.operand(0).is(Op::literal)) {
+    if (const Term size = rank == 1 ? cells.high(0) + 1 - cells.low(0) : Term();
+        size.is(Op::multiply) && size.operand(0).is(Op::literal)) {
       for (int64_t part = 1; part < most_parts && part < size.operand(0)->value.number(); ++part)
         landmarks.push_back(cells.at({part * size.operand(1) + cells.low(0)}));
     }

@@ -10,9 +10,9 @@ struct Site {
   Terms values;                        // what is read there
   Terms places = {};                   // the subscripts that are ints
   int cost = 0;
-  size_t arity = 1;           // a term that reads fewer of the values belongs to a simpler site
-  Term where = truth(true);   // which bindings count
-  Terms regions = {};         // tests of the places that the rules suggest
+  size_t arity = 1;                    // a term that reads fewer of the values belongs to a simpler site
+  Term where = truth(true);            // which bindings count
+  Terms regions = {};                  // tests of the places that the rules suggest
   std::optional<size_t> endless = {};  // the array, if it has infinitely many cells
 
   bool is_read_by(const Terms& terms) const;

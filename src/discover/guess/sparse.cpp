@@ -34,14 +34,16 @@ struct Trial {
   }
 };
 
-// Calls `found` with each term whose changes follow from those of a few cheaper ones. Returns the other terms.
+// Calls `found` with each term whose changes follow from those of a few cheaper ones. Returns the other
+// terms.
 PricedTerms find_sums(Quantities& quantities, const PricedTerms& terms, const Trial& trial,
                       const std::function<void(const Basis&, const Integers&)>& found) {
   algebra::Dependences dependences(trial.prime);
   PricedTerms free;
   PricedTerms rest;
   for (const Priced& term : terms) {
-    const bool fits = dependences.rank() + spare_moves < trial.moves.size() && (trial.is_exact() || term.term.is_int());
+    const bool fits =
+        dependences.rank() + spare_moves < trial.moves.size() && (trial.is_exact() || term.term.is_int());
     const std::optional<Row> changes = fits ? trial.changes_of(quantities.column(term.term)) : std::nullopt;
     const std::optional<Integers> weights = changes ? dependences.add(*changes) : std::nullopt;
     if (changes) free.push_back(term);
@@ -63,8 +65,8 @@ PricedTerms find_sums(Quantities& quantities, const PricedTerms& terms, const Tr
   return rest;
 }
 
-// A sum that is always 0 in play only restates a condition, as abs(x) - x does; one that is so everywhere is an
-// identity.
+// A sum that is always 0 in play only restates a condition, as abs(x) - x does; one that is so everywhere is
+// an identity.
 bool vanishes(const Trial& trial, const std::vector<Edge>& all, const Basis& basis, const Integers& weights) {
   const auto is_test = [](const Block& block) { return block.column->term().is(Op::to_int); };
   if (trial.in_play && trial.is_exact() && std::ranges::any_of(basis.blocks, is_test)) return true;
@@ -88,12 +90,15 @@ Guesses sparse_invariants(Quantities& quantities, const PricedTerms& all_terms) 
     return find_sums(quantities, terms, trial, [&](const Basis& basis, const Integers& weights) {
       if (guesses.size() >= most || vanishes(trial, all, basis, weights)) return;
       if (!trial.negating) return guesses.push_back(basis.invariant(weights, modulus, trial.in_play));
-      guesses.push_back(Basis{{{&quantities.column(absolute(basis.term(weights)))}}, basis.cost + 1}.invariant({1}, 0, false));
+      guesses.push_back(
+          Basis{{{&quantities.column(absolute(basis.term(weights)))}}, basis.cost + 1}.invariant({1}, 0,
+                                                                                                 false));
     });
   };
   const size_t kinds = quantities.samples().spec()->moves.size();
   const auto run_negating = [&](size_t kind) {
-    run({all, false, algebra::Dependences::kLargePrime, [&](const Edge& move) { return kind == kinds || move.action.move == kind; }});
+    run({all, false, algebra::Dependences::kLargePrime,
+         [&](const Edge& move) { return kind == kinds || move.action.move == kind; }});
   };
   // What one trial has accounted for would only be restated by the next.
   terms = run({all});
@@ -103,22 +108,31 @@ Guesses sparse_invariants(Quantities& quantities, const PricedTerms& all_terms) 
   for (const auto& [term, cost] : terms) {
     const Column& column = quantities.column(term);
     model::Number modulus;
-    for (const model::Number& change : term.is_int() && cost <= 4 ? Trial{all}.changes_of(column).value_or(Row()) : Row())
+    for (const model::Number& change :
+         term.is_int() && cost <= 4 ? Trial{all}.changes_of(column).value_or(Row()) : Row())
       modulus = gcd(modulus, change);
-    if (modulus > 3 && modulus.is_small()) guesses.push_back(Basis{{{&column}}, cost}.invariant({1}, modulus.small(), false));
+    if (modulus > 3 && modulus.is_small())
+      guesses.push_back(Basis{{{&column}}, cost}.invariant({1}, modulus.small(), false));
   }
   const PricedTerms changing = run({in_play, true});
-  // The moves may be too few for all the terms, and a residue is mostly that of a count. A power has one too,
-  // but only as a function of its exponent's.
+  // The moves may be too few for all the terms, and a residue is mostly that of a count. That of a product or
+  // a power only restates those of its parts.
   std::erase_if(terms, [](const Priced& one) {
-    return one.term.contains([](const Term& part) { return part.is(Op::power) && !part.operand(1).is(Op::literal); });
+    return one.term.is(Op::multiply) || one.term.is(Op::power) || one.term.contains([](const Term& part) {
+      return part.is(Op::power) && !part.operand(1).is(Op::literal);
+    });
   });
   std::stable_partition(terms.begin(), terms.end(), [](const Priced& one) {
-    return one.cost <= 1 || (one.cost <= 4 && (one.term.is(Op::to_int) || (one.term.is(Op::fold) && one.term->fold == Fold::count)));
+    return one.cost <= 1 || (one.cost <= 4 && (one.term.is(Op::to_int) ||
+                                               (one.term.is(Op::fold) && one.term->fold == Fold::count)));
   });
   run({all, false, 3});
   terms = run({all, false, 2});
-  std::erase_if(terms, [&](const Priced& one) { return std::ranges::find(changing, one.term, &Priced::term) == changing.end(); });
+  std::erase_if(terms, [&](const Priced& one) {
+    const bool is_test = one.term.is(Op::to_int) &&
+                         !quantities.column(one.term).is_obeyed(Form::invariant, quantities.probes().in_play);
+    return !is_test && std::ranges::find(changing, one.term, &Priced::term) == changing.end();
+  });
   run({in_play, true, 2});
   return guesses;
 }

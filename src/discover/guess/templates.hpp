@@ -36,8 +36,8 @@ Term starting_value(Quantities& quantities, const Term& quantity);
 // Products and quotients of up to three factors whose size no sampled move changes.
 PricedTerms steady_products(Quantities& quantities);
 
-// The few classes into which play falls, by the values of the finite scalars and the residues of the others, if
-// the points lie outside them.
+// The few classes into which play falls, by the values of the finite scalars and the residues of the others,
+// if the points lie outside them.
 Guesses reached_classes(Quantities& quantities, const std::vector<size_t>& points);
 
 // An inequality with small weights that all states reached satisfy, and the point does not.

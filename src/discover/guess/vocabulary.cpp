@@ -1,5 +1,6 @@
 #include "discover/guess/vocabulary.hpp"
 
+#include "discover/rewriting.hpp"
 #include "elaborate/build.hpp"
 #include "model/follower.hpp"
 #include "model/inspect.hpp"
@@ -26,7 +27,8 @@ bool is_closed(const model::Spec& spec, const Term& term) {
   spend(size);
   if (is_long) return false;
   const model::Reads reads = model::reads_of(spec, term.expr());
-  return reads.free_slots.empty() && !reads.primes && !reads.start && !reads.stuck && !folds_endlessly(spec, term, 0);
+  return reads.free_slots.empty() && !reads.primes && !reads.start && !reads.stuck &&
+         !folds_endlessly(spec, term, 0);
 }
 
 bool is_measurable(const model::Spec& spec, const Term& term) {
@@ -52,7 +54,7 @@ Terms wanted_by(const model::Spec& spec, const model::Claim& claim) {
 void note_subterm(const Term& term, Subterms& found) {
   const bool linear = term.is(Op::add) || term.is(Op::subtract) || term.is(Op::negate) ||
                       term.is(Op::to_real) || (term.is(Op::multiply) && term.operand(0).is(Op::literal)) ||
- ((term.is(Op::multiply) || term.is(Op::divide)) && term.operand(1).is(Op::literal));
+                      ((term.is(Op::multiply) || term.is(Op::divide)) && term.operand(1).is(Op::literal));
   const bool connective =
       term.is(Op::logical_and) || term.is(Op::logical_or) || term.is(Op::implies) || term.is(Op::logical_not);
   if (term.is_number() && !linear) found.numbers.push_back(term);
@@ -155,7 +157,9 @@ Terms starting_terms(const model::Spec& spec, const Terms& terms) {
   Terms values;
   for (const Term& term : terms) {
     const std::set<size_t> read = model::reads_of(spec, term.expr()).variables;
-    if (term.is_number() && std::ranges::any_of(read, [&](size_t index) { return !spec.variables[index].initial && is_stored(spec, index); }))
+    if (term.is_number() && std::ranges::any_of(read, [&](size_t index) {
+          return !spec.variables[index].initial && is_stored(spec, index);
+        }))
       values.push_back(at_start(term));
   }
   return values;
@@ -175,7 +179,8 @@ PricedTerms so_far(const Samples& samples, const Term& whole) {
     if (!whole.contains([&](const Term& part) { return part == parameter; })) continue;
     for (const Term& counter : spread(number_terms(samples, 0), 5)) {
       if (counter->type != parameter->type) continue;
-      for (const auto& [count, cost] : PricedTerms{{counter, 3}, {counter - 1, 4}, {counter + 1, 4}, {parameter - counter, 5}})
+      for (const auto& [count, cost] :
+           PricedTerms{{counter, 3}, {counter - 1, 4}, {counter + 1, 4}, {parameter - counter, 5}})
         terms.push_back({replaced(whole, parameter, count), cost});
     }
   }
@@ -210,7 +215,8 @@ Subterms subterms_of(const model::Spec& spec, const model::Claim& claim) {
   model::Reads reads = model::reads_of(spec, claim.subject);
   for (const model::Move& move : claim.form == Form::finally ? spec.moves : std::vector<model::Move>{})
     reads.merge(model::reads_of(spec, move.guard));
-  return {merged({found.numbers}), merged({found.conditions}), merged({found.gaps}), merged({found.totals}), wanted_by(spec, claim), reads.variables};
+  return {merged({found.numbers}), merged({found.conditions}), merged({found.gaps}),
+          merged({found.totals}),  wanted_by(spec, claim),     reads.variables};
 }
 
 }  // namespace pagoda::discover

@@ -34,7 +34,7 @@ Terms for_pairs(const Terms& terms, const std::function<Terms(const Term&, const
 struct Subterms {
   Terms numbers;
   Terms conditions;
-  Terms gaps;  // b - a, for each a < b or a <= b
+  Terms gaps;    // b - a, for each a < b or a <= b
   Terms totals;  // sums, powers, calls and the like that read a parameter, and need not read the state
   Terms wanted;  // the conjuncts of what a claim about states says of them
   std::set<size_t> variables;  // that the claim reads

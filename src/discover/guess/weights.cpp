@@ -43,7 +43,8 @@ size_t Weighting::width() const {
 
 bool Weighting::is_even(const Integers& coefficients) const {
   const mpz_class rest = axes_.empty() ? 0 : coefficients.front();
-  return std::all_of(coefficients.begin() + 1, coefficients.end(), [&](const mpz_class& one) { return one == rest; });
+  return std::all_of(coefficients.begin() + 1, coefficients.end(),
+                     [&](const mpz_class& one) { return one == rest; });
 }
 
 void Weighting::accumulate(const Place& place, const model::Number& amount, Row& row, size_t offset) const {

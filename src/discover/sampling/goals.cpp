@@ -9,9 +9,9 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_bared_cells = 150;
-constexpr size_t most_seeds = 5;
+constexpr size_t most_seeds = 8;
 constexpr Work kGoalSearch = 400e3;
-constexpr Work kBriefSearch = 60e3;
+constexpr Work kBriefSearch = 90e3;
 
 // How far a state is from giving a condition a truth value: 0 if it does.
 class Shortfall {
@@ -46,7 +46,8 @@ class Shortfall {
 
   double still_guarded() {
     double total = 0;
-    for (const model::Move& move : rules_.spec().moves) total += move.guard && move.arguments.empty() ? of(*move.guard, false) : 0;
+    for (const model::Move& move : rules_.spec().moves)
+      total += move.guard && move.arguments.empty() ? of(*move.guard, false) : 0;
     return total;
   }
 
@@ -97,9 +98,11 @@ class GoalSearch {
         start_(samples.point(origin_).state),
         condition_(condition) {
     condition.contains([&](const Term& part) {
-      if (part.is(Op::variable) && !part->operands.empty() && model::reads_of(rules_.spec(), part.expr()).free_slots.empty())
+      if (part.is(Op::variable) && !part->operands.empty() &&
+          model::reads_of(rules_.spec(), part.expr()).free_slots.empty())
         named_.push_back(part);
-      if (part.is(Op::equal) && part.operand(0).is_number() && model::reads_of(rules_.spec(), part.expr()).free_slots.empty())
+      if (part.is(Op::equal) && part.operand(0).is_number() &&
+          model::reads_of(rules_.spec(), part.expr()).free_slots.empty())
         gaps_.push_back(part.operand(0) - part.operand(1));
       return false;
     });
@@ -210,7 +213,8 @@ class GoalSearch {
       model::Number slope;
       survives([&] { slope = gap_in() - before; });
       const model::Number root = slope == 0 ? old : old - before / slope;
-      const bool fits = (root.is_integer() || variable.domain->type.kind == model::Type::Kind::real) && rules_.contains(*variable.domain, root);
+      const bool fits = (root.is_integer() || variable.domain->type.kind == model::Type::Kind::real) &&
+                        rules_.contains(*variable.domain, root);
       rules_.write(state, index, {}, fits ? root : old);
       if (fits && root != old) return;
     }
@@ -222,9 +226,11 @@ class GoalSearch {
     const model::Variable& variable = rules_.spec().variables[cell->index];
     const model::Moment moment{&state, nullptr, &start_};
     rules_.evaluate(*cell.expr(), moment);  // it faults outside the array
-    const model::Values subscripts = mapped(cell->operands, [&](const model::ExprPtr& one) { return rules_.evaluate(*one, moment); });
+    const model::Values subscripts =
+        mapped(cell->operands, [&](const model::ExprPtr& one) { return rules_.evaluate(*one, moment); });
     rules_.bind(variable.indices, subscripts);
-    if (const auto value = samples_.random().value(rules_, *variable.domain, {}, 4)) rules_.write(state, cell->index, subscripts, *value);
+    if (const auto value = samples_.random().value(rules_, *variable.domain, {}, 4))
+      rules_.write(state, cell->index, subscripts, *value);
   }
 
   std::optional<model::State> descend(size_t round) {
@@ -264,14 +270,20 @@ std::vector<size_t> sample_goals(Samples& samples, const Term& condition) {
   return goals;
 }
 
-std::vector<size_t> goals_near(Samples& samples, const Term& condition, const std::vector<size_t>& points) {
-  std::vector<size_t> goals;
+std::vector<size_t> goals_near(Samples& samples, const Term& condition, std::vector<size_t> points) {
+  // A tight case is soonest found on a small board.
+  const auto size = [&](size_t point) { return values_in(samples.point(point).state); };
+  std::ranges::stable_sort(points, {}, size);
+  points.resize(points.size() - points.size() / 3);
   const std::vector<size_t> seeds = spread(points, most_seeds);
+  std::vector<size_t> goals;
   for (const size_t seed : seeds) {
     survives_within(kBriefSearch / static_cast<Work>(seeds.size()), samples.limits().deadline, [&] {
       const Point& point = samples.point(seed);
-      if (const auto goal = GoalSearch(samples, point.start, condition).descend_from(point.state, 4))
-        goals.push_back(samples.add_stray(point.instance, *goal, point.start));
+      const std::vector<size_t>& starts = samples.instances()[point.instance].starts;
+      const size_t start = starts[samples.random().below(starts.size())];
+      if (const auto goal = GoalSearch(samples, start, condition).descend_from(point.state, 4))
+        goals.push_back(samples.add_stray(point.instance, *goal, start));
     });
   }
   return goals;

@@ -24,7 +24,8 @@ void collect_numerals(const model::ExprPtr& expr, std::set<int64_t>& numerals) {
 std::optional<model::Values> draw_parameters(const evidence::Question& question,
                                              const std::vector<int64_t>& numerals, Random& random) {
   // Its size costs nothing where the state is a few numbers, and no table of positions is made.
-  const bool is_cheap = !question.spec->players && question.claim.form != Form::reachable && std::ranges::none_of(question.spec->variables, has_cells);
+  const bool is_cheap = !question.spec->players && question.claim.form != Form::reachable &&
+                        std::ranges::none_of(question.spec->variables, has_cells);
   model::Values values;
   for (const model::Parameter& parameter : question.spec->parameters) {
     const auto setting = std::ranges::find(question.settings, values.size(), &model::Setting::parameter);
@@ -36,7 +37,10 @@ std::optional<model::Values> draw_parameters(const evidence::Question& question,
       value = std::min(setting->low + random.between(0, 12), setting->high);
     } else {
       model::Interpreter rules(model::partial_instance(question.spec, values));
-      value = random.value(rules, *parameter.domain, {}, is_cheap && random.one_in(6) ? 200 : random.one_in(2) ? 8 : 30);
+      value = random.value(rules, *parameter.domain, {},
+                           is_cheap && random.one_in(6) ? 200
+                           : random.one_in(2)           ? 8
+                                                        : 30);
     }
     if (!value) return std::nullopt;
     values.push_back(*value);

@@ -20,6 +20,12 @@ int64_t magnitude_of(const model::Value& value) {
 
 }  // namespace
 
+size_t values_in(const model::State& state) {
+  size_t values = state.changes.size();
+  for (const model::Value& cell : state.cells) values += cell.is_collection() ? cell.items().size() : 1;
+  return std::max<size_t>(values, 1);
+}
+
 int64_t magnitude(const model::State& state) {
   spend(kScannedCell * static_cast<Work>(state.cells.size() + state.changes.size()));
   int64_t most = state.changes.size() > 64 ? int64_t{1} << 50 : 0;

@@ -39,6 +39,8 @@ class Random {
   std::mt19937_64 engine_{1961};
 };
 
+// How many cells and items it has, and at least 1.
+size_t values_in(const model::State& state);
 // The largest number or collection in the state, roughly; work on a state grows with it.
 int64_t magnitude(const model::State& state);
 

@@ -88,7 +88,8 @@ Samples::Samples(const evidence::Question& question, Limits limits, std::optiona
   const bool is_large = !in_play.empty() && points_[in_play.back()].state.cells.size() >= 50;
   const size_t strays = std::min<size_t>(300, (is_large ? 1 : 12) * in_play.size());
   end = spent() + kSamplingPhase;
-  for (size_t i = 0; i < 3 * strays && stray_moves_.size() < strays && spent() < end && 4 * bytes_ < 3 * limits_.bytes; ++i)
+  for (size_t i = 0;
+       i < 3 * strays && stray_moves_.size() < strays && spent() < end && 4 * bytes_ < 3 * limits_.bytes; ++i)
     attempt([&] { stray_from(in_play[random_.below(in_play.size())]); });
 }
 
@@ -208,7 +209,8 @@ void Samples::walk(size_t start, size_t length, int64_t scale) {
   }
 }
 
-// A loop may change its ways only after hundreds of rounds. Just the moves where it does are kept, and the last.
+// A loop may change its ways only after hundreds of rounds. Just the moves where it does are kept, and the
+// last.
 void Samples::walk_far(size_t start, Work work) {
   const size_t instance = points_[start].instance;
   const Work end = spent() + work;
@@ -217,11 +219,13 @@ void Samples::walk_far(size_t start, Work work) {
   std::optional<std::pair<model::Action, model::State>> move;
   while (spent() < end && magnitude(state) < largest_value) {
     if (!(move = step(instance, state, start, 3))) break;
-    const bool is_as_before = kept.size() > 2 && std::ranges::all_of(kept.end() - 3, kept.end(), [&](const auto& one) {
-      return std::get<1>(one).move == move->first.move;
-    });
+    const bool is_as_before =
+        kept.size() > 2 && std::ranges::all_of(kept.end() - 3, kept.end(), [&](const auto& one) {
+          return std::get<1>(one).move == move->first.move;
+        });
     if (is_as_before) kept.erase(kept.end() - 2);
-    if (kept.size() > far_moves) kept.erase(kept.begin() + static_cast<ptrdiff_t>(random_.below(far_moves / 2)));
+    if (kept.size() > far_moves)
+      kept.erase(kept.begin() + static_cast<ptrdiff_t>(random_.below(far_moves / 2)));
     kept.emplace_back(std::exchange(state, move->second), move->first, move->second);
   }
   for (auto& [from, action, to] : kept) {
@@ -261,7 +265,8 @@ void Samples::stray_from(size_t point) {
   stray_moves_.push_back({from, to, std::move(move->first)});
 }
 
-std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_play, const model::State* origin) {
+std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_play,
+                                       const model::State* origin) {
   std::optional<size_t> instance;
   for (size_t i = 0; i < instances_.size(); ++i) {
     if (instances_[i].rules->instance().parameters == trace.parameters) instance = i;
@@ -272,9 +277,11 @@ std::vector<size_t> Samples::add_trace(const evidence::Trace& trace, bool is_pla
     if (fresh && fresh->cell_count <= most_cells / 20) instance = add_instance(fresh);
     if (!instance) return;
     std::optional<size_t> start;
-    if (origin != nullptr && instances_[*instance].rules->is_start(*origin)) start = add_point({*instance, *origin, points_.size()});
+    if (origin != nullptr && instances_[*instance].rules->is_start(*origin))
+      start = add_point({*instance, *origin, points_.size()});
     for (const evidence::Step& step : trace.steps) {
-      added.push_back(is_play ? add_reached(*instance, step.state, start) : add_stray(*instance, step.state, start));
+      added.push_back(is_play ? add_reached(*instance, step.state, start)
+                              : add_stray(*instance, step.state, start));
       start = points_.back().start;
       if (step.action && added.size() > 1)
         (is_play ? moves_ : stray_moves_).push_back({added[added.size() - 2], added.back(), *step.action});
@@ -293,7 +300,8 @@ void Samples::broaden() {
     if (magnitude(points_[from].state) > 3000 || points_[from].state.cells.size() > 300) continue;
     attempt([&] {
       rules(from).for_each_move(points_[from].state, [&](const model::Action& action, model::State&& next) {
-        stray_moves_.push_back({from, add_stray(points_[from].instance, std::move(next), points_[from].start), action});
+        stray_moves_.push_back(
+            {from, add_stray(points_[from].instance, std::move(next), points_[from].start), action});
         return stray_moves_.size() < most;
       });
     });

@@ -111,8 +111,10 @@ class Samples {
 
   // Throws Unsupported once the samples fill their memory.
   size_t add_stray(size_t instance, model::State state, std::optional<size_t> start = {});
-  // The points of a trace from the prover. Those of a true play count as reached; others may name their start.
-  std::vector<size_t> add_trace(const evidence::Trace& trace, bool is_play, const model::State* origin = nullptr);
+  // The points of a trace from the prover. Those of a true play count as reached; others may name their
+  // start.
+  std::vector<size_t> add_trace(const evidence::Trace& trace, bool is_play,
+                                const model::State* origin = nullptr);
   // Adds every move from a few states, so that each cell of a board has its say.
   void broaden();
 
@@ -184,7 +186,7 @@ class Column {
 // states, they show which invariants are worth proving.
 std::vector<size_t> sample_goals(Samples& samples, const Term& condition);
 // Likewise, by a brief search from some of these points.
-std::vector<size_t> goals_near(Samples& samples, const Term& condition, const std::vector<size_t>& points);
+std::vector<size_t> goals_near(Samples& samples, const Term& condition, std::vector<size_t> points);
 
 // Whether the goals say nothing of most cells of a board, so that changing one seldom matters.
 bool ignores_most_cells(Samples& samples, const Term& condition, const std::vector<size_t>& goals);

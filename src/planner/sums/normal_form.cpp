@@ -43,8 +43,8 @@ std::vector<Point> tuples(const std::vector<Sort>& sorts, const Terms& values) {
 bool ranges_over_values(const Term& quantifier) {
   const logic::Opened opened = inside(quantifier);
   return reads_state(quantifier) && !logic::any_subterm({opened.body}, [&](const Term& term) {
-    return term.is(Op::application) && logic::contains_any(term, opened.variables);
-  });
+           return term.is(Op::application) && logic::contains_any(term, opened.variables);
+         });
 }
 
 // The instances that speak of a fold or a power in the goal; failing that, those at the cells it names.
@@ -69,7 +69,8 @@ std::vector<Point> useful_instances(const Term& quantifier, const Terms& formula
   if (instances.empty()) {
     const auto is_constant = [](const Term& index) { return index.is_constant(); };
     if (!std::ranges::all_of(indices, is_constant)) std::erase_if(indices, is_constant);
-    instances = tuples(logic::bound_sorts(quantifier), ranges_over_values(quantifier) ? logic::collect(formulas, Op::application) : indices);
+    instances = tuples(logic::bound_sorts(quantifier),
+                       ranges_over_values(quantifier) ? logic::collect(formulas, Op::application) : indices);
   }
   if (instances.size() > most_instances) instances.resize(most_instances);
   return instances;

@@ -1,9 +1,12 @@
-#include "discover/games/rewriting.hpp"
+#include "discover/rewriting.hpp"
 
 #include "elaborate/build.hpp"
+#include "support/work.hpp"
 
 namespace pagoda::discover {
 namespace {
+
+constexpr Work kRebuiltTerm = 0.3;
 
 using Change = std::function<model::ExprPtr(const model::ExprPtr&)>;
 
@@ -19,6 +22,7 @@ model::Expr with_children(model::Expr expr, const Change& change) {
 
 Term replaced(const Term& term, const Terms& old, const Terms& fresh) {
   if (!term) return {};
+  spend(kRebuiltTerm);
   if (const auto found = std::ranges::find(old, term); found != old.end())
     return fresh[static_cast<size_t>(found - old.begin())];
   return elaborate::share(
