@@ -1,0 +1,12 @@
+; The first claim of bresenham_line.pgd: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int Int Int) Bool)
+(assert (forall ((X Int) (Y Int))
+  (=> (and (>= X 1) (and (<= 0 Y) (<= Y X))) (reach X Y 0 0 (- (* 2 Y) X)))))
+(assert (forall ((X Int) (Y Int) (x Int) (y Int) (v Int))
+  (=> (and (reach X Y x y v) (< x X) (< v 0)) (reach X Y (+ x 1) y (+ v (* 2 Y))))))
+(assert (forall ((X Int) (Y Int) (x Int) (y Int) (v Int))
+  (=> (and (reach X Y x y v) (< x X) (>= v 0)) (reach X Y (+ x 1) (+ y 1) (+ v (* 2 (- Y X)))))))
+(assert (forall ((X Int) (Y Int) (x Int) (y Int) (v Int))
+  (=> (and (reach X Y x y v) (or (> (* 2 (- (* Y x) (* X y))) X) (> (* 2 (- (* X y) (* Y x))) X))) false)))
+(check-sat)

@@ -1,0 +1,12 @@
+; The first claim of free_throws.pgd, without its termination: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int) Bool)
+(assert (forall ((hits Int) (shots Int) (spare Int))
+  (=> (and (>= spare 0) (>= hits 0) (>= shots 1) (< (* 5 hits) (* 4 shots))) (reach hits shots spare))))
+(assert (forall ((hits Int) (shots Int) (spare Int))
+  (=> (and (reach hits shots spare) (< (* 5 hits) (* 4 shots))) (reach (+ hits 1) (+ shots 1) spare))))
+(assert (forall ((hits Int) (shots Int) (spare Int))
+  (=> (and (reach hits shots spare) (< (* 5 hits) (* 4 shots)) (> spare 0)) (reach hits (+ shots 1) (- spare 1)))))
+(assert (forall ((hits Int) (shots Int) (spare Int))
+  (=> (and (reach hits shots spare) (>= (* 5 hits) (* 4 shots)) (distinct (* 5 hits) (* 4 shots))) false)))
+(check-sat)

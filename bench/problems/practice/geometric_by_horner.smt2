@@ -1,0 +1,10 @@
+; The first claim of geometric_by_horner.pgd, without its termination: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int Int Int) Bool)
+(assert (forall ((Z Int) (K Int))
+  (=> (>= K 0) (reach Z K 1 1 0))))
+(assert (forall ((Z Int) (K Int) (x Int) (y Int) (k Int))
+  (=> (and (reach Z K x y k) (< k K)) (reach Z K (+ (* x Z) 1) (* y Z) (+ k 1)))))
+(assert (forall ((Z Int) (K Int) (x Int) (y Int) (k Int))
+  (=> (and (reach Z K x y k) (>= k K) (distinct (* (- Z 1) x) (- (* Z y) 1))) false)))
+(check-sat)

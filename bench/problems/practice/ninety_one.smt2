@@ -1,0 +1,12 @@
+; The first claim of ninety_one.pgd, without its termination: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int) Bool)
+(assert (forall ((N Int))
+  (=> (<= N 101) (reach N 1))))
+(assert (forall ((n Int) (pending Int))
+  (=> (and (reach n pending) (> pending 0) (> n 100)) (reach (- n 10) (- pending 1)))))
+(assert (forall ((n Int) (pending Int))
+  (=> (and (reach n pending) (> pending 0) (<= n 100)) (reach (+ n 11) (+ pending 1)))))
+(assert (forall ((n Int) (pending Int))
+  (=> (and (reach n pending) (<= pending 0) (distinct n 91)) false)))
+(check-sat)

@@ -1,0 +1,12 @@
+; The first claim of one_and_two.pgd, without its termination: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int Int) Bool)
+(assert (forall ((N Int))
+  (=> (>= N 0) (reach N 0 0 0))))
+(assert (forall ((N Int) (i Int) (x Int) (y Int))
+  (=> (and (reach N i x y) (< i N)) (reach N (+ i 1) (+ x 1) (+ y 2)))))
+(assert (forall ((N Int) (i Int) (x Int) (y Int))
+  (=> (and (reach N i x y) (< i N)) (reach N (+ i 1) (+ x 2) (+ y 1)))))
+(assert (forall ((N Int) (i Int) (x Int) (y Int))
+  (=> (and (reach N i x y) (>= i N) (not (and (= (+ x y) (* 3 N)) (<= x (* 2 y)) (<= y (* 2 x))))) false)))
+(check-sat)

@@ -1,0 +1,20 @@
+; The first claim of opposite_vertex.pgd: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int Int Int Int) Bool)
+(assert (forall ((S Int))
+  (=> (and (>= S 1) (distinct (mod S 5) 0)) (reach S S 0 0 0 0))))
+(assert (forall ((S Int) (a0 Int) (a1 Int) (a2 Int) (a3 Int) (a4 Int) (m Int))
+  (=> (reach S a0 a1 a2 a3 a4) (reach S (+ a0 (* 2 m)) a1 (- a2 m) (- a3 m) a4))))
+(assert (forall ((S Int) (a0 Int) (a1 Int) (a2 Int) (a3 Int) (a4 Int) (m Int))
+  (=> (reach S a0 a1 a2 a3 a4) (reach S a0 (+ a1 (* 2 m)) a2 (- a3 m) (- a4 m)))))
+(assert (forall ((S Int) (a0 Int) (a1 Int) (a2 Int) (a3 Int) (a4 Int) (m Int))
+  (=> (reach S a0 a1 a2 a3 a4) (reach S (- a0 m) a1 (+ a2 (* 2 m)) a3 (- a4 m)))))
+(assert (forall ((S Int) (a0 Int) (a1 Int) (a2 Int) (a3 Int) (a4 Int) (m Int))
+  (=> (reach S a0 a1 a2 a3 a4) (reach S (- a0 m) (- a1 m) a2 (+ a3 (* 2 m)) a4))))
+(assert (forall ((S Int) (a0 Int) (a1 Int) (a2 Int) (a3 Int) (a4 Int) (m Int))
+  (=> (reach S a0 a1 a2 a3 a4) (reach S a0 (- a1 m) (- a2 m) a3 (+ a4 (* 2 m))))))
+(assert (forall ((S Int) (a0 Int) (a1 Int) (a2 Int) (a3 Int) (a4 Int))
+  (=> (and (reach S a0 a1 a2 a3 a4) (or (and (= a0 0) (= a1 S) (= a2 0) (= a3 0) (= a4 0)) (and (= a0 0) (= a1 0) (=
+    a2 S) (= a3 0) (= a4 0)) (and (= a0 0) (= a1 0) (= a2 0) (= a3 S) (= a4 0)) (and (= a0 0) (= a1 0) (= a2 0) (= a3
+    0) (= a4 S)))) false)))
+(check-sat)

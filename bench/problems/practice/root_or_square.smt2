@@ -1,0 +1,11 @@
+; The first claim of root_or_square.pgd: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int) Bool)
+(assert (reach 2))
+(assert (forall ((n Int))
+  (=> (reach n) (reach (* (+ n 5) (+ n 5))))))
+(assert (forall ((n Int) (r Int))
+  (=> (and (reach n) (and (<= 1 r) (<= r n)) (= (* r r) n)) (reach r))))
+(assert (forall ((n Int))
+  (=> (and (reach n) (or (= n 1) (= (mod n 5) 0))) false)))
+(check-sat)

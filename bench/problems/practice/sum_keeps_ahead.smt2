@@ -1,0 +1,10 @@
+; The first claim of sum_keeps_ahead.pgd: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int) Bool)
+(assert (forall ((N Int))
+  (=> (>= N 0) (reach N 1 0))))
+(assert (forall ((N Int) (x Int) (y Int))
+  (=> (and (reach N x y) (< y N)) (reach N (+ x y) (+ y 1)))))
+(assert (forall ((N Int) (x Int) (y Int))
+  (=> (and (reach N x y) (< x y)) false)))
+(check-sat)

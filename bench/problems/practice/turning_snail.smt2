@@ -1,0 +1,11 @@
+; The first claim of turning_snail.pgd: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int Int Int) Bool)
+(assert (reach 0 0 1 0 0))
+(assert (forall ((x Int) (y Int) (dx Int) (dy Int) (quarters Int))
+  (=> (reach x y dx dy quarters) (reach (+ x dx) (+ y dy) (- dy) dx (+ quarters 1)))))
+(assert (forall ((x Int) (y Int) (dx Int) (dy Int) (quarters Int))
+  (=> (reach x y dx dy quarters) (reach (+ x dx) (+ y dy) dy (- dx) (+ quarters 1)))))
+(assert (forall ((x Int) (y Int) (dx Int) (dy Int) (quarters Int))
+  (=> (and (reach x y dx dy quarters) (= x 0) (= y 0) (distinct (mod quarters 4) 0)) false)))
+(check-sat)

@@ -1,0 +1,11 @@
+; The first claim of two_currencies.pgd: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int) Bool)
+(assert (reach 1 0))
+(assert (forall ((dillers Int) (dallers Int))
+  (=> (and (reach dillers dallers) (> dillers 0)) (reach (- dillers 1) (+ dallers 10)))))
+(assert (forall ((dillers Int) (dallers Int))
+  (=> (and (reach dillers dallers) (> dallers 0)) (reach (+ dillers 10) (- dallers 1)))))
+(assert (forall ((dillers Int) (dallers Int))
+  (=> (and (reach dillers dallers) (= dillers dallers)) false)))
+(check-sat)

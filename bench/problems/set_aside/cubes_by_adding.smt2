@@ -1,0 +1,10 @@
+; The first claim of cubes_by_adding.pgd, without its termination: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int Int Int) Bool)
+(assert (forall ((N Int))
+  (=> (>= N 0) (reach N 0 0 1 6))))
+(assert (forall ((N Int) (n Int) (x Int) (y Int) (z Int))
+  (=> (and (reach N n x y z) (< n N)) (reach N (+ n 1) (+ x y) (+ y z) (+ z 6)))))
+(assert (forall ((N Int) (n Int) (x Int) (y Int) (z Int))
+  (=> (and (reach N n x y z) (>= n N) (distinct x (* N N N))) false)))
+(check-sat)

@@ -1,0 +1,10 @@
+; The first claim of late_starter.pgd, without its termination: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int) Bool)
+(assert (forall ((N Int))
+  (=> (>= N 0) (reach N 0 N))))
+(assert (forall ((N Int) (x Int) (y Int))
+  (=> (and (reach N x y) (< x (* 2 N))) (reach N (+ x 1) (ite (> (+ x 1) N) (+ y 1) y)))))
+(assert (forall ((N Int) (x Int) (y Int))
+  (=> (and (reach N x y) (>= x (* 2 N)) (distinct y (* 2 N))) false)))
+(check-sat)

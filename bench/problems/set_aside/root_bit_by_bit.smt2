@@ -1,0 +1,18 @@
+; The first claim of root_bit_by_bit.pgd, without its termination: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int Int Bool) Bool)
+(assert (forall ((N Int))
+  (=> (>= N 0) (reach N 0 1 N true))))
+(assert (forall ((N Int) (p Int) (q Int) (r Int) (rising Bool))
+  (=> (and (reach N p q r rising) rising (<= q N)) (reach N p (* q 4) r rising))))
+(assert (forall ((N Int) (p Int) (q Int) (r Int) (rising Bool))
+  (=> (and (reach N p q r rising) rising (> q N)) (reach N p q r false))))
+(assert (forall ((N Int) (p Int) (q Int) (r Int) (rising Bool))
+  (=> (and (reach N p q r rising) (not rising) (distinct q 1) (>= r (+ p (div q 4)))) (reach N (+ (div p 2) (div q 4))
+    (div q 4) (- r (+ p (div q 4))) rising))))
+(assert (forall ((N Int) (p Int) (q Int) (r Int) (rising Bool))
+  (=> (and (reach N p q r rising) (not rising) (distinct q 1) (< r (+ p (div q 4)))) (reach N (div p 2) (div q 4) r
+    rising))))
+(assert (forall ((N Int) (p Int) (q Int) (r Int) (rising Bool))
+  (=> (and (reach N p q r rising) (not rising) (= q 1) (not (and (<= (* p p) N) (< N (* (+ p 1) (+ p 1)))))) false)))
+(check-sat)

@@ -1,0 +1,10 @@
+; The first claim of root_by_odd_numbers.pgd, without its termination: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int Int) Bool)
+(assert (forall ((N Int))
+  (=> (>= N 0) (reach N 0 1 1))))
+(assert (forall ((N Int) (a Int) (s Int) (t Int))
+  (=> (and (reach N a s t) (<= s N)) (reach N (+ a 1) (+ s (+ t 2)) (+ t 2)))))
+(assert (forall ((N Int) (a Int) (s Int) (t Int))
+  (=> (and (reach N a s t) (> s N) (not (and (<= (* a a) N) (< N (* (+ a 1) (+ a 1)))))) false)))
+(check-sat)

@@ -1,0 +1,10 @@
+; The first claim of root_r_leaper.pgd: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int) Bool)
+(assert (forall ((R Int))
+  (=> (and (>= R 1) (or (= (mod R 2) 0) (= (mod R 3) 0))) (reach R 0 0))))
+(assert (forall ((R Int) (x Int) (y Int) (dx Int) (dy Int))
+  (=> (and (reach R x y) (= (+ (* dx dx) (* dy dy)) R)) (reach R (+ x dx) (+ y dy)))))
+(assert (forall ((R Int) (x Int) (y Int))
+  (=> (and (reach R x y) (= x 19) (= y 0)) false)))
+(check-sat)

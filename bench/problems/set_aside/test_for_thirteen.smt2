@@ -1,0 +1,10 @@
+; The first claim of test_for_thirteen.pgd, without its termination: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int) Bool)
+(assert (forall ((K Int))
+  (=> (>= K 1) (reach (* 13 K)))))
+(assert (forall ((n Int))
+  (=> (and (reach n) (>= n 40)) (reach (+ (div n 10) (* 4 (mod n 10)))))))
+(assert (forall ((n Int))
+  (=> (and (reach n) (< n 40) (not (or (= n 13) (= n 26) (= n 39)))) false)))
+(check-sat)

@@ -1,0 +1,11 @@
+; The first claim of trinomial_substitutions.pgd: sat means that it holds.
+(set-logic HORN)
+(declare-fun reach (Int Int Int) Bool)
+(assert (reach 1 4 3))
+(assert (forall ((a Int) (b Int) (c Int))
+  (=> (reach a b c) (reach (+ a b c) (+ (* 2 a) b) a))))
+(assert (forall ((a Int) (b Int) (c Int))
+  (=> (reach a b c) (reach c (- b (* 2 c)) (+ (- a b) c)))))
+(assert (forall ((a Int) (b Int) (c Int))
+  (=> (and (reach a b c) (= a 1) (= b 10) (= c 9)) false)))
+(check-sat)
