@@ -39,16 +39,19 @@ Group Candidates::add(Guesses guesses) {
     if (!subterms_.variables.empty() && read.size() > 1)
       guess.cost += static_cast<int>(
           std::ranges::count_if(read, [&](size_t one) { return !subterms_.variables.contains(one); }));
-    // And one with the claim's own gcd or xor is more likely to.
-    for (const Op op : {Op::gcd, Op::bitwise_xor}) {
-      const auto has_it = [&](const Term& term) { return term.contains(op); };
-      if (guess.form == Form::invariant && guess.subject.is(op) &&
-          std::ranges::any_of(subterms_.wanted, has_it))
-        guess.defines = true;
-    }
+    guess.defines = guess.defines || (guess.form == Form::invariant && gives_a_total(guess.subject));
     added.push_back(&all_.emplace_back(Candidate{std::move(guess), condition}));
   }
   return added;
+}
+
+// Whether it is the gcd, say, that the claim takes of the parameters.
+bool Candidates::gives_a_total(const Term& invariant) const {
+  return (invariant.is(Op::gcd) || invariant.is(Op::bitwise_xor)) &&
+         std::ranges::any_of(subterms_.totals, [&](const Term& total) {
+           return total.is(invariant->op) &&
+                  samples_.holds_at_all(equal(invariant, total), spread(samples_.reached(), 30));
+         });
 }
 
 // The features, and products of the plain terms.

@@ -44,6 +44,8 @@ class Candidates {
   void grow_conditions(Family family);
   // From now on `cover` also fits conditions to its points, with up to so many tests for a case.
   void allow_cases(size_t tests);
+  // Gives the stalled guesses another chance.
+  void reopen();
   bool allows_cases() const { return cases_ > 0; }
   // Adds monovariants of the family that tell the goals from the start, until one tells them all.
   Candidate* grow_against(Family family, const std::vector<size_t>& goals, const Term& goal);
@@ -72,8 +74,8 @@ class Candidates {
  private:
   int truth_at(Candidate& candidate, size_t point);
   Group cover_from_known(const std::vector<size_t>& points, bool inductive_only, const Filter& filter);
+  bool gives_a_total(const Term& invariant) const;
   PricedTerms summands();
-  void reopen();
   void learn_against(size_t point, bool again);
 
   Quantities& quantities_;

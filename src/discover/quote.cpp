@@ -69,6 +69,7 @@ std::string Printer::bind(const model::Binder& binder) {
 
 std::string Printer::print(const Term& term, Level least) {
   spend(kPrintedTerm);
+  if (!term) throw Unsupported("a guess is ill typed");
   const auto [text, level] = render(term);
   return level < least ? "(" + text + ")" : text;
 }

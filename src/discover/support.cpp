@@ -178,6 +178,8 @@ void LemmaSearch::prove_definitions() {
     return !one->defines || is_in(one, candidates().given()) || !candidates().is_borne_out(*one);
   });
   all.resize(std::min(all.size(), most_definitions));
+  // They often need each other, and then no helper is looked for.
+  if (all.size() > 1 && !secure(all)) candidates().reopen();
   for (Candidate* one : all) {
     if (secure({one})) candidates().take_as_given(*one);
   }

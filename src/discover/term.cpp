@@ -25,6 +25,7 @@ Term node(Op op, const model::Type& type, const Terms& operands, size_t index = 
 
 Terms children_of(const Term& term) {
   Terms children;
+  if (!term) return children;
   model::for_each_child(*term.expr(), [&](const model::ExprPtr& child) { children.emplace_back(child); });
   return children;
 }
@@ -84,8 +85,9 @@ Term connected(Op op, bool neutral, const Terms& terms) {
 Term::Term(int64_t integer) : Term(literal(int_type, integer)) {}
 
 bool Term::contains(const std::function<bool(const Term&)>& test) const {
-  return test(*this) ||
-         std::ranges::any_of(children_of(*this), [&](const Term& child) { return child.contains(test); });
+  return expr_ && (test(*this) || std::ranges::any_of(children_of(*this), [&](const Term& child) {
+                     return child.contains(test);
+                   }));
 }
 
 bool Term::contains(Op op) const {
@@ -95,6 +97,7 @@ bool Term::contains(Op op) const {
 bool operator==(const Term& a, const Term& b) { return a.expr_ == b.expr_ || (a && b && alike(a, b, {})); }
 
 size_t Term::Hash::operator()(const Term& term) const {
+  if (!term) return 0;
   size_t hash = term.is(Op::local) ? 0 : term->value.hash() + term->index;
   boost::hash_combine(hash, term->op);
   for (const Term& child : children_of(term)) boost::hash_combine(hash, (*this)(child));
@@ -191,7 +194,7 @@ Term raised(const Term& base, const Term& exponent) { return binary(Op::power, b
 Term absolute(const Term& a) { return a.is_number() ? node(Op::absolute, a->type, {a}) : Term(); }
 Term indicator(const Term& condition) { return node(Op::to_int, int_type, {condition}); }
 Term size_of(const Term& collection) { return node(Op::size, int_type, {collection}); }
-Term at_start(const Term& a) { return node(Op::start, a->type, {a}); }
+Term at_start(const Term& a) { return a ? node(Op::start, a->type, {a}) : a; }
 
 Term choice(const Term& condition, const Term& then, const Term& otherwise) {
   if (!then || !otherwise || then->type != otherwise->type) return {};

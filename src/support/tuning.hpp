@@ -67,7 +67,6 @@ inline constexpr Work kSettingUp = 60e6;  // an instance's constants and start; 
 
 // Discovery. Each step gives up in time for the next, since any of them may have no end.
 inline constexpr Work kSolvedInstance = 20e6;  // for its table of losing positions
-inline constexpr Work kMirrorTrial = 10e6;     // in one instance
 inline constexpr Work kPrunedHunt = 30e6;      // for a play, once a monovariant cuts the search down
 inline constexpr Work kInsisting = 8e6;        // on a guess that the samples bear out and no step refutes
 

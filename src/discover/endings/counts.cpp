@@ -75,9 +75,15 @@ class CountSearch {
         now = replaced(now, first, variable(spec_, index));
     }
     Terms counts = {count_, now};
+    // Or the ratio of two numbers, one of which starts as 1.
+    for (size_t index = 0; index < spec_.variables.size() && now != count_; ++index) {
+      if (Term(spec_.variables[index].initial) == 1 && now.is(Op::variable))
+        counts.push_back(quotient(now, variable(spec_, index)));
+    }
     for (const Term& gap : features_.plain) {
       if (gap.is_int() && gap.is(Op::subtract) && gap.operand(0).is(Op::parameter))
-        counts.push_back(replaced(count_, gap.operand(0), gap));
+        append(counts, {replaced(count_, gap.operand(0), gap),
+                        choice(less(0, gap), replaced(count_, gap.operand(0), gap), 0)});
     }
     return merged({counts});
   }

@@ -18,6 +18,16 @@ struct Patience {
 constexpr Patience kForTheClaim = {8e6, 80, 6};
 constexpr Patience kOnTheSide = {1e6, 10, 2};
 
+// Its state is some numbers, and perhaps rows that they point into.
+bool is_a_loop(const Samples& samples) {
+  const std::vector<model::Variable>& variables = samples.spec()->variables;
+  const auto is_pointed_into = [&](const model::Variable& one) {
+    return !has_cells(one) ||
+           (one.indices.size() == 1 && !samples.spec()->players && !number_terms(samples, 0).empty());
+  };
+  return std::ranges::all_of(variables, is_pointed_into);
+}
+
 class Descent {
  public:
   Descent(LemmaSearch& search, const Conjecture& target, Patience patience)
@@ -28,8 +38,8 @@ class Descent {
     for (const Term& trap : target_.index ? traps(features, steps_) : Terms{}) {
       if (is_decided(finding_ = prove(target_.keeping(trap), Effort::plain))) return finding_;
     }
-    // Among scalars, a measure that must also fall where the signs are wrong is mostly a contrived one.
-    if (std::ranges::none_of(search_.samples().spec()->variables, has_cells)) {
+    // A measure that must also fall where signs are wrong, or counters past their ends, is mostly contrived.
+    if (is_a_loop(search_.samples())) {
       search_.prove_basics();
       steps_.rule_out([&](size_t point) { return search_.candidates().is_out_of_the_question(point); });
     }

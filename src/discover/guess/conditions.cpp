@@ -45,6 +45,24 @@ PricedTerms growing_terms(const Samples& samples, const Subterms& subterms) {
   return cheapest(terms, 2);
 }
 
+// The numbers that play never changes, and that the moves compare with cells.
+Terms keys_of(const Samples& samples) {
+  Terms keys;
+  for_each_rule(*samples.spec(), [&](const Term& rule) {
+    rule.contains([&](const Term& part) {
+      for (size_t side = 0; side < 2 && is_comparison(part->op) && part->operands.size() == 2; ++side) {
+        const Term key = part.operand(side);
+        const bool is_fixed = key.is(Op::parameter) || (key.is(Op::variable) && key->operands.empty() &&
+                                                        !is_stored(*samples.spec(), key->index));
+        if (is_fixed && part.operand(1 - side).is(Op::variable) && !part.operand(1 - side)->operands.empty())
+          add_once(keys, key);
+      }
+      return false;
+    });
+  });
+  return keys;
+}
+
 // Divisibility by a parameter, or by the gcd of two.
 PricedTerms multiple_tests(const model::Spec& spec, const Terms& values) {
   const Terms parameters = spread(parameter_terms(spec), 3);
@@ -101,6 +119,9 @@ Conditions::Conditions(Quantities& quantities, const Subterms& subterms)
     PricedTerms local_tests = priced(site.regions, 2);
     append(local_tests, grammar.tests(priced(site.values, 1)));
     append(local_tests, multiple_tests(spec, site.values));
+    for (const Term& value : site.arity == 1 && site.cost == 0 ? site.values : Terms{}) {
+      for (const Term& key : keys_of(samples_)) local_tests.push_back({equal(value, key), 2});
+    }
     for (const Term& place : site.places) local_tests.push_back({equal(place % 2, 0), 3});
     for (const Term& value : site.values) {
       if (site.arity == 1 && value.is(Op::variable))
@@ -183,6 +204,10 @@ void Conditions::list_sums(Table& table, size_t own) {
       for (const int factor : {-1, 1, -2}) add({{a, 1}, {b, factor}});
       add({{a, 2}, {b, -1}});
       for (size_t c = b + 1; c < atoms.size() && b < own; ++c) {
+        // A count that is mostly 0 would pad any bound.
+        if (atoms[a].term.contains(Op::fold) && atoms[b].term.contains(Op::fold) &&
+            atoms[c].term.is(Op::start))
+          continue;
         add({{a, 1}, {b, 1}, {c, -1}});
         add({{a, 1}, {b, -1}, {c, -1}});
         add({{a, -1}, {b, 1}, {c, -1}});

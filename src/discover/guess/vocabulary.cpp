@@ -37,7 +37,7 @@ bool is_measurable(const model::Spec& spec, const Term& term) {
 
 bool is_total(const model::Spec& spec, const Term& term) {
   const bool is_opaque = term.is(Op::fold) || term.is(Op::power) || term.is(Op::call) || term.is(Op::gcd) ||
-                         term.is(Op::floor_divide) || term.is(Op::modulo);
+                         term.is(Op::bitwise_xor) || term.is(Op::floor_divide) || term.is(Op::modulo);
   return is_opaque && term.is_number() && is_closed(spec, term) && term.contains(Op::parameter);
 }
 
@@ -175,6 +175,17 @@ Terms for_pairs(const Terms& terms, const std::function<Terms(const Term&, const
 
 PricedTerms so_far(const Samples& samples, const Term& whole) {
   PricedTerms terms;
+  // A range may end, or begin, at the counter.
+  const bool has_range = whole.is(Op::fold) && whole->binders.size() == 1 && whole->binders[0].domain->high;
+  for (const Term& counter : has_range ? spread(number_terms(samples, 0), 5) : Terms{}) {
+    const model::Domain& range = *whole->binders[0].domain;
+    for (const auto& [low, high] : {std::pair<Term, Term>(range.low, counter - 1), {counter, range.high}}) {
+      if (!counter.is_int()) continue;
+      model::Expr narrower = *whole.expr();
+      narrower.binders[0].domain = elaborate::range_domain(low.expr(), high.expr(), {});
+      terms.push_back({elaborate::share(std::move(narrower)), 3});
+    }
+  }
   for (const Term& parameter : parameter_terms(*samples.spec())) {
     if (!whole.contains([&](const Term& part) { return part == parameter; })) continue;
     for (const Term& counter : spread(number_terms(samples, 0), 5)) {

@@ -50,7 +50,7 @@ bool Samples::attempt(const std::function<void()>& work) const {
 
 std::optional<model::Number> Samples::value(const Term& term, size_t point) const {
   std::optional<model::Number> result;
-  attempt([&] { result = rules(point).evaluate(*term.expr(), moment(point)).number(); });
+  if (term) attempt([&] { result = rules(point).evaluate(*term.expr(), moment(point)).number(); });
   return result;
 }
 

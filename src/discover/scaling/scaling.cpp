@@ -39,6 +39,10 @@ std::vector<Turn> turns_for(const Generalisation& general) {
       spec.players || std::ranges::max(mapped(general.sizes, &Size::value)) > largest_handy_size;
   if (general.question.claim.form == Form::reachable || (has_growing_state && is_large))
     return {{true, 5e6}, {false, 2e6}, {true, 30e6}};
+  // A board that is drawn, or a table, does not grow with the size.
+  const bool is_drawn =
+      std::ranges::any_of(spec.constants, [](const model::Constant& one) { return one.shape.size() > 1; });
+  if (is_drawn) return {{false, 30e6}, {true, 30e6}};
   return {{false, has_growing_state ? 2e6 : 5e6}, {true, 5e6}, {false, 30e6}, {true, 30e6}};
 }
 
