@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "discover/games/outcomes.hpp"
 #include "discover/games/symmetry.hpp"
@@ -36,20 +36,29 @@ class Surveyor {
   void run() {
     if (search_.has_no_samples()) return;
     const bool is_game = spec_->players.has_value();
-    list_invariants(Family::plain);
-    kept_if(search_.show_termination());
-    if (is_game) list_outcomes();
-    for (const Family family : {Family::periodic, Family::shaped, Family::tabulated}) {
-      if (family != Family::tabulated || !is_game) list_invariants(family);
-    }
-    list_monovariants();
-    list_conditions();
+    look_for("linear invariants", [&] { list_invariants(Family::plain); });
+    look_for("a measure", [&] { kept_if(search_.show_termination()); });
+    if (is_game) look_for("who wins", [&] { list_outcomes(); });
+    look_for("colourings", [&] { list_invariants(Family::periodic); });
+    look_for("nonlinear invariants", [&] { list_invariants(Family::shaped); });
+    if (!is_game) look_for("tables of weights", [&] { list_invariants(Family::tabulated); });
+    look_for("monovariants", [&] { list_monovariants(); });
+    look_for("conditions", [&] { list_conditions(); });
     for (const model::Claim& claim : spec_->claims) propose_condition(claim);
+    if (!fruitless_.empty())
+      lemmas_.remark(fmt::format("# Tried, with nothing new: {}.", fmt::join(fruitless_, ", ")));
   }
 
  private:
+  void look_for(const char* kind, const std::function<void()>& work) {
+    const size_t before = kept_;
+    work();
+    if (kept_ == before) fruitless_.emplace_back(kind);
+  }
+
   bool kept_if(bool proved) {
     if (proved) lemmas_.keep_latest();
+    kept_ += proved ? 1 : 0;
     return proved;
   }
 
@@ -161,6 +170,8 @@ class Surveyor {
   model::SpecPtr spec_;
   LemmaSearch search_;
   size_t invariants_ = 0;
+  size_t kept_ = 0;
+  std::vector<std::string> fruitless_;
   std::vector<std::pair<Term, size_t>> proposed_;  // goals, and players
 };
 

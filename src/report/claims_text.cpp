@@ -185,8 +185,9 @@ std::string discovered_text(const evidence::SpecResult& result, const Style& sty
   Page page(style);
   const auto comment = [&](const std::string& text) { page.line(0, paint(style, Ink::faint, "# " + text)); };
   if (!result.cut_short.empty()) comment("There may be more to find: " + result.cut_short + ".");
-  if (result.declarations.empty()) {
+  if (std::ranges::none_of(result.claims, &evidence::ClaimResult::discovered)) {
     comment(fmt::format("{}: nothing was found that could be proved.", result.spec->name));
+    if (!result.declarations.empty()) write_verbatim(page, 0, result.declarations);
     return page.text();
   }
   comment(fmt::format("What the rules of {} imply, ready to paste into {}.", result.spec->name, result.file));

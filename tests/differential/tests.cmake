@@ -22,3 +22,8 @@ add_test(NAME generated_sums COMMAND differential --count 320 --family rows --st
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME mutants COMMAND differential --mutate tests/specs/examples --count 21
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+# Discovery runs only in the stage `check`.
+add_test(NAME generated_guesses
+         COMMAND differential --count 24 --stages check --family
+                 programs,scans,mergers,loops,rearranging,ways_on_a_counter,ways_on_a_row,clocks,mirrors,blockades,scales
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
