@@ -103,9 +103,11 @@ Finding LemmaSearch::establish(Candidate& candidate, bool with_companions, const
   const Term kept = is_product ? starting_value(quantities_, candidate.subject) : Term();
   const model::Claim claim = claim_of(lemma_name(candidate.kind), kept ? Form::always : candidate.form,
                                       kept ? kept : candidate.subject, restriction_);
-  Finding finding = establish(using_only({claim, is_likely, candidate.picture}, support,
-                                         candidate.is_condition() || candidate.needs_lemmas),
-                              {&candidate});
+  Conjecture conjecture{claim, is_likely, candidate.picture};
+  conjecture.is_tentative =
+      candidate.is_condition() && !is_likely && !candidate.defines && candidate.kind != Guess::Kind::holds;
+  const bool needs_basics = candidate.is_condition() || candidate.needs_lemmas;
+  Finding finding = establish(using_only(conjecture, support, needs_basics), {&candidate});
   if (!is_proved(finding) || !with_companions || kept) return finding;
   if (candidate.quantity && candidate.quantity.contains(Op::fold)) {
     if (const Term value = starting_value(quantities_, candidate.quantity))

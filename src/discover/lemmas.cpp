@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 #include "elaborate/load.hpp"
 #include "model/follower.hpp"
 #include "support/tuning.hpp"
@@ -11,6 +13,9 @@ namespace {
 
 constexpr Work kLoading = 200;  // a spec's additions, whatever their length
 constexpr Work kLoadedByte = 1;
+// Nearly all right guesses are proved within this, and a wrong one may take any work to fail.
+constexpr Work kTentativeLemma = 350e3;
+constexpr Work kTentativeClaim = 900e3;
 
 std::vector<std::string> lemmas_used(const evidence::Finding& finding) {
   std::vector<std::string> names;
@@ -111,12 +116,12 @@ LemmaList::Trial LemmaList::load(const Conjecture& conjecture) const {
   return trial;
 }
 
-evidence::Finding LemmaList::run_prover(evidence::Question question, bool may_insist) {
+evidence::Finding LemmaList::run_prover(evidence::Question question, bool may_insist, Work most) {
   // With every fact named, the prover makes no first try without them. It reports only those that it needs.
   question.claim.hints.lemmas.clear();
   for (const evidence::Fact& fact : question.facts) question.claim.hints.lemmas.push_back(fact.claim);
   evidence::Finding finding;
-  survives([&] { finding = prove::prove(question, options_, limits_.deadline); });
+  survives([&] { finding = prove::prove(question, options_, limits_.deadline.limited_to(most)); });
   // The samples bear the guess out, so unless the prover shows a goal to be false, it deserves more work.
   if (!is_decided(finding) && !finding.obstacle.goal_fails && may_insist && insistences_ > 0) {
     --insistences_;
@@ -153,8 +158,12 @@ evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
   Trial trial;
   if (!survives([&] { trial = load(conjecture); })) return {};
   log("guess: " + (is_new ? trial.declarations.back().text : conjecture.claim.name + trial.hints));
-  finding = run_prover(trial.question, !conjecture.is_tentative &&
-                                           (conjecture.is_likely || (!is_new && !declarations_.empty())));
+  finding =
+      run_prover(trial.question,
+                 !conjecture.is_tentative && (conjecture.is_likely || (!is_new && !declarations_.empty())),
+                 !conjecture.is_tentative ? HUGE_VAL
+                 : is_new                 ? kTentativeLemma
+                                          : kTentativeClaim);
   if (!(is_new ? is_proved(finding) : is_decided(finding))) {
     if (!conjecture.strategy) failures_.emplace_back(conjecture, finding);
     return finding;
@@ -185,7 +194,7 @@ bool LemmaList::is_implied(const model::Claim& claim) {
   asked.spec = idling;
   asked.claim.form = Form::step;
   asked.claim.after = model::MovePattern{idling->moves.size() - 1, {}};
-  return is_proved(run_prover(asked, false));
+  return is_proved(run_prover(asked, false, kTentativeLemma));
 }
 
 bool LemmaList::uses(const model::Claim& claim, const evidence::Finding& finding,

@@ -18,7 +18,7 @@ struct Conjecture {
   // Of a claim that the spec has. Any other is a new lemma, whose name gets a number if it is taken.
   std::optional<size_t> index = {};
   std::vector<size_t> hidden = {};  // proved claims that its proof is not to use
-  bool is_tentative = false;        // its lemmas may well not be enough, so it gets only a quick attempt
+  bool is_tentative = false;        // it may well be false, or lack a lemma, so it gets little work
 
   Conjecture keeping(const Term& condition) const;
   Conjecture by(const Terms& measure) const;
@@ -73,7 +73,7 @@ class LemmaList {
   };
 
   Trial load(const Conjecture& conjecture) const;
-  evidence::Finding run_prover(evidence::Question question, bool may_insist);
+  evidence::Finding run_prover(evidence::Question question, bool may_insist, Work most);
   bool uses(const model::Claim& claim, const evidence::Finding& finding, const Declaration& earlier) const;
   Outcome conclude(std::optional<size_t> index, evidence::Finding finding) const;
 

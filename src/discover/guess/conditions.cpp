@@ -63,6 +63,11 @@ Terms keys_of(const Samples& samples) {
   return keys;
 }
 
+// A plain sum or count, with no weights.
+bool is_unweighted(const Term& term) {
+  return !term.is(Op::fold) || (term->binders.size() <= 2 && term.operand(0).is_truth(true));
+}
+
 // Divisibility by a parameter, or by the gcd of two.
 PricedTerms multiple_tests(const model::Spec& spec, const Terms& values) {
   const Terms parameters = spread(parameter_terms(spec), 3);
@@ -201,6 +206,12 @@ void Conditions::list_sums(Table& table, size_t own) {
   for (size_t a = 0; a < own; ++a) {
     add({{a, 1}});
     for (size_t b = a + 1; b < atoms.size(); ++b) {
+      // One weighted sum is mostly below another only by its size.
+      const bool is_stranger =
+          atoms[b].term.contains(Op::fold) && atoms[a].term.contains(Op::fold) &&
+          !(is_unweighted(atoms[a].term) && is_unweighted(atoms[b].term) && !atoms[b].term.is(Op::start)) &&
+          atoms[b].term != at_start(atoms[a].term);
+      if (is_stranger) continue;
       for (const int factor : {-1, 1, -2}) add({{a, 1}, {b, factor}});
       add({{a, 2}, {b, -1}});
       for (size_t c = b + 1; c < atoms.size() && b < own; ++c) {

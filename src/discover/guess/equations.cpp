@@ -235,10 +235,12 @@ Guesses equations(Quantities& quantities, Family family, const Subterms& subterm
              return part.is(Op::fold) && !part.operand(0).is_truth(true);
            });
   });
-  return mapped(found, [](const Priced& one) {
+  return mapped(found, [&](const Priced& one) {
     Guess guess{Guess::Kind::equation, one.term, one.cost};
     guess.defines = !one.term.contains(Op::fold) &&
                     (has_bare_variable(one.term.operand(0)) || has_bare_variable(one.term.operand(1)));
+    // Hardly anything follows about a sequence whose length is not known.
+    guess.is_basic = family == Family::plain && one.term.contains(Op::size) && !one.term.contains(Op::fold);
     return guess;
   });
 }

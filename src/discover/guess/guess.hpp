@@ -40,9 +40,9 @@ struct Guess {
 
   int64_t modulus = 0;        // of an invariant that is the quantity's remainder by a number
   bool needs_lemmas = false;  // some move from a stray state breaks it
-  bool is_basic = false;      // a small bound on a scalar or on each cell, or that some cells are fixed
-  bool defines = false;       // it gives a scalar in terms of the others, or a term of the claim
-  bool is_loose = false;      // the samples bear out a tighter one
+  bool is_basic = false;  // a small bound on a scalar or on each cell, a size, or that some cells are fixed
+  bool defines = false;   // it gives a scalar in terms of the others, or a term of the claim
+  bool is_loose = false;  // the samples bear out a tighter one
 };
 
 using Guesses = std::vector<Guess>;

@@ -64,7 +64,7 @@ void solve(const Basis& basis, const std::vector<Row>& effects, bool in_play, Gu
   // What the later moves break, or what a simpler basis has, is no guess of this one.
   const auto consider = [&](const Integers& weights, int64_t modulus) {
     if (guesses.size() >= most || !is_readable(weights) || !basis.needs_its_weights(weights)) return;
-    spend(kExactEntry * static_cast<Work>(effects.size() * (1 + basis.width() / 8)));
+    spend(kExactEntry * static_cast<Work>(effects.size() * (8 + basis.width())) / 8);
     const auto is_annulled = [&](const Row& effect) {
       return (modulus == 0 ? dot(effect, weights) : modulo(dot(effect, weights), modulus)) == 0;
     };

@@ -84,7 +84,7 @@ void add_residues(const std::vector<int64_t>& values, size_t summands, std::vect
     };
     const bool is_new = count > 1 && std::ranges::none_of(classes, implies);
     classes[modulus] = count;
-    if (!is_new || std::ssize(values) < 3 * count) continue;
+    if (!is_new || std::ssize(values) < int64_t{3} * count) continue;
     Range& range = ranges.emplace_back(
         Range{Kind::residues, {}, 4 + static_cast<int>(modulus / 4) + count / 2, modulus});
     for (int64_t residue = 0; residue < modulus; ++residue) {

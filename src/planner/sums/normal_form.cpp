@@ -42,9 +42,12 @@ std::vector<Point> tuples(const std::vector<Sort>& sorts, const Terms& values) {
 // Whether it speaks of what the cells hold, as in "each value occurs an even number of times".
 bool ranges_over_values(const Term& quantifier) {
   const logic::Opened opened = inside(quantifier);
-  return reads_state(quantifier) && !logic::any_subterm({opened.body}, [&](const Term& term) {
-           return term.is(Op::application) && logic::contains_any(term, opened.variables);
-         });
+  const auto has_in = [&](Op op) {
+    return logic::any_subterm({opened.body}, [&](const Term& term) {
+      return term.is(op) && term.has(Op::application) && logic::contains_any(term, opened.variables);
+    });
+  };
+  return has_in(Op::equal) && !has_in(Op::application);
 }
 
 // The instances that speak of a fold or a power in the goal; failing that, those at the cells it names.
