@@ -106,6 +106,7 @@ Finding LemmaSearch::establish(Candidate& candidate, bool with_companions, const
   Conjecture conjecture{claim, is_likely, candidate.picture};
   conjecture.is_tentative =
       candidate.is_condition() && !is_likely && !candidate.defines && candidate.kind != Guess::Kind::holds;
+  if (conjecture.is_tentative) conjecture.most_work = kTentativeLemma;
   const bool needs_basics = candidate.is_condition() || candidate.needs_lemmas;
   Finding finding = establish(using_only(conjecture, support, needs_basics), {&candidate});
   if (!is_proved(finding) || !with_companions || kept) return finding;

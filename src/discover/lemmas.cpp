@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <cmath>
-
 #include "elaborate/load.hpp"
 #include "model/follower.hpp"
 #include "support/tuning.hpp"
@@ -13,9 +11,6 @@ namespace {
 
 constexpr Work kLoading = 200;  // a spec's additions, whatever their length
 constexpr Work kLoadedByte = 1;
-// Nearly all right guesses are proved within this, and a wrong one may take any work to fail.
-constexpr Work kTentativeLemma = 350e3;
-constexpr Work kTentativeClaim = 900e3;
 
 std::vector<std::string> lemmas_used(const evidence::Finding& finding) {
   std::vector<std::string> names;
@@ -80,7 +75,7 @@ bool LemmaList::knows(Form form, const Term& restriction) const {
 }
 
 LemmaList::Trial LemmaList::load(const Conjecture& conjecture) const {
-  const auto& [claim, is_likely, comment, strategy, index, hidden, is_tentative] = conjecture;
+  const auto& [claim, is_likely, comment, strategy, index, hidden, is_tentative, most_work] = conjecture;
   model::SpecPtr readable = model::with_memory(spec_, claim);
   if (strategy && !strategy->memory.empty()) {
     const auto remembering = std::make_shared<model::Spec>(*spec_);
@@ -161,9 +156,7 @@ evidence::Finding LemmaList::attempt(const Conjecture& conjecture) {
   finding =
       run_prover(trial.question,
                  !conjecture.is_tentative && (conjecture.is_likely || (!is_new && !declarations_.empty())),
-                 !conjecture.is_tentative ? HUGE_VAL
-                 : is_new                 ? kTentativeLemma
-                                          : kTentativeClaim);
+                 conjecture.most_work);
   if (!(is_new ? is_proved(finding) : is_decided(finding))) {
     if (!conjecture.strategy) failures_.emplace_back(conjecture, finding);
     return finding;

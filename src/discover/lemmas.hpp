@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "discover/discover.hpp"
 #include "discover/quote.hpp"
 #include "discover/sampling/samples.hpp"
@@ -8,6 +10,10 @@
 namespace pagoda::discover {
 
 bool is_proved(const evidence::Finding& finding);
+
+// Nearly all right guesses about states are proved within this, and a wrong one may take any work to fail.
+inline constexpr Work kTentativeLemma = 350e3;
+inline constexpr Work kTentativeClaim = 900e3;
 
 // A claim to be proved, with the hints that discovery has for it.
 struct Conjecture {
@@ -18,7 +24,8 @@ struct Conjecture {
   // Of a claim that the spec has. Any other is a new lemma, whose name gets a number if it is taken.
   std::optional<size_t> index = {};
   std::vector<size_t> hidden = {};  // proved claims that its proof is not to use
-  bool is_tentative = false;        // it may well be false, or lack a lemma, so it gets little work
+  bool is_tentative = false;        // it may well be false, or lack a lemma, so it gets only a quick attempt
+  Work most_work = HUGE_VAL;        // for that attempt
 
   Conjecture keeping(const Term& condition) const;
   Conjecture by(const Terms& measure) const;

@@ -173,6 +173,7 @@ class LemmaSearch::Strengthening {
     tried_.push_back(lemmas);
     Conjecture conjecture = search_.using_only(target_, lemmas);
     conjecture.is_tentative = !is_likely;
+    if (!is_likely && goal_) conjecture.most_work = kTentativeClaim;
     finding_ = search_.lemmas_.attempt(conjecture);
     if (is_decided(finding_)) return true;
     // If the prover cannot tell why these will not do, others get a turn.

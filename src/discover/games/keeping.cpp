@@ -137,7 +137,7 @@ class KeepingSearch {
   void add_tests(const Feature& feature, const std::vector<int64_t>& numerals,
                  const std::vector<size_t>& losses) {
     const auto add = [&](int64_t modulus, Relation relation, int64_t value, int64_t cost) {
-      const Test test{&feature, modulus, relation, value, static_cast<int>(2 * feature.cost + cost)};
+      const Test test{&feature, modulus, relation, value, 2 * feature.cost + static_cast<int>(cost)};
       if (!can_keep({&test})) return false;
       if (excluded(test, losses) > 0) tests_.push_back(test);
       return true;
