@@ -42,6 +42,8 @@ class Surveyor {
     look_for("colourings", [&] { list_invariants(Family::periodic); });
     look_for("nonlinear invariants", [&] { list_invariants(Family::shaped); });
     if (!is_game) look_for("tables of weights", [&] { list_invariants(Family::tabulated); });
+    // Such a table mostly restates an invariant that has a formula.
+    if (invariants_ == 0) look_for("tables of residues", [&] { list_invariants(Family::periodic, true); });
     look_for("monovariants", [&] { list_monovariants(); });
     look_for("conditions", [&] { list_conditions(); });
     for (const model::Claim& claim : spec_->claims) propose_condition(claim);
@@ -64,20 +66,32 @@ class Surveyor {
 
   bool record(Candidate& candidate) { return kept_if(is_proved(search_.establish(candidate, false))); }
 
-  void list_invariants(Family family) {
-    search_.candidates().grow(family);
-    size_t failures = 0;
-    for (Candidate* one :
-         search_.candidates().open([](const Guess& guess) { return guess.form == Form::invariant; })) {
-      if (invariants_ == most_invariants || failures == most_failures) break;
+  // With `of_residues`, just the tables that are read at the residues of scalars; else just the others.
+  void list_invariants(Family family, bool of_residues = false) {
+    Candidates& candidates = search_.candidates();
+    candidates.grow(family);
+    const auto is_wanted = [&](const Guess& guess) {
+      const bool is_table = guess.subject.contains(Op::item) || guess.subject.contains(Op::conditional);
       // One that holds only in play mostly restates what else does.
-      if ((one->needs_lemmas && family != Family::plain) || !search_.candidates().is_borne_out(*one) ||
-          !search_.candidates().is_new(*one)) {
+      return guess.form == Form::invariant &&
+             (is_table && !guess.subject.contains(Op::fold)) == of_residues &&
+             (!guess.needs_lemmas || family == Family::plain);
+    };
+    size_t failures = 0;
+    // Where moves only rearrange the cells, every fold of them stays, and one says so.
+    bool has_fold = false;
+    for (Candidate* one : candidates.open(is_wanted)) {
+      if (invariants_ == (of_residues ? 1 : most_invariants) || failures == most_failures) break;
+      const bool is_fold = family == Family::shaped && one->subject.is(Op::fold);
+      if ((is_fold && has_fold) || !candidates.is_borne_out(*one) || !candidates.is_new(*one)) {
         one->status = Candidate::Status::failed;
-        continue;
+      } else if (record(*one)) {
+        ++invariants_;
+        has_fold = has_fold || is_fold;
+      } else {
+        one->status = Candidate::Status::failed;
+        ++failures;
       }
-      if (!record(*one)) one->status = Candidate::Status::failed;
-      ++(one->status == Candidate::Status::proved ? invariants_ : failures);
     }
   }
 
@@ -103,8 +117,9 @@ class Surveyor {
     Candidates& candidates = search_.candidates();
     size_t found = 0;
     size_t failures = 0;
-    for (Candidate* one :
-         candidates.open([](const Candidate& any) { return any.is_condition() && !any.is_loose; })) {
+    for (Candidate* one : candidates.open([](const Candidate& any) {
+           return any.is_condition() && !any.is_loose && !any.subject.contains(Op::start);
+         })) {
       if (found == most_conditions || failures == most_failures) break;
       // It must rule out some stray state that the lemmas so far allow.
       const auto is_news = [&](const Edge& edge) {

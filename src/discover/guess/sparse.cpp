@@ -65,6 +65,9 @@ PricedTerms find_sums(Quantities& quantities, const PricedTerms& terms, const Tr
   return rest;
 }
 
+// Its residues only restate those of its factors.
+bool is_product(const Term& term) { return term.is(Op::multiply) || term.is(Op::power); }
+
 // A sum that is always 0 in play only restates a condition, as abs(x) - x does; one that is so everywhere is
 // an identity.
 bool vanishes(const Trial& trial, const std::vector<Edge>& all, const Basis& basis, const Integers& weights) {
@@ -108,17 +111,17 @@ Guesses sparse_invariants(Quantities& quantities, const PricedTerms& all_terms) 
   for (const auto& [term, cost] : terms) {
     const Column& column = quantities.column(term);
     model::Number modulus;
-    for (const model::Number& change :
-         term.is_int() && cost <= 4 ? Trial{all}.changes_of(column).value_or(Row()) : Row())
+    for (const model::Number& change : term.is_int() && cost <= 4 && !is_product(term)
+                                           ? Trial{all}.changes_of(column).value_or(Row())
+                                           : Row())
       modulus = gcd(modulus, change);
     if (modulus > 3 && modulus.is_small())
       guesses.push_back(Basis{{{&column}}, cost}.invariant({1}, modulus.small(), false));
   }
   const PricedTerms changing = run({in_play, true});
-  // The moves may be too few for all the terms, and a residue is mostly that of a count. That of a product or
-  // a power only restates those of its parts.
+  // The moves may be too few for all the terms, and a residue is mostly that of a count.
   std::erase_if(terms, [](const Priced& one) {
-    return one.term.is(Op::multiply) || one.term.is(Op::power) || one.term.contains([](const Term& part) {
+    return is_product(one.term) || one.term.contains([](const Term& part) {
       return part.is(Op::power) && !part.operand(1).is(Op::literal);
     });
   });
