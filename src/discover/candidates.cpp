@@ -85,6 +85,11 @@ void Candidates::grow(Family family) {
     add(sparse_invariants(quantities_, summands()));
     add(steady_terms(quantities_, steady_products(quantities_)));
   }
+  if (family == Family::plain) {
+    Terms sums = merged({subterms_.numbers, total_terms(*samples_.spec())});
+    std::erase_if(sums, [](const Term& term) { return !term.is(Op::fold) && !term.is(Op::call); });
+    add(steady_residues(quantities_, priced(spread(sums, 6), 0), 2));
+  }
   for (const Basis& basis : bases_[family]) {
     if (family != Family::shaped || &basis == &bases_[family].front())
       add(linear_invariants(samples_, basis));

@@ -47,7 +47,8 @@ class LemmaSearch::Strengthening {
       candidates_.allow_cases(tests);
       return exclude(inductive_only, any_number, rounds);
     };
-    if (invariants(Family::plain) || (has_board && invariants(Family::periodic)) || conditions(Family::plain))
+    if (invariants(Family::plain) || try_own_terms() || (has_board && invariants(Family::periodic)) ||
+        conditions(Family::plain))
       return finding_;
     // The claim has hints that are themselves a guess, and may just be wrong.
     if (last == Family::plain) {
@@ -81,6 +82,17 @@ class LemmaSearch::Strengthening {
   bool try_invariants(Family family) {
     return grow("invariants", family, [&] { candidates_.grow(family); }) &&
            exclude(true, family == Family::plain ? 2 : 3, 3);
+  }
+
+  // Where no state at all breaks the claim, it is a fact of arithmetic. The invariants of its own terms may
+  // still be the easiest way to see that.
+  bool try_own_terms() {
+    if (!goal_ || !goals_.empty() || !failures_.empty()) return false;
+    const Group own = candidates_.open([&](const Candidate& one) {
+      return one.form == Form::invariant && is_in(one.quantity, search_.subterms_.numbers);
+    });
+    return std::ranges::any_of(spread(own, 2),
+                               [&](Candidate* one) { return search_.secure({one}) && retry({one}, true); });
   }
 
   bool try_conditions(Family family) {

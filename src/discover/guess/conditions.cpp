@@ -308,6 +308,8 @@ Guess Conditions::guess_of(const Table& table, const Tests& tests, const Finding
       (finding.sum->cost == 0 ? finding.range.cost <= 3
                               : table.site.binders.empty() && finding.sum->cost == 2 &&
                                     finding.range.cost == 1 && finding.sum->parts.back().second == -1);
+  // That a table is symmetric.
+  if (table.site.is_transposed && tests.empty() && guess.subject.is(Op::equal)) guess.is_basic = true;
   if (!tests.empty()) guess.kind = Guess::Kind::either;
   if (!table.site.binders.empty()) guess.kind = Guess::Kind::every_cell;
   guess.subject = table.site.over(Fold::forall,

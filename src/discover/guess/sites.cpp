@@ -59,7 +59,19 @@ class SiteMaker {
     if (size > most_bindings) return;
     add_neighbours();
     if (size * size <= most_bindings) add_pairs();
-    if (cells_.indices.size() == 2) add_lines();
+    if (cells_.indices.size() != 2) return;
+    add_lines();
+    if (!has_same_axis(cells_.binders[0], cells_.binders[1])) return;
+    const Terms both = {cells_.cell, cells_.at({cells_.indices[1], cells_.indices[0]})};
+    sites_.push_back({cells_.binders,
+                      both,
+                      {},
+                      3,
+                      2,
+                      truth(true),
+                      {equal(cells_.indices[0], cells_.indices[1])},
+                      {},
+                      true});
   }
 
  private:

@@ -14,6 +14,7 @@ struct Site {
   Term where = truth(true);            // which bindings count
   Terms regions = {};                  // tests of the places that the rules suggest
   std::optional<size_t> endless = {};  // the array, if it has infinitely many cells
+  bool is_transposed = false;          // its values are the two directions of a link
 
   bool is_read_by(const Terms& terms) const;
   // With no binders this is the body, or for a count its indicator.

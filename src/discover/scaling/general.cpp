@@ -174,6 +174,15 @@ Generalisation with_sizes(Generalisation general, size_t claim, const std::vecto
 
   general.laws = mapped(general.sizes, &Size::parameter);
   std::map<model::Number, std::optional<Law>> laws;
+  // A modulus belongs to the rules, unless it is the size of a ring.
+  const auto keep_modulus = [&](const Term& part) {
+    const std::optional<int64_t> modulus =
+        part.is(Op::modulo) ? fixed_value(old, part.operand(1)) : std::nullopt;
+    const auto is_near = [&](const Size& size) { return std::abs(size.value - *modulus) <= 1; };
+    if (modulus && std::ranges::none_of(general.sizes, is_near)) laws[*modulus] = std::nullopt;
+    return false;
+  };
+  for_each_rule(old, [&](const Term& rule) { rule.contains(keep_modulus); });
   for (const int64_t answer : answers) {
     laws[answer] = law_for(answer, general.sizes);
     if (!laws[answer]) laws[answer] = law_for_answer(answer, general.sizes);
