@@ -75,6 +75,20 @@ TEST_CASE("a lemma is used only if proved, and only within its scope") {
   CHECK_THROWS(pagoda::rules::obligations(question, {"initially"}));
 }
 
+TEST_CASE("a term that hides a size may name nothing but the sizes") {
+  const auto question = last_claim(
+      "game G var n: 0.. def f(k: 0..): int by k = if k <= 0 then 7 else f(k - 1)\nclaim c: initially f(n) "
+      "== 8");
+  const auto with = [&](const std::string& argument) {
+    return pagoda::rules::obligations(question, {"initially", {"size=7", argument}});
+  };
+  CHECK_NOTHROW(with("numeral=(ite (= $@size7 7) 7 8)"));
+  // This would make the def's own equation say that f(0) is 1 + f(0).
+  CHECK_THROWS(with("numeral=(ite (= $@size7 7) 7 (+ 1 ($#f. 0)))"));
+  CHECK_THROWS(with("numeral=(ite (= $@size7 7) 7 n)"));
+  CHECK_THROWS(with("given=(or (= $@size7 7) (= n 0))"));
+}
+
 TEST_CASE("a monovariant bounds a quantity by its start, but not strictly") {
   const std::string lemma = heap + "claim falls: decreases n\n";
   CHECK(by_rule(lemma + "claim c: always n <= N", "induction", {"depth=0"}) == "proved");

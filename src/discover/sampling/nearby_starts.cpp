@@ -6,6 +6,7 @@ namespace pagoda::discover {
 namespace {
 
 constexpr size_t most_wandering_steps = 40;
+constexpr size_t most_filling_steps = 80;
 
 // Swaps two of the values, or passes 1 from one to the other.
 void trade(model::Value& first, model::Value& second, bool are_ints, Random& random) {
@@ -70,6 +71,7 @@ bool fill_plainly(model::Interpreter& rules, model::State& state, size_t index, 
 }  // namespace
 
 std::optional<model::State> plainest_start(model::Interpreter& rules) {
+  std::optional<model::State> blank;
   for (const size_t stride : {size_t{0}, size_t{1}}) {
     model::State state = rules.blank_state();
     bool is_start = true;
@@ -79,8 +81,18 @@ std::optional<model::State> plainest_start(model::Interpreter& rules) {
       is_start = is_start && is_start_once_initialised(rules, state);
     });
     if (is_sound && is_start) return state;
+    if (is_sound && stride == 0) blank = std::move(state);
   }
-  return std::nullopt;
+  // As a blank board fills up, it passes any small count that `init` may ask for.
+  Random random;
+  bool is_start = false;
+  for (size_t left = blank ? most_filling_steps : 0; left > 0 && !is_start; --left) {
+    survives([&] {
+      random.mutate(rules, *blank, 2);
+      is_start = is_start_once_initialised(rules, *blank);
+    });
+  }
+  return is_start ? blank : std::nullopt;
 }
 
 model::State wander_among_starts(model::Interpreter& rules, Random& random, model::State start,

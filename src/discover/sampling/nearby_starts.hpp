@@ -4,7 +4,8 @@
 
 namespace pagoda::discover {
 
-// A start in which each array is all of its least value, or counts up from it; none if `init` allows neither.
+// A start in which each array is all of its least value, or counts up from it, or is so but for a few cells;
+// none if `init` allows none of those.
 std::optional<model::State> plainest_start(model::Interpreter& rules);
 
 // Another start, for an `init` that chance seldom meets. It walks from a known one by changes that keep what
