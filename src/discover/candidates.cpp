@@ -259,8 +259,10 @@ std::vector<size_t> Candidates::breaches(Candidate& candidate, const Group& grou
 }
 
 bool Candidates::looks_inductive(Candidate& candidate) {
-  return (!candidate.is_condition() && !candidate.needs_lemmas) ||
-         breaches(candidate, with_status(Candidate::Status::proved), 1).empty();
+  // One that was fitted to a few moves may read a cell that none of them touched.
+  const bool is_sure =
+      !candidate.is_condition() && !candidate.needs_lemmas && candidate.subject.contains(Op::fold);
+  return is_sure || breaches(candidate, with_status(Candidate::Status::proved), 1).empty();
 }
 
 Group Candidates::cover(const std::vector<size_t>& points, bool inductive_only, const Filter& filter) {
