@@ -77,7 +77,7 @@ TEST_CASE("a lemma is used only if proved, and only within its scope") {
 
 TEST_CASE("a term that hides a size may name nothing but the sizes") {
   const auto question = last_claim(
-      "game G var n: 0.. def f(k: 0..): int by k = if k <= 0 then 7 else f(k - 1)\nclaim c: initially f(n) "
+      "var n: 0..\ndef f(k: 0..): int by k = if k <= 0 then 7 else f(k - 1)\nclaim c: initially f(n) "
       "== 8");
   const auto with = [&](const std::string& argument) {
     return pagoda::rules::obligations(question, {"initially", {"size=7", argument}});
