@@ -6,6 +6,7 @@
 #include "model/describe.hpp"
 #include "replay/replay.hpp"
 #include "rules/scope.hpp"
+#include "search/shortcuts/shortcut.hpp"
 #include "tactics/tactic.hpp"
 
 namespace pagoda::certificate {
@@ -76,7 +77,10 @@ void confirm_search(const Question& question, Finding& finding, search::Searcher
   const Finding again = searcher.repeat(question, finding, deadline);
   const bool is_whole =
       bears_out(again, finding) && std::ranges::equal(again.searched, finding.searched, is_same_search);
-  if (!is_whole && again.obstacle.kind == evidence::Obstacle::Kind::out_of_budget)
+  // A shortcut has no other engine to fall back on, so a missing compiler stops it too.
+  const bool is_declined = again.verdict == Verdict::unknown && !finding.searched.empty() &&
+                           search::shortcut_named(finding.searched.front().reduction) != nullptr;
+  if (is_declined || (!is_whole && again.obstacle.kind == evidence::Obstacle::Kind::out_of_budget))
     throw Unsupported(again.reason);
   if (!bears_out(again, finding))
     throw Flaw(fmt::format("the search, done again, gives {}", model::name_of(again.verdict)));

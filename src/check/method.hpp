@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -46,9 +47,9 @@ using Board = std::vector<Progress>;
 struct Method {
   std::string_view name;
   Engine engine;
-  Outcome (*run)(const Task&, const Deadline&);
+  std::function<Outcome(const Task&, const Deadline&)> run;
   // Its part of the next round's work; 0 if it must wait, or is not for this task.
-  double (*share)(const Task&, const Board&);
+  std::function<double(const Task&, const Board&)> share;
   Work bettering;  // it spends no more than this to improve on a verdict that is good enough
 };
 

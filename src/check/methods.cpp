@@ -1,11 +1,11 @@
 // The table of methods, and how they share each round.
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "check/method.hpp"
 #include "model/inspect.hpp"
 #include "rules/statements.hpp"
+#include "search/shortcuts/shortcut.hpp"
 #include "search/whole_scope.hpp"
 #include "support/tuning.hpp"
 
@@ -192,16 +192,41 @@ double share_of_unrolling(const Task& task, const Board& board) {
   return !is_hard(task, board) ? 0 : weight_of_prover(board) * (expects_play(task) ? 2 : 0.25);
 }
 
+Method method_of(const search::Shortcut& shortcut) {
+  const auto run = [&shortcut](const Task& task, const Deadline& deadline) {
+    search::Searcher searcher(task.options.search);
+    Outcome outcome =
+        only_if_decided({search::search_whole_scope(searcher, task.question, deadline, &shortcut)});
+    outcome.rates = searcher.take_rates();
+    return outcome;
+  };
+  // A small game is left to the search of its graph, which tells more.
+  const auto share = [&shortcut](const Task& task, const Board& board) -> double {
+    const Progress& search = progress_of(board, "search");
+    const bool is_due = search.outcome ? !is_decided(search.outcome->finding) : search.spent > 0;
+    return task.purpose == Purpose::full && is_due && search_may_settle(task) &&
+                   search::may_take(shortcut, task.question, task.options.search)
+               ? 16
+               : 0;
+  };
+  return {shortcut.name, Engine::search, run, share, tuning::kBettering / 8};
+}
+
 // Search comes first, so that it has had a look at every claim that is proved.
-constexpr std::array kMethods = {
-    Method{"search", Engine::search, run_search, share_of_search, tuning::kBettering},
-    Method{"proof", Engine::smt, run_proof, share_of_proof, tuning::kBettering / 2},
-    Method{"whole scope", Engine::search, run_whole_scope, share_of_whole_scope, tuning::kBettering / 2},
-    Method{"hunt", Engine::search, run_hunt, share_of_hunt, tuning::kBettering / 8},
-    Method{"long proof", Engine::smt, run_long_proof, share_of_long_proof, tuning::kBettering / 4},
-    Method{"discovery", Engine::smt, run_discovery, share_of_discovery, tuning::kBettering / 2},
-    Method{"unrolling", Engine::smt, run_unrolling, share_of_unrolling, tuning::kBettering / 8},
-};
+std::vector<Method> all_methods() {
+  std::vector<Method> all = {
+      {"search", Engine::search, run_search, share_of_search, tuning::kBettering},
+      {"proof", Engine::smt, run_proof, share_of_proof, tuning::kBettering / 2},
+      {"whole scope", Engine::search, run_whole_scope, share_of_whole_scope, tuning::kBettering / 2},
+      {"hunt", Engine::search, run_hunt, share_of_hunt, tuning::kBettering / 8},
+      {"long proof", Engine::smt, run_long_proof, share_of_long_proof, tuning::kBettering / 4},
+      {"discovery", Engine::smt, run_discovery, share_of_discovery, tuning::kBettering / 2},
+      {"unrolling", Engine::smt, run_unrolling, share_of_unrolling, tuning::kBettering / 8},
+  };
+  const std::vector<Method> quick = mapped(search::shortcuts(), method_of);
+  all.insert(all.begin() + 2, quick.begin(), quick.end());
+  return all;
+}
 
 }  // namespace
 
@@ -215,6 +240,9 @@ bool search_may_settle(const Task& task) {
          std::all_of(question.spec->parameters.begin(), question.spec->parameters.end(), is_finite);
 }
 
-std::span<const Method> methods() { return kMethods; }
+std::span<const Method> methods() {
+  static const std::vector<Method> all = all_methods();
+  return all;
+}
 
 }  // namespace pagoda::check

@@ -10,21 +10,19 @@ struct Switch {
   bool Tuning::*member;
 };
 
-constexpr std::array<Switch, 14> switches = {{
-    {"unrolling", &Tuning::unrolling},
-    {"binders", &Tuning::binders},
-    {"inlining", &Tuning::inlining},
-    {"narrowing", &Tuning::narrowing},
-    {"masks", &Tuning::masks},
-    {"bitmap", &Tuning::bitmap},
-    {"blocks", &Tuning::blocks},
-    {"invariants", &Tuning::invariants},
-    {"ranking", &Tuning::ranking},
-    {"symmetry", &Tuning::symmetry},
-    {"prefetch", &Tuning::prefetch},
-    {"huge_pages", &Tuning::huge_pages},
-    {"cache", &Tuning::cache},
-    {"optimising", &Tuning::optimising},
+constexpr std::array<Switch, 23> switches = {{
+    {"unrolling", &Tuning::unrolling}, {"binders", &Tuning::binders},
+    {"inlining", &Tuning::inlining},   {"narrowing", &Tuning::narrowing},
+    {"masks", &Tuning::masks},         {"bitmap", &Tuning::bitmap},
+    {"blocks", &Tuning::blocks},       {"invariants", &Tuning::invariants},
+    {"ranking", &Tuning::ranking},     {"symmetry", &Tuning::symmetry},
+    {"prefetch", &Tuning::prefetch},   {"huge_pages", &Tuning::huge_pages},
+    {"cache", &Tuning::cache},         {"optimising", &Tuning::optimising},
+    {"pruning", &Tuning::pruning},     {"patterns", &Tuning::patterns},
+    {"zones", &Tuning::zones},         {"estimates", &Tuning::estimates},
+    {"both_ends", &Tuning::both_ends}, {"best_first", &Tuning::best_first},
+    {"sums", &Tuning::sums},           {"periods", &Tuning::periods},
+    {"ranges", &Tuning::ranges},
 }};
 
 void switch_off(Tuning& tuning, std::string_view name) {

@@ -25,6 +25,17 @@ struct Tuning {
   bool cache = true;       // of compiled code
   bool optimising = true;  // by the C compiler; without it, -O0
 
+  // Ways round the whole graph. Without one a claim may stay undecided.
+  bool pruning = true;     // alpha-beta search from the start
+  bool patterns = true;    // in it, threats and bounds from the patterns in the rules
+  bool zones = true;       // and the cells that a win needs
+  bool estimates = true;   // of the distance to a goal
+  bool both_ends = true;   // search back from a goal too
+  bool best_first = true;  // for a play of any length
+  bool sums = true;        // of the independent parts of a position
+  bool periods = true;     // of Grundy sequences
+  bool ranges = true;      // `well_formed` from the cells' ranges
+
   // These make a small search do what otherwise only a large one does.
   bool force_dense_code = false;  // families and tables of masks, counts of bits, branches round dear parts
   // Without `blocks`: begin with a hash table, and after a few states take a bitmap, ranked if possible, or

@@ -84,11 +84,15 @@ struct Searcher::Shared : SearchContext {
 Searcher::Searcher(Options options) : shared_(std::make_unique<Shared>(std::move(options))) {}
 Searcher::~Searcher() = default;
 
-Finding Searcher::decide(const Question& question, const Deadline& deadline) {
+Finding Searcher::decide(const Question& question, const Deadline& deadline, const Shortcut* shortcut) {
   evidence::require_answered(question.claim);
   return within_limits(deadline, [&] {
     ClaimSearch search(*shared_, question, instances_of(question));
-    search.search(deadline);
+    if (shortcut != nullptr) {
+      search.take(*shortcut, deadline);
+    } else {
+      search.search(deadline);
+    }
     for (const Diagnostic& warning : search.warnings())
       shared_->warnings[question.spec->source->path].try_emplace(warning.span.begin, warning);
     return search.finding();

@@ -12,6 +12,7 @@
 namespace pagoda::search {
 
 using native::Symmetry;
+struct Shortcut;
 
 struct Options {
   unsigned threads = 1;
@@ -34,7 +35,8 @@ class Searcher {
   // Within the windows. At the deadline it says what it covered until then. An incomplete search that never
   // met the claim's condition gives `unknown`. A fault of the rules refutes
   // `well_formed` and leaves any other claim unknown. Throws InputError where a sum diverges.
-  evidence::Finding decide(const evidence::Question& question, const Deadline& deadline);
+  evidence::Finding decide(const evidence::Question& question, const Deadline& deadline,
+                           const Shortcut* shortcut = nullptr);
   // Looks beyond the windows, and depth first, for a counterexample or a play that bears out `reachable`.
   evidence::Finding hunt(const evidence::Question& question, const Deadline& deadline);
   // Does again the search that `earlier` records, for a certificate. It does not ask whether that met

@@ -69,12 +69,12 @@ bool has_finite_scope(const evidence::Question& question, const Deadline& deadli
 }
 
 evidence::Finding search_whole_scope(Searcher& searcher, const evidence::Question& question,
-                                     const Deadline& deadline) {
+                                     const Deadline& deadline, const Shortcut* shortcut) {
   const Enforced enforced(deadline);
   evidence::Question bare = question;
   bare.spec = without_windows(question.spec);
-  if (bare.spec == question.spec || !is_finite_scope(bare)) return {};
-  evidence::Finding finding = with_widening(searcher.decide(bare, deadline), kWithoutWindows);
+  if ((bare.spec == question.spec && shortcut == nullptr) || !is_finite_scope(bare)) return {};
+  evidence::Finding finding = with_widening(searcher.decide(bare, deadline, shortcut), kWithoutWindows);
   // Replay looks for a faulty start only within the windows.
   const bool rests_on_play =
       finding.verdict == model::Verdict::refuted && finding.searched.empty() && !finding.counterplay;

@@ -13,9 +13,9 @@ model::SpecPtr without_windows(const model::SpecPtr& spec);
 // Whether it has finitely many instances, each with few enough starts to list.
 bool has_finite_scope(const evidence::Question& question, const Deadline& deadline);
 
-// Only a finding that decides the claim means anything.
+// Through the graph, or else by the shortcut. Only a finding that decides the claim means anything.
 evidence::Finding search_whole_scope(Searcher& searcher, const evidence::Question& question,
-                                     const Deadline& deadline);
+                                     const Deadline& deadline, const Shortcut* shortcut = nullptr);
 
 bool is_without_windows(const evidence::Finding& finding);
 evidence::Finding repeat_without_windows(Searcher& searcher, const evidence::Question& question,

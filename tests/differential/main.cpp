@@ -20,7 +20,7 @@ int main(int argc, char** argv) try {
   app.add_option("--stages", plan.stages,
                  "Run just these on every spec; `native` and `rewrite` need `search`")
       ->delimiter(',')
-      ->check(CLI::IsMember({"none", "search", "native", "rewrite", "smt", "check", "verify"}));
+      ->check(CLI::IsMember({"none", "search", "native", "shortcuts", "rewrite", "smt", "check", "verify"}));
   app.add_option("--matching", plan.pattern,
                  "Skip generated specs with no match for this regular expression");
   app.add_option("--family-every", plan.family_every, "Draw one spec in so many from a family");

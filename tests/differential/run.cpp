@@ -28,6 +28,7 @@ constexpr size_t real_compiler_every = 40;
 std::set<std::string> stages_for(const std::string& signature, const std::set<std::string>& all) {
   const auto mentions = [&](const char* word) { return signature.find(word) != std::string::npos; };
   if (mentions("earlier stage") || mentions("verify")) return all;
+  if (mentions("shortcuts") || mentions("search of the graph")) return {"search", "shortcuts", "verify"};
   if (mentions("native") || mentions("generated code")) return {"search", "native"};
   if (signature.starts_with("search")) return {"search"};
   return signature.starts_with("smt proved") ? std::set<std::string>{"smt"} : all;
@@ -106,7 +107,7 @@ class Run {
     if (!plan_.stages.empty()) return options;
     const bool is_given = !plan_.given.empty();
     options.stages = {"search"};
-    if (is_drawn(plan_.native_every) || is_given) options.stages.insert("native");
+    if (is_drawn(plan_.native_every) || is_given) options.stages.insert({"native", "shortcuts"});
     if (is_drawn(plan_.rewrite_every) || is_given) options.stages.insert("rewrite");
     if (is_drawn(plan_.smt_every) || is_for_proof) options.stages.insert("smt");
     if ((is_drawn(4) || is_for_proof) && options.stages.contains("smt")) options.stages.insert("verify");

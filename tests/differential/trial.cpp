@@ -21,6 +21,7 @@
 #include "model/inspect.hpp"
 #include "native/explore.hpp"
 #include "search/commands.hpp"
+#include "search/shortcuts/shortcut.hpp"
 #include "search/whole_scope.hpp"
 #include "support/process.hpp"
 
@@ -86,6 +87,7 @@ class Trial {
     charge("the oracle");
     if (wants("search")) search_and_count();
     if (wants("native")) compare_generated_code();
+    if (wants("shortcuts")) decide_all("shortcuts", &Trial::by_shortcuts);
     if (wants("smt")) decide_all("smt", &Trial::by_rules);
     if (wants("rewrite")) compare_a_rewrite();
     if (wants("check")) check_as_a_user_would();
@@ -133,6 +135,26 @@ class Trial {
   Finding by_generated_code(const Question& question) {
     if (!interpreted_.contains(question.claim.name)) return {};
     return searched(*compiling_, question, compiling_seconds, compiled_);
+  }
+
+  // Each that decides the claim must agree with the search of the graph, and so with the others.
+  Finding by_shortcuts(const Question& question) {
+    const Finding plain = by_search(question);
+    Finding kept = question.claim.form == model::Form::well_formed ? plain : Finding();
+    search::Searcher searcher(compiled_search(random_, log_));
+    for (const search::Shortcut& shortcut : search::shortcuts()) {
+      if (!search::may_take(shortcut, question, searcher.options())) continue;
+      const Finding found = within(compiling_seconds, [&](const Deadline& end) {
+        return search::search_whole_scope(searcher, question, end, &shortcut);
+      });
+      if (!evidence::is_decided(found)) continue;
+      log_.count(fmt::format("{} by {}", model::name_of(found.verdict), shortcut.name));
+      if (evidence::is_decided(plain) && plain.verdict != found.verdict)
+        log_.disagree(fmt::format("{} differs from the search of the graph", shortcut.name),
+                      question.claim.name);
+      if (!evidence::is_decided(kept) || random_.one_in(2)) kept = found;
+    }
+    return kept;
   }
 
   Finding proof_of(const Question& question) {
@@ -398,6 +420,7 @@ class Trial {
   void verify(const std::string& stage, const evidence::SpecResult& result) {
     certificate::VerifyOptions options;
     options.search = interpreted_search();
+    options.search.interpret = stage != "shortcuts";
     options.timeout = patience_seconds / 10;
     const evidence::SpecResult verified = certificate::verify(spec_, {}, certificate::write(result), options);
     for (const std::string& fault : verified.internal_faults)

@@ -8,7 +8,7 @@
 namespace pagoda::differential {
 
 struct TrialOptions {
-  std::set<std::string> stages;  // of "search", "smt", "verify", "native", "rewrite" and "check"
+  std::set<std::string> stages;  // as docs/testing.md names them
   double search_seconds = 0;     // of CPU, for each claim
   double proof_seconds = 0;      // likewise
   uint64_t seed = 0;             // of the choice of rules, plays, optimisations and rewrites

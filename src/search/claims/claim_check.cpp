@@ -2,6 +2,7 @@
 
 #include "replay/replay.hpp"
 #include "search/forms/forms.hpp"
+#include "search/shortcuts/shortcut.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -120,6 +121,15 @@ InstanceResult decide_in_scope(ClaimCheck& check) {
   const model::Claim& claim = check.claim();
   try {
     if (claim.restriction && !check.of_parameters(*claim.restriction)) return {};
+    if (const Shortcut* shortcut = check.search().stage().shortcut; shortcut != nullptr) {
+      if (check.search().options().interpret) throw Unsupported("--interpret allows no shortcut");
+      if (!shortcut->suits(check.spec(), claim)) throw Unsupported("the method does not suit the claim");
+      InstanceResult result = shortcut->decide(check);
+      result.covered = {};
+      result.covered.reduction = shortcut->name;
+      check.set_exercised();
+      return result;
+    }
     InstanceResult result = decide_by_form(check);
     if (claim.from && result.covered.fault && result.covered.fault->steps.empty()) {
       if (auto trace = start_where_from_faults(check)) return InstanceResult::refuted_by(std::move(*trace));

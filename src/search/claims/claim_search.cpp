@@ -8,6 +8,7 @@
 #include "replay/blame.hpp"
 #include "replay/replay.hpp"
 #include "search/scope/scope_text.hpp"
+#include "search/shortcuts/shortcut.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -75,6 +76,7 @@ Finding refuted_at(const evidence::Question& question, const model::Values& para
 
 Stage stage_of(const evidence::SearchedInstance& record) {
   Stage stage{.depth = record.depth.value_or(kNoLimit), .widening = record.widening, .last = true};
+  stage.shortcut = shortcut_named(record.reduction);
   if (record.reduction.starts_with(kFirstStarts)) {
     size_t count = 0;
     std::from_chars(record.reduction.data() + kFirstStarts.size(),
@@ -143,6 +145,15 @@ void ClaimSearch::search(const Deadline& deadline, uint64_t most_states) {
   } catch (const OutOfTime&) {
     stopped_ = stop_at(deadline);
   }
+}
+
+void ClaimSearch::take(const Shortcut& shortcut, const Deadline& deadline) try {
+  for (InstanceEntry& item : entries_) {
+    attempt(item, {.last = true, .shortcut = &shortcut}, deadline);
+    if (ends_claim(item.result) || !is_settled(item.result)) return;
+  }
+} catch (const OutOfTime&) {
+  stopped_ = stop_at(deadline);
 }
 
 Finding ClaimSearch::refutation(const InstanceEntry& item) const {

@@ -27,6 +27,8 @@ class ClaimSearch {
   // Takes all instances through the stages, up to `most_states` each, until the claim is settled or time is
   // up.
   void search(const Deadline& deadline, uint64_t most_states = kNoLimit);
+  // Takes the instances in turn by the shortcut, for as long as it settles them and the claim holds.
+  void take(const Shortcut& shortcut, const Deadline& deadline);
 
   // Until a search has met a case that the claim speaks of, one that is not complete gives `unknown`.
   void set_exercised() { exercised_ = true; }

@@ -4,6 +4,8 @@
 
 namespace pagoda::search {
 
+struct Shortcut;
+
 // How far one attempt on an instance may go.
 struct Stage {
   uint64_t states = kNoLimit;
@@ -12,6 +14,7 @@ struct Stage {
   std::optional<size_t> first_starts = {};  // take just these, whatever the limit on states
   bool compiled_only = false;               // asking for a graph throws Unsupported
   bool last = false;                        // no larger stage follows
+  const Shortcut* shortcut = nullptr;       // taken in place of a search of the graph
 };
 
 // Which engine suits one instance, as learnt from attempt to attempt. Both give the same answers.

@@ -7,6 +7,7 @@
 #include "model/describe.hpp"
 #include "model/views.hpp"
 #include "search/scope/windows.hpp"
+#include "search/shortcuts/shortcut.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -124,6 +125,10 @@ std::string scope_text(const evidence::Question& question, const std::vector<Sea
   }
   if (!proved && !complete) add_windows(phrases, question, widening);
   if (question.claim.from) phrases.push_back("from " + model::quote(question.claim.from->span));
+  if (shortcut_named(records.front().reduction) != nullptr) {
+    phrases.push_back("by " + records.front().reduction);
+    return joined(phrases);
+  }
   const bool found_by_hunt = states == 0 && form == model::Form::reachable;
   phrases.push_back(found_by_hunt ? "by a play" : model::counted(states, of_starts ? "start" : "state"));
   const bool shows_limits = !proved && !of_starts && form != model::Form::reachable;
