@@ -21,30 +21,37 @@ class CounterplayTree {
     }
   }
 
-  // Every play ends, and in a win for the counterplay's side.
-  void require_win() {
-    std::map<State, bool> finished;  // false while the state is on the path
-    std::vector<std::pair<State, std::vector<State>>> path;
+  // Every play ends, and in a win for the counterplay's side. Returns the most moves that it makes in one.
+  int64_t require_win() {
+    std::map<State, std::optional<int64_t>> most_moves;  // none while the state is on the path
+    struct Visit {
+      State state;
+      std::vector<State> pending;
+      std::optional<int64_t> most = {};  // from the next states so far
+    };
+    std::vector<Visit> path;
     const auto enter = [&](const State& state) {
-      const auto [entry, added] = finished.emplace(state, false);
-      if (!added && !entry->second) throw Rejection("the counterplay allows endless play");
-      if (!added) return;
       const auto ending = play_.ending(state);
       if (ending && winner_of(*ending, state.turn) != player_)
         throw Rejection("the counterplay does not win");
-      path.emplace_back(state, ending ? std::vector<State>{} : next_states(state));
+      most_moves.emplace(state, std::nullopt);
+      path.push_back({state, ending ? std::vector<State>{} : next_states(state)});
     };
     for (enter(play_.state(0)); !path.empty();) {
-      auto& [state, pending] = path.back();
-      if (pending.empty()) {
-        finished[state] = true;
+      Visit& visit = path.back();
+      if (visit.pending.empty()) {
+        most_moves[visit.state] = visit.most ? *visit.most + (visit.state.turn == player_ ? 1 : 0) : 0;
         path.pop_back();
-        continue;
+      } else if (const auto next = most_moves.find(visit.pending.back()); next == most_moves.end()) {
+        enter(State(visit.pending.back()));
+      } else if (next->second) {
+        visit.most = std::max(visit.most, next->second);
+        visit.pending.pop_back();
+      } else {
+        throw Rejection("the counterplay allows endless play");
       }
-      const State next = std::move(pending.back());
-      pending.pop_back();
-      enter(next);
     }
+    return most_moves[play_.state(0)].value();
   }
 
   // No play ends in a win for the other side, or none in which it makes at most `bound` moves.
@@ -97,6 +104,19 @@ class CounterplayTree {
 };
 
 }  // namespace
+
+void require_strategy(Playback& play, const evidence::Counterplay& strategy) {
+  const model::Claim& claim = play.claim();
+  const bool is_win = claim.form == model::Form::wins;
+  if ((!is_win && claim.form != model::Form::never_loses) || claim.strategy || claim.exactly_when ||
+      strategy.player != claim.player)
+    throw Rejection("a strategy of that player says nothing of this claim");
+  CounterplayTree tree(play, strategy);
+  if (!is_win) return tree.require_no_loss(std::nullopt);
+  const int64_t moves = tree.require_win();
+  if (claim.count && play.interpreter().evaluate(*claim.count, play.at(0)).number() < moves)
+    throw Rejection("the strategy takes too many moves");
+}
 
 std::string refute_by_counterplay(Playback& play, const evidence::Counterplay& counterplay) {
   const model::Claim& claim = play.claim();

@@ -20,6 +20,7 @@ std::string refute_losing_iff(Playback& play);
 std::string refute_grundy(Playback& play);
 std::string refute_strategy(Playback& play);  // wins and never loses, with a strategy
 std::string refute_by_counterplay(Playback& play, const evidence::Counterplay& counterplay);
+void require_strategy(Playback& play, const evidence::Counterplay& strategy);
 
 // Whether a move from `before` to `after` is as an invariant or a monovariant says.
 bool change_fits(model::Form form, const model::Value& before, const model::Value& after);

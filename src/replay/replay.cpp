@@ -148,4 +148,15 @@ Judgement check_counterplay(const evidence::Question& question, const evidence::
   });
 }
 
+Judgement check_strategy(const evidence::Question& question, const evidence::Trace& trace,
+                         const evidence::Counterplay& strategy) {
+  return judge([&] {
+    evidence::require_answered(question.claim);
+    Playback play(question, trace, {});
+    play.require_in_scope();
+    require_strategy(play, strategy);
+    return std::string("the strategy meets every move");
+  });
+}
+
 }  // namespace pagoda::replay

@@ -82,7 +82,8 @@ std::string trace_title(const model::Spec& spec, const model::Claim& claim,
     return (claim.form == model::Form::line ? "The line" : "A play that gets there") + length;
   }
   if (finding.counterplay && spec.players) {
-    return fmt::format("How {} plays against it", player_name(spec, finding.counterplay->player));
+    return fmt::format("How {} plays{}", player_name(spec, finding.counterplay->player),
+                       finding.verdict == model::Verdict::refuted ? " against it" : "");
   }
   return "Counterexample" + length;
 }

@@ -74,6 +74,23 @@ InstanceResult repeat_witness(const Question& question, const Finding& earlier, 
   return {};
 }
 
+// The interpreter alone plays the recorded strategy out, from the one start that the claim speaks of.
+InstanceResult repeat_strategy(const Question& question, const Finding& earlier, const InstanceEntry& item) {
+  const evidence::Trace& trace = earlier.trace.value();
+  InstanceResult result;
+  if (trace.parameters != item.instance->parameters || trace.steps.empty()) return result;
+  const replay::Judgement judgement = replay::judge([&] {
+    const auto is_it = [&](const model::State& start) { return start == trace.steps.front().state; };
+    if (model::Interpreter(item.instance).for_each_start(is_it, {}, question.claim.from) != model::Coverage::all)
+      throw replay::Rejection("there may be other starts");
+    return std::string();
+  });
+  if (judgement.accepted && replay::check_strategy(question, trace, *earlier.counterplay).accepted)
+    result.kind = InstanceResult::Kind::holds;
+  result.covered.reduction = earlier.searched.front().reduction;
+  return result;
+}
+
 }  // namespace
 
 struct Searcher::Shared : SearchContext {
@@ -119,6 +136,8 @@ Finding Searcher::repeat(const Question& question, const Finding& earlier, const
       item.stage = stage_of(earlier.searched[i]);
       if (earlier.searched[i].reduction == kOnePlay) {
         item.result = repeat_witness(question, earlier, item, shared_->options.memory_bytes);
+      } else if (earlier.counterplay && earlier.verdict == Verdict::proved && search.entries().size() == 1) {
+        item.result = repeat_strategy(question, earlier, item);
       } else {
         search.attempt(item, stage_of(earlier.searched[i]), deadline);
       }

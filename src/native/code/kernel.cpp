@@ -49,6 +49,8 @@ class KernelWriter {
     writer_.open("i outcome(const S*s0)");
     writer_.line("return {};", writer_.value(program_.ending.outcome));
     writer_.close();
+    if (!program_.probes.empty() && !program_.probes[0].on_moves)
+      writer_.line("i measure(const S*s0){{return p0(s0,s0);}}");
     if (strides && can_judge()) write_judge(*strides);
     return writer_.finish();
   }
@@ -275,6 +277,7 @@ Kernel::Kernel(Program& program, const Packing& packing, const std::optional<Str
   find(inspect, "inspect");
   find(sift, "sift");
   find(outcome, "outcome");
+  find(measure, "measure");
   find(judge, "judge");
   if (!expand || !sift || !outcome || !inspect)
     throw Unsupported("the C compiler made a library that lacks its functions");

@@ -35,6 +35,7 @@ struct Kernel {
   // Moves the cut-off states to `cut_off`, and returns how many states are left.
   uint64_t (*sift)(uint64_t* states, uint64_t count, uint64_t* cut_off) = nullptr;
   int64_t (*outcome)(const uint64_t* state) = nullptr;  // a model::Outcome, for a state with no move
+  int64_t (*measure)(const uint64_t* state) = nullptr;  // the first probe's value, or -saturation for trouble
   // A bit for each label among the next states. Null unless strides were given and suit the rules.
   uint64_t (*judge)(const uint64_t* state, const uint8_t* labels) = nullptr;
 

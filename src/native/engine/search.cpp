@@ -10,22 +10,10 @@ namespace {
 constexpr unsigned widest_group = 10;
 
 constexpr unsigned block_bits_from_the_start = 30;
-constexpr int64_t value_growth = 1024;
 constexpr size_t bytes_for_a_layer = 192;
 constexpr Work work_for_a_layer = 0.3;
 constexpr size_t bytes_kept_for_a_watch = size_t{1} << 30;
 constexpr size_t bytes_kept_for_a_fault = size_t{8} << 20;
-
-Plan with_more_room(Plan plan, const Cells& cells, uint64_t marks) {
-  if ((marks & crowded_mark) != 0) {
-    if (!cells.can_add_slots()) throw Unsupported("a bag or a sequence has over 128 items");
-    plan.guess.sizes *= 2;
-  }
-  if ((marks & outgrown_mark) == 0) return plan;
-  if (plan.guess.values == saturation) throw Unsupported("a value does not fit a machine integer");
-  plan.guess.values = saturate(Wide{plan.guess.values} * value_growth);
-  return plan;
-}
 
 }  // namespace
 
@@ -222,8 +210,11 @@ std::optional<Survey::End> Search::step() {
   if (next.count > 0)
     moves_a_state_ = static_cast<double>(context.moves_made) / static_cast<double>(layers.back().count);
   const uint64_t marks = watcher_->noted();
-  if ((marks & (outgrown_mark | crowded_mark)) != 0)
-    throw Restart(with_more_room(context.plan, context.program.cells, marks));
+  if ((marks & (outgrown_mark | crowded_mark)) != 0) {
+    Plan roomier = context.plan;
+    roomier.guess = with_more_room(roomier.guess, context.program.cells, marks);
+    throw Restart(roomier);
+  }
   if ((marks & trouble_mark) != 0) {
     survey.fault = watcher_->fault_trace(depth);
     return Survey::End::fault;

@@ -22,6 +22,7 @@ Term outcome_of(const Rule& rule, Circuit& circuit) {
   return rest;
 }
 
+constexpr int64_t value_growth = 1024;
 constexpr int narrow_rounds = 10;
 constexpr int most_rounds = 24;
 
@@ -176,6 +177,17 @@ Program::Program(const Request& request, const Starts& starts, const MoveStyle& 
   }
   lowered = lowerer.lowered;
   measure_rules(*this);
+}
+
+Guess with_more_room(Guess guess, const Cells& cells, uint64_t marks) {
+  if ((marks & crowded_mark) != 0) {
+    if (!cells.can_add_slots()) throw Unsupported("a bag or a sequence has over 128 items");
+    guess.sizes *= 2;
+  }
+  if ((marks & outgrown_mark) == 0) return guess;
+  if (guess.values == saturation) throw Unsupported("a value does not fit a machine integer");
+  guess.values = saturate(Wide{guess.values} * value_growth);
+  return guess;
 }
 
 std::vector<Id> Program::roots() const {

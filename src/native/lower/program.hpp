@@ -34,4 +34,8 @@ struct Program {
   std::vector<Id> roots() const;
 };
 
+// The next guess, after generated code has set `outgrown_mark` or `crowded_mark`. Throws Unsupported if there is
+// no more room to give.
+Guess with_more_room(Guess guess, const Cells& cells, uint64_t marks);
+
 }  // namespace pagoda::native

@@ -143,6 +143,8 @@ InstanceResult decide_in_scope(ClaimCheck& check) {
 
 replay::Judgement judgement_of(const evidence::Question& question, const InstanceResult& result) {
   if (!result.trace) return {result.rests_on_search, "there is no play"};
+  if (result.counterplay && result.kind != InstanceResult::Kind::refuted)
+    return replay::check_strategy(question, *result.trace, *result.counterplay);
   if (result.rests_on_search || result.kind != InstanceResult::Kind::refuted)
     return replay::check_play(question, *result.trace);
   if (result.counterplay) return replay::check_counterplay(question, *result.trace, *result.counterplay);

@@ -214,7 +214,10 @@ Finding ClaimSearch::bare_finding() const {
     if (result.kind == Kind::undecided) continue;
     some_hold = some_hold || result.kind != Kind::vacuous;
     finding.searched.push_back(record_of(item));
-    if (result.trace) finding.trace = result.trace;
+    if (result.trace && (!result.counterplay || entries_.size() == 1)) {
+      finding.trace = result.trace;
+      finding.counterplay = result.counterplay;
+    }
     tried.resize(std::max(tried.size(), result.tried.size()));
     for (size_t i = 0; i < result.tried.size(); ++i)
       tried[i].insert(result.tried[i].begin(), result.tried[i].end());

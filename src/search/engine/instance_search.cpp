@@ -133,6 +133,13 @@ Covered InstanceSearch::covered(const native::Survey& survey) {
   return covered;
 }
 
+void InstanceSearch::note_rate(const evidence::SearchRate& rate) {
+  if (rate.engine.empty()) return;
+  context_.compiled.engine = rate.engine;
+  context_.compiled.states += rate.states;
+  context_.compiled.seconds += rate.seconds;
+}
+
 evidence::Trace InstanceSearch::with_faulty_move(evidence::Trace trace) const {
   const auto go_on = [](const auto&...) { return true; };
   try {

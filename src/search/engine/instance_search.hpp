@@ -58,6 +58,8 @@ class InstanceSearch {
   native::Options compiled_options(bool counts_shown = false) const;
   Covered covered(const native::Survey& survey);  // once for each survey, whose states it counts as searched
 
+  void note_rate(const evidence::SearchRate& rate);  // of an engine that makes no survey
+
   // Runs one of the two, so that a small search pays for no compiler. `compiled` throws Unsupported, or
   // returns false, to leave the work to the interpreter.
   void run(const std::function<void()>& interpreted, const std::function<bool()>& compiled);

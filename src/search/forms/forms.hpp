@@ -56,6 +56,10 @@ Notes test_losing_measure(ClaimCheck& check, const StateGraph& graph, const std:
 // For `wins` and `never loses`, on the graph of a strategy or, if there is none, on the graph of all moves.
 Notes test_strategy_hints(ClaimCheck& check, const StateGraph& graph);
 
+// As some engine knows them, for a state that it has reached.
+using BoundsOf = std::function<native::ValueBounds(const model::State&)>;
+InstanceResult judge_values(ClaimCheck& check, const BoundsOf& bounds_of, const Covered& covered);
+
 // compiled_game.cpp
 
 std::optional<model::Outcome> outcome_of(native::Worth worth);

@@ -11,8 +11,6 @@
 namespace pagoda::search {
 namespace {
 
-// As either engine knows them, for a state that it has reached.
-using BoundsOf = std::function<ValueBounds(const model::State&)>;
 
 // Goes on by moves that keep the value, to an end of the game. Where only endless play keeps it, the play
 // stays at its start.
@@ -48,6 +46,25 @@ std::string value_text(const ValueBounds& bounds, const model::Expr& claimed, co
              : fmt::format("the value is {}, but {} is {}", truth, written, number.display());
 }
 
+InstanceResult interpreted_value(ClaimCheck& check) {
+  const StateGraph graph = check.search().graph({});
+  const ValuedGame game(graph);
+  const auto bounds_of = [&](const model::State& state) {
+    const std::optional<Node> node = graph.find(state);
+    return node ? game.bounds(*node) : ValueBounds{};
+  };
+  return judge_values(check, bounds_of, check.search().covered(graph));
+}
+
+InstanceResult compiled_value(ClaimCheck& check, native::Solved& solved, const Covered& covered) {
+  const auto bounds_of = [&](const model::State& state) {
+    return solved.value(state, check.search().deadline());
+  };
+  return judge_values(check, bounds_of, covered);
+}
+
+}  // namespace
+
 InstanceResult judge_values(ClaimCheck& check, const BoundsOf& bounds_of, const Covered& covered) {
   InstanceSearch& search = check.search();
   const model::Expr& claimed = *check.claim().count;
@@ -75,25 +92,6 @@ InstanceResult judge_values(ClaimCheck& check, const BoundsOf& bounds_of, const 
   // A start's value may be certain though the graph goes on.
   return InstanceResult::unrefuted(covered, decided > 0, starts.whole && decided == starts.positions.size());
 }
-
-InstanceResult interpreted_value(ClaimCheck& check) {
-  const StateGraph graph = check.search().graph({});
-  const ValuedGame game(graph);
-  const auto bounds_of = [&](const model::State& state) {
-    const std::optional<Node> node = graph.find(state);
-    return node ? game.bounds(*node) : ValueBounds{};
-  };
-  return judge_values(check, bounds_of, check.search().covered(graph));
-}
-
-InstanceResult compiled_value(ClaimCheck& check, native::Solved& solved, const Covered& covered) {
-  const auto bounds_of = [&](const model::State& state) {
-    return solved.value(state, check.search().deadline());
-  };
-  return judge_values(check, bounds_of, covered);
-}
-
-}  // namespace
 
 InstanceResult decide_value(ClaimCheck& check) {
   const auto prepare = [&](native::Request& /*request*/) { return !check.search().starts().truncated; };

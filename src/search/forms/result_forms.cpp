@@ -1,52 +1,15 @@
 // `wins`, `never loses` and `drawn` where no strategy is named, so that the game has to be solved.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
-#include "model/describe.hpp"
 #include "native/store/memory.hpp"
-#include "replay/blame.hpp"
 #include "search/forms/forms.hpp"
+#include "search/forms/win_claims.hpp"
 #include "search/games/solved_game.hpp"
 
 namespace pagoda::search {
 
 namespace {
-
-// A larger counterplay would swamp a certificate, which repeats the search instead.
-constexpr size_t kMostReplies = 500;
-
-// Part of what a claim says of one start: whether a player can force a win.
-struct WinClaim {
-  size_t player = 0;
-  bool wins = true;
-  std::optional<model::Value> within = {};  // of that player's own moves
-
-  Outcome at_start() const { return player == 0 ? Outcome::win : Outcome::loss; }  // if the player wins
-  bool allows(std::optional<uint64_t> own_moves) const {
-    return own_moves && (!within || model::Value(static_cast<int64_t>(*own_moves)) <= *within);
-  }
-};
-
-// None where the interpreter cannot tell. A Fault passes on.
-std::vector<WinClaim> claims_at(ClaimCheck& check, const model::State& start) {
-  const model::Claim& claim = check.claim();
-  if (claim.form == model::Form::drawn) return {{0, false}, {1, false}};
-  if (claim.form == model::Form::never_loses) return {{1 - claim.player, false}};
-  const model::Moment moment{.now = &start, .start = &start};
-  const auto within = claim.count ? check.evaluate(*claim.count, moment) : std::nullopt;
-  const auto wins = claim.exactly_when ? check.evaluate(*claim.exactly_when, moment) : model::Value(1);
-  if (!wins || (claim.count && !within)) return {};
-  return {{claim.player, wins->truth(), within}};
-}
-
-std::string opposite_of(const model::Spec& spec, const WinClaim& part) {
-  const std::string player = player_name(spec, part.player);
-  const std::string within = part.within ? " within " + replay::counted(part.within->number(), "move") : "";
-  if (!part.wins) return fmt::format("{} can force a win{}", player, within);
-  return fmt::format("{} can keep {} from winning{}", player_name(spec, 1 - part.player), player, within);
-}
 
 // Of a move, given the distances of the win or the loss that it brings. Higher is better for the mover: a
 // fast win, then no loss, then a slow loss.
@@ -56,48 +19,17 @@ int64_t merit(std::optional<uint64_t> to_win, std::optional<uint64_t> to_loss) {
   return to_loss ? static_cast<int64_t>(*to_loss) : kSafe;
 }
 
-// A game that either engine has solved. `can_force` gives none where a window hides the answer; `refute`
-// adds the best play of the side that upsets a false claim.
-template <class Game>
-InstanceResult judge_starts(ClaimCheck& check, Game& game, const Covered& covered) {
-  InstanceSearch& search = check.search();
-  const Starts& starts = search.starts();
-  size_t decided = 0;
-  for (const PositionId position : starts.positions) {
-    const model::State start = search.table().state(position);
-    std::vector<WinClaim> parts;
-    try {
-      parts = claims_at(check, start);
-    } catch (const model::Fault&) {
-      return InstanceResult::refuted_by(search.trace_at(position));
-    }
-    bool known = !parts.empty();
-    for (const WinClaim& part : parts) {
-      const std::optional<bool> wins = game.can_force(start, part);
-      known = known && wins;
-      if (!wins || *wins == part.wins) continue;
-      InstanceResult result = InstanceResult::refuted_by_search(covered, opposite_of(search.spec(), part),
-                                                                search.trace_at(position));
-      game.refute(start, part, result);
-      return result;
-    }
-    decided += known ? 1 : 0;
-  }
-  // A start's value may be certain though the graph goes on.
-  return InstanceResult::unrefuted(covered, decided > 0, starts.whole && decided == starts.positions.size());
-}
-
-class InterpretedGame {
+class InterpretedGame final : public KnownGame {
  public:
   InterpretedGame(const StateGraph& graph, SolvedGame::Count count) : graph_(graph), game_(graph, count) {}
 
-  std::optional<bool> can_force(const model::State& start, const WinClaim& part) const {
+  std::optional<bool> can_force(const model::State& start, const WinClaim& part) override {
     const Node node = graph_.find(start).value();
     if (part.allows(game_.at_most(node, part.at_start()))) return true;
     return part.allows(game_.at_least(node, part.at_start())) ? std::nullopt : std::optional(false);
   }
 
-  void refute(const model::State& start, const WinClaim& part, InstanceResult& result) const {
+  void refute(const model::State& start, const WinClaim& part, InstanceResult& result) override {
     const Place first{graph_.find(start).value(), 0};
     play_best_line(first, part, result.trace.value());
     // A plain win does not show that it comes within K moves.
@@ -165,11 +97,13 @@ class InterpretedGame {
 };
 
 // Its distances are in plies, which tell the winner's own moves only where the players alternate.
-struct CompiledGame {
+struct CompiledGame final : KnownGame {
+  CompiledGame(InstanceSearch& search, native::Solved& solved) : search(search), solved(solved) {}
+
   InstanceSearch& search;
   native::Solved& solved;
 
-  std::optional<bool> can_force(const model::State& start, const WinClaim& part) {
+  std::optional<bool> can_force(const model::State& start, const WinClaim& part) override {
     const auto outcome = outcome_of(solved.worth(start));
     if (!outcome) return std::nullopt;
     if (outcome != part.at_start() || !part.within) return outcome == part.at_start();
@@ -188,7 +122,7 @@ struct CompiledGame {
     return (outcome == Outcome::loss) == (next.turn != state.turn) ? merit(plies, {}) : merit({}, plies);
   }
 
-  void refute(const model::State& /*start*/, const WinClaim& /*part*/, InstanceResult& result) {
+  void refute(const model::State& /*start*/, const WinClaim& /*part*/, InstanceResult& result) override {
     evidence::Trace& trace = result.trace.value();
     std::map<model::State, size_t> seen;
     while (outcome_of(solved.worth(trace.steps.back().state))) {

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "search/shortcuts/pruned.hpp"
+
 namespace pagoda::search {
 
 std::span<const Shortcut> shortcuts() {
   static const std::vector<Shortcut> all = {
       // A row for each, in the order in which they win a round.
+      {"pruned search", &native::Tuning::pruning, suits_pruning, decide_by_pruning},
   };
   return all;
 }
