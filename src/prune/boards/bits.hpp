@@ -47,10 +47,18 @@ struct Bits {
   }
   bool has(size_t number) const { return (words[number / 64] >> number % 64 & 1) != 0; }
   void add(size_t number) { words[number / 64] |= Word{1} << number % 64; }
-  void write(KeyWriter& key, size_t count) const {
-    for (size_t i = 0; i < Size && 64 * i < count; ++i) key.put(words[i], std::min<size_t>(64, count - 64 * i));
-  }
 };
+
+__extension__ using Pair = unsigned __int128;
+
+inline Pair joined(Word low, Word high, size_t low_bits) { return Pair{high} << low_bits | low; }
+
+// Writes a key of the pair and one more bit, which must fit those words.
+inline void write_pair(Pair pair, Word bit, size_t words, Word* key) {
+  key[0] = static_cast<Word>(pair) << 1 | bit;
+  if (words > 1) key[1] = static_cast<Word>(pair >> 63);
+  if (words > 2) key[2] = static_cast<Word>(pair >> 127);
+}
 
 // The union of what each member of a set stands for, looked up a byte at a time.
 template <size_t From, size_t To>

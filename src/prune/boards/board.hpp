@@ -49,26 +49,13 @@ struct MoveStack {
   uint32_t used = 0;    // words
   uint64_t played = 0;  // moves that the board has looked at, as a measure of work
 
-  // Returns zeroed room for the next position's key, followed by room for the position.
+  // Returns room for the next position's key, followed by room for the position.
   Word* add(Move move, size_t key_words, size_t position_words) {
     move.at = used;
     moves.push_back(move);
     used += static_cast<uint32_t>(key_words + position_words);
     if (used > words.size()) words.resize(2 * size_t{used});
-    std::fill_n(&words[move.at], key_words, 0);
     return &words[move.at];
-  }
-};
-
-// Appends bits to a key.
-struct KeyWriter {
-  Word* key;
-  size_t used = 0;
-
-  void put(Word bits, size_t count) {
-    key[used / 64] |= bits << used % 64;
-    if (used % 64 + count > 64) key[used / 64 + 1] |= bits >> (64 - used % 64);
-    used += count;
   }
 };
 

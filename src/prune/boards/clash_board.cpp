@@ -37,7 +37,7 @@ class ClashBoard final : public Board {
     if (uses_symmetry) {
       for (const native::CellMap& map : native::board_maps(ground.program().cells)) add_symmetry(map);
     }
-    shape_.key_bits = sides_ == 1 ? count(0) : count(0) + count(1) + 1;
+    shape_.key_bits = 1 + (Size > 1 ? 64 * Size * sides_ : sides_ == 1 ? count(0) : count(0) + count(1));
     shape_.position_words = sizeof(Position) / sizeof(Word);
     shape_.price = is_race() ? 0.08 : 0.03;
     shape_.learning = is_race() ? 1 : 16;
@@ -184,11 +184,10 @@ class ClashBoard final : public Board {
   }
 
   [[gnu::always_inline]] void write(const Sets& left, Word turn, Word* key) const {
-    KeyWriter writer{key};
-    left[0].write(writer, count(0));
-    if (sides_ == 1) return;
-    left[1].write(writer, count(1));
-    writer.put(turn, 1);
+    const size_t words = shape_.key_words();
+    if constexpr (Size == 1) return write_pair(joined(left[0].words[0], left[1].words[0], count(0)), turn, words, key);
+    key[words - 1] = turn;
+    for (size_t side = 0; side < sides_; ++side) std::copy_n(left[side].words.data(), Size, key + side * Size);
   }
 
   void key_of(const Position& position, Word* key) const {

@@ -14,8 +14,9 @@ constexpr size_t replies_in_a_batch = 512;
 constexpr size_t most_score_bits = 28;
 constexpr size_t bits_for_speed = 13;
 constexpr int64_t most_payoff = int64_t{1} << 28;
-constexpr int32_t rank_of_a_reply = 1024;
-constexpr int32_t rank_of_a_point = 4096;
+int knob(const char* name, int usual) { const char* v = std::getenv(name); return v ? std::atoi(v) : usual; }
+const int32_t rank_of_a_reply = knob("R", 1024);
+const int32_t rank_of_a_point = knob("P", 4096);
 constexpr int32_t most_ranked = 1 << 14;  // replies, or points
 
 class CompiledBoard final : public Board {
@@ -48,7 +49,7 @@ class CompiledBoard final : public Board {
     }
     shape_.price = 2 * tuning::kCompiledState +
                    tuning::kCompiledGate * std::min(static_cast<double>(program_.cost), tuning::kMostPricedGates);
-    shape_.learning = 16;
+    shape_.learning = knob("L", 16);
   }
 
   std::string_view name() const override { return "generated code"; }
@@ -60,14 +61,15 @@ class CompiledBoard final : public Board {
   }
 
   void write_key(const Word* position, Word* key) const override {
-    std::copy_n(position, words_, key);
+    key[shape_.key_words() - 1] = 0;
+    copy(position, key);
     if (symmetries_) symmetries_->canonicalise(key, 1);
   }
 
   // Each move's own replies are listed too. That tells which moves end the game, and which leave few replies.
   Score expand(size_t worker, const Word* position, Score wanted, MoveStack& stack) override {
     Scratch& scratch = scratch_for(worker);
-    std::copy_n(position, words_, scratch.now.data());
+    copy(position, scratch.now.data());
     const Word* const now = scratch.now.data();
     Word* const next = scratch.next.as<Word>();
     const size_t count = list_moves(scratch, now, next);
@@ -90,7 +92,7 @@ class CompiledBoard final : public Board {
         move.rank = rank_of(move, now, after, replies);
         Word* const key = stack.add(move, shape_.key_words(), words_);
         write_key(after, key);
-        std::copy_n(after, words_, key + shape_.key_words());
+        copy(after, key + shape_.key_words());
       }
       done += batch;
     }
@@ -120,6 +122,13 @@ class CompiledBoard final : public Board {
   };
 
   static Bounds exactly(Score score) { return {score, score}; }
+
+  // Most states are too short to be worth a call.
+  void copy(const Word* state, Word* to) const {
+    to[0] = state[0];
+    to[words_ - 1] = state[words_ - 1];
+    if (words_ > 2) std::copy_n(state, words_, to);
+  }
 
   Scratch& scratch_for(size_t worker) {
     Scratch& scratch = scratch_[worker];

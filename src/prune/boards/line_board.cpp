@@ -13,8 +13,8 @@ constexpr size_t most_line_images = 15;
 constexpr int longest_line = 7;  // so that what it lacks has three bits
 constexpr int whole_line = 1 << longest_line;
 
-int knob(const char* name, int usual) { const char* v = std::getenv(name); return v ? std::atoi(v) : usual; }
-const int K1 = knob("K1", 1024), K2 = knob("K2", 8), K3 = knob("K3", 8), K4 = knob("K4", 2), K5 = knob("K5", 3), K6 = knob("K6", 0);
+constexpr int rank_of_a_threat = 512;
+constexpr int rank_of_danger = 8;
 
 template <size_t Size>
 class LineBoard final : public Board {
@@ -29,7 +29,7 @@ class LineBoard final : public Board {
     shape_.key_bits = 2 * spots.size() + 1;
     shape_.position_words = sizeof(Position) / sizeof(Word);
     shape_.price = 0.02;
-    shape_.learning = K4;
+    shape_.learning = 1;
   }
 
   std::string_view name() const override { return "stones and lines as bits"; }
@@ -47,7 +47,7 @@ class LineBoard final : public Board {
   void write_key(const Word* position, Word* key) const override { key_of(read(position), key); }
 
   Score expand(size_t /*worker*/, const Word* position, Score wanted, MoveStack& stack) override {
-    return native::at_full_speed<expand_quickly>(*this, read(position), wanted, stack);
+    return native::at_full_speed<expand_quickly>(*this, position, wanted, stack);
   }
 
   Outlook outlook(const Words& words) override {
@@ -167,7 +167,7 @@ class LineBoard final : public Board {
     Lacking& other = position.lacking[1 - player];
     const Set spoilt = of_[1 - player].through[spot];
     other = {other.ones - spoilt, other.twos - spoilt, other.fours - spoilt};
-    for (Word& threats : position.threats) threats &= ~position.filled();
+    position.threats = {position.threats[0] & ~position.filled(), position.threats[1] & ~position.filled()};
   }
 
   // The sum over the open lines of 2 to the minus what they lack, where `whole_line` stands for 1.
@@ -187,17 +187,12 @@ class LineBoard final : public Board {
     const auto idle = [&](size_t player) {
       return position.stones[player] & ~of_[player].covered(position.lacking[player].open()).words[0];
     };
-    const std::array stones = {position.stones[0] | idle(1), position.stones[1] | idle(0)};
-    std::array least = stones;
-    // Late positions seldom meet their images.
-    if (K5 * static_cast<size_t>(std::popcount(position.filled())) <= spots_.size()) {
-      for (const Spread<1, 1>& image : symmetries_)
-        least = std::min(least, std::array{image({{stones[0]}}).words[0], image({{stones[1]}}).words[0]});
-    }
-    KeyWriter writer{key};
-    writer.put(least[0], spots_.size());
-    writer.put(least[1], spots_.size());
-    writer.put(position.turn, 1);
+    const Bits<1> first = {{position.stones[0] | idle(1)}};
+    const Bits<1> second = {{position.stones[1] | idle(0)}};
+    Pair least = joined(first.words[0], second.words[0], spots_.size());
+    for (const Spread<1, 1>& image : symmetries_)
+      least = std::min(least, joined(image(first).words[0], image(second).words[0], spots_.size()));
+    write_pair(least, position.turn, shape_.key_words(), key);
   }
 
   // Erdos and Selfridge: where any empty spot may be taken, the player to move can keep the other from ever
@@ -206,15 +201,23 @@ class LineBoard final : public Board {
     const size_t mover = 1 - next.turn;
     const int own = danger(next.lacking[mover]);
     const int other = danger(next.lacking[next.turn]);
-    move.rank = K1 * std::popcount(next.threats[mover]) + K2 * own - K3 * other;
+    move.rank = rank_of_a_threat * std::popcount(next.threats[mover]) + rank_of_danger * (own - other);
     if (!is_won_only_by_lines_) return {-1, 1};
     return {other < (is_free_ ? whole_line / 2 : 1) ? 0 : -1, own < (is_free_ ? whole_line : 1) ? 0 : 1};
   }
 
-  [[gnu::always_inline]] static Score expand_quickly(const LineBoard& board, const Position& position,
-                                                     Score wanted, MoveStack& stack) {
+  [[gnu::always_inline]] static Score expand_quickly(const LineBoard& board, const Word* words, Score wanted,
+                                                     MoveStack& stack) {
+    const Position position = read(words);
+    return position.turn == 0 ? expand_for<0>(board, position, wanted, stack)
+                              : expand_for<1>(board, position, wanted, stack);
+  }
+
+  // With the mover fixed, the compiler can keep a position in registers.
+  template <size_t mover>
+  [[gnu::always_inline]] static Score expand_for(const LineBoard& board, const Position& position, Score wanted,
+                                                 MoveStack& stack) {
     ++stack.played;
-    const size_t mover = position.turn;
     const Word moves = board.legal(mover, position.filled());
     if (moves == 0) return board.stuck(position.filled());
     if ((moves & position.threats[mover]) != 0) return 1;

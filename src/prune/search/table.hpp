@@ -27,14 +27,11 @@ class Table {
 
   // Narrows `bounds` by what is known of the key.
   void look_up(const Word* key, Word hash, Bounds& bounds) const {
-    const Word* entry = bucket(hash);
-    for (size_t i = 0; i < bucket_size; ++i, entry += words_) {
-      if (!holds(entry, key)) continue;
-      const Word data = entry[words_ - 1] >> data_shift_;
-      bounds.low = std::max(bounds.low, decoded(data & top_code_));
-      bounds.high = std::min(bounds.high, decoded(data >> score_bits_ & top_code_));
-      return;
-    }
+    const Word last = words_ == 1 ? find<1>(key, hash) : words_ == 2 ? find<2>(key, hash) : find<0>(key, hash);
+    if (last >> (64 - Board::effort_bits) == 0) return;
+    const Word data = last >> data_shift_;
+    bounds.low = std::max(bounds.low, decoded(data & top_code_));
+    bounds.high = std::min(bounds.high, decoded(data >> score_bits_ & top_code_));
   }
 
   // `effort` counts the positions that were searched for it.
@@ -59,6 +56,21 @@ class Table {
       if (entry[i] != key[i]) return false;
     }
     return effort_of(entry) != 0;
+  }
+
+  // The last word of the key's entry, or else one with no effort. It has no branch to mispredict.
+  template <size_t Size>
+  Word find(const Word* key, Word hash) const {
+    const size_t words = Size == 0 ? words_ : Size;
+    const Word* entry = bucket(hash);
+    Word found = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < bucket_size; ++i, entry += words) {
+      Word differs = (entry[words - 1] ^ key[words - 1]) & key_mask_;
+      for (size_t k = 0; k + 1 < words; ++k) differs |= entry[k] ^ key[k];
+      found = std::max(found, differs == 0 ? entry[words - 1] : 0);
+    }
+    return found;
   }
 
   // The least and the greatest code are the infinities. A bound that has no code is weakened.
