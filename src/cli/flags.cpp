@@ -256,6 +256,8 @@ class CommandLine {
                     "What a puzzle aims for: a condition, values, or the name of a claim")
         ->option_text("CONDITION")
         ->excludes("--html");
+    solve.add_flag("--label-all", request_.options.search.labels_all,
+                   "Label and count every position, even where a pruned search would be far quicker");
     solve.add_option("--list", request_.listed, "List this many positions one by one [default: 20]")
         ->option_text("N")
         ->check(CLI::NonNegativeNumber);

@@ -89,6 +89,7 @@ struct Exploration {
   std::string remark;      // why it is not complete, or that it had to be interpreted
   std::optional<Finding> fault;
   std::vector<SearchRate> rates = {};
+  bool is_pruned = false;  // `states` counts those that a pruned search looked at, and none is tallied
 };
 
 struct SolvedPosition {

@@ -54,6 +54,8 @@ struct Request {
   bool digest = false;
   // The search keeps no level, but the first, that would take the number of states past this.
   std::optional<uint64_t> most_states = {};
+  // Nor any after this has held of the counts by depth.
+  std::function<bool(const std::vector<uint64_t>&)> gives_up = {};
   // What the search is compared with: the game's own instance, unless a test gives one that differs a little.
   model::InstancePtr reference = {};
 };

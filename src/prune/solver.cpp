@@ -26,6 +26,11 @@ auto if_it_suits(const Make& make) -> decltype(make()) {
   }
 }
 
+// It has no rule for its end but the two that a payoff brings, by which its sign names the winner.
+bool is_won_by_payoff(const model::Spec& spec) {
+  return spec.payoff && spec.end_rules.empty() && spec.stuck_rules.size() == 2;
+}
+
 }  // namespace
 
 class Solver::Engines {
@@ -40,43 +45,53 @@ class Solver::Engines {
 
   std::optional<bool> can_force(const Goal& goal, const model::State& state, Work most) {
     const bool is_mover = goal.player == state.turn;
-    const auto reaches = [&](Aim aim, Score score) -> std::optional<bool> {
-      const Score wanted = is_mover ? score : 1 - score;
-      const std::optional<Score> found = test(aim, state, wanted, most);
-      return found ? std::optional((*found >= wanted) == is_mover) : std::nullopt;
-    };
     if (goal.payoff) {
       const auto payoff = static_cast<Score>(std::clamp<int64_t>(*goal.payoff, -infinite / 2, infinite / 2));
-      return reaches({Aim::Kind::payoff}, goal.player == 0 ? payoff : -payoff);
+      return reaches({Aim::Kind::payoff}, is_mover, goal.player == 0 ? payoff : -payoff, state, most);
     }
-    if (const std::optional<model::Outcome> end = interpreter_.declared_outcome(state))
-      return *end == (is_mover ? model::Outcome::win : model::Outcome::loss);
-    if (goal.within) return wins_soon(goal, state, most);
-    if (Zones* zones = zones_for(goal.player)) {
-      if (const auto found = if_it_suits([&] { return std::make_optional(zones->wins(state, most)); }))
-        return *found;
-      zones_[goal.player].reset();
+    if (!goal.within && !is_deep_) {
+      try {
+        return wins_at_all(goal.player, state, most);
+      } catch (const TooDeep&) {
+        is_deep_ = true;
+      }
     }
-    try {
-      if (!is_deep_) return reaches({}, 1);
-    } catch (const TooDeep&) {
-      is_deep_ = true;
-    }
-    return wins_soon(goal, state, most);
+    const std::optional<Score> moves = moves_to_win(goal, state, most);
+    return moves ? std::optional(*moves != infinite) : std::nullopt;
   }
 
-  int64_t value(const model::State& state) {
+  std::optional<int64_t> value(const model::State& state, Work most) {
+    const Work last = spent() + most;
     Bounds bounds;
     for (Score wanted = 0; bounds.low < bounds.high;) {
-      const Score found = test({Aim::Kind::payoff}, state, wanted, HUGE_VAL).value();
-      (found >= wanted ? bounds.low : bounds.high) = found;
-      const bool is_bounded = bounds.low > -infinite && bounds.high < infinite;
+      const std::optional<Score> found = test({Aim::Kind::payoff}, state, wanted, last - spent());
+      if (!found) return std::nullopt;
+      const bool is_reached = *found >= wanted;
+      (is_reached ? bounds.low : bounds.high) = *found;
       // Strides grow until the value is hemmed in, and then halve the gap.
-      wanted = is_bounded        ? bounds.high - (bounds.high - bounds.low) / 2
-               : found >= wanted ? found + 1 + found / 4
-                                 : found + found / 4;
+      const bool is_hemmed_in = bounds.low > -infinite && bounds.high < infinite;
+      wanted = is_hemmed_in ? bounds.high - (bounds.high - bounds.low) / 2
+               : is_reached ? *found + 1 + std::abs(*found) / 4
+                            : *found - std::abs(*found) / 4;
     }
     return state.turn == 0 ? bounds.low : -bounds.low;
+  }
+
+  // Infinite if there is no win within the goal's moves. It allows ever more moves, and a search that no such
+  // limit has cut short shows that there is no win at all. That is right with cycles too, as a win has an end.
+  std::optional<Score> moves_to_win(const Goal& goal, const model::State& state, Work most) {
+    const bool is_mover = goal.player == state.turn;
+    const Work last = spent() + most;
+    Score moves = 0;
+    while (moves != infinite && (!goal.within || static_cast<uint64_t>(moves) <= *goal.within)) {
+      if (moves > longest_win) throw TooDeep();
+      const Score wanted = is_mover ? -moves : 1 + moves;
+      const std::optional<Score> found = test({Aim::Kind::speed, goal.player}, state, wanted, last - spent());
+      if (!found) return std::nullopt;
+      if ((*found >= wanted) == is_mover) return moves;
+      moves = std::abs(*found);
+    }
+    return infinite;
   }
 
   evidence::SearchRate rate() const {
@@ -91,21 +106,30 @@ class Solver::Engines {
   }
 
  private:
-  // It allows ever more moves. A search that is cut short by no such limit shows that there is no win at all,
-  // which is right with cycles too, since a win has an end.
-  std::optional<bool> wins_soon(const Goal& goal, const model::State& state, Work most) {
-    const bool is_mover = goal.player == state.turn;
-    const Work last = spent() + most;
-    for (Score moves = 0; !goal.within || static_cast<uint64_t>(moves) <= *goal.within;) {
-      if (moves > longest_win) throw TooDeep();
-      const Score wanted = is_mover ? -moves : 1 + moves;
-      const std::optional<Score> found = test({Aim::Kind::speed, goal.player}, state, wanted, last - spent());
-      if (!found) return std::nullopt;
-      if ((*found >= wanted) == is_mover) return true;
-      moves = std::abs(*found);
-      if (moves == infinite) break;
+  // Whether one of the players can get the score.
+  std::optional<bool> reaches(Aim aim, bool is_mover, Score score, const model::State& state, Work most) {
+    const Score wanted = is_mover ? score : 1 - score;
+    const std::optional<Score> found = test(aim, state, wanted, most);
+    return found ? std::optional((*found >= wanted) == is_mover) : std::nullopt;
+  }
+
+  std::optional<bool> wins_at_all(size_t player, const model::State& state, Work most) {
+    const bool is_mover = player == state.turn;
+    if (is_won_by_payoff(interpreter_.spec())) return reaches({Aim::Kind::payoff}, is_mover, 1, state, most);
+    // The boards that go by patterns do not look for an end that came before the last move.
+    if (const std::optional<model::Outcome> end = declared_outcome(state))
+      return *end == (is_mover ? model::Outcome::win : model::Outcome::loss);
+    if (Zones* zones = zones_for(player)) {
+      if (const auto found = if_it_suits([&] { return std::make_optional(zones->wins(state, most)); })) return *found;
+      zones_[player].reset();
     }
-    return false;
+    return reaches({}, is_mover, 1, state, most);
+  }
+
+  std::optional<model::Outcome> declared_outcome(const model::State& state) try {
+    return interpreter_.declared_outcome(state);
+  } catch (const model::Fault&) {
+    throw Unsupported("the rules fault");
   }
 
   std::optional<Score> test(Aim aim, const model::State& state, Score wanted, Work most) {
@@ -202,12 +226,19 @@ std::optional<bool> Solver::can_force(const Goal& goal, const model::State& stat
   return engines_->can_force(goal, state, most);
 }
 
-model::Outcome Solver::outcome(const model::State& state) {
-  if (can_force({state.turn}, state)) return model::Outcome::win;
-  return can_force({1 - state.turn}, state) ? model::Outcome::loss : model::Outcome::draw;
+std::optional<model::Outcome> Solver::outcome(const model::State& state, Work most) {
+  const std::optional<bool> wins = can_force({state.turn}, state, most);
+  if (wins == true) return model::Outcome::win;
+  const std::optional<bool> loses = wins ? can_force({1 - state.turn}, state, most) : std::nullopt;
+  return loses ? std::optional(*loses ? model::Outcome::loss : model::Outcome::draw) : std::nullopt;
 }
 
-int64_t Solver::value(const model::State& state) { return engines_->value(state); }
+std::optional<int64_t> Solver::value(const model::State& state, Work most) { return engines_->value(state, most); }
+
+std::optional<uint64_t> Solver::fastest_win(size_t player, const model::State& state, Work most) {
+  const std::optional<Score> moves = engines_->moves_to_win({player}, state, most);
+  return moves && *moves != infinite ? std::optional(static_cast<uint64_t>(*moves)) : std::nullopt;
+}
 
 evidence::SearchRate Solver::rate() const { return engines_->rate(); }
 

@@ -25,12 +25,13 @@ class Solver {
     std::optional<uint64_t> within = {};  // a win in so many of its own moves; otherwise any win
     std::optional<int64_t> payoff = {};   // instead, a payoff that is as good as this for it
   };
-  bool can_force(const Goal& goal, const model::State& state) { return can_force(goal, state, HUGE_VAL).value(); }
-  // None if that takes more work to tell.
-  std::optional<bool> can_force(const Goal& goal, const model::State& state, Work most);
 
-  model::Outcome outcome(const model::State& state);
-  int64_t value(const model::State& state);  // of the payoff
+  // Each gives none if it takes more than `most` work to tell.
+  std::optional<bool> can_force(const Goal& goal, const model::State& state, Work most = HUGE_VAL);
+  std::optional<model::Outcome> outcome(const model::State& state, Work most = HUGE_VAL);
+  std::optional<int64_t> value(const model::State& state, Work most = HUGE_VAL);  // of the payoff
+  // The fewest moves of its own in which a player who can win is sure to.
+  std::optional<uint64_t> fastest_win(size_t player, const model::State& state, Work most = HUGE_VAL);
 
   evidence::SearchRate rate() const;
 

@@ -210,6 +210,7 @@ Json spec_json(const evidence::SpecResult& spec) {
 
 void add_extent(Json& json, const model::SpecPtr& spec, const evidence::Exploration& exploration) {
   json["complete"] = exploration.complete;
+  if (exploration.is_pruned) json["pruned"] = true;
   if (exploration.hit_limit) json["hit_limit"] = true;
   if (!exploration.remark.empty()) json["remark"] = exploration.remark;
   if (!exploration.fault) return;

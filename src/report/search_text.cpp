@@ -27,6 +27,7 @@ void write_extent(Page& page, const model::SpecPtr& spec, const evidence::Explor
   const std::string parameters =
       exploration.parameters.empty() ? "" : model::describe_parameters(*spec, exploration.parameters) + ":";
   const char* extent = exploration.complete    ? ""
+                       : exploration.is_pruned ? " (pruned)"
                        : exploration.hit_limit ? " (stopped early)"
                                                : " (incomplete)";
   page.paragraph(2, counts + extent, parameters);

@@ -110,6 +110,7 @@ std::string start_sentence(const model::Spec& spec, const evidence::SolvedPositi
 
 std::string counts_text(const evidence::Solution& solution) {
   const uint64_t states = solution.exploration.states;
+  if (solution.exploration.is_pruned) return counted(states, "position") + " searched";
   const uint64_t open = states - std::min(states, solution.won + solution.lost + solution.drawn);
   return fmt::format("{}: {} won, {} lost, {} drawn{}", counted(states, "position"), grouped(solution.won),
                      grouped(solution.lost), grouped(solution.drawn),

@@ -22,6 +22,7 @@ struct Options {
   Symmetry symmetry = Symmetry::automatic;
   std::optional<native::Tuning> forced_code = {};  // generate code however small the search, tuned so
   std::function<void(const evidence::Progress&)> progress;
+  bool labels_all = false;  // `solve` does, however many the positions
 };
 
 // Decides claims by exhaustive search. Claims about one spec share the graphs that it has built.

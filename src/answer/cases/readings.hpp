@@ -16,6 +16,12 @@ Cases read_graph(const model::Claim& claim, const search::StateGraph& graph);
 Cases read_by_search(const evidence::Question& question, const model::InstancePtr& instance,
                      const search::Options& options, const Deadline& deadline);
 
+// pruning.cpp
+
+// Who wins from the starts, how soon or by how much. It has nothing for other forms, or unless it settles all.
+Cases read_by_pruning(const model::Claim& claim, const model::InstancePtr& instance,
+                      const std::vector<model::State>& starts, const search::Options& options, const Deadline& deadline);
+
 // charts.cpp
 
 bool is_read_from_a_chart(const model::Spec& spec, const model::Claim& claim);

@@ -131,15 +131,18 @@ class Tabulator {
     }
     if (is_read_from_a_play(claim_)) return read_by_plays(instance, starts, end);
     const bool may_compile = effort_.work >= kWorthCompiling && !effort_.search.interpret;
-    if (may_compile && is_compiled_) return compiled(instance, work);
+    if (may_compile && is_compiled_) return compiled(instance, starts, work);
     Cases cases = read(instance, starts, end - spent());
     if (!cases.list.empty() || !may_compile) return cases;
-    cases = compiled(instance, work);
+    cases = compiled(instance, starts, work);
     is_compiled_ = !cases.list.empty();
     return cases;
   }
 
-  Cases compiled(const model::InstancePtr& instance, Work work) const {
+  Cases compiled(const model::InstancePtr& instance, const StartList& starts, Work work) const {
+    Cases pruned = read_by_pruning(claim_, instance, starts.states, effort_.search, effort_.deadline.limited_to(work));
+    pruned.is_whole = starts.is_whole;
+    if (!pruned.list.empty()) return pruned;
     const Deadline limit = effort_.deadline.limited_to(work);
     return is_read_from_a_chart(*question_.spec, claim_)
                ? read_chart(claim_, instance, effort_.search, limit)

@@ -200,6 +200,7 @@ std::optional<Survey::End> Search::step() {
   if (layers.back().count == 0) return Survey::End::exhausted;
   if (is_sighted()) return Survey::End::sighted;
   if (request.depth == depth) return Survey::End::depth;
+  if (request.gives_up && request.gives_up(survey.by_depth)) return Survey::End::budget;
   spend(work_for_a_layer);
   spend_on(layers.back().count);
   context.pulse(0);

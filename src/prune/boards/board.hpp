@@ -80,6 +80,9 @@ class Board {
   virtual Words position_of(const model::State& state) const = 0;
   virtual void write_key(const Word* position, Word* key) const = 0;
 
+  // What the player to move has gained for good. The position's score leaves it out.
+  virtual Score banked(const Word* /*position*/) const { return 0; }
+
   // Pushes the moves that it cannot tell to reach `wanted` or not. Returns a score of at least `wanted` that
   // the mover is sure of, or else the most that any move left out can give. `position` may lie in the stack.
   // Several workers may call it at once.

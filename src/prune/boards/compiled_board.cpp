@@ -5,6 +5,7 @@
 
 #include "native/code/kernel.hpp"
 #include "native/engine/symmetries.hpp"
+#include "prune/boards/tallies.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::prune {
@@ -13,7 +14,7 @@ namespace {
 constexpr size_t replies_in_a_batch = 512;
 constexpr size_t most_score_bits = 28;
 constexpr size_t bits_for_speed = 13;
-constexpr int64_t most_payoff = int64_t{1} << 28;
+constexpr int64_t most_payoff = int64_t{1} << 26;
 int knob(const char* name, int usual) { const char* v = std::getenv(name); return v ? std::atoi(v) : usual; }
 const int32_t rank_of_a_reply = knob("R", 1024);
 const int32_t rank_of_a_point = knob("P", 4096);
@@ -44,6 +45,7 @@ class CompiledBoard final : public Board {
     shape_.position_words = words_;
     if (aim.kind == Aim::Kind::speed) shape_.score_bits = bits_for_speed;
     if (aim.kind == Aim::Kind::payoff) {
+      if (options.tuning.patterns) tallies_ = find_tallies(program_);
       const auto most = static_cast<uint64_t>(program_.circuit.range(program_.probe_terms[0].value).magnitude());
       shape_.score_bits = std::min<size_t>(std::bit_width(most) + 2, most_score_bits);
     }
@@ -63,7 +65,14 @@ class CompiledBoard final : public Board {
   void write_key(const Word* position, Word* key) const override {
     key[shape_.key_words() - 1] = 0;
     copy(position, key);
+    for (const Tally& tally : tallies_) key[rules_->packing[tally.cell].word] &= ~rules_->packing[tally.cell].mask();
     if (symmetries_) symmetries_->canonicalise(key, 1);
+  }
+
+  Score banked(const Word* position) const override {
+    int64_t total = 0;
+    for (const Tally& tally : tallies_) total += tally.weight * rules_->packing[tally.cell].get(position);
+    return tallies_.empty() ? 0 : aim_.score(total, mover(position));
   }
 
   // Each move's own replies are listed too. That tells which moves end the game, and which leave few replies.
@@ -74,7 +83,7 @@ class CompiledBoard final : public Board {
     Word* const next = scratch.next.as<Word>();
     const size_t count = list_moves(scratch, now, next);
     ++stack.played;
-    if (count == 0) return end_score(now);
+    if (count == 0) return end_score(now) - banked(now);
     Score best = -infinite;
     for (size_t done = 0; done < count;) {
       const size_t batch = list_replies(scratch, next + done * words_, count - done);
@@ -83,7 +92,7 @@ class CompiledBoard final : public Board {
         Word* const after = next + (done + i) * words_;
         const uint32_t replies = scratch.ends[i] - (i == 0 ? 0 : scratch.ends[i - 1]);
         Move move = move_between(now, after);
-        const Bounds bounds = move.bounds(replies == 0 ? exactly(end_score(after)) : in_play(after));
+        const Bounds bounds = move.bounds(replies == 0 ? exactly(end_score(after) - banked(after)) : in_play(after));
         if (bounds.low >= wanted) return bounds.low;
         if (bounds.high < wanted) {
           best = std::max(best, bounds.high);
@@ -176,6 +185,7 @@ class CompiledBoard final : public Board {
       move.passes = mover(now) != mover(after);
     }
     if (aim_.kind == Aim::Kind::speed && mover(now) == aim_.winner) move.gain = -1;
+    if (!tallies_.empty()) move.gain = move.score(banked(after)) - banked(now);
     Word change = turn_ ? mover(now) : 0;
     for (size_t i = 0; i < words_; ++i) change = (std::rotl(change, 31) + (now[i] ^ after[i])) * 0x9e3779b97f4a7c15;
     move.name = static_cast<uint16_t>(((change ^ change >> 32) * 0xd6e8feb86659fd93 >> 32) % Move::names);
@@ -215,6 +225,7 @@ class CompiledBoard final : public Board {
   native::Kernel kernel_;
   std::optional<native::Field> turn_;
   std::optional<native::Symmetries> symmetries_;
+  std::vector<Tally> tallies_;
   std::vector<Scratch> scratch_;
 };
 

@@ -114,15 +114,16 @@ std::optional<Score> AlphaBeta::test(const model::State& state, Score wanted, Wo
   Words root = board_->position_of(state);
   root.insert(root.begin(), key_words, 0);
   board_->write_key(root.data() + key_words, root.data());
+  const Move entry{.passes = false, .gain = board_->banked(root.data() + key_words), .hash = table_.hash(root.data())};
   std::list<Task> tasks;
-  tasks.push_back({Strand(*board_, {.hash = table_.hash(root.data())}, root.data(), wanted, 0, experience_)});
+  tasks.push_back({Strand(*board_, entry, root.data(), entry.wanted_next(wanted), 0, experience_)});
   const Strand& first = tasks.front().strand;
   for (Work work = 0; !first.result() && work <= most; settle(tasks)) {
     grow();
     work += play_round(fill_lanes(tasks));
   }
   experience_ = first.experience();
-  return first.result();
+  return first.result() ? std::optional(entry.score(*first.result())) : std::nullopt;
 }
 
 }  // namespace pagoda::prune

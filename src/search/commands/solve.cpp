@@ -3,6 +3,7 @@
 #include "native/store/memory.hpp"
 #include "search/commands.hpp"
 #include "search/commands/exploration.hpp"
+#include "search/commands/large_games.hpp"
 #include "search/commands/solved_values.hpp"
 #include "search/forms/forms.hpp"
 #include "search/games/solved_game.hpp"
@@ -78,27 +79,39 @@ SolvedPosition solved_start(InstanceSearch& search, native::Solved& solved, cons
   return position;
 }
 
+std::vector<model::State> listed_starts(InstanceSearch& search, size_t most) {
+  std::vector<model::State> starts;
+  const auto list = [&](const model::State& start) {
+    if (starts.size() >= most) return false;
+    if (search.interpreter().within_windows(start, search.table().reach())) starts.push_back(start);
+    return true;
+  };
+  model::Interpreter(search.interpreter().shared_instance()).for_each_start(list);
+  return starts;
+}
+
 // None if the interpreter has to do it, as it does wherever every position is to be listed.
-std::optional<Covered> solve_compiled(InstanceSearch& search, size_t most_positions, Solution& result) {
+std::optional<Covered> solve_compiled(InstanceSearch& search, size_t most_positions, Solution& result,
+                                      std::optional<PrunedPositions>& pruned) {
   const native::Request request = search.compiled_request({});
   if (request.depth) return std::nullopt;
-  native::Solved solved(request, search.compiled_options(true), search.deadline());
-  const Covered covered = search.covered(solved.survey());
+  const auto starts = [&] { return listed_starts(search, std::min(kStartsListed, most_positions)); };
+  std::optional<Labelled> labelled = label_or_prune(search, request, search.compiled_options(true), starts, pruned);
+  if (!labelled) {
+    result = {};
+    for (const evidence::SolvedStart& start : pruned->solved) append(result.positions, start.solution.positions);
+    return Covered();
+  }
+  const Covered covered = search.covered(labelled->survey);
   if (covered.stop != Stop::exhausted || covered.fault) {
     result = {};
     return covered;
   }
   if (covered.states() <= most_positions && covered.reduction.empty()) return std::nullopt;
+  native::Solved& solved = labelled->solved.value();
   Solution solution{{}, solved.tally().won, solved.tally().lost, solved.tally().drawn, {}};
-  const size_t listed = std::min(kStartsListed, most_positions);
-  const auto list = [&](const model::State& start) {
-    if (solution.positions.size() >= listed) return false;
-    if (search.interpreter().within_windows(start, search.table().reach())) {
-      solution.positions.push_back(solved_start(search, solved, start, deserves_detail(covered)));
-    }
-    return true;
-  };
-  model::Interpreter(search.interpreter().shared_instance()).for_each_start(list);
+  for (const model::State& start : starts())
+    solution.positions.push_back(solved_start(search, solved, start, deserves_detail(covered)));
   result = std::move(solution);
   return covered;
 }
@@ -117,14 +130,16 @@ std::vector<Solution> solve(const model::SpecPtr& spec, const model::Settings& s
     results.push_back({std::move(faulty), 0, 0, 0, {}});
   for (const model::InstancePtr& instance : explorer.instances()) {
     Solution solution;
+    std::optional<PrunedPositions> pruned;
     const auto attempt = [&](InstanceSearch& search) {
       std::optional<Covered> covered;
       search.run([&] { covered = solve_interpreted(search, most_positions, solution); },
-                 [&] { return (covered = solve_compiled(search, most_positions, solution)).has_value(); });
+                 [&] { return (covered = solve_compiled(search, most_positions, solution, pruned)).has_value(); });
       return covered.value();
     };
     evidence::Exploration exploration = explorer.take(instance, {kFirstSolvedStates}, attempt);
     solution.exploration = std::move(exploration);
+    if (pruned) pruned->describe(solution.exploration);
     results.push_back(std::move(solution));
     if (deadline.expired() && results.back().exploration.hit_limit) break;
   }

@@ -1,3 +1,4 @@
+#include "search/commands/large_games.hpp"
 #include "search/commands/settling.hpp"
 #include "search/commands/solved_values.hpp"
 #include "search/forms/forms.hpp"
@@ -71,11 +72,15 @@ Settling::Attempt position_interpreted(InstanceSearch& search, const model::Stat
 
 // Generated code solves a game whole or not at all, so a first look at a large one is the interpreter's.
 std::optional<Settling::Attempt> position_compiled(InstanceSearch& search, const native::Request& request,
-                                                   const model::State& position, SolvedStart& result) {
+                                                   const model::State& position, SolvedStart& result,
+                                                   std::optional<PrunedPositions>& pruned) {
   if (request.depth || search.stage().states == Settling::kFirstStates) return std::nullopt;
-  native::Solved solved(request, search.compiled_options(), search.deadline());
-  const Covered covered = search.covered(solved.survey());
+  std::optional<Labelled> labelled = label_or_prune(
+      search, request, search.compiled_options(), [&] { return std::vector{position}; }, pruned);
+  if (!labelled) return Settling::Attempt{{}, Settling::Told::everything, [&] { result = pruned->solved.front(); }};
+  const Covered covered = search.covered(labelled->survey);
   if (covered.stop != Stop::exhausted || covered.fault) return Settling::Attempt{covered};
+  native::Solved& solved = labelled->solved.value();
   SolvedStart found{{{}, solved.tally().won, solved.tally().lost, solved.tally().drawn, {}}, {}};
   const auto appraise = [&](const model::State& state) -> evidence::SolvedPosition {
     const native::Solved::Detail detail = solved.detail(state, search.deadline());
@@ -99,14 +104,16 @@ SolvedStart solve_position(const model::InstancePtr& instance, const model::Stat
   constexpr uint64_t kMostBoundlessStates = uint64_t{1} << 24;
   SolvedStart result;
   result.solution.positions.push_back({position, {}, {}, {}, {}});
+  std::optional<PrunedPositions> pruned;
   evidence::Exploration exploration =
       Settling(instance, position, options, deadline)
           .run([&](InstanceSearch& search) { return position_interpreted(search, position, result); },
                [&](InstanceSearch& search, const native::Request& request) {
-                 return position_compiled(search, request, position, result);
+                 return position_compiled(search, request, position, result, pruned);
                },
                kMostBoundlessStates);
   result.solution.exploration = std::move(exploration);
+  if (pruned) pruned->describe(result.solution.exploration);
   return result;
 }
 

@@ -27,7 +27,7 @@ class PrunedStarts final : public KnownGame {
   prune::Solver& solver() { return game_.solver(); }
 
   std::optional<bool> can_force(const model::State& start, const WinClaim& part) override {
-    return part.allows(0) && solver().can_force(goal_of(part), start);
+    return part.allows(0) && solver().can_force(goal_of(part), start).value();
   }
 
   void refute(const model::State& start, const WinClaim& part, InstanceResult& result) override {
@@ -84,7 +84,7 @@ InstanceResult decide_by_pruning(ClaimCheck& check) {
   const model::Claim& claim = check.claim();
   if (claim.form == Form::value) {
     const auto bounds_of = [&](const model::State& state) {
-      const model::Number value = game.solver().value(state);
+      const model::Number value = game.solver().value(state).value();
       return native::ValueBounds{value, value};
     };
     return judge_values(check, bounds_of, covered);
