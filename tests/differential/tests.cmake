@@ -34,3 +34,6 @@ add_test(NAME generated_parts COMMAND differential --count 24 --stages check,ver
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME generated_questions COMMAND differential --count 40 --family asked_puzzles,asked_games
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME generated_pruning
+         COMMAND differential --count 60 --family stones,clashes,tallies --stages search,shortcuts,verify
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
