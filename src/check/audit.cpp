@@ -57,6 +57,24 @@ evidence::Question audit_lemmas(evidence::Question question, const discover::Out
   return question;
 }
 
+std::optional<evidence::Finding> carried_over(const evidence::Question& question,
+                                              const evidence::Finding& proof, search::Searcher& searcher,
+                                              const Options& options, const Deadline& deadline) try {
+  if (!proof.derivation || proof.verdict != model::Verdict::proved) return std::nullopt;
+  const Deadline soon = deadline.limited_to(tuning::kGlance);
+  const Enforced enforced(soon);
+  evidence::Finding bare;
+  bare.verdict = proof.verdict;
+  bare.derivation = proof.derivation;
+  return certificate::confirm(question, std::move(bare), searcher, solvers_for(*proof.derivation, options),
+                              soon)
+      .finding;
+} catch (const certificate::Flaw&) {
+  return std::nullopt;
+} catch (const Unsupported&) {
+  return std::nullopt;
+}
+
 certificate::VerifyOptions verify_options(const Options& options) {
   return {options.claims, options.prove.solvers, options.timeout, options.search,
           [prover = options.prove](const evidence::Question& question, const evidence::RuleUse& use,

@@ -17,6 +17,11 @@ void audit(const evidence::Question& question, const evidence::Finding& finding,
 evidence::Question audit_lemmas(evidence::Question question, const discover::Outcome& discovery,
                                 search::Searcher& searcher, const Options& options, const Deadline& deadline);
 
+// A proof that was found for another game, if the checker soon confirms it for this question too.
+std::optional<evidence::Finding> carried_over(const evidence::Question& question,
+                                              const evidence::Finding& proof, search::Searcher& searcher,
+                                              const Options& options, const Deadline& deadline);
+
 certificate::VerifyOptions verify_options(const Options& options);
 
 }  // namespace pagoda::check

@@ -1,13 +1,16 @@
+// The search of a compound claim and its parts get work in rounds, and the first to settle it wins.
 #include "check/compound.hpp"
 
 #include <fmt/core.h>
 
-#include <set>
+#include <deque>
 
 #include "certificate/parts.hpp"
 #include "check/portfolio.hpp"
+#include "check/strand.hpp"
 #include "search/whole_scope.hpp"
 #include "support/errors.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::check {
 namespace {
@@ -16,31 +19,41 @@ using evidence::Finding;
 using evidence::PartResult;
 using model::Verdict;
 
-// Of the time that is left. No step may take it all, since a later one may decide the claim.
-constexpr double kShareOfEarlyStep = 0.5;
-constexpr double kShareOfLastPart = 0.85;
-
-Deadline share_of(const Deadline& deadline, double share) {
-  return deadline.within(share * deadline.seconds_left());
-}
+// For one way to meet a need, before the next begins beside it.
+constexpr Work kHeadStartOfPart = 3e6;
 
 class CompoundChecker {
  public:
-  CompoundChecker(const Task& task, const PartChecker& check_part, evidence::ClaimResult& result)
+  CompoundChecker(const Task& task, const PartChecker& check_part, const Deadline& deadline,
+                  evidence::ClaimResult& result)
       : task_(task),
-        check_part_(check_part),
+        deadline_(deadline),
         result_(result),
-        parts_(parts::parts_of(*task.question.spec, task.claim)) {}
+        parts_(parts::parts_of(*task.question.spec, task.claim)),
+        attempts_(parts_.size()) {
+    search_.emplace(deadline, [this](const Deadline& end) { search(end); });
+    for (size_t i = 0; i < parts_.size(); ++i) {
+      attempts_[i].strand.emplace(deadline, [this, i, &check_part](const Deadline& end) {
+        const parts::Part& part = parts_[i];
+        attempts_[i].result = {part.name, part.meaning, part.spec->claims.size() - 1, check_part(part, end)};
+      });
+    }
+  }
 
-  Finding decide(const Deadline& deadline) {
-    const bool searches_first = parts_.empty() || prefers_search(deadline);
-    search(searches_first ? Purpose::full : Purpose::glance,
-           parts_.empty() ? deadline : share_of(deadline, kShareOfEarlyStep));
-    if (is_decided(searched_)) return searched_;
-    const Finding by_parts = try_parts(deadline);
-    if (is_decided(by_parts)) return by_parts;
-    if (!searches_first || searched_.obstacle.kind == evidence::Obstacle::Kind::out_of_budget)
-      search(Purpose::full, deadline);
+  Finding decide() {
+    // A small game is left to the search, which tells a wrong claim the true figure.
+    search_->advance(tuning::kHeadStartOfSearch);
+    if (!is_settled() && !parts_.empty()) search_share_ = share_of_search();
+    for (bool goes_on = true; goes_on && !is_settled();) goes_on = play_round();
+    // Each that the end of the run cut short says how far it came.
+    if (!is_settled()) search_->finish();
+    for (size_t i = 0; i < parts_.size() && !is_settled(); ++i) {
+      if (!is_live(i) || attempts_[i].strand->spent() == 0) continue;
+      attempts_[i].strand->finish();
+      take_part(i);
+    }
+    search_.reset();
+    if (is_decided(by_parts_)) return by_parts_;
     if (is_decided(searched_)) {
       result_.parts.clear();
     } else {
@@ -50,52 +63,86 @@ class CompoundChecker {
   }
 
  private:
-  // The parts of these forms add to the state, so where a search can settle the claim, its own is the
-  // smaller.
-  bool prefers_search(const Deadline& deadline) const {
-    const model::Claim& claim = task_.question.claim;
-    // One search gives the value, and a wrong claim is told it.
-    if (claim.form == model::Form::value && search::has_finite_scope(task_.question, deadline)) return true;
-    const bool is_total = claim.form == model::Form::longest || claim.form == model::Form::cheapest ||
-                          claim.form == model::Form::plays;
-    return claim.expected == Verdict::checked || (is_total && search_may_settle(task_));
+  struct Attempt {
+    PartResult result;  // written by the strand
+    bool is_taken = false;
+    std::optional<Strand> strand;  // none once it has ended, or is of no more use
+  };
+
+  bool is_settled() const { return (search_->has_ended() && is_decided(searched_)) || is_decided(by_parts_); }
+  bool is_live(size_t part) const { return attempts_[part].strand.has_value(); }
+  bool is_proved(size_t part) const {
+    const evidence::ClaimResult* found = attempts_[part].is_taken ? attempts_[part].result.find() : nullptr;
+    return found != nullptr && found->finding.verdict == Verdict::proved;
   }
 
-  void search(Purpose purpose, const Deadline& deadline) {
-    if (!task_.options.uses(Engine::search) || deadline.expired()) return;
+  void search(const Deadline& deadline) {
+    if (!task_.options.uses(Engine::search)) return;
     Options options = task_.options;
     options.engine = Engine::search;
-    Finding found = run_portfolio({task_.question, task_.claim, purpose, options, task_.searcher}, deadline,
-                                  result_.effort)
-                        .finding;
-    if (found.verdict != Verdict::unknown || searched_.verdict == Verdict::unknown)
-      searched_ = std::move(found);
+    searched_ = run_portfolio({task_.question, task_.claim, Purpose::full, options, task_.searcher}, deadline,
+                              result_.effort)
+                    .finding;
   }
 
-  Finding try_parts(const Deadline& deadline) {
-    std::set<std::string> met;
-    bool may_hold = true;
-    for (auto part = parts_.begin(); part != parts_.end() && !deadline.expired(); ++part) {
-      if (met.contains(part->need) || (!may_hold && !part->follows)) continue;
-      const auto is_later = [&](const auto& test) {
-        return std::any_of(std::next(part), parts_.end(), test);
-      };
-      const bool is_last = !is_later([](const parts::Part& other) { return !other.need.empty(); });
-      result_.parts.push_back(
-          {part->name, part->meaning, part->spec->claims.size() - 1,
-           check_part_(*part, share_of(deadline, is_last ? kShareOfLastPart : kShareOfEarlyStep))});
-      const PartResult& tried = result_.parts.back();
-      if (!tried.result.internal_faults.empty()) throw InternalError(tried.result.internal_faults.front());
-      note_effort(tried);
-      if (tried.find() != nullptr && tried.find()->finding.verdict == Verdict::proved) {
-        met.insert(part->need);
-      } else if (!is_later([&](const parts::Part& other) { return other.need == part->need; })) {
-        may_hold = may_hold && part->need.empty();
-      }
-      Finding finding = certificate::finding_of_parts(task_.question, parts_, result_.parts);
-      if (is_decided(finding)) return finding;
+  // Beside the first way to meet a need, whose share is 1.
+  double share_of_search() const {
+    using model::Form;
+    const model::Claim& claim = task_.question.claim;
+    if (claim.expected == Verdict::checked) return 8;
+    if (!search::has_finite_scope(task_.question, deadline_.limited_to(tuning::kHeadStartOfSearch)))
+      return claim.expected == Verdict::refuted ? 2 : 0.25;
+    // The parts of these forms add to the state, or search it twice.
+    return is_in(claim.form, std::vector{Form::value, Form::longest, Form::cheapest, Form::plays}) ? 16 : 1;
+  }
+
+  // The ways to meet a need begin one after another. Those with no need begin last.
+  double share_of_part(size_t part) const {
+    double share = 1;
+    for (size_t other = 0; other < part; ++other) {
+      const bool is_before = parts_[other].need == parts_[part].need || parts_[part].need.empty();
+      if (!is_live(other) || !is_before) continue;
+      if (attempts_[other].strand->spent() < kHeadStartOfPart) return 0;
+      share /= 2;
     }
-    return {};
+    return share;
+  }
+
+  // False once nothing is left to try, or the run is over.
+  bool play_round() {
+    bool goes_on = !search_->advance(search_share_ * tuning::kLongestRound);
+    for (size_t i = 0; i < parts_.size() && !is_settled() && !deadline_.expired(); ++i) {
+      if (!is_live(i)) continue;
+      goes_on = true;
+      if (attempts_[i].strand->advance(share_of_part(i) * tuning::kLongestRound)) take_part(i);
+    }
+    return goes_on && !deadline_.expired();
+  }
+
+  void take_part(size_t part) {
+    Attempt& attempt = attempts_[part];
+    attempt.strand.reset();
+    attempt.is_taken = true;
+    if (const auto& faults = attempt.result.result.internal_faults; !faults.empty())
+      throw InternalError(faults.front());
+    note_effort(attempt.result);
+    if (!parts_[part].need.empty()) drop_useless_parts(parts_[part].need, is_proved(part));
+    result_.parts.clear();
+    for (const Attempt& each : attempts_) {
+      if (each.is_taken) result_.parts.push_back(each.result);
+    }
+    by_parts_ = certificate::finding_of_parts(task_.question, parts_, result_.parts);
+  }
+
+  // Once a need cannot be met, only a part that may refute the claim is of use.
+  void drop_useless_parts(const std::string& need, bool is_met) {
+    bool may_be_met = is_met;
+    for (size_t i = 0; i < parts_.size(); ++i)
+      may_be_met = may_be_met || (is_live(i) && parts_[i].need == need);
+    for (size_t i = 0; i < parts_.size(); ++i) {
+      if ((is_met && parts_[i].need == need) || (!may_be_met && !parts_[i].follows && !deadline_.expired()))
+        attempts_[i].strand.reset();
+    }
   }
 
   void note_effort(const PartResult& part) {
@@ -138,10 +185,14 @@ class CompoundChecker {
   }
 
   const Task& task_;
-  const PartChecker& check_part_;
+  const Deadline& deadline_;
   evidence::ClaimResult& result_;
   std::vector<parts::Part> parts_;
-  Finding searched_;
+  Finding searched_;  // written by its strand
+  Finding by_parts_;
+  double search_share_ = 1;
+  std::deque<Attempt> attempts_;  // one for each part
+  std::optional<Strand> search_;
 };
 
 }  // namespace
@@ -149,7 +200,7 @@ class CompoundChecker {
 Finding decide_compound(const Task& task, const PartChecker& check_part, const Deadline& deadline,
                         evidence::ClaimResult& result) {
   result.parts.clear();
-  return CompoundChecker(task, check_part, result).decide(deadline);
+  return CompoundChecker(task, check_part, deadline, result).decide();
 }
 
 }  // namespace pagoda::check

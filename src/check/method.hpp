@@ -24,6 +24,7 @@ struct Task {
   Purpose purpose = Purpose::full;
   const Options& options;
   search::Searcher& searcher;  // has the graphs of the spec's earlier claims; one method alone may use it
+  double patience = 1;         // scales the work that a glance may take
 };
 
 // Decided, or else `finding.obstacle` says why not.

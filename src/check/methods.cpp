@@ -86,14 +86,14 @@ Outcome only_if_decided(Outcome outcome) {
 Outcome prove_with(prove::Options::Effort effort, const Task& task, const Deadline& deadline) {
   prove::Options options = task.options.prove;
   options.effort = effort;
-  const Work most = task.purpose == Purpose::glance ? tuning::kGlance : tuning::kUnaskedLemma;
+  const Work most = task.purpose == Purpose::glance ? task.patience * tuning::kGlance : tuning::kUnaskedLemma;
   return {prove::prove(task.question, options,
                        task.purpose == Purpose::full ? deadline : deadline.limited_to(most))};
 }
 
 Outcome run_search(const Task& task, const Deadline& deadline) {
   const bool has_more = task.options.uses(Engine::smt) || is_compound(task.question.claim.form);
-  const Work glance = has_more ? tuning::kHeadStartOfSearch : tuning::kGlance;
+  const Work glance = task.patience * (has_more ? tuning::kHeadStartOfSearch : tuning::kGlance);
   return {task.searcher.decide(task.question,
                                task.purpose == Purpose::glance ? deadline.limited_to(glance) : deadline),
           std::nullopt, task.searcher.take_rates()};

@@ -52,8 +52,14 @@ class Portfolio {
     release();
   }
 
-  Board run(evidence::Effort& effort) && {
-    for (Work work = tuning::kFirstRound; play_round(work);) work = std::min(2 * work, tuning::kLongestRound);
+  // The caller's thread pays for each round, so that a strand can pause between two.
+  Board run(evidence::Effort& effort, Work& last_round) && {
+    for (Work work = tuning::kFirstRound; play_round(work);
+         work = std::min(2 * work, tuning::kLongestRound)) {
+      spare_cores_.clear();
+      spend(std::exchange(owed_, 0));
+    }
+    last_round = owed_;
     // Each method that the end of the run cut short says how far it came.
     if (deadline_.expired()) {
       release();
@@ -141,7 +147,9 @@ class Portfolio {
     const bool has_ended = job.has_ended();
     job.rethrow();
     // How far its last step overdrew the grant may depend on what other threads had remembered.
+    const Work before = progress.spent;
     progress.spent = job.is_running() ? HUGE_VAL : std::min(job.spent(), job.granted());
+    owed_ += std::isfinite(progress.spent + before) ? progress.spent - before : tuning::kFirstRound;
     if (has_ended) progress.outcome = std::move(outcomes_[method]);
     if (!task_.options.prove.log || (job.spent() == 0 && !has_ended)) return;
     task_.options.prove.log(fmt::format("{}, {}: {:.0f} work, {}", task_.question.claim.name,
@@ -171,6 +179,7 @@ class Portfolio {
   Deadline last_moment_;  // by which a method that was stopped must have said what it found
   Board board_;
   std::vector<Outcome> outcomes_;  // each written by its job
+  Work owed_ = 0;                  // by the caller, for the results taken in this round
   std::mutex mutex_;
   std::condition_variable news_;
   bool has_news_ = false;
@@ -181,7 +190,9 @@ class Portfolio {
 }  // namespace
 
 Outcome run_portfolio(const Task& task, const Deadline& deadline, evidence::Effort& effort) {
-  Board board = Portfolio(task, deadline).run(effort);
+  Work last_round = 0;
+  Board board = Portfolio(task, deadline).run(effort, last_round);
+  spend(last_round);  // only now, so that no other method runs on while the caller is paused
   if (deadline.expired()) task.searcher.forget_graphs();
   return verdict_of(task, std::move(board), deadline);
 }

@@ -86,6 +86,11 @@ ExprPtr make_offset(const ExprPtr& integer, int64_t offset) {
               {integer, make_literal(int_type, offset > 0 ? offset : -offset, span)}, span);
 }
 
+ExprPtr beside(const ExprPtr& expr, const ExprPtr& other) {
+  return expr->type == int_type && other->type == real_type ? make(Op::to_real, real_type, {expr}, expr->span)
+                                                            : expr;
+}
+
 ExprPtr respanned(const ExprPtr& expr, const Span& span) {
   Expr moved = *expr;
   moved.span = span;

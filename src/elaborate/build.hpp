@@ -37,6 +37,8 @@ ExprPtr make_after(const std::vector<Binder>& lets, const ExprPtr& body);
 ExprPtr make_joined(Op op, const Type& type, const std::vector<ExprPtr>& terms, const Span& span);
 ExprPtr make_offset(const ExprPtr& integer, int64_t offset);
 ExprPtr respanned(const ExprPtr& expr, const Span& span);
+// An int beside a real becomes one.
+ExprPtr beside(const ExprPtr& expr, const ExprPtr& other);
 // True only where that is plain from its operators.
 bool never_faults(const ExprPtr& expr);
 

@@ -147,11 +147,8 @@ void Elaborator::form(const syntax::Claim& written, model::Claim& result) {
     result.count = terms_.typing.as(terms_.expression(*written.count),
                                     is_amount ? model::Sort::number : model::Sort::integer);
     if (result.form == Form::greatest || result.form == Form::least) {
-      const bool is_real = result.subject->type == real_type || result.count->type == real_type;
-      for (ExprPtr* side : {&result.subject, &result.count}) {
-        if (is_real && (*side)->type == int_type)
-          *side = make(Op::to_real, real_type, {*side}, (*side)->span);
-      }
+      result.subject = beside(result.subject, result.count);
+      result.count = beside(result.count, result.subject);
     }
   }
   result.count_is_exact = written.count_is_exact;

@@ -1,4 +1,5 @@
 // The parts of `eventually` and `terminates iff`.
+#include "elaborate/sets.hpp"
 #include "model/inspect.hpp"
 #include "parts/variant.hpp"
 
@@ -33,7 +34,7 @@ void add_endless_ways(Parts& parts, const Variant& rest, const ExprPtr& fails) {
   for (size_t only = 0; moves > 1 && only < std::min(moves, kMostMovesRepeated); ++only) {
     Variant repeating = rest;
     for (size_t other = 0; other < moves; ++other) {
-      if (other != only) repeating.game.moves[other].guard = truth(false);
+      if (other != only) repeating.game.moves[other].guard = elaborate::make_truth(false, span_of("false"));
     }
     const std::string way = "by " + rest.game.moves[only].name + " alone";
     parts.push_back(never_stuck(repeating, starts, ", " + way, way));

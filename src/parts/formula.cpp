@@ -4,18 +4,12 @@
 
 #include "model/describe.hpp"
 #include "model/inspect.hpp"
+#include "support/parentheses.hpp"
 
 namespace pagoda::parts {
 namespace {
 
-using elaborate::bool_type, elaborate::int_type, elaborate::make, elaborate::real_type;
-
-bool is_in_parentheses(std::string_view text) {
-  int depth = 0;
-  const auto outermost =
-      std::ranges::find_if(text, [&](char c) { return (depth += int{c == '('} - int{c == ')'}) == 0; });
-  return text.starts_with('(') && outermost == std::prev(text.end());
-}
+using elaborate::beside, elaborate::bool_type, elaborate::int_type, elaborate::make;
 
 std::string operand_text(const ExprPtr& operand, Op op) {
   const model::OpRow& inner = row_of(operand->op);
@@ -23,11 +17,6 @@ std::string operand_text(const ExprPtr& operand, Op op) {
       operand->op == Op::conditional || operand->op == Op::member || operand->op == Op::logical_not ||
       (inner.notation == model::OpRow::Notation::infix && inner.precedence <= row_of(op).precedence);
   return is_loose && !is_in_parentheses(text_of(operand)) ? "(" + text_of(operand) + ")" : text_of(operand);
-}
-
-ExprPtr beside(const ExprPtr& expr, const ExprPtr& other) {
-  return expr->type == int_type && other->type == real_type ? make(Op::to_real, real_type, {expr}, expr->span)
-                                                            : expr;
 }
 
 }  // namespace
@@ -45,10 +34,6 @@ ExprPtr spelled(const ExprPtr& expr, std::string text) {
 
 ExprPtr numeral(const model::Number& value) {
   return elaborate::make_literal(int_type, value, span_of(value.text()));
-}
-
-ExprPtr truth(bool value) {
-  return elaborate::make_literal(bool_type, model::Value::boolean(value), span_of(value ? "true" : "false"));
 }
 
 ExprPtr negated(const ExprPtr& condition) {

@@ -16,7 +16,6 @@ std::string text_of(const ExprPtr& expr);
 ExprPtr spelled(const ExprPtr& expr, std::string text);
 
 ExprPtr numeral(const model::Number& value);
-ExprPtr truth(bool value);
 ExprPtr negated(const ExprPtr& condition);
 // An infix operator. An int beside a real becomes one.
 ExprPtr infix(const ExprPtr& left, Op op, const ExprPtr& right);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "elaborate/sets.hpp"
 #include "model/inspect.hpp"
 
 namespace pagoda::parts {
@@ -14,7 +15,7 @@ model::Claim inert(const model::Claim& claim) {
   model::Claim result;
   result.name = claim.name;
   result.form = Form::initially;
-  result.subject = truth(true);
+  result.subject = elaborate::make_truth(true, span_of("true"));
   result.span = result.statement = result.subject->span;
   return result;
 }

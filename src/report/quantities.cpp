@@ -5,6 +5,7 @@
 #include "model/describe.hpp"
 #include "model/follower.hpp"
 #include "report/text.hpp"
+#include "support/parentheses.hpp"
 
 namespace pagoda::report {
 namespace {
@@ -68,14 +69,8 @@ class Gatherer {
 }  // namespace
 
 std::string spelling_of(const model::Expr& expr) {
-  std::string text = model::quote(expr.span);
-  ptrdiff_t depth = 0;
-  const auto ends_first_group = [&](char letter) {
-    return (depth += (letter == '(') - (letter == ')')) == 0;
-  };
-  const bool bracketed =
-      text.starts_with('(') && std::ranges::find_if(text, ends_first_group) == text.end() - 1;
-  return bracketed ? text.substr(1, text.size() - 2) : text;
+  const std::string text = model::quote(expr.span);
+  return is_in_parentheses(text) ? text.substr(1, text.size() - 2) : text;
 }
 
 bool is_about_a_quantity(model::Form form) {

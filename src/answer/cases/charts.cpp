@@ -22,7 +22,7 @@ std::optional<Number> figure_of_plays(native::Chart chart, const model::Claim& c
   const auto no_play = [](const auto&...) { return evidence::Trace(); };
   const search::Plays plays(std::move(chart), no_play, true);
   return (claim.form == Form::plays ? search::number_of_plays(plays, claim.subject != nullptr)
-                                    : search::longest_plays(plays).at(0))
+                                    : search::LongestPlays(plays).from(0))
       .known();
 } catch (const search::ClaimFault&) {
   return std::nullopt;

@@ -154,14 +154,14 @@ class GraphReader {
 
   void read_lengths() {
     const search::Plays plays(graph_, nullptr);
-    const std::vector<search::Figure> lengths = search::longest_plays(plays);
+    const search::LongestPlays longest(plays);
     for (Node start = 0; start < graph_.start_count(); ++start) {
-      search::Figure length = lengths[start];
+      search::Figure length = longest.from(start);
       if (claim_.exactly_when) {
         add(start, model::Value::boolean(length.known().has_value()), length.is_absent || length.known());
         continue;
       }
-      if (length.is_absent && !cases_.objection) length = search::longest_plays(plays, start)[start];
+      if (length.is_absent && !cases_.objection) length = longest.with_play(start);
       add(start, length, "play need not end");
     }
   }

@@ -89,24 +89,28 @@ Figure least_value(const StateGraph& graph, const model::Expr& quantity) {
   return extreme_value(graph, quantity, false);
 }
 
-std::vector<Figure> longest_plays(const Plays& plays, std::optional<Node> with_play) {
-  std::vector<int64_t> longest(plays.size());
+LongestPlays::LongestPlays(const Plays& plays) : plays_(plays), longest_(plays.size()) {
   for (const Node node : plays.ends_first()) {
-    for (const Node next : plays.successors(node)) longest[node] = std::max(longest[node], longest[next] + 1);
+    for (const Node next : plays.successors(node))
+      longest_[node] = std::max(longest_[node], longest_[next] + 1);
   }
-  std::vector<Figure> figures(plays.start_count());
-  for (Node start = 0; start < plays.start_count(); ++start) {
-    figures[start].is_absent = plays.may_go_on(start);
-    if (!plays.may_go_on(start)) figures[start].at_least = longest[start];
-    if (plays.must_stop(start)) figures[start].at_most = longest[start];
-  }
-  if (!with_play) return figures;
-  std::vector<Node> path{*with_play};
-  while (!plays.may_go_on(path.back()) && longest[path.back()] > 0)
-    path.push_back(*std::ranges::max_element(plays.successors(path.back()), {},
-                                             [&](Node next) { return longest[next]; }));
-  figures[*with_play].play = plays.may_go_on(*with_play) ? plays.endless_from(*with_play) : plays.along(path);
-  return figures;
+}
+
+Figure LongestPlays::from(Node start) const {
+  Figure figure{.is_absent = plays_.may_go_on(start)};
+  if (!plays_.may_go_on(start)) figure.at_least = longest_[start];
+  if (plays_.must_stop(start)) figure.at_most = longest_[start];
+  return figure;
+}
+
+Figure LongestPlays::with_play(Node start) const {
+  std::vector<Node> path{start};
+  while (!plays_.may_go_on(path.back()) && longest_[path.back()] > 0)
+    path.push_back(*std::ranges::max_element(plays_.successors(path.back()), {},
+                                             [&](Node next) { return longest_[next]; }));
+  Figure figure = from(start);
+  figure.play = plays_.may_go_on(start) ? plays_.endless_from(start) : plays_.along(path);
+  return figure;
 }
 
 // The edges that close cycles count for nothing here. The first node of a strong component still has a path

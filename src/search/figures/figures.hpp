@@ -15,12 +15,21 @@ struct Figure {
   std::optional<model::Number> known() const { return at_least == at_most ? at_least : std::nullopt; }
 };
 
+// In moves, from each start; absent where play need not end.
+class LongestPlays {
+ public:
+  explicit LongestPlays(const Plays& plays);
+  Figure from(Node start) const;
+  Figure with_play(Node start) const;
+
+ private:
+  const Plays& plays_;
+  std::vector<int64_t> longest_;
+};
+
 // Over the states; absent if there are none.
 Figure greatest_value(const StateGraph& graph, const model::Expr& quantity);
 Figure least_value(const StateGraph& graph, const model::Expr& quantity);
-// In moves, from each start; absent where play need not end. With `with_play`, that start's figure has its
-// play.
-std::vector<Figure> longest_plays(const Plays& plays, std::optional<Node> with_play = {});
 // From all starts, to the goal or else to an end; absent if there are infinitely many or, with no goal, if
 // one is endless.
 Figure number_of_plays(const Plays& plays, bool has_goal);

@@ -79,20 +79,8 @@ std::span<const Node> Plays::successors(Node node) const {
 }
 
 evidence::Trace Plays::shortest_to(Node node) const {
-  std::vector<Node> parent(size(), size());
-  std::vector<Node> queue;
-  for (Node start = 0; start < start_count(); ++start) queue.push_back(parent[start] = start);
-  for (size_t next = 0; parent[node] == size(); ++next) {
-    spend(kPlayedMove * static_cast<Work>(successors(queue[next]).size()));
-    for (const Node target : successors(queue[next])) {
-      if (parent[target] != size()) continue;
-      parent[target] = queue[next];
-      queue.push_back(target);
-    }
-  }
-  std::vector<Node> path{node};
-  while (path.back() >= start_count()) path.push_back(parent[path.back()]);
-  return along({path.rbegin(), path.rend()});
+  return along(shortest_path(
+      chart_, [](Node /*start*/) { return true; }, [&](Node each) { return each == node; }));
 }
 
 evidence::Trace Plays::endless_from(Node start) const {

@@ -73,13 +73,13 @@ InstanceResult judged(ClaimCheck& check, const Covered& covered, Figure figure, 
 
 // K reads the state, so each start has a figure of its own.
 InstanceResult judge_longest_by_start(ClaimCheck& check, const Plays& plays, const Covered& covered) {
-  const std::vector<Figure> figures = longest_plays(plays);
+  const LongestPlays longest(plays);
   Node known = 0;
   for (Node start = 0; start < plays.start_count(); ++start) {
     const Number claimed = value_at_start(check, *check.claim().count, plays, start).number();
-    if (is_wrong(figures[start], claimed))
-      return refuted_by_figure(check, covered, longest_plays(plays, start)[start], claimed);
-    known += figures[start].known() ? 1 : 0;
+    if (is_wrong(longest.from(start), claimed))
+      return refuted_by_figure(check, covered, longest.with_play(start), claimed);
+    known += longest.from(start).known() ? 1 : 0;
   }
   return InstanceResult::unrefuted(covered, known > 0, known == plays.start_count() && covered.all_starts);
 }
@@ -87,11 +87,16 @@ InstanceResult judge_longest_by_start(ClaimCheck& check, const Plays& plays, con
 InstanceResult judge_longest(ClaimCheck& check, const Plays& plays, const Covered& covered) {
   if (plays.start_count() == 0 || model::reads_of(check.spec(), check.claim().count).state())
     return judge_longest_by_start(check, plays, covered);
-  const std::vector<Figure> figures = longest_plays(plays);
-  const auto best = std::ranges::max_element(
-      figures, {}, [](const Figure& figure) { return std::pair(figure.is_absent, figure.at_least); });
-  const auto start = static_cast<Node>(best - figures.begin());
-  Figure figure = longest_plays(plays, start)[start];
+  const LongestPlays longest(plays);
+  const auto rank = [&](Node start) {
+    const Figure figure = longest.from(start);
+    return std::pair(figure.is_absent, figure.at_least);
+  };
+  Node best = 0;
+  for (Node start = 1; start < plays.start_count(); ++start) {
+    if (rank(best) < rank(start)) best = start;
+  }
+  Figure figure = longest.with_play(best);
   if (!plays.hides_nothing()) figure.at_most.reset();
   return judged(check, covered, std::move(figure));
 }

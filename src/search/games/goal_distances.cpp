@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "search/graph/charts.hpp"
+
 namespace pagoda::search {
 namespace {
 
@@ -112,27 +114,9 @@ std::vector<Node> GoalDistances::shortest_solution(Node node) const {
 }
 
 std::vector<Node> GoalDistances::shortest_blunder() const {
-  std::vector parent(chart_.size(), kNoWay);
-  std::vector<Node> queue;
-  for (Node start = 0; start < chart_.start_count; ++start) {
-    if (distance(start)) queue.push_back(parent[start] = start);
-  }
-  for (size_t next = 0; next < queue.size(); ++next) {
-    const Node node = queue[next];
-    if (!at_least(node)) {
-      std::vector<Node> path{node};
-      while (parent[path.back()] != path.back()) path.push_back(parent[path.back()]);
-      return {path.rbegin(), path.rend()};
-    }
-    if (chart_.places[node].is_goal) continue;
-    spend_on_moves(chart_.successors(node).size());
-    for (const Node target : chart_.successors(node)) {
-      if (parent[target] != kNoWay) continue;
-      parent[target] = node;
-      queue.push_back(target);
-    }
-  }
-  return {};
+  return shortest_path(
+      chart_, [&](Node start) { return distance(start).has_value(); },
+      [&](Node node) { return !at_least(node); });
 }
 
 }  // namespace pagoda::search

@@ -30,6 +30,32 @@ Chart chart_of(const StateGraph& graph, const model::ExprPtr& goal) {
   return chart;
 }
 
+std::vector<Node> shortest_path(const native::Chart& chart, const std::function<bool(Node)>& may_begin,
+                                const std::function<bool(Node)>& is_wanted) {
+  constexpr Work kFollowedMove = 0.02;
+  std::vector<Node> parent(chart.size(), chart.size());
+  std::vector<Node> queue;
+  for (Node start = 0; start < chart.start_count; ++start) {
+    if (may_begin(start)) queue.push_back(parent[start] = start);
+  }
+  for (size_t next = 0; next < queue.size(); ++next) {
+    const Node node = queue[next];
+    if (is_wanted(node)) {
+      std::vector<Node> path{node};
+      while (parent[path.back()] != path.back()) path.push_back(parent[path.back()]);
+      return {path.rbegin(), path.rend()};
+    }
+    if (chart.places[node].is_goal || chart.places[node].goal_faults) continue;
+    spend(kFollowedMove * static_cast<Work>(1 + chart.successors(node).size()));
+    for (const Node target : chart.successors(node)) {
+      if (parent[target] != chart.size()) continue;
+      parent[target] = node;
+      queue.push_back(target);
+    }
+  }
+  return {};
+}
+
 ChartedMoves moves_from(InstanceSearch& search, const Chart& chart, Node node) {
   std::map<model::State, Node> targets;
   for (const Node target : chart.successors(node)) targets[chart.state(target)] = target;

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "search/claims/claim_check.hpp"
+#include "search/shortcuts/ranges.hpp"
+
 namespace pagoda::search {
 
 std::span<const Shortcut> shortcuts() {
   static const std::vector<Shortcut> all = {
       // A row for each, in the order in which they win a round.
+      {kCellRanges, &native::Tuning::ranges, suits_ranges, decide_by_ranges},
   };
   return all;
 }
