@@ -10,6 +10,7 @@
 #include "check/lemmas.hpp"
 #include "check/well_formed.hpp"
 #include "model/inspect.hpp"
+#include "search/shortcuts/shortcut.hpp"
 #include "support/errors.hpp"
 #include "support/lists.hpp"
 #include "support/threads.hpp"
@@ -60,7 +61,12 @@ class SpecChecker {
     if (wanted.empty()) return std::move(ledger_.result);
     allowed_seconds_ = allowed_seconds(*original, options_);
     const std::set<size_t> helpful = imported_lemmas_for(*original, wanted);
-    begin();
+    const bool is_asked =
+        options_.claims.empty() || is_in(original->claims[kWellFormed].name, options_.claims);
+    const bool is_put_off =
+        !is_asked && suffices_without_prover(ledger_, tools_, deadline_for(kMostOfTheTime));
+    if (!is_put_off) glance_at_well_formed(ledger_, tools_, deadline_for(kMostOfTheTime));
+    require_game();
     for (size_t claim = 1; claim < original->claims.size() && ledger_.is_open(); ++claim) {
       const Claim& stated = original->claims[claim];
       const bool could_help =
@@ -71,7 +77,9 @@ class SpecChecker {
         ledger_.untried_lemmas.push_back(claim);
       }
     }
-    finish(options_.claims.empty() || is_in(original->claims[kWellFormed].name, options_.claims));
+    if (is_put_off && ledger_.is_open() && !took_only_shortcuts())
+      glance_at_well_formed(ledger_, tools_, deadline_for(1));
+    finish(is_asked);
     if (options_.uses(Engine::search)) ledger_.warn(searcher_.warnings(original));
     return std::move(ledger_).conclude();
   }
@@ -80,7 +88,8 @@ class SpecChecker {
   evidence::SpecResult check_last(const std::vector<size_t>& lemmas) && {
     const size_t last = ledger_.own_claims - 1;
     ledger_.wanted = {kWellFormed, last};
-    begin();
+    glance_at_well_formed(ledger_, tools_, deadline_for(kMostOfTheTime));
+    require_game();
     for (const size_t lemma : lemmas) {
       if (is_in(lemma, ledger_.claims()[last].hints.lemmas)) {
         check_in_full(lemma);
@@ -95,7 +104,8 @@ class SpecChecker {
 
   evidence::SpecResult survey() && {
     ledger_.wanted.insert(kWellFormed);
-    begin();
+    glance_at_well_formed(ledger_, tools_, deadline_for(kMostOfTheTime));
+    require_game();
     if (ledger_.is_open()) discover_lemmas(deadline_for(ledger_.is_well_formed() ? 1 : kMostOfTheTime));
     finish(true);
     return std::move(ledger_).conclude();
@@ -110,8 +120,16 @@ class SpecChecker {
                                                           : HUGE_VAL);
   }
 
-  void begin() {
-    glance_at_well_formed(ledger_, tools_, deadline_for(kMostOfTheTime));
+  // Then the solver may never have been needed, and starting it would be much of the run.
+  bool took_only_shortcuts() {
+    return std::ranges::all_of(ledger_.wanted, [&](size_t claim) {
+      const auto& searched = ledger_.results[claim].finding.searched;
+      return claim == kWellFormed ||
+             (!searched.empty() && search::shortcut_named(searched.front().reduction) != nullptr);
+    });
+  }
+
+  void require_game() {
     ledger_.no_game =
         !ledger_.result.errors.empty() ||
         (ledger_.is_open() && !require_start(ledger_, tools_, kWellFormed, deadline_for(kMostOfTheTime)));

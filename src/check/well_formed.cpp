@@ -15,7 +15,8 @@ using evidence::Finding;
 using evidence::Question;
 using model::Verdict;
 
-constexpr double kFirstGlance = 0.25;  // of a whole one
+constexpr double kBriefLook = 0.005;   // of a glance
+constexpr double kFirstGlance = 0.25;  // likewise
 constexpr Work kAfterthought = 3e6;    // for a proof for all sizes that no verdict needs
 
 // Other forms speak of whole games, which have no meaning until the rules are known not to fault.
@@ -42,6 +43,11 @@ bool is_well_formed_for(const Ledger& ledger, size_t claim) {
   if (is_proved_everywhere(ledger)) return true;
   const auto result = ledger.results.find(claim);
   return result != ledger.results.end() && result->second.well_formed;
+}
+
+bool is_well_formed_for_all(const Ledger& ledger) {
+  return std::ranges::all_of(
+      ledger.wanted, [&](size_t claim) { return claim == kWellFormed || is_well_formed_for(ledger, claim); });
 }
 
 bool meets_expectation(const Ledger& ledger) {
@@ -72,7 +78,7 @@ void keep_for_scope(Ledger& ledger, size_t claim, const Finding& proof) {
 
 // Whether the cells' ranges soon show it under the claim's `for`.
 bool prove_by_ranges(Ledger& ledger, const Tools& tools, size_t claim, const Deadline& deadline) try {
-  const model::ExprPtr restriction = ledger.claims()[claim].restriction;
+  const model::ExprPtr restriction = claim == kWellFormed ? nullptr : ledger.claims()[claim].restriction;
   const Question question = well_formed_question(ledger, restriction, false);
   const search::Shortcut* ranges = search::shortcut_named(search::kCellRanges);
   if (!tools.options.uses(Engine::search) || !search::may_take(*ranges, question, tools.options.search))
@@ -91,12 +97,21 @@ bool prove_by_ranges(Ledger& ledger, const Tools& tools, size_t claim, const Dea
   return false;
 }
 
-// It keeps a verdict of `checked` that a later search, cut short, does not reach.
+void prove_wanted_by_ranges(Ledger& ledger, const Tools& tools, const Deadline& deadline) {
+  for (const size_t claim : ledger.wanted) {
+    if (claim == kWellFormed || is_well_formed_for(ledger, claim)) continue;
+    if (!prove_by_ranges(ledger, tools, claim, deadline) || ledger.is_well_formed()) return;
+  }
+}
+
+// It keeps an earlier verdict that this attempt, cut short, does not reach.
 void decide_well_formed(Ledger& ledger, const Tools& tools, const Task& task, const Deadline& deadline) {
   const Finding earlier = ledger.results[kWellFormed].finding;
   decide(ledger, tools, task, deadline);
-  if (ledger.verdict_of(kWellFormed) == Verdict::unknown && earlier.verdict == Verdict::checked)
-    ledger.results[kWellFormed].finding = earlier;
+  Finding& later = ledger.results[kWellFormed].finding;
+  if (earlier.verdict == Verdict::proved && later.verdict == Verdict::refuted)
+    ledger.result.internal_faults.emplace_back("the cells' ranges rule out a fault that a search has met");
+  if (!is_decided(later) && earlier.verdict < later.verdict) later = earlier;
 }
 
 // Tries each claim's own `for` in turn, and beside them the prover on all sizes.
@@ -195,6 +210,23 @@ Finding lowered(Ledger& ledger, const Tools& tools, size_t claim, const std::str
 
 }  // namespace
 
+bool suffices_without_prover(Ledger& ledger, const Tools& tools, const Deadline& deadline) {
+  if (ledger.claims()[kWellFormed].expected != Verdict::checked) return false;
+  ledger.guarded(kWellFormed, [&] {
+    if (!prove_by_ranges(ledger, tools, kWellFormed, deadline.limited_to(tuning::kHeadStartOfSearch)))
+      prove_wanted_by_ranges(ledger, tools, deadline.limited_to(tuning::kHeadStartOfSearch));
+  });
+  if (!is_well_formed_for_all(ledger)) return false;
+  if (ledger.is_well_formed()) return true;
+  Options options = tools.options;
+  options.engine = Engine::search;
+  decide(
+      ledger, tools,
+      {ledger.question_for(kWellFormed), kWellFormed, Purpose::glance, options, tools.searcher, kBriefLook},
+      deadline);
+  return meets_expectation(ledger);
+}
+
 void glance_at_well_formed(Ledger& ledger, const Tools& tools, const Deadline& deadline) {
   Task task{ledger.question_for(kWellFormed), kWellFormed, Purpose::full, tools.options, tools.searcher};
   if (task.question.claim.expected == Verdict::refuted) return decide(ledger, tools, task, deadline);
@@ -205,15 +237,10 @@ void glance_at_well_formed(Ledger& ledger, const Tools& tools, const Deadline& d
   task.purpose = Purpose::glance;
   task.patience = kFirstGlance;
   const Work before = spent();
-  decide(ledger, tools, task, deadline);
+  decide_well_formed(ledger, tools, task, deadline);
   const bool was_cut_short = spent() - before >= kFirstGlance * tuning::kHeadStartOfSearch;
   if (is_over()) return;
-  ledger.guarded(kWellFormed, [&] {
-    for (const size_t claim : ledger.wanted) {
-      if (claim == kWellFormed || is_well_formed_for(ledger, claim)) continue;
-      if (!prove_by_ranges(ledger, tools, claim, deadline) || ledger.is_well_formed()) break;
-    }
-  });
+  ledger.guarded(kWellFormed, [&] { prove_wanted_by_ranges(ledger, tools, deadline); });
   if (is_over() || !was_cut_short || (ledger.wanted.size() > 1 && is_enough_for_all(ledger))) return;
   task.patience = 1;
   decide_well_formed(ledger, tools, task, deadline);
@@ -224,9 +251,7 @@ bool is_enough_for(const Ledger& ledger, size_t claim) {
 }
 
 bool is_enough_for_all(const Ledger& ledger) {
-  return meets_expectation(ledger) && std::ranges::all_of(ledger.wanted, [&](size_t claim) {
-           return claim == kWellFormed || is_well_formed_for(ledger, claim);
-         });
+  return meets_expectation(ledger) && is_well_formed_for_all(ledger);
 }
 
 bool finish_well_formed(Ledger& ledger, const Tools& tools, bool is_asked, const Deadline& deadline) {

@@ -22,6 +22,46 @@ TEST_CASE_FIXTURE(Session,
   CHECK(output == "");
 }
 
+TEST_CASE_FIXTURE(Session, "threads, load and the timeout do not choose the proof of a compound claim") {
+  // The search of the large window, two needs and several ways to meet one all take turns.
+  folder.write("stairs.pgd", R"(game Stairs
+param N in 1.. search 1..400
+var n: 0..N = N
+move step(k in 1..2) when k <= n { n -= k }
+claim top: greatest n is N
+claim slowest: longest play is N moves by n
+claim too_slow: longest play is N + 1 moves by n expect refuted)");
+  const std::string check = "pagoda check stairs.pgd ";
+  REQUIRE(run(check + "--timeout 0 --threads 1 --proofs one") == 0);
+  CHECK(output.find("(parts)") != std::string::npos);
+  CHECK(run("for i in 1 2; do while :; do :; done & done; " + check +
+            "--timeout 100 --threads 8 --proofs many >/dev/null; kill $(jobs -p); diff -r one many") == 0);
+  CHECK(output == "");
+  CHECK(run("pagoda verify stairs.pgd --proofs many") == 0);
+}
+
+TEST_CASE_FIXTURE(Session, "a lemma that nobody asked about does not hold up a claim that needs none") {
+  folder.write("cubes.pgd", R"(game Cubes
+param A in 1.. search 1..2
+param B in 1.. search 1..2
+param C in 1.. search 1..2
+var n: 0..3 = 0
+move up when n < 3 { n += 1 }
+claim hard: always A * A * A + B * B * B != C * C * C + n - n
+claim easy: always n * A <= 3 * A)");
+  REQUIRE(run("pagoda check cubes.pgd --claim easy --timeout 0 -v") == 0);
+  CHECK(complains("hard, "));
+  CHECK_FALSE(complains("hard, long proof: 1000"));
+}
+
+TEST_CASE_FIXTURE(Session, "the cells' ranges prove well_formed where the states are too many") {
+  REQUIRE(run("pagoda check huge.pgd --engine search --proofs kept") == 0);
+  CHECK(output.find("proved   well_formed  by cell ranges") != std::string::npos);
+  CHECK(run("pagoda verify huge.pgd --proofs kept") == 0);
+  run("PAGODA_WITHOUT=ranges pagoda check huge.pgd --engine search --timeout 0.5");
+  CHECK(output.find("proved   well_formed") == std::string::npos);
+}
+
 TEST_CASE_FIXTURE(Session, "a goal that another spec has settled costs as much as if it were new") {
   // Search proves it at once, and the proof that is preferred takes just about the work that it is allowed.
   std::string spec = "game G var a[i in 0..9]: 0..6 = 0\n";

@@ -24,6 +24,8 @@ add_test(NAME generated_arrays COMMAND differential --count 45 --family given_ro
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME mutants COMMAND differential --mutate tests/specs/examples --count 21
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME generated_ranges COMMAND differential --count 80 --stages search,shortcuts,verify --family brinks
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 # Discovery runs only in the stage `check`.
 add_test(NAME generated_guesses
          COMMAND differential --count 24 --stages check --family
