@@ -31,7 +31,7 @@ class CompoundChecker {
         result_(result),
         parts_(parts::parts_of(*task.question.spec, task.claim)),
         attempts_(parts_.size()) {
-    search_.emplace(deadline, [this](const Deadline& end) { search(end); });
+    search_.emplace(deadline, [this](const Deadline& end) { search(Purpose::full, end); });
     for (size_t i = 0; i < parts_.size(); ++i) {
       attempts_[i].strand.emplace(deadline, [this, i, &check_part](const Deadline& end) {
         const parts::Part& part = parts_[i];
@@ -42,9 +42,14 @@ class CompoundChecker {
 
   Finding decide() {
     // A small game is left to the search, which tells a wrong claim the true figure.
-    search_->advance(tuning::kHeadStartOfSearch);
-    if (!is_settled() && !parts_.empty()) search_share_ = share_of_search();
-    for (bool goes_on = true; goes_on && !is_settled();) goes_on = play_round();
+    const double share = share_of_search();
+    if (share > 1) {
+      search_->advance(tuning::kHeadStartOfSearch);
+    } else {
+      search(Purpose::glance, deadline_);
+    }
+    for (Work work = tuning::kFirstRound; !is_settled() && play_round(work, share);)
+      work = std::min(2 * work, tuning::kLongestRound);
     // Each that the end of the run cut short says how far it came.
     if (!is_settled()) search_->finish();
     for (size_t i = 0; i < parts_.size() && !is_settled(); ++i) {
@@ -52,7 +57,6 @@ class CompoundChecker {
       attempts_[i].strand->finish();
       take_part(i);
     }
-    search_.reset();
     if (is_decided(by_parts_)) return by_parts_;
     if (is_decided(searched_)) {
       result_.parts.clear();
@@ -69,29 +73,31 @@ class CompoundChecker {
     std::optional<Strand> strand;  // none once it has ended, or is of no more use
   };
 
-  bool is_settled() const { return (search_->has_ended() && is_decided(searched_)) || is_decided(by_parts_); }
+  bool is_settled() const { return is_decided(searched_) || is_decided(by_parts_); }
   bool is_live(size_t part) const { return attempts_[part].strand.has_value(); }
   bool is_proved(size_t part) const {
     const evidence::ClaimResult* found = attempts_[part].is_taken ? attempts_[part].result.find() : nullptr;
     return found != nullptr && found->finding.verdict == Verdict::proved;
   }
 
-  void search(const Deadline& deadline) {
-    if (!task_.options.uses(Engine::search)) return;
+  void search(Purpose purpose, const Deadline& deadline) {
+    if (!task_.options.uses(Engine::search) || deadline.expired()) return;
     Options options = task_.options;
     options.engine = Engine::search;
-    searched_ = run_portfolio({task_.question, task_.claim, Purpose::full, options, task_.searcher}, deadline,
-                              result_.effort)
-                    .finding;
+    Finding found = run_portfolio({task_.question, task_.claim, purpose, options, task_.searcher}, deadline,
+                                  result_.effort)
+                        .finding;
+    if (found.verdict != Verdict::unknown || searched_.verdict == Verdict::unknown)
+      searched_ = std::move(found);
   }
 
   // Beside the first way to meet a need, whose share is 1.
   double share_of_search() const {
     using model::Form;
     const model::Claim& claim = task_.question.claim;
-    if (claim.expected == Verdict::checked) return 8;
+    if (parts_.empty() || claim.expected == Verdict::checked) return 16;
     if (!search::has_finite_scope(task_.question, deadline_.limited_to(tuning::kHeadStartOfSearch)))
-      return claim.expected == Verdict::refuted ? 2 : 0.25;
+      return claim.expected == Verdict::refuted ? 0.5 : 0.25;
     // The parts of these forms add to the state, or search it twice.
     return is_in(claim.form, std::vector{Form::value, Form::longest, Form::cheapest, Form::plays}) ? 16 : 1;
   }
@@ -109,14 +115,15 @@ class CompoundChecker {
   }
 
   // False once nothing is left to try, or the run is over.
-  bool play_round() {
-    bool goes_on = !search_->advance(search_share_ * tuning::kLongestRound);
+  bool play_round(Work work, double share_of_search) {
+    bool goes_on = false;
     for (size_t i = 0; i < parts_.size() && !is_settled() && !deadline_.expired(); ++i) {
       if (!is_live(i)) continue;
       goes_on = true;
-      if (attempts_[i].strand->advance(share_of_part(i) * tuning::kLongestRound)) take_part(i);
+      if (attempts_[i].strand->advance(share_of_part(i) * work)) take_part(i);
     }
-    return goes_on && !deadline_.expired();
+    if (is_settled() || deadline_.expired()) return false;
+    return !search_->advance(share_of_search * work) || goes_on;
   }
 
   void take_part(size_t part) {
@@ -190,7 +197,6 @@ class CompoundChecker {
   std::vector<parts::Part> parts_;
   Finding searched_;  // written by its strand
   Finding by_parts_;
-  double search_share_ = 1;
   std::deque<Attempt> attempts_;  // one for each part
   std::optional<Strand> search_;
 };
