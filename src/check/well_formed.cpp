@@ -146,12 +146,11 @@ class ScopeProver {
     });
     const bool is_finite =
         search::has_finite_scope(question, deadline_.limited_to(tuning::kHeadStartOfSearch));
-    if (!is_finite) advance_all_sizes(tuning::kHeadStartOfProof);
-    while (ledger_.is_open() && !is_well_formed_for(ledger_, claim)) {
-      const double share = !is_finite ? 0.25 : own.spent() < tuning::kHeadStartOfProof ? 4 : 1;
-      if (own.advance(share * tuning::kLongestRound)) break;
+    // A small scope is soon searched. For any other, a lemma that discovery finds is the better bet.
+    if (!is_finite || !own.advance(tuning::kHeadStartOfSearch)) advance_all_sizes(tuning::kHeadStartOfProof);
+    while (ledger_.is_open() && !is_well_formed_for(ledger_, claim) &&
+           !own.advance((is_finite ? 1 : 0.25) * tuning::kLongestRound))
       advance_all_sizes(tuning::kLongestRound);
-    }
     if (!own.has_ended()) return;
     if (found.verdict == Verdict::refuted) ledger_.record(kWellFormed, {found});
     if (found.verdict == Verdict::proved) keep_for_scope(ledger_, claim, found);
