@@ -173,6 +173,9 @@ Program::Program(const Request& request, const Starts& starts, const MoveStyle& 
     for (const Watch& probe : probes) probe_terms.push_back(lower_probe(probe, rules, lowerer));
   } catch (const model::Fault&) {
     throw Unsupported("a domain is faulty");
+  } catch (const InputError& error) {
+    throw Unsupported(
+        error.diagnostics().front().message);  // such as a divergent sum, which play may never read
   }
   lowered = lowerer.lowered;
   measure_rules(*this);
