@@ -19,8 +19,8 @@ using evidence::Finding;
 using evidence::PartResult;
 using model::Verdict;
 
-// For one way to meet a need, before the next begins beside it.
-constexpr Work kHeadStartOfPart = 3e6;
+// For the better bet, before the next begins beside it.
+constexpr Work kHeadStart = 3e6;
 
 class CompoundChecker {
  public:
@@ -44,7 +44,7 @@ class CompoundChecker {
     // A small game is left to the search, which tells a wrong claim the true figure.
     const double share = share_of_search();
     if (share > 1) {
-      search_->advance(tuning::kHeadStartOfSearch);
+      search_->advance(kHeadStart);
     } else {
       search(Purpose::glance, deadline_);
     }
@@ -108,7 +108,7 @@ class CompoundChecker {
     for (size_t other = 0; other < part; ++other) {
       const bool is_before = parts_[other].need == parts_[part].need || parts_[part].need.empty();
       if (!is_live(other) || !is_before) continue;
-      if (attempts_[other].strand->spent() < kHeadStartOfPart) return 0;
+      if (attempts_[other].strand->spent() < kHeadStart) return 0;
       share /= 2;
     }
     return share;

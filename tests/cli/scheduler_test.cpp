@@ -62,6 +62,16 @@ TEST_CASE_FIXTURE(Session, "the cells' ranges prove well_formed where the states
   CHECK(output.find("proved   well_formed") == std::string::npos);
 }
 
+TEST_CASE_FIXTURE(Session, "a divergent sum that only lowering meets is no error") {
+  folder.write("unread.pgd", R"(game UnreadSum
+var n: 0..3 = 0
+var m: 0..3 = 0
+move up when n < 3 and m < 3 { n += 1; m += 1 }
+move never_tried when n != m and sum(k in 2..: 1) == 0 { n = 0 }
+claim low: always n == m)");
+  CHECK(run("pagoda check unread.pgd --claim low --engine search") == 0);
+}
+
 TEST_CASE_FIXTURE(Session, "a goal that another spec has settled costs as much as if it were new") {
   // Search proves it at once, and the proof that is preferred takes just about the work that it is allowed.
   std::string spec = "game G var a[i in 0..9]: 0..6 = 0\n";
