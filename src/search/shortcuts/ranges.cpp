@@ -49,8 +49,13 @@ void sample_play(const native::Program& program, const Deadline& deadline) {
 
 }  // namespace
 
-bool suits_ranges(const model::Spec& /*spec*/, const model::Claim& claim) {
-  return claim.form == Form::well_formed;
+// Lists within lists are slow to lower, and their room is always a guess.
+bool suits_ranges(const model::Spec& spec, const model::Claim& claim) {
+  return claim.form == Form::well_formed &&
+         std::ranges::none_of(spec.variables, [](const model::Variable& each) {
+           const model::Type& type = each.domain->type;
+           return type.element && type.element->is_collection();
+         });
 }
 
 InstanceResult decide_by_ranges(ClaimCheck& check) {
