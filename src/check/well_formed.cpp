@@ -78,7 +78,7 @@ void keep_for_scope(Ledger& ledger, size_t claim, const Finding& proof) {
 
 // Whether the cells' ranges soon show it under the claim's `for`.
 bool prove_by_ranges(Ledger& ledger, const Tools& tools, size_t claim, const Deadline& deadline) try {
-  const model::ExprPtr restriction = claim == kWellFormed ? nullptr : ledger.claims()[claim].restriction;
+  const model::ExprPtr restriction = ledger.claims()[claim].restriction;
   const Question question = well_formed_question(ledger, restriction, false);
   const search::Shortcut* ranges = search::shortcut_named(search::kCellRanges);
   if (!tools.options.uses(Engine::search) || !search::may_take(*ranges, question, tools.options.search))
@@ -212,8 +212,7 @@ Finding lowered(Ledger& ledger, const Tools& tools, size_t claim, const std::str
 bool suffices_without_prover(Ledger& ledger, const Tools& tools, const Deadline& deadline) {
   if (ledger.claims()[kWellFormed].expected != Verdict::checked) return false;
   ledger.guarded(kWellFormed, [&] {
-    if (!prove_by_ranges(ledger, tools, kWellFormed, deadline.limited_to(tuning::kHeadStartOfSearch)))
-      prove_wanted_by_ranges(ledger, tools, deadline.limited_to(tuning::kHeadStartOfSearch));
+    prove_wanted_by_ranges(ledger, tools, deadline.limited_to(tuning::kHeadStartOfSearch));
   });
   if (!is_well_formed_for_all(ledger)) return false;
   if (ledger.is_well_formed()) return true;

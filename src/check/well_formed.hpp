@@ -6,7 +6,7 @@
 namespace pagoda::check {
 
 // Whether the cells' ranges and a very short search give all that the wanted claims need of it. They take a
-// tenth of the time that starting the solver does.
+// fraction of the time that starting the solver does.
 bool suffices_without_prover(Ledger& ledger, const Tools& tools, const Deadline& deadline);
 void glance_at_well_formed(Ledger& ledger, const Tools& tools, const Deadline& deadline);
 // Whether it is proved for the claim's parameters, and is as good as it is expected to be.
