@@ -15,9 +15,8 @@ constexpr size_t replies_in_a_batch = 512;
 constexpr size_t most_score_bits = 28;
 constexpr size_t bits_for_speed = 13;
 constexpr int64_t most_payoff = int64_t{1} << 26;
-int knob(const char* name, int usual) { const char* v = std::getenv(name); return v ? std::atoi(v) : usual; }
-const int32_t rank_of_a_reply = knob("R", 1024);
-const int32_t rank_of_a_point = knob("P", 4096);
+constexpr int32_t rank_of_a_reply = 1024;
+constexpr int32_t rank_of_a_point = 4096;
 constexpr int32_t most_ranked = 1 << 14;  // replies, or points
 
 class CompiledBoard final : public Board {
@@ -51,7 +50,7 @@ class CompiledBoard final : public Board {
     }
     shape_.price = 2 * tuning::kCompiledState +
                    tuning::kCompiledGate * std::min(static_cast<double>(program_.cost), tuning::kMostPricedGates);
-    shape_.learning = knob("L", 16);
+    shape_.learning = 16;
   }
 
   std::string_view name() const override { return "generated code"; }
