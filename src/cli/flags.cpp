@@ -7,9 +7,11 @@
 
 #include "check/inputs.hpp"
 #include "cli/commands.hpp"
+#include "cli/editor_commands.hpp"
 #include "cli/play_command.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tile_command.hpp"
+#include "cli/usage.hpp"
 #include "elaborate/load.hpp"
 #include "report/text.hpp"
 #include "support/errors.hpp"
@@ -55,6 +57,7 @@ class CommandLine {
     add_searches();
     add_tile();
     add_play();
+    add_writing_tools();
   }
 
   int run(int argc, const char* const* argv) {
@@ -326,11 +329,57 @@ class CommandLine {
     app.add_option("--claim", play_.claim, "Whose trace that is [default: the first]")->option_text("NAME");
   }
 
+  // For a command that neither searches nor proves, and so takes no limits.
+  CLI::App& add_tool(const char* name, const char* purpose, const char* examples,
+                     std::function<int(const Request&)> run) {
+    CLI::App* app = app_.add_subcommand(name, purpose)->footer(std::string("Examples:\n") + examples);
+    commands_[app] = {0, std::move(run)};
+    return *app;
+  }
+
+  void add_writing_tools() {
+    CLI::App& format =
+        add_tool("fmt", "Lay specs out in the standard way, keeping comments and meaning",
+                 "  pagoda fmt specs\n  pagoda fmt --check specs\n  pagoda fmt - < game.pgd",
+                 [this](const Request& request) { return run_fmt(request.paths, only_check_); });
+    format.add_option("PATH", request_.paths, "Specs, or folders of them; - for standard input")->required();
+    format.add_flag("--check", only_check_,
+                    "Write nothing; list what would change, and exit with 1 if any would");
+
+    const auto serve = [](const Request& request) {
+      const check::Options& options = request.options;
+      return run_lsp({fmt::format("--timeout={}", options.timeout),
+                      fmt::format("--threads={}", options.search.threads),
+                      fmt::format("--memory={}", options.search.memory_bytes)});
+    };
+    add_command("lsp", "Serve an editor by the Language Server Protocol; the limits are for its checks",
+                "  pagoda lsp\n  pagoda lsp --timeout 10 --threads 2", {check::Options().timeout, serve})
+        .add_flag("--stdio", "Use standard input and output [default]");
+
+    const auto printing = [](const std::function<std::string()>& text) {
+      return [text](const Request& /*request*/) {
+        print(text());
+        return 0;
+      };
+    };
+    add_tool("completion", "Print the script that completes commands and flags in a shell",
+             "  source <(pagoda completion bash)\n  pagoda completion fish | source",
+             printing([this] { return completion_script(usage_of(app_), shell_); }))
+        .add_option("SHELL", shell_, "The shell")
+        ->option_text("bash|zsh|fish")
+        ->check(CLI::IsMember({"bash", "zsh", "fish"}))
+        ->required();
+    add_tool("man", "Print the manual page", "  pagoda man | man -l -",
+             printing([this] { return manual_page(usage_of(app_)); }));
+  }
+
   CLI::App app_{"Proves or refutes claims about games and puzzles.", "pagoda"};
   std::map<const CLI::App*, Command> commands_;
   Request request_;
   std::optional<double> timeout_;
   bool verbose_ = false;
+  bool only_check_ = false;
+  std::string shell_;
   std::vector<std::string> solvers_;
   TileOptions tile_;
   PlayOptions play_;

@@ -33,19 +33,24 @@ void Elaborator::strategy(const Declaration& written) {
   MemoryScope memory(spec_, terms_);
   for (const Declaration& each : written.memory) result.memory.push_back(memory.declare(each));
   terms_.place = {access::rules, "a strategy"};
-  for (const syntax::StrategyRule& each : written.rules) {
+  const auto add_rule = [&](const syntax::StrategyRule& each) {
     const Scope::Frame frame(terms_.scope);
     model::StrategyRule& rule = result.rules.emplace_back();
     rule.span = each.span;
     if ((each.after || each.is_pair) && !written.player)
       fail(each.span, "with one player, there is no move to answer");
     if (each.after) rule.after = pattern(*each.after);
-    rule.condition = terms_.optional(each.condition, bool_type);
-    if (each.play.word.text != "any" || moves_.has("any")) rule.play = move_call(each.play);
     rule.is_pair = each.is_pair;
-    if (rule.is_pair && !rule.play) fail(each.play.span, "`pair` names a move", "write `after m play any`");
-    rule.stores = memory.stores(each.stores);
-  }
+    const auto play = [&] {
+      if (each.play.word.text != "any" || moves_.has("any")) rule.play = move_call(each.play);
+      if (rule.is_pair && !rule.play) fail(each.play.span, "`pair` names a move", "write `after m play any`");
+    };
+    attempt_each([&] { rule.condition = terms_.optional(each.condition, bool_type); }, play,
+                 [&] { rule.stores = memory.stores(each.stores); });
+  };
+  Attempts attempts;
+  for (const syntax::StrategyRule& each : written.rules) attempts.make([&] { add_rule(each); });
+  attempts.conclude();
   spec_.strategies.push_back(std::move(result));
 }
 
@@ -100,13 +105,16 @@ void Elaborator::claim(const Declaration& written) {
   result.form = parts.kind;
   result.span = written.span;
   result.statement = parts.statement;
-  result.restriction = condition(parts.restriction, {access::none, "`for`"});
-  form_or_question(parts, result);
-  if (parts.stealing) result.stealing = stealing(*parts.stealing, result);
-  result.hints = hints(parts, result);
-  use_instances(parts, result);
-  if (parts.expected) result.expected = expectation(*parts.expected);
-  claims_.declare(written.name, spec_.claims.size());
+  Attempts attempts;
+  attempts.make([&] { result.restriction = condition(parts.restriction, {access::none, "`for`"}); });
+  const bool has_form = attempts.make([&] { form_or_question(parts, result); });
+  if (has_form && parts.stealing) attempts.make([&] { result.stealing = stealing(*parts.stealing, result); });
+  // Hints may read the variables of the claim's strategy, and instances the arguments of its move.
+  if (!parts.strategy || result.strategy) attempts.make([&] { result.hints = hints(parts, result); });
+  if (!parts.after || result.after) attempts.make([&] { use_instances(parts, result); });
+  if (parts.expected) attempts.make([&] { result.expected = expectation(*parts.expected); });
+  attempts.make([&] { claims_.declare(written.name, spec_.claims.size()); });
+  attempts.conclude();
   spec_.claims.push_back(std::move(result));
 }
 

@@ -263,19 +263,27 @@ void Elaborator::definition(const Declaration& written) {
 }
 
 void Elaborator::move(const Declaration& written) {
-  moves_.declare(written.name, spec_.moves.size());
   terms_.place = {access::rules, "a move"};
   const Scope::Frame frame(terms_.scope);
   model::Move result;
   result.name = written.name.text;
   result.span = written.span;
-  Bound bound = terms_.bind(written.bindings, Use::move);
+  Attempts attempts;
+  Bound bound;
+  const bool has_arguments = attempts.make([&] { bound = terms_.bind(written.bindings, Use::move); });
   result.arguments = bound.binders;
-  if (written.player) result.player = player(*written.player);
-  bound.conditions.push_back(terms_.optional(written.condition, bool_type));
+  // With its arguments known, calls of it can be checked whatever else is wrong.
+  if (!attempts.make([&] { moves_.declare(written.name, spec_.moves.size()); }) || !has_arguments)
+    moves_.spoil(written.name.text);
+  spec_.moves.push_back(result);
+  if (written.player) attempts.make([&] { result.player = player(*written.player); });
+  attempts.make([&] { bound.conditions.push_back(terms_.optional(written.condition, bool_type)); });
   result.guard = conjoin(bound.conditions, written.condition ? written.condition->span : written.name.span);
-  if (written.cost) result.cost = terms_.typing.as(terms_.expression(*written.cost), model::Sort::number);
-  result.body = terms_.block(written.body);
+  if (written.cost)
+    attempts.make(
+        [&] { result.cost = terms_.typing.as(terms_.expression(*written.cost), model::Sort::number); });
+  attempts.make([&] { result.body = terms_.block(written.body); });
+  attempts.conclude();
   terms_.check_permutations(result.body, written.name.span);
   result.body.insert(result.body.begin(), bound.taking.begin(), bound.taking.end());
   if (!bound.drawn.empty()) {
@@ -287,13 +295,16 @@ void Elaborator::move(const Declaration& written) {
     result.body.insert(result.body.begin(), std::move(take));
   }
   if (result.cost) require_cost(result);
-  spec_.moves.push_back(std::move(result));
+  spec_.moves.back() = std::move(result);
 }
 
 void Elaborator::ending(const Declaration& written) {
   std::optional<size_t> winner;
-  if (written.player) winner = player(*written.player);
-  const ExprPtr when = condition(written.condition, {access::rules, "a rule for the end of the game"});
+  ExprPtr when;
+  attempt_each([&] { winner = written.player ? std::optional(player(*written.player)) : std::nullopt; },
+               [&] {
+                 when = condition(written.condition, {access::rules, "a rule for the end of the game"});
+               });
   if (written.kind == Declaration::Kind::end_rule) {
     spec_.end_rules.push_back({winner, when, written.span});
     return;

@@ -138,26 +138,33 @@ void Terms::require_distinct(const std::vector<syntax::Name>& names) const {
 Bound Terms::bind(const std::vector<syntax::Binding>& bindings, Use use, Bound bound) {
   std::vector<syntax::Name> names;
   for (const syntax::Binding& binding : bindings) append(names, binding.names);
-  require_distinct(names);
+  Attempts attempts;
+  attempts.make([&] { require_distinct(names); });
   for (const syntax::Binding& binding : bindings) {
-    if (binding.drawn && use != Use::move) {
-      fail(binding.domain.span, "only a move's arguments can be taken `from` a bag", "write `in`");
-    }
-    if (bind_placements(binding, use, bound) || bind_compounds(binding, use, bound)) continue;
-    Lets lets = lets_for(use);
-    if (RegionPtr tuples = is_bound_as_values(binding, use) ? nullptr : region(binding.domain, lets)) {
-      tuples = sided(tuples, binding.domain.span);
-      if (use == Use::loop) tuples = kept(tuples, stored_in_loop_, lets, binding.domain.span);
-      bind_region(binding, *add_lets(lets, tuples, use, bound), use, bound);
-    } else {
-      bind_values(binding, use, bound);
-    }
+    if (attempts.make([&] { bind_one(binding, use, bound); })) continue;
+    for (const syntax::Name& name : binding.names) scope.spoil(name);
   }
+  attempts.conclude();
   for (const Binder& binder : bound.binders) {
     if (use == Use::loop && !model::is_finite(*binder.domain))
       fail(binder.domain->span, "`for` needs a finite domain");
   }
   return bound;
+}
+
+void Terms::bind_one(const syntax::Binding& binding, Use use, Bound& bound) {
+  if (binding.drawn && use != Use::move) {
+    fail(binding.domain.span, "only a move's arguments can be taken `from` a bag", "write `in`");
+  }
+  if (bind_placements(binding, use, bound) || bind_compounds(binding, use, bound)) return;
+  Lets lets = lets_for(use);
+  if (RegionPtr tuples = is_bound_as_values(binding, use) ? nullptr : region(binding.domain, lets)) {
+    tuples = sided(tuples, binding.domain.span);
+    if (use == Use::loop) tuples = kept(tuples, stored_in_loop_, lets, binding.domain.span);
+    bind_region(binding, *add_lets(lets, tuples, use, bound), use, bound);
+  } else {
+    bind_values(binding, use, bound);
+  }
 }
 
 // Whether a set of single values is to be taken as a plain domain: for an index, a plan's loop, or `from` a

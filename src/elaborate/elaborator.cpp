@@ -2,23 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <utility>
 
 #include "model/inspect.hpp"
-#include "support/files.hpp"
 #include "syntax/limits.hpp"
 
 namespace pagoda::elaborate {
 namespace {
 
 using Declared = syntax::Declaration::Kind;
-
-std::string identity_of(const std::string& path) {
-  std::error_code error;
-  const std::filesystem::path resolved = std::filesystem::weakly_canonical(path, error);
-  return error ? path : resolved.string();
-}
 
 // What the elaborator adds to a spec has a name that no spec can write.
 bool is_hidden(const std::string& name) { return name.find('.') != std::string::npos; }
@@ -106,11 +98,12 @@ void Elaborator::restore_regions() {
 
 syntax::Parser Elaborator::parser_for(const std::shared_ptr<const Source>& source) {
   return {source, [this](const std::string& name) {
-            const Symbol* symbol = terms_.scope.find(name);
+            const Symbol* symbol = terms_.scope.peek(name);
             if (symbol == nullptr) {
               const bool built_in = name == "bool" || name == "int" || name == "real" || name == "Player";
               return built_in ? syntax::Role::domain : syntax::Role::none;
             }
+            if (symbol->kind == Symbol::Kind::broken) return broken_roles_[name];
             if (symbol->kind == Symbol::Kind::type || symbol->kind == Symbol::Kind::enumeration ||
                 symbol->kind == Symbol::Kind::region)
               return syntax::Role::domain;
@@ -121,26 +114,35 @@ syntax::Parser Elaborator::parser_for(const std::shared_ptr<const Source>& sourc
 }
 
 void Elaborator::read(const std::shared_ptr<const Source>& source, Reading reading) {
-  syntax::Parser parser = parser_for(source);
-  if (reading != Reading::additions) {
-    const std::optional<syntax::Declaration> game = parser.next_declaration();
-    if (!game || game->kind != Declared::game) {
-      fail(game ? game->span : Span{source, 0, 0},
-           game ? "a spec starts with `game NAME`" : "the spec is empty",
-           "put a line such as `game Nim` first");
-    }
-    if (reading != Reading::imported) begin(source, *game);
-  }
   open_files_.emplace_back(identity_of(source->path), source->path);
-  while (const std::optional<syntax::Declaration> written = parser.next_declaration()) {
-    if (reading == Reading::additions && !leaves_game_alone(written->kind)) {
+  errors_.enter(source, reading == Reading::everything);
+  if (!attempt([&] { read_declarations(source, reading); })) errors_.stop();
+  open_files_.pop_back();
+}
+
+void Elaborator::read_declarations(const std::shared_ptr<const Source>& source, Reading reading) {
+  syntax::Parser parser = parser_for(source);
+  std::optional<syntax::Declaration> written = parser.next_despite_errors();
+  if (reading != Reading::additions) {
+    const bool has_game = written && written->kind == Declared::game;
+    if (!has_game && (!written || !written->is_broken)) {
+      errors_.add({{written ? written->span : Span{source, 0, 0},
+                    written ? "a spec starts with `game NAME`" : "the spec is empty",
+                    "put a line such as `game Nim` first"}});
+    }
+    if (reading != Reading::imported) begin(source, has_game ? *written : syntax::Declaration());
+    if (has_game && written->errors.empty() && !written->is_broken) written = parser.next_despite_errors();
+  }
+  for (; written && !errors_.has_stopped(); written = parser.next_despite_errors()) {
+    errors_.reach(written->span);
+    if (written->is_broken || !written->errors.empty()) errors_.add(written->errors);
+    if (reading == Reading::additions && !written->is_broken && !leaves_game_alone(written->kind)) {
       fail(written->span, "only a const, def, strategy or claim can be added to a spec");
     }
     if (reading == Reading::additions && written->claim.other)
       fail(written->span, "a claim that is added to a spec cannot read another file");
-    if (is_taken(written->kind, reading)) declare(*written);
+    if (is_taken(written->kind, reading)) declare_or_spoil(*written);
   }
-  open_files_.pop_back();
 }
 
 void Elaborator::begin(const std::shared_ptr<const Source>& source, const syntax::Declaration& game) {
@@ -193,15 +195,7 @@ std::shared_ptr<const Source> Elaborator::open_beside(const syntax::Name& path) 
   if (++*files_read_ > syntax::limits::files) {
     fail(path.span, fmt::format("this is past the limit of {} files for one spec", syntax::limits::files));
   }
-  const std::string found =
-      (std::filesystem::path(path.span.source->path).parent_path() / path.text).string();
-  std::string bytes;
-  try {
-    bytes = read_file(found, syntax::limits::file_bytes);
-  } catch (const InputError& error) {
-    fail(path.span, error.diagnostics().front().message, "the path is relative to this spec");
-  }
-  return syntax::make_source(found, std::move(bytes));
+  return source_beside(path, buffers);
 }
 
 void Elaborator::import(const syntax::Name& path) {
@@ -213,6 +207,11 @@ void Elaborator::import(const syntax::Name& path) {
   }
   if (!cycle.empty()) fail(path.span, "these imports go round in a circle: " + cycle + source->path);
   if (imported_.insert(identity).second) read(source, Reading::imported);
+}
+
+void Elaborator::import_library(const syntax::Name& name) {
+  const std::shared_ptr<const Source> source = library_source(name);
+  if (imported_.insert(source->path).second) read(source, Reading::imported);
 }
 
 void Elaborator::replace_hints(size_t claim, const std::shared_ptr<const Source>& source) {
@@ -250,13 +249,17 @@ bool Elaborator::rules_read_turn() {
 }
 
 model::SpecPtr Elaborator::finish() {
-  finish_scores();
-  const bool reads_turn = rules_read_turn();
+  const bool is_whole = !lacks_rules_ && !errors_.has_stopped() && attempt([&] { finish_scores(); });
+  bool reads_turn = false;
+  if (is_whole) attempt([&] { reads_turn = rules_read_turn(); });
   spec_.impartial =
       spec_.players && !reads_turn && !spec_.payoff &&
       std::ranges::none_of(spec_.moves, [](const auto& move) { return move.player.has_value(); }) &&
       std::ranges::none_of(spec_.end_rules, [](const auto& rule) { return rule.winner.has_value(); });
-  for (const model::Claim& claim : spec_.claims) check_fits_game(claim);
+  for (const model::Claim& claim : spec_.claims) {
+    if (is_whole) attempt([&] { check_fits_game(claim); });
+  }
+  errors_.conclude(buffers);
   return std::make_shared<const model::Spec>(std::move(spec_));
 }
 

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "elaborate/error_list.hpp"
+#include "elaborate/files.hpp"
 #include "elaborate/terms.hpp"
 #include "syntax/parser.hpp"
 
@@ -21,11 +23,17 @@ class Elaborator {
   explicit Elaborator(const model::Spec& earlier);
 
   // elaborator.cpp
+  // Goes on after an error, and leaves `finish` to throw them all.
   void read(const std::shared_ptr<const Source>& source, Reading reading);
   void replace_hints(size_t claim, const std::shared_ptr<const Source>& source);
   model::SpecPtr finish();
   // holes.cpp
   void fill_hole(size_t index, const std::shared_ptr<const Source>& source);
+
+  // For an editor. After an error the draft has gaps, and is only to be looked at.
+  const model::Spec& draft() const { return spec_; }
+  Scope& scope() { return terms_.scope; }
+  const Buffers* buffers = nullptr;
 
  private:
   // elaborator.cpp
@@ -33,10 +41,17 @@ class Elaborator {
   void declare_region(const syntax::Name& name, const RegionPtr& region);
   void restore_regions();
   void begin(const std::shared_ptr<const Source>& source, const syntax::Declaration& game);
+  void read_declarations(const std::shared_ptr<const Source>& source, Reading reading);
   void declare(const syntax::Declaration& written);
   std::shared_ptr<const Source> open_beside(const syntax::Name& path);
   void import(const syntax::Name& path);
+  void import_library(const syntax::Name& name);
   bool rules_read_turn();
+
+  // recovery.cpp
+  bool attempt(const std::function<void()>& work);
+  void declare_or_spoil(const syntax::Declaration& written);
+  void spoil(const syntax::Declaration& written);
 
   // declarations.cpp
   void parameter(const syntax::Declaration& written);
@@ -132,9 +147,6 @@ class Elaborator {
   void form_or_question(syntax::Claim written, model::Claim& result);
   ExprPtr ending_equation(const model::Claim& claim, const syntax::Node& answer);
 
-  // library.cpp
-  void import_library(const syntax::Name& name);
-
   // isomorphism.cpp
   void isomorphism(const syntax::Claim& written, model::Claim& result);
 
@@ -151,6 +163,9 @@ class Elaborator {
   Namespace claims_{"claim"};
   std::vector<ExprPtr> start_limits_;  // the start conditions that come from domains
   std::set<size_t> limited_;           // the variables whose starting values hang on those
+  ErrorList errors_;
+  std::map<std::string, syntax::Role> broken_roles_;
+  bool lacks_rules_ = false;  // an error has cost a payoff, the players or a whole file
   bool well_formed_stated_ = false;
   bool payoff_stated_ = false;  // here, and not in the spec that this one adds to
   std::vector<std::pair<std::string, std::string>> open_files_;  // each one's identity and its path as shown

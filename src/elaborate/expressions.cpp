@@ -29,7 +29,11 @@ ExprPtr Terms::optional(const std::optional<Node>& node, const Type& type) {
 }
 
 std::vector<ExprPtr> Terms::expressions(const std::vector<Node>& nodes) {
-  return mapped(nodes, [&](const Node& node) { return expression(node); });
+  Attempts attempts;
+  std::vector<ExprPtr> results;
+  for (const Node& node : nodes) attempts.make([&] { results.push_back(expression(node)); });
+  attempts.conclude();
+  return results;
 }
 
 std::vector<ExprPtr> Terms::arguments(const Node& call, const std::vector<Binder>& binders,
@@ -143,8 +147,12 @@ ExprPtr Terms::member(const Node& node) {
 }
 
 ExprPtr Terms::conditional(const Node& node) {
-  const ExprPtr condition = expression(node.children[0], bool_type);
-  std::vector<ExprPtr> branches = {expression(node.children[1]), expression(node.children[2])};
+  Attempts attempts;
+  ExprPtr condition;
+  std::vector<ExprPtr> branches(2);
+  attempts.make([&] { condition = expression(node.children[0], bool_type); });
+  for (size_t i = 0; i < 2; ++i) attempts.make([&] { branches[i] = expression(node.children[i + 1]); });
+  attempts.conclude();
   const Type type = typing.unify(branches);
   return make(Op::conditional, type, {condition, branches[0], branches[1]}, node.span);
 }
@@ -156,11 +164,15 @@ ExprPtr Terms::fold(const Node& node) {
   if (!kind)
     fail(node.word.span, fmt::format("`{}` is not a binder such as `forall` or `sum`", node.word.text));
   const Scope::Frame frame(scope);
-  Bound bound = bind(node.bindings, Use::quantifier);
+  Attempts attempts;
+  Bound bound;
+  attempts.make([&] { bound = bind(node.bindings, Use::quantifier); });
   const bool filtered = node.children[0].word.text != "true" || node.children[0].kind != Node::Kind::name;
-  if (filtered) bound.conditions.push_back(expression(node.children[0], bool_type));
+  if (filtered) attempts.make([&] { bound.conditions.push_back(expression(node.children[0], bool_type)); });
   const ExprPtr where = conjoin(bound.conditions, node.children[0].span);
-  const ExprPtr body = expression(node.children[1]);
+  ExprPtr body;
+  attempts.make([&] { body = expression(node.children[1]); });
+  attempts.conclude();
   if (!bound.copies.empty()) {
     if (kind == Fold::collect)
       fail(node.span, "a bag of tuples cannot be gathered into another bag or a sequence");

@@ -74,6 +74,7 @@ void Elaborator::isomorphism(const syntax::Claim& written, model::Claim& result)
   // The other spec's claims are skipped, so two specs may each refer to the other.
   Elaborator reader;
   reader.files_read_ = files_read_;
+  reader.buffers = buffers;
   reader.read(open_beside(path), Reading::rules);
   result.other = reader.finish();
   const model::Spec& other = *result.other;

@@ -2,7 +2,10 @@
 #include <fmt/core.h>
 #include <fmt/ranges.h>
 
-#include "elaborate/elaborator.hpp"
+#include "elaborate/files.hpp"
+#include "elaborate/scope.hpp"
+#include "syntax/spelling.hpp"
+#include "syntax/token.hpp"
 
 namespace pagoda::elaborate {
 namespace {
@@ -39,15 +42,20 @@ const std::map<std::string, const char*>& library_files() {
 
 }  // namespace
 
-void Elaborator::import_library(const syntax::Name& name) {
+std::vector<std::string> library_parts() {
+  return mapped(library_files(), [](const auto& entry) { return entry.first; });
+}
+
+std::shared_ptr<const Source> library_source(const syntax::Name& name) {
   const auto file = library_files().find(name.text);
   if (file == library_files().end()) {
-    const auto names = mapped(library_files(), [](const auto& entry) { return entry.first; });
+    const std::vector<std::string> names = library_parts();
+    const std::string near = syntax::did_you_mean(name.text, names);
     fail(name.span, fmt::format("the library has no part named `{}`", name.text),
-         fmt::format("it has {}; the name of a file goes in quotes", fmt::join(names, ", ")));
+         near + (near.empty() ? "it" : " It") +
+             fmt::format(" has {}; the name of a file goes in quotes", fmt::join(names, ", ")));
   }
-  const std::string shown = fmt::format("<library {}>", name.text);
-  if (imported_.insert(shown).second) read(syntax::make_source(shown, file->second), Reading::imported);
+  return syntax::make_source(fmt::format("<library {}>", name.text), file->second);
 }
 
 }  // namespace pagoda::elaborate

@@ -79,7 +79,26 @@ ExprPtr with_prime(const ExprPtr& reference) {
 
 }  // namespace
 
+const std::vector<std::string>& built_in_names() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all = function_names();
+    all.insert(all.end(), std::begin(region_words), std::end(region_words));
+    append(all, {"true", "false", "turn", "stuck", "bool", "int", "real", "Player", "identity", "set"});
+    sort_unique(all);
+    return all;
+  }();
+  return names;
+}
+
+Diagnostic unknown_name(const syntax::Name& name, const std::vector<std::string>& known) {
+  std::string help = foreign_name_help(name.text);
+  if (help.empty()) help = syntax::did_you_mean(name.text, known);
+  return {name.span, fmt::format("unknown name `{}`", name.text),
+          help.empty() ? "a name must be declared before it is used" : help};
+}
+
 Type Terms::player_type(const Span& span) const {
+  if (has_broken_players) give_up();
   if (!spec_.players) fail(span, "this needs a two-player game", "declare `players A, B` first");
   return {Type::Kind::enumeration, *spec_.players};
 }
@@ -92,10 +111,7 @@ void Terms::fail_unknown(const syntax::Name& name, const std::vector<std::string
   }
   std::vector<std::string> known = scope.names();
   append(known, built_in);
-  std::string help = foreign_name_help(name.text);
-  if (help.empty()) help = syntax::did_you_mean(name.text, known);
-  fail(name.span, fmt::format("unknown name `{}`", name.text),
-       help.empty() ? "a name must be declared before it is used" : help);
+  throw InputError(unknown_name(name, known));
 }
 
 // Applies the prime, and checks that this place may read all that the reference does.
@@ -246,8 +262,10 @@ void Terms::read_at_start(const Node& node, const std::function<void()>& elabora
   permitted(make(Op::start, bool_type, {}, node.span), node);
   const Place outer = place;
   place = {outer.allowed & ~access::primes, "`start(...)`"};
-  elaborate();
+  Attempts attempts;
+  attempts.make(elaborate);
   place = outer;
+  attempts.conclude();
 }
 
 ExprPtr Terms::start(const Node& node) {

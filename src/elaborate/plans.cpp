@@ -68,13 +68,14 @@ model::Script Elaborator::script(const std::vector<syntax::PlanStep>& written) {
   using Kind = model::PlanStep::Kind;
   const Scope::Frame frame(terms_.scope);
   model::Script steps;
-  for (const syntax::PlanStep& each : written) {
+  const auto add_step = [&](const syntax::PlanStep& each) {
+    if (each.is_broken) give_up();
     if (each.kind == Written::call) {
       steps.push_back(plan_call(*each.value));
     } else if (each.kind == Written::let) {
       if (const auto lets = terms_.let_compound(each.word, {}, *each.value, [] { return std::nullopt; })) {
         for (const Binder& let : *lets) steps.push_back(step_for(let, each.span));
-        continue;
+        return;
       }
       const ExprPtr value = terms_.expression(*each.value);
       const Binder name = terms_.bind(each.word, whole_domain(value->type, each.word.span));
@@ -88,12 +89,18 @@ model::Script Elaborator::script(const std::vector<syntax::PlanStep>& written) {
     } else {
       append(steps, plan_loop(each));
     }
+  };
+  Attempts attempts;
+  for (const syntax::PlanStep& each : written) {
+    if (!attempts.make([&] { add_step(each); }) && each.kind == Written::let) terms_.scope.spoil(each.word);
   }
+  attempts.conclude();
   return steps;
 }
 
 model::PlanStep Elaborator::plan_call(const Node& node) {
   if (!plans_.has(node.word.text)) {
+    if (!moves_.has(node.word.text)) moves_.fail_unknown(node.word, &plans_);
     const model::MoveCall call = move_call(node);
     return {.callee = call.move, .arguments = call.arguments, .span = call.span};
   }

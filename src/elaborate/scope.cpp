@@ -45,7 +45,7 @@ void Scope::declare(const syntax::Name& name, Symbol::Kind kind, size_t index, E
 }
 
 void Scope::declare(const syntax::Name& name, Symbol symbol) {
-  if (const Symbol* earlier = find(name.text)) {
+  if (const Symbol* earlier = peek(name.text)) {
     fail(name.span, fmt::format("`{}` is declared twice", name.text), first_declared(earlier->span));
   }
   symbols_[name.text].push_back(std::move(symbol));
@@ -56,11 +56,22 @@ void Scope::bind(const syntax::Name& name, ExprPtr value) {
 }
 
 void Scope::bind(const syntax::Name& name, Symbol symbol) {
+  if (on_bind) on_bind(symbol);
   symbols_[name.text].push_back(std::move(symbol));
   bound_.push_back(name.text);
 }
 
+void Scope::spoil(const syntax::Name& name) {
+  bind(name, Symbol{Symbol::Kind::broken, 0, nullptr, name.span});
+}
+
 const Symbol* Scope::find(const std::string& name) const {
+  const Symbol* symbol = peek(name);
+  if (symbol != nullptr && symbol->kind == Symbol::Kind::broken) give_up();
+  return symbol;
+}
+
+const Symbol* Scope::peek(const std::string& name) const {
   const auto found = symbols_.find(name);
   return found == symbols_.end() ? nullptr : &found->second.back();
 }
@@ -75,10 +86,21 @@ void Namespace::declare(const syntax::Name& name, size_t index) {
   }
 }
 
+bool Namespace::has(const std::string& name) const {
+  if (broken_.contains(name)) give_up();
+  return entries_.contains(name);
+}
+
 size_t Namespace::find(const syntax::Name& name) const {
-  const auto found = entries_.find(name.text);
-  if (found != entries_.end()) return found->second.first;
-  const std::string near = syntax::did_you_mean(name.text, keys_of(entries_));
+  if (!has(name.text)) fail_unknown(name);
+  return entries_.at(name.text).first;
+}
+
+void Namespace::fail_unknown(const syntax::Name& name, const Namespace* also) const {
+  std::vector<std::string> known = keys_of(entries_);
+  known.insert(known.end(), broken_.begin(), broken_.end());
+  if (also != nullptr) append(known, keys_of(also->entries_));
+  const std::string near = syntax::did_you_mean(name.text, known);
   fail(name.span, fmt::format("no {} named `{}` is declared before this point", noun_, name.text), near);
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 
+#include "elaborate/attempts.hpp"
 #include "elaborate/compounds.hpp"
 #include "syntax/tree.hpp"
 
@@ -24,7 +26,8 @@ struct Symbol {
     member,
     local,
     tuple,
-    region
+    region,
+    broken  // its declaration has an error
   };
   Kind kind = Kind::local;
   size_t index = 0;  // into the spec's list of its kind
@@ -56,8 +59,13 @@ class Scope {
   void declare(const syntax::Name& name, Symbol symbol);
   void bind(const syntax::Name& name, Symbol symbol);
   void bind(const syntax::Name& name, ExprPtr value);
-  const Symbol* find(const std::string& name) const;
-  std::vector<std::string> names() const;  // sorted
+  // Marks a name, within the frame if there is one, as declared with an error.
+  void spoil(const syntax::Name& name);
+  const Symbol* find(const std::string& name) const;  // gives up if it is broken
+  const Symbol* peek(const std::string& name) const;  // even if it is
+  std::vector<std::string> names() const;             // sorted
+
+  std::function<void(const Symbol&)> on_bind;  // for an editor
 
  private:
   std::map<std::string, std::vector<Symbol>> symbols_;  // the innermost last
@@ -69,12 +77,16 @@ class Namespace {
   explicit Namespace(std::string noun) : noun_(std::move(noun)) {}
 
   void declare(const syntax::Name& name, size_t index);
-  bool has(const std::string& name) const { return entries_.contains(name); }
+  void spoil(const std::string& name) { broken_.insert(name); }
+  // These two give up if its declaration has an error.
+  bool has(const std::string& name) const;
   size_t find(const syntax::Name& name) const;
+  [[noreturn]] void fail_unknown(const syntax::Name& name, const Namespace* also = nullptr) const;
 
  private:
   std::string noun_;
   std::map<std::string, std::pair<size_t, Span>> entries_;
+  std::set<std::string> broken_;
 };
 
 }  // namespace pagoda::elaborate

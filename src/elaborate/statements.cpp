@@ -21,22 +21,34 @@ std::string unchangeable_help(Op op) {
 model::Block Terms::block(const std::vector<syntax::Statement>& statements) {
   const Scope::Frame frame(scope);
   model::Block result;
-  for (const syntax::Statement& each : statements) {
-    const auto stored_later = [&] { return stored_in({&each + 1, statements.data() + statements.size()}); };
-    const auto lets = each.kind == syntax::Statement::Kind::let
-                          ? let_compound(each.word, each.targets, each.values[0], stored_later)
-                          : std::nullopt;
-    if (lets) {
-      append(result, loop_over(*lets, nullptr, {}, each.span));
-    } else if (each.kind == syntax::Statement::Kind::loop) {
-      for (model::Statement& part : loop(each)) result.push_back(std::move(part));
-    } else if (each.kind != syntax::Statement::Kind::assign) {
-      result.push_back(statement(each));
-    } else if (!change_tuple_bag(each, result)) {
-      append(result, stores(each));
-    }
+  Attempts attempts;
+  for (auto each = statements.begin(); each != statements.end(); ++each) {
+    if (attempts.make([&] { add_statement({each, statements.end()}, result); })) continue;
+    if (each->kind != syntax::Statement::Kind::let) continue;
+    scope.spoil(each->word);
+    for (const Node& part : each->targets) scope.spoil(part.word);
   }
+  attempts.conclude();
   return result;
+}
+
+// Adds the first of `rest`, which runs to the end of its block.
+void Terms::add_statement(std::span<const syntax::Statement> rest, model::Block& result) {
+  const syntax::Statement& each = rest.front();
+  if (each.is_broken) give_up();
+  const auto stored_later = [&] { return stored_in(rest.subspan(1)); };
+  const auto lets = each.kind == syntax::Statement::Kind::let
+                        ? let_compound(each.word, each.targets, each.values[0], stored_later)
+                        : std::nullopt;
+  if (lets) {
+    append(result, loop_over(*lets, nullptr, {}, each.span));
+  } else if (each.kind == syntax::Statement::Kind::loop) {
+    for (model::Statement& part : loop(each)) result.push_back(std::move(part));
+  } else if (each.kind != syntax::Statement::Kind::assign) {
+    result.push_back(statement(each));
+  } else if (!change_tuple_bag(each, result)) {
+    append(result, stores(each));
+  }
 }
 
 model::Statement Terms::statement(const syntax::Statement& written) {
@@ -47,20 +59,27 @@ model::Statement Terms::statement(const syntax::Statement& written) {
     const Binder name = bind(written.word, whole_domain(value->type, written.word.span));
     return {.kind = Kind::let, .binder = name, .value = value, .span = written.span};
   }
-  return {.kind = written.kind == Written::branch ? Kind::branch : Kind::require,
-          .value = expression(written.values[0], bool_type),
-          .body = block(written.body),
-          .otherwise = block(written.otherwise),
-          .span = written.span};
+  model::Statement result{.kind = written.kind == Written::branch ? Kind::branch : Kind::require,
+                          .span = written.span};
+  attempt_each([&] { result.value = expression(written.values[0], bool_type); },
+               [&] { result.body = block(written.body); },
+               [&] { result.otherwise = block(written.otherwise); });
+  return result;
 }
 
 model::Block Terms::loop(const syntax::Statement& written) {
   const Scope::Frame frame(scope);
   stored_in_loop_ = stored_in(written.body);
-  Bound bound = bind(written.bindings, Use::loop);
+  Attempts attempts;
+  Bound bound;
+  attempts.make([&] { bound = bind(written.bindings, Use::loop); });
   stored_in_loop_.reset();
-  if (!written.values.empty()) bound.conditions.push_back(expression(written.values[0], bool_type));
-  return loop_over(bound.binders, conjoin(bound.conditions, written.span), block(written.body), written.span);
+  if (!written.values.empty())
+    attempts.make([&] { bound.conditions.push_back(expression(written.values[0], bool_type)); });
+  model::Block body;
+  attempts.make([&] { body = block(written.body); });
+  attempts.conclude();
+  return loop_over(bound.binders, conjoin(bound.conditions, written.span), std::move(body), written.span);
 }
 
 model::Block Terms::loop_over(std::vector<Binder> binders, const ExprPtr& condition, model::Block body,

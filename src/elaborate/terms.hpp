@@ -71,6 +71,11 @@ struct TupleBagStart {
 
 enum class Use { quantifier, loop, move, declaration };
 
+// What a spec may use as a value, a function or a domain without declaring it.
+const std::vector<std::string>& built_in_names();
+// `known` has the names that may have been meant.
+Diagnostic unknown_name(const syntax::Name& name, const std::vector<std::string>& known);
+
 bool is_set_operator(const std::string& word);
 std::string misfit_argument(const std::string& called);  // the message of that fault
 DomainPtr domain_of_items(const model::Spec& spec, const ExprPtr& collection);
@@ -92,7 +97,7 @@ class Terms {
   Type player_type(const Span& span) const;
   [[noreturn]] void fail_unknown(const syntax::Name& name, const std::vector<std::string>& built_in) const;
 
-  // domains.cpp. Binding puts names in `scope`, within the caller's frame.
+  // domains.cpp. Binding puts names in `scope`, within the caller's frame, even if it fails.
   DomainPtr domain(const syntax::Node& node);
   Binder bind(const syntax::Name& name, DomainPtr domain);
   Bound bind(const std::vector<syntax::Binding>& bindings, Use use, Bound bound = {});
@@ -156,6 +161,7 @@ class Terms {
   Footprints footprints;
   Place place;
   std::string declaring;  // the name being declared, for the message if it is used within itself
+  bool has_broken_players = false;
   Type recursive_result;  // of the def whose body is not yet in the spec
 
  private:
@@ -194,6 +200,7 @@ class Terms {
   DomainPtr named_domain(const syntax::Node& node);
   DomainPtr listed_domain(const syntax::Node& node);
   DomainPtr windowed_domain(const syntax::Node& node);
+  void bind_one(const syntax::Binding& binding, Use use, Bound& bound);
   void bind_drawn(const syntax::Binding& binding, Bound& bound);
   void bind_values(const syntax::Binding& binding, Use use, Bound& bound);
   Lets lets_for(Use use);
@@ -222,6 +229,7 @@ class Terms {
   bool change_tuple_bag(const syntax::Statement& written, model::Block& block);
 
   // statements.cpp
+  void add_statement(std::span<const syntax::Statement> rest, model::Block& result);
   model::Statement statement(const syntax::Statement& written);
   model::Block loop(const syntax::Statement& written);
   model::Block loop_over(std::vector<Binder> binders, const ExprPtr& condition, model::Block body,

@@ -25,8 +25,25 @@ install(EXPORT pagodaTargets NAMESPACE pagoda:: DESTINATION ${package_folder})
 install(FILES pagodaConfig.cmake PagodaSpecs.cmake ${CMAKE_CURRENT_BINARY_DIR}/pagodaConfigVersion.cmake
         DESTINATION ${package_folder})
 install(DIRECTORY include/ TYPE INCLUDE)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/specs ${PROJECT_SOURCE_DIR}/proofs ${PROJECT_SOURCE_DIR}/src/syntax/editor
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/pagoda OPTIONAL)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/specs ${PROJECT_SOURCE_DIR}/proofs DESTINATION ${CMAKE_INSTALL_DATADIR}/pagoda
+        OPTIONAL)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/src/lsp/vscode/ DESTINATION ${CMAKE_INSTALL_DATADIR}/pagoda/editor
+        PATTERN node_modules EXCLUDE PATTERN *.vsix EXCLUDE)
+
+# The program prints these from its own flags, so they cannot go stale.
+function(pagoda_install_printed name destination)
+  set(file ${CMAKE_CURRENT_BINARY_DIR}/printed/${name})
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/printed)
+  add_custom_command(OUTPUT ${file} COMMAND pagoda ${ARGN} > ${file} DEPENDS pagoda VERBATIM)
+  add_custom_target(print_${name} ALL DEPENDS ${file})
+  install(FILES ${file} DESTINATION ${destination})
+endfunction()
+pagoda_install_printed(pagoda.1 ${CMAKE_INSTALL_MANDIR}/man1 man)
+pagoda_install_printed(pagoda ${CMAKE_INSTALL_DATADIR}/bash-completion/completions completion bash)
+pagoda_install_printed(pagoda.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d completion fish)
+pagoda_install_printed(_pagoda ${CMAKE_INSTALL_DATADIR}/zsh/site-functions completion zsh)
+# Debian's zsh looks here instead.
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/printed/_pagoda DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC OPTIONAL)
 

@@ -8,8 +8,11 @@
 
 namespace pagoda::syntax {
 
-Cursor::Cursor(std::shared_ptr<const Source> source)
-    : source_(std::move(source)), tokens_(tokenize(source_)) {}
+Cursor::Cursor(std::shared_ptr<const Source> source) : source_(std::move(source)) {
+  Scan scanned = scan(source_);
+  tokens_ = std::move(scanned.tokens);
+  bad_tokens_ = std::move(scanned.errors);
+}
 
 const Token& Cursor::peek(size_t ahead) const { return tokens_[std::min(next_ + ahead, tokens_.size() - 1)]; }
 
@@ -19,6 +22,7 @@ bool Cursor::at(std::string_view spelling, size_t ahead) const {
 }
 
 Name Cursor::take() {
+  if (at(Token::Kind::bad)) throw InputError(bad_tokens_.at(peek().begin));
   Name taken{peek().text, here()};
   if (!at(Token::Kind::end)) ++next_;
   return taken;
@@ -59,6 +63,11 @@ Span Cursor::since(const Span& first) const {
 }
 
 void Cursor::fail(const std::string& message, const std::string& help) const {
+  // The parser looks a token ahead, so that one may be the cause.
+  for (const size_t ahead : {size_t{0}, size_t{1}}) {
+    if (at(Token::Kind::bad, ahead) && (ahead == 0 || !starts_line(ahead)))
+      throw InputError(bad_tokens_.at(peek(ahead).begin));
+  }
   throw InputError(Diagnostic{here(), message, help});
 }
 
@@ -67,14 +76,26 @@ void Cursor::fail_expecting(const std::string& what, const std::string& help) co
   const std::string found = at(Token::Kind::end)    ? "the end of the file"
                             : at(Token::Kind::text) ? "text in quotes"
                                                     : fmt::format("`{}`", here().text());
-  const std::string slip = likely_slip(what);
+  std::string slip = likely_slip(what);
+  if (slip.empty() && at(Token::Kind::name) && !help.starts_with("did you mean")) {
+    slip = did_you_mean(peek().text, {"when", "where", "then", "else", "and", "search", "keeping", "within",
+                                      "from", "with", "after", "ends", "cost", "needs", "gives", "takes"});
+  }
   fail(fmt::format("expected {}, but found {}", what, found), slip.empty() ? help : slip);
 }
 
-bool Cursor::starts_line() const {
-  if (next_ == 0) return true;
-  const size_t gap = tokens_[next_ - 1].end;
-  return source_->text.find_first_of("\r\n", gap) < peek().begin;
+bool Cursor::starts_line(size_t ahead) const {
+  const size_t place = std::min(next_ + ahead, tokens_.size() - 1);
+  if (place == 0) return true;
+  const std::string_view before = std::string_view(source_->text).substr(0, tokens_[place].begin);
+  return before.find_first_of("\r\n", tokens_[place - 1].end) != std::string_view::npos;
+}
+
+size_t Cursor::indent() const {
+  constexpr size_t most = 200;
+  const size_t length = std::min(peek().begin, most);
+  const std::string_view before = std::string_view(source_->text).substr(peek().begin - length, length);
+  return length - (before.find_last_of("\r\n") + 1);
 }
 
 std::string Cursor::likely_slip(const std::string& expected) const {

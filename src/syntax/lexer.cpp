@@ -18,6 +18,8 @@ constexpr std::string_view reserved_words[] = {
     "players", "win",   "draw",    "stuck", "show", "strategy", "claim", "let",  "if",   "then",
     "else",    "for",   "require", "and",   "or",   "not",      "xor",   "in",   "true", "false"};
 
+constexpr size_t most_bad_tokens = 10'000;  // with more, the text is no spec at all
+
 struct Spelling {
   std::string_view written;
   std::string_view meaning;
@@ -136,17 +138,24 @@ class Lexer {
  public:
   explicit Lexer(std::shared_ptr<const Source> source) : source_(std::move(source)), text_(source_->text) {}
 
-  std::vector<Token> run() {
+  Scan run() {
     for (skip_blanks(); place_ < text_.size(); skip_blanks()) {
       begin_ = place_;
-      read_token();
-      if (tokens_.size() > limits::tokens) {
+      try {
+        read_token();
+      } catch (const InputError& error) {
+        if (taken() == "/*") place_ = std::min(text_.find("*/", place_), text_.size() - 2) + 2;
+        errors_.emplace(begin_, error.diagnostics().front());
+        emit(Token::Kind::bad, "");
+      }
+      if (tokens_.size() > limits::tokens || errors_.size() > most_bad_tokens) {
+        if (!errors_.empty()) throw InputError(errors_.begin()->second);
         fail(fmt::format("the spec is past the limit of {} words and symbols", limits::tokens));
       }
     }
     begin_ = place_ = tokens_.empty() ? 0 : tokens_.back().end;
     emit(Token::Kind::end, "");
-    return std::move(tokens_);
+    return {std::move(tokens_), std::move(errors_), std::move(comments_)};
   }
 
  private:
@@ -166,7 +175,9 @@ class Lexer {
     bool in_comment = false;
     for (; place_ < text_.size(); advance()) {
       const char32_t code = current();
+      if (code == '#' && !in_comment) comments_.push_back({source_, place_, place_});
       in_comment = code == '#' || (in_comment && !ends_line(code));
+      if (in_comment && !is_blank(code)) comments_.back().end = place_ + character_at(text_, place_).length;
       if (!in_comment && !is_blank(code)) return;
     }
   }
@@ -191,6 +202,10 @@ class Lexer {
     }
     std::string name = composed(std::string(taken()));
     const bool reserved = std::ranges::find(reserved_words, name) != std::end(reserved_words);
+    // No parenthesis holds one of these, so one that was left open must not take a later colon for its own.
+    if (name == "var" || name == "const" || name == "param" || name == "def" || name == "show" ||
+        name == "claim")
+      open_.clear();
     emit(reserved ? Token::Kind::keyword : Token::Kind::name, std::move(name));
   }
 
@@ -273,6 +288,8 @@ class Lexer {
   size_t begin_ = 0;
   size_t place_ = 0;
   std::vector<Token> tokens_;
+  std::map<size_t, Diagnostic> errors_;
+  std::vector<Span> comments_;
   std::vector<size_t> open_;
 };
 
@@ -300,6 +317,12 @@ std::shared_ptr<const Source> make_source(const std::string& path, std::string b
   return source;
 }
 
-std::vector<Token> tokenize(const std::shared_ptr<const Source>& source) { return Lexer(source).run(); }
+Scan scan(const std::shared_ptr<const Source>& source) { return Lexer(source).run(); }
+
+std::vector<Token> tokenize(const std::shared_ptr<const Source>& source) {
+  Scan result = scan(source);
+  if (!result.errors.empty()) throw InputError(result.errors.begin()->second);
+  return std::move(result.tokens);
+}
 
 }  // namespace pagoda::syntax

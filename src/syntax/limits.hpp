@@ -13,6 +13,7 @@ constexpr size_t nesting = 250;
 constexpr size_t binders = 64;           // in one list
 constexpr size_t drawn_cells = 500'000;  // in all shapes, and the orientations of pieces
 constexpr size_t files = 100;            // read for `import` and `isomorphic`
+constexpr size_t errors = 100;           // reported for one spec
 
 constexpr size_t number_bits = size_t{1} << 20;
 constexpr size_t array_cells = size_t{1} << 20;

@@ -38,31 +38,43 @@ void Parser::strategy(Declaration& result) {
     if (in_.accept(";")) continue;
     if (in_.at("var")) {
       if (!result.rules.empty()) in_.fail("a strategy's variables come before its rules");
-      Declaration& memory = result.memory.emplace_back();
-      const Span first = in_.take().span;
-      memory.kind = Declaration::Kind::variable;
-      variable(memory);
-      memory.span = in_.since(first);
-      locals_.push_back(memory.name.text);
+      memory_variable(result.memory.emplace_back());
       continue;
     }
-    const Nested scope(*this);
     StrategyRule rule;
-    const Span first = in_.here();
-    rule.is_pair = in_.accept("pair");
-    if (rule.is_pair || in_.accept("after")) rule.after = pattern();
-    if (in_.accept("when")) rule.condition = expression();
-    if (rule.is_pair) {
-      in_.expect("with", "write `pair m(x) [when P] with m(E)`");
-    } else {
-      in_.expect("play", "a rule is `[after m(x)] [when P] play m(E)`");
+    if (item_of_block(&Parser::at_rule, [&] { rule = strategy_rule(); })) {
+      result.rules.push_back(std::move(rule));
+    } else if (at_declaration()) {
+      break;
     }
-    rule.play = move_call();
-    if (in_.at("{")) rule.stores = block();
-    rule.span = in_.since(first);
-    result.rules.push_back(std::move(rule));
   }
-  in_.close(opening, "}");
+  close_block(opening);
+}
+
+void Parser::memory_variable(Declaration& result) {
+  const Span first = in_.take().span;
+  result.kind = Declaration::Kind::variable;
+  variable(result);
+  result.span = in_.since(first);
+  locals_.push_back(result.name.text);
+}
+
+StrategyRule Parser::strategy_rule() {
+  const Nested scope(*this);
+  StrategyRule rule;
+  const Span first = in_.here();
+  rule.is_pair = in_.accept("pair");
+  if (rule.is_pair || in_.accept("after")) rule.after = pattern();
+  if (in_.accept("when")) rule.condition = expression();
+  if (rule.is_pair) {
+    in_.expect("with", "write `pair m(x) [when P] with m(E)`");
+  } else {
+    in_.expect("play", "a rule is `[after m(x)] [when P] play m(E)`");
+  }
+  rule.play = move_call();
+  if (in_.at("{")) rule.stores = block();
+  rule.span = in_.since(first);
+  return rule;
 }
 
 // Its names stay in `locals_` for the caller to drop.
@@ -244,6 +256,7 @@ void Parser::clause(Claim& result, const std::string& word) {
 Claim Parser::hints() {
   Claim result;
   clauses(result, {"with", "keeping", "by", "using"});
+  if (!errors_.empty()) throw InputError(errors_);
   if (!in_.at(Token::Kind::end)) in_.fail_expecting("`with`, `keeping`, `by` or `using`");
   return result;
 }

@@ -6,7 +6,6 @@
 #include "syntax/spelling.hpp"
 
 namespace pagoda::syntax {
-namespace {
 
 const std::map<std::string, Declaration::Kind>& declaration_words() {
   using Kind = Declaration::Kind;
@@ -22,34 +21,33 @@ const std::map<std::string, Declaration::Kind>& declaration_words() {
   return words;
 }
 
+namespace {
+
 std::string declaration_help(const std::string& word) {
   if (word == "let") return "outside a move, name a value with `const` or `def`";
-  std::vector<std::string> words = {"using", "expect"};
+  std::vector<std::string> words = {"using", "expect", "keeping", "within", "after", "from", "with", "when"};
   for (const auto& entry : declaration_words()) words.push_back(entry.first);
   return did_you_mean(word, words);
 }
 
 }  // namespace
 
-std::optional<Declaration> Parser::next_declaration() {
-  while (in_.at(";")) in_.take();
-  if (in_.at(Token::Kind::end)) return std::nullopt;
+void Parser::whole_declaration(Declaration& result) {
   const auto found = declaration_words().find(in_.peek().text);
   if (found == declaration_words().end() || in_.at(Token::Kind::text)) {
     in_.fail_expecting("a declaration", declaration_help(in_.peek().text));
   }
   const Nested scope(*this);
-  Declaration result;
   result.kind = found->second;
   if (in_.at("import") && in_.at(Token::Kind::name, 1)) result.kind = Declaration::Kind::library;
   const Span first = in_.here();
   declaration(result);
   result.span = in_.since(first);
   // A slip such as `=` for `==` ends the declaration early. Say so before its first half is type-checked.
-  if (!in_.at(";") && !in_.at(Token::Kind::end) && !declaration_words().contains(in_.peek().text)) {
+  const bool at_word = !in_.at(Token::Kind::text) && declaration_words().contains(in_.peek().text);
+  if (!in_.at(";") && !in_.at(Token::Kind::end) && !at_word && !at_declaration()) {
     in_.fail_expecting("the next declaration", declaration_help(in_.peek().text));
   }
-  return result;
 }
 
 bool Parser::at_search_depth() const {
@@ -216,13 +214,18 @@ void Parser::move(Declaration& result) {
       in_.fail_expecting("`)`", "a move's condition follows its arguments: `m(...) when P`");
     in_.close(opening, ")");
   }
+  if (!header_of_move([&] { move_clauses(result); })) result.condition = result.cost = std::nullopt;
+  result.body = block();
+}
+
+void Parser::move_clauses(Declaration& result) {
   if (in_.accept("by")) result.player = in_.expect(Token::Kind::name, "a player's name");
   if (in_.accept("when")) result.condition = expression();
   if (!result.player && in_.accept("by")) result.player = in_.expect(Token::Kind::name, "a player's name");
   if (in_.accept("cost")) result.cost = expression();
   if (!result.condition && in_.accept("when")) result.condition = expression();
   if (in_.at("if") || in_.at("where")) in_.fail_expecting("`{`", "a move's condition follows `when`");
-  result.body = block();
+  if (!in_.at("{")) in_.fail_expecting("`{`", "statements go in braces: `{ x = 0 }`");
 }
 
 void Parser::ending(Declaration& result, const std::string& word) {

@@ -51,11 +51,23 @@ std::vector<PlanStep> Parser::plan_block() {
   std::vector<PlanStep> steps;
   while (in_.at(";") || in_.at(",") || in_.at(Token::Kind::name) || in_.at("let") || in_.at("if") ||
          in_.at("for")) {
-    if (!in_.accept(";") && !in_.accept(",")) steps.push_back(plan_step(true));
+    if (in_.accept(";") || in_.accept(",")) continue;
+    const size_t first = in_.place();
+    PlanStep& next = steps.emplace_back();
+    const bool is_sound = item_of_block(&Parser::at_plan_step, [&] {
+      next = plan_step(true);
+      if (in_.at("=") || in_.at("+=") || in_.at("-=") || in_.at("["))
+        in_.fail("a plan changes the state only by playing moves", "name a value with `let t = E`");
+      if (in_.at(Token::Kind::bad) || in_.at(")")) in_.fail_expecting("`}` or a step");
+    });
+    if (is_sound) continue;
+    next = {};
+    next.kind = PlanStep::Kind::let;
+    next.is_broken = true;
+    for (const Name& name : names_let_since(first)) next.word = name;
+    if (at_declaration()) break;
   }
-  if (in_.at("=") || in_.at("+=") || in_.at("-=") || in_.at("["))
-    in_.fail("a plan changes the state only by playing moves", "name a value with `let t = E`");
-  in_.close(opening, "}");
+  close_block(opening);
   return steps;
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "syntax/parser.hpp"
+#include "syntax/spelling.hpp"
 
 namespace pagoda::syntax {
 
@@ -9,14 +10,41 @@ std::vector<Statement> Parser::block() {
   if (!in_.at("{")) in_.fail_expecting("`{`", "statements go in braces: `{ x = 0 }`");
   const Name opening = in_.take();
   std::vector<Statement> statements;
-  while (in_.at(";") || in_.at(Token::Kind::name) || in_.at("let") || in_.at("if") || in_.at("for") ||
-         in_.at("require") || in_.at("(")) {
-    if (!in_.accept(";")) statements.push_back(statement());
+  const auto at_start = [&] {
+    return in_.at(Token::Kind::name) || in_.at("let") || in_.at("if") || in_.at("for") || in_.at("require") ||
+           in_.at("(");
+  };
+  const auto at_local_var = [&] { return in_.at("var") && in_.at("=", 2); };
+  const auto at_end = [&] {
+    return in_.at("}") || in_.at(Token::Kind::end) || (!at_start() && at_declaration());
+  };
+  const auto refuse_other_text = [&] {
+    if (in_.at(",")) in_.fail_expecting("`}`", "put `;` or a line break between statements");
+    if (at_local_var()) in_.fail_expecting("`}`", "write `let t = E` to name a value in a move");
+    if (!at_start() && !in_.at(";") && !at_end()) in_.fail_expecting("`}` or a statement");
+  };
+  while (!at_end()) {
+    if (in_.accept(";")) continue;
+    const size_t first = in_.place();
+    Statement next;
+    const bool is_sound = item_of_block(&Parser::at_statement, [&] {
+      refuse_other_text();
+      next = statement();
+      if (in_.starts_line()) return;
+      // What follows on its line may show that the statement was cut short.
+      refuse_other_text();
+      if (in_.at(Token::Kind::name) && !in_.at("again")) refuse_as_assignment();
+    });
+    if (!is_sound) {
+      next = {};
+      next.kind = Statement::Kind::let;
+      next.is_broken = true;
+      for (const Name& name : names_let_since(first)) next.targets.emplace_back().word = name;
+    }
+    statements.push_back(std::move(next));
+    if (!is_sound && at_declaration()) break;
   }
-  if (in_.at(",")) in_.fail_expecting("`}`", "put `;` or a line break between statements");
-  if (in_.at("var") && in_.at("=", 2))
-    in_.fail_expecting("`}`", "write `let t = E` to name a value in a move");
-  in_.close(opening, "}");
+  close_block(opening);
   return statements;
 }
 
@@ -70,7 +98,8 @@ void Parser::branch(Statement& result) {
   }
 }
 
-void Parser::assignment(Statement& result) {
+// Throws if the name that comes next cannot begin a store.
+void Parser::refuse_as_assignment() const {
   const std::string word = in_.peek().text;
   if (role_of(word) == Role::none) {
     if (word == "elif" || word == "elsif") in_.fail(fmt::format("there is no `{}`", word), "write `else if`");
@@ -81,13 +110,23 @@ void Parser::assignment(Statement& result) {
   }
   if (!in_.at("(") && !in_.at("[", 1) && !in_.at(",", 1) && !in_.at("'", 1) &&
       !in_.at(Token::Kind::symbol, 1)) {
-    in_.fail_expecting("a statement");
+    in_.fail_expecting("a statement", misspelt_statement());
   }
+}
+
+std::string Parser::misspelt_statement() const {
+  if (role_of(in_.peek().text) != Role::none) return "";
+  return did_you_mean(in_.peek().text, {"let", "require", "for", "else", "again"});
+}
+
+void Parser::assignment(Statement& result) {
+  refuse_as_assignment();
+  const std::string misspelt = misspelt_statement();
   do {
     result.targets.push_back(operand());
   } while (in_.accept(","));
   if (in_.at("-") && in_.at("-", 1)) in_.fail("`--` is not an operator", "write `x -= 1`");
-  if (!in_.at("=") && !in_.at("+=") && !in_.at("-=") && !in_.at("*=")) in_.fail_expecting("`=`");
+  if (!in_.at("=") && !in_.at("+=") && !in_.at("-=") && !in_.at("*=")) in_.fail_expecting("`=`", misspelt);
   result.word = in_.take();
   result.values = expressions();
   if (result.values.size() != result.targets.size()) {

@@ -24,7 +24,11 @@ class Cursor {
   Name expect(Token::Kind kind, const std::string& what);
   void close(const Name& opening, std::string_view closing);
 
-  bool starts_line() const;
+  size_t place() const { return next_; }
+  void go_to(size_t place) { next_ = std::min(place, tokens_.size() - 1); }
+
+  bool starts_line(size_t ahead = 0) const;
+  size_t indent() const;  // the bytes before the next token on its line, counted up to a bound
   Span here() const;
   Span since(const Span& first) const;  // up to the last token taken
   [[noreturn]] void fail(const std::string& message, const std::string& help = {}) const;
@@ -35,8 +39,15 @@ class Cursor {
 
   std::shared_ptr<const Source> source_;
   std::vector<Token> tokens_;
+  std::map<size_t, Diagnostic> bad_tokens_;
   size_t next_ = 0;
 };
+
+// Nothing is read after such an error.
+bool is_past_limit(const Diagnostic& error);
+
+// The words that begin a declaration.
+const std::map<std::string, Declaration::Kind>& declaration_words();
 
 // What the spec has declared a name to be so far. Contextual words give way to declared names.
 enum class Role { none, value, domain, player };
@@ -47,7 +58,9 @@ class Parser {
  public:
   Parser(std::shared_ptr<const Source> source, RoleOf role_of);
 
-  std::optional<Declaration> next_declaration();
+  std::optional<Declaration> next_declaration();  // throws its syntax errors
+  // This gives them in the declaration, and goes on after them. It throws only past a limit.
+  std::optional<Declaration> next_despite_errors();
   // The whole text as "[with S] [keeping I] [by E, ...] [using NAME, ...]".
   Claim hints();
   Node lone_expression();  // the whole text
@@ -95,9 +108,25 @@ class Parser {
   std::vector<Statement> block();
   Statement statement();
   void branch(Statement& result);
+  void refuse_as_assignment() const;
+  std::string misspelt_statement() const;
   void assignment(Statement& result);
 
+  // recovery.cpp
+  std::string misspelt_declaration() const;
+  bool at_declaration() const;
+  bool at_statement() const;
+  bool at_plan_step() const;
+  bool at_rule() const;
+  void note(const InputError& error);
+  void skip_declaration(Declaration& broken, size_t first, const InputError& error);
+  bool item_of_block(bool (Parser::*at_item)() const, const std::function<void()>& parse);
+  std::vector<Name> names_let_since(size_t first);
+  bool header_of_move(const std::function<void()>& parse);
+  void close_block(const Name& opening);
+
   // parse_declaration.cpp
+  void whole_declaration(Declaration& result);
   bool at_search_depth() const;
   void declaration(Declaration& result);
   void parameter(Declaration& result);
@@ -109,6 +138,7 @@ class Parser {
   void indices(Declaration& result);
   void definition(Declaration& result);
   void move(Declaration& result);
+  void move_clauses(Declaration& result);
   void ending(Declaration& result, const std::string& word);
   void show(Declaration& result);
 
@@ -121,6 +151,8 @@ class Parser {
 
   // parse_claim.cpp
   void strategy(Declaration& result);
+  void memory_variable(Declaration& result);
+  StrategyRule strategy_rule();
   Pattern pattern();
   Node move_call();
   void claim(Declaration& result);
@@ -139,6 +171,8 @@ class Parser {
   Cursor in_;
   RoleOf global_role_;
   std::vector<std::string> locals_;
+  std::vector<Diagnostic> errors_;  // of the declaration that is being read
+  size_t margin_ = 0;               // and its indent
   size_t depth_ = 0;
   bool is_before_is_ = false;  // in the E of `greatest E is K`
 };

@@ -46,7 +46,7 @@ size_t edit_distance(const std::u32string& a, const std::u32string& b) {
 
 }  // namespace
 
-std::string did_you_mean(const std::string& written, const std::vector<std::string>& candidates) {
+std::string nearest_word(const std::string& written, const std::vector<std::string>& candidates) {
   const std::u32string wanted = skeleton(written, true);
   if (wanted.size() > longest_compared) return "";
   size_t least = (wanted.size() + 1) / 3 + 1;
@@ -54,16 +54,22 @@ std::string did_you_mean(const std::string& written, const std::vector<std::stri
   const std::string* nearest = nullptr;
   for (const std::string& candidate : candidates) {
     if (candidate == written) continue;
-    if (skeleton(candidate, false) == skeleton(written, false)) {
-      return "did you mean `" + candidate + "`? It looks the same, but has letters of another alphabet";
-    }
+    if (skeleton(candidate, false) == skeleton(written, false)) return candidate;
     const size_t distance = edit_distance(wanted, skeleton(candidate, true));
     if (distance < least) {
       least = distance;
       nearest = &candidate;
     }
   }
-  return nearest != nullptr ? "did you mean `" + *nearest + "`?" : "";
+  return nearest != nullptr ? *nearest : "";
+}
+
+std::string did_you_mean(const std::string& written, const std::vector<std::string>& candidates) {
+  const std::string meant = nearest_word(written, candidates);
+  if (meant.empty()) return "";
+  const bool is_twin = skeleton(meant, false) == skeleton(written, false);
+  return "did you mean `" + meant + "`?" +
+         (is_twin ? " It looks the same, but has letters of another alphabet" : "");
 }
 
 }  // namespace pagoda::syntax

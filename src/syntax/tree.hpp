@@ -64,6 +64,7 @@ struct Statement {
   std::vector<Statement> body;
   std::vector<Statement> otherwise;
   Span span;
+  bool is_broken = false;  // by a syntax error; then it is a `let` of the `targets`, and has nothing else
 };
 
 // `m(x, y)` after `after`.
@@ -92,6 +93,7 @@ struct PlanStep {
   std::vector<PlanStep> body;
   std::vector<PlanStep> otherwise;
   Span span;
+  bool is_broken = false;  // by a syntax error; then it is a `let` of the `word`, and has nothing else
 };
 
 struct Plan {
@@ -184,6 +186,10 @@ struct Declaration {
   std::vector<Declaration> memory;  // a strategy's variables
   Claim claim;
   Span span;
+
+  // Its syntax errors. Unless it is broken, they cost it only the statements, steps or rules that hold them.
+  std::vector<Diagnostic> errors;
+  bool is_broken = false;  // then only `kind`, `name`, `members` and `span` count, and they are guesses
 };
 
 }  // namespace pagoda::syntax
