@@ -123,8 +123,9 @@ void Elaborator::read(const std::shared_ptr<const Source>& source, Reading readi
 void Elaborator::read_declarations(const std::shared_ptr<const Source>& source, Reading reading) {
   syntax::Parser parser = parser_for(source);
   std::optional<syntax::Declaration> written = parser.next_despite_errors();
-  if (reading != Reading::additions) {
-    const bool has_game = written && written->kind == Declared::game;
+  bool has_game = reading == Reading::additions;
+  if (!has_game) {
+    has_game = written && written->kind == Declared::game;
     if (!has_game && (!written || !written->is_broken)) {
       errors_.add({{written ? written->span : Span{source, 0, 0},
                     written ? "a spec starts with `game NAME`" : "the spec is empty",
@@ -141,6 +142,8 @@ void Elaborator::read_declarations(const std::shared_ptr<const Source>& source, 
     }
     if (reading == Reading::additions && written->claim.other)
       fail(written->span, "a claim that is added to a spec cannot read another file");
+    if (written->kind == Declared::game && !std::exchange(has_game, true))
+      continue;  // out of place, as was said
     if (is_taken(written->kind, reading)) declare_or_spoil(*written);
   }
 }

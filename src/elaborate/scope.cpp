@@ -62,7 +62,7 @@ void Scope::bind(const syntax::Name& name, Symbol symbol) {
 }
 
 void Scope::spoil(const syntax::Name& name) {
-  bind(name, Symbol{Symbol::Kind::broken, 0, nullptr, name.span});
+  if (!name.text.empty()) bind(name, Symbol{Symbol::Kind::broken, 0, nullptr, name.span});
 }
 
 const Symbol* Scope::find(const std::string& name) const {

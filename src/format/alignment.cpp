@@ -77,8 +77,8 @@ class Aligner {
     if (starts_line(edge.piece) || starts_line(above)) return false;
     if (starts_cell(above) && starts_cell(edge.piece))
       return pieces_[above - 1].meaning == pieces_[edge.piece - 1].meaning;
-    return upper.text == lower.text && (!lower.is_tight || lower.is({":"})) &&
-           (!upper.is_tight || upper.is({":"}));
+    return lower.kind != Piece::Kind::operand && upper.text == lower.text &&
+           (!lower.is_tight || lower.is({":"})) && (!upper.is_tight || upper.is({":"}));
   }
 
   // Places go from left to right. At one column a right edge comes first, then code, then a comment.

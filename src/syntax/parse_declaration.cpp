@@ -35,7 +35,9 @@ std::string declaration_help(const std::string& word) {
 void Parser::whole_declaration(Declaration& result) {
   const auto found = declaration_words().find(in_.peek().text);
   if (found == declaration_words().end() || in_.at(Token::Kind::text)) {
-    in_.fail_expecting("a declaration", declaration_help(in_.peek().text));
+    const std::string meant = misspelt_declaration();
+    in_.fail_expecting("a declaration",
+                       meant.empty() ? declaration_help(in_.peek().text) : "did you mean `" + meant + "`?");
   }
   const Nested scope(*this);
   result.kind = found->second;

@@ -195,6 +195,7 @@ Node Parser::range(Node low) {
   Node node = node_over(Node::Kind::range, std::move(low));
   const std::string& word = in_.peek().text;
   const bool named_end = in_.at(Token::Kind::name) && (!is_clause_word(word) || role_of(word) != Role::none);
+  if (named_end && role_of(word) == Role::none && in_.at(Token::Kind::number, 1)) in_.expect("search");
   if (named_end || in_.at(Token::Kind::number) || in_.at("(") || in_.at("-") || in_.at("√")) {
     node.children.push_back(expression(Level::bitwise));
   }

@@ -173,6 +173,7 @@ class Parser {
   std::vector<std::string> locals_;
   std::vector<Diagnostic> errors_;  // of the declaration that is being read
   size_t margin_ = 0;               // and its indent
+  std::vector<std::string_view> misused_words_;
   size_t depth_ = 0;
   bool is_before_is_ = false;  // in the E of `greatest E is K`
 };

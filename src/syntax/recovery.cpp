@@ -64,6 +64,12 @@ std::string Parser::misspelt_declaration() const {
     return "";
   if (in_.starts_line(1) || (in_.at(Token::Kind::symbol, 1) && !in_.at("(", 1))) return "";
   if (is_in(word, std::array{"play", "pair", "plays", "with", "wins", "cost", "moves"})) return "";
+  static const std::map<std::string, std::string> synonyms = {
+      {"parameter", "param"}, {"constant", "const"}, {"variable", "var"},   {"state", "var"},
+      {"function", "def"},    {"fn", "def"},         {"define", "def"},     {"action", "move"},
+      {"rule", "move"},       {"theorem", "claim"},  {"property", "claim"}, {"assert", "claim"},
+      {"include", "import"},  {"puzzle", "game"}};
+  if (const auto found = synonyms.find(word); found != synonyms.end()) return found->second;
   return nearest_word(word, mapped(declaration_words(), [](const auto& entry) { return entry.first; }));
 }
 
@@ -86,7 +92,8 @@ bool Parser::at_declaration() const {
 
 bool Parser::at_statement() const {
   if (at_any(in_, {"let", "if", "for", "require", "again"})) return true;
-  return in_.at(Token::Kind::name) && (at_store(in_, 1) || at_any(in_, {"[", ","}, 1));
+  return in_.at(Token::Kind::name) &&
+         (at_store(in_, 1) || at_any(in_, {"[", ","}, 1) || !misspelt_statement().empty());
 }
 
 bool Parser::at_plan_step() const { return at_any(in_, {"let", "if", "for"}) || in_.at(Token::Kind::name); }
@@ -96,6 +103,10 @@ bool Parser::at_rule() const { return at_any(in_, {"after", "pair", "when", "pla
 void Parser::note(const InputError& error) {
   is_before_is_ = false;
   for (const Diagnostic& each : error.diagnostics()) {
+    // A reserved word that was declared as a name is refused once, and not at each use.
+    if (is_in(each.span.text(), misused_words_)) continue;
+    if (each.message.find("is a reserved word") != std::string::npos)
+      misused_words_.push_back(each.span.text());
     if (errors_.empty() || errors_.back().span.begin != each.span.begin) errors_.push_back(each);
   }
 }
@@ -129,6 +140,9 @@ void Parser::skip_declaration(Declaration& broken, size_t first, const InputErro
     // An open range or a dangling operator may have taken a misspelt word for a name.
     const bool may_resume = in_.place() >= failed || (in_.place() + 1 == failed && in_.starts_line() &&
                                                       !misspelt_declaration().empty());
+    if (in_.place() < failed && in_.at("//") && in_.starts_line() && errors_.empty())
+      errors_.push_back({in_.here(), "`//` divides, so this line was read as part of the one before",
+                         "a comment starts with `#`"});
     if (may_resume && !is_inner && at_declaration()) break;
     is_in_head = is_in_head && (in_.at(Token::Kind::name) || in_.at(","));
     if ((lists_names || is_in_head) && in_.at(Token::Kind::name) && in_.peek().text != broken.name.text)
