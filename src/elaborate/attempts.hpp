@@ -30,7 +30,7 @@ class Attempts {
   }
 
   // Of those that are found. Fewer are reported, since one cause may give many.
-  static constexpr size_t most_errors = 1'000;
+  static constexpr size_t most_errors = 500;
 
  private:
   bool has_failed_ = false;

@@ -66,9 +66,14 @@ void ErrorList::add_unknown_names(const Buffers* buffers) {
   std::set<std::pair<Space, std::string>> reported;
   size_t count = 0;
   for (const Mention& mention : outline.mentions) {
-    if (!mention.is_unknown || !files_.contains(mention.name.span.source->path)) continue;
+    if ((!mention.is_unknown && !mention.is_excused) || !files_.contains(mention.name.span.source->path))
+      continue;
     if (++count > Attempts::most_errors) return;
     const Place place = place_of(mention.name.span);
+    if (mention.is_excused) {
+      if (errors_.contains(place) && is_about_a_missing_name(errors_.at(place))) errors_.erase(place);
+      continue;
+    }
     const auto error = errors_.try_emplace(place, error_for(outline, mention)).first;
     if (!is_about_a_missing_name(error->second)) continue;
     const auto later = std::ranges::find_if(outline.entities, [&](const Entity& each) {

@@ -91,6 +91,8 @@ class Outliner {
         space == Space::value ? is_in(name.text, built_in_names()) || (name.text == "moves" && counts_moves_)
                               : space == Space::claim && name.text == "well_formed";
     mention.is_unknown = !mention.entity && !is_built_in && !may_be_unknown && !is_in_doubt_;
+    if (mention.is_unknown && passed_over_.contains(name.text))
+      std::swap(mention.is_unknown, mention.is_excused);
     if (mention.is_unknown) mention.earlier = outline_.entities.size();
     if (mention.is_unknown && space == Space::value) mention.locals = mapped(locals_, text_of);
     outline_.mentions.push_back(std::move(mention));
@@ -296,7 +298,7 @@ class Outliner {
     if (space && comes_first) declare(written.name, *space, written.span);
     if (written.player) use(*written.player, Space::value);
     if (written.is_broken) {
-      // nothing more is known of it
+      passed_over_.insert(written.passed_over.begin(), written.passed_over.end());
     } else if (kind_ == Kind::import || kind_ == Kind::library) {
       if (const auto source = open(written.name, kind_ == Kind::library)) read(source, true);
       return;
@@ -340,6 +342,7 @@ class Outliner {
   const Buffers* buffers_;
   bool is_mapped_to_;
   std::set<std::string> files_;
+  std::set<std::string> passed_over_;
   std::map<Key, size_t> globals_;
   std::vector<size_t> locals_;
   std::map<std::string, std::vector<size_t>> memories_;  // by strategy

@@ -25,6 +25,7 @@ struct Mention {
   std::optional<size_t> entity = {};  // none for a built-in too
   bool declares = false;
   bool is_unknown = false;  // so it is certainly an error
+  bool is_excused = false;  // it would be, but that text with a syntax error has it too
   // Where it is unknown: how many entities come before it, and the locals in force.
   size_t earlier = 0;
   std::vector<std::string> locals = {};

@@ -18,7 +18,7 @@ constexpr std::string_view reserved_words[] = {
     "players", "win",   "draw",    "stuck", "show", "strategy", "claim", "let",  "if",   "then",
     "else",    "for",   "require", "and",   "or",   "not",      "xor",   "in",   "true", "false"};
 
-constexpr size_t most_bad_tokens = 10'000;  // with more, the text is no spec at all
+constexpr size_t most_bad_tokens = 1'000;  // with more, the text is no spec at all
 
 struct Spelling {
   std::string_view written;

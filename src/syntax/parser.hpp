@@ -174,6 +174,8 @@ class Parser {
   std::vector<Diagnostic> errors_;  // of the declaration that is being read
   size_t margin_ = 0;               // and its indent
   std::vector<std::string_view> misused_words_;
+  bool follows_error_ = false;
+  size_t error_count_ = 0;
   size_t depth_ = 0;
   bool is_before_is_ = false;  // in the E of `greatest E is K`
 };

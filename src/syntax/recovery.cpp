@@ -1,8 +1,11 @@
 // How the parser goes on after a syntax error: at the next statement, step, rule or declaration. All here is
 // guesswork, but it is used only on text that has an error, and every path through it keeps an error.
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "support/lists.hpp"
+#include "syntax/limits.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/spelling.hpp"
 
@@ -46,7 +49,7 @@ std::optional<Declaration> Parser::next_despite_errors() {
   while (in_.at(";")) in_.take();
   if (in_.at(Token::Kind::end)) return std::nullopt;
   const size_t first = in_.place();
-  if (in_.starts_line()) margin_ = in_.indent();
+  if (in_.starts_line() && (!follows_error_ || at_declaration())) margin_ = in_.indent();
   Declaration result;
   try {
     whole_declaration(result);
@@ -54,6 +57,7 @@ std::optional<Declaration> Parser::next_despite_errors() {
     skip_declaration(result, first, error);
   }
   result.errors = std::exchange(errors_, {});
+  follows_error_ = !result.errors.empty();
   return result;
 }
 
@@ -102,6 +106,10 @@ bool Parser::at_rule() const { return at_any(in_, {"after", "pair", "when", "pla
 
 void Parser::note(const InputError& error) {
   is_before_is_ = false;
+  if (++error_count_ > limits::errors) {
+    errors_.push_back({in_.here(), fmt::format("this is past the limit of {} errors", limits::errors)});
+    throw InputError(errors_);
+  }
   for (const Diagnostic& each : error.diagnostics()) {
     // A reserved word that was declared as a name is refused once, and not at each use.
     if (is_in(each.span.text(), misused_words_)) continue;
@@ -112,8 +120,8 @@ void Parser::note(const InputError& error) {
 }
 
 void Parser::skip_declaration(Declaration& broken, size_t first, const InputError& error) {
-  if (is_past_limit(error.diagnostics().front())) {
-    note(error);
+  if (is_past_limit(error.diagnostics().back())) {
+    if (errors_.empty() || !is_past_limit(errors_.back())) errors_.push_back(error.diagnostics().back());
     throw InputError(errors_);
   }
   const size_t failed = in_.place();
@@ -124,33 +132,41 @@ void Parser::skip_declaration(Declaration& broken, size_t first, const InputErro
   broken = {};
   broken.is_broken = true;
   broken.kind = is_known ? word->second : Declares::constant;
-  const bool lists_names = broken.kind == Declares::enumeration || broken.kind == Declares::players;
+  bool lists_names = broken.kind == Declares::enumeration || broken.kind == Declares::players;
   const bool is_named = gives_a_name(broken.kind) && broken.kind != Declares::players;
-  if (is_named && in_.at(Token::Kind::name, 1))
+  if (is_named && is_known && in_.at(Token::Kind::name, 1))
     broken.name = {in_.peek(1).text, {start.source, in_.peek(1).begin, in_.peek(1).end}};
-  // `x = 3` and `x: 0..3` lack their word.
-  if (!is_known && in_.at(Token::Kind::name) && at_any(in_, {"=", ":", "["}, 1))
-    broken.name = {in_.peek().text, start};
+  // After an error the braces are in doubt, so this may be the rest of a block.
+  const bool is_left_over =
+      follows_error_ && failed == first && !(in_.starts_line() && in_.indent() <= margin_);
+  if (is_left_over) broken.name = {};
 
   int braces = 0;
   int others = 0;
-  bool is_in_head = is_named;  // `var a, b: 0..3`
-  for (pass(in_, braces, others); !in_.at(Token::Kind::end); pass(in_, braces, others)) {
+  const auto pass_over = [&] {
+    if (in_.at(Token::Kind::name) && role_of(in_.peek().text) == Role::none)
+      broken.passed_over.push_back(in_.peek().text);
+    pass(in_, braces, others);
+  };
+  for (pass_over(); !in_.at(Token::Kind::end); pass_over()) {
     const bool is_inner = in_.at("var") && braces > 0 && !(in_.starts_line() && in_.indent() <= margin_);
     // An open range or a dangling operator may have taken a misspelt word for a name.
-    const bool may_resume = in_.place() >= failed || (in_.place() + 1 == failed && in_.starts_line() &&
-                                                      !misspelt_declaration().empty());
+    const bool may_resume =
+        in_.place() > failed ||
+        (in_.starts_line() &&
+         (in_.place() == failed || (in_.place() + 1 == failed && !misspelt_declaration().empty())));
     if (in_.place() < failed && in_.at("//") && in_.starts_line() && errors_.empty())
       errors_.push_back({in_.here(), "`//` divides, so this line was read as part of the one before",
                          "a comment starts with `#`"});
     if (may_resume && !is_inner && at_declaration()) break;
-    is_in_head = is_in_head && (in_.at(Token::Kind::name) || in_.at(","));
-    if ((lists_names || is_in_head) && in_.at(Token::Kind::name) && in_.peek().text != broken.name.text)
+    lists_names = lists_names && (in_.place() == first + 1 || !in_.starts_line() || braces > 0) &&
+                  !in_.at(":") && !in_.at("in");
+    if (lists_names && in_.at(Token::Kind::name) && in_.peek().text != broken.name.text)
       broken.members.push_back({in_.peek().text, in_.here()});
   }
   broken.span = in_.since(start);
   // A misspelt word that comes next gets its own error. After an error in a block, its braces are in doubt.
-  if (in_.place() >= failed && errors_.empty()) note(error);
+  if (in_.place() >= failed && errors_.empty() && !is_left_over) note(error);
   is_before_is_ = false;
 }
 
@@ -163,7 +179,7 @@ bool Parser::item_of_block(bool (Parser::*at_item)() const, const std::function<
     parse();
     return true;
   } catch (const InputError& error) {
-    if (is_past_limit(error.diagnostics().front())) throw;
+    if (is_past_limit(error.diagnostics().back())) throw;
     note(error);
   }
   const size_t failed = std::max(in_.place(), first + 1);
@@ -198,12 +214,15 @@ std::vector<Name> Parser::names_let_since(size_t first) {
 
 // False if it has an error. Then the move's statements come next, or the error is thrown on.
 bool Parser::header_of_move(const std::function<void()>& parse) {
+  const size_t first = in_.place();
   try {
     parse();
     return true;
   } catch (const InputError& error) {
-    if (is_past_limit(error.diagnostics().front())) throw;
+    if (is_past_limit(error.diagnostics().back())) throw;
     const size_t failed = in_.place();
+    // What comes straight after the name may be arguments that have lost their parenthesis.
+    if (failed == first && !in_.at("if") && nearest_word(in_.peek().text, {"when", "cost"}).empty()) throw;
     while (!in_.at(Token::Kind::end) && !at_declaration() && !in_.at("}") &&
            !at_store(in_, in_.place() == failed ? 1 : 0)) {
       const bool opens = in_.at("{");

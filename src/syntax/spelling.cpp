@@ -9,6 +9,7 @@ namespace pagoda::syntax {
 namespace {
 
 constexpr size_t longest_compared = 48;
+constexpr size_t most_compared = 500;  // so that a huge spec with many errors is still refused quickly
 
 // Lower case, with each Cyrillic or Greek letter that looks like a Latin one replaced by it.
 std::u32string skeleton(const std::string& name, bool fold_case) {
@@ -52,8 +53,10 @@ std::string nearest_word(const std::string& written, const std::vector<std::stri
   size_t least = (wanted.size() + 1) / 3 + 1;
   if (wanted.size() < 3) least = 1;
   const std::string* nearest = nullptr;
+  size_t compared = 0;
   for (const std::string& candidate : candidates) {
-    if (candidate == written) continue;
+    if (candidate == written || (candidates.size() > most_compared && candidate[0] != written[0])) continue;
+    if (++compared > most_compared) break;
     if (skeleton(candidate, false) == skeleton(written, false)) return candidate;
     const size_t distance = edit_distance(wanted, skeleton(candidate, true));
     if (distance < least) {

@@ -189,6 +189,7 @@ struct Declaration {
 
   // Its syntax errors. Unless it is broken, they cost it only the statements, steps or rules that hold them.
   std::vector<Diagnostic> errors;
+  std::vector<std::string> passed_over;  // the undeclared names in a broken one, any of which it may declare
   bool is_broken = false;  // then only `kind`, `name`, `members` and `span` count, and they are guesses
 };
 

@@ -39,7 +39,8 @@ local function ask(method, pattern, more)
   assert(vim.fn.search(pattern, "c") > 0, "nothing matches " .. pattern)
   local params = vim.lsp.util.make_position_params(0, "utf-16")
   params.range = { start = params.position, ["end"] = params.position }
-  local replies = vim.lsp.buf_request_sync(0, "textDocument/" .. method, vim.tbl_extend("force", params, more or {}), patience)
+  params = vim.tbl_extend("force", params, more or {})
+  local replies = vim.lsp.buf_request_sync(0, "textDocument/" .. method, params, patience)
   local _, reply = next(replies)
   return reply.result, reply.error or reply.err
 end
@@ -73,7 +74,8 @@ local function run()
   local hover = ask("hover", "Most").contents.value
   assert(hover:find("Most: int = 3", 1, true) and hover:find("The most that a move takes.", 1, true), hover)
   local place = ask("definition", "Most")
-  expect({ vim.uri_to_fname(place.uri), place.range.start }, { folder .. "/the rules.pgd", { line = 2, character = 6 } })
+  expect(vim.uri_to_fname(place.uri), folder .. "/the rules.pgd")
+  expect(place.range.start, { line = 2, character = 6 })
   expect(ask("completion", "-=\\zsk")[1].label, "k")
 
   expect(select(2, ask("rename", "else \\zsкуча", { newName = "k" })).code, -32803)

@@ -7,6 +7,10 @@ function(run)
 endfunction()
 
 run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/first)
+foreach(file man/man1/pagoda.1 bash-completion/completions/pagoda zsh/site-functions/_pagoda
+             fish/vendor_completions.d/pagoda.fish pagoda/editor/extension.js)
+  run(grep -q pagoda ${work}/first/share/${file})
+endforeach()
 file(RENAME ${work}/first "${work}/moved here")
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/outside -B ${work}/outside "-DCMAKE_PREFIX_PATH=${work}/moved here"
     -DCMAKE_CXX_COMPILER=${COMPILER})

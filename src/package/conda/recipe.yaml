@@ -18,6 +18,7 @@ requirements:
 
 tests:
   - script:
+      - test -s $PREFIX/share/man/man1/pagoda.1
       - pagoda tile 6x6 --piece T-tetromino
       - pagoda verify $PREFIX/share/pagoda/specs/pentagon.pgd --proofs $PREFIX/share/pagoda/proofs
 
