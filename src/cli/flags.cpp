@@ -354,7 +354,8 @@ class CommandLine {
     };
     add_command("lsp", "Serve an editor by the Language Server Protocol; the limits are for its checks",
                 "  pagoda lsp\n  pagoda lsp --timeout 10 --threads 2", {check::Options().timeout, serve})
-        .add_flag("--stdio", "Use standard input and output [default]");
+        .add_flag("--stdio")
+        ->description("Use standard input and output [default]");
 
     const auto printing = [](const std::function<std::string()>& text) {
       return [text](const Request& /*request*/) {
