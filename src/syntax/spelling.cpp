@@ -9,6 +9,7 @@ namespace pagoda::syntax {
 namespace {
 
 constexpr size_t longest_compared = 48;
+constexpr size_t most_compared = 500;  // so that a huge spec with many errors is still refused quickly
 
 // Lower case, with each Cyrillic or Greek letter that looks like a Latin one replaced by it.
 std::u32string skeleton(const std::string& name, bool fold_case) {
@@ -46,24 +47,32 @@ size_t edit_distance(const std::u32string& a, const std::u32string& b) {
 
 }  // namespace
 
-std::string did_you_mean(const std::string& written, const std::vector<std::string>& candidates) {
+std::string nearest_word(const std::string& written, const std::vector<std::string>& candidates) {
   const std::u32string wanted = skeleton(written, true);
   if (wanted.size() > longest_compared) return "";
   size_t least = (wanted.size() + 1) / 3 + 1;
   if (wanted.size() < 3) least = 1;
   const std::string* nearest = nullptr;
+  size_t compared = 0;
   for (const std::string& candidate : candidates) {
-    if (candidate == written) continue;
-    if (skeleton(candidate, false) == skeleton(written, false)) {
-      return "did you mean `" + candidate + "`? It looks the same, but has letters of another alphabet";
-    }
+    if (candidate == written || (candidates.size() > most_compared && candidate[0] != written[0])) continue;
+    if (++compared > most_compared) break;
+    if (skeleton(candidate, false) == skeleton(written, false)) return candidate;
     const size_t distance = edit_distance(wanted, skeleton(candidate, true));
     if (distance < least) {
       least = distance;
       nearest = &candidate;
     }
   }
-  return nearest != nullptr ? "did you mean `" + *nearest + "`?" : "";
+  return nearest != nullptr ? *nearest : "";
+}
+
+std::string did_you_mean(const std::string& written, const std::vector<std::string>& candidates) {
+  const std::string meant = nearest_word(written, candidates);
+  if (meant.empty()) return "";
+  const bool is_twin = skeleton(meant, false) == skeleton(written, false);
+  return "did you mean `" + meant + "`?" +
+         (is_twin ? " It looks the same, but has letters of another alphabet" : "");
 }
 
 }  // namespace pagoda::syntax
