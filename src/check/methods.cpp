@@ -15,6 +15,8 @@ namespace {
 using evidence::Obstacle;
 using model::Form;
 
+constexpr double kShareOfLeader = 16;
+
 const Progress& progress_of(const Board& board, std::string_view name) {
   return *std::find_if(board.begin(), board.end(),
                        [&](const Progress& each) { return each.method->name == name; });
@@ -99,8 +101,30 @@ Outcome run_search(const Task& task, const Deadline& deadline) {
           std::nullopt, task.searcher.take_rates()};
 }
 
+// A shortcut ends soon or most likely never, so it has most of the work at first. One that looks hopeless has
+// it only briefly.
+double share_of_shortcut(const search::Shortcut& shortcut, const Task& task, const Board& board) {
+  const Progress& own = progress_of(board, shortcut.name);
+  // A small game is left to the search of its graph, which tells more.
+  const Progress& search = progress_of(board, "search");
+  const bool is_due = search.outcome ? !is_decided(search.outcome->finding) : search.spent > 0;
+  if (own.outcome || task.purpose != Purpose::full || !is_due || !search_may_settle(task) ||
+      !search::may_take(shortcut, task.question, task.options.search))
+    return 0;
+  if (own.spent < tuning::kHeadStartOfShortcut) return kShareOfLeader;
+  if (!own.is_promising) own.is_promising = !shortcut.is_promising || shortcut.is_promising(task.question);
+  return !*own.is_promising ? 1 : own.spent < tuning::kLeadOfShortcut ? kShareOfLeader : 6;
+}
+
+// What is left for the methods that a shortcut under way is likely to beat.
+double weight_beside_shortcuts(const Task& task, const Board& board) {
+  const auto leads = [&](const search::Shortcut& each) { return share_of_shortcut(each, task, board) == kShareOfLeader; };
+  return std::ranges::any_of(search::shortcuts(), leads) ? 0.25 : 1;
+}
+
 double share_of_search(const Task& task, const Board& board) {
   if (task.purpose == Purpose::lemma) return 0;
+  if (weight_beside_shortcuts(task, board) < 1) return 1;
   // A counterexample that has not come soon is less likely than a missing lemma.
   const bool yields = is_guessing(board) && !expects_play(task) &&
                       progress_of(board, "search").spent >= 3 * tuning::kHeadStartOfSearch;
@@ -166,7 +190,7 @@ double share_of_long_proof(const Task& task, const Board& board) {
     return 0;
   const bool lacks_hints = is_guessing(board) && progress_of(board, "proof").outcome->finding.obstacle.kind ==
                                                      Obstacle::Kind::stuck;
-  return weight_of_prover(board) * (lacks_only_work(task, board) ? 6 : lacks_hints ? 0.75 : 1.5);
+  return weight_of_prover(board) * (lacks_only_work(task, board) ? 6 : weight_beside_shortcuts(task, board) * (lacks_hints ? 0.75 : 1.5));
 }
 
 Outcome run_discovery(const Task& task, const Deadline& deadline) {
@@ -200,14 +224,8 @@ Method method_of(const search::Shortcut& shortcut) {
     outcome.rates = searcher.take_rates();
     return outcome;
   };
-  // A small game is left to the search of its graph, which tells more.
-  const auto share = [&shortcut](const Task& task, const Board& board) -> double {
-    const Progress& search = progress_of(board, "search");
-    const bool is_due = search.outcome ? !is_decided(search.outcome->finding) : search.spent > 0;
-    return task.purpose == Purpose::full && is_due && search_may_settle(task) &&
-                   search::may_take(shortcut, task.question, task.options.search)
-               ? 16
-               : 0;
+  const auto share = [&shortcut](const Task& task, const Board& board) {
+    return share_of_shortcut(shortcut, task, board);
   };
   return {shortcut.name, Engine::search, run, share, tuning::kBettering / 8};
 }

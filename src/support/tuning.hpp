@@ -32,6 +32,8 @@ inline constexpr Work kLongestRound = 160e3;
 // What the two cheap methods spend before the others begin. Nine in ten claims need no more.
 inline constexpr Work kHeadStartOfProof = 1.5e6;
 inline constexpr Work kHeadStartOfSearch = 200e3;
+inline constexpr Work kHeadStartOfShortcut = 500e3;  // before it is asked whether it can finish
+inline constexpr Work kLeadOfShortcut = 12e6;  // for which one that looks able to has most of the work
 inline constexpr Work kBettering = 400e3;    // for a proof in place of a search, or a shorter play
 inline constexpr Work kGlance = 1e6;         // at well_formed, before any lemma is there to help
 inline constexpr Work kUnaskedLemma = 10e6;  // for a claim that `--claim` leaves out

@@ -39,7 +39,7 @@ class ClashBoard final : public Board {
     }
     shape_.key_bits = 1 + (Size > 1 ? 64 * Size * sides_ : sides_ == 1 ? count(0) : count(0) + count(1));
     shape_.position_words = sizeof(Position) / sizeof(Word);
-    shape_.price = is_race() ? 0.08 : 0.03;
+    shape_.price = is_race() ? 0.12 : 0.05;
     shape_.learning = is_race() ? 1 : 16;
   }
 

@@ -28,7 +28,7 @@ class LineBoard final : public Board {
     is_won_only_by_lines_ = spots.stuck() == 0 || (lines_.is_full_drawn && is_free_);
     shape_.key_bits = 2 * spots.size() + 1;
     shape_.position_words = sizeof(Position) / sizeof(Word);
-    shape_.price = 0.02;
+    shape_.price = 0.035;
     shape_.learning = 1;
   }
 

@@ -43,23 +43,33 @@ Zones::Zones(Rules& rules, const Spots& spots, size_t claimant, native::Budget& 
     give(full_, spot, 0);
     for (size_t i = 0; i < words; ++i) changes_.push_back(full_[i] ^ all_second_[i]);
   }
-  table_ = {budget, first_zone_buckets * zones_in_a_bucket * sizeof(Entry)};
+  // Most games of another kind show it here, before they cost a compilation.
+  std::vector<std::pair<Word, size_t>> samples;
+  for (int board = 0; board < checked_boards; ++board) {
+    const Word first = random_();
+    samples.emplace_back(first, winner_by_interpreter(first));
+  }
   kernel_.emplace(rules.program, rules.packing, std::nullopt, deadline);
-  check_by_interpreter();
+  for (const auto& [first, winner] : samples) {
+    if (winner_of_full(0, first) != winner)
+      disagree(program.interpreter.instance(), rules.packing.unpack(full_.data()), "who has won");
+  }
+  table_ = {budget, first_zone_buckets * zones_in_a_bucket * sizeof(Entry)};
 }
 
-// Who comes out on top if the player has `own`, and the other all the rest; a draw counts against the claimant.
-// As the rules grow with the stones, the loser's rules then hold nowhere on the way to that board.
-size_t Zones::winner_of_full(size_t player, Word own) {
+void Zones::fill(Word first) {
   const size_t words = full_.size();
-  std::copy_n(all_second_.data(), words, full_.data());
-  for (Word left = (player == 0 ? own : ~own) & spots_.all(); left != 0; left &= left - 1) {
-    const Word* change = &changes_[static_cast<size_t>(std::countr_zero(left)) * words];
-    for (size_t i = 0; i < words; ++i) full_[i] ^= change[i];
+  for (size_t i = 0; i < words; ++i) {
+    Word word = all_second_[i];
+    for (Word left = first & spots_.all(); left != 0; left &= left - 1)
+      word ^= changes_[static_cast<size_t>(std::countr_zero(left)) * words + i];
+    full_[i] = word;
   }
-  ++trials_;
-  uint64_t marks = 0;
-  kernel_->inspect(full_.data(), 1, &marks);
+}
+
+// Who comes out on top of a full board, given the marks of the rules that hold there; a draw counts against the
+// claimant. As the rules grow with the stones, the loser's rules then hold nowhere on the way to that board.
+size_t Zones::winner_by(uint64_t marks) const {
   const bool claimant_wins = (marks & win_marks_[claimant_]) != 0;
   const bool other_wins = (marks & win_marks_[1 - claimant_]) != 0;
   if ((marks & native::fault_marks) != 0 || (claimant_wins && other_wins) ||
@@ -68,17 +78,25 @@ size_t Zones::winner_of_full(size_t player, Word own) {
   return claimant_wins ? claimant_ : 1 - claimant_;
 }
 
-void Zones::check_by_interpreter() {
-  model::Interpreter& interpreter = rules_.program.interpreter;
-  for (int board = 0; board < checked_boards; ++board) {
-    const size_t winner = winner_of_full(0, random_());
-    const model::State state = rules_.packing.unpack(full_.data());
-    const auto is_won = [&](const model::EndRule& rule) {
-      return rule.winner == claimant_ && interpreter.holds(rule.condition, {&state});
-    };
-    if (std::ranges::any_of(rules_.spec().end_rules, is_won) != (winner == claimant_))
-      disagree(interpreter.instance(), state, "who has won");
-  }
+// The other player has all the rest.
+size_t Zones::winner_of_full(size_t player, Word own) {
+  fill(player == 0 ? own : ~own);
+  ++trials_;
+  uint64_t marks = 0;
+  kernel_->inspect(full_.data(), 1, &marks);
+  return winner_by(marks);
+}
+
+size_t Zones::winner_by_interpreter(Word first) try {
+  fill(first);
+  const model::State state = rules_.packing.unpack(full_.data());
+  const std::vector<model::EndRule>& ends = rules_.spec().end_rules;
+  uint64_t marks = 0;
+  for (size_t i = 0; i < ends.size(); ++i)
+    marks |= rules_.program.interpreter.holds(ends[i].condition, {&state}) ? native::match_mark(i) : 0;
+  return winner_by(marks);
+} catch (const model::Fault&) {
+  throw Unsupported("the rules fault");
 }
 
 // How much each spot helps its owner, when the empty ones are shared out by chance.

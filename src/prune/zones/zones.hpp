@@ -35,8 +35,10 @@ class Zones {
   };
   struct TooMuchWork : std::exception {};
 
+  void fill(Word first);  // makes `full_` the board where the first player has these spots
+  size_t winner_by(uint64_t marks) const;
   size_t winner_of_full(size_t player, Word own);
-  void check_by_interpreter();
+  size_t winner_by_interpreter(Word first);
   std::array<int, 64> merits(size_t mover, const Stones& stones, Word empty);
   Win solve(size_t mover, const Stones& stones);
   Win try_moves(size_t mover, const Stones& stones);

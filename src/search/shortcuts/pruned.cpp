@@ -1,8 +1,12 @@
 #include "search/shortcuts/pruned.hpp"
 
+#include <cmath>
+#include <random>
+
 #include "search/forms/forms.hpp"
 #include "search/forms/win_claims.hpp"
 #include "search/games/pruned_game.hpp"
+#include "search/scope/instances.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -11,6 +15,8 @@ constexpr uint64_t kMostPrunedStarts = 100'000;
 // After a larger search than this, a strategy is not worth trying for.
 constexpr uint64_t kPositionsForAStrategy = 4 * kMostReplies;
 constexpr Work kSpellingOut = 100e3;
+constexpr Work kSizingUp = 60e3;
+constexpr double kMostDigitsOfPlays = 34;
 
 class PrunedStarts final : public KnownGame {
  public:
@@ -68,6 +74,33 @@ class PrunedStarts final : public KnownGame {
 
 bool suits_pruning(const model::Spec& /*spec*/, const model::Claim& claim) {
   return !claim.strategy && is_in(claim.form, std::array{Form::wins, Form::never_loses, Form::drawn, Form::value});
+}
+
+// The product of the numbers of moves along a random play estimates how many plays there are.
+bool is_worth_pruning(const evidence::Question& question) try {
+  if (question.claim.form == Form::wins && question.claim.count) return true;
+  const Enforced enforced(Deadline().limited_to(kSizingUp));
+  const Instances instances = instances_of(question);
+  if (instances.list.empty()) return false;
+  model::Interpreter interpreter(instances.list.back());
+  std::optional<model::State> next;
+  interpreter.for_each_start([&](const model::State& start) { return !(next = start); }, {}, question.claim.from);
+  std::minstd_rand random;
+  double digits = 0;
+  while (next && digits <= kMostDigitsOfPlays) {
+    uint32_t moves = 0;
+    const auto pick = [&](const model::Action& /*action*/, model::State&& state) {
+      if (random() % ++moves == 0) next = std::move(state);
+      return true;
+    };
+    interpreter.for_each_move(*std::exchange(next, std::nullopt), pick, {0, true});
+    digits += std::log10(std::max(moves, 2U));
+  }
+  return !next;
+} catch (const Unsupported&) {
+  return true;  // rules that are so dear to interpret are seldom proved in any other way
+} catch (const model::Fault&) {
+  return false;
 }
 
 InstanceResult decide_by_pruning(ClaimCheck& check) {

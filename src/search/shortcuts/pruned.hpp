@@ -7,5 +7,6 @@ namespace pagoda::search {
 
 bool suits_pruning(const model::Spec& spec, const model::Claim& claim);
 InstanceResult decide_by_pruning(ClaimCheck& check);
+bool is_worth_pruning(const evidence::Question& question);
 
 }  // namespace pagoda::search

@@ -12,7 +12,7 @@ std::span<const Shortcut> shortcuts() {
   static const std::vector<Shortcut> all = {
       // A row for each, in the order in which they win a round.
       {kCellRanges, &native::Tuning::ranges, suits_ranges, decide_by_ranges},
-      {"pruned search", &native::Tuning::pruning, suits_pruning, decide_by_pruning},
+      {"pruned search", &native::Tuning::pruning, suits_pruning, decide_by_pruning, is_worth_pruning},
   };
   return all;
 }

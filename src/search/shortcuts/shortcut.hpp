@@ -19,6 +19,8 @@ struct Shortcut {
   bool (*suits)(const model::Spec&, const model::Claim&);  // at a glance
   // The result's `covered` is not read. Throws Unsupported to decline, or else as a claim's form may.
   InstanceResult (*decide)(ClaimCheck&);
+  // Whether an instance looks small enough for it to finish; null if it cannot say. It only steers the work.
+  bool (*is_promising)(const evidence::Question&) = nullptr;
 };
 
 std::span<const Shortcut> shortcuts();
