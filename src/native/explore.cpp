@@ -25,13 +25,6 @@ std::optional<Packed> representative(Search& search, const model::State& state) 
   return packed;
 }
 
-std::optional<Solved::Detail> detail_in(Search& search, const model::State& state, const Deadline& deadline) {
-  const std::optional<Packed> packed = representative(search, state);
-  if (!packed) return Solved::Detail{};
-  search.context.deadline = deadline;
-  return search.labelling->detail(packed->data());
-}
-
 }  // namespace
 
 Solved::Solved(const Request& request, const Options& options, const Deadline& deadline) {
@@ -51,19 +44,33 @@ Worth Solved::worth(const model::State& state) const {
   return packed ? search_->labelling->worth(packed->data()) : Worth::hidden;
 }
 
-Solved::Detail Solved::detail(const model::State& state, const Deadline& deadline) {
-  Search& search = *search_;
-  if (const std::optional<Detail> found = detail_in(search, state, deadline)) return *found;
+Search& Solved::detailed(const Deadline& deadline) {
+  if (search_->labelling && search_->labelling->has_details()) return *search_;
   if (!detailed_) {
-    Options options = search.context.options;
-    options.memory_bytes = search.context.budget.left();
-    std::unique_ptr<Search> again =
-        Search::run({search.request.game}, {.solving = true, .blocks = Plan::Blocks::no}, options, deadline);
+    Options options = search_->context.options;
+    options.memory_bytes = search_->context.budget.left();
+    std::unique_ptr<Search> again = Search::run(
+        {search_->request.game}, {.solving = true, .blocks = Plan::Blocks::no}, options, deadline);
     deadline.enforce();
     if (!again->labelling) throw OutOfMemory();
     detailed_ = std::move(again);
   }
-  return *detail_in(*detailed_, state, deadline);
+  return *detailed_;
+}
+
+Solved::Detail Solved::detail(const model::State& state, const Deadline& deadline) {
+  Search& search = detailed(deadline);
+  const std::optional<Packed> packed = representative(search, state);
+  search.context.deadline = deadline;
+  return packed ? search.labelling->detail(packed->data()).value() : Detail{};
+}
+
+std::optional<uint64_t> Solved::distance(const model::State& state, const Deadline& deadline) {
+  if (const Worth own = worth(state); own != Worth::won && own != Worth::lost) return std::nullopt;
+  Search& search = detailed(deadline);
+  const std::optional<uint64_t> known =
+      search.labelling->known_distance(representative(search, state).value().data());
+  return known ? known : detail(state, deadline).distance;
 }
 
 ValueBounds Solved::value(const model::State& state, const Deadline& deadline) {

@@ -110,12 +110,16 @@ class Solved {
 
   // These take reachable states. Cut-off ones are hidden.
   Worth worth(const model::State& state) const;
-  // The first call works out all positions', which takes several times as long as their worths did.
+  // The first call works out all positions', which takes about as long as their worths did.
   Detail detail(const model::State& state, const Deadline& deadline);
-  // Likewise, in a game with a payoff whose states were not reduced to classes.
+  // That distance alone, which is mostly known already.
+  std::optional<uint64_t> distance(const model::State& state, const Deadline& deadline);
+  // As `detail`, in a game with a payoff whose states were not reduced to classes.
   ValueBounds value(const model::State& state, const Deadline& deadline);
 
  private:
+  Search& detailed(const Deadline& deadline);
+
   std::unique_ptr<Search> search_;
   std::unique_ptr<Search> detailed_;  // a second search, where the first has no way to tell distances
   Tally tally_;

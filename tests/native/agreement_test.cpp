@@ -24,6 +24,7 @@ void check_solution(const Game& game, const Options& options) {
   size_t wrong = 0;
   for (const auto& [state, position] : oracle::solve(game)) {
     ++counts[position.worth];
+    wrong += solved.distance(state, {}) != position.detail.distance ? 1 : 0;
     const Solved::Detail detail = solved.detail(state, {});
     wrong += solved.worth(state) != position.worth || detail.distance != position.detail.distance ||
                      detail.grundy != position.detail.grundy
@@ -53,13 +54,26 @@ TEST_CASE("counts, digests, sightings and plays are the interpreter's") {
 }
 
 TEST_CASE("bags and sequences give the interpreter's counts, digests, sightings and plays") {
-  for (const std::string name : {"bags", "words", "stacks"}) {
+  for (const std::string name : {"bags", "words", "stacks", "nested", "recursion", "subsets"}) {
     CAPTURE(name);
     Request request = {load_game(name)};
     request.watches = oracle::watches_of(*request.game.instance->spec);
     request.digest = true;
     CHECK(oracle::describe(explore(request, options_without("", 2), {})) ==
           oracle::describe(oracle::explore(request)));
+  }
+}
+
+TEST_CASE("paths and counters give the interpreter's counts, sightings and plays, state by state") {
+  for (const std::string name : {"paths", "maze", "counters"}) {
+    CAPTURE(name);
+    Request request = {load_game(name)};
+    request.watches = oracle::watches_of(*request.game.instance->spec);
+    const std::string expected = oracle::describe(oracle::explore(request));
+    Options options = options_without("blocks,optimising");
+    options.tuning.force_dense_code = options.tuning.force_full_check = true;
+    CHECK(oracle::describe(explore(request, options, {})) == expected);
+    CHECK(oracle::describe(explore(request, options_without("all"), {})) == expected);
   }
 }
 
@@ -99,7 +113,7 @@ TEST_CASE("a widened window and a depth limit mean what they do to the interpret
 }
 
 TEST_CASE("worths, distances and Grundy values are those of plain retrograde analysis") {
-  for (const std::string name : {"hex", "loopy", "ring", "cram", "hidden", "stacks"}) {
+  for (const std::string name : {"hex", "loopy", "ring", "cram", "hidden", "stacks", "nested"}) {
     CAPTURE(name);
     check_solution(load_game(name), options_without("", 2));
     check_solution(load_game(name), options_without("bitmap"));

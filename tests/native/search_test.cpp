@@ -213,12 +213,43 @@ TEST_CASE("a constant sequence is a domain whatever its order and repeats") {
 }
 
 TEST_CASE("bags and sequences that have no packed form are refused") {
-  for (const std::string rules : {"var b: bag of real = {1}", "var s: seq of seq of bool = []",
+  for (const std::string rules : {"var b: bag of real = {1}", "var s: seq of seq of real = []",
                                   "var s: seq of int = [i for i in 1..129]",
                                   "var s: seq of bool = [true for i in 1..65]; move m { s += s }"}) {
     CAPTURE(rules);
     CHECK_THROWS_AS(explore_with(request_for(rules), ""), Unsupported);
   }
+}
+
+TEST_CASE("what outgrows the heap is refused, never guessed") {
+  const std::string counter = "var n: 0..3 = 0; var b: bag of int = {1}\n";
+  for (const std::string rules :
+       {"def f(s: bag of int, k: 0..): int by k = if k == 0 then 0 else f(s, k - 1)\n"
+        "move m { n = f(b, 10 ^ 9); b = {2} }",
+        "def f(s: seq of int): int by 0 = size(s)\n"
+        "move m when f([x for i in 1..300, x in b]) == 300 { n = 1; b = {2} }",
+        "def f(s: bag of int): int by 0 = size([i for x in s, i in 1..2000 * x])\n"
+        "move m when f(b) == 2000 { n = 1; b = {2} }",
+        "def f(s: bag of int): int by 0 = size(s)\n"
+        "move m when f(b) == 1 and size([i for x in b, i in 1..2000 * x where i > x - 1]) == 2000 { n = 1; b "
+        "= {2} }",
+        "def f(s: bag of int): int by 0 = sum(s)\n"
+        "move m(i in 1..20000 * f(b)) { n = i % 2; b = {2} }"}) {
+    CAPTURE(rules);
+    CHECK_THROWS_AS(explore_with(request_for(counter + rules), ""), Unsupported);
+  }
+}
+
+TEST_CASE("Sprouts has as many positions as the interpreter finds") {
+  const Request request = {{model::instantiate(elaborate::load_file("specs/sprouts.pgd"), {4})}};
+  CHECK(explore_with(request, "", 2).states == 2648);
+}
+
+TEST_CASE("counters need no generated code, and count as it does") {
+  const Request request = benchmark("chameleons", {300});
+  const Survey survey = explore_with(request, "");
+  CHECK(uses(survey, "counters"));
+  CHECK(oracle::describe(survey) == oracle::describe(explore_with(request, "masks")));
 }
 
 TEST_CASE("an unknown optimisation is named") { CHECK_THROWS_AS(Tuning::without("blocks,warp"), InputError); }

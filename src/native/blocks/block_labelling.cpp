@@ -19,7 +19,12 @@ class BlockLabelling final : public Labelling {
         won_(context.budget, two_valued_ ? 0 : bitmap_bytes()),
         prospects_(context.workers.count()) {
     if (!outcome_) context.kernel();
-    for (const Layer& layer : layers) states_ += layer.count;
+    uint64_t most_records = 0;
+    for (const Layer& layer : layers) {
+      states_ += layer.count;
+      most_records = std::max(most_records, record_count(layer.states));
+    }
+    verdicts_ = Pages(context.budget, most_records * (two_valued_ ? 1 : 2) * sizeof(Block));
     uint64_t before = 0;
     do {
       before = won_count_ + lost_count_;
@@ -61,7 +66,8 @@ class BlockLabelling final : public Labelling {
     }
   }
 
-  void judge(size_t worker, const Run& run, Verdicts* verdicts) {
+  // For each record it leaves those that are lost and then, unless all others are, those that are won.
+  void judge(size_t worker, const Run& run, Block* found) {
     const Records records = BlockEngine::records_of(run);
     std::vector<Prospects>& prospects = prospects_[worker];
     prospects.assign(records.count, {});
@@ -72,15 +78,18 @@ class BlockLabelling final : public Labelling {
     }
     for (size_t i = 0; i < records.count; ++i) {
       const Prospects& own = prospects[i];
+      Verdicts verdicts;
       for (size_t word = 0; word < own.can_move.size(); ++word) {
-        verdicts[i].won[word] = own.to_lost[word];
-        verdicts[i].lost[word] = own.can_move[word] & ~own.to_lost[word] & ~own.not_to_won[word];
-        judge_ends(records.begin[i], word, records.begin[i].states[word] & ~own.can_move[word], verdicts[i]);
+        verdicts.won[word] = own.to_lost[word];
+        verdicts.lost[word] = own.can_move[word] & ~own.to_lost[word] & ~own.not_to_won[word];
+        judge_ends(records.begin[i], word, records.begin[i].states[word] & ~own.can_move[word], verdicts);
       }
+      *found++ = verdicts.lost;
+      if (!two_valued_) *found++ = verdicts.won;
     }
   }
 
-  void enter(const Run& run, const Verdicts* verdicts) {
+  void enter(const Run& run, const Block* verdicts) {
     const Records records = BlockEngine::records_of(run);
     uint64_t won = 0;
     uint64_t lost = 0;
@@ -92,8 +101,8 @@ class BlockLabelling final : public Labelling {
       }
     };
     for (size_t i = 0; i < records.count; ++i) {
-      add(verdicts[i].lost, lost_.as<Block>()[records.begin[i].block], lost);
-      if (!two_valued_) add(verdicts[i].won, won_.as<Block>()[records.begin[i].block], won);
+      add(*verdicts++, lost_.as<Block>()[records.begin[i].block], lost);
+      if (!two_valued_) add(*verdicts++, won_.as<Block>()[records.begin[i].block], won);
     }
     won_count_ += won;
     lost_count_ += lost;
@@ -103,19 +112,15 @@ class BlockLabelling final : public Labelling {
   void label(const Layer& layer) {
     std::vector<size_t> before = {0};
     before.reserve(layer.states.size() + 1);
-    for (const Run& run : layer.states) before.push_back(before.back() + run.count);
-    if (verdicts_.bytes() < before.back() * sizeof(Verdicts)) {
-      verdicts_ = {};
-      verdicts_ = Pages(context_.budget, before.back() * sizeof(Verdicts));
-    }
+    for (const Run& run : layer.states) before.push_back(before.back() + run.count * (two_valued_ ? 1 : 2));
     const bool together = engine_.is_worth_sharing(layer);
     context_.workers.run(layer.states.size(), together, [&](size_t worker, size_t run) {
       context_.pulse(worker);
-      judge(worker, layer.states[run], verdicts_.as<Verdicts>() + before[run]);
+      judge(worker, layer.states[run], verdicts_.as<Block>() + before[run]);
     });
     const uint64_t lost_before = lost_count_;
     context_.workers.run(layer.states.size(), together, [&](size_t, size_t run) {
-      enter(layer.states[run], verdicts_.as<Verdicts>() + before[run]);
+      enter(layer.states[run], verdicts_.as<Block>() + before[run]);
     });
     if (two_valued_) won_count_ += layer.count - (lost_count_ - lost_before);
   }

@@ -4,16 +4,13 @@
 namespace pagoda::native {
 namespace {
 
-// An alias declaration would lose the alignment.
-typedef uint64_t Half __attribute__((vector_size(32), aligned(8), may_alias));
-
 struct Bits {
-  Half low;
-  Half high;
+  Words low;
+  Words high;
 
   [[gnu::always_inline]] void load(const Block& block) {
-    low = *reinterpret_cast<const Half*>(block.data());
-    high = *reinterpret_cast<const Half*>(block.data() + 4);
+    low = *reinterpret_cast<const Words*>(block.data());
+    high = *reinterpret_cast<const Words*>(block.data() + 4);
   }
   [[gnu::always_inline]] void keep(const Bits& other) {
     low &= other.low;
@@ -25,11 +22,11 @@ struct Bits {
     keep(other);
   }
   [[gnu::always_inline]] void add_to(Block& block) const {
-    *reinterpret_cast<Half*>(block.data()) |= low;
-    *reinterpret_cast<Half*>(block.data() + 4) |= high;
+    *reinterpret_cast<Words*>(block.data()) |= low;
+    *reinterpret_cast<Words*>(block.data() + 4) |= high;
   }
   [[gnu::always_inline]] bool any() const {
-    Half all = low | high;
+    Words all = low | high;
     all |= __builtin_shufflevector(all, all, 2, 3, 0, 1);
     return (all[0] | all[1]) != 0;
   }
@@ -59,7 +56,7 @@ struct Bits {
       high = __builtin_shufflevector(high, high, 2, 3, 0, 1);
     }
     if ((flipped & 256) != 0) {
-      const Half old = low;
+      const Words old = low;
       low = high;
       high = old;
     }
@@ -122,8 +119,8 @@ using Chosen = std::array<const Record*, region_blocks + 1>;
   old.keep(seen);
   repeats |= old.any();
   bits.add_to(seen);
-  *reinterpret_cast<Half*>(fresh.data()) = bits.low ^ old.low;
-  *reinterpret_cast<Half*>(fresh.data() + 4) = bits.high ^ old.high;
+  *reinterpret_cast<Words*>(fresh.data()) = bits.low ^ old.low;
+  *reinterpret_cast<Words*>(fresh.data() + 4) = bits.high ^ old.high;
   found = {};
   int count = 0;
 #pragma GCC unroll 8

@@ -29,6 +29,8 @@ bool same_node(const Node& a, const Node& b) {
 Range range_of_fold(Reduction reduction, Range body, uint64_t trips) {
   switch (reduction) {
     case Reduction::any: return {0, body.high};
+    case Reduction::product:
+    case Reduction::long_sum: return {body.low < 0 ? -saturation : 0, saturation};
     case Reduction::sum: {
       const Range total = {saturate(Wide{std::min<int64_t>(body.low, 0)} * trips),
                            saturate(Wide{std::max<int64_t>(body.high, 0)} * trips)};
@@ -44,6 +46,15 @@ Range range_of_fold(Reduction reduction, Range body, uint64_t trips) {
 }
 
 }  // namespace
+
+uint64_t counters_bound_by(const Node& node) {
+  if (node.kind == Kind::path || node.kind == Kind::graph) return uint64_t{3} << node.value;
+  return node.kind == Kind::fold || node.kind == Kind::gathered ? uint64_t{1} << node.value : 0;
+}
+
+bool is_within_loop(const Node& node, size_t operand) {
+  return node.kind == Kind::fold || node.kind == Kind::gathered ? operand >= 2 : operand == 0;
+}
 
 Circuit::Circuit(size_t memory_bytes)
     : most_bytes_(std::min(memory_bytes / 4, most_nodes * bytes_for_a_node)) {
@@ -89,10 +100,23 @@ void Circuit::measure(Node& node) const {
       node.locals |= nodes_[node.operands[0]].locals | nodes_[node.operands[1]].locals;
       break;
     case Kind::path:
-      rebind(node.operands[0], uint64_t{3} << node.value,
-             static_cast<uint64_t>(node.numbers[0] * node.numbers[0]));
-      node.locals |= nodes_[node.operands[1]].locals | nodes_[node.operands[2]].locals;
+      node.locals = nodes_[static_cast<Id>(node.numbers[1])].locals | nodes_[node.operands[2]].locals;
+      node.size = capped_sum(4 + nodes_[node.operands[1]].size, nodes_[node.operands[2]].size);
+      node.cost = capped_sum(nodes_[static_cast<Id>(node.numbers[1])].cost, nodes_[node.operands[2]].cost);
       break;
+    case Kind::graph: rebind(node.operands[0], uint64_t{3} << node.value, 0); break;
+    case Kind::reached: {
+      const Graph& hops = graph(node.operands[0]);
+      const auto places = static_cast<uint64_t>(nodes_[node.operands[0]].numbers[0]);
+      const uint64_t trips = hops.ground ? 2 : hops.hops ? hops.hops->size() : places * places;
+      node.cost = capped_sum(node.cost, capped_product(trips, nodes_[node.operands[0]].cost));
+      break;
+    }
+    case Kind::remembered:
+    case Kind::recur:
+    case Kind::box: node.cost = capped_sum(node.cost, 64); break;
+    case Kind::tokens:
+    case Kind::parsed:
     case Kind::joined:
     case Kind::without: node.cost = capped_sum(node.cost, static_cast<uint64_t>(node.numbers[0])); break;
     case Kind::gathered:
@@ -120,6 +144,7 @@ void Circuit::measure(Node& node) const {
     case Kind::length:
     case Kind::list:
     case Kind::slice:
+    case Kind::unboxed:
     case Kind::either: break;
   }
 }
@@ -155,7 +180,7 @@ Id Circuit::load(Id state, size_t array, Id address, Range range) {
 
 Id Circuit::local(size_t level, Range range) {
   if (level >= most_levels) throw Unsupported("loops are nested too deeply to compile");
-  if (range.size() > most_trips) throw Unsupported("a loop is too long to compile");
+  if (range.size() > most_trips && !has_heap_) throw Unsupported("a loop is too long to compile");
   return intern({Kind::local, static_cast<int64_t>(level), range});
 }
 
@@ -191,16 +216,6 @@ Id Circuit::fold(Reduction reduction, size_t level, Id low, Id high, Id body) {
                  {static_cast<int64_t>(reduction)}});
 }
 
-Id Circuit::path(size_t level, int64_t places, Id hop, Id source, Id target) {
-  if (source == target) return yes;
-  const Range valid = {0, places - 1};
-  return intern({Kind::path,
-                 static_cast<int64_t>(level),
-                 {0, 1},
-                 {hop, clamp(source, valid), clamp(target, valid)},
-                 {places}});
-}
-
 Id Circuit::call(Id body, std::vector<Id> operands) {
   return intern({Kind::call, body, range(body), std::move(operands)});
 }
@@ -229,11 +244,19 @@ Id Circuit::rebuild(Id id, std::vector<Id> operands) {
     case Kind::length: return length(operands[0]);
     case Kind::item: return item_or(operands[0], operands[1], node.numbers[0]);
     case Kind::list: return list(std::move(operands));
-    case Kind::joined: return joined(std::move(operands), number == 1);
+    case Kind::joined: return joined(std::move(operands), number > 0, number > 0 ? number - 1 : 0);
     case Kind::without: return without(operands[0], operands[1]);
     case Kind::slice: return slice(operands[0], operands[1], operands[2]);
     case Kind::either: return choose(operands[0], operands[1], operands[2]);
     case Kind::gathered: return gathered(number, operands[0], operands[1], operands[2], operands[3]);
+    case Kind::graph: return add_graph(number, node.numbers[0], operands[0]);
+    case Kind::reached:
+    case Kind::recur: return intern({node.kind, 0, node.range, std::move(operands)});
+    case Kind::remembered: return remembered(operands[0], number == 1);
+    case Kind::box: return box(operands[0]);
+    case Kind::unboxed: return unboxed(operands[0], number);
+    case Kind::tokens: return tokens(operands[0], number, node.numbers[0]);
+    case Kind::parsed: return parsed(operands[0], number);
     case Kind::constant:
     case Kind::state:
     case Kind::local:

@@ -50,19 +50,55 @@ enum class Kind : uint8_t {
   path,  // from 1 to 2 among numbers[0] places, by hops 0 from local `value` to local `value` + 1
   call,  // the node `value`, on a state and then its arguments
 
+  // What paths share, so that it is worked out once. They are never operands of other kinds: a path's
+  // numbers[1] is its `reached`.
+  graph,    // the hops 0, as for a path
+  reached,  // the places of graph 0 that can be reached from place 1
+
+  // These need the heap, as do the last three kinds of list.
+  remembered,  // its operand, as the whole body of a function whose results are kept
+  recur,       // the function that it is in, on state 0 and the arguments from 2 on; 0 unless 1 holds
+  box,         // a handle for list 0. Equal lists have equal handles, and the empty one has 0
+
   length,  // of a list, as counted at run time
   item,    // of list 0 at place 1, or numbers[0] if it has no such place
 
   // Lists. A list's range holds each of its items, and numbers[0] is the most that it can have.
-  list,      // its operands
-  joined,    // its operands one after another, and sorted if `value` is 1
-  without,   // sorted list 0 less sorted list 1; longer than their difference unless 0 holds all of 1
-  slice,     // list 0 from place 1 up to place 2
-  either,    // if 0 then 1 else 2
+  list,     // its operands
+  joined,   // its operands one after another, and sorted unless `value` is 0: it is 1 more than their nesting
+  without,  // sorted list 0 less sorted list 1; longer than their difference unless 0 holds all of 1
+  slice,    // list 0 from place 1 up to place 2
+  either,   // if 0 then 1 else 2
   gathered,  // list 3 wherever 2 holds, joined as local `value` goes from operand 0 to operand 1
+  unboxed,   // the list with the handle 0
+  tokens,    // list 0, whose nesting is `value`, written out as lower/tokens.hpp says, and cut short if too
+             // long
+  parsed,    // the reverse of that
 };
 
-enum class Reduction : uint8_t { any, sum, exclusive_or, inclusive_or, minimum, maximum };
+// The last two stay at the end of the range once they have saturated.
+enum class Reduction : uint8_t { any, sum, exclusive_or, inclusive_or, minimum, maximum, long_sum, product };
+
+// A list within another is a handle, and a list's nesting is how many levels of lists lie within it. The heap
+// holds those lists and the results of functions. Code that uses it may give up on a state, which the Kernel
+// reports as trouble: if the heap is full, a list is too long, or the state takes too many steps.
+inline constexpr int64_t heap_words = int64_t{1} << 21;
+inline constexpr size_t heap_bytes =
+    10 * heap_words + 64;  // of a thread, with the table that code/heap.c adds
+inline constexpr Range handles = {0, heap_words - 1};
+inline constexpr int64_t most_boxed_items = 256;
+inline constexpr int64_t most_items_with_heap = 1024;
+
+// A pair of places for which a condition may hold.
+struct Hop {
+  int64_t from = 0;
+  int64_t to = 0;
+  Id condition = 0;  // with the places put in, in a graph that is ground
+};
+struct Graph {
+  std::optional<std::vector<Hop>> hops;  // ascending; none if they are too many to list
+  bool ground = false;                   // then there are at most 64 places
+};
 
 struct Node {
   Kind kind = Kind::constant;
@@ -130,12 +166,28 @@ class Circuit {
   Id path(size_t level, int64_t places, Id hop, Id source, Id target);
   Id call(Id body, std::vector<Id> operands);
 
+  // paths.cpp
+  Id some_pair(size_t level, int64_t places, Id condition);  // whether it holds for two places, as a hop does
+  const Graph& graph(Id id) const { return graphs_.at(id); }
+  bool has_paths() const { return !graphs_.empty(); }
+  uint64_t graphs_size() const { return graphs_size_; }  // of them all; a path's size leaves its graph's out
+
+  // heap.cpp
+  bool has_heap() const { return has_heap_; }
+  void use_heap() { has_heap_ = true; }
+  Id remembered(Id body, bool takes_handle);  // as its first argument
+  Id recur(Id wanted, const std::vector<Id>& arguments, Range range);
+  Id box(Id value);  // an int stays as it is
+  Id unboxed(Id handle, size_t nesting);
+  Id tokens(Id list, size_t nesting, int64_t room);
+  Id parsed(Id tokens, size_t nesting);
+
   // Where a place or a slice is outside its list, or `without` takes what is not there, the rules fault.
   // The nodes, and what `size` says of them, then stay within their ranges but mean nothing.
   bool is_list(Id id) const { return nodes_[id].kind >= Kind::list; }
   bool has_lists() const { return !sizes_.empty(); }
   Id list(std::vector<Id> items);
-  Id joined(std::vector<Id> parts, bool sorted);
+  Id joined(std::vector<Id> parts, bool sorted, size_t nesting = 0);
   Id without(Id whole, Id part);
   Id slice(Id whole, Id from, Id to);
   Id gathered(size_t level, Id low, Id high, Id wanted, Id part);
@@ -156,6 +208,7 @@ class Circuit {
   bool merge_bounds(std::vector<Id>& operands);
   Id either(Id condition, Id then, Id otherwise);
   Id add_list(Node node, std::optional<Id> size);
+  Id add_graph(size_t level, int64_t places, Id hop);
 
   size_t most_bytes_;
   std::deque<Node> nodes_;
@@ -163,7 +216,13 @@ class Circuit {
   std::unordered_map<Id, Id> sizes_;  // of the lists
   std::map<std::vector<int64_t>, size_t> table_numbers_;
   std::vector<const std::vector<int64_t>*> tables_;
+  std::map<Id, Graph> graphs_;
+  uint64_t graphs_size_ = 0;
+  bool has_heap_ = false;
 };
+
+uint64_t counters_bound_by(const Node& node);           // a bit for each, as in `locals`
+bool is_within_loop(const Node& node, size_t operand);  // whether that operand sees them
 
 // What a binary node comes to, and the values that it can take.
 int64_t apply(Kind kind, int64_t a, int64_t b);

@@ -7,10 +7,18 @@ namespace {
 
 // A size with a wider range than this comes of places that mostly fault, and would make loops look long.
 constexpr Range plausible_sizes = {-(int64_t{1} << 20), int64_t{1} << 20};
+constexpr int64_t most_plain_items = int64_t{1} << 14;
 
 }  // namespace
 
 Id Circuit::add_list(Node node, std::optional<Id> size) {
+  // The bound on a list that is made of many from the heap is far too high. One of single items is kept.
+  if (has_heap_ && (node.kind == Kind::joined || node.kind == Kind::gathered)) {
+    const bool is_plain =
+        node.kind == Kind::joined ? node.operands.size() == 1 : most_items(node.operands[3]) == 1;
+    if (!is_plain || node.numbers[0] > most_plain_items)
+      node.numbers[0] = std::min(node.numbers[0], most_items_with_heap);
+  }
   const Range counts = {0, node.numbers[0]};
   const Id id = intern(std::move(node));
   if (!size) size = length(id);
@@ -29,7 +37,7 @@ Id Circuit::list(std::vector<Id> items) {
   return add_list({Kind::list, 0, all_items, std::move(items), {count}}, constant(count));
 }
 
-Id Circuit::joined(std::vector<Id> parts, bool sorted) {
+Id Circuit::joined(std::vector<Id> parts, bool sorted, size_t nesting) {
   std::erase_if(parts, [&](Id part) { return most_items(part) == 0; });
   if (parts.empty()) return list({});
   if (parts.size() == 1 && (!sorted || most_items(parts[0]) == 1)) return parts[0];
@@ -43,7 +51,8 @@ Id Circuit::joined(std::vector<Id> parts, bool sorted) {
   }
   const Id count = total(sizes);
   room = std::clamp<int64_t>(range(count).high, 0, room);
-  return add_list({Kind::joined, sorted ? 1 : 0, all_items, std::move(parts), {room}}, count);
+  const int64_t order = sorted ? 1 + static_cast<int64_t>(nesting) : 0;
+  return add_list({Kind::joined, order, all_items, std::move(parts), {room}}, count);
 }
 
 // It has room for all of `whole`, so that its length shows whether all of `part` was taken.
@@ -77,7 +86,7 @@ Id Circuit::gathered(size_t level, Id low, Id high, Id wanted, Id part) {
   const auto room = static_cast<int64_t>(capped_product(trips, static_cast<uint64_t>(most_items(part))));
   if (room == 0 || wanted == no) return list({});
   std::optional<Id> count;
-  if (const std::optional<int64_t> each = known(size(part)); each && wanted == yes)
+  if (const std::optional<int64_t> each = known(size(part)); each && wanted == yes && room < saturation)
     count = scale(binary(Kind::maximum, offset(difference(high, low), 1), no), *each);
   return add_list(
       {Kind::gathered, static_cast<int64_t>(level), range(part), {low, high, wanted, part}, {room}}, count);

@@ -7,11 +7,13 @@
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <deque>
 #include <filesystem>
 #include <mutex>
 
+#include "native/circuit/circuit.hpp"
 #include "native/explore.hpp"
 #include "support/descriptor.hpp"
 #include "support/files.hpp"
@@ -87,6 +89,13 @@ std::vector<std::string> compiler_command(bool optimising) {
     command.insert(command.end(), {"-mbmi", "-mbmi2"});
 #endif
   return command;
+}
+
+// Generated code has no way to fail, so neither has this. Only the pages that are used take memory.
+void* own_heap() {
+  thread_local const std::unique_ptr<void, decltype(&std::free)> heap(std::calloc(heap_bytes, 1), std::free);
+  if (!heap) std::abort();
+  return heap.get();
 }
 
 class ScratchFolder {
@@ -193,6 +202,10 @@ Library::Library(const std::string& bytes) {
   }
   if (write_all(file.number(), bytes)) handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!handle_) throw CompilerFailure("the compiled rules could not be loaded");
+  // The number tells a heap whether the results in it are this library's.
+  static std::atomic<int64_t> serial = 0;
+  if (void* const attach = symbol("attach"))
+    reinterpret_cast<void (*)(void* (*)(), int64_t)>(attach)(own_heap, ++serial);
 }
 
 Library::~Library() { dlclose(handle_); }

@@ -16,6 +16,7 @@ constexpr uint64_t cheap_effect = 24;
 // count: where they nest deeply, as in chess, guards skip nearly all their trips.
 void require_brief(const Program& program) {
   const Circuit& circuit = program.circuit;
+  if (circuit.has_heap()) return;  // the code counts its steps
   const auto counted = [](uint64_t trips) { return trips > short_loop ? trips : 1; };
   std::vector<Id> nodes;
   circuit.walk(program.roots(), [&](Id id) { nodes.push_back(id); });
@@ -39,7 +40,7 @@ void require_brief(const Program& program) {
 class KernelWriter {
  public:
   KernelWriter(Program& program, const Packing& packing)
-      : program_(program), circuit_(program.circuit), packing_(packing), writer_(program, packing) {}
+      : program_(program), circuit_(program.circuit), packing_(packing), writer_(program, packing, true) {}
 
   std::string write(const std::optional<Strides>& strides) {
     for (size_t probe = 0; probe < program_.probes.size(); ++probe) write_probe(probe);
@@ -47,7 +48,9 @@ class KernelWriter {
     write_inspect();
     write_sift();
     writer_.open("i outcome(const S*s0)");
-    writer_.line("return {};", writer_.value(program_.ending.outcome));
+    find_heap();
+    begin_state();
+    write_result(program_.ending.outcome);
     writer_.close();
     if (strides && can_judge()) write_judge(*strides);
     return writer_.finish();
@@ -56,20 +59,31 @@ class KernelWriter {
  private:
   using Commit = std::function<void(const Rule&)>;
 
+  void find_heap() {
+    if (circuit_.has_heap()) writer_.line("H*h=own_heap();");
+  }
+  void begin_state() {
+    if (circuit_.has_heap()) writer_.line("{{char top;begin(h,&top);}}");
+  }
+  void write_result(Id result) {
+    writer_.line("return {}{};", circuit_.has_heap() ? "h->fuel<=0?TROUBLE:" : "", writer_.value(result));
+  }
+
   void write_probe(size_t index) {
     const Watch& probe = program_.probes[index];
-    std::string heading = fmt::format("static i p{}(const S*s0,const S*s1", index);
+    std::string heading =
+        fmt::format("static i p{}({}const S*s0,const S*s1", index, circuit_.has_heap() ? "H*h," : "");
     for (size_t i = 0; probe.after && i < probe.after->arguments.size(); ++i)
       heading += fmt::format(",i a{}", i);
     writer_.open(heading + ")");
     writer_.line("if({})return TROUBLE;", writer_.value(program_.probe_terms[index].trouble));
-    writer_.line("return {};", writer_.value(program_.probe_terms[index].value));
+    write_result(program_.probe_terms[index].value);
     writer_.close();
   }
 
   void write_marking(size_t probe, const std::string& arguments) {
-    writer_.line("{{i r=p{}({});mark|=r==TROUBLE?{}u:r*{}u;}}", probe, arguments, fault_mark(probe),
-                 match_mark(probe));
+    writer_.line("{{i r=p{}({}{});mark|=r==TROUBLE?{}u:r*{}u;}}", probe, circuit_.has_heap() ? "h," : "",
+                 arguments, fault_mark(probe), match_mark(probe));
   }
 
   bool follows(size_t probe, size_t move) const {
@@ -137,6 +151,7 @@ class KernelWriter {
         write_marking(probe, arguments);
       }
       writer_.line("o++;");
+      if (program_.counts_moves) writer_.line("if(o-first>={})o--,h->fuel=0;", most_counted_moves);
     };
     uint64_t cost = 2 * packing_.words();
     for (const Write& write : rule.writes)
@@ -150,6 +165,16 @@ class KernelWriter {
       write_next_state(rule);
       writer_.line("o+={};", legal);
     });
+  }
+
+  void lift_out_of_rules() {
+    std::vector<std::vector<Id>> users;
+    for (const Rule& rule : program_.rules) {
+      std::vector<Id>& within = users.emplace_back();
+      for (const Step& step : rule.steps) within.push_back(step.node);
+      for (const Write& write : rule.writes) within.push_back(write.value);
+    }
+    writer_.lift_paths(users, ~uint64_t{0});
   }
 
   void write_move(size_t move) {
@@ -173,10 +198,13 @@ class KernelWriter {
     const Ending& ending = program_.ending;
     writer_.open("u expand(const S*states,u count,S*next,u room,unsigned*ends,u*marks,u*report)");
     writer_.line("S*o=next,*full=next+room,*before;u n,all=0,played[{}]={{0}};", moves / 64 + 1);
+    find_heap();
     writer_.open("for(n=0;n<count&&o<=full;n++)");
+    begin_state();
     writer_.line("const S now=states[n],*s0=&now;S*first=o;");
     writer_.line("u mark={};", writer_.value(ending.ended.trouble));
     writer_.open(fmt::format("if(!mark&&!{})", writer_.value(ending.ended.value)));
+    lift_out_of_rules();
     for (size_t move = 0; move < moves; ++move) write_move(move);
     writer_.open("if(o==first&&!mark)");
     writer_.line("mark={};", writer_.value(ending.stuck_trouble));
@@ -187,6 +215,7 @@ class KernelWriter {
       writer_.line("for(S*t=first;t!=o;t++)");
       write_marking(probe, "s0,t");
     }
+    if (circuit_.has_heap()) writer_.line("if(h->fuel<=0)mark={};", uint64_t{trouble_mark});
     writer_.line("ends[n]=o-next;marks[n]=mark;all|=mark;");
     writer_.close();
     writer_.line("report[0]=all;");
@@ -196,17 +225,24 @@ class KernelWriter {
   }
 
   void write_inspect() {
-    writer_.line("u inspect(const S*states,u count,u*marks){{u all=0;for(u n=0;n<count;n++){{u mark=0;");
+    writer_.line("u inspect(const S*states,u count,u*marks){{");
+    find_heap();
+    writer_.line("u all=0;for(u n=0;n<count;n++){{u mark=0;");
     for (size_t probe = 0; probe < program_.probes.size(); ++probe) {
-      if (!program_.probes[probe].on_moves) write_marking(probe, "states+n,states+n");
+      if (program_.probes[probe].on_moves) continue;
+      begin_state();
+      write_marking(probe, "states+n,states+n");
     }
     writer_.line("marks[n]=mark;all|=mark;}}return all;}}");
   }
 
+  // The windows read only the state's own lists, which the heap always has room for.
   void write_sift() {
     writer_.open("u sift(S*states,u count,S*cut_off)");
     writer_.line("u kept=0;");
+    find_heap();
     writer_.open("for(u n=0;n<count;n++)");
+    begin_state();
     writer_.line("const S now=states[n],*s0=&now;");
     writer_.line("if({})states[kept++]=now;else*cut_off++=now;", writer_.value(program_.within_windows));
     writer_.close();
@@ -216,14 +252,11 @@ class KernelWriter {
 
   // Only where the rules have loops does stopping at the first good move repay a second copy of them.
   bool can_judge() const {
-    bool loops = false;
-    for (const Rule& rule : program_.rules) {
-      for (const Step& step : rule.steps) loops = loops || step.action == Step::Action::loop;
-      for (const Write& write : rule.writes) {
-        if (!circuit_.known(write.address)) return false;
-      }
-    }
-    return loops && program_.within_windows == Circuit::yes && (program_.marks & open_mark) == 0;
+    const auto is_fixed = [&](const Write& write) { return circuit_.known(write.address).has_value(); };
+    return program_.has_loops() && !circuit_.has_heap() && program_.within_windows == Circuit::yes &&
+           (program_.marks & open_mark) == 0 && std::ranges::all_of(program_.rules, [&](const Rule& rule) {
+             return std::ranges::all_of(rule.writes, is_fixed);
+           });
   }
 
   Id place_after(const Rule& rule, const Strides& strides) {
@@ -274,9 +307,15 @@ Kernel::Kernel(Program& program, const Packing& packing, const std::optional<Str
   find(expand, "expand");
   find(inspect, "inspect");
   find(sift, "sift");
-  find(outcome, "outcome");
+  int64_t (*compiled_outcome)(const uint64_t*) = nullptr;
+  find(compiled_outcome, "outcome");
+  outcome = [compiled_outcome](const uint64_t* state) {
+    const int64_t result = compiled_outcome(state);
+    if (result == -saturation) throw Unsupported("the end rules take too much work for generated code");
+    return result;
+  };
   find(judge, "judge");
-  if (!expand || !sift || !outcome || !inspect)
+  if (!expand || !sift || !compiled_outcome || !inspect)
     throw Unsupported("the C compiler made a library that lacks its functions");
 }
 

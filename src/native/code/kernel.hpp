@@ -34,7 +34,8 @@ struct Kernel {
   uint64_t (*inspect)(const uint64_t* states, uint64_t count, uint64_t* marks) = nullptr;
   // Moves the cut-off states to `cut_off`, and returns how many states are left.
   uint64_t (*sift)(uint64_t* states, uint64_t count, uint64_t* cut_off) = nullptr;
-  int64_t (*outcome)(const uint64_t* state) = nullptr;  // a model::Outcome, for a state with no move
+  // A model::Outcome, for a state with no move. Throws Unsupported if that outgrows the heap.
+  std::function<int64_t(const uint64_t* state)> outcome;
   // A bit for each label among the next states. Null unless strides were given and suit the rules.
   uint64_t (*judge)(const uint64_t* state, const uint8_t* labels) = nullptr;
 

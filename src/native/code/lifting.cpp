@@ -7,11 +7,6 @@ namespace {
 constexpr uint64_t least_shared_size = 256;
 constexpr uint64_t much_sharing = 32;  // a node's size as a tree, over the number of different nodes in it
 
-uint64_t counters_bound_by(const Node& node) {
-  if (node.kind == Kind::path) return uint64_t{3} << node.value;
-  return node.kind == Kind::fold || node.kind == Kind::gathered ? uint64_t{1} << node.value : 0;
-}
-
 }  // namespace
 
 void Writer::lift(Id id, uint64_t counters, const std::function<bool(Id)>& wanted, std::set<Id>& seen) {
@@ -23,11 +18,12 @@ void Writer::lift(Id id, uint64_t counters, const std::function<bool(Id)>& wante
 }
 
 void Writer::lift_lists(const std::vector<Id>& roots, uint64_t counters) {
+  if (counters != 0) lift_paths({roots, roots}, counters);  // for two rounds of the loop
   if (!circuit_.has_lists()) return;
   std::set<Id> seen;
   for (const Id root : roots)
     lift(
-        root, counters, [&](Id id) { return circuit_.is_list(id); }, seen);
+        root, counters, [&](Id id) { return circuit_.is_list(id) || circuit_[id].kind == Kind::box; }, seen);
 }
 
 // Each conditional store in a `for` loop reads the one before it on both of its branches. Were that written

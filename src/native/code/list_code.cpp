@@ -5,7 +5,7 @@ namespace pagoda::native {
 namespace {
 
 // Of all lists together, which is far more than are on a thread's stack at once.
-constexpr int64_t most_buffered_items = int64_t{1} << 17;
+constexpr int64_t most_buffered_items = int64_t{1} << 18;
 
 }  // namespace
 
@@ -50,11 +50,14 @@ std::string Writer::listed(const Node& node) {
 
 std::string Writer::joined(const Node& node) {
   const std::string buffer = buffer_for(node);
+  const std::string adding = node.value == 0   ? "append("
+                             : node.value == 1 ? "insert("
+                                               : fmt::format("insert_lists(h,{},", node.value - 1);
   std::string size = "0";
   for (const Id part : node.operands) {
-    size = define(fmt::format("{}({},{},{},{})", node.value == 1 ? "insert" : "append", buffer, size,
-                              node.numbers[0], value(part)));
+    size = define(fmt::format("{}{},{},{},{})", adding, buffer, size, node.numbers[0], value(part)));
   }
+  check_room(node, size);
   return define_list(fmt::format("{{{},{}}}", buffer, size));
 }
 
@@ -73,6 +76,7 @@ std::string Writer::gathered(const Node& node) {
   } else {
     line("if({3}){1}=append({0},{1},{4},{2});", buffer, size, value(added), condition, node.numbers[0]);
   }
+  check_room(node, size);
   close();
   return define_list(fmt::format("{{{},{}}}", buffer, size));
 }

@@ -84,9 +84,9 @@ model::State Packing::unpack(const uint64_t* packed) const {
 
 model::Value Packing::collection(size_t size_cell, const uint64_t* packed) const {
   const size_t first = cells_.first_slot(size_cell);
-  model::Values items(static_cast<size_t>(fields_[size_cell].get(packed)));
-  for (size_t slot = 0; slot < items.size(); ++slot) items[slot] = fields_[first + slot].get(packed);
-  return model::Value::sequence(std::move(items));
+  std::vector<int64_t> tokens(static_cast<size_t>(fields_[size_cell].get(packed)));
+  for (size_t slot = 0; slot < tokens.size(); ++slot) tokens[slot] = fields_[first + slot].get(packed);
+  return collection_of(tokens, cells_[size_cell].nesting);
 }
 
 void for_each_start(const Program& program, const Packing& packing,

@@ -22,6 +22,7 @@ static inline i product(i a, i b) {
 static inline i power(i base, i exponent) {
   i result = 1;
   if (exponent <= 0) return 1;
+  if (base == 2) return exponent < 61 ? (i)1 << exponent : LIMIT;
   if (base >= -1 && base <= 1) return exponent % 2 ? base : base * base;
   for (; exponent > 0 && result < LIMIT && result > -LIMIT; --exponent) result = product(result, base);
   return result;
@@ -47,6 +48,17 @@ static inline i gcd(i a, i b) {
     b = rest;
   }
   return a < 0 ? -a : a;
+}
+
+/* The bits of `word` that are in `from`, moved in order to those of `to`. */
+static inline u move_bits(u word, u from, u to) {
+#ifdef __BMI2__
+  return __builtin_ia32_pdep_di(__builtin_ia32_pext_di(word, from), to);
+#else
+  u moved = 0;
+  for (; from != 0; from &= from - 1, to &= to - 1) moved |= word & from & -from ? to & -to : 0;
+  return moved;
+#endif
 }
 
 static inline i item(L list, i place, i otherwise) {

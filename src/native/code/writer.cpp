@@ -29,6 +29,12 @@ void join_to(std::string& text, std::string_view separator, const std::string& p
 
 }  // namespace
 
+Writer::Writer(const Program& program, const Packing& packing, bool provides_heap)
+    : circuit_(program.circuit), program_(program), packing_(packing) {
+  if (circuit_.has_heap() && !provides_heap)
+    throw Unsupported("this method takes no recursive defs, nor bags or sequences within others");
+}
+
 std::string Writer::literal(int64_t value) {
   return value < 0 ? fmt::format("((i){})", value) : fmt::format("(i){}", value);
 }
@@ -67,7 +73,8 @@ void Writer::hide_locals(uint64_t levels) {
 void Writer::open_loop(size_t level, Id low, Id high, const std::string& also) {
   const std::string first = define(value(low));
   const std::string last = define(value(high));
-  open(fmt::format("for(i k{0}={1};k{0}<={2}{3};k{0}++)", level, first, last, also));
+  open(fmt::format("for(i k{0}={1};k{0}<={2}{3}{4};k{0}++)", level, first, last, also,
+                   circuit_.has_heap() ? "&&--h->fuel>0" : ""));
   hide_locals(uint64_t{1} << level);
 }
 
@@ -86,15 +93,16 @@ std::string Writer::constant_array(const std::vector<uint64_t>& words) {
 }
 
 std::string Writer::value(Id id) {
-  if (is_leaf(circuit_[id].kind)) return compute(circuit_[id]);
+  if (is_leaf(circuit_[id].kind)) return compute(id);
   if (const auto found = known_.find(id); found != known_.end()) return found->second;
-  std::string name = compute(circuit_[id]);
+  std::string name = compute(id);
   known_.emplace(id, name);
   learnt_.back().push_back(id);
   return name;
 }
 
-std::string Writer::compute(const Node& node) {
+std::string Writer::compute(Id id) {
+  const Node& node = circuit_[id];
   switch (node.kind) {
     case Kind::constant: return literal(node.value);
     case Kind::state: return fmt::format("s{}", node.value);
@@ -117,7 +125,15 @@ std::string Writer::compute(const Node& node) {
     case Kind::table: return table(node);
     case Kind::fold: return fold(node);
     case Kind::path: return path(node);
+    case Kind::graph: return graph(id);
+    case Kind::reached: return flood(node.operands[0], {{node.operands[1], {}}});
     case Kind::call: return call(node);
+    case Kind::remembered: return value(node.operands[0]);
+    case Kind::recur: return recur(node);
+    case Kind::box: return define(fmt::format("box(h,{})", value(node.operands[0])));
+    case Kind::unboxed:
+    case Kind::tokens:
+    case Kind::parsed: return nested_list(node);
     case Kind::length: return define(value(node.operands[0]) + ".size");
     case Kind::item: {
       const std::string items = value(node.operands[0]);
@@ -144,6 +160,7 @@ std::string Writer::compute(const Node& node) {
 }
 
 std::string Writer::linear(const Node& node) {
+  lift_paths(node.operands);
   // One-bit cells of a word that share a coefficient are counted at once.
   using Group = std::tuple<Id, size_t, int64_t>;
   const auto group_of = [&](size_t i) -> std::optional<std::pair<Group, uint64_t>> {
@@ -188,7 +205,7 @@ std::string Writer::inside(const Node& node) {
   return define(fmt::format("(u)({}-{})<{}u", operand, literal(bounds.low), bounds.size()));
 }
 
-std::string Writer::conjunction(const std::vector<Id>& conditions) {
+std::string Writer::all_of(const std::vector<Id>& conditions) {
   std::map<std::pair<Id, size_t>, std::pair<uint64_t, uint64_t>> words;  // the bits tested, and those wanted
   std::vector<Id> rest;
   for (const Id condition : conditions) {
@@ -210,15 +227,14 @@ std::string Writer::conjunction(const std::vector<Id>& conditions) {
     join_to(eager, "&",
             fmt::format("(({}->w[{}]&{}u)=={}u)", value(word.first), word.second, bits.first, bits.second));
   }
-  const auto cost = [&](Id id) { return known_.contains(id) ? 0 : circuit_[id].cost; };
   // The cheap ones go first. The others keep the spec's order, which their nodes' numbers follow, since
   // the worst cost of one with loops in it says little about its usual cost.
   std::ranges::stable_sort(
-      rest, [&](Id a, Id b) { return std::min(cost(a), dear_cost) < std::min(cost(b), dear_cost); });
+      rest, [&](Id a, Id b) { return std::min(cost_now(a), dear_cost) < std::min(cost_now(b), dear_cost); });
   size_t done = 0;
   const auto take_some = [&](std::string text) {
     for (uint64_t spent = 0; done < rest.size(); ++done) {
-      spent += cost(rest[done]);
+      spent += cost_now(rest[done]);
       if (!text.empty() && spent > most_eager_cost()) break;
       join_to(text, "&", value(rest[done]));
     }
@@ -228,6 +244,7 @@ std::string Writer::conjunction(const std::vector<Id>& conditions) {
   if (done == rest.size()) return name;
   lift_shared(rest);
   open(fmt::format("while({})", name));
+  lift_paths(std::span(rest).subspan(done));
   while (done < rest.size()) line("if(!({}={}))break;", name, take_some(""));
   append("break;");
   close();
@@ -236,10 +253,7 @@ std::string Writer::conjunction(const std::vector<Id>& conditions) {
 
 std::string Writer::choose(const Node& node) {
   const std::string condition = value(node.operands[0]);
-  const auto cost = [&](size_t i) {
-    return known_.contains(node.operands[i]) ? 0 : circuit_[node.operands[i]].cost;
-  };
-  if (cost(1) + cost(2) <= most_eager_cost()) {
+  if (cost_now(node.operands[1]) + cost_now(node.operands[2]) <= most_eager_cost()) {
     const std::string then = value(node.operands[1]);
     return define(fmt::format("{}?{}:{}", condition, then, value(node.operands[2])));
   }
@@ -277,6 +291,12 @@ std::string Writer::binary(const Node& node) {
   if (node.kind == Kind::sum) return define(fmt::format("saturate({}+{})", a, b));
   if (node.kind == Kind::product)
     return Range::any().contains(node.range) ? define(fmt::format("{}*{}", a, b)) : call("product");
+  if (node.kind == Kind::power && x.single() && x.low > 2) {
+    std::vector<uint64_t> powers = {1};
+    while (powers.back() < saturation)
+      powers.push_back(capped_product(powers.back(), static_cast<uint64_t>(x.low)));
+    return define(fmt::format("{0}[{1}<0?0:{1}<{2}?{1}:{2}]", constant_array(powers), b, powers.size() - 1));
+  }
   if (node.kind == Kind::power)
     return x == Range::of(2) && Range{0, 60}.contains(y) ? define(fmt::format("(i)1<<{}", b)) : call("power");
   if (node.kind == Kind::exclusive_or) return define(fmt::format("{}^{}", a, b));
@@ -296,6 +316,7 @@ std::string Writer::fold(const Node& node) {
   const auto reduction = static_cast<Reduction>(node.numbers[0]);
   const int64_t neutral = reduction == Reduction::minimum   ? node.range.high
                           : reduction == Reduction::maximum ? node.range.low
+                          : reduction == Reduction::product ? 1
                                                             : 0;
   std::string name = define(literal(neutral));
   lift_lists({node.operands[2]}, uint64_t{1} << node.value);
@@ -304,6 +325,8 @@ std::string Writer::fold(const Node& node) {
   const std::string term = value(node.operands[2]);
   switch (reduction) {
     case Reduction::sum: line("{}+={};", name, term); break;
+    case Reduction::long_sum: line("if({0}>-LIMIT&&{0}<LIMIT){0}=saturate({0}+{1});", name, term); break;
+    case Reduction::product: line("if({0}>-LIMIT&&{0}<LIMIT){0}=product({0},{1});", name, term); break;
     case Reduction::exclusive_or: line("{}^={};", name, term); break;
     case Reduction::minimum: line("if({1}<{0}){0}={1};", name, term); break;
     case Reduction::maximum: line("if({1}>{0}){0}={1};", name, term); break;
@@ -314,28 +337,10 @@ std::string Writer::fold(const Node& node) {
   return name;
 }
 
-// `queue` holds the places reached, then the others; each hop that is found moves one across.
-std::string Writer::path(const Node& node) {
-  const std::string source = value(node.operands[1]);
-  const std::string target = define(value(node.operands[2]));
-  std::string name = define(fmt::format("{}=={}", source, target));
-  lift_lists({node.operands[0]}, uint64_t{3} << node.value);
-  const std::string queue = fresh_name();
-  line("short {0}[{1}];for(i j=0;j<{1};j++){0}[j]=j;{0}[{2}]=0;{0}[0]={2};", queue, node.numbers[0], source);
-  open(
-      fmt::format("for(i head=0,tail=1;head<tail&&!{};head++)for(i j=tail;j<{};j++)", name, node.numbers[0]));
-  hide_locals(uint64_t{3} << node.value);
-  line("i k{1}={0}[head],k{2}={0}[j];", queue, node.value, node.value + 1);
-  line("if({0}){{{1}[j]={1}[tail];{1}[tail++]=k{2};{3}|=k{2}=={4};}}", value(node.operands[0]), queue,
-       node.value + 1, name, target);
-  close();
-  return name;
-}
-
 std::string Writer::call(const Node& node) {
   const std::pair<Id, size_t> function = {static_cast<Id>(node.value), node.operands.size() - 1};
   if (functions_.insert(function).second) unwritten_.push_back(function);
-  std::string arguments;
+  std::string arguments = circuit_.has_heap() ? "h" : "";
   for (const Id operand : node.operands) join_to(arguments, ",", value(operand));
   return define(fmt::format("f{}_{}({})", function.first, function.second, arguments));
 }
@@ -344,14 +349,21 @@ std::string Writer::finish() {
   while (!unwritten_.empty()) {
     const auto [body, count] = unwritten_.back();
     unwritten_.pop_back();
-    std::string heading = fmt::format("static i f{}_{}(const S*s0", body, count);
+    function_ = fmt::format("f{}_{}", body, count);
+    std::string heading =
+        fmt::format("static i {}({}const S*s0", function_, circuit_.has_heap() ? "H*h," : "");
     for (size_t i = 0; i < count; ++i) heading += fmt::format(",i a{}", i);
     declarations_ += heading + ");\n";
     open(heading + ")");
-    line("return {};", value(body));
+    if (circuit_[body].kind == Kind::remembered) {
+      write_remembered(body, count);
+    } else {
+      line("return {};", value(body));
+    }
     close();
   }
-  return fmt::format("#define WORDS {}\n{}{}{}", packing_.words(), prelude, declarations_, text_);
+  return fmt::format("#define WORDS {}\n{}{}{}{}", packing_.words(), prelude, heap_prelude(), declarations_,
+                     text_);
 }
 
 }  // namespace pagoda::native

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <span>
 #include <string>
 
 #include "native/code/packing.hpp"
@@ -12,8 +13,8 @@ namespace pagoda::native {
 // In it, `i` and `u` are 64-bit ints, `S` is a packed state, with words `w`, and `L` is a list.
 class Writer {
  public:
-  Writer(const Program& program, const Packing& packing)
-      : circuit_(program.circuit), program_(program), packing_(packing) {}
+  // It refuses a circuit that needs the heap, unless the caller provides `h` and heeds its fuel.
+  Writer(const Program& program, const Packing& packing, bool provides_heap = false);
 
   template <typename... Arguments>
   void line(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
@@ -33,10 +34,14 @@ class Writer {
 
   // Makes the lists within these nodes that read none of the `counters`, so that a loop need not.
   void lift_lists(const std::vector<Id>& roots, uint64_t counters);
+  // Likewise the floods that the paths of several users share.
+  void lift_paths(const std::vector<std::vector<Id>>& users, uint64_t counters);
 
   std::string fresh_name() { return fmt::format("v{}", names_++); }
   std::string constant_array(const std::vector<uint64_t>& words);
-  std::string finish();  // the whole file
+  static std::string shifted(const std::string& word,
+                             int64_t shift);  // to the left, or if negative the right
+  std::string finish();                       // the whole file
 
  private:
   struct Place {
@@ -47,14 +52,14 @@ class Writer {
 
   void append(const std::string& text);
   std::string define(const std::string& expression);
-  std::string compute(const Node& node);
+  std::string compute(Id id);
   std::string linear(const Node& node);
   std::string inside(const Node& node);
   std::string choose(const Node& node);
   std::string table(const Node& node);
   std::string binary(const Node& node);
   std::string fold(const Node& node);
-  std::string path(const Node& node);
+  std::string all_of(const std::vector<Id>& conditions);
   std::string call(const Node& node);
   void hide_locals(uint64_t levels);
   uint64_t most_eager_cost() const;
@@ -78,11 +83,49 @@ class Writer {
   std::string joined(const Node& node);
   std::string gathered(const Node& node);
 
+  // heap_code.cpp
+  std::string heap_prelude() const;
+  std::string recur(const Node& node);
+  void write_remembered(Id body, size_t arguments);
+  std::string nested_list(const Node& node);
+  void check_room(const Node& node, const std::string& size);
+
+  // bit_sets.cpp
+  using Member = std::pair<Id, std::vector<Id>>;  // a place, which is in a set where all these hold
+  std::string bits_where(const std::map<int64_t, Id>& conditions);
+  std::string all_bits_where(const std::map<int64_t, std::vector<Id>>& conditions);
+  std::string set_word(const std::vector<Member>& members, int64_t word);
+
+  // path_code.cpp
+  struct Way {
+    Id denial = 0;
+    Id source = 0;
+    Member target;
+  };
+  // The condition says that if all of `where` hold, so do a path and all of `also`.
+  struct Demand {
+    Id condition = 0;
+    std::vector<Id> where;
+    std::vector<Id> also;
+  };
+  std::string graph(Id id);
+  std::string flood(Id id, const std::vector<Member>& sources);
+  void flood_by_hops(const Node& node, const Graph& hops, const std::string& reached);
+  std::string path(const Node& node);
+  std::map<Id, std::vector<Way>> take_ways(std::vector<Id>& conditions) const;
+  std::string any_way(Id graph, const std::vector<Way>& ways);
+  std::map<Id, std::map<Id, Demand>> take_demands(std::vector<Id>& conditions) const;  // by flood and target
+  std::string any_unmet(Id reached, const std::map<Id, Demand>& demands);
+  uint64_t cost_now(Id id) const;
+  void find_floods(Id id, uint64_t counters, std::set<Id>& seen, std::set<Id>& used) const;
+  void lift_paths(std::span<const Id> users);
+
   const Circuit& circuit_;
   const Program& program_;
   const Packing& packing_;
   std::string declarations_;
   std::string text_;
+  std::string function_;  // the name of the one that is being written
   size_t names_ = 0;
   std::map<Id, std::string> known_;
   std::vector<std::map<Id, std::string>> outer_;  // what each open block has hidden

@@ -108,6 +108,11 @@ Context::Context(const Request& request, const Starts& starts, const Plan& plan,
       buffers_(workers.count()) {
   if (request.watches.size() > most_watched)
     throw Unsupported("there are too many conditions to watch at once");
+  if (program.circuit.has_heap()) {
+    if (workers.count() * heap_bytes > budget.limit() / 2)
+      throw Unsupported("the memory is too small for recursive defs, or bags or sequences within others");
+    budget.charge(workers.count() * heap_bytes);
+  }
   uint64_t cost = program.cost;
   for (const Term& term : program.probe_terms) cost = capped_sum(cost, program.circuit[term.value].cost);
   piece_ =

@@ -12,6 +12,7 @@ constexpr uint64_t time_for_an_operation = 60;
 constexpr uint64_t time_for_a_state = 2000;
 constexpr uint64_t time_while_the_search_triples = 300'000;  // while it is short beside compiling
 constexpr uint64_t search_to_check = 50;                     // the ratio of their times from then on
+constexpr uint64_t dear_operations = 500'000;
 constexpr uint64_t most_density = 64;
 constexpr size_t checks_worth_a_draw = 8;  // which reads the whole layer
 constexpr Work price_of_a_packed_cell = 0.05;
@@ -41,6 +42,10 @@ CrossCheck::CrossCheck(Context& context, Engine& engine)
                         : std::clamp<uint64_t>(time_while_the_search_triples / time, 1, most_density);
   states_ =
       cut_off_ = {layers_.density, 1 + capped_product(time, search_to_check) / engine.time_for_a_state()};
+  // Where one check certainly takes as long as compiling, as with many paths, a short search has only its
+  // layers'.
+  if (context.program.lowered > dear_operations && !context.options.tuning.force_full_check)
+    states_.next = states_.widest_gap;
 }
 
 uint64_t CrossCheck::fresh_seed() {

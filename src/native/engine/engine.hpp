@@ -23,6 +23,9 @@ class Labelling {
   virtual Worth worth(const uint64_t* state) const = 0;
   virtual Solved::Tally tally() = 0;
   virtual std::optional<Solved::Detail> detail(const uint64_t* state) = 0;  // none if it has no way to tell
+  virtual bool has_details() const { return false; }
+  // The distance, if labelling has found it in passing.
+  virtual std::optional<uint64_t> known_distance(const uint64_t* /*state*/) const { return std::nullopt; }
   virtual ValueBounds value(const uint64_t* /*state*/) { throw Unsupported("this engine keeps no payoffs"); }
 };
 

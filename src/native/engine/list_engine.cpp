@@ -12,7 +12,9 @@ constexpr uint64_t states_before_sampling = 4096;
 constexpr size_t most_sampled = 4096;
 constexpr Work work_for_a_rehash = 0.02;
 constexpr uint64_t bitmap_to_hash_table = 4;  // the ratio of their sizes at which the bitmap takes over
-constexpr unsigned thinnest_blocks = 10;      // log2 of the numbers for each state
+constexpr uint64_t most_counted_states =
+    65'536;                               // in a layer; more are worth sharing out, and fetching ahead
+constexpr unsigned thinnest_blocks = 10;  // log2 of the numbers for each state
 
 }  // namespace
 
@@ -25,8 +27,10 @@ ListEngine::ListEngine(Context& context, std::optional<unsigned> block_bits)
       sifted_(fresh_.size()) {
   const Tuning& tuning = context.options.tuning;
   if (tuning.bitmap) index_ = Index::smallest(context.program, context.packing, {});
+  if (index_ && !context.symmetries) counters_ = Counters::of(context.program, context.packing, *index_);
   if (index_ && !tuning.force_growing_store &&
-      index_->size() <= std::min(bitmap_from_the_start, context.budget.limit())) {
+      index_->size() <=
+          std::min(counters_ ? bitmap_after_sampling : bitmap_from_the_start, context.budget.limit())) {
     bitmap_.emplace(context.budget, *index_, context.words, tuning.prefetch);
     if (context.plan.solving && !context.symmetries && !context.program.interpreter.spec().has_extra_turns)
       context.strides = index_->strides();
@@ -34,7 +38,8 @@ ListEngine::ListEngine(Context& context, std::optional<unsigned> block_bits)
   } else {
     make_hash_set();
   }
-  context.kernel();
+  if (!counters_ || !context.program.probes.empty() || context.program.within_windows != Circuit::yes)
+    context.kernel();
 }
 
 void ListEngine::make_hash_set() {
@@ -131,14 +136,41 @@ bool ListEngine::is_saturated() const {
          program.within_windows == Circuit::yes && !program.watches_moves();
 }
 
+bool ListEngine::counts(const Layer& layer) const {
+  return counters_ && bitmap_ && !bitmap_->index().ranks() && layer.count <= most_counted_states;
+}
+
+void ListEngine::advance_counters(const Layer& layer, const BatchVisitor& keep) {
+  std::vector<uint64_t> awkward;
+  context_.scan(layer.states, false, [&](size_t, const uint64_t* states, size_t count) {
+    context_.moves_made += counters_->advance(states, count, *bitmap_, fresh_[0], awkward);
+  });
+  if (awkward.empty()) return;
+  context_.kernel();
+  context_.expand(0, awkward.data(), awkward.size(), keep);
+}
+
+Successors ListEngine::successors(const uint64_t* state) {
+  if (auto next = counters_ && counted_ ? counters_->successors(*state) : std::nullopt)
+    return {std::move(*next)};
+  context_.kernel();
+  return context_.successors(state);
+}
+
 Layer ListEngine::advance(const Layer& layer, const BatchVisitor& marked) {
   choose_storage(layer);
   const bool is_full = is_saturated();
-  const bool together = !is_full && context_.is_worth_sharing(layer.count);
+  counted_ = counts(layer);
+  const bool together = !is_full && !counted_ && context_.is_worth_sharing(layer.count);
   const BatchVisitor keep = [&](size_t worker, const Batch& batch) {
     if (batch.all_marks != 0) marked(worker, batch);
     store(worker, !together, batch.next, batch.next_count());
   };
+  if (counted_) {
+    advance_counters(layer, keep);
+    return collect();
+  }
+  context_.kernel();
   context_.scan(layer.states, together, [&](size_t worker, const uint64_t* states, size_t count) {
     const std::vector<bool> played = is_full ? moves_played() : std::vector<bool>();
     if (!is_full || is_in(false, played)) context_.expand(worker, states, count, keep);
@@ -151,7 +183,9 @@ void ListEngine::scan(const Layer& layer, const StatesVisitor& visit) {
 }
 
 std::vector<bool> ListEngine::moves_played() const {
-  const std::vector<bool> played = context_.moves_played();
+  std::vector<bool> played = context_.moves_played();
+  for (size_t move = 0; counters_ && move < played.size(); ++move)
+    played[move] = played[move] || counters_->has_played(move);
   std::vector<bool> result = played;
   for (size_t move = 0; context_.symmetries && move < played.size(); ++move) {
     const std::vector<size_t>& classes = context_.symmetries->move_classes();
@@ -166,8 +200,9 @@ std::string ListEngine::method() const {
   if (!bitmap_)
     return fmt::format("hash table of {}-bit states{}", 64 * context_.words,
                        forgets_ ? ", one level at a time" : "");
-  return fmt::format("{}bitmap of {} bits", bitmap_->index().ranks() ? "ranked " : "",
-                     bitmap_->index().size());
+  return fmt::format("{}bitmap of {} bits{}", bitmap_->index().ranks() ? "ranked " : "",
+                     bitmap_->index().size(),
+                     counters_ && !bitmap_->index().ranks() ? ", moves as counters" : "");
 }
 
 std::unique_ptr<Labelling> ListEngine::solve(const std::vector<Layer>& layers) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "native/engine/counters.hpp"
 #include "native/engine/engine.hpp"
 #include "native/store/bitmap_set.hpp"
 #include "native/store/hash_set.hpp"
@@ -17,8 +18,8 @@ class ListEngine final : public Engine {
   Layer advance(const Layer& layer, const BatchVisitor& marked) override;
   void scan(const Layer& layer, const StatesVisitor& visit) override;
   Layer thinned(const Layer& layer, size_t /*count*/, uint64_t /*seed*/) const override { return layer; }
-  Successors successors(const uint64_t* state) override { return context_.successors(state); }
-  uint64_t time_for_a_state() const override { return 20 + context_.program.cost / 8; }
+  Successors successors(const uint64_t* state) override;
+  uint64_t time_for_a_state() const override { return (counters_ ? 2 : 20) + context_.program.cost / 8; }
   std::vector<bool> moves_played() const override;
   size_t record_words() const override { return context_.words; }
   std::string method() const override;
@@ -30,11 +31,15 @@ class ListEngine final : public Engine {
   void choose_storage(const Layer& layer);
   bool is_saturated() const;
   void store(size_t worker, bool alone, uint64_t* states, size_t count);
+  bool counts(const Layer& layer) const;
+  void advance_counters(const Layer& layer, const BatchVisitor& keep);
   Layer collect();
 
   Context& context_;
   std::optional<unsigned> block_bits_;
   std::optional<Index> index_;
+  std::optional<Counters> counters_;
+  bool counted_ = true;  // the last layer was theirs, if there are any
   bool sampled_ = false;
   bool forgets_ = false;  // the layers before the last, since no move leads back to one
   std::optional<HashSet> hashed_;

@@ -3,17 +3,13 @@
 #include <limits>
 #include <utility>
 
+#include "native/engine/labels.hpp"
 #include "native/engine/list_engine.hpp"
+#include "native/engine/move_finder.hpp"
 
 namespace pagoda::native {
 namespace {
 
-enum Label : uint8_t { unvisited, pending, lost_label, drawn_label, won_label, hidden_label };
-static_assert(static_cast<int>(Worth::hidden) == hidden_label - lost_label &&
-              static_cast<int>(model::Outcome::win) == won_label - lost_label);
-
-constexpr uint64_t bit_of(Label label) { return uint64_t{1} << label; }
-constexpr uint64_t undecided_labels = bit_of(unvisited) | bit_of(pending);
 constexpr size_t steps_between_pulses = 256;
 
 class ListLabelling final : public Labelling {
@@ -27,26 +23,30 @@ class ListLabelling final : public Labelling {
         visited_(visited),
         places_(places),
         judges_(direct && kernel_.judge),
-        has_extra_turns_(context.program.interpreter.spec().has_extra_turns),
         labels_(context.budget, places),
-        scratch_(context.workers.count()) {
+        tallies_(context.workers.count()) {
+    for (size_t worker = 0; worker < tallies_.size(); ++worker)
+      finders_.emplace_back(context, visited, worker);
     // Where moves lead only to the next layer, this labels everything.
-    for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
-      context.scan(layer->states, !judges_ && context.is_worth_sharing(layer->count),
-                   [&](size_t worker, const uint64_t* states, size_t count) {
-                     for (size_t i = 0; i < count; ++i) decide(worker, states + i * words_);
-                   });
+    if (judges_) {
+      judge_layers();
+    } else {
+      go_backwards(labels_, [&](size_t worker, const Moves& moves) { decide(worker, moves); });
     }
-    std::vector<uint64_t> unsettled =
-        depth_first(labels_, [&](const uint64_t* state) { return decide(0, state); });
-    sweep(unsettled, [&](const uint64_t* state) { return decide(0, state); });
+    if (labelled() == positions()) return;
+    const Settle settle = [&](const uint64_t* state) {
+      return judges_ ? judge(state) : decide(0, look(state));
+    };
+    std::vector<uint64_t> unsettled = depth_first(labels_, settle);
+    sweep(unsettled, settle);
     // What is left is neither won nor lost, unless by way of something that a window hides.
     sweep(unsettled, [&](const uint64_t* state) {
-      const bool unsure = (labels_after(0, state) & bit_of(hidden_label)) != 0;
-      if (unsure) set_label(place_of(state), hidden_label);
+      const bool unsure = !judges_ && (ahead(look(state)).labels & bit_of(hidden_label)) != 0;
+      if (unsure) set_label(0, state, place_of(state), hidden_label);
       return unsure;
     });
-    for (size_t at = 0; at < unsettled.size(); at += words_) set_label(place_of(&unsettled[at]), drawn_label);
+    for (size_t at = 0; at < unsettled.size(); at += words_)
+      set_label(0, &unsettled[at], place_of(&unsettled[at]), drawn_label);
   }
 
   Worth worth(const uint64_t* state) const override {
@@ -54,10 +54,19 @@ class ListLabelling final : public Labelling {
   }
 
   Solved::Tally tally() override {
-    const uint8_t* const labels = labels_.as<uint8_t>();
-    std::array<uint64_t, hidden_label + 1> counts = {};
-    for (uint64_t place = 0; place < places_; ++place) ++counts[labels[place]];
-    return {counts[won_label], counts[lost_label], counts[drawn_label], counts[hidden_label]};
+    Solved::Tally sum;
+    for (const Counts& own : tallies_) {
+      sum = {sum.won + own.states[won_label], sum.lost + own.states[lost_label],
+             sum.drawn + own.states[drawn_label], sum.hidden + own.states[hidden_label]};
+    }
+    return sum;
+  }
+
+  bool has_details() const override { return true; }
+
+  std::optional<uint64_t> known_distance(const uint64_t* state) const override {
+    const unsigned plies = plies_in(byte_at(labels_, place_of(state)));
+    return plies == untimed ? std::nullopt : std::optional<uint64_t>(plies);
   }
 
   std::optional<Solved::Detail> detail(const uint64_t* state) override {
@@ -90,35 +99,42 @@ class ListLabelling final : public Labelling {
     uint32_t distance;
     uint32_t grundy;
   };
-  // The moves of the position last looked at.
-  struct alignas(64) Moves {
-    const uint64_t* states = nullptr;
-    std::vector<uint64_t> places;
-    size_t count = 0;
-    bool unsure = false;  // some are outside the windows
-    std::vector<uint64_t> outside;
-    std::vector<uint8_t> again;  // for each, whether the same player moves next; only with extra turns
+  struct alignas(64) Counts {
+    uint64_t positions = 0;
+    std::array<uint64_t, hidden_label + 1> states = {};  // that those stand for, by label
   };
   using Settle = std::function<bool(const uint64_t*)>;
-  // Works something out for a position from the next ones, and notes a change. Returns whether those are
-  // final.
-  using Improve = bool (ListLabelling::*)(const uint64_t* state, const uint8_t* status, bool& changed);
+  // Works something out for a position from the next ones. Returns whether that has changed.
+  using Improve = bool (ListLabelling::*)(size_t worker, const Moves& moves);
 
-  int64_t turn_in(const uint64_t* state) const {
-    return context_.packing[context_.program.cells.turn().value()].get(state);
+  // A worker that sees a byte sees what was stored for the position before it.
+  static uint8_t byte_at(const Pages& bytes, uint64_t place) {
+    return std::atomic_ref(bytes.as<uint8_t>()[place]).load(std::memory_order_acquire);
   }
-  // What a move leads to, as the mover's opponent sees it.
-  Label label_after(const Moves& moves, size_t i) const {
-    const Label there = label(moves.places[i]);
-    if (!has_extra_turns_ || moves.again[i] == 0) return there;
-    return there == won_label ? lost_label : there == lost_label ? won_label : there;
+  static void set_byte(const Pages& bytes, uint64_t place, uint8_t byte) {
+    std::atomic_ref(bytes.as<uint8_t>()[place]).store(byte, std::memory_order_release);
   }
 
-  Label label(uint64_t place) const {
-    return static_cast<Label>(std::atomic_ref(labels_.as<uint8_t>()[place]).load(std::memory_order_relaxed));
+  Label label(uint64_t place) const { return label_in(byte_at(labels_, place)); }
+  const Ahead& after(const Moves& moves, size_t i) const {
+    return ahead_of[byte_at(labels_, moves.places[i]) + (moves.again ? 256U * moves.again[i] : 0)];
   }
-  void set_label(uint64_t place, Label value) {
-    std::atomic_ref(labels_.as<uint8_t>()[place]).store(value, std::memory_order_relaxed);
+  void set_label(size_t worker, const uint64_t* state, uint64_t place, Label label,
+                 unsigned plies = untimed) {
+    set_byte(labels_, place, byte_for(label, plies));
+    ++tallies_[worker].positions;
+    tallies_[worker].states[label] += context_.weight(state);
+  }
+
+  uint64_t positions() const {
+    uint64_t count = 0;
+    for (const Layer& layer : layers_) count += layer.count;
+    return count;
+  }
+  uint64_t labelled() const {
+    uint64_t count = 0;
+    for (const Counts& own : tallies_) count += own.positions;
+    return count;
   }
 
   uint64_t place_of(const uint64_t* state) const {
@@ -128,52 +144,70 @@ class ListLabelling final : public Labelling {
     return place;
   }
 
-  const Moves& look(size_t worker, const uint64_t* state) {
-    Moves& moves = scratch_[worker];
-    const Batch batch = context_.expand_some(worker, state, 1);
-    const size_t all = batch.next_count();
-    moves.states = batch.next;
-    moves.count = all;
-    if (context_.program.within_windows != Circuit::yes) {
-      moves.outside.resize(std::max(moves.outside.size(), all * words_));
-      moves.count = kernel_.sift(batch.next, all, moves.outside.data());
-    }
-    moves.unsure = moves.count != all || (batch.all_marks & open_mark) != 0;
-    if (has_extra_turns_) {
-      moves.again.resize(moves.count);
-      const int64_t turn = turn_in(state);
-      for (size_t i = 0; i < moves.count; ++i)
-        moves.again[i] = turn_in(batch.next + i * words_) == turn ? 1 : 0;
-    }
-    context_.canonicalise(batch.next, moves.count);
-    moves.places.resize(std::max(moves.places.size(), moves.count));
-    visited_.locate(batch.next, moves.count, moves.places.data());
-    return moves;
+  const Moves& look(const uint64_t* state) { return finders_[0].find(state, 1)[0]; }
+
+  // Visits each position once, the last layer first, with the bytes of it and of the next ones at hand.
+  template <typename Visit>
+  void go_backwards(const Pages& bytes, const Visit& visit) {
+    const Unmetered shared_among_threads;
+    const StatesVisitor visit_all = [&](size_t worker, const uint64_t* states, size_t count) {
+      for (size_t done = 0; done < count;) {
+        const std::vector<Moves>& found = finders_[worker].find(states + done * words_, count - done);
+        const uint64_t* const end = found.back().places + found.back().count + found.size();
+        for (const uint64_t* place = found[0].places; context_.options.tuning.prefetch && place != end;
+             ++place)
+          __builtin_prefetch(bytes.as<uint8_t>() + *place);
+        for (const Moves& moves : found) visit(worker, moves);
+        done += found.size();
+      }
+    };
+    for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer)
+      context_.scan(layer->states, context_.is_worth_sharing(layer->count), visit_all);
   }
 
-  // A bit for each label among the next positions, though it may stop at a lost one.
-  uint64_t labels_after(size_t worker, const uint64_t* state) {
-    if (judges_) return kernel_.judge(state, labels_.as<uint8_t>());
-    const Moves& moves = look(worker, state);
-    uint64_t seen = moves.unsure ? bit_of(hidden_label) : 0;
-    for (size_t i = 0; i < moves.count; ++i) seen |= bit_of(label_after(moves, i));
-    return seen;
+  void judge_layers() {
+    for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
+      context_.scan(layer->states, false, [&](size_t, const uint64_t* states, size_t count) {
+        for (size_t i = 0; i < count; ++i) judge(states + i * words_);
+      });
+    }
   }
 
-  // Each label follows from final ones alone, so the order in which they are given does not matter.
-  bool decide(size_t worker, const uint64_t* state) {
-    const uint64_t seen = labels_after(worker, state);
-    const bool wins = (seen & bit_of(lost_label)) != 0;
-    if (!wins && (seen & undecided_labels) != 0) return false;
-    Label result = won_label;
-    if (seen == 0) {
-      result = static_cast<Label>(lost_label + kernel_.outcome(state));
-    } else if (!wins) {
-      result = seen == bit_of(won_label)            ? lost_label
-               : (seen & bit_of(hidden_label)) != 0 ? hidden_label
-                                                    : drawn_label;
+  Ahead ahead(const Moves& moves) const {
+    Ahead all = {static_cast<uint8_t>(moves.unsure ? bit_of(hidden_label) : 0)};
+    for (size_t i = 0; i < moves.count; ++i) {
+      const Ahead& one = after(moves, i);
+      all = {static_cast<uint8_t>(all.labels | one.labels), std::min(all.quickest, one.quickest),
+             std::max(all.slowest, one.slowest)};
     }
-    set_label(place_of(state), result);
+    return all;
+  }
+
+  // From a bit for each label ahead. Each label follows from final ones alone, so the order in which they are
+  // given does not matter.
+  Label label_for(const uint64_t* state, uint64_t seen) const {
+    if ((seen & bit_of(lost_label)) != 0) return won_label;
+    if ((seen & undecided_labels) != 0) return pending;
+    if (seen == 0) return static_cast<Label>(lost_label + kernel_.outcome(state));
+    return seen == bit_of(won_label)            ? lost_label
+           : (seen & bit_of(hidden_label)) != 0 ? hidden_label
+                                                : drawn_label;
+  }
+
+  bool judge(const uint64_t* state) {
+    const Label result = label_for(state, kernel_.judge(state, labels_.as<uint8_t>()));
+    if (result != pending) set_label(0, state, place_of(state), result);
+    return result != pending;
+  }
+
+  bool decide(size_t worker, const Moves& moves) {
+    const Ahead all = ahead(moves);
+    const Label result = label_for(moves.state, all.labels);
+    if (result == pending) return false;
+    const unsigned plies = result == lost_label || moves.count == 0 ? all.slowest
+                           : all.quickest == 0                      ? untimed
+                                                                    : all.quickest;
+    set_label(worker, moves.state, moves.place, result, plies);
     return true;
   }
 
@@ -200,7 +234,7 @@ class ListLabelling final : public Labelling {
       }
       status[place] = pending;
       push(state.data(), 2 * place + 1);
-      const Moves& moves = look(0, state.data());
+      const Moves& moves = look(state.data());
       for (size_t i = 0; i < moves.count; ++i) {
         if (status[moves.places[i]] == unvisited) push(moves.states + i * words_, 2 * moves.places[i]);
       }
@@ -238,57 +272,52 @@ class ListLabelling final : public Labelling {
   }
 
   // Distances only ever fall, from none, so repeating this reaches the true ones where there are cycles.
-  bool improve_numbers(const uint64_t* state, const uint8_t* status, bool& changed) {
+  bool improve_numbers(size_t /*worker*/, const Moves& moves) {
     auto* const numbers = numbers_.as<Numbers>();
-    const uint64_t place = place_of(state);
-    const Moves& moves = look(0, state);
+    const uint64_t place = moves.place;
     uint32_t quickest = ~uint32_t{0};  // less 1, so that none is the greatest
     uint32_t slowest = 0;
-    bool is_final = true;
+    bool changed = false;
     bool has_grundy = !moves.unsure;
-    taken_.assign(moves.count + 2, 0);
+    thread_local std::vector<uint8_t> taken;
+    taken.assign(moves.count + 2, 0);
     for (size_t i = 0; i < moves.count; ++i) {
-      const uint64_t next = moves.places[i];
-      if (label_after(moves, i) == lost_label) quickest = std::min(quickest, numbers[next].distance - 1);
-      slowest = std::max(slowest, numbers[next].distance - 1);
-      is_final = is_final && status[next] > pending;
-      has_grundy = has_grundy && numbers[next].grundy != 0;
-      if (numbers[next].grundy < taken_.size()) taken_[numbers[next].grundy] = 1;
+      const Numbers& next = numbers[moves.places[i]];
+      if (after(moves, i).labels == bit_of(lost_label)) quickest = std::min(quickest, next.distance - 1);
+      slowest = std::max(slowest, next.distance - 1);
+      has_grundy = has_grundy && next.grundy != 0;
+      if (next.grundy < taken.size()) taken[next.grundy] = 1;
     }
     if (label(place) == won_label || label(place) == lost_label) {
       const uint32_t next = label(place) == won_label ? quickest : slowest;
       const uint32_t distance = moves.count == 0 ? 1 : next == ~uint32_t{0} ? 0 : next + 2;
-      changed = changed || distance != numbers[place].distance;
+      changed = distance != numbers[place].distance;
       numbers[place].distance = distance;
     }
     if (has_grundy)
       numbers[place].grundy =
-          static_cast<uint32_t>(std::find(taken_.begin() + 1, taken_.end(), 0) - taken_.begin());
-    return is_final;
+          static_cast<uint32_t>(std::find(taken.begin() + 1, taken.end(), 0) - taken.begin());
+    return changed;
   }
 
   // Values begin at 0, which endless play pays. As this is repeated, they move away from 0 only as far as a
   // player can force an end that pays so much, and so they reach the true ones where there are cycles.
-  bool improve_value(const uint64_t* state, const uint8_t* status, bool& changed) {
+  bool improve_value(size_t worker, const Moves& moves) {
     auto* const values = values_.as<Bounds>();
-    const Moves& moves = look(0, state);
-    const bool maximises = turn_in(state) == 0;
+    const bool maximises = context_.packing[context_.program.cells.turn().value()].get(moves.state) == 0;
     const auto better = [&](int32_t a, int32_t b) { return maximises ? std::max(a, b) : std::min(a, b); };
     const int32_t worst = maximises ? -no_bound : no_bound;
     Bounds best = moves.unsure ? Bounds{-no_bound, no_bound} : Bounds{worst, worst};
-    if (moves.count == 0 && !moves.unsure) best.low = best.high = payoff_in(state);
-    bool is_final = true;
+    if (moves.count == 0 && !moves.unsure) best.low = best.high = payoff_in(worker, moves.state);
     for (size_t i = 0; i < moves.count; ++i) {
       const uint64_t next = moves.places[i];
       best = {better(best.low, values[next].low), better(best.high, values[next].high)};
-      is_final = is_final && status[next] > pending;
     }
-    changed = std::exchange(values[place_of(state)], best) != best || changed;
-    return is_final;
+    return std::exchange(values[moves.place], best) != best;
   }
 
-  int32_t payoff_in(const uint64_t* state) {
-    const model::Number payoff = context_.oracle(0).payoff(context_.packing.unpack(state));
+  int32_t payoff_in(size_t worker, const uint64_t* state) {
+    const model::Number payoff = context_.oracle(worker).payoff(context_.packing.unpack(state));
     if (!payoff.is_small() || abs(payoff) >= no_bound)
       throw Unsupported("a payoff does not fit a machine integer");
     return static_cast<int32_t>(payoff.small());
@@ -308,11 +337,24 @@ class ListLabelling final : public Labelling {
 
   void improve_all(Improve improve) {
     const Pages statuses(context_.budget, places_);
+    const auto is_final = [&](const Moves& moves) {
+      return std::all_of(moves.places, moves.places + moves.count,
+                         [&](uint64_t next) { return byte_at(statuses, next) > pending; });
+    };
+    std::atomic<bool> is_done = true;
+    go_backwards(statuses, [&](size_t worker, const Moves& moves) {
+      if (!is_final(moves)) return is_done.store(false, std::memory_order_relaxed);
+      (this->*improve)(worker, moves);
+      set_byte(statuses, moves.place, pending + 1);
+    });
+    if (is_done) return;
     bool changed = true;
     const Settle settle = [&](const uint64_t* state) {
-      const bool is_final = (this->*improve)(state, statuses.as<uint8_t>(), changed);
-      if (is_final) statuses.as<uint8_t>()[place_of(state)] = pending + 1;
-      return is_final;
+      const Moves& moves = look(state);
+      changed = (this->*improve)(0, moves) || changed;
+      if (!is_final(moves)) return false;
+      set_byte(statuses, moves.place, pending + 1);
+      return true;
     };
     const std::vector<uint64_t> cyclic = depth_first(statuses, settle);
     for (bool backwards = true; std::exchange(changed, false); backwards = !backwards) {
@@ -328,15 +370,14 @@ class ListLabelling final : public Labelling {
   const Visited& visited_;
   uint64_t places_;
   bool judges_;
-  bool has_extra_turns_;
   Pages labels_;
-  std::vector<Moves> scratch_;
+  std::vector<Counts> tallies_;  // for each worker
+  std::vector<MoveFinder> finders_;
   uint64_t steps_ = 0;
   Pages numbers_;
   bool has_details_ = false;
   Pages values_;
   bool has_values_ = false;
-  std::vector<uint8_t> taken_;
 };
 
 }  // namespace

@@ -127,9 +127,11 @@ void Search::choose_engine() {
     engine = std::make_unique<BlockEngine>(context, std::move(*rules));
     return;
   }
-  // A digest is of all the states, and a solution lists them all.
+  // A digest is of all the states, and a symmetry need not keep a payoff. Rules with loops are quicker to
+  // solve by Kernel::judge, which knows no symmetry.
+  const bool is_solved_whole = plan.solving && (spec.payoff || context.program.has_loops());
   if (options.symmetry == Symmetry::automatic && options.tuning.symmetry && plan.symmetry &&
-      !request.digest && !plan.solving)
+      !request.digest && !is_solved_whole)
     reduce();
   const bool may_switch = rules && survey.reduction.empty();
   engine =

@@ -97,13 +97,20 @@ void Symmetries::shuffle(uint64_t* state, uint64_t seed) const {
 
 uint64_t Symmetries::class_size(const uint64_t* state) const {
   if (!group_.elements.empty()) {
-    std::array<uint64_t, most_image_words> all;
-    images(state, all.data());
-    unsigned fixing = 0;
-    for (size_t element = 0; element < group_.elements.size(); ++element) {
-      fixing += std::equal(state, state + words_, all.data() + element * words_) ? 1 : 0;
+    const size_t stride = group_.elements.size() * words_;
+    const auto image_word = [&](size_t place) {
+      uint64_t bits = 0;
+      for (size_t byte = 0; byte < bytes_; ++byte)
+        bits |= pieces_[(byte * 256 + (state[byte / 8] >> 8 * (byte % 8) & 255)) * stride + place];
+      return bits;
+    };
+    unsigned fixing = 1;  // the first element is the identity
+    for (size_t element = 1; element < group_.elements.size(); ++element) {
+      size_t word = 0;
+      while (word < words_ && image_word(element * words_ + word) == state[word]) ++word;
+      fixing += word == words_ ? 1 : 0;
     }
-    return static_cast<unsigned>(group_.elements.size()) / std::max(fixing, 1U);
+    return fixing == 1 ? group_.elements.size() : group_.elements.size() / fixing;
   }
   Wide size = 1;  // a product of multinomial coefficients
   for (const std::vector<size_t>& cells : group_.exchangeable) {

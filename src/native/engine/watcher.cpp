@@ -267,7 +267,10 @@ evidence::Trace Watcher::fault_trace(size_t depth) {
   context_.kernel();
   evidence::Trace trace = traces_.to_source(depth, trouble_mark);
   if ((context_.oracle(0).expand(trace.steps.back().state).marks & trouble_mark) == 0)
-    throw Unsupported("a value does not fit a machine integer");
+    throw Unsupported(context_.program.circuit.has_heap()
+                          ? "a value does not fit a machine integer, or a state takes too long a list, too "
+                            "deep a recursion or too many steps"
+                          : "a value does not fit a machine integer");
   return trace;
 }
 

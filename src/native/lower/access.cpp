@@ -45,17 +45,27 @@ Id Lowerer::load_list(const Frame& frame, size_t array, Id address) {
   for (int64_t slot = 0; slot < circuit.range(size).high; ++slot)
     items.push_back(load_cell(frame, cells.arrays()[array].slots->array, slot_address(array, address, slot)));
   spend(items.size());
-  return circuit.slice(circuit.list(std::move(items)), Circuit::no, size);
+  const Id used = circuit.slice(circuit.list(std::move(items)), Circuit::no, size);
+  const size_t nesting = cells[cells.arrays()[array].first].nesting;
+  return nesting > 0 ? circuit.parsed(used, nesting) : used;
+}
+
+// Tokens go one past the slots, to show that there are too many.
+Id Lowerer::slot_values(size_t array, Id list) {
+  const Array& sizes = cells.arrays()[array];
+  const size_t nesting = cells[sizes.first].nesting;
+  return nesting > 0 ? circuit.tokens(list, nesting, sizes.slots->capacity + 1) : list;
 }
 
 std::vector<Write> Lowerer::cell_writes(const std::vector<Write>& writes) {
   std::vector<Write> result;
   for (const Write& write : writes) {
     const std::optional<Slots>& slots = cells.arrays()[write.array].slots;
-    result.push_back({write.array, write.address, slots ? circuit.size(write.value) : write.value});
+    const Id stored = slots ? slot_values(write.array, write.value) : write.value;
+    result.push_back({write.array, write.address, slots ? circuit.size(stored) : stored});
     for (int64_t slot = 0; slots && slot < slots->capacity; ++slot) {
       result.push_back({slots->array, slot_address(write.array, write.address, slot),
-                        circuit.item_or(write.value, circuit.constant(slot), slots->filler)});
+                        circuit.item_or(stored, circuit.constant(slot), slots->filler)});
     }
   }
   spend(result.size());

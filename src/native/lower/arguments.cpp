@@ -29,22 +29,17 @@ Offer range_within(Lowerer& lowerer, const model::Domain& domain, Choices window
 Offer distinct_items(Lowerer& lowerer, const model::Expr& collection, const std::optional<Choices>& window) {
   Circuit& circuit = lowerer.circuit;
   Id sorted = lowerer.value(collection);
-  if (collection.type.kind != model::Type::Kind::bag) sorted = circuit.joined({sorted}, true);
+  if (collection.type.kind != model::Type::Kind::bag)
+    sorted = circuit.joined({sorted}, true, nesting_of(collection.type));
   const auto is_tried = [&](Id item) { return window ? lowerer.admitted(*window, item) : Circuit::yes; };
-  const Id tried = lowerer.filtered(sorted, [&](Id place) {
-    const Id item = circuit.item(sorted, place);
-    const Id repeats = circuit.all({circuit.at_most(Circuit::yes, place),
-                                    circuit.equal(item, circuit.item(sorted, circuit.offset(place, -1)))});
-    return circuit.all({circuit.negation(repeats), is_tried(item)});
-  });
+  const Id tried = lowerer.distinct(sorted, is_tried);
   return {lowerer.items_of(tried), circuit.negation(lowerer.every_item(sorted, is_tried))};
 }
 
 }  // namespace
 
 Offer lower_argument(Lowerer& lowerer, const model::Domain& domain, const model::Reach& reach) {
-  if (!is_machine_type(domain.type) && !is_list_type(domain.type))
-    throw Unsupported("a move's argument is a real, or a bag or sequence of others");
+  if (!has_circuit(domain.type)) throw Unsupported("a move's argument is a real");
   if (lowerer.settle(domain)) {
     const model::Interpreter::Sample sample = lowerer.interpreter.sample(domain, {}, reach);
     return {lowerer.choices(sample.extent), sample.whole ? Circuit::no : Circuit::yes};

@@ -25,6 +25,7 @@ Range rounded(Range range) {
 
 Id Lowerer::call(const model::Expr& expr) {
   const model::Definition& definition = spec().definitions[expr.index];
+  if (is_remembered(definition)) return call_remembered(expr);
   std::vector<Id> arguments = values(expr.operands);
   const Frame caller = now;
   if (expr.primed) now = next;
@@ -52,7 +53,8 @@ Id Lowerer::call(const model::Expr& expr) {
 
 std::optional<Term> Lowerer::inlined(size_t definition, const std::vector<Id>& arguments) {
   const model::Expr& body = *spec().definitions[definition].body;
-  if (reads(body).primes) return term(body);
+  // A hop's circuit shows which places are joined only if it has no calls.
+  if (reads(body).primes || (in_hop_ && tuning.inlining)) return term(body);
   const auto key = std::make_tuple(definition, now, arguments);
   if (const auto found = inlined_.find(key); found != inlined_.end()) return found->second;
   // A function takes and gives only ints.
@@ -65,7 +67,12 @@ std::optional<Term> Lowerer::inlined(size_t definition, const std::vector<Id>& a
   if (!tuning.inlining || not_inlined_.contains(situation)) return std::nullopt;
   const Term result = term(body);
   uint64_t allowed = ground && now.writes.empty() ? most_inlined_when_ground : most_inlined;
-  for (const Id argument : arguments) allowed += 4 * std::min(circuit[argument].size, most_inlined);
+  for (const Id argument : arguments) {
+    // An item is as large as its list, which is made once however often the item is read.
+    const uint64_t size = circuit[argument].size;
+    allowed =
+        capped_sum(allowed, capped_product(4, circuit.has_heap() ? size : std::min(size, most_inlined)));
+  }
   if (circuit[result.value].size > allowed || circuit[result.trouble].size > 2 * allowed) {
     not_inlined_.insert(situation);
     return std::nullopt;

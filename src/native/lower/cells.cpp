@@ -39,10 +39,8 @@ model::Domain sizes_in(const model::Domain& collections) {
 void require_packable(const model::Variable& variable, const model::VariableLayout& layout) {
   const model::Domain& domain = *variable.domain;
   const auto is_plain = [](const model::Binder& index) { return is_machine_type(index.domain->type); };
-  if (!std::ranges::all_of(variable.indices, is_plain) ||
-      !(is_machine_type(domain.type) || is_list_type(domain.type))) {
-    throw Unsupported("reals, and bags or sequences within others, do not pack into machine words");
-  }
+  if (!std::ranges::all_of(variable.indices, is_plain) || !has_circuit(domain.type))
+    throw Unsupported("reals, and arrays indexed by bags or sequences, do not pack into machine words");
   const auto has_window = [](const model::Binder& index) { return index.domain->window != nullptr; };
   if (domain.type.is_collection() && (domain.kind != model::Domain::Kind::collections || layout.sparse ||
                                       std::ranges::any_of(variable.indices, has_window))) {
@@ -58,6 +56,10 @@ bool is_machine_type(const model::Type& type) {
 
 bool is_list_type(const model::Type& type) {
   return type.is_collection() && type.element && is_machine_type(*type.element);
+}
+
+bool has_circuit(const model::Type& type) {
+  return is_machine_type(type) || (type.is_collection() && type.element && has_circuit(*type.element));
 }
 
 MachineSet::MachineSet(const model::Extent& extent) {
@@ -138,6 +140,7 @@ void Cells::add_array(size_t variable) {
       cell.exists = cell.exists && layout.indices[k].contains(cell.subscripts[k]);
     }
     if (interpreter_.spec().variables[variable].domain->type.is_collection()) cell.role = Cell::Role::size;
+    cell.nesting = nesting_of(interpreter_.spec().variables[variable].domain->type);
     if (cell.exists) describe(cell);
   }
   const auto is_placed = [](const Cell& cell) { return cell.position.has_value(); };
@@ -145,6 +148,11 @@ void Cells::add_array(size_t variable) {
       std::count_if(cells_.begin() + static_cast<ptrdiff_t>(array.first), cells_.end(), is_placed);
   if (!layout.sparse && static_cast<size_t>(placed) != layout.count)
     throw Unsupported("an array has a cell whose index is not a machine integer");
+}
+
+std::optional<model::Extent> Cells::window(const model::Domain& domain) const {
+  return window_of(domain.kind == model::Domain::Kind::collections ? sizes_in(domain) : domain, interpreter_,
+                   game_.reach);
 }
 
 void Cells::bound(Cell& cell, const model::Domain& domain) {
@@ -166,7 +174,11 @@ void Cells::describe(Cell& cell) {
     cell.position = layout.cell_at(cell.subscripts);
   }
   interpreter_.bind(variable.indices, cell.subscripts);
-  if (cell.role == Cell::Role::size) return bound(cell, sizes_in(*variable.domain));
+  if (cell.role == Cell::Role::size) {
+    model::Domain sizes = sizes_in(*variable.domain);
+    if (nesting_of(variable.domain->type) > 0) sizes.window = nullptr;
+    return bound(cell, sizes);
+  }
   cell.domain = hull(interpreter_.extent(*variable.domain));
   for (size_t k = 0; k < cell.subscripts.size(); ++k) {
     const std::optional<model::Extent> window =
@@ -190,10 +202,13 @@ void Cells::describe(Cell& cell) {
 int64_t Cells::value_in(const model::State& state, size_t index) const {
   const Cell& cell = cells_[index];
   if (cell.position && cell.role != Cell::Role::value) {
-    const model::Values& items = state.cells[*cell.position].items();
-    if (cell.role == Cell::Role::size) return static_cast<int64_t>(items.size());
-    const size_t slot = cell.subscripts.back().ordinal();
-    return slot < items.size() ? machine_integer(items[slot]) : cell.initial;
+    const auto read = [&](const auto& items) {
+      if (cell.role == Cell::Role::size) return static_cast<int64_t>(items.size());
+      const size_t slot = cell.subscripts.back().ordinal();
+      return slot < items.size() ? machine_integer(items[slot]) : cell.initial;
+    };
+    const model::Value& whole = state.cells[*cell.position];
+    return cell.nesting > 0 ? read(tokens_of(whole, cell.nesting)) : read(whole.items());
   }
   if (cell.position) return machine_integer(state.cells[*cell.position]);
   if (index == turn_) return turn_marks_passes_ ? 0 : static_cast<int64_t>(state.turn);

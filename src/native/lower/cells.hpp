@@ -5,6 +5,7 @@
 
 #include "native/circuit/range.hpp"
 #include "native/lower/starts.hpp"
+#include "native/lower/tokens.hpp"
 
 namespace pagoda::native {
 
@@ -25,6 +26,7 @@ struct Cell {
   // A bag or a sequence is a cell for its size, and a cell for each slot. A bag's slots are sorted.
   enum class Role { value, size, slot };
   Role role = Role::value;
+  size_t nesting = 0;  // with any, the slots hold tokens, the size counts those, and neither has a window
   size_t array = 0;
   model::Values subscripts;
   bool exists = true;              // false in a gap of an index set
@@ -71,7 +73,10 @@ class Cells {
   // Context::canonicalise clears it.
   bool turn_marks_passes() const { return turn_marks_passes_; }
   size_t first_slot(size_t size_cell) const;
-  bool can_add_slots() const;  // a larger guess would give some
+  bool can_add_slots() const;    // a larger guess would give some
+  int64_t longest_list() const;  // that a state has room for
+  // What a search covers of a domain, or of the sizes of its bags or sequences; none if it has no window.
+  std::optional<model::Extent> window(const model::Domain& domain) const;
 
   Range range(size_t array, Range addresses, View view) const;
   int64_t value_in(const model::State& state, size_t cell) const;
@@ -101,6 +106,7 @@ class Cells {
 
   // slots.cpp
   void add_slots(size_t variable);
+  void bound_tokens(Cell& slot, const model::Domain& domain);
   int64_t first_capacity(const Array& sizes) const;
   int64_t choose_filler(const std::vector<Cell>& slots) const;
   void fit_to_slots(size_t size_cell);
@@ -119,6 +125,7 @@ class Cells {
 
 bool is_machine_type(const model::Type& type);
 bool is_list_type(const model::Type& type);  // a bag or a sequence of such
+bool has_circuit(const model::Type& type);   // there is no real in it
 
 // The machine integers in an extent. Its other members are left out, never moved to the nearest that fits.
 struct MachineSet {

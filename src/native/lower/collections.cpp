@@ -11,10 +11,11 @@ constexpr int64_t most_unrolled_places = 16;
 Id Lowerer::lower_collection(const model::Expr& expr) {
   using model::Op;
   const bool is_bag = expr.type.kind == model::Type::Kind::bag;
-  if (expr.op == Op::fold) return circuit.joined({collect(expr, 0)}, is_bag);
+  const size_t nesting = nesting_of(expr.type);
+  if (expr.op == Op::fold) return circuit.joined({collect(expr, 0)}, is_bag, nesting);
   const std::vector<Id> parts = values(expr.operands);
-  if (expr.op == Op::collection) return circuit.joined({circuit.list(parts)}, is_bag);
-  if (expr.op == Op::join) return circuit.joined(parts, is_bag);
+  if (expr.op == Op::collection) return circuit.joined({list_of(parts)}, is_bag, nesting);
+  if (expr.op == Op::join) return circuit.joined(parts, is_bag, nesting);
   const Id size = circuit.size(parts[0]);
   if (expr.op == Op::size) return size;
   if (expr.op == Op::item) {
@@ -43,7 +44,7 @@ Id Lowerer::collect(const model::Expr& expr, size_t binder) {
   const Term part = gather([&] {
     if (binder + 1 < expr.binders.size()) return collect(expr, binder + 1);
     if (expr.operands[0]) counted = value(*expr.operands[0]);
-    return circuit.list({when(counted, *expr.operands[1])});
+    return list_of({when(counted, *expr.operands[1])});
   });
   --level;
   troubles_.push_back(
@@ -88,8 +89,35 @@ Id Lowerer::every_item(Id list, const std::function<Id(Id item)>& holds) {
   return circuit.all(parts);
 }
 
+Id Lowerer::distinct(Id sorted, const std::function<Id(Id item)>& kept) {
+  return filtered(sorted, [&](Id place) {
+    const Id item = circuit.item(sorted, place);
+    const Id repeats = circuit.all({circuit.at_most(Circuit::yes, place),
+                                    circuit.equal(item, circuit.item(sorted, circuit.offset(place, -1)))});
+    return circuit.all({circuit.negation(repeats), kept(item)});
+  });
+}
+
+Id Lowerer::opened(const model::Type& type, Id value) {
+  return type.is_collection() && !circuit.is_list(value) ? circuit.unboxed(value, nesting_of(type)) : value;
+}
+
+// The circuit's ranges count on the limit, so it must show in the trouble even if no code makes the list.
+Id Lowerer::boxed(Id value) {
+  if (circuit.is_list(value) && circuit.most_items(value) > most_boxed_items)
+    fault_unless(circuit.at_most(circuit.size(value), circuit.constant(most_boxed_items)));
+  return circuit.box(value);
+}
+
+Id Lowerer::list_of(std::vector<Id> items) {
+  for (Id& item : items) item = boxed(item);
+  return circuit.list(std::move(items));
+}
+
 Id Lowerer::same(Id a, Id b) {
-  if (!circuit.is_list(a)) return circuit.equal(a, b);
+  const auto is_boxed = [&](Id id) { return circuit[id].kind == Kind::unboxed; };
+  if (!circuit.is_list(a) || !circuit.is_list(b) || (is_boxed(a) && is_boxed(b)))
+    return circuit.equal(circuit.box(a), circuit.box(b));
   if (circuit.known(circuit.size(b))) std::swap(a, b);
   const auto differs = [&](Id place) {
     return circuit.negation(circuit.equal(circuit.item(a, place), circuit.item(b, place)));

@@ -3,6 +3,12 @@
 #include "native/lower/lowerer.hpp"
 
 namespace pagoda::native {
+namespace {
+
+// Up to this, a binder over a set tries all the values from its least member to its greatest.
+constexpr uint64_t most_sifted_values = 64;
+
+}  // namespace
 
 bool Lowerer::settle(const model::Domain& domain) {
   const auto [at, added] = reads_.try_emplace(&domain);
@@ -48,6 +54,7 @@ Id Lowerer::contains(const model::Extent& extent, Id value) {
 Id Lowerer::contains(const model::Domain& domain, Id element) {
   using DomainKind = model::Domain::Kind;
   if (domain.kind == DomainKind::whole) return Circuit::yes;
+  element = opened(domain.type, element);
   if (domain.kind == DomainKind::collections) {
     // A fault in the bounds counts even where there is no item to test.
     model::for_each_child(domain, [&](const model::ExprPtr& bound) {
@@ -61,7 +68,7 @@ Id Lowerer::contains(const model::Domain& domain, Id element) {
     return domain.high ? circuit.all({above, circuit.at_most(element, value(*domain.high))}) : above;
   }
   if (domain.kind == DomainKind::items) {
-    const auto differs = [&](Id item) { return circuit.negation(circuit.equal(item, element)); };
+    const auto differs = [&](Id item) { return circuit.negation(same(item, element)); };
     return circuit.negation(every_item(value(*domain.collection), differs));
   }
   std::vector<Id> matches = values(domain.members);
@@ -104,9 +111,17 @@ Choices Lowerer::choices(const model::Domain& domain) {
     return {low, value(*domain.high)};
   }
   if (domain.kind == DomainKind::items) return items_of(value(*domain.collection));
-  if (domain.kind != DomainKind::set || domain.members.empty() || domain.type.is_collection())
+  if (domain.kind != DomainKind::set || domain.members.empty())
     throw Unsupported("a binder's domain cannot be compiled");
   const std::vector<Id> members = values(domain.members);
+  Range all_members;
+  for (const Id member : members) all_members = all_members.join(circuit.range(member));
+  if (domain.type.is_collection() || all_members.size() > most_sifted_values) {
+    const Id listed = list_of(members);
+    const Id sorted =
+        circuit.joined({listed}, true, domain.type.is_collection() ? nesting_of(domain.type) + 1 : 0);
+    return items_of(members.size() == 1 ? sorted : distinct(sorted, [](Id) { return Circuit::yes; }));
+  }
   Choices result = {members[0], members[0], {}, &domain};
   for (const Id member : members) {
     result.low = circuit.binary(Kind::minimum, result.low, member);

@@ -27,6 +27,7 @@ Lowerer::Lowerer(Circuit& circuit, Cells& cells, const Starts& starts, model::In
 void Lowerer::forget() {
   inlined_.clear();
   functions_.clear();
+  remembered_.clear();
   versions_.clear();
   lowered = 0;
 }
@@ -61,7 +62,10 @@ void Lowerer::fault_unless(Id condition) {
 Id Lowerer::when(Id condition, const model::Expr& expr) {
   if (condition == Circuit::no) return Circuit::no;
   if (condition == Circuit::yes) return value(expr);
+  const std::optional<Recursion> outer = recursion_;
+  if (recursion_) recursion_->reached = circuit.all({recursion_->reached, condition});
   const Term operand = term(expr);
+  recursion_ = outer;
   if (operand.trouble != Circuit::no) troubles_.push_back(circuit.all({condition, operand.trouble}));
   return operand.value;
 }
@@ -69,7 +73,18 @@ Id Lowerer::when(Id condition, const model::Expr& expr) {
 Id Lowerer::value(const model::Expr& expr) {
   spend(1);
   ++lowered;
-  return is_native(expr) ? lower(expr) : tabulate(expr);
+  if (!has_circuit(expr.type)) throw Unsupported("reals cannot be compiled");
+  const bool native = is_native(expr);
+  if ((!native || prefers_table(expr)) && !recurs(expr)) {
+    if (const std::optional<Id> entry = tabulate(expr)) return *entry;
+  }
+  if (!native)
+    throw Unsupported("an expression over reals, an infinite domain or the start cannot be tabulated");
+  const Id result = opened(expr.type, lower(expr));
+  // Such a list may have been cut short.
+  if (circuit.has_heap() && circuit.is_list(result) && circuit[result].numbers[0] == most_items_with_heap)
+    fault_unless(circuit.inside(circuit.length(result), {0, most_items_with_heap - 1}));
+  return result;
 }
 
 std::vector<Id> Lowerer::values(const std::vector<model::ExprPtr>& exprs) {
@@ -228,10 +243,11 @@ Id Lowerer::entry(const model::Values& entries, Id position) {
     firsts.push_back(static_cast<int64_t>(items.size()));
     numbers.push_back(static_cast<int64_t>(collection.items().size()));
     for (const model::Value& item : collection.items())
-      items.push_back(circuit.constant(machine_integer(item)));
+      items.push_back(item.is_collection() ? entry({item}, Circuit::no)
+                                           : circuit.constant(machine_integer(item)));
   }
   const Id first = circuit.table(firsts, position);
-  return circuit.slice(circuit.list(std::move(items)), first,
+  return circuit.slice(list_of(std::move(items)), first,
                        circuit.total({first, circuit.table(numbers, position)}));
 }
 

@@ -1,4 +1,6 @@
 // Lowers folds and paths.
+#include <utility>
+
 #include "native/lower/lowerer.hpp"
 
 namespace pagoda::native {
@@ -8,6 +10,7 @@ using model::Fold;
 
 constexpr uint64_t most_unrolled_terms = 1024;
 constexpr uint64_t most_unrolled_size = 2400;
+constexpr uint64_t most_unrolled_factors = 128;
 constexpr size_t most_path_places = 4096;
 constexpr Range mex_bits = {0, 59};
 
@@ -92,12 +95,14 @@ std::optional<Lowerer::Folded> Lowerer::fold_unrolled(const model::Expr& expr, s
   const model::Binder& binder = expr.binders[index];
   const Range range = counters(options);
   const bool fixed = circuit.known(options.low) && circuit.known(options.high) && !options.filter;
-  const bool must = expr.fold == Fold::product || range.empty();  // there is no loop for a product
+  // A loop knows nothing of its product's range.
+  const bool must = range.empty() || (expr.fold == Fold::product && range.size() <= most_unrolled_factors);
   if (range.size() > most_unrolled_terms) return std::nullopt;
   if (!must && (!fixed || !tuning.binders || expr.fold == Fold::mex || too_large_.contains(&binder)))
     return std::nullopt;
   std::vector<Folded> parts;
   uint64_t size = 0;
+  const uint64_t graphs_before = circuit.graphs_size();
   for (int64_t i = range.low; i <= range.high; ++i) {
     const Id counter = circuit.constant(i);
     const Id present = fixed ? Circuit::yes : gather([&] { return admitted(options, counter); }).value;
@@ -107,7 +112,7 @@ std::optional<Lowerer::Folded> Lowerer::fold_unrolled(const model::Expr& expr, s
       part = {circuit.choose(present, part.value, Circuit::yes), present,
               circuit.all({present, part.trouble})};
     size += circuit[part.value].size + circuit[part.trouble].size;
-    if (!must && size > most_unrolled_size) {
+    if (!must && size + circuit.graphs_size() - graphs_before > most_unrolled_size) {
       too_large_.insert(&binder);
       return std::nullopt;
     }
@@ -120,23 +125,27 @@ Lowerer::Folded Lowerer::fold_together(Fold fold, const std::vector<Folded>& par
   std::vector<Id> items;
   std::vector<Id> present;
   Range all_items;
+  uint64_t magnitude = 0;
   for (const Folded& part : parts) {
     if (part.any_term == Circuit::no) continue;
     items.push_back(part.value);
     present.push_back(part.any_term);
     all_items = all_items.join(circuit.range(part.value));
+    magnitude = capped_sum(magnitude, static_cast<uint64_t>(circuit.range(part.value).magnitude()));
   }
   const bool extreme = fold == Fold::minimum || fold == Fold::maximum;
   const Term whole = gather([&] {
     for (const Folded& part : parts) troubles_.push_back(part.trouble);
     if (items.empty()) return fold == Fold::product ? Circuit::yes : Circuit::no;
     if (fold == Fold::forall || fold == Fold::exists) return circuit.any(items);
-    if (fold == Fold::sum || fold == Fold::count) return circuit.total(items);
+    const bool adds = fold == Fold::sum || fold == Fold::count;
+    if (adds && magnitude < saturation) return circuit.total(items);
     const Id neutral = circuit.constant(fold == Fold::minimum ? all_items.high : all_items.low);
     for (size_t i = 0; extreme && i < items.size(); ++i)
       items[i] = circuit.choose(present[i], items[i], neutral);
     std::sort(items.begin(), items.end());
-    const Kind kind = fold == Fold::product   ? Kind::product
+    const Kind kind = adds                    ? Kind::sum
+                      : fold == Fold::product ? Kind::product
                       : fold == Fold::xorsum  ? Kind::exclusive_or
                       : fold == Fold::minimum ? Kind::minimum
                                               : Kind::maximum;
@@ -152,7 +161,6 @@ Lowerer::Folded Lowerer::fold_together(Fold fold, const std::vector<Folded>& par
 }
 
 Lowerer::Folded Lowerer::fold_looped(const model::Expr& expr, size_t binder, const Choices& options) {
-  if (expr.fold == Fold::product) throw Unsupported("a product has too many factors to compile");
   const size_t own = level++;
   const Id counter = circuit.local(own, counters(options));
   const Id present = options.filter ? gather([&] { return admitted(options, counter); }).value : Circuit::yes;
@@ -178,31 +186,52 @@ Lowerer::Folded Lowerer::fold_looped(const model::Expr& expr, size_t binder, con
       expr.fold == Fold::forall || expr.fold == Fold::exists ? Reduction::any : Reduction::sum;
   if (expr.fold == Fold::xorsum) reduction = Reduction::exclusive_or;
   if (expr.fold == Fold::mex) reduction = Reduction::inclusive_or;
-  result.value = loop(reduction, circuit.choose(present, part.value, Circuit::no));
+  if (expr.fold == Fold::product) reduction = Reduction::product;
+  const Id term =
+      circuit.choose(present, part.value, expr.fold == Fold::product ? Circuit::yes : Circuit::no);
+  const auto magnitude = static_cast<uint64_t>(circuit.range(term).magnitude());
+  if (reduction == Reduction::sum && capped_product(magnitude, counters(options).size()) == saturation)
+    reduction = Reduction::long_sum;
+  result.value = loop(reduction, term);
+  result.trouble =
+      circuit.any({result.trouble, circuit.negation(circuit.inside(result.value, Range::any()))});
   return result;
+}
+
+model::Extent Lowerer::possible_values(const model::Domain& domain) {
+  const Choices options = choices(domain);
+  const Range range = options.list ? circuit.range(*options.list) : counters(options);
+  return model::Extent::range(range.low, range.high);
 }
 
 // A place is numbered with its last part running fastest.
 Id Lowerer::path(const model::Expr& expr) {
   const size_t rank = expr.binders.size() / 2;
   std::vector<Choices> sides;
+  std::vector<size_t> varying;
   Id source = Circuit::no;
   Id target = Circuit::no;
   int64_t places = 1;
   for (size_t i = 0; i < rank; ++i) {
     const model::Domain& domain = *expr.binders[i].domain;
-    if (!settle(domain)) throw Unsupported("the places of a path depend on the state");
     if (!is_machine_type(domain.type)) throw Unsupported("the places of a path are not ints");
-    const model::Extent extent = interpreter.extent(domain);
+    // Where the places depend on the state, all that it may have are numbered, and a hop needs both its ends.
+    const bool fixed = settle(domain);
+    if (!fixed) varying.push_back(i);
+    const model::Extent extent = fixed ? interpreter.extent(domain) : possible_values(domain);
     const Choices& side = sides.emplace_back(choices(extent));
     const Range range = counters(side);
-    if (range.empty() || range.size() > most_path_places / static_cast<size_t>(places))
+    if (range.empty()) {
+      fault_unless(Circuit::no);  // its ends are no places
+      return Circuit::no;
+    }
+    if (range.size() > most_path_places / static_cast<size_t>(places))
       throw Unsupported("a path has too many places to compile");
     const auto length = static_cast<int64_t>(range.size());
     const auto position_of = [&](const model::Expr& end) {
       const Id place = value(end);
-      fault_unless(contains(extent, place));
-      if (side.values.empty()) return circuit.offset(place, -range.low);
+      fault_unless(fixed ? contains(extent, place) : contains(domain, place));
+      if (side.values.empty()) return circuit.offset(circuit.clamp(place, range), -range.low);
       std::vector<Id> passed(side.values.size());
       for (size_t k = 0; k < passed.size(); ++k)
         passed[k] = circuit.at_most(circuit.constant(machine_integer(side.values[k])), place, 1);
@@ -227,11 +256,21 @@ Id Lowerer::path(const model::Expr& expr) {
       bind(expr.binders[first + i], chosen(sides[i], circuit.offset(part, range.low)));
     }
   }
-  const Term hop = term(*expr.operands[0]);
+  const bool was_in_hop = std::exchange(in_hop_, true);
+  const uint64_t before = lowered;
+  std::vector<Id> ends;
+  for (const size_t i : varying) {
+    for (const size_t end : {i, rank + i})
+      ends.push_back(
+          gather([&] { return contains(*expr.binders[i].domain, slots_[expr.binders[end].slot]); }).value);
+  }
+  const Id has_ends = circuit.all(ends);
+  const Term hop = gather([&] { return circuit.all({has_ends, when(has_ends, *expr.operands[0])}); });
+  // The interpreter tries many of the pairs.
+  lowered = capped_sum(lowered, capped_product(lowered - before, static_cast<uint64_t>(places * places / 8)));
+  in_hop_ = was_in_hop;
   level = own;
-  const Id last = circuit.constant(positions.high);
-  troubles_.push_back(circuit.fold(Reduction::any, own, Circuit::no, last,
-                                   circuit.fold(Reduction::any, own + 1, Circuit::no, last, hop.trouble)));
+  troubles_.push_back(circuit.some_pair(own, places, hop.trouble));
   return circuit.path(own, positions.high + 1, hop.value, source, target);
 }
 

@@ -63,7 +63,9 @@ class Lowerer {
   // What is lowered after the cells' ranges change must not reuse what came before.
   void forget();
   void spend(uint64_t effort);
-  void bind(const model::Binder& binder, Id value) { slots_[binder.slot] = value; }
+  void bind(const model::Binder& binder, Id value) {
+    slots_[binder.slot] = opened(binder.domain->type, value);
+  }
 
   // Those that return an Id add their trouble to the innermost `gather`.
   Term gather(const std::function<Id()>& lower);
@@ -87,7 +89,11 @@ class Lowerer {
   Id admitted(const Choices& choices, Id counter);  // for a counter that may be outside the bounds
 
   // collections.cpp
+  Id opened(const model::Type& type, Id value);  // the list, if the value is a handle
+  Id boxed(Id value);                            // the reverse
+  Id list_of(std::vector<Id> items);
   Id same(Id a, Id b);
+  Id distinct(Id sorted, const std::function<Id(Id item)>& kept);
   Id every_item(Id list, const std::function<Id(Id item)>& holds);
   Id filtered(Id list, const std::function<Id(Id place)>& kept);
 
@@ -97,6 +103,7 @@ class Lowerer {
   Id address(size_t array, const std::vector<Id>& subscripts);
   Id load(const Frame& frame, size_t array, Id address);
   Id load_cell(const Frame& frame, size_t array, Id address);        // as packed, before the frame's stores
+  Id slot_values(size_t array, Id list);                             // its items, or its tokens
   std::vector<Write> cell_writes(const std::vector<Write>& writes);  // with each list as a size and slots
   Id turn(const Frame& frame);
 
@@ -133,6 +140,24 @@ class Lowerer {
   Id materialise(const Frame& frame);
   Id stuck(const model::Expr& expr);
 
+  // remembered.cpp
+  struct Remembered {
+    Id body = Circuit::no;  // it gives -saturation for trouble
+    Range results;
+  };
+  struct Recursion {
+    size_t definition = 0;
+    std::optional<Id> measure = {};
+    Id reached = Circuit::yes;  // holds wherever the expression at hand is evaluated
+  };
+  bool is_remembered(const model::Definition& definition);
+  bool recurs(const model::Expr& expr);
+  Id call_remembered(const model::Expr& expr);
+  Id recur(const model::Definition& definition, const std::vector<Id>& arguments);
+  Remembered remembered(size_t index);
+  Range passed_range(const model::Domain& domain);
+  Range passed_range(const model::Type& type);
+
   struct Folded;
   Id fold(const model::Expr& expr);
   Folded fold_from(const model::Expr& expr, size_t binder);
@@ -140,12 +165,14 @@ class Lowerer {
   std::optional<Folded> fold_unrolled(const model::Expr& expr, size_t binder, const Choices& choices);
   Folded fold_looped(const model::Expr& expr, size_t binder, const Choices& choices);
   Folded fold_together(model::Fold fold, const std::vector<Folded>& parts);
+  model::Extent possible_values(const model::Domain& domain);  // of one that is not settled
   Id path(const model::Expr& expr);
 
   struct Inputs;
   bool is_native(const model::Expr& expr);
-  Id tabulate(const model::Expr& expr);
-  void find_inputs(const model::ExprPtr& expr, Inputs& inputs);
+  bool prefers_table(const model::Expr& expr);
+  std::optional<Id> tabulate(const model::Expr& expr);  // none if it has no table, or too large a one
+  bool find_inputs(const model::ExprPtr& expr, Inputs& inputs);
   std::optional<model::Value> table_entry(const model::Expr& expr, const Inputs& inputs,
                                           const std::vector<int64_t>& values);
 
@@ -161,6 +188,9 @@ class Lowerer {
   std::set<std::tuple<size_t, bool, bool>> not_inlined_;
   std::map<std::tuple<size_t, Frame, std::vector<Id>>, Term> inlined_;
   std::map<Signature, Term> functions_;
+  std::map<std::pair<size_t, View>, Remembered> remembered_;
+  std::optional<Recursion> recursion_;  // the def whose body is being lowered, if it may call itself
+  bool in_hop_ = false;
   std::map<size_t, int> versions_;  // of each def, as a function
   std::map<std::pair<const model::Expr*, std::vector<int64_t>>, std::optional<model::Value>> entries_;
 };

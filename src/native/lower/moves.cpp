@@ -39,7 +39,10 @@ class MoveLowerer {
   }
 
  private:
-  bool too_large() const { return most_size_ && (size_ > *most_size_ || choices_ > most_unrolled_choices); }
+  bool too_large() const {
+    return most_size_ && (size_ + circuit_.graphs_size() - graphs_before_ > *most_size_ ||
+                          choices_ > most_unrolled_choices);
+  }
 
   void signal(Id condition, uint64_t mark) {
     if (condition == Circuit::no) return;
@@ -191,7 +194,14 @@ class MoveLowerer {
       options = lowerer_.choices(*statement.binder.domain);
       return Circuit::no;
     });
-    const Range counters = {facts_.range(options.low).low, facts_.range(options.high).high};
+    Range counters = {facts_.range(options.low).low, facts_.range(options.high).high};
+    // A list from the heap has no useful bound on its size, but is seldom longer than those in a state.
+    if (const int64_t longest = lowerer_.cells.longest_list(); circuit_.has_heap() && longest > 0 &&
+                                                               !circuit_.known(options.high) &&
+                                                               counters.size() >= most_boxed_items / 2) {
+      counters.high = counters.low + longest - 1;
+      signal(circuit_.at_most(circuit_.constant(counters.high), options.high, 1), crowded_mark);
+    }
     if (counters.size() > most_statement_rounds) throw Unsupported("a `for` loop is too long to compile");
     // The domain is read once, before the body can change the state.
     std::vector<Id> present;
@@ -239,13 +249,16 @@ class MoveLowerer {
     lowerer_.now.writes.push_back({array, address, value});
     if (for_stuck_) return;
     const Range addresses = facts_.range(address);
-    const Range room = cells.guessed_room(addresses);
+    Range room = cells.guessed_room(addresses);
+    if (cells[cells.arrays()[array].first].nesting > 0)
+      room = room.meet(Range::any());  // a token may saturate
     const auto has_room = [&](Id number) { return circuit_.inside(number, room); };
     const std::optional<Slots>& slots = cells.arrays()[array].slots;
     if (!slots) {
       cells.note_store(addresses, facts_.range(value));
       return signal(circuit_.negation(has_room(value)), outgrown_mark);
     }
+    value = lowerer_.slot_values(array, value);
     const Id size = circuit_.size(value);
     cells.note_collection(addresses, facts_.range(size), facts_.range(value));
     signal(circuit_.at_most(circuit_.constant(slots->capacity), size, 1), crowded_mark);
@@ -335,6 +348,7 @@ class MoveLowerer {
   Id again_ = Circuit::no;    // whether an `again` has been met
   std::optional<uint64_t> most_size_;
   uint64_t size_ = 0;
+  uint64_t graphs_before_ = circuit_.graphs_size();
   uint64_t choices_ = 0;
 };
 

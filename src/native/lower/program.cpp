@@ -22,6 +22,8 @@ Term outcome_of(const Rule& rule, Circuit& circuit) {
   return rest;
 }
 
+constexpr uint64_t most_cost_with_heap = uint64_t{1} << 16;
+constexpr uint64_t most_uncounted_moves = uint64_t{1} << 17;
 constexpr int narrow_rounds = 10;
 constexpr int most_rounds = 24;
 
@@ -53,13 +55,29 @@ void find_rules(Program& program, Lowerer& lowerer, const MoveStyle& style) {
   program.ending = lower_ending(lowerer);
 }
 
+Id within_window(Lowerer& lowerer, const model::Domain& domain, Id value) {
+  value = lowerer.opened(domain.type, value);
+  const std::optional<model::Extent> window = lowerer.cells.window(domain);
+  if (domain.kind != model::Domain::Kind::collections)
+    return window ? lowerer.contains(*window, value) : Circuit::yes;
+  return lowerer.circuit.all(
+      {window ? lowerer.contains(*window, lowerer.circuit.size(value)) : Circuit::yes,
+       lowerer.every_item(value, [&](Id item) { return within_window(lowerer, *domain.element, item); })});
+}
+
 Id lower_windows(Lowerer& lowerer) {
   Circuit& circuit = lowerer.circuit;
   std::vector<Id> conditions;
   for (size_t index = 0; index < lowerer.cells.size(); ++index) {
     const Cell& cell = lowerer.cells[index];
-    const Id value =
-        lowerer.load_cell({false, View::outer}, cell.array, circuit.constant(static_cast<int64_t>(index)));
+    const Id address = circuit.constant(static_cast<int64_t>(index));
+    if (cell.nesting > 0 && cell.role == Cell::Role::size && cell.exists) {
+      const model::Variable& variable = lowerer.interpreter.spec().variables[cell.array];
+      lowerer.interpreter.bind(variable.indices, cell.subscripts);
+      conditions.push_back(
+          within_window(lowerer, *variable.domain, lowerer.load({false, View::outer}, cell.array, address)));
+    }
+    const Id value = lowerer.load_cell({false, View::outer}, cell.array, address);
     conditions.push_back(circuit.inside(value, cell.window));
     if (cell.window_values.empty()) continue;
     conditions.push_back(
@@ -103,6 +121,12 @@ void measure_rules(Program& program) {
     if (rule.can_play()) program.most_moves = capped_sum(program.most_moves, trips);
     program.cost = capped_sum(program.cost, capped_product(trips, 4));
   }
+  if (!circuit.has_heap()) return;
+  // Loops over what the heap holds have bounds that are far too high, so the code counts as it goes.
+  program.marks |= trouble_mark;
+  program.cost = std::min(program.cost, most_cost_with_heap);
+  program.counts_moves = program.most_moves > most_uncounted_moves;
+  if (program.counts_moves) program.most_moves = most_counted_moves + program.rules.size();
 }
 
 }  // namespace
@@ -176,6 +200,13 @@ Program::Program(const Request& request, const Starts& starts, const MoveStyle& 
   }
   lowered = lowerer.lowered;
   measure_rules(*this);
+}
+
+bool Program::has_loops() const {
+  return std::ranges::any_of(rules, [](const Rule& rule) {
+    return std::ranges::any_of(rule.steps,
+                               [](const Step& step) { return step.action == Step::Action::loop; });
+  });
 }
 
 std::vector<Id> Program::roots() const {

@@ -5,6 +5,8 @@
 
 namespace pagoda::native {
 
+inline constexpr uint64_t most_counted_moves = uint64_t{1} << 14;
+
 // All that a search needs of one instance, as circuits. It refers to itself, and so stays where it is.
 struct Program {
   Program(const Request& request, const Starts& starts, const MoveStyle& style, const Guess& guess,
@@ -25,12 +27,14 @@ struct Program {
   std::vector<Watch> probes;      // one on moves is read only from states within the windows
   std::vector<Term> probe_terms;  // with `after`, their arguments are the move's
 
-  uint64_t most_moves = 0;  // from one state
-  uint64_t cost = 1;        // of finding them, very roughly
-  uint64_t lowered = 0;     // expressions that went into it, those folded away too
-  uint64_t marks = 0;       // those that finding them may set
+  uint64_t most_moves = 0;    // from one state
+  bool counts_moves = false;  // the Kernel finds trouble where loops give more than `most_counted_moves`
+  uint64_t cost = 1;          // of finding them, very roughly
+  uint64_t lowered = 0;       // expressions that went into it, those folded away too
+  uint64_t marks = 0;         // those that finding them may set
 
   bool watches_moves() const { return std::ranges::any_of(probes, &Watch::on_moves); }
+  bool has_loops() const;  // over the arguments of a move
   std::vector<Id> roots() const;
 };
 

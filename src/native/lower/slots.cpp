@@ -7,6 +7,7 @@ namespace {
 constexpr int64_t fewest_slots = 8;
 constexpr int64_t most_slots = 128;  // each is a line of code in every move that stores
 constexpr int64_t short_window = 32;
+constexpr int64_t token_growth = 4;  // the same items take more tokens as they are split into more lists
 
 }  // namespace
 
@@ -21,11 +22,12 @@ int64_t Cells::first_capacity(const Array& sizes) const {
   for (size_t cell = sizes.first; cell < sizes.first + sizes.count; ++cell) {
     if (cells_[cell].window.high <= short_window) capacity = std::max(capacity, 2 * cells_[cell].window.high);
   }
-  return capacity;
+  return sizes.count > 0 && cells_[sizes.first].nesting > 0 ? token_growth * capacity : capacity;
 }
 
 // It is within every window, so that it cuts no state off. An item of a start widens no range either.
 int64_t Cells::choose_filler(const std::vector<Cell>& slots) const {
+  if (!slots.empty() && slots[0].nesting > 0) return 0;
   std::vector<int64_t> candidates;
   for (const Cell& slot : slots) {
     if (!slot.exists) continue;
@@ -45,6 +47,12 @@ int64_t Cells::choose_filler(const std::vector<Cell>& slots) const {
   throw Unsupported("no item is within the windows of all of a variable's bags or sequences");
 }
 
+void Cells::bound_tokens(Cell& slot, const model::Domain& domain) {
+  if (domain.kind == model::Domain::Kind::collections) return bound_tokens(slot, *domain.element);
+  const Range ints = domain.type.is_collection() ? Range::any() : hull(interpreter_.extent(domain));
+  slot.domain = slot.window = token_range(ints, slot.nesting);
+}
+
 void Cells::add_slots(size_t variable) {
   const model::Variable& declared = interpreter_.spec().variables[variable];
   const Array sizes = arrays_[variable];
@@ -57,7 +65,8 @@ void Cells::add_slots(size_t variable) {
     slot.role = Cell::Role::slot;
     slot.array = arrays_.size();
     interpreter_.bind(declared.indices, slot.subscripts);
-    if (slot.exists) bound(slot, *declared.domain->element);
+    if (slot.exists && slot.nesting == 0) bound(slot, *declared.domain->element);
+    if (slot.exists && slot.nesting > 0) bound_tokens(slot, *declared.domain);
   }
   arrays_[variable].slots = {arrays_.size(), capacity, choose_filler(slots)};
   reserve(array);
@@ -77,6 +86,12 @@ size_t Cells::first_slot(size_t size_cell) const {
 bool Cells::can_add_slots() const {
   return std::ranges::any_of(
       arrays_, [](const Array& array) { return array.slots && array.slots->capacity < most_slots; });
+}
+
+int64_t Cells::longest_list() const {
+  int64_t longest = 0;
+  for (const Array& array : arrays_) longest = std::max(longest, array.slots ? array.slots->capacity : 0);
+  return longest;
 }
 
 void Cells::fit_to_slots(size_t size_cell) {

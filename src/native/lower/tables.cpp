@@ -1,13 +1,11 @@
-// What machine integers cannot do, such as floor(k * phi) or a recursive def, the interpreter does once
-// for each value of the ints that go into it.
+// What machine integers cannot do, such as floor(k * phi), the interpreter does once for each value of the
+// ints that go into it. So it does for a recursive def, where those are few.
 #include "native/lower/lowerer.hpp"
 
 namespace pagoda::native {
 namespace {
 
 constexpr uint64_t most_table_entries = uint64_t{1} << 17;
-
-bool has_circuit(const model::Type& type) { return is_machine_type(type) || is_list_type(type); }
 
 bool fits_machine(const model::Value& value) {
   if (value.is_collection()) return std::ranges::all_of(value.items(), fits_machine);
@@ -40,45 +38,54 @@ struct Lowerer::Inputs {
 };
 
 bool Lowerer::is_native(const model::Expr& expr) {
-  if (!has_circuit(expr.type))
-    throw Unsupported("reals, and bags or sequences within others, cannot be compiled");
   const auto is_exotic = [](const model::ExprPtr& operand) { return operand && !has_circuit(operand->type); };
   if (std::ranges::any_of(expr.operands, is_exotic) || expr.op == model::Op::start) return false;
-  if (expr.op == model::Op::call && spec().definitions[expr.index].measure) return false;
-  if ((expr.op != model::Op::fold && !expr.type.is_collection()) || reads(expr).state()) return true;
-  const auto is_listable = [](const model::Binder& binder) {
-    return model::is_finite(*binder.domain) && is_machine_type(binder.domain->type);
-  };
-  return !reads(expr).free_slots.empty() && std::ranges::all_of(expr.binders, is_listable);
+  if (expr.op != model::Op::fold || reads(expr).state()) return true;
+  return std::ranges::all_of(expr.binders, [](const model::Binder& binder) {
+    return model::is_finite(*binder.domain) && has_circuit(binder.domain->type);
+  });
 }
 
-void Lowerer::find_inputs(const model::ExprPtr& expr, Inputs& inputs) {
+// A table is quicker than the heap, and a constant than a loop.
+bool Lowerer::prefers_table(const model::Expr& expr) {
+  const auto is_nested = [](const model::ExprPtr& operand) {
+    return operand && nesting_of(operand->type) > 0;
+  };
+  if (expr.op == model::Op::call && spec().definitions[expr.index].measure) return true;
+  if (nesting_of(expr.type) == 0 && std::ranges::any_of(expr.operands, is_nested)) return true;
+  if ((expr.op != model::Op::fold && !expr.type.is_collection()) || reads(expr).state()) return false;
+  const auto is_list = [](const model::Binder& binder) { return binder.domain->type.is_collection(); };
+  return reads(expr).free_slots.empty() || std::ranges::any_of(expr.binders, is_list);
+}
+
+bool Lowerer::find_inputs(const model::ExprPtr& expr, Inputs& inputs) {
   spend(1);
   const model::Reads& read = reads(*expr);
-  if (!read.state() && !read.start && read.free_slots.empty()) return;
+  if (!read.state() && !read.start && read.free_slots.empty()) return true;
   if (expr.get() != inputs.root && is_machine_type(expr->type)) {
     inputs.list.push_back({value(*expr), expr.get()});
-    return;
+    return true;
   }
   const bool at_start = expr->op == model::Op::start && starts_.single();
   const bool binds = !expr->binders.empty() || expr->domain;
   if (at_start || (binds && !read.state() && !read.start)) {
     for (const size_t slot : read.free_slots) {
-      if (circuit.is_list(slots_[slot])) throw Unsupported("an expression cannot be compiled or tabulated");
+      if (circuit.is_list(slots_[slot])) return false;
       inputs.list.push_back({slots_[slot], nullptr, slot});
     }
-    return;
+    return true;
   }
   const model::ExprPtr body = expr->op == model::Op::call ? spec().definitions[expr->index].body : nullptr;
   const bool opens =
       body && expr->operands.empty() && !expr->primed && !spec().definitions[expr->index].measure;
   if (binds || expr->op == model::Op::start || expr->op == model::Op::local ||
       expr->op == model::Op::variable || (body && !opens && (reads(*body).state() || reads(*body).start))) {
-    throw Unsupported("an expression cannot be compiled or tabulated");
+    return false;
   }
   inputs.opened.insert(expr.get());
-  if (opens) find_inputs(body, inputs);
-  for (const model::ExprPtr& operand : expr->operands) find_inputs(operand, inputs);
+  if (opens) return find_inputs(body, inputs);
+  return std::ranges::all_of(expr->operands,
+                             [&](const model::ExprPtr& operand) { return find_inputs(operand, inputs); });
 }
 
 // None where it faults, or is no machine integer.
@@ -106,21 +113,24 @@ std::optional<model::Value> Lowerer::table_entry(const model::Expr& expr, const 
   return known->second;
 }
 
-Id Lowerer::tabulate(const model::Expr& expr) {
+std::optional<Id> Lowerer::tabulate(const model::Expr& expr) {
   Inputs inputs;
   inputs.root = &expr;
-  find_inputs(model::ExprPtr(model::ExprPtr(), &expr), inputs);
+  const Term found = gather([&] {
+    return find_inputs(model::ExprPtr(model::ExprPtr(), &expr), inputs) ? Circuit::yes : Circuit::no;
+  });
+  if (found.value == Circuit::no) return std::nullopt;
   std::map<Id, uint64_t> strides;  // an input that occurs twice counts once
   uint64_t count = 1;
   Form position;
   for (const Inputs::Input& input : inputs.list) {
     if (!strides.emplace(input.value, count).second) continue;
     const Range range = circuit.range(input.value);
+    if (capped_product(count, range.size()) > most_table_entries) return std::nullopt;
     position.add(circuit.form(circuit.offset(input.value, -range.low)), count);
-    count = capped_product(count, range.size());
-    if (count > most_table_entries)
-      throw Unsupported("an expression over reals has too many cases to tabulate");
+    count *= range.size();
   }
+  troubles_.push_back(found.trouble);
   model::Values results(count, expr.type.is_collection() ? model::Value::sequence({}) : model::Value());
   std::vector<int64_t> sound(count);
   std::vector<int64_t> values(inputs.list.size());

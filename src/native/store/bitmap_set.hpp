@@ -19,6 +19,7 @@ class BitmapSet final : public Visited {
   void locate(const uint64_t* states, size_t count, uint64_t* places) const override;
 
   const Index& index() const { return index_; }
+  uint64_t* bits() { return bits_.as<uint64_t>(); }
   bool places_are_numbers() const { return before_.bytes() == 0; }
 
  private:

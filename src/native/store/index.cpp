@@ -106,7 +106,14 @@ struct Numbering {
 
 [[gnu::always_inline]] inline void add_digits(Index::Digit a, Index::Digit b, Numbering job) {
   const uint64_t offset = a.least * a.stride + b.least * b.stride;
-  for (size_t i = 0; i < job.count; ++i, job.states += job.words) {
+  size_t i = 0;
+  for (; job.words == 1 && i + 4 <= job.count; i += 4, job.states += 4) {
+    const Words states = *reinterpret_cast<const Words*>(job.states);
+    *reinterpret_cast<Words*>(job.numbers + i) += (states >> a.field.shift & a.field.ones()) * a.stride +
+                                                  (states >> b.field.shift & b.field.ones()) * b.stride -
+                                                  offset;
+  }
+  for (; i < job.count; ++i, job.states += job.words) {
     job.numbers[i] += (job.states[a.field.word] >> a.field.shift & a.field.ones()) * a.stride +
                       (job.states[b.field.word] >> b.field.shift & b.field.ones()) * b.stride - offset;
   }

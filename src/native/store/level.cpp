@@ -20,7 +20,11 @@ void Appender::start_pages(size_t count) {
   const size_t grown =
       pages_ ? std::min({2 * pages_->bytes(), largest_pages, budget_->limit() / 64}) : first_pages;
   const size_t words = std::max(grown / sizeof(uint64_t), count * words_);
-  pages_ = std::make_shared<const Pages>(*budget_, words * sizeof(uint64_t));
+  std::swap(pages_, spare_);
+  if (pages_.use_count() != 1 || pages_->bytes() < words * sizeof(uint64_t)) {
+    pages_.reset();
+    pages_ = std::make_shared<const Pages>(*budget_, words * sizeof(uint64_t));
+  }
   begin_ = end_ = pages_->as<uint64_t>();
   limit_ = begin_ + words;
 }

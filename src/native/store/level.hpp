@@ -37,6 +37,7 @@ class alignas(64) Appender {
   Budget* budget_;
   size_t words_;
   std::shared_ptr<const Pages> pages_;
+  std::shared_ptr<const Pages> spare_;  // the ones before, to be used again once no run is in them
   uint64_t* begin_ = nullptr;
   uint64_t* end_ = nullptr;
   uint64_t* limit_ = nullptr;

@@ -63,10 +63,12 @@ Covered solve_interpreted(InstanceSearch& search, size_t most_positions, Solutio
 SolvedPosition solved_start(InstanceSearch& search, native::Solved& solved, const model::State& start,
                             bool detailed) {
   SolvedPosition position{start, outcome_of(solved.worth(start)), {}, {}, {}, true};
-  if (detailed) {
+  if (detailed && !has_grundy_values(search.spec())) {
+    position.distance = solved.distance(start, search.deadline());
+  } else if (detailed) {
     const native::Solved::Detail detail = solved.detail(start, search.deadline());
     position.distance = detail.distance;
-    if (has_grundy_values(search.spec())) position.grundy = detail.grundy;
+    position.grundy = detail.grundy;
   }
   const auto keep_if_winning = [&](const model::Action& action, model::State&& next) {
     if (solved.worth(next) == (next.turn == start.turn ? native::Worth::won : native::Worth::lost))

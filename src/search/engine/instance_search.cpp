@@ -218,7 +218,9 @@ void InstanceSearch::run(const std::function<void()>& interpreted, const std::fu
     why_interpreted_.clear();
     if (finishes_soon(interpreted) || try_compiled(compiled)) return;
   }
+  const Work before = spent();
   interpreted();
+  history_.fallen_back += spent() - before;
 }
 
 }  // namespace pagoda::search

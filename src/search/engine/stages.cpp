@@ -6,6 +6,7 @@ namespace pagoda::search {
 namespace {
 
 constexpr uint64_t kManyInterpretedStates = 100'000;
+constexpr Work kLongInterpreting = 1e6;
 constexpr uint64_t kGrowth = 8;
 constexpr uint64_t kLastLimitedStates = uint64_t{1} << 21;
 // The short budget of a search that no window bounds. Compiled code may then try for far more, but its
@@ -42,8 +43,8 @@ std::string stop_text(Stop stop) {
 
 std::string interpreter_note(const EngineHistory& history, uint64_t states, bool hit_limit) {
   const std::string& why = history.refusal.empty() ? history.why_interpreted : history.refusal;
-  const bool matters =
-      history.compiler_failed || hit_limit || (!history.refusal.empty() && states >= kManyInterpretedStates);
+  const bool matters = history.compiler_failed || hit_limit || history.fallen_back >= kLongInterpreting ||
+                       (!history.refusal.empty() && states >= kManyInterpretedStates);
   return matters && !why.empty() ? "the search had to be interpreted, which is slow: " + why : "";
 }
 

@@ -20,6 +20,7 @@ struct Stage {
 // Which engine suits one instance, as learnt from attempt to attempt. Both give the same answers.
 struct EngineHistory {
   Work interpreted = 0;          // spent by the interpreter so far; after enough, compiling pays
+  Work fallen_back = 0;          // spent by it where generated code would not do
   std::string refusal;           // why it cannot be compiled, once that has been tried
   bool compiler_failed = false;  // that is the reason
   std::string why_interpreted;   // the last time, unless it was small or the user asked for that
