@@ -27,6 +27,15 @@ Tuning tuning_for(const Options& options) {
   return tuning;
 }
 
+// Each thread has a heap, and those may take half of the memory.
+size_t threads_for(const Program& program, const Options& options) {
+  if (!program.circuit.has_heap()) return options.threads;
+  const size_t heaps = options.memory_bytes / 2 / heap_bytes;
+  if (heaps == 0)
+    throw Unsupported("the memory is too small for recursive defs, or bags or sequences within others");
+  return std::min<size_t>(options.threads, heaps);
+}
+
 }  // namespace
 
 uint64_t Oracle::marks_of(const model::State& state, const evidence::Step* move) {
@@ -103,16 +112,12 @@ Context::Context(const Request& request, const Starts& starts, const Plan& plan,
               options.memory_bytes),
       packing(program),
       words(packing.words()),
-      workers(options.threads),
+      workers(threads_for(program, options)),
       reference_(request.reference ? request.reference : request.game.instance),
       buffers_(workers.count()) {
   if (request.watches.size() > most_watched)
     throw Unsupported("there are too many conditions to watch at once");
-  if (program.circuit.has_heap()) {
-    if (workers.count() * heap_bytes > budget.limit() / 2)
-      throw Unsupported("the memory is too small for recursive defs, or bags or sequences within others");
-    budget.charge(workers.count() * heap_bytes);
-  }
+  if (program.circuit.has_heap()) budget.charge(workers.count() * heap_bytes);
   uint64_t cost = program.cost;
   for (const Term& term : program.probe_terms) cost = capped_sum(cost, program.circuit[term.value].cost);
   piece_ =
