@@ -103,11 +103,12 @@ Context::Context(const Request& request, const Starts& starts, const Plan& plan,
               options.memory_bytes),
       packing(program),
       words(packing.words()),
-      workers(options.threads),
+      workers(threads_for(program, options)),
       reference_(request.reference ? request.reference : request.game.instance),
       buffers_(workers.count()) {
   if (request.watches.size() > most_watched)
     throw Unsupported("there are too many conditions to watch at once");
+  if (program.circuit.has_heap()) budget.charge(workers.count() * heap_bytes);
   uint64_t cost = program.cost;
   for (const Term& term : program.probe_terms) cost = capped_sum(cost, program.circuit[term.value].cost);
   piece_ =

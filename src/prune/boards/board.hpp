@@ -68,6 +68,7 @@ class Board {
     size_t score_bits = 3;  // a table keeps scores that fit, and weaker bounds on the others
     Work price = 0;         // of looking at a move
     int32_t learning = 0;   // how much the search's own experience adds to a rank, in 16ths
+    size_t most_workers = SIZE_MAX;
     size_t key_words() const { return (key_bits + 2 * score_bits + effort_bits + 63) / 64; }
   };
   static constexpr size_t effort_bits = 5;  // with the scores, these share the last word of a key

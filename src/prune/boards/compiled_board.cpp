@@ -16,6 +16,7 @@ constexpr size_t most_score_bits = 28;
 constexpr size_t bits_for_speed = 13;
 constexpr int64_t most_payoff = int64_t{1} << 26;
 constexpr int32_t rank_of_a_reply = 1024;
+const int32_t rank_of_an_item = atoi(getenv("I") ? getenv("I") : "4096");
 constexpr int32_t rank_of_a_point = 4096;
 constexpr int32_t most_ranked = 1 << 14;  // replies, or points
 
@@ -38,6 +39,7 @@ class CompiledBoard final : public Board {
     }
     for (size_t cell = 0; cell < program_.cells.size(); ++cell) {
       const native::Field& field = rules_->packing[cell];
+      if (program_.cells[cell].role == native::Cell::Role::size) sizes_.push_back(field);
       shape_.key_bits = std::max(shape_.key_bits, 64 * field.word + field.shift + field.width);
     }
     shape_.key_bits = std::max(shape_.key_bits, 64 * (words_ - 1) + 1);
@@ -51,7 +53,13 @@ class CompiledBoard final : public Board {
     shape_.price = 2 * tuning::kCompiledState +
                    tuning::kCompiledGate * std::min(static_cast<double>(program_.cost), tuning::kMostPricedGates);
     shape_.learning = 16;
+    shape_.most_workers = native::threads_for(program_, options);
+    budget.charge(heaps_bytes());
   }
+
+  CompiledBoard(const CompiledBoard&) = delete;
+  CompiledBoard& operator=(const CompiledBoard&) = delete;
+  ~CompiledBoard() override { budget_.refund(heaps_bytes()); }
 
   std::string_view name() const override { return "generated code"; }
 
@@ -131,6 +139,8 @@ class CompiledBoard final : public Board {
 
   static Bounds exactly(Score score) { return {score, score}; }
 
+  size_t heaps_bytes() const { return program_.circuit.has_heap() ? shape_.most_workers * native::heap_bytes : 0; }
+
   // Most states are too short to be worth a call.
   void copy(const Word* state, Word* to) const {
     to[0] = state[0];
@@ -204,10 +214,11 @@ class CompiledBoard final : public Board {
     return mover(state) == aim_.winner ? Bounds{-infinite, -1} : Bounds{0, infinite};
   }
 
-  // A move is likely good if it adds to the payoff, keeps the turn, or leaves few replies. It is then also
+  // A move is likely good if it adds to the payoff, keeps the turn, or leaves few replies or items. It is then also
   // quick to prove.
   int32_t rank_of(const Move& move, const Word* now, const Word* after, uint32_t replies) const {
     int32_t rank = move.passes ? -rank_of_a_reply * std::min<int32_t>(static_cast<int32_t>(replies), most_ranked) : 0;
+    for (const native::Field& size : sizes_) rank -= rank_of_an_item * static_cast<int32_t>(size.get(after));
     if (!program_.probes.empty()) {
       const auto points = static_cast<int32_t>(std::clamp<int64_t>(kernel_.measure(after), -most_ranked, most_ranked));
       rank += rank_of_a_point * (mover(now) == 0 ? points : -points);
@@ -225,6 +236,7 @@ class CompiledBoard final : public Board {
   std::optional<native::Field> turn_;
   std::optional<native::Symmetries> symmetries_;
   std::vector<Tally> tallies_;
+  std::vector<native::Field> sizes_;  // of the bags and sequences
   std::vector<Scratch> scratch_;
 };
 

@@ -75,6 +75,8 @@ std::optional<int64_t> Cases::fold(const Node& node, const Case& within, Scope& 
       case Reduction::exclusive_or: *result ^= *term; break;
       case Reduction::minimum: result = std::min(*result, *term); break;
       case Reduction::maximum: result = std::max(*result, *term); break;
+      case Reduction::long_sum:
+      case Reduction::product: throw Unsupported("the rules may need a larger integer");
       case Reduction::any:
       case Reduction::inclusive_or: *result |= *term; break;
     }

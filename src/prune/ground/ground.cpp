@@ -13,6 +13,7 @@ constexpr Work work_for_a_fact = 0.004;
 Ground::Ground(const native::Program& program) : program_(program), cases_(program), first_facts_{0} {
   const native::Cells& cells = program.cells;
   if (program.interpreter.spec().has_extra_turns) throw Unsupported("the players do not alternate");
+  if (program.circuit.has_heap()) throw Unsupported("the rules are not all about cells");
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     first_facts_.push_back(first_facts_.back() + static_cast<size_t>(std::popcount(cases_.all_values(cell))));
     if (first_facts_.back() > most_facts) throw Unsupported("the cells have too many values");

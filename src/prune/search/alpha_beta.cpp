@@ -20,7 +20,7 @@ AlphaBeta::AlphaBeta(std::unique_ptr<Board> board, const native::Options& option
     : board_(std::move(board)),
       options_(options),
       budget_(budget),
-      workers_(options.threads),
+      workers_(std::min<size_t>(options.threads, board_->shape().most_workers)),
       table_(board_->shape(), first_buckets, budget) {}
 
 size_t AlphaBeta::lanes() const {

@@ -68,7 +68,7 @@ class Trends {
   static bool follows(const Node& node, size_t operand) {
     if (node.kind == Kind::fold) {
       const auto reduction = static_cast<Reduction>(node.numbers[0]);
-      return operand == 2 && reduction != Reduction::exclusive_or && reduction != Reduction::inclusive_or;
+      return operand == 2 && is_in(reduction, std::array{Reduction::any, Reduction::sum, Reduction::minimum, Reduction::maximum});
     }
     if (node.kind == Kind::path) return operand == 0;
     if (node.kind == Kind::choose) return operand > 0;
