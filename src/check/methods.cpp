@@ -192,6 +192,13 @@ double share_of_unrolling(const Task& task, const Board& board) {
   return !is_hard(task, board) ? 0 : weight_of_prover(board) * (expects_play(task) ? 2 : 0.25);
 }
 
+// A proof that discovery finds explains more than a computation for all sizes does, so it has the first try.
+bool has_guessed(const Task& task, const Board& board) {
+  const Progress& discovery = progress_of(board, "discovery");
+  return !task.options.discover || !task.options.uses(Engine::smt) || discovery.outcome ||
+         discovery.spent >= 2 * tuning::kHeadStartOfProof;
+}
+
 Method method_of(const search::Shortcut& shortcut) {
   const auto run = [&shortcut](const Task& task, const Deadline& deadline) {
     search::Searcher searcher(task.options.search);
@@ -204,7 +211,9 @@ Method method_of(const search::Shortcut& shortcut) {
   const auto share = [&shortcut](const Task& task, const Board& board) -> double {
     const Progress& search = progress_of(board, "search");
     const bool is_due = search.outcome ? !is_decided(search.outcome->finding) : search.spent > 0;
-    return task.purpose == Purpose::full && is_due && search_may_settle(task) &&
+    const bool may_settle =
+        shortcut.decide_all != nullptr ? has_guessed(task, board) : search_may_settle(task);
+    return task.purpose == Purpose::full && is_due && may_settle &&
                    search::may_take(shortcut, task.question, task.options.search)
                ? 16
                : 0;

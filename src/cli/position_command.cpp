@@ -6,8 +6,10 @@
 #include "play/advisor.hpp"
 #include "play/position.hpp"
 #include "report/positions.hpp"
+#include "report/sums.hpp"
 #include "report/text.hpp"
 #include "search/positions.hpp"
+#include "search/sums.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::cli {
@@ -34,15 +36,23 @@ int unless_unsettled(int exit_code, bool is_settled) {
 }
 
 int solve_game(const Request& request, const model::SpecPtr& spec) {
+  std::vector<evidence::Sums> sums;
   const report::SolvedStarts solved{
       request.paths.front(), spec,
       solve_each(request, spec, [&](const play::Problem& problem, const Deadline& deadline) {
-        return search::solve_position(problem.instance, *problem.position, request.options.search, deadline);
+        const search::Options& options = request.options.search;
+        sums.push_back(search::solve_sum(problem.instance, *problem.position, options, deadline));
+        evidence::SolvedStart start =
+            search::solve_position(problem.instance, *problem.position, options,
+                                   search::deadline_for_graph({sums.back()}, deadline));
+        search::complete(start, sums.back());
+        return start;
       })};
   const int exit_code =
       conclude(request, mapped(solved.instances, [](const auto& each) { return each.solution.exploration; }));
-  print(request.json ? report::starts_json(solved)
-                     : report::starts_text(solved, request.style, request.listed));
+  print(request.json ? report::with_sums(report::starts_json(solved), spec, sums)
+                     : report::starts_text(solved, request.style, request.listed) +
+                           report::sums_text(spec, sums, request.style, request.listed));
   const auto is_settled = [](const evidence::SolvedStart& each) {
     return each.solution.positions[0].outcome.has_value();
   };

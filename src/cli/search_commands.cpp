@@ -7,6 +7,8 @@
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
 #include "elaborate/load.hpp"
+#include "report/sums.hpp"
+#include "search/sums.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::cli {
@@ -52,18 +54,23 @@ int run_solve(const Request& request) {
   if (!request.start.empty() || !request.goal.empty()) return run_solve_from(request);
   constexpr size_t kLargestTable = 11000;
   const Outputs outputs(request, check::files_read_for(request.paths));
+  std::vector<evidence::Sums> sums;
   const auto solved = searched<report::Solved>(
       request, [&](const auto& spec, const auto& settings, const Deadline& deadline) {
-        return search::solve(spec, settings, std::max(kLargestTable, request.listed), request.options.search,
-                             deadline);
+        sums = search::solve_sums(spec, settings, request.options.search, deadline);
+        auto solutions = search::solve(spec, settings, std::max(kLargestTable, request.listed),
+                                       request.options.search, search::deadline_for_graph(sums, deadline));
+        search::complete(solutions, sums);
+        return solutions;
       });
   std::vector<evidence::Exploration> explorations(solved.instances.size());
   std::transform(solved.instances.begin(), solved.instances.end(), explorations.begin(),
                  [](const evidence::Solution& solution) { return solution.exploration; });
   const int exit_code = conclude(request, explorations);
   outputs.write(Report::html, [&] { return report::solved_html(solved); });
-  print(request.json ? report::solved_json(solved)
-                     : report::solved_text(solved, request.style, request.listed));
+  print(request.json ? report::with_sums(report::solved_json(solved), solved.spec, sums)
+                     : report::solved_text(solved, request.style, request.listed) +
+                           report::sums_text(solved.spec, sums, request.style, request.listed));
   return exit_code;
 }
 

@@ -9,6 +9,7 @@
 #include "model/starts.hpp"
 #include "replay/replay.hpp"
 #include "search/scope/instances.hpp"
+#include "search/shortcuts/shortcut.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -71,6 +72,8 @@ bool has_finite_scope(const evidence::Question& question, const Deadline& deadli
 evidence::Finding search_whole_scope(Searcher& searcher, const evidence::Question& question,
                                      const Deadline& deadline, const Shortcut* shortcut) {
   const Enforced enforced(deadline);
+  if (shortcut != nullptr && shortcut->decide_all != nullptr)
+    return shortcut->decide_all(question, searcher.options());
   evidence::Question bare = question;
   bare.spec = without_windows(question.spec);
   if ((bare.spec == question.spec && shortcut == nullptr) || !is_finite_scope(bare)) return {};
@@ -91,6 +94,9 @@ bool is_without_windows(const evidence::Finding& finding) {
 
 evidence::Finding repeat_without_windows(Searcher& searcher, const evidence::Question& question,
                                          evidence::Finding earlier, const Deadline& deadline) {
+  const Shortcut* const shortcut = shortcut_named(earlier.searched.front().reduction);
+  if (shortcut != nullptr && shortcut->decide_all != nullptr)
+    return search_whole_scope(searcher, question, deadline, shortcut);
   evidence::Question bare = question;
   bare.spec = without_windows(question.spec);
   return with_widening(searcher.repeat(bare, with_widening(std::move(earlier), 0), deadline),

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "search/shortcuts/sums.hpp"
+
 namespace pagoda::search {
 
 std::span<const Shortcut> shortcuts() {
   static const std::vector<Shortcut> all = {
       // A row for each, in the order in which they win a round.
+      by_sums(),
+      by_periods(),
   };
   return all;
 }
