@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "answer/formulas.hpp"
+#include "answer/periods.hpp"
 #include "discover/quote.hpp"
 #include "discover/scaling/general.hpp"
 #include "elaborate/build.hpp"
@@ -75,6 +76,10 @@ Guesser::Guesser(evidence::Question question, size_t claim, const search::Option
 
 std::optional<Candidate> Guesser::next(bool is_needed) {
   const Enforced enforced(effort_.deadline);
+  if (round_ == 0 && offered_.empty()) {
+    if (const auto periodic = from_periods(question_, effort_); periodic && !misfit(*periodic))
+      offer({*periodic});
+  }
   while (waiting_.empty() && is_needed && !cases_.objection) {
     if (std::exchange(has_news_, false)) {
       offer(confirmed());

@@ -196,7 +196,8 @@ double share_of_unrolling(const Task& task, const Board& board) {
 bool has_guessed(const Task& task, const Board& board) {
   const Progress& discovery = progress_of(board, "discovery");
   return !task.options.discover || !task.options.uses(Engine::smt) || discovery.outcome ||
-         discovery.spent >= 2 * tuning::kHeadStartOfProof;
+         discovery.spent >=
+             (search_may_settle(task) ? tuning::kHeadStartOfSearch : tuning::kHeadStartOfProof);
 }
 
 Method method_of(const search::Shortcut& shortcut) {

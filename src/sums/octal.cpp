@@ -102,12 +102,12 @@ class MoveWriter {
     return condition ? test(Op::conditional, {at(condition, point), yes(point), no(point)}) : yes(point);
   }
 
-  // Goes through a domain that lists its items.
+  // Goes through a domain that lists its items. Their order cannot matter to a move that only adds to a bag.
   ExprPtr for_each(const Binder& binder, const Point& first,
                    const std::function<ExprPtr(const Point&, const Then&)>& step, const Then& then) const {
     const model::DomainPtr domain = at(binder.domain, first);
     const bool is_listed = domain->kind == Domain::Kind::items && domain->collection->op == Op::collection &&
-                           domain->collection->type.kind == model::Type::Kind::sequence;
+                           (is_item_ || domain->collection->type.kind == model::Type::Kind::sequence);
     if (!is_listed && (domain->kind != Domain::Kind::set || domain->members.size() != 1)) cannot_write();
     const Exprs& items = is_listed ? domain->collection->operands : domain->members;
     const std::function<ExprPtr(size_t, Point)> from = [&](size_t place, Point point) {

@@ -11,8 +11,8 @@
 namespace pagoda::sums {
 namespace {
 
-constexpr int kColouringRounds = 2;
-constexpr Work kSplitClause = 0.03;
+constexpr int kColouringRounds = 3;
+constexpr Work kSplitClause = 0.025;
 constexpr uint32_t kNone = UINT32_MAX;
 
 uint64_t bit(size_t value) { return uint64_t{1} << value; }
@@ -20,6 +20,22 @@ uint64_t bit(size_t value) { return uint64_t{1} << value; }
 uint32_t mixed(uint32_t number) {
   number *= 0x9E3779B1;
   return number ^ (number >> 15);
+}
+
+// Most lists here have two or three items.
+template <class Item, class Rank>
+void sort_few(std::span<Item> items, const Rank& rank) {
+  if (items.size() > 3) {
+    std::ranges::sort(items, {}, rank);
+    return;
+  }
+  const auto order = [&](size_t i) {
+    if (i + 1 < items.size() && rank(items[i + 1]) < rank(items[i])) std::swap(items[i], items[i + 1]);
+  };
+  order(0);
+  if (items.size() < 3) return;
+  order(1);
+  order(0);
 }
 
 // A game on cells that are numbered from 0.
@@ -58,6 +74,13 @@ class Regions : public Family {
           {begin, static_cast<uint32_t>(whole_.clauses.size()), static_cast<uint32_t>(move.player)});
     }
     allowed_ = mapped(effects_, allowed_by);
+    for (const Effect& effect : effects_) {
+      const bool is_a_test = is_in(kForbidden, effect);
+      for (size_t value = 0; value < effect.size(); ++value) {
+        if (effect[value] != kForbidden && (is_a_test || std::cmp_not_equal(effect[value], value)))
+          lively_ |= bit(value);
+      }
+    }
     effect_bits_ = static_cast<unsigned>(std::bit_width(std::max<size_t>(effects_.size(), 1) - 1));
     cells_.resize(rules_.cells.size());
     order_.resize(rules_.cells.size());
@@ -106,8 +129,8 @@ class Regions : public Family {
 
  private:
   struct Cell {
-    uint64_t possible;  // a bit for each value that it may ever have
-    uint32_t matters;   // whether some of those would forbid a live move
+    uint64_t possible;   // a bit for each value that it may ever have
+    uint64_t forbidden;  // by some live move
     uint32_t degree;
     uint32_t first;  // of its moves in `incident_`
     uint32_t colour;
@@ -161,7 +184,7 @@ class Regions : public Family {
     for (size_t cell = 0; cell < board.values.size(); ++cell)
       cells_[cell] = {bit(board.values[cell]), 0, 0, 0, mixed(board.values[cell] + 1U), 0, kNone};
     for (bool has_grown = true; has_grown;) {
-      spend(kSplitClause * static_cast<Work>(board.clauses.size() + board.values.size()) / 2);
+      spend(kSplitClause * static_cast<Work>(board.clauses.size() + board.values.size()));
       has_grown = false;
       live_count_ = 0;
       for (const Board::Move& move : board.moves) {
@@ -176,8 +199,8 @@ class Regions : public Family {
           for (uint64_t rest = old & allowed_[effect]; rest != 0; rest &= rest - 1)
             possible |=
                 bit(static_cast<size_t>(effects_[effect][static_cast<size_t>(std::countr_zero(rest))]));
-          has_grown |= possible != old;
-          cells_[cell].matters |= (possible & ~allowed_[effect]) != 0 ? 1 : 0;
+          has_grown |= (possible & ~old & lively_) != 0;
+          cells_[cell].forbidden |= ~allowed_[effect];
         }
       }
     }
@@ -190,8 +213,10 @@ class Regions : public Family {
       const uint32_t begin = count;
       for (const Board::Clause clause : board.of(live.move)) {
         clauses_[count] = clause;
-        count += cells_[clause.cell].matters;
-        cells_[clause.cell].degree += cells_[clause.cell].matters;
+        Cell& cell = cells_[clause.cell];
+        const uint32_t matters = (cell.possible & cell.forbidden) != 0 ? 1 : 0;
+        count += matters;
+        cell.degree += matters;
       }
       if (count == begin) throw Unsupported("play can go round in a part of the game");
       live.move = {begin, count, live.move.player};
@@ -244,13 +269,12 @@ class Regions : public Family {
         if (std::exchange(live_[move].is_written, true)) continue;
         waiting_[count++] = uint64_t{colour_of(live_[move])} << 32 | move;
       }
-      std::sort(waiting_.data(), waiting_.data() + count);
+      sort_few(std::span(waiting_.data(), count), std::identity());
       for (const uint64_t entry : std::span(waiting_.data(), count)) {
         const Live& live = live_[entry & UINT32_MAX];
         const std::span<Board::Clause> clauses = clauses_of(live);
-        std::ranges::sort(clauses, {}, [&](Board::Clause one) {
-          return uint64_t{cells_[one.cell].number} << 32 | colour_of(one);
-        });
+        sort_few(clauses,
+                 [&](Board::Clause one) { return uint64_t{cells_[one.cell].number} << 32 | colour_of(one); });
         out = put_number(out, 2 * clauses.size() + live.move.player);
         for (const auto [touched, effect] : clauses) {
           if (cells_[touched].number == kNone) number(touched);
@@ -292,6 +316,7 @@ class Regions : public Family {
   bool is_checked_ = false;
   std::vector<Effect> effects_;
   std::vector<uint64_t> allowed_;  // by each effect
+  uint64_t lively_ = 0;            // the values that may make a move legal, or that one changes
   unsigned effect_bits_ = 0;
   Board whole_;
   Board part_;

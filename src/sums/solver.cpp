@@ -2,6 +2,8 @@
 // the part as good as that heap in any sum, even if play can go round in positions that were never looked at.
 #include "sums/solver.hpp"
 
+#include <bit>
+
 namespace pagoda::sums {
 namespace {
 
@@ -9,6 +11,7 @@ constexpr size_t kDeepest = 4000;
 constexpr Nimber kExcludable = 64;
 constexpr uint64_t kOptionsBeforeJudging = 20'000;
 constexpr uint64_t kMostOptionsToASplit = 200;
+constexpr size_t kDiscount = 7;
 constexpr Work kLookUp = 0.08;
 
 bool is_excluded(const Table::Entry& entry, Nimber nimber) {
@@ -144,7 +147,12 @@ bool Solver::has_option_worth(Table::Entry& entry, Nimber nimber) {
       // No option has the value of the part itself.
       if (option.known < kExcludable) entry.excluded |= uint64_t{1} << option.known;
       is_found = option.known == nimber;
-    } else if (unknown > 1 || last == nullptr || !is_excluded(*last, nimber ^ option.known)) {
+    } else if (unknown > 1 || last == nullptr) {
+      open.list.push_back(option);
+    } else if (!is_excluded(*last, nimber ^ option.known)) {
+      // The fewer values are left for it, the likelier it is to have this one.
+      option.largest =
+          option.largest * kDiscount / (kDiscount + static_cast<size_t>(std::popcount(last->excluded)));
       open.list.push_back(option);
     }
     if (2 * open.bytes() > budget_.left()) throw native::OutOfMemory();
@@ -164,14 +172,17 @@ bool Solver::has_option_worth(Table::Entry& entry, Nimber nimber) {
 bool Solver::has_nimber(Key part, Nimber nimber) {
   if (family_.is_dense() || nimber >= kExcludable) return this->nimber(part) == nimber;
   Table::Entry& entry = entry_of(part);
-  for (Nimber tried = 0; tried <= nimber && entry.value == Table::unknown && !is_excluded(entry, nimber);
-       ++tried) {
-    if (is_excluded(entry, tried)) continue;
-    if (has_option_worth(entry, tried)) {
-      entry.excluded |= uint64_t{1} << tried;
-    } else {
-      entry.value = tried;
-    }
+  // The value is the least that no option has. An option with this one is the quickest way to rule it out.
+  const auto is_missing = [&](Nimber tried) {
+    if (is_excluded(entry, tried)) return false;
+    if (!has_option_worth(entry, tried)) return true;
+    entry.excluded |= uint64_t{1} << tried;
+    return false;
+  };
+  if (entry.value == Table::unknown && is_missing(nimber)) {
+    Nimber least = 0;
+    while (least < nimber && !is_missing(least)) ++least;
+    entry.value = least;
   }
   return entry.value == nimber;
 }

@@ -34,3 +34,7 @@ add_test(NAME generated_parts COMMAND differential --count 24 --stages check,ver
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME generated_questions COMMAND differential --count 40 --family asked_puzzles,asked_games
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME generated_game_sums
+         COMMAND differential --count 80 --stages search,shortcuts,verify --family
+                 summed_bags,summed_boards,summed_coins,summed_sizes
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

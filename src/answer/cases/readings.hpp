@@ -44,6 +44,13 @@ model::SpecPtr with_least_windows(const model::SpecPtr& spec);
 StartList small_starts(const model::InstancePtr& instance, const model::ExprPtr& from, size_t wanted,
                        Work work, const Deadline& deadline);
 
+// sums.cpp
+
+// Who wins from every start of these instances, which have no windows, or nothing unless the game is a sum of
+// parts. No smaller cases could stand in, so it takes the work that it needs.
+Cases read_by_sums(const model::Claim& claim, const std::vector<model::InstancePtr>& instances,
+                   const Effort& effort);
+
 // ", with N = 3", or nothing if there are no parameters.
 std::string in_instance(const model::Instance& instance);
 

@@ -77,6 +77,9 @@ class Tabulator {
       is_whole = is_whole && own.is_whole;
       take(std::move(own));
     }
+    if (instances.whole && !is_whole) {
+      if (Cases summed = read_by_sums(claim_, instances.list, effort_); summed.is_whole) return summed;
+    }
     cases_.is_whole = is_whole;
     return std::move(cases_);
   }
