@@ -96,23 +96,20 @@ std::optional<size_t> row_argument(const Spec& spec, const model::Move& move) {
 }
 
 void classify(const Spec& spec, Group& group) {
-  if (group.variables.size() == 1) {
-    const model::Variable& variable = spec.variables[group.variables[0]];
-    const bool is_array = !variable.indices.empty();
-    const Group::Kind kind = is_array ? Group::Kind::counts : Group::Kind::items;
-    const auto passes = [&](size_t move) { return ItemTest(spec, kind).passes(spec.moves[move]); };
-    if (variable.domain->type.kind == (is_array ? model::Type::Kind::integer : model::Type::Kind::bag) &&
-        std::ranges::all_of(group.moves, passes)) {
-      group.kind = kind;
-      return;
-    }
-  }
   for (const size_t move : group.moves) {
-    const std::optional<size_t> place = row_argument(spec, spec.moves[move]);
-    if (!place) return;
-    group.row_arguments.push_back(*place);
+    if (const std::optional<size_t> place = row_argument(spec, spec.moves[move])) group.row_arguments.push_back(*place);
   }
-  if (!group.variables.empty()) group.kind = Group::Kind::rows;
+  if (!group.variables.empty() && group.row_arguments.size() == group.moves.size()) group.kind = Group::Kind::rows;
+  if (group.variables.size() != 1) return;
+  const model::Variable& variable = spec.variables[group.variables[0]];
+  if (group.kind == Group::Kind::rows && variable.indices.size() == 1) return;
+  const bool is_array = !variable.indices.empty();
+  const Group::Kind kind = is_array ? Group::Kind::counts : Group::Kind::items;
+  const auto passes = [&](size_t move) { return ItemTest(spec, kind).passes(spec.moves[move]); };
+  if (variable.domain->type.kind == (is_array ? model::Type::Kind::integer : model::Type::Kind::bag) &&
+      std::ranges::all_of(group.moves, passes)) {
+    group.kind = kind;
+  }
 }
 
 }  // namespace

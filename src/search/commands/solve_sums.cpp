@@ -15,8 +15,7 @@ constexpr Work kGraphAfterSums = 3e6;
 constexpr double kShareOfSums = 0.7;  // of the time
 
 bool may_sum(const model::Spec& spec, const Options& options) {
-  return sums::is_normal_play(spec) && !options.interpret &&
-         options.forced_code.value_or(native::Tuning::from_environment()).sums;
+  return sums::is_normal_play(spec) && options.forced_code.value_or(native::Tuning::from_environment()).sums;
 }
 
 // False if sums do not apply, or pass a limit. The search of the graph reports any fault.

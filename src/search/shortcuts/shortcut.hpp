@@ -19,7 +19,7 @@ struct Shortcut {
   bool (*suits)(const model::Spec&, const model::Claim&);  // at a glance
   // The result's `covered` is not read. Throws Unsupported to decline, or else as a claim's form may.
   InstanceResult (*decide)(ClaimCheck&);
-  // If there is one, it is taken instead, for all instances at once. They need not be finitely many.
+  // In place of that: for all instances at once, which need not be finitely many.
   evidence::Finding (*decide_all)(const evidence::Question&, const Options&) = nullptr;
 };
 

@@ -52,7 +52,6 @@ std::string scope_of_all_sizes(const evidence::Question& question, const sums::A
 }
 
 Finding decide_by_periods(const evidence::Question& question, const Options& options) try {
-  if (options.interpret) return unknown_for("--interpret allows no shortcut");
   evidence::Question bare = question;
   bare.spec = without_windows(question.spec);
   sums::AllSizes found = sums::judge_all_sizes(bare, options.memory_bytes);
@@ -97,7 +96,7 @@ Shortcut by_periods() {
   return {.name = kPeriods,
           .is_on = &native::Tuning::periods,
           .suits = suits_periods,
-          .decide = decide_by_sums,
+          .decide = nullptr,
           .decide_all = decide_by_periods};
 }
 
