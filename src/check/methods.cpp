@@ -216,8 +216,7 @@ Method method_of(const search::Shortcut& shortcut) {
         shortcut.decide_all != nullptr ? has_guessed(task, board) : search_may_settle(task);
     return task.purpose == Purpose::full && is_due && may_settle &&
                    search::may_take(shortcut, task.question, task.options.search)
-               ? 16
-               : 0;
+               ? (shortcut.decide_all != nullptr ? 64 : 16) : 0;
   };
   return {shortcut.name, Engine::search, run, share, tuning::kBettering / 8};
 }

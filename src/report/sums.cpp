@@ -60,8 +60,8 @@ void write_sequence(Page& page, const evidence::GrundySequence& sequence, const 
                                   ? "No period is proved."
                                   : fmt::format("They have period {} from {} on, proved for all sizes.",
                                                 period, sequence.period_from);
-  page.paragraph(2, fmt::format("The Grundy values of a heap in `{}`, by its size. {}", sequence.heap, repeats),
-                 label);
+  page.paragraph(
+      2, fmt::format("The Grundy values of a heap in `{}`, by its size. {}", sequence.heap, repeats), label);
   for (size_t row = 0; row * abreast < sequence.values.size(); ++row) {
     if (row == most_sequence_rows) return page.line(4, "… --json has the rest");
     std::string values;

@@ -35,9 +35,11 @@ std::optional<evidence::GrundySequence> sequence_of(const Heap& heap, native::Bu
   }
   for (int64_t size = heap.least; size < end; ++size) shown.values.push_back(sequence.value(size));
   int64_t next = heap.least;
-const bool is_nim = std::ranges::all_of(shown.values, [&](uint64_t value) { return std::cmp_equal(value, next++); });
-// A nim heap is worth its size, which goes without saying.
-return shown.period == 0 && is_nim ? std::nullopt : std::optional(shown); } catch (const OutOfTime&) {
+  const bool is_nim =
+      std::ranges::all_of(shown.values, [&](uint64_t value) { return std::cmp_equal(value, next++); });
+  // A nim heap is worth its size, which goes without saying.
+  return shown.period == 0 && is_nim ? std::nullopt : std::optional(shown);
+} catch (const OutOfTime&) {
   throw;
 } catch (const Unsupported&) {
   return std::nullopt;

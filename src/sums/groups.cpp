@@ -97,9 +97,11 @@ std::optional<size_t> row_argument(const Spec& spec, const model::Move& move) {
 
 void classify(const Spec& spec, Group& group) {
   for (const size_t move : group.moves) {
-    if (const std::optional<size_t> place = row_argument(spec, spec.moves[move])) group.row_arguments.push_back(*place);
+    if (const std::optional<size_t> place = row_argument(spec, spec.moves[move]))
+      group.row_arguments.push_back(*place);
   }
-  if (!group.variables.empty() && group.row_arguments.size() == group.moves.size()) group.kind = Group::Kind::rows;
+  if (!group.variables.empty() && group.row_arguments.size() == group.moves.size())
+    group.kind = Group::Kind::rows;
   if (group.variables.size() != 1) return;
   const model::Variable& variable = spec.variables[group.variables[0]];
   if (group.kind == Group::Kind::rows && variable.indices.size() == 1) return;

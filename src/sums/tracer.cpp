@@ -93,28 +93,31 @@ class Tracer : model::Interpreter {
   };
 
   // A step that is being tried with one value of one cell. It leaves no trace.
-struct Probe {
-  std::optional<size_t> cell;
-  int8_t value = 0;
-  bool has_strayed = false;  // it needs or changes another
-};
-struct Image {
-  struct Result { bool holds = false; int8_t value = 0; };
-  size_t cell = 0;
-  std::map<int8_t, Result> results;
-};
+  struct Probe {
+    std::optional<size_t> cell;
+    int8_t value = 0;
+    bool has_strayed = false;  // it needs or changes another
+  };
+  struct Image {
+    struct Result {
+      bool holds = false;
+      int8_t value = 0;
+    };
+    size_t cell = 0;
+    std::map<int8_t, Result> results;
+  };
 
-size_t choose(size_t count) {
+  size_t choose(size_t count) {
     if (chosen_ == choices_.size()) choices_.push_back({0, count});
     return choices_[chosen_++].taken;
   }
 
   Effect idle_on(size_t cell) const {
-Effect effect(rules_.cells[cell].values.size());
-std::iota(effect.begin(), effect.end(), int8_t{0});
-return effect;
-}
-Effect& effect_on(size_t cell) { return effects_.try_emplace(cell, idle_on(cell)).first->second; }
+    Effect effect(rules_.cells[cell].values.size());
+    std::iota(effect.begin(), effect.end(), int8_t{0});
+    return effect;
+  }
+  Effect& effect_on(size_t cell) { return effects_.try_emplace(cell, idle_on(cell)).first->second; }
 
   void show(size_t cell, int8_t value) {
     state_.cells[rules_.cells[cell].position] = rules_.cells[cell].values.at(static_cast<size_t>(value));
@@ -131,7 +134,8 @@ Effect& effect_on(size_t cell) { return effects_.try_emplace(cell, idle_on(cell)
 
   void keep_only(size_t cell, const Effect& kept) {
     if (kept != possible_in(cell))
-      std::ranges::replace_if(effect_on(cell), [&](int8_t value) { return !is_in(value, kept); }, kForbidden);
+      std::ranges::replace_if(
+          effect_on(cell), [&](int8_t value) { return !is_in(value, kept); }, kForbidden);
     show(cell, kept[0]);
   }
 
@@ -145,7 +149,7 @@ Effect& effect_on(size_t cell) { return effects_.try_emplace(cell, idle_on(cell)
       return;
     }
     probe_->cell = cell;
-probe_->value = possible[0];
+    probe_->value = possible[0];
     show(cell, possible[0]);
   }
 
@@ -159,7 +163,7 @@ probe_->value = possible[0];
         if (!probe_->cell || probe_->has_strayed) break;
         waiting = possible_in(*probe_->cell);
         const int8_t tried = waiting[image.results.size()];
-image.results[tried] = {holds, probe_->value};
+        image.results[tried] = {holds, probe_->value};
         if (image.results.size() == waiting.size()) break;
       }
     } catch (const model::Fault&) {
@@ -190,9 +194,9 @@ image.results[tried] = {holds, probe_->value};
     return evaluate(*expr, {&state_});
   }
   bool is_true(const ExprPtr& condition) {
- if (is_blind(condition)) return holds(condition, {&state_});
- return outcome_of([&] { return value_of(condition).truth(); });
-}
+    if (is_blind(condition)) return holds(condition, {&state_});
+    return outcome_of([&] { return value_of(condition).truth(); });
+  }
   model::Values values_of(const std::vector<ExprPtr>& exprs) {
     return mapped(exprs, [&](const ExprPtr& expr) { return value_of(expr); });
   }
@@ -245,25 +249,26 @@ image.results[tried] = {holds, probe_->value};
     if (bound < fold.binders.size())
       return for_each_value(fold.binders[bound], [&] { return trace_terms(fold, bound + 1); });
     if (fold.fold == model::Fold::forall || fold.fold == model::Fold::exists) {
- return outcome_of([&] { return !is_true(fold.operands[0]) || is_true(fold.operands[1]) == (fold.fold == model::Fold::forall); });
-}
-if (is_true(fold.operands[0])) trace(fold.operands[1]);
-return true;
+      return outcome_of([&] {
+        return !is_true(fold.operands[0]) || is_true(fold.operands[1]) == (fold.fold == model::Fold::forall);
+      });
+    }
+    if (is_true(fold.operands[0])) trace(fold.operands[1]);
+    return true;
   }
 
   void store(const Statement& statement) {
-    
     const auto cells = mapped(statement.targets, [&](const ExprPtr& target) { return cell_of(*target); });
     const model::Values values = values_of(statement.values);
     for (size_t i = 0; i < cells.size(); ++i) {
       const std::optional<size_t> place = rules_.cells[cells[i]].values.position_of(values[i]);
       if (!place) throw model::Fault("a value is outside its domain", statement.span);
-if (probe_) {
-  probe_->has_strayed = probe_->has_strayed || probe_->cell != cells[i];
-  probe_->value = probe_->cell == cells[i] ? static_cast<int8_t>(*place) : probe_->value;
-  continue;
-}
-std::ranges::replace_if(
+      if (probe_) {
+        probe_->has_strayed = probe_->has_strayed || probe_->cell != cells[i];
+        probe_->value = probe_->cell == cells[i] ? static_cast<int8_t>(*place) : probe_->value;
+        continue;
+      }
+      std::ranges::replace_if(
           effect_on(cells[i]), [](int8_t value) { return value != kForbidden; }, static_cast<int8_t>(*place));
     }
   }
@@ -273,8 +278,10 @@ std::ranges::replace_if(
       case Statement::Kind::assign: store(statement); break;
       case Statement::Kind::let: Evaluator::bind(statement.binder, value_of(statement.value)); break;
       case Statement::Kind::require: return is_true(statement.value);
-      case Statement::Kind::branch: return run(is_true(statement.value) ? statement.body : statement.otherwise);
-      case Statement::Kind::loop: return for_each_value(statement.binder, [&] { return run(statement.body); });
+      case Statement::Kind::branch:
+        return run(is_true(statement.value) ? statement.body : statement.otherwise);
+      case Statement::Kind::loop:
+        return for_each_value(statement.binder, [&] { return run(statement.body); });
       case Statement::Kind::again: throw InternalError("a sum of games has an extra turn");
     }
     return true;
@@ -283,12 +290,15 @@ std::ranges::replace_if(
   // A statement about one cell, such as `c = not c`, needs no branch. So a move may change many cells.
   bool run(const model::Block& block) {
     return std::ranges::all_of(block, [&](const Statement& statement) {
-      const bool may_map = !probe_ && (statement.kind == Statement::Kind::assign || statement.kind == Statement::Kind::branch);
-      const std::optional<Image> image = may_map ? image_of([&] { return execute(statement); }) : std::nullopt;
+      const bool may_map =
+          !probe_ && (statement.kind == Statement::Kind::assign || statement.kind == Statement::Kind::branch);
+      const std::optional<Image> image =
+          may_map ? image_of([&] { return execute(statement); }) : std::nullopt;
       if (!image) return execute(statement);
       Effect& effect = effect_on(image->cell);
       for (int8_t& value : effect) {
-        if (value != kForbidden) value = image->results.at(value).holds ? image->results.at(value).value : kForbidden;
+        if (value != kForbidden)
+          value = image->results.at(value).holds ? image->results.at(value).value : kForbidden;
       }
       if (!is_idle(effect)) return !possible_in(image->cell).empty();
       effects_.erase(image->cell);
@@ -313,7 +323,7 @@ std::ranges::replace_if(
   std::vector<Choice> choices_;
   size_t chosen_ = 0;
   std::optional<Probe> probe_;
-model::Values arguments_;
+  model::Values arguments_;
   std::map<size_t, Effect> effects_;  // of the run so far
 };
 

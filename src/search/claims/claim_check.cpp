@@ -123,7 +123,8 @@ InstanceResult decide_in_scope(ClaimCheck& check) {
     if (claim.restriction && !check.of_parameters(*claim.restriction)) return {};
     if (const Shortcut* shortcut = check.search().stage().shortcut; shortcut != nullptr) {
       if (check.search().options().interpret) throw Unsupported("--interpret allows no shortcut");
-      if (shortcut->decide == nullptr || !shortcut->suits(check.spec(), claim)) throw Unsupported("the method does not suit the claim");
+      if (shortcut->decide == nullptr || !shortcut->suits(check.spec(), claim))
+        throw Unsupported("the method does not suit the claim");
       InstanceResult result = shortcut->decide(check);
       result.covered = {};
       result.covered.reduction = shortcut->name;
