@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "search/claims/claim_check.hpp"
+#include "search/shortcuts/ranges.hpp"
 #include "search/shortcuts/sums.hpp"
 
 namespace pagoda::search {
@@ -9,6 +11,7 @@ namespace pagoda::search {
 std::span<const Shortcut> shortcuts() {
   static const std::vector<Shortcut> all = {
       // A row for each, in the order in which they win a round.
+      {kCellRanges, &native::Tuning::ranges, suits_ranges, decide_by_ranges},
       by_sums(),
       by_periods(),
   };
