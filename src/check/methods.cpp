@@ -192,12 +192,13 @@ double share_of_unrolling(const Task& task, const Board& board) {
   return !is_hard(task, board) ? 0 : weight_of_prover(board) * (expects_play(task) ? 2 : 0.25);
 }
 
-// A proof that discovery finds explains more than a computation for all sizes does, so it has the first try.
+// A proof that discovery finds explains more than a computation for all sizes does, so it has the first try,
+// unless sums are already working through the sizes one by one.
 bool has_guessed(const Task& task, const Board& board) {
   const Progress& discovery = progress_of(board, "discovery");
   return !task.options.discover || !task.options.uses(Engine::smt) || discovery.outcome ||
-         discovery.spent >=
-             (search_may_settle(task) ? tuning::kHeadStartOfSearch : tuning::kHeadStartOfProof);
+         discovery.spent >= 2 * tuning::kHeadStartOfSearch ||
+         progress_of(board, "sums").spent >= tuning::kHeadStartOfSearch;
 }
 
 Method method_of(const search::Shortcut& shortcut) {
