@@ -101,6 +101,15 @@ Outcome run_search(const Task& task, const Deadline& deadline) {
           std::nullopt, task.searcher.take_rates()};
 }
 
+// A proof that discovery finds explains more than a computation for all sizes does, so it has the first try,
+// unless sums are already working through the sizes one by one.
+bool has_guessed(const Task& task, const Board& board) {
+  const Progress& discovery = progress_of(board, "discovery");
+  return !task.options.discover || !task.options.uses(Engine::smt) || discovery.outcome ||
+         discovery.spent >= 2 * tuning::kHeadStartOfSearch ||
+         progress_of(board, "sums").spent >= tuning::kHeadStartOfSearch;
+}
+
 // A shortcut ends soon or most likely never, so it has most of the work at first. One that looks hopeless has
 // it only briefly.
 double share_of_shortcut(const search::Shortcut& shortcut, const Task& task, const Board& board) {
@@ -108,9 +117,11 @@ double share_of_shortcut(const search::Shortcut& shortcut, const Task& task, con
   // A small game is left to the search of its graph, which tells more.
   const Progress& search = progress_of(board, "search");
   const bool is_due = search.outcome ? !is_decided(search.outcome->finding) : search.spent > 0;
-  if (own.outcome || task.purpose != Purpose::full || !is_due || !search_may_settle(task) ||
+  const bool may_settle = shortcut.decide_all != nullptr ? has_guessed(task, board) : search_may_settle(task);
+  if (own.outcome || task.purpose != Purpose::full || !is_due || !may_settle ||
       !search::may_take(shortcut, task.question, task.options.search))
     return 0;
+  if (shortcut.decide_all != nullptr) return 4 * kShareOfLeader;
   if (own.spent < tuning::kHeadStartOfShortcut) return kShareOfLeader;
   if (!own.is_promising) own.is_promising = !shortcut.is_promising || shortcut.is_promising(task.question);
   return !*own.is_promising ? 1 : own.spent < tuning::kLeadOfShortcut ? kShareOfLeader : 6;

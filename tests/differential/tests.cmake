@@ -41,3 +41,7 @@ add_test(NAME generated_questions COMMAND differential --count 40 --family asked
 add_test(NAME generated_pruning
          COMMAND differential --count 60 --family stones,clashes,tallies --stages search,shortcuts,verify
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME generated_game_sums
+         COMMAND differential --count 80 --stages search,shortcuts,verify --family
+                 summed_bags,summed_boards,summed_coins,summed_sizes
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -5,6 +5,7 @@
 #include "search/claims/claim_check.hpp"
 #include "search/shortcuts/pruned.hpp"
 #include "search/shortcuts/ranges.hpp"
+#include "search/shortcuts/sums.hpp"
 
 namespace pagoda::search {
 
@@ -13,6 +14,8 @@ std::span<const Shortcut> shortcuts() {
       // A row for each, in the order in which they win a round.
       {kCellRanges, &native::Tuning::ranges, suits_ranges, decide_by_ranges},
       {"pruned search", &native::Tuning::pruning, suits_pruning, decide_by_pruning, is_worth_pruning},
+      by_sums(),
+      by_periods(),
   };
   return all;
 }

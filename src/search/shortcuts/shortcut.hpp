@@ -21,6 +21,8 @@ struct Shortcut {
   InstanceResult (*decide)(ClaimCheck&);
   // Whether an instance looks small enough for it to finish; null if it cannot say. It only steers the work.
   bool (*is_promising)(const evidence::Question&) = nullptr;
+  // In place of that: for all instances at once, which need not be finitely many.
+  evidence::Finding (*decide_all)(const evidence::Question&, const Options&) = nullptr;
 };
 
 std::span<const Shortcut> shortcuts();
