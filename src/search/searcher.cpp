@@ -8,6 +8,7 @@
 #include "search/hunt/hunt.hpp"
 #include "search/scope/scope_text.hpp"
 #include "search/scope/windows.hpp"
+#include "search/shortcuts/routes.hpp"
 #include "search/whole_scope.hpp"
 
 namespace pagoda::search {
@@ -119,6 +120,11 @@ Finding Searcher::repeat(const Question& question, const Finding& earlier, const
       item.stage = stage_of(earlier.searched[i]);
       if (earlier.searched[i].reduction == kOnePlay) {
         item.result = repeat_witness(question, earlier, item, shared_->options.memory_bytes);
+      } else if (earlier.searched[i].reduction == kLongPlay && earlier.trace &&
+                 earlier.trace->parameters == item.instance->parameters) {
+        item.result = result_of_witness(question, *earlier.trace);
+        item.result.covered = {};
+        item.result.covered.reduction = kLongPlay;
       } else {
         search.attempt(item, stage_of(earlier.searched[i]), deadline);
       }

@@ -23,6 +23,12 @@ bool is_read_from_a_chart(const model::Spec& spec, const model::Claim& claim);
 Cases read_chart(const model::Claim& claim, const model::InstancePtr& instance,
                  const search::Options& options, const Deadline& deadline);
 
+// routes.cpp
+
+// The length or the cost of a shortest play, with no graph. It has nothing for other questions.
+Cases read_route(const model::Claim& claim, const model::InstancePtr& instance, const search::Options& options,
+                 const Deadline& deadline);
+
 // plays.cpp
 
 // If the question has an answer, any one play shows it.

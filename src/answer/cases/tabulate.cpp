@@ -140,6 +140,9 @@ class Tabulator {
   }
 
   Cases compiled(const model::InstancePtr& instance, Work work) const {
+    Cases routed;
+    attempt(work, [&] { routed = read_route(claim_, instance, effort_.search, effort_.deadline.limited_to(work)); });
+    if (!routed.list.empty()) return routed;
     const Deadline limit = effort_.deadline.limited_to(work);
     return is_read_from_a_chart(*question_.spec, claim_)
                ? read_chart(claim_, instance, effort_.search, limit)

@@ -5,6 +5,8 @@
 #include "model/describe.hpp"
 #include "search/positions.hpp"
 #include "search/scope/windows.hpp"
+#include "search/shortcuts/routes.hpp"
+#include "search/whole_scope.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::search {
@@ -145,6 +147,14 @@ bool Settling::is_enough(const Stage& stage, uint64_t most_boundless_states) con
   return history_.boundless && stage.states >= most_boundless_states;
 }
 
+bool Settling::try_bypass(const Bypass& bypass) try {
+  const model::InstancePtr instance = position_ ? instance_from_position() : instance_;
+  return is_bypassed_ = bypass(model::instantiate(without_windows(instance->spec), instance->parameters));
+} catch (const Unsupported&) {
+  if (deadline_.expired()) stopped_ = stop_at(deadline_);
+  return stopped_.has_value();
+}
+
 void Settling::widen() {
   const model::Spec& spec = *instance_->spec;
   const Deadline limit = deadline_.limited_to(kWideningWork);
@@ -156,7 +166,7 @@ void Settling::widen() {
 }
 
 evidence::Exploration Settling::exploration() {
-  const bool is_answered = position_ && told_ >= Told::answer;
+  const bool is_answered = is_bypassed_ || (position_ && told_ >= Told::answer);
   const bool is_cut_short =
       covered_.stop > Stop::depth || covered_.first_starts || !covered_.obstacle.empty();
   const bool hit_limit = !fault_ && (stopped_ || (is_cut_short && !is_answered));
@@ -183,7 +193,7 @@ evidence::Exploration Settling::exploration() {
 evidence::Exploration Settling::run(
     const std::function<Attempt(InstanceSearch&)>& interpreted,
     const std::function<std::optional<Attempt>(InstanceSearch&, const native::Request&)>& compiled,
-    uint64_t most_boundless_states) {
+    uint64_t most_boundless_states, Bypass bypass) {
   attempt_ = [&](InstanceSearch& search) {
     std::optional<Attempt> attempt;
     search.run([&] { attempt = interpreted(search); },
@@ -197,8 +207,17 @@ evidence::Exploration Settling::run(
   Stage stage{kFirstStates};
   for (try_stage(stage, deadline_, false); !is_enough(stage, most_boundless_states);
        try_stage(stage, deadline_, false)) {
+    // The graph tells more, so it is given a fair try first.
+    if (bypass && stage.states >= (position_ ? kSomeStates : kManyStates)) {
+      if ((!position_ || told_ < Told::answer) && try_bypass(bypass)) return exploration();
+      bypass = {};
+    }
+    if (bypass && !position_ && stage.states == kSomeStates / kStageGrowth &&
+        !is_vast(model::instantiate(without_windows(instance_->spec), instance_->parameters), context_.options,
+                 deadline_))
+      bypass = {};
     const bool goes_to_the_end =
-        !history_.boundless && stage.states >= (position_ ? kLastBoundedStage : kSomeStates / kStageGrowth);
+        !bypass && !history_.boundless && stage.states >= (position_ ? kLastBoundedStage : kSomeStates / kStageGrowth);
     stage.states = goes_to_the_end ? kNoLimit : stage.states * kStageGrowth;
     stage.compiled_only = history_.boundless && stage.states > kManyStates;
   }

@@ -21,6 +21,9 @@ class Settling {
     std::function<void()> keep = {};  // makes it the result
   };
 
+  // Tries to answer with no graph, for an instance with no windows that begins at the position if there is one.
+  using Bypass = std::function<bool(const model::InstancePtr&)>;
+
   // `position` stands in for the starts.
   Settling(model::InstancePtr instance, std::optional<model::State> position, const Options& options,
            Deadline deadline);
@@ -29,7 +32,7 @@ class Settling {
   evidence::Exploration run(
       const std::function<Attempt(InstanceSearch&)>& interpreted,
       const std::function<std::optional<Attempt>(InstanceSearch&, const native::Request&)>& compiled,
-      uint64_t most_boundless_states);
+      uint64_t most_boundless_states, Bypass bypass = {});
 
   static constexpr uint64_t kFirstStates = 4096;
   static constexpr uint64_t kManyStates = uint64_t{1} << 21;
@@ -38,6 +41,7 @@ class Settling {
   model::InstancePtr instance_from_position() const;
   bool is_enough(const Stage& stage, uint64_t most_boundless_states) const;
   bool try_stage(const Stage& stage, const Deadline& deadline, bool is_extra);
+  bool try_bypass(const Bypass& bypass);
   void widen();
   evidence::Exploration exploration();
 
@@ -49,6 +53,7 @@ class Settling {
   std::function<Attempt(InstanceSearch&)> attempt_;
   Covered covered_;  // by the search whose result is kept
   Told told_ = Told::nothing;
+  bool is_bypassed_ = false;
   int64_t widening_ = 0;
   std::optional<Stop> stopped_;  // a later search, by time or memory
   std::optional<evidence::Finding> fault_;

@@ -5,6 +5,7 @@
 #include "search/games/goal_distances.hpp"
 #include "search/graph/charts.hpp"
 #include "search/positions.hpp"
+#include "search/shortcuts/routes.hpp"
 
 namespace pagoda::search {
 namespace {
@@ -97,6 +98,32 @@ Figure cheapest_way(const StateGraph& graph, const model::ExprPtr& goal) try {
   return {};
 }
 
+// What a shortest play from the one start adds to a graph that did not get as far.
+void add_solution(SolvedPuzzle& result, evidence::Trace play) {
+  const uint64_t moves = play.steps.size() - 1;
+  const auto solved = [](evidence::Remoteness& remote, uint64_t distance) {
+    if (!remote.is_exact()) remote = {remote.state, distance, distance, "1"};
+  };
+  evidence::Reachability& starts = result.starts;
+  solved(starts.first[0], moves);
+  starts = {.solvable = 1,
+            .by_distance = std::vector<uint64_t>(moves + 1),
+            .first = starts.first,
+            .farthest = starts.first,
+            .dead = {}};
+  starts.by_distance.back() = 1;
+  if (result.states.solvable == 0) {
+    result.states.solvable = 1;
+    --result.states.unknown;
+  }
+  for (evidence::PuzzleMove& move : result.moves) {
+    if (moves == 0) break;
+    if (move.action == play.steps[1].action) solved(move.after, moves - 1);
+    if (move.after.at_least) move.after.at_least = std::max(*move.after.at_least, moves - 1);
+  }
+  result.solution = std::move(play);
+}
+
 }  // namespace
 
 SolvedPuzzle solve_puzzle(const model::InstancePtr& instance, const std::optional<model::State>& position,
@@ -128,8 +155,18 @@ SolvedPuzzle solve_puzzle(const model::InstancePtr& instance, const std::optiona
     const Covered covered = search.covered(survey);
     return chart ? read(search, covered, *chart) : Settling::Attempt{covered};
   };
-  evidence::Exploration exploration =
-      Settling(instance, position, options, deadline).run(interpreted, compiled, Settling::kManyStates);
+  const auto bypass = [&](const model::InstancePtr& bare) {
+    if (result.starts.count() != 1) return false;
+    std::optional<route::Route> shortest = shortest_play(bare, goal, false, options, deadline);
+    if (!shortest) return false;
+    add_solution(result, std::move(shortest->play));
+    if (!model::has_costs(*bare->spec)) return true;
+    const std::optional<route::Route> cheapest = shortest_play(bare, goal, true, options, deadline);
+    if (cheapest) result.cheapest = {cheapest->play, static_cast<int64_t>(cheapest->cost), true};
+    return cheapest.has_value();
+  };
+  evidence::Exploration exploration = Settling(instance, position, options, deadline)
+                                          .run(interpreted, compiled, Settling::kManyStates, bypass);
   result.exploration = std::move(exploration);
   return result;
 }

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "search/shortcuts/routes.hpp"
+
 namespace pagoda::search {
 
 std::span<const Shortcut> shortcuts() {
   static const std::vector<Shortcut> all = {
       // A row for each, in the order in which they win a round.
+      {"heuristic search", &native::Tuning::estimates, asks_for_shortest_play, decide_by_shortest_play},
+      {kLongPlay, &native::Tuning::best_first, asks_for_any_play, decide_by_long_play},
   };
   return all;
 }

@@ -1,0 +1,108 @@
+#include "search/shortcuts/routes.hpp"
+
+#include <fmt/core.h>
+
+#include "model/inspect.hpp"
+#include "replay/blame.hpp"
+#include "search/forms/forms.hpp"
+#include "search/hunt/hunt.hpp"
+
+namespace pagoda::search {
+namespace {
+
+constexpr double kVastStates = 4e9;
+
+route::Problem problem_of(ClaimCheck& check) {
+  const model::Claim& claim = check.claim();
+  return {{check.search().interpreter().shared_instance(), {}, claim.from, check.product().turn},
+          claim.subject,
+          sought_truth(claim.form).value_or(true),
+          claim.form == Form::cheapest};
+}
+
+native::Options route_options(const Options& options) {
+  return {options.threads, options.memory_bytes, Symmetry::off,
+          options.forced_code.value_or(native::Tuning::from_environment()), options.progress};
+}
+
+// As each of these does where it has no answer.
+template <class Find>
+auto unless_declined(const Deadline& deadline, const Find& find) -> decltype(find()) {
+  try {
+    return find();
+  } catch (const Unsupported&) {
+    deadline.enforce();
+  } catch (const std::bad_alloc&) {
+    deadline.enforce();
+  }
+  return {};
+}
+
+InstanceResult borne_out_by(evidence::Trace play) {
+  return {.kind = InstanceResult::Kind::holds, .covered = {}, .trace = std::move(play)};
+}
+
+}  // namespace
+
+bool asks_for_shortest_play(const model::Spec& /*spec*/, const model::Claim& claim) {
+  return (claim.form == Form::reachable || claim.form == Form::cheapest) && claim.count &&
+         !claim.exactly_when;
+}
+
+InstanceResult decide_by_shortest_play(ClaimCheck& check) {
+  const model::Claim& claim = check.claim();
+  const std::optional<model::Value> claimed = check.of_parameters(*claim.count);
+  if (!claimed || !claimed->number().is_small() || claimed->number() < 0)
+    throw Unsupported("the claimed length is not a count");
+  const auto most = static_cast<uint64_t>(claimed->number().small());
+  // With a play of the claimed length at hand, only shorter ones are left to search for.
+  std::optional<evidence::Trace> given;
+  if (claim.form == Form::reachable && most > 0) given = witness_from_lemmas(check);
+  if (given && given->steps.size() != most + 1) given.reset();
+  std::optional<route::Route> found =
+      route::shortest_route(problem_of(check), given ? most - 1 : most, check.search().compiled_options(),
+                            check.search().deadline());
+  if (!found && given) return borne_out_by(std::move(*given));
+  if (found && found->cost == most) return borne_out_by(std::move(found->play));
+  if (found && claim.form == Form::reachable) return InstanceResult::refuted_by(std::move(found->play));
+  const std::string goal = replay::quoted(*claim.subject);
+  if (found) {
+    return InstanceResult::refuted_by_search(
+        {}, fmt::format("the least cost of a play to {} is {}, not {}", goal, found->cost, most),
+        std::move(found->play));
+  }
+  const std::string limit = claim.form == Form::cheapest
+                                ? fmt::format("that costs at most {}", most)
+                                : "of at most " + replay::counted(claimed->number(), "move");
+  return InstanceResult::refuted_by_search({}, fmt::format("no play {} leads to {}", limit, goal));
+}
+
+bool asks_for_any_play(const model::Spec& /*spec*/, const model::Claim& claim) {
+  if (!sought_truth(claim.form) || claim.count || claim.exactly_when || claim.lemma) return false;
+  return (claim.form == Form::reachable) != (claim.expected == Verdict::refuted);
+}
+
+InstanceResult decide_by_long_play(ClaimCheck& check) {
+  std::optional<evidence::Trace> play =
+      route::any_route(problem_of(check), check.search().compiled_options(), check.search().deadline());
+  if (!play) throw Unsupported("no play was found");
+  return result_of_witness(check.question(), std::move(*play));
+}
+
+std::optional<route::Route> shortest_play(const model::InstancePtr& instance, const model::ExprPtr& goal,
+                                          bool with_costs, const Options& options, const Deadline& deadline) {
+  const native::Options tuned = route_options(options);
+  if (options.interpret || !tuned.tuning.estimates) return std::nullopt;
+  const native::Game game{.instance = instance, .track_turn = model::reads_of(*instance->spec, goal).turn};
+  return unless_declined(deadline, [&] {
+    return route::shortest_route({game, goal, true, with_costs}, std::nullopt, tuned, deadline);
+  });
+}
+
+bool is_vast(const model::InstancePtr& instance, const Options& options, const Deadline& deadline) {
+  return unless_declined(deadline, [&] {
+    return route::survey_rules({instance}, route_options(options), deadline) > kVastStates;
+  });
+}
+
+}  // namespace pagoda::search
