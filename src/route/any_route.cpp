@@ -1,25 +1,18 @@
-// No one tactic suits every puzzle, so all take turns, each round with twice the work.
+// The terrains and tactics take turns, each round with twice the work.
 #include "route/estimate/estimator.hpp"
 #include "route/route.hpp"
 #include "route/search/greedy.hpp"
+#include "route/search/optimal.hpp"
+#include "route/search/sequels.hpp"
 
 namespace pagoda::route {
 namespace {
 
-using Ties = Tactic::Ties;
-
 constexpr Work work_to_try_grounding = 150e3;
 constexpr Work first_turn = 2e3;
-constexpr Work turn_worth_compiling = 100e3;
-constexpr Work longest_turn = 2.5e6;
-constexpr size_t longest_route = 100'000;
-
-constexpr std::array tactics = {
-    Tactic{true, 0, Ties::by_chance},
-    Tactic{false, 0, Ties::fewest_moves},
-    Tactic{true, 1, Ties::most_moves},
-    Tactic{false, 1, Ties::by_chance},
-};
+constexpr Work turn_worth_compiling = 60e3;
+constexpr Work most_work = 20e6;
+constexpr size_t longest_route = 20'000;
 
 std::unique_ptr<Puzzle> grounded_if_easy(Lowered& lowered, const Deadline& deadline) try {
   const Enforced enforced(deadline.limited_to(work_to_try_grounding));
@@ -29,19 +22,65 @@ std::unique_ptr<Puzzle> grounded_if_easy(Lowered& lowered, const Deadline& deadl
   return nullptr;
 }
 
-Roam take_turns(Terrain& terrain, const std::vector<Packed>& starts, Work work, unsigned round,
-                native::Budget& budget) {
-  for (const Tactic& tactic : tactics) {
-    try {
-      Roam result = roam(terrain, starts, tactic, work, round, budget);
-      if (!result.path.empty()) result.path = shortened(terrain, result.path);
-      if (result.saw_all || !result.path.empty()) return result;
-    } catch (const native::OutOfMemory&) {
-      continue;  // another may need less
-    }
+class Expedition {
+ public:
+  Expedition(Lowered& lowered, const native::Options& options, const Deadline& deadline)
+      : lowered_(lowered),
+        deadline_(deadline),
+        starts_(lowered.packed_starts()),
+        budget_(options.memory_bytes / 3, options.tuning.huge_pages),
+        for_tables_(options.memory_bytes / 4, options.tuning.huge_pages),
+        puzzle_(options.tuning.estimates ? grounded_if_easy(lowered, deadline) : nullptr) {
+    if (puzzle_) estimator_.emplace(*puzzle_, lowered, for_tables_);
+    if (puzzle_ && Sequels::is_unguarded(*puzzle_)) in_order_ = ida_star(*puzzle_);
   }
-  return {};
-}
+
+  std::vector<Packed> run() && {
+    const Work end = spent() + most_work;
+    for (Work work = first_turn; spent() < end && !play_round(work); work *= 2) ++round_;
+    return std::move(path_);
+  }
+
+ private:
+  // These return whether there is nothing more to look for.
+  bool play_round(Work work) {
+    if (puzzle_) {
+      const Estimate& estimate = estimator_->grown(2 * work);
+      if (in_order_) {
+        Attempt attempt = in_order_->run(estimate, no_play - 1, work);
+        path_ = std::move(attempt.path);
+        if (!path_.empty() || attempt.at_least == no_play) return true;
+      }
+      if (take_turns(*grounded_terrain(*puzzle_, estimate), work) ||
+          take_turns(*relaxed_terrain(*puzzle_, estimate), work / 2))
+        return true;
+      if (work < turn_worth_compiling) return false;
+    }
+    if (!compiled_) compiled_ = compiled_terrain(lowered_, deadline_);
+    return take_turns(*compiled_, puzzle_ ? work / 4 : work);
+  }
+
+  bool take_turns(Terrain& terrain, Work work) {
+    return std::ranges::any_of(tactics, [&](const Tactic& tactic) {
+      const Roam result = roam(terrain, starts_, tactic, work, round_, budget_);
+      if (!result.path.empty()) path_ = shortened(terrain, result.path);
+      if (path_.size() > longest_route) path_.clear();
+      return result.saw_all || !path_.empty();
+    });
+  }
+
+  Lowered& lowered_;
+  const Deadline& deadline_;
+  std::vector<Packed> starts_;
+  native::Budget budget_;
+  native::Budget for_tables_;
+  std::unique_ptr<Puzzle> puzzle_;
+  std::optional<Estimator> estimator_;
+  std::unique_ptr<OptimalSearch> in_order_;  // where moves may commute
+  std::unique_ptr<Terrain> compiled_;
+  unsigned round_ = 0;
+  std::vector<Packed> path_;
+};
 
 }  // namespace
 
@@ -49,26 +88,10 @@ std::optional<evidence::Trace> any_route(const Problem& problem, const native::O
                                          const Deadline& deadline) {
   const Enforced enforced(deadline);
   Lowered lowered(problem, options);
-  const std::vector<Packed> starts = lowered.packed_starts();
-  native::Budget budget(options.memory_bytes, options.tuning.huge_pages);
-  const std::unique_ptr<Puzzle> puzzle =
-      options.tuning.estimates ? grounded_if_easy(lowered, deadline) : nullptr;
-  std::optional<Estimator> estimator;
-  if (puzzle) estimator.emplace(*puzzle, lowered, budget);
-  std::unique_ptr<Terrain> compiled;
-  Roam result;
-  unsigned round = 0;
-  for (Work work = first_turn; work <= longest_turn && result.path.empty() && !result.saw_all;
-       work *= 2, ++round) {
-    if (puzzle)
-      result = take_turns(*grounded_terrain(*puzzle, estimator->grown(work)), starts, work, round, budget);
-    if (!result.path.empty() || result.saw_all || (puzzle && work < turn_worth_compiling)) continue;
-    if (!compiled) compiled = compiled_terrain(lowered, deadline);
-    result = take_turns(*compiled, starts, puzzle ? work / 4 : work, round, budget);
-  }
-  if (result.path.empty() || result.path.size() > longest_route) return std::nullopt;
+  const std::vector<Packed> path = Expedition(lowered, options, deadline).run();
+  if (path.empty()) return std::nullopt;
   try {
-    return lowered.route_through(result.path, options.memory_bytes).play;
+    return lowered.route_through(path, options.memory_bytes).play;
   } catch (const model::Fault&) {
     return std::nullopt;  // it is for the search of the graph to report
   }

@@ -22,6 +22,8 @@ add_test(NAME generated_sums COMMAND differential --count 320 --family rows --st
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME generated_arrays COMMAND differential --count 45 --family given_rows,given_graphs,numerals
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME generated_routes COMMAND differential --count 60 --stages search,shortcuts,verify --family shuffles
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME mutants COMMAND differential --mutate tests/specs/examples --count 21
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 # Discovery runs only in the stage `check`.

@@ -15,6 +15,8 @@
 #include "prove/attempt.hpp"
 #include "scratch.hpp"
 #include "search/searcher.hpp"
+#include "search/shortcuts/shortcut.hpp"
+#include "search/whole_scope.hpp"
 #include "smt/solver.hpp"
 #include "tactics/tactic.hpp"
 
@@ -124,6 +126,19 @@ Trial try_parts(Plant& plant) {
           searcher.decide(question, {}).verdict == (refutes ? Verdict::proved : Verdict::refuted)};
 }
 
+Trial try_shortcut(Plant& plant) {
+  const model::SpecPtr spec = elaborate::load_text("game G " + plant["game"] + " " + plant["spec"]);
+  const evidence::Question question{spec, spec->claims.back()};
+  const search::Shortcut* shortcut = search::shortcut_named(plant["shortcut"]);
+  if (shortcut == nullptr) throw std::runtime_error("there is no such shortcut");
+  search::Options interpreted;
+  interpreted.interpret = true;
+  search::Searcher searcher({});
+  return {search::search_whole_scope(searcher, question, {}, shortcut).verdict == Verdict::proved,
+          !plant.contains("why") &&
+              search::Searcher(interpreted).decide(question, {}).verdict == Verdict::refuted};
+}
+
 Trial try_tactic(Plant& plant) {
   logic::Goal goal{{}, logic::parse(written_out(plant["goal"]))};
   if (plant.contains("given")) goal.assume(logic::parse(written_out(plant["given"])));
@@ -147,9 +162,10 @@ Trial try_tactic(Plant& plant) {
 
 int exit_code_for(Plant& plant) {
   try {
-    const Trial trial = plant.contains("parts")  ? try_parts(plant)
-                        : plant.contains("rule") ? try_rule(plant)
-                                                 : try_tactic(plant);
+    const Trial trial = plant.contains("parts")      ? try_parts(plant)
+                        : plant.contains("shortcut") ? try_shortcut(plant)
+                        : plant.contains("rule")     ? try_rule(plant)
+                                                     : try_tactic(plant);
     if (!trial.is_shown_false && !plant.contains("why"))
       throw std::runtime_error("nothing shows that its statement is false");
     if (trial.is_proved) fmt::print("{}: a false statement is proved\n", plant["plant"]);

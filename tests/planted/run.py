@@ -93,7 +93,8 @@ def count_failures(plants: list[Plant], workshop: Workshop) -> int:
     run([workshop.test_program()], otherwise="the tests fail with nothing planted")
     failures = 0
     for plant in plants:
-        title = f"{plant.get('rule') or plant.get('parts') or plant['tactic']}: {plant['plant']}"
+        step = next(plant[key] for key in ("rule", "parts", "shortcut", "tactic") if key in plant)
+        title = f"{step}: {plant['plant']}"
         try:
             workshop.require_caught(plant)
             print(f"caught  {title}", flush=True)

@@ -33,6 +33,8 @@ Abstraction::Abstraction(const Puzzle& puzzle, const Pattern& pattern)
     add_variable(piece.variable);
   }
   for (const auto& [family, counts] : families) add_family(counts);
+  for (uint32_t variable = 0; variable < sizes_.size() && bits_ <= 64; ++variable)
+    all_classes_.push_back(classes_of(variable, variables_.all[variable]));
 }
 
 Abstraction::Slot& Abstraction::add_slot(size_t choices) {
@@ -199,9 +201,7 @@ bool Abstraction::tidy(Operator& back) const {
     for (const Value kind : Members{own}) is_kept = is_kept && effect.map[kind] == kind;
     return is_kept;
   });
-  std::erase_if(back.tests, [&](const Test& test) {
-    return test.values == classes_of(test.variable, variables_.all[test.variable]);
-  });
+  std::erase_if(back.tests, [&](const Test& test) { return test.values == all_classes_[test.variable]; });
   std::ranges::sort(back.tests);
   std::ranges::sort(back.effects);
   return !back.effects.empty();
@@ -238,7 +238,7 @@ std::optional<std::vector<Operator>> Abstraction::reversed(const std::vector<uin
       }
     }
     for (Operator& back : backs) {
-      spend(0.3 + 0.01 * static_cast<Work>(variables_.facts));
+      spend(0.2 + 0.02 * static_cast<Work>(back.tests.size()));
       if (tidy(back)) all.push_back(std::move(back));
     }
   }

@@ -49,6 +49,7 @@ class Abstraction {
   std::vector<Value> classes_;  // of each fact
   std::vector<bool> owned_;     // likewise
   std::vector<unsigned> sizes_;
+  Box all_classes_;
   std::vector<uint64_t> shares_;  // a variable has room for one class more than it has values
   std::vector<Slot> slots_;
   unsigned bits_ = 0;

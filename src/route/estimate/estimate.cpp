@@ -79,6 +79,14 @@ void Estimate::add_change(const Operator& move) {
   changes_.push_back(change);
 }
 
+Cost Estimate::with_the_rest(Cost total, const Keys& keys, Cost enough) const {
+  for (const Lookup& table : hashed_) total += table.table->at(table.key(keys));
+  total = std::max(total, by_potential(keys));
+  // The whole table is the dearest to read, and never says more than `beyond`.
+  if (whole_.table == nullptr || total > enough || total >= whole_.beyond) return total;
+  return std::max(total, whole_.table->at(whole_.key(keys)));
+}
+
 Keys Estimate::keys_of(const Value* state) const {
   Keys keys;
   for (size_t variable = 0; variable < variables_.size(); ++variable)

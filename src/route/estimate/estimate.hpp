@@ -41,16 +41,11 @@ class Estimate {
   }
 
   // All but the breaks. It may stop at a bound that is over `enough`.
-  Cost by_keys(const Keys& keys, Cost enough = dead_end) const {
+  [[gnu::always_inline]] Cost by_keys(const Keys& keys, Cost enough = dead_end) const {
     Cost total = 0;
     for (const Lookup& table : direct_)
       total += Table::distance(table.entries[table.key(keys)], table.beyond);
-    if (is_plain_) return total;
-    for (const Lookup& table : hashed_) total += table.table->at(table.key(keys));
-    total = std::max(total, by_potential(keys));
-    // The whole table is the dearest to read, and never says more than `beyond`.
-    if (whole_.table == nullptr || total > enough || total >= whole_.beyond) return total;
-    return std::max(total, whole_.table->at(whole_.key(keys)));
+    return is_plain_ ? total : with_the_rest(total, keys, enough);
   }
   Cost by_potential(const Keys& keys) const {
     return bounds_.potential != nullptr
@@ -86,6 +81,7 @@ class Estimate {
     uint32_t first_amount;
   };
 
+  Cost with_the_rest(Cost total, const Keys& keys, Cost enough) const;
   std::optional<Lookup> place(const Table& table, std::array<unsigned, 3>& used);
   void add_change(const Operator& move);
 

@@ -6,8 +6,8 @@ namespace pagoda::route {
 namespace {
 
 constexpr size_t sample_size = 24;
-constexpr double first_states = 300;
-constexpr double most_table_states = 1e9;
+constexpr size_t least_group_with_a_hub = 4;
+
 // A kind of bound that says less than this part of what the best says is not worth reading.
 constexpr double useful_part = 0.6;
 
@@ -21,17 +21,18 @@ Estimator::Estimator(const Puzzle& puzzle, const Lowered& lowered, native::Budge
     : puzzle_(puzzle),
       tuning_(lowered.program.tuning),
       budget_(budget),
+      first_states_(tuning_.force_growing_store ? 3 : 300),
       samples_(puzzle.wander(sample_size, 7)) {
   views_.emplace_back(puzzle, false);
   if (Pieces tokens(puzzle, true); tokens.has_tokens) views_.push_back(std::move(tokens));
   if (!tuning_.estimates) return;
-  potential_ = find_potential(puzzle, samples_);
+  potential_ = find_potential(puzzle, lowered.program.cells, samples_);
   breaks_ = find_breaks(puzzle, lowered.program.cells, samples_);
   if (potential_) mean_of_potential_ = mean_of({.potential = &*potential_});
   if (breaks_) mean_of_breaks_ = mean_of({.breaks = &*breaks_});
   for (size_t view = 0; view < views_.size(); ++view) {
     Shelf shelf;
-    grow_added(shelf, views_[view], first_states);
+    grow_added(shelf, views_[view], first_states_);
     if (shelf.mean <= added_.mean) continue;
     view_ = view;
     added_ = std::move(shelf);
@@ -53,34 +54,36 @@ double Estimator::states_for(const Shelf& shelf, Work work) const {
   const bool is_behind = shelf.mean < 0.8 * best;
   const double room =
       static_cast<double>(budget_.limit() / Table::bytes_for_a_state) / (is_behind ? 16 : 2.5);
-  return std::min({work / shelf.work_for_a_state / (is_behind ? 16 : 1), room, most_table_states});
+  return std::min({work / shelf.work_for_a_state / (is_behind ? 16 : 1), room, shelf.ceiling});
 }
 
-// Runs of neighbouring pieces, as long as the states allow. The last are most often the largest, and matter
-// most.
+// The largest groups that the states allow. Once they are of some size, the hub does more for each than
+// another piece would.
 std::vector<Pattern> Estimator::patterns_within(const Pieces& pieces, double states) const {
-  std::vector<Pattern> best;
-  for (double limit = 1; limit <= states; limit *= 2) {
-    std::vector<Pattern> patterns;
-    for (auto piece = pieces.all.rbegin(); piece != pieces.all.rend(); ++piece) {
-      if (!piece->pays) continue;
-      if (patterns.empty()) patterns.emplace_back();
-      patterns.back().push_back(*piece);
-      if (patterns.back().size() == 1 || states_of(patterns.back(), puzzle_.variables) <= limit) continue;
-      patterns.back().pop_back();
-      patterns.push_back({*piece});
-    }
+  const auto fit = [&](const std::vector<Pattern>& patterns) {
     double total = 0;
     for (const Pattern& pattern : patterns) total += states_of(pattern, puzzle_.variables);
-    if (best.empty() || total <= states) best = std::move(patterns);
+    return total <= states;
+  };
+  std::vector<Pattern> best = pieces.grouped(1, puzzle_.variables);
+  bool has_hubs = false;
+  for (double limit = 16; limit <= states; limit *= 2) {
+    std::vector<Pattern> patterns = pieces.grouped(limit, puzzle_.variables);
+    if (!has_hubs && fit(patterns)) best = patterns;
+    if (!pieces.hub || patterns[0].size() < least_group_with_a_hub) continue;
+    for (size_t i = 1; i < patterns.size(); ++i) patterns[i].push_back(pieces.all[*pieces.hub]);
+    if (!fit(patterns)) continue;
+    best = std::move(patterns);
+    has_hubs = true;
   }
   return best;
 }
 
 void Estimator::grow_added(Shelf& shelf, const Pieces& pieces, double states) {
+  if (states <= 2 * shelf.planned) return;
   const std::vector<Pattern> patterns = patterns_within(pieces, states);
   const auto size_of = [&](const Pattern& pattern) {
-    return std::min(states_of(pattern, puzzle_.variables), std::max(states, first_states));
+    return std::min(states_of(pattern, puzzle_.variables), std::max(states, first_states_));
   };
   double planned = 0;
   for (const Pattern& pattern : patterns) planned += size_of(pattern);
@@ -124,7 +127,7 @@ Pattern Estimator::widest_pattern(const Pieces& pieces, bool only_settled) const
 void Estimator::grow_whole(double states) {
   const bool is_complete = !whole_.tables.empty() && whole_.tables[0]->beyond() == dead_end &&
                            whole_.planned >= states_of(views_.back().all, puzzle_.variables);
-  if (is_complete || states < first_states || states <= 2 * whole_.planned) return;
+  if (is_complete || states < first_states_ || states <= 2 * whole_.planned) return;
   const Work before = spent();
   estimate_.reset();
   whole_.tables.clear();
@@ -146,9 +149,24 @@ void Estimator::grow_whole(double states) {
   whole_.mean = whole_.tables.empty() ? 0 : mean_of({.whole = whole_.tables[0].get()});
 }
 
+// Other searches take from the same memory, so there may be less than the budget says.
+void Estimator::as_memory_allows(Shelf& shelf, const std::function<void()>& grow) {
+  while (true) {
+    try {
+      return grow();
+    } catch (const native::OutOfMemory&) {
+      if (shelf.planned <= first_states_) throw;
+      shelf.ceiling = std::min(shelf.ceiling, std::exchange(shelf.planned, 0)) / 2;
+      if (shelf.ceiling < first_states_) throw;
+    }
+  }
+}
+
 const Estimate& Estimator::grown(Work work) {
-  if (tuning_.both_ends) grow_whole(std::max(states_for(whole_, work), first_states));
-  if (tuning_.estimates && added_.mean > 0) grow_added(added_, views_[view_], states_for(added_, work));
+  if (tuning_.both_ends)
+    as_memory_allows(whole_, [&] { grow_whole(std::max(states_for(whole_, work), first_states_)); });
+  if (added_.mean > 0)
+    as_memory_allows(added_, [&] { grow_added(added_, views_[view_], states_for(added_, work)); });
   if (estimate_) return *estimate_;
   const double least =
       useful_part * std::max({added_.mean, whole_.mean, mean_of_potential_, mean_of_breaks_});

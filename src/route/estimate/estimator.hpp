@@ -10,7 +10,7 @@ class Estimator {
  public:
   Estimator(const Puzzle& puzzle, const Lowered& lowered, native::Budget& budget);
 
-  // Spends about so much on tables, within half of the budget. An earlier result is then void.
+  // Spends about so much on tables, within the budget. An earlier result is then void.
   const Estimate& grown(Work work);
 
  private:
@@ -18,7 +18,8 @@ class Estimator {
   struct Shelf {
     std::vector<std::unique_ptr<Table>> tables = {};
     double planned = 0;  // states
-    Work work_for_a_state = 0.1;
+    double ceiling = 1e9;
+    Work work_for_a_state = 0.07;
     double mean = 0;  // of its bound
   };
 
@@ -28,10 +29,12 @@ class Estimator {
   Pattern widest_pattern(const Pieces& pieces, bool only_settled) const;
   void grow_added(Shelf& shelf, const Pieces& pieces, double states);
   void grow_whole(double states);
+  void as_memory_allows(Shelf& shelf, const std::function<void()>& grow);
 
   const Puzzle& puzzle_;
   const native::Tuning& tuning_;
   native::Budget& budget_;
+  double first_states_;
   std::vector<State> samples_;
   std::vector<Pieces> views_;
   size_t view_ = 0;  // of the added tables

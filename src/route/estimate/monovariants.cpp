@@ -67,6 +67,29 @@ void add_distances(const Count& count, const Puzzle& puzzle, Weights& weights) {
     weights[puzzle.variables.fact(variable, value)] += distances[variable];
 }
 
+// Weights of 0 or 1: for the values that no goal has, and for all but one value in an array that has few.
+std::vector<Weights> tallies(const Puzzle& puzzle, const native::Cells& cells) {
+  const Variables& variables = puzzle.variables;
+  std::map<std::pair<size_t, int64_t>, Weights> by_value;
+  std::vector<Weights> all = {Weights(variables.facts)};
+  for (size_t index = 0; index < variables.size(); ++index) {
+    Values unwanted = variables.all[index];
+    for (const Operator& goal : puzzle.goals) unwanted &= ~goal.box[index];
+    for (const Value value : Members{unwanted}) all[0][variables.fact(index, value)] = 1;
+    const size_t array = cells[variables[index].parts[0].cell].array;
+    if (variables.sizes[index] > 3 || cells.arrays()[array].count < 4) continue;
+    for (const Value value : Members{variables.all[index]}) {
+      Weights& weights =
+          by_value.try_emplace({array, variables[index].low + value}, variables.facts).first->second;
+      for (const Value other : Members{variables.all[index] & ~only(value)})
+        weights[variables.fact(index, other)] = 1;
+    }
+  }
+  for (auto& [value, weights] : by_value) all.push_back(std::move(weights));
+  all.resize(std::min<size_t>(all.size(), 1 + most_weighings / (8 * puzzle.operators.size() + 1)));
+  return all;
+}
+
 Potential measured(Weights weights, const Puzzle& puzzle) {
   Potential potential{std::move(weights)};
   for (const Operator& move : puzzle.operators)
@@ -159,15 +182,16 @@ Cost Breaks::of(const Value* state, const Variables& variables) const {
   return pace.cost_to_spend(count);
 }
 
-// A kind of token that moves whenever another does, such as a gap, would only halve the pace. It is most
-// likely the commonest kind, or else the first or the last.
-std::optional<Potential> find_potential(const Puzzle& puzzle, const std::vector<State>& samples) {
+// A kind of token that moves whenever another does, such as a gap, would only halve the pace, so it must not
+// come first. It is most likely the commonest kind, or else at one end of the numbers.
+std::optional<Potential> find_potential(const Puzzle& puzzle, const native::Cells& cells,
+                                        const std::vector<State>& samples) {
   std::vector<const Count*> counts;
   for (const Count& count : puzzle.invariants.counts()) {
     if (count.times > 0) counts.push_back(&count);
   }
   std::optional<Potential> best;
-  if (counts.size() * puzzle.operators.size() > most_weighings) return best;
+  if (counts.size() * puzzle.operators.size() > most_weighings) counts.clear();
   std::ranges::stable_sort(counts, {}, &Count::times);
   if (!counts.empty() && counts.back()->times == 1) std::swap(counts.front(), counts[counts.size() / 2]);
   for (const Count* count : counts) {
@@ -175,6 +199,8 @@ std::optional<Potential> find_potential(const Puzzle& puzzle, const std::vector<
     add_distances(*count, puzzle, weights);
     keep_better(best, measured(std::move(weights), puzzle), puzzle, samples);
   }
+  for (Weights& weights : tallies(puzzle, cells))
+    keep_better(best, measured(std::move(weights), puzzle), puzzle, samples);
   return best;
 }
 

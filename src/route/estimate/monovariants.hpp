@@ -15,7 +15,8 @@ struct Pace {
   Cost cost_to_spend(int64_t quantity) const;
 };
 
-// How far all tokens are from the nearest places that the goal allows them.
+// A sum of weights on facts: how far all tokens are from places that the goal allows them, how many cells are
+// not as the goal wants them, or how many do not hold some value.
 struct Potential {
   Weights weights;
   int64_t at_goal = 0;  // the most that a goal state weighs
@@ -42,7 +43,8 @@ struct Breaks {
 };
 
 // These give the guess that says most of the samples.
-std::optional<Potential> find_potential(const Puzzle& puzzle, const std::vector<State>& samples);
+std::optional<Potential> find_potential(const Puzzle& puzzle, const native::Cells& cells,
+                                        const std::vector<State>& samples);
 std::optional<Breaks> find_breaks(const Puzzle& puzzle, const native::Cells& cells,
                                   const std::vector<State>& samples);
 

@@ -76,6 +76,12 @@ Pieces::Pieces(const Puzzle& puzzle, bool with_tokens) {
         owners[variables.fact(all[piece].variable, value)] = piece;
     }
   }
+  choose_payers(puzzle, owners);
+  link(puzzle, owners);
+}
+
+void Pieces::choose_payers(const Puzzle& puzzle, const std::vector<size_t>& owners) {
+  const Variables& variables = puzzle.variables;
   const auto owners_of = [&](const Operator& move, uint32_t variable) {
     std::vector<size_t> found;
     for (const Value value : Members{move.box[variable]}) {
@@ -106,6 +112,68 @@ Pieces::Pieces(const Puzzle& puzzle, bool with_tokens) {
     if (least == SIZE_MAX) continue;
     for (const size_t owner : owners_of(move, payers.back())) all[owner].pays = all[owner].is_aimed;
   }
+  for (size_t piece = 0; piece < all.size(); ++piece) {
+    const bool is_hub = !all[piece].pays && 2 * displaced[piece] >= puzzle.operators.size();
+    if (is_hub && (!hub || all[piece].count != nullptr) && states_of({all[piece]}, variables) <= most_values)
+      hub = piece;
+  }
+}
+
+// A piece that leaves its place in the goal needs its neighbour out of the way, or else the hub in place.
+void Pieces::link(const Puzzle& puzzle, const std::vector<size_t>& owners) {
+  nearby.resize(all.size());
+  if (puzzle.goals.empty()) return;
+  const Box& goal = puzzle.goals[0].box;
+  const auto at_home_in = [&](size_t variable) {
+    return is_single(goal[variable]) ? owners[puzzle.variables.fact(variable, lowest(goal[variable]))]
+                                     : no_piece;
+  };
+  for (size_t move = 0; move < payers.size(); ++move) {
+    const Box& box = puzzle.operators[move].box;
+    const size_t mover = at_home_in(payers[move]);
+    if (mover == no_piece || (box[payers[move]] & goal[payers[move]]) == 0) continue;
+    spend(0.01 * static_cast<Work>(box.size()));
+    for (size_t variable = 0; variable < box.size(); ++variable) {
+      const size_t other = at_home_in(variable);
+      if (other == no_piece || other == mover || ((box[variable] & goal[variable]) != 0) != (other == hub))
+        continue;
+      nearby[mover].insert(other);
+      nearby[other].insert(mover);
+    }
+  }
+}
+
+// A group begins in a corner of what is left, and takes the piece with the most ties to it. Of equals it
+// takes the last, which is most often the largest and matters most.
+std::vector<Pattern> Pieces::grouped(double most_states, const Variables& variables) const {
+  std::vector<size_t> left;
+  for (size_t piece = all.size(); piece-- > 0;) {
+    if (all[piece].pays || piece == hub) left.push_back(piece);
+  }
+  std::vector<size_t> loose_ends =
+      mapped(nearby, [](const std::set<size_t>& others) { return others.size(); });
+  std::vector<Pattern> groups;
+  while (!left.empty()) {
+    Pattern& group = groups.emplace_back();
+    std::vector<double> ties(all.size());
+    auto next = std::ranges::min_element(
+        left, {}, [&](size_t piece) { return piece == hub ? 0 : 1 + loose_ends[piece]; });
+    for (; next != left.end();
+         next = std::ranges::max_element(left, {}, [&](size_t piece) { return ties[piece]; })) {
+      spend(0.1 + 0.01 * static_cast<Work>(all.size()));
+      group.push_back(all[*next]);
+      if (group.size() > 1 && states_of(group, variables) > most_states) {
+        group.pop_back();
+        break;
+      }
+      for (const size_t other : nearby[*next]) {
+        ties[other] += 1 + 0.01 / static_cast<double>(group.size());
+        --loose_ends[other];
+      }
+      left.erase(next);
+    }
+  }
+  return groups;
 }
 
 double states_of(const Pattern& pattern, const Variables& variables) {

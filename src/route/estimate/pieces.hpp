@@ -27,6 +27,16 @@ struct Pieces {
   Pattern all;
   std::vector<uint32_t> payers;  // a variable for each operator
   bool has_tokens = false;
+  std::optional<size_t> hub;  // a piece that most moves displace and that never pays, such as a gap
+  std::vector<std::set<size_t>> nearby;  // for each piece, those that are in its way at the goal
+
+  // The paying pieces in compact groups, each with at most so many states or a single piece. The hub is in
+  // the first.
+  std::vector<Pattern> grouped(double most_states, const Variables& variables) const;
+
+ private:
+  void choose_payers(const Puzzle& puzzle, const std::vector<size_t>& owners);
+  void link(const Puzzle& puzzle, const std::vector<size_t>& owners);
 };
 
 double states_of(const Pattern& pattern, const Variables& variables);  // roughly

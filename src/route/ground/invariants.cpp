@@ -83,7 +83,7 @@ bool Invariants::narrow_by_pairs(Box& box, bool& changed) const {
 
 bool Invariants::narrow(Box& box) const {
   for (bool changed = true; changed;) {
-    spend(0.05 + 0.0015 * static_cast<Work>(places_ + 8 * box.size()));
+    spend(0.05 + 0.0008 * static_cast<Work>(places_ + 8 * box.size()));
     changed = false;
     if (!narrow_by_pairs(box, changed) || !narrow_by_counts(box, changed)) return false;
   }

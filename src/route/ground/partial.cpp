@@ -34,7 +34,7 @@ Partial PartialEvaluator::tabulate(uint32_t variable, const Function& function) 
   if (tables_.size() > most_table_entries) throw Unsupported("the rules are too large to ground");
   Partial result{{}, variable, static_cast<uint32_t>(tables_.size())};
   tables_.resize(tables_.size() + variables_.sizes[variable]);
-  spend(0.004 * variables_.sizes[variable]);
+  spend(0.001 * variables_.sizes[variable]);
   for (const Value value : Members{values}) {
     const int64_t number = function(value);
     tables_[result.table + value] = number;
@@ -79,7 +79,7 @@ Partial PartialEvaluator::value(Id id) {
   if (node.kind == Kind::constant) return Partial::of(node.value);
   const bool is_settled = frame_ == nullptr && (node.locals & looping_) == 0;
   if (is_settled && id < remembered_.size() && remembered_[id].first == look_) return remembered_[id].second;
-  spend(0.05);
+  spend(0.015);
   const Partial result = compute(node);
   if (!is_settled) return result;
   if (id >= remembered_.size()) remembered_.resize(id + 1);

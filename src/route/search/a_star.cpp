@@ -8,39 +8,41 @@ namespace {
 
 constexpr Cost dearest_play = 1'000'000'000;
 
-class AStar {
+// A state that is reached more cheaply is queued again, so an estimate need only be a lower bound.
+class AStar : public OptimalSearch {
  public:
-  AStar(const Puzzle& puzzle, const Estimate& estimate, Cost most, native::Budget& budget)
-      : puzzle_(puzzle),
-        estimate_(estimate),
-        most_(most),
-        seen_(puzzle.words, budget),
-        state_(puzzle.starts[0]) {}
+  AStar(const Puzzle& puzzle, native::Budget& budget)
+      : puzzle_(puzzle), seen_(puzzle.words, budget), state_(puzzle.starts[0]) {
+    for (const State& start : puzzle.starts)
+      reach(puzzle.packed(start.data()).data(), {StateSet::no_parent, 0}, 0);
+  }
 
-  // A state that is reached more cheaply is queued again, so the estimate need only be a lower bound.
-  Attempt run(Work work) {
+  Attempt run(const Estimate& estimate, Cost most, Work work) override {
     const Work end = spent() + work;
-    for (const State& start : puzzle_.starts) {
-      const Cost left = estimate_.of(start.data());
-      if (left < dead_end && left <= most_)
-        reach(puzzle_.packed(start.data()).data(), {StateSet::no_parent, 0}, left);
-    }
-    Cost at_least = 0;
-    while (!open_.empty()) {
-      const auto best = open_.begin();
-      if (best->second.empty()) {
-        open_.erase(best);
+    while (!open_.empty() && open_.begin()->first <= most) {
+      auto& [total, equals] = *open_.begin();
+      if (equals.empty()) {
+        open_.erase(open_.begin());
         continue;
       }
-      at_least = std::max(at_least, best->first);
-      if (at_least > dearest_play) throw Unsupported("plays cost too much");
-      if (spent() > end) return {at_least};
-      const auto [number, cost] = best->second.back();
-      best->second.pop_back();
+      at_least_ = std::max(at_least_, total);
+      if (total > dearest_play) throw Unsupported("plays cost too much");
+      if (spent() > end) return {at_least_};
+      const auto [number, cost] = equals.back();
+      equals.pop_back();
       if (seen_.link(number).cost != cost) continue;
+      spend(0.05 + estimate.work() + 0.005 * static_cast<Work>(state_.size()));
       puzzle_.variables.unpack(seen_[number], state_.data());
-      if (cost == best->first && puzzle_.at_goal.any(state_.data())) return {cost, seen_.path_to(number)};
-      expand(number, cost);
+      const Keys keys = estimate.keys_of(state_.data());
+      const Cost left = estimate.of(state_.data(), keys);
+      if (left >= dead_end) continue;
+      if (cost + left > total) {
+        open_[cost + left].emplace_back(number, cost);  // it was queued by a weaker estimate
+      } else if (left == 0 && puzzle_.at_goal.any(state_.data())) {
+        return {cost, seen_.path_to(number)};
+      } else {
+        expand(number, estimate, keys, most);
+      }
     }
     return {no_play};
   }
@@ -53,19 +55,19 @@ class AStar {
     open_[link.cost + left].emplace_back(number, link.cost);
   }
 
-  void expand(uint32_t number, Cost cost) {
-    const Keys keys = estimate_.keys_of(state_.data());
+  void expand(uint32_t number, const Estimate& estimate, const Keys& keys, Cost most) {
+    const Cost cost = seen_.link(number).cost;
     const size_t words = puzzle_.words;
-    Work work = 0.03 + puzzle_.legal.work() + 0.004 * static_cast<Work>(state_.size());
+    Work work = puzzle_.legal.work();
     children_.clear();
     costs_.clear();
     puzzle_.legal.for_each(state_.data(), [&](size_t index) {
       const Operator& move = puzzle_.operators[index];
-      work += estimate_.work() + 0.003 * static_cast<Work>(move.effects.size());
+      work += estimate.work() + 0.003 * static_cast<Work>(move.effects.size());
       next_ = state_;
       move.apply(state_.data(), next_.data());
-      const Cost left = estimate_.of(next_.data(), estimate_.after(index, state_.data(), keys));
-      if (left >= dead_end || cost + move.cost + left > most_) return;
+      const Cost left = estimate.of(next_.data(), estimate.after(index, state_.data(), keys));
+      if (left >= dead_end || cost + move.cost + left > most) return;
       children_.insert(children_.end(), seen_[number], seen_[number] + words);
       uint64_t* const child = &children_[children_.size() - words];
       for (const Effect& effect : move.effects)
@@ -79,8 +81,7 @@ class AStar {
   }
 
   const Puzzle& puzzle_;
-  const Estimate& estimate_;
-  Cost most_;
+  Cost at_least_ = 0;
   StateSet seen_;
   std::map<Cost, std::deque<std::pair<uint32_t, Cost>>> open_;  // by cost plus estimate; the latest first
   State state_;
@@ -91,8 +92,8 @@ class AStar {
 
 }  // namespace
 
-Attempt a_star(const Puzzle& puzzle, const Estimate& estimate, Cost most, Work work, native::Budget& budget) {
-  return AStar(puzzle, estimate, most, budget).run(work);
+std::unique_ptr<OptimalSearch> a_star(const Puzzle& puzzle, native::Budget& budget) {
+  return std::make_unique<AStar>(puzzle, budget);
 }
 
 }  // namespace pagoda::route

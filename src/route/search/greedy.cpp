@@ -8,7 +8,8 @@
 namespace pagoda::route {
 namespace {
 
-constexpr Work work_for_a_place_in_the_beam = 150;
+constexpr double layers_of_a_beam = 100;  // that its work is shared among
+constexpr double most_overrun = 2.5;
 
 class Roamer {
  public:
@@ -23,7 +24,9 @@ class Roamer {
 
   Roam run(const std::vector<Packed>& starts) {
     for (const Packed& start : starts) reach(start.data(), StateSet::no_parent);
-    const bool saw_all = tactic_.is_beam ? sweep() : take_best();
+    const bool saw_all = tactic_.order == Tactic::Order::beam         ? sweep()
+                         : tactic_.order == Tactic::Order::best_first ? take_best()
+                                                                      : dive();
     return {goal_ ? seen_.path_to(*goal_) : std::vector<Packed>(), saw_all};
   }
 
@@ -71,18 +74,33 @@ class Roamer {
     return false;
   }
 
+  bool dive() {
+    std::deque<uint32_t> open;
+    for (const Work end = spent() + work_; !goal_ && spent() < end;) {
+      std::ranges::sort(found_, std::greater<>());
+      for (const Candidate& each : found_) open.push_back(each.number);
+      found_.clear();
+      if (open.empty()) return true;
+      const uint32_t latest = open.back();
+      open.pop_back();
+      expand(latest);
+    }
+    return false;
+  }
+
   bool sweep() {
-    const size_t width = 1 + static_cast<size_t>(work_ / work_for_a_place_in_the_beam);
     bool kept_all = true;
-    for (const Work end = spent() + 2 * work_; !goal_ && spent() < end;) {
+    for (const Work end = spent() + most_overrun * work_; !goal_ && spent() < end;) {
       if (found_.empty()) return kept_all;
       std::vector<Candidate> layer = std::exchange(found_, {});
-      if (layer.size() > width) {
-        kept_all = false;
-        std::ranges::partial_sort(layer, layer.begin() + static_cast<ptrdiff_t>(width));
-        layer.resize(width);
-      }
-      for (auto each = layer.begin(); each != layer.end() && !goal_; ++each) expand(each->number);
+      const Work end_of_layer = spent() + work_ / layers_of_a_beam;
+      std::make_heap(layer.begin(), layer.end(), std::greater<>());
+      do {
+        std::pop_heap(layer.begin(), layer.end(), std::greater<>());
+        expand(layer.back().number);
+        layer.pop_back();
+      } while (!layer.empty() && !goal_ && (spent() < end_of_layer || found_.empty()));
+      kept_all = kept_all && layer.empty();
     }
     return false;
   }
@@ -101,8 +119,10 @@ class Roamer {
 }  // namespace
 
 Roam roam(Terrain& terrain, const std::vector<Packed>& starts, const Tactic& tactic, Work work, unsigned seed,
-          native::Budget& budget) {
+          native::Budget& budget) try {
   return Roamer(terrain, starts[0].size(), tactic, work, seed, budget).run(starts);
+} catch (const native::OutOfMemory&) {
+  return {};
 }
 
 std::vector<Packed> shortened(Terrain& terrain, const std::vector<Packed>& path) {

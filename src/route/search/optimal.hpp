@@ -12,40 +12,16 @@ struct Attempt {
   std::vector<Packed> path = {};  // of a play that costs just that, if one was found
 };
 
-// Throws OutOfMemory.
-Attempt a_star(const Puzzle& puzzle, const Estimate& estimate, Cost most, Work work, native::Budget& budget);
-
-// The moves worth trying after each move. Of all cheapest plays, the first by length and then by its
-// operators is never left out, since each pair that is dropped could give way to something earlier in that
-// order.
-class Sequels {
+// Each run goes on from where the last stopped, with an estimate that may be another. `most` never grows.
+class OptimalSearch {
  public:
-  struct Sequel {
-    uint32_t move = 0;
-    Cost cost = 0;
-    Test first = {0, ~Values{0}};
-    std::vector<Test> others = {};  // with `first`, the tests that may yet fail
-  };
-
-  explicit Sequels(const Puzzle& puzzle);
-  static bool suits(const Puzzle& puzzle);
-
-  size_t none() const { return puzzle_.operators.size(); }  // stands for the move before the first
-  const std::vector<Sequel>& after(size_t move) {
-    if (!lists_[move]) lists_[move] = list(move);
-    return *lists_[move];
-  }
-
- private:
-  std::vector<Sequel> list(size_t move) const;
-  bool is_needless(size_t first, size_t second) const;
-
-  const Puzzle& puzzle_;
-  std::vector<std::optional<std::vector<Sequel>>> lists_;
+  virtual ~OptimalSearch() = default;
+  virtual Attempt run(const Estimate& estimate, Cost most, Work work) = 0;
 };
 
-// It is known that no play costs less than `least`. Throws Unsupported if plays get too long for it.
-Attempt ida_star(const Puzzle& puzzle, const Estimate& estimate, Sequels& sequels, Cost least, Cost most,
-                 Work work);
+// Its runs throw OutOfMemory.
+std::unique_ptr<OptimalSearch> a_star(const Puzzle& puzzle, native::Budget& budget);
+// Null if it does not suit the puzzle. Its runs throw Unsupported if plays get too long for it.
+std::unique_ptr<OptimalSearch> ida_star(const Puzzle& puzzle);
 
 }  // namespace pagoda::route

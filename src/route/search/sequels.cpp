@@ -1,4 +1,5 @@
-#include "route/search/optimal.hpp"
+#include "route/search/sequels.hpp"
+
 #include "support/lists.hpp"
 
 namespace pagoda::route {
@@ -6,7 +7,9 @@ namespace {
 
 constexpr size_t most_sequenced_operators = 2500;
 constexpr size_t most_sequenced_tests = 20'000'000;
-constexpr size_t most_for_merging = 100;  // operators, among which one is sought that does the work of two
+constexpr size_t most_unguarded = 400;
+constexpr size_t most_final_tests = 24;
+constexpr size_t most_for_merging = 48;  // operators, among which one is sought that does the work of two
 
 const Effect* effect_on(const Operator& move, uint32_t variable) {
   const auto found = std::ranges::lower_bound(move.effects, variable, {}, &Effect::variable);
@@ -64,7 +67,44 @@ bool do_alike(std::initializer_list<const Operator*> ones, std::initializer_list
 
 }  // namespace
 
-Sequels::Sequels(const Puzzle& puzzle) : puzzle_(puzzle), lists_(puzzle.operators.size() + 1) {}
+Sequels::Sequels(const Puzzle& puzzle) : puzzle_(puzzle), lists_(puzzle.operators.size() + 1) {
+  if (is_unguarded(puzzle)) test_what_is_final();
+}
+
+bool Sequels::is_unguarded(const Puzzle& puzzle) {
+  return puzzle.operators.size() <= most_unguarded &&
+         std::ranges::all_of(puzzle.operators, [](const Operator& move) { return move.tests.empty(); });
+}
+
+// A variable that neither a move nor any that may come after it changes must already suit some goal.
+void Sequels::test_what_is_final() {
+  std::vector<std::vector<Test>> finals(none());
+  Box wanted(puzzle_.variables.size());
+  for (const Operator& goal : puzzle_.goals)
+    std::ranges::transform(wanted, goal.box, wanted.begin(), std::bit_or<>());
+  for (size_t move = 0; move < none(); ++move) {
+    std::vector<bool> is_reached(none());
+    std::vector<bool> is_changed(wanted.size());
+    for (std::vector<size_t> pending = {move}; !pending.empty();) {
+      const size_t later = pending.back();
+      pending.pop_back();
+      for (const Effect& effect : puzzle_.operators[later].effects) is_changed[effect.variable] = true;
+      spend(0.002 * static_cast<Work>(none()));
+      for (const Sequel& sequel : after(later)) {
+        if (!is_reached[sequel.move]) pending.push_back(sequel.move);
+        is_reached[sequel.move] = true;
+      }
+    }
+    for (auto variable = static_cast<uint32_t>(wanted.size()); variable-- > 0;) {
+      if (!is_changed[variable] && finals[move].size() < most_final_tests)
+        finals[move].push_back({variable, wanted[variable]});
+    }
+  }
+  after(none());
+  for (std::optional<std::vector<Sequel>>& sequels : lists_) {
+    for (Sequel& sequel : sequels.value()) append(sequel.others, finals[sequel.move]);
+  }
+}
 
 // A free move would let a play go round for ever.
 bool Sequels::suits(const Puzzle& puzzle) {

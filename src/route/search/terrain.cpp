@@ -55,7 +55,7 @@ class GroundedTerrain : public Terrain {
     return Remoteness{left << 10 | unmet, estimate_.by_potential(keys) << 10 | unmet};
   }
 
- private:
+ protected:
   void look_at(const uint64_t* state, Work work) {
     spend(work + 0.01 + 0.002 * static_cast<Work>(state_.size()));
     puzzle_.variables.unpack(state, state_.data());
@@ -64,6 +64,39 @@ class GroundedTerrain : public Terrain {
   const Puzzle& puzzle_;
   const Estimate& estimate_;
   State state_;
+};
+
+// Plays all moves at once and forgets no value, until each part of a goal is met. If that never comes, the
+// state is a dead end.
+class RelaxedTerrain : public GroundedTerrain {
+ public:
+  using GroundedTerrain::GroundedTerrain;
+
+  std::optional<Remoteness> remoteness(const uint64_t* state) override {
+    const std::optional<Remoteness> plain = GroundedTerrain::remoteness(state);
+    if (!plain || (*plain)[0] == 0) return plain;
+    Box reached = mapped(state_, only);
+    const auto is_unmet = [&](const Test& test) { return (reached[test.variable] & test.values) == 0; };
+    for (uint32_t total = 1;;) {
+      size_t unmet = SIZE_MAX;
+      for (const Operator& goal : puzzle_.goals)
+        unmet = std::min(unmet, static_cast<size_t>(std::ranges::count_if(goal.tests, is_unmet)));
+      if (unmet == 0) return Remoteness{(*plain)[1], total};
+      total += static_cast<uint32_t>(unmet);
+      Box further = reached;
+      size_t effects = 0;
+      for (const Operator& move : puzzle_.operators) {
+        if (std::ranges::any_of(move.tests, is_unmet)) continue;
+        effects += move.effects.size();
+        for (const Effect& effect : move.effects)
+          further[effect.variable] |= effect.image(reached[effect.source] & move.box[effect.source]);
+      }
+      spend(0.05 + 0.002 * static_cast<Work>(puzzle_.operators.size() + effects +
+                                             puzzle_.goals.size() * reached.size() / 4));
+      if (further == reached) return std::nullopt;
+      reached = std::move(further);
+    }
+  }
 };
 
 // Turns a condition into a number that is 0 where it is as wanted, and larger the more of it is not.
@@ -163,7 +196,7 @@ class CompiledTerrain : public Terrain {
  private:
   static Work price_of(uint64_t gates) {
     return tuning::kCompiledState +
-           tuning::kCompiledGate * std::min(static_cast<double>(gates), 10 * tuning::kMostPricedGates);
+           tuning::kCompiledGate * std::min(static_cast<double>(gates), tuning::kMostPricedGates);
   }
 
   const native::Program& program_;
@@ -177,6 +210,10 @@ class CompiledTerrain : public Terrain {
 
 std::unique_ptr<Terrain> grounded_terrain(const Puzzle& puzzle, const Estimate& estimate) {
   return std::make_unique<GroundedTerrain>(puzzle, estimate);
+}
+
+std::unique_ptr<Terrain> relaxed_terrain(const Puzzle& puzzle, const Estimate& estimate) {
+  return std::make_unique<RelaxedTerrain>(puzzle, estimate);
 }
 
 std::unique_ptr<Terrain> compiled_terrain(Lowered& lowered, const Deadline& deadline) {

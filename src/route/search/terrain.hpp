@@ -19,6 +19,8 @@ class Terrain {
 
 // By operators and their estimate.
 std::unique_ptr<Terrain> grounded_terrain(const Puzzle& puzzle, const Estimate& estimate);
+// Slower, but it sees more dead ends, and how many moves each part of the goal needs at least.
+std::unique_ptr<Terrain> relaxed_terrain(const Puzzle& puzzle, const Estimate& estimate);
 // By generated code, and how much of the goal is unmet.
 std::unique_ptr<Terrain> compiled_terrain(Lowered& lowered, const Deadline& deadline);
 

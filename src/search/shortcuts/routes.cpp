@@ -25,7 +25,7 @@ native::Options route_options(const Options& options) {
           options.forced_code.value_or(native::Tuning::from_environment()), options.progress};
 }
 
-// As each of these does where it has no answer.
+// What `find` gives, or an empty result if it declines or runs out of memory.
 template <class Find>
 auto unless_declined(const Deadline& deadline, const Find& find) -> decltype(find()) {
   try {
@@ -87,6 +87,16 @@ InstanceResult decide_by_long_play(ClaimCheck& check) {
       route::any_route(problem_of(check), check.search().compiled_options(), check.search().deadline());
   if (!play) throw Unsupported("no play was found");
   return result_of_witness(check.question(), std::move(*play));
+}
+
+bool asks_if_puzzle_faults(const model::Spec& spec, const model::Claim& claim) {
+  return claim.form == Form::well_formed && !spec.players;
+}
+
+InstanceResult decide_by_move_invariants(ClaimCheck& check) {
+  route::survey_rules({check.search().interpreter().shared_instance()}, check.search().compiled_options(),
+                      check.search().deadline());
+  return {.kind = InstanceResult::Kind::holds, .covered = {}};
 }
 
 std::optional<route::Route> shortest_play(const model::InstancePtr& instance, const model::ExprPtr& goal,

@@ -16,6 +16,10 @@ InstanceResult decide_by_shortest_play(ClaimCheck& check);
 bool asks_for_any_play(const model::Spec& spec, const model::Claim& claim);
 InstanceResult decide_by_long_play(ClaimCheck& check);
 
+// `well_formed` of a puzzle, by the counts and the pairs of values that its moves keep.
+bool asks_if_puzzle_faults(const model::Spec& spec, const model::Claim& claim);
+InstanceResult decide_by_move_invariants(ClaimCheck& check);
+
 // A cheapest play from the instance's starts, for a question that has no claim yet. None if the method
 // declines, or there is no such play. Throws OutOfTime.
 std::optional<route::Route> shortest_play(const model::InstancePtr& instance, const model::ExprPtr& goal,

@@ -11,6 +11,7 @@ std::span<const Shortcut> shortcuts() {
       // A row for each, in the order in which they win a round.
       {"heuristic search", &native::Tuning::estimates, asks_for_shortest_play, decide_by_shortest_play},
       {kLongPlay, &native::Tuning::best_first, asks_for_any_play, decide_by_long_play},
+      {"move invariants", &native::Tuning::invariants, asks_if_puzzle_faults, decide_by_move_invariants},
   };
   return all;
 }
