@@ -26,8 +26,8 @@ Cases read_chart(const model::Claim& claim, const model::InstancePtr& instance,
 // routes.cpp
 
 // The length or the cost of a shortest play, with no graph. It has nothing for other questions.
-Cases read_route(const model::Claim& claim, const model::InstancePtr& instance, const search::Options& options,
-                 const Deadline& deadline);
+Cases read_route(const model::Claim& claim, const model::InstancePtr& instance,
+                 const search::Options& options, const Deadline& deadline);
 
 // plays.cpp
 

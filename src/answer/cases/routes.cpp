@@ -4,8 +4,8 @@
 
 namespace pagoda::answer {
 
-Cases read_route(const model::Claim& claim, const model::InstancePtr& instance, const search::Options& options,
-                 const Deadline& deadline) {
+Cases read_route(const model::Claim& claim, const model::InstancePtr& instance,
+                 const search::Options& options, const Deadline& deadline) {
   if (!search::asks_for_shortest_play(*instance->spec, claim)) return {};
   const std::optional<route::Route> found =
       search::shortest_play(instance, claim.subject, claim.form == Form::cheapest, options, deadline);

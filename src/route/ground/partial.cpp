@@ -233,6 +233,9 @@ std::optional<Partial> PartialEvaluator::for_each_trip(const Node& loop, const V
 
 Partial PartialEvaluator::fold(const Node& node) {
   const auto reduction = static_cast<Reduction>(node.numbers[0]);
+  if (!is_in(reduction, std::array{Reduction::any, Reduction::sum, Reduction::exclusive_or,
+                                   Reduction::inclusive_or, Reduction::minimum, Reduction::maximum}))
+    throw Unsupported("the rules do not come apart into simple moves");
   Items terms;
   const auto obstacle = for_each_trip(node, [&] {
     terms.push_back(value(node.operands[2]));

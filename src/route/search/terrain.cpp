@@ -123,7 +123,8 @@ class Shortfall {
     }
     if (node.kind == Kind::choose)
       return circuit_.choose(node.operands[0], of(node.operands[1], wanted), of(node.operands[2], wanted));
-    if (node.kind == Kind::call) return circuit_.call(of(static_cast<Id>(node.value), wanted), node.operands);
+    if (node.kind == Kind::call && circuit_[static_cast<Id>(node.value)].kind <= Kind::fold)
+      return circuit_.call(of(static_cast<Id>(node.value), wanted), node.operands);
     if (node.kind == Kind::fold &&
         static_cast<native::Reduction>(node.numbers[0]) == native::Reduction::any) {
       return circuit_.fold(wanted ? native::Reduction::minimum : native::Reduction::sum,

@@ -213,11 +213,11 @@ evidence::Exploration Settling::run(
       bypass = {};
     }
     if (bypass && !position_ && stage.states == kSomeStates / kStageGrowth &&
-        !is_vast(model::instantiate(without_windows(instance_->spec), instance_->parameters), context_.options,
-                 deadline_))
+        !is_vast(model::instantiate(without_windows(instance_->spec), instance_->parameters),
+                 context_.options, deadline_))
       bypass = {};
-    const bool goes_to_the_end =
-        !bypass && !history_.boundless && stage.states >= (position_ ? kLastBoundedStage : kSomeStates / kStageGrowth);
+    const bool goes_to_the_end = !bypass && !history_.boundless &&
+                                 stage.states >= (position_ ? kLastBoundedStage : kSomeStates / kStageGrowth);
     stage.states = goes_to_the_end ? kNoLimit : stage.states * kStageGrowth;
     stage.compiled_only = history_.boundless && stage.states > kManyStates;
   }

@@ -21,7 +21,8 @@ class Settling {
     std::function<void()> keep = {};  // makes it the result
   };
 
-  // Tries to answer with no graph, for an instance with no windows that begins at the position if there is one.
+  // Tries to answer with no graph, for an instance with no windows that begins at the position if there is
+  // one.
   using Bypass = std::function<bool(const model::InstancePtr&)>;
 
   // `position` stands in for the starts.
