@@ -50,6 +50,10 @@ const std::vector<std::string> scrambled_puzzles = {
     R"(var s: seq of 0..5 = S
        move flip(k in 2..6) { s[0..k-1] = reverse(s[0..k-1]) }
        claim c: reachable forall(i in 0..4: s[i] < s[i + 1]))",
+    R"(var s: seq of 0..3 = [S[i] % 4 for i in 0..5]
+       move cut(i in 1..5) { s = s[i..] + s[0..i-1] }
+       move swap { s[0..1] = reverse(s[0..1]) }
+       claim c: reachable s == sorted(s))",
     R"(var r[i in 0..5]: 0..5 = S[i]
        move turn(i in 0..5) { r[i], r[(i + 2) % 6] = r[(i + 2) % 6], r[i] }
        move swap { r[0], r[1] = r[1], r[0] }

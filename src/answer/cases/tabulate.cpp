@@ -17,6 +17,8 @@ constexpr uint64_t kFirstStates = 256;
 constexpr Work kPresumedState =
     300;  // of the whole effort, for each state of a graph that cannot be finished
 constexpr Work kWorthCompiling = 1e6;
+constexpr size_t kPosedInstances = 6;
+constexpr double kRoutingShare = 6;
 constexpr size_t kSignsOfAFiniteGame = 3;  // instances that were searched to the end
 
 // The largest parameter, and then their sum.
@@ -71,6 +73,13 @@ class Tabulator {
       Cases own;
       if (left > 0 && std::ranges::none_of(too_large, is_below)) {
         attempt(2 * share, [&] { own = read_instance(instance, starts, share); });
+        // With a few instances in all, each case is part of the answer itself, and so is worth more work.
+        if (own.list.empty() && !own.is_whole && instances.whole &&
+            instances.list.size() <= kPosedInstances) {
+          const Work before = spent();
+          own = routed(instance, kRoutingShare * effort_.work);
+          end_ += spent() - before;
+        }
         if (own.list.empty() && !own.is_whole && spent() > end_ - left + share / 2)
           too_large.push_back(instance);
       }
@@ -139,10 +148,15 @@ class Tabulator {
     return cases;
   }
 
+  Cases routed(const model::InstancePtr& instance, Work work) const {
+    Cases cases;
+    const Deadline limit = effort_.deadline.limited_to(work);
+    attempt(work, [&] { cases = read_route(claim_, instance, effort_.search, limit); });
+    return cases;
+  }
+
   Cases compiled(const model::InstancePtr& instance, Work work) const {
-    Cases routed;
-    attempt(work, [&] { routed = read_route(claim_, instance, effort_.search, effort_.deadline.limited_to(work)); });
-    if (!routed.list.empty()) return routed;
+    if (Cases cases = routed(instance, work); !cases.list.empty()) return cases;
     const Deadline limit = effort_.deadline.limited_to(work);
     return is_read_from_a_chart(*question_.spec, claim_)
                ? read_chart(claim_, instance, effort_.search, limit)

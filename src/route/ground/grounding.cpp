@@ -51,7 +51,7 @@ class Grounder {
         circuit_(lowered.program.circuit),
         variables_(variables),
         invariants_(invariants),
-        evaluator_(circuit_, variables) {}
+        evaluator_(circuit_, variables, invariants.counts()) {}
 
   // Where a signal fires these are wrong, so `refuse_trouble` must follow.
   std::vector<Operator> operators() {

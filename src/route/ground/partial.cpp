@@ -18,8 +18,9 @@ constexpr size_t most_table_entries = size_t{1} << 21;
 
 }  // namespace
 
-PartialEvaluator::PartialEvaluator(const native::Circuit& circuit, const Variables& variables)
-    : preferred(variables.size()), circuit_(circuit), variables_(variables) {}
+PartialEvaluator::PartialEvaluator(const native::Circuit& circuit, const Variables& variables,
+                                   const std::vector<Count>& counts)
+    : preferred(variables.size()), circuit_(circuit), variables_(variables), counts_(counts) {}
 
 void PartialEvaluator::look_at(const Box& box) {
   box_ = &box;
@@ -270,6 +271,42 @@ Partial PartialEvaluator::call(const Node& node) {
   return result;
 }
 
+// Where the open items are cells that share out what is left of some counts, their order makes no matter.
+std::optional<Partial> PartialEvaluator::sort(Items& items) const {
+  std::vector<int64_t> numbers;
+  std::map<int64_t, std::set<uint32_t>> holders;  // the open items that may be each number
+  for (const Partial& item : items) {
+    if (item.is_known()) numbers.push_back(item.range.low);
+    if (item.is_open()) return item;
+    for (const Value value : Members{item.is_known() ? 0 : (*box_)[item.variable]}) {
+      const int64_t number = variables_[item.variable].low + value;
+      if (at(item, value) != number || !holders[number].insert(item.variable).second) return item;
+    }
+  }
+  for (const Count& count : counts_) {
+    const int64_t number = variables_[count.places[0].variable].low + count.places[0].value;
+    const auto wanted = holders.find(number);
+    if (wanted == holders.end()) continue;
+    spend(0.05 * static_cast<Work>(count.places.size()));
+    std::set<uint32_t> undecided;
+    int64_t left = count.times;
+    for (const auto& [variable, value] : count.places) {
+      if ((*box_)[variable] == only(value)) {
+        --left;
+      } else if (((*box_)[variable] & only(value)) != 0) {
+        undecided.insert(variable);
+      }
+    }
+    if (undecided != wanted->second || left < 0) continue;
+    numbers.insert(numbers.end(), static_cast<size_t>(left), number);
+    holders.erase(wanted);
+  }
+  if (!holders.empty() || numbers.size() != items.size()) return split_for(items, {0, 1});
+  std::ranges::sort(numbers);
+  items = mapped(numbers, Partial::of);
+  return std::nullopt;
+}
+
 std::optional<Partial> PartialEvaluator::add_items(Id list, Items& items) {
   const Node& node = circuit_[list];
   std::optional<Partial> obstacle;
@@ -284,9 +321,12 @@ std::optional<Partial> PartialEvaluator::add_items(Id list, Items& items) {
   int64_t second = 0;
   if (node.kind == Kind::list) {
     for (const Id id : node.operands) items.push_back(value(id));
-  } else if (node.kind == Kind::joined && node.value == 0) {
+  } else if (node.kind == Kind::joined && node.value <= 1) {
+    Items parts;
     for (size_t i = 0; i < node.operands.size() && !obstacle; ++i)
-      obstacle = add_items(node.operands[i], items);
+      obstacle = add_items(node.operands[i], parts);
+    if (!obstacle && node.value == 1) obstacle = sort(parts);
+    append(items, parts);
   } else if (node.kind == Kind::either) {
     if (read(0, first)) return add_items(node.operands[first != 0 ? 1 : 2], items);
   } else if (node.kind == Kind::slice) {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "route/ground/variables.hpp"
+#include "route/ground/invariants.hpp"
 
 namespace pagoda::route {
 
@@ -18,10 +18,12 @@ struct Partial {
   bool is_open() const { return !is_known() && split != 0; }
 };
 
-// Evaluates circuits over a box. Throws Unsupported for a kind of node that it does not know.
+// Evaluates circuits over the states of a box that have the counts. Throws Unsupported for a kind of node
+// that it does not know.
 class PartialEvaluator {
  public:
-  PartialEvaluator(const native::Circuit& circuit, const Variables& variables);
+  PartialEvaluator(const native::Circuit& circuit, const Variables& variables,
+                   const std::vector<Count>& counts);
 
   std::array<int64_t, native::Circuit::most_levels + 1> locals = {};
   std::vector<bool> preferred;  // the variables to split first
@@ -64,9 +66,11 @@ class PartialEvaluator {
   // These give what keeps them from their result, if anything does.
   std::optional<Partial> add_stores(native::Id state, Stores& stores);
   std::optional<Partial> add_items(native::Id list, Items& items);
+  std::optional<Partial> sort(Items& items) const;
 
   const native::Circuit& circuit_;
   const Variables& variables_;
+  const std::vector<Count>& counts_;
   const Box* box_ = nullptr;
   const Frame* frame_ = nullptr;
   uint64_t looping_ = 0;  // the locals that the folds at hand bind

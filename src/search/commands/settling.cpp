@@ -20,6 +20,7 @@ constexpr uint64_t kStageGrowth = 8;
 constexpr uint64_t kSomeStates = uint64_t{1} << 18;
 constexpr uint64_t kLastBoundedStage = uint64_t{1} << 24;
 constexpr Work kWideningWork = 3e6;
+constexpr Work kInterpretingBeforeBypass = 300e3;
 constexpr int64_t kLeastWidening = 8;
 constexpr int kMostWidenings = 16;
 
@@ -51,6 +52,10 @@ ExprPtr starting_value(const model::Variable& variable, StartingCells cells, siz
   if (cut == cells.begin()) cut = std::ranges::upper_bound(cells, middle, {}, subscript);
   return choose(Op::less, subscript(*cut), starting_value(variable, {cells.begin(), cut}, axis),
                 starting_value(variable, {cut, cells.end()}, axis));
+}
+
+model::InstancePtr unwindowed(const model::InstancePtr& instance) {
+  return model::instantiate(without_windows(instance->spec), instance->parameters);
 }
 
 evidence::Finding fault_at(InstanceSearch& search, const evidence::Trace& play) {
@@ -148,8 +153,7 @@ bool Settling::is_enough(const Stage& stage, uint64_t most_boundless_states) con
 }
 
 bool Settling::try_bypass(const Bypass& bypass) try {
-  const model::InstancePtr instance = position_ ? instance_from_position() : instance_;
-  return is_bypassed_ = bypass(model::instantiate(without_windows(instance->spec), instance->parameters));
+  return is_bypassed_ = bypass(unwindowed(position_ ? instance_from_position() : instance_));
 } catch (const Unsupported&) {
   if (deadline_.expired()) stopped_ = stop_at(deadline_);
   return stopped_.has_value();
@@ -205,17 +209,18 @@ evidence::Exploration Settling::run(
     return attempt.value();
   };
   Stage stage{kFirstStates};
+  const Work begun = spent();
   for (try_stage(stage, deadline_, false); !is_enough(stage, most_boundless_states);
        try_stage(stage, deadline_, false)) {
+    if (bypass && !position_ && stage.states == kFirstStates &&
+        !is_vast(unwindowed(instance_), context_.options, deadline_))
+      bypass = {};
     // The graph tells more, so it is given a fair try first.
-    if (bypass && stage.states >= (position_ ? kSomeStates : kManyStates)) {
+    const bool is_slow = !history_.compiled && spent() - begun > kInterpretingBeforeBypass;
+    if (bypass && (is_slow || stage.states >= (position_ ? kSomeStates : kManyStates))) {
       if ((!position_ || told_ < Told::answer) && try_bypass(bypass)) return exploration();
       bypass = {};
     }
-    if (bypass && !position_ && stage.states == kSomeStates / kStageGrowth &&
-        !is_vast(model::instantiate(without_windows(instance_->spec), instance_->parameters),
-                 context_.options, deadline_))
-      bypass = {};
     const bool goes_to_the_end = !bypass && !history_.boundless &&
                                  stage.states >= (position_ ? kLastBoundedStage : kSomeStates / kStageGrowth);
     stage.states = goes_to_the_end ? kNoLimit : stage.states * kStageGrowth;

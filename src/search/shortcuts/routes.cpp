@@ -25,19 +25,6 @@ native::Options route_options(const Options& options) {
           options.forced_code.value_or(native::Tuning::from_environment()), options.progress};
 }
 
-// What `find` gives, or an empty result if it declines or runs out of memory.
-template <class Find>
-auto unless_declined(const Deadline& deadline, const Find& find) -> decltype(find()) {
-  try {
-    return find();
-  } catch (const Unsupported&) {
-    deadline.enforce();
-  } catch (const std::bad_alloc&) {
-    deadline.enforce();
-  }
-  return {};
-}
-
 InstanceResult borne_out_by(evidence::Trace play) {
   return {.kind = InstanceResult::Kind::holds, .covered = {}, .trace = std::move(play)};
 }
@@ -104,15 +91,20 @@ std::optional<route::Route> shortest_play(const model::InstancePtr& instance, co
   const native::Options tuned = route_options(options);
   if (options.interpret || !tuned.tuning.estimates) return std::nullopt;
   const native::Game game{.instance = instance, .track_turn = model::reads_of(*instance->spec, goal).turn};
-  return unless_declined(deadline, [&] {
+  try {
     return route::shortest_route({game, goal, true, with_costs}, std::nullopt, tuned, deadline);
-  });
+  } catch (const Unsupported&) {
+    deadline.enforce();
+  } catch (const std::bad_alloc&) {
+    deadline.enforce();
+  }
+  return std::nullopt;
 }
 
-bool is_vast(const model::InstancePtr& instance, const Options& options, const Deadline& deadline) {
-  return unless_declined(deadline, [&] {
-    return route::survey_rules({instance}, route_options(options), deadline) > kVastStates;
-  });
+bool is_vast(const model::InstancePtr& instance, const Options& options, const Deadline& deadline) try {
+  return route::survey_rules({instance}, route_options(options), deadline) > kVastStates;
+} catch (const Unsupported&) {
+  return false;
 }
 
 }  // namespace pagoda::search
