@@ -130,6 +130,8 @@ class Grounder {
     }
     begun.pending.push_back({lowered_.program.ending.ended.value, false});
     if (trips > most_operators) throw Unsupported("a move has too many arguments to ground");
+    const bool has_all_counters =
+        std::ssize(loops) == std::ranges::count(rule.steps, Step::Action::loop, &Step::action);
     for (uint64_t trip = 0; trip < trips; ++trip) {
       uint64_t rest = trip;
       for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
@@ -137,7 +139,7 @@ class Grounder {
         evaluator_.locals.at((*loop)->mark) = range.low + static_cast<int64_t>(rest % range.size());
         rest /= range.size();
       }
-      prefer_targets(rule);
+      if (has_all_counters) prefer_targets(rule);
       visit(begun);
     }
   }
