@@ -26,6 +26,8 @@ add_test(NAME generated_routes COMMAND differential --count 60 --stages search,s
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME mutants COMMAND differential --mutate tests/specs/examples --count 21
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME generated_ranges COMMAND differential --count 80 --stages search,shortcuts,verify --family brinks
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 # Discovery runs only in the stage `check`.
 add_test(NAME generated_guesses
          COMMAND differential --count 24 --stages check --family

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "search/claims/claim_check.hpp"
+#include "search/shortcuts/ranges.hpp"
 #include "search/shortcuts/routes.hpp"
 
 namespace pagoda::search {
@@ -9,6 +11,7 @@ namespace pagoda::search {
 std::span<const Shortcut> shortcuts() {
   static const std::vector<Shortcut> all = {
       // A row for each, in the order in which they win a round.
+      {kCellRanges, &native::Tuning::ranges, suits_ranges, decide_by_ranges},
       {"heuristic search", &native::Tuning::estimates, asks_for_shortest_play, decide_by_shortest_play},
       {kLongPlay, &native::Tuning::best_first, asks_for_any_play, decide_by_long_play},
       {"move invariants", &native::Tuning::invariants, asks_if_puzzle_faults, decide_by_move_invariants},
