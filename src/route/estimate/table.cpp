@@ -83,6 +83,7 @@ std::unique_ptr<Table> Table::of(Abstraction abstraction, const std::vector<uint
 
 Table::Table(Abstraction abstraction, size_t most_states, native::Budget& budget)
     : abstraction_(std::move(abstraction)), most_states_(most_states) {
+  require_memory(most_states * bytes_for_a_state);
   const unsigned bits = abstraction_.bits();
   if (bits > 40 || size_t{1} << bits > 12 * most_states) slots_ = most_states + most_states / 2 + 1;
   memory_ = native::Pages(budget, slots_ == 0 ? sizeof(uint16_t) << bits : slots_ * sizeof(Entry));

@@ -5,6 +5,7 @@ namespace {
 
 constexpr uint64_t low_half = UINT32_MAX;
 constexpr size_t listed_bytes = 16;
+constexpr size_t blocks_asked_for = 8;
 
 }  // namespace
 
@@ -51,6 +52,8 @@ std::pair<uint32_t, bool> StateSet::insert(const uint64_t* state, Link link) {
       return {number, false};
   }
   if (size_ >> block_bits == blocks_.size()) {
+    if (blocks_.size() % blocks_asked_for == blocks_asked_for - 1)
+      require_memory(blocks_asked_for * ((words_ + 1) * sizeof(uint64_t) + listed_bytes) << block_bits);
     lists_.add(listed_bytes << block_bits);
     blocks_.emplace_back(budget_, (words_ + 1) * sizeof(uint64_t) << block_bits);
   }
