@@ -5,6 +5,8 @@
 #include "model/describe.hpp"
 #include "search/positions.hpp"
 #include "search/scope/windows.hpp"
+#include "search/shortcuts/routes.hpp"
+#include "search/whole_scope.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::search {
@@ -18,6 +20,7 @@ constexpr uint64_t kStageGrowth = 8;
 constexpr uint64_t kSomeStates = uint64_t{1} << 18;
 constexpr uint64_t kLastBoundedStage = uint64_t{1} << 24;
 constexpr Work kWideningWork = 3e6;
+constexpr Work kInterpretingBeforeBypass = 300e3;
 constexpr int64_t kLeastWidening = 8;
 constexpr int kMostWidenings = 16;
 
@@ -49,6 +52,10 @@ ExprPtr starting_value(const model::Variable& variable, StartingCells cells, siz
   if (cut == cells.begin()) cut = std::ranges::upper_bound(cells, middle, {}, subscript);
   return choose(Op::less, subscript(*cut), starting_value(variable, {cells.begin(), cut}, axis),
                 starting_value(variable, {cut, cells.end()}, axis));
+}
+
+model::InstancePtr unwindowed(const model::InstancePtr& instance) {
+  return model::instantiate(without_windows(instance->spec), instance->parameters);
 }
 
 evidence::Finding fault_at(InstanceSearch& search, const evidence::Trace& play) {
@@ -145,6 +152,13 @@ bool Settling::is_enough(const Stage& stage, uint64_t most_boundless_states) con
   return history_.boundless && stage.states >= most_boundless_states;
 }
 
+bool Settling::try_bypass(const Bypass& bypass) try {
+  return is_bypassed_ = bypass(unwindowed(position_ ? instance_from_position() : instance_));
+} catch (const Unsupported&) {
+  if (deadline_.expired()) stopped_ = stop_at(deadline_);
+  return stopped_.has_value();
+}
+
 void Settling::widen() {
   const model::Spec& spec = *instance_->spec;
   const Deadline limit = deadline_.limited_to(kWideningWork);
@@ -156,7 +170,7 @@ void Settling::widen() {
 }
 
 evidence::Exploration Settling::exploration() {
-  const bool is_answered = position_ && told_ >= Told::answer;
+  const bool is_answered = is_bypassed_ || (position_ && told_ >= Told::answer);
   const bool is_cut_short =
       covered_.stop > Stop::depth || covered_.first_starts || !covered_.obstacle.empty();
   const bool hit_limit = !fault_ && (stopped_ || (is_cut_short && !is_answered));
@@ -183,7 +197,7 @@ evidence::Exploration Settling::exploration() {
 evidence::Exploration Settling::run(
     const std::function<Attempt(InstanceSearch&)>& interpreted,
     const std::function<std::optional<Attempt>(InstanceSearch&, const native::Request&)>& compiled,
-    uint64_t most_boundless_states) {
+    uint64_t most_boundless_states, Bypass bypass) {
   attempt_ = [&](InstanceSearch& search) {
     std::optional<Attempt> attempt;
     search.run([&] { attempt = interpreted(search); },
@@ -195,10 +209,20 @@ evidence::Exploration Settling::run(
     return attempt.value();
   };
   Stage stage{kFirstStates};
+  const Work begun = spent();
   for (try_stage(stage, deadline_, false); !is_enough(stage, most_boundless_states);
        try_stage(stage, deadline_, false)) {
-    const bool goes_to_the_end =
-        !history_.boundless && stage.states >= (position_ ? kLastBoundedStage : kSomeStates / kStageGrowth);
+    if (bypass && !position_ && stage.states == kFirstStates &&
+        !is_vast(unwindowed(instance_), context_.options, deadline_))
+      bypass = {};
+    // The graph tells more, so it is given a fair try first.
+    const bool is_slow = !history_.compiled && spent() - begun > kInterpretingBeforeBypass;
+    if (bypass && (is_slow || stage.states >= (position_ ? kSomeStates : kManyStates))) {
+      if ((!position_ || told_ < Told::answer) && try_bypass(bypass)) return exploration();
+      bypass = {};
+    }
+    const bool goes_to_the_end = !bypass && !history_.boundless &&
+                                 stage.states >= (position_ ? kLastBoundedStage : kSomeStates / kStageGrowth);
     stage.states = goes_to_the_end ? kNoLimit : stage.states * kStageGrowth;
     stage.compiled_only = history_.boundless && stage.states > kManyStates;
   }

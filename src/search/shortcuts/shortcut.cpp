@@ -6,6 +6,7 @@
 #include "search/shortcuts/pruned.hpp"
 #include "search/shortcuts/ranges.hpp"
 #include "search/shortcuts/sums.hpp"
+#include "search/shortcuts/routes.hpp"
 
 namespace pagoda::search {
 
@@ -16,6 +17,9 @@ std::span<const Shortcut> shortcuts() {
       {"pruned search", &native::Tuning::pruning, suits_pruning, decide_by_pruning, is_worth_pruning},
       by_sums(),
       by_periods(),
+      {"heuristic search", &native::Tuning::estimates, asks_for_shortest_play, decide_by_shortest_play},
+      {kLongPlay, &native::Tuning::best_first, asks_for_any_play, decide_by_long_play},
+      {"move invariants", &native::Tuning::invariants, asks_if_puzzle_faults, decide_by_move_invariants},
   };
   return all;
 }
