@@ -1,0 +1,248 @@
+// The rules and the claims in words, since a reader does not see the spec.
+#include "elaborate/build.hpp"
+#include "model/describe.hpp"
+#include "report/text.hpp"
+#include "solution/arguments/arguments.hpp"
+
+namespace pagoda::solution {
+namespace {
+
+Text tidy(const Pen& pen, const ExprPtr& expr) { return expr ? pen.text(pen.algebra().tidied(expr)) : Text(); }
+
+Binders tidy(const Pen& pen, Binders binders) {
+  for (Binder& binder : binders) binder.domain = elaborate::with_parts(binder.domain, false, [&](auto& part) { return pen.algebra().tidied(part); });
+  return binders;
+}
+
+Text range_in_words(const Pen& outer, const ExprPtr& value, const Binders& indices, const DomainPtr& given) {
+  const Pen pen = outer.with(indices);
+  const DomainPtr domain = tidy(pen, Binders{{"", 0, given}})[0].domain;
+  const Text each = indices.empty() ? Text() : pen.say(" for each {}", tidy(pen, indices));
+  if (domain->type == elaborate::bool_type) return pen.say("a truth value {}{}", value, each);
+  if (domain->element)
+    return pen.say(domain->type.kind == Type::Kind::bag ? "a multiset {} with items in {}{}" : "a sequence {} (numbered from 0) with items in {}{}", value, domain->element, each);
+  const ExprPtr fits = domain->kind == Domain::Kind::range ? all_of({domain->low ? at_most(domain->low, value) : nullptr, domain->high ? at_most(value, domain->high) : nullptr}) : member(value, domain);
+  if (!model::is_number(domain->type)) return pen.say("a value {}{}", fits, each);
+  const Text noun = domain->type == elaborate::int_type ? "an integer " : "a real number ";
+  return noun + pen.text(domain->kind == Domain::Kind::whole || is_true(fits) ? value : fits) + each;
+}
+
+// Indices with no names get some.
+Binders lettered(Binders indices) {
+  for (size_t i = 0; i < indices.size(); ++i) {
+    const bool is_hidden = indices[i].name.empty() || indices[i].name.find_first_of(". ") != std::string::npos;
+    if (is_hidden) indices[i].name = indices.size() == 1 ? "i" : i < 3 ? std::string(1, "xyz"[i]) : "i" + std::to_string(i);
+  }
+  return indices;
+}
+
+Text story_of(const model::Spec& spec) {
+  Texts words;
+  for (std::string line : report::split_lines(spec.source->text)) {
+    if (!line.starts_with('#')) break;
+    if (line.ends_with('\r')) line.pop_back();
+    words.emplace_back(line.substr(std::min(line.find_first_not_of("# "), line.size())));
+  }
+  return joined(words, " ");
+}
+
+Text start_of(const Pen& pen, const model::Spec& spec) {
+  Texts parts, open;
+  for (size_t i = 0; i < spec.variables.size(); ++i) {
+    const model::Variable& each = spec.variables[i];
+    const Pen inner = pen.with(lettered(each.indices));
+    const ExprPtr cell = variable(spec, i, mapped(each.indices, local)), value = pen.algebra().tidied(each.initial);
+    if (!value) open.push_back(inner.text(cell));
+    if (value && cell->type != elaborate::bool_type) parts.push_back(inner.text(equal(cell, value)));
+    if (value && cell->type == elaborate::bool_type) parts.push_back(inner.say(value->op == Op::literal ? "{} is {}" : "{} is true just if {}", cell, value));
+  }
+  if (!open.empty()) parts.push_back(listed(open) + " may have any value");
+  const Text condition = spec.start_conditions.empty() ? Text() : ", provided that " + tidy(pen, all_of(spec.start_conditions));
+  return parts.empty() ? Text() : "At the start " + joined(parts, "; ") + condition + ".";
+}
+
+Block move_in_words(const Pen& outer, size_t index) {
+  const model::Move& move = outer.spec().moves[index];
+  const Pen pen = outer.with(move.arguments);
+  Text text = move.player ? "Only for " + pen.player(*move.player) + ". " : "";
+  const ExprPtr guard = pen.algebra().tidied(all_of({move.guard}));
+  if (!move.arguments.empty()) text += pen.say(is_true(guard) ? "Choose {}. " : "Choose {} such that {}. ", tidy(pen, move.arguments), is_true(guard) ? Text() : pen.text(guard));
+  if (move.arguments.empty() && !is_true(guard)) text += pen.say("This needs {}. ", guard);
+  text += move.body.empty() ? "Nothing changes." : capitalised(statements_in_words(pen, move.body)) + ".";
+  if (move.cost) text += " It costs " + tidy(pen, move.cost) + ".";
+  return item(pen.move(index, mapped(move.arguments, local)) + ".", {paragraph(text)});
+}
+
+Text ending_of(const Pen& pen, const model::Spec& spec) {
+  Texts sentences;
+  for (const model::EndRule& rule : spec.end_rules)
+    sentences.push_back((sentences.empty() ? "" : "Failing that, ") + (rule.winner ? pen.player(*rule.winner) + " wins" : "it is a draw") + " as soon as " + tidy(pen, rule.condition) + ".");
+  bool is_settled = !spec.players || spec.payoff;
+  for (const model::StuckRule& rule : spec.stuck_rules) {
+    const char* verb = rule.outcome == model::Outcome::win ? "wins" : rule.outcome == model::Outcome::draw ? "draws" : "loses";
+    sentences.push_back(filled("A player who cannot move {}{}.", {verb, rule.condition ? " if " + tidy(pen, rule.condition) : Text()}));
+    is_settled = is_settled || !rule.condition;
+  }
+  if (!is_settled) sentences.emplace_back(spec.stuck_rules.empty() ? "A player who cannot move loses." : "Otherwise such a player loses.");
+  if (spec.payoff) sentences.push_back(filled("At the end {} pays {} the amount {}.", {pen.player(1), pen.player(0), tidy(pen, spec.payoff)}));
+  return joined(sentences, " ");
+}
+
+Text result_in_words(const Pen& pen, const model::Claim& claim) {
+  Text text = claim.form == Form::drawn ? "neither player can force a win" : pen.player(claim.player) + (claim.form == Form::wins ? " can force a win" : " can avoid losing");
+  if (claim.strategy) text += " with the strategy “" + pen.spec().strategies[*claim.strategy].name + "”";
+  if (claim.count) text += " within " + tidy(pen, claim.count) + " moves of their own";
+  if (claim.from) text += " from every start where " + tidy(pen, claim.from);
+  if (claim.exactly_when) text += " if and only if " + tidy(pen, claim.exactly_when);
+  return text;
+}
+
+Text unrestricted(const Pen& outer, const model::Claim& claim) {
+  const Pen pen = outer.with(claim.after ? claim.after->arguments : Binders());
+  const Text subject = tidy(pen, claim.subject), count = tidy(pen, claim.count), when = tidy(pen, claim.exactly_when);
+  const Text from = claim.from ? " from every start where " + tidy(pen, claim.from) : Text();
+  if (claim.lemma) return subject;
+  switch (claim.form) {
+    case Form::well_formed: return "the rules always make sense: every value that they compute exists and lies in its range";
+    case Form::initially: return "at the start " + subject;
+    case Form::always: return "in every position that play can reach, " + subject;
+    case Form::never: return "play never reaches a position where " + subject;
+    case Form::invariant: return "no move changes " + subject;
+    case Form::decreases: return "every move lowers " + subject;
+    case Form::increases: return "every move raises " + subject;
+    case Form::nonincreasing: return "no move raises " + subject;
+    case Form::nondecreasing: return "no move lowers " + subject;
+    case Form::step:
+      return filled("on every move{}, with primes for the values after it, {}", {claim.after ? " " + pen.move(claim.after->move, mapped(claim.after->arguments, local)) : Text(), subject});
+    case Form::terminates: return "every play ends" + (!claim.count ? Text() : (claim.count_is_exact ? " after exactly " : " within ") + count + " moves");
+    case Form::finally: return "every play ends, and at its end " + subject;
+    case Form::reachable:
+      return "some play reaches a position where " + subject + (claim.count ? ", and the shortest takes " + count + " moves" : Text()) + (claim.exactly_when ? ", if and only if " + when : Text());
+    case Form::exactly: return "play can reach exactly " + count + " positions" + (claim.subject ? " where " + subject : Text());
+    case Form::line: return "the given moves can be played" + from + (claim.subject ? ", and lead to a position where " + subject : Text()) + (claim.count ? ", within " + count + " moves" : Text());
+    case Form::losing_iff: return "the player to move loses if " + subject + ", and wins otherwise";
+    case Form::grundy: return "the Grundy value of each position is " + subject;
+    case Form::wins:
+    case Form::never_loses:
+    case Form::drawn: return result_in_words(pen, claim);
+    case Form::isomorphic: return "this is the game " + claim.other->name + " in disguise";
+    case Form::greatest:
+    case Form::least: return filled("the {} value that {} can reach is {}", {std::string(row_of(claim.form).word), subject, count});
+    case Form::longest: return "the longest play has " + count + " moves";
+    case Form::eventually: return "every play passes through a position where " + subject;
+    case Form::unbounded: return subject + " can be made as large as we like";
+    case Form::terminates_iff: return "every play ends if and only if at the start " + when;
+    case Form::plays: return "there are exactly " + count + " plays" + (claim.subject ? " that stop on reaching " + subject : Text());
+    case Form::cheapest: return "the cheapest play to a position where " + subject + " costs " + count;
+    case Form::value: return "with best play on both sides the payoff is " + count + from;
+  }
+  return {};
+}
+
+}  // namespace
+
+Text statements_in_words(Pen pen, const model::Block& block) {
+  using enum model::Statement::Kind;
+  Texts parts;
+  for (const model::Statement& statement : block) {
+    const Text value = tidy(pen, statement.value);
+    if (statement.kind == let || statement.kind == loop) pen = pen.with({statement.binder});
+    const auto inner = [&](const model::Block& body) { return body.size() == 1 ? statements_in_words(pen, body) : "(" + statements_in_words(pen, body) + ")"; };
+    const auto all = [&](const Exprs& exprs) { return joined(mapped(exprs, [&](const ExprPtr& each) { return tidy(pen, each); }), ", "); };
+    switch (statement.kind) {
+      case assign: parts.push_back(pen.say(statement.targets.size() == 1 ? "set {} to {}" : "set {} at once to {}", all(statement.targets), all(statement.values))); break;
+      case let: parts.push_back(pen.say("let {} be {}", local(statement.binder), value)); break;
+      case branch: parts.push_back("if " + value + ", " + inner(statement.body) + (statement.otherwise.empty() ? Text() : ", and otherwise " + inner(statement.otherwise))); break;
+      case loop: parts.push_back(pen.say("for each {}, {}", tidy(pen, Binders{statement.binder}), inner(statement.body))); break;
+      case require: parts.push_back("the move is allowed only if now " + value); break;
+      case again: parts.emplace_back("the same player moves again"); break;
+    }
+  }
+  return joined(parts, "; ");
+}
+
+Text script_in_words(const Pen& outer, const model::Script& script) {
+  using enum model::PlanStep::Kind;
+  Pen pen = outer;
+  Texts parts;
+  for (const model::PlanStep& step : script) {
+    const Text value = tidy(pen, step.value);
+    if (step.kind == let || step.kind == loop) pen = pen.with({step.binder});
+    const Exprs arguments = mapped(step.arguments, [&](const ExprPtr& each) { return pen.algebra().tidied(each); });
+    const auto inner = [&](const model::Script& body) { return body.size() == 1 ? script_in_words(pen, body) : "(" + script_in_words(pen, body) + ")"; };
+    const Text keeping = step.keeping ? ", which keeps " + tidy(pen.with({step.moves}), step.keeping) : Text();
+    switch (step.kind) {
+      case move: parts.push_back("play " + pen.move(step.callee, arguments)); break;
+      case plan: parts.push_back("carry out " + Text(call_math(pen.spec().plans[step.callee].name, mapped(arguments, [&](auto& each) { return pen.math(each); })))); break;
+      case let: parts.push_back(pen.say("let {} be {}", local(step.binder), value)); break;
+      case branch: parts.push_back("if " + value + ", " + inner(step.body) + (step.otherwise.empty() ? Text() : ", and otherwise " + inner(step.otherwise))); break;
+      case loop: parts.push_back(pen.say("for each {} in turn, {}", tidy(pen, Binders{step.binder}), inner(step.body)) + keeping); break;
+      case repeat: parts.push_back("as long as " + value + ", " + inner(step.body) + keeping); break;
+    }
+  }
+  return joined(parts, "; ");
+}
+
+Blocks rules_of(const Pen& pen, const model::Spec& spec) {
+  Blocks blocks;
+  write(blocks, story_of(spec));
+  Texts given, state;
+  for (size_t i = 0; i < spec.parameters.size(); ++i) {
+    const model::Parameter& each = spec.parameters[i];
+    const DomainPtr& domain = each.cell ? each.cell : each.domain;
+    given.push_back(range_in_words(pen, elaborate::make_reference(Op::parameter, domain->type, i, mapped(each.indices, local), {}), lettered(each.indices), domain));
+  }
+  for (size_t i = 0; i < spec.variables.size(); ++i) {
+    const model::Variable& each = spec.variables[i];
+    state.push_back(range_in_words(pen, variable(spec, i, mapped(each.indices, local)), lettered(each.indices), each.domain));
+  }
+  const Text assumed = spec.assumptions.empty() ? Text() : ", such that " + tidy(pen, all_of(spec.assumptions));
+  const Text turns = spec.players ? pen.player(0) + " and " + pen.player(1) + " move in turn, " + pen.player(0) + " first." : Text();
+  blocks.push_back(paragraph(joined({given.empty() ? Text() : "We are given " + listed(given) + assumed + ".", state.empty() ? Text() : "A position consists of " + joined(state, "; ") + ".",
+                                     start_of(pen, spec), turns, spec.moves.empty() ? "" : spec.moves.size() == 1 ? "There is one kind of move." : "The moves are:"}, " "), "The rules."));
+  for (size_t i = 0; i < spec.moves.size(); ++i) blocks.push_back(move_in_words(pen, i));
+  write(blocks, ending_of(pen, spec));
+  return blocks;
+}
+
+Text statement_of(const Pen& pen, const model::Claim& claim) {
+  return (claim.restriction ? "provided that " + tidy(pen, claim.restriction) + ", " : Text()) + unrestricted(pen, claim);
+}
+
+Blocks definitions_in(const Pen& pen, const Blocks& blocks, std::set<std::string>& known) {
+  std::set<std::string> used;
+  for_each_name(blocks, [&](const std::string& name) { used.insert(name); });
+  const auto is_wanted = [&](const std::string& name) { return used.contains(name) && known.insert(name).second; };
+  Blocks found;
+  const model::Spec& spec = pen.spec();
+  for (size_t i = 0; i < spec.constants.size(); ++i) {
+    const model::Constant& each = spec.constants[i];
+    if (!is_wanted(each.name)) continue;
+    if (each.condition) {
+      const auto value = pen.algebra().evaluate(elaborate::make_reference(Op::constant, each.type, i, {}, {}));
+      found.push_back(paragraph(pen.with({each.unknown}).say("Let {} be the real number with {}{}.", name_math(each.name), pen.algebra().tidied(each.condition), value ? pen.say(", that is {}", number(value->number())) : Text())));
+      continue;
+    }
+    Exprs entries = mapped(each.entries, [&](const ExprPtr& entry) { return pen.algebra().tidied(entry); });
+    for (size_t axis = each.shape.size(); axis-- > 0;) {
+      Exprs rows;
+      for (auto first = entries.begin(); each.shape[axis] > 0 && first != entries.end(); first += static_cast<std::ptrdiff_t>(each.shape[axis]))
+        rows.push_back(elaborate::make(Op::collection, elaborate::collection_type(Type::Kind::sequence, (*first)->type), {first, first + static_cast<std::ptrdiff_t>(each.shape[axis])}, {}));
+      entries = std::move(rows);
+    }
+    if (!entries.empty()) found.push_back(display({{name_math(each.name), "=", pen.in_full(entries[0])}}));
+  }
+  for (size_t i = 0; i < spec.definitions.size(); ++i) {
+    const model::Definition each = spec.definitions[i];
+    if (!is_wanted(each.name)) continue;
+    const Pen inner = pen.with(each.arguments);
+    const ExprPtr call = elaborate::make_reference(Op::call, each.body->type, i, mapped(each.arguments, local), {}), body = pen.algebra().tidied(each.body);
+    found.push_back(body->type == elaborate::bool_type ? paragraph(inner.say("Write {} to mean that {}.", call, body)) : display({{inner.math(call), "=", inner.in_full(body)}}));
+  }
+  if (found.empty()) return found;
+  Blocks all = definitions_in(pen, found, known);
+  append(all, found);
+  return all;
+}
+
+}  // namespace pagoda::solution

@@ -1,0 +1,261 @@
+#include "solution/author.hpp"
+
+#include "model/describe.hpp"
+#include "model/follower.hpp"
+#include "solution/arguments/arguments.hpp"
+
+namespace pagoda::solution {
+namespace {
+
+using evidence::ClaimResult, evidence::SpecResult;
+using model::Verdict;
+
+constexpr Work work_per_argument = 12e6;
+constexpr size_t most_watched = 3;
+
+bool is_settled(const ClaimResult& result) {
+  return !result.skipped && (result.finding.verdict == Verdict::proved || result.finding.verdict == Verdict::refuted);
+}
+
+// Those that its proof rests on, each after its own.
+std::vector<const ClaimResult*> lemmas_of(const SpecResult& results, const ClaimResult& result) {
+  std::vector<const ClaimResult*> found;
+  for (const ClaimResult& lemma : results.claims) {
+    if (&lemma == &result || !result.finding.derivation || !is_in(results.spec->claims[lemma.claim].name, result.finding.derivation->use.lemmas)) continue;
+    for (const ClaimResult* earlier : lemmas_of(results, lemma)) add_once(found, earlier);
+    add_once(found, &lemma);
+  }
+  return found;
+}
+
+// What the solver was asked, for a rule or a game that has no readable account.
+Argument by_the_solver(const evidence::Derivation& derivation) {
+  Argument argument{{}, {}, {paragraph("This step has no readable form here. Each of the following is checked by the solver.")}};
+  std::set<std::string> told;
+  for (evidence::Obligation obligation : derivation.obligations) {
+    std::erase(obligation.meaning, '`');
+    if (!obligation.name.starts_with("value") && obligation.meaning.find("has a value") == std::string::npos && told.insert(obligation.meaning).second)
+      argument.steps.push_back(item({}, {paragraph(capitalised(obligation.meaning + "."))}));
+  }
+  return argument;
+}
+
+Argument argument_at(Desk& desk) {
+  using Writer = Argument (*)(Desk&);
+  static const std::map<std::string, Writer> writers{
+      {"initially", argue_initially}, {"step", argue_step},         {"induction", argue_induction},
+      {"lemma", argue_lemma},         {"descent", argue_descent},   {"kernel", argue_kernel},
+      {"grundy", argue_grundy},       {"strategy", argue_strategy}, {"known_result", argue_known_result},
+      {"stealing", argue_stealing},   {"line", argue_line},         {"approach", argue_approach}};
+  const evidence::Finding& finding = desk.finding();
+  if (finding.verdict == Verdict::refuted) return argue_refutation(desk);
+  if (!finding.derivation) return argue_search(desk);
+  const auto writer = writers.find(desk.rule());
+  return writer == writers.end() || desk.claim().is_imported ? by_the_solver(*finding.derivation) : writer->second(desk);
+}
+
+// How the parts of a compound claim come to be its parts.
+Text division_of(const Pen& pen, const model::Claim& claim) {
+  switch (claim.form) {
+    case Form::greatest:
+    case Form::least: return "There are two things to show: that the value is a bound, and that some play attains it.";
+    case Form::longest: return "There are two things to show: that no play is longer, and that some play is that long. Where it is needed, moves_made counts the moves so far.";
+    case Form::cheapest: return "Let cost_so_far be the total cost of the moves made. There are two things to show: that no play to the goal costs less, and that one costs just so much.";
+    case Form::eventually: return pen.say("Stop play as soon as {}. It is enough to show that this shorter game always ends, and only in that way.", pen.algebra().tidied(claim.subject));
+    case Form::unbounded: return "Let mark be any number. We show that play can reach it.";
+    case Form::terminates_iff:
+      return pen.say("The first part below is about the starts where {}. The second is about the others, and may confine itself to some of the moves: if one of them is always possible, play can go on for ever.", pen.algebra().tidied(claim.exactly_when));
+    case Form::plays: return "We give a formula for the number of plays from each position. It is right if play ends, the formula is 1 where play stops, and elsewhere it is the sum of its values after each move.";
+    default: return "We show that each player can make sure of a payoff at least as good as this. In each part, to win means to do so.";
+  }
+}
+
+}  // namespace
+
+// The arguments about one spec, which share their names for quantities.
+class Author::Chapter {
+ public:
+  explicit Chapter(const model::Spec& spec) : algebra_(spec) {}
+
+  Pen pen() { return Pen(algebra_); }
+
+  const Argument& argument_for(const SpecResult& results, const ClaimResult& result) {
+    const auto [place, is_new] = arguments_.try_emplace(result.claim);
+    if (!is_new) return place->second;
+    const bool is_written = attempt(results, result, [&](Desk& desk) { place->second = argument_at(desk); });
+    if (!is_written && result.finding.derivation) place->second = by_the_solver(*result.finding.derivation);
+    if (place->second.steps.empty()) write(place->second.steps, is_written ? "This is immediate." : "This was established by computer, and is too long to write out.");
+    return place->second;
+  }
+
+  Blocks example(const SpecResult& results, const ClaimResult& result, const std::vector<const ClaimResult*>& lemmas) {
+    Blocks blocks;
+    attempt(results, result, [&](Desk& desk) {
+      Exprs watched;
+      const auto watch = [&](const model::Claim& claim) {
+        Exprs quantities = claim.hints.measure;
+        if (is_about_a_change(claim.form) || claim.form == Form::grundy) quantities.push_back(claim.subject);
+        if (claim.form == Form::losing_iff) append(quantities, parts_of(algebra_.simplified(claim.subject), [](auto& part) { return part->op == Op::modulo || (part->op == Op::fold && model::is_number(part->type)); }));
+        for (const ExprPtr& each : claim.lemma ? Exprs() : quantities) {
+          if (watched.size() < most_watched) add_new(watched, algebra_.simplified(each));
+        }
+      };
+      watch(desk.claim());
+      for (const ClaimResult* lemma : lemmas) watch(results.spec->claims[lemma->claim]);
+      if (!desk.claim().lemma && !desk.finding().trace && (!watched.empty() || desk.claim().strategy)) blocks = example_for(desk, watched);
+    });
+    return blocks;
+  }
+
+ private:
+  // False if the work runs out, or the rules cannot be written as formulas.
+  bool attempt(const SpecResult& results, const ClaimResult& result, const std::function<void(Desk&)>& job) {
+    const Deadline deadline = Deadline().limited_to(work_per_argument);
+    try {
+      const Enforced enforced(Deadline().limited_to(2 * work_per_argument));
+      Desk desk(algebra_, results, result, deadline);
+      job(desk);
+      return true;
+    } catch (const std::runtime_error&) {
+      return false;
+    }
+  }
+
+  Algebra algebra_;
+  std::map<size_t, Argument> arguments_;
+};
+
+// Puts one solution together from the arguments for a claim, its parts and their lemmas.
+class Assembly {
+ public:
+  Assembly(Author& author, Solution& solution) : author_(author), solution_(solution) {}
+
+  Text idea() const { return ideas_.empty() ? Text() : joined(ideas_, " "); }
+
+  Blocks section(const SpecResult& results, const ClaimResult& result, std::set<std::string> known, bool is_whole) {
+    const model::Claim& claim = results.spec->claims[result.claim];
+    const bool remembers = result.finding.derivation && result.finding.derivation->use.rule == "strategy" && model::remembers(*results.spec, claim);
+    Author::Chapter& chapter = author_.chapter_for(remembers ? model::with_memory(results.spec, claim) : results.spec);
+    const std::vector<const ClaimResult*> lemmas = lemmas_of(results, result);
+    std::map<std::string, std::string> numbers;
+    Blocks blocks;
+    for (const ClaimResult* lemma : lemmas) {
+      const model::Claim& stated = results.spec->claims[lemma->claim];
+      const Blocks proof = proof_of(chapter, results, *lemma, known);
+      const std::string& label = numbers[stated.name] = "Lemma " + std::to_string(++lemmas_);
+      blocks.push_back(paragraph(capitalised(statement_of(chapter.pen(), stated)) + ".", label + "."));
+      if (solution_.hints.size() < 5 && !stated.is_imported) later_hints_.push_back("Show that " + statement_of(chapter.pen(), stated) + ".");
+      append(blocks, labelled(proof, "Proof."));
+    }
+    append(blocks, labelled(proof_of(chapter, results, result, known), result.finding.verdict == Verdict::refuted ? "Disproof." : lemmas.empty() ? "Proof." : "Proof of the claim."));
+    if (is_whole && result.finding.verdict == Verdict::proved) append(blocks, chapter.example(results, result, lemmas));
+    for_each_text(blocks, [&](Text& text) {
+      for (Text::Piece& piece : text.pieces) {
+        if (piece.kind == Text::Piece::Kind::lemma) piece = {Text::Piece::Kind::words, numbers.contains(piece.words) ? numbers[piece.words] : "an earlier result"};
+      }
+    });
+    Blocks mentions = blocks;
+    mentions.push_back(paragraph(idea()));
+    Blocks all = definitions_in(chapter.pen(), mentions, known);
+    if (!all.empty()) all.insert(all.begin(), paragraph(all[0].kind == Block::Kind::display ? "We write" : "", "Definitions."));
+    append(all, blocks);
+    if (is_whole) append(solution_.hints, later_hints_.size() > 2 ? Texts(later_hints_.end() - 2, later_hints_.end()) : later_hints_);
+    return all;
+  }
+
+ private:
+  static Blocks labelled(Blocks blocks, const Text& label) {
+    if (blocks[0].kind != Block::Kind::paragraph || !blocks[0].label.empty()) blocks.insert(blocks.begin(), paragraph({}));
+    blocks[0].label = label;
+    write(blocks, "∎");
+    return blocks;
+  }
+
+  Blocks proof_of(Author::Chapter& chapter, const SpecResult& results, const ClaimResult& result, const std::set<std::string>& known) {
+    const model::Claim& claim = results.spec->claims[result.claim];
+    if (result.parts.empty()) {
+      const Argument& argument = chapter.argument_for(results, result);
+      // An invariant or a strategy is more of an idea than the bounds that help it along.
+      const int rank = argument.hints.empty() ? 0 : is_about_a_change(claim.form) || row_of(claim.form).about >= model::FormRow::About::results ? 3 : claim.form == Form::terminates ? 1 : 2;
+      if (!argument.idea.empty() && rank >= rank_) {
+        if (rank > rank_ || rank < 3 || ideas_.size() > 1) ideas_.clear();
+        ideas_.push_back(argument.idea);
+        solution_.hints = argument.hints;
+        rank_ = rank;
+      }
+      return argument.steps;
+    }
+    const bool is_refuted = result.finding.verdict == Verdict::refuted;
+    Blocks blocks{paragraph(division_of(chapter.pen(), claim))};
+    size_t number = 0;
+    for (const evidence::PartResult& part : result.parts) {
+      const ClaimResult* found = part.find();
+      if (!found || !is_settled(*found)) continue;
+      const Pen pen = author_.chapter_for(part.result.spec).pen();
+      const Blocks steps = section(part.result, *found, known, false);
+      const Text said = statement_of(pen, part.result.spec->claims[found->claim]);
+      blocks.push_back(paragraph(is_refuted ? "It would follow that " + said + ", but that is false." : capitalised(said) + ".", "Part " + std::to_string(++number) + "."));
+      append(blocks, steps);
+    }
+    blocks.push_back(paragraph(is_refuted ? "So the claim is false." : "Together the parts prove the claim."));
+    return blocks;
+  }
+
+  Author& author_;
+  Solution& solution_;
+  Texts ideas_;
+  Texts later_hints_;
+  int rank_ = 0;
+  size_t lemmas_ = 0;
+};
+
+Author::Author() = default;
+Author::~Author() = default;
+
+Author::Chapter& Author::chapter_for(const model::SpecPtr& spec) {
+  std::unique_ptr<Chapter>& chapter = chapters_[spec];
+  if (!chapter) chapter = std::make_unique<Chapter>(*spec);
+  return *chapter;
+}
+
+std::optional<Solution> Author::solution_of(const SpecResult& results, const ClaimResult& result) {
+  if (!is_settled(result)) return std::nullopt;
+  const model::Claim& claim = results.spec->claims[result.claim];
+  const Pen pen = chapter_for(results.spec).pen();
+  Solution solution{claim.name, rules_of(pen, *results.spec), {}, {}, {}};
+  std::set<std::string> known;
+  const auto add_definitions = [&](Blocks& blocks) {
+    const Blocks definitions = definitions_in(pen, blocks, known);
+    if (!definitions.empty() && definitions[0].kind == Block::Kind::display) blocks.push_back(paragraph("Here"));
+    append(blocks, definitions);
+  };
+  add_definitions(solution.rules);
+  const bool is_refuted = result.finding.verdict == Verdict::refuted;
+  Assembly assembly(*this, solution);
+  Texts settings;
+  for (const model::Setting& setting : results.settings) {
+    const model::Parameter& parameter = results.spec->parameters[setting.parameter];
+    const auto value = [&](const model::Value& each) { return model::describe(*results.spec, parameter.domain->type, each); };
+    settings.emplace_back(parameter.name + (setting.items ? " = " + value(*setting.items) : setting.low == setting.high ? " = " + value(setting.low) : " from " + value(setting.low) + " to " + value(setting.high)));
+  }
+  const Text statement = (settings.empty() ? Text() : "for " + listed(settings) + ", ") + statement_of(pen, claim);
+  solution.task = {paragraph((is_refuted ? "Is it true that " + statement + "?" : "Show that " + statement + "."), "Problem.")};
+  if (claim.form == Form::line && result.finding.verdict == Verdict::proved && !result.finding.derivation) write(solution.task, "The moves are: " + script_in_words(pen, claim.line) + ".");
+  if (claim.strategy && is_refuted) append(solution.task, strategy_in_words(pen, results.spec->strategies[*claim.strategy]));
+  add_definitions(solution.task);
+  const Blocks section = assembly.section(results, result, known, true);
+  if (!assembly.idea().empty()) solution.body.push_back(paragraph(assembly.idea(), "Idea."));
+  append(solution.body, section);
+  solution.body.push_back(paragraph(is_refuted ? "No: it is false that " + statement + "." : capitalised(statement) + ".", result.answer.empty() ? "Conclusion." : "Answer."));
+  return solution;
+}
+
+const ClaimResult* user_of(const SpecResult& results, const ClaimResult& result) {
+  for (auto later = results.claims.rbegin(); later != results.claims.rend(); ++later) {
+    const bool is_shown = later->claim != 0 && !later->discovered && is_settled(*later);
+    if (is_shown && is_in(&result, lemmas_of(results, *later))) return &*later;
+  }
+  return nullptr;
+}
+
+}  // namespace pagoda::solution

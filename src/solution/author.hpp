@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "evidence/results.hpp"
+#include "solution/document.hpp"
+
+namespace pagoda::solution {
+
+// Writes solutions. It works each argument out once, however many solutions and renderers ask for it.
+class Author {
+ public:
+  Author();
+  ~Author();
+
+  // None for a claim that is neither proved nor refuted.
+  std::optional<Solution> solution_of(const evidence::SpecResult& results, const evidence::ClaimResult& result);
+
+  class Chapter;
+
+ private:
+  Chapter& chapter_for(const model::SpecPtr& spec);
+
+  std::map<model::SpecPtr, std::unique_ptr<Chapter>> chapters_;
+  friend class Assembly;
+};
+
+// In a document with several solutions, a claim that is argued as a lemma of a later one needs none of its own.
+// This gives that later one, or null.
+const evidence::ClaimResult* user_of(const evidence::SpecResult& results, const evidence::ClaimResult& result);
+
+}  // namespace pagoda::solution

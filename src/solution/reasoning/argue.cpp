@@ -1,0 +1,263 @@
+#include "elaborate/build.hpp"
+#include "solution/reasoning/reasoning.hpp"
+
+namespace pagoda::solution {
+namespace {
+
+constexpr size_t most_cases = 10;
+constexpr size_t largest_plain_goal = 30;
+constexpr size_t largest_shown = 260;
+constexpr int64_t largest_modulus = 12;
+constexpr size_t most_witnesses = 16;
+
+bool is_branching(const ExprPtr& expr) {
+  return expr->op == Op::conditional || expr->op == Op::to_int || expr->op == Op::absolute ||
+         expr->op == Op::minimum || expr->op == Op::maximum;
+}
+
+// The alternatives that settle the first branch.
+Exprs alternatives_for(const ExprPtr& expr) {
+  const Exprs branches = parts_of(expr, is_branching);
+  if (branches.empty()) return {};
+  const Exprs& parts = branches[0]->operands;
+  if (branches[0]->op == Op::absolute) return {at_most(number(0), parts[0]), less(parts[0], number(0))};
+  if (parts[0]->type != elaborate::bool_type) return {at_most(parts[0], parts[1]), less(parts[1], parts[0])};
+  if (Exprs inner = alternatives_for(parts[0]); !inner.empty()) return inner;
+  const Exprs remainders = parts_of(parts[0], [](const ExprPtr& part) {
+    return part->op == Op::modulo && value_of(part->operands[1]) > Number(1) && value_of(part->operands[1]) <= Number(largest_modulus);
+  });
+  if (remainders.empty() || contains(parts[0], Op::logical_and)) return {parts[0], negation(parts[0])};
+  Exprs residues;
+  for (int64_t r = 0; r < value_of(remainders[0]->operands[1])->small(); ++r) residues.push_back(equal(remainders[0], number(r)));
+  return residues;
+}
+
+class Arguer {
+ public:
+  explicit Arguer(bool may_defer) : may_defer_(may_defer) {}
+
+  Steps argue(Scene scene, const ExprPtr& given) {
+    const ExprPtr goal = scene.resolved(given);
+    if (is_true(goal)) return scene.check(given) ? Steps(Blocks()) : std::nullopt;
+    if (!same(goal, given) && !scene.check(implies(goal, given))) return std::nullopt;
+    const bool has_cases = contains(goal, Op::conditional) || contains(goal, Op::to_int);
+    const bool is_plain = !contains(goal, Op::fold) && !has_cases && size_of(goal) <= largest_plain_goal;
+    if (is_plain && goal->op != Op::logical_and && goal->op != Op::implies && goal->op != Op::iff) {
+      if (Steps step = single_step(scene, goal, false)) return step;
+    }
+    if (Steps steps = by_shape(scene, goal)) return steps;
+    if (Steps step = single_step(scene, goal, false)) return step;
+    if (Steps steps = by_the_facts(scene, goal)) return steps;
+    return may_defer_ ? single_step(scene, goal, true) : std::nullopt;
+  }
+
+ private:
+  Steps after(Blocks opening, const Scene& scene, const ExprPtr& goal) {
+    const Steps rest = argue(scene, goal);
+    if (!rest) return rest;
+    write(opening, rest->empty() ? Blocks{paragraph("Then there is nothing left to show.")} : *rest);
+    return opening;
+  }
+
+  Steps by_shape(Scene scene, const ExprPtr& goal) {
+    const Desk& desk = scene.desk();
+    const Exprs& parts = goal->operands;
+    if (goal->op == Op::logical_and) return each_of(scene, operands_of(Op::logical_and, goal));
+    if (goal->op == Op::iff) return each_of(scene, {implies(parts[0], parts[1]), implies(parts[1], parts[0])});
+    if (goal->op == Op::implies) {
+      if (scene.seems(negation(parts[0])))
+        return after({paragraph(desk.say("The premise {} is false.", parts[0]))}, scene, negation(parts[0]));
+      const Text witnesses = scene.assume(parts[0]);
+      return after({paragraph(joined({desk.say("Suppose that {}.", parts[0]), witnesses}, " "))}, scene, parts[1]);
+    }
+    if (is_fold(goal, Fold::forall)) {
+      const Binders fixed = scene.fix(goal->binders);
+      const auto here = [&](const ExprPtr& part) { return scene.algebra().instance(part, goal->binders, mapped(fixed, local)); };
+      scene.assume(here(parts[0]));
+      const Text with = is_true(parts[0]) ? Text() : desk.say(" with {}", here(parts[0]));
+      return after({paragraph(desk.say("Take any {}{}.", fixed, with))}, scene, here(parts[1]));
+    }
+    if (is_fold(goal, Fold::exists)) return by_witness(scene, goal);
+    if (goal->op == Op::logical_or && contains(goal, Op::fold)) return one_of(scene, operands_of(Op::logical_or, goal));
+    return by_cases(scene, goal, cases_of(scene, goal, most_cases));
+  }
+
+  Steps each_of(Scene scene, const Exprs& goals) {
+    std::vector<std::pair<ExprPtr, Blocks>> shown;
+    Exprs known;
+    for (const ExprPtr& goal : goals) {
+      const auto is_it = [&](const Fact& fact) { return same(fact.formula, goal); };
+      if (std::ranges::any_of(scene.facts(), is_it) && scene.check(goal)) {
+        known.push_back(goal);
+        continue;
+      }
+      const Steps steps = argue(scene, goal);
+      if (!steps) return steps;
+      if (!steps->empty()) shown.emplace_back(goal, *steps);
+    }
+    Blocks blocks;
+    if (!known.empty()) write(blocks, scene.desk().say("We know already that {}.", all_of(known)));
+    const auto is_short = [](const auto& each) { return each.second.size() == 1 && each.first->binders.empty() && each.first->op != Op::implies; };
+    const bool runs_on = shown.size() == 1 || std::ranges::all_of(shown, is_short);
+    for (const auto& [goal, steps] : shown) {
+      if (runs_on) write(blocks, steps);
+      if (!runs_on) blocks.push_back(item(size_of(goal) > largest_shown ? "The next part." : scene.desk().say("To show that {}.", goal), steps));
+    }
+    return blocks;
+  }
+
+  Steps one_of(Scene scene, Exprs goals) {
+    for (const ExprPtr& goal : goals) {
+      if (Steps steps = Arguer(false).argue(scene, goal)) return steps;
+    }
+    std::ranges::stable_sort(goals, {}, [](const ExprPtr& goal) { return is_fold(goal, Fold::exists) ? SIZE_MAX : size_of(goal); });
+    const ExprPtr otherwise = negation(any_of({goals.begin(), goals.end() - 1}));
+    const Text witnesses = scene.assume(otherwise);
+    const Text opening = scene.desk().say("We may suppose that {}, or else we are done.", otherwise);
+    return after({paragraph(joined({opening, witnesses}, " "))}, scene, goals.back());
+  }
+
+  Steps by_cases(const Scene& scene, const ExprPtr& goal, const std::vector<Case>& cases) {
+    if (cases.size() < 2 || ++splits_ > most_cases) return std::nullopt;
+    Blocks blocks;
+    for (const Case& each : cases) {
+      Steps steps = argue(each.scene, goal);
+      if (!steps) return steps;
+      if (steps->empty()) write(*steps, "Then it is immediate.");
+      blocks.push_back(item(scene.desk().say("If {}:", all_of(each.conditions)), *steps));
+    }
+    return blocks;
+  }
+
+  static Exprs witnesses_for(const Scene& scene, const Binder& binder) {
+    Exprs namesakes, others, guesses;
+    for (const Binder& each : scene.locals()) {
+      if (each.domain->type != binder.domain->type) continue;
+      const bool is_like = same(member(number(0), each.domain), member(number(0), binder.domain));
+      (each.name == binder.name || (is_like && each.name.size() == 1 && binder.domain->high) ? namesakes : others).push_back(local(each));
+    }
+    guesses = namesakes;
+    if (binder.domain->type == elaborate::int_type) {
+      for (const ExprPtr& old : namesakes) {
+        append(guesses, {old + number(1), old - number(1), apply(Op::maximum, {old, sum_of(others) + number(2)})});
+        for (const ExprPtr& other : others) guesses.push_back(apply(Op::minimum, {old, other - number(3)}));
+      }
+      for (const ExprPtr& end : {binder.domain->low, binder.domain->high}) {
+        if (end) guesses.push_back(end);
+      }
+      append(guesses, {number(0), number(1), number(2)});
+    }
+    append(guesses, others);
+    return guesses;
+  }
+
+  Steps by_witness(const Scene& scene, const ExprPtr& goal) {
+    std::vector<Exprs> tuples{{}};
+    for (const Binder& binder : goal->binders) {
+      std::vector<Exprs> longer;
+      for (const ExprPtr& guess : witnesses_for(scene, binder)) {
+        for (const Exprs& tuple : tuples) longer.emplace_back(tuple).push_back(guess);
+      }
+      longer.resize(std::min(longer.size(), most_witnesses));
+      tuples = std::move(longer);
+    }
+    for (const Exprs& tuple : tuples) {
+      const ExprPtr body = scene.algebra().simplified(
+          all_of({within(goal->binders, tuple), scene.algebra().instance(all_of(goal->operands), goal->binders, tuple)}));
+      const Texts values = mapped(tuple, [&](const ExprPtr& each) { return scene.desk().text(each); });
+      const Block opening = paragraph(filled(tuple.size() == 1 ? "The value {} will do." : "The values {} will do.", {listed(values)}));
+      if (Steps steps = is_false(body) ? std::nullopt : Arguer(false).after({opening}, scene, body)) return steps;
+    }
+    return std::nullopt;
+  }
+
+  // Takes apart what is known, where the goal cannot be taken apart.
+  Steps by_the_facts(Scene scene, const ExprPtr& goal) {
+    if (const Text witnesses = scene.name_witnesses(); !witnesses.empty()) {
+      if (Steps steps = Arguer(false).after({paragraph(witnesses)}, scene, goal)) return steps;
+    }
+    const model::Spec& spec = scene.desk().spec();
+    for (size_t i = 0; i < spec.variables.size() && !has_named_item_; ++i) {
+      const ExprPtr bag = variable(spec, i);
+      if (!bag->type.is_collection() || !spec.variables[i].indices.empty() || bag->type.element->is_collection()) continue;
+      const Steps is_single = single_step(scene, equal(apply(Op::size, {bag}), number(1)), false);
+      if (!is_single) continue;
+      const ExprPtr only = local(scene.fix({scene.algebra().fresh("z", elaborate::items_domain(bag))})[0]);
+      scene.assume(equal(bag, elaborate::make(Op::collection, bag->type, {only}, {})));
+      Blocks opening = *is_single;
+      write(opening, scene.desk().say("Call the one item {}.", only));
+      has_named_item_ = true;
+      return after(opening, scene, goal);
+    }
+    if (++splits_ > most_cases) return std::nullopt;
+    for (const Fact& fact : scene.facts()) {
+      if (fact.formula->op != Op::logical_or || !contains(fact.formula, Op::fold) || !*fact.is_checked) continue;
+      const Exprs options = operands_of(Op::logical_or, fact.formula);
+      if (std::ranges::any_of(options, [&](const ExprPtr& option) { return scene.seems(option); })) continue;
+      return by_cases(scene, goal, mapped(options, [&](const ExprPtr& option) { return Case{scene.assuming(option), {option}}; }));
+    }
+    return std::nullopt;
+  }
+
+  bool may_defer_;
+  bool has_named_item_ = false;
+  size_t splits_ = 0;
+};
+
+}  // namespace
+
+std::vector<Case> cases_of(const Scene& scene, const ExprPtr& expr, size_t most) {
+  std::vector<Case> done;
+  std::vector<Case> open{{scene, {}}};
+  while (!open.empty()) {
+    const Case next = open.front();
+    open.erase(open.begin());
+    const Exprs alternatives = alternatives_for(next.scene.resolved(expr));
+    const auto is_tried = [&](const ExprPtr& each) {
+      return std::ranges::any_of(next.conditions, [&](const ExprPtr& made) { return same(made, each); });
+    };
+    if (alternatives.empty() || std::ranges::any_of(alternatives, is_tried) || done.size() + open.size() + alternatives.size() > most) {
+      done.push_back(next);
+      continue;
+    }
+    std::vector<Case> finer;
+    for (const ExprPtr& alternative : alternatives) {
+      if (next.scene.seems(negation(alternative)) && next.scene.check(negation(alternative))) continue;
+      finer.push_back({next.scene.assuming(alternative), next.conditions});
+      finer.back().conditions.push_back(alternative);
+    }
+    open.insert(open.begin(), finer.begin(), finer.end());
+  }
+  return done;
+}
+
+Steps argue(Scene scene, const ExprPtr& goal, bool may_defer) {
+  if (Steps steps = Arguer(false).argue(scene, goal)) return steps;
+  return may_defer ? Arguer(true).argue(std::move(scene), goal) : std::nullopt;
+}
+
+Steps argue_after(const Scene& scene, const ExprPtr& condition, const Text& what) {
+  const ExprPtr goal = scene.resolved(scene.after(condition));
+  if (!scene.check(apply(Op::iff, {goal, primed(scene.algebra().simplified(condition))}))) return std::nullopt;
+  if (is_true(goal)) return Blocks{paragraph("Putting in these values shows at once that " + what + " holds.")};
+  if (same(goal, scene.before(condition)) && scene.support(goal))
+    return Blocks{paragraph("Nothing in " + what + " is affected, so it still holds.")};
+  Steps steps = argue(scene, goal);
+  if (!steps) return steps;
+  Blocks blocks{paragraph(size_of(goal) > largest_shown || contains(goal, Op::conditional)
+                              ? "We check " + what + " with the new values."
+                              : scene.desk().say("For {} we need that {}.", what, goal))};
+  write(blocks, *steps);
+  return blocks;
+}
+
+Blocks or_else_solver(const Text& statement, const std::function<Steps()>& attempt) {
+  try {
+    if (Steps steps = attempt()) return *steps;
+  } catch (const Unsupported&) {
+    // The rules are beyond this module, or its work is spent.
+  }
+  return {paragraph("That " + statement + " is checked by the solver.")};
+}
+
+}  // namespace pagoda::solution

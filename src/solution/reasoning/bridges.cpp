@@ -1,0 +1,184 @@
+// Facts that tie a sum, a size or a recursive def to the rest of a step. They are guesses until they are cited.
+#include "elaborate/build.hpp"
+#include "solution/reasoning/reasoning.hpp"
+
+namespace pagoda::solution {
+namespace {
+
+constexpr size_t most_bridged = 10;
+
+class Bridges {
+ public:
+  Bridges(const Scene& scene, const ExprPtr& goal, bool are_bold) : scene_(scene), desk_(scene.desk()), algebra_(scene.algebra()), are_bold_(are_bold) {
+    Exprs formulas = mapped(scene.facts(), &Fact::formula);
+    formulas.insert(formulas.begin(), goal);
+    append(formulas, mapped(instances_for(scene, goal), &Fact::formula));
+    for (const ExprPtr& formula : formulas) {
+      for (const ExprPtr& part : parts_of(formula, [](const ExprPtr& each) { return !each->operands.empty(); })) {
+        const bool is_bridged = is_total(part) || part->op == Op::start || part->op == Op::size || part->op == Op::call || is_fold(part, Fold::xorsum);
+        if (is_bridged && terms_.size() < most_bridged) add_new(terms_, part);
+        if (part->op == Op::variable) add_new(cells_, part);
+      }
+    }
+  }
+
+  Facts gather() && {
+    for (const ExprPtr& term : terms_) {
+      if (are_bold_) {
+        if (is_total(term) && reads_state(term)) bound(term);
+      } else if (term->op == Op::call) {
+        facts_.push_back({equal(term, scene_.resolved(algebra_.unfolded(term))), "by its definition"});
+      } else if (term->op == Op::start) {
+        at_start(term);
+      } else if (!substitute(term) && term->op != Op::size && !pin(term)) {
+        sign(term);
+      }
+      if (term->op == Op::size) size(term);
+    }
+    return std::move(facts_);
+  }
+
+ private:
+  // Adds that the term is the expression, with its sums worked out.
+  void equate(const ExprPtr& term, const ExprPtr& expr, Blocks why) {
+    ExprPtr value = expr;
+    for (const ExprPtr& total : parts_of(expr, [](auto& part) { return is_total(part) && !reads_state(part); })) {
+      const auto worked = work_out(scene_, total);
+      if (!worked) return;
+      write(why, worked->why);
+      value = replaced(value, total, worked->value);
+    }
+    value = scene_.resolved(value);
+    Fact fact{equal(term, value), {}, std::move(why)};
+    write(fact.why, desk_.say("So {}.", fact.formula));
+    const ExprPtr closed = term->op == Op::start ? equal(algebra_.at_start(term->operands[0]), value) : fact.formula;
+    *fact.is_checked = algebra_.evaluate(closed) == model::Value::boolean(true);
+    facts_.push_back(std::move(fact));
+  }
+
+  void at_start(const ExprPtr& term) {
+    if (!model::is_number(term->type)) return;
+    const ExprPtr& inner = term->operands[0];
+    const ExprPtr first = algebra_.at_start(inner);
+    if (contains(first, Op::start)) {
+      if (is_fold(inner, Fold::count)) facts_.push_back({at_most(number(0), term)});
+      return;
+    }
+    const auto is_bag = [](const ExprPtr& part) { return part->op == Op::variable && part->type.is_collection(); };
+    Blocks why{paragraph("Look at the starting position.")};
+    if (!parts_of(inner, is_bag, true).empty() || !contains(first, Op::fold)) why = {paragraph("Add up the terms of the starting position.")};
+    equate(term, first, why);
+  }
+
+  // Where a bag or a sequence is known outright.
+  bool substitute(const ExprPtr& term) {
+    for (const Fact& fact : scene_.facts()) {
+      const Exprs& sides = fact.formula->operands;
+      if (fact.formula->op != Op::equal || !sides[0]->type.is_collection() || sides[0]->op != Op::variable) continue;
+      const ExprPtr value = algebra_.simplified(replaced(term, sides[0], sides[1]));
+      if (same(value, term)) continue;
+      equate(term, value, {paragraph(desk_.say("Here {}.", fact.formula))});
+      return true;
+    }
+    return false;
+  }
+
+  // Where each term is known.
+  bool pin(const ExprPtr& total) {
+    if (!reads_state(total)) {
+      equate(total, total, {});
+      return true;
+    }
+    Scene inner = scene_;
+    const Binders fixed = inner.fix(total->binders);
+    ExprPtr term = inner.resolved(algebra_.instance(term_of(total), total->binders, mapped(fixed, local)));
+    for (const Fact& instance : instances_for(inner, term)) {
+      ExprPtr said = instance.formula;
+      while (said->op == Op::implies && inner.seems(said->operands[0])) said = said->operands[1];
+      const bool is_unknown = said->op == Op::equal && (said->operands[0]->op == Op::local || said->operands[0]->op == Op::variable);
+      if (is_unknown && !reads_state(said->operands[1])) term = inner.resolved(replaced(term, said->operands[0], said->operands[1]));
+    }
+    const bool is_over_items = total->binders[0].domain->collection != nullptr;
+    if (reads_state(term) || (is_over_items && reads(term, fixed))) return false;
+    equate(total, algebra_.simplified(fold(is_total(total) ? Fold::sum : total->fold, fixed, nullptr, term)),
+           {paragraph(desk_.say("In such a position each term of {} is {}.", total, term))});
+    return true;
+  }
+
+  bool has_no_negative_term(const ExprPtr& total, const ExprPtr& term) {
+    Scene inner = scene_;
+    const Exprs values = mapped(inner.fix(total->binders), local);
+    return total->fold != Fold::sum || inner.seems(at_most(number(0), algebra_.instance(term, total->binders, values)));
+  }
+
+  void sign(const ExprPtr& total) {
+    if (has_no_negative_term(total, term_of(total))) facts_.push_back({at_most(number(0), total), "no term is negative"});
+  }
+
+  void size(const ExprPtr& term) {
+    if (!are_bold_) return facts_.push_back({at_most(number(0), term)});
+    for (const Fact& fact : scene_.facts()) {
+      const ExprPtr& said = fact.formula;
+      if (!is_fold(said, Fold::forall) || !said->binders[0].domain->collection) continue;
+      const auto items = std::ranges::count_if(said->binders, [](const Binder& each) { return each.domain->collection != nullptr; });
+      facts_.push_back({less(term, number(items)), "or else a move could be made"});
+    }
+  }
+
+  // Bounds from the cells that are known, where no term is negative.
+  void bound(const ExprPtr& total) {
+    if (!has_no_negative_term(total, term_of(total))) return;
+    const ExprPtr weight = total->fold == Fold::count ? number(1) : total->operands[1];
+    Exprs present, absent;
+    for (const ExprPtr& pattern : parts_of(total, [](auto& part) { return part->op == Op::variable; }, true)) {
+      for (const ExprPtr& cell : cells_) {
+        Substitution found;
+        if (cell->index == pattern->index) solve(pattern->operands, cell->operands, total->binders, found);
+        if (found.size() < total->binders.size()) continue;
+        const ExprPtr term = scene_.resolved(algebra_.substituted(term_of(total), found));
+        (value_of(term) == Number(0) ? absent : present).push_back(value_of(term) == Number(0) ? algebra_.simplified(algebra_.substituted(weight, found)) : term);
+      }
+    }
+    const bool is_endless = std::ranges::any_of(total->binders, [](const Binder& each) { return !each.domain->high && !each.domain->collection; });
+    if (!present.empty()) {
+      const ExprPtr least = algebra_.simplified(sum_of(present));
+      const Text reason = desk_.say("No term of {} is negative, and the cells that we know contribute {}.", total, least);
+      if (is_endless) return strictly(less(least, total), {paragraph(reason)}, "Some other term is positive");
+      facts_.push_back({at_most(least, total), {}, {paragraph(reason)}});
+    }
+    if (reads_state(weight) || total->binders[0].domain->collection) return;
+    const ExprPtr all = algebra_.simplified(fold(Fold::sum, total->binders, nullptr, weight));
+    const auto worked = all->op == Op::fold ? work_out(scene_, all) : Worked{all, {}};
+    if (!worked || !scene_.check(equal(all, worked->value))) return;
+    Blocks why{paragraph(desk_.say("If every cell counted, {} would be {}.", total, all))};
+    write(why, worked->why);
+    if (!absent.empty()) write(why, desk_.say("The cells that we know to be missing take {} from that.", sum_of(absent)));
+    const ExprPtr most = algebra_.simplified(worked->value - sum_of(absent));
+    if (is_endless) return strictly(less(total, most), why, "Some other cell is missing too");
+    facts_.push_back({at_most(total, most), {}, why});
+  }
+
+  void strictly(const ExprPtr& inequality, Blocks why, const Text& reason) {
+    Texts sources;
+    for (const Fact& fact : scene_.facts()) {
+      if (is_fold(fact.formula, Fold::exists) && !fact.source.empty()) sources.push_back(fact.source);
+    }
+    if (sources.empty()) return facts_.push_back({at_most(inequality->operands[0], inequality->operands[1]), {}, why});
+    write(why, reason + ", by " + listed(sources) + ".");
+    facts_.push_back({inequality, {}, why});
+  }
+
+  const Scene& scene_;
+  const Desk& desk_;
+  Algebra& algebra_;
+  bool are_bold_;
+  Exprs terms_;
+  Exprs cells_;
+  Facts facts_;
+};
+
+}  // namespace
+
+Facts bridges_for(const Scene& scene, const ExprPtr& goal, bool are_bold) { return Bridges(scene, goal, are_bold).gather(); }
+
+}  // namespace pagoda::solution

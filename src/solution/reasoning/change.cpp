@@ -1,0 +1,210 @@
+// A quantity before and after a move, and the difference.
+#include "elaborate/build.hpp"
+#include "solution/reasoning/reasoning.hpp"
+
+namespace pagoda::solution {
+namespace {
+
+constexpr size_t most_changes = 28;
+constexpr int64_t farthest_exponent = 3;
+constexpr size_t longest_line = 240;
+
+bool is_growing_power(const ExprPtr& expr) { return expr->op == Op::power && !value_of(expr->operands[1]); }
+
+// The terms of one sum less those of another, without those that they share.
+ExprPtr difference_of(const ExprPtr& later, const ExprPtr& earlier) {
+  Exprs came = summands(later), went;
+  for (const ExprPtr& term : summands(earlier)) {
+    const auto twin = std::ranges::find_if(came, [&](const ExprPtr& each) { return same(each, term); });
+    if (twin == came.end()) went.push_back(term);
+    if (twin != came.end()) came.erase(twin);
+  }
+  return sum_of(came) - sum_of(went);
+}
+
+// Powers of one base, by how their exponents can lie to the first.
+class Exponents {
+ public:
+  Exponents(const Scene& scene, ExprPtr change, Math shown, Rewrite wanted)
+      : scene_(scene), change_(std::move(change)), powers_(parts_of(change_, is_growing_power)), shown_(std::move(shown)), wanted_(std::move(wanted)) {}
+
+  Steps argue() {
+    const auto has_other_base = [&](const ExprPtr& power) { return !same(power->operands[0], powers_[0]->operands[0]); };
+    if (powers_.size() < 2 || std::ranges::any_of(powers_, has_other_base)) return std::nullopt;
+    first_ = local(scene_.fix({scene_.algebra().fresh("d", elaborate::whole_domain(elaborate::int_type, {}))})[0]);
+    const ExprPtr naming = equal(first_, powers_[0]->operands[1]);
+    scene_.assume(naming);
+    gather({0});
+    const auto used = scene_.support(any_of(mapped(offsets_, [&](const auto& each) { return condition(each); })));
+    if (!used) return std::nullopt;
+    const Desk& desk = scene_.desk();
+    Blocks blocks{paragraph(desk.say("Write {}.", naming))};
+    if (offsets_.size() > 1) {
+      Exprs reasons = mapped(*used, &Fact::formula);
+      std::erase_if(reasons, [&](const ExprPtr& reason) { return same(reason, naming); });
+      write(blocks, (reasons.empty() ? Text("There") : desk.say("Since {}, there", all_of(reasons))) + " are only these possibilities for the exponents.");
+    }
+    for (const std::vector<int64_t>& offsets : offsets_) {
+      const Steps steps = argue_case(offsets);
+      if (!steps) return steps;
+      const Texts exponents = mapped(offsets, [&](int64_t offset) { return desk.text(first_ + number(offset)); });
+      blocks.push_back(item("If they are " + listed(exponents) + ":", *steps));
+    }
+    return blocks;
+  }
+
+ private:
+  ExprPtr condition(const std::vector<int64_t>& offsets) const {
+    Exprs parts;
+    for (size_t i = 1; i < offsets.size(); ++i) parts.push_back(equal(powers_[i]->operands[1], first_ + number(offsets[i])));
+    return all_of(parts);
+  }
+
+  void gather(std::vector<int64_t> offsets) {
+    if (scene_.seems(negation(condition(offsets)))) return;
+    if (offsets.size() == powers_.size()) offsets_.push_back(offsets);
+    if (offsets.size() == powers_.size() || offsets_.size() > most_changes) return;
+    offsets.push_back(0);
+    for (offsets.back() = -farthest_exponent; offsets.back() <= farthest_exponent; ++offsets.back()) gather(offsets);
+  }
+
+  // With the equation that defines the base, if it has one.
+  ExprPtr reduced(const ExprPtr& polynomial, const ExprPtr& base) const {
+    if (base->op != Op::constant) return scene_.algebra().simplified(polynomial);
+    const model::Constant& constant = scene_.desk().spec().constants[base->index];
+    for (const ExprPtr& part : operands_of(Op::logical_and, all_of({constant.condition}))) {
+      if (part->op != Op::equal) continue;
+      const ExprPtr zero = scene_.algebra().instance(part->operands[0] - part->operands[1], {constant.unknown}, {base});
+      return Expansion::of(polynomial).divided_by(Expansion::of(zero)).second.expr();
+    }
+    return scene_.algebra().evaluate(polynomial) == model::Value(0) ? number(0) : polynomial;
+  }
+
+  Steps argue_case(const std::vector<int64_t>& offsets) const {
+    const Scene scene = scene_.assuming(condition(offsets));
+    const ExprPtr& base = powers_[0]->operands[0];
+    const int64_t lowest = std::ranges::min(offsets);
+    ExprPtr named = change_, rest = change_;
+    for (size_t i = 0; i < powers_.size(); ++i) {
+      named = replaced(named, powers_[i], apply(Op::power, {base, first_ + number(offsets[i])}));
+      rest = replaced(rest, powers_[i], apply(Op::power, {base, number(offsets[i] - lowest)}));
+    }
+    const ExprPtr common = apply(Op::power, {base, first_ + number(lowest)});
+    rest = expanded(rest);
+    const ExprPtr value = reduced(rest, base) * common;
+    auto lines = calculation(scene, change_, {named, common * rest, value}, shown_);
+    if (!lines || !scene.check(wanted_(value))) return std::nullopt;
+    for (const auto& [relation, sign] : {std::pair("<", less(value, number(0))), std::pair(">", less(number(0), value))}) {
+      if (!value_of(value) && scene.support(sign)) lines->lines.push_back({{}, relation, scene.desk().math(number(0))});
+    }
+    return Blocks{*lines};
+  }
+
+  Scene scene_;
+  ExprPtr change_;
+  Exprs powers_;
+  Math shown_;
+  Rewrite wanted_;
+  ExprPtr first_;
+  std::vector<std::vector<int64_t>> offsets_;
+};
+
+Text verdict_on(const Scene& scene, const ExprPtr& goal) {
+  const bool is_multiple = goal->op == Op::equal && goal->operands[0]->op == Op::modulo;
+  return is_multiple ? scene.desk().say("a multiple of {}", goal->operands[0]->operands[1]) : Text();
+}
+
+// Where each case comes to a number. Cases with the same terms share a row.
+Steps tabulated(const std::vector<Case>& cases, const ExprPtr& change, const Math& shown, const Rewrite& wanted) {
+  const Desk& desk = cases[0].scene.desk();
+  std::vector<std::pair<std::vector<std::string>, std::pair<Exprs, Text>>> merged;
+  for (const Case& each : cases) {
+    Exprs terms = mapped(summands(change), [&](const ExprPtr& term) { return each.scene.resolved(term); });
+    std::erase_if(terms, [](const ExprPtr& term) { return value_of(term) == Number(0); });
+    const ExprPtr sum = sum_of(terms), value = expanded(each.scene.algebra().simplified(sum));
+    if (!value_of(value) || !each.scene.check(all_of({equal(change, sum), equal(sum, value), wanted(value)}))) return std::nullopt;
+    std::vector<std::string> keys = mapped(terms, key_of);
+    auto row = std::ranges::find(merged, keys, [](const auto& made) { return made.first; });
+    if (row == merged.end()) row = merged.insert(row, {keys, {{}, desk.text(same(sum, value) ? sum : equal(sum, value))}});
+    row->second.first.push_back(all_of(each.conditions));
+  }
+  std::vector<Texts> rows{{"if", shown}};
+  for (const auto& [keys, row] : merged) rows.push_back({desk.text(any_of(row.first)), row.second});
+  Blocks blocks{table(rows)};
+  if (const Text verdict = verdict_on(cases[0].scene, wanted(change)); !verdict.empty()) write(blocks, "Each is " + verdict + ".");
+  return blocks;
+}
+
+// From a change with no branches left to what is wanted of it.
+Steps concluded(const Scene& scene, const ExprPtr& left, Exprs sides, const Math& shown, const Rewrite& wanted) {
+  const ExprPtr value = expanded(sides.back());
+  sides.push_back(value);
+  const auto lines = calculation(scene, left, sides, shown);
+  if (!lines && !same(left, value)) return std::nullopt;
+  Blocks blocks = lines ? Blocks{*lines} : Blocks();
+  const ExprPtr goal = wanted(value);
+  if (is_true(scene.algebra().simplified(goal))) {
+    const Text verdict = value_of(value) == Number(0) ? Text() : verdict_on(scene, goal);
+    if (!verdict.empty()) write(blocks, "That is " + verdict + ".");
+    return scene.check(goal) ? Steps(blocks) : std::nullopt;
+  }
+  const Steps reason = argue(scene, goal);
+  if (reason) write(blocks, *reason);
+  return reason ? Steps(blocks) : reason;
+}
+
+}  // namespace
+
+Steps change_of(const Scene& scene, const ExprPtr& quantity, const Rewrite& wanted) {
+  Algebra& algebra = scene.algebra();
+  const ExprPtr earlier = scene.before(quantity);
+  const ExprPtr left = apply(Op::subtract, {primed(algebra.simplified(quantity)), earlier});
+  const Math shown = scene.desk().math(left);
+  const ExprPtr later = scene.after(quantity);
+  if (same(later, earlier))
+    return scene.check(all_of({equal(left, number(0)), wanted(number(0))})) ? Steps({paragraph(scene.desk().say("This does not touch {}.", earlier))}) : std::nullopt;
+
+  // A weight keeps its name in the first line, so each term is resolved only as far as that.
+  const auto is_named = [&](const ExprPtr& term) { return algebra.abbreviation(term->op == Op::negate ? term->operands[0] : term) != nullptr; };
+  const ExprPtr whole = difference_of(later, earlier);
+  const ExprPtr change = sum_of(mapped(summands(whole), [&](const ExprPtr& term) {
+    const bool is_minus = term->op == Op::negate;
+    ExprPtr inner = is_minus ? term->operands[0] : term;
+    while (inner->op == Op::conditional && !is_named(inner)) {
+      const auto taken = scene.decide(inner->operands[0]);
+      if (!taken) break;
+      inner = inner->operands[*taken ? 1 : 2];
+    }
+    inner = is_named(inner) ? inner : scene.resolved(inner);
+    return is_minus ? -inner : inner;
+  }));
+  const bool has_totals = contains(earlier, Op::fold);
+  const ExprPtr first_line = has_totals && contains(change, Op::fold) ? expanded(change) : change;
+  Blocks blocks;
+  if (has_totals) write(blocks, "Only the terms that the move touches change:");
+  Exprs sides{first_line};
+  if (!has_totals && size_of(later) < longest_line / 4 && !contains(later, Op::conditional)) sides.insert(sides.begin(), apply(Op::subtract, {later, earlier}));
+  const std::vector<Case> cases = contains(first_line, is_growing_power) ? std::vector<Case>() : cases_of(scene, first_line, most_changes);
+  if (cases.size() == 1) {
+    sides.push_back(cases[0].scene.resolved(first_line));
+    const Steps steps = concluded(cases[0].scene, left, sides, shown, wanted);
+    if (steps) write(blocks, *steps);
+    return steps ? Steps(blocks) : steps;
+  }
+  const auto opening = calculation(scene, left, {first_line}, shown);
+  if (!opening) return std::nullopt;
+  const auto is_readable = [&](const ExprPtr& term) { return is_named(term) || !contains(term, Op::conditional); };
+  if (size_of(first_line) < longest_line / 4 || std::ranges::all_of(summands(first_line), is_readable)) blocks.push_back(*opening);
+  Steps steps = cases.empty() ? Exponents(scene, first_line, shown, wanted).argue() : tabulated(cases, first_line, shown, wanted);
+  if (!steps && cases.empty()) steps = concluded(scene, first_line, {first_line}, shown, wanted);
+  if (steps) write(blocks, *steps);
+  if (steps || cases.empty()) return steps ? Steps(blocks) : steps;
+  for (const Case& each : cases) {
+    steps = concluded(each.scene, first_line, {each.scene.resolved(first_line)}, shown, wanted);
+    if (!steps) return steps;
+    blocks.push_back(item(scene.desk().say("If {}:", all_of(each.conditions)), *steps));
+  }
+  return blocks;
+}
+
+}  // namespace pagoda::solution

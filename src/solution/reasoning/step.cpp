@@ -1,0 +1,246 @@
+// The last step of an argument: from some facts to one goal.
+#include <numeric>
+
+#include "elaborate/build.hpp"
+#include "solution/reasoning/reasoning.hpp"
+
+namespace pagoda::solution {
+namespace {
+
+constexpr size_t most_residue_rows = 18;
+constexpr int64_t most_residue_tuples = 400;
+constexpr size_t longest_goal_told = 200;
+
+bool is_remainder(const ExprPtr& expr) {
+  return expr->op == Op::modulo && value_of(expr->operands[1]) > Number(1) && value_of(expr->operands[1]) < Number(most_residue_tuples);
+}
+
+bool has_part(const ExprPtr& expr, const Test& test) { return !parts_of(expr, test).empty(); }
+
+bool is_nonlinear(const ExprPtr& expr) {
+  const Exprs& parts = expr->operands;
+  if (expr->op == Op::multiply) return !value_of(parts[0]) && !value_of(parts[1]);
+  if (expr->op == Op::modulo || expr->op == Op::floor_divide || expr->op == Op::divide) return !value_of(parts[1]);
+  return expr->op == Op::power || expr->op == Op::gcd || expr->op == Op::bitwise_xor || expr->op == Op::square_root || expr->op == Op::integer_root;
+}
+
+// An instance whose premise is evident is cited without it.
+Text citation(const Scene& scene, const Fact& fact) {
+  ExprPtr formula = fact.formula;
+  while (formula->op == Op::implies && scene.seems(formula->operands[0]) && scene.check(formula->operands[1]) && !scene.seems(truth(false)))
+    formula = formula->operands[1];
+  return scene.desk().text(formula) + (fact.source.empty() ? Text() : " (" + fact.source + ")");
+}
+
+// Every way in which the numbers in the goal's remainders can fall, as far as the facts allow.
+Steps by_residues(const Scene& scene, ExprPtr goal, const Facts& used) {
+  Algebra& algebra = scene.algebra();
+  Desk& desk = scene.desk();
+  Blocks blocks;
+  Exprs facts = mapped(used, &Fact::formula);
+  for (const Fact& fact : used) {
+    const Exprs& sides = fact.formula->operands;
+    if (fact.formula->op != Op::equal || sides[0]->op != Op::modulo || value_of(sides[0]->operands[1]) ||
+        value_of(sides[1]) != Number(0) || !sides[0]->operands[0]->operands.empty()) continue;
+    Scene inner = scene;
+    const ExprPtr multiple = sides[0]->operands[0];
+    const ExprPtr product = sides[0]->operands[1] * local(inner.fix({algebra.fresh("q", elaborate::whole_domain(elaborate::int_type, {}))})[0]);
+    write(blocks, desk.say("As {}, we can write {}.", fact.formula, equal(multiple, product)));
+    for (ExprPtr& each : facts) each = replaced(each, multiple, product);
+    goal = replaced(goal, multiple, product);
+    break;
+  }
+  Exprs remainders = parts_of(goal, is_remainder);
+  const size_t of_goal = remainders.size();
+  for (const ExprPtr& each : parts_of(all_of(facts), is_remainder)) add_new(remainders, each);
+  int64_t modulus = 1;
+  Exprs atoms;
+  for (const ExprPtr& remainder : remainders) {
+    modulus = std::lcm(modulus, value_of(remainder->operands[1])->small());
+    for (const ExprPtr& atom : Expansion::of(remainder->operands[0]).atoms()) add_new(atoms, atom);
+    if (modulus > most_residue_tuples) return std::nullopt;
+  }
+  int64_t tuples = 1;
+  for (size_t i = 0; i < atoms.size() && tuples <= most_residue_tuples; ++i) tuples *= modulus;
+  if (of_goal == 0 || tuples > most_residue_tuples || (modulus == 2 && blocks.empty() && !has_part(goal, is_nonlinear))) return std::nullopt;
+  Exprs columns = mapped(atoms, [&](const ExprPtr& atom) { return mod(atom, number(modulus)); });
+  for (size_t i = remainders.size(); i-- > 0;) add_new(columns, remainders[i]);
+  std::vector<Texts> rows{mapped(columns, [&](const ExprPtr& column) { return desk.text(column); })};
+  for (int64_t tuple = 0; tuple < tuples; ++tuple) {
+    const auto value = [&](const ExprPtr& expr) {
+      return algebra.simplified(rewritten(expr, [&](const ExprPtr& part) -> ExprPtr {
+        if (!is_remainder(part)) return part->binders.empty() ? nullptr : part;
+        return mod(rewritten(expanded(part->operands[0]), [&](const ExprPtr& inner) -> ExprPtr {
+          int64_t digits = tuple;
+          for (size_t i = atoms.size(); i-- > 0; digits /= modulus) {
+            if (same(inner, atoms[i])) return number(digits % modulus);
+          }
+          return nullptr;
+        }), part->operands[1]);
+      }));
+    };
+    if (is_false(value(all_of(facts)))) continue;
+    if (!is_true(value(goal)) || rows.size() > most_residue_rows) return std::nullopt;
+    rows.push_back(mapped(columns, [&](const ExprPtr& column) { return desk.text(value(column)); }));
+  }
+  if (rows.size() < 2 || columns.size() < 2 || (rows.size() == 2 && blocks.empty())) return std::nullopt;
+  write(blocks, "The possible remainders are:");
+  blocks.push_back(table(rows));
+  return blocks;
+}
+
+// A difference that is a combination of known equations.
+std::optional<Blocks> by_equations(const Scene& scene, const ExprPtr& difference, const Facts& used) {
+  Exprs equations;
+  for (const Fact& fact : used) {
+    if (fact.formula->op == Op::equal && model::is_number(fact.formula->operands[0]->type))
+      equations.push_back(fact.formula->operands[0] - fact.formula->operands[1]);
+  }
+  for (size_t attempt = 0; attempt <= equations.size(); ++attempt) {
+    Expansion rest = Expansion::of(difference);
+    Exprs multiples;
+    for (const ExprPtr& zero : equations) {
+      if (Expansion::of(zero).is_zero()) continue;
+      const auto [quotient, remainder] = rest.divided_by(Expansion::of(zero));
+      multiples.push_back(quotient.expr() * zero);
+      rest = remainder;
+    }
+    const auto lines = rest.is_zero() ? calculation(scene, difference, {expanded(difference), sum_of(multiples), number(0)}) : std::nullopt;
+    if (lines) return Blocks{*lines};
+    if (!equations.empty()) std::rotate(equations.begin(), equations.begin() + 1, equations.end());
+  }
+  return std::nullopt;
+}
+
+// A difference whose sign shows in its factors, its squares or its terms.
+Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used) {
+  Exprs gaps;
+  for (const Fact& fact : used) {
+    const Exprs& sides = fact.formula->operands;
+    if (is_comparison(fact.formula->op) && model::is_number(sides[0]->type)) gaps.push_back(expanded(sides[1] - sides[0]));
+  }
+  const auto sign_of = [&](const ExprPtr& part) -> ExprPtr {
+    for (const ExprPtr& sign : {less(number(0), part), less(part, number(0)), at_most(number(0), part), at_most(part, number(0))}) {
+      if (scene.support(sign)) return sign;
+    }
+    return nullptr;
+  };
+  const auto told = [&](const ExprPtr& form, const Exprs& parts) -> Steps {
+    Texts signs;
+    for (const ExprPtr& part : parts) {
+      const ExprPtr sign = value_of(part) ? truth(true) : sign_of(part);
+      if (!sign) return std::nullopt;
+      if (!value_of(part)) signs.push_back(scene.desk().text(sign));
+    }
+    const auto lines = calculation(scene, difference, {form});
+    Blocks blocks = lines ? Blocks{*lines} : Blocks();
+    write(blocks, "Here " + listed(signs) + ".");
+    return blocks;
+  };
+  const Exprs factors = factors_of(difference, gaps);
+  ExprPtr product = number(1);
+  for (const ExprPtr& factor : factors) product = product * factor;
+  const auto is_linear = [](const ExprPtr& factor) { return Expansion::of(factor).degree() <= 1; };
+  if (std::ranges::all_of(factors, is_linear)) {
+    if (Steps steps = told(product, factors)) return steps;
+  }
+  for (const ExprPtr& form : {expanded(difference), with_squares_completed(difference)}) {
+    if (!form) continue;
+    const auto all_are = [&](const auto& compare) {
+      return std::ranges::all_of(summands(form), [&](const ExprPtr& term) { return scene.seems(compare(term)); });
+    };
+    if (all_are([](auto& term) { return at_most(number(0), term); }) || all_are([](auto& term) { return at_most(term, number(0)); }))
+      return told(form, summands(form));
+  }
+  return std::nullopt;
+}
+
+// The fact of school arithmetic that a step with these operators rests on.
+std::string rule_of_thumb(const ExprPtr& all) {
+  if (contains(all, Op::bitwise_xor))
+    return "Recall that ⊕ adds binary digits without carrying: the order of its terms is free, and two numbers cancel just if they are equal.";
+  if (contains(all, Op::gcd))
+    return "Recall that a greatest common divisor divides both numbers, and that adding a multiple of one number to the other does not change it.";
+  const auto is_by_unknown = [](const ExprPtr& part) { return part->op == Op::modulo && !value_of(part->operands[1]); };
+  if (has_part(all, is_by_unknown))
+    return "Recall that a remainder is less than the divisor, and that two numbers leave the same remainder just if the divisor divides their difference.";
+  return "";
+}
+
+Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
+  Desk& desk = scene.desk();
+  Blocks blocks;
+  Texts reasons;
+  for (const Fact& fact : used) {
+    write(blocks, fact.why);
+    reasons.push_back(citation(scene, fact));
+  }
+  if (used.size() == 1 && desk.plainly(used[0].formula) == desk.plainly(goal)) {
+    if (used[0].why.empty()) write(blocks, "We know that " + reasons[0] + ".");
+    return blocks;
+  }
+  const Text known = "We have " + listed(reasons) + ".";
+  if (is_false(goal)) {
+    write(blocks, known + (used.size() == 1 ? " That is impossible." : " These contradict each other."));
+    return blocks;
+  }
+  Steps working = by_residues(scene, goal, used);
+  const ExprPtr all = all_of({goal, all_of(mapped(used, &Fact::formula))});
+  const bool is_hard = has_part(all, is_nonlinear);
+  if (!working && is_hard && is_comparison(goal->op) && model::is_number(goal->operands[0]->type)) {
+    const ExprPtr &left = goal->operands[0], &right = goal->operands[1];
+    const ExprPtr difference = value_of(left) == Number(0) ? right : left - right;
+    if (goal->op == Op::equal) working = by_equations(scene, difference, used);
+    if (goal->op != Op::equal && Expansion::of(difference).degree() > 1) working = by_signs(scene, difference, used);
+  }
+  if (working) {
+    if (!used.empty()) write(blocks, known);
+    write(blocks, *working);
+    write(blocks, desk.say("So {}.", goal));
+    return blocks;
+  }
+  write(blocks, rule_of_thumb(all));
+  write(blocks, used.empty() ? desk.say("In any case, {}.", goal) : desk.say("Since {}, we have {}.", listed(reasons), goal));
+  return blocks;
+}
+
+}  // namespace
+
+std::optional<Block> calculation(const Scene& scene, const ExprPtr& left, const Exprs& sides, Math shown) {
+  std::vector<Line> lines;
+  ExprPtr last = left;
+  for (const ExprPtr& side : sides) {
+    if (same(side, last)) continue;
+    const bool is_identity = model::is_number(side->type) && constant_difference(last, side) == Number(0);
+    if (!is_identity && !scene.check(equal(last, side))) {
+      if (same(side, sides.back())) return std::nullopt;
+      continue;
+    }
+    const bool is_unchanged = is_identity && !lines.empty() && summands(last).size() == summands(side).size() && size_of(last) == size_of(side);
+    if (!is_unchanged) lines.push_back({{}, "=", scene.desk().math(side)});
+    last = side;
+  }
+  if (lines.empty()) return std::nullopt;
+  lines[0].left = shown.empty() ? scene.desk().math(left) : std::move(shown);
+  return display(lines);
+}
+
+Steps single_step(const Scene& scene, const ExprPtr& goal, bool may_defer) {
+  if (may_defer) {
+    const auto lemmas = scene.solver_shows(goal);
+    if (!lemmas) return std::nullopt;
+    const Text help = lemmas->empty() ? Text() : ", with " + listed(mapped(*lemmas, cited));
+    const Text what = is_false(goal) ? "this is impossible" : size_of(goal) > longest_goal_told ? "this holds" : scene.desk().text(goal);
+    return Blocks{paragraph("That " + what + " is checked by the solver" + help + ".")};
+  }
+  Facts extra;
+  for (size_t reach = 0; reach < 4; ++reach) {
+    const Facts more = reach == 0 ? Facts() : reach == 1 ? instances_for(scene, goal) : bridges_for(scene, goal, reach == 3);
+    append(extra, more);
+    if (reach > 0 && more.empty()) continue;
+    if (const auto used = scene.support(goal, extra)) return written(scene, goal, *used);
+  }
+  return std::nullopt;
+}
+
+}  // namespace pagoda::solution
