@@ -48,7 +48,8 @@ pagoda_module(certificate USES parts rules tactics smt search
 pagoda_module(check USES answer discover certificate)
 pagoda_module(report USES evidence tile PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml system::utf8proc)
 pagoda_module(play USES parts search report PRIVATE nlohmann_json::nlohmann_json)
-pagoda_module(cli USES check play PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+pagoda_module(solution USES elaborate prove report PRIVATE system::utf8proc pugixml::pugixml)
+pagoda_module(cli USES check play solution PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(pagoda main.cpp)
 target_link_libraries(pagoda PRIVATE pagoda_cli)

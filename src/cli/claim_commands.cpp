@@ -11,6 +11,7 @@
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
 #include "cli/watch.hpp"
+#include "solution/handouts.hpp"
 
 namespace pagoda::cli {
 namespace {
@@ -32,15 +33,21 @@ struct Batch {
 };
 
 int run_job(const Request& request, const Batch& batch, const check::SpecJob& job, ResultText text_of) {
+  solution::Handouts handouts(request.options.claims);
+  report::Style style = request.style;
+  if (style.explain) style.solution = std::bind_front(&solution::Handouts::text, &handouts);
   const auto deliver = [&](const SpecResult& result) {
     print_error(report::errors_text(result, style_for(STDERR_FILENO)));
-    if (!request.json) print(text_of(result, request.style));
+    if (!request.json) print(text_of(result, style));
     if (request.stats) print_error(report::effort_text(result));
   };
   const report::Results results = check::run_on_files(batch.files, request.options, job, deliver);
   batch.outputs.write(Report::junit, [&] { return report::junit_xml(results); });
   batch.outputs.write(Report::sarif, [&] { return report::sarif_json(results, PAGODA_VERSION); });
-  batch.outputs.write(Report::html, [&] { return report::results_html(results); });
+  batch.outputs.write(Report::html, [&] { 
+    return report::results_html(results, std::bind_front(&solution::Handouts::html, &handouts));
+  });
+  batch.outputs.write(Report::latex, [&] { return handouts.latex(results); });
   if (request.json) {
     print(report::results_json(results));
   } else if (text_of == report::claims_text) {

@@ -24,6 +24,7 @@ struct Request {
   std::string junit;
   std::string sarif;
   std::string html;
+  std::string latex;
   std::optional<uint64_t> depth;
   size_t listed = 20;  // positions, for `solve`
   std::vector<std::string> start;

@@ -165,7 +165,8 @@ class CommandLine {
     add_html(app);
     add_list(app, "--claim", request_.options.claims, "NAME",
              "Only this claim, and what it needs; repeatable");
-    app.add_flag("--explain", request_.style.explain, "Write out each proof");
+    app.add_flag("--explain", request_.style.explain, "Write out each solution");
+    app.add_option("--latex", request_.latex, "Also write the solutions for pdflatex")->option_text("FILE");
     app.add_option("--junit", request_.junit, "Also write JUnit XML")->option_text("FILE");
     app.add_option("--sarif", request_.sarif, "Also write SARIF 2.1.0")->option_text("FILE");
   }

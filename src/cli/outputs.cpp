@@ -69,7 +69,8 @@ Outputs::Outputs(const Request& request, std::vector<std::string> inputs,
     : inputs_(std::move(inputs)),
       reports_{{Report::junit, {"--junit", request.junit}},
                {Report::sarif, {"--sarif", request.sarif}},
-               {Report::html, {"--html", request.html}}} {
+               {Report::html, {"--html", request.html}},
+               {Report::latex, {"--latex", request.latex}}} {
   std::erase_if(reports_, [](const auto& report) { return report.second.path.empty(); });
   for (const std::vector<std::string>& solver : request.options.prove.solvers)
     inputs_.insert(inputs_.end(), solver.begin(), solver.end());

@@ -7,7 +7,7 @@
 
 namespace pagoda::cli {
 
-enum class Report { junit, sarif, html };
+enum class Report { junit, sarif, html, latex };
 
 // The files that a command writes. A command makes this before it does any work, and has no other way to
 // write a report, so none can replace an input.

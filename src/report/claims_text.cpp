@@ -5,7 +5,6 @@
 
 #include "evidence/dependence.hpp"
 #include "report/answers.hpp"
-#include "report/explanation.hpp"
 #include "report/report.hpp"
 #include "report/sample.hpp"
 #include "report/storyboard.hpp"
@@ -52,19 +51,6 @@ void write_trace(Page& page, const evidence::SpecResult& spec, const model::Clai
   page.lines(detail_indent + 2, lines);
 }
 
-void write_explanation(Page& page, const evidence::SpecResult& spec, const evidence::ClaimResult& result) {
-  for (const Passage& passage : explanation_of(spec, result)) {
-    if (!passage.is_point) {
-      page.paragraph(detail_indent, passage.text, passage.label);
-      continue;
-    }
-    const char* bullet = "- ";
-    for (const std::string& line : wrapped(passage.text, page.within(detail_indent + 4).width)) {
-      page.line(detail_indent + 2, std::exchange(bullet, "  ") + line);
-    }
-  }
-}
-
 // Empty unless the claim is about a weighted board.
 Lines weight_lines(const evidence::SpecResult& spec, const evidence::ClaimResult& result,
                    const Style& style) {
@@ -108,13 +94,16 @@ void write_details(Page& page, const evidence::SpecResult& spec, const evidence:
   }
   if (!result.hints.empty()) page.paragraph(detail_indent, result.hints, "Discovered hints:");
   write_parts(page, result);
-  if (page.style().explain) write_explanation(page, spec, result);
-  if ((page.style().explain || result.discovered) && !finding.trace) {
+  const Lines solution =
+      page.style().solution ? page.style().solution(spec, result, page.within(detail_indent)) : Lines();
+  if (solution.size() > 1) page.line(0, "");
+  for (const std::string& line : solution) page.line(line.empty() ? 0 : detail_indent, line);
+  if (result.discovered && !finding.trace && solution.empty()) {
     page.lines(detail_indent, weight_lines(spec, result, page.within(detail_indent)));
   }
   for (const std::string& line : outside_solver_lines(finding)) page.paragraph(detail_indent, line);
   const bool is_about_no_state = claim.lemma && claim.form == model::Form::initially;
-  if (finding.trace && !is_about_no_state)
+  if (finding.trace && !is_about_no_state && solution.empty())
     write_trace(page, spec, claim, *finding.trace, trace_title(*spec.spec, claim, finding));
   page.paragraph(detail_indent, counterplay_text(*spec.spec, finding));
   for (const evidence::Note& note : finding.notes) {

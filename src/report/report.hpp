@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,7 +15,17 @@ struct Style {
   bool colour = false;
   size_t width = 100;    // of the terminal; boards are set side by side within it
   bool explain = false;  // write out each proof, and leave no step out of a trace
+  // With `explain`, the lines of a claim's solution, at most so wide. They show its play too.
+  std::function<std::vector<std::string>(const evidence::SpecResult&, const evidence::ClaimResult&, const Style&)>
+      solution = {};
 };
+
+namespace html {
+class Element;
+}
+// Puts a claim's solution in the element, if it has one.
+using SolutionWriter =
+    std::function<void(const html::Element&, const evidence::SpecResult&, const evidence::ClaimResult&)>;
 
 struct Explored {
   std::string file;
@@ -60,7 +71,7 @@ std::string junit_xml(const Results& results);
 std::string sarif_json(const Results& results, std::string_view pagoda_version);
 
 // One file that works offline.
-std::string results_html(const Results& results);
+std::string results_html(const Results& results, const SolutionWriter& add_working = {});
 std::string solved_html(const Solved& solved);
 
 }  // namespace pagoda::report

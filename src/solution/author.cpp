@@ -80,12 +80,12 @@ class Author::Chapter {
   Pen pen() { return Pen(algebra_); }
 
   const Argument& argument_for(const SpecResult& results, const ClaimResult& result) {
-    const auto [place, is_new] = arguments_.try_emplace(result.claim);
-    if (!is_new) return place->second;
-    const bool is_written = attempt(results, result, [&](Desk& desk) { place->second = argument_at(desk); });
-    if (!is_written && result.finding.derivation) place->second = by_the_solver(*result.finding.derivation);
-    if (place->second.steps.empty()) write(place->second.steps, is_written ? "This is immediate." : "This was established by computer, and is too long to write out.");
-    return place->second;
+    if (arguments_.contains(result.claim)) return arguments_.at(result.claim);
+    Argument& argument = arguments_[result.claim];
+    const bool is_written = attempt(results, result, [&](Desk& desk) { argument = argument_at(desk); });
+    if (!is_written && result.finding.derivation) argument = by_the_solver(*result.finding.derivation);
+    if (argument.steps.empty()) write(argument.steps, is_written ? "This is immediate." : "This was established by computer, and is too long to write out.");
+    return argument;
   }
 
   Blocks example(const SpecResult& results, const ClaimResult& result, const std::vector<const ClaimResult*>& lemmas) {

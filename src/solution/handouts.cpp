@@ -31,9 +31,8 @@ report::Lines Handouts::text(const SpecResult& results, const ClaimResult& resul
   return report::wrapped(report::printable("This is a lemma in the solution of " + results.spec->claims[user->claim].name + "."), style.width);
 }
 
-bool Handouts::html(const report::html::Element& parent, const SpecResult& results, const ClaimResult& result) {
+void Handouts::html(const report::html::Element& parent, const SpecResult& results, const ClaimResult& result) {
   if (is_wanted(results, result)) add_html(parent, *author_.solution_of(results, result));
-  return is_wanted(results, result);
 }
 
 std::string Handouts::latex(const report::Results& all) {

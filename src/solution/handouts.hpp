@@ -1,6 +1,5 @@
 #pragma once
 
-#include "report/html/document.hpp"
 #include "report/text.hpp"
 #include "solution/author.hpp"
 
@@ -11,9 +10,9 @@ class Handouts {
  public:
   explicit Handouts(std::vector<std::string> asked_claims) : asked_(std::move(asked_claims)) {}
 
-  // Each of these two is false or empty if the claim gets no solution.
+  // These two give nothing if the claim gets no solution.
   report::Lines text(const evidence::SpecResult& results, const evidence::ClaimResult& result, const report::Style& style);
-  bool html(const report::html::Element& parent, const evidence::SpecResult& results, const evidence::ClaimResult& result);
+  void html(const report::html::Element& parent, const evidence::SpecResult& results, const evidence::ClaimResult& result);
   std::string latex(const report::Results& all);
 
  private:

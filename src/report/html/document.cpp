@@ -11,6 +11,7 @@ namespace {
 
 constexpr const char* style_sheet =
 #include "report.css.inc"
+#include "solution.css.inc"
     ;
 
 constexpr const char* script =

@@ -5,9 +5,9 @@
 
 #include "model/describe.hpp"
 #include "report/answers.hpp"
-#include "report/explanation.hpp"
 #include "report/html/document.hpp"
 #include "report/html/figures.hpp"
+#include "report/prose.hpp"
 #include "report/sample.hpp"
 #include "report/wording.hpp"
 
@@ -95,19 +95,10 @@ bool add_graph(const Element& parent, const model::InstancePtr& instance,
   return true;
 }
 
-void add_passages(const Element& card, const std::vector<Passage>& passages) {
-  std::optional<Element> list;
-  for (const Passage& passage : passages) {
-    if (passage.is_point) {
-      if (!list) list = card.add("ul");
-      list->add("li").prose(passage.text);
-      continue;
-    }
-    list.reset();
-    const Element paragraph = card.add("p");
-    if (!passage.label.empty()) paragraph.add("strong", "", passage.label + " ");
-    paragraph.prose(passage.text);
-  }
+void add_labelled(const Element& card, const std::string& label, const std::string& text) {
+  const Element paragraph = card.add("p");
+  paragraph.add("strong", "", label + " ");
+  paragraph.prose(text);
 }
 
 void add_illustrations(const Element& card, const evidence::SpecResult& spec, const model::Claim& claim) {
@@ -123,7 +114,7 @@ void add_illustrations(const Element& card, const evidence::SpecResult& spec, co
 void add_answer(const Element& card, const evidence::SpecResult& spec, const evidence::ClaimResult& result) {
   const model::Claim& claim = claim_of(spec, result);
   if (!result.answer.empty()) {
-    add_passages(card, {{"`" + result.answer + "`", "Answer:"}});
+    add_labelled(card, "Answer:", "`" + result.answer + "`");
     card.add("pre", "", declarations_for_answer(*spec.spec, claim) + claim_to_paste(claim, result.answer));
   }
   const std::vector<Lines> rows = rows_of_table(result);
@@ -139,7 +130,7 @@ void add_answer(const Element& card, const evidence::SpecResult& spec, const evi
 }
 
 void add_evidence(const Element& card, const evidence::SpecResult& spec,
-                  const evidence::ClaimResult& result) {
+                  const evidence::ClaimResult& result, const SolutionWriter& add_working) {
   const model::Claim& claim = claim_of(spec, result);
   const evidence::Finding& finding = result.finding;
   const Quantities quantities = with_standing_quantities(*spec.spec, quantities_of(*spec.spec, claim));
@@ -149,9 +140,9 @@ void add_evidence(const Element& card, const evidence::SpecResult& spec,
   if (const auto weighting = is_illustrated ? weighting_of(spec, claim) : std::nullopt) {
     card.figure("weights", html::weights_figure(weighting->grid), weighting->caption);
   }
-  if (!finding.reason.empty()) add_passages(card, {{finding.reason, std::string(reason_label(finding))}});
-  if (!result.hints.empty()) add_passages(card, {{"`" + result.hints + "`", "Discovered hints:"}});
-  add_passages(card, explanation_of(spec, result));
+  if (!finding.reason.empty()) add_labelled(card, std::string(reason_label(finding)), finding.reason);
+  if (!result.hints.empty()) add_labelled(card, "Discovered hints:", "`" + result.hints + "`");
+  if (add_working) add_working(card, spec, result);
   for (const std::string& line : outside_solver_lines(finding)) card.add("p", "aside", line);
   if (finding.trace) {
     add_trace(card, spec.spec, *finding.trace, quantities, trace_title(*spec.spec, claim, finding));
@@ -162,13 +153,13 @@ void add_evidence(const Element& card, const evidence::SpecResult& spec,
   for (const evidence::Note& note : finding.notes) {
     const NoteWords words = words_for(note.kind);
     const Element box = card.add("div", "note " + std::string(words.key));
-    add_passages(box, {{note.message, std::string(words.label)}});
+    add_labelled(box, std::string(words.label), note.message);
     if (note.trace) add_trace(box, spec.spec, *note.trace, quantities, std::string(words.trace_title));
   }
 }
 
 void add_claim(const Element& section, const evidence::SpecResult& spec,
-               const evidence::ClaimResult& result) {
+               const evidence::ClaimResult& result, const SolutionWriter& add_working) {
   const model::Claim& claim = claim_of(spec, result);
   const bool met = standing_in(spec, result) == evidence::Standing::met;
   const Element card = section.add("details", "claim " + verdict_of(result) + (met ? "" : " unmet"));
@@ -182,16 +173,16 @@ void add_claim(const Element& section, const evidence::SpecResult& spec,
               joined({claim.name, result.discovered ? "discovered" : "", scope_of(claim, result),
                       result.finding.method},
                      " · "));
-  if (!result.skipped) add_evidence(card, spec, result);
+  if (!result.skipped) add_evidence(card, spec, result, add_working);
 }
 
-void add_spec(const Element& body, const evidence::SpecResult& spec) {
+void add_spec(const Element& body, const evidence::SpecResult& spec, const SolutionWriter& add_working) {
   const Element section = add_header(body, spec.spec, spec.file);
   const std::string errors = errors_text(spec, {});
   if (!errors.empty()) section.add("pre", "problem", errors);
   for (const std::string& problem : spec.certificate_problems) section.add("p", "problem").prose(problem);
   for (const Diagnostic& warning : spec.warnings) section.add("pre", "note", warning.render("warning"));
-  for (const evidence::ClaimResult& result : spec.claims) add_claim(section, spec, result);
+  for (const evidence::ClaimResult& result : spec.claims) add_claim(section, spec, result, add_working);
   if (!spec.declarations.empty()) {
     section.add("h2", "", "Discovered, and ready to paste into the spec");
     section.add("pre", "", spec.declarations);
@@ -210,7 +201,7 @@ void add_solution(const Element& section, const Solved& solved, const evidence::
                   ": "));
   card.add("p", "aside").prose(joined({"Won and lost are for the player to move", exploration.remark}, "; "));
   if (exploration.fault) {
-    add_passages(card, {{exploration.fault->reason, "The rules fault:"}});
+    add_labelled(card, "The rules fault:", exploration.fault->reason);
     if (exploration.fault->trace) add_trace(card, solved.spec, *exploration.fault->trace, {}, "The play");
   }
   const model::InstancePtr instance = instance_if_sound(solved.spec, exploration.parameters);
@@ -236,11 +227,11 @@ void add_solution(const Element& section, const Solved& solved, const evidence::
 
 }  // namespace
 
-std::string results_html(const Results& results) {
+std::string results_html(const Results& results, const SolutionWriter& add_working) {
   html::Document page;
   const std::string summary = fmt::format("{}. {}.", tally_of(results), outcome_of(results));
   if (results.size() > 1) page.body().add("p", "lead", summary);
-  for (const evidence::SpecResult& spec : results) add_spec(page.body(), spec);
+  for (const evidence::SpecResult& spec : results) add_spec(page.body(), spec, add_working);
   page.body().add("footer", "", summary);
   return page.finish(results.size() == 1 && results[0].spec ? results[0].spec->name : "pagoda");
 }

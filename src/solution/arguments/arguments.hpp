@@ -7,9 +7,9 @@
 namespace pagoda::solution {
 
 struct Argument {
-  Text idea;  // empty if the lemmas carry it
-  Texts hints;
-  Blocks steps;
+  Text idea = {};  // empty if the lemmas carry it
+  Texts hints = {};
+  Blocks steps = {};
 };
 
 // states.cpp

@@ -1,4 +1,6 @@
 // Constructions: lines, plans, and ways to come ever closer to a goal.
+#include <span>
+
 #include "elaborate/build.hpp"
 #include "solution/arguments/arguments.hpp"
 

@@ -9,25 +9,25 @@ namespace pagoda::solution {
 // Text in which each {} stands for an expression or for other text.
 class Pen {
  public:
-  explicit Pen(Algebra& algebra, Binders named = {}) : algebra_(algebra), named_(std::move(named)) {}
+  explicit Pen(Algebra& algebra, Binders named = {}) : algebra_(&algebra), named_(std::move(named)) {}
 
-  Algebra& algebra() const { return algebra_; }
-  const model::Spec& spec() const { return algebra_.spec(); }
+  Algebra& algebra() const { return *algebra_; }
+  const model::Spec& spec() const { return algebra_->spec(); }
   // For expressions that read these binders of the spec's.
   Pen with(const Binders& more) const;
 
-  Math math(const ExprPtr& expr) const { return math_of(algebra_, expr, named_); }
-  Math in_full(const ExprPtr& expr) const { return math_of(algebra_, expr, named_, true); }
+  Math math(const ExprPtr& expr) const { return math_of(*algebra_, expr, named_); }
+  Math in_full(const ExprPtr& expr) const { return math_of(*algebra_, expr, named_, true); }
   Text text(const ExprPtr& expr) const { return math(expr); }
-  Text text(const DomainPtr& domain) const { return math_of(algebra_, *domain, named_); }
-  Text text(const Binders& binders) const { return ranges_of(algebra_, binders, named_); }
+  Text text(const DomainPtr& domain) const { return math_of(*algebra_, *domain, named_); }
+  Text text(const Binders& binders) const { return ranges_of(*algebra_, binders, named_); }
   static Text text(Text words) { return words; }
   Text say(std::string_view pattern, const auto&... parts) const { return filled(pattern, {text(parts)...}); }
   Text move(size_t index, const Exprs& arguments) const;
   std::string player(size_t index) const;
 
  private:
-  Algebra& algebra_;
+  Algebra* algebra_;
   Binders named_;
 };
 
