@@ -10,7 +10,7 @@ namespace {
 using evidence::ClaimResult, evidence::SpecResult;
 using model::Verdict;
 
-constexpr Work work_per_argument = 12e6;
+constexpr Work work_per_argument = 5e6;
 constexpr size_t most_watched = 3;
 
 bool is_settled(const ClaimResult& result) {
@@ -130,13 +130,19 @@ class Assembly {
  public:
   Assembly(Author& author, Solution& solution) : author_(author), solution_(solution) {}
 
+  bool turns_on_a_quantity() const { return rank_ == 3; }
   Text idea() const { return ideas_.empty() ? Text() : joined(ideas_, " "); }
 
   Blocks section(const SpecResult& results, const ClaimResult& result, std::set<std::string> known, bool is_whole) {
     const model::Claim& claim = results.spec->claims[result.claim];
     const bool remembers = result.finding.derivation && result.finding.derivation->use.rule == "strategy" && model::remembers(*results.spec, claim);
     Author::Chapter& chapter = author_.chapter_for(remembers ? model::with_memory(results.spec, claim) : results.spec);
-    const std::vector<const ClaimResult*> lemmas = lemmas_of(results, result);
+    // The lemmas go first, since they name the quantities.
+    for (const ClaimResult* lemma : lemmas_of(results, result)) {
+      if (is_about_moves(results.spec->claims[lemma->claim].form) || is_about_states(results.spec->claims[lemma->claim].form)) chapter.argument_for(results, *lemma);
+    }
+    std::vector<const ClaimResult*> lemmas;
+    gather_cited(chapter, results, result, lemmas);
     std::map<std::string, std::string> numbers;
     Blocks blocks;
     for (const ClaimResult* lemma : lemmas) {
@@ -150,6 +156,10 @@ class Assembly {
     append(blocks, labelled(proof_of(chapter, results, result, known), result.finding.verdict == Verdict::refuted ? "Disproof." : lemmas.empty() ? "Proof." : "Proof of the claim."));
     if (is_whole && result.finding.verdict == Verdict::proved) append(blocks, chapter.example(results, result, lemmas));
     for_each_text(blocks, [&](Text& text) {
+      for (size_t i = 0; i < text.pieces.size(); ++i) {
+        const auto piece = text.pieces.begin() + static_cast<std::ptrdiff_t>(i);
+        if (piece->words.starts_with("Recall ") && !recalled_.insert(piece->words).second) text.pieces.erase(piece, piece + (i + 1 < text.pieces.size() ? 2 : 1));
+      }
       for (Text::Piece& piece : text.pieces) {
         if (piece.kind == Text::Piece::Kind::lemma) piece = {Text::Piece::Kind::words, numbers.contains(piece.words) ? numbers[piece.words] : "an earlier result"};
       }
@@ -157,13 +167,34 @@ class Assembly {
     Blocks mentions = blocks;
     mentions.push_back(paragraph(idea()));
     Blocks all = definitions_in(chapter.pen(), mentions, known);
-    if (!all.empty()) all.insert(all.begin(), paragraph(all[0].kind == Block::Kind::display ? "We write" : "", "Definitions."));
+    if (!all.empty() && all[0].kind == Block::Kind::display) all.insert(all.begin(), paragraph("We write"));
+    if (!all.empty()) all[0].label = "Definitions.";
     append(all, blocks);
     if (is_whole) append(solution_.hints, later_hints_.size() > 2 ? Texts(later_hints_.end() - 2, later_hints_.end()) : later_hints_);
     return all;
   }
 
  private:
+  // A proof may assume a lemma that its written form does without. What is left to the solver may need any.
+  static void gather_cited(Author::Chapter& chapter, const SpecResult& results, const ClaimResult& result, std::vector<const ClaimResult*>& lemmas) {
+    if (!result.finding.derivation) return;
+    Blocks steps = chapter.argument_for(results, result).steps;
+    std::set<std::string> names;
+    bool needs_all = false;
+    for_each_text(steps, [&](const Text& text) {
+      for (const Text::Piece& piece : text.pieces) {
+        if (piece.kind == Text::Piece::Kind::lemma) names.insert(piece.words);
+        needs_all = needs_all || piece.words.find("solver") != std::string::npos || piece.words.find("lemmas") != std::string::npos;
+      }
+    });
+    for (const ClaimResult& lemma : results.claims) {
+      const std::string& name = results.spec->claims[lemma.claim].name;
+      if (!is_in(name, result.finding.derivation->use.lemmas) || (!needs_all && !names.contains(name)) || is_in(&lemma, lemmas)) continue;
+      gather_cited(chapter, results, lemma, lemmas);
+      lemmas.push_back(&lemma);
+    }
+  }
+
   static Blocks labelled(Blocks blocks, const Text& label) {
     if (blocks[0].kind != Block::Kind::paragraph || !blocks[0].label.empty()) blocks.insert(blocks.begin(), paragraph({}));
     blocks[0].label = label;
@@ -178,7 +209,7 @@ class Assembly {
       // An invariant or a strategy is more of an idea than the bounds that help it along.
       const int rank = argument.hints.empty() ? 0 : is_about_a_change(claim.form) || row_of(claim.form).about >= model::FormRow::About::results ? 3 : claim.form == Form::terminates ? 1 : 2;
       if (!argument.idea.empty() && rank >= rank_) {
-        if (rank > rank_ || rank < 3 || ideas_.size() > 1) ideas_.clear();
+        if (rank > rank_ || rank < 3 || ideas_.size() > 1 || claim.restriction) ideas_.clear();
         ideas_.push_back(argument.idea);
         solution_.hints = argument.hints;
         rank_ = rank;
@@ -203,6 +234,7 @@ class Assembly {
 
   Author& author_;
   Solution& solution_;
+  std::set<std::string> recalled_;
   Texts ideas_;
   Texts later_hints_;
   int rank_ = 0;
@@ -244,7 +276,9 @@ std::optional<Solution> Author::solution_of(const SpecResult& results, const Cla
   if (claim.strategy && is_refuted) append(solution.task, strategy_in_words(pen, results.spec->strategies[*claim.strategy]));
   add_definitions(solution.task);
   const Blocks section = assembly.section(results, result, known, true);
-  if (!assembly.idea().empty()) solution.body.push_back(paragraph(assembly.idea(), "Idea."));
+  const bool compares = !is_refuted && assembly.turns_on_a_quantity() && (is_about_states(claim.form) || claim.form == Form::finally);
+  const Text comparison = !compares ? "" : claim.form == Form::never ? " The start and the position in question have values that do not allow one to lead to the other." : " Its value at the start then tells us about every later position.";
+  if (!assembly.idea().empty()) solution.body.push_back(paragraph(assembly.idea() + comparison, "Idea."));
   append(solution.body, section);
   solution.body.push_back(paragraph(is_refuted ? "No: it is false that " + statement + "." : capitalised(statement) + ".", result.answer.empty() ? "Conclusion." : "Answer."));
   return solution;

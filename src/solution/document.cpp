@@ -6,7 +6,7 @@ namespace pagoda::solution {
 namespace {
 
 void visit_names(const Math& math, const std::function<void(const std::string&)>& visit) {
-  if (math.kind == Math::Kind::name) visit(math.text);
+  if (math.kind != Math::Kind::word && math.kind != Math::Kind::number && !math.text.empty()) visit(math.text);
   for (const Math& part : math.parts) visit_names(part, visit);
 }
 
@@ -27,7 +27,7 @@ Text filled(std::string_view pattern, const Texts& texts) {
   Text result;
   for (const Text& text : texts) {
     const size_t gap = pattern.find("{}");
-    if (gap == std::string_view::npos) break;
+    if (gap == std::string_view::npos) break;  // a pattern need not use all the texts
     result += std::string(pattern.substr(0, gap)) + text;
     pattern.remove_prefix(gap + 2);
   }

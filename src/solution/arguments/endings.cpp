@@ -56,9 +56,11 @@ Steps bag_falls(const Scene& scene, const ExprPtr& bag) {
   Exprs goals = mapped(exchange->gone, [&](const ExprPtr& old) { return below(local(item), old); });
   goals = desk.arguments().has("least_first") ? Exprs{fold(Fold::exists, {item}, nullptr, all_of(goals))}
                                               : mapped(goals, [&](const ExprPtr& each) { return fold(Fold::forall, {item}, nullptr, each); });
-  const ExprPtr goal = scene.algebra().simplified(any_of(goals));
+  for (ExprPtr& each : goals) each = scene.algebra().simplified(each);
+  const ExprPtr goal = any_of(goals);
   Blocks blocks{paragraph(desk.say("This takes out {} and puts in {}.", elaborate::make(Op::collection, bag->type, exchange->gone, {}), came))};
   const Steps steps = argue(scene, goal);
+  if (steps && steps->empty()) write(blocks, "That is as required.");
   if (steps) write(blocks, *steps);
   return steps ? Steps(blocks) : steps;
 }
@@ -193,9 +195,13 @@ Blocks why_play_ends(Desk& desk) {
   const std::string smaller = desk.arguments().has("rising") ? "larger" : "smaller";
   const bool is_least_first = desk.arguments().has("least_first");
   Blocks blocks;
-  const std::vector<std::string> lenders = desk.arguments().values("measure");
-  if (is_number && lenders.size() == 1 && row_of(desk.context().lemma_named(lenders[0]).form).trend.is_strict) {
-    write(blocks, desk.say("By {}, every move lowers {}.", cited(lenders[0]), measure[0]));
+  const auto lender = std::ranges::find_if(desk.lemmas(), [&](const model::Claim* lemma) {
+    const auto [direction, is_strict] = row_of(lemma->form).trend;
+    if (!is_number || !is_strict) return false;
+    return constant_difference(measure[0], number(-direction) * desk.algebra().simplified(lemma->subject)) == Number(0);
+  });
+  if (lender != desk.lemmas().end()) {
+    write(blocks, desk.say("By {}, every move lowers {}.", cited((*lender)->name), measure[0]));
   } else {
     write(blocks, desk.say(is_number ? "We show that every move lowers {}."
                            : measure.size() > 1 ? "We show that every move lowers {} in dictionary order: some part falls, from a value that is not negative or is otherwise bounded below, and no earlier part rises."

@@ -55,7 +55,7 @@ Blocks weights_shown(const Desk& desk) {
   const std::vector<model::InstancePtr> instances = report::sample_instances(desk.results(), desk.claim());
   const std::string sizes = instances.empty() ? "" : report::with_parameters(desk.spec(), instances[0]->parameters);
   const bool is_residue = desk.algebra().simplified(desk.claim().subject)->op == Op::modulo;
-  return {{.kind = Block::Kind::boards, .boards = {{std::string("what each cell counts for") + (is_residue ? " as a remainder" : "") + (sizes.empty() ? "" : "," + sizes), weighting->grid, true}}}};
+  return {{.kind = Block::Kind::boards, .boards = {{(is_residue ? "the weights as remainders" : "the weights") + sizes, weighting->grid, true}}}};
 }
 
 Blocks example_for(const Desk& desk, const Exprs& watched) {

@@ -54,7 +54,7 @@ Argument argue_kernel(Desk& desk) {
   steps.push_back(item("Every move from a cold position leads to a hot one.", for_each_mover(desk, [&](Scene scene) {
     Blocks blocks{paragraph(desk.say("Suppose that {}.", scene.before(losing)))};
     write(blocks, scene.assume(scene.before(losing)));
-    append(blocks, for_each_move(scene, losing, "this move does", [&](const Scene& moved, const Turn&) { return with_new_values(moved, negation(losing), "being hot"); }));
+    append(blocks, for_each_move(scene, losing, "this move does", [&](const Scene& moved, const Turn&) { return with_new_values(moved, negation(losing), "the new position is hot"); }));
     return blocks;
   })));
   const std::optional<std::string> named = desk.arguments().value("strategy");
@@ -69,7 +69,7 @@ Argument argue_kernel(Desk& desk) {
       Blocks blocks{paragraph(desk.say("Suppose that {}.", hot))};
       write(blocks, scene.assume(hot));
       const Steps found = reply(scene, {[&](const Position& there) { return value_at(algebra, there, losing); },
-                                        [&](const Scene& moved) { return with_new_values(moved, losing, "being cold"); }, strategy, nullptr, desk.arguments().has("any")});
+                                        [&](const Scene& moved) { return with_new_values(moved, losing, "the new position is cold"); }, strategy, nullptr, desk.arguments().has("any")});
       if (found) write(blocks, *found);
       return found ? Steps(blocks) : found;
     });
@@ -97,7 +97,7 @@ Argument argue_grundy(Desk& desk) {
     const Binders smaller = below.fix({desk.algebra().fresh("v", elaborate::range_domain(number(0), value - number(1), {}))});
     const ExprPtr wanted = equal(value, local(smaller[0]));
     const Steps found = reply(below, {[&](const Position& there) { return value_at(desk.algebra(), there, wanted); },
-                                      [&](const Scene& moved) { return with_new_values(moved, wanted, "the new value"); }});
+                                      [&](const Scene& moved) { return with_new_values(moved, wanted, "the new value is as wanted"); }});
     Blocks blocks{paragraph(desk.say("Take any {}.", smaller))};
     if (found) write(blocks, *found);
     return found ? Steps(blocks) : found;
@@ -191,7 +191,16 @@ Argument argue_stealing(Desk& desk) {
   steps.push_back(item("Play ends.", why_play_ends(desk)));
   const bool may_draw = !desk.spec().stuck_rules.empty() || !desk.spec().end_rules.empty();
   steps.push_back(paragraph(filled("{}In a game that always ends and is never drawn, one of the players has a winning strategy. So {} has.", {may_draw ? "That no finished game is drawn is checked by the solver. " : "", first})));
-  if (claim.exactly_when) write(steps, desk.say("Where {}, the game is lost at once or within a move, or as the lemmas say.", negation(desk.algebra().simplified(claim.exactly_when))));
+  if (!claim.exactly_when) return argument;
+  const ExprPtr otherwise = negation(desk.algebra().simplified(claim.exactly_when));
+  steps.push_back(paragraph(desk.say("Finally suppose that {}.", otherwise)));
+  write(steps, or_else_solver(first + " does not win then", [&]() -> Steps {
+    Scene start = Scene::at_start(desk);
+    start.assume(start.before(otherwise));
+    Steps is_stuck = may_draw ? std::nullopt : argue(start, start.before(has_no_move(desk.algebra(), start.position())), false);
+    if (is_stuck) write(*is_stuck, "So " + first + " has no move, and loses.");
+    return is_stuck;
+  }));
   return argument;
 }
 

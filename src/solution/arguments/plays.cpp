@@ -109,11 +109,11 @@ class Walk {
     if (is_counted) locals[step.binder.slot] = round = local(inside.fix({algebra.fresh(step.binder.name, elaborate::range_domain(low, high, {}))})[0]);
     inside.assume(all_of({kept_at(round), is_counted ? nullptr : given(step.value)}));
     outside.assume(all_of({kept_at(high + number(1)), is_counted ? nullptr : negation(given(step.value))}));
-    const Steps first = argue_after(scene, kept_at(low), "the first round");
+    const Steps first = argue_after(scene, kept_at(low), "it holds at first");
     const Steps each = !first ? first : follow(inside, step.body, locals, [&](const Scene& done) -> Steps {
       Blocks blocks;
       write(blocks, new_values(done, kept));
-      const Steps next = then(blocks, argue_after(done, kept_at(round + number(1)), "the next round"));
+      const Steps next = then(blocks, argue_after(done, kept_at(round + number(1)), "it holds for the next round"));
       return !next || is_counted ? next : then(*next, measure_falls(done, mapped(step.measure, given)));
     });
     if (!each) return each;
@@ -137,7 +137,7 @@ Blocks construction(Desk& desk, const model::Script& script) {
     return Walk().follow(scene, script, {}, [&](const Scene& done) -> Steps {
       Blocks last;
       write(last, new_values(done, goal));
-      const Steps steps = done.position().values.empty() && done.position().stores.empty() ? argue(done, done.before(goal)) : argue_after(done, goal, "the goal");
+      const Steps steps = done.position().values.empty() && done.position().stores.empty() ? argue(done, done.before(goal)) : argue_after(done, goal, "the goal is met");
       if (steps) write(last, *steps);
       return steps ? Steps(last) : steps;
     });
@@ -163,7 +163,7 @@ Blocks by_distance(Desk& desk, const ExprPtr& goal, const Exprs& measure) {
     return all_of({value_at(desk.algebra(), there, keeping), is_number ? less(value_at(desk.algebra(), there, measure[0]), measure[0]) : nullptr});
   };
   const auto achieves = [&](const Scene& moved) -> Steps {
-    Steps steps = is_true(keeping) ? Blocks() : argue_after(moved, keeping, "what is kept");
+    Steps steps = is_true(keeping) ? Blocks() : argue_after(moved, keeping, "the condition is kept");
     const Steps closer = !steps || measure.empty() ? steps : measure_falls(moved, measure);
     if (closer && !measure.empty()) write(*steps, *closer);
     return closer ? steps : closer;

@@ -7,7 +7,24 @@
 namespace pagoda::solution {
 namespace {
 
-Text tidy(const Pen& pen, const ExprPtr& expr) { return expr ? pen.text(pen.algebra().tidied(expr)) : Text(); }
+constexpr size_t most_orientations = 8;
+
+const std::map<std::string, std::string> signs{
+    {"⟦", "A statement in double brackets stands for 1 if it is true, and for 0 if not."},
+    {"#", "The sign # counts the cases in the braces after it."},
+    {"⊕", "The nim-sum ⊕ adds binary digits without carrying."},
+    {"⨁", "The sign ⨁ is the nim-sum of all the terms: their binary digits are added without carrying."}};
+
+// As the spec has it, but with the names that the solution has given to its sums.
+Text tidy(const Pen& pen, const ExprPtr& expr) {
+  if (!expr) return {};
+  Algebra& algebra = pen.algebra();
+  return pen.text(rewritten(algebra.tidied(expr), [&](const ExprPtr& part) -> ExprPtr {
+    const bool may_be_named = model::is_number(part->type) && part->op != Op::call && contains(part, Op::fold) && !algebra.abbreviation(part);
+    const ExprPtr plain = may_be_named ? algebra.simplified(part) : nullptr;
+    return plain && algebra.abbreviation(plain) ? plain : nullptr;
+  }));
+}
 
 Binders tidy(const Pen& pen, Binders binders) {
   for (Binder& binder : binders) binder.domain = elaborate::with_parts(binder.domain, false, [&](auto& part) { return pen.algebra().tidied(part); });
@@ -61,8 +78,45 @@ Text start_of(const Pen& pen, const model::Spec& spec) {
   return parts.empty() ? Text() : "At the start " + joined(parts, "; ") + condition + ".";
 }
 
-Block move_in_words(const Pen& outer, size_t index) {
+// A placement is read from hidden tables, by its orientation. Each orientation is written out instead.
+Blocks orientations_of(const Pen& outer, size_t index) {
   const model::Move& move = outer.spec().moves[index];
+  Algebra& algebra = outer.algebra();
+  const auto is_table = [&](const ExprPtr& part) { return part->op == Op::constant && outer.spec().constants[part->index].name.find('.') != std::string::npos; };
+  const Exprs tables = parts_of(all_of({move.guard}), is_table, true);
+  if (tables.empty()) return {};
+  Binders open = tidy(outer, move.arguments);
+  const auto way = std::ranges::find_if(open, [&](const Binder& each) { return reads(tables[0], {each}); });
+  const auto place = static_cast<size_t>(way - open.begin());
+  const auto ways = way == open.end() ? Exprs{nullptr} : algebra.values_of(*way->domain, most_orientations).value_or(Exprs());
+  if (way != open.end()) open.erase(way);
+  const Pen pen = outer.with(move.arguments);
+  Blocks items;
+  for (const ExprPtr& each : ways) {
+    Exprs arguments = mapped(move.arguments, local);
+    if (each) arguments[place] = each;
+    const Effect effect = play(algebra, {}, index, arguments);
+    Texts stores;
+    for (const auto& [array, cells] : effect.next.stores) {
+      for (const Store& store : cells) {
+        if (!store.over.empty()) return {};
+        stores.push_back(pen.say("{} to {}{}", algebra.simplified(variable(pen.spec(), array, store.subscripts)), store.value, is_true(store.when) ? Text() : pen.say(" if {}", store.when)));
+      }
+    }
+    for (const auto& [scalar, value] : effect.next.values) stores.push_back(pen.say("{} to {}", variable(pen.spec(), scalar), value));
+    const Text who = move.player ? "Only for " + pen.player(*move.player) + ". " : "";
+    items.push_back(item(pen.move(index, arguments) + ".", {paragraph(who + pen.say("Choose {} such that {}. Set {}.", listed(mapped(open, [&](const Binder& one) { return pen.text(local(one)); })), effect.legal, listed(stores)))}));
+  }
+  return move.cost ? Blocks() : items;
+}
+
+Blocks move_in_words(const Pen& outer, size_t index) {
+  const model::Move& move = outer.spec().moves[index];
+  try {
+    if (Blocks items = orientations_of(outer, index); !items.empty()) return items;
+  } catch (const Unsupported&) {
+    // Then it is told with its tables.
+  }
   const Pen pen = outer.with(move.arguments);
   Text text = move.player ? "Only for " + pen.player(*move.player) + ". " : "";
   const ExprPtr guard = pen.algebra().tidied(all_of({move.guard}));
@@ -70,7 +124,7 @@ Block move_in_words(const Pen& outer, size_t index) {
   if (move.arguments.empty() && !is_true(guard)) text += pen.say("This needs {}. ", guard);
   text += move.body.empty() ? "Nothing changes." : capitalised(statements_in_words(pen, move.body)) + ".";
   if (move.cost) text += " It costs " + tidy(pen, move.cost) + ".";
-  return item(pen.move(index, mapped(move.arguments, local)) + ".", {paragraph(text)});
+  return {item(pen.move(index, mapped(move.arguments, local)) + ".", {paragraph(text)})};
 }
 
 Text ending_of(const Pen& pen, const model::Spec& spec) {
@@ -200,7 +254,7 @@ Blocks rules_of(const Pen& pen, const model::Spec& spec) {
   const Text turns = spec.players ? pen.player(0) + " and " + pen.player(1) + " move in turn, " + pen.player(0) + " first." : Text();
   blocks.push_back(paragraph(joined({given.empty() ? Text() : "We are given " + listed(given) + assumed + ".", state.empty() ? Text() : "A position consists of " + joined(state, "; ") + ".",
                                      start_of(pen, spec), turns, spec.moves.empty() ? "" : spec.moves.size() == 1 ? "There is one kind of move." : "The moves are:"}, " "), "The rules."));
-  for (size_t i = 0; i < spec.moves.size(); ++i) blocks.push_back(move_in_words(pen, i));
+  for (size_t i = 0; i < spec.moves.size(); ++i) append(blocks, move_in_words(pen, i));
   write(blocks, ending_of(pen, spec));
   return blocks;
 }
@@ -214,13 +268,17 @@ Blocks definitions_in(const Pen& pen, const Blocks& blocks, std::set<std::string
   for_each_name(blocks, [&](const std::string& name) { used.insert(name); });
   const auto is_wanted = [&](const std::string& name) { return used.contains(name) && known.insert(name).second; };
   Blocks found;
+  const auto add = [&](const Block& definition) {
+    append(found, definitions_in(pen, {definition}, known));
+    found.push_back(definition);
+  };
   const model::Spec& spec = pen.spec();
   for (size_t i = 0; i < spec.constants.size(); ++i) {
     const model::Constant& each = spec.constants[i];
     if (!is_wanted(each.name)) continue;
     if (each.condition) {
       const auto value = pen.algebra().evaluate(elaborate::make_reference(Op::constant, each.type, i, {}, {}));
-      found.push_back(paragraph(pen.with({each.unknown}).say("Let {} be the real number with {}{}.", name_math(each.name), pen.algebra().tidied(each.condition), value ? pen.say(", that is {}", number(value->number())) : Text())));
+      add(paragraph(pen.with({each.unknown}).say("Let {} be the real number with {}{}.", name_math(each.name), pen.algebra().tidied(each.condition), value ? pen.say(", that is {}", number(value->number())) : Text())));
       continue;
     }
     Exprs entries = mapped(each.entries, [&](const ExprPtr& entry) { return pen.algebra().tidied(entry); });
@@ -230,19 +288,19 @@ Blocks definitions_in(const Pen& pen, const Blocks& blocks, std::set<std::string
         rows.push_back(elaborate::make(Op::collection, elaborate::collection_type(Type::Kind::sequence, (*first)->type), {first, first + static_cast<std::ptrdiff_t>(each.shape[axis])}, {}));
       entries = std::move(rows);
     }
-    if (!entries.empty()) found.push_back(display({{name_math(each.name), "=", pen.in_full(entries[0])}}));
+    if (!entries.empty()) add(display({{name_math(each.name), "=", pen.in_full(entries[0])}}));
   }
   for (size_t i = 0; i < spec.definitions.size(); ++i) {
     const model::Definition each = spec.definitions[i];
     if (!is_wanted(each.name)) continue;
     const Pen inner = pen.with(each.arguments);
     const ExprPtr call = elaborate::make_reference(Op::call, each.body->type, i, mapped(each.arguments, local), {}), body = pen.algebra().tidied(each.body);
-    found.push_back(body->type == elaborate::bool_type ? paragraph(inner.say("Write {} to mean that {}.", call, body)) : display({{inner.math(call), "=", inner.in_full(body)}}));
+    add(body->type == elaborate::bool_type ? paragraph(inner.say("Write {} to mean that {}.", call, body)) : display({{inner.math(call), "=", inner.in_full(body)}}));
   }
-  if (found.empty()) return found;
-  Blocks all = definitions_in(pen, found, known);
-  append(all, found);
-  return all;
+  for (const auto& [sign, meaning] : signs) {
+    if (is_wanted(sign)) found.insert(found.begin(), paragraph(meaning));
+  }
+  return found;
 }
 
 }  // namespace pagoda::solution

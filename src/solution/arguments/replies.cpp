@@ -13,9 +13,9 @@ Steps named_move(Scene scene, size_t move, const Exprs& arguments, const Aim& ai
   scene.make(move, arguments);
   const Steps achievement = legality ? aim.argue(scene) : legality;
   if (!achievement) return achievement;
-  Blocks blocks{paragraph(legality->empty() ? "This is always legal." : contains(legal, Op::conditional) ? "We check that this is legal." : scene.desk().say("This is legal if {}.", legal))};
+  Blocks blocks{paragraph(legality->empty() ? "This is always legal." : contains(legal, Op::conditional) || size_of(legal) > 40 ? "We check that this is legal." : scene.desk().say("This is legal if {}.", legal))};
   write(blocks, *legality);
-  blocks.push_back(paragraph("Now we look at the position after it."));
+  blocks.push_back(paragraph("Make that move."));
   write(blocks, *achievement);
   return blocks;
 }
@@ -41,11 +41,18 @@ class Choices {
     when = rest_.resolved(when);
     if (is_false(when) || (rest_.seems(negation(when)) && rest_.check(negation(when)))) return true;
     is_complete_ = is_true(when) || (rest_.seems(when) && rest_.check(when));
+    if (const Steps barred = !is_complete_ && contains(when, Op::fold) ? single_step(rest_, negation(when), false) : std::nullopt) {
+      write(items_, rest_.desk().say("The rule for the case that {} does not apply.", when));
+      write(items_, *barred);
+      rest_ = rest_.assuming(negation(when));
+      return true;
+    }
     const Steps steps = argue_it(rest_.assuming(when));
     if (!steps) return false;
-    const Text label = is_complete_ && is_true(when) ? "Otherwise:" : rest_.desk().say(items_.empty() ? "If {}:" : "Otherwise, if {}:", when);
-    if (is_complete_ && items_.empty()) items_ = *steps;
+    const Text label = is_complete_ && is_true(when) ? "Otherwise:" : rest_.desk().say(!has_cases_ ? "If {}:" : "Otherwise, if {}:", when);
+    if (is_complete_ && !has_cases_) write(items_, *steps);
     else items_.push_back(item(label, *steps));
+    has_cases_ = true;
     rest_ = rest_.assuming(negation(when));
     return true;
   }
@@ -53,7 +60,7 @@ class Choices {
   Steps named(const Scene& scene, size_t move, const Exprs& given) const {
     const Exprs arguments = mapped(given, [&](const ExprPtr& each) {
       const ExprPtr value = scene.resolved(each);
-      return value->type == elaborate::int_type && size_of(expanded(value)) < size_of(value) ? expanded(value) : value;
+      return value->type == elaborate::int_type ? shortest(value) : value;
     });
     const Steps steps = named_move(scene, move, arguments, aim_);
     if (!steps) return steps;
@@ -90,6 +97,7 @@ class Choices {
   Scene rest_;
   const Aim& aim_;
   Blocks items_;
+  bool has_cases_ = false;
   bool is_complete_ = false;
 };
 
@@ -124,8 +132,14 @@ Steps by_options(const Scene& scene, const Aim& aim, const std::vector<Option>& 
   for (const Option& option : options) {
     if (choices.is_complete()) break;
     const auto argue_it = [&](Scene chosen) -> Steps {
-      if (option.chosen.empty()) return choices.named(chosen, option.move, option.arguments);
       const Effect effect = chosen.effect_of(option.move, option.arguments);
+      if (option.chosen.empty()) {
+        const bool is_last_heap = &option == &options.back() && options.size() > 1 && contains(effect.legal, Op::bitwise_xor);
+        if (is_last_heap && chosen.solver_shows(effect.legal)) chosen.assume(effect.legal, "by the highest binary digit");
+        Steps steps = choices.named(chosen, option.move, option.arguments);
+        if (steps && is_last_heap) steps->insert(steps->begin(), paragraph("One of these moves must be legal. " + why_there_is_one(effect.legal)));
+        return steps;
+      }
       const ExprPtr needed = contains(effect.legal, Op::bitwise_xor) ? effect.legal : all_of({effect.legal, aim.condition(effect.next)});
       if (!chosen.solver_shows(fold(Fold::exists, option.chosen, nullptr, needed)) && !contains(effect.legal, Op::bitwise_xor)) return std::nullopt;
       const Binders fixed = chosen.fix(option.chosen);
@@ -133,7 +147,9 @@ Steps by_options(const Scene& scene, const Aim& aim, const std::vector<Option>& 
       chosen.assume(here(needed));
       const Steps steps = choices.named(chosen, option.move, mapped(option.arguments, here));
       if (!steps) return steps;
-      Blocks blocks{paragraph(chosen.desk().say("Choose {} such that {}. {}", fixed, here(needed), why_there_is_one(needed)))};
+      Exprs asked = operands_of(Op::logical_and, here(needed)), given = operands_of(Op::logical_and, chosen.algebra().simplified(within(fixed, mapped(fixed, local))));
+      std::erase_if(asked, [&](const ExprPtr& part) { return !add_new(given, part); });
+      Blocks blocks{paragraph(chosen.desk().say("Choose {} such that {}. {}", fixed, all_of(asked), why_there_is_one(needed)))};
       write(blocks, *steps);
       return blocks;
     };

@@ -26,9 +26,10 @@ ExprPtr claimed_condition(Desk& desk) {
 Blocks changes_of_sums(const Scene& scene, const ExprPtr& condition) {
   Blocks blocks;
   for (const ExprPtr& total : parts_of(condition, [](auto& part) { return is_total(part) || is_fold(part, Fold::xorsum); })) {
-    const ExprPtr later = scene.resolved(scene.after(total));
-    if (same(later, total) || size_of(later) > 3 * size_of(total) + 60) continue;
-    if (const auto lines = calculation(scene, primed(total), {later})) blocks.push_back(*lines);
+    const ExprPtr whole = scene.after(total), later = scene.resolved(whole);
+    if (same(whole, total) || size_of(later) > 3 * size_of(total) + 60) continue;
+    const bool is_readable = !contains(whole, [&](auto& part) { return part->op == Op::conditional && !contains(total, Op::conditional); });
+    if (const auto lines = calculation(scene, primed(total), {is_readable ? whole : later, later})) blocks.push_back(*lines);
   }
   return blocks;
 }
@@ -37,7 +38,7 @@ Steps keeps(const Scene& scene, const ExprPtr& condition) {
   Blocks blocks;
   write(blocks, new_values(scene, condition));
   write(blocks, changes_of_sums(scene, condition));
-  const Steps steps = argue_after(scene, condition, "the claim");
+  const Steps steps = argue_after(scene, condition, "the claim still holds");
   if (steps) write(blocks, *steps);
   return steps ? Steps(blocks) : steps;
 }
@@ -124,10 +125,12 @@ Argument argue_step(Desk& desk) {
   const ExprPtr quantity = is_residue ? subject->operands[0] : subject;
   const bool is_additive = model::is_number(quantity->type) && quantity->op != Op::gcd && quantity->op != Op::bitwise_xor && !is_fold(quantity, Fold::xorsum);
   if (is_additive) desk.algebra().name(quantity, form == Form::invariant ? "IJK" : "MPQ");
+  const Blocks weights = weights_shown(desk);
+  const bool is_weighted = !weights.empty();
   const Rewrite wanted = [&](const ExprPtr& change) { return trend_wanted(form, is_residue ? mod(change, subject->operands[1]) : change); };
   const auto argue_move = [&](const Scene& scene, const Turn&) -> Steps {
     Blocks blocks;
-    write(blocks, new_values(scene, quantity));
+    if (!is_weighted || quantity->op != Op::fold) write(blocks, new_values(scene, quantity));
     Steps steps = is_additive ? change_of(scene, quantity, wanted) : std::nullopt;
     const ExprPtr later = scene.after(subject);
     if (!steps && form == Form::invariant && scene.check(equal(primed(subject), later))) {
@@ -139,14 +142,15 @@ Argument argue_step(Desk& desk) {
     return steps ? Steps(blocks) : steps;
   };
   const Text trend = is_residue ? desk.say("the remainder of {} on division by {} never changes", quantity, subject->operands[1]) : desk.say("{} " + trend_words(form), subject);
-  const bool is_weighted = contains(subject, [](const ExprPtr& part) { return is_fold(part, Fold::sum) && !part->binders[0].domain->collection; });
-  Argument argument{capitalised(trend + ".")};
+  Argument argument{(is_weighted ? "Give the cells weights so that " : is_residue ? "Whatever is played, " : "The quantity ") + trend + "."};
   argument.hints = {is_weighted ? "Give each place a weight or a colour, and see what one move does to the total."
                     : is_residue ? "Look for a remainder that no move changes."
                                  : "Look for a quantity that " + trend_words(form) + ".",
                     Text("Follow ") + desk.in_full(quantity) + " through one move."};
-  argument.steps = weights_shown(desk);
-  argument.steps.push_back(paragraph("We take the moves in turn. A prime marks a value after the move."));
+  if (is_weighted) write(argument.steps, desk.say("The picture shows what each cell adds to {}.", quantity));
+  append(argument.steps, weights);
+  write(argument.steps, desk.spec().moves.size() > 1 ? "We take the moves in turn." : "");
+  write(argument.steps, "A prime marks a value after the move.");
   append(argument.steps, for_each_move(Scene::anywhere(desk), subject, trend + " here", argue_move));
   return argument;
 }

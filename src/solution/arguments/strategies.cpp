@@ -20,6 +20,11 @@ class Rounds {
 
   Blocks argue_from(const ExprPtr& starts) const {
     Blocks blocks = strategy_ ? strategy_in_words(desk_, *strategy_) : Blocks();
+    if (const Steps steps = whatever_is_played(starts)) {
+      write(blocks, *steps);
+      if (must_win_) blocks.push_back(item("Play ends.", ending()));
+      return blocks;
+    }
     blocks.push_back(paragraph(is_true(keeping_) ? desk_.say("We show that {} always has a move, and does not lose by it.", me_)
                                                  : desk_.say("Call a position safe if {}. We show that {} can leave a safe position for {} every time.", keeping_, me_, other_)));
     write(blocks, "A prime marks a value after the last move that has been made.");
@@ -82,7 +87,7 @@ class Rounds {
       write(blocks, "If that decides the game, we are done. So suppose that it does not.");
       scene = scene.assuming(negation(excuse));
     }
-    if (!is_true(keeping_) && !then(blocks, argue_after(scene, keeping_, "being safe"))) return std::nullopt;
+    if (!is_true(keeping_) && !then(blocks, argue_after(scene, keeping_, "the position is safe"))) return std::nullopt;
     if (is_round && !measure_.empty()) {
       blocks.push_back(paragraph(desk_.say("The two moves together lower {}.", listed(mapped(measure_, [&](auto& part) { return desk_.text(part); }), "and then"))));
       write(blocks, or_else_solver("they do", [&] { return measure_falls(scene, measure_); }));
@@ -105,6 +110,28 @@ class Rounds {
     };
     const Aim aim{condition, [&](const Scene& moved) { return leaves_safe(moved, turn != nullptr); }, strategy_, turn, desk_.arguments().has("any")};
     return then(blocks, reply(scene, aim)) ? Steps(blocks) : std::nullopt;
+  }
+
+  // Where no play at all ends badly.
+  Steps whatever_is_played(const ExprPtr& starts) const {
+    const bool plays_anything = strategy_ ? strategy_->rules.size() == 1 && !strategy_->rules[0].play : desk_.arguments().has("any");
+    if (!plays_anything || !is_true(keeping_) || !measure_.empty() || reads_state(starts)) return std::nullopt;
+    Blocks blocks{paragraph(filled("It does not matter what is played: we show that no play ends badly for {}.", {me_}))};
+    for (const size_t mover : {player_, 1 - player_}) {
+      const Scene scene = Scene::anywhere(desk_, mover).assuming(algebra_.simplified(starts));
+      const Position& here = scene.position();
+      const ExprPtr result = mover == player_ ? stuck_result(algebra_, here) : -stuck_result(algebra_, here);
+      const ExprPtr bad = ends_badly(here), stuck_is_bad = all_of({negation(is_good(result)), negation(is_over(algebra_, here))});
+      if (!is_false(bad) && (mover == player_ || contains(algebra_.simplified(is_over(algebra_, {})), Op::turn))) {
+        write(blocks, desk_.say("A rule would end it badly only where {}.", bad));
+        if (!then(blocks, argue(scene.assuming(bad), truth(false)))) return std::nullopt;
+      }
+      if (is_false(stuck_is_bad)) continue;
+      const ExprPtr stuck = all_of({stuck_is_bad, has_no_move(algebra_, here)});
+      blocks.push_back(paragraph(desk_.say("Suppose that {} is left without a move, so that {}.", desk_.player(mover), stuck)));
+      if (!then(blocks, argue(scene.assuming(stuck), truth(false)))) return std::nullopt;
+    }
+    return blocks;
   }
 
   Steps opening(const ExprPtr& starts) const {

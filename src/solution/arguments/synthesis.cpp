@@ -283,7 +283,7 @@ class Synthesis {
   // So that a fit to a few cases does not keep a better one from being tried.
   bool is_sound(const std::vector<Option>& options) const {
     const Option& last = options.back();
-    if (!last.chosen.empty()) return true;
+    if (!last.chosen.empty() || std::ranges::any_of(last.arguments, [](auto& each) { return contains(each, Op::bitwise_xor); })) return true;
     Scene rest = scene_;
     for (size_t i = 0; i + 1 < options.size(); ++i) rest = rest.assuming(negation(options[i].when));
     return rest.check(works(last.move, last.arguments));

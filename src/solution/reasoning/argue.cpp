@@ -11,6 +11,7 @@ constexpr int64_t largest_modulus = 12;
 constexpr size_t most_witnesses = 16;
 
 bool is_branching(const ExprPtr& expr) {
+  if (expr->op == Op::constant) return contains(expr, Op::modulo);
   return expr->op == Op::conditional || expr->op == Op::to_int || expr->op == Op::absolute ||
          expr->op == Op::minimum || expr->op == Op::maximum;
 }
@@ -20,34 +21,63 @@ Exprs alternatives_for(const ExprPtr& expr) {
   const Exprs branches = parts_of(expr, is_branching);
   if (branches.empty()) return {};
   const Exprs& parts = branches[0]->operands;
+  const bool is_table = branches[0]->op == Op::constant;
   if (branches[0]->op == Op::absolute) return {at_most(number(0), parts[0]), less(parts[0], number(0))};
-  if (parts[0]->type != elaborate::bool_type) return {at_most(parts[0], parts[1]), less(parts[1], parts[0])};
-  if (Exprs inner = alternatives_for(parts[0]); !inner.empty()) return inner;
-  const Exprs remainders = parts_of(parts[0], [](const ExprPtr& part) {
+  if (!is_table && parts[0]->type != elaborate::bool_type) return {at_most(parts[0], parts[1]), less(parts[1], parts[0])};
+  if (Exprs inner = is_table ? Exprs() : alternatives_for(parts[0]); !inner.empty()) return inner;
+  const Exprs remainders = parts_of(is_table ? branches[0] : parts[0], [](const ExprPtr& part) {
     return part->op == Op::modulo && value_of(part->operands[1]) > Number(1) && value_of(part->operands[1]) <= Number(largest_modulus);
   });
+  if (is_table && remainders.empty()) return {};
   if (remainders.empty() || contains(parts[0], Op::logical_and)) return {parts[0], negation(parts[0])};
   Exprs residues;
   for (int64_t r = 0; r < value_of(remainders[0]->operands[1])->small(); ++r) residues.push_back(equal(remainders[0], number(r)));
   return residues;
 }
 
+// With each bag or sequence that is known outright put in where the goal asks what it is or holds.
+ExprPtr with_known_bags(const Scene& scene, ExprPtr goal) {
+  for (const Fact& fact : scene.facts()) {
+    const Exprs& sides = fact.formula->operands;
+    if (fact.formula->op != Op::equal || sides[0]->op != Op::variable || sides[1]->op != Op::collection) continue;
+    goal = rewritten(goal, [&](const ExprPtr& part) -> ExprPtr {
+      if (is_total(part) || part->op == Op::start) return part;
+      return part->op == Op::variable && same(part, sides[0]) ? sides[1] : nullptr;
+    });
+  }
+  return scene.algebra().simplified(goal);
+}
+
+// A comparison of plain numbers, of which a move's legality has many.
+bool is_routine(const ExprPtr& goal) {
+  return (goal->op == Op::less || goal->op == Op::less_equal) && !contains(goal, [](const ExprPtr& part) {
+    const bool divides = (part->op == Op::modulo || part->op == Op::floor_divide) && value_of(part->operands[1]) == Number(2);
+    return part->op > Op::local && !is_comparison(part->op) && part->op != Op::add && part->op != Op::subtract && !divides;
+  });
+}
+
 class Arguer {
  public:
   explicit Arguer(bool may_defer) : may_defer_(may_defer) {}
+  Arguer(bool may_defer, const Arguer& outer) : may_defer_(may_defer), has_named_item_(outer.has_named_item_), splits_(outer.splits_) {}
 
   Steps argue(Scene scene, const ExprPtr& given) {
-    const ExprPtr goal = scene.resolved(given);
+    const ExprPtr goal = scene.resolved(with_known_bags(scene, given));
     if (is_true(goal)) return scene.check(given) ? Steps(Blocks()) : std::nullopt;
     if (!same(goal, given) && !scene.check(implies(goal, given))) return std::nullopt;
-    const bool has_cases = contains(goal, Op::conditional) || contains(goal, Op::to_int);
-    const bool is_plain = !contains(goal, Op::fold) && !has_cases && size_of(goal) <= largest_plain_goal;
+    const bool has_cases = contains(goal, Op::conditional) || contains(goal, Op::to_int) ||
+                           (contains(goal, is_branching) && (contains(goal, Op::modulo) || contains(goal, Op::gcd)));
+    const bool is_plain = is_comparison(goal->op) ? parts_of(goal, is_branching).empty() || (!has_cases && size_of(goal) <= largest_plain_goal)
+                                                  : !contains(goal, Op::fold) && !has_cases && size_of(goal) <= largest_plain_goal;
     if (is_plain && goal->op != Op::logical_and && goal->op != Op::implies && goal->op != Op::iff) {
+      if (Steps step = single_step(scene, goal, false)) return step;
+    }
+    if (goal->op != Op::logical_and && std::ranges::any_of(scene.facts(), [&](const Fact& fact) { return same(fact.formula, goal); })) {
       if (Steps step = single_step(scene, goal, false)) return step;
     }
     if (Steps steps = by_shape(scene, goal)) return steps;
     if (Steps step = single_step(scene, goal, false)) return step;
-    if (Steps steps = by_the_facts(scene, goal)) return steps;
+    if (Steps steps = Arguer(false, *this).by_the_facts(scene, goal)) return steps;
     return may_defer_ ? single_step(scene, goal, true) : std::nullopt;
   }
 
@@ -78,16 +108,39 @@ class Arguer {
       return after({paragraph(desk.say("Take any {}{}.", fixed, with))}, scene, here(parts[1]));
     }
     if (is_fold(goal, Fold::exists)) return by_witness(scene, goal);
-    if (goal->op == Op::logical_or && contains(goal, Op::fold)) return one_of(scene, operands_of(Op::logical_or, goal));
+    if (is_comparison(goal->op) && is_fold(parts[0], Fold::count) && goal->op != Op::less && value_of(parts[1]) == Number(goal->op == Op::equal ? 0 : 1)) {
+      if (Steps steps = few_are_counted(scene, parts[0], goal->op == Op::equal ? 1 : 2)) return steps;
+    }
+    const auto is_quantifier = [](const ExprPtr& part) { return !part->binders.empty() && part->type == elaborate::bool_type; };
+    if (goal->op == Op::logical_or && contains(goal, is_quantifier)) return one_of(scene, operands_of(Op::logical_or, goal));
     return by_cases(scene, goal, cases_of(scene, goal, most_cases));
+  }
+
+  Steps few_are_counted(Scene scene, const ExprPtr& count, size_t too_many) {
+    if (count->binders.size() != 1 || count->binders[0].domain->collection) return std::nullopt;
+    Binders fixed;
+    Exprs supposed;
+    while (fixed.size() < too_many) {
+      fixed.push_back(scene.fix(count->binders)[0]);
+      supposed.push_back(scene.algebra().instance(all_of(count->operands), count->binders, {local(fixed.back())}));
+    }
+    if (too_many == 2) supposed.push_back(negation(equal(local(fixed[0]), local(fixed[1]))));
+    scene.assume(all_of(supposed));
+    return Arguer(false).after({paragraph(scene.desk().say("If {} were at least {}, there would be {} with {}.", count, std::to_string(too_many), fixed, all_of(supposed)))}, scene, truth(false));
   }
 
   Steps each_of(Scene scene, const Exprs& goals) {
     std::vector<std::pair<ExprPtr, Blocks>> shown;
-    Exprs known;
+    Exprs known, routine = goals;
+    const auto is_known = [&](const ExprPtr& goal) {
+      return std::ranges::any_of(scene.facts(), [&](const Fact& fact) { return same(fact.formula, goal); }) && scene.check(goal);
+    };
+    std::erase_if(routine, [&](const ExprPtr& goal) { return !is_routine(goal) || is_known(goal); });
+    const Steps bounds = routine.size() > 2 ? single_step(scene, all_of(routine), false) : std::nullopt;
+    if (bounds) shown.emplace_back(all_of(routine), *bounds);
     for (const ExprPtr& goal : goals) {
-      const auto is_it = [&](const Fact& fact) { return same(fact.formula, goal); };
-      if (std::ranges::any_of(scene.facts(), is_it) && scene.check(goal)) {
+      if (bounds && is_in(goal, routine)) continue;
+      if (is_known(goal)) {
         known.push_back(goal);
         continue;
       }
@@ -123,7 +176,10 @@ class Arguer {
     for (const Case& each : cases) {
       Steps steps = argue(each.scene, goal);
       if (!steps) return steps;
+      if (is_false(each.scene.resolved(goal))) steps->insert(steps->begin(), paragraph("This cannot happen."));
+      const ExprPtr here = each.scene.resolved(goal);
       if (steps->empty()) write(*steps, "Then it is immediate.");
+      else if (steps->size() > 1 && size_of(here) < largest_shown / 4 && !same(here, goal)) steps->insert(steps->begin(), paragraph(scene.desk().say("We need that {}.", here)));
       blocks.push_back(item(scene.desk().say("If {}:", all_of(each.conditions)), *steps));
     }
     return blocks;
@@ -180,11 +236,12 @@ class Arguer {
     for (size_t i = 0; i < spec.variables.size() && !has_named_item_; ++i) {
       const ExprPtr bag = variable(spec, i);
       if (!bag->type.is_collection() || !spec.variables[i].indices.empty() || bag->type.element->is_collection()) continue;
-      const Steps is_single = single_step(scene, equal(apply(Op::size, {bag}), number(1)), false);
+      const ExprPtr has_one = equal(apply(Op::size, {bag}), number(1));
+      const Steps is_single = single_step(scene, has_one, false);
       if (!is_single) continue;
       const ExprPtr only = local(scene.fix({scene.algebra().fresh("z", elaborate::items_domain(bag))})[0]);
       scene.assume(equal(bag, elaborate::make(Op::collection, bag->type, {only}, {})));
-      Blocks opening = *is_single;
+      Blocks opening = scene.seems(has_one) ? Blocks() : *is_single;
       write(opening, scene.desk().say("Call the one item {}.", only));
       has_named_item_ = true;
       return after(opening, scene, goal);
@@ -234,21 +291,6 @@ std::vector<Case> cases_of(const Scene& scene, const ExprPtr& expr, size_t most)
 Steps argue(Scene scene, const ExprPtr& goal, bool may_defer) {
   if (Steps steps = Arguer(false).argue(scene, goal)) return steps;
   return may_defer ? Arguer(true).argue(std::move(scene), goal) : std::nullopt;
-}
-
-Steps argue_after(const Scene& scene, const ExprPtr& condition, const Text& what) {
-  const ExprPtr goal = scene.resolved(scene.after(condition));
-  if (!scene.check(apply(Op::iff, {goal, primed(scene.algebra().simplified(condition))}))) return std::nullopt;
-  if (is_true(goal)) return Blocks{paragraph("Putting in these values shows at once that " + what + " holds.")};
-  if (same(goal, scene.before(condition)) && scene.support(goal))
-    return Blocks{paragraph("Nothing in " + what + " is affected, so it still holds.")};
-  Steps steps = argue(scene, goal);
-  if (!steps) return steps;
-  Blocks blocks{paragraph(size_of(goal) > largest_shown || contains(goal, Op::conditional)
-                              ? "We check " + what + " with the new values."
-                              : scene.desk().say("For {} we need that {}.", what, goal))};
-  write(blocks, *steps);
-  return blocks;
 }
 
 Blocks or_else_solver(const Text& statement, const std::function<Steps()>& attempt) {

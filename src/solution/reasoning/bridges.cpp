@@ -28,12 +28,13 @@ class Bridges {
         if (is_total(term) && reads_state(term)) bound(term);
       } else if (term->op == Op::call) {
         facts_.push_back({equal(term, scene_.resolved(algebra_.unfolded(term))), "by its definition"});
+        if (term->type == elaborate::int_type) facts_.push_back({at_most(number(0), term), "by induction along its definition"});
       } else if (term->op == Op::start) {
         at_start(term);
       } else if (!substitute(term) && term->op != Op::size && !pin(term)) {
         sign(term);
       }
-      if (term->op == Op::size) size(term);
+      if (term->op == Op::size && !are_bold_) facts_.push_back({at_most(number(0), term)});
     }
     return std::move(facts_);
   }
@@ -64,10 +65,18 @@ class Bridges {
       if (is_fold(inner, Fold::count)) facts_.push_back({at_most(number(0), term)});
       return;
     }
-    const auto is_bag = [](const ExprPtr& part) { return part->op == Op::variable && part->type.is_collection(); };
-    Blocks why{paragraph("Look at the starting position.")};
-    if (!parts_of(inner, is_bag, true).empty() || !contains(first, Op::fold)) why = {paragraph("Add up the terms of the starting position.")};
+    Exprs bags;
+    for (const ExprPtr& bag : parts_of(inner, [](const ExprPtr& part) { return part->op == Op::variable && part->type.is_collection(); }, true))
+      bags.push_back(equal(bag, algebra_.at_start(bag)));
+    const Blocks why{paragraph(!bags.empty() ? desk_.say(contains(first, Op::fold) ? "At the start {}, so {} is {}." : "At the start {}.", all_of(bags), inner, first)
+                               : contains(first, Op::fold) || inner->op != Op::fold ? desk_.say("At the start {} is {}.", inner, first)
+                                                           : desk_.with(inner->binders).say("At the start the general term of {} is {}.", inner, algebra_.at_start(term_of(inner))))};
     equate(term, first, why);
+  }
+
+  bool is_as_at_start(const ExprPtr& term) {
+    facts_.push_back({equal(term, apply(Op::start, {term})), "each term is as it was at the start"});
+    return true;
   }
 
   // Where a bag or a sequence is known outright.
@@ -77,7 +86,8 @@ class Bridges {
       if (fact.formula->op != Op::equal || !sides[0]->type.is_collection() || sides[0]->op != Op::variable) continue;
       const ExprPtr value = algebra_.simplified(replaced(term, sides[0], sides[1]));
       if (same(value, term)) continue;
-      equate(term, value, {paragraph(desk_.say("Here {}.", fact.formula))});
+      if (sides[1]->op == Op::start) return is_as_at_start(term);
+      equate(term, value, {paragraph(contains(value, Op::fold) ? desk_.say("As {}, here {} is {}.", fact.formula, term, value) : desk_.say("Here {}.", fact.formula))});
       return true;
     }
     return false;
@@ -98,6 +108,13 @@ class Bridges {
       const bool is_unknown = said->op == Op::equal && (said->operands[0]->op == Op::local || said->operands[0]->op == Op::variable);
       if (is_unknown && !reads_state(said->operands[1])) term = inner.resolved(replaced(term, said->operands[0], said->operands[1]));
     }
+    if (contains(term, Op::start) && !reads_state(term)) return is_as_at_start(total);
+    for (const int64_t guess : {0, 1}) {
+      if ((reads_state(term) || total->binders[0].domain->collection) && !value_of(term) && inner.seems(equal(term, number(guess)))) term = number(guess);
+    }
+    if (reads_state(term) && !algebra_.abbreviation(total)) {
+      if (term->type == elaborate::int_type && inner.seems(equal(mod(term, number(2)), number(0)))) facts_.push_back({equal(mod(total, number(2)), number(0)), "each term is even, as one sees by going through the cases of its brackets"});
+    }
     const bool is_over_items = total->binders[0].domain->collection != nullptr;
     if (reads_state(term) || (is_over_items && reads(term, fixed))) return false;
     equate(total, algebra_.simplified(fold(is_total(total) ? Fold::sum : total->fold, fixed, nullptr, term)),
@@ -115,34 +132,43 @@ class Bridges {
     if (has_no_negative_term(total, term_of(total))) facts_.push_back({at_most(number(0), total), "no term is negative"});
   }
 
-  void size(const ExprPtr& term) {
-    if (!are_bold_) return facts_.push_back({at_most(number(0), term)});
-    for (const Fact& fact : scene_.facts()) {
-      const ExprPtr& said = fact.formula;
-      if (!is_fold(said, Fold::forall) || !said->binders[0].domain->collection) continue;
-      const auto items = std::ranges::count_if(said->binders, [](const Binder& each) { return each.domain->collection != nullptr; });
-      facts_.push_back({less(term, number(items)), "or else a move could be made"});
-    }
+
+  // A sum over a box whose terms have one sign is beyond its first term.
+  void first_term(const ExprPtr& total) {
+    if (!std::ranges::all_of(total->binders, [](const Binder& each) { return each.domain->low != nullptr; })) return;
+    const Exprs corner = mapped(total->binders, [](const Binder& each) { return each.domain->low; });
+    const ExprPtr first = scene_.resolved(algebra_.instance(term_of(total), total->binders, corner));
+    if (has_no_negative_term(total, term_of(total))) facts_.push_back({at_most(first, total), desk_.say("no term is negative, and the first is {}", first)});
+    else if (has_no_negative_term(total, -term_of(total))) facts_.push_back({at_most(total, first), desk_.say("no term is positive, and the first is {}", first)});
   }
 
   // Bounds from the cells that are known, where no term is negative.
   void bound(const ExprPtr& total) {
+    if (!algebra_.abbreviation(total)) first_term(total);
     if (!has_no_negative_term(total, term_of(total))) return;
     const ExprPtr weight = total->fold == Fold::count ? number(1) : total->operands[1];
     Exprs present, absent;
+    std::vector<Exprs> counted;
+    Texts named, missing;
     for (const ExprPtr& pattern : parts_of(total, [](auto& part) { return part->op == Op::variable; }, true)) {
       for (const ExprPtr& cell : cells_) {
         Substitution found;
         if (cell->index == pattern->index) solve(pattern->operands, cell->operands, total->binders, found);
         if (found.size() < total->binders.size()) continue;
         const ExprPtr term = scene_.resolved(algebra_.substituted(term_of(total), found));
+        const Exprs place = mapped(total->binders, [&](const Binder& each) { return found.at(each.slot); });
+        const auto may_be_it = [&](const Exprs& other) { return !scene_.seems(algebra_.simplified(negation(all_equal(place, other)))); };
+        if (contains(term, Op::to_int) || contains(term, Op::conditional) || std::ranges::any_of(counted, may_be_it) ||
+            !scene_.seems(algebra_.simplified(within(total->binders, place)))) continue;
+        counted.push_back(place);
+        (value_of(term) == Number(0) ? missing : named).push_back(desk_.text(cell));
         (value_of(term) == Number(0) ? absent : present).push_back(value_of(term) == Number(0) ? algebra_.simplified(algebra_.substituted(weight, found)) : term);
       }
     }
     const bool is_endless = std::ranges::any_of(total->binders, [](const Binder& each) { return !each.domain->high && !each.domain->collection; });
     if (!present.empty()) {
       const ExprPtr least = algebra_.simplified(sum_of(present));
-      const Text reason = desk_.say("No term of {} is negative, and the cells that we know contribute {}.", total, least);
+      const Text reason = desk_.say("No term of {} is negative, and those for {} alone give {}.", total, listed(named), least);
       if (is_endless) return strictly(less(least, total), {paragraph(reason)}, "Some other term is positive");
       facts_.push_back({at_most(least, total), {}, {paragraph(reason)}});
     }
@@ -152,7 +178,7 @@ class Bridges {
     if (!worked || !scene_.check(equal(all, worked->value))) return;
     Blocks why{paragraph(desk_.say("If every cell counted, {} would be {}.", total, all))};
     write(why, worked->why);
-    if (!absent.empty()) write(why, desk_.say("The cells that we know to be missing take {} from that.", sum_of(absent)));
+    if (!absent.empty()) write(why, desk_.say("But {} {} not count, which takes away {}.", listed(missing), missing.size() == 1 ? "does" : "do", sum_of(absent)));
     const ExprPtr most = algebra_.simplified(worked->value - sum_of(absent));
     if (is_endless) return strictly(less(total, most), why, "Some other cell is missing too");
     facts_.push_back({at_most(total, most), {}, why});

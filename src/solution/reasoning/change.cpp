@@ -6,20 +6,38 @@ namespace pagoda::solution {
 namespace {
 
 constexpr size_t most_changes = 28;
+constexpr size_t most_rows_unmerged = 6;
 constexpr int64_t farthest_exponent = 3;
 constexpr size_t longest_line = 240;
 
 bool is_growing_power(const ExprPtr& expr) { return expr->op == Op::power && !value_of(expr->operands[1]); }
 
-// The terms of one sum less those of another, without those that they share.
+// The terms of a sum as it is written, so that a bracket is one of them.
+Exprs written_terms(const ExprPtr& expr) {
+  if (expr->op != Op::add && expr->op != Op::subtract) return {expr};
+  Exprs terms = written_terms(expr->operands[0]);
+  const ExprPtr& last = expr->operands[1];
+  for (const ExprPtr& term : contains(last, is_total) ? written_terms(last) : Exprs{last}) terms.push_back(expr->op == Op::add ? term : -term);
+  return terms;
+}
+
+// One sum less another, without the terms that they share.
 ExprPtr difference_of(const ExprPtr& later, const ExprPtr& earlier) {
-  Exprs came = summands(later), went;
-  for (const ExprPtr& term : summands(earlier)) {
+  Exprs came = written_terms(later), went;
+  for (const ExprPtr& term : written_terms(earlier)) {
     const auto twin = std::ranges::find_if(came, [&](const ExprPtr& each) { return same(each, term); });
     if (twin == came.end()) went.push_back(term);
     if (twin != came.end()) came.erase(twin);
   }
   return sum_of(came) - sum_of(went);
+}
+
+// A bracket that goes and comes back at once would only call for needless cases.
+Exprs without_idle_pairs(Exprs terms) {
+  for (size_t i = terms.size(); i-- > 1;) {
+    if (terms[i]->op == Op::to_int && same(terms[i - 1], -terms[i])) terms[i - 1] = terms[i] = number(0);
+  }
+  return terms;
 }
 
 // Powers of one base, by how their exponents can lie to the first.
@@ -39,11 +57,14 @@ class Exponents {
     if (!used) return std::nullopt;
     const Desk& desk = scene_.desk();
     Blocks blocks{paragraph(desk.say("Write {}.", naming))};
-    if (offsets_.size() > 1) {
-      Exprs reasons = mapped(*used, &Fact::formula);
-      std::erase_if(reasons, [&](const ExprPtr& reason) { return same(reason, naming); });
-      write(blocks, (reasons.empty() ? Text("There") : desk.say("Since {}, there", all_of(reasons))) + " are only these possibilities for the exponents.");
+    if (offsets_.size() == 1) {
+      const Steps only = argue_case(offsets_[0]);
+      if (only) write(blocks, *only);
+      return only ? Steps(blocks) : only;
     }
+    Exprs reasons = mapped(*used, &Fact::formula);
+    std::erase_if(reasons, [&](const ExprPtr& reason) { return same(reason, naming); });
+    write(blocks, (reasons.empty() ? Text("There") : desk.say("Since {}, there", all_of(reasons))) + " are only these possibilities for the exponents.");
     for (const std::vector<int64_t>& offsets : offsets_) {
       const Steps steps = argue_case(offsets);
       if (!steps) return steps;
@@ -91,7 +112,10 @@ class Exponents {
     }
     const ExprPtr common = apply(Op::power, {base, first_ + number(lowest)});
     rest = expanded(rest);
-    const ExprPtr value = reduced(rest, base) * common;
+    const ExprPtr remainder = reduced(rest, base);
+    const Exprs factors = factors_of(remainder, {});
+    const bool is_next_power = factors.size() == 2 && same(factors[1], base);
+    const ExprPtr value = is_next_power ? factors[0] * apply(Op::power, {base, first_ + number(lowest + 1)}) : remainder * common;
     auto lines = calculation(scene, change_, {named, common * rest, value}, shown_);
     if (!lines || !scene.check(wanted_(value))) return std::nullopt;
     for (const auto& [relation, sign] : {std::pair("<", less(value, number(0))), std::pair(">", less(number(0), value))}) {
@@ -119,17 +143,20 @@ Steps tabulated(const std::vector<Case>& cases, const ExprPtr& change, const Mat
   const Desk& desk = cases[0].scene.desk();
   std::vector<std::pair<std::vector<std::string>, std::pair<Exprs, Text>>> merged;
   for (const Case& each : cases) {
-    Exprs terms = mapped(summands(change), [&](const ExprPtr& term) { return each.scene.resolved(term); });
+    Exprs terms = mapped(written_terms(change), [&](const ExprPtr& term) { return each.scene.resolved(term); });
     std::erase_if(terms, [](const ExprPtr& term) { return value_of(term) == Number(0); });
     const ExprPtr sum = sum_of(terms), value = expanded(each.scene.algebra().simplified(sum));
     if (!value_of(value) || !each.scene.check(all_of({equal(change, sum), equal(sum, value), wanted(value)}))) return std::nullopt;
+    if (is_false(each.scene.algebra().simplified(wanted(value)))) continue;  // so the case cannot arise
     std::vector<std::string> keys = mapped(terms, key_of);
     auto row = std::ranges::find(merged, keys, [](const auto& made) { return made.first; });
     if (row == merged.end()) row = merged.insert(row, {keys, {{}, desk.text(same(sum, value) ? sum : equal(sum, value))}});
     row->second.first.push_back(all_of(each.conditions));
   }
   std::vector<Texts> rows{{"if", shown}};
-  for (const auto& [keys, row] : merged) rows.push_back({desk.text(any_of(row.first)), row.second});
+  for (const auto& [keys, row] : merged) {
+    for (const ExprPtr& condition : cases.size() > most_rows_unmerged ? Exprs{any_of(row.first)} : row.first) rows.push_back({desk.text(condition), row.second});
+  }
   Blocks blocks{table(rows)};
   if (const Text verdict = verdict_on(cases[0].scene, wanted(change)); !verdict.empty()) write(blocks, "Each is " + verdict + ".");
   return blocks;
@@ -148,7 +175,8 @@ Steps concluded(const Scene& scene, const ExprPtr& left, Exprs sides, const Math
     if (!verdict.empty()) write(blocks, "That is " + verdict + ".");
     return scene.check(goal) ? Steps(blocks) : std::nullopt;
   }
-  const Steps reason = argue(scene, goal);
+  const Steps reason = argue(scene, scene.algebra().simplified(goal));
+  if (is_false(scene.algebra().simplified(goal))) blocks = {paragraph("This cannot happen.")};
   if (reason) write(blocks, *reason);
   return reason ? Steps(blocks) : reason;
 }
@@ -167,7 +195,7 @@ Steps change_of(const Scene& scene, const ExprPtr& quantity, const Rewrite& want
   // A weight keeps its name in the first line, so each term is resolved only as far as that.
   const auto is_named = [&](const ExprPtr& term) { return algebra.abbreviation(term->op == Op::negate ? term->operands[0] : term) != nullptr; };
   const ExprPtr whole = difference_of(later, earlier);
-  const ExprPtr change = sum_of(mapped(summands(whole), [&](const ExprPtr& term) {
+  const ExprPtr change = sum_of(without_idle_pairs(mapped(written_terms(whole), [&](const ExprPtr& term) {
     const bool is_minus = term->op == Op::negate;
     ExprPtr inner = is_minus ? term->operands[0] : term;
     while (inner->op == Op::conditional && !is_named(inner)) {
@@ -175,18 +203,18 @@ Steps change_of(const Scene& scene, const ExprPtr& quantity, const Rewrite& want
       if (!taken) break;
       inner = inner->operands[*taken ? 1 : 2];
     }
-    inner = is_named(inner) ? inner : scene.resolved(inner);
+    if (!is_named(inner)) inner = inner->op == Op::to_int && contains(inner, Op::variable) ? scene.with_places_settled(inner) : scene.resolved(inner);
     return is_minus ? -inner : inner;
-  }));
+  })));
   const bool has_totals = contains(earlier, Op::fold);
-  const ExprPtr first_line = has_totals && contains(change, Op::fold) ? expanded(change) : change;
+  const ExprPtr first_line = has_totals && !parts_of(change, [&](auto& part) { return is_total(part) && algebra.abbreviation(part); }).empty() ? expanded(change) : change;
   Blocks blocks;
   if (has_totals) write(blocks, "Only the terms that the move touches change:");
   Exprs sides{first_line};
-  if (!has_totals && size_of(later) < longest_line / 4 && !contains(later, Op::conditional)) sides.insert(sides.begin(), apply(Op::subtract, {later, earlier}));
+  if (!has_totals && size_of(later) < longest_line / 4 && !contains(later, Op::conditional)) sides = {apply(Op::subtract, {later, earlier})};
   const std::vector<Case> cases = contains(first_line, is_growing_power) ? std::vector<Case>() : cases_of(scene, first_line, most_changes);
   if (cases.size() == 1) {
-    sides.push_back(cases[0].scene.resolved(first_line));
+    if (contains(first_line, [](auto& part) { return part->op > Op::power || part->op == Op::conditional; })) sides.push_back(cases[0].scene.resolved(first_line));
     const Steps steps = concluded(cases[0].scene, left, sides, shown, wanted);
     if (steps) write(blocks, *steps);
     return steps ? Steps(blocks) : steps;

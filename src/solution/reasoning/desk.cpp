@@ -90,8 +90,10 @@ logic::Term Desk::plainly(const ExprPtr& formula) {
 
 std::optional<std::vector<std::string>> Desk::prove(const logic::Goal& goal, Work work, bool wants_labels) {
   deadline_.enforce();
+  const auto question = std::tuple(goal.formulas(), mapped(goal.hypotheses, &logic::Hypothesis::label), work);
+  if (answers_.contains(question)) return answers_.at(question);
   const planner::Outcome outcome = planner::prove(goal, {.work = work, .fewest_labels = wants_labels}, deadline_);
-  return outcome.proved() ? std::optional(outcome.used) : std::nullopt;
+  return answers_[question] = outcome.proved() ? std::optional(outcome.used) : std::nullopt;
 }
 
 }  // namespace pagoda::solution

@@ -41,7 +41,7 @@ Exprs guesses_for(const Scene& scene, const Binder& binder, const DomainPtr& dom
 
 std::vector<Substitution> matches_of(const Scene& scene, const ExprPtr& general, const Exprs& grounds) {
   const Binders& binders = general->binders;
-  const Exprs triggers = parts_of(general, [&](auto& part) { return is_trigger(part) && reads(part, binders); }, true);
+  const Exprs triggers = parts_of(all_of({within(binders, mapped(binders, local)), general->operands[0], apply(Op::logical_not, {general->operands[1]})}), [&](auto& part) { return is_trigger(part) && reads(part, binders); });
   std::vector<Substitution> partial{{}};
   for (const ExprPtr& trigger : triggers) {
     for (size_t i = 0, known = partial.size(); i < known; ++i) {

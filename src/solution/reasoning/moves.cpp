@@ -9,7 +9,7 @@ namespace {
 constexpr size_t most_values = 8;
 constexpr size_t most_variants = 16;
 constexpr size_t longest_value_told = 60;
-constexpr size_t longest_repeated = 60;
+constexpr size_t longest_repeated = 40;
 
 // Whether the calculation hangs on the value of an argument, and cannot carry it along as a letter.
 bool steers(const Scene& scene, const model::Move& move, const Binder& argument, const ExprPtr& subject) {
@@ -73,7 +73,7 @@ Outline outline_of(Blocks blocks) {
   for_each_text(blocks, [&](const Text& text) {
     for (const Text::Piece& piece : text.pieces) outline.words += piece.words + "|";
   });
-  for_each_name(blocks, [&](const std::string&) { outline.length += 2; });
+  for_each_name(blocks, [&](const std::string&) { ++outline.length; });
   for (const Block& block : blocks) outline.length += 12 * block.rows.size();
   return outline;
 }
@@ -87,14 +87,21 @@ Text new_values(const Scene& scene, const ExprPtr& subject) {
   const auto add = [&](const ExprPtr& cell) {
     const ExprPtr value = scene.resolved(scene.after(cell));
     if (size_of(value) > longest_value_told || contains(value, Op::conditional)) return;
-    if (cell->type != elaborate::bool_type) add_new(equations, equal(primed(cell), value));
+    add_new(equations, equal(primed(cell), value));
   };
   for (const auto& [index, value] : scene.position().values) {
     if (read.contains(index)) add(variable(desk.spec(), index));
   }
-  if (equations.empty()) return {};
-  const bool is_about_bags = std::ranges::any_of(equations, [](auto& each) { return each->operands[0]->type.is_collection(); });
-  if (is_about_bags) std::erase_if(equations, [](auto& each) { return each->operands[0]->type.is_collection(); });
+  for (const auto& [index, stores] : scene.position().stores) {
+    if (desk.spec().variables[index].domain->type == elaborate::bool_type && !contains(subject, [](auto& part) { return is_fold(part, Fold::forall); })) continue;
+    for (const Store& store : read.contains(index) && stores.size() <= most_values ? stores : std::vector<Store>()) {
+      if (!store.over.empty() || !is_true(store.when)) continue;
+      const ExprPtr cell = scene.before(variable(desk.spec(), index, store.subscripts));
+      const ExprPtr value = scene.resolved(scene.before(value_at(scene.algebra(), scene.position(), variable(desk.spec(), index, store.subscripts))));
+      if (cell->op == Op::variable && !std::ranges::any_of(cell->operands, reads_state) && size_of(value) < most_variants) add_new(equations, equal(primed(cell), value));
+    }
+  }
+  std::erase_if(equations, [](const ExprPtr& each) { return each->operands[0]->type.is_collection() && size_of(each) > most_variants; });
   if (equations.empty() || !scene.check(all_of(equations))) return {};
   return "Then " + listed(mapped(equations, [&](const ExprPtr& each) { return desk.text(each); })) + ".";
 }

@@ -11,8 +11,6 @@ using Steps = std::optional<Blocks>;
 
 // With `may_defer`, a step that has no readable form is left to the solver, and says so.
 Steps argue(Scene scene, const ExprPtr& goal, bool may_defer = true);
-// That a condition holds in the scene's last position. `what` names it for the reader.
-Steps argue_after(const Scene& scene, const ExprPtr& condition, const Text& what);
 // What `attempt` gives or, failing that, the sentence that the solver has checked it. The claim's own proof must
 // cover the statement.
 Blocks or_else_solver(const Text& statement, const std::function<Steps()>& attempt);
@@ -23,6 +21,9 @@ struct Case {
 };
 // Scenes in which the expression has fewer branches, and that leave nothing out. Just the scene, if it has none.
 std::vector<Case> cases_of(const Scene& scene, const ExprPtr& expr, size_t most);
+
+// conditions.cpp: that a condition holds in the scene's last position. `what` says so, as a clause.
+Steps argue_after(const Scene& scene, const ExprPtr& condition, const Text& what);
 
 // step.cpp
 

@@ -7,10 +7,12 @@
 namespace pagoda::solution {
 namespace {
 
-constexpr Work work_to_steer = 5e4;
-constexpr Work work_to_support = 3e5;
-constexpr Work work_to_check = 2 * tuning::kFirstPass;
+constexpr Work work_to_steer = 3e4;
+constexpr Work work_to_support = 1.5e5;
+constexpr Work work_to_check = tuning::kFirstPass;
 constexpr size_t most_false_facts = 3;
+constexpr int64_t most_remainders = 12;
+constexpr size_t most_facts_untrimmed = 3;
 
 ExprPtr without_start(const ExprPtr& expr) {
   return rewritten(expr, [](const ExprPtr& part) { return part->op == Op::start ? without_start(part->operands[0]) : nullptr; });
@@ -158,6 +160,10 @@ Binders Scene::fix(const Binders& binders) {
     const ExprPtr fits = algebra().simplified(member(local(fresh), domain));
     if (items.size() != 1) situation_ = situation_.assuming(encoded(fits));
     add(fits, {}, true);
+    if (fresh.domain->collection && fresh.domain->type.kind == Type::Kind::enumeration) {
+      const Exprs members = algebra().values_of(*elaborate::whole_domain(fresh.domain->type, {}), SIZE_MAX).value();
+      suggest(member(local(fresh), elaborate::set_domain(fresh.domain->type, members, {})));
+    }
     given[binder.slot] = local(fresh);
     fixed.push_back(fresh);
     locals_.push_back(fresh);
@@ -243,6 +249,12 @@ void Scene::make(size_t move, const Exprs& arguments) {
     if (position_.values.contains(i) && !each.domain->element)
       suggest(after(member(variable(desk_->spec(), i), each.domain)), "the rules keep every value within its range");
   }
+  for (const auto& [index, value] : position_.values) {
+    for (const ExprPtr& slice : parts_of(before(value), [](const ExprPtr& part) { return part->op == Op::slice; })) {
+      const Exprs& parts = slice->operands;
+      suggest(algebra().simplified(all_of({at_most(number(0), parts[1]), at_most(parts[1], parts[2]), at_most(parts[2], apply(Op::size, {parts[0]}))})), "the move stays within the sequence");
+    }
+  }
   for (const model::Claim* lemma : desk_->lemmas()) add_move_lemma(*lemma, earlier, move, arguments);
   assume_convergence();
 }
@@ -296,6 +308,18 @@ bool Scene::check(const ExprPtr& formula) const {
   return (!has_primes && support(formula)) || solver_shows(formula);
 }
 
+// The planner keeps all hypotheses where it takes several steps.
+Facts Scene::fewest(Facts used, const logic::Term& conclusion) const {
+  for (size_t i = used.size(); used.size() > most_facts_untrimmed && i-- > 0;) {
+    logic::Goal goal{{}, conclusion};
+    for (size_t k = 0; k < used.size(); ++k) {
+      if (k != i) goal.assume(desk_->plainly(used[k].formula));
+    }
+    if (desk_->prove(goal, work_to_steer, false)) used.erase(used.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+  return used;
+}
+
 std::optional<Facts> Scene::support(const ExprPtr& formula, Facts extra) const {
   Facts pool = facts_;
   append(pool, extra);
@@ -309,6 +333,7 @@ std::optional<Facts> Scene::support(const ExprPtr& formula, Facts extra) const {
     for (size_t i = 0; i < pool.size(); ++i) {
       if (is_in(std::to_string(i), *labels)) used.push_back(pool[i]);
     }
+    used = fewest(std::move(used), goal.conclusion);
     const auto doubtful = std::ranges::find_if(used, [&](const Fact& fact) {
       return !(*fact.is_checked = *fact.is_checked || solver_shows(fact.formula));
     });
@@ -336,6 +361,23 @@ std::optional<bool> Scene::decide(const ExprPtr& condition) const {
   return seems(apply(Op::logical_not, {condition})) ? std::optional(false) : std::nullopt;
 }
 
+ExprPtr Scene::settled_remainder(const ExprPtr& expr) const {
+  const auto modulus = expr->op == Op::modulo ? value_of(expr->operands[1]) : std::nullopt;
+  for (int64_t r = 0; modulus && Number(r) < *modulus && r < most_remainders; ++r) {
+    if (seems(equal(expr, number(r)))) return number(r);
+  }
+  return expr;
+}
+
+ExprPtr Scene::with_places_settled(const ExprPtr& expr) const {
+  const auto is_cell = [](const ExprPtr& part) { return (part->op == Op::variable || part->op == Op::item || part->op == Op::parameter) && !part->operands.empty(); };
+  return resolved(algebra().simplified(rewritten(expr, [&](const ExprPtr& part) -> ExprPtr {
+    if (!part->binders.empty()) return part;
+    const auto value = part->type == elaborate::bool_type && part->op != Op::literal && !contains(part, is_cell) ? decide(part) : std::nullopt;
+    return value ? truth(*value) : nullptr;
+  })));
+}
+
 ExprPtr Scene::resolved(const ExprPtr& expr) const {
   std::map<std::string, ExprPtr> known;
   const Rewrite settled = [&](const ExprPtr& condition) {
@@ -349,10 +391,18 @@ ExprPtr Scene::resolved(const ExprPtr& expr) const {
     return answer = all_of(open);
   };
   const Rewrite change = [&](const ExprPtr& part) -> ExprPtr {
+    if (is_total(part) && !algebra().abbreviation(part) && (contains(part->operands[1], Op::conditional) || contains(part->operands[1], Op::to_int)) && reads(part, locals_) && reads_state(part)) {
+      Scene inner = *this;
+      const Binders fixed = inner.fix(part->binders);
+      const auto here = [&](size_t k) { return algebra().instance(part->operands[k], part->binders, mapped(fixed, local)); };
+      inner.assume(here(0));
+      return fold(part->fold, fixed, here(0), inner.with_places_settled(here(1)));
+    }
     if (!part->binders.empty() || part->op == Op::start) return part;
     const auto again = [&](size_t operand) { return rewritten(part->operands[operand], change); };
     if (part->op == Op::to_int) return apply(Op::to_int, {settled(part->operands[0])});
-    if (part->op == Op::power) return part;
+    if (part->op == Op::power && !value_of(part->operands[1])) return part;
+    if (part->op == Op::constant && !part->operands.empty()) return with_children(part, [&](const ExprPtr& place) { return settled_remainder(place); });
     if (part->op == Op::conditional) {
       const ExprPtr condition = settled(part->operands[0]);
       return condition->op == Op::literal ? again(is_true(condition) ? 1 : 2) : choice(condition, again(1), again(2));

@@ -57,10 +57,11 @@ class Scene {
   // The facts, checked, from which the formula follows by school algebra; the extra ones may be false.
   std::optional<Facts> support(const ExprPtr& formula, Facts extra = {}) const;
 
-  // These three only steer, so they check no fact.
+  // These only steer, so they check no fact.
   bool seems(const ExprPtr& formula) const;
   std::optional<bool> decide(const ExprPtr& condition) const;
   ExprPtr resolved(const ExprPtr& expr) const;  // without the branches that cannot be taken here
+  ExprPtr with_places_settled(const ExprPtr& expr) const;  // and without the conditions on indices that are known
 
  private:
   Scene(Desk& desk, rules::Situation situation, bool is_start);
@@ -73,6 +74,8 @@ class Scene {
   logic::Term encoded(const ExprPtr& formula) const;
   encode::Transition transition(size_t move, const Exprs& arguments) const;
   std::optional<std::vector<std::string>> shows(const logic::Term& conclusion) const;
+  Facts fewest(Facts used, const logic::Term& conclusion) const;
+  ExprPtr settled_remainder(const ExprPtr& expr) const;
   std::string free_name(const std::string& wanted) const;
 
   Desk* desk_;

@@ -76,14 +76,16 @@ std::optional<Worked> geometric_series(const Scene& scene, const ExprPtr& total)
   const Desk& desk = scene.desk();
   Exprs exponents = summands(body->operands[1]), conditions = operands_of(Op::logical_and, total->operands[0]);
   std::erase_if(conditions, is_true);
-  Blocks why{paragraph(total->binders.size() == 1 ? "This is a geometric series:" : desk.say("The sum {} is the product of a geometric series for each coordinate:", desk.in_full(total)))};
+  Blocks why{paragraph(total->binders.size() == 1 ? "This is a geometric series:" : "That is the product of a geometric series for each coordinate:")};
   ExprPtr product = number(1);
   for (const Binder& binder : total->binders) {
     Binders others = total->binders;
     std::erase_if(others, [&](const Binder& each) { return each.slot == binder.slot; });
     const auto take = [&](Exprs& from) {
       Exprs own;
-      std::erase_if(from, [&](const ExprPtr& each) { return reads(each, {binder}) && !reads(each, others) && (own.push_back(each), true); });
+      const auto is_own = [&](const ExprPtr& each) { return reads(each, {binder}) && !reads(each, others); };
+      std::ranges::copy_if(from, std::back_inserter(own), is_own);
+      std::erase_if(from, is_own);
       return own;
     };
     const auto factor = series.sum(binder, all_of(take(conditions)), sum_of(take(exponents)));

@@ -25,11 +25,10 @@ bool is_nonlinear(const ExprPtr& expr) {
 }
 
 // An instance whose premise is evident is cited without it.
-Text citation(const Scene& scene, const Fact& fact) {
-  ExprPtr formula = fact.formula;
+ExprPtr gist_of(const Scene& scene, ExprPtr formula) {
   while (formula->op == Op::implies && scene.seems(formula->operands[0]) && scene.check(formula->operands[1]) && !scene.seems(truth(false)))
     formula = formula->operands[1];
-  return scene.desk().text(formula) + (fact.source.empty() ? Text() : " (" + fact.source + ")");
+  return formula;
 }
 
 // Every way in which the numbers in the goal's remainders can fall, as far as the facts allow.
@@ -137,6 +136,8 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
     write(blocks, "Here " + listed(signs) + ".");
     return blocks;
   };
+  const auto is_square = [](const ExprPtr& term) { return term->op == Op::power && value_of(term->operands[1]) == Number(2); };
+  if (std::ranges::all_of(summands(difference), is_square)) return Blocks{paragraph("A sum of squares is not negative.")};
   const Exprs factors = factors_of(difference, gaps);
   ExprPtr product = number(1);
   for (const ExprPtr& factor : factors) product = product * factor;
@@ -171,15 +172,18 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
   Desk& desk = scene.desk();
   Blocks blocks;
   Texts reasons;
+  for (const Fact& fact : used) write(blocks, fact.why);
   for (const Fact& fact : used) {
-    write(blocks, fact.why);
-    reasons.push_back(citation(scene, fact));
+    const ExprPtr gist = gist_of(scene, fact.formula);
+    const Text citation = desk.text(gist) + (fact.source.empty() ? Text() : " (" + fact.source + ")");
+    if (same(gist, goal)) {
+      write(blocks, fact.why.empty() || used.size() > 1 ? "We know that " + citation + "." : Text());
+      return blocks;
+    }
+    const bool only_places_it = gist->op == Op::member && gist->domain->collection && !contains(goal, Op::member);
+    if (!only_places_it || used.size() == 1) reasons.push_back(citation);
   }
-  if (used.size() == 1 && desk.plainly(used[0].formula) == desk.plainly(goal)) {
-    if (used[0].why.empty()) write(blocks, "We know that " + reasons[0] + ".");
-    return blocks;
-  }
-  const Text known = "We have " + listed(reasons) + ".";
+  const Text known = "We know that " + listed(reasons) + ".";
   if (is_false(goal)) {
     write(blocks, known + (used.size() == 1 ? " That is impossible." : " These contradict each other."));
     return blocks;
@@ -199,8 +203,10 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
     write(blocks, desk.say("So {}.", goal));
     return blocks;
   }
-  write(blocks, rule_of_thumb(all));
-  write(blocks, used.empty() ? desk.say("In any case, {}.", goal) : desk.say("Since {}, we have {}.", listed(reasons), goal));
+  write(blocks, rule_of_thumb(contains(goal, Op::call) ? goal : all));
+  const Exprs halves = parts_of(goal, [](const ExprPtr& part) { return part->op == Op::floor_divide && value_of(part->operands[1]); });
+  const Text how = halves.empty() ? Text() : desk.say(", as one sees for each remainder modulo {} in turn", halves[0]->operands[1]);
+  write(blocks, used.empty() ? desk.say("For any values, {}{}.", goal, how) : desk.say("Since {}, it follows that {}{}.", listed(reasons), goal, how));
   return blocks;
 }
 

@@ -40,7 +40,9 @@ std::optional<Worked> with_exceptions(const Scene& scene, const ExprPtr& total) 
     return part->op == Op::equal && part->operands[0]->op == Op::local && reads(part->operands[0], binders) && !reads(part->operands[1], binders);
   };
   const auto is_listing = [&](const ExprPtr& part) { return part->op == Op::member && part->operands[0]->op == Op::local && part->domain->kind == Domain::Kind::set; };
-  const ExprPtr term = term_of(total);
+  const ExprPtr term = rewritten(term_of(total), [&](const ExprPtr& part) {
+    return part->op == Op::equal && singles_out(equal(part->operands[1], part->operands[0])) ? equal(part->operands[1], part->operands[0]) : nullptr;
+  });
   Exprs places;
   for (const ExprPtr& part : parts_of(term, singles_out)) add_new(places, part->operands[1]);
   for (const ExprPtr& part : parts_of(term, is_listing)) {
@@ -64,9 +66,10 @@ std::optional<Worked> with_exceptions(const Scene& scene, const ExprPtr& total) 
     const auto value = [&](const ExprPtr& expr) { return scene.resolved(algebra.instance(expr, binders, cell)); };
     if (same(value(term), value(usual)) || scene.seems(negation(algebra.simplified(within(binders, cell))))) continue;
     if (!scene.check(all_of({equal(algebra.substituted(term, binding(binders, cell)), value(term)), equal(algebra.substituted(usual, binding(binders, cell)), value(usual))}))) return std::nullopt;
-    exceptions.push_back(desk.say("at {} the term is {} in place of {}", tuple_text(desk, cell), value(term), value(usual)));
+    exceptions.push_back(desk.say(value_of(usual) == Number(0) ? "at {} the term is {}" : "at {} the term is {} in place of {}", tuple_text(desk, cell), value(term), value(usual)));
     worked->value = worked->value + value(term) - value(usual);
   }
+  if (value_of(usual) == Number(0)) return Worked{worked->value, {paragraph("All terms are 0, except that " + listed(exceptions) + ".")}};
   Blocks why{paragraph(desk.with(binders).say("First let every term be {}, with no exceptions.", usual))};
   write(why, worked->why);
   if (worked->why.empty() && scene.check(equal(fold(Fold::sum, binders, nullptr, usual), regular))) write(why, desk.say("That would give {}.", regular));
@@ -98,10 +101,12 @@ class Periodic {
       rows.push_back({desk.text(condition), desk.text(sum)});
       value = value ? choice(condition, sum, value) : sum;
     }
-    Blocks why{paragraph(desk.say("The terms repeat with period {} in each coordinate. One block of that size holds {}.", number(period_), block_))};
-    write(why, "Counting the whole blocks, and then what is left over along the far edges,");
-    if (tuples.size() == 1) write(why, desk.say("the sum is {}.", value));
-    if (tuples.size() > 1) write(why, Blocks{paragraph("gives:"), table(rows)});
+    const Text block = joined(Texts(total_->binders.size(), desk.text(number(period_))), " by ");
+    Blocks why{paragraph(desk.say("The terms repeat with period {} in each coordinate, and a block of {} has {}.", number(period_), block, block_))};
+    write(why, "Count the whole blocks, and then what is left over along the far edges.");
+    if (!repeats_) why = {paragraph(desk.say("Group the terms by their place modulo {}, and add up each group by the formulas for sums of powers.", number(period_)))};
+    if (tuples.size() == 1) write(why, desk.say("The sum is {}.", value));
+    if (tuples.size() > 1) why.push_back(table(rows));
     return Worked{value, why};
   }
 
@@ -114,8 +119,7 @@ class Periodic {
       if (!modulus || *modulus < 1 || *modulus > most_classes || period_ > most_classes) return false;
       period_ = std::lcm(period_, modulus->small());
     }
-    const ExprPtr hidden = rewritten(term_of(total_), [](auto& part) { return part->op == Op::modulo && !contains(part, Op::floor_divide) ? number(0) : nullptr; });
-    return period_ > 1 && !reads(hidden, total_->binders) && std::ranges::all_of(total_->binders, [&](const Binder& binder) {
+    return period_ > 1 && std::ranges::all_of(total_->binders, [&](const Binder& binder) {
       return binder.domain->low && binder.domain->high && !reads(side_of(binder), total_->binders);
     });
   }
@@ -137,18 +141,21 @@ class Periodic {
     std::map<Number, int64_t> tally;
     for (const Exprs& offset : classes) {
       Exprs cell;
-      ExprPtr times = number(1);
+      Binders blocks;
       for (size_t i = 0; i < offset.size(); ++i) {
         const ExprPtr side = side_of(total_->binders[i]);
         const auto place = std::ranges::find_if(sides, [&](const ExprPtr& each) { return same(each, side); }) - sides.begin();
         const bool is_left_over = value_of(offset[i]) < value_of(remainders[static_cast<size_t>(place)]);
-        times = times * (algebra_.simplified(apply(Op::floor_divide, {side, number(period_)})) + number(is_left_over ? 1 : 0));
-        cell.push_back(total_->binders[i].domain->low + offset[i]);
+        const ExprPtr last = algebra_.simplified(apply(Op::floor_divide, {side, number(period_)})) - number(is_left_over ? 0 : 1);
+        blocks.push_back(algebra_.fresh("t", elaborate::range_domain(number(0), last, {})));
+        cell.push_back(total_->binders[i].domain->low + offset[i] + number(period_) * local(blocks.back()));
       }
       const ExprPtr term = scene_.resolved(algebra_.instance(term_of(total_), total_->binders, cell));
-      if (!value_of(term)) return nullptr;
-      ++tally[*value_of(term)];
-      sum = expanded(sum + times * term);
+      const ExprPtr part = algebra_.simplified(fold(Fold::sum, blocks, nullptr, term));
+      if (contains(part, Op::fold)) return nullptr;
+      if (value_of(term)) ++tally[*value_of(term)];
+      repeats_ = repeats_ && value_of(term);
+      sum = expanded(sum + part);
     }
     Texts kinds;
     for (const auto& [term, count] : tally) kinds.push_back(scene_.desk().say(count == 1 ? "{} term equal to {}" : "{} terms equal to {}", number(count), number(term)));
@@ -160,6 +167,7 @@ class Periodic {
   Algebra& algebra_;
   ExprPtr total_;
   int64_t period_ = 1;
+  bool repeats_ = true;
   Text block_;
 };
 

@@ -9,6 +9,13 @@ namespace {
 using report::Lines;
 
 constexpr size_t narrowest = 24;
+constexpr size_t longest_unbroken = 24;
+constexpr std::string_view hard_space = "\u00a0";
+
+std::string with_spaces(std::string text, std::string_view from, std::string_view to) {
+  for (size_t place = text.find(from); place != std::string::npos; place = text.find(from, place + to.size())) text.replace(place, from.size(), to);
+  return text;
+}
 
 bool is_single(const Math& math) {
   if (math.kind == Math::Kind::row && math.parts.size() == 1) return is_single(math.parts[0]);
@@ -19,7 +26,10 @@ std::string grouped_text(const Math& math) { return is_single(math) ? plain_text
 
 std::string text_of(const Text& text) {
   std::string all;
-  for (const Text::Piece& piece : text.pieces) all += piece.words + plain_text(piece.math);
+  for (const Text::Piece& piece : text.pieces) {
+    const std::string formula = plain_text(piece.math);
+    all += piece.words + (report::width_of(formula) < longest_unbroken ? with_spaces(formula, " ", hard_space) : formula);
+  }
   return all;
 }
 
@@ -27,7 +37,9 @@ class Terminal {
  public:
   explicit Terminal(const report::Style& style) : style_(style) {}
 
-  Lines finish() && { return std::move(lines_); }
+  Lines finish() const {
+    return mapped(lines_, [](const std::string& line) { return with_spaces(line, hard_space, " "); });
+  }
 
   void add(const Blocks& blocks, size_t indent) {
     for (const Block& block : blocks) {
@@ -133,7 +145,7 @@ Lines terminal_lines(const Solution& solution, bool with_rules, const report::St
   if (with_rules) terminal.add(solution.rules, 0);
   terminal.add(solution.task, 0);
   terminal.add(solution.body, 0);
-  return std::move(terminal).finish();
+  return terminal.finish();
 }
 
 }  // namespace pagoda::solution

@@ -10,7 +10,7 @@ namespace pagoda::solution {
 namespace {
 
 constexpr size_t fresh_slots = 8000;
-constexpr size_t longest_unnamed = 5;
+constexpr size_t longest_unnamed = 3;
 constexpr size_t shortest_abbreviated = 12;
 
 bool is_literal(const ExprPtr& expr) { return expr->op == Op::literal || value_of(expr); }
@@ -23,21 +23,38 @@ ExprPtr with_numbers_collected(const ExprPtr& sum) {
     total = total + value_of(term).value_or(0);
     return value_of(term).has_value();
   });
-  return numbers < 2 ? sum : sum_of(terms) + number(total);
+  if (numbers == 1 && terms.size() == 1 && terms[0]->op == Op::conditional && value_of(terms[0]->operands[1]) && value_of(terms[0]->operands[2])) {
+    const Exprs& parts = terms[0]->operands;
+    return choice(parts[0], number(*value_of(parts[1]) + total), number(*value_of(parts[2]) + total));
+  }
+  return numbers < 2 || terms.size() > 1 ? sum : sum_of(terms) + number(total);
+}
+
+// Null unless the division plainly leaves nothing over.
+ExprPtr exact_quotient(const ExprPtr& division) {
+  const Expansion divisor = Expansion::of(division->operands[1]);
+  if (divisor.is_zero()) return nullptr;
+  const auto [quotient, rest] = Expansion::of(division->operands[0]).divided_by(divisor);
+  return rest.is_zero() && quotient.has_whole_coefficients() ? quotient.expr() : nullptr;
+}
+
+ExprPtr simplify_quotient(const ExprPtr& expr) {
+  const ExprPtr quotient = exact_quotient(expr);
+  return quotient ? quotient : expr;
 }
 
 ExprPtr simplify_remainder(const ExprPtr& expr) {
-  const Expansion modulus = Expansion::of(expr->operands[1]);
-  Expansion inner = Expansion::of(expr->operands[0]);
-  if (modulus.is_zero()) return expr;
-  const auto [quotient, rest] = inner.divided_by(modulus);
-  const bool is_whole = std::ranges::all_of(quotient.monomials(), [](auto& term) { return term.second.is_integer(); });
-  return rest.is_zero() && is_whole ? number(0) : mod(inner.expr(), expr->operands[1]);
+  if (exact_quotient(expr)) return number(0);
+  const Expansion dividend = Expansion::of(expr->operands[0]);
+  const auto offset = dividend.monomials().find({});
+  const auto modulus = value_of(expr->operands[1]);
+  const bool is_known = modulus && offset != dividend.monomials().end() && exact_quotient(mod(expr->operands[0] - number(offset->second), expr->operands[1]));
+  return is_known ? number(modulo(offset->second, *modulus)) : mod(dividend.expr(), expr->operands[1]);
 }
 
 ExprPtr simplify_xor(const ExprPtr& expr) {
   Exprs kept;
-  for (const ExprPtr& part : operands_of(Op::bitwise_xor, expr)) {
+  for (const ExprPtr& part : operands_of(Op::bitwise_xor, with_children(expr, shortest))) {
     if (value_of(part) != Number(0) && !add_new(kept, part))
       std::erase_if(kept, [&](const ExprPtr& other) { return same(other, part); });
   }
@@ -72,11 +89,13 @@ ExprPtr simplify_operation(const ExprPtr& expr, bool opens) {
     case Op::equal:
     case Op::less:
     case Op::less_equal: return opens ? simplify_comparison(expr) : expr;
+    case Op::absolute: return opens ? with_children(expr, shortest) : expr;
     case Op::negate: return -parts[0];
     case Op::add: return with_numbers_collected(parts[0] + parts[1]);
     case Op::subtract: return with_numbers_collected(parts[0] - parts[1]);
     case Op::multiply: return parts[0] * parts[1];
     case Op::modulo: return opens ? simplify_remainder(expr) : expr;
+    case Op::floor_divide: return opens ? simplify_quotient(expr) : expr;
     case Op::bitwise_xor: return simplify_xor(expr);
     case Op::power:
       if (value_of(parts[1]) == Number(0)) return number(1);
@@ -85,6 +104,14 @@ ExprPtr simplify_operation(const ExprPtr& expr, bool opens) {
       return apply(Op::power, {elaborate::make(Op::to_real, expr->type, {parts[0]}, {}), parts[1]});
     default: return expr;
   }
+}
+
+// The factor of a sum's terms that is given by cases, and does not read the state.
+ExprPtr weight_in(const ExprPtr& total) {
+  for (const ExprPtr& factor : operands_of(Op::multiply, total->operands[1])) {
+    if (factor->op == Op::conditional && !reads_state(factor) && reads(factor, total->binders)) return factor;
+  }
+  return nullptr;
 }
 
 ExprPtr with_operands_expanded(const ExprPtr& expr) {
@@ -299,18 +326,17 @@ void Algebra::name(const ExprPtr& quantity, std::string_view letters) {
 
 void Algebra::name_weight(const ExprPtr& total) {
   if (!is_fold(total, Fold::sum) || weights_.contains(key_of(total))) return;
-  const ExprPtr& body = total->operands[1];
-  if (reads_state(body) || body->op != Op::conditional || !model::reads_of(*spec_, total).free_slots.empty())
-    return;
-  abbreviations_[key_of(body)] = weights_[key_of(total)] = define("cgh", total->binders, body);
+  const ExprPtr body = weight_in(total);
+  if (!body || !model::reads_of(*spec_, total).free_slots.empty()) return;
+  Binders read = total->binders;
+  std::erase_if(read, [&](const Binder& binder) { return !reads(body, {binder}); });
+  abbreviations_[key_of(body)] = weights_[key_of(total)] = define("cgh", read, body);
 }
 
 ExprPtr Algebra::term_at(const ExprPtr& total, const Exprs& values) {
   if (const auto weight = weights_.find(key_of(total)); weight != weights_.end()) {
-    Expr call = *weight->second;
-    call.operands = values;
-    const ExprPtr value = instance(total->operands[1], total->binders, values);
-    abbreviations_[key_of(value)] = elaborate::share(std::move(call));
+    abbreviations_[key_of(instance(weight_in(total), total->binders, values))] =
+        substituted(weight->second, binding(total->binders, values));
   }
   return instance(term_of(total), total->binders, values);
 }

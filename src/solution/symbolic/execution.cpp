@@ -8,17 +8,12 @@ namespace {
 constexpr size_t most_rounds = 12;
 constexpr size_t largest_value = 3000;
 
-ExprPtr all_equal(const Exprs& a, const Exprs& b) {
-  Exprs equalities;
-  for (size_t i = 0; i < a.size(); ++i) equalities.push_back(equal(a[i], b[i]));
-  return all_of(equalities);
-}
-
-std::optional<Exprs> solved(const Exprs& patterns, const Exprs& targets, const Binders& binders) {
+// The round of its loops in which a store would reach the cell.
+Exprs round_of(const Store& store, const Exprs& subscripts) {
   Substitution found;
-  solve(patterns, targets, binders, found);
-  if (found.size() < binders.size()) return std::nullopt;
-  return mapped(binders, [&](const Binder& binder) { return found.at(binder.slot); });
+  solve(store.subscripts, subscripts, store.over, found);
+  if (found.size() < store.over.size()) throw Unsupported("the cells that a loop sets cannot be told");
+  return mapped(store.over, [&](const Binder& binder) { return found.at(binder.slot); });
 }
 
 ExprPtr cell_at(Algebra& algebra, const Position& position, size_t array, const Exprs& subscripts) {
@@ -26,48 +21,10 @@ ExprPtr cell_at(Algebra& algebra, const Position& position, size_t array, const 
   ExprPtr value = variable(algebra.spec(), array, subscripts);
   if (!position.stores.contains(array)) return value;
   for (const Store& store : position.stores.at(array)) {
-    const auto round = solved(store.subscripts, subscripts, store.over);
-    if (!round) throw Unsupported("the cells that a loop sets cannot be told");
-    const Substitution given = binding(store.over, *round);
-    const ExprPtr hits = all_of({store.when, all_equal(store.subscripts, subscripts)});
-    value = choice(algebra.simplified(all_of({within(store.over, *round), algebra.substituted(hits, given)})),
-                   algebra.substituted(store.value, given), value);
+    const ExprPtr stored = algebra.substituted(store.value, binding(store.over, round_of(store, subscripts)));
+    value = choice(is_stored_by(algebra, store, subscripts), stored, value);
   }
   return value;
-}
-
-// Null unless each store touches terms that can be named.
-ExprPtr total_at(Algebra& algebra, const Position& position, const ExprPtr& total) {
-  const auto is_changed = [&](const ExprPtr& part) {
-    return part->op == Op::variable && (position.stores.contains(part->index) || position.values.contains(part->index));
-  };
-  const Op plus = is_total(total) ? Op::add : Op::bitwise_xor;
-  const Op minus = is_total(total) ? Op::subtract : Op::bitwise_xor;
-  ExprPtr result = total;
-  std::vector<Exprs> touched;
-  for (const ExprPtr& cell : parts_of(total, is_changed, true)) {
-    if (!position.stores.contains(cell->index)) return nullptr;
-    for (const Store& store : position.stores.at(cell->index)) {
-      const auto place = solved(cell->operands, store.subscripts, total->binders);
-      if (!place) return nullptr;
-      const Exprs values = mapped(*place, [&](const ExprPtr& each) { return algebra.simplified(each); });
-      Exprs counts{within(total->binders, values)};
-      for (const Exprs& earlier : touched) counts.push_back(negation(all_equal(values, earlier)));
-      const ExprPtr counted = algebra.simplified(all_of(counts));
-      if (is_false(counted)) continue;
-      const ExprPtr before = algebra.term_at(total, values);
-      if (!store.over.empty()) {
-        const ExprPtr after = replaced(before, algebra.simplified(variable(algebra.spec(), cell->index, store.subscripts)), store.value);
-        result = apply(plus, {result, fold(plus == Op::add ? Fold::sum : Fold::xorsum, store.over, store.when,
-                                           choice(counted, apply(minus, {after, before}), number(0)))});
-        continue;
-      }
-      touched.push_back(values);
-      result = apply(minus, {result, choice(counted, before, number(0))});
-      result = apply(plus, {result, choice(counted, value_at(algebra, position, before), number(0))});
-    }
-  }
-  return result;
 }
 
 class Runner {
@@ -154,6 +111,12 @@ class Runner {
 };
 
 }  // namespace
+
+ExprPtr is_stored_by(Algebra& algebra, const Store& store, const Exprs& subscripts) {
+  const Exprs round = round_of(store, subscripts);
+  const ExprPtr hits = all_of({store.when, all_equal(subscripts, store.subscripts)});
+  return algebra.simplified(all_of({within(store.over, round), algebra.substituted(hits, binding(store.over, round))}));
+}
 
 Effect perform(Algebra& algebra, const Position& position, const model::Block& block, const Substitution& locals) {
   Runner runner(algebra, position);

@@ -25,11 +25,15 @@ struct Effect {
   ExprPtr legal;  // in a game that is not over
 };
 
+ExprPtr is_stored_by(Algebra& algebra, const Store& store, const Exprs& subscripts);
+
 Effect perform(Algebra& algebra, const Position& position, const model::Block& block, const Substitution& locals);
 Effect play(Algebra& algebra, const Position& position, size_t move, const Exprs& arguments);
 
 // A total becomes its earlier value, plus the terms that came and less those that went.
 ExprPtr value_at(Algebra& algebra, const Position& position, const ExprPtr& expr);
+// touched_terms.cpp: that, for a sum, a count or a xorsum. Null unless the terms that change can be named.
+ExprPtr total_at(Algebra& algebra, const Position& position, const ExprPtr& total);
 // Only the primes read the position.
 ExprPtr with_primes_at(Algebra& algebra, const Position& position, const ExprPtr& expr);
 

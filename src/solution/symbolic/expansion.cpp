@@ -46,10 +46,6 @@ ExprPtr product_of(const Monomial& monomial, const Number& coefficient) {
   return product;
 }
 
-bool has_whole_coefficients(const Expansion& expansion) {
-  return std::ranges::all_of(expansion.monomials(), [](const auto& term) { return term.second.is_integer(); });
-}
-
 }  // namespace
 
 Expansion Expansion::of(const ExprPtr& expr) {
@@ -88,6 +84,10 @@ size_t Expansion::degree() const {
   size_t most = 0;
   for (const auto& term : monomials()) most = std::max(most, term.first.size());
   return most;
+}
+
+bool Expansion::has_whole_coefficients() const {
+  return std::ranges::all_of(monomials(), [](const auto& term) { return term.second.is_integer(); });
 }
 
 Exprs Expansion::atoms() const {
@@ -167,7 +167,7 @@ Exprs factors_of(const ExprPtr& expr, const Exprs& candidates) {
     const Expansion divisor = Expansion::of(candidate);
     while (divisor.degree() > 0 && rest.degree() >= divisor.degree()) {
       const auto [quotient, remainder] = rest.divided_by(divisor);
-      if (!remainder.is_zero() || (has_whole_coefficients(rest) && !has_whole_coefficients(quotient))) break;
+      if (!remainder.is_zero() || (rest.has_whole_coefficients() && !quotient.has_whole_coefficients())) break;
       factors.push_back(candidate);
       rest = quotient;
     }

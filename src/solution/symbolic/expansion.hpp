@@ -25,6 +25,7 @@ class Expansion : public algebra::Polynomial<Expansion, Monomial, Number> {
   ExprPtr expr() const;
   size_t degree() const;
   Exprs atoms() const;
+  bool has_whole_coefficients() const;
   // The quotient and the remainder. The divisor is not 0.
   std::pair<Expansion, Expansion> divided_by(const Expansion& divisor) const;
   // The coefficients of the powers of a local, from the constant term up. None if an atom hides it.
@@ -32,6 +33,7 @@ class Expansion : public algebra::Polynomial<Expansion, Monomial, Number> {
 };
 
 inline ExprPtr expanded(const ExprPtr& expr) { return Expansion::of(expr).expr(); }
+inline ExprPtr shortest(const ExprPtr& expr) { return size_of(expanded(expr)) < size_of(expr) ? expanded(expr) : expr; }
 std::optional<Number> constant_difference(const ExprPtr& a, const ExprPtr& b);
 
 // Values for some of the binders at which the patterns equal the targets, added to `found`. It solves for a

@@ -66,6 +66,11 @@ ExprPtr Algebra::simplify_fold(const ExprPtr& whole, bool opens) {
     return simplify(substituted(rest, {{binder.slot, binder.domain->members[0]}}), opens);
   }
   const ExprPtr expr = with_children(whole, [&](const ExprPtr& child) { return simplify(child, opens); });
+  if (expr->fold == Fold::collect && opens && expr->binders.size() == 1 && is_true(expr->operands[0])) {
+    const auto values = values_of(*expr->binders[0].domain, most_terms_written_out);
+    const auto item = [&](const ExprPtr& value) { return instance(expr->operands[1], expr->binders, {value}); };
+    if (values && expr->type.kind == Type::Kind::sequence) return elaborate::make(Op::collection, expr->type, mapped(*values, item), {});
+  }
   if (!combines(expr->fold)) return expr;
   const ExprPtr term = simplify(one_term(expr), opens);
   if (same(term, over_nothing(expr->fold))) return term;
@@ -76,9 +81,12 @@ ExprPtr Algebra::simplify_fold(const ExprPtr& whole, bool opens) {
     if (const ExprPtr spread = over_collection(expr, last.domain->collection)) return simplified(spread);
   }
   if (is_total(expr)) return closed_form(expr);
+  if (expr->fold == Fold::forall && is_false(expr->operands[1]) && !is_true(expr->operands[0]))
+    return fold(Fold::forall, expr->binders, nullptr, negation(expr->operands[0]));
   // A last binder that nothing reads says only that its range is not empty.
-  if (expr->type == elaborate::bool_type && last.domain->low && last.domain->high && !reads(term, {last})) {
-    const ExprPtr where = all_of({expr->operands[0], at_most(last.domain->low, last.domain->high)});
+  const Domain& range = *last.domain;
+  if (expr->type == elaborate::bool_type && (range.high || range.collection) && !reads(term, {last})) {
+    const ExprPtr where = all_of({expr->operands[0], range.high ? at_most(range.low, range.high) : less(number(0), apply(Op::size, {range.collection}))});
     return simplified(with_binders(fold(expr->fold, expr->binders, where, expr->operands[1]),
                                    {expr->binders.begin(), expr->binders.end() - 1}));
   }
@@ -143,6 +151,7 @@ ExprPtr Algebra::closed_form(const ExprPtr& total) {
   const ExprPtr term = simplified(term_of(total));
   const Binders outer(total->binders.begin(), total->binders.end() - 1);
   if (domain.collection && outer.empty() && !reads(term, {binder})) return term * apply(Op::size, {domain.collection});
+  if (!outer.empty() && contains(term, Op::modulo)) return total;
   if (!domain.low || !domain.high || reads(domain.low, outer) || reads(domain.high, outer)) return total;
   const auto powers = Expansion::of(term).in_powers_of(binder);
   if (!powers || powers->size() > 4 || (powers->size() > 1 && reads_state(term))) return total;
@@ -170,7 +179,7 @@ ExprPtr Algebra::simplify_collection(const ExprPtr& expr) {
     const bool has_parts = first->op == Op::collection || first->op == Op::join || first->op == Op::remove ||
                            first->op == Op::conditional || is_fold(first, Fold::collect);
     if (!has_parts) return expr;
-    return simplified(fold(Fold::count, {fresh("x", elaborate::items_domain(first))}, nullptr, truth(true)));
+    return shortest(simplified(fold(Fold::count, {fresh("x", elaborate::items_domain(first))}, nullptr, truth(true))));
   }
   if (expr->op == Op::size && first->op == Op::collection) return number(0);
   if (expr->op == Op::slice) {
@@ -187,16 +196,23 @@ ExprPtr Algebra::simplify_collection(const ExprPtr& expr) {
       first->binders[0].domain->low && is_true(first->operands[0])) {
     return instance(first->operands[1], first->binders, {expanded(first->binders[0].domain->low + parts[1])});
   }
+  if (expr->op == Op::item && first->op == Op::slice) return simplified(apply(Op::item, {first->operands[0], first->operands[1] + parts[1]}));
+  if (expr->op == Op::item && first->op == Op::join) {
+    const ExprPtr length = apply(Op::size, {first->operands[0]});
+    return simplified(choice(less(parts[1], length), apply(Op::item, {first->operands[0], parts[1]}), apply(Op::item, {first->operands[1], parts[1] - length})));
+  }
+  if (expr->op == Op::item && first->op == Op::collection && !first->operands.empty() && !value_of(parts[1])) {
+    ExprPtr item = first->operands.back();
+    for (size_t i = first->operands.size() - 1; i-- > 0;) item = choice(equal(parts[1], number(static_cast<int64_t>(i))), first->operands[i], item);
+    return simplified(item);
+  }
   if (expr->op != Op::equal) return expr;
   if (same(first, parts[1])) return truth(true);
   const bool are_lists = first->op == Op::collection && parts[1]->op == Op::collection &&
                          first->type.kind == Type::Kind::sequence;
   if (!are_lists) return expr;
   if (first->operands.size() != parts[1]->operands.size()) return truth(false);
-  Exprs equalities;
-  for (size_t i = 0; i < first->operands.size(); ++i)
-    equalities.push_back(equal(first->operands[i], parts[1]->operands[i]));
-  return simplified(all_of(equalities));
+  return simplified(all_equal(first->operands, parts[1]->operands));
 }
 
 }  // namespace pagoda::solution

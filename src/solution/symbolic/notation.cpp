@@ -193,7 +193,8 @@ class Printer {
   }
 
   Printed product(const ExprPtr& a, const ExprPtr& b) {
-    const bool is_signed = value_of(a) < Number(0) && value_of(a);
+    const ExprPtr first = operands_of(Op::multiply, a)[0];
+    const bool is_signed = value_of(first) && *value_of(first) < 0;
     const Math left = is_signed ? free(a) : at(Level::product, a);
     const Math right = at(b->op == Op::multiply ? Level::product : Level::power, b);
     const Math &end = leaf_of(left, true), &next = leaf_of(right, false);
@@ -218,8 +219,8 @@ class Printer {
                    word(" (mod "), free(a->operands[1]), word(")")}),
               Level::comparison};
     }
-    if (a->type.kind == Type::Kind::boolean)
-      return infix({a, b}, operation(holds ? "=" : "≠"), Level::comparison, Level::atom);
+    if (a->type.kind == Type::Kind::boolean && (holds || b->op != Op::literal))
+      return infix({a, holds ? b : negation(b)}, word(b->op == Op::literal ? " is " : " exactly when "), b->op == Op::literal ? Level::comparison : Level::clause, Level::comparison);
     return infix({a, b}, operation(holds ? "=" : "≠"), Level::comparison, Level::remainder);
   }
 
@@ -281,7 +282,7 @@ class Printer {
     });
     for (const Binder& each : expr->binders) {
       std::string name = each.name;
-      for (size_t i = 0; name.empty() || is_in(name, taken) || algebra_.is_declared(name); ++i)
+      for (size_t i = 0; name.empty() || name == "item" || is_in(name, taken) || algebra_.is_declared(name); ++i)
         name = i < 8 ? std::string(1, "uvstpqjk"[i]) : "u" + std::to_string(i - 7);
       taken.push_back(names_[each.slot] = name);
     }

@@ -145,6 +145,12 @@ ExprPtr negation(const ExprPtr& condition) {
 ExprPtr all_of(const Exprs& conditions) { return connected(Op::logical_and, conditions); }
 ExprPtr any_of(const Exprs& conditions) { return connected(Op::logical_or, conditions); }
 
+ExprPtr all_equal(const Exprs& a, const Exprs& b) {
+  Exprs equalities;
+  for (size_t i = 0; i < a.size(); ++i) equalities.push_back(equal(a[i], b[i]));
+  return all_of(equalities);
+}
+
 ExprPtr implies(const ExprPtr& a, const ExprPtr& b) {
   if (a->op == Op::literal || b->op == Op::literal) return any_of({negation(a), b});
   return apply(Op::implies, {a, b});

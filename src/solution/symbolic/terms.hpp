@@ -35,6 +35,7 @@ ExprPtr operator*(const ExprPtr& a, const ExprPtr& b);
 ExprPtr negation(const ExprPtr& condition);
 ExprPtr all_of(const Exprs& conditions);  // null ones hold
 ExprPtr any_of(const Exprs& conditions);
+ExprPtr all_equal(const Exprs& a, const Exprs& b);
 ExprPtr implies(const ExprPtr& a, const ExprPtr& b);
 ExprPtr choice(const ExprPtr& condition, const ExprPtr& then, const ExprPtr& otherwise);
 inline ExprPtr equal(const ExprPtr& a, const ExprPtr& b) { return apply(Op::equal, {a, b}); }
