@@ -28,6 +28,14 @@ std::vector<const ClaimResult*> lemmas_of(const SpecResult& results, const Claim
   return found;
 }
 
+bool mentions(Blocks blocks, std::string_view words) {
+  bool found = false;
+  for_each_text(blocks, [&](const Text& text) {
+    for (const Text::Piece& piece : text.pieces) found = found || piece.words.find(words) != std::string::npos;
+  });
+  return found;
+}
+
 // What the solver was asked, for a rule or a game that has no readable account.
 Argument by_the_solver(const evidence::Derivation& derivation) {
   Argument argument{{}, {}, {paragraph("This step has no readable form here. Each of the following is checked by the solver.")}};
@@ -51,7 +59,9 @@ Argument argument_at(Desk& desk) {
   if (finding.verdict == Verdict::refuted) return argue_refutation(desk);
   if (!finding.derivation) return argue_search(desk);
   const auto writer = writers.find(desk.rule());
-  return writer == writers.end() || desk.claim().is_imported ? by_the_solver(*finding.derivation) : writer->second(desk);
+  if (desk.claim().is_imported) return {{}, {}, {paragraph("This standard fact is checked by the solver.")}};
+  const Argument argument = writer == writers.end() ? by_the_solver(*finding.derivation) : writer->second(desk);
+  return mentions(argument.steps, "solver") ? argue_by_table(desk).value_or(argument) : argument;
 }
 
 // How the parts of a compound claim come to be its parts.
@@ -147,8 +157,8 @@ class Assembly {
     Blocks blocks;
     for (const ClaimResult* lemma : lemmas) {
       const model::Claim& stated = results.spec->claims[lemma->claim];
-      const Blocks proof = proof_of(chapter, results, *lemma, known);
       const std::string& label = numbers[stated.name] = "Lemma " + std::to_string(++lemmas_);
+      const Blocks proof = proof_of(chapter, results, *lemma, known);
       blocks.push_back(paragraph(capitalised(statement_of(chapter.pen(), stated)) + ".", label + "."));
       if (solution_.hints.size() < 5 && !stated.is_imported) later_hints_.push_back("Show that " + statement_of(chapter.pen(), stated) + ".");
       append(blocks, labelled(proof, "Proof."));
@@ -180,11 +190,10 @@ class Assembly {
     if (!result.finding.derivation) return;
     Blocks steps = chapter.argument_for(results, result).steps;
     std::set<std::string> names;
-    bool needs_all = false;
+    const bool needs_all = mentions(steps, "solver.") || mentions(steps, "the lemmas");
     for_each_text(steps, [&](const Text& text) {
       for (const Text::Piece& piece : text.pieces) {
         if (piece.kind == Text::Piece::Kind::lemma) names.insert(piece.words);
-        needs_all = needs_all || piece.words.find("solver") != std::string::npos || piece.words.find("lemmas") != std::string::npos;
       }
     });
     for (const ClaimResult& lemma : results.claims) {
@@ -209,7 +218,7 @@ class Assembly {
       // An invariant or a strategy is more of an idea than the bounds that help it along.
       const int rank = argument.hints.empty() ? 0 : is_about_a_change(claim.form) || row_of(claim.form).about >= model::FormRow::About::results ? 3 : claim.form == Form::terminates ? 1 : 2;
       if (!argument.idea.empty() && rank >= rank_) {
-        if (rank > rank_ || rank < 3 || ideas_.size() > 1 || claim.restriction) ideas_.clear();
+        if (rank > rank_ || !is_about_a_change(claim.form) || ideas_.size() > 1 || claim.restriction) ideas_.clear();
         ideas_.push_back(argument.idea);
         solution_.hints = argument.hints;
         rank_ = rank;

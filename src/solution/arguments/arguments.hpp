@@ -36,6 +36,8 @@ Argument argue_grundy(Desk& desk);
 Argument argue_known_result(Desk& desk);
 Argument argue_stealing(Desk& desk);
 Argument argue_strategy(Desk& desk);
+// For `losing iff` in an impartial game: each move from a lost position has an answer that lowers the measure.
+Blocks rounds_between_lost_positions(Desk& desk);
 Blocks strategy_in_words(const Pen& pen, const model::Strategy& strategy);
 
 // replies.cpp
@@ -68,6 +70,8 @@ Argument argue_approach(Desk& desk);
 
 // searches.cpp
 Argument argue_search(Desk& desk);
+// For a claim about one small instance, however it was proved.
+std::optional<Argument> argue_by_table(Desk& desk);
 Argument argue_refutation(Desk& desk);
 
 // examples.cpp

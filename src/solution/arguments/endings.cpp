@@ -182,7 +182,7 @@ Steps measure_falls(const Scene& scene, const Exprs& measure) {
 }
 
 Text why_it_cannot_fall_for_ever(const Exprs& measure) {
-  if (measure.size() == 1) return "A whole number that is not negative cannot fall for ever.";
+  if (measure.size() == 1) return "A whole number with a fixed lower bound cannot fall for ever.";
   return "The first part never rises, and falls only from a value that is not below its floor, so it falls finitely often. "
          "From then on the same is true of the next part, and so on.";
 }

@@ -48,7 +48,8 @@ std::optional<Graph> graph_of(const model::InstancePtr& instance, const model::C
   };
   const model::Reach whole{.ignore_finite_windows = true};
   try {
-    interpreter.for_each_start([&](const model::State& start) { return place_of(start, 0) < most_nodes; }, whole, claim.from);
+    const auto add_start = [&](const model::State& start) { return place_of(start, 0) < most_nodes; };
+    graph.has_all_starts = interpreter.for_each_start(add_start, whole, claim.from) == model::Coverage::all;
     graph.starts = graph.nodes.size();
     for (size_t i = 0; i < graph.nodes.size(); ++i) {
       const Graph::Node from = graph.nodes[i];

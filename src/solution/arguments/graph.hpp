@@ -16,6 +16,7 @@ struct Graph {
   model::InstancePtr instance;
   std::vector<Node> nodes;  // by depth
   size_t starts = 0;
+  bool has_all_starts = false;
 };
 
 // None if there are too many positions. With `keeps_turn`, even an impartial game has them for each player.

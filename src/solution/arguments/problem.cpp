@@ -145,7 +145,7 @@ Text ending_of(const Pen& pen, const model::Spec& spec) {
 Text result_in_words(const Pen& pen, const model::Claim& claim) {
   Text text = claim.form == Form::drawn ? "neither player can force a win" : pen.player(claim.player) + (claim.form == Form::wins ? " can force a win" : " can avoid losing");
   if (claim.strategy) text += " with the strategy “" + pen.spec().strategies[*claim.strategy].name + "”";
-  if (claim.count) text += " within " + tidy(pen, claim.count) + " moves of their own";
+  if (claim.count) text += " with at most " + tidy(pen, claim.count) + (value_of(claim.count) == Number(1) ? " move" : " moves") + " of their own";
   if (claim.from) text += " from every start where " + tidy(pen, claim.from);
   if (claim.exactly_when) text += " if and only if " + tidy(pen, claim.exactly_when);
   return text;
@@ -179,7 +179,11 @@ Text unrestricted(const Pen& outer, const model::Claim& claim) {
     case Form::wins:
     case Form::never_loses:
     case Form::drawn: return result_in_words(pen, claim);
-    case Form::isomorphic: return "this is the game " + claim.other->name + " in disguise";
+    case Form::isomorphic: return "this is the game " + claim.other->name + " in disguise, where " + listed(mapped(claim.mappings, [&](const model::Mapping& each) {
+      const Pen inner = pen.with(each.indices);
+      const std::string& name = each.to_parameter ? claim.other->parameters[each.target].name : claim.other->variables[each.target].name;
+      return "its " + Text(call_math(name, mapped(each.indices, [&](const Binder& index) { return inner.math(local(index)); }))) + " is " + tidy(inner, each.value);
+    }));
     case Form::greatest:
     case Form::least: return filled("the {} value that {} can reach is {}", {std::string(row_of(claim.form).word), subject, count});
     case Form::longest: return "the longest play has " + count + " moves";

@@ -149,7 +149,7 @@ Steps by_options(const Scene& scene, const Aim& aim, const std::vector<Option>& 
       if (!steps) return steps;
       Exprs asked = operands_of(Op::logical_and, here(needed)), given = operands_of(Op::logical_and, chosen.algebra().simplified(within(fixed, mapped(fixed, local))));
       std::erase_if(asked, [&](const ExprPtr& part) { return !add_new(given, part); });
-      Blocks blocks{paragraph(chosen.desk().say("Choose {} such that {}. {}", fixed, all_of(asked), why_there_is_one(needed)))};
+      Blocks blocks{paragraph(chosen.desk().say("Choose {} such that {}. {}", fixed, all_of(asked), &option == &options.back() ? why_there_is_one(needed) : Text()))};
       write(blocks, *steps);
       return blocks;
     };

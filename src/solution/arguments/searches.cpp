@@ -132,10 +132,14 @@ class Atlas {
   report::Artist artist_;
 };
 
-Blocks atlas_of(const Desk& desk, const model::Values& parameters) {
+std::optional<Graph> graph_for(const Desk& desk, const model::Values& parameters) {
   const model::InstancePtr instance = report::instance_if_sound(desk.results().spec, parameters);
   const bool keeps_turn = row_of(desk.claim().form).about == model::FormRow::About::player || desk.claim().form == Form::drawn;
-  const auto graph = instance ? graph_of(instance, desk.claim(), keeps_turn, desk.deadline().limited_to(work_per_graph)) : std::nullopt;
+  return instance ? graph_of(instance, desk.claim(), keeps_turn, desk.deadline().limited_to(work_per_graph)) : std::nullopt;
+}
+
+Blocks atlas_of(const Desk& desk, const model::Values& parameters) {
+  const auto graph = graph_for(desk, parameters);
   return graph && !graph->nodes.empty() ? Atlas(desk, *graph).blocks() : Blocks();
 }
 
@@ -181,6 +185,21 @@ Argument argue_search(Desk& desk) {
   }
   if (claim.form == Form::reachable && claim.count) write(argument.steps, "No position that meets the goal is reached in fewer moves than the play above has.");
   if (is_about_states(claim.form)) write(argument.steps, "The claim holds in each position.");
+  return argument;
+}
+
+std::optional<Argument> argue_by_table(Desk& desk) {
+  const model::Claim& claim = desk.claim();
+  const bool suits = is_about_results(claim.form) || claim.form == Form::always || claim.form == Form::never || claim.form == Form::terminates || claim.form == Form::finally;
+  model::Values parameters;
+  for (const logic::Term& parameter : desk.context().encoder().parameters()) {
+    if (!parameter.is_constant()) return std::nullopt;
+    parameters.emplace_back(Number(parameter.value()));
+  }
+  const auto graph = suits && !claim.strategy && !claim.lemma ? graph_for(desk, parameters) : std::nullopt;
+  if (!graph || !graph->has_all_starts || graph->nodes.empty() || graph->nodes.size() > most_rows) return std::nullopt;
+  Argument argument{"There are few enough positions to go through them all.", {is_about_results(claim.form) ? "Work backwards from the finished games." : "List the positions that play can reach."}, Atlas(desk, *graph).blocks()};
+  write(argument.steps, "The claim can be read off.");
   return argument;
 }
 

@@ -12,11 +12,30 @@ class Rounds {
     const auto named = claim.strategy ? claim.strategy : claim.hints.strategy;
     if (named && desk.spec().strategies[*named].player == player) strategy_ = &desk.spec().strategies[*named];
     const model::Claim* lender = desk.context().lemma_named_by("keeping");
-    keeping_ = with_sums_named(desk, all_of({lender ? lender->subject : claim.hints.keeping}));
+    keeping_ = with_sums_named(desk, all_of({claim.form == Form::losing_iff ? claim.subject : lender ? lender->subject : claim.hints.keeping}));
     if (must_win) measure_ = measure_of(desk);
   }
 
   const ExprPtr& keeping() const { return keeping_; }
+
+  Blocks round() const {
+    Scene scene = Scene::anywhere(desk_, 1 - player_);
+    Blocks blocks{paragraph(is_true(keeping_) ? filled("Let {} be to move.", {other_}) : filled("Let {} be to move in a safe position.", {other_}))};
+    write(blocks, scene.assume(scene.before(keeping_)));
+    append(blocks, for_each_move(scene, keeping_, filled("{} has a good answer to this move", {me_}), [&](const Scene& moved, const Turn& turn) { return answer(moved, &turn); }));
+    return blocks;
+  }
+
+  Blocks ending() const {
+    if (measure_.empty()) return why_play_ends(desk_);
+    Blocks blocks{paragraph(desk_.say("We saw that each round lowers {}.", listed(mapped(measure_, [&](auto& part) { return desk_.text(part); }), "and then")))};
+    if (measure_.size() == 1 && model::is_number(measure_[0]->type)) {
+      write(blocks, or_else_solver("it is bounded below", [&] { return argue(Scene::anywhere(desk_).assuming(keeping_), at_most(number(0), measure_[0]), false); }));
+    }
+    write(blocks, why_it_cannot_fall_for_ever(measure_));
+    if (desk_.claim().count) write(blocks, "That it allows no more than the stated number of moves is checked by the solver.");
+    return blocks;
+  }
 
   Blocks argue_from(const ExprPtr& starts) const {
     Blocks blocks = strategy_ ? strategy_in_words(desk_, *strategy_) : Blocks();
@@ -29,11 +48,9 @@ class Rounds {
                                                  : desk_.say("Call a position safe if {}. We show that {} can leave a safe position for {} every time.", keeping_, me_, other_)));
     write(blocks, "A prime marks a value after the last move that has been made.");
     blocks.push_back(item("The start.", or_else_solver(filled("{} can begin so", {me_}), [&] { return opening(starts); })));
+    blocks.push_back(item("A round.", round()));
     Scene scene = Scene::anywhere(desk_, 1 - player_);
-    Blocks round{paragraph(is_true(keeping_) ? filled("Let {} be to move.", {other_}) : filled("Let {} be to move in a safe position.", {other_}))};
-    write(round, scene.assume(scene.before(keeping_)));
-    append(round, for_each_move(scene, keeping_, filled("{} has a good answer to this move", {me_}), [&](const Scene& moved, const Turn& turn) { return answer(moved, &turn); }));
-    blocks.push_back(item("A round.", round));
+    scene = scene.assuming(scene.before(keeping_));
     const ExprPtr stuck_is_bad = negation(is_good(-stuck_result(algebra_, scene.position())));
     if (!is_false(stuck_is_bad)) {
       blocks.push_back(item(filled("If {} has no move.", {other_}), or_else_solver(filled("this is then no bad end for {}", {me_}), [&] {
@@ -146,17 +163,6 @@ class Rounds {
     return blocks;
   }
 
-  Blocks ending() const {
-    if (measure_.empty()) return why_play_ends(desk_);
-    Blocks blocks{paragraph(desk_.say("We saw that each round lowers {}.", listed(mapped(measure_, [&](auto& part) { return desk_.text(part); }), "and then")))};
-    if (measure_.size() == 1 && model::is_number(measure_[0]->type)) {
-      write(blocks, or_else_solver("it is bounded below", [&] { return argue(Scene::anywhere(desk_).assuming(keeping_), at_most(number(0), measure_[0]), false); }));
-    }
-    write(blocks, why_it_cannot_fall_for_ever(measure_));
-    if (desk_.claim().count) write(blocks, "That it allows no more than the stated number of moves is checked by the solver.");
-    return blocks;
-  }
-
   Desk& desk_;
   Algebra& algebra_;
   size_t player_;
@@ -187,6 +193,14 @@ Blocks strategy_in_words(const Pen& outer, const model::Strategy& strategy) {
   for (const Text& rule : rules.size() == 1 ? Texts() : rules) blocks.push_back(item({}, {paragraph(capitalised(rule) + ".")}));
   for (const model::Variable& note : strategy.memory)
     write(blocks, outer.with(note.indices).say("It keeps a note {}, which at first is {}.", name_math(note.name), algebra.tidied(note.initial)));
+  return blocks;
+}
+
+Blocks rounds_between_lost_positions(Desk& desk) {
+  const Rounds rounds(desk, 1, true);
+  Blocks blocks{paragraph("Here safe means cold. The players are alike, so let " + desk.player(1) + " be the winner.")};
+  write(blocks, rounds.round());
+  write(blocks, rounds.ending());
   return blocks;
 }
 

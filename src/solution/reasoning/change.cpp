@@ -211,7 +211,7 @@ Steps change_of(const Scene& scene, const ExprPtr& quantity, const Rewrite& want
   Blocks blocks;
   if (has_totals) write(blocks, "Only the terms that the move touches change:");
   Exprs sides{first_line};
-  if (!has_totals && size_of(later) < longest_line / 4 && !contains(later, Op::conditional)) sides = {apply(Op::subtract, {later, earlier})};
+  if (!has_totals && size_of(later) < longest_line / 4 && !contains(later, Op::conditional)) sides = {algebra.abbreviation(earlier) ? later + sum_of(mapped(written_terms(earlier), [](auto& term) { return -term; })) : apply(Op::subtract, {later, earlier})};
   const std::vector<Case> cases = contains(first_line, is_growing_power) ? std::vector<Case>() : cases_of(scene, first_line, most_changes);
   if (cases.size() == 1) {
     if (contains(first_line, [](auto& part) { return part->op > Op::power || part->op == Op::conditional; })) sides.push_back(cases[0].scene.resolved(first_line));

@@ -235,7 +235,7 @@ encode::Transition Scene::transition(size_t move, const Exprs& arguments) const 
   return encoder.play(situation_.now, move, mapped(arguments, [&](const ExprPtr& each) { return encoder.encode(*each, frame()).value; }));
 }
 
-bool Scene::can_make(size_t move, const Exprs& arguments) const { return shows(transition(move, arguments).legal).has_value(); }
+bool Scene::can_make(size_t move, const Exprs& arguments) const { return shows(transition(move, arguments).legal, false).has_value(); }
 
 void Scene::make(size_t move, const Exprs& arguments) {
   const Effect effect = effect_of(move, arguments);
@@ -295,12 +295,12 @@ Scene Scene::later() const {
   return scene;
 }
 
-std::optional<std::vector<std::string>> Scene::shows(const logic::Term& conclusion) const {
+std::optional<std::vector<std::string>> Scene::shows(const logic::Term& conclusion, bool wants_lemmas) const {
   desk_->context().require("line", "", situation_, conclusion);
-  return desk_->prove(desk_->context().take_obligations().back().goal, work_to_check, false);
+  return desk_->prove(desk_->context().take_obligations().back().goal, work_to_check, wants_lemmas);
 }
 
-std::optional<std::vector<std::string>> Scene::solver_shows(const ExprPtr& formula) const { return shows(encoded(formula)); }
+std::optional<std::vector<std::string>> Scene::solver_shows(const ExprPtr& formula, bool wants_lemmas) const { return shows(encoded(formula), wants_lemmas); }
 
 bool Scene::check(const ExprPtr& formula) const {
   if (const auto value = algebra().evaluate(formula)) return value->truth();

@@ -53,7 +53,7 @@ class Scene {
 
   bool check(const ExprPtr& formula) const;
   // With all that the solver knows. It gives the names of the lemmas that it needs.
-  std::optional<std::vector<std::string>> solver_shows(const ExprPtr& formula) const;
+  std::optional<std::vector<std::string>> solver_shows(const ExprPtr& formula, bool wants_lemmas = false) const;
   // The facts, checked, from which the formula follows by school algebra; the extra ones may be false.
   std::optional<Facts> support(const ExprPtr& formula, Facts extra = {}) const;
 
@@ -73,7 +73,7 @@ class Scene {
   encode::Frame frame() const;
   logic::Term encoded(const ExprPtr& formula) const;
   encode::Transition transition(size_t move, const Exprs& arguments) const;
-  std::optional<std::vector<std::string>> shows(const logic::Term& conclusion) const;
+  std::optional<std::vector<std::string>> shows(const logic::Term& conclusion, bool wants_lemmas) const;
   Facts fewest(Facts used, const logic::Term& conclusion) const;
   ExprPtr settled_remainder(const ExprPtr& expr) const;
   std::string free_name(const std::string& wanted) const;

@@ -233,7 +233,7 @@ std::optional<Block> calculation(const Scene& scene, const ExprPtr& left, const 
 
 Steps single_step(const Scene& scene, const ExprPtr& goal, bool may_defer) {
   if (may_defer) {
-    const auto lemmas = scene.solver_shows(goal);
+    const auto lemmas = scene.solver_shows(goal, true);
     if (!lemmas) return std::nullopt;
     const Text help = lemmas->empty() ? Text() : ", with " + listed(mapped(*lemmas, cited));
     const Text what = is_false(goal) ? "this is impossible" : size_of(goal) > longest_goal_told ? "this holds" : scene.desk().text(goal);
