@@ -44,7 +44,7 @@ int run_job(const Request& request, const Batch& batch, const check::SpecJob& jo
   const report::Results results = check::run_on_files(batch.files, request.options, job, deliver);
   batch.outputs.write(Report::junit, [&] { return report::junit_xml(results); });
   batch.outputs.write(Report::sarif, [&] { return report::sarif_json(results, PAGODA_VERSION); });
-  batch.outputs.write(Report::html, [&] { 
+  batch.outputs.write(Report::html, [&] {
     return report::results_html(results, std::bind_front(&solution::Handouts::html, &handouts));
   });
   batch.outputs.write(Report::latex, [&] { return handouts.latex(results); });

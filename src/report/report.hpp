@@ -16,7 +16,8 @@ struct Style {
   size_t width = 100;    // of the terminal; boards are set side by side within it
   bool explain = false;  // write out each proof, and leave no step out of a trace
   // With `explain`, the lines of a claim's solution, at most so wide. They show its play too.
-  std::function<std::vector<std::string>(const evidence::SpecResult&, const evidence::ClaimResult&, const Style&)>
+  std::function<std::vector<std::string>(const evidence::SpecResult&, const evidence::ClaimResult&,
+                                         const Style&)>
       solution = {};
 };
 

@@ -14,14 +14,17 @@ constexpr Work work_per_argument = 5e6;
 constexpr size_t most_watched = 3;
 
 bool is_settled(const ClaimResult& result) {
-  return !result.skipped && (result.finding.verdict == Verdict::proved || result.finding.verdict == Verdict::refuted);
+  return !result.skipped &&
+         (result.finding.verdict == Verdict::proved || result.finding.verdict == Verdict::refuted);
 }
 
 // Those that its proof rests on, each after its own.
 std::vector<const ClaimResult*> lemmas_of(const SpecResult& results, const ClaimResult& result) {
   std::vector<const ClaimResult*> found;
   for (const ClaimResult& lemma : results.claims) {
-    if (&lemma == &result || !result.finding.derivation || !is_in(results.spec->claims[lemma.claim].name, result.finding.derivation->use.lemmas)) continue;
+    if (&lemma == &result || !result.finding.derivation ||
+        !is_in(results.spec->claims[lemma.claim].name, result.finding.derivation->use.lemmas))
+      continue;
     for (const ClaimResult* earlier : lemmas_of(results, lemma)) add_once(found, earlier);
     add_once(found, &lemma);
   }
@@ -31,18 +34,23 @@ std::vector<const ClaimResult*> lemmas_of(const SpecResult& results, const Claim
 bool mentions(Blocks blocks, std::string_view words) {
   bool found = false;
   for_each_text(blocks, [&](const Text& text) {
-    for (const Text::Piece& piece : text.pieces) found = found || piece.words.find(words) != std::string::npos;
+    for (const Text::Piece& piece : text.pieces)
+      found = found || piece.words.find(words) != std::string::npos;
   });
   return found;
 }
 
 // What the solver was asked, for a rule or a game that has no readable account.
 Argument by_the_solver(const evidence::Derivation& derivation) {
-  Argument argument{{}, {}, {paragraph("This step has no readable form here. Each of the following is checked by the solver.")}};
+  Argument argument{
+      {},
+      {},
+      {paragraph("This step has no readable form here. Each of the following is checked by the solver.")}};
   std::set<std::string> told;
   for (evidence::Obligation obligation : derivation.obligations) {
     std::erase(obligation.meaning, '`');
-    if (!obligation.name.starts_with("value") && obligation.meaning.find("has a value") == std::string::npos && told.insert(obligation.meaning).second)
+    if (!obligation.name.starts_with("value") &&
+        obligation.meaning.find("has a value") == std::string::npos && told.insert(obligation.meaning).second)
       argument.steps.push_back(item({}, {paragraph(capitalised(obligation.meaning + "."))}));
   }
   return argument;
@@ -60,7 +68,8 @@ Argument argument_at(Desk& desk) {
   if (!finding.derivation) return argue_search(desk);
   const auto writer = writers.find(desk.rule());
   if (desk.claim().is_imported) return {{}, {}, {paragraph("This standard fact is checked by the solver.")}};
-  const Argument argument = writer == writers.end() ? by_the_solver(*finding.derivation) : writer->second(desk);
+  const Argument argument =
+      writer == writers.end() ? by_the_solver(*finding.derivation) : writer->second(desk);
   return mentions(argument.steps, "solver") ? argue_by_table(desk).value_or(argument) : argument;
 }
 
@@ -68,15 +77,31 @@ Argument argument_at(Desk& desk) {
 Text division_of(const Pen& pen, const model::Claim& claim) {
   switch (claim.form) {
     case Form::greatest:
-    case Form::least: return "There are two things to show: that the value is a bound, and that some play attains it.";
-    case Form::longest: return "There are two things to show: that no play is longer, and that some play is that long. Where it is needed, moves_made counts the moves so far.";
-    case Form::cheapest: return "Let cost_so_far be the total cost of the moves made. There are two things to show: that no play to the goal costs less, and that one costs just so much.";
-    case Form::eventually: return pen.say("Stop play as soon as {}. It is enough to show that this shorter game always ends, and only in that way.", pen.algebra().tidied(claim.subject));
+    case Form::least:
+      return "There are two things to show: that the value is a bound, and that some play attains it.";
+    case Form::longest:
+      return "There are two things to show: that no play is longer, and that some play is that long. Where "
+             "it is needed, moves_made counts the moves so far.";
+    case Form::cheapest:
+      return "Let cost_so_far be the total cost of the moves made. There are two things to show: that no "
+             "play to the goal costs less, and that one costs just so much.";
+    case Form::eventually:
+      return pen.say(
+          "Stop play as soon as {}. It is enough to show that this shorter game always ends, and only in "
+          "that way.",
+          pen.algebra().tidied(claim.subject));
     case Form::unbounded: return "Let mark be any number. We show that play can reach it.";
     case Form::terminates_iff:
-      return pen.say("The first part below is about the starts where {}. The second is about the others, and may confine itself to some of the moves: if one of them is always possible, play can go on for ever.", pen.algebra().tidied(claim.exactly_when));
-    case Form::plays: return "We give a formula for the number of plays from each position. It is right if play ends, the formula is 1 where play stops, and elsewhere it is the sum of its values after each move.";
-    default: return "We show that each player can make sure of a payoff at least as good as this. In each part, to win means to do so.";
+      return pen.say(
+          "The first part below is about the starts where {}. The second is about the others, and may "
+          "confine itself to some of the moves: if one of them is always possible, play can go on for ever.",
+          pen.algebra().tidied(claim.exactly_when));
+    case Form::plays:
+      return "We give a formula for the number of plays from each position. It is right if play ends, the "
+             "formula is 1 where play stops, and elsewhere it is the sum of its values after each move.";
+    default:
+      return "We show that each player can make sure of a payoff at least as good as this. In each part, to "
+             "win means to do so.";
   }
 }
 
@@ -94,25 +119,32 @@ class Author::Chapter {
     Argument& argument = arguments_[result.claim];
     const bool is_written = attempt(results, result, [&](Desk& desk) { argument = argument_at(desk); });
     if (!is_written && result.finding.derivation) argument = by_the_solver(*result.finding.derivation);
-    if (argument.steps.empty()) write(argument.steps, is_written ? "This is immediate." : "This was established by computer, and is too long to write out.");
+    if (argument.steps.empty())
+      write(argument.steps, is_written ? "This is immediate."
+                                       : "This was established by computer, and is too long to write out.");
     return argument;
   }
 
-  Blocks example(const SpecResult& results, const ClaimResult& result, const std::vector<const ClaimResult*>& lemmas) {
+  Blocks example(const SpecResult& results, const ClaimResult& result,
+                 const std::vector<const ClaimResult*>& lemmas) {
     Blocks blocks;
     attempt(results, result, [&](Desk& desk) {
       Exprs watched;
       const auto watch = [&](const model::Claim& claim) {
         Exprs quantities = claim.hints.measure;
         if (is_about_a_change(claim.form) || claim.form == Form::grundy) quantities.push_back(claim.subject);
-        if (claim.form == Form::losing_iff) append(quantities, parts_of(algebra_.simplified(claim.subject), [](auto& part) { return part->op == Op::modulo || (part->op == Op::fold && model::is_number(part->type)); }));
+        if (claim.form == Form::losing_iff)
+          append(quantities, parts_of(algebra_.simplified(claim.subject), [](auto& part) {
+                   return part->op == Op::modulo || (part->op == Op::fold && model::is_number(part->type));
+                 }));
         for (const ExprPtr& each : claim.lemma ? Exprs() : quantities) {
           if (watched.size() < most_watched) add_new(watched, algebra_.simplified(each));
         }
       };
       watch(desk.claim());
       for (const ClaimResult* lemma : lemmas) watch(results.spec->claims[lemma->claim]);
-      if (!desk.claim().lemma && !desk.finding().trace && (!watched.empty() || desk.claim().strategy)) blocks = example_for(desk, watched);
+      if (!desk.claim().lemma && !desk.finding().trace && (!watched.empty() || desk.claim().strategy))
+        blocks = example_for(desk, watched);
     });
     return blocks;
   }
@@ -143,13 +175,18 @@ class Assembly {
   bool turns_on_a_quantity() const { return rank_ == 3; }
   Text idea() const { return ideas_.empty() ? Text() : joined(ideas_, " "); }
 
-  Blocks section(const SpecResult& results, const ClaimResult& result, std::set<std::string> known, bool is_whole) {
+  Blocks section(const SpecResult& results, const ClaimResult& result, std::set<std::string> known,
+                 bool is_whole) {
     const model::Claim& claim = results.spec->claims[result.claim];
-    const bool remembers = result.finding.derivation && result.finding.derivation->use.rule == "strategy" && model::remembers(*results.spec, claim);
-    Author::Chapter& chapter = author_.chapter_for(remembers ? model::with_memory(results.spec, claim) : results.spec);
+    const bool remembers = result.finding.derivation && result.finding.derivation->use.rule == "strategy" &&
+                           model::remembers(*results.spec, claim);
+    Author::Chapter& chapter =
+        author_.chapter_for(remembers ? model::with_memory(results.spec, claim) : results.spec);
     // The lemmas go first, since they name the quantities.
     for (const ClaimResult* lemma : lemmas_of(results, result)) {
-      if (is_about_moves(results.spec->claims[lemma->claim].form) || is_about_states(results.spec->claims[lemma->claim].form)) chapter.argument_for(results, *lemma);
+      if (is_about_moves(results.spec->claims[lemma->claim].form) ||
+          is_about_states(results.spec->claims[lemma->claim].form))
+        chapter.argument_for(results, *lemma);
     }
     std::vector<const ClaimResult*> lemmas;
     gather_cited(chapter, results, result, lemmas);
@@ -160,18 +197,26 @@ class Assembly {
       const std::string& label = numbers[stated.name] = "Lemma " + std::to_string(++lemmas_);
       const Blocks proof = proof_of(chapter, results, *lemma, known);
       blocks.push_back(paragraph(capitalised(statement_of(chapter.pen(), stated)) + ".", label + "."));
-      if (solution_.hints.size() < 5 && !stated.is_imported) later_hints_.push_back("Show that " + statement_of(chapter.pen(), stated) + ".");
+      if (solution_.hints.size() < 5 && !stated.is_imported)
+        later_hints_.push_back("Show that " + statement_of(chapter.pen(), stated) + ".");
       append(blocks, labelled(proof, "Proof."));
     }
-    append(blocks, labelled(proof_of(chapter, results, result, known), result.finding.verdict == Verdict::refuted ? "Disproof." : lemmas.empty() ? "Proof." : "Proof of the claim."));
-    if (is_whole && result.finding.verdict == Verdict::proved) append(blocks, chapter.example(results, result, lemmas));
+    append(blocks, labelled(proof_of(chapter, results, result, known),
+                            result.finding.verdict == Verdict::refuted ? "Disproof."
+                            : lemmas.empty()                           ? "Proof."
+                                                                       : "Proof of the claim."));
+    if (is_whole && result.finding.verdict == Verdict::proved)
+      append(blocks, chapter.example(results, result, lemmas));
     for_each_text(blocks, [&](Text& text) {
       for (size_t i = 0; i < text.pieces.size(); ++i) {
         const auto piece = text.pieces.begin() + static_cast<std::ptrdiff_t>(i);
-        if (piece->words.starts_with("Recall ") && !recalled_.insert(piece->words).second) text.pieces.erase(piece, piece + (i + 1 < text.pieces.size() ? 2 : 1));
+        if (piece->words.starts_with("Recall ") && !recalled_.insert(piece->words).second)
+          text.pieces.erase(piece, piece + (i + 1 < text.pieces.size() ? 2 : 1));
       }
       for (Text::Piece& piece : text.pieces) {
-        if (piece.kind == Text::Piece::Kind::lemma) piece = {Text::Piece::Kind::words, numbers.contains(piece.words) ? numbers[piece.words] : "an earlier result"};
+        if (piece.kind == Text::Piece::Kind::lemma)
+          piece = {Text::Piece::Kind::words,
+                   numbers.contains(piece.words) ? numbers[piece.words] : "an earlier result"};
       }
     });
     Blocks mentions = blocks;
@@ -180,13 +225,16 @@ class Assembly {
     if (!all.empty() && all[0].kind == Block::Kind::display) all.insert(all.begin(), paragraph("We write"));
     if (!all.empty()) all[0].label = "Definitions.";
     append(all, blocks);
-    if (is_whole) append(solution_.hints, later_hints_.size() > 2 ? Texts(later_hints_.end() - 2, later_hints_.end()) : later_hints_);
+    if (is_whole)
+      append(solution_.hints,
+             later_hints_.size() > 2 ? Texts(later_hints_.end() - 2, later_hints_.end()) : later_hints_);
     return all;
   }
 
  private:
   // A proof may assume a lemma that its written form does without. What is left to the solver may need any.
-  static void gather_cited(Author::Chapter& chapter, const SpecResult& results, const ClaimResult& result, std::vector<const ClaimResult*>& lemmas) {
+  static void gather_cited(Author::Chapter& chapter, const SpecResult& results, const ClaimResult& result,
+                           std::vector<const ClaimResult*>& lemmas) {
     if (!result.finding.derivation) return;
     Blocks steps = chapter.argument_for(results, result).steps;
     std::set<std::string> names;
@@ -198,27 +246,36 @@ class Assembly {
     });
     for (const ClaimResult& lemma : results.claims) {
       const std::string& name = results.spec->claims[lemma.claim].name;
-      if (!is_in(name, result.finding.derivation->use.lemmas) || (!needs_all && !names.contains(name)) || is_in(&lemma, lemmas)) continue;
+      if (!is_in(name, result.finding.derivation->use.lemmas) || (!needs_all && !names.contains(name)) ||
+          is_in(&lemma, lemmas))
+        continue;
       gather_cited(chapter, results, lemma, lemmas);
       lemmas.push_back(&lemma);
     }
   }
 
   static Blocks labelled(Blocks blocks, const Text& label) {
-    if (blocks[0].kind != Block::Kind::paragraph || !blocks[0].label.empty()) blocks.insert(blocks.begin(), paragraph({}));
+    if (blocks[0].kind != Block::Kind::paragraph || !blocks[0].label.empty())
+      blocks.insert(blocks.begin(), paragraph({}));
     blocks[0].label = label;
     write(blocks, "∎");
     return blocks;
   }
 
-  Blocks proof_of(Author::Chapter& chapter, const SpecResult& results, const ClaimResult& result, const std::set<std::string>& known) {
+  Blocks proof_of(Author::Chapter& chapter, const SpecResult& results, const ClaimResult& result,
+                  const std::set<std::string>& known) {
     const model::Claim& claim = results.spec->claims[result.claim];
     if (result.parts.empty()) {
       const Argument& argument = chapter.argument_for(results, result);
       // An invariant or a strategy is more of an idea than the bounds that help it along.
-      const int rank = argument.hints.empty() ? 0 : is_about_a_change(claim.form) || row_of(claim.form).about >= model::FormRow::About::results ? 3 : claim.form == Form::terminates ? 1 : 2;
+      const int rank =
+          argument.hints.empty()                                                                        ? 0
+          : is_about_a_change(claim.form) || row_of(claim.form).about >= model::FormRow::About::results ? 3
+          : claim.form == Form::terminates                                                              ? 1
+                                                                                                        : 2;
       if (!argument.idea.empty() && rank >= rank_) {
-        if (rank > rank_ || !is_about_a_change(claim.form) || ideas_.size() > 1 || claim.restriction) ideas_.clear();
+        if (rank > rank_ || !is_about_a_change(claim.form) || ideas_.size() > 1 || claim.restriction)
+          ideas_.clear();
         ideas_.push_back(argument.idea);
         solution_.hints = argument.hints;
         rank_ = rank;
@@ -234,10 +291,13 @@ class Assembly {
       const Pen pen = author_.chapter_for(part.result.spec).pen();
       const Blocks steps = section(part.result, *found, known, false);
       const Text said = statement_of(pen, part.result.spec->claims[found->claim]);
-      blocks.push_back(paragraph(is_refuted ? "It would follow that " + said + ", but that is false." : capitalised(said) + ".", "Part " + std::to_string(++number) + "."));
+      blocks.push_back(paragraph(
+          is_refuted ? "It would follow that " + said + ", but that is false." : capitalised(said) + ".",
+          "Part " + std::to_string(++number) + "."));
       append(blocks, steps);
     }
-    blocks.push_back(paragraph(is_refuted ? "So the claim is false." : "Together the parts prove the claim."));
+    blocks.push_back(
+        paragraph(is_refuted ? "So the claim is false." : "Together the parts prove the claim."));
     return blocks;
   }
 
@@ -267,7 +327,8 @@ std::optional<Solution> Author::solution_of(const SpecResult& results, const Cla
   std::set<std::string> known;
   const auto add_definitions = [&](Blocks& blocks) {
     const Blocks definitions = definitions_in(pen, blocks, known);
-    if (!definitions.empty() && definitions[0].kind == Block::Kind::display) blocks.push_back(paragraph("Here"));
+    if (!definitions.empty() && definitions[0].kind == Block::Kind::display)
+      blocks.push_back(paragraph("Here"));
     append(blocks, definitions);
   };
   add_definitions(solution.rules);
@@ -276,20 +337,36 @@ std::optional<Solution> Author::solution_of(const SpecResult& results, const Cla
   Texts settings;
   for (const model::Setting& setting : results.settings) {
     const model::Parameter& parameter = results.spec->parameters[setting.parameter];
-    const auto value = [&](const model::Value& each) { return model::describe(*results.spec, parameter.domain->type, each); };
-    settings.emplace_back(parameter.name + (setting.items ? " = " + value(*setting.items) : setting.low == setting.high ? " = " + value(setting.low) : " from " + value(setting.low) + " to " + value(setting.high)));
+    const auto value = [&](const model::Value& each) {
+      return model::describe(*results.spec, parameter.domain->type, each);
+    };
+    settings.emplace_back(parameter.name +
+                          (setting.items ? " = " + value(*setting.items)
+                           : setting.low == setting.high
+                               ? " = " + value(setting.low)
+                               : " from " + value(setting.low) + " to " + value(setting.high)));
   }
-  const Text statement = (settings.empty() ? Text() : "for " + listed(settings) + ", ") + statement_of(pen, claim);
-  solution.task = {paragraph((is_refuted ? "Is it true that " + statement + "?" : "Show that " + statement + "."), "Problem.")};
-  if (claim.form == Form::line && result.finding.verdict == Verdict::proved && !result.finding.derivation) write(solution.task, "The moves are: " + script_in_words(pen, claim.line) + ".");
-  if (claim.strategy && is_refuted) append(solution.task, strategy_in_words(pen, results.spec->strategies[*claim.strategy]));
+  const Text statement =
+      (settings.empty() ? Text() : "for " + listed(settings) + ", ") + statement_of(pen, claim);
+  solution.task = {paragraph(
+      (is_refuted ? "Is it true that " + statement + "?" : "Show that " + statement + "."), "Problem.")};
+  if (claim.form == Form::line && result.finding.verdict == Verdict::proved && !result.finding.derivation)
+    write(solution.task, "The moves are: " + script_in_words(pen, claim.line) + ".");
+  if (claim.strategy && is_refuted)
+    append(solution.task, strategy_in_words(pen, results.spec->strategies[*claim.strategy]));
   add_definitions(solution.task);
   const Blocks section = assembly.section(results, result, known, true);
-  const bool compares = !is_refuted && assembly.turns_on_a_quantity() && (is_about_states(claim.form) || claim.form == Form::finally);
-  const Text comparison = !compares ? "" : claim.form == Form::never ? " The start and the position in question have values that do not allow one to lead to the other." : " Its value at the start then tells us about every later position.";
+  const bool compares = !is_refuted && assembly.turns_on_a_quantity() &&
+                        (is_about_states(claim.form) || claim.form == Form::finally);
+  const Text comparison = !compares ? ""
+                          : claim.form == Form::never
+                              ? " Then compare the start with the position in question."
+                              : " Its value at the start then tells us about every later position.";
   if (!assembly.idea().empty()) solution.body.push_back(paragraph(assembly.idea() + comparison, "Idea."));
   append(solution.body, section);
-  solution.body.push_back(paragraph(is_refuted ? "No: it is false that " + statement + "." : capitalised(statement) + ".", result.answer.empty() ? "Conclusion." : "Answer."));
+  solution.body.push_back(
+      paragraph(is_refuted ? "No: it is false that " + statement + "." : capitalised(statement) + ".",
+                result.answer.empty() ? "Conclusion." : "Answer."));
   return solution;
 }
 

@@ -16,7 +16,8 @@ class Author {
   ~Author();
 
   // None for a claim that is neither proved nor refuted.
-  std::optional<Solution> solution_of(const evidence::SpecResult& results, const evidence::ClaimResult& result);
+  std::optional<Solution> solution_of(const evidence::SpecResult& results,
+                                      const evidence::ClaimResult& result);
 
   class Chapter;
 
@@ -27,8 +28,9 @@ class Author {
   friend class Assembly;
 };
 
-// In a document with several solutions, a claim that is argued as a lemma of a later one needs none of its own.
-// This gives that later one, or null.
-const evidence::ClaimResult* user_of(const evidence::SpecResult& results, const evidence::ClaimResult& result);
+// In a document with several solutions, a claim that is argued as a lemma of a later one needs none of its
+// own. This gives that later one, or null.
+const evidence::ClaimResult* user_of(const evidence::SpecResult& results,
+                                     const evidence::ClaimResult& result);
 
 }  // namespace pagoda::solution

@@ -6,7 +6,8 @@ namespace pagoda::solution {
 namespace {
 
 void visit_names(const Math& math, const std::function<void(const std::string&)>& visit) {
-  if (math.kind != Math::Kind::word && math.kind != Math::Kind::number && !math.text.empty()) visit(math.text);
+  if (math.kind != Math::Kind::word && math.kind != Math::Kind::number && !math.text.empty())
+    visit(math.text);
   for (const Math& part : math.parts) visit_names(part, visit);
 }
 

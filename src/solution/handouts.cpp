@@ -12,26 +12,33 @@ bool Handouts::is_asked(const SpecResult& results, const ClaimResult& result) co
 
 bool Handouts::is_wanted(const SpecResult& results, const ClaimResult& result) const {
   const model::Claim& claim = results.spec->claims[result.claim];
-  const bool is_settled = result.finding.verdict == model::Verdict::proved || result.finding.verdict == model::Verdict::refuted;
+  const bool is_settled =
+      result.finding.verdict == model::Verdict::proved || result.finding.verdict == model::Verdict::refuted;
   if (!is_settled || result.skipped) return false;
-  return is_asked(results, result) || (asked_.empty() && claim.form != model::Form::well_formed && !result.discovered && !claim.is_imported);
+  return is_asked(results, result) || (asked_.empty() && claim.form != model::Form::well_formed &&
+                                       !result.discovered && !claim.is_imported);
 }
 
 bool Handouts::stands_alone(const SpecResult& results, const ClaimResult& result) const {
   return is_wanted(results, result) && (is_asked(results, result) || !user_of(results, result));
 }
 
-report::Lines Handouts::text(const SpecResult& results, const ClaimResult& result, const report::Style& style) {
+report::Lines Handouts::text(const SpecResult& results, const ClaimResult& result,
+                             const report::Style& style) {
   if (stands_alone(results, result)) {
-    const auto first = std::ranges::find_if(results.claims, [&](const ClaimResult& each) { return stands_alone(results, each); });
+    const auto first = std::ranges::find_if(
+        results.claims, [&](const ClaimResult& each) { return stands_alone(results, each); });
     return terminal_lines(*author_.solution_of(results, result), &*first == &result, style);
   }
   const ClaimResult* user = user_of(results, result);
   if (!user || !is_wanted(results, *user)) return {};
-  return report::wrapped(report::printable("This is a lemma in the solution of " + results.spec->claims[user->claim].name + "."), style.width);
+  return report::wrapped(
+      report::printable("This is a lemma in the solution of " + results.spec->claims[user->claim].name + "."),
+      style.width);
 }
 
-void Handouts::html(const report::html::Element& parent, const SpecResult& results, const ClaimResult& result) {
+void Handouts::html(const report::html::Element& parent, const SpecResult& results,
+                    const ClaimResult& result) {
   if (is_wanted(results, result)) add_html(parent, *author_.solution_of(results, result));
 }
 

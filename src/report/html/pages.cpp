@@ -129,8 +129,8 @@ void add_answer(const Element& card, const evidence::SpecResult& spec, const evi
   }
 }
 
-void add_evidence(const Element& card, const evidence::SpecResult& spec,
-                  const evidence::ClaimResult& result, const SolutionWriter& add_working) {
+void add_evidence(const Element& card, const evidence::SpecResult& spec, const evidence::ClaimResult& result,
+                  const SolutionWriter& add_working) {
   const model::Claim& claim = claim_of(spec, result);
   const evidence::Finding& finding = result.finding;
   const Quantities quantities = with_standing_quantities(*spec.spec, quantities_of(*spec.spec, claim));
@@ -158,8 +158,8 @@ void add_evidence(const Element& card, const evidence::SpecResult& spec,
   }
 }
 
-void add_claim(const Element& section, const evidence::SpecResult& spec,
-               const evidence::ClaimResult& result, const SolutionWriter& add_working) {
+void add_claim(const Element& section, const evidence::SpecResult& spec, const evidence::ClaimResult& result,
+               const SolutionWriter& add_working) {
   const model::Claim& claim = claim_of(spec, result);
   const bool met = standing_in(spec, result) == evidence::Standing::met;
   const Element card = section.add("details", "claim " + verdict_of(result) + (met ? "" : " unmet"));

@@ -19,6 +19,8 @@ Argument argue_induction(Desk& desk);
 Argument argue_lemma(Desk& desk);
 // Names the sums in it, so that a calculation can refer to them. Returns it simplified.
 ExprPtr with_sums_named(Desk& desk, const ExprPtr& expr);
+// That it holds in every position, since it holds after any `depth` in a row in which it does.
+Blocks by_induction(Desk& desk, const ExprPtr& condition, int depth);
 // That a condition holds in a scene from the start.
 Blocks holds_at_start(Scene scene, const ExprPtr& condition);
 
@@ -36,7 +38,8 @@ Argument argue_grundy(Desk& desk);
 Argument argue_known_result(Desk& desk);
 Argument argue_stealing(Desk& desk);
 Argument argue_strategy(Desk& desk);
-// For `losing iff` in an impartial game: each move from a lost position has an answer that lowers the measure.
+// For `losing iff` in an impartial game: each move from a lost position has an answer that lowers the
+// measure.
 Blocks rounds_between_lost_positions(Desk& desk);
 Blocks strategy_in_words(const Pen& pen, const model::Strategy& strategy);
 
@@ -80,7 +83,10 @@ Blocks weights_shown(const Desk& desk);
 // A small play, with the values of the quantities on which the argument turns.
 Blocks example_for(const Desk& desk, const Exprs& watched);
 
-// problem.cpp: the spec in words.
+// problem.cpp and statements.cpp: the spec in words.
+
+// As the spec has it, but with the names that the solution has given to its sums. Empty for null.
+Text tidy(const Pen& pen, const ExprPtr& expr);
 Blocks rules_of(const Pen& pen, const model::Spec& spec);
 Text statement_of(const Pen& pen, const model::Claim& claim);
 // The defs and constants that the blocks use and `known` lacks, which it then has.

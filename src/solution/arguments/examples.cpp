@@ -13,7 +13,9 @@ constexpr size_t moves_of_an_example = 8;
 constexpr size_t moves_on_boards = 3;
 
 Text readings_of(const std::vector<report::Reading>& readings) {
-  return joined(mapped(readings, [](const report::Reading& each) { return Text(each.name + " = " + each.text); }), ", ");
+  return joined(
+      mapped(readings, [](const report::Reading& each) { return Text(each.name + " = " + each.text); }),
+      ", ");
 }
 
 }  // namespace
@@ -21,30 +23,40 @@ Text readings_of(const std::vector<report::Reading>& readings) {
 Blocks play_shown(const Desk& desk, const evidence::Trace& play, const Exprs& watched) {
   if (play.steps.empty()) return {};
   Exprs shown = watched;
-  std::erase_if(shown, [](const ExprPtr& each) { return each->op == Op::variable && each->operands.empty(); });
+  std::erase_if(shown,
+                [](const ExprPtr& each) { return each->op == Op::variable && each->operands.empty(); });
   report::Quantities quantities;
   for (const ExprPtr& each : shown) quantities.push_back({std::to_string(quantities.size()), each});
-  const report::Storyboard story = report::storyboard_of(desk.algebra().shared_spec(), play, quantities, most_frames_shown);
+  const report::Storyboard story =
+      report::storyboard_of(desk.algebra().shared_spec(), play, quantities, most_frames_shown);
   if (story.frames.empty()) return {};
-  const bool has_boards = std::ranges::any_of(story.frames[0].picture.grids, [](const report::Grid& grid) { return !grid.rows.empty(); });
+  const bool has_boards = std::ranges::any_of(story.frames[0].picture.grids,
+                                              [](const report::Grid& grid) { return !grid.rows.empty(); });
   std::vector<Texts> rows{{"", "move", has_boards ? "" : "position"}};
   for (const ExprPtr& each : shown) rows[0].push_back(desk.text(each));
   Block boards{.kind = Block::Kind::boards};
   for (const report::Frame& frame : story.frames) {
     const report::Picture& picture = frame.picture;
     const std::string move = (frame.mover.empty() || frame.step == 0 ? "" : frame.mover + ": ") + frame.move;
-    Texts& row = rows.emplace_back(Texts{std::to_string(frame.step), move, has_boards ? readings_of(picture.variables) : report::one_line(picture)});
-    for (size_t i = 0; i < shown.size() && i < picture.quantities.size(); ++i) row.emplace_back(picture.quantities[i].text);
-    const bool is_drawn = story.frames.size() <= most_boards_shown || frame.step == 0 || &frame == &story.frames.back();
-    for (const report::Grid& grid : has_boards && is_drawn ? picture.grids : std::vector<report::Grid>())
-      boards.boards.push_back({(frame.step == 0 ? "start" : "after move " + std::to_string(frame.step)) + (picture.grids.size() > 1 ? ": " + grid.name : ""), grid});
+    Texts& row =
+        rows.emplace_back(Texts{std::to_string(frame.step), move,
+                                has_boards ? readings_of(picture.variables) : report::one_line(picture)});
+    for (size_t i = 0; i < shown.size() && i < picture.quantities.size(); ++i)
+      row.emplace_back(picture.quantities[i].text);
+    const bool is_drawn =
+        story.frames.size() <= most_boards_shown || frame.step == 0 || &frame == &story.frames.back();
+    for (const report::Grid& grid : has_boards&& is_drawn ? picture.grids : std::vector<report::Grid>())
+      boards.boards.push_back({(frame.step == 0 ? "start" : "after move " + std::to_string(frame.step)) +
+                                   (picture.grids.size() > 1 ? ": " + grid.name : ""),
+                               grid});
   }
   if (std::ranges::all_of(rows, [](const Texts& row) { return row[2].empty(); })) {
     for (Texts& row : rows) row.erase(row.begin() + 2);
   }
   Blocks blocks{table(rows)};
   if (has_boards) blocks.push_back(boards);
-  if (story.frames.size() < play.steps.size()) write(blocks, "The moves in the middle are left out here; --json lists them.");
+  if (story.frames.size() < play.steps.size())
+    write(blocks, "The moves in the middle are left out here; --json lists them.");
   write(blocks, story.ending);
   return blocks;
 }
@@ -53,20 +65,27 @@ Blocks weights_shown(const Desk& desk) {
   const auto weighting = report::weighting_of(desk.results(), desk.claim());
   if (!weighting) return {};
   const std::vector<model::InstancePtr> instances = report::sample_instances(desk.results(), desk.claim());
-  const std::string sizes = instances.empty() ? "" : report::with_parameters(desk.spec(), instances[0]->parameters);
+  const std::string sizes =
+      instances.empty() ? "" : report::with_parameters(desk.spec(), instances[0]->parameters);
   const bool is_residue = desk.algebra().simplified(desk.claim().subject)->op == Op::modulo;
-  return {{.kind = Block::Kind::boards, .boards = {{(is_residue ? "the weights as remainders" : "the weights") + sizes, weighting->grid, true}}}};
+  return {{.kind = Block::Kind::boards,
+           .boards = {
+               {(is_residue ? "the weights as remainders" : "the weights") + sizes, weighting->grid, true}}}};
 }
 
 Blocks example_for(const Desk& desk, const Exprs& watched) {
   std::optional<evidence::Trace> play = report::sample_play(desk.results(), desk.claim());
   if (!play) return {};
-  const bool has_boards = std::ranges::any_of(desk.spec().variables, [](const model::Variable& each) { return each.indices.size() > 1; });
+  const bool has_boards = std::ranges::any_of(
+      desk.spec().variables, [](const model::Variable& each) { return each.indices.size() > 1; });
   const size_t length = has_boards ? moves_on_boards : moves_of_an_example;
   const bool is_cut = play->steps.size() > length + 1;
   if (is_cut) play->steps.resize(length + 1);
   const bool follows = desk.claim().strategy || desk.claim().hints.strategy;
-  Blocks blocks{paragraph((is_cut ? "Here is the beginning of one play" : "Here is one play") + report::with_parameters(desk.spec(), play->parameters) + (follows ? ", by the strategy." : "."), "Example.")};
+  Blocks blocks{paragraph((is_cut ? "Here is the beginning of one play" : "Here is one play") +
+                              report::with_parameters(desk.spec(), play->parameters) +
+                              (follows ? ", by the strategy." : "."),
+                          "Example.")};
   append(blocks, play_shown(desk, *play, watched));
   return blocks;
 }

@@ -24,7 +24,8 @@ void label(Graph& graph) {
       spend(0.1 * static_cast<Work>(node.moves.size()));
       int best = -1;
       for (const auto& [action, next] : node.moves)
-        best = std::max(best, graph.nodes[next].plies < plies ? worth_of(node, graph.nodes[next], has_turns(graph)) : 0);
+        best = std::max(
+            best, graph.nodes[next].plies < plies ? worth_of(node, graph.nodes[next], has_turns(graph)) : 0);
       if (best == 0) continue;
       node.outcome = best > 0 ? Outcome::win : Outcome::loss;
       node.plies = plies;
@@ -35,7 +36,8 @@ void label(Graph& graph) {
 
 }  // namespace
 
-std::optional<Graph> graph_of(const model::InstancePtr& instance, const model::Claim& claim, bool keeps_turn, const Deadline& deadline) {
+std::optional<Graph> graph_of(const model::InstancePtr& instance, const model::Claim& claim, bool keeps_turn,
+                              const Deadline& deadline) {
   const model::Spec& spec = *instance->spec;
   model::Interpreter interpreter(instance, deadline);
   Graph graph{instance, {}};

@@ -19,10 +19,13 @@ Blocks plans_in_words(const Desk& desk, const model::Script& script) {
   for (const size_t index : model::repertoire_of(desk.spec(), script).plans) {
     const model::Plan& plan = desk.spec().plans[index];
     const Pen pen = desk.with(plan.arguments).with({plan.moves});
-    const Math call = call_math(plan.name, mapped(plan.arguments, [&](const Binder& each) { return pen.math(local(each)); }));
+    const Math call = call_math(
+        plan.name, mapped(plan.arguments, [&](const Binder& each) { return pen.math(local(each)); }));
     Blocks body{paragraph(capitalised(script_in_words(pen, plan.body)) + ".")};
     if (plan.needs) write(body, pen.say("It is used where {}.", desk.algebra().tidied(plan.needs)));
-    if (!plan.gives.empty()) write(body, pen.say("Afterwards {}, where “start” refers to the position in which it began.", desk.algebra().tidied(all_of(plan.gives))));
+    if (!plan.gives.empty())
+      write(body, pen.say("Afterwards {}, where “start” refers to the position in which it began.",
+                          desk.algebra().tidied(all_of(plan.gives))));
     blocks.push_back(item(pen.say("The routine {}.", call), body));
   }
   blocks.push_back(paragraph("The construction is: " + script_in_words(desk, script) + "."));
@@ -37,8 +40,12 @@ class Walk {
     if (++walked_ > most_steps_walked) return std::nullopt;
     const Step& step = script[0];
     const Desk& desk = scene.desk();
-    const auto here = [&](const ExprPtr& expr) { return scene.resolved(scene.algebra().substituted(scene.after(expr), locals)); };
-    const Rest onwards = [&, locals](const Scene& next) { return follow(next, script.subspan(1), locals, rest); };
+    const auto here = [&](const ExprPtr& expr) {
+      return scene.resolved(scene.algebra().substituted(scene.after(expr), locals));
+    };
+    const Rest onwards = [&, locals](const Scene& next) {
+      return follow(next, script.subspan(1), locals, rest);
+    };
     switch (step.kind) {
       case Step::Kind::let:
         locals[step.binder.slot] = here(step.value);
@@ -50,15 +57,22 @@ class Walk {
       }
       case Step::Kind::branch: {
         const ExprPtr test = here(step.value);
-        if (const auto taken = scene.decide(test); taken && scene.check(*taken ? test : negation(test))) return follow(scene, *taken ? step.body : step.otherwise, locals, onwards);
-        const Steps yes = follow(scene.assuming(test), step.body, locals, onwards), no = yes ? follow(scene.assuming(negation(test)), step.otherwise, locals, onwards) : yes;
-        return no ? Steps({item(desk.say("If {}:", test), *yes), item(desk.say("If {}:", negation(test)), *no)}) : no;
+        if (const auto taken = scene.decide(test); taken && scene.check(*taken ? test : negation(test)))
+          return follow(scene, *taken ? step.body : step.otherwise, locals, onwards);
+        const Steps yes = follow(scene.assuming(test), step.body, locals, onwards),
+                    no = yes ? follow(scene.assuming(negation(test)), step.otherwise, locals, onwards) : yes;
+        return no ? Steps(
+                        {item(desk.say("If {}:", test), *yes), item(desk.say("If {}:", negation(test)), *no)})
+                  : no;
       }
       case Step::Kind::move: {
         const Exprs arguments = mapped(step.arguments, here);
-        const Steps legality = scene.can_make(step.callee, arguments) ? argue(scene, scene.effect_of(step.callee, arguments).legal) : std::nullopt;
+        const Steps legality = scene.can_make(step.callee, arguments)
+                                   ? argue(scene, scene.effect_of(step.callee, arguments).legal)
+                                   : std::nullopt;
         if (!legality) return legality;
-        Blocks blocks{paragraph("The move " + desk.move(step.callee, arguments) + (legality->empty() ? " is legal." : " is legal:"))};
+        Blocks blocks{paragraph("The move " + desk.move(step.callee, arguments) +
+                                (legality->empty() ? " is legal." : " is legal:"))};
         write(blocks, *legality);
         scene.make(step.callee, arguments);
         return then(blocks, onwards(scene));
@@ -66,8 +80,11 @@ class Walk {
       case Step::Kind::loop:
       case Step::Kind::repeat: break;
     }
-    const bool has_old_values = std::ranges::any_of(locals, [](const auto& each) { return reads_state(each.second); });
-    return has_old_values || (step.keeping && reads(step.keeping, {step.moves})) ? std::nullopt : loop(scene, step, locals, onwards);
+    const bool has_old_values =
+        std::ranges::any_of(locals, [](const auto& each) { return reads_state(each.second); });
+    return has_old_values || (step.keeping && reads(step.keeping, {step.moves}))
+               ? std::nullopt
+               : loop(scene, step, locals, onwards);
   }
 
  private:
@@ -77,12 +94,17 @@ class Walk {
   }
 
   // That each variable moves on by the same amount in each round; null if the rounds are not so simple.
-  static ExprPtr guess(const Scene& scene, const Step& loop, const Substitution& locals, const ExprPtr& rounds) {
+  static ExprPtr guess(const Scene& scene, const Step& loop, const Substitution& locals,
+                       const ExprPtr& rounds) {
     Algebra& algebra = scene.algebra();
     Position next{.turn = scene.position().turn};
     for (const Step& step : loop.body) {
       if (step.kind != Step::Kind::move) return nullptr;
-      next = play(algebra, next, step.callee, mapped(step.arguments, [&](auto& each) { return algebra.substituted(value_at(algebra, next, each), locals); })).next;
+      next =
+          play(algebra, next, step.callee,
+               mapped(step.arguments,
+                      [&](auto& each) { return algebra.substituted(value_at(algebra, next, each), locals); }))
+              .next;
     }
     Exprs equations;
     for (size_t i = 0; i < algebra.spec().variables.size(); ++i) {
@@ -98,31 +120,46 @@ class Walk {
   Steps loop(const Scene& scene, const Step& step, Substitution locals, const Rest& onwards) {
     Algebra& algebra = scene.algebra();
     const Desk& desk = scene.desk();
-    const auto given = [&](const ExprPtr& expr) { return algebra.simplified(algebra.substituted(expr, locals)); };
+    const auto given = [&](const ExprPtr& expr) {
+      return algebra.simplified(algebra.substituted(expr, locals));
+    };
     const bool is_counted = step.kind == Step::Kind::loop;
     if (is_counted && (!step.binder.domain->low || !step.binder.domain->high)) return std::nullopt;
     const auto bound = [&](const ExprPtr& end) { return scene.resolved(given(scene.after(end))); };
-    const ExprPtr low = is_counted ? bound(step.binder.domain->low) : number(0), high = is_counted ? bound(step.binder.domain->high) : number(0);
-    const ExprPtr kept = step.keeping ? given(step.keeping) : is_counted ? guess(scene, step, locals, local(step.binder) - low) : truth(true);
-    if (!kept || reads_state(low) || reads_state(high) || !scene.check(at_most(low, high + number(1)))) return std::nullopt;
-    const auto kept_at = [&](const ExprPtr& round) { return is_counted ? algebra.instance(kept, {step.binder}, {expanded(round)}) : kept; };
+    const ExprPtr low = is_counted ? bound(step.binder.domain->low) : number(0),
+                  high = is_counted ? bound(step.binder.domain->high) : number(0);
+    const ExprPtr kept = step.keeping ? given(step.keeping)
+                         : is_counted ? guess(scene, step, locals, local(step.binder) - low)
+                                      : truth(true);
+    if (!kept || reads_state(low) || reads_state(high) || !scene.check(at_most(low, high + number(1))))
+      return std::nullopt;
+    const auto kept_at = [&](const ExprPtr& round) {
+      return is_counted ? algebra.instance(kept, {step.binder}, {expanded(round)}) : kept;
+    };
     Scene inside = scene.later(), outside = scene.later();
     ExprPtr round = number(0);
-    if (is_counted) locals[step.binder.slot] = round = local(inside.fix({algebra.fresh(step.binder.name, elaborate::range_domain(low, high, {}))})[0]);
+    if (is_counted)
+      locals[step.binder.slot] = round =
+          local(inside.fix({algebra.fresh(step.binder.name, elaborate::range_domain(low, high, {}))})[0]);
     inside.assume(all_of({kept_at(round), is_counted ? nullptr : given(step.value)}));
     outside.assume(all_of({kept_at(high + number(1)), is_counted ? nullptr : negation(given(step.value))}));
     const Steps first = argue_after(scene, kept_at(low), "it holds at first");
     const Steps each = !first ? first : follow(inside, step.body, locals, [&](const Scene& done) -> Steps {
       Blocks blocks;
       write(blocks, new_values(done, kept));
-      const Steps next = then(blocks, argue_after(done, kept_at(round + number(1)), "it holds for the next round"));
+      const Steps next =
+          then(blocks, argue_after(done, kept_at(round + number(1)), "it holds for the next round"));
       return !next || is_counted ? next : then(*next, measure_falls(done, mapped(step.measure, given)));
     });
     if (!each) return each;
-    Blocks blocks{paragraph(is_counted ? desk.say("We show by induction that {} before the round for {}.", kept_at(round), round) : desk.say("We show by induction that {} before each round.", kept)),
+    Blocks blocks{paragraph(is_counted ? desk.say("We show by induction that {} before the round for {}.",
+                                                  kept_at(round), round)
+                                       : desk.say("We show by induction that {} before each round.", kept)),
                   item("At first.", *first), item("A round.", *each)};
     if (!is_counted) write(blocks, why_it_cannot_fall_for_ever(step.measure));
-    write(blocks, desk.say("So after the last round {}.", all_of({kept_at(high + number(1)), is_counted ? nullptr : negation(given(step.value))})));
+    write(blocks,
+          desk.say("So after the last round {}.",
+                   all_of({kept_at(high + number(1)), is_counted ? nullptr : negation(given(step.value))})));
     return then(blocks, onwards(outside));
   }
 
@@ -133,17 +170,22 @@ Blocks construction(Desk& desk, const model::Script& script) {
   const model::Claim& claim = desk.claim();
   Blocks blocks = plans_in_words(desk, script);
   const ExprPtr goal = with_sums_named(desk, all_of({claim.subject}));
-  write(blocks, or_else_solver("each step is legal, that each routine and loop does what is said of it, and that the play ends as claimed,", [&] {
-    Scene scene = Scene::at_start(desk);
-    scene.assume(scene.before(all_of({claim.from, claim.exactly_when})));
-    return Walk().follow(scene, script, {}, [&](const Scene& done) -> Steps {
-      Blocks last;
-      write(last, new_values(done, goal));
-      const Steps steps = done.position().values.empty() && done.position().stores.empty() ? argue(done, done.before(goal)) : argue_after(done, goal, "the goal is met");
-      if (steps) write(last, *steps);
-      return steps ? Steps(last) : steps;
-    });
-  }));
+  write(blocks, or_else_solver("each step is legal, that each routine and loop does what is said of it, and "
+                               "that the play ends as claimed,",
+                               [&] {
+                                 Scene scene = Scene::at_start(desk);
+                                 scene.assume(scene.before(all_of({claim.from, claim.exactly_when})));
+                                 return Walk().follow(scene, script, {}, [&](const Scene& done) -> Steps {
+                                   Blocks last;
+                                   write(last, new_values(done, goal));
+                                   const Steps steps =
+                                       done.position().values.empty() && done.position().stores.empty()
+                                           ? argue(done, done.before(goal))
+                                           : argue_after(done, goal, "the goal is met");
+                                   if (steps) write(last, *steps);
+                                   return steps ? Steps(last) : steps;
+                                 });
+                               }));
   return blocks;
 }
 
@@ -159,30 +201,39 @@ Gauge gauge_of(Desk& desk, const std::string& use) {
   const std::string stride = words.value("stride").value_or(desk.arguments().value("stride").value_or("1"));
   if (const auto value = Number::parse(stride)) gauge.stride = number(*value);
   for (size_t i = 0; i < desk.spec().parameters.size(); ++i) {
-    if (desk.spec().parameters[i].name == stride) gauge.stride = elaborate::make_reference(Op::parameter, elaborate::int_type, i, {}, {});
+    if (desk.spec().parameters[i].name == stride)
+      gauge.stride = elaborate::make_reference(Op::parameter, elaborate::int_type, i, {}, {});
   }
   if (!words.value("quantity")) return {measure_of(desk), gauge.stride};
-  const std::vector<rules::Quantity> quantities = rules::quantities_in(*desk.results().spec, rules::claim_named_in(desk.context(), words));
-  const ExprPtr quantity = with_sums_named(desk, quantities.at(static_cast<size_t>(words.number("quantity", 0, 0, INT_MAX))).expr);
+  const std::vector<rules::Quantity> quantities =
+      rules::quantities_in(*desk.results().spec, rules::claim_named_in(desk.context(), words));
+  const ExprPtr quantity =
+      with_sums_named(desk, quantities.at(static_cast<size_t>(words.number("quantity", 0, 0, INT_MAX))).expr);
   gauge.measure = {words.has("rising") ? -quantity : quantity};
   return gauge;
 }
 
 // What the distance has lost since the start.
-ExprPtr progress_of(const Scene& scene, const ExprPtr& distance) { return shortest(scene.before(apply(Op::start, {distance})) - distance); }
+ExprPtr progress_of(const Scene& scene, const ExprPtr& distance) {
+  return shortest(scene.before(apply(Op::start, {distance})) - distance);
+}
 
 Blocks has_a_floor(const Scene& scene, const ExprPtr& goal, const Gauge& gauge) {
   const Desk& desk = scene.desk();
   const ExprPtr& distance = gauge.measure[0];
   if (desk.claim().count) {
     const ExprPtr room = less(progress_of(scene, distance), scene.before(gauge.stride * desk.claim().count));
-    Blocks blocks{paragraph(desk.say("Each such move lowers {} by at least {}. So fewer than {} have been made, provided that {}.", distance, gauge.stride, scene.before(desk.claim().count), room))};
+    Blocks blocks{paragraph(desk.say(
+        "Each such move lowers {} by at least {}. So fewer than {} have been made, provided that {}.",
+        distance, gauge.stride, scene.before(desk.claim().count), room))};
     write(blocks, or_else_solver("this holds", [&] { return argue(scene, room); }));
     return blocks;
   }
   return or_else_solver("the distance is bounded below", [&]() -> Steps {
     Exprs floors{number(0)};
-    for (const ExprPtr& part : parts_of(goal, [](auto& each) { return model::is_number(each->type) && !reads_state(each); })) append(floors, {-part, part});
+    for (const ExprPtr& part :
+         parts_of(goal, [](auto& each) { return model::is_number(each->type) && !reads_state(each); }))
+      append(floors, {-part, part});
     for (const ExprPtr& floor : floors) {
       if (Steps steps = argue(scene, at_most(floor, distance), false)) return steps;
     }
@@ -196,12 +247,15 @@ Blocks no_fewer_moves(Desk& desk, const ExprPtr& goal) {
     if (gauge.measure.size() != 1) return std::nullopt;
     const ExprPtr& distance = gauge.measure[0];
     Scene scene = Scene::anywhere(desk);
-    const ExprPtr count = scene.before(desk.claim().count), needed = less(expanded(gauge.stride * (count - number(1))), progress_of(scene, distance));
+    const ExprPtr count = scene.before(desk.claim().count),
+                  needed = less(expanded(gauge.stride * (count - number(1))), progress_of(scene, distance));
     Blocks blocks{paragraph(desk.say("No move lowers {} by more than {}:", distance, gauge.stride))};
     append(blocks, for_each_move(scene, distance, "this move does not", [&](const Scene& moved, const Turn&) {
-      return change_of(moved, distance, [&](const ExprPtr& change) { return at_most(-gauge.stride, change); });
-    }));
-    write(blocks, desk.say("Suppose that the goal is met. Then {} has lost {} in all.", distance, progress_of(scene, distance)));
+             return change_of(moved, distance,
+                              [&](const ExprPtr& change) { return at_most(-gauge.stride, change); });
+           }));
+    write(blocks, desk.say("Suppose that the goal is met. Then {} has lost {} in all.", distance,
+                           progress_of(scene, distance)));
     write(blocks, scene.assume(scene.before(goal)));
     const Steps steps = argue(scene, needed);
     if (!steps) return steps;
@@ -216,17 +270,27 @@ Blocks by_distance(Desk& desk, const ExprPtr& goal, const Gauge& gauge) {
   const bool is_number = measure.size() == 1 && model::is_number(measure[0]->type);
   const Rewrite gains = [&](const ExprPtr& change) { return at_most(change, -gauge.stride); };
   const model::Claim& claim = desk.claim();
-  const model::Strategy* strategy = claim.hints.strategy ? &desk.spec().strategies[*claim.hints.strategy] : nullptr;
+  const model::Strategy* strategy =
+      claim.hints.strategy ? &desk.spec().strategies[*claim.hints.strategy] : nullptr;
   Exprs kept{claim.hints.keeping};
   if (const rules::Arguments words = rules::words_in(desk.arguments().value("way").value_or("")); is_number) {
     const Scene anywhere = Scene::anywhere(desk);
-    const ExprPtr left = words.has("relative") && claim.count ? shortest(anywhere.before(gauge.stride * claim.count) - progress_of(anywhere, measure[0])) : measure[0];
-    append(kept, {words.has("floor") ? at_most(number(0), left) : nullptr, words.has("whole") ? equal(mod(left, gauge.stride), number(0)) : nullptr});
+    const ExprPtr left =
+        words.has("relative") && claim.count
+            ? shortest(anywhere.before(gauge.stride * claim.count) - progress_of(anywhere, measure[0]))
+            : measure[0];
+    append(kept, {words.has("floor") ? at_most(number(0), left) : nullptr,
+                  words.has("whole") ? equal(mod(left, gauge.stride), number(0)) : nullptr});
   }
   const ExprPtr keeping = with_sums_named(desk, all_of(kept));
-  const Text distance = listed(mapped(measure, [&](const ExprPtr& part) { return desk.text(part); }), "and then");
+  const Text distance =
+      listed(mapped(measure, [&](const ExprPtr& part) { return desk.text(part); }), "and then");
   Blocks blocks = strategy ? strategy_in_words(desk, *strategy) : Blocks();
-  write(blocks, "We show that until the goal is reached there is a move" + joined({measure.empty() ? Text() : " that lowers " + distance, is_true(keeping) ? Text() : desk.say(" that keeps {}", keeping)}, " and") + ".");
+  write(blocks, "We show that until the goal is reached there is a move" +
+                    joined({measure.empty() ? Text() : " that lowers " + distance,
+                            is_true(keeping) ? Text() : desk.say(" that keeps {}", keeping)},
+                           " and") +
+                    ".");
   Scene start = Scene::at_start(desk);
   start.assume(start.before(all_of({claim.exactly_when})));
   if (!is_true(keeping)) blocks.push_back(item("The start.", holds_at_start(start, keeping)));
@@ -234,18 +298,24 @@ Blocks by_distance(Desk& desk, const ExprPtr& goal, const Gauge& gauge) {
   Blocks step{paragraph(desk.say("Suppose that {}.", all_of({keeping, negation(goal)})))};
   write(step, scene.assume(scene.before(all_of({claim.exactly_when, keeping, negation(goal)}))));
   const auto condition = [&](const Position& there) {
-    return all_of({value_at(desk.algebra(), there, keeping), is_number ? gains(value_at(desk.algebra(), there, measure[0]) - measure[0]) : nullptr});
+    return all_of({value_at(desk.algebra(), there, keeping),
+                   is_number ? gains(value_at(desk.algebra(), there, measure[0]) - measure[0]) : nullptr});
   };
   const auto achieves = [&](const Scene& moved) -> Steps {
     Steps steps = is_true(keeping) ? Blocks() : argue_after(moved, keeping, "the condition is kept");
-    const Steps closer = !steps || measure.empty() ? steps : is_number ? change_of(moved, measure[0], gains) : measure_falls(moved, measure);
+    const Steps closer = !steps || measure.empty() ? steps
+                         : is_number               ? change_of(moved, measure[0], gains)
+                                                   : measure_falls(moved, measure);
     if (closer && !measure.empty()) write(*steps, *closer);
     return closer ? steps : closer;
   };
-  write(step, or_else_solver("there is such a move", [&] { return reply(scene, {condition, achieves, strategy}); }));
+  write(step, or_else_solver("there is such a move", [&] {
+          return reply(scene, {condition, achieves, strategy});
+        }));
   if (is_number) write(step, has_a_floor(scene, goal, gauge));
   blocks.push_back(item("A step.", step));
-  write(blocks, measure.empty() ? why_play_ends(desk) : Blocks{paragraph(why_it_cannot_fall_for_ever(measure))});
+  write(blocks,
+        measure.empty() ? why_play_ends(desk) : Blocks{paragraph(why_it_cannot_fall_for_ever(measure))});
   write(blocks, "So the goal is reached.");
   return blocks;
 }
@@ -253,8 +323,12 @@ Blocks by_distance(Desk& desk, const ExprPtr& goal, const Gauge& gauge) {
 }  // namespace
 
 Argument argue_line(Desk& desk) {
-  Argument argument{"We give the moves outright.", {"Try the smallest cases by hand, and look for a pattern that repeats."}, construction(desk, desk.claim().line)};
-  if (desk.claim().count) write(argument.steps, "That the moves add up to no more than the stated number is checked by the solver.");
+  Argument argument{"We give the moves outright.",
+                    {"Try the smallest cases by hand, and look for a pattern that repeats."},
+                    construction(desk, desk.claim().line)};
+  if (desk.claim().count)
+    write(argument.steps,
+          "That the moves add up to no more than the stated number is checked by the solver.");
   return argument;
 }
 
@@ -267,22 +341,32 @@ Argument argue_approach(Desk& desk) {
   if (lender) {
     write(argument.steps, "Follow the play of " + cited(lender->name) + ".");
     write(argument.steps, or_else_solver("the goal holds at its end", [&] {
-      const Scene scene = Scene::anywhere(desk);
-      return argue(scene.assuming(scene.before(all_of({lender->subject}))), scene.before(goal));
-    }));
+            const Scene scene = Scene::anywhere(desk);
+            return argue(scene.assuming(scene.before(all_of({lender->subject}))), scene.before(goal));
+          }));
   } else if (!claim.hints.plan.empty()) {
-    argument = {"We give the moves outright.", {"Try the smallest cases by hand, and look for a pattern that repeats."}, construction(desk, claim.hints.plan)};
+    argument = {"We give the moves outright.",
+                {"Try the smallest cases by hand, and look for a pattern that repeats."},
+                construction(desk, claim.hints.plan)};
   } else {
-    argument = {"Some move always comes closer to the goal.", {"Find a way to measure how far a position is from the goal."}, by_distance(desk, goal, gauge_of(desk, "way"))};
+    argument = {"Some move always comes closer to the goal.",
+                {"Find a way to measure how far a position is from the goal."},
+                by_distance(desk, goal, gauge_of(desk, "way"))};
   }
-  if (claim.count && (lender || !claim.hints.plan.empty())) write(argument.steps, "That its moves add up to no more than the stated number is checked by the solver.");
+  if (claim.count && (lender || !claim.hints.plan.empty()))
+    write(argument.steps,
+          "That its moves add up to no more than the stated number is checked by the solver.");
   if (claim.count) argument.steps.push_back(item("Fewer moves will not do.", no_fewer_moves(desk, goal)));
   if (!claim.exactly_when) return argument;
-  argument.steps.push_back(paragraph(desk.say("Now suppose that {}, and that play reaches the goal all the same.", negation(desk.algebra().simplified(claim.exactly_when)))));
+  argument.steps.push_back(
+      paragraph(desk.say("Now suppose that {}, and that play reaches the goal all the same.",
+                         negation(desk.algebra().simplified(claim.exactly_when)))));
   write(argument.steps, or_else_solver("this is impossible", [&] {
-    const Scene scene = Scene::anywhere(desk);
-    return argue(scene.assuming(scene.before(all_of({negation(desk.algebra().simplified(claim.exactly_when)), goal}))), truth(false));
-  }));
+          const Scene scene = Scene::anywhere(desk);
+          return argue(scene.assuming(scene.before(
+                           all_of({negation(desk.algebra().simplified(claim.exactly_when)), goal}))),
+                       truth(false));
+        }));
   return argument;
 }
 

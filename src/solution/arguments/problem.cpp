@@ -1,6 +1,5 @@
-// The rules and the claims in words, since a reader does not see the spec.
+// The rules in words, since a reader does not see the spec.
 #include "elaborate/build.hpp"
-#include "model/describe.hpp"
 #include "report/text.hpp"
 #include "solution/arguments/arguments.hpp"
 
@@ -9,36 +8,27 @@ namespace {
 
 constexpr size_t most_orientations = 8;
 
-const std::map<std::string, std::string> signs{
-    {"⟦", "A statement in double brackets stands for 1 if it is true, and for 0 if not."},
-    {"#", "The sign # counts the cases in the braces after it."},
-    {"⊕", "The nim-sum ⊕ adds binary digits without carrying."},
-    {"⨁", "The sign ⨁ is the nim-sum of all the terms: their binary digits are added without carrying."}};
-
-// As the spec has it, but with the names that the solution has given to its sums.
-Text tidy(const Pen& pen, const ExprPtr& expr) {
-  if (!expr) return {};
-  Algebra& algebra = pen.algebra();
-  return pen.text(rewritten(algebra.tidied(expr), [&](const ExprPtr& part) -> ExprPtr {
-    const bool may_be_named = model::is_number(part->type) && part->op != Op::call && contains(part, Op::fold) && !algebra.abbreviation(part);
-    const ExprPtr plain = may_be_named ? algebra.simplified(part) : nullptr;
-    return plain && algebra.abbreviation(plain) ? plain : nullptr;
-  }));
-}
-
-Binders tidy(const Pen& pen, Binders binders) {
-  for (Binder& binder : binders) binder.domain = elaborate::with_parts(binder.domain, false, [&](auto& part) { return pen.algebra().tidied(part); });
+Binders tidy_domains(const Pen& pen, Binders binders) {
+  for (Binder& binder : binders)
+    binder.domain =
+        elaborate::with_parts(binder.domain, false, [&](auto& part) { return pen.algebra().tidied(part); });
   return binders;
 }
 
 Text range_in_words(const Pen& outer, const ExprPtr& value, const Binders& indices, const DomainPtr& given) {
   const Pen pen = outer.with(indices);
-  const DomainPtr domain = tidy(pen, Binders{{"", 0, given}})[0].domain;
-  const Text each = indices.empty() ? Text() : pen.say(" for each {}", tidy(pen, indices));
+  const DomainPtr domain = tidy_domains(pen, Binders{{"", 0, given}})[0].domain;
+  const Text each = indices.empty() ? Text() : pen.say(" for each {}", tidy_domains(pen, indices));
   if (domain->type == elaborate::bool_type) return pen.say("a truth value {}{}", value, each);
   if (domain->element)
-    return pen.say(domain->type.kind == Type::Kind::bag ? "a multiset {} with items in {}{}" : "a sequence {} (numbered from 0) with items in {}{}", value, domain->element, each);
-  const ExprPtr fits = domain->kind == Domain::Kind::range ? all_of({domain->low ? at_most(domain->low, value) : nullptr, domain->high ? at_most(value, domain->high) : nullptr}) : member(value, domain);
+    return pen.say(domain->type.kind == Type::Kind::bag
+                       ? "a multiset {} with items in {}{}"
+                       : "a sequence {} (numbered from 0) with items in {}{}",
+                   value, domain->element, each);
+  const ExprPtr fits = domain->kind == Domain::Kind::range
+                           ? all_of({domain->low ? at_most(domain->low, value) : nullptr,
+                                     domain->high ? at_most(value, domain->high) : nullptr})
+                           : member(value, domain);
   if (!model::is_number(domain->type)) return pen.say("a value {}{}", fits, each);
   const Text noun = domain->type == elaborate::int_type ? "an integer " : "a real number ";
   return noun + pen.text(domain->kind == Domain::Kind::whole || is_true(fits) ? value : fits) + each;
@@ -47,8 +37,12 @@ Text range_in_words(const Pen& outer, const ExprPtr& value, const Binders& indic
 // Indices with no names get some.
 Binders lettered(Binders indices) {
   for (size_t i = 0; i < indices.size(); ++i) {
-    const bool is_hidden = indices[i].name.empty() || indices[i].name.find_first_of(". ") != std::string::npos;
-    if (is_hidden) indices[i].name = indices.size() == 1 ? "i" : i < 3 ? std::string(1, "xyz"[i]) : "i" + std::to_string(i);
+    const bool is_hidden =
+        indices[i].name.empty() || indices[i].name.find_first_of(". ") != std::string::npos;
+    if (is_hidden)
+      indices[i].name = indices.size() == 1 ? "i"
+                        : i < 3             ? std::string(1, "xyz"[i])
+                                            : "i" + std::to_string(i);
   }
   return indices;
 }
@@ -68,13 +62,17 @@ Text start_of(const Pen& pen, const model::Spec& spec) {
   for (size_t i = 0; i < spec.variables.size(); ++i) {
     const model::Variable& each = spec.variables[i];
     const Pen inner = pen.with(lettered(each.indices));
-    const ExprPtr cell = variable(spec, i, mapped(each.indices, local)), value = pen.algebra().tidied(each.initial);
+    const ExprPtr cell = variable(spec, i, mapped(each.indices, local)),
+                  value = pen.algebra().tidied(each.initial);
     if (!value) open.push_back(inner.text(cell));
     if (value && cell->type != elaborate::bool_type) parts.push_back(inner.text(equal(cell, value)));
-    if (value && cell->type == elaborate::bool_type) parts.push_back(inner.say(value->op == Op::literal ? "{} is {}" : "{} is true just if {}", cell, value));
+    if (value && cell->type == elaborate::bool_type)
+      parts.push_back(
+          inner.say(value->op == Op::literal ? "{} is {}" : "{} is true just if {}", cell, value));
   }
   if (!open.empty()) parts.push_back(listed(open) + " may have any value");
-  const Text condition = spec.start_conditions.empty() ? Text() : ", provided that " + tidy(pen, all_of(spec.start_conditions));
+  const Text condition =
+      spec.start_conditions.empty() ? Text() : ", provided that " + tidy(pen, all_of(spec.start_conditions));
   return parts.empty() ? Text() : "At the start " + joined(parts, "; ") + condition + ".";
 }
 
@@ -82,13 +80,17 @@ Text start_of(const Pen& pen, const model::Spec& spec) {
 Blocks orientations_of(const Pen& outer, size_t index) {
   const model::Move& move = outer.spec().moves[index];
   Algebra& algebra = outer.algebra();
-  const auto is_table = [&](const ExprPtr& part) { return part->op == Op::constant && outer.spec().constants[part->index].name.find('.') != std::string::npos; };
+  const auto is_table = [&](const ExprPtr& part) {
+    return part->op == Op::constant &&
+           outer.spec().constants[part->index].name.find('.') != std::string::npos;
+  };
   const Exprs tables = parts_of(all_of({move.guard}), is_table, true);
   if (tables.empty()) return {};
-  Binders open = tidy(outer, move.arguments);
+  Binders open = tidy_domains(outer, move.arguments);
   const auto way = std::ranges::find_if(open, [&](const Binder& each) { return reads(tables[0], {each}); });
   const auto place = static_cast<size_t>(way - open.begin());
-  const auto ways = way == open.end() ? Exprs{nullptr} : algebra.values_of(*way->domain, most_orientations).value_or(Exprs());
+  const auto ways = way == open.end() ? Exprs{nullptr}
+                                      : algebra.values_of(*way->domain, most_orientations).value_or(Exprs());
   if (way != open.end()) open.erase(way);
   const Pen pen = outer.with(move.arguments);
   Blocks items;
@@ -100,12 +102,20 @@ Blocks orientations_of(const Pen& outer, size_t index) {
     for (const auto& [array, cells] : effect.next.stores) {
       for (const Store& store : cells) {
         if (!store.over.empty()) return {};
-        stores.push_back(pen.say("{} to {}{}", algebra.simplified(variable(pen.spec(), array, store.subscripts)), store.value, is_true(store.when) ? Text() : pen.say(" if {}", store.when)));
+        stores.push_back(pen.say("{} to {}{}",
+                                 algebra.simplified(variable(pen.spec(), array, store.subscripts)),
+                                 store.value, is_true(store.when) ? Text() : pen.say(" if {}", store.when)));
       }
     }
-    for (const auto& [scalar, value] : effect.next.values) stores.push_back(pen.say("{} to {}", variable(pen.spec(), scalar), value));
+    for (const auto& [scalar, value] : effect.next.values)
+      stores.push_back(pen.say("{} to {}", variable(pen.spec(), scalar), value));
     const Text who = move.player ? "Only for " + pen.player(*move.player) + ". " : "";
-    items.push_back(item(pen.move(index, arguments) + ".", {paragraph(who + pen.say("Choose {} such that {}. Set {}.", listed(mapped(open, [&](const Binder& one) { return pen.text(local(one)); })), effect.legal, listed(stores)))}));
+    items.push_back(
+        item(pen.move(index, arguments) + ".",
+             {paragraph(who +
+                        pen.say("Choose {} such that {}. Set {}.",
+                                listed(mapped(open, [&](const Binder& one) { return pen.text(local(one)); })),
+                                effect.legal, listed(stores)))}));
   }
   return move.cost ? Blocks() : items;
 }
@@ -120,7 +130,9 @@ Blocks move_in_words(const Pen& outer, size_t index) {
   const Pen pen = outer.with(move.arguments);
   Text text = move.player ? "Only for " + pen.player(*move.player) + ". " : "";
   const ExprPtr guard = pen.algebra().tidied(all_of({move.guard}));
-  if (!move.arguments.empty()) text += pen.say(is_true(guard) ? "Choose {}. " : "Choose {} such that {}. ", tidy(pen, move.arguments), is_true(guard) ? Text() : pen.text(guard));
+  if (!move.arguments.empty())
+    text += pen.say(is_true(guard) ? "Choose {}. " : "Choose {} such that {}. ",
+                    tidy_domains(pen, move.arguments), is_true(guard) ? Text() : pen.text(guard));
   if (move.arguments.empty() && !is_true(guard)) text += pen.say("This needs {}. ", guard);
   text += move.body.empty() ? "Nothing changes." : capitalised(statements_in_words(pen, move.body)) + ".";
   if (move.cost) text += " It costs " + tidy(pen, move.cost) + ".";
@@ -130,71 +142,25 @@ Blocks move_in_words(const Pen& outer, size_t index) {
 Text ending_of(const Pen& pen, const model::Spec& spec) {
   Texts sentences;
   for (const model::EndRule& rule : spec.end_rules)
-    sentences.push_back((sentences.empty() ? "" : "Failing that, ") + (rule.winner ? pen.player(*rule.winner) + " wins" : "it is a draw") + " as soon as " + tidy(pen, rule.condition) + ".");
+    sentences.push_back((sentences.empty() ? "" : "Failing that, ") +
+                        (rule.winner ? pen.player(*rule.winner) + " wins" : "it is a draw") + " as soon as " +
+                        tidy(pen, rule.condition) + ".");
   bool is_settled = !spec.players || spec.payoff;
   for (const model::StuckRule& rule : spec.stuck_rules) {
-    const char* verb = rule.outcome == model::Outcome::win ? "wins" : rule.outcome == model::Outcome::draw ? "draws" : "loses";
-    sentences.push_back(filled("A player who cannot move {}{}.", {verb, rule.condition ? " if " + tidy(pen, rule.condition) : Text()}));
+    const char* verb = rule.outcome == model::Outcome::win    ? "wins"
+                       : rule.outcome == model::Outcome::draw ? "draws"
+                                                              : "loses";
+    sentences.push_back(filled("A player who cannot move {}{}.",
+                               {verb, rule.condition ? " if " + tidy(pen, rule.condition) : Text()}));
     is_settled = is_settled || !rule.condition;
   }
-  if (!is_settled) sentences.emplace_back(spec.stuck_rules.empty() ? "A player who cannot move loses." : "Otherwise such a player loses.");
-  if (spec.payoff) sentences.push_back(filled("At the end {} pays {} the amount {}.", {pen.player(1), pen.player(0), tidy(pen, spec.payoff)}));
+  if (!is_settled)
+    sentences.emplace_back(spec.stuck_rules.empty() ? "A player who cannot move loses."
+                                                    : "Otherwise such a player loses.");
+  if (spec.payoff)
+    sentences.push_back(filled("At the end {} pays {} the amount {}.",
+                               {pen.player(1), pen.player(0), tidy(pen, spec.payoff)}));
   return joined(sentences, " ");
-}
-
-Text result_in_words(const Pen& pen, const model::Claim& claim) {
-  Text text = claim.form == Form::drawn ? "neither player can force a win" : pen.player(claim.player) + (claim.form == Form::wins ? " can force a win" : " can avoid losing");
-  if (claim.strategy) text += " with the strategy “" + pen.spec().strategies[*claim.strategy].name + "”";
-  if (claim.count) text += " with at most " + tidy(pen, claim.count) + (value_of(claim.count) == Number(1) ? " move" : " moves") + " of their own";
-  if (claim.from) text += " from every start where " + tidy(pen, claim.from);
-  if (claim.exactly_when) text += " if and only if " + tidy(pen, claim.exactly_when);
-  return text;
-}
-
-Text unrestricted(const Pen& outer, const model::Claim& claim) {
-  const Pen pen = outer.with(claim.after ? claim.after->arguments : Binders());
-  const Text subject = tidy(pen, claim.subject), count = tidy(pen, claim.count), when = tidy(pen, claim.exactly_when);
-  const Text from = claim.from ? " from every start where " + tidy(pen, claim.from) : Text();
-  if (claim.lemma) return subject;
-  switch (claim.form) {
-    case Form::well_formed: return "the rules always make sense: every value that they compute exists and lies in its range";
-    case Form::initially: return "at the start " + subject;
-    case Form::always: return "in every position that play can reach, " + subject;
-    case Form::never: return "play never reaches a position where " + subject;
-    case Form::invariant: return "no move changes " + subject;
-    case Form::decreases: return "every move lowers " + subject;
-    case Form::increases: return "every move raises " + subject;
-    case Form::nonincreasing: return "no move raises " + subject;
-    case Form::nondecreasing: return "no move lowers " + subject;
-    case Form::step:
-      return filled("on every move{}, with primes for the values after it, {}", {claim.after ? " " + pen.move(claim.after->move, mapped(claim.after->arguments, local)) : Text(), subject});
-    case Form::terminates: return "every play ends" + (!claim.count ? Text() : (claim.count_is_exact ? " after exactly " : " within ") + count + " moves");
-    case Form::finally: return "every play ends, and at its end " + subject;
-    case Form::reachable:
-      return "some play reaches a position where " + subject + (claim.count ? ", and the shortest takes " + count + " moves" : Text()) + (claim.exactly_when ? ", if and only if " + when : Text());
-    case Form::exactly: return "play can reach exactly " + count + " positions" + (claim.subject ? " where " + subject : Text());
-    case Form::line: return "the given moves can be played" + from + (claim.subject ? ", and lead to a position where " + subject : Text()) + (claim.count ? ", within " + count + " moves" : Text());
-    case Form::losing_iff: return "the player to move loses if " + subject + ", and wins otherwise";
-    case Form::grundy: return "the Grundy value of each position is " + subject;
-    case Form::wins:
-    case Form::never_loses:
-    case Form::drawn: return result_in_words(pen, claim);
-    case Form::isomorphic: return "this is the game " + claim.other->name + " in disguise, where " + listed(mapped(claim.mappings, [&](const model::Mapping& each) {
-      const Pen inner = pen.with(each.indices);
-      const std::string& name = each.to_parameter ? claim.other->parameters[each.target].name : claim.other->variables[each.target].name;
-      return "its " + Text(call_math(name, mapped(each.indices, [&](const Binder& index) { return inner.math(local(index)); }))) + " is " + tidy(inner, each.value);
-    }));
-    case Form::greatest:
-    case Form::least: return filled("the {} value that {} can reach is {}", {std::string(row_of(claim.form).word), subject, count});
-    case Form::longest: return "the longest play has " + count + " moves";
-    case Form::eventually: return "every play passes through a position where " + subject;
-    case Form::unbounded: return subject + " can be made as large as we like";
-    case Form::terminates_iff: return "every play ends if and only if at the start " + when;
-    case Form::plays: return "there are exactly " + count + " plays" + (claim.subject ? " that stop on reaching " + subject : Text());
-    case Form::cheapest: return "the cheapest play to a position where " + subject + " costs " + count;
-    case Form::value: return "with best play on both sides the payoff is " + count + from;
-  }
-  return {};
 }
 
 }  // namespace
@@ -205,13 +171,28 @@ Text statements_in_words(Pen pen, const model::Block& block) {
   for (const model::Statement& statement : block) {
     const Text value = tidy(pen, statement.value);
     if (statement.kind == let || statement.kind == loop) pen = pen.with({statement.binder});
-    const auto inner = [&](const model::Block& body) { return body.size() == 1 ? statements_in_words(pen, body) : "(" + statements_in_words(pen, body) + ")"; };
-    const auto all = [&](const Exprs& exprs) { return joined(mapped(exprs, [&](const ExprPtr& each) { return tidy(pen, each); }), ", "); };
+    const auto inner = [&](const model::Block& body) {
+      return body.size() == 1 ? statements_in_words(pen, body) : "(" + statements_in_words(pen, body) + ")";
+    };
+    const auto all = [&](const Exprs& exprs) {
+      return joined(mapped(exprs, [&](const ExprPtr& each) { return tidy(pen, each); }), ", ");
+    };
     switch (statement.kind) {
-      case assign: parts.push_back(pen.say(statement.targets.size() == 1 ? "set {} to {}" : "set {} at once to {}", all(statement.targets), all(statement.values))); break;
+      case assign:
+        parts.push_back(
+            pen.say(statement.targets.size() == 1 ? "set {} to {}" : "set ({}) to ({}), all at once",
+                    all(statement.targets), all(statement.values)));
+        break;
       case let: parts.push_back(pen.say("let {} be {}", local(statement.binder), value)); break;
-      case branch: parts.push_back("if " + value + ", " + inner(statement.body) + (statement.otherwise.empty() ? Text() : ", and otherwise " + inner(statement.otherwise))); break;
-      case loop: parts.push_back(pen.say("for each {}, {}", tidy(pen, Binders{statement.binder}), inner(statement.body))); break;
+      case branch:
+        parts.push_back(
+            "if " + value + ", " + inner(statement.body) +
+            (statement.otherwise.empty() ? Text() : ", and otherwise " + inner(statement.otherwise)));
+        break;
+      case loop:
+        parts.push_back(
+            pen.say("for each {}, {}", tidy_domains(pen, Binders{statement.binder}), inner(statement.body)));
+        break;
       case require: parts.push_back("the move is allowed only if now " + value); break;
       case again: parts.emplace_back("the same player moves again"); break;
     }
@@ -226,15 +207,30 @@ Text script_in_words(const Pen& outer, const model::Script& script) {
   for (const model::PlanStep& step : script) {
     const Text value = tidy(pen, step.value);
     if (step.kind == let || step.kind == loop) pen = pen.with({step.binder});
-    const Exprs arguments = mapped(step.arguments, [&](const ExprPtr& each) { return pen.algebra().tidied(each); });
-    const auto inner = [&](const model::Script& body) { return body.size() == 1 ? script_in_words(pen, body) : "(" + script_in_words(pen, body) + ")"; };
-    const Text keeping = step.keeping ? ", which keeps " + tidy(pen.with({step.moves}), step.keeping) : Text();
+    const Exprs arguments =
+        mapped(step.arguments, [&](const ExprPtr& each) { return pen.algebra().tidied(each); });
+    const auto inner = [&](const model::Script& body) {
+      return body.size() == 1 ? script_in_words(pen, body) : "(" + script_in_words(pen, body) + ")";
+    };
+    const Text keeping =
+        step.keeping ? ", which keeps " + tidy(pen.with({step.moves}), step.keeping) : Text();
     switch (step.kind) {
       case move: parts.push_back("play " + pen.move(step.callee, arguments)); break;
-      case plan: parts.push_back("carry out " + Text(call_math(pen.spec().plans[step.callee].name, mapped(arguments, [&](auto& each) { return pen.math(each); })))); break;
+      case plan:
+        parts.push_back("carry out " +
+                        Text(call_math(pen.spec().plans[step.callee].name,
+                                       mapped(arguments, [&](auto& each) { return pen.math(each); }))));
+        break;
       case let: parts.push_back(pen.say("let {} be {}", local(step.binder), value)); break;
-      case branch: parts.push_back("if " + value + ", " + inner(step.body) + (step.otherwise.empty() ? Text() : ", and otherwise " + inner(step.otherwise))); break;
-      case loop: parts.push_back(pen.say("for each {} in turn, {}", tidy(pen, Binders{step.binder}), inner(step.body)) + keeping); break;
+      case branch:
+        parts.push_back("if " + value + ", " + inner(step.body) +
+                        (step.otherwise.empty() ? Text() : ", and otherwise " + inner(step.otherwise)));
+        break;
+      case loop:
+        parts.push_back(
+            pen.say("for each {} in turn, {}", tidy_domains(pen, Binders{step.binder}), inner(step.body)) +
+            keeping);
+        break;
       case repeat: parts.push_back("as long as " + value + ", " + inner(step.body) + keeping); break;
     }
   }
@@ -248,63 +244,34 @@ Blocks rules_of(const Pen& pen, const model::Spec& spec) {
   for (size_t i = 0; i < spec.parameters.size(); ++i) {
     const model::Parameter& each = spec.parameters[i];
     const DomainPtr& domain = each.cell ? each.cell : each.domain;
-    given.push_back(range_in_words(pen, elaborate::make_reference(Op::parameter, domain->type, i, mapped(each.indices, local), {}), lettered(each.indices), domain));
+    given.push_back(range_in_words(
+        pen, elaborate::make_reference(Op::parameter, domain->type, i, mapped(each.indices, local), {}),
+        lettered(each.indices), domain));
   }
   for (size_t i = 0; i < spec.variables.size(); ++i) {
     const model::Variable& each = spec.variables[i];
-    state.push_back(range_in_words(pen, variable(spec, i, mapped(each.indices, local)), lettered(each.indices), each.domain));
+    state.push_back(range_in_words(pen, variable(spec, i, mapped(each.indices, local)),
+                                   lettered(each.indices), each.domain));
   }
-  const Text assumed = spec.assumptions.empty() ? Text() : ", such that " + tidy(pen, all_of(spec.assumptions));
-  const Text turns = spec.players ? pen.player(0) + " and " + pen.player(1) + " move in turn, " + pen.player(0) + " first." : Text();
-  blocks.push_back(paragraph(joined({given.empty() ? Text() : "We are given " + listed(given) + assumed + ".", state.empty() ? Text() : "A position consists of " + joined(state, "; ") + ".",
-                                     start_of(pen, spec), turns, spec.moves.empty() ? "" : spec.moves.size() == 1 ? "There is one kind of move." : "The moves are:"}, " "), "The rules."));
-  for (size_t i = 0; i < spec.moves.size(); ++i) append(blocks, move_in_words(pen, i));
+  Blocks moves;
+  for (size_t i = 0; i < spec.moves.size(); ++i) append(moves, move_in_words(pen, i));
+  const Text assumed =
+      spec.assumptions.empty() ? Text() : ", such that " + tidy(pen, all_of(spec.assumptions));
+  const Text turns =
+      spec.players ? pen.player(0) + " and " + pen.player(1) + " move in turn, " + pen.player(0) + " first."
+                   : Text();
+  blocks.push_back(
+      paragraph(joined({given.empty() ? Text() : "We are given " + listed(given) + assumed + ".",
+                        state.empty() ? Text() : "A position consists of " + joined(state, "; ") + ".",
+                        start_of(pen, spec), turns,
+                        spec.moves.empty()  ? ""
+                        : moves.size() == 1 ? "There is one kind of move."
+                                            : "The moves are:"},
+                       " "),
+                "The rules."));
+  append(blocks, moves);
   write(blocks, ending_of(pen, spec));
   return blocks;
-}
-
-Text statement_of(const Pen& pen, const model::Claim& claim) {
-  return (claim.restriction ? "provided that " + tidy(pen, claim.restriction) + ", " : Text()) + unrestricted(pen, claim);
-}
-
-Blocks definitions_in(const Pen& pen, const Blocks& blocks, std::set<std::string>& known) {
-  std::set<std::string> used;
-  for_each_name(blocks, [&](const std::string& name) { used.insert(name); });
-  const auto is_wanted = [&](const std::string& name) { return used.contains(name) && known.insert(name).second; };
-  Blocks found;
-  const auto add = [&](const Block& definition) {
-    append(found, definitions_in(pen, {definition}, known));
-    found.push_back(definition);
-  };
-  const model::Spec& spec = pen.spec();
-  for (size_t i = 0; i < spec.constants.size(); ++i) {
-    const model::Constant& each = spec.constants[i];
-    if (!is_wanted(each.name)) continue;
-    if (each.condition) {
-      const auto value = pen.algebra().evaluate(elaborate::make_reference(Op::constant, each.type, i, {}, {}));
-      add(paragraph(pen.with({each.unknown}).say("Let {} be the real number with {}{}.", name_math(each.name), pen.algebra().tidied(each.condition), value ? pen.say(", that is {}", number(value->number())) : Text())));
-      continue;
-    }
-    Exprs entries = mapped(each.entries, [&](const ExprPtr& entry) { return pen.algebra().tidied(entry); });
-    for (size_t axis = each.shape.size(); axis-- > 0;) {
-      Exprs rows;
-      for (auto first = entries.begin(); each.shape[axis] > 0 && first != entries.end(); first += static_cast<std::ptrdiff_t>(each.shape[axis]))
-        rows.push_back(elaborate::make(Op::collection, elaborate::collection_type(Type::Kind::sequence, (*first)->type), {first, first + static_cast<std::ptrdiff_t>(each.shape[axis])}, {}));
-      entries = std::move(rows);
-    }
-    if (!entries.empty()) add(display({{name_math(each.name), "=", pen.in_full(entries[0])}}));
-  }
-  for (size_t i = 0; i < spec.definitions.size(); ++i) {
-    const model::Definition each = spec.definitions[i];
-    if (!is_wanted(each.name)) continue;
-    const Pen inner = pen.with(each.arguments);
-    const ExprPtr call = elaborate::make_reference(Op::call, each.body->type, i, mapped(each.arguments, local), {}), body = pen.algebra().tidied(each.body);
-    add(body->type == elaborate::bool_type ? paragraph(inner.say("Write {} to mean that {}.", call, body)) : display({{inner.math(call), "=", inner.in_full(body)}}));
-  }
-  for (const auto& [sign, meaning] : signs) {
-    if (is_wanted(sign)) found.insert(found.begin(), paragraph(meaning));
-  }
-  return found;
 }
 
 }  // namespace pagoda::solution

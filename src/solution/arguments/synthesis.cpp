@@ -51,7 +51,8 @@ class Synthesis {
     }
     std::vector<Candidate> candidates;
     for (size_t attempt = 0; attempt < 3; ++attempt) {
-      for (const Probe& each : probes) append(candidates, attempt == 0 ? named_moves(each) : partly_chosen(each, attempt == 2));
+      for (const Probe& each : probes)
+        append(candidates, attempt == 0 ? named_moves(each) : partly_chosen(each, attempt == 2));
       if (std::vector<Option> found = cover(candidates); !found.empty()) return found;
     }
     return {};
@@ -59,7 +60,8 @@ class Synthesis {
 
  private:
   std::optional<Value> value(const Sample& sample, const ExprPtr& expr) const {
-    for (size_t i = 0; i < sample.locals.size(); ++i) sample.interpreter->bind(scene_.locals()[i], sample.locals[i]);
+    for (size_t i = 0; i < sample.locals.size(); ++i)
+      sample.interpreter->bind(scene_.locals()[i], sample.locals[i]);
     try {
       return sample.interpreter->evaluate(*expr, {&sample.state, nullptr, &sample.start});
     } catch (const OutOfTime&) {
@@ -68,12 +70,16 @@ class Synthesis {
       return std::nullopt;  // it faults here, or cannot be told
     }
   }
-  bool holds(const Sample& sample, const ExprPtr& condition) const { return value(sample, condition) == Value::boolean(true); }
+  bool holds(const Sample& sample, const ExprPtr& condition) const {
+    return value(sample, condition) == Value::boolean(true);
+  }
 
-  void each_binding(const Sample& sample, const Binders& binders, Values& values, const std::function<void()>& visit) const {
+  void each_binding(const Sample& sample, const Binders& binders, Values& values,
+                    const std::function<void()>& visit) const {
     if (values.size() == binders.size()) return visit();
     const Binder& binder = binders[values.size()];
-    const model::Extent extent = sample.interpreter->sample(*binder.domain, {&sample.state, nullptr, &sample.start}).extent;
+    const model::Extent extent =
+        sample.interpreter->sample(*binder.domain, {&sample.state, nullptr, &sample.start}).extent;
     for (size_t i = 0; i < std::min(extent.size(), most_winning_moves); ++i) {
       values.push_back(extent.at(i));
       sample.interpreter->bind(binder, values.back());
@@ -87,11 +93,14 @@ class Synthesis {
     const std::vector<model::InstancePtr> instances = report::sample_instances(desk.results(), desk.claim());
     const size_t stride = instances.size() / most_instances_sampled + 1;
     for (size_t i = 0; i < instances.size(); i += stride) {
-      interpreters_.push_back(std::make_unique<model::Interpreter>(model::instantiate(algebra_.shared_spec(), instances[i]->parameters), desk.deadline()));
+      interpreters_.push_back(std::make_unique<model::Interpreter>(
+          model::instantiate(algebra_.shared_spec(), instances[i]->parameters), desk.deadline()));
       std::vector<Sample> found = fitting(walk(*interpreters_.back()));
-      for (size_t k = 0; k < found.size(); k += found.size() / samples_per_instance + 1) samples_.push_back(found[k]);
+      for (size_t k = 0; k < found.size(); k += found.size() / samples_per_instance + 1)
+        samples_.push_back(found[k]);
       // The smallest cases are often the odd ones.
-      for (size_t k = 1; found.size() > samples_per_instance && k < samples_per_instance / 3; ++k) samples_.push_back(found[k]);
+      for (size_t k = 1; found.size() > samples_per_instance && k < samples_per_instance / 3; ++k)
+        samples_.push_back(found[k]);
     }
   }
 
@@ -102,10 +111,14 @@ class Synthesis {
       if (seen.insert(state).second) states.push_back({&interpreter, state, start, {}});
       return states.size() < 2 * most_states_walked;
     };
-    interpreter.for_each_start([&](const model::State& start) { return add(start, start) && states.size() < most_states_walked; });
-    for (size_t i = 0; i < states.size() && states.size() < 2 * most_states_walked && !scene_.is_start(); ++i) {
+    interpreter.for_each_start(
+        [&](const model::State& start) { return add(start, start) && states.size() < most_states_walked; });
+    for (size_t i = 0; i < states.size() && states.size() < 2 * most_states_walked && !scene_.is_start();
+         ++i) {
       const Sample from = states[i];
-      interpreter.for_each_move(from.state, [&](const model::Action&, model::State&& next) { return !interpreter.within_windows(next) || add(next, from.start); });
+      interpreter.for_each_move(from.state, [&](const model::Action&, model::State&& next) {
+        return !interpreter.within_windows(next) || add(next, from.start);
+      });
     }
     return states;
   }
@@ -113,11 +126,13 @@ class Synthesis {
   std::vector<Sample> fitting(const std::vector<Sample>& states) const {
     std::vector<Sample> found;
     for (const Sample& state : states) {
-      if (scene_.first_mover() && state.state.turn != *scene_.first_mover() && !algebra_.spec().impartial) continue;
+      if (scene_.first_mover() && state.state.turn != *scene_.first_mover() && !algebra_.spec().impartial)
+        continue;
       const auto fits = [&](const Sample& sample, bool with_locals) {
         return std::ranges::none_of(scene_.facts(), [&](const Fact& fact) {
           const bool is_general = !fact.source.empty() && is_fold(fact.formula, Fold::forall);
-          return !is_general && reads(fact.formula, scene_.locals()) == with_locals && value(sample, fact.formula) == Value::boolean(false);
+          return !is_general && reads(fact.formula, scene_.locals()) == with_locals &&
+                 value(sample, fact.formula) == Value::boolean(false);
         });
       };
       if (!fits(state, false) || found.size() > 4 * most_states_walked) continue;
@@ -137,7 +152,9 @@ class Synthesis {
 
   Probe probe(size_t move) const {
     Probe result{move, arguments_of(algebra_, scene_.position(), move), {}};
-    for (Binder& binder : result.binders) binder.domain = elaborate::with_parts(binder.domain, true, [&](auto& part) { return scene_.before(part); });
+    for (Binder& binder : result.binders)
+      binder.domain =
+          elaborate::with_parts(binder.domain, true, [&](auto& part) { return scene_.before(part); });
     const ExprPtr good = works(move, mapped(result.binders, local));
     for (const Sample& sample : samples_) {
       std::set<Values>& winning = result.winning.emplace_back();
@@ -155,10 +172,13 @@ class Synthesis {
     const Domain& domain = *each.binders[argument].domain;
     Exprs basic = algebra_.values_of(domain, largest_table).value_or(Exprs{number(1), number(0), number(2)});
     std::erase_if(basic, [&](const ExprPtr& term) { return reads(term, each.binders); });
-    if (domain.type != elaborate::int_type) return domain.type.kind == Type::Kind::real || domain.collection ? Exprs() : basic;
+    if (domain.type != elaborate::int_type)
+      return domain.type.kind == Type::Kind::real || domain.collection ? Exprs() : basic;
     const size_t listed = basic.size();
     const auto add = [&](const ExprPtr& expr) {
-      for (const ExprPtr& part : parts_of(expr, [](auto& term) { return term->type == elaborate::int_type && term->op != Op::literal; })) {
+      for (const ExprPtr& part : parts_of(expr, [](auto& term) {
+             return term->type == elaborate::int_type && term->op != Op::literal;
+           })) {
         Binders open = each.binders;
         open.erase(open.begin(), open.begin() + static_cast<std::ptrdiff_t>(chosen.size()));
         const bool is_small = size_of(part) < 10 || !part->binders.empty();
@@ -176,13 +196,18 @@ class Synthesis {
     const Exprs terms(basic.begin() + static_cast<std::ptrdiff_t>(listed), basic.end());
     const ExprPtr target = aim_.condition(scene_.position());
     for (const ExprPtr& a : terms) {
-      append(all, {a - number(1), a + number(1), apply(Op::floor_divide, {a, number(2)}), apply(Op::power, {number(2), a})});
+      append(all, {a - number(1), a + number(1), apply(Op::floor_divide, {a, number(2)}),
+                   apply(Op::power, {number(2), a})});
       for (const ExprPtr& b : terms) append(all, {a - b, a + b});
     }
     for (const ExprPtr& a : terms) {
       for (const ExprPtr& b : terms) append(all, {a - b + number(1), a - b - number(1)});
-      if (target->op != Op::equal || !contains(target, [](auto& part) { return part->op == Op::bitwise_xor || is_fold(part, Fold::xorsum); })) continue;
-      const ExprPtr mended = algebra_.simplified(apply(Op::bitwise_xor, {a, apply(Op::bitwise_xor, target->operands)}));
+      if (target->op != Op::equal || !contains(target, [](auto& part) {
+            return part->op == Op::bitwise_xor || is_fold(part, Fold::xorsum);
+          }))
+        continue;
+      const ExprPtr mended =
+          algebra_.simplified(apply(Op::bitwise_xor, {a, apply(Op::bitwise_xor, target->operands)}));
       append(all, {mended, a - mended});
     }
     return all;
@@ -199,14 +224,22 @@ class Synthesis {
       std::vector<Column> columns;
       std::set<std::vector<std::optional<Value>>> seen;
       for (const ExprPtr& formula : formulas_for(each, k, {})) {
-        Column column{formula, mapped(samples_, [&](const Sample& sample) { return value(sample, formula); })};
+        Column column{formula,
+                      mapped(samples_, [&](const Sample& sample) { return value(sample, formula); })};
         for (size_t i = 0; i < samples_.size(); ++i)
-          column.hits += std::ranges::any_of(each.winning[i], [&](const Values& move) { return move[k] == column.values[i]; }) ? 1 : 0;
+          column.hits += std::ranges::any_of(each.winning[i],
+                                             [&](const Values& move) { return move[k] == column.values[i]; })
+                             ? 1
+                             : 0;
         if (column.hits > 0 && seen.insert(column.values).second) columns.push_back(std::move(column));
       }
-      const auto merit = [](const Column& column) { return column.hits * (size_of(column.formula) == 1 ? 3 : 2); };
+      const auto merit = [](const Column& column) {
+        return column.hits * (size_of(column.formula) == 1 ? 3 : 2);
+      };
       std::ranges::stable_sort(columns, std::greater(), merit);
-      columns.resize(std::min(columns.size(), each.binders.size() == 1 ? 4 * candidates_per_argument : each.binders.size() == 2 ? candidates_per_argument : 4));
+      columns.resize(std::min(columns.size(), each.binders.size() == 1   ? 4 * candidates_per_argument
+                                              : each.binders.size() == 2 ? candidates_per_argument
+                                                                         : 4));
       std::vector<std::vector<Column>> longer;
       for (const auto& tuple : tuples) {
         for (const Column& column : columns) longer.emplace_back(tuple).push_back(column);
@@ -216,14 +249,17 @@ class Synthesis {
     return mapped(tuples, [&](const std::vector<Column>& tuple) {
       Candidate candidate{each.move, {}, mapped(tuple, &Column::formula), {}};
       for (size_t i = 0; i < samples_.size(); ++i)
-        candidate.serves.push_back(each.winning[i].contains(mapped(tuple, [&](const Column& column) { return column.values[i].value_or(Value::bag({})); })));
+        candidate.serves.push_back(each.winning[i].contains(
+            mapped(tuple, [&](const Column& column) { return column.values[i].value_or(Value::bag({})); })));
       return candidate;
     });
   }
 
   // All arguments but the last are left to be chosen, or all of them.
   std::vector<Candidate> partly_chosen(const Probe& each, bool wholly) const {
-    if (wholly) return {{each.move, each.binders, mapped(each.binders, local), mapped(each.winning, [](auto& moves) { return !moves.empty(); })}};
+    if (wholly)
+      return {{each.move, each.binders, mapped(each.binders, local),
+               mapped(each.winning, [](auto& moves) { return !moves.empty(); })}};
     if (each.binders.size() < 2) return {};
     const Binders chosen(each.binders.begin(), each.binders.end() - 1);
     std::vector<Candidate> candidates;
@@ -244,20 +280,27 @@ class Synthesis {
   ExprPtr condition_for(const Candidate& candidate, const std::vector<size_t>& open) const {
     const ExprPtr exact = works(candidate.move, candidate.arguments);
     if (!candidate.chosen.empty()) return fold(Fold::exists, candidate.chosen, nullptr, exact);
-    Exprs conditions = operands_of(Op::logical_and, scene_.effect_of(candidate.move, candidate.arguments).legal);
+    Exprs conditions =
+        operands_of(Op::logical_and, scene_.effect_of(candidate.move, candidate.arguments).legal);
     std::erase_if(conditions, [&](const ExprPtr& part) { return scene_.seems(part); });
     conditions = {all_of(conditions)};
-    const auto is_residue = [](auto& part) { return part->op == Op::modulo && value_of(part->operands[1]) && *value_of(part->operands[1]) <= largest_table; };
+    const auto is_residue = [](auto& part) {
+      return part->op == Op::modulo && value_of(part->operands[1]) &&
+             *value_of(part->operands[1]) <= largest_table;
+    };
     for (const ExprPtr& remainder : parts_of(aim_.condition(scene_.position()), is_residue)) {
       std::set<Value> residues;
       for (const size_t i : open) {
         if (candidate.serves[i]) residues.insert(value(samples_[i], remainder).value_or(0));
       }
       const Exprs members = mapped(residues, [](const Value& each) { return number(each.number()); });
-      conditions.push_back(algebra_.simplified(member(remainder, elaborate::set_domain(elaborate::int_type, members, {}))));
+      conditions.push_back(
+          algebra_.simplified(member(remainder, elaborate::set_domain(elaborate::int_type, members, {}))));
     }
     for (const ExprPtr& condition : conditions) {
-      if (std::ranges::all_of(open, [&](size_t i) { return holds(samples_[i], condition) == candidate.serves[i]; })) return condition;
+      if (std::ranges::all_of(open,
+                              [&](size_t i) { return holds(samples_[i], condition) == candidate.serves[i]; }))
+        return condition;
     }
     Exprs parts = operands_of(Op::logical_and, exact);
     std::erase_if(parts, [&](const ExprPtr& part) { return scene_.seems(part); });
@@ -269,11 +312,14 @@ class Synthesis {
     for (size_t i = 0; i < samples_.size(); ++i) open.push_back(i);
     std::vector<Option> options;
     while (!open.empty() && !candidates.empty() && options.size() < most_options) {
-      const auto gain = [&](const Candidate& each) { return std::ranges::count_if(open, [&](size_t i) { return each.serves[i]; }); };
+      const auto gain = [&](const Candidate& each) {
+        return std::ranges::count_if(open, [&](size_t i) { return each.serves[i]; });
+      };
       const Candidate& best = *std::ranges::max_element(candidates, {}, gain);
       if (gain(best) == 0) return {};
       const bool is_last = static_cast<size_t>(gain(best)) == open.size();
-      options.push_back({is_last ? truth(true) : condition_for(best, open), best.move, best.chosen, best.arguments});
+      options.push_back(
+          {is_last ? truth(true) : condition_for(best, open), best.move, best.chosen, best.arguments});
       std::erase_if(open, [&](size_t i) { return best.serves[i]; });
       if (open.empty() && is_sound(options)) return options;
     }
@@ -283,7 +329,9 @@ class Synthesis {
   // So that a fit to a few cases does not keep a better one from being tried.
   bool is_sound(const std::vector<Option>& options) const {
     const Option& last = options.back();
-    if (!last.chosen.empty() || std::ranges::any_of(last.arguments, [](auto& each) { return contains(each, Op::bitwise_xor); })) return true;
+    if (!last.chosen.empty() ||
+        std::ranges::any_of(last.arguments, [](auto& each) { return contains(each, Op::bitwise_xor); }))
+      return true;
     Scene rest = scene_;
     for (size_t i = 0; i + 1 < options.size(); ++i) rest = rest.assuming(negation(options[i].when));
     return rest.check(works(last.move, last.arguments));

@@ -23,15 +23,23 @@ Exprs alternatives_for(const ExprPtr& expr) {
   const Exprs& parts = branches[0]->operands;
   const bool is_table = branches[0]->op == Op::constant;
   if (branches[0]->op == Op::absolute) return {at_most(number(0), parts[0]), less(parts[0], number(0))};
-  if (!is_table && parts[0]->type != elaborate::bool_type) return {at_most(parts[0], parts[1]), less(parts[1], parts[0])};
+  if (!is_table && parts[0]->type != elaborate::bool_type)
+    return {at_most(parts[0], parts[1]), less(parts[1], parts[0])};
   if (Exprs inner = is_table ? Exprs() : alternatives_for(parts[0]); !inner.empty()) return inner;
   const Exprs remainders = parts_of(is_table ? branches[0] : parts[0], [](const ExprPtr& part) {
-    return part->op == Op::modulo && value_of(part->operands[1]) > Number(1) && value_of(part->operands[1]) <= Number(largest_modulus);
+    return part->op == Op::modulo && value_of(part->operands[1]) > Number(1) &&
+           value_of(part->operands[1]) <= Number(largest_modulus);
   });
   if (is_table && remainders.empty()) return {};
-  if (remainders.empty() || contains(parts[0], Op::logical_and)) return {parts[0], negation(parts[0])};
+  const Exprs clauses = operands_of(Op::logical_and, parts[0]);
+  const bool names_a_cell =
+      std::ranges::all_of(clauses, [](const ExprPtr& clause) { return clause->op == Op::equal; });
+  if (!is_table && clauses.size() > 1 && !names_a_cell && remainders.empty())
+    return {clauses[0], negation(clauses[0])};
+  if (remainders.empty() || clauses.size() > 1) return {parts[0], negation(parts[0])};
   Exprs residues;
-  for (int64_t r = 0; r < value_of(remainders[0]->operands[1])->small(); ++r) residues.push_back(equal(remainders[0], number(r)));
+  for (int64_t r = 0; r < value_of(remainders[0]->operands[1])->small(); ++r)
+    residues.push_back(equal(remainders[0], number(r)));
   return residues;
 }
 
@@ -39,7 +47,8 @@ Exprs alternatives_for(const ExprPtr& expr) {
 ExprPtr with_known_bags(const Scene& scene, ExprPtr goal) {
   for (const Fact& fact : scene.facts()) {
     const Exprs& sides = fact.formula->operands;
-    if (fact.formula->op != Op::equal || sides[0]->op != Op::variable || sides[1]->op != Op::collection) continue;
+    if (fact.formula->op != Op::equal || sides[0]->op != Op::variable || sides[1]->op != Op::collection)
+      continue;
     goal = rewritten(goal, [&](const ExprPtr& part) -> ExprPtr {
       if (is_total(part) || part->op == Op::start) return part;
       return part->op == Op::variable && same(part, sides[0]) ? sides[1] : nullptr;
@@ -51,28 +60,35 @@ ExprPtr with_known_bags(const Scene& scene, ExprPtr goal) {
 // A comparison of plain numbers, of which a move's legality has many.
 bool is_routine(const ExprPtr& goal) {
   return (goal->op == Op::less || goal->op == Op::less_equal) && !contains(goal, [](const ExprPtr& part) {
-    const bool divides = (part->op == Op::modulo || part->op == Op::floor_divide) && value_of(part->operands[1]) == Number(2);
-    return part->op > Op::local && !is_comparison(part->op) && part->op != Op::add && part->op != Op::subtract && !divides;
-  });
+           const bool divides = (part->op == Op::modulo || part->op == Op::floor_divide) &&
+                                value_of(part->operands[1]) == Number(2);
+           return part->op > Op::local && !is_comparison(part->op) && part->op != Op::add &&
+                  part->op != Op::subtract && !divides;
+         });
 }
 
 class Arguer {
  public:
   explicit Arguer(bool may_defer) : may_defer_(may_defer) {}
-  Arguer(bool may_defer, const Arguer& outer) : may_defer_(may_defer), has_named_item_(outer.has_named_item_), splits_(outer.splits_) {}
+  Arguer(bool may_defer, const Arguer& outer)
+      : may_defer_(may_defer), has_named_item_(outer.has_named_item_), splits_(outer.splits_) {}
 
   Steps argue(Scene scene, const ExprPtr& given) {
     const ExprPtr goal = scene.resolved(with_known_bags(scene, given));
     if (is_true(goal)) return scene.check(given) ? Steps(Blocks()) : std::nullopt;
     if (!same(goal, given) && !scene.check(implies(goal, given))) return std::nullopt;
-    const bool has_cases = contains(goal, Op::conditional) || contains(goal, Op::to_int) ||
-                           (contains(goal, is_branching) && (contains(goal, Op::modulo) || contains(goal, Op::gcd)));
-    const bool is_plain = is_comparison(goal->op) ? parts_of(goal, is_branching).empty() || (!has_cases && size_of(goal) <= largest_plain_goal)
-                                                  : !contains(goal, Op::fold) && !has_cases && size_of(goal) <= largest_plain_goal;
+    const bool has_cases =
+        contains(goal, Op::conditional) || contains(goal, Op::to_int) ||
+        (contains(goal, is_branching) && (contains(goal, Op::modulo) || contains(goal, Op::gcd)));
+    const bool is_plain =
+        is_comparison(goal->op)
+            ? parts_of(goal, is_branching).empty() || (!has_cases && size_of(goal) <= largest_plain_goal)
+            : !contains(goal, Op::fold) && !has_cases && size_of(goal) <= largest_plain_goal;
     if (is_plain && goal->op != Op::logical_and && goal->op != Op::implies && goal->op != Op::iff) {
       if (Steps step = single_step(scene, goal, false)) return step;
     }
-    if (goal->op != Op::logical_and && std::ranges::any_of(scene.facts(), [&](const Fact& fact) { return same(fact.formula, goal); })) {
+    if (goal->op != Op::logical_and &&
+        std::ranges::any_of(scene.facts(), [&](const Fact& fact) { return same(fact.formula, goal); })) {
       if (Steps step = single_step(scene, goal, false)) return step;
     }
     if (Steps steps = by_shape(scene, goal)) return steps;
@@ -93,26 +109,34 @@ class Arguer {
     const Desk& desk = scene.desk();
     const Exprs& parts = goal->operands;
     if (goal->op == Op::logical_and) return each_of(scene, operands_of(Op::logical_and, goal));
-    if (goal->op == Op::iff) return each_of(scene, {implies(parts[0], parts[1]), implies(parts[1], parts[0])});
+    if (goal->op == Op::iff)
+      return each_of(scene, {implies(parts[0], parts[1]), implies(parts[1], parts[0])});
     if (goal->op == Op::implies) {
       if (scene.seems(negation(parts[0])))
         return after({paragraph(desk.say("The premise {} is false.", parts[0]))}, scene, negation(parts[0]));
       const Text witnesses = scene.assume(parts[0]);
-      return after({paragraph(joined({desk.say("Suppose that {}.", parts[0]), witnesses}, " "))}, scene, parts[1]);
+      return after({paragraph(joined({desk.say("Suppose that {}.", parts[0]), witnesses}, " "))}, scene,
+                   parts[1]);
     }
     if (is_fold(goal, Fold::forall)) {
       const Binders fixed = scene.fix(goal->binders);
-      const auto here = [&](const ExprPtr& part) { return scene.algebra().instance(part, goal->binders, mapped(fixed, local)); };
+      const auto here = [&](const ExprPtr& part) {
+        return scene.algebra().instance(part, goal->binders, mapped(fixed, local));
+      };
       scene.assume(here(parts[0]));
       const Text with = is_true(parts[0]) ? Text() : desk.say(" with {}", here(parts[0]));
       return after({paragraph(desk.say("Take any {}{}.", fixed, with))}, scene, here(parts[1]));
     }
     if (is_fold(goal, Fold::exists)) return by_witness(scene, goal);
-    if (is_comparison(goal->op) && is_fold(parts[0], Fold::count) && goal->op != Op::less && value_of(parts[1]) == Number(goal->op == Op::equal ? 0 : 1)) {
+    if (is_comparison(goal->op) && is_fold(parts[0], Fold::count) && goal->op != Op::less &&
+        value_of(parts[1]) == Number(goal->op == Op::equal ? 0 : 1)) {
       if (Steps steps = few_are_counted(scene, parts[0], goal->op == Op::equal ? 1 : 2)) return steps;
     }
-    const auto is_quantifier = [](const ExprPtr& part) { return !part->binders.empty() && part->type == elaborate::bool_type; };
-    if (goal->op == Op::logical_or && contains(goal, is_quantifier)) return one_of(scene, operands_of(Op::logical_or, goal));
+    const auto is_quantifier = [](const ExprPtr& part) {
+      return !part->binders.empty() && part->type == elaborate::bool_type;
+    };
+    if (goal->op == Op::logical_or && contains(goal, is_quantifier))
+      return one_of(scene, operands_of(Op::logical_or, goal));
     return by_cases(scene, goal, cases_of(scene, goal, most_cases));
   }
 
@@ -122,18 +146,23 @@ class Arguer {
     Exprs supposed;
     while (fixed.size() < too_many) {
       fixed.push_back(scene.fix(count->binders)[0]);
-      supposed.push_back(scene.algebra().instance(all_of(count->operands), count->binders, {local(fixed.back())}));
+      supposed.push_back(
+          scene.algebra().instance(all_of(count->operands), count->binders, {local(fixed.back())}));
     }
     if (too_many == 2) supposed.push_back(negation(equal(local(fixed[0]), local(fixed[1]))));
     scene.assume(all_of(supposed));
-    return Arguer(false).after({paragraph(scene.desk().say("If {} were at least {}, there would be {} with {}.", count, std::to_string(too_many), fixed, all_of(supposed)))}, scene, truth(false));
+    return Arguer(false).after(
+        {paragraph(scene.desk().say("If {} were at least {}, there would be {} with {}.", count,
+                                    std::to_string(too_many), fixed, all_of(supposed)))},
+        scene, truth(false));
   }
 
   Steps each_of(Scene scene, const Exprs& goals) {
     std::vector<std::pair<ExprPtr, Blocks>> shown;
     Exprs known, routine = goals;
     const auto is_known = [&](const ExprPtr& goal) {
-      return std::ranges::any_of(scene.facts(), [&](const Fact& fact) { return same(fact.formula, goal); }) && scene.check(goal);
+      return std::ranges::any_of(scene.facts(), [&](const Fact& fact) { return same(fact.formula, goal); }) &&
+             scene.check(goal);
     };
     std::erase_if(routine, [&](const ExprPtr& goal) { return !is_routine(goal) || is_known(goal); });
     const Steps bounds = routine.size() > 2 ? single_step(scene, all_of(routine), false) : std::nullopt;
@@ -150,11 +179,16 @@ class Arguer {
     }
     Blocks blocks;
     if (!known.empty()) write(blocks, scene.desk().say("We know already that {}.", all_of(known)));
-    const auto is_short = [](const auto& each) { return each.second.size() == 1 && each.first->binders.empty() && each.first->op != Op::implies; };
+    const auto is_short = [](const auto& each) {
+      return each.second.size() == 1 && each.first->binders.empty() && each.first->op != Op::implies;
+    };
     const bool runs_on = shown.size() == 1 || std::ranges::all_of(shown, is_short);
     for (const auto& [goal, steps] : shown) {
       if (runs_on) write(blocks, steps);
-      if (!runs_on) blocks.push_back(item(size_of(goal) > largest_shown ? "The next part." : scene.desk().say("To show that {}.", goal), steps));
+      if (!runs_on)
+        blocks.push_back(item(
+            size_of(goal) > largest_shown ? "The next part." : scene.desk().say("To show that {}.", goal),
+            steps));
     }
     return blocks;
   }
@@ -163,7 +197,9 @@ class Arguer {
     for (const ExprPtr& goal : goals) {
       if (Steps steps = Arguer(false).argue(scene, goal)) return steps;
     }
-    std::ranges::stable_sort(goals, {}, [](const ExprPtr& goal) { return is_fold(goal, Fold::exists) ? SIZE_MAX : size_of(goal); });
+    std::ranges::stable_sort(goals, {}, [](const ExprPtr& goal) {
+      return is_fold(goal, Fold::exists) ? SIZE_MAX : size_of(goal);
+    });
     const ExprPtr otherwise = negation(any_of({goals.begin(), goals.end() - 1}));
     const Text witnesses = scene.assume(otherwise);
     const Text opening = scene.desk().say("We may suppose that {}, or else we are done.", otherwise);
@@ -176,10 +212,13 @@ class Arguer {
     for (const Case& each : cases) {
       Steps steps = argue(each.scene, goal);
       if (!steps) return steps;
-      if (is_false(each.scene.resolved(goal))) steps->insert(steps->begin(), paragraph("This cannot happen."));
+      if (is_false(each.scene.resolved(goal)))
+        steps->insert(steps->begin(), paragraph("This cannot happen."));
       const ExprPtr here = each.scene.resolved(goal);
-      if (steps->empty()) write(*steps, "Then it is immediate.");
-      else if (steps->size() > 1 && size_of(here) < largest_shown / 4 && !same(here, goal)) steps->insert(steps->begin(), paragraph(scene.desk().say("We need that {}.", here)));
+      if (steps->empty())
+        write(*steps, "Then it is immediate.");
+      else if (steps->size() > 1 && size_of(here) < largest_shown / 4 && !same(here, goal))
+        steps->insert(steps->begin(), paragraph(scene.desk().say("We need that {}.", here)));
       blocks.push_back(item(scene.desk().say("If {}:", all_of(each.conditions)), *steps));
     }
     return blocks;
@@ -190,12 +229,15 @@ class Arguer {
     for (const Binder& each : scene.locals()) {
       if (each.domain->type != binder.domain->type) continue;
       const bool is_like = same(member(number(0), each.domain), member(number(0), binder.domain));
-      (each.name == binder.name || (is_like && each.name.size() == 1 && binder.domain->high) ? namesakes : others).push_back(local(each));
+      (each.name == binder.name || (is_like && each.name.size() == 1 && binder.domain->high) ? namesakes
+                                                                                             : others)
+          .push_back(local(each));
     }
     guesses = namesakes;
     if (binder.domain->type == elaborate::int_type) {
       for (const ExprPtr& old : namesakes) {
-        append(guesses, {old + number(1), old - number(1), apply(Op::maximum, {old, sum_of(others) + number(2)})});
+        append(guesses,
+               {old + number(1), old - number(1), apply(Op::maximum, {old, sum_of(others) + number(2)})});
         for (const ExprPtr& other : others) guesses.push_back(apply(Op::minimum, {old, other - number(3)}));
       }
       for (const ExprPtr& end : {binder.domain->low, binder.domain->high}) {
@@ -219,10 +261,13 @@ class Arguer {
     }
     for (const Exprs& tuple : tuples) {
       const ExprPtr body = scene.algebra().simplified(
-          all_of({within(goal->binders, tuple), scene.algebra().instance(all_of(goal->operands), goal->binders, tuple)}));
+          all_of({within(goal->binders, tuple),
+                  scene.algebra().instance(all_of(goal->operands), goal->binders, tuple)}));
       const Texts values = mapped(tuple, [&](const ExprPtr& each) { return scene.desk().text(each); });
-      const Block opening = paragraph(filled(tuple.size() == 1 ? "The value {} will do." : "The values {} will do.", {listed(values)}));
-      if (Steps steps = is_false(body) ? std::nullopt : Arguer(false).after({opening}, scene, body)) return steps;
+      const Block opening = paragraph(
+          filled(tuple.size() == 1 ? "The value {} will do." : "The values {} will do.", {listed(values)}));
+      if (Steps steps = is_false(body) ? std::nullopt : Arguer(false).after({opening}, scene, body))
+        return steps;
     }
     return std::nullopt;
   }
@@ -235,7 +280,9 @@ class Arguer {
     const model::Spec& spec = scene.desk().spec();
     for (size_t i = 0; i < spec.variables.size() && !has_named_item_; ++i) {
       const ExprPtr bag = variable(spec, i);
-      if (!bag->type.is_collection() || !spec.variables[i].indices.empty() || bag->type.element->is_collection()) continue;
+      if (!bag->type.is_collection() || !spec.variables[i].indices.empty() ||
+          bag->type.element->is_collection())
+        continue;
       const ExprPtr has_one = equal(apply(Op::size, {bag}), number(1));
       const Steps is_single = single_step(scene, has_one, false);
       if (!is_single) continue;
@@ -248,10 +295,13 @@ class Arguer {
     }
     if (++splits_ > most_cases) return std::nullopt;
     for (const Fact& fact : scene.facts()) {
-      if (fact.formula->op != Op::logical_or || !contains(fact.formula, Op::fold) || !*fact.is_checked) continue;
+      if (fact.formula->op != Op::logical_or || !contains(fact.formula, Op::fold) || !*fact.is_checked)
+        continue;
       const Exprs options = operands_of(Op::logical_or, fact.formula);
       if (std::ranges::any_of(options, [&](const ExprPtr& option) { return scene.seems(option); })) continue;
-      return by_cases(scene, goal, mapped(options, [&](const ExprPtr& option) { return Case{scene.assuming(option), {option}}; }));
+      return by_cases(scene, goal, mapped(options, [&](const ExprPtr& option) {
+                        return Case{scene.assuming(option), {option}};
+                      }));
     }
     return std::nullopt;
   }
@@ -273,7 +323,8 @@ std::vector<Case> cases_of(const Scene& scene, const ExprPtr& expr, size_t most)
     const auto is_tried = [&](const ExprPtr& each) {
       return std::ranges::any_of(next.conditions, [&](const ExprPtr& made) { return same(made, each); });
     };
-    if (alternatives.empty() || std::ranges::any_of(alternatives, is_tried) || done.size() + open.size() + alternatives.size() > most) {
+    if (alternatives.empty() || std::ranges::any_of(alternatives, is_tried) ||
+        done.size() + open.size() + alternatives.size() > most) {
       done.push_back(next);
       continue;
     }

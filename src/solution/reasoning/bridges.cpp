@@ -1,4 +1,5 @@
-// Facts that tie a sum, a size or a recursive def to the rest of a step. They are guesses until they are cited.
+// Facts that tie a sum, a size or a recursive def to the rest of a step. They are guesses until they are
+// cited.
 #include "elaborate/build.hpp"
 #include "solution/reasoning/reasoning.hpp"
 
@@ -7,15 +8,34 @@ namespace {
 
 constexpr size_t most_bridged = 10;
 
+// Whether what it reads of the state depends on the binders.
+bool reads_cells(const ExprPtr& expr, const Binders& binders) {
+  const auto is_over_state = [](const Binder& each) {
+    return each.domain->collection && reads_state(each.domain->collection);
+  };
+  return std::ranges::any_of(expr->binders, is_over_state) ||
+         !parts_of(
+              expr,
+              [&](const ExprPtr& part) {
+                return (part->op == Op::variable || part->op == Op::item) && reads_state(part) &&
+                       reads(part, binders);
+              },
+              true)
+              .empty();
+}
+
 class Bridges {
  public:
-  Bridges(const Scene& scene, const ExprPtr& goal, bool are_bold) : scene_(scene), desk_(scene.desk()), algebra_(scene.algebra()), are_bold_(are_bold) {
+  Bridges(const Scene& scene, const ExprPtr& goal, bool are_bold)
+      : scene_(scene), desk_(scene.desk()), algebra_(scene.algebra()), are_bold_(are_bold) {
     Exprs formulas = mapped(scene.facts(), &Fact::formula);
     formulas.insert(formulas.begin(), goal);
     append(formulas, mapped(instances_for(scene, goal), &Fact::formula));
     for (const ExprPtr& formula : formulas) {
-      for (const ExprPtr& part : parts_of(formula, [](const ExprPtr& each) { return !each->operands.empty(); })) {
-        const bool is_bridged = is_total(part) || part->op == Op::start || part->op == Op::size || part->op == Op::call || is_fold(part, Fold::xorsum);
+      for (const ExprPtr& part :
+           parts_of(formula, [](const ExprPtr& each) { return !each->operands.empty(); })) {
+        const bool is_bridged = is_total(part) || part->op == Op::start || part->op == Op::size ||
+                                part->op == Op::call || is_fold(part, Fold::xorsum);
         if (is_bridged && terms_.size() < most_bridged) add_new(terms_, part);
         if (part->op == Op::variable) add_new(cells_, part);
       }
@@ -28,7 +48,8 @@ class Bridges {
         if (is_total(term) && reads_state(term)) bound(term);
       } else if (term->op == Op::call) {
         facts_.push_back({equal(term, scene_.resolved(algebra_.unfolded(term))), "by its definition"});
-        if (term->type == elaborate::int_type) facts_.push_back({at_most(number(0), term), "by induction along its definition"});
+        if (term->type == elaborate::int_type)
+          facts_.push_back({at_most(number(0), term), "by induction along its definition"});
       } else if (term->op == Op::start) {
         at_start(term);
       } else if (!substitute(term) && term->op != Op::size && !pin(term)) {
@@ -43,7 +64,8 @@ class Bridges {
   // Adds that the term is the expression, with its sums worked out.
   void equate(const ExprPtr& term, const ExprPtr& expr, Blocks why) {
     ExprPtr value = expr;
-    for (const ExprPtr& total : parts_of(expr, [](auto& part) { return is_total(part) && !reads_state(part); })) {
+    for (const ExprPtr& total :
+         parts_of(expr, [](auto& part) { return is_total(part) && !reads_cells(part, part->binders); })) {
       const auto worked = work_out(scene_, total);
       if (!worked) return;
       write(why, worked->why);
@@ -52,7 +74,8 @@ class Bridges {
     value = scene_.resolved(value);
     Fact fact{equal(term, value), {}, std::move(why)};
     write(fact.why, desk_.say("So {}.", fact.formula));
-    const ExprPtr closed = term->op == Op::start ? equal(algebra_.at_start(term->operands[0]), value) : fact.formula;
+    const ExprPtr closed =
+        term->op == Op::start ? equal(algebra_.at_start(term->operands[0]), value) : fact.formula;
     *fact.is_checked = algebra_.evaluate(closed) == model::Value::boolean(true);
     facts_.push_back(std::move(fact));
   }
@@ -66,11 +89,20 @@ class Bridges {
       return;
     }
     Exprs bags;
-    for (const ExprPtr& bag : parts_of(inner, [](const ExprPtr& part) { return part->op == Op::variable && part->type.is_collection(); }, true))
+    for (const ExprPtr& bag : parts_of(
+             inner,
+             [](const ExprPtr& part) { return part->op == Op::variable && part->type.is_collection(); },
+             true))
       bags.push_back(equal(bag, algebra_.at_start(bag)));
-    const Blocks why{paragraph(!bags.empty() ? desk_.say(contains(first, Op::fold) ? "At the start {}, so {} is {}." : "At the start {}.", all_of(bags), inner, first)
-                               : contains(first, Op::fold) || inner->op != Op::fold ? desk_.say("At the start {} is {}.", inner, first)
-                                                           : desk_.with(inner->binders).say("At the start the general term of {} is {}.", inner, algebra_.at_start(term_of(inner))))};
+    const Blocks why{paragraph(
+        !bags.empty()
+            ? desk_.say(contains(first, Op::fold) ? "At the start {}, so {} is {}." : "At the start {}.",
+                        all_of(bags), inner, first)
+        : contains(first, Op::fold) || inner->op != Op::fold
+            ? desk_.say("At the start {} is {}.", inner, first)
+            : desk_.with(inner->binders)
+                  .say("At the start the general term of {} is {}.", inner,
+                       algebra_.at_start(term_of(inner))))};
     equate(term, first, why);
   }
 
@@ -83,11 +115,15 @@ class Bridges {
   bool substitute(const ExprPtr& term) {
     for (const Fact& fact : scene_.facts()) {
       const Exprs& sides = fact.formula->operands;
-      if (fact.formula->op != Op::equal || !sides[0]->type.is_collection() || sides[0]->op != Op::variable) continue;
+      if (fact.formula->op != Op::equal || !sides[0]->type.is_collection() || sides[0]->op != Op::variable)
+        continue;
       const ExprPtr value = algebra_.simplified(replaced(term, sides[0], sides[1]));
       if (same(value, term)) continue;
       if (sides[1]->op == Op::start) return is_as_at_start(term);
-      equate(term, value, {paragraph(contains(value, Op::fold) ? desk_.say("As {}, here {} is {}.", fact.formula, term, value) : desk_.say("Here {}.", fact.formula))});
+      equate(
+          term, value,
+          {paragraph(contains(value, Op::fold) ? desk_.say("As {}, here {} is {}.", fact.formula, term, value)
+                                               : desk_.say("Here {}.", fact.formula))});
       return true;
     }
     return false;
@@ -105,70 +141,97 @@ class Bridges {
     for (const Fact& instance : instances_for(inner, term)) {
       ExprPtr said = instance.formula;
       while (said->op == Op::implies && inner.seems(said->operands[0])) said = said->operands[1];
-      const bool is_unknown = said->op == Op::equal && (said->operands[0]->op == Op::local || said->operands[0]->op == Op::variable);
-      if (is_unknown && !reads_state(said->operands[1])) term = inner.resolved(replaced(term, said->operands[0], said->operands[1]));
+      const bool is_unknown = said->op == Op::equal &&
+                              (said->operands[0]->op == Op::local || said->operands[0]->op == Op::variable);
+      if (is_unknown && !reads_cells(said->operands[1], fixed))
+        term = inner.resolved(replaced(term, said->operands[0], said->operands[1]));
     }
     if (contains(term, Op::start) && !reads_state(term)) return is_as_at_start(total);
+    const bool has_brackets = contains(term, Op::to_int);
     for (const int64_t guess : {0, 1}) {
-      if ((reads_state(term) || total->binders[0].domain->collection) && !value_of(term) && inner.seems(equal(term, number(guess)))) term = number(guess);
+      if ((reads_state(term) || total->binders[0].domain->collection) && !value_of(term) &&
+          inner.seems(equal(term, number(guess))))
+        term = number(guess);
     }
-    if (reads_state(term) && !algebra_.abbreviation(total)) {
-      if (term->type == elaborate::int_type && inner.seems(equal(mod(term, number(2)), number(0)))) facts_.push_back({equal(mod(total, number(2)), number(0)), "each term is even, as one sees by going through the cases of its brackets"});
+    if (reads_state(term) && reads(total, scene_.locals())) {
+      if (term->type == elaborate::int_type && inner.seems(equal(mod(term, number(2)), number(0))))
+        facts_.push_back({equal(mod(total, number(2)), number(0)),
+                          "each term is even, as one sees by going through the cases of its brackets"});
     }
     const bool is_over_items = total->binders[0].domain->collection != nullptr;
-    if (reads_state(term) || (is_over_items && reads(term, fixed))) return false;
-    equate(total, algebra_.simplified(fold(is_total(total) ? Fold::sum : total->fold, fixed, nullptr, term)),
-           {paragraph(desk_.say("In such a position each term of {} is {}.", total, term))});
+    if (reads_cells(term, fixed) ||
+        (reads_state(term) && same(fold(Fold::sum, fixed, nullptr, term), total)) ||
+        (is_over_items && reads(term, fixed)))
+      return false;
+    equate(
+        total, algebra_.simplified(fold(is_total(total) ? Fold::sum : total->fold, fixed, nullptr, term)),
+        {paragraph(desk_.say(has_brackets && value_of(term)
+                                 ? "Going through the cases of its brackets shows that each term of {} is {}."
+                                 : "In such a position each term of {} is {}.",
+                             total, term))});
     return true;
   }
 
   bool has_no_negative_term(const ExprPtr& total, const ExprPtr& term) {
     Scene inner = scene_;
     const Exprs values = mapped(inner.fix(total->binders), local);
-    return total->fold != Fold::sum || inner.seems(at_most(number(0), algebra_.instance(term, total->binders, values)));
+    return total->fold != Fold::sum ||
+           inner.seems(at_most(number(0), algebra_.instance(term, total->binders, values)));
   }
 
   void sign(const ExprPtr& total) {
-    if (has_no_negative_term(total, term_of(total))) facts_.push_back({at_most(number(0), total), "no term is negative"});
+    if (has_no_negative_term(total, term_of(total)))
+      facts_.push_back({at_most(number(0), total), "no term is negative"});
   }
-
 
   // A sum over a box whose terms have one sign is beyond its first term.
   void first_term(const ExprPtr& total) {
-    if (!std::ranges::all_of(total->binders, [](const Binder& each) { return each.domain->low != nullptr; })) return;
+    if (!std::ranges::all_of(total->binders, [](const Binder& each) { return each.domain->low != nullptr; }))
+      return;
     const Exprs corner = mapped(total->binders, [](const Binder& each) { return each.domain->low; });
     const ExprPtr first = scene_.resolved(algebra_.instance(term_of(total), total->binders, corner));
-    if (has_no_negative_term(total, term_of(total))) facts_.push_back({at_most(first, total), desk_.say("no term is negative, and the first is {}", first)});
-    else if (has_no_negative_term(total, -term_of(total))) facts_.push_back({at_most(total, first), desk_.say("no term is positive, and the first is {}", first)});
+    if (has_no_negative_term(total, term_of(total)))
+      facts_.push_back({at_most(first, total), desk_.say("no term is negative, and the first is {}", first)});
+    else if (has_no_negative_term(total, -term_of(total)))
+      facts_.push_back({at_most(total, first), desk_.say("no term is positive, and the first is {}", first)});
   }
 
   // Bounds from the cells that are known, where no term is negative.
   void bound(const ExprPtr& total) {
-    if (!algebra_.abbreviation(total)) first_term(total);
+    if (reads(total, scene_.locals())) first_term(total);
     if (!has_no_negative_term(total, term_of(total))) return;
     const ExprPtr weight = total->fold == Fold::count ? number(1) : total->operands[1];
     Exprs present, absent;
     std::vector<Exprs> counted;
     Texts named, missing;
-    for (const ExprPtr& pattern : parts_of(total, [](auto& part) { return part->op == Op::variable; }, true)) {
+    for (const ExprPtr& pattern : parts_of(
+             total, [](auto& part) { return part->op == Op::variable; }, true)) {
       for (const ExprPtr& cell : cells_) {
         Substitution found;
         if (cell->index == pattern->index) solve(pattern->operands, cell->operands, total->binders, found);
         if (found.size() < total->binders.size()) continue;
         const ExprPtr term = scene_.resolved(algebra_.substituted(term_of(total), found));
         const Exprs place = mapped(total->binders, [&](const Binder& each) { return found.at(each.slot); });
-        const auto may_be_it = [&](const Exprs& other) { return !scene_.seems(algebra_.simplified(negation(all_equal(place, other)))); };
-        if (contains(term, Op::to_int) || contains(term, Op::conditional) || std::ranges::any_of(counted, may_be_it) ||
-            !scene_.seems(algebra_.simplified(within(total->binders, place)))) continue;
+        const auto may_be_it = [&](const Exprs& other) {
+          return !scene_.seems(algebra_.simplified(negation(all_equal(place, other))));
+        };
+        if (contains(term, Op::to_int) || contains(term, Op::conditional) ||
+            std::ranges::any_of(counted, may_be_it) ||
+            !scene_.seems(algebra_.simplified(within(total->binders, place))))
+          continue;
         counted.push_back(place);
         (value_of(term) == Number(0) ? missing : named).push_back(desk_.text(cell));
-        (value_of(term) == Number(0) ? absent : present).push_back(value_of(term) == Number(0) ? algebra_.simplified(algebra_.substituted(weight, found)) : term);
+        (value_of(term) == Number(0) ? absent : present)
+            .push_back(value_of(term) == Number(0) ? algebra_.simplified(algebra_.substituted(weight, found))
+                                                   : term);
       }
     }
-    const bool is_endless = std::ranges::any_of(total->binders, [](const Binder& each) { return !each.domain->high && !each.domain->collection; });
+    const bool is_endless = std::ranges::any_of(
+        total->binders, [](const Binder& each) { return !each.domain->high && !each.domain->collection; });
     if (!present.empty()) {
       const ExprPtr least = algebra_.simplified(sum_of(present));
-      const Text reason = desk_.say("No term of {} is negative, and those for {} alone give {}.", total, listed(named), least);
+      const Text reason = desk_.say("No term of {} is negative, and those for {} alone give {}.", total,
+                                    listed(named), least);
       if (is_endless) return strictly(less(least, total), {paragraph(reason)}, "Some other term is positive");
       facts_.push_back({at_most(least, total), {}, {paragraph(reason)}});
     }
@@ -178,7 +241,9 @@ class Bridges {
     if (!worked || !scene_.check(equal(all, worked->value))) return;
     Blocks why{paragraph(desk_.say("If every cell counted, {} would be {}.", total, all))};
     write(why, worked->why);
-    if (!absent.empty()) write(why, desk_.say("But {} {} not count, which takes away {}.", listed(missing), missing.size() == 1 ? "does" : "do", sum_of(absent)));
+    if (!absent.empty())
+      write(why, desk_.say("But {} {} not count, which takes away {}.", listed(missing),
+                           missing.size() == 1 ? "does" : "do", sum_of(absent)));
     const ExprPtr most = algebra_.simplified(worked->value - sum_of(absent));
     if (is_endless) return strictly(less(total, most), why, "Some other cell is missing too");
     facts_.push_back({at_most(total, most), {}, why});
@@ -189,7 +254,8 @@ class Bridges {
     for (const Fact& fact : scene_.facts()) {
       if (is_fold(fact.formula, Fold::exists) && !fact.source.empty()) sources.push_back(fact.source);
     }
-    if (sources.empty()) return facts_.push_back({at_most(inequality->operands[0], inequality->operands[1]), {}, why});
+    if (sources.empty())
+      return facts_.push_back({at_most(inequality->operands[0], inequality->operands[1]), {}, why});
     write(why, reason + ", by " + listed(sources) + ".");
     facts_.push_back({inequality, {}, why});
   }
@@ -205,6 +271,8 @@ class Bridges {
 
 }  // namespace
 
-Facts bridges_for(const Scene& scene, const ExprPtr& goal, bool are_bold) { return Bridges(scene, goal, are_bold).gather(); }
+Facts bridges_for(const Scene& scene, const ExprPtr& goal, bool are_bold) {
+  return Bridges(scene, goal, are_bold).gather();
+}
 
 }  // namespace pagoda::solution

@@ -17,7 +17,8 @@ Exprs written_terms(const ExprPtr& expr) {
   if (expr->op != Op::add && expr->op != Op::subtract) return {expr};
   Exprs terms = written_terms(expr->operands[0]);
   const ExprPtr& last = expr->operands[1];
-  for (const ExprPtr& term : contains(last, is_total) ? written_terms(last) : Exprs{last}) terms.push_back(expr->op == Op::add ? term : -term);
+  for (const ExprPtr& term : contains(last, is_total) ? written_terms(last) : Exprs{last})
+    terms.push_back(expr->op == Op::add ? term : -term);
   return terms;
 }
 
@@ -44,16 +45,24 @@ Exprs without_idle_pairs(Exprs terms) {
 class Exponents {
  public:
   Exponents(const Scene& scene, ExprPtr change, Math shown, Rewrite wanted)
-      : scene_(scene), change_(std::move(change)), powers_(parts_of(change_, is_growing_power)), shown_(std::move(shown)), wanted_(std::move(wanted)) {}
+      : scene_(scene),
+        change_(std::move(change)),
+        powers_(parts_of(change_, is_growing_power)),
+        shown_(std::move(shown)),
+        wanted_(std::move(wanted)) {}
 
   Steps argue() {
-    const auto has_other_base = [&](const ExprPtr& power) { return !same(power->operands[0], powers_[0]->operands[0]); };
+    const auto has_other_base = [&](const ExprPtr& power) {
+      return !same(power->operands[0], powers_[0]->operands[0]);
+    };
     if (powers_.size() < 2 || std::ranges::any_of(powers_, has_other_base)) return std::nullopt;
-    first_ = local(scene_.fix({scene_.algebra().fresh("d", elaborate::whole_domain(elaborate::int_type, {}))})[0]);
+    first_ =
+        local(scene_.fix({scene_.algebra().fresh("d", elaborate::whole_domain(elaborate::int_type, {}))})[0]);
     const ExprPtr naming = equal(first_, powers_[0]->operands[1]);
     scene_.assume(naming);
     gather({0});
-    const auto used = scene_.support(any_of(mapped(offsets_, [&](const auto& each) { return condition(each); })));
+    const auto used =
+        scene_.support(any_of(mapped(offsets_, [&](const auto& each) { return condition(each); })));
     if (!used) return std::nullopt;
     const Desk& desk = scene_.desk();
     Blocks blocks{paragraph(desk.say("Write {}.", naming))};
@@ -64,11 +73,13 @@ class Exponents {
     }
     Exprs reasons = mapped(*used, &Fact::formula);
     std::erase_if(reasons, [&](const ExprPtr& reason) { return same(reason, naming); });
-    write(blocks, (reasons.empty() ? Text("There") : desk.say("Since {}, there", all_of(reasons))) + " are only these possibilities for the exponents.");
+    write(blocks, (reasons.empty() ? Text("There") : desk.say("Since {}, there", all_of(reasons))) +
+                      " are only these possibilities for the exponents.");
     for (const std::vector<int64_t>& offsets : offsets_) {
       const Steps steps = argue_case(offsets);
       if (!steps) return steps;
-      const Texts exponents = mapped(offsets, [&](int64_t offset) { return desk.text(first_ + number(offset)); });
+      const Texts exponents =
+          mapped(offsets, [&](int64_t offset) { return desk.text(first_ + number(offset)); });
       blocks.push_back(item("If they are " + listed(exponents) + ":", *steps));
     }
     return blocks;
@@ -77,7 +88,8 @@ class Exponents {
  private:
   ExprPtr condition(const std::vector<int64_t>& offsets) const {
     Exprs parts;
-    for (size_t i = 1; i < offsets.size(); ++i) parts.push_back(equal(powers_[i]->operands[1], first_ + number(offsets[i])));
+    for (size_t i = 1; i < offsets.size(); ++i)
+      parts.push_back(equal(powers_[i]->operands[1], first_ + number(offsets[i])));
     return all_of(parts);
   }
 
@@ -86,7 +98,8 @@ class Exponents {
     if (offsets.size() == powers_.size()) offsets_.push_back(offsets);
     if (offsets.size() == powers_.size() || offsets_.size() > most_changes) return;
     offsets.push_back(0);
-    for (offsets.back() = -farthest_exponent; offsets.back() <= farthest_exponent; ++offsets.back()) gather(offsets);
+    for (offsets.back() = -farthest_exponent; offsets.back() <= farthest_exponent; ++offsets.back())
+      gather(offsets);
   }
 
   // With the equation that defines the base, if it has one.
@@ -95,7 +108,8 @@ class Exponents {
     const model::Constant& constant = scene_.desk().spec().constants[base->index];
     for (const ExprPtr& part : operands_of(Op::logical_and, all_of({constant.condition}))) {
       if (part->op != Op::equal) continue;
-      const ExprPtr zero = scene_.algebra().instance(part->operands[0] - part->operands[1], {constant.unknown}, {base});
+      const ExprPtr zero =
+          scene_.algebra().instance(part->operands[0] - part->operands[1], {constant.unknown}, {base});
       return Expansion::of(polynomial).divided_by(Expansion::of(zero)).second.expr();
     }
     return scene_.algebra().evaluate(polynomial) == model::Value(0) ? number(0) : polynomial;
@@ -115,11 +129,14 @@ class Exponents {
     const ExprPtr remainder = reduced(rest, base);
     const Exprs factors = factors_of(remainder, {});
     const bool is_next_power = factors.size() == 2 && same(factors[1], base);
-    const ExprPtr value = is_next_power ? factors[0] * apply(Op::power, {base, first_ + number(lowest + 1)}) : remainder * common;
+    const ExprPtr value = is_next_power ? factors[0] * apply(Op::power, {base, first_ + number(lowest + 1)})
+                                        : remainder * common;
     auto lines = calculation(scene, change_, {named, common * rest, value}, shown_);
     if (!lines || !scene.check(wanted_(value))) return std::nullopt;
-    for (const auto& [relation, sign] : {std::pair("<", less(value, number(0))), std::pair(">", less(number(0), value))}) {
-      if (!value_of(value) && scene.support(sign)) lines->lines.push_back({{}, relation, scene.desk().math(number(0))});
+    for (const auto& [relation, sign] :
+         {std::pair("<", less(value, number(0))), std::pair(">", less(number(0), value))}) {
+      if (!value_of(value) && scene.support(sign))
+        lines->lines.push_back({{}, relation, scene.desk().math(number(0))});
     }
     return Blocks{*lines};
   }
@@ -139,31 +156,38 @@ Text verdict_on(const Scene& scene, const ExprPtr& goal) {
 }
 
 // Where each case comes to a number. Cases with the same terms share a row.
-Steps tabulated(const std::vector<Case>& cases, const ExprPtr& change, const Math& shown, const Rewrite& wanted) {
+Steps tabulated(const std::vector<Case>& cases, const ExprPtr& change, const Math& shown,
+                const Rewrite& wanted) {
   const Desk& desk = cases[0].scene.desk();
   std::vector<std::pair<std::vector<std::string>, std::pair<Exprs, Text>>> merged;
   for (const Case& each : cases) {
-    Exprs terms = mapped(written_terms(change), [&](const ExprPtr& term) { return each.scene.resolved(term); });
+    Exprs terms =
+        mapped(written_terms(change), [&](const ExprPtr& term) { return each.scene.resolved(term); });
     std::erase_if(terms, [](const ExprPtr& term) { return value_of(term) == Number(0); });
     const ExprPtr sum = sum_of(terms), value = expanded(each.scene.algebra().simplified(sum));
-    if (!value_of(value) || !each.scene.check(all_of({equal(change, sum), equal(sum, value), wanted(value)}))) return std::nullopt;
+    if (!value_of(value) || !each.scene.check(all_of({equal(change, sum), equal(sum, value), wanted(value)})))
+      return std::nullopt;
     if (is_false(each.scene.algebra().simplified(wanted(value)))) continue;  // so the case cannot arise
     std::vector<std::string> keys = mapped(terms, key_of);
     auto row = std::ranges::find(merged, keys, [](const auto& made) { return made.first; });
-    if (row == merged.end()) row = merged.insert(row, {keys, {{}, desk.text(same(sum, value) ? sum : equal(sum, value))}});
+    if (row == merged.end())
+      row = merged.insert(row, {keys, {{}, desk.text(same(sum, value) ? sum : equal(sum, value))}});
     row->second.first.push_back(all_of(each.conditions));
   }
   std::vector<Texts> rows{{"if", shown}};
   for (const auto& [keys, row] : merged) {
-    for (const ExprPtr& condition : cases.size() > most_rows_unmerged ? Exprs{any_of(row.first)} : row.first) rows.push_back({desk.text(condition), row.second});
+    for (const ExprPtr& condition : cases.size() > most_rows_unmerged ? Exprs{any_of(row.first)} : row.first)
+      rows.push_back({desk.text(condition), row.second});
   }
   Blocks blocks{table(rows)};
-  if (const Text verdict = verdict_on(cases[0].scene, wanted(change)); !verdict.empty()) write(blocks, "Each is " + verdict + ".");
+  if (const Text verdict = verdict_on(cases[0].scene, wanted(change)); !verdict.empty())
+    write(blocks, "Each is " + verdict + ".");
   return blocks;
 }
 
 // From a change with no branches left to what is wanted of it.
-Steps concluded(const Scene& scene, const ExprPtr& left, Exprs sides, const Math& shown, const Rewrite& wanted) {
+Steps concluded(const Scene& scene, const ExprPtr& left, Exprs sides, const Math& shown,
+                const Rewrite& wanted) {
   const ExprPtr value = expanded(sides.back());
   sides.push_back(value);
   const auto lines = calculation(scene, left, sides, shown);
@@ -190,10 +214,14 @@ Steps change_of(const Scene& scene, const ExprPtr& quantity, const Rewrite& want
   const Math shown = scene.desk().math(left);
   const ExprPtr later = scene.after(quantity);
   if (same(later, earlier))
-    return scene.check(all_of({equal(left, number(0)), wanted(number(0))})) ? Steps({paragraph(scene.desk().say("This does not touch {}.", earlier))}) : std::nullopt;
+    return scene.check(all_of({equal(left, number(0)), wanted(number(0))}))
+               ? Steps({paragraph(scene.desk().say("This does not touch {}.", earlier))})
+               : std::nullopt;
 
   // A weight keeps its name in the first line, so each term is resolved only as far as that.
-  const auto is_named = [&](const ExprPtr& term) { return algebra.abbreviation(term->op == Op::negate ? term->operands[0] : term) != nullptr; };
+  const auto is_named = [&](const ExprPtr& term) {
+    return algebra.abbreviation(term->op == Op::negate ? term->operands[0] : term) != nullptr;
+  };
   const ExprPtr whole = difference_of(later, earlier);
   const ExprPtr change = sum_of(without_idle_pairs(mapped(written_terms(whole), [&](const ExprPtr& term) {
     const bool is_minus = term->op == Op::negate;
@@ -203,27 +231,47 @@ Steps change_of(const Scene& scene, const ExprPtr& quantity, const Rewrite& want
       if (!taken) break;
       inner = inner->operands[*taken ? 1 : 2];
     }
-    if (!is_named(inner)) inner = inner->op == Op::to_int && contains(inner, Op::variable) ? scene.with_places_settled(inner) : scene.resolved(inner);
+    if (!is_named(inner))
+      inner = inner->op == Op::to_int && contains(inner, Op::variable) ? scene.with_places_settled(inner)
+                                                                       : scene.resolved(inner);
     return is_minus ? -inner : inner;
   })));
   const bool has_totals = contains(earlier, Op::fold);
-  const ExprPtr first_line = has_totals && !parts_of(change, [&](auto& part) { return is_total(part) && algebra.abbreviation(part); }).empty() ? expanded(change) : change;
+  const ExprPtr first_line =
+      has_totals &&
+              !parts_of(change, [&](auto& part) { return is_total(part) && !reads(part, scene.locals()); })
+                   .empty()
+          ? expanded(change)
+          : change;
+  for (const ExprPtr& total : parts_of(first_line, is_total)) {
+    if (size_of(total) > longest_line / 6) algebra.name(total, "RD", scene.locals());
+  }
   Blocks blocks;
   if (has_totals) write(blocks, "Only the terms that the move touches change:");
   Exprs sides{first_line};
-  if (!has_totals && size_of(later) < longest_line / 4 && !contains(later, Op::conditional)) sides = {algebra.abbreviation(earlier) ? later + sum_of(mapped(written_terms(earlier), [](auto& term) { return -term; })) : apply(Op::subtract, {later, earlier})};
-  const std::vector<Case> cases = contains(first_line, is_growing_power) ? std::vector<Case>() : cases_of(scene, first_line, most_changes);
+  if (!has_totals && size_of(later) < longest_line / 4 && !contains(later, Op::conditional))
+    sides = {algebra.abbreviation(earlier)
+                 ? later + sum_of(mapped(written_terms(earlier), [](auto& term) { return -term; }))
+                 : apply(Op::subtract, {later, earlier})};
+  const std::vector<Case> cases = contains(first_line, is_growing_power)
+                                      ? std::vector<Case>()
+                                      : cases_of(scene, first_line, most_changes);
   if (cases.size() == 1) {
-    if (contains(first_line, [](auto& part) { return part->op > Op::power || part->op == Op::conditional; })) sides.push_back(cases[0].scene.resolved(first_line));
+    if (contains(first_line, [](auto& part) { return part->op > Op::power || part->op == Op::conditional; }))
+      sides.push_back(cases[0].scene.resolved(first_line));
     const Steps steps = concluded(cases[0].scene, left, sides, shown, wanted);
     if (steps) write(blocks, *steps);
     return steps ? Steps(blocks) : steps;
   }
   const auto opening = calculation(scene, left, {first_line}, shown);
   if (!opening) return std::nullopt;
-  const auto is_readable = [&](const ExprPtr& term) { return is_named(term) || !contains(term, Op::conditional); };
-  if (size_of(first_line) < longest_line / 4 || std::ranges::all_of(summands(first_line), is_readable)) blocks.push_back(*opening);
-  Steps steps = cases.empty() ? Exponents(scene, first_line, shown, wanted).argue() : tabulated(cases, first_line, shown, wanted);
+  const auto is_readable = [&](const ExprPtr& term) {
+    return is_named(term) || !contains(term, Op::conditional);
+  };
+  if (size_of(first_line) < longest_line / 4 || std::ranges::all_of(summands(first_line), is_readable))
+    blocks.push_back(*opening);
+  Steps steps = cases.empty() ? Exponents(scene, first_line, shown, wanted).argue()
+                              : tabulated(cases, first_line, shown, wanted);
   if (!steps && cases.empty()) steps = concluded(scene, first_line, {first_line}, shown, wanted);
   if (steps) write(blocks, *steps);
   if (steps || cases.empty()) return steps ? Steps(blocks) : steps;

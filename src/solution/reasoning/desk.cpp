@@ -11,7 +11,8 @@ evidence::Question question_of(const evidence::SpecResult& results, const eviden
   evidence::Question question{results.spec, results.spec->claims[result.claim], results.settings};
   if (!result.finding.derivation) return question;
   for (size_t i = 0; i < results.spec->claims.size(); ++i) {
-    if (is_in(results.spec->claims[i].name, result.finding.derivation->use.lemmas)) question.facts.push_back({i});
+    if (is_in(results.spec->claims[i].name, result.finding.derivation->use.lemmas))
+      question.facts.push_back({i});
   }
   return question;
 }
@@ -20,7 +21,8 @@ evidence::Question question_of(const evidence::SpecResult& results, const eviden
 logic::Terms parameters_of(const evidence::Question& question) {
   logic::Terms parameters = encode::Encoder::unknown_parameters(*question.spec);
   for (const ExprPtr& part : operands_of(Op::logical_and, all_of({question.claim.restriction}))) {
-    if (part->op != Op::equal || part->operands[0]->op != Op::parameter || !part->operands[0]->operands.empty())
+    if (part->op != Op::equal || part->operands[0]->op != Op::parameter ||
+        !part->operands[0]->operands.empty())
       continue;
     const ExprPtr& value = part->operands[1];
     if (value->op == Op::literal && value->type == elaborate::int_type)
@@ -53,7 +55,8 @@ Pen Pen::with(const Binders& more) const {
 }
 
 Text Pen::move(size_t index, const Exprs& arguments) const {
-  return call_math(spec().moves[index].name, mapped(arguments, [&](const ExprPtr& each) { return math(each); }));
+  return call_math(spec().moves[index].name,
+                   mapped(arguments, [&](const ExprPtr& each) { return math(each); }));
 }
 
 std::string Pen::player(size_t index) const { return model::player_name(spec(), index); }
@@ -80,7 +83,8 @@ logic::Term Desk::plainly(const ExprPtr& formula) {
     ExprPtr& stand_in = stand_ins_[key_of(part)];
     if (!stand_in) {
       const Binder binder{"", spec().slot_count + stand_ins_.size(), elaborate::whole_domain(part->type, {})};
-      unknowns_ = unknowns_.with(binder, logic::variable("@" + std::to_string(stand_ins_.size()), encode::sort_of(part->type)));
+      unknowns_ = unknowns_.with(
+          binder, logic::variable("@" + std::to_string(stand_ins_.size()), encode::sort_of(part->type)));
       stand_in = local(binder);
     }
     return stand_in;
@@ -92,7 +96,8 @@ std::optional<std::vector<std::string>> Desk::prove(const logic::Goal& goal, Wor
   deadline_.enforce();
   const auto question = std::tuple(goal.formulas(), mapped(goal.hypotheses, &logic::Hypothesis::label), work);
   if (answers_.contains(question)) return answers_.at(question);
-  const planner::Outcome outcome = planner::prove(goal, {.work = work, .fewest_labels = wants_labels}, deadline_);
+  const planner::Outcome outcome =
+      planner::prove(goal, {.work = work, .fewest_labels = wants_labels}, deadline_);
   return answers_[question] = outcome.proved() ? std::optional(outcome.used) : std::nullopt;
 }
 

@@ -62,7 +62,8 @@ class Desk : public Pen {
   rules::Context context_;
   encode::Frame unknowns_;
   std::map<std::string, ExprPtr> stand_ins_;
-  std::map<std::tuple<logic::Terms, std::vector<std::string>, Work>, std::optional<std::vector<std::string>>> answers_;
+  std::map<std::tuple<logic::Terms, std::vector<std::string>, Work>, std::optional<std::vector<std::string>>>
+      answers_;
 };
 
 }  // namespace pagoda::solution

@@ -11,15 +11,16 @@ using Steps = std::optional<Blocks>;
 
 // With `may_defer`, a step that has no readable form is left to the solver, and says so.
 Steps argue(Scene scene, const ExprPtr& goal, bool may_defer = true);
-// What `attempt` gives or, failing that, the sentence that the solver has checked it. The claim's own proof must
-// cover the statement.
+// What `attempt` gives or, failing that, the sentence that the solver has checked it. The claim's own proof
+// must cover the statement.
 Blocks or_else_solver(const Text& statement, const std::function<Steps()>& attempt);
 
 struct Case {
   Scene scene;
   Exprs conditions;
 };
-// Scenes in which the expression has fewer branches, and that leave nothing out. Just the scene, if it has none.
+// Scenes in which the expression has fewer branches, and that leave nothing out. Just the scene, if it has
+// none.
 std::vector<Case> cases_of(const Scene& scene, const ExprPtr& expr, size_t most);
 
 // conditions.cpp: that a condition holds in the scene's last position. `what` says so, as a clause.
@@ -29,9 +30,10 @@ Steps argue_after(const Scene& scene, const ExprPtr& condition, const Text& what
 
 // One step, with no cases.
 Steps single_step(const Scene& scene, const ExprPtr& goal, bool may_defer);
-// The lines "left = first = second ...", without any that repeat or cannot be checked; none if the last is such.
-// `shown` is printed for `left`.
-std::optional<Block> calculation(const Scene& scene, const ExprPtr& left, const Exprs& sides, Math shown = {});
+// The lines "left = first = second ...", without any that repeat or cannot be checked; none if the last is
+// such. `shown` is printed for `left`.
+std::optional<Block> calculation(const Scene& scene, const ExprPtr& left, const Exprs& sides,
+                                 Math shown = {});
 
 // change.cpp
 
@@ -45,8 +47,8 @@ struct Turn {
   Exprs arguments;
   Position from;
 };
-// An item for each kind of move, made from the scene. Cases that go alike are merged. `subject` is what will be
-// calculated, and `statement` what the claim's proof shows of every move.
+// An item for each kind of move, made from the scene. Cases that go alike are merged. `subject` is what will
+// be calculated, and `statement` what the claim's proof shows of every move.
 Blocks for_each_move(const Scene& scene, const ExprPtr& subject, const Text& statement,
                      const std::function<Steps(const Scene&, const Turn&)>& argue_move,
                      std::optional<size_t> only = {});

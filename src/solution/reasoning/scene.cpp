@@ -15,7 +15,9 @@ constexpr int64_t most_remainders = 12;
 constexpr size_t most_facts_untrimmed = 3;
 
 ExprPtr without_start(const ExprPtr& expr) {
-  return rewritten(expr, [](const ExprPtr& part) { return part->op == Op::start ? without_start(part->operands[0]) : nullptr; });
+  return rewritten(expr, [](const ExprPtr& part) {
+    return part->op == Op::start ? without_start(part->operands[0]) : nullptr;
+  });
 }
 
 ExprPtr trend_of(Form form, const ExprPtr& earlier, const ExprPtr& later, bool may_stay) {
@@ -27,7 +29,8 @@ ExprPtr trend_of(Form form, const ExprPtr& earlier, const ExprPtr& later, bool m
 
 // What a fact about a count or a bag says of the items.
 ExprPtr spelled_out(const ExprPtr& formula) {
-  if (formula->op == Op::member && formula->domain->collection && formula->domain->collection->op == Op::remove)
+  if (formula->op == Op::member && formula->domain->collection &&
+      formula->domain->collection->op == Op::remove)
     return member(formula->operands[0], elaborate::items_domain(formula->domain->collection->operands[0]));
   if (formula->op != Op::equal || !is_fold(formula->operands[0], Fold::count)) return nullptr;
   const Expr& count = *formula->operands[0];
@@ -54,7 +57,8 @@ Scene Scene::anywhere(Desk& desk, std::optional<size_t> mover) {
   Scene scene(desk, desk.context().anywhere(mover ? logic::boolean(*mover == 1) : logic::Term()), false);
   if (!desk.spec().players) return scene;
   const Type players{Type::Kind::enumeration, *desk.spec().players};
-  scene.position_.turn = mover ? literal(players, static_cast<int64_t>(*mover)) : elaborate::make(Op::turn, players, {}, {});
+  scene.position_.turn =
+      mover ? literal(players, static_cast<int64_t>(*mover)) : elaborate::make(Op::turn, players, {}, {});
   return scene;
 }
 
@@ -67,14 +71,16 @@ void Scene::add_domains() {
       fits = fold(Fold::forall, {item}, nullptr, member(local(item), domain->element));
     }
     if (domain->type.kind == Type::Kind::enumeration && domain->kind == Domain::Kind::whole) {
-      fits = member(value, elaborate::set_domain(domain->type, algebra().values_of(*domain, SIZE_MAX).value(), {}));
+      fits = member(value,
+                    elaborate::set_domain(domain->type, algebra().values_of(*domain, SIZE_MAX).value(), {}));
     }
     suggest(before(indices.empty() ? fits : fold(Fold::forall, indices, nullptr, fits)));
   };
   for (size_t i = 0; i < spec.parameters.size(); ++i) {
     const model::Parameter& each = spec.parameters[i];
     const DomainPtr& domain = each.cell ? each.cell : each.domain;
-    add_domain(elaborate::make_reference(Op::parameter, domain->type, i, mapped(each.indices, local), {}), each.indices, domain);
+    add_domain(elaborate::make_reference(Op::parameter, domain->type, i, mapped(each.indices, local), {}),
+               each.indices, domain);
   }
   for (const ExprPtr& assumption : spec.assumptions) suggest(before(assumption));
   suggest(before(all_of({desk_->claim().restriction})));
@@ -88,9 +94,11 @@ void Scene::add_domains() {
     const model::Variable& each = spec.variables[i];
     const ExprPtr value = variable(spec, i, mapped(each.indices, local));
     if (!is_start_ || !each.initial) add_domain(value, each.indices, each.domain);
-    if (!is_start_ && !each.initial && each.indices.empty()) add_domain(apply(Op::start, {value}), {}, each.domain);
+    if (!is_start_ && !each.initial && each.indices.empty())
+      add_domain(apply(Op::start, {value}), {}, each.domain);
   }
-  for (const ExprPtr& condition : spec.start_conditions) suggest(before(apply(Op::start, {condition})), "given");
+  for (const ExprPtr& condition : spec.start_conditions)
+    suggest(before(apply(Op::start, {condition})), "given");
 }
 
 void Scene::add_lemma(const model::Claim& lemma) {
@@ -101,7 +109,8 @@ void Scene::add_lemma(const model::Claim& lemma) {
   if (lemma.form == Form::initially) known = apply(Op::start, {subject});
   if (lemma.form == Form::greatest) known = at_most(subject, lemma.count);
   if (lemma.form == Form::least) known = at_most(lemma.count, subject);
-  if (lemma.form == Form::finally) known = implies(elaborate::make(Op::stuck, elaborate::bool_type, {}, {}), subject);
+  if (lemma.form == Form::finally)
+    known = implies(elaborate::make(Op::stuck, elaborate::bool_type, {}, {}), subject);
   if (is_about_a_change(lemma.form) && !is_start_) {
     const ExprPtr first = algebra().simplified(apply(Op::start, {subject}));
     const bool is_polynomial = model::is_number(first->type) && first->op != Op::modulo;
@@ -109,7 +118,8 @@ void Scene::add_lemma(const model::Claim& lemma) {
   }
   if (!known) return;
   const ExprPtr scope = before(all_of({lemma.restriction}));
-  const Text source = is_about_a_change(lemma.form) ? cited(lemma.name) + ", compared with the start" : cited(lemma.name);
+  const Text source =
+      is_about_a_change(lemma.form) ? cited(lemma.name) + ", compared with the start" : cited(lemma.name);
   suggest(seems(scope) ? before(known) : implies(scope, before(known)), source);
 }
 
@@ -118,15 +128,20 @@ void Scene::assume_convergence() {
   std::vector<const model::Claim*> claims = desk_->lemmas();
   claims.push_back(&desk_->claim());
   for (const model::Claim* claim : claims) {
-    if (!claim->subject || claim->restriction || (!is_about_a_change(claim->form) && claim->form != Form::always)) continue;
-    const logic::Term defined = desk_->context().encoder().encode(*claim->subject, situation_.frame()).defined;
+    if (!claim->subject || claim->restriction ||
+        (!is_about_a_change(claim->form) && claim->form != Form::always))
+      continue;
+    const logic::Term defined =
+        desk_->context().encoder().encode(*claim->subject, situation_.frame()).defined;
     if (defined.has(logic::Op::converges)) situation_ = situation_.assuming(rules::worth_assuming(defined));
   }
 }
 
 void Scene::add(const ExprPtr& formula, const Text& source, bool is_checked) {
   for (const ExprPtr& part : operands_of(Op::logical_and, formula)) {
-    const auto is_known = [&](const Fact& fact) { return fact.formula->op == part->op && same(fact.formula, part); };
+    const auto is_known = [&](const Fact& fact) {
+      return fact.formula->op == part->op && same(fact.formula, part);
+    };
     if (is_true(part) || std::ranges::any_of(facts_, is_known)) continue;
     facts_.push_back({part, source, {}, std::make_shared<bool>(is_checked), desk_->plainly(part)});
     if (const ExprPtr more = spelled_out(part)) add(more, source, false);
@@ -137,10 +152,12 @@ void Scene::suggest(const ExprPtr& formula, const Text& source) { add(formula, s
 
 std::string Scene::free_name(const std::string& wanted) const {
   const auto is_free = [&](const std::string& name) {
-    return !name.empty() && !algebra().is_declared(name) && std::ranges::find(locals_, name, &Binder::name) == locals_.end();
+    return !name.empty() && !algebra().is_declared(name) &&
+           std::ranges::find(locals_, name, &Binder::name) == locals_.end();
   };
   std::string name = wanted;
-  for (size_t i = 0; !is_free(name); ++i) name = i < 8 ? std::string(1, "uvstpqjk"[i]) : "u" + std::to_string(i - 7);
+  for (size_t i = 0; !is_free(name); ++i)
+    name = i < 8 ? std::string(1, "uvstpqjk"[i]) : "u" + std::to_string(i - 7);
   return name;
 }
 
@@ -151,17 +168,25 @@ Binders Scene::fix(const Binders& binders) {
     const Binder fresh = algebra().fresh(free_name(binder.name), algebra().substituted(binder.domain, given));
     const std::string stem = "@local" + std::to_string(fresh.slot) + ".";
     // An item of a bag knows its place, which makes sums over what is left far easier.
-    const auto items = fresh.domain->collection ? desk_->context().encoder().bind({fresh}, frame(), {}, stem).cases
-                                                : std::vector<encode::Binding>();
+    const auto items = fresh.domain->collection
+                           ? desk_->context().encoder().bind({fresh}, frame(), {}, stem).cases
+                           : std::vector<encode::Binding>();
     if (items.size() == 1) situation_ = situation_.assuming(items[0].condition);
-    first_ = first_.with(fresh, items.size() == 1 ? items[0].values[0] : logic::variable(stem, encode::sort_of(fresh.domain->type)));
-    const bool is_enum = fresh.domain->type.kind == Type::Kind::enumeration && fresh.domain->kind == Domain::Kind::whole;
-    const DomainPtr domain = is_enum ? elaborate::set_domain(fresh.domain->type, algebra().values_of(*fresh.domain, SIZE_MAX).value(), {}) : fresh.domain;
+    first_ =
+        first_.with(fresh, items.size() == 1 ? items[0].values[0]
+                                             : logic::variable(stem, encode::sort_of(fresh.domain->type)));
+    const bool is_enum =
+        fresh.domain->type.kind == Type::Kind::enumeration && fresh.domain->kind == Domain::Kind::whole;
+    const DomainPtr domain =
+        is_enum ? elaborate::set_domain(fresh.domain->type,
+                                        algebra().values_of(*fresh.domain, SIZE_MAX).value(), {})
+                : fresh.domain;
     const ExprPtr fits = algebra().simplified(member(local(fresh), domain));
     if (items.size() != 1) situation_ = situation_.assuming(encoded(fits));
     add(fits, {}, true);
     if (fresh.domain->collection && fresh.domain->type.kind == Type::Kind::enumeration) {
-      const Exprs members = algebra().values_of(*elaborate::whole_domain(fresh.domain->type, {}), SIZE_MAX).value();
+      const Exprs members =
+          algebra().values_of(*elaborate::whole_domain(fresh.domain->type, {}), SIZE_MAX).value();
       suggest(member(local(fresh), elaborate::set_domain(fresh.domain->type, members, {})));
     }
     given[binder.slot] = local(fresh);
@@ -187,10 +212,12 @@ Text Scene::name_witnesses() {
     if (!is_fold(fact.formula, Fold::exists) || !add_new(named_, fact.formula)) continue;
     if (!*fact.is_checked && !solver_shows(fact.formula)) continue;
     const Binders witnesses = fix(fact.formula->binders);
-    const ExprPtr body = algebra().instance(all_of(fact.formula->operands), fact.formula->binders, mapped(witnesses, local));
+    const ExprPtr body =
+        algebra().instance(all_of(fact.formula->operands), fact.formula->binders, mapped(witnesses, local));
     situation_ = situation_.assuming(encoded(body));
     add(body, fact.source, true);
-    sentences.push_back(desk_->say("Choose {} such that {}{}.", witnesses, body, fact.source.empty() ? Text() : " (" + fact.source + ")"));
+    sentences.push_back(desk_->say("Choose {} such that {}{}.", witnesses, body,
+                                   fact.source.empty() ? Text() : " (" + fact.source + ")"));
   }
   return joined(sentences, " ");
 }
@@ -204,14 +231,16 @@ Scene Scene::assuming(const ExprPtr& formula) const {
 
 std::optional<size_t> Scene::first_mover() const {
   const logic::Term& second = first_.now->second;
-  return desk_->spec().players && second.is_constant() ? std::optional<size_t>(second.is_true()) : std::nullopt;
+  return desk_->spec().players && second.is_constant() ? std::optional<size_t>(second.is_true())
+                                                       : std::nullopt;
 }
 
 ExprPtr Scene::before(const ExprPtr& expr) const {
   Position first;
-  if (const auto mover = first_mover()) first.turn = literal({Type::Kind::enumeration, *desk_->spec().players}, static_cast<int64_t>(*mover));
+  if (const auto mover = first_mover())
+    first.turn = literal({Type::Kind::enumeration, *desk_->spec().players}, static_cast<int64_t>(*mover));
   const ExprPtr value = value_at(algebra(), first, expr);
-  return is_start_ ? algebra().simplified(without_start(algebra().at_start(value))) : value;
+  return is_start_ ? algebra().simplified(without_start(algebra().at_start(without_start(value)))) : value;
 }
 
 ExprPtr Scene::after(const ExprPtr& expr) const { return before(value_at(algebra(), position_, expr)); }
@@ -228,14 +257,20 @@ encode::Frame Scene::frame() const {
   return both;
 }
 
-logic::Term Scene::encoded(const ExprPtr& formula) const { return desk_->context().encoder().encode(*formula, frame()).term(); }
+logic::Term Scene::encoded(const ExprPtr& formula) const {
+  return desk_->context().encoder().encode(*formula, frame()).term();
+}
 
 encode::Transition Scene::transition(size_t move, const Exprs& arguments) const {
   encode::Encoder& encoder = desk_->context().encoder();
-  return encoder.play(situation_.now, move, mapped(arguments, [&](const ExprPtr& each) { return encoder.encode(*each, frame()).value; }));
+  return encoder.play(situation_.now, move, mapped(arguments, [&](const ExprPtr& each) {
+                        return encoder.encode(*each, frame()).value;
+                      }));
 }
 
-bool Scene::can_make(size_t move, const Exprs& arguments) const { return shows(transition(move, arguments).legal, false).has_value(); }
+bool Scene::can_make(size_t move, const Exprs& arguments) const {
+  return shows(transition(move, arguments).legal, false).has_value();
+}
 
 void Scene::make(size_t move, const Exprs& arguments) {
   const Effect effect = effect_of(move, arguments);
@@ -247,27 +282,34 @@ void Scene::make(size_t move, const Exprs& arguments) {
   for (size_t i = 0; i < desk_->spec().variables.size(); ++i) {
     const model::Variable& each = desk_->spec().variables[i];
     if (position_.values.contains(i) && !each.domain->element)
-      suggest(after(member(variable(desk_->spec(), i), each.domain)), "the rules keep every value within its range");
+      suggest(after(member(variable(desk_->spec(), i), each.domain)),
+              "the rules keep every value within its range");
   }
   for (const auto& [index, value] : position_.values) {
-    for (const ExprPtr& slice : parts_of(before(value), [](const ExprPtr& part) { return part->op == Op::slice; })) {
+    for (const ExprPtr& slice :
+         parts_of(before(value), [](const ExprPtr& part) { return part->op == Op::slice; })) {
       const Exprs& parts = slice->operands;
-      suggest(algebra().simplified(all_of({at_most(number(0), parts[1]), at_most(parts[1], parts[2]), at_most(parts[2], apply(Op::size, {parts[0]}))})), "the move stays within the sequence");
+      suggest(algebra().simplified(all_of({at_most(number(0), parts[1]), at_most(parts[1], parts[2]),
+                                           at_most(parts[2], apply(Op::size, {parts[0]}))})),
+              "the move stays within the sequence");
     }
   }
   for (const model::Claim* lemma : desk_->lemmas()) add_move_lemma(*lemma, earlier, move, arguments);
   assume_convergence();
 }
 
-void Scene::add_move_lemma(const model::Claim& lemma, const Position& earlier, size_t move, const Exprs& arguments) {
+void Scene::add_move_lemma(const model::Claim& lemma, const Position& earlier, size_t move,
+                           const Exprs& arguments) {
   const auto then = [&](const ExprPtr& expr) { return before(value_at(algebra(), earlier, expr)); };
   if (is_about_a_change(lemma.form)) {
-    suggest(before(trend_of(lemma.form, then(lemma.subject), after(lemma.subject), false)), cited(lemma.name));
+    suggest(before(trend_of(lemma.form, then(lemma.subject), after(lemma.subject), false)),
+            cited(lemma.name));
   } else if ((lemma.form == Form::always && !lemma.lemma) || lemma.form == Form::never) {
     const ExprPtr later = after(lemma.subject);
     suggest(lemma.form == Form::never ? negation(later) : later, cited(lemma.name) + ", after the move");
   } else if (lemma.form == Form::step && (!lemma.after || lemma.after->move == move)) {
-    const ExprPtr said = algebra().instance(lemma.subject, lemma.after ? lemma.after->arguments : Binders(), arguments);
+    const ExprPtr said =
+        algebra().instance(lemma.subject, lemma.after ? lemma.after->arguments : Binders(), arguments);
     suggest(before(with_primes_at(algebra(), position_, said)), cited(lemma.name));
   }
 }
@@ -300,7 +342,9 @@ std::optional<std::vector<std::string>> Scene::shows(const logic::Term& conclusi
   return desk_->prove(desk_->context().take_obligations().back().goal, work_to_check, wants_lemmas);
 }
 
-std::optional<std::vector<std::string>> Scene::solver_shows(const ExprPtr& formula, bool wants_lemmas) const { return shows(encoded(formula), wants_lemmas); }
+std::optional<std::vector<std::string>> Scene::solver_shows(const ExprPtr& formula, bool wants_lemmas) const {
+  return shows(encoded(formula), wants_lemmas);
+}
 
 bool Scene::check(const ExprPtr& formula) const {
   if (const auto value = algebra().evaluate(formula)) return value->truth();
@@ -370,10 +414,16 @@ ExprPtr Scene::settled_remainder(const ExprPtr& expr) const {
 }
 
 ExprPtr Scene::with_places_settled(const ExprPtr& expr) const {
-  const auto is_cell = [](const ExprPtr& part) { return (part->op == Op::variable || part->op == Op::item || part->op == Op::parameter) && !part->operands.empty(); };
+  const auto is_cell = [](const ExprPtr& part) {
+    return (part->op == Op::variable || part->op == Op::item || part->op == Op::parameter) &&
+           !part->operands.empty();
+  };
   return resolved(algebra().simplified(rewritten(expr, [&](const ExprPtr& part) -> ExprPtr {
     if (!part->binders.empty()) return part;
-    const auto value = part->type == elaborate::bool_type && part->op != Op::literal && !contains(part, is_cell) ? decide(part) : std::nullopt;
+    const auto value =
+        part->type == elaborate::bool_type && part->op != Op::literal && !contains(part, is_cell)
+            ? decide(part)
+            : std::nullopt;
     return value ? truth(*value) : nullptr;
   })));
 }
@@ -391,10 +441,14 @@ ExprPtr Scene::resolved(const ExprPtr& expr) const {
     return answer = all_of(open);
   };
   const Rewrite change = [&](const ExprPtr& part) -> ExprPtr {
-    if (is_total(part) && !algebra().abbreviation(part) && (contains(part->operands[1], Op::conditional) || contains(part->operands[1], Op::to_int)) && reads(part, locals_) && reads_state(part)) {
+    if (is_total(part) && !algebra().abbreviation(part) &&
+        (contains(part->operands[1], Op::conditional) || contains(part->operands[1], Op::to_int)) &&
+        reads(part, locals_) && reads_state(part)) {
       Scene inner = *this;
       const Binders fixed = inner.fix(part->binders);
-      const auto here = [&](size_t k) { return algebra().instance(part->operands[k], part->binders, mapped(fixed, local)); };
+      const auto here = [&](size_t k) {
+        return algebra().instance(part->operands[k], part->binders, mapped(fixed, local));
+      };
       inner.assume(here(0));
       return fold(part->fold, fixed, here(0), inner.with_places_settled(here(1)));
     }
@@ -402,10 +456,12 @@ ExprPtr Scene::resolved(const ExprPtr& expr) const {
     const auto again = [&](size_t operand) { return rewritten(part->operands[operand], change); };
     if (part->op == Op::to_int) return apply(Op::to_int, {settled(part->operands[0])});
     if (part->op == Op::power && !value_of(part->operands[1])) return part;
-    if (part->op == Op::constant && !part->operands.empty()) return with_children(part, [&](const ExprPtr& place) { return settled_remainder(place); });
+    if (part->op == Op::constant && !part->operands.empty())
+      return with_children(part, [&](const ExprPtr& place) { return settled_remainder(place); });
     if (part->op == Op::conditional) {
       const ExprPtr condition = settled(part->operands[0]);
-      return condition->op == Op::literal ? again(is_true(condition) ? 1 : 2) : choice(condition, again(1), again(2));
+      return condition->op == Op::literal ? again(is_true(condition) ? 1 : 2)
+                                          : choice(condition, again(1), again(2));
     }
     if (part->op != Op::absolute && part->op != Op::minimum && part->op != Op::maximum) return nullptr;
     const ExprPtr a = again(0), b = part->op == Op::absolute ? -a : again(1);

@@ -5,7 +5,8 @@
 
 namespace pagoda::solution {
 
-// Something that a step may cite. Most are worked out by untrusted code, so each is checked before it is cited.
+// Something that a step may cite. Most are worked out by untrusted code, so each is checked before it is
+// cited.
 struct Fact {
   ExprPtr formula;
   Text source = {};  // "Lemma 2"
@@ -16,8 +17,8 @@ struct Fact {
 using Facts = std::vector<Fact>;
 
 // A place in an argument: a position, perhaps some moves from it, and what has been assumed on the way.
-// Expressions read that first position, and their primes the last one. Every line that is printed passes `check`,
-// which knows the moves from the trusted encoder and not from this module's own account of them.
+// Expressions read that first position, and their primes the last one. Every line that is printed passes
+// `check`, which knows the moves from the trusted encoder and not from this module's own account of them.
 class Scene {
  public:
   static Scene at_start(Desk& desk);
@@ -53,7 +54,8 @@ class Scene {
 
   bool check(const ExprPtr& formula) const;
   // With all that the solver knows. It gives the names of the lemmas that it needs.
-  std::optional<std::vector<std::string>> solver_shows(const ExprPtr& formula, bool wants_lemmas = false) const;
+  std::optional<std::vector<std::string>> solver_shows(const ExprPtr& formula,
+                                                       bool wants_lemmas = false) const;
   // The facts, checked, from which the formula follows by school algebra; the extra ones may be false.
   std::optional<Facts> support(const ExprPtr& formula, Facts extra = {}) const;
 
@@ -61,14 +63,16 @@ class Scene {
   bool seems(const ExprPtr& formula) const;
   std::optional<bool> decide(const ExprPtr& condition) const;
   ExprPtr resolved(const ExprPtr& expr) const;  // without the branches that cannot be taken here
-  ExprPtr with_places_settled(const ExprPtr& expr) const;  // and without the conditions on indices that are known
+  ExprPtr with_places_settled(
+      const ExprPtr& expr) const;  // and without the conditions on indices that are known
 
  private:
   Scene(Desk& desk, rules::Situation situation, bool is_start);
   void add(const ExprPtr& formula, const Text& source, bool is_checked);
   void add_domains();
   void add_lemma(const model::Claim& lemma);
-  void add_move_lemma(const model::Claim& lemma, const Position& earlier, size_t move, const Exprs& arguments);
+  void add_move_lemma(const model::Claim& lemma, const Position& earlier, size_t move,
+                      const Exprs& arguments);
   void assume_convergence();
   encode::Frame frame() const;
   logic::Term encoded(const ExprPtr& formula) const;

@@ -9,9 +9,12 @@ constexpr int64_t farthest_power = 16;
 
 class Series {
  public:
-  Series(const Scene& scene, ExprPtr base) : scene_(scene), algebra_(scene.algebra()), base_(std::move(base)) {}
+  Series(const Scene& scene, ExprPtr base)
+      : scene_(scene), algebra_(scene.algebra()), base_(std::move(base)) {}
 
-  ExprPtr raised(const ExprPtr& exponent) const { return algebra_.simplified(apply(Op::power, {base_, expanded(exponent)})); }
+  ExprPtr raised(const ExprPtr& exponent) const {
+    return algebra_.simplified(apply(Op::power, {base_, expanded(exponent)}));
+  }
 
   // A number is written as a power of the base, if it is one.
   ExprPtr neatly(const ExprPtr& expr) const {
@@ -25,7 +28,8 @@ class Series {
   }
 
   // The sum of base^exponent over one binder, and the lines that find it.
-  std::optional<std::pair<ExprPtr, Block>> sum(const Binder& binder, const ExprPtr& where, const ExprPtr& exponent) const {
+  std::optional<std::pair<ExprPtr, Block>> sum(const Binder& binder, const ExprPtr& where,
+                                               const ExprPtr& exponent) const {
     const ExprPtr total = fold(Fold::sum, {binder}, where, apply(Op::power, {base_, exponent}));
     ExprPtr low = binder.domain->low, high = binder.domain->high;
     if (where->op == Op::less_equal || where->op == Op::less) {
@@ -34,7 +38,9 @@ class Series {
       if (same(where->operands[1], local(binder))) low = expanded(where->operands[0] + step);
     }
     if (low && high) return std::nullopt;
-    const auto at = [&](const ExprPtr& place) { return expanded(scene_.resolved(algebra_.instance(exponent, {binder}, {expanded(place)}))); };
+    const auto at = [&](const ExprPtr& place) {
+      return expanded(scene_.resolved(algebra_.instance(exponent, {binder}, {expanded(place)})));
+    };
     // Each ray is its first place and its direction.
     std::vector<std::pair<ExprPtr, int64_t>> rays{{low ? low : high, low ? 1 : -1}};
     Substitution centre;
@@ -50,10 +56,15 @@ class Series {
       const ExprPtr ratio = raised(at(first + number(direction)) - at(first));
       closed = closed + apply(Op::divide, {raised(at(first)), number(1) - ratio});
       Math terms;
-      for (int64_t k = 0; k < 3; ++k) append(terms.parts, {scene_.desk().math(raised(at(first + number(k * direction)))), {Math::Kind::operation, "+"}});
+      for (int64_t k = 0; k < 3; ++k)
+        append(terms.parts,
+               {scene_.desk().math(raised(at(first + number(k * direction)))), {Math::Kind::operation, "+"}});
       terms.parts.push_back({Math::Kind::sign, "…"});
       if (!spelled.empty()) spelled.parts.push_back({Math::Kind::operation, "+"});
-      spelled.parts.push_back(rays.size() == 1 ? terms : Math{Math::Kind::fenced, {}, {{Math::Kind::sign, "("}, terms, {Math::Kind::sign, ")"}}});
+      spelled.parts.push_back(
+          rays.size() == 1
+              ? terms
+              : Math{Math::Kind::fenced, {}, {{Math::Kind::sign, "("}, terms, {Math::Kind::sign, ")"}}});
     }
     auto lines = calculation(scene_, total, {closed, neatly(closed)});
     if (!lines) return std::nullopt;
@@ -71,12 +82,16 @@ class Series {
 
 std::optional<Worked> geometric_series(const Scene& scene, const ExprPtr& total) {
   const ExprPtr& body = total->operands[1];
-  if (total->fold != Fold::sum || body->op != Op::power || reads(body->operands[0], total->binders)) return std::nullopt;
+  if (total->fold != Fold::sum || body->op != Op::power || reads(body->operands[0], total->binders))
+    return std::nullopt;
   const Series series(scene, body->operands[0]);
   const Desk& desk = scene.desk();
-  Exprs exponents = summands(body->operands[1]), conditions = operands_of(Op::logical_and, total->operands[0]);
+  Exprs exponents = summands(body->operands[1]),
+        conditions = operands_of(Op::logical_and, total->operands[0]);
   std::erase_if(conditions, is_true);
-  Blocks why{paragraph(total->binders.size() == 1 ? "This is a geometric series:" : "That is the product of a geometric series for each coordinate:")};
+  Blocks why{paragraph(total->binders.size() == 1
+                           ? "This is a geometric series:"
+                           : "That is the product of a geometric series for each coordinate:")};
   ExprPtr product = number(1);
   for (const Binder& binder : total->binders) {
     Binders others = total->binders;
@@ -96,8 +111,10 @@ std::optional<Worked> geometric_series(const Scene& scene, const ExprPtr& total)
   if (!conditions.empty() || reads(sum_of(exponents), total->binders)) return std::nullopt;
   product = product * series.raised(sum_of(exponents));
   const ExprPtr value = series.neatly(product);
-  if (const auto lines = calculation(scene, product, {value})) write(why, Blocks{paragraph("Their product is"), *lines});
-  if (body->operands[0]->op == Op::constant) write(why, desk.say("The powers were simplified with the equation that defines {}.", body->operands[0]));
+  if (const auto lines = calculation(scene, product, {value}))
+    write(why, Blocks{paragraph("Their product is"), *lines});
+  if (body->operands[0]->op == Op::constant)
+    write(why, desk.say("The powers were simplified with the equation that defines {}.", body->operands[0]));
   return Worked{value, why};
 }
 

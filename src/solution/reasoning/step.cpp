@@ -12,7 +12,8 @@ constexpr int64_t most_residue_tuples = 400;
 constexpr size_t longest_goal_told = 200;
 
 bool is_remainder(const ExprPtr& expr) {
-  return expr->op == Op::modulo && value_of(expr->operands[1]) > Number(1) && value_of(expr->operands[1]) < Number(most_residue_tuples);
+  return expr->op == Op::modulo && value_of(expr->operands[1]) > Number(1) &&
+         value_of(expr->operands[1]) < Number(most_residue_tuples);
 }
 
 bool has_part(const ExprPtr& expr, const Test& test) { return !parts_of(expr, test).empty(); }
@@ -20,13 +21,16 @@ bool has_part(const ExprPtr& expr, const Test& test) { return !parts_of(expr, te
 bool is_nonlinear(const ExprPtr& expr) {
   const Exprs& parts = expr->operands;
   if (expr->op == Op::multiply) return !value_of(parts[0]) && !value_of(parts[1]);
-  if (expr->op == Op::modulo || expr->op == Op::floor_divide || expr->op == Op::divide) return !value_of(parts[1]);
-  return expr->op == Op::power || expr->op == Op::gcd || expr->op == Op::bitwise_xor || expr->op == Op::square_root || expr->op == Op::integer_root;
+  if (expr->op == Op::modulo || expr->op == Op::floor_divide || expr->op == Op::divide)
+    return !value_of(parts[1]);
+  return expr->op == Op::power || expr->op == Op::gcd || expr->op == Op::bitwise_xor ||
+         expr->op == Op::square_root || expr->op == Op::integer_root;
 }
 
 // An instance whose premise is evident is cited without it.
 ExprPtr gist_of(const Scene& scene, ExprPtr formula) {
-  while (formula->op == Op::implies && scene.seems(formula->operands[0]) && scene.check(formula->operands[1]) && !scene.seems(truth(false)))
+  while (formula->op == Op::implies && scene.seems(formula->operands[0]) &&
+         scene.check(formula->operands[1]) && !scene.seems(truth(false)))
     formula = formula->operands[1];
   return formula;
 }
@@ -40,11 +44,14 @@ Steps by_residues(const Scene& scene, ExprPtr goal, const Facts& used) {
   for (const Fact& fact : used) {
     const Exprs& sides = fact.formula->operands;
     if (fact.formula->op != Op::equal || sides[0]->op != Op::modulo || value_of(sides[0]->operands[1]) ||
-        value_of(sides[1]) != Number(0) || !sides[0]->operands[0]->operands.empty()) continue;
+        value_of(sides[1]) != Number(0) || !sides[0]->operands[0]->operands.empty())
+      continue;
     Scene inner = scene;
     const ExprPtr multiple = sides[0]->operands[0];
-    const ExprPtr product = sides[0]->operands[1] * local(inner.fix({algebra.fresh("q", elaborate::whole_domain(elaborate::int_type, {}))})[0]);
-    write(blocks, desk.say("As {}, we can write {}.", fact.formula, equal(multiple, product)));
+    const ExprPtr product =
+        sides[0]->operands[1] *
+        local(inner.fix({algebra.fresh("q", elaborate::whole_domain(elaborate::int_type, {}))})[0]);
+    write(blocks, desk.say("Write {}.", equal(multiple, product)));
     for (ExprPtr& each : facts) each = replaced(each, multiple, product);
     goal = replaced(goal, multiple, product);
     break;
@@ -61,7 +68,9 @@ Steps by_residues(const Scene& scene, ExprPtr goal, const Facts& used) {
   }
   int64_t tuples = 1;
   for (size_t i = 0; i < atoms.size() && tuples <= most_residue_tuples; ++i) tuples *= modulus;
-  if (of_goal == 0 || tuples > most_residue_tuples || (modulus == 2 && blocks.empty() && !has_part(goal, is_nonlinear))) return std::nullopt;
+  if (of_goal == 0 || tuples > most_residue_tuples ||
+      (modulus == 2 && blocks.empty() && !has_part(goal, is_nonlinear)))
+    return std::nullopt;
   Exprs columns = mapped(atoms, [&](const ExprPtr& atom) { return mod(atom, number(modulus)); });
   for (size_t i = remainders.size(); i-- > 0;) add_new(columns, remainders[i]);
   std::vector<Texts> rows{mapped(columns, [&](const ExprPtr& column) { return desk.text(column); })};
@@ -69,13 +78,15 @@ Steps by_residues(const Scene& scene, ExprPtr goal, const Facts& used) {
     const auto value = [&](const ExprPtr& expr) {
       return algebra.simplified(rewritten(expr, [&](const ExprPtr& part) -> ExprPtr {
         if (!is_remainder(part)) return part->binders.empty() ? nullptr : part;
-        return mod(rewritten(expanded(part->operands[0]), [&](const ExprPtr& inner) -> ExprPtr {
-          int64_t digits = tuple;
-          for (size_t i = atoms.size(); i-- > 0; digits /= modulus) {
-            if (same(inner, atoms[i])) return number(digits % modulus);
-          }
-          return nullptr;
-        }), part->operands[1]);
+        return mod(rewritten(expanded(part->operands[0]),
+                             [&](const ExprPtr& inner) -> ExprPtr {
+                               int64_t digits = tuple;
+                               for (size_t i = atoms.size(); i-- > 0; digits /= modulus) {
+                                 if (same(inner, atoms[i])) return number(digits % modulus);
+                               }
+                               return nullptr;
+                             }),
+                   part->operands[1]);
       }));
     };
     if (is_false(value(all_of(facts)))) continue;
@@ -104,7 +115,9 @@ std::optional<Blocks> by_equations(const Scene& scene, const ExprPtr& difference
       multiples.push_back(quotient.expr() * zero);
       rest = remainder;
     }
-    const auto lines = rest.is_zero() ? calculation(scene, difference, {expanded(difference), sum_of(multiples), number(0)}) : std::nullopt;
+    const auto lines =
+        rest.is_zero() ? calculation(scene, difference, {expanded(difference), sum_of(multiples), number(0)})
+                       : std::nullopt;
     if (lines) return Blocks{*lines};
     if (!equations.empty()) std::rotate(equations.begin(), equations.begin() + 1, equations.end());
   }
@@ -116,10 +129,12 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
   Exprs gaps;
   for (const Fact& fact : used) {
     const Exprs& sides = fact.formula->operands;
-    if (is_comparison(fact.formula->op) && model::is_number(sides[0]->type)) gaps.push_back(expanded(sides[1] - sides[0]));
+    if (is_comparison(fact.formula->op) && model::is_number(sides[0]->type))
+      gaps.push_back(expanded(sides[1] - sides[0]));
   }
   const auto sign_of = [&](const ExprPtr& part) -> ExprPtr {
-    for (const ExprPtr& sign : {less(number(0), part), less(part, number(0)), at_most(number(0), part), at_most(part, number(0))}) {
+    for (const ExprPtr& sign :
+         {less(number(0), part), less(part, number(0)), at_most(number(0), part), at_most(part, number(0))}) {
       if (scene.support(sign)) return sign;
     }
     return nullptr;
@@ -136,8 +151,11 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
     write(blocks, "Here " + listed(signs) + ".");
     return blocks;
   };
-  const auto is_square = [](const ExprPtr& term) { return term->op == Op::power && value_of(term->operands[1]) == Number(2); };
-  if (std::ranges::all_of(summands(difference), is_square)) return Blocks{paragraph("A sum of squares is not negative.")};
+  const auto is_square = [](const ExprPtr& term) {
+    return term->op == Op::power && value_of(term->operands[1]) == Number(2);
+  };
+  if (std::ranges::all_of(summands(difference), is_square))
+    return Blocks{paragraph("A sum of squares is not negative.")};
   const Exprs factors = factors_of(difference, gaps);
   ExprPtr product = number(1);
   for (const ExprPtr& factor : factors) product = product * factor;
@@ -148,9 +166,11 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
   for (const ExprPtr& form : {expanded(difference), with_squares_completed(difference)}) {
     if (!form) continue;
     const auto all_are = [&](const auto& compare) {
-      return std::ranges::all_of(summands(form), [&](const ExprPtr& term) { return scene.seems(compare(term)); });
+      return std::ranges::all_of(summands(form),
+                                 [&](const ExprPtr& term) { return scene.seems(compare(term)); });
     };
-    if (all_are([](auto& term) { return at_most(number(0), term); }) || all_are([](auto& term) { return at_most(term, number(0)); }))
+    if (all_are([](auto& term) { return at_most(number(0), term); }) ||
+        all_are([](auto& term) { return at_most(term, number(0)); }))
       return told(form, summands(form));
   }
   return std::nullopt;
@@ -159,12 +179,17 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
 // The fact of school arithmetic that a step with these operators rests on.
 std::string rule_of_thumb(const ExprPtr& all) {
   if (contains(all, Op::bitwise_xor))
-    return "Recall that ⊕ adds binary digits without carrying: the order of its terms is free, and two numbers cancel just if they are equal.";
+    return "Recall that ⊕ adds binary digits without carrying: the order of its terms is free, and two "
+           "numbers cancel just if they are equal.";
   if (contains(all, Op::gcd))
-    return "Recall that a greatest common divisor divides both numbers, and that adding a multiple of one number to the other does not change it.";
-  const auto is_by_unknown = [](const ExprPtr& part) { return part->op == Op::modulo && !value_of(part->operands[1]); };
+    return "Recall that a greatest common divisor divides both numbers, and that adding a multiple of one "
+           "number to the other does not change it.";
+  const auto is_by_unknown = [](const ExprPtr& part) {
+    return part->op == Op::modulo && !value_of(part->operands[1]);
+  };
   if (has_part(all, is_by_unknown))
-    return "Recall that a remainder is less than the divisor, and that two numbers leave the same remainder just if the divisor divides their difference.";
+    return "Recall that a remainder is less than the divisor, and that two numbers leave the same remainder "
+           "just if the divisor divides their difference.";
   return "";
 }
 
@@ -180,7 +205,8 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
       write(blocks, fact.why.empty() || used.size() > 1 ? "We know that " + citation + "." : Text());
       return blocks;
     }
-    const bool only_places_it = gist->op == Op::member && gist->domain->collection && !contains(goal, Op::member);
+    const bool only_places_it =
+        gist->op == Op::member && gist->domain->collection && !contains(goal, Op::member);
     if (!only_places_it || used.size() == 1) reasons.push_back(citation);
   }
   const Text known = "We know that " + listed(reasons) + ".";
@@ -195,7 +221,8 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
     const ExprPtr &left = goal->operands[0], &right = goal->operands[1];
     const ExprPtr difference = value_of(left) == Number(0) ? right : left - right;
     if (goal->op == Op::equal) working = by_equations(scene, difference, used);
-    if (goal->op != Op::equal && Expansion::of(difference).degree() > 1) working = by_signs(scene, difference, used);
+    if (goal->op != Op::equal && Expansion::of(difference).degree() > 1)
+      working = by_signs(scene, difference, used);
   }
   if (working) {
     if (!used.empty()) write(blocks, known);
@@ -204,9 +231,13 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
     return blocks;
   }
   write(blocks, rule_of_thumb(contains(goal, Op::call) ? goal : all));
-  const Exprs halves = parts_of(goal, [](const ExprPtr& part) { return part->op == Op::floor_divide && value_of(part->operands[1]); });
-  const Text how = halves.empty() ? Text() : desk.say(", as one sees for each remainder modulo {} in turn", halves[0]->operands[1]);
-  write(blocks, used.empty() ? desk.say("For any values, {}{}.", goal, how) : desk.say("Since {}, it follows that {}{}.", listed(reasons), goal, how));
+  const Exprs halves = parts_of(
+      goal, [](const ExprPtr& part) { return part->op == Op::floor_divide && value_of(part->operands[1]); });
+  const Text how =
+      halves.empty() ? Text()
+                     : desk.say(", as one sees for each remainder modulo {} in turn", halves[0]->operands[1]);
+  write(blocks, used.empty() ? desk.say("For any values, {}{}.", goal, how)
+                             : desk.say("Since {}, it follows that {}{}.", listed(reasons), goal, how));
   return blocks;
 }
 
@@ -222,7 +253,9 @@ std::optional<Block> calculation(const Scene& scene, const ExprPtr& left, const 
       if (same(side, sides.back())) return std::nullopt;
       continue;
     }
-    const bool is_unchanged = is_identity && !lines.empty() && summands(last).size() == summands(side).size() && size_of(last) == size_of(side);
+    const bool is_unchanged = is_identity && !lines.empty() &&
+                              summands(last).size() == summands(side).size() &&
+                              size_of(last) == size_of(side);
     if (!is_unchanged) lines.push_back({{}, "=", scene.desk().math(side)});
     last = side;
   }
@@ -236,12 +269,16 @@ Steps single_step(const Scene& scene, const ExprPtr& goal, bool may_defer) {
     const auto lemmas = scene.solver_shows(goal, true);
     if (!lemmas) return std::nullopt;
     const Text help = lemmas->empty() ? Text() : ", with " + listed(mapped(*lemmas, cited));
-    const Text what = is_false(goal) ? "this is impossible" : size_of(goal) > longest_goal_told ? "this holds" : scene.desk().text(goal);
+    const Text what = is_false(goal)                      ? "this is impossible"
+                      : size_of(goal) > longest_goal_told ? "this holds"
+                                                          : scene.desk().text(goal);
     return Blocks{paragraph("That " + what + " is checked by the solver" + help + ".")};
   }
   Facts extra;
   for (size_t reach = 0; reach < 4; ++reach) {
-    const Facts more = reach == 0 ? Facts() : reach == 1 ? instances_for(scene, goal) : bridges_for(scene, goal, reach == 3);
+    const Facts more = reach == 0   ? Facts()
+                       : reach == 1 ? instances_for(scene, goal)
+                                    : bridges_for(scene, goal, reach == 3);
     append(extra, more);
     if (reach > 0 && more.empty()) continue;
     if (const auto used = scene.support(goal, extra)) return written(scene, goal, *used);

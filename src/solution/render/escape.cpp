@@ -47,7 +47,9 @@ std::u32string characters_of(std::string_view text) {
   std::u32string characters;
   for (size_t place = 0; place < valid.size();) {
     utf8proc_int32_t code = 0;
-    place += static_cast<size_t>(utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(valid.data() + place), static_cast<utf8proc_ssize_t>(valid.size() - place), &code));
+    place +=
+        static_cast<size_t>(utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(valid.data() + place),
+                                             static_cast<utf8proc_ssize_t>(valid.size() - place), &code));
     characters += static_cast<char32_t>(code);
   }
   return characters;
@@ -59,7 +61,8 @@ std::string character_in_text(char32_t character) {
   if (character < 0x7f) return {static_cast<char>(character)};
   std::array<utf8proc_int32_t, 4> parts{};
   int boundary = 0;
-  const auto count = utf8proc_decompose_char(static_cast<utf8proc_int32_t>(character), parts.data(), parts.size(), UTF8PROC_DECOMPOSE, &boundary);
+  const auto count = utf8proc_decompose_char(static_cast<utf8proc_int32_t>(character), parts.data(),
+                                             parts.size(), UTF8PROC_DECOMPOSE, &boundary);
   const auto accent = accents.find(static_cast<char32_t>(parts[1]));
   if (count == 2 && parts[0] < 0x7f && std::isalpha(parts[0]) != 0 && accent != accents.end())
     return fmt::format(R"(\{}{{{}}})", accent->second, static_cast<char>(parts[0]));
@@ -77,7 +80,8 @@ std::string latex_text(std::string_view text) {
 std::string latex_sign(std::string_view sign) {
   if (sign == "{" || sign == "}" || sign == "#") return "\\" + std::string(sign);
   const std::u32string characters = characters_of(sign);
-  if (characters.size() == 1 && in_math.contains(characters[0])) return std::string(in_math.at(characters[0])) + " ";
+  if (characters.size() == 1 && in_math.contains(characters[0]))
+    return std::string(in_math.at(characters[0])) + " ";
   const bool is_plain = sign.find_first_not_of("0123456789()[]+=:/.") == std::string_view::npos;
   return is_plain ? std::string(sign) : "\\text{" + latex_text(sign) + "}";
 }

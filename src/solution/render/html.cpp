@@ -24,8 +24,12 @@ void add_math(const Element& parent, const Math& math) {
     case Math::Kind::fenced: return with_parts(parent.add("mrow"));
     case Math::Kind::name: parent.add("mi", "", math.text); return;
     case Math::Kind::number: parent.add("mn", "", math.text); return;
-    case Math::Kind::sign: parent.add("mo", "", math.text).set("lspace", "0").set("rspace", "0").set("stretchy", "false"); return;
-    case Math::Kind::operation: parent.add("mo", "", math.text).set("lspace", "0.25em").set("rspace", "0.25em"); return;
+    case Math::Kind::sign:
+      parent.add("mo", "", math.text).set("lspace", "0").set("rspace", "0").set("stretchy", "false");
+      return;
+    case Math::Kind::operation:
+      parent.add("mo", "", math.text).set("lspace", "0.25em").set("rspace", "0.25em");
+      return;
     case Math::Kind::word: parent.add("mtext", "", with_hard_spaces(math.text)); return;
     case Math::Kind::power: return with_parts(parent.add("msup"));
     case Math::Kind::subscript: return with_parts(parent.add("msub"));
@@ -82,7 +86,11 @@ void add_board(const Element& parent, const Board& board) {
     row.add("th", "", cells.rows.empty() ? "" : cells.rows[first / cells.columns.size()]);
     for (size_t i = first; i < first + cells.columns.size(); ++i) {
       const report::Square& square = cells.squares[i];
-      const Element cell = row.add("td", square.is_off_board ? "off" : square.changed ? "changed" : "", square.is_off_board ? "" : square.text);
+      const Element cell = row.add("td",
+                                   square.is_off_board ? "off"
+                                   : square.changed    ? "changed"
+                                                       : "",
+                                   square.is_off_board ? "" : square.text);
       if (shades[i] > 0) cell.set("style", fmt::format("background:rgba(128,128,128,{:.2f})", shades[i]));
     }
   }
@@ -98,7 +106,9 @@ void add_blocks(const Element& parent, const Blocks& blocks) {
     if (!block.label.empty()) add_text(element.add(emphasis), block.label + " ");
     add_text(element, block.text);
   };
-  const auto scrolling = [&](const char* css_class) { return Element(parent.add("div", css_class).set("tabindex", "0")); };
+  const auto scrolling = [&](const char* css_class) {
+    return Element(parent.add("div", css_class).set("tabindex", "0"));
+  };
   for (const Block& block : blocks) {
     if (block.kind != Block::Kind::item) list.reset();
     switch (block.kind) {
@@ -114,7 +124,8 @@ void add_blocks(const Element& parent, const Blocks& blocks) {
         const Element lines = parent.add("div", "calculation");
         for (const Line& line : block.lines) {
           add_text(lines.add("span"), line.left, true);
-          add_text(lines.add("span"), Math{Math::Kind::row, {}, {{Math::Kind::operation, line.relation}, line.right}}, true);
+          add_text(lines.add("span"),
+                   Math{Math::Kind::row, {}, {{Math::Kind::operation, line.relation}, line.right}}, true);
         }
         break;
       }

@@ -13,22 +13,28 @@ constexpr size_t longest_unbroken = 24;
 constexpr std::string_view hard_space = "\u00a0";
 
 std::string with_spaces(std::string text, std::string_view from, std::string_view to) {
-  for (size_t place = text.find(from); place != std::string::npos; place = text.find(from, place + to.size())) text.replace(place, from.size(), to);
+  for (size_t place = text.find(from); place != std::string::npos; place = text.find(from, place + to.size()))
+    text.replace(place, from.size(), to);
   return text;
 }
 
 bool is_single(const Math& math) {
   if (math.kind == Math::Kind::row && math.parts.size() == 1) return is_single(math.parts[0]);
-  return math.kind == Math::Kind::name || math.kind == Math::Kind::number || math.kind == Math::Kind::fenced || (math.kind == Math::Kind::word && math.text.find(' ') == std::string::npos);
+  return math.kind == Math::Kind::name || math.kind == Math::Kind::number ||
+         math.kind == Math::Kind::fenced ||
+         (math.kind == Math::Kind::word && math.text.find(' ') == std::string::npos);
 }
 
-std::string grouped_text(const Math& math) { return is_single(math) ? plain_text(math) : "(" + plain_text(math) + ")"; }
+std::string grouped_text(const Math& math) {
+  return is_single(math) ? plain_text(math) : "(" + plain_text(math) + ")";
+}
 
 std::string text_of(const Text& text) {
   std::string all;
   for (const Text::Piece& piece : text.pieces) {
     const std::string formula = plain_text(piece.math);
-    all += piece.words + (report::width_of(formula) < longest_unbroken ? with_spaces(formula, " ", hard_space) : formula);
+    all += piece.words +
+           (report::width_of(formula) < longest_unbroken ? with_spaces(formula, " ", hard_space) : formula);
   }
   return all;
 }
@@ -66,8 +72,10 @@ class Terminal {
   void flow(size_t indent, std::string lead, const std::string& label, const std::string& text) {
     const size_t hang = report::width_of(lead);
     bool has_label = !label.empty();
-    for (std::string line : report::wrapped(report::printable(report::joined({label, text}, " ")), room(indent + hang))) {
-      if (std::exchange(has_label, false) && line.starts_with(label)) line = paint(style_, report::Ink::bold, label) + line.substr(label.size());
+    for (std::string line :
+         report::wrapped(report::printable(report::joined({label, text}, " ")), room(indent + hang))) {
+      if (std::exchange(has_label, false) && line.starts_with(label))
+        line = paint(style_, report::Ink::bold, label) + line.substr(label.size());
       lines_.push_back(std::string(indent, ' ') + std::exchange(lead, std::string(hang, ' ')) + line);
     }
   }
@@ -76,25 +84,31 @@ class Terminal {
     std::string left = report::printable(plain_text(lines[0].left));
     if (report::width_of(left) > room(indent) / 2) flow(indent, "", "", std::exchange(left, " "));
     const std::string blank(report::width_of(left), ' ');
-    for (const Line& line : lines) flow(indent, std::exchange(left, blank) + " " + line.relation + " ", "", plain_text(line.right));
+    for (const Line& line : lines)
+      flow(indent, std::exchange(left, blank) + " " + line.relation + " ", "", plain_text(line.right));
   }
 
   // The widest column is wrapped until the table fits.
   void add_table(const std::vector<Texts>& rows, size_t indent) {
     std::vector<size_t> widths;
-    const auto cells = mapped(rows, [](const Texts& row) { return mapped(row, [](const Text& cell) { return report::printable(text_of(cell)); }); });
+    const auto cells = mapped(rows, [](const Texts& row) {
+      return mapped(row, [](const Text& cell) { return report::printable(text_of(cell)); });
+    });
     for (const Lines& row : cells) {
       widths.resize(std::max(widths.size(), row.size()));
       for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], report::width_of(row[i]));
     }
     const auto total = [&] { return std::accumulate(widths.begin(), widths.end(), 3 * widths.size()); };
-    while (total() > room(indent) && std::ranges::max(widths) > narrowest) --*std::ranges::max_element(widths);
+    while (total() > room(indent) && std::ranges::max(widths) > narrowest)
+      --*std::ranges::max_element(widths);
     for (const Lines& row : cells) {
       std::vector<Lines> wrapped;
-      for (size_t i = 0; i < row.size(); ++i) wrapped.push_back(report::wrapped(row[i], std::max<size_t>(widths[i], 1)));
+      for (size_t i = 0; i < row.size(); ++i)
+        wrapped.push_back(report::wrapped(row[i], std::max<size_t>(widths[i], 1)));
       for (size_t k = 0; k < std::ranges::max(wrapped, {}, &Lines::size).size(); ++k) {
         std::string line(indent, ' ');
-        for (size_t i = 0; i < row.size(); ++i) line += report::pad_right(k < wrapped[i].size() ? wrapped[i][k] : "", widths[i] + 3);
+        for (size_t i = 0; i < row.size(); ++i)
+          line += report::pad_right(k < wrapped[i].size() ? wrapped[i][k] : "", widths[i] + 3);
         lines_.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
       }
     }
@@ -107,7 +121,8 @@ class Terminal {
       append(lines, report::grid_lines(board.grid, style_));
       return lines;
     });
-    for (const std::string& line : report::side_by_side(drawn, room(indent))) lines_.push_back(std::string(indent, ' ') + line);
+    for (const std::string& line : report::side_by_side(drawn, room(indent)))
+      lines_.push_back(std::string(indent, ' ') + line);
   }
 
   report::Style style_;
@@ -131,7 +146,8 @@ std::string plain_text(const Math& math) {
     case Math::Kind::big: return math.text + "(" + plain_text(parts[0]) + ") ";
     case Math::Kind::cases: {
       Lines branches;
-      for (size_t i = 0; i < parts.size(); i += 2) branches.push_back(plain_text(parts[i]) + " " + plain_text(parts[i + 1]));
+      for (size_t i = 0; i < parts.size(); i += 2)
+        branches.push_back(plain_text(parts[i]) + " " + plain_text(parts[i + 1]));
       return report::joined(branches, ", ");
     }
     case Math::Kind::row:

@@ -23,7 +23,8 @@ ExprPtr with_numbers_collected(const ExprPtr& sum) {
     total = total + value_of(term).value_or(0);
     return value_of(term).has_value();
   });
-  if (numbers == 1 && terms.size() == 1 && terms[0]->op == Op::conditional && value_of(terms[0]->operands[1]) && value_of(terms[0]->operands[2])) {
+  if (numbers == 1 && terms.size() == 1 && terms[0]->op == Op::conditional &&
+      value_of(terms[0]->operands[1]) && value_of(terms[0]->operands[2])) {
     const Exprs& parts = terms[0]->operands;
     return choice(parts[0], number(*value_of(parts[1]) + total), number(*value_of(parts[2]) + total));
   }
@@ -48,7 +49,8 @@ ExprPtr simplify_remainder(const ExprPtr& expr) {
   const Expansion dividend = Expansion::of(expr->operands[0]);
   const auto offset = dividend.monomials().find({});
   const auto modulus = value_of(expr->operands[1]);
-  const bool is_known = modulus && offset != dividend.monomials().end() && exact_quotient(mod(expr->operands[0] - number(offset->second), expr->operands[1]));
+  const bool is_known = modulus && offset != dividend.monomials().end() &&
+                        exact_quotient(mod(expr->operands[0] - number(offset->second), expr->operands[1]));
   return is_known ? number(modulo(offset->second, *modulus)) : mod(dividend.expr(), expr->operands[1]);
 }
 
@@ -138,8 +140,10 @@ bool Algebra::is_declared(const std::string& name) const {
   const auto has = [&](const auto& list) {
     return std::ranges::any_of(list, [&](const auto& each) { return each.name == name; });
   };
-  return has(spec_->parameters) || has(spec_->constants) || has(spec_->variables) || has(spec_->definitions) ||
-         std::ranges::any_of(spec_->enumerations, [&](const auto& each) { return is_in(name, each.members); });
+  return has(spec_->parameters) || has(spec_->constants) || has(spec_->variables) ||
+         has(spec_->definitions) || std::ranges::any_of(spec_->enumerations, [&](const auto& each) {
+           return is_in(name, each.members);
+         });
 }
 
 ExprPtr Algebra::substituted(const ExprPtr& expr, const Substitution& values) {
@@ -185,12 +189,12 @@ ExprPtr Algebra::at_start(const ExprPtr& expr) {
   return simplified(rewritten(simplified(expr), [&](const ExprPtr& part) -> ExprPtr {
     if (part->op == Op::start) return part;
     if (part->op == Op::turn) return literal(part->type, 0);
-    if (is_open(part) || (!part->binders.empty() && contains(part, is_open)))
-      return apply(Op::start, {part});
+    if (is_open(part) || (!part->binders.empty() && contains(part, is_open))) return apply(Op::start, {part});
     if (part->op != Op::variable) return nullptr;
     const model::Variable& declared = spec_->variables[part->index];
-    return substituted(at_start(declared.initial),
-                       binding(declared.indices, mapped(part->operands, [&](auto& i) { return at_start(i); })));
+    return substituted(
+        at_start(declared.initial),
+        binding(declared.indices, mapped(part->operands, [&](auto& i) { return at_start(i); })));
   }));
 }
 
@@ -205,7 +209,8 @@ ExprPtr Algebra::simplify(const ExprPtr& whole, bool opens) {
   }
   if (expr->op == Op::constant && opens) {
     const model::Constant& constant = spec_->constants[expr->index];
-    const ExprPtr value = expr->operands.empty() && !constant.condition ? simplified(constant.entries[0]) : expr;
+    const ExprPtr value =
+        expr->operands.empty() && !constant.condition ? simplified(constant.entries[0]) : expr;
     if (value != expr) return contains(value, Op::square_root) ? expr : value;
   }
   if (is_ground && opens && expr->op != Op::variable && !expr->type.is_collection() &&
@@ -267,8 +272,8 @@ ExprPtr Algebra::simplify_member(const ExprPtr& expr) {
   const ExprPtr& items = domain.collection;
   if (items->op == Op::collection) return is_one_of(items->operands);
   if (items->op != Op::join) return expr;
-  return simplified(
-      any_of(mapped(items->operands, [&](auto& part) { return member(value, elaborate::items_domain(part)); })));
+  return simplified(any_of(
+      mapped(items->operands, [&](auto& part) { return member(value, elaborate::items_domain(part)); })));
 }
 
 std::optional<Exprs> Algebra::values_of(const Domain& domain, size_t most) {
@@ -314,14 +319,17 @@ ExprPtr Algebra::define(std::string_view letters, const Binders& arguments, cons
   for (size_t i = 0; name.empty() || is_declared(name); ++i)
     name = letters[i % letters.size()] + (i < letters.size() ? "" : std::to_string(i / letters.size() + 1));
   spec_->definitions.push_back({name, arguments, body, nullptr, {}});
-  return elaborate::make_reference(Op::call, body->type, spec_->definitions.size() - 1, mapped(arguments, local),
-                                   {});
+  return elaborate::make_reference(Op::call, body->type, spec_->definitions.size() - 1,
+                                   mapped(arguments, local), {});
 }
 
-void Algebra::name(const ExprPtr& quantity, std::string_view letters) {
+void Algebra::name(const ExprPtr& quantity, std::string_view letters, Binders locals) {
+  std::erase_if(locals, [&](const Binder& each) { return !reads(quantity, {each}); });
   const bool is_short = size_of(quantity) <= longest_unnamed && quantity->binders.empty();
-  if (is_short || abbreviation(quantity) || !model::reads_of(*spec_, quantity).free_slots.empty()) return;
-  abbreviations_[key_of(quantity)] = define(letters, {}, quantity);
+  if (is_short || abbreviation(quantity) ||
+      model::reads_of(*spec_, quantity).free_slots.size() > locals.size())
+    return;
+  abbreviations_[key_of(quantity)] = define(letters, locals, quantity);
 }
 
 void Algebra::name_weight(const ExprPtr& total) {

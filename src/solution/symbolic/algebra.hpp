@@ -32,8 +32,9 @@ class Algebra {
 
   // The call that is printed for a simplified expression; null if there is none.
   ExprPtr abbreviation(const ExprPtr& expr) const;
-  // Gives it the first of the letters that is free, unless it has a name or is short.
-  void name(const ExprPtr& quantity, std::string_view letters);
+  // Gives it the first of the letters that is free, unless it has a name or is short. It may read the
+  // `locals`.
+  void name(const ExprPtr& quantity, std::string_view letters, Binders locals = {});
   // Names the function that a sum adds up, if it is defined by cases.
   void name_weight(const ExprPtr& total);
   // The term of a total at one value of its binders.

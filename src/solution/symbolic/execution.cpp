@@ -29,7 +29,8 @@ ExprPtr cell_at(Algebra& algebra, const Position& position, size_t array, const 
 
 class Runner {
  public:
-  Runner(Algebra& algebra, Position position) : algebra_(algebra), effect_{std::move(position), truth(true)} {}
+  Runner(Algebra& algebra, Position position)
+      : algebra_(algebra), effect_{std::move(position), truth(true)} {}
 
   Effect finish() && {
     effect_.legal = algebra_.simplified(effect_.legal);
@@ -49,7 +50,8 @@ class Runner {
           break;
         case loop: repeat(statement, locals, when); break;
         case require: {
-          const ExprPtr needed = over_.empty() ? implies(when, value) : fold(Fold::forall, over_, when, value);
+          const ExprPtr needed =
+              over_.empty() ? implies(when, value) : fold(Fold::forall, over_, when, value);
           effect_.legal = all_of({effect_.legal, needed});
           break;
         }
@@ -73,7 +75,8 @@ class Runner {
   void store(const model::Statement& statement, const Substitution& locals, const ExprPtr& when) {
     const auto here = [&](const ExprPtr& expr) { return read(expr, locals); };
     const Exprs values = mapped(statement.values, here);
-    const auto cells = mapped(statement.targets, [&](const ExprPtr& target) { return mapped(target->operands, here); });
+    const auto cells =
+        mapped(statement.targets, [&](const ExprPtr& target) { return mapped(target->operands, here); });
     for (size_t i = 0; i < values.size(); ++i) {
       const size_t index = statement.targets[i]->index;
       if (!cells[i].empty()) {
@@ -88,8 +91,8 @@ class Runner {
 
   // The rounds of a long loop are taken not to see each other's stores.
   void repeat(const model::Statement& loop, Substitution locals, const ExprPtr& when) {
-    const DomainPtr domain =
-        elaborate::with_parts(loop.binder.domain, false, [&](const ExprPtr& part) { return read(part, locals); });
+    const DomainPtr domain = elaborate::with_parts(loop.binder.domain, false,
+                                                   [&](const ExprPtr& part) { return read(part, locals); });
     if (const auto values = algebra_.values_of(*domain, most_rounds)) {
       for (const ExprPtr& value : *values) {
         locals[loop.binder.slot] = value;
@@ -115,10 +118,12 @@ class Runner {
 ExprPtr is_stored_by(Algebra& algebra, const Store& store, const Exprs& subscripts) {
   const Exprs round = round_of(store, subscripts);
   const ExprPtr hits = all_of({store.when, all_equal(subscripts, store.subscripts)});
-  return algebra.simplified(all_of({within(store.over, round), algebra.substituted(hits, binding(store.over, round))}));
+  return algebra.simplified(
+      all_of({within(store.over, round), algebra.substituted(hits, binding(store.over, round))}));
 }
 
-Effect perform(Algebra& algebra, const Position& position, const model::Block& block, const Substitution& locals) {
+Effect perform(Algebra& algebra, const Position& position, const model::Block& block,
+               const Substitution& locals) {
   Runner runner(algebra, position);
   runner.run(block, locals, truth(true));
   return std::move(runner).finish();
@@ -131,7 +136,8 @@ Effect play(Algebra& algebra, const Position& position, size_t move, const Exprs
   const ExprPtr offered = all_of({within(rule.arguments, mapped(rule.arguments, local)), rule.guard});
   effect.legal = all_of({Runner(algebra, position).read(offered, given), effect.legal});
   if (const ExprPtr& turn = position.turn)
-    effect.next.turn = algebra.simplified(choice(equal(turn, literal(turn->type, 0)), literal(turn->type, 1), literal(turn->type, 0)));
+    effect.next.turn = algebra.simplified(
+        choice(equal(turn, literal(turn->type, 0)), literal(turn->type, 1), literal(turn->type, 0)));
   return effect;
 }
 
@@ -141,7 +147,8 @@ ExprPtr value_at(Algebra& algebra, const Position& position, const ExprPtr& expr
     if (part->op == Op::start) return part;
     if (part->op == Op::turn) return position.turn;
     if (part->op == Op::stuck) return any_of({is_over(algebra, position), has_no_move(algebra, position)});
-    if (part->op == Op::variable) return cell_at(algebra, position, part->index, mapped(part->operands, here));
+    if (part->op == Op::variable)
+      return cell_at(algebra, position, part->index, mapped(part->operands, here));
     return is_total(part) || is_fold(part, Fold::xorsum) ? total_at(algebra, position, part) : nullptr;
   }));
 }
@@ -151,7 +158,8 @@ ExprPtr with_primes_at(Algebra& algebra, const Position& position, const ExprPtr
   return algebra.simplified(rewritten(algebra.simplified(expr), [&](const ExprPtr& part) -> ExprPtr {
     if (!contains(part, is_primed)) return part;
     if (same(part, primed(part))) return value_at(algebra, position, primed(part, false));
-    return part->op == Op::variable && part->primed ? cell_at(algebra, position, part->index, part->operands) : nullptr;
+    return part->op == Op::variable && part->primed ? cell_at(algebra, position, part->index, part->operands)
+                                                    : nullptr;
   }));
 }
 
@@ -167,7 +175,8 @@ Binders arguments_of(Algebra& algebra, const Position& position, size_t move) {
 }
 
 bool may_make(const model::Move& move, const Position& position) {
-  return !move.player || !position.turn || position.turn->op != Op::literal || position.turn->value.ordinal() == *move.player;
+  return !move.player || !position.turn || position.turn->op != Op::literal ||
+         position.turn->value.ordinal() == *move.player;
 }
 
 ExprPtr is_over(Algebra& algebra, const Position& position) {

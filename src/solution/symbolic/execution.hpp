@@ -27,7 +27,8 @@ struct Effect {
 
 ExprPtr is_stored_by(Algebra& algebra, const Store& store, const Exprs& subscripts);
 
-Effect perform(Algebra& algebra, const Position& position, const model::Block& block, const Substitution& locals);
+Effect perform(Algebra& algebra, const Position& position, const model::Block& block,
+               const Substitution& locals);
 Effect play(Algebra& algebra, const Position& position, size_t move, const Exprs& arguments);
 
 // A total becomes its earlier value, plus the terms that came and less those that went.

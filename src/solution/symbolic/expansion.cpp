@@ -142,7 +142,8 @@ void solve(const Exprs& patterns, const Exprs& targets, const Binders& binders, 
       return part->op == Op::local && found.contains(part->index) ? found.at(part->index) : nullptr;
     });
     Binders open = binders;
-    std::erase_if(open, [&](const Binder& each) { return found.contains(each.slot) || !reads(pattern, {each}); });
+    std::erase_if(open,
+                  [&](const Binder& each) { return found.contains(each.slot) || !reads(pattern, {each}); });
     if (open.size() != 1) continue;
     if (pattern->op == Op::local) {
       found[open[0].slot] = targets[i];
@@ -167,7 +168,8 @@ Exprs factors_of(const ExprPtr& expr, const Exprs& candidates) {
     const Expansion divisor = Expansion::of(candidate);
     while (divisor.degree() > 0 && rest.degree() >= divisor.degree()) {
       const auto [quotient, remainder] = rest.divided_by(divisor);
-      if (!remainder.is_zero() || (rest.has_whole_coefficients() && !quotient.has_whole_coefficients())) break;
+      if (!remainder.is_zero() || (rest.has_whole_coefficients() && !quotient.has_whole_coefficients()))
+        break;
       factors.push_back(candidate);
       rest = quotient;
     }

@@ -33,7 +33,9 @@ class Expansion : public algebra::Polynomial<Expansion, Monomial, Number> {
 };
 
 inline ExprPtr expanded(const ExprPtr& expr) { return Expansion::of(expr).expr(); }
-inline ExprPtr shortest(const ExprPtr& expr) { return size_of(expanded(expr)) < size_of(expr) ? expanded(expr) : expr; }
+inline ExprPtr shortest(const ExprPtr& expr) {
+  return size_of(expanded(expr)) < size_of(expr) ? expanded(expr) : expr;
+}
 std::optional<Number> constant_difference(const ExprPtr& a, const ExprPtr& b);
 
 // Values for some of the binders at which the patterns equal the targets, added to `found`. It solves for a

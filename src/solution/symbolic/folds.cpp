@@ -62,14 +62,18 @@ ExprPtr Algebra::simplify_fold(const ExprPtr& whole, bool opens) {
     Binders others = whole->binders;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
     if (others.empty() && whole->fold == Fold::collect) continue;
-    const ExprPtr rest = others.empty() && !combines(whole->fold) ? whole->operands[1] : with_binders(whole, others);
+    const ExprPtr rest =
+        others.empty() && !combines(whole->fold) ? whole->operands[1] : with_binders(whole, others);
     return simplify(substituted(rest, {{binder.slot, binder.domain->members[0]}}), opens);
   }
   const ExprPtr expr = with_children(whole, [&](const ExprPtr& child) { return simplify(child, opens); });
   if (expr->fold == Fold::collect && opens && expr->binders.size() == 1 && is_true(expr->operands[0])) {
     const auto values = values_of(*expr->binders[0].domain, most_terms_written_out);
-    const auto item = [&](const ExprPtr& value) { return instance(expr->operands[1], expr->binders, {value}); };
-    if (values && expr->type.kind == Type::Kind::sequence) return elaborate::make(Op::collection, expr->type, mapped(*values, item), {});
+    const auto item = [&](const ExprPtr& value) {
+      return instance(expr->operands[1], expr->binders, {value});
+    };
+    if (values && expr->type.kind == Type::Kind::sequence)
+      return elaborate::make(Op::collection, expr->type, mapped(*values, item), {});
   }
   if (!combines(expr->fold)) return expr;
   const ExprPtr term = simplify(one_term(expr), opens);
@@ -86,7 +90,9 @@ ExprPtr Algebra::simplify_fold(const ExprPtr& whole, bool opens) {
   // A last binder that nothing reads says only that its range is not empty.
   const Domain& range = *last.domain;
   if (expr->type == elaborate::bool_type && (range.high || range.collection) && !reads(term, {last})) {
-    const ExprPtr where = all_of({expr->operands[0], range.high ? at_most(range.low, range.high) : less(number(0), apply(Op::size, {range.collection}))});
+    const ExprPtr where =
+        all_of({expr->operands[0], range.high ? at_most(range.low, range.high)
+                                              : less(number(0), apply(Op::size, {range.collection}))});
     return simplified(with_binders(fold(expr->fold, expr->binders, where, expr->operands[1]),
                                    {expr->binders.begin(), expr->binders.end() - 1}));
   }
@@ -135,7 +141,8 @@ ExprPtr Algebra::over_collection(const ExprPtr& expr, const ExprPtr& collection)
   Exprs pieces = operands_of(Op::join, collection);
   const ExprPtr front = pieces.front(), back = pieces.back();
   ExprPtr result = over_nothing(expr->fold);
-  if (is_total(expr) && front->op == Op::slice && back->op == Op::slice && value_of(front->operands[1]) == Number(0) &&
+  if (is_total(expr) && front->op == Op::slice && back->op == Op::slice &&
+      value_of(front->operands[1]) == Number(0) &&
       same(back->operands[2], apply(Op::size, {front->operands[0]}))) {
     result = without(front->operands[0], slice_of(front->operands[0], front->operands[2], back->operands[1]));
     pieces = {pieces.begin() + 1, pieces.end() - 1};
@@ -150,7 +157,20 @@ ExprPtr Algebra::closed_form(const ExprPtr& total) {
   const Domain& domain = *binder.domain;
   const ExprPtr term = simplified(term_of(total));
   const Binders outer(total->binders.begin(), total->binders.end() - 1);
-  if (domain.collection && outer.empty() && !reads(term, {binder})) return term * apply(Op::size, {domain.collection});
+  if (domain.collection && outer.empty() && !reads(term, {binder}))
+    return term * apply(Op::size, {domain.collection});
+  for (const Binder& twin : outer) {
+    // Only the diagonal counts.
+    const auto is_tie = [&](const ExprPtr& part) {
+      return same(part, equal(local(twin), local(binder))) || same(part, equal(local(binder), local(twin)));
+    };
+    if (!same(member(number(0), twin.domain), member(number(0), binder.domain)) || !contains(term, is_tie))
+      continue;
+    if (value_of(simplified(
+            rewritten(term, [&](auto& part) { return is_tie(part) ? truth(false) : nullptr; }))) != Number(0))
+      continue;
+    return simplified(fold(Fold::sum, outer, nullptr, substituted(term, {{binder.slot, local(twin)}})));
+  }
   if (!outer.empty() && contains(term, Op::modulo)) return total;
   if (!domain.low || !domain.high || reads(domain.low, outer) || reads(domain.high, outer)) return total;
   const auto powers = Expansion::of(term).in_powers_of(binder);
@@ -166,7 +186,8 @@ ExprPtr Algebra::closed_form(const ExprPtr& total) {
     denominator = denominator * Number(mpz_class((each.second * denominator).rational().get_den()));
   const bool divides = denominator != 1 && total->type == elaborate::int_type;
   const ExprPtr value =
-      divides ? apply(Op::floor_divide, {(sum * Expansion(denominator)).expr(), number(denominator)}) : sum.expr();
+      divides ? apply(Op::floor_divide, {(sum * Expansion(denominator)).expr(), number(denominator)})
+              : sum.expr();
   return simplified(outer.empty() ? value : fold(Fold::sum, outer, nullptr, value));
 }
 
@@ -179,11 +200,13 @@ ExprPtr Algebra::simplify_collection(const ExprPtr& expr) {
     const bool has_parts = first->op == Op::collection || first->op == Op::join || first->op == Op::remove ||
                            first->op == Op::conditional || is_fold(first, Fold::collect);
     if (!has_parts) return expr;
-    return shortest(simplified(fold(Fold::count, {fresh("x", elaborate::items_domain(first))}, nullptr, truth(true))));
+    return shortest(
+        simplified(fold(Fold::count, {fresh("x", elaborate::items_domain(first))}, nullptr, truth(true))));
   }
   if (expr->op == Op::size && first->op == Op::collection) return number(0);
   if (expr->op == Op::slice) {
-    const auto places = values_of(*elaborate::range_domain(parts[1], parts[2] - number(1), {}), most_terms_written_out);
+    const auto places =
+        values_of(*elaborate::range_domain(parts[1], parts[2] - number(1), {}), most_terms_written_out);
     if (!places || value_of(parts[1]) == Number(0)) return expr;
     const auto item_at = [&](const ExprPtr& place) { return apply(Op::item, {first, place}); };
     return elaborate::make(Op::collection, expr->type, mapped(*places, item_at), {});
@@ -196,14 +219,18 @@ ExprPtr Algebra::simplify_collection(const ExprPtr& expr) {
       first->binders[0].domain->low && is_true(first->operands[0])) {
     return instance(first->operands[1], first->binders, {expanded(first->binders[0].domain->low + parts[1])});
   }
-  if (expr->op == Op::item && first->op == Op::slice) return simplified(apply(Op::item, {first->operands[0], first->operands[1] + parts[1]}));
+  if (expr->op == Op::item && first->op == Op::slice)
+    return simplified(apply(Op::item, {first->operands[0], first->operands[1] + parts[1]}));
   if (expr->op == Op::item && first->op == Op::join) {
     const ExprPtr length = apply(Op::size, {first->operands[0]});
-    return simplified(choice(less(parts[1], length), apply(Op::item, {first->operands[0], parts[1]}), apply(Op::item, {first->operands[1], parts[1] - length})));
+    return simplified(choice(less(parts[1], length), apply(Op::item, {first->operands[0], parts[1]}),
+                             apply(Op::item, {first->operands[1], parts[1] - length})));
   }
-  if (expr->op == Op::item && first->op == Op::collection && !first->operands.empty() && !value_of(parts[1])) {
+  if (expr->op == Op::item && first->op == Op::collection && !first->operands.empty() &&
+      !value_of(parts[1])) {
     ExprPtr item = first->operands.back();
-    for (size_t i = first->operands.size() - 1; i-- > 0;) item = choice(equal(parts[1], number(static_cast<int64_t>(i))), first->operands[i], item);
+    for (size_t i = first->operands.size() - 1; i-- > 0;)
+      item = choice(equal(parts[1], number(static_cast<int64_t>(i))), first->operands[i], item);
     return simplified(item);
   }
   if (expr->op != Op::equal) return expr;

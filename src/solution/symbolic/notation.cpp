@@ -39,7 +39,9 @@ Printed number_math(const Number& value) {
   if (value.is_integer() || !value.is_rational())
     return {{Kind::number, value.display()}, value.is_integer() ? Level::atom : Level::sum};
   const mpq_class ratio = value.rational();
-  return {{Kind::fraction, {}, {{Kind::number, ratio.get_num().get_str()}, {Kind::number, ratio.get_den().get_str()}}},
+  return {{Kind::fraction,
+           {},
+           {{Kind::number, ratio.get_num().get_str()}, {Kind::number, ratio.get_den().get_str()}}},
           Level::product};
 }
 
@@ -67,11 +69,15 @@ class Printer {
     switch (set.kind) {
       case Domain::Kind::range:
         if (!set.low) return sign("ℤ");
-        return fenced("{", separated({free(set.low), set.high ? sign("…") : free(expanded(set.low + number(1))), set.high ? free(set.high) : sign("…")}), "}");
+        return fenced("{",
+                      separated({free(set.low), set.high ? sign("…") : free(expanded(set.low + number(1))),
+                                 set.high ? free(set.high) : sign("…")}),
+                      "}");
       case Domain::Kind::set: return fenced("{", separated(each(set.members)), "}");
       case Domain::Kind::items: return at(Level::sum, set.collection);
       case Domain::Kind::collections:
-        return row({word(set.type.kind == Type::Kind::bag ? "multisets over " : "sequences over "), domain(*set.element)});
+        return row({word(set.type.kind == Type::Kind::bag ? "multisets over " : "sequences over "),
+                    domain(*set.element)});
       case Domain::Kind::whole: break;
     }
     if (model::is_number(set.type)) return sign(set.type.kind == Type::Kind::integer ? "ℤ" : "ℝ");
@@ -85,12 +91,14 @@ class Printer {
     for (size_t i = 0; i < binders.size(); ++i) {
       const DomainPtr& set = binders[i].domain;
       names.push_back(free(local(binders[i])));
-      if (i + 1 < binders.size() && same(member(number(0), set), member(number(0), binders[i + 1].domain))) continue;
+      if (i + 1 < binders.size() && same(member(number(0), set), member(number(0), binders[i + 1].domain)))
+        continue;
       const Math all = separated(std::exchange(names, {}));
       if (set->low && set->high) {
         groups.push_back(separated({free(set->low), all, free(set->high)}, operation("≤")));
       } else {
-        groups.push_back(set->low ? row({all, operation("≥"), free(set->low)}) : row({all, operation("∈"), domain(*set)}));
+        groups.push_back(set->low ? row({all, operation("≥"), free(set->low)})
+                                  : row({all, operation("∈"), domain(*set)}));
       }
     }
     return separated(groups, word("; "));
@@ -106,13 +114,16 @@ class Printer {
       case Op::call: return reference(spec_.definitions[expr->index].name, *expr);
       case Op::local: return {name_math(name_of(expr->index))};
       case Op::turn: return reference("turn", *expr);
-      case Op::stuck: return {word(expr->primed ? "no move is left afterwards" : "no move is left"), Level::comparison};
+      case Op::stuck:
+        return {word(expr->primed ? "no move is left afterwards" : "no move is left"), Level::comparison};
       case Op::start: return {{Kind::subscript, {}, {at(Level::atom, parts[0]), word("start")}}};
       case Op::logical_not: return denial(parts[0]);
       case Op::logical_and: return conjunction(expr);
-      case Op::logical_or: return infix(operands_of(expr->op, expr), word(" or "), Level::either, Level::comparison);
+      case Op::logical_or:
+        return infix(operands_of(expr->op, expr), word(" or "), Level::either, Level::comparison);
       case Op::implies:
-        return {row({word("if "), at(Level::either, parts[0]), word(" then "), at(Level::either, parts[1])}), Level::clause};
+        return {row({word("if "), at(Level::either, parts[0]), word(" then "), at(Level::either, parts[1])}),
+                Level::clause};
       case Op::iff: return infix(parts, word(" exactly when "), Level::clause, Level::comparison);
       case Op::conditional: return cases(expr);
       case Op::equal: return equality(parts[0], parts[1], true);
@@ -120,16 +131,20 @@ class Printer {
       case Op::less_equal: return inequality(*expr);
       case Op::member: return membership(*expr, true);
       case Op::negate: return {row({sign("−"), at(Level::product, parts[0])}), Level::sum};
-      case Op::add: return {row({at(Level::sum, parts[0]), operation("+"), at(Level::product, parts[1])}), Level::sum};
+      case Op::add:
+        return {row({at(Level::sum, parts[0]), operation("+"), at(Level::product, parts[1])}), Level::sum};
       case Op::subtract:
-      case Op::remove: return {row({at(Level::sum, parts[0]), operation("−"), at(Level::product, parts[1])}), Level::sum};
-      case Op::join: return {row({at(Level::sum, parts[0]), operation("+"), at(Level::sum, parts[1])}), Level::sum};
+      case Op::remove:
+        return {row({at(Level::sum, parts[0]), operation("−"), at(Level::product, parts[1])}), Level::sum};
+      case Op::join:
+        return {row({at(Level::sum, parts[0]), operation("+"), at(Level::sum, parts[1])}), Level::sum};
       case Op::multiply: return product(parts[0], parts[1]);
       case Op::divide: return {{Kind::fraction, {}, each(parts)}, Level::product};
       case Op::floor_divide: return {fenced("⌊", {Kind::fraction, {}, each(parts)}, "⌋")};
       case Op::modulo: return infix(parts, word(" mod "), Level::remainder, Level::power);
       case Op::power: return {{Kind::power, {}, {at(Level::atom, parts[0]), free(parts[1])}}, Level::power};
-      case Op::bitwise_xor: return infix(operands_of(expr->op, expr), operation("⊕"), Level::remainder, Level::product);
+      case Op::bitwise_xor:
+        return infix(operands_of(expr->op, expr), operation("⊕"), Level::remainder, Level::product);
       case Op::absolute: return {fenced("|", free(parts[0]), "|")};
       case Op::floor: return {fenced("⌊", free(parts[0]), "⌋")};
       case Op::square_root: return {{Kind::root, {}, each(parts)}};
@@ -141,11 +156,13 @@ class Printer {
       case Op::collection: return collection(expr->type, each(parts));
       case Op::item: return {row({at(Level::atom, parts[0]), fenced("[", free(parts[1]), "]")})};
       case Op::slice:
-        return {row({at(Level::atom, parts[0]),
-                     fenced("[", row({free(parts[1]), operation("…"), free(expanded(parts[2] - number(1)))}), "]")})};
+        return {row(
+            {at(Level::atom, parts[0]),
+             fenced("[", row({free(parts[1]), operation("…"), free(expanded(parts[2] - number(1)))}), "]")})};
       case Op::minimum:
       case Op::maximum:
-      case Op::gcd: return {call_math(std::string(row_of(expr->op).spelling), each(operands_of(expr->op, expr)))};
+      case Op::gcd:
+        return {call_math(std::string(row_of(expr->op).spelling), each(operands_of(expr->op, expr)))};
       case Op::size:
       case Op::digits:
       case Op::reversal: break;
@@ -155,7 +172,9 @@ class Printer {
   }
 
  private:
-  std::string name_of(size_t slot) const { return names_.contains(slot) ? names_.at(slot) : algebra_.name_of(slot); }
+  std::string name_of(size_t slot) const {
+    return names_.contains(slot) ? names_.at(slot) : algebra_.name_of(slot);
+  }
 
   Printed abbreviated(const ExprPtr& expr) {
     if (const ExprPtr call = algebra_.abbreviation(expr)) return print(call);
@@ -185,7 +204,8 @@ class Printer {
   Printed value(const Type& type, const model::Value& given) {
     if (model::is_number(type)) return number_math(given.number());
     if (!type.is_collection()) return {word(model::describe(spec_, type, given))};
-    return collection(type, mapped(given.items(), [&](const auto& item) { return value(*type.element, item).math; }));
+    return collection(
+        type, mapped(given.items(), [&](const auto& item) { return value(*type.element, item).math; }));
   }
 
   Printed infix(const Exprs& parts, const Math& between, Level level, Level inner) {
@@ -199,9 +219,11 @@ class Printer {
     const Math right = at(b->op == Op::multiply ? Level::product : Level::power, b);
     const Math &end = leaf_of(left, true), &next = leaf_of(right, false);
     const auto is_letter = [](const Math& leaf) { return leaf.kind == Kind::name && leaf.text.size() == 1; };
-    const bool is_tight = (end.kind == Kind::number && (is_letter(next) || next.kind == Kind::fenced)) ||
-                          (end.kind == Kind::fenced && next.kind == Kind::fenced && end.parts[0].text == "(");
-    return {is_tight ? row({left, right}) : row({left, sign("·"), right}), is_signed ? Level::sum : Level::product};
+    const bool is_tight =
+        (end.kind == Kind::number && value_of(a) && (is_letter(next) || next.kind == Kind::fenced)) ||
+        (end.kind == Kind::fenced && next.kind == Kind::fenced && end.parts[0].text == "(");
+    return {is_tight ? row({left, right}) : row({left, sign("·"), right}),
+            is_signed ? Level::sum : Level::product};
   }
 
   Printed equality(const ExprPtr& a, const ExprPtr& b, bool holds) {
@@ -212,15 +234,18 @@ class Printer {
       if (modulus == Number(2) && (*residue == 0 || *residue == 1))
         return {row({dividend, word((*residue == 0) == holds ? " is even" : " is odd")}), Level::comparison};
       if (*residue == 0)
-        return {row({at(Level::sum, a->operands[1]), word(holds ? " divides " : " does not divide "), dividend}), Level::comparison};
+        return {
+            row({at(Level::sum, a->operands[1]), word(holds ? " divides " : " does not divide "), dividend}),
+            Level::comparison};
     }
     if (a->op == Op::modulo && b->op == Op::modulo && same(a->operands[1], b->operands[1])) {
-      return {row({at(Level::sum, a->operands[0]), operation(holds ? "≡" : "≢"), at(Level::sum, b->operands[0]),
-                   word(" (mod "), free(a->operands[1]), word(")")}),
+      return {row({at(Level::sum, a->operands[0]), operation(holds ? "≡" : "≢"),
+                   at(Level::sum, b->operands[0]), word(" (mod "), free(a->operands[1]), word(")")}),
               Level::comparison};
     }
     if (a->type.kind == Type::Kind::boolean && (holds || b->op != Op::literal))
-      return infix({a, holds ? b : negation(b)}, word(b->op == Op::literal ? " is " : " exactly when "), b->op == Op::literal ? Level::comparison : Level::clause, Level::comparison);
+      return infix({a, holds ? b : negation(b)}, word(b->op == Op::literal ? " is " : " exactly when "),
+                   b->op == Op::literal ? Level::comparison : Level::clause, Level::comparison);
     return infix({a, b}, operation(holds ? "=" : "≠"), Level::comparison, Level::remainder);
   }
 
@@ -228,12 +253,14 @@ class Printer {
     const Exprs& parts = expr.operands;
     const bool is_strict = expr.op == Op::less;
     if (value_of(parts[0]) && !value_of(parts[1]))
-      return infix({parts[1], parts[0]}, operation(is_strict ? ">" : "≥"), Level::comparison, Level::remainder);
+      return infix({parts[1], parts[0]}, operation(is_strict ? ">" : "≥"), Level::comparison,
+                   Level::remainder);
     return infix(parts, operation(is_strict ? "<" : "≤"), Level::comparison, Level::remainder);
   }
 
   Printed membership(const Expr& expr, bool holds) {
-    return {row({at(Level::remainder, expr.operands[0]), operation(holds ? "∈" : "∉"), domain(*expr.domain)}), Level::comparison};
+    return {row({at(Level::remainder, expr.operands[0]), operation(holds ? "∈" : "∉"), domain(*expr.domain)}),
+            Level::comparison};
   }
 
   Printed denial(const ExprPtr& condition) {
@@ -245,14 +272,17 @@ class Printer {
   // a ≤ x and x < b make one chain.
   Printed conjunction(const ExprPtr& expr) {
     const Exprs parts = operands_of(Op::logical_and, expr);
-    const auto is_order = [](const ExprPtr& part) { return part->op == Op::less || part->op == Op::less_equal; };
+    const auto is_order = [](const ExprPtr& part) {
+      return part->op == Op::less || part->op == Op::less_equal;
+    };
     const auto order = [](const ExprPtr& part) { return operation(part->op == Op::less ? "<" : "≤"); };
     Maths clauses;
     for (size_t i = 0; i < parts.size(); ++i) {
       const ExprPtr &part = parts[i], &next = parts[std::min(i + 1, parts.size() - 1)];
       if (part != next && is_order(part) && is_order(next) && same(part->operands[1], next->operands[0]) &&
           !value_of(part->operands[1])) {
-        clauses.push_back(row({free(part->operands[0]), order(part), free(part->operands[1]), order(next), free(next->operands[1])}));
+        clauses.push_back(row({free(part->operands[0]), order(part), free(part->operands[1]), order(next),
+                               free(next->operands[1])}));
         ++i;
       } else {
         clauses.push_back(at(Level::comparison, part));
@@ -282,7 +312,8 @@ class Printer {
     });
     for (const Binder& each : expr->binders) {
       std::string name = each.name;
-      for (size_t i = 0; name.empty() || name == "item" || is_in(name, taken) || algebra_.is_declared(name); ++i)
+      for (size_t i = 0; name.empty() || name == "item" || is_in(name, taken) || algebra_.is_declared(name);
+           ++i)
         name = i < 8 ? std::string(1, "uvstpqjk"[i]) : "u" + std::to_string(i - 7);
       taken.push_back(names_[each.slot] = name);
     }
@@ -295,12 +326,14 @@ class Printer {
       const auto rank = static_cast<std::ptrdiff_t>(expr->binders.size() / 2);
       const auto tuple = [&](auto first) { return fenced("(", separated(each({first, first + rank})), ")"); };
       const Exprs ends = mapped(expr->binders, local);
-      return {row({word("a path leads from "), tuple(parts.begin() + 1), word(" to "), tuple(parts.begin() + 1 + rank),
-                   word(" by steps from "), tuple(ends.begin()), word(" to "), tuple(ends.begin() + rank), word(" with "), free(parts[0])}),
+      return {row({word("a path leads from "), tuple(parts.begin() + 1), word(" to "),
+                   tuple(parts.begin() + 1 + rank), word(" by steps from "), tuple(ends.begin()),
+                   word(" to "), tuple(ends.begin() + rank), word(" with "), free(parts[0])}),
               Level::clause};
     }
     const auto range_with = [&](const ExprPtr& where) {
-      return is_true(where) ? ranges(expr->binders) : row({ranges(expr->binders), word(" with "), at(Level::both, where)});
+      return is_true(where) ? ranges(expr->binders)
+                            : row({ranges(expr->binders), word(" with "), at(Level::both, where)});
     };
     const Math range = range_with(parts[0]);
     const auto big = [&](const char* symbol) -> Printed {
@@ -313,10 +346,12 @@ class Printer {
       case Fold::product: return big("∏");
       case Fold::xorsum: return big("⨁");
       case Fold::count: return {row({sign("#"), fenced("{", range_with(all_of(parts)), "}")})};
-      case Fold::collect: return collection(expr->type, {row({at(Level::both, parts[1]), operation(":"), range})});
+      case Fold::collect:
+        return collection(expr->type, {row({at(Level::both, parts[1]), operation(":"), range})});
       default: break;
     }
-    return {row({word(std::string(row_of(expr->fold).name)), fenced("{", row({at(Level::both, parts[1]), operation(":"), range}), "}")})};
+    return {row({word(std::string(row_of(expr->fold).name)),
+                 fenced("{", row({at(Level::both, parts[1]), operation(":"), range}), "}")})};
   }
 
   const Algebra& algebra_;

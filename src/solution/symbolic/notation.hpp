@@ -6,8 +6,8 @@
 // Expressions as a book would print them.
 namespace pagoda::solution {
 
-// `named` has the binders around the expression that the spec declares. With `in_full`, it is written out even
-// if it has a name.
+// `named` has the binders around the expression that the spec declares. With `in_full`, it is written out
+// even if it has a name.
 Math math_of(const Algebra& algebra, const ExprPtr& expr, const Binders& named = {}, bool in_full = false);
 Math math_of(const Algebra& algebra, const Domain& domain, const Binders& named = {});
 // As in "x, y ∈ ℤ" or "1 ≤ i ≤ N".

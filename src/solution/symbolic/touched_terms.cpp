@@ -10,23 +10,30 @@ constexpr size_t longest_splice = 8;
 // A sequence whose middle has been replaced by as many items is an array with some stores.
 std::optional<std::vector<Store>> as_stores(Algebra& algebra, const ExprPtr& sequence, const ExprPtr& value) {
   const Exprs pieces = operands_of(Op::join, value);
-  if (pieces.front()->op != Op::slice || pieces.back()->op != Op::slice || pieces.size() < 3) return std::nullopt;
+  if (pieces.front()->op != Op::slice || pieces.back()->op != Op::slice || pieces.size() < 3)
+    return std::nullopt;
   if (!same(algebra.simplified(apply(Op::size, {value})), apply(Op::size, {sequence}))) return std::nullopt;
   const ExprPtr last = pieces.back()->operands[1] - number(1);
-  const auto places = algebra.values_of(*elaborate::range_domain(pieces.front()->operands[2], last, {}), longest_splice);
+  const auto places =
+      algebra.values_of(*elaborate::range_domain(pieces.front()->operands[2], last, {}), longest_splice);
   if (!places) return std::nullopt;
   return mapped(*places, [](const ExprPtr& place) { return Store{{}, truth(true), {place}, nullptr}; });
 }
 
 class TouchedTerms {
  public:
-  TouchedTerms(Algebra& algebra, const Position& position, const ExprPtr& total) : algebra_(algebra), position_(position), total_(total), result_(total) {}
+  TouchedTerms(Algebra& algebra, const Position& position, const ExprPtr& total)
+      : algebra_(algebra), position_(position), total_(total), result_(total) {}
 
   ExprPtr exchange() {
     const auto is_changed = [&](const ExprPtr& part) {
-      return part->op == Op::variable && (position_.stores.contains(part->index) || position_.values.contains(part->index));
+      return part->op == Op::variable &&
+             (position_.stores.contains(part->index) || position_.values.contains(part->index));
     };
-    const auto is_read = [&](const ExprPtr& part) { return is_changed(part) || ((part->op == Op::item || part->op == Op::size) && is_changed(part->operands[0])); };
+    const auto is_read = [&](const ExprPtr& part) {
+      return is_changed(part) ||
+             ((part->op == Op::item || part->op == Op::size) && is_changed(part->operands[0]));
+    };
     Exprs cells;
     rewritten(total_, [&](const ExprPtr& part) {
       if (is_read(part)) add_new(cells, part);
@@ -37,7 +44,8 @@ class TouchedTerms {
       if (is_array && !position_.stores.contains(cell->index)) return nullptr;
       const ExprPtr& whole = is_array ? cell : cell->operands[0];
       if (!is_array && !position_.values.contains(whole->index)) return nullptr;
-      const auto stores = is_array ? position_.stores.at(cell->index) : as_stores(algebra_, whole, position_.values.at(whole->index));
+      const auto stores = is_array ? position_.stores.at(cell->index)
+                                   : as_stores(algebra_, whole, position_.values.at(whole->index));
       if (!stores) return nullptr;
       for (const Store& store : cell->op == Op::size ? std::vector<Store>() : *stores) {
         if (!touch(cell, is_array ? cell->operands : Exprs{cell->operands[1]}, store)) return nullptr;
@@ -51,19 +59,24 @@ class TouchedTerms {
     Substitution found;
     solve(subscripts, store.subscripts, total_->binders, found);
     if (found.size() < total_->binders.size()) {
-      if (found.size() != 1 || total_->binders.size() != 2 || !store.over.empty() || !is_total(total_)) return false;
+      if (found.size() != 1 || total_->binders.size() != 2 || !store.over.empty() || !is_total(total_))
+        return false;
       add_new(lines_, algebra_.simplified(found.begin()->second));
       return true;
     }
-    const Exprs values = mapped(total_->binders, [&](const Binder& each) { return algebra_.simplified(found.at(each.slot)); });
+    const Exprs values =
+        mapped(total_->binders, [&](const Binder& each) { return algebra_.simplified(found.at(each.slot)); });
     if (store.over.empty()) {
       add_term(values);
       return true;
     }
     const ExprPtr before = algebra_.term_at(total_, values);
-    const ExprPtr after = replaced(before, algebra_.simplified(variable(algebra_.spec(), cell->index, store.subscripts)), store.value);
-    const ExprPtr change = choice(algebra_.simplified(within(total_->binders, values)), apply(minus(), {after, before}), number(0));
-    result_ = apply(plus(), {result_, fold(is_total(total_) ? Fold::sum : Fold::xorsum, store.over, store.when, change)});
+    const ExprPtr after = replaced(
+        before, algebra_.simplified(variable(algebra_.spec(), cell->index, store.subscripts)), store.value);
+    const ExprPtr change = choice(algebra_.simplified(within(total_->binders, values)),
+                                  apply(minus(), {after, before}), number(0));
+    result_ = apply(
+        plus(), {result_, fold(is_total(total_) ? Fold::sum : Fold::xorsum, store.over, store.when, change)});
     return true;
   }
 
@@ -75,7 +88,7 @@ class TouchedTerms {
     touched_.push_back(values);
     const ExprPtr before = algebra_.term_at(total_, values);
     result_ = apply(minus(), {result_, choice(counted, before, number(0))});
-    result_ = apply(plus(), {result_, choice(counted, value_at(algebra_, position_, before), number(0))});
+    result_ = apply(plus(), {result_, choice(counted, new_term(values), number(0))});
   }
 
   // In a sum over pairs: the pairs of two touched places, and then those of one with any other.
@@ -89,11 +102,17 @@ class TouchedTerms {
       is_other.push_back(negation(equal(local(other), place)));
       for (const Exprs& pair : {Exprs{place, local(other)}, Exprs{local(other), place}}) {
         const ExprPtr before = algebra_.term_at(total_, pair);
-        changes.push_back(choice(algebra_.simplified(within(total_->binders, pair)), value_at(algebra_, position_, before) - before, number(0)));
+        changes.push_back(
+            choice(algebra_.simplified(within(total_->binders, pair)), new_term(pair) - before, number(0)));
       }
     }
     result_ = result_ + fold(Fold::sum, {other}, all_of(is_other), sum_of(changes));
     return true;
+  }
+
+  // The values are in terms of the first state already, so they go in last.
+  ExprPtr new_term(const Exprs& values) const {
+    return algebra_.instance(value_at(algebra_, position_, term_of(total_)), total_->binders, values);
   }
 
   Op plus() const { return is_total(total_) ? Op::add : Op::bitwise_xor; }
@@ -109,6 +128,8 @@ class TouchedTerms {
 
 }  // namespace
 
-ExprPtr total_at(Algebra& algebra, const Position& position, const ExprPtr& total) { return TouchedTerms(algebra, position, total).exchange(); }
+ExprPtr total_at(Algebra& algebra, const Position& position, const ExprPtr& total) {
+  return TouchedTerms(algebra, position, total).exchange();
+}
 
 }  // namespace pagoda::solution

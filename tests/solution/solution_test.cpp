@@ -1,0 +1,149 @@
+#include <doctest/doctest.h>
+
+#include "check/check.hpp"
+#include "elaborate/load.hpp"
+#include "solution/handouts.hpp"
+#include "solution/reasoning/reasoning.hpp"
+#include "solution/render/escape.hpp"
+#include "solution/render/render.hpp"
+
+namespace pagoda::solution {
+namespace {
+
+evidence::SpecResult checked(const std::string& text, check::Engine engine = check::Engine::smt) {
+  check::Options options;
+  options.engine = engine;
+  options.timeout = 120;
+  return check::check_spec(elaborate::load_text(text), options);
+}
+
+// The solution of the last claim, on one line.
+std::string written(const std::string& text, check::Engine engine = check::Engine::smt) {
+  const evidence::SpecResult results = checked(text, engine);
+  std::string all;
+  for (const char letter :
+       report::joined(Handouts({}).text(results, results.claims.back(), {.width = 2000}), " ")) {
+    if (letter != ' ' || !all.ends_with(' ')) all += letter;
+  }
+  return all;
+}
+
+void check_has(const std::string& text, const std::vector<std::string>& parts) {
+  INFO(text);
+  for (const std::string& part : parts) CHECK_MESSAGE(text.find(part) != std::string::npos, part);
+  CHECK(text.find("solver") == std::string::npos);
+}
+
+const std::string heaps = R"(game Heaps
+var a: 0.. = 5
+var b: 0.. = 0
+move shift(k in 1..3) when k <= a { a -= k; b += 2 * k }
+claim kept: invariant 2 * a + b
+)";
+
+TEST_CASE("a wrong line is caught") {
+  const evidence::SpecResult results = checked(heaps);
+  Algebra algebra(*results.spec);
+  Desk desk(algebra, results, results.claims.back(), {});
+  Scene scene = Scene::anywhere(desk);
+  const ExprPtr k = local(scene.fix(arguments_of(algebra, {}, 0))[0]);
+  scene.make(0, {k});
+  const ExprPtr a = variable(algebra.spec(), 0);
+
+  SUBCASE("against the move") {
+    CHECK(scene.check(equal(primed(a), a - k)));
+    CHECK_FALSE(scene.check(equal(primed(a), a - number(1))));
+  }
+  SUBCASE("at the end of a calculation, which is then not shown") {
+    CHECK(calculation(scene, primed(a) - a, {-k}));
+    CHECK_FALSE(calculation(scene, primed(a) - a, {-k, k}));
+  }
+  SUBCASE("in the middle of one, where it is left out") {
+    const auto lines = calculation(scene, primed(a) - a, {k + number(7), -k});
+    REQUIRE(lines);
+    REQUIRE(lines->lines.size() == 1);
+    CHECK(plain_text(lines->lines[0].right) == "−k");
+  }
+  SUBCASE("among the facts, which is then not cited") {
+    scene.suggest(less(number(9), a));
+    CHECK(scene.seems(less(number(8), a)));
+    CHECK_FALSE(argue(scene, less(number(8), a)));
+  }
+}
+
+TEST_CASE("an invariant is followed through a move") {
+  check_has(written(heaps), {"Set a to a − k", "I = 2a + b", "I′ − I = 2(a − k) + (b + 2k) − 2a − b = 0"});
+}
+
+TEST_CASE("a sum over a bag is split by cases, and compared with the start") {
+  check_has(written(R"(game Board
+var board: bag of 0.. = {i for i in 1..10}
+move replace(a, b from board) { board += abs(a - b) }
+claim parity: invariant sum(board) % 2
+claim odd: never board == {0} using parity)"),
+            {"Lemma 1.", "= −2b", "= −2a", "S_start = 55", "contradict"});
+}
+
+TEST_CASE("the winning move is named where the proof only says that there is one") {
+  check_has(written(R"(game Take
+players A, B
+param K in 1.. search 1..4
+var n: 0.. search 0..30
+move take(k in 1..K) when k <= n { n -= k }
+claim lost: losing iff n % (K + 1) == 0 by n)"),
+            {"Play take(n mod (K + 1))", "every move lowers n"});
+}
+
+TEST_CASE("a mirror strategy is legal, keeps its symmetry, and ends") {
+  check_has(written(R"(game Row
+players A, B
+param N in 1.. search 1..3
+var up[1..2*N]: bool = true
+move take(i in 1..2*N) when up[i] { up[i] = false }
+strategy mirror for B { after take(i) play take(2 * N + 1 - i) }
+claim copies: B wins with mirror keeping forall(i in 1..2*N: up[i] == up[2 * N + 1 - i]) by count(i in 1..2*N: up[i]))"),
+            {"Play take(2N + 1 − i)", "legal", "None of these cells has changed", "= −2"});
+}
+
+TEST_CASE("a compound claim has a bound and a construction") {
+  check_has(written(R"(game Walk
+param N in 0.. search 0..4
+var x: 0..N = 0
+move step when x < N { x += 1 }
+claim farthest: greatest x is N)"),
+            {"Part 1.", "Part 2.", "Play step"});
+}
+
+TEST_CASE("a search says that it is one, and gives its table") {
+  check_has(written(R"(game Small
+players A, B
+var n: 0..7
+move take(k in 1..2) when k <= n { n -= k }
+claim lost: losing iff n % 3 == 0)",
+                    check::Engine::search),
+            {"exhaustive search", "The lost positions are: n = 0; n = 3; n = 6.", "n = 5 take(2) n = 3"});
+}
+
+TEST_CASE("a refutation shows its play") {
+  check_has(written(heaps + "claim small: always b < 6 expect refuted", check::Engine::both),
+            {"Is it true that", "shift(3) a = 2, b = 6", "No: it is false"});
+}
+
+TEST_CASE("in a page, text stays text, formulas are MathML, and each hint is inside the last") {
+  const evidence::SpecResult results = checked("# <script>1</script>\n" + heaps);
+  pugi::xml_document page;
+  Handouts({}).html(report::html::Element(page.append_child("main")), results, results.claims.back());
+  CHECK(page.select_nodes("//script").empty());
+  CHECK_FALSE(page.select_nodes("//p[contains(., '<script>1</script>')]").empty());
+  CHECK_FALSE(page.select_nodes("//div[@class='calculation']//math/mi").empty());
+  CHECK(page.select_nodes("//details[@class='hint']/details[@class='hint']").size() == 1);
+  CHECK(page.select_nodes("//details[@open]").empty());
+}
+
+TEST_CASE("LaTeX gets any text as ASCII") {
+  CHECK(latex_text("a_b 5% \\x é α 中") ==
+        R"(a\_b 5\% \ensuremath{\backslash}x \'{e} \ensuremath{\alpha} {[}U+4E2D{]})");
+}
+
+}  // namespace
+}  // namespace pagoda::solution
