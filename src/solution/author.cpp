@@ -121,7 +121,7 @@ class Author::Chapter {
     if (!is_written && result.finding.derivation) argument = by_the_solver(*result.finding.derivation);
     if (argument.steps.empty())
       write(argument.steps, is_written ? "This is immediate."
-                                       : "This was established by computer, and is too long to write out.");
+                                       : "This was established by computer, and could not be written out.");
     return argument;
   }
 

@@ -125,7 +125,15 @@ class Arguer {
       };
       scene.assume(here(parts[0]));
       const Text with = is_true(parts[0]) ? Text() : desk.say(" with {}", here(parts[0]));
-      return after({paragraph(desk.say("Take any {}{}.", fixed, with))}, scene, here(parts[1]));
+      Blocks opening{paragraph(desk.say("Take any {}{}.", fixed, with))};
+      const ExprPtr body = here(parts[1]), settled = scene.with_places_settled(body);
+      const bool is_untouched = settled->op == Op::variable ||
+                                (settled->op == Op::logical_not && settled->operands[0]->op == Op::variable);
+      if (!is_untouched || same(settled, body) || !scene.check(implies(settled, body)))
+        return after(opening, scene, body);
+      write(opening,
+            desk.say("That rules out the cells that were changed, so we need only that {}.", settled));
+      return after(opening, scene, settled);
     }
     if (is_fold(goal, Fold::exists)) return by_witness(scene, goal);
     if (is_comparison(goal->op) && is_fold(parts[0], Fold::count) && goal->op != Op::less &&

@@ -35,7 +35,8 @@ class Bridges {
       for (const ExprPtr& part :
            parts_of(formula, [](const ExprPtr& each) { return !each->operands.empty(); })) {
         const bool is_bridged = is_total(part) || part->op == Op::start || part->op == Op::size ||
-                                part->op == Op::call || is_fold(part, Fold::xorsum);
+                                part->op == Op::call || is_fold(part, Fold::xorsum) ||
+                                is_fold(part, Fold::product);
         if (is_bridged && terms_.size() < most_bridged) add_new(terms_, part);
         if (part->op == Op::variable) add_new(cells_, part);
       }
@@ -50,6 +51,8 @@ class Bridges {
         facts_.push_back({equal(term, scene_.resolved(algebra_.unfolded(term))), "by its definition"});
         if (term->type == elaborate::int_type)
           facts_.push_back({at_most(number(0), term), "by induction along its definition"});
+      } else if (is_fold(term, Fold::product)) {
+        if (!substitute(term)) put_back(term);
       } else if (term->op == Op::start) {
         at_start(term);
       } else if (!substitute(term) && term->op != Op::size && !pin(term)) {
@@ -109,6 +112,19 @@ class Bridges {
   bool is_as_at_start(const ExprPtr& term) {
     facts_.push_back({equal(term, apply(Op::start, {term})), "each term is as it was at the start"});
     return true;
+  }
+
+  // A product over what is left of a bag, times the factors that were taken out.
+  void put_back(const ExprPtr& product) {
+    ExprPtr bag = product->binders[0].domain->collection, all = product;
+    if (!bag || bag->op != Op::remove || product->binders.size() != 1) return;
+    const auto over = [&](const ExprPtr& items) {
+      Binder binder = product->binders[0];
+      binder.domain = elaborate::items_domain(items);
+      return algebra_.simplified(fold(Fold::product, {binder}, product->operands[0], product->operands[1]));
+    };
+    for (; bag->op == Op::remove; bag = bag->operands[0]) all = all * over(bag->operands[1]);
+    facts_.push_back({equal(over(bag), all), "setting those factors apart"});
   }
 
   // Where a bag or a sequence is known outright.

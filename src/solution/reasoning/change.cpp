@@ -22,6 +22,11 @@ Exprs written_terms(const ExprPtr& expr) {
   return terms;
 }
 
+ExprPtr less_each(ExprPtr expr, const Exprs& terms) {
+  for (const ExprPtr& term : terms) expr = expr + -term;
+  return expr;
+}
+
 // One sum less another, without the terms that they share.
 ExprPtr difference_of(const ExprPtr& later, const ExprPtr& earlier) {
   Exprs came = written_terms(later), went;
@@ -72,9 +77,14 @@ class Exponents {
       return only ? Steps(blocks) : only;
     }
     Exprs reasons = mapped(*used, &Fact::formula);
-    std::erase_if(reasons, [&](const ExprPtr& reason) { return same(reason, naming); });
-    write(blocks, (reasons.empty() ? Text("There") : desk.say("Since {}, there", all_of(reasons))) +
-                      " are only these possibilities for the exponents.");
+    std::erase_if(reasons, [&](const ExprPtr& reason) {
+      return same(reason, naming) || (contains(change_, Op::absolute) && reason->op == Op::less_equal);
+    });
+    write(blocks, reasons.empty() ? Text() : desk.say("We know that {}.", all_of(reasons)));
+    write(blocks, contains(change_, Op::absolute)
+                      ? "Going through the signs of the numbers between the bars leaves only these "
+                        "exponents, in the order written."
+                      : "That leaves only these exponents, in the order written.");
     for (const std::vector<int64_t>& offsets : offsets_) {
       const Steps steps = argue_case(offsets);
       if (!steps) return steps;
@@ -250,9 +260,8 @@ Steps change_of(const Scene& scene, const ExprPtr& quantity, const Rewrite& want
   if (has_totals) write(blocks, "Only the terms that the move touches change:");
   Exprs sides{first_line};
   if (!has_totals && size_of(later) < longest_line / 4 && !contains(later, Op::conditional))
-    sides = {algebra.abbreviation(earlier)
-                 ? later + sum_of(mapped(written_terms(earlier), [](auto& term) { return -term; }))
-                 : apply(Op::subtract, {later, earlier})};
+    sides = {algebra.abbreviation(earlier) ? less_each(later, written_terms(earlier))
+                                           : apply(Op::subtract, {later, earlier})};
   const std::vector<Case> cases = contains(first_line, is_growing_power)
                                       ? std::vector<Case>()
                                       : cases_of(scene, first_line, most_changes);

@@ -111,7 +111,7 @@ Text new_values(const Scene& scene, const ExprPtr& subject) {
          read.contains(index) && stores.size() <= most_values ? stores : std::vector<Store>()) {
       if (!store.over.empty() || !is_true(store.when)) continue;
       const ExprPtr cell = scene.before(variable(desk.spec(), index, store.subscripts));
-      const ExprPtr value = scene.resolved(scene.before(
+      const ExprPtr value = scene.with_places_settled(scene.before(
           value_at(scene.algebra(), scene.position(), variable(desk.spec(), index, store.subscripts))));
       if (cell->op == Op::variable && !std::ranges::any_of(cell->operands, reads_state) &&
           size_of(value) < most_variants)

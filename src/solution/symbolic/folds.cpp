@@ -236,7 +236,7 @@ ExprPtr Algebra::simplify_collection(const ExprPtr& expr) {
   if (expr->op != Op::equal) return expr;
   if (same(first, parts[1])) return truth(true);
   const bool are_lists = first->op == Op::collection && parts[1]->op == Op::collection &&
-                         first->type.kind == Type::Kind::sequence;
+                         (first->type.kind == Type::Kind::sequence || first->operands.size() == 1);
   if (!are_lists) return expr;
   if (first->operands.size() != parts[1]->operands.size()) return truth(false);
   return simplified(all_equal(first->operands, parts[1]->operands));

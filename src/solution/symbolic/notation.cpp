@@ -36,8 +36,8 @@ Math separated(const Maths& parts, const Math& separator = word(", ")) {
 
 Printed number_math(const Number& value) {
   if (value.sign() < 0) return {row({sign("−"), number_math(-value).math}), Level::sum};
-  if (value.is_integer() || !value.is_rational())
-    return {{Kind::number, value.display()}, value.is_integer() ? Level::atom : Level::sum};
+  if (!value.is_rational()) return {word(value.display()), Level::sum};
+  if (value.is_integer()) return {{Kind::number, value.display()}};
   const mpq_class ratio = value.rational();
   return {{Kind::fraction,
            {},
