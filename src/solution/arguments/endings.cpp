@@ -155,6 +155,33 @@ Blocks bounded_below(Desk& desk, const ExprPtr& measure) {
   });
 }
 
+Blocks where_play_ends(Desk& desk, const ExprPtr& condition) {
+  Blocks all;
+  if (const int depth = desk.arguments().number("depth", 1, 0, 8); depth > 0) {
+    const ExprPtr ended =
+        Scene::anywhere(desk).before(elaborate::make(Op::stuck, elaborate::bool_type, {}, {}));
+    all.push_back(
+        paragraph(desk.say("Play has ended just where {}. So it remains to show that in every position, {}.",
+                           ended, implies(ended, condition))));
+    write(all, by_induction(desk, implies(ended, condition), depth));
+    return all;
+  }
+  all.push_back(paragraph("Now take a position where play has ended."));
+  write(all, or_else_solver(desk.say("{} there", condition), [&]() -> Steps {
+          Scene scene = Scene::anywhere(desk);
+          const ExprPtr stuck = elaborate::make(Op::stuck, elaborate::bool_type, {}, {});
+          const ExprPtr ended = scene.before(stuck);
+          scene.assume(stuck);
+          if (!scene.check(ended)) return std::nullopt;
+          Blocks blocks{paragraph(desk.say("No move is possible, which means that {}.", ended))};
+          write(blocks, scene.assume(ended));
+          const Steps steps = argue(scene, scene.before(condition));
+          if (steps) write(blocks, *steps);
+          return steps ? Steps(blocks) : steps;
+        }));
+  return all;
+}
+
 Blocks count_of_moves(Desk& desk, const ExprPtr& measure) {
   const model::Claim& claim = desk.claim();
   const Scene scene = Scene::anywhere(desk);
@@ -177,11 +204,7 @@ Blocks count_of_moves(Desk& desk, const ExprPtr& measure) {
          }));
   write(blocks, desk.say("So no play has more than {} moves.", count));
   if (!claim.count_is_exact) return blocks;
-  blocks.push_back(paragraph("Now take a position with no move left."));
-  write(blocks, or_else_solver(desk.text(equal(lost, count)) + " there", [&] {
-          return argue(scene.assuming(scene.before(elaborate::make(Op::stuck, elaborate::bool_type, {}, {}))),
-                       equal(lost, count));
-        }));
+  append(blocks, where_play_ends(desk, equal(lost, count)));
   write(blocks, "So exactly that many moves have been made.");
   return blocks;
 }
@@ -301,28 +324,7 @@ Argument argue_descent(Desk& desk) {
     write(argument.steps, "The number of moves is checked by the solver.");
   if (claim.form != Form::finally) return argument;
   const ExprPtr condition = with_sums_named(desk, claim.subject);
-  if (const int depth = desk.arguments().number("depth", 1, 0, 8); depth > 0) {
-    const ExprPtr ended =
-        Scene::anywhere(desk).before(elaborate::make(Op::stuck, elaborate::bool_type, {}, {}));
-    argument.steps.push_back(
-        paragraph(desk.say("Play has ended just where {}. So it remains to show that in every position, {}.",
-                           ended, implies(ended, condition))));
-    write(argument.steps, by_induction(desk, implies(ended, condition), depth));
-    return argument;
-  }
-  argument.steps.push_back(paragraph("Now take a position where play has ended."));
-  write(argument.steps, or_else_solver(desk.say("{} there", condition), [&]() -> Steps {
-          Scene scene = Scene::anywhere(desk);
-          const ExprPtr stuck = elaborate::make(Op::stuck, elaborate::bool_type, {}, {});
-          const ExprPtr ended = scene.before(stuck);
-          scene.assume(stuck);
-          if (!scene.check(ended)) return std::nullopt;
-          Blocks blocks{paragraph(desk.say("No move is possible, which means that {}.", ended))};
-          write(blocks, scene.assume(ended));
-          const Steps steps = argue(scene, scene.before(condition));
-          if (steps) write(blocks, *steps);
-          return steps ? Steps(blocks) : steps;
-        }));
+  append(argument.steps, where_play_ends(desk, condition));
   return argument;
 }
 

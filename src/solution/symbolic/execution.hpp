@@ -15,9 +15,9 @@ struct Store {
 
 // A state, in terms of the one from which the moves were played.
 struct Position {
-  std::map<size_t, ExprPtr> values;             // of the variables that were stored to
-  std::map<size_t, std::vector<Store>> stores;  // for arrays, the earliest first
-  ExprPtr turn = {};                            // null in a puzzle
+  std::map<size_t, ExprPtr> values = {};             // of the variables that were stored to
+  std::map<size_t, std::vector<Store>> stores = {};  // for arrays, the earliest first
+  ExprPtr turn = {};                                 // null in a puzzle
 };
 
 struct Effect {
