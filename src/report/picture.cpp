@@ -73,22 +73,6 @@ Square square_of(const model::Spec& spec, const model::Type& type, const Value& 
   return square;
 }
 
-// Notes the lattice, and the cells that a board which is no whole box lacks.
-void add_outline(model::Evaluator& evaluator, const std::vector<model::Binder>& indices, Viewport& viewport) {
-  const std::optional<model::View> view = view_of(evaluator.spec(), owner_name(indices[0]));
-  if (!view || view->kind != model::View::Kind::board) return;
-  const model::Definition& board = evaluator.spec().definitions[view->definition];
-  if (board.arguments.size() != indices.size()) return;
-  viewport.lattice = view->lattice;
-  if (indices.size() != 2) return;
-  for (const Value& x : viewport.axes[0]) {
-    for (const Value& y : viewport.axes[1]) {
-      evaluator.bind(board.arguments, {x, y});
-      if (!evaluator.evaluate(*board.body).truth()) viewport.off_board.insert({x, y});
-    }
-  }
-}
-
 // A tuple, or a set that is not one of the cells of a board, reads better as text.
 bool is_written_out(const model::Instance& instance, size_t variable) {
   const std::optional<model::Composite> whole = composite_at(instance, variable);
@@ -99,6 +83,19 @@ bool is_written_out(const model::Instance& instance, size_t variable) {
 }
 
 }  // namespace
+
+void add_outline(model::Evaluator& evaluator, const model::View& view, Viewport& viewport) {
+  const model::Definition& board = evaluator.spec().definitions[view.definition];
+  if (board.arguments.size() != viewport.axes.size()) return;
+  viewport.lattice = view.lattice;
+  if (viewport.axes.size() != 2) return;
+  for (const Value& x : viewport.axes[0]) {
+    for (const Value& y : viewport.axes[1]) {
+      evaluator.bind(board.arguments, {x, y});
+      if (!evaluator.evaluate(*board.body).truth()) viewport.off_board.insert({x, y});
+    }
+  }
+}
 
 Viewport viewport_of(model::Evaluator& evaluator, const std::vector<model::Binder>& indices,
                      const std::vector<Values>& wanted) {
@@ -114,7 +111,8 @@ Viewport viewport_of(model::Evaluator& evaluator, const std::vector<model::Binde
     viewport.axes.push_back(part_of_axis(evaluator, *indices[axis].domain, extent, std::move(marks)));
     viewport.partial = true;
   }
-  add_outline(evaluator, indices, viewport);
+  const std::optional<model::View> view = view_of(evaluator.spec(), owner_name(indices[0]));
+  if (view && view->kind == model::View::Kind::board) add_outline(evaluator, *view, viewport);
   return viewport;
 }
 
@@ -226,7 +224,7 @@ std::vector<Values> Artist::cells_of_interest(size_t variable, const std::vector
   return cells;
 }
 
-Square Artist::square(const Board& board, const State& state, const Values& subscripts) {
+Square Artist::square(const DrawnBoard& board, const State& state, const Values& subscripts) {
   const model::Spec& spec = interpreter_.spec();
   try {
     if (board.variable) {
@@ -284,7 +282,7 @@ Picture Artist::draw(const State& state, const State* before) {
   const model::Spec& spec = interpreter_.spec();
   Picture picture;
   interpreter_.set_deadline(illustration_limit());
-  for (const Board& board : boards_) {
+  for (const DrawnBoard& board : boards_) {
     const auto& indices = board.variable ? spec.variables[*board.variable].indices : spec.show->cell;
     picture.grids.push_back(grid_of(spec, indices, board.viewport, [&](const Values& subscripts) {
       Square now = square(board, state, subscripts);

@@ -47,9 +47,16 @@ struct Viewport {
 // All of a small board. Of a large or endless one: its window, and what lies round the `wanted` cells.
 Viewport viewport_of(model::Evaluator& evaluator, const std::vector<model::Binder>& indices,
                      const std::vector<model::Values>& wanted);
+// Notes the view's lattice, and the cells that a board which is no whole box lacks.
+void add_outline(model::Evaluator& evaluator, const model::View& view, Viewport& viewport);
 // A grid with its labels, whose squares `fill` gives from their subscripts.
 Grid grid_of(const model::Spec& spec, const std::vector<model::Binder>& indices, const Viewport& viewport,
              const std::function<Square(const model::Values&)>& fill);
+
+struct DrawnBoard {
+  std::optional<size_t> variable;  // none for `show`
+  Viewport viewport;
+};
 
 // Draws the positions of one play, all with the same viewports.
 class Artist {
@@ -60,16 +67,13 @@ class Artist {
 
   // Marks what differs from `before`, which may be null.
   Picture draw(const model::State& state, const model::State* before);
+  // One for each grid of a picture.
+  const std::vector<DrawnBoard>& boards() const { return boards_; }
 
  private:
-  struct Board {
-    std::optional<size_t> variable;  // none for `show`
-    Viewport viewport;
-  };
-
   std::vector<model::Values> cells_of_interest(size_t variable,
                                                const std::vector<const model::State*>& states);
-  Square square(const Board& board, const model::State& state, const model::Values& subscripts);
+  Square square(const DrawnBoard& board, const model::State& state, const model::Values& subscripts);
   void list_composite(const model::Composite& whole, const model::State& state, const model::State* before,
                       std::vector<Reading>& readings) const;
   void list_cells(size_t variable, const model::State& state, const model::State* before,
@@ -78,7 +82,7 @@ class Artist {
   model::Interpreter interpreter_;
   model::State start_;
   Quantities quantities_;
-  std::vector<Board> boards_;
+  std::vector<DrawnBoard> boards_;
   std::vector<size_t> listed_;  // the variables that are not drawn
   Deadline patience_;           // for all the quantities together
   std::optional<model::State> last_drawn_;

@@ -65,6 +65,29 @@ class Gatherer {
   Quantities found_;
 };
 
+void gather_changes(const model::Spec& spec, const model::Expr& condition, Quantities& found) {
+  if (condition.op == Op::fold) return;
+  if (!is_comparison(condition.op) || !is_number(condition.operands[0]->type)) {
+    for (const model::ExprPtr& operand : condition.operands) gather_changes(spec, *operand, found);
+    return;
+  }
+  const auto keep = [&](const model::ExprPtr& term) {
+    const std::string label = shortened(spelling_of(*term), longest_label);
+    if (found.size() < most_quantities && std::ranges::find(found, label, &Quantity::label) == found.end())
+      found.push_back({label, term});
+  };
+  for (size_t side = 0; side < 2; ++side) {
+    const model::ExprPtr& term = condition.operands[side];
+    const model::ExprPtr& other = condition.operands[1 - side];
+    // A name with a prime is on show anyway, one move later.
+    const bool is_name = (term->op == Op::to_real ? term->operands[0] : term)->operands.empty();
+    if (is_name || term->span.text() == condition.span.text() || !model::reads_of(spec, term).primes)
+      continue;
+    keep(term);
+    if (!other->operands.empty() && !model::reads_of(spec, other).state()) keep(other);
+  }
+}
+
 }  // namespace
 
 std::string spelling_of(const model::Expr& expr) {
@@ -98,6 +121,12 @@ Quantities quantities_of(const model::Spec& spec, const model::Claim& claim) {
   gatherer.add(claim.hints.keeping);
   for (const model::ExprPtr& part : claim.hints.measure) gatherer.add(part);
   return gatherer.found();
+}
+
+Quantities changes_in(const model::Spec& spec, const model::Claim& claim) {
+  Quantities found;
+  if (claim.form == model::Form::step) gather_changes(spec, *claim.subject, found);
+  return found;
 }
 
 Quantities with_standing_quantities(const model::Spec& spec, Quantities quantities) {

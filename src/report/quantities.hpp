@@ -26,6 +26,9 @@ std::string spelling_of(const model::Expr& expr);
 
 // The claim's subject and hints, and the defs and compared terms within them.
 Quantities quantities_of(const model::Spec& spec, const model::Claim& claim);
+// The terms with primes that a `step` claim compares, each followed by what it is compared with. They have a
+// value for each move, and may read the arguments that `after` binds.
+Quantities changes_in(const model::Spec& spec, const model::Claim& claim);
 // Adds what any claim of the spec calls an invariant, a monovariant or a measure.
 Quantities with_standing_quantities(const model::Spec& spec, Quantities quantities);
 bool is_about_a_quantity(model::Form form);

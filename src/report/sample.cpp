@@ -1,7 +1,5 @@
 #include "report/sample.hpp"
 
-#include <random>
-
 #include "model/describe.hpp"
 #include "model/follower.hpp"
 
@@ -19,7 +17,7 @@ constexpr size_t plies_of_unfinished_play = 12;
 constexpr size_t most_choices = 500;
 
 Values parameter_choices(model::Evaluator& evaluator, const model::Settings& settings,
-                         const model::Claim& claim, size_t parameter) {
+                         const model::Claim& claim, size_t parameter, const Values& preferred) {
   const auto set = std::ranges::find(settings, parameter, &model::Setting::parameter);
   if (set != settings.end() && set->items) return {*set->items};
   if (evaluator.spec().parameters[parameter].cell) {
@@ -29,7 +27,10 @@ Values parameter_choices(model::Evaluator& evaluator, const model::Settings& set
   }
   const model::Domain& domain = *evaluator.spec().parameters[parameter].domain;
   Values choices;
-  if (is_number(domain.type)) choices = {8, 6, 7, 5, 4, 3, 2, 9, 10, 12, 1, 0};
+  if (is_number(domain.type)) {
+    choices = preferred;
+    for (const int64_t usual : {8, 6, 7, 5, 4, 3, 2, 9, 10, 12, 1, 0}) add_once(choices, model::Value(usual));
+  }
   const model::Extent extent =
       domain.window && !domain.element ? evaluator.window(domain) : evaluator.extent(domain);
   if (extent.is_range() && extent.low()) choices.insert(choices.end(), {*extent.low(), *extent.low() + 1});
@@ -49,6 +50,7 @@ Values parameter_choices(model::Evaluator& evaluator, const model::Settings& set
 struct InstanceHunt {
   const evidence::SpecResult& spec;
   const model::Claim& claim;
+  const Values& preferred;
   std::vector<model::InstancePtr> found = {};
   size_t tries = 0;
 
@@ -63,7 +65,7 @@ struct InstanceHunt {
         return;
       }
       for (const model::Value& value :
-           parameter_choices(evaluator, spec.settings, claim, parameters.size())) {
+           parameter_choices(evaluator, spec.settings, claim, parameters.size(), preferred)) {
         parameters.push_back(value);
         extend(parameters);
         parameters.pop_back();
@@ -82,13 +84,7 @@ std::optional<evidence::Step> next_step(model::Interpreter& interpreter, const m
     const std::optional<State> next = interpreter.play(last.state, choice.action);
     return next ? std::optional(evidence::Step{choice.action, *next}) : std::nullopt;
   }
-  std::optional<evidence::Step> chosen;
-  size_t met = 0;
-  interpreter.for_each_move(last.state, [&](const model::Action& action, State&& next) {
-    if (random() % ++met == 0) chosen = evidence::Step{action, std::move(next)};
-    return met < most_choices;
-  });
-  return chosen;
+  return random_step(interpreter, last.state, random);
 }
 
 evidence::Trace play_from(model::Interpreter& interpreter, const model::Strategy* strategy,
@@ -113,10 +109,16 @@ evidence::Trace play_from(model::Interpreter& interpreter, const model::Strategy
 
 }  // namespace
 
-std::vector<model::InstancePtr> sample_instances(const evidence::SpecResult& spec,
-                                                 const model::Claim& claim) {
-  InstanceHunt hunt{spec, claim};
+std::vector<model::InstancePtr> sample_instances(const evidence::SpecResult& spec, const model::Claim& claim,
+                                                 const Values& preferred) {
+  InstanceHunt hunt{spec, claim, preferred};
   hunt.extend({});
+  // Where `for` allows none of the usual sizes, the checker has found an instance that it does allow.
+  for (const evidence::ClaimResult& result : spec.claims) {
+    if (!hunt.found.empty() || !result.start || spec.spec->claims[result.claim].name != claim.name) continue;
+    hunt.tries = 0;
+    hunt.extend(result.start->parameters);
+  }
   return hunt.found;
 }
 
@@ -145,6 +147,17 @@ std::optional<evidence::Trace> sample_play(const evidence::SpecResult& spec, con
     // What was found until then will do.
   }
   return longest;
+}
+
+std::optional<evidence::Step> random_step(model::Interpreter& interpreter, const State& state,
+                                          std::minstd_rand& random) {
+  std::optional<evidence::Step> chosen;
+  size_t met = 0;
+  interpreter.for_each_move(state, [&](const model::Action& action, State&& next) {
+    if (random() % ++met == 0) chosen = evidence::Step{action, std::move(next)};
+    return met < most_choices;
+  });
+  return chosen;
 }
 
 std::string with_parameters(const model::Spec& spec, const Values& parameters) {

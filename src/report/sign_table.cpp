@@ -83,8 +83,7 @@ std::string_view outcome_name(const evidence::SolvedPosition& position) {
   return position.outcome ? name_of(*position.outcome) : "unknown";
 }
 
-std::string solved_sentence(const model::Spec& spec, const evidence::SolvedPosition& position) {
-  constexpr size_t most_moves = 4;
+std::string worth_of(const evidence::SolvedPosition& position) {
   std::string text(outcome_name(position));
   if (position.value) {
     text += ", value " + position.value->number().display();
@@ -92,6 +91,12 @@ std::string solved_sentence(const model::Spec& spec, const evidence::SolvedPosit
     text += fmt::format(" in {} {}", grouped(*position.distance), position.distance == 1 ? "ply" : "plies");
   }
   if (position.grundy) text += fmt::format(", Grundy value {}", *position.grundy);
+  return text;
+}
+
+std::string solved_sentence(const model::Spec& spec, const evidence::SolvedPosition& position) {
+  constexpr size_t most_moves = 4;
+  const std::string text = worth_of(position);
   Lines moves;
   const std::vector<model::Action>& good = position.value ? position.best_moves : position.winning_moves;
   for (const model::Action& action : good) {

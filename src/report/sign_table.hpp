@@ -26,7 +26,9 @@ std::vector<SignTable> sign_tables(const model::Instance& instance, const eviden
 // + won, - lost, = drawn, ? unknown.
 char sign_of(const evidence::SolvedPosition& position);
 std::string_view outcome_name(const evidence::SolvedPosition& position);
-// "won in 3 plies, Grundy value 2; play take(1)".
+// "won in 3 plies, Grundy value 2".
+std::string worth_of(const evidence::SolvedPosition& position);
+// That, and then "; play take(1)".
 std::string solved_sentence(const model::Spec& spec, const evidence::SolvedPosition& position);
 std::string start_sentence(const model::Spec& spec, const evidence::SolvedPosition& start);
 // "64 positions: 57 won, 7 lost, 0 drawn".

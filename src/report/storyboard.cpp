@@ -95,6 +95,7 @@ Storyboard storyboard_of(const model::SpecPtr& spec, const evidence::Trace& trac
   std::vector<const model::State*> states{&trace.steps[0].state};
   for (const size_t step : chosen) states.push_back(&trace.steps[step].state);
   Artist artist(instance, states, std::move(quantities));
+  story.boards = artist.boards();
   const std::vector<Reading> costs = costs_so_far(instance, trace.steps);
   for (const size_t step : chosen) {
     const evidence::Step& now = trace.steps[step];

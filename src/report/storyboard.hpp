@@ -19,6 +19,7 @@ struct Storyboard {
   std::string parameters;
   std::vector<Frame> frames;  // of a long trace, the first few and the last
   std::string ending;         // the loop, the move that fails, or how the game ended
+  std::vector<DrawnBoard> boards;
 };
 
 Storyboard storyboard_of(const model::SpecPtr& spec, const evidence::Trace& trace, Quantities quantities,

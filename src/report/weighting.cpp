@@ -69,35 +69,51 @@ Square weight_square(const Number& weight) {
   return {rounded, false, weight.approximate()};
 }
 
-// Where moves only ever clear cells, one that starts clear is no part of the board.
+// Where moves only ever clear cells, one that starts clear is no part of the board; and so for filling.
 bool is_hole(model::Interpreter& interpreter, const evidence::Trace& play, size_t board, const Values& cell) {
   if (is_number(interpreter.spec().variables[board].domain->type)) return false;
+  const model::Value first = interpreter.read(play.steps[0].state, board, cell);
+  bool is_played_on = false;
   for (size_t step = 1; step < play.steps.size(); ++step) {
     const model::State& state = play.steps[step].state;
     for (const Values& changed :
          differences(interpreter.instance(), board, play.steps[step - 1].state, state)) {
-      if (interpreter.read(state, board, changed).truth()) return false;
+      if (interpreter.read(state, board, changed) != first) return false;
+      is_played_on = true;
     }
   }
-  return !interpreter.read(play.steps[0].state, board, cell).truth();
+  return is_played_on;
 }
 
-std::optional<Weighting> draw_weights(const model::InstancePtr& instance,
-                                      const std::optional<evidence::Trace>& play,
-                                      const model::ExprPtr& quantity, size_t board) {
-  const model::Spec& spec = *instance->spec;
-  model::Interpreter interpreter(instance, illustration_limit());
-  model::ExprPtr sum = unwrapped(spec, quantity);
+// The number that a claim is about, and the one board that it reads.
+struct BoardSum {
+  model::ExprPtr quantity;
+  size_t board = 0;
+};
+
+std::optional<BoardSum> board_sum_of(const model::Spec& spec, const model::Claim& claim) {
+  model::ExprPtr quantity = is_about_a_quantity(claim.form) ? claim.subject : nullptr;
+  if (claim.form == model::Form::always &&
+      (claim.subject->op == model::Op::equal || claim.subject->op == model::Op::less_equal)) {
+    quantity = claim.subject->operands[0];
+  }
+  if (!quantity || !is_number(quantity->type)) return std::nullopt;
+  const std::optional<size_t> board = sole_board(spec, quantity);
+  return board ? std::optional(BoardSum{quantity, *board}) : std::nullopt;
+}
+
+std::optional<Weighting> draw_weights(model::Interpreter& interpreter, const BoardSum& subject,
+                                      const Viewport& viewport, const std::optional<evidence::Trace>& play) {
+  const model::Spec& spec = interpreter.spec();
+  const size_t board = subject.board;
+  model::ExprPtr sum = unwrapped(spec, subject.quantity);
   std::optional<Number> modulus;
   if (sum->op == model::Op::modulo && !model::reads_of(spec, sum->operands[1]).state()) {
     modulus = interpreter.evaluate(*sum->operands[1]).number();
     sum = sum->operands[0];
   }
-  std::vector<Values> cells;
-  for (const model::Claim& claim : spec.claims) add_named_cells(interpreter, claim.subject, board, cells);
   const auto& indices = spec.variables[board].indices;
-  const Viewport viewport = viewport_of(interpreter, indices, cells);
-  cells.clear();
+  std::vector<Values> cells;
   grid_of(spec, indices, viewport, [&](const Values& cell) { return cells.push_back(cell), Square{}; });
 
   auto weights = modulus == Number(0) ? std::nullopt : weigh(interpreter, *sum, board, cells);
@@ -105,10 +121,12 @@ std::optional<Weighting> draw_weights(const model::InstancePtr& instance,
   std::set<Number> distinct;
   for (auto& [cell, weight] : *weights) distinct.insert(weight = modulus ? modulo(weight, *modulus) : weight);
   if (distinct.size() < 2) return std::nullopt;
+  const Values& parameters = interpreter.instance().parameters;
   return Weighting{
       fmt::format("What each cell of `{}` counts for in `{}`{}{}", spec.variables[board].name,
-                  shortened(model::quote(quantity->span), 40), modulus ? ", modulo " + modulus->text() : "",
-                  instance->parameters.empty() ? "" : "," + with_parameters(spec, instance->parameters)),
+                  shortened(model::quote(subject.quantity->span), 40),
+                  modulus ? ", modulo " + modulus->text() : "",
+                  parameters.empty() ? "" : "," + with_parameters(spec, parameters)),
       grid_of(spec, indices, viewport, [&](const Values& cell) {
         return play && is_hole(interpreter, *play, board, cell) ? Square{} : weight_square(weights->at(cell));
       })};
@@ -116,24 +134,37 @@ std::optional<Weighting> draw_weights(const model::InstancePtr& instance,
 
 }  // namespace
 
-std::optional<Weighting> weighting_of(const evidence::SpecResult& spec, const model::Claim& claim) {
-  model::ExprPtr quantity = is_about_a_quantity(claim.form) ? claim.subject : nullptr;
-  if (claim.form == model::Form::always &&
-      (claim.subject->op == model::Op::equal || claim.subject->op == model::Op::less_equal)) {
-    quantity = claim.subject->operands[0];
-  }
-  if (!quantity || !is_number(quantity->type)) return std::nullopt;
-  const std::optional<size_t> board = sole_board(*spec.spec, quantity);
-  if (!board) return std::nullopt;
+std::optional<Weighting> weighting_of(const evidence::SpecResult& spec, const model::Claim& claim) try {
+  const std::optional<BoardSum> sum = board_sum_of(*spec.spec, claim);
+  if (!sum) return std::nullopt;
   const std::vector<model::InstancePtr> instances = sample_instances(spec, claim);
   if (instances.empty()) return std::nullopt;
   std::optional<evidence::Trace> play = sample_play(spec, claim);
   if (play && play->parameters != instances[0]->parameters) play.reset();
-  try {
-    return draw_weights(instances[0], play, quantity, *board);
-  } catch (const std::runtime_error&) {
+  model::Interpreter interpreter(instances[0], illustration_limit());
+  std::vector<Values> cells;
+  for (const model::Claim& each : spec.spec->claims)
+    add_named_cells(interpreter, each.subject, sum->board, cells);
+  return draw_weights(interpreter, *sum,
+                      viewport_of(interpreter, spec.spec->variables[sum->board].indices, cells), play);
+} catch (const std::runtime_error&) {
+  return std::nullopt;
+}
+
+std::optional<Grid> weights_on(const model::InstancePtr& instance, const model::Claim& claim,
+                               const DrawnBoard& drawn) try {
+  const std::optional<BoardSum> sum = board_sum_of(*instance->spec, claim);
+  if (!sum) return std::nullopt;
+  model::Interpreter interpreter(instance, illustration_limit());
+  const auto& indices = instance->spec->variables[sum->board].indices;
+  // A `show` with the same cells is taken to be of that board.
+  if (drawn.variable ? drawn.variable != sum->board
+                     : viewport_of(interpreter, indices, {}).axes != drawn.viewport.axes)
     return std::nullopt;
-  }
+  const std::optional<Weighting> weighting = draw_weights(interpreter, *sum, drawn.viewport, std::nullopt);
+  return weighting ? std::optional(weighting->grid) : std::nullopt;
+} catch (const std::runtime_error&) {
+  return std::nullopt;
 }
 
 }  // namespace pagoda::report

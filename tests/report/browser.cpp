@@ -54,6 +54,7 @@ Browser::Browser() : folder_(std::filesystem::temp_directory_path() / "pagoda-br
   const json target = call("Target.createTarget", {{"url", "about:blank"}})["targetId"];
   session_ = call("Target.attachToTarget", {{"targetId", target}, {"flatten", true}})["sessionId"];
   for (const char* method : {"Page.enable", "Runtime.enable", "Log.enable", "Network.enable"}) call(method);
+  call("Emulation.setFocusEmulationEnabled", {{"enabled", true}});
 }
 
 Browser::~Browser() {
@@ -112,21 +113,58 @@ json Browser::evaluate(const std::string& script) {
   return call("Runtime.evaluate", {{"expression", script}, {"returnByValue", true}})["result"]["value"];
 }
 
+void Browser::resize(int width, bool has_touch) {
+  has_touch_ = has_touch;
+  call("Emulation.setDeviceMetricsOverride",
+       {{"width", width}, {"height", 800}, {"deviceScaleFactor", 1}, {"mobile", has_touch}});
+  call("Emulation.setTouchEmulationEnabled", {{"enabled", has_touch}});
+}
+
+std::string Browser::query(const std::string& selector) {
+  return "document.querySelector(" + json(selector).dump() + ")";
+}
+
+json Browser::middle_of(const std::string& selector) {
+  return evaluate(
+      "{ const e = " + query(selector) +
+      "; e.scrollIntoView({block: 'center', inline: 'center'}); const box = e.getClientRects()[0];"
+      "({x: box.x + box.width / 2, y: box.y + box.height / 2}) }");
+}
+
 void Browser::click(const std::string& selector) {
-  const json box = evaluate("{ const e = document.querySelector('" + selector +
-                            "'); e.scrollIntoView(); e.getBoundingClientRect().toJSON() }");
-  for (const char* type : {"mousePressed", "mouseReleased"}) {
-    call("Input.dispatchMouseEvent", {{"type", type},
-                                      {"x", box["x"].get<double>() + 5},
-                                      {"y", box["y"].get<double>() + 5},
-                                      {"button", "left"},
-                                      {"clickCount", 1}});
+  const json point = middle_of(selector);
+  if (has_touch_) {
+    call("Input.dispatchTouchEvent", {{"type", "touchStart"}, {"touchPoints", json::array({point})}});
+    call("Input.dispatchTouchEvent", {{"type", "touchEnd"}, {"touchPoints", json::array()}});
+  } else {
+    for (const char* type : {"mousePressed", "mouseReleased"}) {
+      call("Input.dispatchMouseEvent",
+           {{"type", type}, {"x", point["x"]}, {"y", point["y"]}, {"button", "left"}, {"clickCount", 1}});
+    }
   }
+  settle();
+}
+
+void Browser::hover(const std::string& selector) {
+  const json point = middle_of(selector);
+  call("Input.dispatchMouseEvent", {{"type", "mouseMoved"}, {"x", point["x"]}, {"y", point["y"]}});
 }
 
 void Browser::press(const std::string& key) {
-  for (const char* type : {"keyDown", "keyUp"})
-    call("Input.dispatchKeyEvent", {{"type", type}, {"key", key}});
+  // What the browser itself does with a key goes by its code and its text.
+  const int code = key == "Tab" ? 9 : key == "Enter" ? 13 : key == " " ? 32 : key == "ArrowDown" ? 40 : 0;
+  const std::string text = key == "Enter" ? "\r" : key.size() == 1 ? key : "";
+  call("Input.dispatchKeyEvent",
+       {{"type", "keyDown"}, {"key", key}, {"windowsVirtualKeyCode", code}, {"text", text}});
+  call("Input.dispatchKeyEvent", {{"type", "keyUp"}, {"key", key}, {"windowsVirtualKeyCode", code}});
+  if (key == "Enter") settle();
+}
+
+// A link is followed, and a fold toggled, in a later task than the event.
+void Browser::settle() {
+  call("Runtime.evaluate",
+       {{"expression", "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"},
+        {"awaitPromise", true}});
 }
 
 }  // namespace pagoda::report

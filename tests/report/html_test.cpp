@@ -1,75 +1,114 @@
-#include <doctest/doctest.h>
-
-#include "browser.hpp"
-#include "examples.hpp"
+#include "reader.hpp"
 #include "report/tiling.hpp"
 
+// The page as a whole: its summary, its safety, and how it fares on a phone and on paper.
 namespace pagoda::report::examples {
 namespace {
 
-int how_many(Browser& browser, const std::string& selector) {
-  return browser.evaluate("document.querySelectorAll('" + selector + "').length");
+const std::string counting = R"(game Counter
+var n: 0..5 = 0
+move up(k in 1..2) when n + k <= 5 { n += k }
+claim rises: increases n
+claim low: always n < 5 expect refuted
+claim even: always n % 2 == 0
+)";
+
+TEST_CASE_FIXTURE(Reader, "the summary links to each claim, filters them, and proofs are folded") {
+  const std::string page = page_for({counting, queen, counting, "game Broken var"});
+  for (const bool is_phone : {false, true}) {
+    is_phone ? on_phone() : at_desk();
+    browser.open(page);
+    CHECK(text(".contents .refuted li") == "low|even (expected proved)|low|even (expected proved)");
+    CHECK(shown(".contents .problem") == 1);
+    CHECK(shown(".claim") == 11);
+    CHECK(each(".claim[open]", "e.id") == nlohmann::json{"Counter-even", "Counter-even-2"});
+
+    browser.click("a[href='#Counter-rises-2']");
+    CHECK(has_focus("#Counter-rises-2[open] > summary"));
+    CHECK(shown("#Counter-rises-2 .proof:not([open])") == 1);
+    browser.click("#Counter-rises-2 > summary");
+    browser.click("a[href='#Counter-rises-2']");
+    CHECK(shown("#Counter-rises-2[open]") == 1);
+
+    browser.click("button[value=refuted]");
+    CHECK(shown(".claim") == 4);
+    CHECK(shown(".contents li") == 4);
+    CHECK(shown("#Queen") == 0);
+    CHECK(shown("pre.problem") == 1);
+    CHECK(text(".contents [role=status]") == "4 of 11 shown.");
+  }
+  at_desk();
+  browser.open(page);
+  tab_to("button[value=proved]");
+  press({" ", "Tab", "t", "a", "b"});
+  CHECK(each(".claim", "e.id") == nlohmann::json::array({"Queen-table"}));
+  tab_to(".playable a");
+  press({"Enter"});
+  CHECK(shown("#Queen-table .game") == 1);
 }
 
-void step_through_a_trace(Browser& browser) {
-  browser.open(results_html({lamps("@")}));
-  const auto lit = [&] {
-    return browser.evaluate("document.querySelector('.boards').textContent.split('@').length - 1");
-  };
-  CHECK(lit() == 0);
-  browser.click("button.next");
-  CHECK(lit() == 1);
-  CHECK(how_many(browser, ".changed-square") == 1);
-  browser.press("ArrowRight");
-  CHECK(lit() == 2);
-  CHECK(has(browser.evaluate("document.querySelector('.side').innerText"), "glow = 2"));
-  CHECK(how_many(browser, ".curve") == 1);
-  browser.press("Home");
-  CHECK(lit() == 0);
-}
-
-void show_markup_as_text(Browser& browser) {
+TEST_CASE_FIXTURE(Reader, "markup in a name or a text stays text") {
   const std::string name = "</title></script><img src=x onerror='alert(1)'>\"&amp;.pgd";
   browser.open(results_html({lamps("<u>'&lt;", name)}));
   browser.click("button.last");
-  CHECK(how_many(browser, "img, u") == 0);
-  CHECK(has(browser.evaluate("document.body.innerText"), name));
-  CHECK(has(browser.evaluate("document.querySelector('.boards').textContent"), "<u>'&lt;"));
+  CHECK(shown("img, u") == 0);
+  CHECK(has(text("body"), name));
+  CHECK(has(text(".boards"), "<u>'&lt;"));
 }
 
-void draw_the_other_figures(Browser& browser) {
-  browser.open(results_html({result(elaborate::load_text(R"(game Row
-    var on[0..3]: bool = false
-    move fill(i in 0..2) when not on[i] and not on[i + 1] { on[i] = true; on[i + 1] = true }
-    claim balance: invariant sum(i in 0..3 where on[i]: 1 - i % 2 * 2))"),
-                                    model::Verdict::proved)}));
-  CHECK(how_many(browser, ".weights rect") == 4);
-  CHECK(how_many(browser, ".graph .node") == 5);
+TEST_CASE_FIXTURE(Reader, "on a phone no text is tiny, and nothing widens the page") {
+  const std::string name(90, 'w');
+  on_phone();
+  open_unfolded(page_for(
+      {"game " + name + " enum Mark { nothing_here, something } var cell[0..19]: Mark = nothing_here move " +
+           name +
+           "(i in 0..19) when i > 0 -> cell[i - 1] == something { require cell[i] != something; cell[i] = "
+           "something } claim " +
+           name + ": never cell[3] == something",
+       R"(game Wide players A, B var n: 0..24 move take(k in 1..2) when k <= n { n -= k }
+                             claim thirds: losing iff n % 3 == 0)",
+       R"(game Fan var n: 0..20 = 0 move pick(k in 1..20) when n == 0 { n = k } claim up: increases n)",
+       queen}));
+  CHECK(shown(".graph") == 3);
+  CHECK(shown(".signs") == 2);
+  check_fits_phone();
+  CHECK(each(".band small", "parseFloat(getComputedStyle(e).fontSize)")[0] >= 10);
+  // What is too wide scrolls in its own box, beginning at the start.
+  CHECK(each("#Fan .graph .node.start", "e.getBoundingClientRect().right < innerWidth") ==
+        nlohmann::json::array({true}));
+  browser.click("#Fan .graph .node.start");
+  CHECK(has(text("#Fan .graph [role=status]"), "n = 0. Moves: pick(k = 1), pick(k = 2)"));
+}
 
-  browser.open(results_html({result(elaborate::load_text(R"(game Heaps
-    players A, B
-    var a: 0..6; var b: 0..6
-    claim equal: losing iff a == b)"),
-                                    model::Verdict::checked)}));
-  CHECK(how_many(browser, ".sign-lost") == 7);
+TEST_CASE_FIXTURE(Reader, "a printed play shows every step, and a printed claim its proof") {
+  browser.open(page_for({queen, counting}));
+  // This listener comes after the page's own, and so sees what goes on paper.
+  browser.evaluate(R"(addEventListener('beforeprint', () => {
+    window.folded = document.querySelectorAll('.claim:not([open]), .proof:not([open])').length; }))");
+  CHECK(browser.call("Page.printToPDF")["data"].get<std::string>().size() > 1000);
+  CHECK(browser.evaluate("folded") == 0);
+  CHECK(shown("#Queen-sample[open], .strip") == 0);
 
+  browser.call("Emulation.setEmulatedMedia", {{"media", "print"}});
+  browser.evaluate("dispatchEvent(new Event('beforeprint'))");
+  CHECK(shown("#Queen-sample .strip .disc") == 4);
+  CHECK(has(text("#Queen-sample .strip"), "3. White plays go(x = 5, y = 3)"));
+  CHECK(has(text("#Counter-low .move-table"), "3 up(k = 2) n = 5"));
+  CHECK(shown("button, .game") == 0);
+  browser.call("Emulation.setEmulatedMedia", {{"media", ""}});
+}
+
+TEST_CASE_FIXTURE(Reader, "tilings and their obstacles are drawn") {
   for (const char* piece : {"domino", "T-tetromino"}) {
     const tile::Puzzle puzzle{*shapes::named_rectangle("6x6"), shapes::named_pieces(piece)};
     browser.open(tiled_html({"6x6", puzzle, tile::solve(puzzle, {})}));
-    CHECK(how_many(browser, ".tiling g path") >= 2);
+    CHECK(shown(".tiling g path") >= 2);
   }
 }
 
-TEST_CASE("the HTML report works in a browser, with no error and no request") {
-  Browser browser;
-  step_through_a_trace(browser);
-  show_markup_as_text(browser);
-  draw_the_other_figures(browser);
-  for (const std::string& complaint : browser.complaints()) FAIL_CHECK(complaint);
-
-  // The same watch would have caught an error.
+TEST_CASE_FIXTURE(Reader, "the fixture would notice an error in a page") {
   browser.evaluate("console.error('on purpose')");
-  CHECK(browser.complaints().size() == 1);
+  CHECK(browser.take_complaints().size() == 1);
 }
 
 }  // namespace

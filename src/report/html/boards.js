@@ -1,10 +1,19 @@
-/* global svg, canvas, svgText, SQUARE */
-/* exported drawBoard, drawPlacedPieces, drawWeights, drawTiling, FULL, EMPTY */
+/* global html, svg, canvas, svgText, SQUARE */
+/* exported drawBoard, drawCell, drawWeights, fitted, outlines, paletteFor, PALE_COLOURS, SHADE, FULL, EMPTY */
+
+/**
+ * @typedef {{name: string, columns: string[], rows: string[], partial: boolean, squares: string[],
+ *            numbers: number[], absent: number[], lattice: string}} Grid
+ * @typedef {{grid: Grid, covered: string, weights: Grid | null, legend: string}} Board
+ *     `covered` is what a cell holds under a piece, if the moves place pieces
+ * @typedef {{cells: number[], label: string, second: boolean}} Piece
+ */
 
 const FULL = '●';
 const EMPTY = '·';
 const PALE_COLOURS = ['#f3ead3', '#8fc1ea', '#f2b279', '#c9b6e4', '#9fd8c8', '#f0e27a', '#c4c9d1'];
 const SHADE = '#35618f';
+const MOST_COLOURS = 5;
 
 /**
  * Where the cells of a grid lie. Columns and rows count from the top left, and may be off the grid, for labels.
@@ -52,21 +61,21 @@ function isCircle(grid) {
  * @returns {SVGElement}
  */
 function labelledBoard(parent, grid) {
-  const left = 6 + 8 * Math.max(0, ...grid.rows.map((label) => label.length + 1));
-  const top = grid.name && !grid.rows.length ? 22 : 4;
+  const left = 4 + 9 * Math.max(0, ...grid.rows.map((label) => label.length + 1));
+  const top = grid.name ? 22 : 4;
   const {width, height, centre} = layoutOf(grid);
   const box = {left, top, width: left + width + (grid.partial ? 22 : 4), height: top + height + 24};
   const board = canvas(parent, `board ${grid.name}`, box);
-  if (top > 4) svgText(board, width / 2, -12, grid.name, 13, 'label');
+  if (top > 4) svgText(board, width / 2, -12, grid.name, 14, 'label');
   grid.columns.forEach((label, column) => {
     const {x, y} = centre(column, isCircle(grid) ? 1 : grid.rows.length - 0.5);
-    svgText(board, x, isCircle(grid) ? y : height + 13, label, fitted(label, 12), 'label');
+    svgText(board, x, isCircle(grid) ? y : height + 13, label, fitted(label, 14), 'label');
   });
   grid.rows.forEach((label, row) => {
     const {x, y} = centre(0, row);
-    svgText(board, grid.lattice === 'hex' ? x - SQUARE / 2 - 8 : -8, y, label, 12, 'label end');
+    svgText(board, grid.lattice === 'hex' ? x - SQUARE / 2 - 8 : -8, y, label, 14, 'label end');
   });
-  if (grid.partial) svgText(board, width + 12, height + 13, '…', 13, 'label');
+  if (grid.partial) svgText(board, width + 12, height + 13, '…', 14, 'label');
   if (grid.lattice === 'torus' || grid.lattice === 'cylinder') {
     const ends = grid.lattice === 'torus' ? `M0 -2h${width}M0 ${height + 2}h${width}` : '';
     svg(board, 'path', {d: `M-2 0v${height}M${width + 2} 0v${height}${ends}`, class: 'joined'});
@@ -113,59 +122,105 @@ function drawCell(board, grid, index, attributes) {
 }
 
 /**
+ * A position, on the board's colouring if it has one.
  * @param {Element} parent
- * @param {Grid} grid
+ * @param {Board} board
+ * @param {string[]} squares
+ * @param {number[]} changed
+ * @param {Piece[]} pieces all that the play has placed
+ * @returns {{drawing: SVGElement, cells: number[]}} with the squares that are part of the board
  */
-function drawBoard(parent, grid) {
-  const board = labelledBoard(parent, grid);
-  grid.squares.forEach((text, index) => {
-    if (grid.absent.includes(index)) return;
-    const {x, y} = drawCell(board, grid, index, {class: 'square'});
-    if (text === FULL || (text === EMPTY && grid.changed.includes(index))) {
-      svg(board, 'circle', {cx: x, cy: y, r: 0.32 * SQUARE, class: text === FULL ? 'disc' : 'ghost'});
-    } else if (text !== EMPTY && text !== '.') {
-      svgText(board, x, y, text, fitted(text, 22));
+function drawBoard(parent, {grid, covered, weights, legend}, squares, changed, pieces) {
+  const box = html(parent, 'div', 'board');
+  const drawing = labelledBoard(box, grid);
+  const cells = [...squares.keys()].filter((index) =>
+    !grid.absent.includes(index) && !(covered === EMPTY && grid.squares[index] === EMPTY));
+  const palette = weights && paletteFor(cells.map((index) => weights.numbers[index]));
+  const kinds = weights ? new Set(cells.map((index) => weights.squares[index])).size : 0;
+  const underPieces = new Set(pieces.flatMap((piece) => piece.cells));
+  for (const index of cells) {
+    const {fill, ink} = weights && palette ? palette(weights.numbers[index]) : {fill: '', ink: ''};
+    const {x, y} = drawCell(drawing, grid, index, fill ? {class: 'painted', fill} : {class: 'square'});
+    if (underPieces.has(index)) continue;
+    // Pale colours are too alike to stand alone.
+    if (weights && kinds > 2 && kinds <= MOST_COLOURS) {
+      const shift = covered ? 0 : 11;
+      svgText(drawing, x - shift, y - shift, weights.squares[index], covered ? 14 : 12, ink);
     }
-  });
-  for (const index of grid.changed) drawCell(board, grid, index, {class: 'changed-square'});
+    if (covered === EMPTY) continue;
+    const text = squares[index];
+    if (text === FULL || (text === EMPTY && changed.includes(index))) {
+      const r = (fill ? 0.26 : 0.32) * SQUARE;
+      svg(drawing, 'circle', {cx: x, cy: y, r, class: `${text === FULL ? 'disc' : 'ghost'} ${ink}`});
+    } else if (text !== EMPTY && text !== '.') {
+      svgText(drawing, x, y, text, fitted(text, 22), ink);
+    }
+  }
+  for (const piece of pieces) drawPiece(drawing, grid.columns.length, piece);
+  if (!covered) for (const index of changed) drawCell(drawing, grid, index, {class: 'changed-square'});
+  if (covered && changed.length) {
+    const rows = Array.from({length: squares.length / grid.columns.length}, (_, y) =>
+      grid.columns.map((_label, x) => (changed.includes(y * grid.columns.length + x) ? 0 : -1)));
+    svg(drawing, 'path', {d: outlines(rows), class: 'latest'});
+  }
+  if (legend) html(box, 'p', 'aside', legend);
+  if (weights && palette) {
+    const isOfBools = squares.every((text) => text === FULL || text === EMPTY || !text);
+    const counted = cells.filter((index) => (covered ? squares[index] !== covered : squares[index] === FULL));
+    drawKey(box, weights, cells, isOfBools && !grid.partial ? counted : null, covered ? 'Uncovered: ' : `With ${FULL}: `);
+  }
+  return {drawing, cells};
 }
 
 /**
- * A board on which each move covers some cells for good: draws them as one piece, with the move's number.
- * @param {Element} parent
- * @param {Frame[]} frames the play so far
- * @param {number} which of each picture's grids
- * @param {string} covered what a covered cell holds
+ * @param {Element} drawing
+ * @param {number} columns
+ * @param {Piece} piece
  */
-function drawPlacedPieces(parent, frames, which, covered) {
-  const start = frames[0].picture.grids[which];
-  const columns = start.columns.length;
-  const board = labelledBoard(parent, start);
-  start.squares.forEach((text, index) => {
-    if (text !== covered) drawCell(board, start, index, {class: 'square'});
-  });
-  const inset = 4;
-  const firstMover = frames.map((frame) => frame.mover).find(Boolean);
-  for (const frame of frames) {
-    const cells = frame.picture.grids[which].changed;
-    const piece = svg(board, 'g', {class: frame.mover && frame.mover !== firstMover ? 'piece-1' : 'piece-0'});
-    for (const index of cells) {
-      const x = (index % columns) * SQUARE + inset;
-      const y = Math.floor(index / columns) * SQUARE + inset;
-      const side = SQUARE - 2 * inset;
+function drawPiece(drawing, columns, {cells, label, second}) {
+  const inset = 7;
+  const side = SQUARE - 2 * inset;
+  const group = svg(drawing, 'g', {class: second ? 'piece second' : 'piece'});
+  const corners = cells.map((index) => ({x: (index % columns) * SQUARE, y: Math.floor(index / columns) * SQUARE}));
+  // The first pass leaves a rim, which parts a piece from any colour under it.
+  for (const layer of ['rim', '']) {
+    cells.forEach((index, i) => {
+      const square = {x: corners[i].x + inset, y: corners[i].y + inset, rx: 5, class: layer};
       const joinsRight = (index + 1) % columns !== 0 && cells.includes(index + 1);
-      svg(piece, 'rect', {x, y, rx: 5, width: side + (joinsRight ? SQUARE : 0), height: side});
-      svg(piece, 'rect', {x, y, rx: 5, width: side, height: side + (cells.includes(index + columns) ? SQUARE : 0)});
-    }
-    for (const index of cells) {
-      const x = ((index % columns) + 0.5) * SQUARE;
-      svgText(board, x, (Math.floor(index / columns) + 0.5) * SQUARE, String(frame.step), 14, 'strong-ink');
-    }
+      const joinsDown = cells.includes(index + columns);
+      const isBlock = joinsRight && joinsDown && cells.includes(index + columns + 1);
+      svg(group, 'rect', {...square, width: side + (joinsRight ? SQUARE : 0), height: side + (isBlock ? SQUARE : 0)});
+      if (joinsDown) svg(group, 'rect', {...square, width: side, height: side + SQUARE});
+    });
   }
-  const latest = frames[frames.length - 1].picture.grids[which].changed;
-  const rows = Array.from({length: start.squares.length / columns}, (_, y) =>
-    start.columns.map((_label, x) => (latest.includes(y * columns + x) ? 0 : -1)));
-  svg(board, 'path', {d: outlines(rows), class: 'latest'});
+  for (const {x, y} of corners) svgText(group, x + SQUARE / 2, y + SQUARE / 2, label, 14, 'strong-ink');
+}
+
+/**
+ * What the colours mean: "30 against 32, of weight 1 and -1".
+ * @param {Element} parent
+ * @param {Grid} weights
+ * @param {number[]} cells of the board
+ * @param {number[] | null} counted those of them to count, if any
+ * @param {string} opening says which those are
+ */
+function drawKey(parent, weights, cells, counted, opening) {
+  const key = html(parent, 'p', 'key');
+  const numbers = cells.map((index) => weights.numbers[index]);
+  const distinct = [...new Set(numbers)].sort((a, b) => b - a);
+  if (distinct.length > MOST_COLOURS) {
+    key.append('The darker a cell, the more it counts.');
+    return;
+  }
+  const texts = distinct.map((weight) => weights.squares[cells[numbers.indexOf(weight)]]);
+  key.append(counted ? opening : 'Weights: ');
+  distinct.forEach((weight, i) => {
+    if (i > 0) key.append(counted && distinct.length === 2 ? ' against ' : ', ');
+    const part = html(key, 'span');
+    html(part, 'span', 'swatch').style.background = paletteFor(numbers)(weight).fill;
+    part.append(counted ? String(counted.filter((index) => weights.numbers[index] === weight).length) : texts[i]);
+  });
+  if (counted) key.append(`, of weight ${texts.slice(0, -1).join(', ')}${texts.length > 1 ? ' and ' : ''}${texts[texts.length - 1]}`);
 }
 
 /**
@@ -196,7 +251,7 @@ function paletteFor(weights) {
   return (weight) => {
     const rank = distinct.indexOf(weight);
     if (distinct.length === 2 && rank === 1) return {fill: SHADE, ink: 'light-ink'};
-    if (distinct.length <= 5) return {fill: PALE_COLOURS[rank], ink: 'dark-ink'};
+    if (distinct.length <= MOST_COLOURS) return {fill: PALE_COLOURS[rank], ink: 'dark-ink'};
     const lightness = 96 - 68 * Math.pow(rank / (distinct.length - 1), 1.5);
     return {fill: `hsl(210, 62%, ${lightness}%)`, ink: lightness < 52 ? 'light-ink' : 'dark-ink'};
   };
@@ -215,55 +270,6 @@ function drawWeights(parent, grid) {
     const {x, y} = drawCell(board, grid, index, {class: 'painted', fill});
     svgText(board, x, y, text, fitted(text + ' ', 16), ink);
   });
-}
-
-/**
- * Gives each tile the first colour that no neighbour has yet.
- * @param {number[][]} tiles
- * @returns {Map<number, number>}
- */
-function tileColours(tiles) {
-  /** @type {Map<number, number[]>} */
-  const neighbours = new Map();
-  tiles.forEach((row, y) => row.forEach((tile, x) => {
-    const near = [row[x - 1], row[x + 1], (tiles[y - 1] || [])[x], (tiles[y + 1] || [])[x]];
-    neighbours.set(tile, near.concat(neighbours.get(tile) || []));
-  }));
-  /** @type {Map<number, number>} */
-  const colours = new Map();
-  neighbours.delete(-1);
-  for (const [tile, near] of neighbours) {
-    const taken = near.map((other) => colours.get(other));
-    colours.set(tile, Math.max(0, PALE_COLOURS.findIndex((_, colour) => !taken.includes(colour))));
-  }
-  return colours;
-}
-
-/**
- * @param {Element} parent
- * @param {Tiling} tiling
- */
-function drawTiling(parent, {tiles, marks}) {
-  const rows = tiles.length ? tiles : marks.map((row) => row.map((mark) => (mark ? 0 : -1)));
-  const columns = rows[0].length;
-  const box = {left: 2, top: 2, width: columns * SQUARE + 4, height: rows.length * SQUARE + 4};
-  const board = canvas(parent, tiles.length ? 'a tiling' : 'the board', box);
-  const colours = tileColours(tiles);
-  const weigh = paletteFor(marks.flat().filter((mark) => /\d/.test(mark)).map(Number));
-  /** @type {Record<string, string>} */
-  const fills = {'█': SHADE, '░': PALE_COLOURS[0], '·': '#e3e3e0', A: PALE_COLOURS[2], b: PALE_COLOURS[1]};
-  // One path for each colour keeps a board of many thousand cells quick to draw.
-  /** @type {Map<string, string>} */
-  const paths = new Map();
-  const areas = svg(board, 'g', {class: tiles.length ? '' : 'painted'});
-  rows.forEach((row, y) => row.forEach((tile, x) => {
-    if (tile < 0) return;
-    const mark = marks.length ? marks[y][x] : '';
-    const plain = mark ? fills[tiles.length ? '·' : mark] : PALE_COLOURS[colours.get(tile) || 0];
-    const {fill, ink} = plain ? {fill: plain, ink: 'dark-ink'} : weigh(Number(mark));
-    paths.set(fill, `${paths.get(fill) || ''}M${x * SQUARE} ${y * SQUARE}h${SQUARE}v${SQUARE}h${-SQUARE}z`);
-    if (/\w/.test(mark)) svgText(board, (x + 0.5) * SQUARE, (y + 0.5) * SQUARE, mark, fitted(mark, 18), ink);
-  }));
-  for (const [fill, d] of paths) svg(areas, 'path', {d, fill});
-  svg(board, 'path', {d: outlines(rows), class: 'outline'});
+  const cells = [...grid.squares.keys()].filter((index) => grid.squares[index]);
+  drawKey(parent, grid, cells, grid.partial ? null : cells, 'Cells: ');
 }

@@ -15,11 +15,17 @@ constexpr const char* style_sheet =
 
 constexpr const char* script =
 #include "boards.js.inc"
-#include "charts.js.inc"
+#include "contents.js.inc"
 #include "drawing.js.inc"
+#include "game.js.inc"
+#include "graph.js.inc"
 #include "page.js.inc"
+#include "plot.js.inc"
+#include "scene.js.inc"
+#include "signs.js.inc"
 #include "stepper.js.inc"
-    ;
+#include "tiling.js.inc"
+    "drawPage();\n";
 
 constexpr std::string_view skeleton = R"(<!DOCTYPE html>
 <html lang="en">
@@ -86,6 +92,10 @@ void Element::figure(const char* kind, const std::string& data, std::string_view
   const Element figure = add("figure", kind).set("data-figure", data);
   if (!caption.empty()) figure.add("figcaption").prose(caption);
   figure.add("noscript", "", "This picture needs JavaScript.");
+}
+
+void Element::drop_if_bare() const {
+  if (node_.first_child() == node_.last_child()) node_.parent().remove_child(node_);
 }
 
 std::string Document::finish(std::string_view title) const {

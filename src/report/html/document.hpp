@@ -18,6 +18,8 @@ class Element {
   const Element& prose(std::string_view text) const;
   // The page's script draws it from `data`, which is JSON. An empty `data` adds nothing.
   void figure(const char* kind, const std::string& data, std::string_view caption) const;
+  // Takes this out of the page if it holds no more than one thing, such as a fold with just its heading.
+  void drop_if_bare() const;
 
  private:
   pugi::xml_node node_;

@@ -1,47 +1,41 @@
 #include "report/html/figures.hpp"
 
-#include "report/json.hpp"
+#include <fmt/core.h>
+
+#include "report/html/perfect_play.hpp"
 
 namespace pagoda::report::html {
 namespace {
 
-std::string compact(const Json& json) {
-  std::string text = document(json, -1);
-  text.pop_back();
-  return text;
+constexpr size_t most_frames = 300;
+constexpr size_t most_named_moves = 12;
+
+// What a `step` claim compares on one move. Its `after` may leave the move out.
+std::vector<Reading> readings_of_changes(model::Evaluator& evaluator, const model::Claim& claim,
+                                         const evidence::Trace& trace, size_t step) {
+  const std::optional<model::Action>& action = trace.steps[step].action;
+  if (!action || (claim.after && claim.after->move != action->move)) return {};
+  for (size_t i = 0; claim.after && i < claim.after->arguments.size(); ++i)
+    evaluator.bind(claim.after->arguments[i], action->arguments[i]);
+  const model::Moment moment{&trace.steps[step - 1].state, &trace.steps[step].state, &trace.steps[0].state};
+  return mapped(changes_in(evaluator.spec(), claim),
+                [&](const Quantity& change) { return measure(evaluator, change, moment); });
 }
 
-Json number_json(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
-
-Json grid_json(const Grid& grid, bool with_numbers) {
-  Json texts = Json::array();
-  Json changed = Json::array();
-  Json numbers = Json::array();
-  Json absent = Json::array();
-  for (size_t i = 0; i < grid.squares.size(); ++i) {
-    texts.push_back(grid.squares[i].text);
-    if (grid.squares[i].changed) changed.push_back(i);
-    if (grid.squares[i].is_off_board) absent.push_back(i);
-    if (with_numbers) numbers.push_back(number_json(grid.squares[i].number));
-  }
-  return {{"name", grid.name},       {"columns", grid.columns}, {"rows", grid.rows},
-          {"partial", grid.partial}, {"squares", texts},        {"changed", changed},
-          {"numbers", numbers},      {"absent", absent},        {"lattice", name_of(grid.lattice)}};
-}
-
-Json readings_json(const std::vector<Reading>& readings) {
-  return mapped(readings, [](const Reading& reading) {
-    return Json{{"name", reading.name},
-                {"text", reading.text},
-                {"changed", reading.changed},
-                {"number", number_json(reading.number)}};
-  });
-}
-
-Json picture_json(const Picture& picture) {
-  return {{"grids", mapped(picture.grids, [](const Grid& grid) { return grid_json(grid, false); })},
-          {"variables", readings_json(picture.variables)},
-          {"quantities", readings_json(picture.quantities)}};
+// "won in 3 plies. Winning moves: take(k = 1)".
+std::string note_on(const model::Spec& spec, const evidence::SolvedPosition& position) {
+  const std::vector<model::Action>& good = position.value ? position.best_moves : position.winning_moves;
+  Lines moves;
+  for (size_t i = 0; i < std::min(good.size(), most_named_moves); ++i)
+    moves.push_back(with_argument_names(spec, good[i]));
+  if (good.size() > moves.size()) moves.push_back(fmt::format("{} more", good.size() - moves.size()));
+  const std::string worth = worth_of(position) + (position.distance == 0 ? ", and the game is over." : ".");
+  if (moves.empty())
+    return position.outcome && position.distance != 0 && position.outcome != model::Outcome::win
+               ? worth + " No move wins."
+               : worth;
+  return fmt::format("{} {} move{}: {}.", worth, position.value ? "Best" : "Winning",
+                     good.size() > 1 ? "s" : "", listed(moves));
 }
 
 // None if it does not end, or leaves the positions whose values are known.
@@ -125,26 +119,68 @@ Walk walk_from_starts(const model::InstancePtr& instance, size_t most_states) {
   return walk;
 }
 
-std::string trace_figure(const Storyboard& story) {
-  if (story.frames.empty()) return "";
-  Json frames = Json::array();
-  for (const Frame& frame : story.frames) {
-    frames.push_back({{"step", frame.step},
-                      {"move", frame.move},
-                      {"mover", frame.mover},
-                      {"picture", picture_json(frame.picture)}});
+void add_details(const model::InstancePtr& instance, const model::Claim& claim,
+                 const std::vector<evidence::SolvedPosition*>& positions) try {
+  const std::vector<State> states = mapped(positions, &evidence::SolvedPosition::state);
+  const PerfectPlay perfect(instance, states, PerfectPlay::Aim::win, illustration_limit());
+  model::Interpreter interpreter(instance, illustration_limit());
+  for (evidence::SolvedPosition* position : positions) {
+    const State& state = position->state;
+    const std::optional<evidence::SolvedPosition> solved = perfect.at(state);
+    if (solved && solved->outcome == position->outcome) position->distance = solved->distance;
+    std::vector<model::Action> winning;
+    if (solved && position->distance) {
+      winning = solved->winning_moves;
+    } else if (position->outcome == model::Outcome::win) {
+      interpreter.for_each_move(state, [&](const model::Action& action, State&& next) {
+        if (interpreter.holds(claim.subject, {&next, nullptr, &state}) == (next.turn != state.turn))
+          winning.push_back(action);
+        return true;
+      });
+    }
+    position->winning_moves = std::move(winning);
   }
-  return compact({{"frames", std::move(frames)}, {"ending", story.ending}});
+} catch (const std::runtime_error&) {
+  // The other positions have just their sign.
 }
 
-std::string weights_figure(const Grid& grid) { return compact(grid_json(grid, true)); }
+std::string trace_figure(const model::SpecPtr& spec, const evidence::Trace& trace, const Focus& focus) {
+  Storyboard story = storyboard_of(spec, trace, focus.quantities, most_frames);
+  const model::InstancePtr instance = instance_if_sound(spec, trace.parameters);
+  if (story.frames.empty() || !instance) return "";
+  const bool is_whole = story.frames.size() == trace.steps.size();
+  std::vector<Passing> moves;
+  for (size_t step = 1; is_whole && step < trace.steps.size(); ++step)
+    moves.push_back({&trace.steps[step - 1].state, &*trace.steps[step].action, &trace.steps[step].state});
+  Scene scene(instance, story.boards,
+              mapped(story.frames, [&](const Frame& frame) { return &trace.steps[frame.step].state; }), moves,
+              focus);
+  model::Evaluator evaluator(instance, illustration_limit());
+  Json frames = Json::array();
+  for (Frame& frame : story.frames) {
+    const evidence::Step& step = trace.steps[frame.step];
+    if (focus.claim) {
+      const std::vector<Reading> changes = readings_of_changes(evaluator, *focus.claim, trace, frame.step);
+      frame.picture.quantities.insert(frame.picture.quantities.begin(), changes.begin(), changes.end());
+    }
+    scene.add(std::move(frame.picture), step.state);
+    frames.push_back({{"step", frame.step},
+                      {"move", step.action ? with_argument_names(*spec, *step.action) : frame.move},
+                      {"mover", frame.mover}});
+  }
+  if (trace.attempted)
+    story.ending = fmt::format("Then {} is tried.", with_argument_names(*spec, *trace.attempted));
+  return compact({{"scene", scene.json()}, {"steps", std::move(frames)}, {"ending", story.ending}});
+}
+
+std::string weights_figure(const Grid& grid) { return compact(grid_json(grid)); }
 
 std::string signs_figure(const model::Spec& spec, const SignTable& table) {
   std::string signs;
   Json notes = Json::array();
   for (const evidence::SolvedPosition* entry : table.entries) {
     signs += entry ? sign_of(*entry) : ' ';
-    notes.push_back(entry ? solved_sentence(spec, *entry) : "");
+    notes.push_back(entry ? note_on(spec, *entry) : "");
   }
   return compact({{"x", table.x_name},
                   {"y", table.y_name},
@@ -169,14 +205,17 @@ std::string graph_figure(const model::InstancePtr& instance, const Walk& walk,
       }
     }
     const Picture picture = artist.draw(state, nullptr);
-    nodes.push_back({{"picture", picture_json(picture)},
+    nodes.push_back({{"grids", mapped(picture.grids, grid_json)},
+                     {"names", mapped(picture.variables, &Reading::name)},
+                     {"values", mapped(picture.variables, &Reading::text)},
                      {"label", one_line(picture)},
                      {"turn", spec.impartial ? "" : player_name(spec, state.turn)},
                      {"sign", sign}});
   }
   Json arrows = Json::array();
   for (const Walk::Arrow& arrow : walk.arrows) {
-    arrows.push_back({{"from", arrow.from}, {"to", arrow.to}, {"move", model::describe(spec, arrow.action)}});
+    arrows.push_back(
+        {{"from", arrow.from}, {"to", arrow.to}, {"move", with_argument_names(spec, arrow.action)}});
   }
   return compact({{"nodes", std::move(nodes)}, {"starts", walk.starts}, {"arrows", std::move(arrows)}});
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "evidence/results.hpp"
+#include "report/html/scene.hpp"
 #include "report/sign_table.hpp"
 #include "report/storyboard.hpp"
 #include "report/tiling.hpp"
@@ -35,8 +36,13 @@ struct Walk {
 };
 Walk walk_from_starts(const model::InstancePtr& instance, size_t most_states);
 
+// Gives positions that a `losing iff` has judged their winning moves and, where they can be solved,
+// distances.
+void add_details(const model::InstancePtr& instance, const model::Claim& claim,
+                 const std::vector<evidence::SolvedPosition*>& positions);
+
 // Empty if there is nothing to draw.
-std::string trace_figure(const Storyboard& story);
+std::string trace_figure(const model::SpecPtr& spec, const evidence::Trace& trace, const Focus& focus);
 std::string weights_figure(const Grid& grid);
 std::string signs_figure(const model::Spec& spec, const SignTable& table);
 // `solution` may be null.

@@ -6,8 +6,9 @@
 #include "model/describe.hpp"
 #include "report/answers.hpp"
 #include "report/explanation.hpp"
-#include "report/html/document.hpp"
+#include "report/html/contents.hpp"
 #include "report/html/figures.hpp"
+#include "report/html/games.hpp"
 #include "report/sample.hpp"
 #include "report/wording.hpp"
 
@@ -17,11 +18,15 @@ namespace {
 using html::Element;
 using model::Verdict;
 
-constexpr size_t most_frames = 300;
 constexpr size_t most_table_side = 128;
 constexpr size_t most_graph_states = 30;
 constexpr size_t most_graph_arrows = 90;
 constexpr size_t most_listed_starts = 50;
+constexpr size_t most_open_cards = 4;
+constexpr size_t most_solved_games = 6;
+constexpr uint64_t most_states_of_a_solved_game = 30'000;
+// No further game is begun for a spec whose games have taken this much.
+constexpr Work most_work_for_games = 8 * tuning::kIllustration;
 
 std::string capitalised(std::string text) {
   if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
@@ -51,16 +56,34 @@ Element add_header(const Element& body, const model::SpecPtr& spec, const std::s
 }
 
 void add_trace(const Element& card, const model::SpecPtr& spec, const evidence::Trace& trace,
-               Quantities quantities, const std::string& title) {
-  card.figure("trace", html::trace_figure(storyboard_of(spec, trace, std::move(quantities), most_frames)),
+               const html::Focus& focus, const std::string& title) {
+  card.figure("trace", html::trace_figure(spec, trace, focus),
               title + (trace.parameters.empty() ? "" : "," + with_parameters(*spec, trace.parameters)));
 }
 
-void add_sign_tables(const Element& card, const model::Instance& instance, const evidence::Solution& solution,
+void add_game(const Element& card, const html::Game& game, const std::string& id) {
+  const Element fold = card.add("details", "play").set("id", id);
+  fold.add("summary", "", game.title);
+  fold.figure("game", game.figure, game.introduction);
+}
+
+std::vector<SignTable> tables_of(const model::Instance& instance, const evidence::Solution& solution) {
+  std::vector<SignTable> tables = sign_tables(instance, solution, most_table_side, most_table_side);
+  std::erase_if(tables, [](const SignTable& table) {
+    return std::ranges::all_of(table.entries, [](const auto* entry) { return entry == nullptr; });
+  });
+  return tables;
+}
+
+void add_sign_tables(const Element& card, const model::Spec& spec, const std::vector<SignTable>& tables,
                      const std::string& caption) {
-  for (const SignTable& table : sign_tables(instance, solution, most_table_side, most_table_side)) {
-    card.figure("signs", html::signs_figure(*instance.spec, table),
-                joined({caption, table.title, table.cropped ? "the part nearest to 0" : ""}, "; "));
+  for (const SignTable& table : tables) {
+    std::string part =
+        fmt::format("only `{}` from {} to {}", table.x_name, table.columns.front(), table.columns.back());
+    if (!table.y_name.empty())
+      part += fmt::format(" and `{}` from {} to {}", table.y_name, table.rows.back(), table.rows.front());
+    card.figure("signs", html::signs_figure(spec, table),
+                capitalised(joined({caption, table.title, table.cropped ? part + " is shown" : ""}, "; ")));
   }
 }
 
@@ -80,7 +103,14 @@ void add_claimed_table(const Element& card, const evidence::SpecResult& spec, co
   } catch (const std::runtime_error&) {
     return;
   }
-  add_sign_tables(card, *instances[0], solution,
+  const std::vector<SignTable> tables = tables_of(*instances[0], solution);
+  if (tables.empty()) return;
+  std::vector<evidence::SolvedPosition*> shown;
+  for (const evidence::SolvedPosition* entry : tables[0].entries) {
+    if (entry) shown.push_back(&solution.positions[static_cast<size_t>(entry - solution.positions.data())]);
+  }
+  html::add_details(instances[0], claim, shown);
+  add_sign_tables(card, *spec.spec, tables,
                   "Who wins, by this claim" + with_parameters(*spec.spec, instances[0]->parameters));
 }
 
@@ -110,12 +140,13 @@ void add_passages(const Element& card, const std::vector<Passage>& passages) {
   }
 }
 
-void add_illustrations(const Element& card, const evidence::SpecResult& spec, const model::Claim& claim) {
+void add_illustrations(const Element& card, const evidence::SpecResult& spec, const html::Focus& focus) {
+  const model::Claim& claim = *focus.claim;
   if (claim.form == Form::losing_iff && !claim.hole) add_claimed_table(card, spec, claim);
   const bool by_strategy = claim.strategy || (claim.hints.strategy && claim.form != Form::reachable);
   if (!by_strategy && !is_about_a_change(claim.form)) return;
   if (const auto play = sample_play(spec, claim)) {
-    add_trace(card, spec.spec, *play, quantities_of(*spec.spec, claim),
+    add_trace(card, spec.spec, *play, focus,
               by_strategy ? "An example of the strategy, against random moves" : "An example of play");
   }
 }
@@ -138,41 +169,62 @@ void add_answer(const Element& card, const evidence::SpecResult& spec, const evi
   }
 }
 
-void add_evidence(const Element& card, const evidence::SpecResult& spec,
-                  const evidence::ClaimResult& result) {
-  const model::Claim& claim = claim_of(spec, result);
+void add_proof(const Element& card, const evidence::SpecResult& spec, const evidence::ClaimResult& result,
+               bool is_illustrated) {
   const evidence::Finding& finding = result.finding;
-  const Quantities quantities = with_standing_quantities(*spec.spec, quantities_of(*spec.spec, claim));
+  const Element proof = card.add("details", "proof");
+  proof.add("summary", "", finding.verdict == Verdict::proved ? "Proof" : "Explanation");
+  if (const auto weighting = is_illustrated ? weighting_of(spec, claim_of(spec, result)) : std::nullopt) {
+    proof.figure("weights", html::weights_figure(weighting->grid), weighting->caption);
+  }
+  if (!result.hints.empty()) add_passages(proof, {{"`" + result.hints + "`", "Discovered hints:"}});
+  add_passages(proof, explanation_of(spec, result));
+  for (const std::string& line : outside_solver_lines(finding)) proof.add("p", "aside", line);
+  proof.drop_if_bare();
+}
+
+// What the cards of one spec share.
+struct Cards {
+  html::Contents& contents;
+  bool are_few = false;
+  Work spent_on_games = 0;
+};
+
+void add_evidence(const Element& card, const evidence::SpecResult& spec, const evidence::ClaimResult& result,
+                  Cards& cards) {
+  const evidence::Finding& finding = result.finding;
+  const html::Focus focus = html::focus_of(spec, result);
   const bool is_illustrated =
       !finding.trace && (finding.verdict == Verdict::proved || finding.verdict == Verdict::checked);
   add_answer(card, spec, result);
-  if (const auto weighting = is_illustrated ? weighting_of(spec, claim) : std::nullopt) {
-    card.figure("weights", html::weights_figure(weighting->grid), weighting->caption);
-  }
   if (!finding.reason.empty()) add_passages(card, {{finding.reason, std::string(reason_label(finding))}});
-  if (!result.hints.empty()) add_passages(card, {{"`" + result.hints + "`", "Discovered hints:"}});
-  add_passages(card, explanation_of(spec, result));
-  for (const std::string& line : outside_solver_lines(finding)) card.add("p", "aside", line);
+  add_proof(card, spec, result, is_illustrated);
+  const Work before = spent();
+  if (const auto game =
+          cards.spent_on_games < most_work_for_games ? html::game_for(spec, result) : std::nullopt)
+    add_game(card, *game, cards.contents.list_game(spec, result));
+  cards.spent_on_games += spent() - before;
   if (finding.trace) {
-    add_trace(card, spec.spec, *finding.trace, quantities, trace_title(*spec.spec, claim, finding));
+    add_trace(card, spec.spec, *finding.trace, focus, trace_title(*spec.spec, *focus.claim, finding));
   } else if (is_illustrated) {
-    add_illustrations(card, spec, claim);
+    add_illustrations(card, spec, focus);
   }
   if (finding.counterplay) card.add("p", "", counterplay_text(*spec.spec, finding));
   for (const evidence::Note& note : finding.notes) {
     const NoteWords words = words_for(note.kind);
     const Element box = card.add("div", "note " + std::string(words.key));
     add_passages(box, {{note.message, std::string(words.label)}});
-    if (note.trace) add_trace(box, spec.spec, *note.trace, quantities, std::string(words.trace_title));
+    if (note.trace) add_trace(box, spec.spec, *note.trace, focus, std::string(words.trace_title));
   }
 }
 
-void add_claim(const Element& section, const evidence::SpecResult& spec,
-               const evidence::ClaimResult& result) {
+void add_claim(const Element& section, const evidence::SpecResult& spec, const evidence::ClaimResult& result,
+               Cards& cards) {
   const model::Claim& claim = claim_of(spec, result);
   const bool met = standing_in(spec, result) == evidence::Standing::met;
   const Element card = section.add("details", "claim " + verdict_of(result) + (met ? "" : " unmet"));
-  if (!met || claim.form != Form::well_formed || result.finding.verdict == Verdict::refuted)
+  if (!met ||
+      (cards.are_few && (claim.form != Form::well_formed || result.finding.verdict == Verdict::refuted)))
     card.set("open", "");
   const Element summary = card.add("summary");
   summary.add("span", "verdict", verdict_of(result));
@@ -182,16 +234,19 @@ void add_claim(const Element& section, const evidence::SpecResult& spec,
               joined({claim.name, result.discovered ? "discovered" : "", scope_of(claim, result),
                       result.finding.method},
                      " · "));
-  if (!result.skipped) add_evidence(card, spec, result);
+  cards.contents.list_claim(spec, result, card);
+  if (!result.skipped) add_evidence(card, spec, result, cards);
 }
 
-void add_spec(const Element& body, const evidence::SpecResult& spec) {
-  const Element section = add_header(body, spec.spec, spec.file);
+void add_spec(const Element& section, const evidence::SpecResult& spec, html::Contents& contents,
+              bool has_few_claims) {
   const std::string errors = errors_text(spec, {});
   if (!errors.empty()) section.add("pre", "problem", errors);
   for (const std::string& problem : spec.certificate_problems) section.add("p", "problem").prose(problem);
   for (const Diagnostic& warning : spec.warnings) section.add("pre", "note", warning.render("warning"));
-  for (const evidence::ClaimResult& result : spec.claims) add_claim(section, spec, result);
+  contents.list_spec(spec, section);
+  Cards cards{contents, has_few_claims};
+  for (const evidence::ClaimResult& result : spec.claims) add_claim(section, spec, result, cards);
   if (!spec.declarations.empty()) {
     section.add("h2", "", "Discovered, and ready to paste into the spec");
     section.add("pre", "", spec.declarations);
@@ -202,12 +257,12 @@ void add_spec(const Element& body, const evidence::SpecResult& spec) {
   }
 }
 
-void add_solution(const Element& section, const Solved& solved, const evidence::Solution& solution) {
+void add_solution(const Element& card, const Solved& solved, const evidence::Solution& solution) {
   const evidence::Exploration& exploration = solution.exploration;
-  const Element card = section.add("div", "claim");
-  card.add("h2", "",
-           joined({model::describe_parameters(*solved.spec, exploration.parameters), counts_text(solution)},
-                  ": "));
+  card.add("summary").add(
+      "h2", "",
+      joined({model::describe_parameters(*solved.spec, exploration.parameters), counts_text(solution)},
+             ": "));
   card.add("p", "aside").prose(joined({"Won and lost are for the player to move", exploration.remark}, "; "));
   if (exploration.fault) {
     add_passages(card, {{exploration.fault->reason, "The rules fault:"}});
@@ -215,7 +270,7 @@ void add_solution(const Element& section, const Solved& solved, const evidence::
   }
   const model::InstancePtr instance = instance_if_sound(solved.spec, exploration.parameters);
   if (!instance) return;
-  add_sign_tables(card, *instance, solution, "");
+  add_sign_tables(card, *solved.spec, tables_of(*instance, solution), "");
   if (!solution.positions.empty() && (solution.positions.size() == 1 || !solution.positions[1].is_start)) {
     card.add("p", "", start_sentence(*solved.spec, solution.positions[0]) + ".");
     if (const auto play = html::best_play(instance, solution))
@@ -239,8 +294,15 @@ void add_solution(const Element& section, const Solved& solved, const evidence::
 std::string results_html(const Results& results) {
   html::Document page;
   const std::string summary = fmt::format("{}. {}.", tally_of(results), outcome_of(results));
-  if (results.size() > 1) page.body().add("p", "lead", summary);
-  for (const evidence::SpecResult& spec : results) add_spec(page.body(), spec);
+  size_t claims = 0;
+  for (const evidence::SpecResult& spec : results) claims += spec.claims.size();
+  // A lone spec says what it is about before its claims are listed.
+  std::optional<Element> lone;
+  if (results.size() == 1) lone = add_header(page.body(), results[0].spec, results[0].file);
+  html::Contents contents(lone ? *lone : page.body(), summary, !lone);
+  for (const evidence::SpecResult& spec : results)
+    add_spec(lone ? *lone : add_header(page.body(), spec.spec, spec.file), spec, contents,
+             claims <= most_open_cards);
   page.body().add("footer", "", summary);
   return page.finish(results.size() == 1 && results[0].spec ? results[0].spec->name : "pagoda");
 }
@@ -248,7 +310,24 @@ std::string results_html(const Results& results) {
 std::string solved_html(const Solved& solved) {
   html::Document page;
   const Element section = add_header(page.body(), solved.spec, solved.file);
-  for (const evidence::Solution& solution : solved.instances) add_solution(section, solved, solution);
+  std::vector<Element> cards;
+  for (const evidence::Solution& solution : solved.instances) {
+    cards.push_back(section.add("details", "claim instance"));
+    if (solved.instances.size() <= most_open_cards || &solution == &solved.instances.back() ||
+        solution.exploration.fault)
+      cards.back().set("open", "");
+    add_solution(cards.back(), solved, solution);
+  }
+  // The last instances are the largest, and the most worth playing.
+  const Deadline for_games = Deadline().limited_to(most_work_for_games);
+  for (size_t i = cards.size(), games = 0; i-- > 0 && games < most_solved_games && !for_games.expired();) {
+    const evidence::Exploration& exploration = solved.instances[i].exploration;
+    const model::InstancePtr instance = instance_if_sound(solved.spec, exploration.parameters);
+    const bool is_too_large = exploration.states > most_states_of_a_solved_game &&
+                              exploration.by_depth.size() > 1 && exploration.by_depth[0] == 1;
+    if (!instance || exploration.fault || is_too_large) continue;
+    if (const auto game = html::game_in(instance)) add_game(cards[i], *game, fmt::format("play-{}", ++games));
+  }
   return page.finish(solved.spec->name);
 }
 

@@ -1,50 +1,34 @@
-/* global html, drawBoard, drawPlacedPieces, drawPlot, FULL, EMPTY */
-/* exported drawTrace */
+/* global html, pictureOf, drawBoards, drawReadings, drawPlots, drawMoveTable, captionOf, revealChange */
+/* exported drawTrace, drawPrintedPlay */
+
+/** @typedef {{scene: Scene, steps: {step: number, move: string, mover: string}[], ending: string}} Story */
 
 /**
- * What a covered cell holds, if all that the moves do to a grid is to cover cells for good.
- * @param {Frame[]} frames
- * @param {number} which of each picture's grids
- * @returns {string | null}
+ * @param {Story} story
+ * @returns {Frame[]}
  */
-function coveredMark(frames, which) {
-  const marks = new Set(frames.flatMap(({picture}) => {
-    const grid = picture.grids[which];
-    return grid.changed.map((index) => grid.squares[index]);
-  }));
-  if (frames[0].picture.grids[which].lattice !== 'square' || frames[0].picture.grids[which].absent.length) return null;
-  const whole = frames.every((frame, index) => frame.step === index);
-  return whole && marks.size === 1 && (marks.has(FULL) || marks.has(EMPTY)) ? [...marks][0] : null;
+function framesOf({scene, steps}) {
+  return steps.map((step, index) => ({...step, picture: pictureOf(scene, index)}));
 }
 
 /**
- * @param {Element} parent
- * @param {Reading[]} readings
+ * For paper: a board for each step or, where numbered pieces tell the whole story, just the last.
+ * @param {HTMLElement} figure
+ * @param {Story} story
  */
-function drawReadings(parent, readings) {
-  const line = html(parent, 'div', 'readings');
-  for (const {name, text, changed} of readings) {
-    const reading = html(line, 'span');
-    html(reading, 'code', '', name);
-    html(reading, 'span', changed ? 'changed' : '', ` ${/[=<>]/.test(name) ? 'is' : '='} ${text}`);
-  }
-}
-
-/**
- * Plots the quantities or, if none is a number, the variables.
- * @param {Element} parent
- * @param {Frame[]} frames
- * @param {number} current
- */
-function drawPlots(parent, frames, current) {
-  /** @type {(readings: Reading[][]) => {name: string, values: number[]}[]} */
-  const seriesOf = (readings) => readings[0].flatMap(({name}) => {
-    const values = readings.flatMap((list) => list.flatMap((one) => (one.name === name && one.number !== null ? [one.number] : [])));
-    return values.length === frames.length && values.length > 1 ? [{name, values}] : [];
+function drawPrintedPlay(figure, story) {
+  const {scene} = story;
+  const frames = framesOf(story);
+  const strip = html(figure, 'div', 'strip');
+  figure.querySelector('.stage')?.after(strip);
+  const isTiling = scene.boards.every(({covered}) => covered);
+  frames.forEach((frame, index) => {
+    if (!scene.boards.length || (isTiling && index < frames.length - 1)) return;
+    const panel = html(strip, 'div', isTiling ? 'panel whole' : 'panel');
+    html(panel, 'p', '', `${frame.step ? `${frame.step}. ` : ''}${captionOf(frame)}`);
+    drawBoards(panel, scene, frames, index);
   });
-  const quantities = seriesOf(frames.map(({picture}) => picture.quantities));
-  const series = quantities.length ? quantities : seriesOf(frames.map(({picture}) => picture.variables));
-  for (const {name, values} of series.slice(0, 2)) drawPlot(parent, name, values, current);
+  drawPlots(html(strip, 'div', 'panel whole'), scene.subjects, frames, -1);
 }
 
 /**
@@ -52,14 +36,16 @@ function drawPlots(parent, frames, current) {
  * @param {HTMLElement} figure
  * @param {Story} story
  */
-function drawTrace(figure, {frames, ending}) {
+function drawTrace(figure, story) {
+  const {scene, ending} = story;
+  const frames = framesOf(story);
   const stage = html(figure, 'div', 'stage');
   const boards = html(stage, 'div', 'boards');
   const side = html(stage, 'div', 'side');
   const controls = html(side, 'div', 'controls');
   const details = html(side, 'div');
+  const plots = html(side, 'div');
   const last = frames.length - 1;
-  const covered = frames[0].picture.grids.map((_, which) => coveredMark(frames, which));
   let current = 0;
 
   const steps = [
@@ -83,31 +69,31 @@ function drawTrace(figure, {frames, ending}) {
     current = index;
     slider.value = String(index);
     buttons.forEach((button, i) => button.setAttribute('aria-disabled', String(steps[i].target() === index)));
-    const {step, move, mover, picture} = frames[index];
-    boards.replaceChildren();
-    picture.grids.forEach((grid, which) => {
-      const mark = covered[which];
-      if (mark) drawPlacedPieces(boards, frames.slice(0, index + 1), which, mark);
-      else drawBoard(boards, grid);
-    });
-    details.replaceChildren();
-    const caption = step === 0 ? move[0].toUpperCase() + move.slice(1) : `Move ${step} of ${frames[last].step}: ${mover ? `${mover} plays ` : ''}${move}`;
-    html(details, 'p', 'move', caption);
-    drawReadings(details, picture.variables);
-    drawReadings(details, picture.quantities);
-    drawPlots(details, frames, index);
+    const {step} = frames[index];
+    for (const part of [boards, details, plots]) part.replaceChildren();
+    drawBoards(boards, scene, frames, index);
+    revealChange(boards);
+    html(details, 'p', 'move', `${step ? `Move ${step} of ${frames[last].step}: ` : ''}${captionOf(frames[index])}`);
+    drawReadings(details, frames, index);
     if (ending) html(details, 'p', 'ending', index === last ? ending : '');
+    drawPlots(plots, scene.subjects, frames, step);
   }
 
-  figure.tabIndex = 0;
-  figure.addEventListener('keydown', (event) => {
+  stage.tabIndex = 0;
+  stage.setAttribute('role', 'group');
+  stage.setAttribute('aria-label', 'a play, to step through with the arrow keys');
+  stage.addEventListener('keydown', (event) => {
     const step = steps.find(({key}) => key === event.key);
     if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     show(step.target());
   });
   details.setAttribute('aria-live', 'polite');
+  const all = html(figure, 'details', last === 0 ? 'all-moves on-paper' : 'all-moves');
+  html(all, 'summary', '', 'All the moves');
+  drawMoveTable(all, frames);
+  if (ending) html(all, 'p', 'ending', ending);
   if (last === 0) controls.remove();
-  if (!covered.length) boards.remove();
+  if (!scene.boards.length) boards.remove();
   show(0);
 }
