@@ -159,6 +159,21 @@ TEST_CASE_FIXTURE(Reader, "in a puzzle the reader makes the moves and watches th
   CHECK(has(text(".game .key"), "5 against 7"));
 }
 
+TEST_CASE_FIXTURE(Reader, "a game that is too wide for the page lasts longer with fewer moves") {
+  open_unfolded(page_for({R"(game Wide players A, B
+    var a: 0..300 = 300 var b: 0..300 = 300 var c: 0..300 = 0
+    move left(k in 1..a) { a -= k; c = k } move right(k in 1..b) { b -= k; c = k }
+    claim equal: losing iff a == b by a + b)"}));
+  CHECK(shown(".choices button") <= 8);
+  for (int round = 0; round < 3; ++round) {
+    browser.click(".choices button:last-child");
+    CHECK(has(text(".game .readings:last-of-type"), "a == b: true"));
+  }
+  browser.evaluate("document.querySelector('.game select').focus()");
+  press({"ArrowDown"});
+  CHECK(shown(".choices button") == 600);
+}
+
 TEST_CASE_FIXTURE(Reader, "the page says where its graph ends") {
   open_unfolded(page_for({R"(game Endless var n: int = 0
     move add(k in 1..) { n = 100 * n + k }

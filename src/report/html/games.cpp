@@ -74,14 +74,15 @@ std::unique_ptr<GameGraph> choose_instance(const evidence::SpecResult& spec, con
   std::set<Values> tried;
   for (const int64_t size : {1, 2, 3, 4, 5, 6, 8, 12, 20}) {
     std::vector<model::InstancePtr> instances =
-        sample_instances(spec, *focus.claim, {size, size - 1, size + 1, size + 2});
+        sample_instances(spec, *focus.claim, {size, size - 1, size + 1});
     instances.resize(std::min(instances.size(), instances_of_a_size));
     // Equal parameters may make a dull game or too large a one, so a second instance gets its turn.
+    const size_t turns = size < least_telling_size ? 1 : 2;
     size_t played = 0;
     bool overflows = false;
     bool has_many_starts = false;  // so that larger games can be had with no larger parameters
     for (const model::InstancePtr& instance : instances) {
-      if (played == 2 || deadline.expired() || !tried.insert(instance->parameters).second) break;
+      if (played == turns || deadline.expired() || !tried.insert(instance->parameters).second) break;
       const std::vector<State> starts = starts_to_offer(instance, focus, deadline);
       if (starts.empty()) continue;
       ++played;
