@@ -98,6 +98,37 @@ TEST_CASE_FIXTURE(Reader, "a printed play shows every step, and a printed claim 
   browser.call("Emulation.setEmulatedMedia", {{"media", ""}});
 }
 
+TEST_CASE_FIXTURE(Reader, "hints open one at a time, by keyboard, and leave the solution folded") {
+  browser.open(page_for({mutilated}));
+  tab_to("#Mutilated-colouring .proof > summary");
+  press({"Enter"});
+  const std::string hints = "#Mutilated-colouring .hint";
+  const size_t count = browser.evaluate("document.querySelectorAll('" + hints + "').length");
+  REQUIRE(count >= 2);
+  for (size_t opened = 0; opened < count; ++opened) {
+    CHECK(shown(hints + " > p") == opened);
+    CHECK(shown(hints + " > summary") == opened + 1);
+    tab_to(hints + ":not([open]) > summary");
+    press({"Enter"});
+  }
+  CHECK(shown(hints + " > p") == count);
+  CHECK(shown(".working math") == 0);
+  tab_to(".working > summary");
+  press({"Enter"});
+  CHECK(shown(".working math") > 0);
+}
+
+TEST_CASE_FIXTURE(Reader, "a long formula does not widen the page on a phone") {
+  on_phone();
+  open_unfolded(page_for({mutilated, R"(game Long
+    var first_pile_of_stones: int = 0 var second_pile_of_stones: int = 0 var third_pile_of_stones: int = 0
+    move shift(k in 1..2) { first_pile_of_stones += k; second_pile_of_stones -= k; third_pile_of_stones += 0 }
+    claim kept: invariant (first_pile_of_stones + second_pile_of_stones + third_pile_of_stones) ^ 2
+      / (1 + (first_pile_of_stones + second_pile_of_stones) ^ 2 + third_pile_of_stones ^ 2))"}));
+  CHECK(shown("#Long-kept math") > 0);
+  check_fits_phone();
+}
+
 TEST_CASE_FIXTURE(Reader, "tilings and their obstacles are drawn") {
   for (const char* piece : {"domino", "T-tetromino"}) {
     const tile::Puzzle puzzle{*shapes::named_rectangle("6x6"), shapes::named_pieces(piece)};

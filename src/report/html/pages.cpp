@@ -5,10 +5,10 @@
 
 #include "model/describe.hpp"
 #include "report/answers.hpp"
-#include "report/explanation.hpp"
 #include "report/html/contents.hpp"
 #include "report/html/figures.hpp"
 #include "report/html/games.hpp"
+#include "report/prose.hpp"
 #include "report/sample.hpp"
 #include "report/wording.hpp"
 
@@ -125,23 +125,19 @@ bool add_graph(const Element& parent, const model::InstancePtr& instance,
   return true;
 }
 
-void add_passages(const Element& card, const std::vector<Passage>& passages) {
-  std::optional<Element> list;
-  for (const Passage& passage : passages) {
-    if (passage.is_point) {
-      if (!list) list = card.add("ul");
-      list->add("li").prose(passage.text);
-      continue;
-    }
-    list.reset();
-    const Element paragraph = card.add("p");
-    if (!passage.label.empty()) paragraph.add("strong", "", passage.label + " ");
-    paragraph.prose(passage.text);
-  }
+void add_labelled(const Element& card, const std::string& label, const std::string& text) {
+  const Element paragraph = card.add("p");
+  paragraph.add("strong", "", label + " ");
+  paragraph.prose(text);
 }
 
 void add_illustrations(const Element& card, const evidence::SpecResult& spec, const html::Focus& focus) {
   const model::Claim& claim = *focus.claim;
+  if (const auto weighting = weighting_of(spec, claim)) {
+    const Element fold = card.add("details", "source");
+    fold.add("summary", "", "The weights of the cells");
+    fold.figure("weights", html::weights_figure(weighting->grid), weighting->caption);
+  }
   if (claim.form == Form::losing_iff && !claim.hole) add_claimed_table(card, spec, claim);
   const bool by_strategy = claim.strategy || (claim.hints.strategy && claim.form != Form::reachable);
   if (!by_strategy && !is_about_a_change(claim.form)) return;
@@ -154,7 +150,7 @@ void add_illustrations(const Element& card, const evidence::SpecResult& spec, co
 void add_answer(const Element& card, const evidence::SpecResult& spec, const evidence::ClaimResult& result) {
   const model::Claim& claim = claim_of(spec, result);
   if (!result.answer.empty()) {
-    add_passages(card, {{"`" + result.answer + "`", "Answer:"}});
+    add_labelled(card, "Answer:", "`" + result.answer + "`");
     card.add("pre", "", declarations_for_answer(*spec.spec, claim) + claim_to_paste(claim, result.answer));
   }
   const std::vector<Lines> rows = rows_of_table(result);
@@ -170,15 +166,12 @@ void add_answer(const Element& card, const evidence::SpecResult& spec, const evi
 }
 
 void add_proof(const Element& card, const evidence::SpecResult& spec, const evidence::ClaimResult& result,
-               bool is_illustrated) {
+               const SolutionWriter& add_working) {
   const evidence::Finding& finding = result.finding;
   const Element proof = card.add("details", "proof");
-  proof.add("summary", "", finding.verdict == Verdict::proved ? "Proof" : "Explanation");
-  if (const auto weighting = is_illustrated ? weighting_of(spec, claim_of(spec, result)) : std::nullopt) {
-    proof.figure("weights", html::weights_figure(weighting->grid), weighting->caption);
-  }
-  if (!result.hints.empty()) add_passages(proof, {{"`" + result.hints + "`", "Discovered hints:"}});
-  add_passages(proof, explanation_of(spec, result));
+  proof.add("summary", "", finding.verdict == Verdict::proved ? "Hints and proof" : "Explanation");
+  if (add_working) add_working(proof, spec, result);
+  if (!result.hints.empty()) add_labelled(proof, "Discovered hints:", "`" + result.hints + "`");
   for (const std::string& line : outside_solver_lines(finding)) proof.add("p", "aside", line);
   proof.drop_if_bare();
 }
@@ -186,6 +179,7 @@ void add_proof(const Element& card, const evidence::SpecResult& spec, const evid
 // What the cards of one spec share.
 struct Cards {
   html::Contents& contents;
+  const SolutionWriter& add_working;
   bool are_few = false;
   Work spent_on_games = 0;
 };
@@ -197,8 +191,8 @@ void add_evidence(const Element& card, const evidence::SpecResult& spec, const e
   const bool is_illustrated =
       !finding.trace && (finding.verdict == Verdict::proved || finding.verdict == Verdict::checked);
   add_answer(card, spec, result);
-  if (!finding.reason.empty()) add_passages(card, {{finding.reason, std::string(reason_label(finding))}});
-  add_proof(card, spec, result, is_illustrated);
+  if (!finding.reason.empty()) add_labelled(card, std::string(reason_label(finding)), finding.reason);
+  add_proof(card, spec, result, cards.add_working);
   const Work before = spent();
   if (const auto game =
           cards.spent_on_games < most_work_for_games ? html::game_for(spec, result) : std::nullopt)
@@ -213,7 +207,7 @@ void add_evidence(const Element& card, const evidence::SpecResult& spec, const e
   for (const evidence::Note& note : finding.notes) {
     const NoteWords words = words_for(note.kind);
     const Element box = card.add("div", "note " + std::string(words.key));
-    add_passages(box, {{note.message, std::string(words.label)}});
+    add_labelled(box, std::string(words.label), note.message);
     if (note.trace) add_trace(box, spec.spec, *note.trace, focus, std::string(words.trace_title));
   }
 }
@@ -238,14 +232,12 @@ void add_claim(const Element& section, const evidence::SpecResult& spec, const e
   if (!result.skipped) add_evidence(card, spec, result, cards);
 }
 
-void add_spec(const Element& section, const evidence::SpecResult& spec, html::Contents& contents,
-              bool has_few_claims) {
+void add_spec(const Element& section, const evidence::SpecResult& spec, Cards cards) {
   const std::string errors = errors_text(spec, {});
   if (!errors.empty()) section.add("pre", "problem", errors);
   for (const std::string& problem : spec.certificate_problems) section.add("p", "problem").prose(problem);
   for (const Diagnostic& warning : spec.warnings) section.add("pre", "note", warning.render("warning"));
-  contents.list_spec(spec, section);
-  Cards cards{contents, has_few_claims};
+  cards.contents.list_spec(spec, section);
   for (const evidence::ClaimResult& result : spec.claims) add_claim(section, spec, result, cards);
   if (!spec.declarations.empty()) {
     section.add("h2", "", "Discovered, and ready to paste into the spec");
@@ -265,7 +257,7 @@ void add_solution(const Element& card, const Solved& solved, const evidence::Sol
              ": "));
   card.add("p", "aside").prose(joined({"Won and lost are for the player to move", exploration.remark}, "; "));
   if (exploration.fault) {
-    add_passages(card, {{exploration.fault->reason, "The rules fault:"}});
+    add_labelled(card, "The rules fault:", exploration.fault->reason);
     if (exploration.fault->trace) add_trace(card, solved.spec, *exploration.fault->trace, {}, "The play");
   }
   const model::InstancePtr instance = instance_if_sound(solved.spec, exploration.parameters);
@@ -291,7 +283,7 @@ void add_solution(const Element& card, const Solved& solved, const evidence::Sol
 
 }  // namespace
 
-std::string results_html(const Results& results) {
+std::string results_html(const Results& results, const SolutionWriter& add_working) {
   html::Document page;
   const std::string summary = fmt::format("{}. {}.", tally_of(results), outcome_of(results));
   size_t claims = 0;
@@ -301,8 +293,8 @@ std::string results_html(const Results& results) {
   if (results.size() == 1) lone = add_header(page.body(), results[0].spec, results[0].file);
   html::Contents contents(lone ? *lone : page.body(), summary, !lone);
   for (const evidence::SpecResult& spec : results)
-    add_spec(lone ? *lone : add_header(page.body(), spec.spec, spec.file), spec, contents,
-             claims <= most_open_cards);
+    add_spec(lone ? *lone : add_header(page.body(), spec.spec, spec.file), spec,
+             {contents, add_working, claims <= most_open_cards});
   page.body().add("footer", "", summary);
   return page.finish(results.size() == 1 && results[0].spec ? results[0].spec->name : "pagoda");
 }
