@@ -78,7 +78,8 @@ void confirm_search(const Question& question, Finding& finding, search::Searcher
   const bool is_whole =
       bears_out(again, finding) && std::ranges::equal(again.searched, finding.searched, is_same_search);
   // A shortcut has no other engine to fall back on, so a missing compiler stops it too.
-  const bool is_declined = again.verdict == Verdict::unknown && !finding.counterplay && !finding.searched.empty() &&
+  const bool is_declined = again.verdict == Verdict::unknown && !finding.counterplay &&
+                           !finding.searched.empty() &&
                            search::shortcut_named(finding.searched.front().reduction) != nullptr;
   if (is_declined || (!is_whole && again.obstacle.kind == evidence::Obstacle::Kind::out_of_budget))
     throw Unsupported(again.reason);

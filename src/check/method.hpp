@@ -40,7 +40,7 @@ struct Method;
 struct Progress {
   const Method* method = nullptr;
   Work spent = 0;
-  std::optional<Outcome> outcome = {};  // once it has ended
+  std::optional<Outcome> outcome = {};            // once it has ended
   mutable std::optional<bool> is_promising = {};  // of a shortcut, once that has been asked
 };
 using Board = std::vector<Progress>;

@@ -129,7 +129,9 @@ double share_of_shortcut(const search::Shortcut& shortcut, const Task& task, con
 
 // What is left for the methods that a shortcut under way is likely to beat.
 double weight_beside_shortcuts(const Task& task, const Board& board) {
-  const auto leads = [&](const search::Shortcut& each) { return share_of_shortcut(each, task, board) == kShareOfLeader; };
+  const auto leads = [&](const search::Shortcut& each) {
+    return share_of_shortcut(each, task, board) == kShareOfLeader;
+  };
   return std::ranges::any_of(search::shortcuts(), leads) ? 0.25 : 1;
 }
 
@@ -201,7 +203,9 @@ double share_of_long_proof(const Task& task, const Board& board) {
     return 0;
   const bool lacks_hints = is_guessing(board) && progress_of(board, "proof").outcome->finding.obstacle.kind ==
                                                      Obstacle::Kind::stuck;
-  return weight_of_prover(board) * (lacks_only_work(task, board) ? 6 : weight_beside_shortcuts(task, board) * (lacks_hints ? 0.75 : 1.5));
+  return weight_of_prover(board) * (lacks_only_work(task, board)
+                                        ? 6
+                                        : weight_beside_shortcuts(task, board) * (lacks_hints ? 0.75 : 1.5));
 }
 
 Outcome run_discovery(const Task& task, const Deadline& deadline) {

@@ -53,7 +53,8 @@ int run_play(const PlayOptions& options) {
           : play::saved_opening(options.spec, read_file(options.from, largest_saved_report), options.claim);
   if (options.from.empty()) opening.claim = declaration_named(options.claim, options.spec->claims, "claim");
   const play::Seating seating = seating_for(options, strategy, opening.steps.back().state.turn);
-  play::Advisor advisor(opening.instance, options.timeout, options.search.memory_bytes, options.search.threads);
+  play::Advisor advisor(opening.instance, options.timeout, options.search.memory_bytes,
+                        options.search.threads);
   play::Session session(std::move(opening), seating, std::move(advisor), options.style);
 
   // A game has no partial result to keep, so Ctrl-C just ends it.

@@ -44,7 +44,7 @@ int solve_game(const Request& request, const model::SpecPtr& spec) {
         sums.push_back(search::solve_sum(problem.instance, *problem.position, options, deadline));
         evidence::SolvedStart start =
             search::solve_position(problem.instance, *problem.position, options,
-                                   search::deadline_for_graph({sums.back()}, deadline));
+                                   search::deadline_for_graph({sums.back()}, options, deadline));
         search::complete(start, sums.back());
         return start;
       })};

@@ -58,8 +58,9 @@ int run_solve(const Request& request) {
   const auto solved = searched<report::Solved>(
       request, [&](const auto& spec, const auto& settings, const Deadline& deadline) {
         sums = search::solve_sums(spec, settings, request.options.search, deadline);
-        auto solutions = search::solve(spec, settings, std::max(kLargestTable, request.listed),
-                                       request.options.search, search::deadline_for_graph(sums, deadline));
+        auto solutions =
+            search::solve(spec, settings, std::max(kLargestTable, request.listed), request.options.search,
+                          search::deadline_for_graph(sums, request.options.search, deadline));
         search::complete(solutions, sums);
         return solutions;
       });

@@ -37,7 +37,8 @@ model::ExprPtr destination_of(const model::Claim& claim) {
   return parts::infix(claim.subject, model::Op::equal, claim.count);
 }
 
-void Advisor::search_from(const model::State& state, const Deadline& deadline, const std::function<bool()>& suffices) {
+void Advisor::search_from(const model::State& state, const Deadline& deadline,
+                          const std::function<bool()>& suffices) {
   search::GraphRequest request;
   request.roots = {state};
   request.memory_bytes = memory_bytes_;
@@ -56,9 +57,7 @@ Advice Advisor::best_payoff_at(const model::State& state) const {
   const std::vector<search::Edge> best = valued_->best_moves(*node);
   const std::optional<model::Number> value = valued_->bounds(*node).value();
   return {best.empty() ? std::nullopt : std::optional(graph_->action(best[0])),
-          value ? payoff_advice(*value)
-                : "The search could not settle this position.",
-          value.has_value()};
+          value ? payoff_advice(*value) : "The search could not settle this position.", value.has_value()};
 }
 
 Advice Advisor::advice_at(const model::State& state) const {

@@ -37,7 +37,8 @@ class Advisor {
 
  private:
   // Ever larger graphs from `state`, until `suffices` or there is no larger one to be had.
-  void search_from(const model::State& state, const Deadline& deadline, const std::function<bool()>& suffices);
+  void search_from(const model::State& state, const Deadline& deadline,
+                   const std::function<bool()>& suffices);
   Advice best_by_graphs(const model::State& state, const Deadline& deadline);
   Advice best_by_pruning(const model::State& state, const Deadline& deadline) const;
   Advice advice_at(const model::State& state) const;

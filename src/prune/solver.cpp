@@ -20,8 +20,7 @@ auto if_it_suits(const Make& make) -> decltype(make()) {
     return make();
   } catch (const OutOfTime&) {
     throw;
-  } catch (const Unsupported& e) {
-    if (getenv("WHY")) fprintf(stderr, "declined: %s\n", e.what());
+  } catch (const Unsupported&) {
     return {};
   }
 }
@@ -35,8 +34,8 @@ bool is_won_by_payoff(const model::Spec& spec) {
 
 class Solver::Engines {
  public:
-  Engines(const model::InstancePtr& instance, std::vector<model::State> starts, const native::Options& options,
-          const Deadline& deadline)
+  Engines(const model::InstancePtr& instance, std::vector<model::State> starts,
+          const native::Options& options, const Deadline& deadline)
       : interpreter_(instance, deadline),
         starts_{std::move(starts), {}},
         options_(options),
@@ -78,7 +77,8 @@ class Solver::Engines {
   }
 
   // Infinite if there is no win within the goal's moves. It allows ever more moves, and a search that no such
-  // limit has cut short shows that there is no win at all. That is right with cycles too, as a win has an end.
+  // limit has cut short shows that there is no win at all. That is right with cycles too, as a win has an
+  // end.
   std::optional<Score> moves_to_win(const Goal& goal, const model::State& state, Work most) {
     const bool is_mover = goal.player == state.turn;
     const Work last = spent() + most;
@@ -120,7 +120,8 @@ class Solver::Engines {
     if (const std::optional<model::Outcome> end = declared_outcome(state))
       return *end == (is_mover ? model::Outcome::win : model::Outcome::loss);
     if (Zones* zones = zones_for(player)) {
-      if (const auto found = if_it_suits([&] { return std::make_optional(zones->wins(state, most)); })) return *found;
+      if (const auto found = if_it_suits([&] { return std::make_optional(zones->wins(state, most)); }))
+        return *found;
       zones_[player].reset();
     }
     return reaches({}, is_mover, 1, state, most);
@@ -157,12 +158,13 @@ class Solver::Engines {
       const native::Game game{interpreter_.shared_instance(), {}, {}, aim.kind == Aim::Kind::speed};
       std::vector<model::ExprPtr> probes;
       if (aim.kind == Aim::Kind::payoff) probes = {interpreter_.spec().payoff};
-      board = compiled_board(std::make_unique<Rules>(game, starts_, probes, guess_, options_), guess_, aim, options_,
-                             budget_, deadline_);
+      board = compiled_board(std::make_unique<Rules>(game, starts_, probes, guess_, options_), guess_, aim,
+                             options_, budget_, deadline_);
     }
     const auto end_score = [&](const model::State& state, model::Outcome outcome) {
       if (aim.kind != Aim::Kind::payoff) return aim.score(score_of(outcome), state.turn);
-      return aim.score(native::machine_integer(interpreter_.evaluate(*interpreter_.spec().payoff, {&state})), state.turn);
+      return aim.score(native::machine_integer(interpreter_.evaluate(*interpreter_.spec().payoff, {&state})),
+                       state.turn);
     };
     try {
       cross_check(*board, interpreter_, starts_.listed.front(), end_score, checking_work);
@@ -176,7 +178,8 @@ class Solver::Engines {
     if (std::exchange(has_looked_, true) || !options_.tuning.patterns || interpreter_.spec().payoff) return;
     ground_ = if_it_suits([&] {
       rules_ = std::make_unique<Rules>(native::Game{interpreter_.shared_instance()}, starts_,
-                                       mapped(interpreter_.spec().end_rules, &model::EndRule::condition), guess_, options_);
+                                       mapped(interpreter_.spec().end_rules, &model::EndRule::condition),
+                                       guess_, options_);
       return std::make_unique<Ground>(rules_->program);
     });
     if (ground_) spots_ = if_it_suits([&] { return std::make_unique<Spots>(*ground_); });
@@ -192,7 +195,8 @@ class Solver::Engines {
   Zones* zones_for(size_t player) {
     find_patterns();
     if (spots_ && options_.tuning.zones && !std::exchange(has_tried_zones_[player], true))
-      zones_[player] = if_it_suits([&] { return std::make_unique<Zones>(*rules_, *spots_, player, budget_, deadline_); });
+      zones_[player] =
+          if_it_suits([&] { return std::make_unique<Zones>(*rules_, *spots_, player, budget_, deadline_); });
     return zones_[player].get();
   }
 
@@ -216,8 +220,8 @@ class Solver::Engines {
   uint64_t past_positions_ = 0;
 };
 
-Solver::Solver(const model::InstancePtr& instance, std::vector<model::State> starts, const native::Options& options,
-               const Deadline& deadline)
+Solver::Solver(const model::InstancePtr& instance, std::vector<model::State> starts,
+               const native::Options& options, const Deadline& deadline)
     : engines_(std::make_unique<Engines>(instance, std::move(starts), options, deadline)) {}
 
 Solver::~Solver() = default;
@@ -233,7 +237,9 @@ std::optional<model::Outcome> Solver::outcome(const model::State& state, Work mo
   return loses ? std::optional(*loses ? model::Outcome::loss : model::Outcome::draw) : std::nullopt;
 }
 
-std::optional<int64_t> Solver::value(const model::State& state, Work most) { return engines_->value(state, most); }
+std::optional<int64_t> Solver::value(const model::State& state, Work most) {
+  return engines_->value(state, most);
+}
 
 std::optional<uint64_t> Solver::fastest_win(size_t player, const model::State& state, Work most) {
   const std::optional<Score> moves = engines_->moves_to_win({player}, state, most);

@@ -31,8 +31,8 @@ Judgement check_witness(const evidence::Question& question, const evidence::Trac
 Judgement check_counterplay(const evidence::Question& question, const evidence::Trace& trace,
                             const evidence::Counterplay& counterplay, const Deadline& deadline = {});
 
-// From the trace's start, the strategy gets what a `wins` or `never loses` claim says, whatever the other side
-// does.
+// From the trace's start, the strategy gets what a `wins` or `never loses` claim says, whatever the other
+// side does.
 Judgement check_strategy(const evidence::Question& question, const evidence::Trace& trace,
                          const evidence::Counterplay& strategy);
 

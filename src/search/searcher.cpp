@@ -82,7 +82,8 @@ InstanceResult repeat_strategy(const Question& question, const Finding& earlier,
   if (trace.parameters != item.instance->parameters || trace.steps.empty()) return result;
   const replay::Judgement judgement = replay::judge([&] {
     const auto is_it = [&](const model::State& start) { return start == trace.steps.front().state; };
-    if (model::Interpreter(item.instance).for_each_start(is_it, {}, question.claim.from) != model::Coverage::all)
+    if (model::Interpreter(item.instance).for_each_start(is_it, {}, question.claim.from) !=
+        model::Coverage::all)
       throw replay::Rejection("there may be other starts");
     return std::string();
   });

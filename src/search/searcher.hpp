@@ -23,6 +23,11 @@ struct Options {
   std::optional<native::Tuning> forced_code = {};  // generate code however small the search, tuned so
   std::function<void(const evidence::Progress&)> progress;
   bool labels_all = false;  // `solve` does, however many the positions
+
+  native::Options for_native() const {
+    return {threads, memory_bytes, symmetry, forced_code.value_or(native::Tuning::from_environment()),
+            progress};
+  }
 };
 
 // Decides claims by exhaustive search. Claims about one spec share the graphs that it has built.

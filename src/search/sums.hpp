@@ -14,7 +14,8 @@ evidence::Sums solve_sum(const model::InstancePtr& instance, const model::State&
                          const Options& options, const Deadline& deadline);
 
 // Once sums have the answer, the graph would only add counts and distances, so it is given little work.
-Deadline deadline_for_graph(const std::vector<evidence::Sums>& sums, const Deadline& deadline);
+Deadline deadline_for_graph(const std::vector<evidence::Sums>& sums, const Options& options,
+                            const Deadline& deadline);
 
 // These fill in what the search of the graph did not come to.
 void complete(std::vector<evidence::Solution>& solutions, const std::vector<evidence::Sums>& sums);

@@ -33,11 +33,11 @@ inline constexpr Work kLongestRound = 160e3;
 inline constexpr Work kHeadStartOfProof = 1.5e6;
 inline constexpr Work kHeadStartOfSearch = 200e3;
 inline constexpr Work kHeadStartOfShortcut = 500e3;  // before it is asked whether it can finish
-inline constexpr Work kLeadOfShortcut = 12e6;  // for which one that looks able to has most of the work
-inline constexpr Work kBettering = 400e3;    // for a proof in place of a search, or a shorter play
-inline constexpr Work kGlance = 1e6;         // at well_formed, before any lemma is there to help
-inline constexpr Work kUnaskedLemma = 10e6;  // for a claim that `--claim` leaves out
-inline constexpr Work kGuessing = 100e6;     // ends discovery and hunts even with no timeout
+inline constexpr Work kLeadOfShortcut = 12e6;        // for which one that looks able to has most of the work
+inline constexpr Work kBettering = 400e3;            // for a proof in place of a search, or a shorter play
+inline constexpr Work kGlance = 1e6;                 // at well_formed, before any lemma is there to help
+inline constexpr Work kUnaskedLemma = 10e6;          // for a claim that `--claim` leaves out
+inline constexpr Work kGuessing = 100e6;             // ends discovery and hunts even with no timeout
 inline constexpr Work kDoubting = 8e6;       // for a counterexample to a claim that is expected to hold
 inline constexpr Work kListingStarts = 2e6;  // before the solver is asked for one
 // After its deadline, for a method to say what it found and for the audit. It must leave time for the report.

@@ -1,4 +1,5 @@
-// Pruned search against labelling, on seeded games too large for the generated specs, from many of their positions.
+// Pruned search against labelling, on seeded games too large for the generated specs, from many of their
+// positions.
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
@@ -34,7 +35,8 @@ std::vector<model::State> random_play(const model::InstancePtr& game, Random& ra
 }
 
 // Returns the engine that answered.
-std::string compare_with_labelling(const std::string& rules, Random& random, const native::Options& options = {}) {
+std::string compare_with_labelling(const std::string& rules, Random& random,
+                                   const native::Options& options = {}) {
   CAPTURE(rules);
   const model::InstancePtr game = game_of(rules);
   native::Solved labelled({{game}}, {}, {});
@@ -42,7 +44,8 @@ std::string compare_with_labelling(const std::string& rules, Random& random, con
   for (int plays = 0; plays < 12; ++plays) {
     for (const model::State& state : random_play(game, random)) {
       CHECK(static_cast<int>(solver.outcome(state).value()) == static_cast<int>(labelled.worth(state)));
-      if (game->spec->payoff) CHECK(labelled.value(state, {}).value() == model::Number(solver.value(state).value()));
+      if (game->spec->payoff)
+        CHECK(labelled.value(state, {}).value() == model::Number(solver.value(state).value()));
     }
   }
   return solver.rate().engine;
@@ -123,8 +126,8 @@ TEST_CASE("games in which moves take moves away") {
       const uint64_t first = random() % 16;
       const uint64_t second = (first + 1 + random() % 3) % 16;
       const char* owner = game % 8 == 7 ? "" : move % 2 == 0 ? "by A" : "by B";
-      rules += fmt::format("move m{} {} when f[{}] and f[{}] {{ f[{}] = false; f[{}] = false }}\n", move, owner, first,
-                           second, first, game % 2 == 0 ? second : random() % 16);
+      rules += fmt::format("move m{} {} when f[{}] and f[{}] {{ f[{}] = false; f[{}] = false }}\n", move,
+                           owner, first, second, first, game % 2 == 0 ? second : random() % 16);
     }
     rules += game % 5 == 4 ? "stuck wins" : "";
     CHECK(compare_with_labelling(rules, random, random_options(random)) == "alpha-beta, moves as bits");
@@ -145,7 +148,8 @@ TEST_CASE("games with tallies and extra turns") {
     const std::string rules = fmt::format(R"(var f[0..9]: bool = true
       var t[Player]: -20..40 = 0
       move m(i in 0..9) when f[i] {{ f[i] = false; t[turn] {}; if i > 0 and not f[i - 1] {{ again }} }}
-      payoff 2 * t[A] - t[B])", change);
+      payoff 2 * t[A] - t[B])",
+                                          change);
     CHECK(compare_with_labelling(rules, random, random_options(random)) == "alpha-beta, generated code");
   }
 }

@@ -16,12 +16,6 @@ Cases read_graph(const model::Claim& claim, const search::StateGraph& graph);
 Cases read_by_search(const evidence::Question& question, const model::InstancePtr& instance,
                      const search::Options& options, const Deadline& deadline);
 
-// pruning.cpp
-
-// Who wins from the starts, how soon or by how much. It has nothing for other forms, or unless it settles all.
-Cases read_by_pruning(const model::Claim& claim, const model::InstancePtr& instance,
-                      const std::vector<model::State>& starts, const search::Options& options, const Deadline& deadline);
-
 // charts.cpp
 
 bool is_read_from_a_chart(const model::Spec& spec, const model::Claim& claim);
@@ -62,6 +56,13 @@ StartList small_starts(const model::InstancePtr& instance, const model::ExprPtr&
 // parts. No smaller cases could stand in, so it takes the work that it needs.
 Cases read_by_sums(const model::Claim& claim, const std::vector<model::InstancePtr>& instances,
                    const Effort& effort);
+
+// pruning.cpp
+
+bool is_read_by_pruning(const model::Claim& claim, const search::Options& options);
+// Who wins from the starts, how soon or by how much. It has nothing unless it settles them all.
+Cases read_by_pruning(const model::Claim& claim, const model::InstancePtr& instance, const StartList& starts,
+                      const search::Options& options, const Deadline& deadline);
 
 // ", with N = 3", or nothing if there are no parameters.
 std::string in_instance(const model::Instance& instance);

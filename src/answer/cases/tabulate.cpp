@@ -18,7 +18,7 @@ constexpr Work kPresumedState =
     300;  // of the whole effort, for each state of a graph that cannot be finished
 constexpr Work kWorthCompiling = 1e6;
 constexpr size_t kPosedInstances = 6;
-constexpr double kRoutingShare = 6;
+constexpr double kShortcutShare = 6;
 constexpr size_t kSignsOfAFiniteGame = 3;  // instances that were searched to the end
 
 // The largest parameter, and then their sum.
@@ -77,7 +77,7 @@ class Tabulator {
         if (own.list.empty() && !own.is_whole && instances.whole &&
             instances.list.size() <= kPosedInstances) {
           const Work before = spent();
-          own = routed(instance, kRoutingShare * effort_.work);
+          own = by_shortcut(instance, starts, kShortcutShare * effort_.work);
           end_ += spent() - before;
         }
         if (own.list.empty() && !own.is_whole && spent() > end_ - left + share / 2)
@@ -133,36 +133,43 @@ class Tabulator {
     return instances;
   }
 
+  StartList starts_of(const model::InstancePtr& instance, size_t wanted, Work work) const {
+    return small_starts(model::instantiate(narrow_, instance->parameters), claim_.from, wanted, work / 4,
+                        effort_.deadline);
+  }
+
   Cases read_instance(const model::InstancePtr& instance, size_t wanted, Work work) {
     const Work end = spent() + work;
     StartList starts;
     if (level_of(claim_) != Level::instance) {
-      starts = small_starts(model::instantiate(narrow_, instance->parameters), claim_.from, wanted, work / 4,
-                            effort_.deadline);
+      starts = starts_of(instance, wanted, work);
       if (starts.states.empty()) return {{}, starts.is_whole};
     }
     if (is_read_from_a_play(claim_)) return read_by_plays(instance, starts, end);
     const bool may_compile = effort_.work >= kWorthCompiling && !effort_.search.interpret;
-    if (may_compile && is_compiled_) return compiled(instance, starts, work);
+    if (may_compile && is_compiled_) return compiled(instance, wanted, work);
     Cases cases = read(instance, starts, end - spent());
     if (!cases.list.empty() || !may_compile) return cases;
-    cases = compiled(instance, starts, work);
+    cases = compiled(instance, wanted, work);
     is_compiled_ = !cases.list.empty();
     return cases;
   }
 
-  Cases routed(const model::InstancePtr& instance, Work work) const {
+  Cases by_shortcut(const model::InstancePtr& instance, size_t wanted, Work work) const {
     Cases cases;
     const Deadline limit = effort_.deadline.limited_to(work);
-    attempt(work, [&] { cases = read_route(claim_, instance, effort_.search, limit); });
+    attempt(work, [&] {
+      if (level_of(claim_) != Level::start) {
+        cases = read_route(claim_, instance, effort_.search, limit);
+      } else if (is_read_by_pruning(claim_, effort_.search)) {
+        cases = read_by_pruning(claim_, instance, starts_of(instance, wanted, work), effort_.search, limit);
+      }
+    });
     return cases;
   }
 
-  Cases compiled(const model::InstancePtr& instance, const StartList& starts, Work work) const {
-    Cases pruned = read_by_pruning(claim_, instance, starts.states, effort_.search, effort_.deadline.limited_to(work));
-    pruned.is_whole = starts.is_whole;
-    if (!pruned.list.empty()) return pruned;
-    if (Cases cases = routed(instance, work); !cases.list.empty()) return cases;
+  Cases compiled(const model::InstancePtr& instance, size_t wanted, Work work) const {
+    if (Cases cases = by_shortcut(instance, wanted, work); !cases.list.empty()) return cases;
     const Deadline limit = effort_.deadline.limited_to(work);
     return is_read_from_a_chart(*question_.spec, claim_)
                ? read_chart(claim_, instance, effort_.search, limit)

@@ -75,6 +75,7 @@ std::vector<std::string> compiler_command(bool optimising) {
                                       "-std=gnu11",
                                       optimising ? "-O1" : "-O0",
                                       "-fwrapv",
+                                      "-fno-strict-aliasing",
                                       "-w",
                                       "-pipe",
                                       "-fPIC",

@@ -12,7 +12,8 @@ inline constexpr size_t most_image_words = 128;  // of all the images of one sta
 using CellMap = std::vector<size_t>;  // where each cell's value goes
 
 CellMap identity_map(size_t size);
-// Those that the arrays' shapes suggest: rotations and reflections, then the shifts and reflections of a ring.
+// Those that the arrays' shapes suggest: rotations and reflections, then the shifts and reflections of a
+// ring.
 std::vector<CellMap> board_maps(const Cells& cells);
 
 // Rearrangements of the cells that are shown to map the starts, the windows, the rules and the probes each

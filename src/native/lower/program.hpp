@@ -41,8 +41,8 @@ struct Program {
 // Each thread has a heap, if the program needs one, and those may take half of the memory.
 size_t threads_for(const Program& program, const Options& options);
 
-// The next guess, after generated code has set `outgrown_mark` or `crowded_mark`. Throws Unsupported if there is
-// no more room to give.
+// The next guess, after generated code has set `outgrown_mark` or `crowded_mark`. Throws Unsupported if there
+// is no more room to give.
 Guess with_more_room(Guess guess, const Cells& cells, uint64_t marks);
 
 }  // namespace pagoda::native

@@ -65,11 +65,13 @@ template <size_t From, size_t To>
 class Spread {
  public:
   Spread() = default;
-  explicit Spread(const std::vector<Bits<To>>& of_each) : bytes_((of_each.size() + 7) / 8), unions_(256 * bytes_) {
+  explicit Spread(const std::vector<Bits<To>>& of_each)
+      : bytes_((of_each.size() + 7) / 8), unions_(256 * bytes_) {
     for (size_t entry = 0; entry < unions_.size(); ++entry) {
       if (entry % 256 == 0) continue;
       const size_t member = entry / 256 * 8 + static_cast<size_t>(std::countr_zero(entry));
-      unions_[entry] = unions_[entry & (entry - 1)] | (member < of_each.size() ? of_each[member] : Bits<To>());
+      unions_[entry] =
+          unions_[entry & (entry - 1)] | (member < of_each.size() ? of_each[member] : Bits<To>());
     }
   }
 

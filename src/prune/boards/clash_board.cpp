@@ -12,7 +12,8 @@ namespace {
 constexpr size_t most_clash_images = 7;
 
 // Whether playing `first` makes `second` illegal. Otherwise it must leave it as it was.
-bool takes_away(const Operator& first, const Ground::Facts& before, const Operator& second, const Ground& ground) {
+bool takes_away(const Operator& first, const Ground::Facts& before, const Operator& second,
+                const Ground& ground) {
   bool may_allow = false;
   for (const auto& [cell, wanted] : second.guard) {
     const auto store = first.stores.find(cell);
@@ -65,7 +66,8 @@ class ClashBoard final : public Board {
   Outlook outlook(const Words& words) override {
     const Position position = read(words.data());
     Outlook seen;
-    for (Set left = position.left[position.turn]; left;) seen.next.push_back(words_of(after(position, left.take_first())));
+    for (Set left = position.left[position.turn]; left;)
+      seen.next.push_back(words_of(after(position, left.take_first())));
     if (seen.next.empty()) seen.end = stuck_;
     return seen;
   }
@@ -78,9 +80,9 @@ class ClashBoard final : public Board {
     Word turn = 0;
   };
   struct Side {
-    std::vector<Sets> taken;    // by each of its moves, from each side
-    std::vector<Set> clashing;  // its own that either takes away
-    std::vector<Set> cliques;   // each has the move, and later ones; at most one of them can be played
+    std::vector<Sets> taken;     // by each of its moves, from each side
+    std::vector<Set> clashing;   // its own that either takes away
+    std::vector<Set> cliques;    // each has the move, and later ones; at most one of them can be played
     Spread<Size, Size> threats;  // the other side's moves that some of these take away
     int most_lost = 0;           // to one move of the other side, of moves that do not clash
   };
@@ -146,7 +148,8 @@ class ClashBoard final : public Board {
   void find_threats(size_t side) {
     const std::vector<Set> taken = mapped(of_[side].taken, [&](const Sets& sets) { return sets[1 - side]; });
     of_[side].threats = Spread<Size, Size>(taken);
-    for (const Set& lost : taken) of_[1 - side].most_lost = std::max(of_[1 - side].most_lost, cover(1 - side, lost));
+    for (const Set& lost : taken)
+      of_[1 - side].most_lost = std::max(of_[1 - side].most_lost, cover(1 - side, lost));
   }
 
   // The map only suggests how to rename the moves. It counts if they then take away just what they did.
@@ -185,9 +188,11 @@ class ClashBoard final : public Board {
 
   [[gnu::always_inline]] void write(const Sets& left, Word turn, Word* key) const {
     const size_t words = shape_.key_words();
-    if constexpr (Size == 1) return write_pair(joined(left[0].words[0], left[1].words[0], count(0)), turn, words, key);
+    if constexpr (Size == 1)
+      return write_pair(joined(left[0].words[0], left[1].words[0], count(0)), turn, words, key);
     key[words - 1] = turn;
-    for (size_t side = 0; side < sides_; ++side) std::copy_n(left[side].words.data(), Size, key + side * Size);
+    for (size_t side = 0; side < sides_; ++side)
+      std::copy_n(left[side].words.data(), Size, key + side * Size);
   }
 
   void key_of(const Position& position, Word* key) const {
@@ -213,7 +218,8 @@ class ClashBoard final : public Board {
 
   // Another move that leaves the mover all that this one does, and the other side no more, is as good. Such a
   // move is one that this takes away. Of equal moves the first stays.
-  [[gnu::always_inline]] bool is_dominated(const Position& position, size_t move, const Position& next) const {
+  [[gnu::always_inline]] bool is_dominated(const Position& position, size_t move,
+                                           const Position& next) const {
     const size_t side = position.turn;
     for (Set rivals = position.left[side] - next.left[side]; rivals;) {
       const size_t rival = rivals.take_first();
@@ -242,8 +248,7 @@ class ClashBoard final : public Board {
     ++stack.played;
     if (!position.left[position.turn]) return board.stuck_;
     std::array<Sets, most_clash_images> images;
-    for (size_t i = 0; i < board.symmetries_.size(); ++i)
-      images[i] = board.symmetries_[i](position.left);
+    for (size_t i = 0; i < board.symmetries_.size(); ++i) images[i] = board.symmetries_[i](position.left);
     Score best = -infinite;
     for (Set left = position.left[position.turn]; left; ++stack.played) {
       const size_t played = left.take_first();

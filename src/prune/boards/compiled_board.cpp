@@ -16,14 +16,14 @@ constexpr size_t most_score_bits = 28;
 constexpr size_t bits_for_speed = 13;
 constexpr int64_t most_payoff = int64_t{1} << 26;
 constexpr int32_t rank_of_a_reply = 1024;
-const int32_t rank_of_an_item = atoi(getenv("I") ? getenv("I") : "4096");
+constexpr int32_t rank_of_an_item = 4096;
 constexpr int32_t rank_of_a_point = 4096;
 constexpr int32_t most_ranked = 1 << 14;  // replies, or points
 
 class CompiledBoard final : public Board {
  public:
-  CompiledBoard(std::unique_ptr<Rules> rules, const native::Guess& guess, Aim aim, const native::Options& options,
-                native::Budget& budget, const Deadline& deadline)
+  CompiledBoard(std::unique_ptr<Rules> rules, const native::Guess& guess, Aim aim,
+                const native::Options& options, native::Budget& budget, const Deadline& deadline)
       : rules_(std::move(rules)),
         program_(rules_->program),
         words_(rules_->packing.words()),
@@ -46,12 +46,19 @@ class CompiledBoard final : public Board {
     shape_.position_words = words_;
     if (aim.kind == Aim::Kind::speed) shape_.score_bits = bits_for_speed;
     if (aim.kind == Aim::Kind::payoff) {
-      if (options.tuning.patterns) tallies_ = find_tallies(program_);
-      const auto most = static_cast<uint64_t>(program_.circuit.range(program_.probe_terms[0].value).magnitude());
-      shape_.score_bits = std::min<size_t>(std::bit_width(most) + 2, most_score_bits);
+      if (options.tuning.patterns) tallies_ = find_tallies(program_, guess, options);
+      const native::Range payoffs =
+          program_.circuit.range(program_.probe_terms[0].value).join(native::Range::of(0));
+      shape_.score_bits =
+          std::min<size_t>(std::bit_width(static_cast<uint64_t>(payoffs.magnitude())) + 3, most_score_bits);
+      // A range that rests on guessed room bounds nothing.
+      if ((program_.marks & (native::outgrown_mark | native::crowded_mark)) == 0 &&
+          payoffs.magnitude() <= most_payoff)
+        payoffs_ = {static_cast<Score>(payoffs.low), static_cast<Score>(payoffs.high)};
     }
-    shape_.price = 2 * tuning::kCompiledState +
-                   tuning::kCompiledGate * std::min(static_cast<double>(program_.cost), tuning::kMostPricedGates);
+    shape_.price =
+        2 * tuning::kCompiledState +
+        tuning::kCompiledGate * std::min(static_cast<double>(program_.cost), tuning::kMostPricedGates);
     shape_.learning = 16;
     shape_.most_workers = native::threads_for(program_, options);
     budget.charge(heaps_bytes());
@@ -63,16 +70,24 @@ class CompiledBoard final : public Board {
 
   std::string_view name() const override { return "generated code"; }
 
-  Words position_of(const model::State& state) const override {
+  Words position_of(const model::State& state) const override try {
     Words position(words_);
     rules_->packing.pack(state, position.data());
     return position;
+  } catch (const Unsupported&) {
+    // The table may have spared the search a position as large as this.
+    const uint64_t marks =
+        program_.marks &
+        (native::outgrown_mark | (program_.cells.can_add_slots() ? uint64_t{native::crowded_mark} : 0));
+    if (marks == 0) throw;
+    throw Outgrown(native::with_more_room(guess_, program_.cells, marks));
   }
 
   void write_key(const Word* position, Word* key) const override {
     key[shape_.key_words() - 1] = 0;
     copy(position, key);
-    for (const Tally& tally : tallies_) key[rules_->packing[tally.cell].word] &= ~rules_->packing[tally.cell].mask();
+    for (const Tally& tally : tallies_)
+      key[rules_->packing[tally.cell].word] &= ~rules_->packing[tally.cell].mask();
     if (symmetries_) symmetries_->canonicalise(key, 1);
   }
 
@@ -99,7 +114,8 @@ class CompiledBoard final : public Board {
         Word* const after = next + (done + i) * words_;
         const uint32_t replies = scratch.ends[i] - (i == 0 ? 0 : scratch.ends[i - 1]);
         Move move = move_between(now, after);
-        const Bounds bounds = move.bounds(replies == 0 ? exactly(end_score(after) - banked(after)) : in_play(after));
+        const Bounds bounds =
+            move.bounds(replies == 0 ? exactly(end_score(after) - banked(after)) : in_play(after));
         if (bounds.low >= wanted) return bounds.low;
         if (bounds.high < wanted) {
           best = std::max(best, bounds.high);
@@ -139,7 +155,9 @@ class CompiledBoard final : public Board {
 
   static Bounds exactly(Score score) { return {score, score}; }
 
-  size_t heaps_bytes() const { return program_.circuit.has_heap() ? shape_.most_workers * native::heap_bytes : 0; }
+  size_t heaps_bytes() const {
+    return program_.circuit.has_heap() ? shape_.most_workers * native::heap_bytes : 0;
+  }
 
   // Most states are too short to be worth a call.
   void copy(const Word* state, Word* to) const {
@@ -176,8 +194,9 @@ class CompiledBoard final : public Board {
   }
 
   size_t list_replies(Scratch& scratch, const Word* states, size_t count) const {
-    count = kernel_.expand(states, std::min(count, replies_in_a_batch), scratch.replies.as<Word>(),
-                           replies_in_a_batch, scratch.ends.data(), scratch.marks.data(), scratch.report.data());
+    count =
+        kernel_.expand(states, std::min(count, replies_in_a_batch), scratch.replies.as<Word>(),
+                       replies_in_a_batch, scratch.ends.data(), scratch.marks.data(), scratch.report.data());
     require_all_moves(scratch.report[0]);
     return count;
   }
@@ -196,31 +215,36 @@ class CompiledBoard final : public Board {
     if (aim_.kind == Aim::Kind::speed && mover(now) == aim_.winner) move.gain = -1;
     if (!tallies_.empty()) move.gain = move.score(banked(after)) - banked(now);
     Word change = turn_ ? mover(now) : 0;
-    for (size_t i = 0; i < words_; ++i) change = (std::rotl(change, 31) + (now[i] ^ after[i])) * 0x9e3779b97f4a7c15;
+    for (size_t i = 0; i < words_; ++i)
+      change = (std::rotl(change, 31) + (now[i] ^ after[i])) * 0x9e3779b97f4a7c15;
     move.name = static_cast<uint16_t>(((change ^ change >> 32) * 0xd6e8feb86659fd93 >> 32) % Move::names);
     return move;
   }
 
   Score end_score(const Word* state) const {
-    const int64_t result = aim_.kind == Aim::Kind::payoff ? kernel_.measure(state)
-                                                          : score_of(static_cast<model::Outcome>(kernel_.outcome(state)));
+    const int64_t result = aim_.kind == Aim::Kind::payoff
+                               ? kernel_.measure(state)
+                               : score_of(static_cast<model::Outcome>(kernel_.outcome(state)));
     return aim_.score(result, turn_ ? mover(state) : 0);
   }
 
   // Of a position where play goes on.
   Bounds in_play(const Word* state) const {
     if (aim_.kind == Aim::Kind::outcome) return {-1, 1};
-    if (aim_.kind == Aim::Kind::payoff) return {};
+    if (aim_.kind == Aim::Kind::payoff)
+      return Move{.passes = mover(state) == 1, .gain = -banked(state)}.bounds(payoffs_);
     return mover(state) == aim_.winner ? Bounds{-infinite, -1} : Bounds{0, infinite};
   }
 
-  // A move is likely good if it adds to the payoff, keeps the turn, or leaves few replies or items. It is then also
-  // quick to prove.
+  // A move is likely good if it adds to the payoff, keeps the turn, or leaves few replies or items. It is
+  // then also quick to prove.
   int32_t rank_of(const Move& move, const Word* now, const Word* after, uint32_t replies) const {
-    int32_t rank = move.passes ? -rank_of_a_reply * std::min<int32_t>(static_cast<int32_t>(replies), most_ranked) : 0;
+    int32_t rank =
+        move.passes ? -rank_of_a_reply * std::min<int32_t>(static_cast<int32_t>(replies), most_ranked) : 0;
     for (const native::Field& size : sizes_) rank -= rank_of_an_item * static_cast<int32_t>(size.get(after));
     if (!program_.probes.empty()) {
-      const auto points = static_cast<int32_t>(std::clamp<int64_t>(kernel_.measure(after), -most_ranked, most_ranked));
+      const auto points =
+          static_cast<int32_t>(std::clamp<int64_t>(kernel_.measure(after), -most_ranked, most_ranked));
       rank += rank_of_a_point * (mover(now) == 0 ? points : -points);
     }
     return rank;
@@ -235,6 +259,7 @@ class CompiledBoard final : public Board {
   native::Kernel kernel_;
   std::optional<native::Field> turn_;
   std::optional<native::Symmetries> symmetries_;
+  Bounds payoffs_;  // that play can come to
   std::vector<Tally> tallies_;
   std::vector<native::Field> sizes_;  // of the bags and sequences
   std::vector<Scratch> scratch_;

@@ -18,9 +18,9 @@ constexpr int longest_checked_play = 200;
 }  // namespace
 
 void disagree(const model::Instance& instance, const model::State& state, std::string_view about) {
-  throw InternalError(fmt::format("pruned search and the interpreter disagree about {}, in the state with {}, {} to move",
-                                  about, replay::state_text(instance, state),
-                                  player_name(*instance.spec, state.turn)));
+  throw InternalError(
+      fmt::format("pruned search and the interpreter disagree about {}, in the state with {}, {} to move",
+                  about, replay::state_text(instance, state), player_name(*instance.spec, state.turn)));
 }
 
 void cross_check(Board& board, model::Interpreter& interpreter, const model::State& state,
@@ -37,7 +37,8 @@ void cross_check(Board& board, model::Interpreter& interpreter, const model::Sta
         next.push_back(std::move(after));
         return true;
       });
-      std::vector<Words> expected = mapped(next, [&](const model::State& after) { return board.position_of(after); });
+      std::vector<Words> expected =
+          mapped(next, [&](const model::State& after) { return board.position_of(after); });
       sort_unique(expected);
       sort_unique(seen.next);
       if (seen.next != expected) disagree(interpreter.instance(), now, "the moves");

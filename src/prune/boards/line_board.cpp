@@ -154,7 +154,9 @@ class LineBoard final : public Board {
     return side.places & ~(side.crowded({{filled}}) | side.unsupported({{~filled}})).words[0];
   }
 
-  Score stuck(Word filled) const { return lines_.is_full_drawn && filled == spots_.all() ? 0 : spots_.stuck(); }
+  Score stuck(Word filled) const {
+    return lines_.is_full_drawn && filled == spots_.all() ? 0 : spots_.stuck();
+  }
 
   [[gnu::always_inline]] void put(Position& position, size_t player, size_t spot) const {
     position.stones[player] |= Word{1} << spot;
@@ -175,8 +177,8 @@ class LineBoard final : public Board {
     const auto weigh = [&](const Set& some) {
       const Set odd = some & lines.ones;
       const Set even = some - lines.ones;
-      return 8 * (even - lines.twos).count() + 4 * (odd - lines.twos).count() + 2 * (even & lines.twos).count() +
-             (odd & lines.twos).count();
+      return 8 * (even - lines.twos).count() + 4 * (odd - lines.twos).count() +
+             2 * (even & lines.twos).count() + (odd & lines.twos).count();
     };
     return 16 * weigh((lines.ones | lines.twos) - lines.fours) + weigh(lines.fours);
   }
@@ -215,8 +217,8 @@ class LineBoard final : public Board {
 
   // With the mover fixed, the compiler can keep a position in registers.
   template <size_t mover>
-  [[gnu::always_inline]] static Score expand_for(const LineBoard& board, const Position& position, Score wanted,
-                                                 MoveStack& stack) {
+  [[gnu::always_inline]] static Score expand_for(const LineBoard& board, const Position& position,
+                                                 Score wanted, MoveStack& stack) {
     ++stack.played;
     const Word moves = board.legal(mover, position.filled());
     if (moves == 0) return board.stuck(position.filled());
@@ -230,7 +232,8 @@ class LineBoard final : public Board {
       Position next = position;
       board.put(next, mover, spot);
       Move move{0, static_cast<uint16_t>(2 * spot + mover)};
-      const Bounds bounds = replies == 0 ? Bounds{-board.stuck(filled), -board.stuck(filled)} : board.judge(next, move);
+      const Bounds bounds =
+          replies == 0 ? Bounds{-board.stuck(filled), -board.stuck(filled)} : board.judge(next, move);
       if (bounds.low >= wanted) return bounds.low;
       if (bounds.high < wanted) {
         best = std::max(best, bounds.high);

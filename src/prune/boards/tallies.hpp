@@ -1,6 +1,6 @@
 #pragma once
 
-#include "native/lower/program.hpp"
+#include "prune/rules.hpp"
 
 namespace pagoda::prune {
 
@@ -9,9 +9,11 @@ namespace pagoda::prune {
 struct Tally {
   size_t cell = 0;
   int64_t weight = 0;  // in the payoff
+  friend auto operator<=>(const Tally&, const Tally&) = default;
 };
 
 // The payoff is the program's one probe.
-std::vector<Tally> find_tallies(const native::Program& program);
+std::vector<Tally> find_tallies(const native::Program& program, const native::Guess& guess,
+                                const native::Options& options);
 
 }  // namespace pagoda::prune

@@ -85,8 +85,8 @@ std::optional<int64_t> Cases::fold(const Node& node, const Case& within, Scope& 
   return result;
 }
 
-std::optional<int64_t> Cases::combine(const Node& node, const std::vector<int64_t>& operands, const Case& within,
-                                      Scope& scope) {
+std::optional<int64_t> Cases::combine(const Node& node, const std::vector<int64_t>& operands,
+                                      const Case& within, Scope& scope) {
   if (node.kind == Kind::load) return load(static_cast<size_t>(operands[0]), operands[1], within);
   if (node.kind == Kind::inside) return Range{node.numbers[0], node.numbers[1]}.contains(operands[0]) ? 1 : 0;
   if (node.kind == Kind::clamp) return node.range.contains(operands[0]) ? operands[0] : node.range.low;
@@ -133,7 +133,8 @@ std::optional<int64_t> Cases::value(Id id, const Case& within, Scope& scope) {
     asked_ = lacking.value_or(asked_);
     return lacking ? std::nullopt : std::optional<int64_t>(1);
   }
-  if (node.kind > Kind::gcd && node.kind != Kind::call) throw Unsupported("the rules are not all about cells");
+  if (node.kind > Kind::gcd && node.kind != Kind::call)
+    throw Unsupported("the rules are not all about cells");
   std::vector<int64_t> operands;
   for (const Id operand : node.operands) {
     const std::optional<int64_t> each = value(operand, within, scope);
@@ -235,7 +236,8 @@ std::optional<std::vector<Case>> Cases::by_structure(Id id, bool truth, const Ca
 
 std::vector<Case> Cases::where(Id id, bool truth, const Case& within, Scope& scope) {
   step();
-  if (std::optional<std::vector<Case>> found = by_structure(id, truth, within, scope)) return std::move(*found);
+  if (std::optional<std::vector<Case>> found = by_structure(id, truth, within, scope))
+    return std::move(*found);
   std::vector<Case> cases;
   for (auto& [each, result] : split(id, within, scope)) {
     if ((result != 0) == truth) cases.push_back(std::move(each));

@@ -157,7 +157,8 @@ Choice Ground::value_in(const model::State& state, size_t cell) const {
 }
 
 bool Ground::holds(const Case& tests, const model::State& state) const {
-  return std::ranges::all_of(tests, [&](const auto& test) { return (value_in(state, test.first) & test.second) != 0; });
+  return std::ranges::all_of(
+      tests, [&](const auto& test) { return (value_in(state, test.first) & test.second) != 0; });
 }
 
 }  // namespace pagoda::prune

@@ -15,7 +15,8 @@ std::set<size_t> arrays_read_by_wins(const native::Program& program) {
   }
   std::set<size_t> arrays;
   program.circuit.walk(roots, [&](native::Id id) {
-    if (program.circuit[id].kind == native::Kind::load) arrays.insert(static_cast<size_t>(program.circuit[id].value));
+    if (program.circuit[id].kind == native::Kind::load)
+      arrays.insert(static_cast<size_t>(program.circuit[id].value));
   });
   return arrays;
 }
@@ -118,7 +119,9 @@ Word Spots::stones(const model::State& state, size_t player) const {
 }
 
 std::vector<std::vector<size_t>> Spots::rearrangements() const {
-  const auto cell_of = [&](size_t spot) { return placings_[spot][placings_[spot][0] ? 0 : 1].value().stone.cell; };
+  const auto cell_of = [&](size_t spot) {
+    return placings_[spot][placings_[spot][0] ? 0 : 1].value().stone.cell;
+  };
   std::map<size_t, size_t> spots;
   for (size_t spot = 0; spot < size(); ++spot) spots[cell_of(spot)] = spot;
   std::vector<std::vector<size_t>> found;

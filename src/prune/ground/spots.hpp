@@ -5,8 +5,8 @@
 
 namespace pagoda::prune {
 
-// A game in which each move puts a stone of the mover's on an empty spot, for good, and whether it may depends
-// only on which spots are filled. A stone is a fact about a cell that the `win` rules read.
+// A game in which each move puts a stone of the mover's on an empty spot, for good, and whether it may
+// depends only on which spots are filled. A stone is a fact about a cell that the `win` rules read.
 class Spots {
  public:
   struct Stone {

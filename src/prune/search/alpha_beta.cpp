@@ -38,7 +38,8 @@ std::vector<Strand*> AlphaBeta::fill_lanes(std::list<Task>& tasks) const {
     size_t depth = 0;
     for (Task& task : tasks) {
       const std::optional<size_t> spare = task.strand.spare_depth();
-      if (!spare || (lender != nullptr && task.strand.ply() + *spare >= lender->strand.ply() + depth)) continue;
+      if (!spare || (lender != nullptr && task.strand.ply() + *spare >= lender->strand.ply() + depth))
+        continue;
       lender = &task;
       depth = *spare;
     }
@@ -52,17 +53,20 @@ std::vector<Strand*> AlphaBeta::fill_lanes(std::list<Task>& tasks) const {
 Work AlphaBeta::play_round(const std::vector<Strand*>& strands) {
   const Work price = board_->shape().price;
   // A round is short where strands are lacking, as more may soon be had.
-  const Work usual = std::clamp(worked_ / (strands.size() < lanes() ? 2000 : 100), shortest_round, longest_round);
+  const Work usual =
+      std::clamp(worked_ / (strands.size() < lanes() ? 2000 : 100), shortest_round, longest_round);
   const uint64_t moves = options_.tuning.force_threads ? 1 : 1 + static_cast<uint64_t>(usual / price);
   if (strands.size() == 1) {
     strands[0]->run(0, {table_, nullptr}, moves);
   } else {
-    while (own_tables_.size() < strands.size()) own_tables_.emplace_back(board_->shape(), own_buckets, budget_);
+    while (own_tables_.size() < strands.size())
+      own_tables_.emplace_back(board_->shape(), own_buckets, budget_);
     workers_.run(strands.size(), true, [&](size_t worker, size_t lane) {
       strands[lane]->run(worker, {table_, &own_tables_[lane]}, moves);
     });
     workers_.run(table_parts, true, [&](size_t, size_t part) {
-      for (size_t lane = 0; lane < strands.size(); ++lane) table_.absorb(own_tables_[lane], part, table_parts);
+      for (size_t lane = 0; lane < strands.size(); ++lane)
+        table_.absorb(own_tables_[lane], part, table_parts);
     });
   }
   Work work = 0;
@@ -114,7 +118,8 @@ std::optional<Score> AlphaBeta::test(const model::State& state, Score wanted, Wo
   Words root = board_->position_of(state);
   root.insert(root.begin(), key_words, 0);
   board_->write_key(root.data() + key_words, root.data());
-  const Move entry{.passes = false, .gain = board_->banked(root.data() + key_words), .hash = table_.hash(root.data())};
+  const Move entry{
+      .passes = false, .gain = board_->banked(root.data() + key_words), .hash = table_.hash(root.data())};
   std::list<Task> tasks;
   tasks.push_back({Strand(*board_, entry, root.data(), entry.wanted_next(wanted), 0, experience_)});
   const Strand& first = tasks.front().strand;

@@ -93,7 +93,8 @@ inline void Strand::take(Frame& frame, const Move& move, Score next, uint64_t ef
 inline void Strand::leave(const Tables& tables) {
   const Frame frame = frames_.back();
   frames_.pop_back();
-  const Bounds bounds = frame.best >= frame.wanted ? Bounds{frame.best, infinite} : Bounds{-infinite, frame.best};
+  const Bounds bounds =
+      frame.best >= frame.wanted ? Bounds{frame.best, infinite} : Bounds{-infinite, frame.best};
   const uint64_t effort = positions_ - frame.number;
   (tables.own != nullptr ? *tables.own : tables.shared)
       .store(&stack_.words[frame.entry.at], frame.entry.hash, bounds, effort);
@@ -161,8 +162,9 @@ std::pair<Strand::Loan, Strand> Strand::lend(size_t depth) {
   Frame& frame = frames_[depth];
   const Move move = stack_.moves[frame.next++];
   ++frame.lent;
-  return {Loan{depth, frame.number, move}, Strand(*board_, move, &stack_.words[move.at],
-                                                  move.wanted_next(frame.wanted), ply_ + depth + 1, experience_)};
+  return {Loan{depth, frame.number, move},
+          Strand(*board_, move, &stack_.words[move.at], move.wanted_next(frame.wanted), ply_ + depth + 1,
+                 experience_)};
 }
 
 bool Strand::awaits(const Loan& loan) const {

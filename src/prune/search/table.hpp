@@ -27,7 +27,9 @@ class Table {
 
   // Narrows `bounds` by what is known of the key.
   void look_up(const Word* key, Word hash, Bounds& bounds) const {
-    const Word last = words_ == 1 ? find<1>(key, hash) : words_ == 2 ? find<2>(key, hash) : find<0>(key, hash);
+    const Word last = words_ == 1   ? find<1>(key, hash)
+                      : words_ == 2 ? find<2>(key, hash)
+                                    : find<0>(key, hash);
     if (last >> (64 - Board::effort_bits) == 0) return;
     const Word data = last >> data_shift_;
     bounds.low = std::max(bounds.low, decoded(data & top_code_));
@@ -101,8 +103,8 @@ class Table {
       if (effort_of(entry) < effort_of(place)) place = entry;
     }
     for (size_t i = 0; i + 1 < words_; ++i) place[i] = key[i];
-    place[words_ - 1] =
-        (key[words_ - 1] & key_mask_) | (low | high << score_bits_ | effort << 2 * score_bits_) << data_shift_;
+    place[words_ - 1] = (key[words_ - 1] & key_mask_) |
+                        (low | high << score_bits_ | effort << 2 * score_bits_) << data_shift_;
   }
 
   size_t words_;

@@ -43,14 +43,18 @@ class Trends {
     const native::Cells& cells = ground_.program().cells;
     const native::Range addresses = circuit_.range(load.operands[1]);
     Trend trend;
-    for (auto cell = static_cast<size_t>(addresses.low); cell <= static_cast<size_t>(addresses.high); ++cell) {
-      const auto result_of = [&](Choice value) { return function(cells[cell].outer.low + std::countr_zero(value)); };
+    for (auto cell = static_cast<size_t>(addresses.low); cell <= static_cast<size_t>(addresses.high);
+         ++cell) {
+      const auto result_of = [&](Choice value) {
+        return function(cells[cell].outer.low + std::countr_zero(value));
+      };
       const Choice stone = stones_.contains(cell) ? stones_[cell] : 0;
       const Choice others = ground_.values(reached_, cell) & ~stone;
       for (Choice left = others; left != 0; left &= left - 1) {
         if (result_of(left) != result_of(others)) return erratic;
       }
-      if (stone != 0) trend = trend | Trend{result_of(stone) > result_of(others), result_of(stone) < result_of(others)};
+      if (stone != 0)
+        trend = trend | Trend{result_of(stone) > result_of(others), result_of(stone) < result_of(others)};
     }
     return trend;
   }
@@ -58,7 +62,8 @@ class Trends {
   Trend of_test(const Node& node) {
     const native::Range bounds = {node.numbers[0], node.numbers[1]};
     const Node& tested = circuit_[node.operands[0]];
-    if (tested.kind == Kind::load) return of_load(tested, [&](int64_t value) { return bounds.contains(value) ? 1 : 0; });
+    if (tested.kind == Kind::load)
+      return of_load(tested, [&](int64_t value) { return bounds.contains(value) ? 1 : 0; });
     const Trend trend = of(node.operands[0]);
     if (bounds.high >= tested.range.high) return trend;
     return bounds.low <= tested.range.low ? -trend : trend | -trend;
@@ -68,7 +73,8 @@ class Trends {
   static bool follows(const Node& node, size_t operand) {
     if (node.kind == Kind::fold) {
       const auto reduction = static_cast<Reduction>(node.numbers[0]);
-      return operand == 2 && is_in(reduction, std::array{Reduction::any, Reduction::sum, Reduction::minimum, Reduction::maximum});
+      return operand == 2 && is_in(reduction, std::array{Reduction::any, Reduction::sum, Reduction::minimum,
+                                                         Reduction::maximum});
     }
     if (node.kind == Kind::path) return operand == 0;
     if (node.kind == Kind::choose) return operand > 0;

@@ -11,12 +11,13 @@ namespace {
 constexpr size_t zones_in_a_bucket = 8;
 constexpr size_t first_zone_buckets = 1024;
 constexpr int checked_boards = 8;
-const int playouts = getenv("Z1") ? atoi(getenv("Z1")) : 2;  // for each empty spot
+constexpr int playouts = 2;  // for each empty spot
 constexpr Work work_for_a_trial = 0.1;
 
 }  // namespace
 
-Zones::Zones(Rules& rules, const Spots& spots, size_t claimant, native::Budget& budget, const Deadline& deadline)
+Zones::Zones(Rules& rules, const Spots& spots, size_t claimant, native::Budget& budget,
+             const Deadline& deadline)
     : rules_(rules), spots_(spots), claimant_(claimant), budget_(budget) {
   const native::Program& program = rules.program;
   const std::vector<model::EndRule>& ends = rules.spec().end_rules;
@@ -34,7 +35,8 @@ Zones::Zones(Rules& rules, const Spots& spots, size_t claimant, native::Budget& 
   const auto give = [&](Words& state, size_t spot, size_t player) {
     const Spots::Stone own = spots.placing(spot, player).value().stone;
     const Spots::Stone other = spots.placing(spot, 1 - player).value().stone;
-    for (const auto& [cell, values] : {Spots::Stone{other.cell, spots.ground().values(reached, other.cell) & ~other.value}, own})
+    for (const auto& [cell, values] :
+         {Spots::Stone{other.cell, spots.ground().values(reached, other.cell) & ~other.value}, own})
       rules.packing[cell].set(state.data(), program.cells[cell].outer.low + std::countr_zero(values));
   };
   for (size_t spot = 0; spot < spots.size(); ++spot) give(all_second_, spot, 1);
@@ -67,8 +69,9 @@ void Zones::fill(Word first) {
   }
 }
 
-// Who comes out on top of a full board, given the marks of the rules that hold there; a draw counts against the
-// claimant. As the rules grow with the stones, the loser's rules then hold nowhere on the way to that board.
+// Who comes out on top of a full board, given the marks of the rules that hold there; a draw counts against
+// the claimant. As the rules grow with the stones, the loser's rules then hold nowhere on the way to that
+// board.
 size_t Zones::winner_by(uint64_t marks) const {
   const bool claimant_wins = (marks & win_marks_[claimant_]) != 0;
   const bool other_wins = (marks & win_marks_[1 - claimant_]) != 0;
@@ -131,9 +134,11 @@ Zones::Win Zones::try_moves(size_t mover, const Stones& stones) {
   }
   const auto sides = static_cast<uint32_t>(1 + other + 2 * other);
   for (const Entry& entry : bucket(other, other, stones[other])) {
-    if (entry.sides == sides && entry.stones == stones[other] && (entry.zone & stones[mover]) == 0) must_meet(entry.zone);
+    if (entry.sides == sides && entry.stones == stones[other] && (entry.zone & stones[mover]) == 0)
+      must_meet(entry.zone);
   }
-  const std::array<int, 64> merit = std::popcount(replies) > 1 ? merits(mover, stones, empty) : std::array<int, 64>{};
+  const std::array<int, 64> merit =
+      std::popcount(replies) > 1 ? merits(mover, stones, empty) : std::array<int, 64>{};
   while (replies != 0) {
     auto best = static_cast<size_t>(std::countr_zero(replies));
     for (Word left = replies; left != 0; left &= left - 1) {
@@ -154,7 +159,8 @@ Zones::Win Zones::solve(size_t mover, const Stones& stones) {
   const auto sides_of = [&](size_t winner) { return static_cast<uint32_t>(1 + winner + 2 * mover); };
   for (const size_t winner : {mover, 1 - mover}) {
     for (const Entry& entry : bucket(winner, mover, stones[winner])) {
-      if (entry.sides == sides_of(winner) && entry.stones == stones[winner] && (entry.zone & stones[1 - winner]) == 0)
+      if (entry.sides == sides_of(winner) && entry.stones == stones[winner] &&
+          (entry.zone & stones[1 - winner]) == 0)
         return {winner, entry.zone};
     }
   }
@@ -163,7 +169,8 @@ Zones::Win Zones::solve(size_t mover, const Stones& stones) {
   const uint64_t first = positions_++;
   grow();
   const Win win = try_moves(mover, stones);
-  remember({stones[win.winner], win.zone, sides_of(win.winner), static_cast<uint32_t>(std::bit_width(positions_ - first))});
+  remember({stones[win.winner], win.zone, sides_of(win.winner),
+            static_cast<uint32_t>(std::bit_width(positions_ - first))});
   return win;
 }
 
@@ -174,7 +181,8 @@ std::span<Zones::Entry> Zones::bucket(size_t winner, size_t mover, Word own) con
 }
 
 void Zones::remember(const Entry& entry) {
-  *std::ranges::min_element(bucket((entry.sides - 1) % 2, (entry.sides - 1) / 2, entry.stones), {}, &Entry::effort) = entry;
+  *std::ranges::min_element(bucket((entry.sides - 1) % 2, (entry.sides - 1) / 2, entry.stones), {},
+                            &Entry::effort) = entry;
 }
 
 void Zones::grow() {

@@ -31,7 +31,8 @@ double forecast_states(const std::vector<uint64_t>& by_depth) {
 
 class PositionSolver {
  public:
-  PositionSolver(InstanceSearch& search, const std::vector<model::State>& positions, const native::Options& options)
+  PositionSolver(InstanceSearch& search, const std::vector<model::State>& positions,
+                 const native::Options& options)
       : has_payoff_(search.spec().payoff != nullptr),
         game_(search.interpreter().shared_instance(), positions, options, search.deadline()) {}
 
@@ -42,13 +43,15 @@ class PositionSolver {
     if (!appraise(position, most)) return std::nullopt;
     evidence::SolvedStart start{{{}, 0, 0, 0, {position}}, {}, true};
     const std::vector<evidence::Step> moves = game_.moves_from(state);
-    for (const evidence::Step& move : moves) start.moves.push_back({*move.action, {move.state, {}, {}, {}, {}}, {}});
+    for (const evidence::Step& move : moves)
+      start.moves.push_back({*move.action, {move.state, {}, {}, {}, {}}, {}});
     if (moves.empty()) return start;
     const auto move_for = [&](const PrunedGame::Goal& goal) -> evidence::SolvedMove& {
       const model::Action action = *game_.good_move(goal, state.turn, state, moves).action;
       return *std::ranges::find(start.moves, action, &evidence::SolvedMove::action);
     };
-    if (position.value) move_for({state.turn, {}, position.value->number().small()}).after.value = position.value;
+    if (position.value)
+      move_for({state.turn, {}, position.value->number().small()}).after.value = position.value;
     const auto settle = [&](evidence::SolvedMove& move) {
       move.after.outcome = across({.passes_turn = move.after.state.turn != state.turn}, *position.outcome);
     };
@@ -78,7 +81,8 @@ class PositionSolver {
   bool appraise(evidence::SolvedPosition& position, Work most) {
     if (!position.outcome) position.outcome = game_.solver().outcome(position.state, most);
     if (has_payoff_ && !position.value && position.outcome) {
-      if (const std::optional<int64_t> value = game_.solver().value(position.state, most)) position.value = *value;
+      if (const std::optional<int64_t> value = game_.solver().value(position.state, most))
+        position.value = *value;
     }
     return position.outcome && (!has_payoff_ || position.value);
   }
@@ -91,7 +95,8 @@ void list_good_moves(evidence::SolvedStart& start) {
   evidence::SolvedPosition& position = start.solution.positions.front();
   for (evidence::SolvedMove& move : start.moves) {
     if (move.after.outcome)
-      move.outcome = across({.passes_turn = move.after.state.turn != position.state.turn}, *move.after.outcome);
+      move.outcome =
+          across({.passes_turn = move.after.state.turn != position.state.turn}, *move.after.outcome);
     if (move.outcome == Outcome::win) position.winning_moves.push_back(move.action);
     if (position.value && move.after.value == position.value) position.best_moves.push_back(move.action);
   }
@@ -142,9 +147,9 @@ void PrunedPositions::describe(evidence::Exploration& exploration) const {
 }
 
 std::optional<Labelled> label_or_prune(InstanceSearch& search, native::Request request,
-                                             const native::Options& options,
-                                             const std::function<std::vector<model::State>()>& positions,
-                                             std::optional<PrunedPositions>& pruned) {
+                                       const native::Options& options,
+                                       const std::function<std::vector<model::State>()>& positions,
+                                       std::optional<PrunedPositions>& pruned) {
   double forecast = 0;
   if (!search.options().labels_all && options.tuning.pruning && options.symmetry != Symmetry::classes) {
     request.gives_up = [&](const std::vector<uint64_t>& by_depth) {
@@ -157,7 +162,9 @@ std::optional<Labelled> label_or_prune(InstanceSearch& search, native::Request r
     if (labelled.survey.end == native::Survey::End::exhausted) labelled.solved.emplace(std::move(solved));
     return labelled;
   };
-  const auto prunes = [&](Work most) { return (pruned = by_pruning(search, positions(), options, most)).has_value(); };
+  const auto prunes = [&](Work most) {
+    return (pruned = by_pruning(search, positions(), options, most)).has_value();
+  };
   std::optional<Labelled> labelled = label();
   if (!std::exchange(request.gives_up, nullptr)) return labelled;
   if (forecast > kMostLabelledStates) {

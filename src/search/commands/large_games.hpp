@@ -18,9 +18,10 @@ struct Labelled {
   std::optional<native::Solved> solved = {};  // if the survey came to its end
 };
 
-// Labels the game, unless its graph looks too large and pruned search solves the positions with less work than
-// labelling would take, or memory runs out. Then it gives none, and sets `pruned`.
-std::optional<Labelled> label_or_prune(InstanceSearch& search, native::Request request, const native::Options& options,
+// Labels the game, unless its graph looks too large and pruned search solves the positions with less work
+// than labelling would take, or memory runs out. Then it gives none, and sets `pruned`.
+std::optional<Labelled> label_or_prune(InstanceSearch& search, native::Request request,
+                                       const native::Options& options,
                                        const std::function<std::vector<model::State>()>& positions,
                                        std::optional<PrunedPositions>& pruned);
 

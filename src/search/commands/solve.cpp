@@ -98,10 +98,12 @@ std::optional<Covered> solve_compiled(InstanceSearch& search, size_t most_positi
   const native::Request request = search.compiled_request({});
   if (request.depth) return std::nullopt;
   const auto starts = [&] { return listed_starts(search, std::min(kStartsListed, most_positions)); };
-  std::optional<Labelled> labelled = label_or_prune(search, request, search.compiled_options(true), starts, pruned);
+  std::optional<Labelled> labelled =
+      label_or_prune(search, request, search.compiled_options(true), starts, pruned);
   if (!labelled) {
     result = {};
-    for (const evidence::SolvedStart& start : pruned->solved) append(result.positions, start.solution.positions);
+    for (const evidence::SolvedStart& start : pruned->solved)
+      append(result.positions, start.solution.positions);
     return Covered();
   }
   const Covered covered = search.covered(labelled->survey);
@@ -135,8 +137,9 @@ std::vector<Solution> solve(const model::SpecPtr& spec, const model::Settings& s
     std::optional<PrunedPositions> pruned;
     const auto attempt = [&](InstanceSearch& search) {
       std::optional<Covered> covered;
-      search.run([&] { covered = solve_interpreted(search, most_positions, solution); },
-                 [&] { return (covered = solve_compiled(search, most_positions, solution, pruned)).has_value(); });
+      search.run(
+          [&] { covered = solve_interpreted(search, most_positions, solution); },
+          [&] { return (covered = solve_compiled(search, most_positions, solution, pruned)).has_value(); });
       return covered.value();
     };
     evidence::Exploration exploration = explorer.take(instance, {kFirstSolvedStates}, attempt);

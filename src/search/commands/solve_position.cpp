@@ -77,7 +77,8 @@ std::optional<Settling::Attempt> position_compiled(InstanceSearch& search, const
   if (request.depth || search.stage().states == Settling::kFirstStates) return std::nullopt;
   std::optional<Labelled> labelled = label_or_prune(
       search, request, search.compiled_options(), [&] { return std::vector{position}; }, pruned);
-  if (!labelled) return Settling::Attempt{{}, Settling::Told::everything, [&] { result = pruned->solved.front(); }};
+  if (!labelled)
+    return Settling::Attempt{{}, Settling::Told::everything, [&] { result = pruned->solved.front(); }};
   const Covered covered = search.covered(labelled->survey);
   if (covered.stop != Stop::exhausted || covered.fault) return Settling::Attempt{covered};
   native::Solved& solved = labelled->solved.value();

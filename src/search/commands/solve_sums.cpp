@@ -12,10 +12,10 @@ constexpr size_t kStartsSummed = 20;
 constexpr Work kValuingAWholeBoard = 2e6;
 constexpr Work kListingSequences = 1e6;
 constexpr Work kGraphAfterSums = 3e6;
-constexpr double kShareOfSums = 0.7;  // of the time
+constexpr Work kSumming = 16e6;
 
 bool may_sum(const model::Spec& spec, const Options& options) {
-  return sums::is_normal_play(spec) && options.forced_code.value_or(native::Tuning::from_environment()).sums;
+  return sums::is_normal_play(spec) && options.for_native().tuning.sums;
 }
 
 // False if sums do not apply, or pass a limit. The search of the graph reports any fault.
@@ -69,7 +69,7 @@ bool stand_in(evidence::Solution& solution, const Sums& sums) {
 std::vector<Sums> solve_sums(const model::SpecPtr& spec, const model::Settings& settings,
                              const Options& options, const Deadline& deadline) {
   if (!may_sum(*spec, options)) return {};
-  const Deadline limit = deadline.within(kShareOfSums * deadline.seconds_left());
+  const Deadline limit = deadline.limited_to(kSumming);
   const Deadline spare = limit.limited_to(kValuingAWholeBoard);
   Instances instances;
   if (!comes_off(limit, [&] { instances = instances_of(spec, {settings}); }) || instances.too_many) return {};
@@ -92,12 +92,12 @@ std::vector<Sums> solve_sums(const model::SpecPtr& spec, const model::Settings& 
 Sums solve_sum(const model::InstancePtr& instance, const model::State& position, const Options& options,
                const Deadline& deadline) {
   if (!may_sum(*instance->spec, options)) return {instance->parameters};
-  const Deadline limit = deadline.within(kShareOfSums * deadline.seconds_left());
+  const Deadline limit = deadline.limited_to(kSumming);
   return sums_at(instance, {position}, options, limit, limit.limited_to(kValuingAWholeBoard));
 }
 
-Deadline deadline_for_graph(const std::vector<Sums>& sums, const Deadline& deadline) {
-  return !sums.empty() && std::ranges::all_of(sums, &Sums::has_all_starts)
+Deadline deadline_for_graph(const std::vector<Sums>& sums, const Options& options, const Deadline& deadline) {
+  return !options.labels_all && !sums.empty() && std::ranges::all_of(sums, &Sums::has_all_starts)
              ? deadline.limited_to(kGraphAfterSums)
              : deadline;
 }

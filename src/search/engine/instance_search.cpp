@@ -135,7 +135,7 @@ Covered InstanceSearch::covered(const native::Survey& survey) {
 
 void InstanceSearch::note_rate(const evidence::SearchRate& rate) {
   if (rate.engine.empty()) return;
-  context_.compiled.engine = rate.engine;
+  if (std::exchange(context_.compiled.engine, rate.engine) != rate.engine) context_.compiled = {rate.engine};
   context_.compiled.states += rate.states;
   context_.compiled.seconds += rate.seconds;
 }
@@ -167,9 +167,7 @@ native::Request InstanceSearch::compiled_request(const Product& product, uint64_
 }
 
 native::Options InstanceSearch::compiled_options(bool counts_shown) const {
-  native::Options compiled{options().threads, options().memory_bytes, options().symmetry,
-                           options().forced_code.value_or(native::Tuning::from_environment()),
-                           options().progress};
+  native::Options compiled = options().for_native();
   compiled.memory_bytes -= std::min(compiled.memory_bytes, context_.tables.bytes());
   if (compiled.symmetry == Symmetry::classes && !counts_shown) compiled.symmetry = Symmetry::automatic;
   return compiled;

@@ -11,7 +11,6 @@
 namespace pagoda::search {
 namespace {
 
-
 // Goes on by moves that keep the value, to an end of the game. Where only endless play keeps it, the play
 // stays at its start.
 void play_out(InstanceSearch& search, const BoundsOf& bounds_of, const model::Number& value,

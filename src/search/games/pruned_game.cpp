@@ -66,14 +66,16 @@ void PrunedGame::play_out(Goal goal, size_t side, evidence::Trace& trace, size_t
     const std::vector<evidence::Step> moves = moves_from(state);
     const std::optional<Goal> next_goal = goal_after(goal, state);
     if (moves.empty() || !next_goal || !seen.insert(state).second) return;
-    native::append_step(trace, state.turn == side ? good_move(goal, side, state, moves) : moves[moves.size() / 2],
+    native::append_step(trace,
+                        state.turn == side ? good_move(goal, side, state, moves) : moves[moves.size() / 2],
                         memory_bytes);
     goal = *next_goal;
   }
 }
 
-std::optional<evidence::Counterplay> PrunedGame::strategy(const Goal& goal, size_t side, const model::State& state,
-                                                          size_t most_replies, Work most_work) {
+std::optional<evidence::Counterplay> PrunedGame::strategy(const Goal& goal, size_t side,
+                                                          const model::State& state, size_t most_replies,
+                                                          Work most_work) {
   const Work last = spent() + most_work;
   evidence::Counterplay strategy{side, {}};
   struct Visit {
@@ -83,25 +85,26 @@ std::optional<evidence::Counterplay> PrunedGame::strategy(const Goal& goal, size
   std::map<model::State, Visit> visits;
   // A strategy has one reply to each position. So it is given up where a position comes again with a harder
   // goal, and where play that is to end goes round in a circle.
-  const std::function<bool(const Goal&, const model::State&, size_t)> add = [&](const Goal& left, const model::State& now,
-                                                                                size_t ply) {
-    const auto [visit, is_new] = visits.emplace(now, Visit{left.within});
-    if (!is_new && side != goal.player) return left.within <= visit->second.within;
-    if (!is_new) return !visit->second.is_on_path && left.within >= visit->second.within;
-    if (spent() > last || ply > kLongestPlayedOut) return false;
-    if (const std::optional<Goal> next_goal = goal_after(left, now)) {
-      std::vector<evidence::Step> moves = moves_from(now);
-      if (now.turn == side && !moves.empty()) {
-        if (strategy.replies.size() == most_replies) return false;
-        moves = {good_move(left, side, now, moves)};
-        strategy.replies.push_back({moves.front().action, now});
-      }
-      if (!std::ranges::all_of(moves, [&](const evidence::Step& move) { return add(*next_goal, move.state, ply + 1); }))
-        return false;
-    }
-    visit->second.is_on_path = false;
-    return true;
-  };
+  const std::function<bool(const Goal&, const model::State&, size_t)> add =
+      [&](const Goal& left, const model::State& now, size_t ply) {
+        const auto [visit, is_new] = visits.emplace(now, Visit{left.within});
+        if (!is_new && side != goal.player) return left.within <= visit->second.within;
+        if (!is_new) return !visit->second.is_on_path && left.within >= visit->second.within;
+        if (spent() > last || ply > kLongestPlayedOut) return false;
+        if (const std::optional<Goal> next_goal = goal_after(left, now)) {
+          std::vector<evidence::Step> moves = moves_from(now);
+          if (now.turn == side && !moves.empty()) {
+            if (strategy.replies.size() == most_replies) return false;
+            moves = {good_move(left, side, now, moves)};
+            strategy.replies.push_back({moves.front().action, now});
+          }
+          if (!std::ranges::all_of(
+                  moves, [&](const evidence::Step& move) { return add(*next_goal, move.state, ply + 1); }))
+            return false;
+        }
+        visit->second.is_on_path = false;
+        return true;
+      };
   return add(goal, state, 0) ? std::optional(strategy) : std::nullopt;
 }
 

@@ -10,8 +10,8 @@ class PrunedGame {
   using Goal = prune::Solver::Goal;
 
   // Windows play no part. Every state that it is given must be one that play can reach from `starts`.
-  PrunedGame(const model::InstancePtr& instance, std::vector<model::State> starts, const native::Options& options,
-             const Deadline& deadline);
+  PrunedGame(const model::InstancePtr& instance, std::vector<model::State> starts,
+             const native::Options& options, const Deadline& deadline);
 
   prune::Solver& solver() { return solver_; }
   // All of them. Throws Unsupported if they are infinitely many, or one faults.
@@ -23,7 +23,8 @@ class PrunedGame {
   // Of the moves that keep it so, one that is quick to show.
   evidence::Step good_move(const Goal& goal, size_t side, const model::State& state,
                            const std::vector<evidence::Step>& moves);
-  // Goes on from the end of the play, until the game ends, the goal's moves run out or a position comes again.
+  // Goes on from the end of the play, until the game ends, the goal's moves run out or a position comes
+  // again.
   void play_out(Goal goal, size_t side, evidence::Trace& trace, size_t memory_bytes);
   // None if it takes too many replies, or too much work.
   std::optional<evidence::Counterplay> strategy(const Goal& goal, size_t side, const model::State& state,

@@ -21,7 +21,8 @@ constexpr double kMostDigitsOfPlays = 34;
 class PrunedStarts final : public KnownGame {
  public:
   PrunedStarts(InstanceSearch& search, const std::vector<model::State>& starts)
-      : search_(search), game_(search.interpreter().shared_instance(), starts, search.compiled_options(), search.deadline()) {}
+      : search_(search),
+        game_(search.interpreter().shared_instance(), starts, search.compiled_options(), search.deadline()) {}
   PrunedStarts(const PrunedStarts&) = delete;
   PrunedStarts& operator=(const PrunedStarts&) = delete;
   ~PrunedStarts() override {
@@ -60,7 +61,8 @@ class PrunedStarts final : public KnownGame {
     return {part.player, part.within ? as_count(*part.within) : std::nullopt};
   }
 
-  std::optional<evidence::Counterplay> small_strategy(const WinClaim& part, size_t side, const model::State& start) {
+  std::optional<evidence::Counterplay> small_strategy(const WinClaim& part, size_t side,
+                                                      const model::State& start) {
     if (solver().rate().states > kPositionsForAStrategy) return std::nullopt;
     return game_.strategy(goal_of(part), side, start, kMostReplies, kSpellingOut);
   }
@@ -73,7 +75,8 @@ class PrunedStarts final : public KnownGame {
 }  // namespace
 
 bool suits_pruning(const model::Spec& /*spec*/, const model::Claim& claim) {
-  return !claim.strategy && is_in(claim.form, std::array{Form::wins, Form::never_loses, Form::drawn, Form::value});
+  return !claim.strategy &&
+         is_in(claim.form, std::array{Form::wins, Form::never_loses, Form::drawn, Form::value});
 }
 
 // The product of the numbers of moves along a random play estimates how many plays there are.
@@ -84,7 +87,8 @@ bool is_worth_pruning(const evidence::Question& question) try {
   if (instances.list.empty()) return false;
   model::Interpreter interpreter(instances.list.back());
   std::optional<model::State> next;
-  interpreter.for_each_start([&](const model::State& start) { return !(next = start); }, {}, question.claim.from);
+  interpreter.for_each_start([&](const model::State& start) { return !(next = start); }, {},
+                             question.claim.from);
   std::minstd_rand random;
   double digits = 0;
   while (next && digits <= kMostDigitsOfPlays) {
@@ -123,7 +127,8 @@ InstanceResult decide_by_pruning(ClaimCheck& check) {
     return judge_values(check, bounds_of, covered);
   }
   InstanceResult result = judge_starts(check, game, covered);
-  if (result.kind == InstanceResult::Kind::holds && states.size() == 1 && claim.form != Form::drawn && !claim.exactly_when)
+  if (result.kind == InstanceResult::Kind::holds && states.size() == 1 && claim.form != Form::drawn &&
+      !claim.exactly_when)
     game.add_strategy(claims_at(check, states.front()).front(), result);
   return result;
 }

@@ -20,11 +20,6 @@ route::Problem problem_of(ClaimCheck& check) {
           claim.form == Form::cheapest};
 }
 
-native::Options route_options(const Options& options) {
-  return {options.threads, options.memory_bytes, Symmetry::off,
-          options.forced_code.value_or(native::Tuning::from_environment()), options.progress};
-}
-
 InstanceResult borne_out_by(evidence::Trace play) {
   return {.kind = InstanceResult::Kind::holds, .covered = {}, .trace = std::move(play)};
 }
@@ -88,7 +83,7 @@ InstanceResult decide_by_move_invariants(ClaimCheck& check) {
 
 std::optional<route::Route> shortest_play(const model::InstancePtr& instance, const model::ExprPtr& goal,
                                           bool with_costs, const Options& options, const Deadline& deadline) {
-  const native::Options tuned = route_options(options);
+  const native::Options tuned = options.for_native();
   if (options.interpret || !tuned.tuning.estimates) return std::nullopt;
   const native::Game game{.instance = instance, .track_turn = model::reads_of(*instance->spec, goal).turn};
   try {
@@ -102,7 +97,7 @@ std::optional<route::Route> shortest_play(const model::InstancePtr& instance, co
 }
 
 bool is_vast(const model::InstancePtr& instance, const Options& options, const Deadline& deadline) try {
-  return route::survey_rules({instance}, route_options(options), deadline) > kVastStates;
+  return route::survey_rules({instance}, options.for_native(), deadline) > kVastStates;
 } catch (const Unsupported&) {
   return false;
 }

@@ -5,8 +5,8 @@
 #include "search/claims/claim_check.hpp"
 #include "search/shortcuts/pruned.hpp"
 #include "search/shortcuts/ranges.hpp"
-#include "search/shortcuts/sums.hpp"
 #include "search/shortcuts/routes.hpp"
+#include "search/shortcuts/sums.hpp"
 
 namespace pagoda::search {
 
@@ -30,8 +30,7 @@ const Shortcut* shortcut_named(std::string_view name) {
 }
 
 bool may_take(const Shortcut& shortcut, const evidence::Question& question, const Options& options) {
-  return !options.interpret &&
-         options.forced_code.value_or(native::Tuning::from_environment()).*shortcut.is_on &&
+  return !options.interpret && options.for_native().tuning.*shortcut.is_on &&
          shortcut.suits(*question.spec, question.claim);
 }
 
