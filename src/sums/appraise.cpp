@@ -97,7 +97,10 @@ std::vector<evidence::GrundySequence> sequences_of(Sum& sum) {
       if (auto sequence = sequence_of(heap_at(sum.instance(), summand.group, row), sum.budget()))
         own.push_back(*sequence);
     }
-    const auto is_alike = [&](const evidence::GrundySequence& one) { return one.values == own[0].values; };
+    const auto is_alike = [&](const evidence::GrundySequence& one) {
+      return std::tie(one.first, one.values, one.period, one.period_from) ==
+             std::tie(own[0].first, own[0].values, own[0].period, own[0].period_from);
+    };
     if (own.size() > 1 && own.size() == count_of_heaps(*sum.instance(), summand.group) &&
         std::ranges::all_of(own, is_alike)) {
       own.resize(1);

@@ -27,6 +27,9 @@ class PartWalk {
 
   // The first that the formula gets wrong. Each value is worked out from all options, so there is no cycle.
   std::optional<size_t> misfit(const Formula& formula, model::Interpreter& interpreter) {
+    // A board with no live move has no part, but its cells may count in the formula.
+    if (met_.empty() && summand_.group.kind != Group::Kind::items && !formula.terms_of(index_).empty())
+      throw Unsupported("the claim cannot be read part by part");
     for (size_t next = 0; next < met_.size(); ++next) {
       const Key key = met_[next].key;
       const std::optional<Showcase> shown = summand_.family->showcase(key);

@@ -11,6 +11,8 @@ using Exprs = std::vector<ExprPtr>;
 constexpr std::array<int64_t, 5> kProbedSizes = {8, 32, 128, 512, 2048};
 constexpr Work kRecognising = 1e6;
 constexpr Work kWrittenNode = 0.3;
+constexpr size_t kMostWrittenNodes = 50'000;
+constexpr size_t kMostWrittenStatements = 500;
 const model::Type kInt = {model::Type::Kind::integer};
 
 [[noreturn]] void cannot_write() { throw Unsupported("the moves cannot be written as a formula"); }
@@ -79,6 +81,15 @@ class MoveWriter {
   // The same value, in terms of the size and the move's arguments alone.
   ExprPtr at(const ExprPtr& expr, const Point& point) const {
     if (!expr) return nullptr;
+    const size_t before = written_;
+    const ExprPtr result = rewritten(expr, point);
+    // A part that is used again is shared, but the interpreter reads it each time.
+    written_ = before + sizes_.emplace(result, written_ + 1 - before).first->second;
+    if (written_ > kMostWrittenNodes) cannot_write();
+    return result;
+  }
+
+  ExprPtr rewritten(const ExprPtr& expr, const Point& point) const {
     spend(kWrittenNode);
     if (expr->op == Op::local && point.locals.contains(expr->index)) return point.locals.at(expr->index);
     if (expr->op == Op::variable && is_item_) cannot_write();
@@ -163,6 +174,7 @@ class MoveWriter {
 
   ExprPtr run(std::span<const Statement> block, Point point, const Then& then) const {
     if (block.empty()) return then(point);
+    if (++statements_ > kMostWrittenStatements) cannot_write();  // each is a level of recursion
     const Statement& statement = block.front();
     const Then rest = [&](const Point& next) { return run(block.subspan(1), next, then); };
     switch (statement.kind) {
@@ -213,6 +225,9 @@ class MoveWriter {
   bool is_item_;
   ExprPtr size_;
   Wanted wanted_;
+  mutable std::map<ExprPtr, size_t> sizes_;  // as trees
+  mutable size_t written_ = 0;
+  mutable size_t statements_ = 0;
   mutable size_t next_slot_ = spec_.slot_count + 2;
 };
 
@@ -274,7 +289,11 @@ bool is_heap(const model::Spec& spec, const Group& group) {
   if (group.variables.size() != 1 || group.kind == Group::Kind::counts) return false;
   const model::Variable& variable = spec.variables[group.variables[0]];
   const model::Type& type = variable.domain->type;
+  // A heap's values are worked out from 0 or 1 up, so its domain must have no gap, and no higher floor.
+  const Domain& sizes = variable.domain->element ? *variable.domain->element : *variable.domain;
+  const bool has_floor = sizes.low && (sizes.low->op != Op::literal || sizes.low->value > model::Value(1));
   return (group.kind == Group::Kind::items ? *type.element : type) == kInt &&
+         sizes.kind != Domain::Kind::set && !has_floor &&
          variable.indices.size() == (group.kind == Group::Kind::rows ? 1 : 0);
 }
 

@@ -67,6 +67,11 @@ class SizeJudge {
     const auto is_a_heap = [&](const Summand& summand) { return is_heap(spec_, summand.group); };
     if (can_fault(spec_, claim_.restriction) || can_fault(spec_, claim_.from)) return false;
     if (!formula || !std::ranges::all_of(sum_.summands(), is_a_heap)) return false;
+    // The formula is read in one instance, so it must be the same in all.
+    for (const size_t parameter :
+         reads_of(spec_, claim_.exactly_when ? claim_.exactly_when : claim_.subject).parameters) {
+      if (varying_.contains({Unknown::Kind::parameter, parameter})) return false;
+    }
     return std::ranges::all_of(heaps_, [&](Kept& heap) { return fits(*formula, heap); });
   } catch (const OutOfTime&) {
     throw;
@@ -87,9 +92,6 @@ class SizeJudge {
     Rhythm all(interpreter_, {}, cell);
     all.add_period(period.start, period.length);
     for (const model::ExprPtr& term : formula.terms_of(kept.summand)) {
-      for (const size_t parameter : reads_of(spec_, term).parameters) {
-        if (varying_.contains({Unknown::Kind::parameter, parameter})) return false;
-      }
       const bool is_fold = heap.is_item || heap.row;
       Rhythm rhythm(interpreter_, {cell},
                     heap.is_item ? Unknown{Unknown::Kind::local, term->binders[0].slot} : cell);

@@ -4,9 +4,9 @@
 
 #include "model/describe.hpp"
 #include "search/positions.hpp"
+#include "search/scope/unwindowed.hpp"
 #include "search/scope/windows.hpp"
 #include "search/shortcuts/routes.hpp"
-#include "search/whole_scope.hpp"
 #include "support/tuning.hpp"
 
 namespace pagoda::search {
@@ -52,10 +52,6 @@ ExprPtr starting_value(const model::Variable& variable, StartingCells cells, siz
   if (cut == cells.begin()) cut = std::ranges::upper_bound(cells, middle, {}, subscript);
   return choose(Op::less, subscript(*cut), starting_value(variable, {cells.begin(), cut}, axis),
                 starting_value(variable, {cut, cells.end()}, axis));
-}
-
-model::InstancePtr unwindowed(const model::InstancePtr& instance) {
-  return model::instantiate(without_windows(instance->spec), instance->parameters);
 }
 
 evidence::Finding fault_at(InstanceSearch& search, const evidence::Trace& play) {

@@ -1,6 +1,6 @@
 #include "search/scope/instances.hpp"
+#include "search/scope/unwindowed.hpp"
 #include "search/sums.hpp"
-#include "search/whole_scope.hpp"
 #include "sums/appraise.hpp"
 
 namespace pagoda::search {
@@ -37,10 +37,7 @@ Sums sums_at(const model::InstancePtr& instance, const std::vector<model::State>
              const Options& options, const Deadline& deadline, const Deadline& spare) {
   Sums result{instance->parameters};
   std::optional<sums::Sum> sum;
-  const auto set_up = [&] {
-    sum.emplace(model::instantiate(without_windows(instance->spec), instance->parameters),
-                options.memory_bytes);
-  };
+  const auto set_up = [&] { sum.emplace(unwindowed(instance), options.memory_bytes); };
   if (positions.empty() || !comes_off(deadline, set_up)) return result;
   comes_off(deadline.limited_to(kListingSequences), [&] { result.sequences = sums::sequences_of(*sum); });
   const bool is_promising = comes_off(deadline, [&] { sum->insist_on_parts(positions[0]); });

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "native/store/memory.hpp"
-#include "search/whole_scope.hpp"
+#include "search/scope/unwindowed.hpp"
 #include "support/errors.hpp"
 
 namespace pagoda::search {
@@ -18,11 +18,6 @@ constexpr size_t kLongestPlayedOut = 400;
 std::optional<Goal> goal_after(Goal goal, const model::State& state) {
   if (!goal.within || state.turn != goal.player) return goal;
   return (*goal.within)-- == 0 ? std::nullopt : std::optional(goal);
-}
-
-model::InstancePtr unwindowed(const model::InstancePtr& instance) {
-  const model::SpecPtr bare = without_windows(instance->spec);
-  return bare == instance->spec ? instance : model::instantiate(bare, instance->parameters);
 }
 
 }  // namespace
