@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Time pagoda beside Spin, Rumur, hand-tuned C++ and its interpreter, and print Markdown tables.
 
-Every time is wall time and includes compiling the model. Every count is checked.
-Exits with 1 if a tool is missing, fails or reports a wrong count.
+Every time is wall time and includes compiling the model. Every count and every answer is checked.
+Exits with 1 if a tool is missing, fails or reports a wrong result.
 """
 import argparse
 import json
@@ -10,18 +10,14 @@ import os
 import re
 import shutil
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-OPTIMISE = ["-O3", "-march=native"]
-TIME_LIMIT = 400.0
-TIMED_OUT = 124
+from claims import CLAIMS, ClaimBenchmark
+from timing import HERE, OPTIMISE, TIME_LIMIT, Failure, Measurement, Table, checked, measure, median
+
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -68,47 +64,6 @@ WORKLOADS = {
 }
 
 
-class Failure(Exception):
-    pass
-
-
-@dataclass(frozen=True)
-class Measurement:
-    seconds: float
-    megabytes: float
-    output: str
-    stopped: bool  # it was cut short, so both figures are lower bounds
-
-    def cells(self) -> list[str]:
-        bound = "> " if self.stopped else ""
-        return [f"{bound}{self.seconds:.2f}", f"{bound}{self.megabytes:,.0f}"]
-
-
-def measure(commands: Sequence[Sequence[str | Path]], limit: float = TIME_LIMIT) -> Measurement:
-    """Runs the commands in an empty folder. The time limit and the memory are the last one's."""
-    with tempfile.TemporaryDirectory(prefix="pagoda-bench-") as folder:
-        # Every program gets huge pages for malloc, and pagoda an empty cache.
-        environment = dict(os.environ, GLIBC_TUNABLES="glibc.malloc.hugetlb=1", PAGODA_CACHE=folder)
-        wrapper = ["time", "-q", "-f", "%M", "-o", "usage", "timeout", "--foreground"]
-        start = time.perf_counter()
-        for command in commands:
-            allowed = limit if command is commands[-1] else TIME_LIMIT
-            done = subprocess.run([*wrapper, str(allowed), *command], cwd=folder, env=environment, text=True,
-                                  capture_output=True)
-            if done.returncode not in (0, TIMED_OUT):
-                output = (done.stdout + done.stderr)[-1000:]
-                raise Failure(f"{command[0]} exited with {done.returncode}:\n{output}")
-        seconds = time.perf_counter() - start
-        kilobytes = int(Path(folder, "usage").read_text())
-        return Measurement(seconds, kilobytes / 1024, done.stdout, done.returncode == TIMED_OUT)
-
-
-def checked(result: Measurement, *patterns: str) -> Measurement:
-    if not result.stopped and not all(re.search(pattern, result.output) for pattern in patterns):
-        raise Failure("wrong result:\n" + result.output[-1000:])
-    return result
-
-
 def run_spin(workload: Workload, settings: PeerSettings, limit: float) -> Measurement:
     flags = ["-DSAFETY", "-DNOREDUCE", "-DNOFAIR", "-DNOBOUNDCHECK", "-DNOCOMP", "-DMEMLIM=10000"]
     flags += ["-DBFS"] if settings.breadth_first else []
@@ -153,23 +108,6 @@ def run_pagoda(workload: Workload, program: Path, *flags: str) -> Measurement:
     if [found.get(key) for key in ("states", "lost", "complete")] != [workload.states, workload.lost, True]:
         raise Failure("wrong result:\n" + result.output[:1000])
     return result
-
-
-def median(repeat: int, run: Callable[[], Measurement]) -> Measurement:
-    return sorted((run() for _ in range(repeat)), key=lambda result: result.seconds)[repeat // 2]
-
-
-class Table:
-    def __init__(self, *headings: str) -> None:
-        self.rows = [list(headings), ["---"] + ["--:"] * (len(headings) - 1)]
-
-    def add(self, *cells: str) -> None:
-        self.rows.append(list(cells))
-        print(*(f"{name}: {cell}" for name, cell in zip(self.rows[0], cells)), sep=", ", file=sys.stderr)
-
-    def show(self) -> None:
-        if len(self.rows) > 2:
-            print("".join(f"| {' | '.join(row)} |\n" for row in self.rows))
 
 
 class Benchmark:
@@ -224,7 +162,8 @@ class Benchmark:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="*", help=f"of {', '.join(WORKLOADS)} (default: all)")
+    parser.add_argument("workloads", nargs="*",
+                        help=f"`counts`, `claims`, or of {', '.join([*WORKLOADS, *CLAIMS])} (default: all)")
     parser.add_argument("--pagoda", type=Path, default=HERE.parent / "build" / "pagoda",
                         help="the program to time")
     parser.add_argument("--no-peers", action="store_true", help="leave out Spin and Rumur")
@@ -233,24 +172,31 @@ def main() -> int:
     parser.add_argument("--repeat", type=int, default=3, choices=range(1, 10), metavar="N",
                         help="compare with the hand-tuned programs by medians of N runs (default: 3)")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.workloads if name not in WORKLOADS]:
+    groups = {"counts": list(WORKLOADS), "claims": list(CLAIMS)}
+    names = [name for given in arguments.workloads or groups for name in groups.get(given, [given])]
+    if unknown := [name for name in names if name not in WORKLOADS and name not in CLAIMS]:
         parser.error("unknown workload: " + ", ".join(unknown))
     needed = [str(arguments.pagoda), "time", "timeout", "g++"]
-    needed += [] if arguments.no_peers else ["spin", "rumur"]
+    needed += [] if arguments.no_peers or WORKLOADS.keys().isdisjoint(names) else ["spin", "rumur"]
     if missing := [tool for tool in needed if not shutil.which(tool)]:
         print("not installed or not built:", ", ".join(missing), file=sys.stderr)
         return 1
 
     program = Path(shutil.which(needed[0]) or "").resolve()
     benchmark = Benchmark(program, arguments.repeat, not arguments.no_peers, arguments.lead)
+    claims = ClaimBenchmark(program, arguments.repeat)
     status = 0
-    for name in arguments.workloads or WORKLOADS:
+    for name in names:
         try:
-            benchmark.add(name, WORKLOADS[name])
+            if name in WORKLOADS:
+                benchmark.add(name, WORKLOADS[name])
+            else:
+                claims.add(name, CLAIMS[name])
         except Failure as failure:
             print(f"{name}: {failure}", file=sys.stderr)
             status = 1
     benchmark.show()
+    claims.show()
     return status
 
 
