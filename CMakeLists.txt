@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pagoda VERSION 0.1.5 LANGUAGES C CXX
+project(pagoda VERSION 0.1.6 LANGUAGES C CXX
         DESCRIPTION "Proves or refutes claims about games and puzzles")
 
 set(CMAKE_CXX_STANDARD 20)

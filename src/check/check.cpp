@@ -10,7 +10,6 @@
 #include "check/lemmas.hpp"
 #include "check/well_formed.hpp"
 #include "model/inspect.hpp"
-#include "search/shortcuts/shortcut.hpp"
 #include "support/errors.hpp"
 #include "support/lists.hpp"
 #include "support/threads.hpp"
@@ -63,9 +62,7 @@ class SpecChecker {
     const std::set<size_t> helpful = imported_lemmas_for(*original, wanted);
     const bool is_asked =
         options_.claims.empty() || is_in(original->claims[kWellFormed].name, options_.claims);
-    const bool is_put_off =
-        !is_asked && suffices_without_prover(ledger_, tools_, deadline_for(kMostOfTheTime));
-    if (!is_put_off) glance_at_well_formed(ledger_, tools_, deadline_for(kMostOfTheTime));
+    glance_at_well_formed(ledger_, tools_, deadline_for(kMostOfTheTime));
     require_game();
     for (size_t claim = 1; claim < original->claims.size() && ledger_.is_open(); ++claim) {
       const Claim& stated = original->claims[claim];
@@ -77,8 +74,6 @@ class SpecChecker {
         ledger_.untried_lemmas.push_back(claim);
       }
     }
-    if (is_put_off && ledger_.is_open() && !took_only_shortcuts())
-      glance_at_well_formed(ledger_, tools_, deadline_for(1));
     finish(is_asked);
     if (options_.uses(Engine::search)) ledger_.warn(searcher_.warnings(original));
     return std::move(ledger_).conclude();
@@ -118,15 +113,6 @@ class SpecChecker {
     const double left = allowed_seconds_ - clock_.seconds();
     return Deadline::after(0).within(options_.timeout > 0 ? std::min(options_.timeout, share * left)
                                                           : HUGE_VAL);
-  }
-
-  // Then the solver may never have been needed, and starting it would be much of the run.
-  bool took_only_shortcuts() {
-    return std::ranges::all_of(ledger_.wanted, [&](size_t claim) {
-      const auto& searched = ledger_.results[claim].finding.searched;
-      return claim == kWellFormed ||
-             (!searched.empty() && search::shortcut_named(searched.front().reduction) != nullptr);
-    });
   }
 
   void require_game() {

@@ -15,8 +15,7 @@ using evidence::Finding;
 using evidence::Question;
 using model::Verdict;
 
-constexpr double kBriefLook = 0.005;   // of a glance
-constexpr double kFirstGlance = 0.25;  // likewise
+constexpr double kFirstGlance = 0.25;  // of a whole one
 constexpr Work kAfterthought = 3e6;    // for a proof for all sizes that no verdict needs
 
 // Other forms speak of whole games, which have no meaning until the rules are known not to fault.
@@ -208,22 +207,6 @@ Finding lowered(Ledger& ledger, const Tools& tools, size_t claim, const std::str
 }
 
 }  // namespace
-
-bool suffices_without_prover(Ledger& ledger, const Tools& tools, const Deadline& deadline) {
-  if (ledger.claims()[kWellFormed].expected != Verdict::checked) return false;
-  ledger.guarded(kWellFormed, [&] {
-    prove_wanted_by_ranges(ledger, tools, deadline.limited_to(tuning::kHeadStartOfSearch));
-  });
-  if (!is_well_formed_for_all(ledger)) return false;
-  if (ledger.is_well_formed()) return true;
-  Options options = tools.options;
-  options.engine = Engine::search;
-  decide(
-      ledger, tools,
-      {ledger.question_for(kWellFormed), kWellFormed, Purpose::glance, options, tools.searcher, kBriefLook},
-      deadline);
-  return meets_expectation(ledger);
-}
 
 void glance_at_well_formed(Ledger& ledger, const Tools& tools, const Deadline& deadline) {
   Task task{ledger.question_for(kWellFormed), kWellFormed, Purpose::full, tools.options, tools.searcher};

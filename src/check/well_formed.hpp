@@ -5,9 +5,6 @@
 // `well_formed` gets a glance before the other claims, and after them what their verdicts need.
 namespace pagoda::check {
 
-// Whether the cells' ranges and a very short search give all that the wanted claims need of it. They take a
-// fraction of the time that starting the solver does.
-bool suffices_without_prover(Ledger& ledger, const Tools& tools, const Deadline& deadline);
 void glance_at_well_formed(Ledger& ledger, const Tools& tools, const Deadline& deadline);
 // Whether it is proved for the claim's parameters, and is as good as it is expected to be.
 bool is_enough_for(const Ledger& ledger, size_t claim);

@@ -18,6 +18,7 @@ inline constexpr Work kCompiledByte = 3;
 inline constexpr Work kCompiledState = 0.02;
 inline constexpr Work kCompiledGate = 0.0002;     // for each state
 inline constexpr double kMostPricedGates = 10e3;  // the count is of the worst case, which loops seldom meet
+inline constexpr double kGatesWithHeap = 6;       // times the count, which stops early for lists within lists
 inline constexpr Work kSolverTurn = 1000;         // for its new context
 inline constexpr Work kScriptByte = 0.2;
 inline constexpr Work kSolverStep = 0.2;  // of Z3's `rlimit`

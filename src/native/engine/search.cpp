@@ -159,10 +159,9 @@ Survey::End Search::walk() {
 
 // Paid before the threads share out the work, so the moves are guessed from the last layer's.
 void Search::spend_on(uint64_t states) const {
-  const Work gates = std::min(static_cast<Work>(context.program.cost), tuning::kMostPricedGates);
   const auto images = static_cast<Work>(context.symmetries ? context.symmetries->image_count() : 1);
   spend(static_cast<Work>(states) *
-        (tuning::kCompiledState * (1 + moves_a_state_ * (2 + images) / 4) + tuning::kCompiledGate * gates));
+        (tuning::kCompiledState * (1 + moves_a_state_ * (2 + images) / 4) + context.program.price()));
 }
 
 void Search::solve() {

@@ -1,6 +1,7 @@
 #include "native/lower/program.hpp"
 
 #include "native/circuit/facts.hpp"
+#include "support/tuning.hpp"
 
 namespace pagoda::native {
 namespace {
@@ -223,6 +224,12 @@ size_t threads_for(const Program& program, const Options& options) {
   if (heaps == 0)
     throw Unsupported("the memory is too small for recursive defs, or bags or sequences within others");
   return std::min<size_t>(options.threads, heaps);
+}
+
+Work Program::price() const {
+  const auto gates = static_cast<double>(cost);
+  return tuning::kCompiledGate *
+         (circuit.has_heap() ? tuning::kGatesWithHeap * gates : std::min(gates, tuning::kMostPricedGates));
 }
 
 bool Program::has_loops() const {

@@ -34,6 +34,7 @@ struct Program {
   uint64_t marks = 0;         // those that finding them may set
 
   bool watches_moves() const { return std::ranges::any_of(probes, &Watch::on_moves); }
+  Work price() const;      // of listing the moves of a state
   bool has_loops() const;  // over the arguments of a move
   std::vector<Id> roots() const;
 };

@@ -56,9 +56,7 @@ class CompiledBoard final : public Board {
           payoffs.magnitude() <= most_payoff)
         payoffs_ = {static_cast<Score>(payoffs.low), static_cast<Score>(payoffs.high)};
     }
-    shape_.price =
-        2 * tuning::kCompiledState +
-        tuning::kCompiledGate * std::min(static_cast<double>(program_.cost), tuning::kMostPricedGates);
+    shape_.price = 2 * tuning::kCompiledState + program_.price();
     shape_.learning = 16;
     shape_.most_workers = native::threads_for(program_, options);
     budget.charge(heaps_bytes());

@@ -1,5 +1,6 @@
 #include "prune/zones/zones.hpp"
 
+#include <numeric>
 #include <utility>
 
 #include "prune/boards/cross_check.hpp"
@@ -11,8 +12,19 @@ namespace {
 constexpr size_t zones_in_a_bucket = 8;
 constexpr size_t first_zone_buckets = 1024;
 constexpr int checked_boards = 8;
-constexpr int playouts = 2;  // for each empty spot
+constexpr int playouts = 64;  // for each empty spot
 constexpr Work work_for_a_trial = 0.1;
+
+// The zones have no spot in common. It leaves out those that are not needed for that, and joins the rest.
+Word fewest_spots(std::vector<Word> zones) {
+  std::ranges::sort(zones, {}, [](Word zone) { return std::pair(std::popcount(zone), zone); });
+  for (size_t i = zones.size(); i-- > 0;) {
+    Word common = ~Word{0};
+    for (size_t k = 0; k < zones.size(); ++k) common &= k == i ? common : zones[k];
+    if (common == 0) zones.erase(zones.begin() + static_cast<ptrdiff_t>(i));
+  }
+  return std::accumulate(zones.begin(), zones.end(), Word{0}, std::bit_or<>());
+}
 
 }  // namespace
 
@@ -123,10 +135,10 @@ Zones::Win Zones::try_moves(size_t mover, const Stones& stones) {
     if (winner_of_full(mover, stones[mover] | (left & -left)) == mover) return {mover, left & -left};
   }
   // The other player wins if the zones of its wins have no spot in common: one of them survives any move.
-  Word zone = 0;
+  std::vector<Word> zones;
   Word replies = empty;
   const auto must_meet = [&](Word needed) {
-    if ((replies & ~needed) != 0) zone |= needed;
+    if ((replies & ~needed) != 0) zones.push_back(needed);
     replies &= needed;
   };
   for (Word left = empty; left != 0 && replies != 0; left &= left - 1) {
@@ -151,7 +163,7 @@ Zones::Win Zones::try_moves(size_t mover, const Stones& stones) {
     if (win.winner == mover) return {mover, win.zone | Word{1} << best};
     must_meet(win.zone);
   }
-  return {other, zone};
+  return {other, fewest_spots(zones)};
 }
 
 // A win does not depend on the loser's stones outside its zone, so they are no part of the key.

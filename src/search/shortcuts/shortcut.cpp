@@ -14,9 +14,9 @@ std::span<const Shortcut> shortcuts() {
   static const std::vector<Shortcut> all = {
       // A row for each, in the order in which they win a round.
       {kCellRanges, &native::Tuning::ranges, suits_ranges, decide_by_ranges},
-      {"pruned search", &native::Tuning::pruning, suits_pruning, decide_by_pruning, is_worth_pruning},
       by_sums(),
       by_periods(),
+      {"pruned search", &native::Tuning::pruning, suits_pruning, decide_by_pruning, is_worth_pruning},
       {"heuristic search", &native::Tuning::estimates, asks_for_shortest_play, decide_by_shortest_play},
       {kLongPlay, &native::Tuning::best_first, asks_for_any_play, decide_by_long_play},
       {"move invariants", &native::Tuning::invariants, asks_if_puzzle_faults, decide_by_move_invariants},
