@@ -122,10 +122,12 @@ InstanceResult decide_in_scope(ClaimCheck& check) {
   try {
     if (claim.restriction && !check.of_parameters(*claim.restriction)) return {};
     if (const Shortcut* shortcut = check.search().stage().shortcut; shortcut != nullptr) {
-      if (check.search().options().interpret) throw Unsupported("--interpret allows no shortcut");
       if (shortcut->decide == nullptr || !shortcut->suits(check.spec(), claim))
         throw Unsupported("the method does not suit the claim");
-      InstanceResult result = shortcut->decide(check);
+      // With --interpret, the search of the graph stands in for the shortcut that a certificate names.
+      const bool stands_in = check.search().options().interpret;
+      InstanceResult result = stands_in ? decide_by_form(check) : shortcut->decide(check);
+      result.rests_on_search = result.rests_on_search || stands_in;
       result.covered = {};
       result.covered.reduction = shortcut->name;
       check.set_exercised();
