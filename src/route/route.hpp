@@ -30,6 +30,9 @@ std::optional<Route> shortest_route(const Problem& problem, std::optional<uint64
 std::optional<evidence::Trace> any_route(const Problem& problem, const native::Options& options,
                                          const Deadline& deadline);
 
+// Whether a state is a few words of small numbers. If not, a play is more likely built than found.
+bool has_compact_states(const native::Game& game, const Deadline& deadline);
+
 // Returns only if the invariants of the rules show that they never fault. It gives a rough count of the
 // states.
 double survey_rules(const native::Game& game, const native::Options& options, const Deadline& deadline);

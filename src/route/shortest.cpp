@@ -107,10 +107,12 @@ std::optional<Route> shortest_route(const Problem& problem, std::optional<uint64
   Race race(*puzzle, static_cast<Cost>(std::min<uint64_t>(most.value_or(no_play), no_play - 1)), budget);
   // Under test, small puzzles too get several rounds, and tables that stop short.
   for (Work work = options.tuning.force_growing_store ? 1 : first_round;; work *= round_growth) {
-    const std::optional<Attempt> result = race.run(
-        estimator.grown(options.tuning.force_growing_store ? work / 8 : tables_for_a_round * work), work);
+    const Estimate& estimate =
+        estimator.grown(options.tuning.force_growing_store ? work / 8 : tables_for_a_round * work);
+    const std::optional<Attempt> result = race.run(estimate, work);
     if (!result) continue;
     if (result->path.empty()) return std::nullopt;
+    audit_play(*puzzle, estimate, result->path);
     Route route = lowered.route_through(result->path, options.memory_bytes);
     if (route.cost != result->at_least || !lowered.is_goal(route.play.steps.back().state))
       throw InternalError("the interpreter does not bear a shortest route out");

@@ -24,7 +24,9 @@ add_test(NAME generated_arrays COMMAND differential --count 45 --family given_ro
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME generated_code COMMAND differential --count 60 --family nests,floods,nets --stages search,native
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME generated_routes COMMAND differential --count 60 --stages search,shortcuts,verify --family shuffles
+add_test(NAME generated_routes COMMAND differential --count 60 --stages search,shortcuts,verify --family shuffles,collectors
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME generated_wide_rows COMMAND differential --count 8 --stages search,shortcuts --family wide_rows
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME mutants COMMAND differential --mutate tests/specs/examples --count 21
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,6 +1,6 @@
 // Usage: planted [PLANT]
 // Tries to prove the false statement of each plant in the tables beside this file, or of one.
-// Exits 1 if one is proved, and 2 if one cannot be tried or is not known to be false.
+// Exits 1 if one is proved or raises its alarm, and 2 if one cannot be tried or is not known to be false.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -172,7 +172,9 @@ int exit_code_for(Plant& plant) {
     return trial.is_proved ? 1 : 0;
   } catch (const std::exception& error) {
     fmt::print("{}: {}\n", plant["plant"], error.what());
-    return 2;
+    return plant.contains("alarm") && std::string_view(error.what()).find(plant["alarm"]) != std::string::npos
+               ? 1
+               : 2;
   }
 }
 

@@ -15,7 +15,7 @@ Abstraction::Abstraction(const Puzzle& puzzle, const Pattern& pattern)
     : puzzle_(puzzle),
       variables_(puzzle.variables),
       classes_(variables_.facts),
-      owned_(variables_.facts),
+      paying_(variables_.size()),
       sizes_(variables_.size(), 1),
       shares_(variables_.facts + variables_.size()) {
   spend(1 + 0.01 * static_cast<Work>(variables_.facts));
@@ -23,17 +23,18 @@ Abstraction::Abstraction(const Puzzle& puzzle, const Pattern& pattern)
   for (const Piece& piece : pattern) {
     if (piece.count != nullptr) {
       families[piece.count->family].push_back(piece.count);
+      for (const auto& [variable, value] : piece.count->places)
+        paying_[variable] |= piece.pays ? only(value) : 0;
       continue;
     }
     sizes_[piece.variable] = variables_.sizes[piece.variable];
-    for (Value value = 0; value < sizes_[piece.variable]; ++value) {
+    for (Value value = 0; value < sizes_[piece.variable]; ++value)
       classes_[variables_.fact(piece.variable, value)] = value;
-      owned_[variables_.fact(piece.variable, value)] = true;
-    }
+    if (piece.pays) paying_[piece.variable] = variables_.all[piece.variable];
     add_variable(piece.variable);
   }
   for (const auto& [family, counts] : families) add_family(counts);
-  for (uint32_t variable = 0; variable < sizes_.size() && bits_ <= 64; ++variable)
+  for (uint32_t variable = 0; variable < sizes_.size() && has_keys(); ++variable)
     all_classes_.push_back(classes_of(variable, variables_.all[variable]));
 }
 
@@ -55,18 +56,19 @@ void Abstraction::add_variable(uint32_t variable) {
 void Abstraction::add_family(const std::vector<const Count*>& counts) {
   std::set<uint32_t> members;
   unsigned bits_by_token = 0;
+  bool are_single = true;
   for (const Count* count : counts) {
-    bits_by_token += count->times == 1 ? bits_for(count->places.size()) : 1000;
+    bits_by_token += bits_for(count->places.size());
+    are_single = are_single && count->times == 1;
     for (const auto& [variable, value] : count->places) {
-      if (sizes_[variable] == most_values) bits_ += 1000;
+      if (sizes_[variable] == most_values) has_few_classes_ = false;
       classes_[variables_.fact(variable, value)] = static_cast<Value>(sizes_[variable]++);
-      owned_[variables_.fact(variable, value)] = true;
       members.insert(variable);
     }
   }
   unsigned bits_by_cell = 0;
   for (const uint32_t member : members) bits_by_cell += bits_for(sizes_[member]);
-  if (bits_by_cell < bits_by_token) {
+  if (!are_single || bits_by_cell < bits_by_token) {
     for (const uint32_t member : members) add_variable(member);
     return;
   }
@@ -132,7 +134,7 @@ std::optional<std::vector<uint64_t>> Abstraction::goal_keys(size_t most) const {
 
 // The ways to take back what becomes of one variable's value. Each tests the variables that show it after the
 // move, and restores the source from the first of them that varies.
-std::vector<Operator> Abstraction::undoings(const Operator& move, uint32_t source, bool is_payer) const {
+std::vector<Operator> Abstraction::undoings(const Operator& move, uint32_t source, Values charged) const {
   std::vector<const Effect*> readers;
   bool is_written = false;
   for (const Effect& effect : move.effects) {
@@ -146,9 +148,7 @@ std::vector<Operator> Abstraction::undoings(const Operator& move, uint32_t sourc
     if (!is_written) tests.push_back({source, only(class_of(source, value))});
     return tests;
   };
-  const auto cost_at = [&](Value value) {
-    return is_payer && owned_[variables_.fact(source, value)] ? move.cost : 0;
-  };
+  const auto cost_at = [&](Value value) { return (charged & only(value)) != 0 ? move.cost : 0; };
   std::vector<std::pair<Value, std::vector<Test>>> shown;
   for (const Value value : Members{move.box[source]}) {
     const auto is_alike = [&](const auto& earlier) {
@@ -207,7 +207,16 @@ bool Abstraction::tidy(Operator& back) const {
   return !back.effects.empty();
 }
 
-std::optional<std::vector<Operator>> Abstraction::reversed(const std::vector<uint32_t>* payers) const {
+Charges Abstraction::charges(const std::vector<uint32_t>* payers) const {
+  Charges all;
+  for (const Operator& move : puzzle_.operators) {
+    const uint32_t payer = payers != nullptr ? (*payers)[all.size()] : 0;
+    all.push_back({payer, move.box[payer] & (payers != nullptr ? paying_[payer] : variables_.all[payer])});
+  }
+  return all;
+}
+
+std::optional<std::vector<Operator>> Abstraction::reversed(const Charges& charges) const {
   std::vector<Operator> all;
   for (size_t index = 0; index < puzzle_.operators.size(); ++index) {
     const Operator& move = puzzle_.operators[index];
@@ -218,14 +227,16 @@ std::optional<std::vector<Operator>> Abstraction::reversed(const std::vector<uin
     spend(0.03);
     if (involved.empty()) continue;
     sort_unique(involved);
-    std::vector<Operator> backs = {{.tests = {}, .cost = payers != nullptr ? 0 : move.cost}};
+    const Test& charge = charges[index];
+    const bool is_always_charged = charge.values == move.box[charge.variable];
+    std::vector<Operator> backs = {{.tests = {}, .cost = is_always_charged ? move.cost : 0}};
     for (uint32_t variable = 0; variable < sizes_.size(); ++variable) {
       if (sizes_[variable] == 1 || is_in(variable, involved)) continue;
       backs[0].tests.push_back({variable, classes_of(variable, move.box[variable])});
     }
     for (const uint32_t source : involved) {
       const std::vector<Operator> ways =
-          undoings(move, source, payers != nullptr && (*payers)[index] == source);
+          undoings(move, source, !is_always_charged && charge.variable == source ? charge.values : 0);
       if (all.size() + backs.size() * ways.size() > most_reversed) return std::nullopt;
       spend(0.2 * static_cast<Work>(backs.size() * ways.size()));
       for (const Operator& begun : std::exchange(backs, {})) {

@@ -8,14 +8,31 @@ namespace {
 // So that only a dead end in one of them makes their sum come to `dead_end`.
 constexpr size_t most_added_tables = dead_end / (2 * farthest_in_a_table);
 
+// Adds a table's charges to those of others. False, with nothing added, unless it is sure that no move from
+// any state is charged to both.
+bool add_charges(Charges& taken, const Charges& more) {
+  const auto are_apart = [](const Test& one, const Test& other) {
+    return one.values == 0 || other.values == 0 ||
+           (one.variable == other.variable && (one.values & other.values) == 0);
+  };
+  spend(0.004 * static_cast<Work>(more.size()));
+  if (!std::ranges::equal(taken, more, are_apart)) return false;
+  for (size_t move = 0; move < more.size(); ++move) {
+    if (more[move].values != 0) taken[move] = {more[move].variable, taken[move].values | more[move].values};
+  }
+  return true;
+}
+
 }  // namespace
 
 Estimate::Estimate(const Puzzle& puzzle, const Bounds& bounds, native::Budget& budget)
     : variables_(puzzle.variables), bounds_(bounds), lease_(budget), shares_(variables_.facts) {
   std::array<unsigned, 3> used = {};
   if (bounds.whole != nullptr) whole_ = place(*bounds.whole, used).value();
+  Charges taken(puzzle.operators.size());
   for (const Table* table : bounds.added) {
     if (direct_.size() + hashed_.size() == most_added_tables) break;
+    if (!add_charges(taken, table->charges())) continue;
     if (const auto lookup = place(*table, used))
       (lookup->entries != nullptr ? direct_ : hashed_).push_back(*lookup);
   }

@@ -20,7 +20,8 @@ struct Keys {
 
 // Each is a lower bound on the cost of getting to the goal. They must outlive an estimate made of them.
 struct Bounds {
-  std::vector<const Table*> added = {};  // of patterns with no common piece, each with only its own costs
+  std::vector<const Table*> added =
+      {};  // one that is charged for the same move as an earlier one is left out
   const Table* whole = nullptr;
   const Potential* potential = nullptr;
   const Breaks* breaks = nullptr;

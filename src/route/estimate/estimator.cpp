@@ -22,7 +22,8 @@ Estimator::Estimator(const Puzzle& puzzle, const Lowered& lowered, native::Budge
       tuning_(lowered.program.tuning),
       budget_(budget),
       first_states_(tuning_.force_growing_store ? 3 : 300),
-      samples_(puzzle.wander(sample_size, 7)) {
+      samples_(puzzle.wander(sample_size, 7)),
+      audit_(puzzle, tuning_.force_full_check) {
   views_.emplace_back(puzzle, false);
   if (Pieces tokens(puzzle, true); tokens.has_tokens) views_.push_back(std::move(tokens));
   if (!tuning_.estimates) return;
@@ -66,12 +67,13 @@ std::vector<Pattern> Estimator::patterns_within(const Pieces& pieces, double sta
     return total <= states;
   };
   std::vector<Pattern> best = pieces.grouped(1, puzzle_.variables);
+  if (tuning_.force_growing_store) best = pieces.with_hubs(std::move(best));  // small puzzles too, under test
   bool has_hubs = false;
   for (double limit = 16; limit <= states; limit *= 2) {
     std::vector<Pattern> patterns = pieces.grouped(limit, puzzle_.variables);
     if (!has_hubs && fit(patterns)) best = patterns;
     if (!pieces.hub || patterns[0].size() < least_group_with_a_hub) continue;
-    for (size_t i = 1; i < patterns.size(); ++i) patterns[i].push_back(pieces.all[*pieces.hub]);
+    patterns = pieces.with_hubs(std::move(patterns));
     if (!fit(patterns)) continue;
     best = std::move(patterns);
     has_hubs = true;
@@ -119,7 +121,7 @@ Pattern Estimator::widest_pattern(const Pieces& pieces, bool only_settled) const
   Pattern pattern;
   for (const Piece& piece : wanted) {
     pattern.push_back(piece);
-    if (Abstraction(puzzle_, pattern).bits() > 64) pattern.pop_back();
+    if (!Abstraction(puzzle_, pattern).has_keys()) pattern.pop_back();
   }
   return pattern;
 }
@@ -176,7 +178,8 @@ const Estimate& Estimator::grown(Work work) {
   // Added tables count what a potential does, and more.
   if (potential_ && mean_of_potential_ > added_.mean) bounds.potential = &*potential_;
   if (breaks_ && mean_of_breaks_ >= least) bounds.breaks = &*breaks_;
-  return estimate_.emplace(puzzle_, bounds, budget_);
+  audit_.check(estimate_.emplace(puzzle_, bounds, budget_));
+  return *estimate_;
 }
 
 }  // namespace pagoda::route

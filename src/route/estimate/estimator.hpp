@@ -1,6 +1,6 @@
 #pragma once
 
-#include "route/estimate/estimate.hpp"
+#include "route/estimate/audit.hpp"
 
 namespace pagoda::route {
 
@@ -10,7 +10,7 @@ class Estimator {
  public:
   Estimator(const Puzzle& puzzle, const Lowered& lowered, native::Budget& budget);
 
-  // Spends about so much on tables, within the budget. An earlier result is then void.
+  // Spends about so much on tables, within the budget. An earlier result is then void. Each is audited.
   const Estimate& grown(Work work);
 
  private:
@@ -36,6 +36,7 @@ class Estimator {
   native::Budget& budget_;
   double first_states_;
   std::vector<State> samples_;
+  Audit audit_;
   std::vector<Pieces> views_;
   size_t view_ = 0;  // of the added tables
   Shelf added_;

@@ -98,6 +98,7 @@ void Pieces::choose_payers(const Puzzle& puzzle, const std::vector<size_t>& owne
       if (const auto found = owners_of(move, effect.variable); found.size() == 1) ++displaced[found[0]];
     }
   }
+  std::vector<size_t> unclaimed;  // moves that displace no aimed piece
   for (const Operator& move : puzzle.operators) {
     size_t least = SIZE_MAX;
     payers.push_back(0);
@@ -109,13 +110,21 @@ void Pieces::choose_payers(const Puzzle& puzzle, const std::vector<size_t>& owne
       if (busy < least) payers.back() = effect.variable;
       least = std::min(least, busy);
     }
-    if (least == SIZE_MAX) continue;
+    if (least == SIZE_MAX) {
+      unclaimed.push_back(payers.size() - 1);
+      continue;
+    }
     for (const size_t owner : owners_of(move, payers.back())) all[owner].pays = all[owner].is_aimed;
   }
   for (size_t piece = 0; piece < all.size(); ++piece) {
     const bool is_hub = !all[piece].pays && 2 * displaced[piece] >= puzzle.operators.size();
     if (is_hub && (!hub || all[piece].count != nullptr) && states_of({all[piece]}, variables) <= most_values)
       hub = piece;
+  }
+  for (const size_t move : unclaimed) {
+    for (const Effect& effect : puzzle.operators[move].effects) {
+      if (is_in(hub, owners_of(puzzle.operators[move], effect.variable))) payers[move] = effect.variable;
+    }
   }
 }
 
@@ -161,7 +170,7 @@ std::vector<Pattern> Pieces::grouped(double most_states, const Variables& variab
     for (; next != left.end();
          next = std::ranges::max_element(left, {}, [&](size_t piece) { return ties[piece]; })) {
       spend(0.1 + 0.01 * static_cast<Work>(all.size()));
-      group.push_back(all[*next]);
+      group.emplace_back(all[*next]).pays = true;
       if (group.size() > 1 && states_of(group, variables) > most_states) {
         group.pop_back();
         break;
@@ -173,6 +182,11 @@ std::vector<Pattern> Pieces::grouped(double most_states, const Variables& variab
       left.erase(next);
     }
   }
+  return groups;
+}
+
+std::vector<Pattern> Pieces::with_hubs(std::vector<Pattern> groups) const {
+  for (size_t i = 1; hub && i < groups.size(); ++i) groups[i].emplace_back(all[*hub]).pays = false;
   return groups;
 }
 

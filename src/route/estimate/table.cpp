@@ -72,11 +72,13 @@ class KeyChanges {
 
 std::unique_ptr<Table> Table::of(Abstraction abstraction, const std::vector<uint32_t>* payers,
                                  size_t most_states, native::Budget& budget) {
-  if (abstraction.bits() > 64) return nullptr;
+  if (!abstraction.has_keys()) return nullptr;
   const auto goals = abstraction.goal_keys(128 + most_states / 32);
-  const auto backs = goals ? abstraction.reversed(payers) : std::nullopt;
+  Charges charges = abstraction.charges(payers);
+  const auto backs = goals ? abstraction.reversed(charges) : std::nullopt;
   if (!backs) return nullptr;
   auto table = std::make_unique<Table>(std::move(abstraction), most_states + goals->size(), budget);
+  table->charges_ = std::move(charges);
   table->fill(*goals, *backs, budget);
   return table;
 }

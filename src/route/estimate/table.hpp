@@ -13,7 +13,7 @@ inline constexpr Cost farthest_in_a_table = 1000;
 // ends.
 class Table {
  public:
-  // Null if the goal cannot be listed, or the moves cannot be reversed. `payers` is as for `reversed`.
+  // Null if the goal cannot be listed, or the moves cannot be reversed. `payers` is as for `charges`.
   static std::unique_ptr<Table> of(Abstraction abstraction, const std::vector<uint32_t>* payers,
                                    size_t most_states, native::Budget& budget);
   Table(Abstraction abstraction, size_t most_states, native::Budget& budget);
@@ -21,6 +21,7 @@ class Table {
   static constexpr size_t bytes_for_a_state = 36;  // at most, while it is built
 
   const Abstraction& abstraction() const { return abstraction_; }
+  const Charges& charges() const { return charges_; }
   size_t states() const { return states_; }
   size_t bytes() const { return memory_.bytes(); }
   Cost beyond() const { return beyond_; }
@@ -50,6 +51,7 @@ class Table {
   void fill(const std::vector<uint64_t>& goals, const std::vector<Operator>& backs, native::Budget& budget);
 
   Abstraction abstraction_;
+  Charges charges_;
   size_t most_states_;
   size_t slots_ = 0;  // of the hash table; 0 where a key is an index
   native::Pages memory_;

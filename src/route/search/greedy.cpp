@@ -27,7 +27,7 @@ class Roamer {
     const bool saw_all = tactic_.order == Tactic::Order::beam         ? sweep()
                          : tactic_.order == Tactic::Order::best_first ? take_best()
                                                                       : dive();
-    return {goal_ ? seen_.path_to(*goal_) : std::vector<Packed>(), saw_all};
+    return {goal_ ? seen_.path_to(*goal_) : std::vector<Packed>(), saw_all, nearest_};
   }
 
  private:
@@ -43,6 +43,7 @@ class Roamer {
     const std::optional<Remoteness> remoteness = is_new ? terrain_.remoteness(state) : std::nullopt;
     if (!remoteness) return;
     if ((*remoteness)[0] == 0) goal_ = number;
+    nearest_ = std::min(nearest_, (*remoteness)[1]);
     auto tie = static_cast<uint32_t>(random_() & 0xffff);
     if (tactic_.ties != Tactic::Ties::by_chance) {
       const auto moves = static_cast<uint32_t>(std::min<size_t>(terrain_.count_moves(state), 0xffff));
@@ -114,6 +115,7 @@ class Roamer {
   Packed next_;
   std::vector<Candidate> found_;
   std::optional<uint32_t> goal_;
+  uint32_t nearest_ = UINT32_MAX;
 };
 
 }  // namespace

@@ -29,6 +29,7 @@ inline constexpr std::array tactics = {
 struct Roam {
   std::vector<Packed> path = {};  // to the goal, if one was found
   bool saw_all = false;
+  uint32_t nearest = UINT32_MAX;  // the least second remoteness, which does not grow with the tables
 };
 
 // `seed` varies the chances. It gives up if memory runs out.

@@ -6,11 +6,14 @@
 #include "replay/blame.hpp"
 #include "search/forms/forms.hpp"
 #include "search/hunt/hunt.hpp"
+#include "search/scope/instances.hpp"
+#include "search/scope/unwindowed.hpp"
 
 namespace pagoda::search {
 namespace {
 
 constexpr double kVastStates = 4e9;
+constexpr Work kLookAtStates = 300e3;
 
 route::Problem problem_of(ClaimCheck& check) {
   const model::Claim& claim = check.claim();
@@ -69,6 +72,24 @@ InstanceResult decide_by_long_play(ClaimCheck& check) {
       route::any_route(problem_of(check), check.search().compiled_options(), check.search().deadline());
   if (!play) throw Unsupported("no play was found");
   return result_of_witness(check.question(), std::move(*play));
+}
+
+bool is_worth_routing(const evidence::Question& question) try {
+  const Deadline deadline = Deadline().limited_to(kLookAtStates);
+  const Enforced enforced(deadline);
+  const Instances instances = instances_of(question);
+  const bool needs_all = question.claim.form == Form::reachable || question.claim.form == Form::cheapest;
+  const bool needs_proof =
+      question.claim.expected != Verdict::checked && question.claim.expected != Verdict::refuted;
+  if (instances.list.empty() || (needs_all && needs_proof && (!instances.whole || instances.too_many)))
+    return false;
+  return route::has_compact_states({unwindowed(instances.list.back()), {}, question.claim.from}, deadline);
+} catch (const Unsupported&) {
+  return false;
+} catch (const model::Fault&) {
+  return false;
+} catch (const std::bad_alloc&) {
+  return false;
 }
 
 bool asks_if_puzzle_faults(const model::Spec& spec, const model::Claim& claim) {

@@ -16,6 +16,9 @@ InstanceResult decide_by_shortest_play(ClaimCheck& check);
 bool asks_for_any_play(const model::Spec& spec, const model::Claim& claim);
 InstanceResult decide_by_long_play(ClaimCheck& check);
 
+// For both: the largest instance has compact states, and a search could give the verdict that is expected.
+bool is_worth_routing(const evidence::Question& question);
+
 // `well_formed` of a puzzle, by the counts and the pairs of values that its moves keep.
 bool asks_if_puzzle_faults(const model::Spec& spec, const model::Claim& claim);
 InstanceResult decide_by_move_invariants(ClaimCheck& check);

@@ -17,8 +17,9 @@ std::span<const Shortcut> shortcuts() {
       by_sums(),
       by_periods(),
       {"pruned search", &native::Tuning::pruning, suits_pruning, decide_by_pruning, is_worth_pruning},
-      {"heuristic search", &native::Tuning::estimates, asks_for_shortest_play, decide_by_shortest_play},
-      {kLongPlay, &native::Tuning::best_first, asks_for_any_play, decide_by_long_play},
+      {"heuristic search", &native::Tuning::estimates, asks_for_shortest_play, decide_by_shortest_play,
+       is_worth_routing},
+      {kLongPlay, &native::Tuning::best_first, asks_for_any_play, decide_by_long_play, is_worth_routing},
       {"move invariants", &native::Tuning::invariants, asks_if_puzzle_faults, decide_by_move_invariants},
   };
   return all;
