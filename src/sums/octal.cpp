@@ -30,10 +30,12 @@ model::DomainPtr ints(ExprPtr low, ExprPtr high) {
       Domain{.kind = Domain::Kind::range, .type = kInt, .low = std::move(low), .high = std::move(high)});
 }
 ExprPtr some(const Binder& binder, ExprPtr body) {
-  return share({.op = Op::fold,
-                .operands = {nullptr, std::move(body)},
-                .fold = model::Fold::exists,
-                .binders = {binder}});
+  Expr exists;
+  exists.op = Op::fold;
+  exists.operands = {nullptr, std::move(body)};
+  exists.fold = model::Fold::exists;
+  exists.binders = {binder};
+  return share(std::move(exists));
 }
 
 // Says that some move from a heap of `size` leaves two heaps, perhaps empty, that satisfy `wanted`.
@@ -233,8 +235,9 @@ class MoveWriter {
 
 ExprPtr is_among(ExprPtr number, const std::set<int64_t>& numbers) {
   const Domain listed{.kind = Domain::Kind::set, .type = kInt, .members = mapped(numbers, whole)};
-  return share(
-      {.op = Op::member, .operands = {std::move(number)}, .domain = std::make_shared<const Domain>(listed)});
+  Expr member = *test(Op::member, {std::move(number)});
+  member.domain = std::make_shared<const Domain>(listed);
+  return share(std::move(member));
 }
 
 bool holds_for_all_sizes(model::Interpreter& rules, const Heap& heap, const Code& code) {
