@@ -53,7 +53,7 @@ pagoda_module(certificate USES parts rules tactics smt search
 pagoda_module(check USES answer discover certificate)
 pagoda_module(report USES evidence tile PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml system::utf8proc)
 pagoda_module(play USES parts search report PRIVATE nlohmann_json::nlohmann_json)
-pagoda_module(solution USES elaborate prove report PRIVATE system::utf8proc pugixml::pugixml)
+pagoda_module(solution USES elaborate prove search sums report PRIVATE system::utf8proc pugixml::pugixml)
 pagoda_module(cli USES check play solution lsp PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(pagoda main.cpp)

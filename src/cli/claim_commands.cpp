@@ -11,6 +11,7 @@
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
 #include "cli/watch.hpp"
+#include "report/patience.hpp"
 #include "solution/handouts.hpp"
 
 namespace pagoda::cli {
@@ -18,6 +19,9 @@ namespace {
 
 using evidence::SpecResult;
 using ResultText = std::string (*)(const SpecResult&, const report::Style&);
+
+// Solutions and pictures may go on so long after `--timeout`. What is left of them is then left out.
+constexpr double kSecondsToReport = 0.5;
 
 // The specs of one run, and all that it writes or reads for them.
 struct Batch {
@@ -35,13 +39,25 @@ struct Batch {
 int run_job(const Request& request, const Batch& batch, const check::SpecJob& job, ResultText text_of) {
   solution::Handouts handouts(request.options.claims);
   report::Style style = request.style;
-  if (style.explain) style.solution = std::bind_front(&solution::Handouts::text, &handouts);
+  const Stopwatch clock;
+  double allowed = kSecondsToReport;
+  const auto end_of_reports = [&] {
+    return request.options.timeout > 0 ? Deadline().within(allowed - clock.seconds()) : Deadline();
+  };
+  if (style.explain) {
+    style.solution = [&](const auto&... about) {
+      const report::Patience patience(end_of_reports());
+      return handouts.text(about...);
+    };
+  }
   const auto deliver = [&](const SpecResult& result) {
+    if (result.spec) allowed += check::allowed_seconds(*result.spec, request.options);
     print_error(report::errors_text(result, style_for(STDERR_FILENO)));
     if (!request.json) print(text_of(result, style));
     if (request.stats) print_error(report::effort_text(result));
   };
   const report::Results results = check::run_on_files(batch.files, request.options, job, deliver);
+  const report::Patience patience(end_of_reports());
   batch.outputs.write(Report::junit, [&] { return report::junit_xml(results); });
   batch.outputs.write(Report::sarif, [&] { return report::sarif_json(results, PAGODA_VERSION); });
   batch.outputs.write(Report::html, [&] {

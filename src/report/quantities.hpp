@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/evaluator.hpp"
-#include "support/tuning.hpp"
+#include "report/patience.hpp"
 
 // The things that a claim is about, whose values are shown beside each position.
 namespace pagoda::report {
@@ -32,9 +32,6 @@ Quantities changes_in(const model::Spec& spec, const model::Claim& claim);
 // Adds what any claim of the spec calls an invariant, a monovariant or a measure.
 Quantities with_standing_quantities(const model::Spec& spec, Quantities quantities);
 bool is_about_a_quantity(model::Form form);
-
-// The work that one example or picture may take.
-inline Deadline illustration_limit() { return Deadline().limited_to(tuning::kIllustration); }
 
 struct Reading {
   std::string name;

@@ -75,7 +75,7 @@ std::string trace_title(const model::Spec& spec, const model::Claim& claim,
                         const evidence::Finding& finding) {
   const size_t steps = finding.trace->steps.size();
   const std::string length = steps > 1 ? ", in " + counted(steps - 1, "move") : "";
-  if (finding.verdict != Verdict::refuted) {
+  if (finding.verdict != Verdict::refuted && !finding.counterplay) {
     if (claim.form == model::Form::longest) return "A longest play" + length;
     if (claim.form == model::Form::cheapest) return "A cheapest play" + length;
     if (claim.form == model::Form::plays) return "The shortest of them" + length;

@@ -2,6 +2,7 @@
 
 #include "model/describe.hpp"
 #include "model/follower.hpp"
+#include "report/sample.hpp"
 #include "solution/arguments/arguments.hpp"
 
 namespace pagoda::solution {
@@ -10,8 +11,8 @@ namespace {
 using evidence::ClaimResult, evidence::SpecResult;
 using model::Verdict;
 
-constexpr Work work_per_argument = 5e6;
 constexpr size_t most_watched = 3;
+constexpr const char* by_computer = "This was established by computer, and could not be written out.";
 
 bool is_settled(const ClaimResult& result) {
   return !result.skipped &&
@@ -110,7 +111,7 @@ Text division_of(const Pen& pen, const model::Claim& claim) {
 // The arguments about one spec, which share their names for quantities.
 class Author::Chapter {
  public:
-  explicit Chapter(const model::Spec& spec) : algebra_(spec) {}
+  Chapter(const model::Spec& spec, Allowance& allowance) : algebra_(spec), allowance_(allowance) {}
 
   Pen pen() { return Pen(algebra_); }
 
@@ -119,9 +120,8 @@ class Author::Chapter {
     Argument& argument = arguments_[result.claim];
     const bool is_written = attempt(results, result, [&](Desk& desk) { argument = argument_at(desk); });
     if (!is_written && result.finding.derivation) argument = by_the_solver(*result.finding.derivation);
-    if (argument.steps.empty())
-      write(argument.steps, is_written ? "This is immediate."
-                                       : "This was established by computer, and could not be written out.");
+    if (!is_written && !result.finding.derivation) argument.steps = in_brief(result.finding);
+    if (argument.steps.empty()) write(argument.steps, "This is immediate.");
     return argument;
   }
 
@@ -150,20 +150,33 @@ class Author::Chapter {
   }
 
  private:
-  // False if the work runs out, or the rules cannot be written as formulas.
+  Blocks in_brief(const evidence::Finding& finding) {
+    Blocks blocks{paragraph(by_computer)};
+    if (!finding.trace) return blocks;
+    write(blocks,
+          "It gave this play" + report::with_parameters(algebra_.spec(), finding.trace->parameters) + ":");
+    append(blocks, play_shown(pen(), *finding.trace));
+    return blocks;
+  }
+
+  // False if the work or the time runs out, or the rules cannot be written as formulas. No verdict rests on a
+  // solution, so nothing that goes wrong in one may end the run.
   bool attempt(const SpecResult& results, const ClaimResult& result, const std::function<void(Desk&)>& job) {
-    const Deadline deadline = Deadline().limited_to(work_per_argument);
+    const Allowance::Share share(allowance_);
+    const Deadline deadline = report::illustration_limit(share.work());
     try {
-      const Enforced enforced(Deadline().limited_to(2 * work_per_argument));
+      deadline.enforce();
+      const Enforced enforced(report::illustration_limit(2 * share.work()));
       Desk desk(algebra_, results, result, deadline);
       job(desk);
       return true;
-    } catch (const std::runtime_error&) {
+    } catch (const std::exception&) {
       return false;
     }
   }
 
   Algebra algebra_;
+  Allowance& allowance_;
   std::map<size_t, Argument> arguments_;
 };
 
@@ -178,10 +191,7 @@ class Assembly {
   Blocks section(const SpecResult& results, const ClaimResult& result, std::set<std::string> known,
                  bool is_whole) {
     const model::Claim& claim = results.spec->claims[result.claim];
-    const bool remembers = result.finding.derivation && result.finding.derivation->use.rule == "strategy" &&
-                           model::remembers(*results.spec, claim);
-    Author::Chapter& chapter =
-        author_.chapter_for(remembers ? model::with_memory(results.spec, claim) : results.spec);
+    Author::Chapter& chapter = author_.chapter_for(results.spec, &claim);
     // The lemmas go first, since they name the quantities.
     for (const ClaimResult* lemma : lemmas_of(results, result)) {
       if (is_about_moves(results.spec->claims[lemma->claim].form) ||
@@ -195,7 +205,10 @@ class Assembly {
     for (const ClaimResult* lemma : lemmas) {
       const model::Claim& stated = results.spec->claims[lemma->claim];
       const std::string& label = numbers[stated.name] = "Lemma " + std::to_string(++lemmas_);
-      const Blocks proof = proof_of(chapter, results, *lemma, known);
+      Author::Chapter& own = chapter_of_lemma(chapter, results, *lemma);
+      Blocks proof = proof_of(own, results, *lemma, known);
+      if (std::set<std::string> named = known; &own != &chapter)
+        append(proof, definitions_in(own.pen(), proof, named));
       blocks.push_back(paragraph(capitalised(statement_of(chapter.pen(), stated)) + ".", label + "."));
       if (solution_.hints.size() < 5 && !stated.is_imported)
         later_hints_.push_back("Show that " + statement_of(chapter.pen(), stated) + ".");
@@ -232,11 +245,17 @@ class Assembly {
   }
 
  private:
+  Author::Chapter& chapter_of_lemma(Author::Chapter& users, const SpecResult& results,
+                                    const ClaimResult& lemma) {
+    const model::Claim& claim = results.spec->claims[lemma.claim];
+    return model::remembers(*results.spec, claim) ? author_.chapter_for(results.spec, &claim) : users;
+  }
+
   // A proof may assume a lemma that its written form does without. What is left to the solver may need any.
-  static void gather_cited(Author::Chapter& chapter, const SpecResult& results, const ClaimResult& result,
-                           std::vector<const ClaimResult*>& lemmas) {
+  void gather_cited(Author::Chapter& chapter, const SpecResult& results, const ClaimResult& result,
+                    std::vector<const ClaimResult*>& lemmas) {
     if (!result.finding.derivation) return;
-    Blocks steps = chapter.argument_for(results, result).steps;
+    Blocks steps = chapter_of_lemma(chapter, results, result).argument_for(results, result).steps;
     std::set<std::string> names;
     const bool needs_all = mentions(steps, "solver.") || mentions(steps, "the lemmas");
     for_each_text(steps, [&](const Text& text) {
@@ -313,14 +332,28 @@ class Assembly {
 Author::Author() = default;
 Author::~Author() = default;
 
-Author::Chapter& Author::chapter_for(const model::SpecPtr& spec) {
-  std::unique_ptr<Chapter>& chapter = chapters_[spec];
-  if (!chapter) chapter = std::make_unique<Chapter>(*spec);
+Author::Chapter& Author::chapter_for(const model::SpecPtr& spec, const model::Claim* claim) {
+  const bool remembers = claim && model::remembers(*spec, *claim);
+  std::unique_ptr<Chapter>& chapter = chapters_[{spec, remembers ? claim->strategy : std::nullopt}];
+  if (!chapter)
+    chapter = std::make_unique<Chapter>(*(remembers ? model::with_memory(spec, *claim) : spec), allowance_);
   return *chapter;
 }
 
-std::optional<Solution> Author::solution_of(const SpecResult& results, const ClaimResult& result) {
+std::optional<Solution> Author::solution_of(const SpecResult& results, const ClaimResult& result,
+                                            bool is_one_of_many) {
   if (!is_settled(result)) return std::nullopt;
+  allowance_.turn_to(results.spec.get(), is_one_of_many);
+  const auto [place, is_new] = solutions_.try_emplace({results.spec, result.claim});
+  try {
+    if (is_new) place->second = compose(results, result);
+  } catch (const std::exception&) {
+    place->second = {results.spec->claims[result.claim].name, {}, {}, {}, {paragraph(by_computer)}};
+  }
+  return place->second;
+}
+
+Solution Author::compose(const SpecResult& results, const ClaimResult& result) {
   const model::Claim& claim = results.spec->claims[result.claim];
   const Pen pen = chapter_for(results.spec).pen();
   Solution solution{claim.name, rules_of(pen, *results.spec), {}, {}, {}};
@@ -353,7 +386,8 @@ std::optional<Solution> Author::solution_of(const SpecResult& results, const Cla
   if (claim.form == Form::line && result.finding.verdict == Verdict::proved && !result.finding.derivation)
     write(solution.task, "The moves are: " + script_in_words(pen, claim.line) + ".");
   if (claim.strategy && is_refuted)
-    append(solution.task, strategy_in_words(pen, results.spec->strategies[*claim.strategy]));
+    append(solution.task, strategy_in_words(chapter_for(results.spec, &claim).pen(),
+                                            results.spec->strategies[*claim.strategy]));
   add_definitions(solution.task);
   const Blocks section = assembly.section(results, result, known, true);
   const bool compares = !is_refuted && assembly.turns_on_a_quantity() &&

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "evidence/results.hpp"
+#include "solution/allowance.hpp"
 #include "solution/document.hpp"
 
 namespace pagoda::solution {
@@ -17,14 +18,18 @@ class Author {
 
   // None for a claim that is neither proved nor refuted.
   std::optional<Solution> solution_of(const evidence::SpecResult& results,
-                                      const evidence::ClaimResult& result);
+                                      const evidence::ClaimResult& result, bool is_one_of_many = false);
 
   class Chapter;
 
  private:
-  Chapter& chapter_for(const model::SpecPtr& spec);
+  // A strategy with memory has a chapter of its own, in whose spec that memory can be read.
+  Chapter& chapter_for(const model::SpecPtr& spec, const model::Claim* claim = nullptr);
+  Solution compose(const evidence::SpecResult& results, const evidence::ClaimResult& result);
 
-  std::map<model::SpecPtr, std::unique_ptr<Chapter>> chapters_;
+  Allowance allowance_;
+  std::map<std::pair<model::SpecPtr, std::optional<size_t>>, std::unique_ptr<Chapter>> chapters_;
+  std::map<std::pair<model::SpecPtr, size_t>, Solution> solutions_;
   friend class Assembly;
 };
 

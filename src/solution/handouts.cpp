@@ -23,12 +23,18 @@ bool Handouts::stands_alone(const SpecResult& results, const ClaimResult& result
   return is_wanted(results, result) && (is_asked(results, result) || !user_of(results, result));
 }
 
+Solution Handouts::solution_of(const SpecResult& results, const ClaimResult& result) {
+  const auto problems = std::ranges::count_if(
+      results.claims, [&](const ClaimResult& each) { return stands_alone(results, each); });
+  return author_.solution_of(results, result, asked_.empty() && problems > 1).value();
+}
+
 report::Lines Handouts::text(const SpecResult& results, const ClaimResult& result,
                              const report::Style& style) {
   if (stands_alone(results, result)) {
     const auto first = std::ranges::find_if(
         results.claims, [&](const ClaimResult& each) { return stands_alone(results, each); });
-    return terminal_lines(*author_.solution_of(results, result), &*first == &result, style);
+    return terminal_lines(solution_of(results, result), &*first == &result, style);
   }
   const ClaimResult* user = user_of(results, result);
   if (!user || !is_wanted(results, *user)) return {};
@@ -39,7 +45,7 @@ report::Lines Handouts::text(const SpecResult& results, const ClaimResult& resul
 
 void Handouts::html(const report::html::Element& parent, const SpecResult& results,
                     const ClaimResult& result) {
-  if (is_wanted(results, result)) add_html(parent, *author_.solution_of(results, result));
+  if (is_wanted(results, result)) add_html(parent, solution_of(results, result));
 }
 
 std::string Handouts::latex(const report::Results& all) {
@@ -48,7 +54,7 @@ std::string Handouts::latex(const report::Results& all) {
     if (!results.spec) continue;
     Sheet& sheet = sheets.emplace_back(Sheet{results.spec->name, {}});
     for (const ClaimResult& result : results.claims) {
-      if (stands_alone(results, result)) sheet.solutions.push_back(*author_.solution_of(results, result));
+      if (stands_alone(results, result)) sheet.solutions.push_back(solution_of(results, result));
     }
   }
   return latex_of(sheets);

@@ -22,6 +22,7 @@ class Handouts {
   bool is_asked(const evidence::SpecResult& results, const evidence::ClaimResult& result) const;
   bool is_wanted(const evidence::SpecResult& results, const evidence::ClaimResult& result) const;
   bool stands_alone(const evidence::SpecResult& results, const evidence::ClaimResult& result) const;
+  Solution solution_of(const evidence::SpecResult& results, const evidence::ClaimResult& result);
 
   std::vector<std::string> asked_;
   Author author_;

@@ -91,34 +91,19 @@ TEST_CASE("no control character reaches the terminal, and colour comes only when
   CHECK(has(claims_text(lamps(), {true}), "\x1b[1;36m[#]\x1b[0m"));
 }
 
-TEST_CASE("an explanation names just the lemmas of the derivation") {
-  const auto spec = elaborate::load_text(R"(game Pair
-    var a: int search 0..9 = 3; var b: int search -9..9 = 4
-    move shift { a += 1; b -= 1 }
-    claim unused: always a > 0
-    claim total: invariant a + b
-    claim residue: invariant (a - b) % 2 using unused, total)");
+TEST_CASE("the play of a proved strategy is the winner's") {
+  const auto spec = elaborate::load_text(R"(game Last
+    players A, B
+    var n: 0..1 = 1
+    move take when n > 0 { n -= 1 }
+    claim first: A wins)");
   evidence::SpecResult proved = result(spec, Verdict::proved);
-  proved.claims[0].finding.derivation = {{"step", {}, {"total"}},
-                                         {{"move shift", "`shift` keeps it", {"smt"}}}};
-  const std::string text = claims_text(proved, {false, 200, true});
-  CHECK(has(text, "- no move changes `a + b`, so it keeps its starting value (total)"));
-  CHECK_FALSE(has(text, "unused"));
-  CHECK(has(text, "- `shift` keeps it"));
-  CHECK(has(text, "starts at 1"));
-  CHECK(has(text, "`shift` changes `a - b` by +2"));
-}
-
-TEST_CASE("a position that is ruled out is shown with the invariant that rules it out") {
-  const auto spec = elaborate::load_text(R"(game Pairs
-    var n: 0..9 = 6
-    move take when n >= 2 { n -= 2 }
-    claim parity: invariant n % 2
-    claim one_left: never n == 1)");
-  evidence::SpecResult proved = result(spec, Verdict::proved);
-  proved.claims[0].finding.derivation = {{"induction", {"depth=0"}, {"parity"}}, {}};
-  CHECK(has(claims_text(proved, {false, 200, true}),
-            "To get from `n = 6` to `n = 1`, `n % 2` would have to go from 0 to 1."));
+  const model::State start{{model::Value(1)}};
+  proved.claims[0].finding.trace = {{}, {{std::nullopt, start}}};
+  proved.claims[0].finding.counterplay = {0, {{model::Action{0, {}}, start}}};
+  const std::string text = claims_text(proved, {false, 200});
+  CHECK(has(text, "How A plays:"));
+  CHECK(has(text, "A has an answer whatever is played"));
 }
 
 TEST_CASE("weights are drawn only for a sum that is linear in the cells") {

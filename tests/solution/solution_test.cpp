@@ -75,6 +75,19 @@ TEST_CASE("an invariant is followed through a move") {
   check_has(written(heaps), {"Set a to a − k", "I = 2a + b", "I′ − I = 2(a − k) + (b + 2k) − 2a − b = 0"});
 }
 
+TEST_CASE("a solution has just the lemmas that its proof needs") {
+  const std::string text = written(R"(game Pairs
+var n: 0.. = 6
+move take when n >= 2 { n -= 2 }
+move put { n += 4 }
+claim unused: always n != 77
+claim parity: invariant n % 2
+claim one_left: never n % 4 == 1 using unused, parity)");
+  INFO(text);
+  CHECK(text.find("77") == std::string::npos);
+  CHECK(text.find("Conclusion.") != std::string::npos);
+}
+
 TEST_CASE("a sum over a bag is split by cases, and compared with the start") {
   check_has(written(R"(game Board
 var board: bag of 0.. = {i for i in 1..10}
@@ -122,6 +135,97 @@ move take(k in 1..2) when k <= n { n -= k }
 claim lost: losing iff n % 3 == 0)",
                     check::Engine::search),
             {"exhaustive search", "The lost positions are: n = 0; n = 3; n = 6.", "n = 5 take(2) n = 3"});
+}
+
+TEST_CASE("a strategy with memory is told, however its claim was decided") {
+  const auto echo = [](const std::string& total) {
+    return R"(game Echo players A, B
+var n: 0..8 = 8
+move take(k in 1..3) when k <= n { n -= k }
+strategy counting for B { var rounds: 0..2 = 0  after take(k) play take()" +
+           total + R"( - k) { rounds += 1 } }
+claim fours: B wins with counting keeping n == 8 - 4 * rounds)";
+  };
+  check_has(written(echo("4"), check::Engine::search), {"set rounds to rounds + 1", "exhaustive search"});
+  check_has(written(echo("5"), check::Engine::search), {"set rounds to rounds + 1", "No: it is false"});
+  check_has(written(echo("4") + " by n"), {"set rounds to rounds + 1", "4·rounds", "B: take("});
+}
+
+TEST_CASE("a measure may be all the cells of an array") {
+  const std::string text = written(R"(game Sorting
+param N in 1.. search 1..3
+var row[0..N-1]: 1.. search 1..3
+move swap(i in 0..N-2) when row[i] > row[i + 1] { row[i], row[i + 1] = row[i + 1], row[i] }
+claim ends: terminates)");
+  CHECK(text.find("Conclusion.") != std::string::npos);
+}
+
+const std::string kayles = R"(game Kayles
+players A, B
+param N in 1.. search 1..4
+var rows: bag of 1.. = {N}
+move bowl(n from rows, k in 1..2, left in 0..n - k) {
+  if left > 0 { rows += left }
+  if n - k - left > 0 { rows += n - k - left }
+}
+)";
+
+TEST_CASE("a period comes with its table and its theorem") {
+  check_has(written(kayles + "claim values: grundy ?", check::Engine::both),
+            {"least number that is not of the form", "1 2 8 1 4 7 2 1 8 2 7 4",
+             "g(n + 12) = g(n) for 71 ≤ n < 156", "156 ≥ 71 + 71 + 12 + 2", "never 0"});
+}
+
+TEST_CASE("a sum gives its parts, their xor and a winning move") {
+  check_has(written(R"(game Heaps
+players A, B
+var heap[i in 1..5]: 0..200 = 100 + 11 * i
+move take(i in 1..5, k in 1..3) when k <= heap[i] { heap[i] -= k }
+claim first: A wins)",
+                    check::Engine::search),
+            {"heap[1] = 111 3", "3 xor 2 xor 1 xor 0 xor 3 = 3", "A winning move is take(1, 3)"});
+}
+
+TEST_CASE("pruned search gives a first move, and says what it leaves out") {
+  check_has(written(R"(game Domineering
+players V, H
+var free[0..5, 0..5]: bool = true
+move upright(x in 0..5, y in 0..4) by V when free[x, y] and free[x, y + 1] { free[x, y] = false; free[x, y + 1] = false }
+move flat(x in 0..4, y in 0..5) by H when free[x, y] and free[x + 1, y] { free[x, y] = false; free[x + 1, y] = false }
+claim first: V wins)",
+                    check::Engine::search),
+            {"first good move", "V begins with upright(", "H has no move", "no proof to check by hand"});
+}
+
+TEST_CASE("a shortest play says what rules out a shorter one") {
+  check_has(written(R"(game Pancakes
+var s: seq of 1..12 = [7, 2, 11, 4, 9, 1, 6, 3, 10, 5, 8, 12]
+move flip(k in 2..12) { s[0..k-1] = reverse(s[0..k-1]) }
+claim fewest: reachable s == sorted(s) after 12 moves)",
+                    check::Engine::search),
+            {"12 flip(", "That no play is shorter rests on a search", "lower bound"});
+}
+
+TEST_CASE("with no time left, a solution is brief, and a refutation keeps its play") {
+  const evidence::SpecResult results =
+      checked(heaps + "claim small: always b < 6 expect refuted", check::Engine::both);
+  const report::Patience patience(Deadline().within(0));
+  const auto text = [&](size_t claim) {
+    return report::joined(Handouts({}).text(results, results.claims[claim], {.width = 2000}), " ");
+  };
+  CHECK(text(1).find("checked by the solver") != std::string::npos);
+  CHECK(text(2).find("shift(3)") != std::string::npos);
+}
+
+TEST_CASE("a line of the terminal ends outside brackets") {
+  const Math plus{Math::Kind::operation, "+"}, x{Math::Kind::name, "x"}, bar{Math::Kind::sign, "|"};
+  const Math term{Math::Kind::fenced, {}, {bar, {Math::Kind::row, {}, {x, plus, x, plus, x}}, bar}};
+  const Math sum{Math::Kind::row, {}, {term, plus, term, plus, term, plus, term, plus, term, plus, term}};
+  for (size_t width = 30; width < 60; ++width) {
+    const report::Lines lines = terminal_lines({"", {}, {}, {}, {paragraph(sum)}}, false, {.width = width});
+    CHECK(lines.size() > 1);
+    for (const std::string& line : lines) CHECK(std::ranges::count(line, '|') % 2 == 0);
+  }
 }
 
 TEST_CASE("a refutation shows its play") {

@@ -54,7 +54,7 @@ class GameWriter {
 
   std::string text() {
     model::Interpreter interpreter(graph_.instance());
-    for_endings_ = Deadline().limited_to(tuning::kIllustration / 4);
+    for_endings_ = illustration_limit(tuning::kIllustration / 4);
     Json positions = Json::array();
     for (const size_t index : order_)
       positions.push_back(position_json(interpreter, graph_.positions()[index]));
@@ -97,7 +97,7 @@ class GameWriter {
     // The artist proper is made later, as its patience runs from then.
     Scene scene(instance, Artist(instance, shown, focus.quantities).boards(), shown, moves, focus);
     // This ends before that patience does, after which quantities would read "?".
-    const Deadline deadline = Deadline().limited_to(tuning::kIllustration * 0.8);
+    const Deadline deadline = illustration_limit(tuning::kIllustration * 0.8);
     Artist artist(instance, shown, focus.quantities);
     // An array that is no flat board is told by how it differs from the start.
     const bool has_solid = std::ranges::any_of(

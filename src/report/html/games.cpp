@@ -69,7 +69,7 @@ size_t merit_of(const std::unique_ptr<GameGraph>& graph) {
 
 // The smallest instance that is ample or, failing that, the largest that fits whole.
 std::unique_ptr<GameGraph> choose_instance(const evidence::SpecResult& spec, const Focus& focus) {
-  const Deadline deadline = Deadline().limited_to(most_work_for_a_game);
+  const Deadline deadline = illustration_limit(most_work_for_a_game);
   std::unique_ptr<GameGraph> best;
   std::set<Values> tried;
   for (const int64_t size : {1, 2, 3, 4, 5, 6, 8, 12, 20}) {
@@ -213,7 +213,7 @@ std::optional<Game> game_for(const evidence::SpecResult& spec, const evidence::C
 }
 
 std::optional<Game> game_in(const model::InstancePtr& instance) {
-  const Deadline deadline = Deadline().limited_to(most_work_for_a_game);
+  const Deadline deadline = illustration_limit(most_work_for_a_game);
   return finished(graph_of(instance, nullptr, starts_to_offer(instance, {}, deadline), deadline), {},
                   "The page plays perfectly.");
 }

@@ -26,7 +26,8 @@ constexpr size_t most_open_cards = 4;
 constexpr size_t most_solved_games = 6;
 constexpr uint64_t most_states_of_a_solved_game = 30'000;
 // No further game is begun for a spec whose games have taken this much.
-constexpr Work most_work_for_games = 8 * tuning::kIllustration;
+constexpr Work most_work_for_games = 3 * tuning::kIllustration;
+constexpr Work most_work_for_solved_games = 8 * tuning::kIllustration;
 
 std::string capitalised(std::string text) {
   if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
@@ -311,7 +312,7 @@ std::string solved_html(const Solved& solved) {
     add_solution(cards.back(), solved, solution);
   }
   // The last instances are the largest, and the most worth playing.
-  const Deadline for_games = Deadline().limited_to(most_work_for_games);
+  const Deadline for_games = illustration_limit(most_work_for_solved_games);
   for (size_t i = cards.size(), games = 0; i-- > 0 && games < most_solved_games && !for_games.expired();) {
     const evidence::Exploration& exploration = solved.instances[i].exploration;
     const model::InstancePtr instance = instance_if_sound(solved.spec, exploration.parameters);

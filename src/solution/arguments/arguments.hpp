@@ -78,7 +78,7 @@ std::optional<Argument> argue_by_table(Desk& desk);
 Argument argue_refutation(Desk& desk);
 
 // examples.cpp
-Blocks play_shown(const Desk& desk, const evidence::Trace& play, const Exprs& watched = {});
+Blocks play_shown(const Pen& pen, const evidence::Trace& play, const Exprs& watched = {});
 Blocks weights_shown(const Desk& desk);
 // A small play, with the values of the quantities on which the argument turns.
 Blocks example_for(const Desk& desk, const Exprs& watched);

@@ -1,5 +1,6 @@
 // Plays and boards to look at.
 #include "model/describe.hpp"
+#include "model/inspect.hpp"
 #include "report/sample.hpp"
 #include "report/storyboard.hpp"
 #include "solution/arguments/arguments.hpp"
@@ -10,7 +11,7 @@ namespace {
 constexpr size_t most_frames_shown = 80;
 constexpr size_t most_boards_shown = 13;
 constexpr size_t moves_of_an_example = 8;
-constexpr size_t moves_on_boards = 3;
+constexpr size_t moves_on_boards = 2;  // and one more in a game, so that each player replies
 
 Text readings_of(const std::vector<report::Reading>& readings) {
   return joined(
@@ -18,22 +19,40 @@ Text readings_of(const std::vector<report::Reading>& readings) {
       ", ");
 }
 
+// The states of a play do not hold what a strategy remembers, which follows the game's own variables.
+model::SpecPtr without_memory(const model::SpecPtr& spec) {
+  for (const model::Strategy& strategy : spec->strategies) {
+    const size_t notes = strategy.memory.size();
+    if (notes == 0 || notes > spec->variables.size() ||
+        spec->variables.back().domain != strategy.memory.back().domain ||
+        spec->variables.back().name != strategy.memory.back().name)
+      continue;
+    const auto game = std::make_shared<model::Spec>(*spec);
+    game->variables.resize(game->variables.size() - notes);
+    return game;
+  }
+  return spec;
+}
+
 }  // namespace
 
-Blocks play_shown(const Desk& desk, const evidence::Trace& play, const Exprs& watched) {
+Blocks play_shown(const Pen& pen, const evidence::Trace& play, const Exprs& watched) {
   if (play.steps.empty()) return {};
+  const model::SpecPtr game = without_memory(pen.algebra().shared_spec());
   Exprs shown = watched;
-  std::erase_if(shown,
-                [](const ExprPtr& each) { return each->op == Op::variable && each->operands.empty(); });
+  std::erase_if(shown, [&](const ExprPtr& each) {
+    const std::set<size_t> read = model::reads_of(pen.spec(), each).variables;
+    return (each->op == Op::variable && each->operands.empty()) ||
+           (!read.empty() && *read.rbegin() >= game->variables.size());
+  });
   report::Quantities quantities;
   for (const ExprPtr& each : shown) quantities.push_back({std::to_string(quantities.size()), each});
-  const report::Storyboard story =
-      report::storyboard_of(desk.algebra().shared_spec(), play, quantities, most_frames_shown);
+  const report::Storyboard story = report::storyboard_of(game, play, quantities, most_frames_shown);
   if (story.frames.empty()) return {};
   const bool has_boards = std::ranges::any_of(story.frames[0].picture.grids,
                                               [](const report::Grid& grid) { return !grid.rows.empty(); });
   std::vector<Texts> rows{{"", "move", has_boards ? "" : "position"}};
-  for (const ExprPtr& each : shown) rows[0].push_back(desk.text(each));
+  for (const ExprPtr& each : shown) rows[0].push_back(pen.text(each));
   Block boards{.kind = Block::Kind::boards};
   for (const report::Frame& frame : story.frames) {
     const report::Picture& picture = frame.picture;
@@ -78,7 +97,7 @@ Blocks example_for(const Desk& desk, const Exprs& watched) {
   if (!play) return {};
   const bool has_boards = std::ranges::any_of(
       desk.spec().variables, [](const model::Variable& each) { return each.indices.size() > 1; });
-  const size_t length = has_boards ? moves_on_boards : moves_of_an_example;
+  const size_t length = has_boards ? moves_on_boards + (desk.spec().players ? 1 : 0) : moves_of_an_example;
   const bool is_cut = play->steps.size() > length + 1;
   if (is_cut) play->steps.resize(length + 1);
   const bool follows = desk.claim().strategy || desk.claim().hints.strategy;

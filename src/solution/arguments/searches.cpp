@@ -1,7 +1,7 @@
 // Verdicts that rest on a search or on one play.
+#include "solution/arguments/searches.hpp"
 #include "model/describe.hpp"
 #include "report/storyboard.hpp"
-#include "solution/arguments/arguments.hpp"
 #include "solution/arguments/graph.hpp"
 
 namespace pagoda::solution {
@@ -186,6 +186,14 @@ Blocks atlas_of(const Desk& desk, const model::Values& parameters) {
   return graph && !graph->nodes.empty() ? Atlas(desk, *graph).blocks() : Blocks();
 }
 
+}  // namespace
+
+Text scope_in_brackets(const Desk& desk) {
+  const std::string& scope = desk.finding().scope;
+  const size_t method = scope.starts_with("by ") ? 0 : scope.rfind(", by ");
+  return method == 0 || scope.empty() ? Text() : " (" + unquoted(scope.substr(0, method)) + ")";
+}
+
 Blocks the_play(const Desk& desk, const std::string& opening) {
   const evidence::Trace& play = *desk.finding().trace;
   const std::string sizes = play.parameters.empty()
@@ -203,20 +211,21 @@ Blocks the_play(const Desk& desk, const std::string& opening) {
   return blocks;
 }
 
-}  // namespace
-
 Argument argue_search(Desk& desk) {
+  if (std::optional<Argument> argument = argue_shortcut(desk)) return *argument;
   const model::Claim& claim = desk.claim();
   const evidence::Finding& finding = desk.finding();
   Argument argument;
   const bool play_is_proof =
       finding.trace &&
-      (claim.form == Form::line || (claim.form == Form::reachable && !claim.count && !claim.exactly_when)) &&
-      finding.searched.size() <= 1;
+      (claim.form == Form::line || (claim.form == Form::reachable && !claim.count && !claim.exactly_when));
   if (finding.trace)
     argument.steps = the_play(desk, play_is_proof ? "Each move of this play is legal, and it ends as claimed:"
                                                   : "Here is such a play:");
   if (play_is_proof) {
+    if (finding.searched.size() > 1)
+      write(argument.steps,
+            "The computer found such a play in each of the other cases too" + scope_in_brackets(desk) + ".");
     argument.idea = "One play is enough.";
     argument.hints = {"Try working backwards from the goal.",
                       "It can be done in " + model::counted(finding.trace->steps.size() - 1, "move") + "."};
@@ -275,11 +284,17 @@ Argument argue_refutation(Desk& desk) {
   const evidence::Finding& finding = desk.finding();
   Argument argument{finding.trace ? "One example shows that the claim is false." : "The claim is false.",
                     {"Try small cases before you try to prove it."}};
-  if (finding.trace)
+  const std::optional<Argument> by_shortcut = argue_shortcut(desk);
+  if (by_shortcut) {
+    argument = *by_shortcut;
+  } else if (finding.trace) {
     argument.steps =
         the_play(desk, finding.trace->steps.size() > 1 ? "Consider this play:" : "Consider this start:");
+  }
   if (!finding.reason.empty())
-    write(argument.steps, "The claim fails here: " + unquoted(finding.reason) + ".");
+    write(argument.steps,
+          (by_shortcut ? "So the claim fails: " : "The claim fails here: ") + unquoted(finding.reason) + ".");
+  if (by_shortcut) return argument;
   if (finding.derivation) {
     const Texts lemmas = mapped(finding.derivation->use.lemmas, cited);
     write(argument.steps, lemmas.empty()

@@ -10,6 +10,7 @@ using report::Lines;
 
 constexpr size_t narrowest = 24;
 constexpr size_t longest_unbroken = 24;
+constexpr size_t longest_unbroken_bracket = 44;
 constexpr std::string_view hard_space = "\u00a0";
 
 std::string with_spaces(std::string text, std::string_view from, std::string_view to) {
@@ -29,13 +30,33 @@ std::string grouped_text(const Math& math) {
   return is_single(math) ? plain_text(math) : "(" + plain_text(math) + ")";
 }
 
-std::string text_of(const Text& text) {
-  std::string all;
-  for (const Text::Piece& piece : text.pieces) {
-    const std::string formula = plain_text(piece.math);
-    all += piece.words +
-           (report::width_of(formula) < longest_unbroken ? with_spaces(formula, " ", hard_space) : formula);
+// With hard spaces in each bracket that fits in `room`, so that lines end outside it.
+Math with_brackets_whole(Math math, size_t room) {
+  const auto whole = [&](const Math& part) -> std::optional<Math> {
+    const std::string text = plain_text(part);
+    if (is_single(part) && part.kind != Math::Kind::fenced) return std::nullopt;
+    if (report::width_of(text) > room) return std::nullopt;
+    return Math{Math::Kind::sign, with_spaces(text, " ", hard_space)};
+  };
+  using enum Math::Kind;
+  const bool brackets_parts = is_in(math.kind, std::array{fenced, power, subscript, fraction, root, big});
+  for (Math& part : math.parts) {
+    const std::optional<Math> unbroken = brackets_parts && part.kind != fenced ? whole(part) : std::nullopt;
+    part = unbroken ? *unbroken : with_brackets_whole(std::move(part), room);
   }
+  return math;
+}
+
+std::string formula_of(const Math& math, size_t room) {
+  const std::string formula = plain_text(math);
+  return report::width_of(formula) < longest_unbroken
+             ? with_spaces(formula, " ", hard_space)
+             : plain_text(with_brackets_whole(math, std::min(room / 2, longest_unbroken_bracket)));
+}
+
+std::string text_of(const Text& text, size_t room = narrowest) {
+  std::string all;
+  for (const Text::Piece& piece : text.pieces) all += piece.words + formula_of(piece.math, room);
   return all;
 }
 
@@ -52,10 +73,10 @@ class Terminal {
       switch (block.kind) {
         case Block::Kind::paragraph:
           if (!block.label.empty() && !lines_.empty()) lines_.emplace_back();
-          flow(indent, "", text_of(block.label), text_of(block.text));
+          flow(indent, "", text_of(block.label), text_of(block.text, room(indent)));
           break;
         case Block::Kind::item:
-          flow(indent, "- ", "", text_of(joined({block.label, block.text}, " ")));
+          flow(indent, "- ", "", text_of(joined({block.label, block.text}, " "), room(indent)));
           add(block.body, indent + 2);
           break;
         case Block::Kind::display: add_lines(block.lines, indent + 4); break;
@@ -85,7 +106,8 @@ class Terminal {
     if (report::width_of(left) > room(indent) / 2) flow(indent, "", "", std::exchange(left, " "));
     const std::string blank(report::width_of(left), ' ');
     for (const Line& line : lines)
-      flow(indent, std::exchange(left, blank) + " " + line.relation + " ", "", plain_text(line.right));
+      flow(indent, std::exchange(left, blank) + " " + line.relation + " ", "",
+           formula_of(line.right, room(indent + blank.size())));
   }
 
   // The widest column is wrapped until the table fits.

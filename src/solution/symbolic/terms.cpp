@@ -278,7 +278,8 @@ ExprPtr with_children(const ExprPtr& expr, const Rewrite& change) {
   Expr copy = *expr;
   for (Binder& binder : copy.binders) binder.domain = elaborate::with_parts(binder.domain, false, change);
   copy.domain = elaborate::with_parts(copy.domain, false, change);
-  copy.operands = mapped(expr->operands, change);
+  // A fold that a rule of proof has made may have no condition.
+  for (ExprPtr& operand : copy.operands) operand = operand ? change(operand) : truth(true);
   return elaborate::share(std::move(copy));
 }
 
