@@ -98,7 +98,8 @@ TEST_CASE("the play of a proved strategy is the winner's") {
     move take when n > 0 { n -= 1 }
     claim first: A wins)");
   evidence::SpecResult proved = result(spec, Verdict::proved);
-  const model::State start{{model::Value(1)}};
+  model::State start;
+  start.cells = {model::Value(1)};
   proved.claims[0].finding.trace = {{}, {{std::nullopt, start}}};
   proved.claims[0].finding.counterplay = {0, {{model::Action{0, {}}, start}}};
   const std::string text = claims_text(proved, {false, 200});
