@@ -38,8 +38,7 @@ Argument argue_grundy(Desk& desk);
 Argument argue_known_result(Desk& desk);
 Argument argue_stealing(Desk& desk);
 Argument argue_strategy(Desk& desk);
-// For `losing iff` in an impartial game: each move from a lost position has an answer that lowers the
-// measure.
+// For `losing iff`: each move from a lost position has an answer that lowers the measure.
 Blocks rounds_between_lost_positions(Desk& desk);
 Blocks strategy_in_words(const Pen& pen, const model::Strategy& strategy);
 
@@ -55,6 +54,15 @@ struct Aim {
 };
 // Names a move from the scene's last position, shows that it is legal, and that it achieves the aim.
 Steps reply(const Scene& scene, const Aim& aim);
+
+// digits.cpp
+
+struct Lowering {
+  ExprPtr some_term_falls;  // when the change that the nim-sum needs is made in it
+  Text why;
+};
+// For an aim that gives a nim-sum a value. None unless that is smaller, and no term is negative.
+std::optional<Lowering> lowering_for(const Scene& scene, const ExprPtr& aim);
 
 // synthesis.cpp
 

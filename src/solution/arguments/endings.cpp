@@ -91,6 +91,9 @@ Steps falls_in_order(const Scene& scene, const Exprs& measure, size_t part) {
       paragraph(same(later, earlier)
                     ? desk.say("Part {} does not change.", std::to_string(part + 1))
                     : desk.say("Part {} goes from {} to {}.", std::to_string(part + 1), earlier, later))};
+  if (const auto change = constant_difference(later, earlier); change && !same(later, earlier))
+    write(blocks,
+          *change == 0 ? Text("That is the same.") : desk.say("That is a change of {}.", number(*change)));
   const auto then = [&](const Steps& steps) {
     if (steps) write(blocks, *steps);
     return steps.has_value();
@@ -155,11 +158,19 @@ Blocks bounded_below(Desk& desk, const ExprPtr& measure) {
   });
 }
 
+// That no move is left; just one clause of that, if it says the same.
+ExprPtr end_of_play(const Scene& scene) {
+  const ExprPtr ended = scene.before(elaborate::make(Op::stuck, elaborate::bool_type, {}, {}));
+  for (const ExprPtr& part : parts_of(ended, [](auto& each) { return is_comparison(each->op); })) {
+    if (scene.desk().follows({}, apply(Op::iff, {part, ended}))) return part;
+  }
+  return ended;
+}
+
 Blocks where_play_ends(Desk& desk, const ExprPtr& condition) {
   Blocks all;
   if (const int depth = desk.arguments().number("depth", 1, 0, 8); depth > 0) {
-    const ExprPtr ended =
-        Scene::anywhere(desk).before(elaborate::make(Op::stuck, elaborate::bool_type, {}, {}));
+    const ExprPtr ended = end_of_play(Scene::anywhere(desk));
     all.push_back(
         paragraph(desk.say("Play has ended just where {}. So it remains to show that in every position, {}.",
                            ended, implies(ended, condition))));
@@ -170,7 +181,7 @@ Blocks where_play_ends(Desk& desk, const ExprPtr& condition) {
   write(all, or_else_solver(desk.say("{} there", condition), [&]() -> Steps {
           Scene scene = Scene::anywhere(desk);
           const ExprPtr stuck = elaborate::make(Op::stuck, elaborate::bool_type, {}, {});
-          const ExprPtr ended = scene.before(stuck);
+          const ExprPtr ended = end_of_play(scene);
           scene.assume(stuck);
           if (!scene.check(ended)) return std::nullopt;
           Blocks blocks{paragraph(desk.say("No move is possible, which means that {}.", ended))};

@@ -10,9 +10,8 @@ namespace pagoda::solution {
 namespace {
 
 using Step = model::PlanStep;
-using Rest = std::function<Steps(const Scene&)>;
 
-constexpr size_t most_steps_walked = 60;
+constexpr size_t most_steps_walked = 200;
 
 Blocks plans_in_words(const Desk& desk, const model::Script& script) {
   Blocks blocks;
@@ -35,7 +34,7 @@ Blocks plans_in_words(const Desk& desk, const model::Script& script) {
 // Follows a script by Hoare's rules. It gives none for a contract, or a loop whose effect it cannot state.
 class Walk {
  public:
-  Steps follow(Scene scene, std::span<const Step> script, Substitution locals, const Rest& rest) {
+  Steps follow(Scene scene, std::span<const Step> script, Substitution locals, const Onwards& rest) {
     if (script.empty()) return rest(scene);
     if (++walked_ > most_steps_walked) return std::nullopt;
     const Step& step = script[0];
@@ -43,7 +42,7 @@ class Walk {
     const auto here = [&](const ExprPtr& expr) {
       return scene.resolved(scene.algebra().substituted(scene.after(expr), locals));
     };
-    const Rest onwards = [&, locals](const Scene& next) {
+    const Onwards onwards = [&, locals](const Scene& next) {
       return follow(next, script.subspan(1), locals, rest);
     };
     switch (step.kind) {
@@ -93,6 +92,36 @@ class Walk {
     return more ? Steps(blocks) : more;
   }
 
+  // What a row holds, where each round gives one value to the next stretch of it; null if that is not so.
+  static ExprPtr swept_row(const Scene& scene, size_t array, const Position& round, const Binder& counter,
+                           const ExprPtr& rounds) {
+    Algebra& algebra = scene.algebra();
+    const Binders& indices = algebra.spec().variables[array].indices;
+    if (indices.size() != 1) return nullptr;
+    const Binder place = algebra.fresh("j", indices[0].domain);
+    const ExprPtr cell = variable(algebra.spec(), array, {local(place)});
+    ExprPtr value = scene.after(cell);
+    if (round.stores.contains(array)) {
+      const std::vector<Store>& stores = round.stores.at(array);
+      const ExprPtr& first = stores[0].subscripts[0];
+      const auto stride =
+          constant_difference(algebra.instance(first, {counter}, {local(counter) + number(1)}), first);
+      if (!stride) return nullptr;
+      const auto before = [&](const ExprPtr& a, const ExprPtr& b) {
+        return *stride > 0 ? less(a, b) : less(b, a);
+      };
+      ExprPtr next = first;
+      for (const Store& store : stores) {
+        if (is_true(algebra.simplified(before(store.subscripts[0], next)))) next = store.subscripts[0];
+      }
+      const ExprPtr origin = expanded(next - number(*stride) * rounds);
+      const ExprPtr is_swept = all_of({negation(before(local(place), origin)), before(local(place), next)});
+      value = choice(is_swept, scene.after(stores[0].value), value);
+    }
+    return reads_state(value) ? nullptr
+                              : algebra.simplified(fold(Fold::forall, {place}, nullptr, equal(cell, value)));
+  }
+
   // That each variable moves on by the same amount in each round; null if the rounds are not so simple.
   static ExprPtr guess(const Scene& scene, const Step& loop, const Substitution& locals,
                        const ExprPtr& rounds) {
@@ -109,7 +138,12 @@ class Walk {
     Exprs equations;
     for (size_t i = 0; i < algebra.spec().variables.size(); ++i) {
       const ExprPtr each = variable(algebra.spec(), i);
-      if (!algebra.spec().variables[i].indices.empty() || !model::is_number(each->type)) return nullptr;
+      if (!algebra.spec().variables[i].indices.empty()) {
+        equations.push_back(swept_row(scene, i, next, loop.binder, rounds));
+        if (!equations.back()) return nullptr;
+        continue;
+      }
+      if (!model::is_number(each->type)) return nullptr;
       const ExprPtr gain = expanded(value_at(algebra, next, each) - each), first = scene.after(each);
       if (reads_state(gain) || reads(gain, {loop.binder}) || reads_state(first)) return nullptr;
       equations.push_back(equal(each, expanded(first + gain * rounds)));
@@ -117,7 +151,7 @@ class Walk {
     return all_of(equations);
   }
 
-  Steps loop(const Scene& scene, const Step& step, Substitution locals, const Rest& onwards) {
+  Steps loop(const Scene& scene, const Step& step, Substitution locals, const Onwards& onwards) {
     Algebra& algebra = scene.algebra();
     const Desk& desk = scene.desk();
     const auto given = [&](const ExprPtr& expr) {
@@ -187,6 +221,55 @@ Blocks construction(Desk& desk, const model::Script& script) {
                                  });
                                }));
   return blocks;
+}
+
+// The most moves that a script plays; null if that hangs on the position or on the round of a loop.
+ExprPtr length_of(Algebra& algebra, const model::Script& script, Substitution locals) {
+  ExprPtr length = number(0);
+  const auto given = [&](const ExprPtr& expr) {
+    return algebra.simplified(algebra.substituted(expr, locals));
+  };
+  for (const Step& step : script) {
+    ExprPtr more = step.kind == Step::Kind::move ? number(1) : nullptr;
+    if (step.kind == Step::Kind::let) {
+      locals[step.binder.slot] = given(step.value);
+      continue;
+    }
+    if (step.kind == Step::Kind::plan && algebra.spec().plans[step.callee].measure.empty()) {
+      const model::Plan& plan = algebra.spec().plans[step.callee];
+      more = length_of(algebra, plan.body, binding(plan.arguments, mapped(step.arguments, given)));
+    } else if (step.kind == Step::Kind::branch) {
+      const ExprPtr yes = length_of(algebra, step.body, locals),
+                    no = length_of(algebra, step.otherwise, locals);
+      if (yes && no)
+        more = reads_state(given(step.value)) ? apply(Op::maximum, {yes, no})
+                                              : choice(given(step.value), yes, no);
+    } else if (step.kind == Step::Kind::loop && step.binder.domain->low && step.binder.domain->high) {
+      const ExprPtr each = length_of(algebra, step.body, locals);
+      const ExprPtr rounds = expanded(given(step.binder.domain->high - step.binder.domain->low + number(1)));
+      if (each && !reads(each, {step.binder})) more = apply(Op::maximum, {number(0), rounds}) * each;
+    }
+    if (!more || reads_state(more)) return nullptr;
+    length = algebra.simplified(length + more);
+  }
+  return length;
+}
+
+Blocks is_short_enough(Desk& desk, const model::Script& script) {
+  return or_else_solver("the moves add up to no more than the stated number", [&]() -> Steps {
+    const ExprPtr length = script.empty() ? nullptr : length_of(desk.algebra(), script, {});
+    if (!length) return std::nullopt;
+    Scene scene = Scene::at_start(desk);
+    scene.assume(scene.before(all_of({desk.claim().from, desk.claim().exactly_when})));
+    const ExprPtr most = scene.resolved(length);
+    const Steps steps = scene.check(equal(length, most))
+                            ? argue(scene, at_most(most, scene.before(desk.claim().count)))
+                            : std::nullopt;
+    Blocks blocks{paragraph(
+        desk.say("Counting the steps, and each loop once for each round, gives at most {} moves.", most))};
+    if (steps) write(blocks, *steps);
+    return steps ? Steps(blocks) : steps;
+  });
 }
 
 // A distance to the goal, and what one move is worth.
@@ -326,9 +409,7 @@ Argument argue_line(Desk& desk) {
   Argument argument{"We give the moves outright.",
                     {"Try the smallest cases by hand, and look for a pattern that repeats."},
                     construction(desk, desk.claim().line)};
-  if (desk.claim().count)
-    write(argument.steps,
-          "That the moves add up to no more than the stated number is checked by the solver.");
+  if (desk.claim().count) write(argument.steps, is_short_enough(desk, desk.claim().line));
   return argument;
 }
 
@@ -354,8 +435,7 @@ Argument argue_approach(Desk& desk) {
                 by_distance(desk, goal, gauge_of(desk, "way"))};
   }
   if (claim.count && (lender || !claim.hints.plan.empty()))
-    write(argument.steps,
-          "That its moves add up to no more than the stated number is checked by the solver.");
+    write(argument.steps, is_short_enough(desk, lender ? lender->line : claim.hints.plan));
   if (claim.count) argument.steps.push_back(item("Fewer moves will not do.", no_fewer_moves(desk, goal)));
   if (!claim.exactly_when) return argument;
   argument.steps.push_back(

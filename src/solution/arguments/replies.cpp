@@ -13,11 +13,12 @@ Steps named_move(Scene scene, size_t move, const Exprs& arguments, const Aim& ai
   scene.make(move, arguments);
   const Steps achievement = legality ? aim.argue(scene) : legality;
   if (!achievement) return achievement;
-  Blocks blocks{paragraph(legality->empty() ? "This is always legal."
-                          : contains(legal, Op::conditional) || size_of(legal) > 40
-                              ? "We check that this is legal."
-                              : scene.desk().say("This is legal if {}.", legal))};
-  write(blocks, *legality);
+  Blocks blocks = framed(scene.desk(), legal, *legality,
+                         legality->empty() ? "This is always legal."
+                         : contains(legal, Op::conditional) || size_of(legal) > 40
+                             ? "We check that this is legal."
+                             : scene.desk().say("This is legal if {}.", legal),
+                         "So the move is legal.");
   blocks.push_back(paragraph("Make that move."));
   write(blocks, *achievement);
   return blocks;
@@ -133,57 +134,90 @@ Steps by_strategy(const Scene& scene, const Aim& aim) {
   return choices.finish();
 }
 
-// Why a move with some arguments left open can be chosen so as to be legal.
-Text why_there_is_one(const ExprPtr& needed) {
-  const auto is_xor = [](const ExprPtr& part) { return part->op == Op::bitwise_xor; };
-  if (!contains(needed, is_xor)) return "That this can be done is checked by the solver.";
-  return "To see that this can be done, look at the highest binary digit that has to change in the whole "
-         "⊕-sum. It is 1 in the sum, so it is 1 in "
-         "some term. Making the required change in that term turns that digit to 0 and leaves the higher "
-         "ones alone, so the term gets smaller.";
+// The sentence that introduces arguments which are left to be chosen, and their names.
+using Chosen = std::optional<std::pair<Text, Binders>>;
+
+Chosen by_highest_digit(Scene& scene, const Aim& aim, const Binders& wanted) {
+  const auto lowering = lowering_for(scene, aim.condition(scene.position()));
+  if (!lowering || wanted.size() != 1 || lowering->some_term_falls->binders.size() != 1) return std::nullopt;
+  const size_t known = scene.locals().size();
+  const Text naming = scene.assume(lowering->some_term_falls);
+  if (scene.locals().size() != known + 1) return std::nullopt;
+  return std::pair(lowering->why + " " + naming, Binders{scene.locals().back()});
 }
 
-Steps by_options(const Scene& scene, const Aim& aim, const std::vector<Option>& options) {
+Chosen by_the_solver_alone(Scene& scene, const Binders& wanted, const ExprPtr& needed, bool is_promised) {
+  if (!is_promised && !scene.solver_shows(fold(Fold::exists, wanted, nullptr, needed))) return std::nullopt;
+  const Binders fixed = scene.fix(wanted);
+  const ExprPtr here = scene.algebra().instance(needed, wanted, mapped(fixed, local));
+  scene.assume(here);
+  Exprs asked = operands_of(Op::logical_and, here),
+        given = operands_of(Op::logical_and, scene.algebra().simplified(within(fixed, mapped(fixed, local))));
+  std::erase_if(asked, [&](const ExprPtr& part) { return !add_new(given, part); });
+  return std::pair(
+      scene.desk().say(is_promised
+                           ? "Choose {} such that {}."
+                           : "Choose {} such that {}. That this can be done is checked by the solver.",
+                       fixed, all_of(asked)),
+      fixed);
+}
+
+Steps by_options(Scene scene, const Aim& aim, const std::vector<Option>& options) {
+  if (options.empty()) return std::nullopt;
+  Blocks blocks;
+  const auto lowering =
+      options.size() > 1 ? lowering_for(scene, aim.condition(scene.position())) : std::nullopt;
+  if (lowering && lowering->some_term_falls->binders.empty()) {
+    write(blocks, lowering->why + scene.desk().say(" So {}.", lowering->some_term_falls));
+    scene.assume(lowering->some_term_falls);
+  }
   Choices choices(scene, aim);
   for (const Option& option : options) {
     if (choices.is_complete()) break;
-    const auto argue_it = [&](Scene chosen) -> Steps {
-      const Effect effect = chosen.effect_of(option.move, option.arguments);
-      if (option.chosen.empty()) {
-        const bool is_last_heap =
-            &option == &options.back() && options.size() > 1 && contains(effect.legal, Op::bitwise_xor);
-        if (is_last_heap && chosen.solver_shows(effect.legal))
-          chosen.assume(effect.legal, "by the highest binary digit");
-        Steps steps = choices.named(chosen, option.move, option.arguments);
-        if (steps && is_last_heap)
-          steps->insert(steps->begin(),
-                        paragraph("One of these moves must be legal. " + why_there_is_one(effect.legal)));
-        return steps;
-      }
-      const ExprPtr needed = contains(effect.legal, Op::bitwise_xor)
-                                 ? effect.legal
-                                 : all_of({effect.legal, aim.condition(effect.next)});
-      if (!chosen.solver_shows(fold(Fold::exists, option.chosen, nullptr, needed)) &&
-          !contains(effect.legal, Op::bitwise_xor))
-        return std::nullopt;
-      const Binders fixed = chosen.fix(option.chosen);
-      const auto here = [&](const ExprPtr& expr) {
-        return chosen.algebra().instance(expr, option.chosen, mapped(fixed, local));
-      };
-      chosen.assume(here(needed));
-      const Steps steps = choices.named(chosen, option.move, mapped(option.arguments, here));
-      if (!steps) return steps;
-      Exprs asked = operands_of(Op::logical_and, here(needed)),
-            given = operands_of(Op::logical_and,
-                                chosen.algebra().simplified(within(fixed, mapped(fixed, local))));
-      std::erase_if(asked, [&](const ExprPtr& part) { return !add_new(given, part); });
-      Blocks blocks{
-          paragraph(chosen.desk().say("Choose {} such that {}. {}", fixed, all_of(asked),
-                                      &option == &options.back() ? why_there_is_one(needed) : Text()))};
-      write(blocks, *steps);
-      return blocks;
+    const auto argue_it = [&](Scene here) -> Steps {
+      if (option.chosen.empty()) return choices.named(here, option.move, option.arguments);
+      const Effect effect = here.effect_of(option.move, option.arguments);
+      Chosen chosen =
+          contains(effect.legal, Op::bitwise_xor) ? by_highest_digit(here, aim, option.chosen) : std::nullopt;
+      if (!chosen)
+        chosen = by_the_solver_alone(here, option.chosen, all_of({effect.legal, aim.condition(effect.next)}),
+                                     &option != &options.back());
+      if (!chosen) return std::nullopt;
+      const Steps steps =
+          choices.named(here, option.move, mapped(option.arguments, [&](const ExprPtr& each) {
+                          return here.algebra().instance(each, option.chosen, mapped(chosen->second, local));
+                        }));
+      Blocks told{paragraph(chosen->first)};
+      if (steps) write(told, *steps);
+      return steps ? Steps(told) : steps;
     };
     if (!choices.add(option.when, argue_it)) return std::nullopt;
+  }
+  const Steps steps = choices.finish();
+  if (steps) write(blocks, *steps);
+  return steps ? Steps(blocks) : steps;
+}
+
+// Where the aim fails because some count is not 0, an item that it counts is the one to move.
+Steps by_counted_item(const Scene& scene, const Aim& aim) {
+  const Desk& desk = scene.desk();
+  const ExprPtr missed = negation(aim.condition(scene.position()));
+  const auto is_count = [](const ExprPtr& part) { return is_fold(part, Fold::count); };
+  if (!contains(missed, is_count) || !scene.support(missed)) return std::nullopt;
+  Choices choices(scene, aim);
+  for (const ExprPtr& reason : operands_of(Op::logical_or, missed)) {
+    const auto argue_it = [&](Scene here) -> Steps {
+      for (const ExprPtr& count : parts_of(reason, is_count)) {
+        if (!here.support(negation(equal(count, number(0))))) continue;
+        Blocks blocks{paragraph(desk.say("Then {} is not 0, so it counts something.", count))};
+        write(blocks, here.assume(fold(Fold::exists, count->binders, nullptr, all_of(count->operands))));
+        const Steps steps = by_options(here, aim, guess_options(here, aim));
+        if (steps) write(blocks, *steps);
+        return steps ? Steps(blocks) : steps;
+      }
+      return std::nullopt;
+    };
+    if (!choices.is_complete() && !choices.add(reason, argue_it)) return std::nullopt;
   }
   return choices.finish();
 }
@@ -193,8 +227,8 @@ Steps by_options(const Scene& scene, const Aim& aim, const std::vector<Option>& 
 Steps reply(const Scene& scene, const Aim& aim) {
   if (aim.strategy) return by_strategy(scene, aim);
   if (aim.is_any_move) return any_move(scene, aim);
-  const std::vector<Option> options = guess_options(scene, aim);
-  return options.empty() ? std::nullopt : by_options(scene, aim, options);
+  if (Steps steps = by_counted_item(scene, aim)) return steps;
+  return by_options(scene, aim, guess_options(scene, aim));
 }
 
 }  // namespace pagoda::solution

@@ -125,8 +125,10 @@ Blocks holds_at_start(Scene scene, const ExprPtr& condition) {
     if (steps->empty())
       write(blocks, blocks.empty() ? "Putting in the starting position makes this true at once."
                                    : "With these values it is true.");
-    if (!steps->empty()) write(blocks, desk.say("With the starting position put in, we need that {}.", goal));
-    write(blocks, *steps);
+    if (!steps->empty())
+      write(blocks,
+            framed(desk, goal, *steps, desk.say("With the starting position put in, we need that {}.", goal),
+                   "So it holds at the start."));
     return blocks;
   });
 }
@@ -213,7 +215,8 @@ Blocks by_induction(Desk& desk, const ExprPtr& condition, int depth) {
       item("The start.", holds_at_start(Scene::at_start(desk), condition))};
   if (depth == 2) blocks.push_back(item("After the first move.", each_move_keeps(Scene::at_start(desk))));
   Scene scene = Scene::anywhere(desk);
-  const Text witnesses = scene.assume(scene.before(condition));
+  const bool is_general = contains(condition, [](auto& part) { return is_fold(part, Fold::forall); });
+  const Text witnesses = scene.assume(scene.before(condition), is_general ? "the induction hypothesis" : "");
   blocks.push_back(
       paragraph(joined({desk.say("Now suppose that before a move {}.", condition), witnesses}, " ")));
   const auto second_move_keeps = [&](const Scene& moved, const Turn&) -> Steps {

@@ -257,11 +257,18 @@ Blocks strategy_in_words(const Pen& outer, const model::Strategy& strategy) {
 }
 
 Blocks rounds_between_lost_positions(Desk& desk) {
-  const Rounds rounds(desk, 1, true);
-  Blocks blocks{
-      paragraph("Here safe means cold. The players are alike, so let " + desk.player(1) + " be the winner.")};
-  write(blocks, rounds.round());
-  write(blocks, rounds.ending());
+  Blocks blocks{paragraph("Here safe means cold.")};
+  for (const size_t winner : {size_t{1}, size_t{0}}) {
+    const Rounds rounds(desk, winner, true);
+    Blocks steps = rounds.round();
+    write(steps, rounds.ending());
+    if (desk.spec().impartial) {
+      write(blocks, "The players are alike, so let " + desk.player(winner) + " be the winner.");
+      write(blocks, steps);
+      break;
+    }
+    blocks.push_back(item("If " + desk.player(winner) + " is the winner.", steps));
+  }
   return blocks;
 }
 

@@ -172,8 +172,13 @@ class Synthesis {
     const Domain& domain = *each.binders[argument].domain;
     Exprs basic = algebra_.values_of(domain, largest_table).value_or(Exprs{number(1), number(0), number(2)});
     std::erase_if(basic, [&](const ExprPtr& term) { return reads(term, each.binders); });
-    if (domain.type != elaborate::int_type)
-      return domain.type.kind == Type::Kind::real || domain.collection ? Exprs() : basic;
+    if (domain.type.kind == Type::Kind::real || (domain.collection && domain.type != elaborate::int_type))
+      basic.clear();
+    for (const Binder& binder : scene_.locals()) {
+      if (domain.collection && binder.domain->collection && binder.domain->type == domain.type)
+        basic.insert(basic.begin(), local(binder));
+    }
+    if (domain.type != elaborate::int_type) return basic;
     const size_t listed = basic.size();
     const auto add = [&](const ExprPtr& expr) {
       for (const ExprPtr& part : parts_of(expr, [](auto& term) {

@@ -43,20 +43,6 @@ Exprs alternatives_for(const ExprPtr& expr) {
   return residues;
 }
 
-// With each bag or sequence that is known outright put in where the goal asks what it is or holds.
-ExprPtr with_known_bags(const Scene& scene, ExprPtr goal) {
-  for (const Fact& fact : scene.facts()) {
-    const Exprs& sides = fact.formula->operands;
-    if (fact.formula->op != Op::equal || sides[0]->op != Op::variable || sides[1]->op != Op::collection)
-      continue;
-    goal = rewritten(goal, [&](const ExprPtr& part) -> ExprPtr {
-      if (is_total(part) || part->op == Op::start) return part;
-      return part->op == Op::variable && same(part, sides[0]) ? sides[1] : nullptr;
-    });
-  }
-  return scene.algebra().simplified(goal);
-}
-
 // A comparison of plain numbers, of which a move's legality has many.
 bool is_routine(const ExprPtr& goal) {
   return (goal->op == Op::less || goal->op == Op::less_equal) && !contains(goal, [](const ExprPtr& part) {
@@ -70,8 +56,7 @@ bool is_routine(const ExprPtr& goal) {
 class Arguer {
  public:
   explicit Arguer(bool may_defer) : may_defer_(may_defer) {}
-  Arguer(bool may_defer, const Arguer& outer)
-      : may_defer_(may_defer), has_named_item_(outer.has_named_item_), splits_(outer.splits_) {}
+  Arguer(bool may_defer, const Arguer& outer) : may_defer_(may_defer), splits_(outer.splits_) {}
 
   Steps argue(Scene scene, const ExprPtr& given) {
     const ExprPtr goal = scene.resolved(with_known_bags(scene, given));
@@ -131,11 +116,20 @@ class Arguer {
                                 (settled->op == Op::logical_not && settled->operands[0]->op == Op::variable);
       if (!is_untouched || same(settled, body) || !scene.check(implies(settled, body)))
         return after(opening, scene, body);
-      write(opening,
-            desk.say("That rules out the cells that were changed, so we need only that {}.", settled));
+      write(opening, "None of the cells that were changed is among these.");
       return after(opening, scene, settled);
     }
     if (is_fold(goal, Fold::exists)) return by_witness(scene, goal);
+    if (Steps steps = by_adding_terms(scene, goal)) return steps;
+    if (goal->op == Op::equal && is_extreme(parts[0])) {
+      const ExprPtr &where = parts[0]->operands[0], &term = parts[0]->operands[1];
+      const ExprPtr bound =
+          is_fold(parts[0], Fold::minimum) ? at_most(parts[1], term) : at_most(term, parts[1]);
+      const Exprs halves{fold(Fold::forall, parts[0]->binders, where, bound),
+                         fold(Fold::exists, parts[0]->binders, where, equal(term, parts[1]))};
+      return each_of(scene,
+                     mapped(halves, [&](const ExprPtr& half) { return scene.algebra().simplified(half); }));
+    }
     if (is_comparison(goal->op) && is_fold(parts[0], Fold::count) && goal->op != Op::less &&
         value_of(parts[1]) == Number(goal->op == Op::equal ? 0 : 1)) {
       if (Steps steps = few_are_counted(scene, parts[0], goal->op == Op::equal ? 1 : 2)) return steps;
@@ -272,8 +266,9 @@ class Arguer {
           all_of({within(goal->binders, tuple),
                   scene.algebra().instance(all_of(goal->operands), goal->binders, tuple)}));
       const Texts values = mapped(tuple, [&](const ExprPtr& each) { return scene.desk().text(each); });
-      const Block opening = paragraph(
-          filled(tuple.size() == 1 ? "The value {} will do." : "The values {} will do.", {listed(values)}));
+      const Texts names =
+          mapped(goal->binders, [](const Binder& each) { return Text(name_math(each.name)); });
+      const Block opening = paragraph(filled("For {} take {}.", {listed(names), listed(values)}));
       if (Steps steps = is_false(body) ? std::nullopt : Arguer(false).after({opening}, scene, body))
         return steps;
     }
@@ -285,28 +280,29 @@ class Arguer {
     if (const Text witnesses = scene.name_witnesses(); !witnesses.empty()) {
       if (Steps steps = Arguer(false).after({paragraph(witnesses)}, scene, goal)) return steps;
     }
-    const model::Spec& spec = scene.desk().spec();
-    for (size_t i = 0; i < spec.variables.size() && !has_named_item_; ++i) {
-      const ExprPtr bag = variable(spec, i);
-      if (!bag->type.is_collection() || !spec.variables[i].indices.empty() ||
-          bag->type.element->is_collection())
-        continue;
-      const ExprPtr has_one = equal(apply(Op::size, {bag}), number(1));
-      const Steps is_single = single_step(scene, has_one, false);
-      if (!is_single) continue;
-      const ExprPtr only = local(scene.fix({scene.algebra().fresh("z", elaborate::items_domain(bag))})[0]);
-      scene.assume(equal(bag, elaborate::make(Op::collection, bag->type, {only}, {})));
-      Blocks opening = scene.seems(has_one) ? Blocks() : *is_single;
-      write(opening, scene.desk().say("Call the one item {}.", only));
-      has_named_item_ = true;
-      return after(opening, scene, goal);
+    if (Steps steps = by_naming_items(scene, [&](const Scene& named) { return argue(named, goal); }))
+      return steps;
+    if (is_comparison(goal->op) && contains(goal, Op::size)) {
+      const Steps steps = by_naming_items(scene.assuming(negation(goal)),
+                                          [&](const Scene& named) { return argue(named, truth(false)); });
+      Blocks blocks{paragraph(scene.desk().say("To see that {}, suppose not.", goal))};
+      if (steps) write(blocks, *steps);
+      if (steps) return blocks;
     }
     if (++splits_ > most_cases) return std::nullopt;
     for (const Fact& fact : scene.facts()) {
       if (fact.formula->op != Op::logical_or || !contains(fact.formula, Op::fold) || !*fact.is_checked)
         continue;
       const Exprs options = operands_of(Op::logical_or, fact.formula);
-      if (std::ranges::any_of(options, [&](const ExprPtr& option) { return scene.seems(option); })) continue;
+      const auto certain =
+          std::ranges::find_if(options, [&](const ExprPtr& option) { return scene.seems(option); });
+      if (certain != options.end()) {
+        const auto is_it = [&](const Fact& each) { return same(each.formula, *certain); };
+        const bool is_news = (*certain)->op == Op::fold && std::ranges::none_of(scene.facts(), is_it);
+        const Steps reason = is_news ? single_step(scene, *certain, false) : std::nullopt;
+        if (!reason) continue;
+        return after(*reason, scene.assuming(*certain), goal);
+      }
       return by_cases(scene, goal, mapped(options, [&](const ExprPtr& option) {
                         return Case{scene.assuming(option), {option}};
                       }));
@@ -315,7 +311,6 @@ class Arguer {
   }
 
   bool may_defer_;
-  bool has_named_item_ = false;
   size_t splits_ = 0;
 };
 

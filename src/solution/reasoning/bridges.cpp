@@ -27,7 +27,7 @@ bool reads_cells(const ExprPtr& expr, const Binders& binders) {
 class Bridges {
  public:
   Bridges(const Scene& scene, const ExprPtr& goal, bool are_bold)
-      : scene_(scene), desk_(scene.desk()), algebra_(scene.algebra()), are_bold_(are_bold) {
+      : scene_(scene), desk_(scene.desk()), algebra_(scene.algebra()), goal_(goal), are_bold_(are_bold) {
     Exprs formulas = mapped(scene.facts(), &Fact::formula);
     formulas.insert(formulas.begin(), goal);
     append(formulas, mapped(instances_for(scene, goal), &Fact::formula));
@@ -36,7 +36,7 @@ class Bridges {
            parts_of(formula, [](const ExprPtr& each) { return !each->operands.empty(); })) {
         const bool is_bridged = is_total(part) || part->op == Op::start || part->op == Op::size ||
                                 part->op == Op::call || is_fold(part, Fold::xorsum) ||
-                                is_fold(part, Fold::product);
+                                is_fold(part, Fold::product) || is_extreme(part);
         if (is_bridged && terms_.size() < most_bridged) add_new(terms_, part);
         if (part->op == Op::variable) add_new(cells_, part);
       }
@@ -47,9 +47,13 @@ class Bridges {
     for (const ExprPtr& term : terms_) {
       if (are_bold_) {
         if (is_total(term) && reads_state(term)) bound(term);
+        if (term->op == Op::call && contains(goal_, [&](auto& part) { return same(part, term); }))
+          append(facts_, laws_of(scene_, term, goal_));
+      } else if (is_extreme(term)) {
+        beyond_each_term(term);
       } else if (term->op == Op::call) {
         facts_.push_back({equal(term, scene_.resolved(algebra_.unfolded(term))), "by its definition"});
-        if (term->type == elaborate::int_type)
+        if (term->type == elaborate::int_type && reads_state(desk_.spec().definitions[term->index].body))
           facts_.push_back({at_most(number(0), term), "by induction along its definition"});
       } else if (is_fold(term, Fold::product)) {
         if (!substitute(term)) put_back(term);
@@ -112,6 +116,18 @@ class Bridges {
   bool is_as_at_start(const ExprPtr& term) {
     facts_.push_back({equal(term, apply(Op::start, {term})), "each term is as it was at the start"});
     return true;
+  }
+
+  void beyond_each_term(const ExprPtr& extreme) {
+    if (extreme->binders.size() != 1 || !is_true(extreme->operands[0])) return;
+    for (const Binder& each : scene_.locals()) {
+      if (each.domain->type != extreme->binders[0].domain->type ||
+          !scene_.seems(algebra_.simplified(within(extreme->binders, {local(each)}))))
+        continue;
+      const ExprPtr term = algebra_.instance(extreme->operands[1], extreme->binders, {local(each)});
+      facts_.push_back({is_fold(extreme, Fold::minimum) ? at_most(extreme, term) : at_most(term, extreme),
+                        desk_.say("{} is one of its terms", term)});
+    }
   }
 
   // A product over what is left of a bag, times the factors that were taken out.
@@ -279,6 +295,7 @@ class Bridges {
   const Scene& scene_;
   const Desk& desk_;
   Algebra& algebra_;
+  ExprPtr goal_;
   bool are_bold_;
   Exprs terms_;
   Exprs cells_;

@@ -13,6 +13,36 @@ constexpr size_t most_false_facts = 3;
 constexpr int64_t most_remainders = 12;
 constexpr size_t most_facts_untrimmed = 3;
 
+Exprs unknowns_in(const ExprPtr& formula) {
+  Exprs found;
+  rewritten(formula, [&](const ExprPtr& part) {
+    const bool is_unknown = part->op == Op::start || part->op == Op::variable || part->op == Op::parameter ||
+                            part->op == Op::local || !part->binders.empty();
+    if (is_unknown) add_new(found, part);
+    return is_unknown ? part : nullptr;
+  });
+  return found;
+}
+
+// The facts that shared unknowns link to the formula; all of them if it has none.
+Facts bearing_on(Facts facts, const ExprPtr& formula) {
+  Exprs linked = unknowns_in(formula);
+  const auto is_apart = [&](const Fact& fact) {
+    return std::ranges::none_of(unknowns_in(fact.formula), [&](const ExprPtr& unknown) {
+      return std::ranges::any_of(linked, [&](const ExprPtr& each) { return same(each, unknown); });
+    });
+  };
+  for (size_t known = 0; known < linked.size();) {
+    known = linked.size();
+    for (const Fact& fact : facts) {
+      for (const ExprPtr& unknown : is_apart(fact) ? Exprs() : unknowns_in(fact.formula))
+        add_new(linked, unknown);
+    }
+  }
+  if (!linked.empty()) std::erase_if(facts, is_apart);
+  return facts;
+}
+
 }  // namespace
 
 std::optional<std::vector<std::string>> Scene::shows(const logic::Term& conclusion, bool wants_lemmas) const {
@@ -31,7 +61,11 @@ bool Scene::check(const ExprPtr& formula) const {
 }
 
 // The planner keeps all hypotheses where it takes several steps.
-Facts Scene::fewest(Facts used, const logic::Term& conclusion) const {
+Facts Scene::fewest(Facts used, const ExprPtr& formula) const {
+  if (const Facts near = bearing_on(used, formula);
+      near.size() < used.size() && desk_->follows(mapped(near, &Fact::formula), formula))
+    used = near;
+  const logic::Term conclusion = desk_->plainly(formula);
   for (size_t i = used.size(); used.size() > most_facts_untrimmed && i-- > 0;) {
     logic::Goal goal{{}, conclusion};
     for (size_t k = 0; k < used.size(); ++k) {
@@ -55,7 +89,7 @@ std::optional<Facts> Scene::support(const ExprPtr& formula, Facts extra) const {
     for (size_t i = 0; i < pool.size(); ++i) {
       if (is_in(std::to_string(i), *labels)) used.push_back(pool[i]);
     }
-    used = fewest(std::move(used), goal.conclusion);
+    used = fewest(std::move(used), formula);
     const auto doubtful = std::ranges::find_if(used, [&](const Fact& fact) {
       return !(*fact.is_checked = *fact.is_checked || solver_shows(fact.formula));
     });

@@ -46,9 +46,9 @@ class CellByCell {
       }
       const Steps steps = argue(there, goal);
       if (!steps) return steps;
-      Blocks body{paragraph(values.empty() ? desk.say("We need that {}.", goal)
-                                           : desk.say("Then {}, so we need that {}.", all_of(values), goal))};
-      write(body, *steps);
+      Blocks body;
+      if (!values.empty()) write(body, desk.say("Then {}.", all_of(values)));
+      write(body, framed(desk, goal, *steps, desk.say("We need that {}.", goal), "That is what we need."));
       blocks.push_back(item(desk.say("If {}:", hit), body));
     }
     for (const auto& [values, places] : plain)
@@ -112,11 +112,13 @@ Steps as_a_whole(const Scene& scene, const ExprPtr& condition, const Text& what)
     return Blocks{paragraph("Nothing that matters has changed, so " + what + ".")};
   const Steps steps = argue(scene, wanted);
   if (!steps) return steps;
-  Blocks blocks{paragraph(size_of(wanted) > largest_condition_shown || contains(wanted, Op::conditional)
-                              ? "We check with the new values that " + what + "."
-                              : scene.desk().say("To see that {}, we need that {}.", what, wanted))};
-  write(blocks, *steps);
-  return blocks;
+  const bool is_nest = !scene.position().stores.empty() && contains(wanted, Op::logical_or) &&
+                       size_of(wanted) > 2 * size_of(condition);
+  return framed(scene.desk(), wanted, *steps,
+                is_nest || size_of(wanted) > largest_condition_shown || contains(wanted, Op::conditional)
+                    ? "We check with the new values that " + what + "."
+                    : scene.desk().say("To see that {}, we need that {}.", what, wanted),
+                "So " + what + ".");
 }
 
 }  // namespace

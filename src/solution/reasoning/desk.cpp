@@ -7,6 +7,8 @@
 namespace pagoda::solution {
 namespace {
 
+constexpr Work work_to_follow = 1.5e5;
+
 evidence::Question question_of(const evidence::SpecResult& results, const evidence::ClaimResult& result) {
   evidence::Question question{results.spec, results.spec->claims[result.claim], results.settings};
   if (!result.finding.derivation) return question;
@@ -90,6 +92,12 @@ logic::Term Desk::plainly(const ExprPtr& formula) {
     return stand_in;
   });
   return encoder.encode(*plain, unknowns_).term();
+}
+
+bool Desk::follows(const Exprs& premises, const ExprPtr& conclusion) {
+  logic::Goal goal{{}, plainly(conclusion)};
+  for (const ExprPtr& premise : premises) goal.assume(plainly(premise));
+  return prove(goal, work_to_follow, false).has_value();
 }
 
 std::optional<std::vector<std::string>> Desk::prove(const logic::Goal& goal, Work work, bool wants_labels) {

@@ -51,6 +51,8 @@ class Desk : public Pen {
   logic::Term plainly(const ExprPtr& formula);
   // The labels of the hypotheses that are needed; none if it is not proved with so much work.
   std::optional<std::vector<std::string>> prove(const logic::Goal& goal, Work work, bool wants_labels);
+  // By school algebra, from these premises alone.
+  bool follows(const Exprs& premises, const ExprPtr& conclusion);
 
  private:
   const evidence::SpecResult& results_;

@@ -6,6 +6,7 @@
 namespace pagoda::solution {
 
 using Steps = std::optional<Blocks>;
+using Onwards = std::function<Steps(const Scene&)>;
 
 // argue.cpp
 
@@ -34,6 +35,24 @@ Steps single_step(const Scene& scene, const ExprPtr& goal, bool may_defer);
 // such. `shown` is printed for `left`.
 std::optional<Block> calculation(const Scene& scene, const ExprPtr& left, const Exprs& sides,
                                  Math shown = {});
+
+// wording.cpp: the steps to a goal, with `after` if they state the goal themselves, and else with `before`.
+Blocks framed(const Pen& pen, const ExprPtr& goal, const Blocks& steps, const Text& before,
+              const Text& after);
+
+// inductions.cpp
+
+// Bounds and congruences for a call of a recursive def, each with its proof.
+Facts laws_of(const Scene& scene, const ExprPtr& call, const ExprPtr& goal);
+// That a sum or a product over a range equals a formula.
+Steps by_adding_terms(Scene scene, const ExprPtr& goal);
+
+// small_bags.cpp
+
+// With each bag or sequence that is known outright put in where the goal asks what it is or holds.
+ExprPtr with_known_bags(const Scene& scene, ExprPtr goal);
+// Goes on, for each size that some small bag can have, in a scene where it is known outright.
+Steps by_naming_items(const Scene& scene, const Onwards& onwards);
 
 // change.cpp
 

@@ -78,7 +78,7 @@ class Scene {
   logic::Term encoded(const ExprPtr& formula) const;
   encode::Transition transition(size_t move, const Exprs& arguments) const;
   std::optional<std::vector<std::string>> shows(const logic::Term& conclusion, bool wants_lemmas) const;
-  Facts fewest(Facts used, const logic::Term& conclusion) const;
+  Facts fewest(Facts used, const ExprPtr& formula) const;
   ExprPtr settled_remainder(const ExprPtr& expr) const;
   std::string free_name(const std::string& wanted) const;
 

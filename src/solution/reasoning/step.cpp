@@ -18,6 +18,10 @@ bool is_remainder(const ExprPtr& expr) {
 
 bool has_part(const ExprPtr& expr, const Test& test) { return !parts_of(expr, test).empty(); }
 
+bool divides_by_unknown(const ExprPtr& expr) {
+  return expr->op == Op::divide && !value_of(expr->operands[1]);
+}
+
 bool is_nonlinear(const ExprPtr& expr) {
   const Exprs& parts = expr->operands;
   if (expr->op == Op::multiply) return !value_of(parts[0]) && !value_of(parts[1]);
@@ -176,6 +180,65 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
   return std::nullopt;
 }
 
+struct Fraction {
+  Expansion above;
+  Expansion below;
+};
+
+Fraction as_fraction(const ExprPtr& expr) {
+  const Exprs& parts = expr->operands;
+  if (!has_part(expr, divides_by_unknown)) return {Expansion::of(expr), Expansion(Number(1))};
+  if (expr->op == Op::to_real) return as_fraction(parts[0]);
+  if (expr->op == Op::negate) return as_fraction(apply(Op::multiply, {number(-1), parts[0]}));
+  if (expr->op == Op::subtract) return as_fraction(apply(Op::add, {parts[0], -parts[1]}));
+  if (expr->op != Op::add && expr->op != Op::multiply && expr->op != Op::divide)
+    return {Expansion::of(expr), Expansion(Number(1))};
+  const Fraction a = as_fraction(parts[0]), b = as_fraction(parts[1]);
+  if (expr->op == Op::multiply) return {a.above * b.above, a.below * b.below};
+  if (expr->op == Op::divide) return {a.above * b.below, a.below * b.above};
+  if (same(a.below.expr(), b.below.expr())) return {a.above + b.above, a.below};
+  return {a.above * b.below + b.above * a.below, a.below * b.below};
+}
+
+// A difference with fractions in it, over a common denominator.
+Steps as_one_fraction(const Scene& scene, const ExprPtr& difference, const Facts& used) {
+  const auto [above, below] = as_fraction(difference);
+  const ExprPtr is_positive = less(number(0), below.expr());
+  const ExprPtr fraction =
+      elaborate::make(Op::divide, elaborate::real_type, {above.expr(), below.expr()}, {});
+  const auto lines = scene.support(is_positive) ? calculation(scene, difference, {fraction}) : std::nullopt;
+  if (!lines) return std::nullopt;
+  Blocks blocks{*lines};
+  write(blocks, scene.desk().say("The denominator is positive, so the numerator decides."));
+  write(blocks, by_signs(scene, above.expr(), used).value_or(Blocks()));
+  return blocks;
+}
+
+// Where parity is all that a divisor is needed for.
+Steps by_odd_divisor(const Scene& scene, const ExprPtr& goal, const Facts& used) {
+  Desk& desk = scene.desk();
+  const auto is_odd = [](const ExprPtr& expr) { return equal(mod(expr, number(2)), number(1)); };
+  Exprs premises = mapped(used, &Fact::formula);
+  for (ExprPtr& premise : premises) {
+    const Exprs sides = premise->operands;
+    if (premise->op != Op::equal || sides[0]->op != Op::modulo || value_of(sides[0]->operands[1]) ||
+        value_of(sides[1]) != Number(0))
+      continue;
+    const ExprPtr odd_divisor = is_odd(sides[0]->operands[1]);
+    if (!desk.follows(premises, is_odd(sides[0]->operands[0])) || !scene.check(odd_divisor)) continue;
+    premise = odd_divisor;
+    if (!desk.follows(premises, goal)) return std::nullopt;
+    const bool subtracts =
+        same(goal, scene.algebra().simplified(
+                       equal(mod(sides[0]->operands[0] - sides[0]->operands[1], number(2)), number(0))));
+    return Blocks{paragraph(
+        desk.say(subtracts ? "An odd number has only odd divisors, so {}, and odd minus odd is even."
+                           : "An odd number has only odd divisors, so {}.",
+                 odd_divisor))};
+  }
+  return std::nullopt;
+}
+
 // The fact of school arithmetic that a step with these operators rests on.
 std::string rule_of_thumb(const ExprPtr& all) {
   if (contains(all, Op::bitwise_xor))
@@ -214,7 +277,8 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
     write(blocks, known + (used.size() == 1 ? " That is impossible." : " These contradict each other."));
     return blocks;
   }
-  Steps working = by_residues(scene, goal, used);
+  Steps working = has_part(goal, is_remainder) ? by_odd_divisor(scene, goal, used) : std::nullopt;
+  if (!working) working = by_residues(scene, goal, used);
   const ExprPtr all = all_of({goal, all_of(mapped(used, &Fact::formula))});
   const bool is_hard = has_part(all, is_nonlinear);
   if (!working && is_hard && is_comparison(goal->op) && model::is_number(goal->operands[0]->type)) {
@@ -223,6 +287,10 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
     if (goal->op == Op::equal) working = by_equations(scene, difference, used);
     if (goal->op != Op::equal && Expansion::of(difference).degree() > 1)
       working = by_signs(scene, difference, used);
+    if (!working && has_part(goal, divides_by_unknown)) working = as_one_fraction(scene, difference, used);
+    if (!working && size_of(expanded(difference)) < size_of(difference)) {
+      if (const auto lines = calculation(scene, difference, {expanded(difference)})) working = Blocks{*lines};
+    }
   }
   if (working) {
     if (!used.empty()) write(blocks, known);

@@ -42,6 +42,22 @@ ExprPtr slice_of(const ExprPtr& sequence, const ExprPtr& from, const ExprPtr& to
   return elaborate::make(Op::slice, sequence->type, {sequence, from, to}, {});
 }
 
+// A join or a removal of two collections that are written out.
+ExprPtr with_items_merged(const ExprPtr& expr) {
+  Exprs items = expr->operands[0]->operands;
+  for (const ExprPtr& item : expr->operands[1]->operands) {
+    const auto twin = std::ranges::find_if(items, [&](const ExprPtr& each) { return same(each, item); });
+    if (expr->op == Op::join) {
+      items.push_back(item);
+    } else if (twin != items.end()) {
+      items.erase(twin);
+    } else {
+      return expr;
+    }
+  }
+  return elaborate::make(Op::collection, expr->type, items, {});
+}
+
 // The sum of i^k for i from 1 to n, times 12.
 ExprPtr twelve_power_sums(size_t k, const ExprPtr& n) {
   const ExprPtr pair = n * (n + number(1));
@@ -79,6 +95,7 @@ ExprPtr Algebra::simplify_fold(const ExprPtr& whole, bool opens) {
   const ExprPtr term = simplify(one_term(expr), opens);
   if (same(term, over_nothing(expr->fold))) return term;
   if (!opens) return expr;
+  if (expr->fold == Fold::forall && same(expr->operands[0], expr->operands[1])) return truth(true);
   if (const ExprPtr terms = written_out(expr)) return terms;
   const Binder& last = expr->binders.back();
   if (expr->binders.size() == 1 && last.domain->collection) {
@@ -233,12 +250,14 @@ ExprPtr Algebra::simplify_collection(const ExprPtr& expr) {
       item = choice(equal(parts[1], number(static_cast<int64_t>(i))), first->operands[i], item);
     return simplified(item);
   }
+  const bool are_written_out =
+      parts.size() == 2 && first->op == Op::collection && parts[1]->op == Op::collection;
+  if (are_written_out && (expr->op == Op::join || expr->op == Op::remove)) return with_items_merged(expr);
   if (expr->op != Op::equal) return expr;
   if (same(first, parts[1])) return truth(true);
-  const bool are_lists = first->op == Op::collection && parts[1]->op == Op::collection &&
-                         (first->type.kind == Type::Kind::sequence || first->operands.size() == 1);
-  if (!are_lists) return expr;
+  if (!are_written_out) return expr;
   if (first->operands.size() != parts[1]->operands.size()) return truth(false);
+  if (first->type.kind != Type::Kind::sequence && first->operands.size() > 1) return expr;
   return simplified(all_equal(first->operands, parts[1]->operands));
 }
 

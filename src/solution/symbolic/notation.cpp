@@ -50,6 +50,21 @@ const Math& leaf_of(const Math& math, bool last) {
   return leaf_of(last && math.kind == Kind::row ? math.parts.back() : math.parts[0], last);
 }
 
+// A product with each run of equal factors as a power; the same expression if it has none.
+ExprPtr with_powers(const ExprPtr& product) {
+  const Exprs factors = operands_of(Op::multiply, product);
+  Exprs runs;
+  for (size_t i = 0, end = 0; i < factors.size(); i = end) {
+    for (end = i + 1; end < factors.size() && same(factors[end], factors[i]);) ++end;
+    runs.push_back(end == i + 1 ? factors[i]
+                                : apply(Op::power, {factors[i], number(static_cast<int64_t>(end - i))}));
+  }
+  if (runs.size() == factors.size()) return product;
+  ExprPtr result = runs[0];
+  for (size_t i = 1; i < runs.size(); ++i) result = apply(Op::multiply, {result, runs[i]});
+  return result;
+}
+
 class Printer {
  public:
   Printer(const Algebra& algebra, const Binders& named) : algebra_(algebra), spec_(algebra.spec()) {
@@ -138,7 +153,10 @@ class Printer {
         return {row({at(Level::sum, parts[0]), operation("−"), at(Level::product, parts[1])}), Level::sum};
       case Op::join:
         return {row({at(Level::sum, parts[0]), operation("+"), at(Level::sum, parts[1])}), Level::sum};
-      case Op::multiply: return product(parts[0], parts[1]);
+      case Op::multiply: {
+        const ExprPtr powers = with_powers(expr);
+        return powers == expr ? product(parts[0], parts[1]) : print(powers);
+      }
       case Op::divide: return {{Kind::fraction, {}, each(parts)}, Level::product};
       case Op::floor_divide: return {fenced("⌊", {Kind::fraction, {}, each(parts)}, "⌋")};
       case Op::modulo: return infix(parts, word(" mod "), Level::remainder, Level::power);

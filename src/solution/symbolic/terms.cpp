@@ -181,6 +181,7 @@ std::optional<Number> value_of(const ExprPtr& expr) {
 
 bool is_fold(const ExprPtr& expr, Fold kind) { return expr->op == Op::fold && expr->fold == kind; }
 bool is_total(const ExprPtr& expr) { return is_fold(expr, Fold::sum) || is_fold(expr, Fold::count); }
+bool is_extreme(const ExprPtr& expr) { return is_fold(expr, Fold::minimum) || is_fold(expr, Fold::maximum); }
 
 ExprPtr term_of(const ExprPtr& total) {
   const Exprs& parts = total->operands;

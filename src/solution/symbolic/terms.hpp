@@ -47,7 +47,8 @@ bool is_true(const ExprPtr& expr);
 bool is_false(const ExprPtr& expr);
 std::optional<Number> value_of(const ExprPtr& expr);  // of a literal number
 bool is_fold(const ExprPtr& expr, Fold kind);
-bool is_total(const ExprPtr& expr);  // a sum or a count
+bool is_total(const ExprPtr& expr);    // a sum or a count
+bool is_extreme(const ExprPtr& expr);  // the least or the greatest of some terms
 // What one value of the binders adds to a sum, a count or a xorsum.
 ExprPtr term_of(const ExprPtr& total);
 ExprPtr within(const Binders& binders, const Exprs& values);  // each is in its domain, which may read them
