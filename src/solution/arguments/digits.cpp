@@ -3,11 +3,16 @@
 #include "solution/arguments/arguments.hpp"
 
 namespace pagoda::solution {
+namespace {
 
-std::optional<Lowering> lowering_for(const Scene& scene, const ExprPtr& aim) {
-  const auto is_nim_sum = [](const ExprPtr& part) {
-    return part->op == Op::bitwise_xor || (is_fold(part, Fold::xorsum) && is_true(part->operands[0]));
-  };
+bool is_nim_sum(const ExprPtr& part) {
+  return part->op == Op::bitwise_xor || (is_fold(part, Fold::xorsum) && is_true(part->operands[0]));
+}
+
+}  // namespace
+
+std::optional<Lowering> lowering_for(const Scene& scene, const ExprPtr& wanted) {
+  const ExprPtr aim = scene.resolved(wanted);
   if (aim->op != Op::equal || std::ranges::none_of(aim->operands, is_nim_sum)) return std::nullopt;
   Algebra& algebra = scene.algebra();
   const size_t side = is_nim_sum(aim->operands[0]) ? 0 : 1;

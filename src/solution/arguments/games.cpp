@@ -45,13 +45,6 @@ Blocks finished_games(Desk& desk, const ExprPtr& losing) {
   });
 }
 
-Blocks why_rounds_end(Desk& desk) {
-  if (desk.arguments().has("rounds")) return rounds_between_lost_positions(desk);
-  const Text measure = listed(mapped(measure_of(desk), [&](const ExprPtr& part) { return desk.text(part); }));
-  return {paragraph("The move to a cold position can be chosen so that each round lowers " + measure +
-                    ", which is checked by the solver. That cannot go on for ever.")};
-}
-
 }  // namespace
 
 Argument argue_kernel(Desk& desk) {
@@ -106,7 +99,8 @@ Argument argue_kernel(Desk& desk) {
           return found ? Steps(blocks) : found;
         });
       })));
-  steps.push_back(item("Play ends.", needs_rounds ? why_rounds_end(desk) : why_play_ends(desk)));
+  steps.push_back(
+      item("Play ends.", needs_rounds ? rounds_between_lost_positions(desk) : why_play_ends(desk)));
   steps.push_back(
       paragraph("So a player who is given a hot position can hand over a cold one, turn after turn, and is "
                 "never the one to lose. "

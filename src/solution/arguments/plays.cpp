@@ -182,7 +182,9 @@ class Walk {
       Blocks blocks;
       write(blocks, new_values(done, kept));
       const Steps next =
-          then(blocks, argue_after(done, kept_at(round + number(1)), "it holds for the next round"));
+          is_true(kept)
+              ? blocks
+              : then(blocks, argue_after(done, kept_at(round + number(1)), "it holds for the next round"));
       return !next || is_counted ? next : then(*next, measure_falls(done, mapped(step.measure, given)));
     });
     if (!each) return each;
@@ -190,6 +192,7 @@ class Walk {
                                                   kept_at(round), round)
                                        : desk.say("We show by induction that {} before each round.", kept)),
                   item("At first.", *first), item("A round.", *each)};
+    if (is_true(kept)) blocks = {item("A round.", *each)};
     if (!is_counted) write(blocks, why_it_cannot_fall_for_ever(step.measure));
     write(blocks,
           desk.say("So after the last round {}.",

@@ -1,9 +1,13 @@
 // A move of the winner's: which it is, why it is legal, and what it achieves.
+#include <span>
+
 #include "elaborate/build.hpp"
 #include "solution/arguments/arguments.hpp"
 
 namespace pagoda::solution {
 namespace {
+
+constexpr size_t most_clauses = 3;
 
 // That the move can be made, and then that it does what is wanted.
 Steps named_move(Scene scene, size_t move, const Exprs& arguments, const Aim& aim) {
@@ -222,12 +226,37 @@ Steps by_counted_item(const Scene& scene, const Aim& aim) {
   return choices.finish();
 }
 
+// Where the aim is defined by cases, a move for each way in which the clauses of its test can fall.
+Steps by_clauses(const Scene& scene, const Aim& aim, std::span<const ExprPtr> clauses,
+                 const Exprs& supposed) {
+  if (scene.seems(truth(false)) && scene.check(truth(false))) return Blocks();
+  if (clauses.empty()) {
+    const Steps steps = by_options(scene, aim, guess_options(scene, aim));
+    return steps ? Steps({item(scene.desk().say("If {}:", all_of(supposed)), *steps)}) : steps;
+  }
+  Blocks blocks;
+  for (const ExprPtr& way : {clauses[0], negation(clauses[0])}) {
+    Exprs more = supposed;
+    more.push_back(way);
+    const Steps steps = by_clauses(scene.assuming(way), aim, clauses.subspan(1), more);
+    if (!steps) return steps;
+    append(blocks, *steps);
+  }
+  return blocks;
+}
+
 }  // namespace
 
 Steps reply(const Scene& scene, const Aim& aim) {
   if (aim.strategy) return by_strategy(scene, aim);
   if (aim.is_any_move) return any_move(scene, aim);
   if (Steps steps = by_counted_item(scene, aim)) return steps;
+  const ExprPtr wanted = aim.condition(scene.position());
+  const Exprs clauses =
+      wanted->op == Op::conditional ? operands_of(Op::logical_and, wanted->operands[0]) : Exprs();
+  if (!clauses.empty() && clauses.size() <= most_clauses) {
+    if (Steps steps = by_clauses(scene, aim, clauses, {})) return steps;
+  }
   return by_options(scene, aim, guess_options(scene, aim));
 }
 

@@ -107,7 +107,7 @@ Blocks holds_at_start(Scene scene, const ExprPtr& condition) {
   return or_else_solver("this holds at the start", [&]() -> Steps {
     Desk& desk = scene.desk();
     const ExprPtr goal = scene.before(condition);
-    if (!scene.check(implies(goal, condition))) return std::nullopt;
+    if (!scene.check(implies(goal, condition)) && !scene.check(condition)) return std::nullopt;
     Exprs values;
     for (const ExprPtr& part : parts_of(condition, [](auto& each) {
            return each->op == Op::variable || each->op == Op::size || is_total(each);

@@ -42,12 +42,13 @@ class Rounds {
         desk_.say("We saw that each round lowers {}.",
                   listed(mapped(measure_, [&](auto& part) { return desk_.text(part); }), "and then")))};
     if (measure_.size() == 1 && model::is_number(measure_[0]->type)) {
-      write(blocks, or_else_solver("it is bounded below", [&] {
-              return argue(Scene::anywhere(desk_).assuming(keeping_), at_most(number(0), measure_[0]), false);
-            }));
+      write(blocks, has_a_floor());
     }
-    write(blocks, why_it_cannot_fall_for_ever(measure_));
-    if (desk_.claim().count)
+    write(blocks, is_counted() ? desk_.say("It falls by at least {} in each round, from a value below {}. So "
+                                           "{} answers at most {} times.",
+                                           stride(), ceiling(), me_, replies())
+                               : why_it_cannot_fall_for_ever(measure_));
+    if (desk_.claim().count && !is_counted())
       write(blocks, "That it allows no more than the stated number of moves is checked by the solver.");
     return blocks;
   }
@@ -89,6 +90,51 @@ class Rounds {
   }
 
  private:
+  // With `within`, the measure starts below the ceiling and loses a stride in each round. While an answer is
+  // needed, it is not below the floor.
+  bool is_counted() const {
+    return must_win_ && desk_.claim().count && !reads_state(algebra_.simplified(desk_.claim().count)) &&
+           measure_.size() == 1;
+  }
+  ExprPtr stride() const { return number(desk_.arguments().number("stride", 1, 1, 1000)); }
+  ExprPtr floor() const {
+    return number(is_counted() ? desk_.arguments().number("floor", 1, -1000, 1000) : 0);
+  }
+  ExprPtr replies() const {
+    return expanded(algebra_.simplified(desk_.claim().count) - number(player_ == 0 ? 1 : 0));
+  }
+  ExprPtr ceiling() const { return expanded(floor() + stride() * replies()); }
+
+  Blocks has_a_floor() const {
+    const Scene scene = Scene::anywhere(desk_, 1 - player_).assuming(keeping_);
+    const ExprPtr goal = at_most(floor(), scene.before(measure_[0]));
+    Blocks blocks;
+    if (then(blocks, argue(scene, goal, false))) return blocks;
+    write(blocks, desk_.say("Whenever a round starts in which {} has to answer, {}:", me_, goal));
+    append(blocks, for_each_move(scene, goal, desk_.text(goal), [&](const Scene& moved, const Turn&) {
+             return argue(moved.assuming(negation(is_done(moved))), goal);
+           }));
+    return blocks;
+  }
+
+  Blocks leaves_time(const Scene& scene) const {
+    Blocks blocks{paragraph(
+        desk_.say("For the count of moves we shall need that here {}.", less(measure_[0], ceiling())))};
+    write(blocks, or_else_solver("this is so", [&] {
+            const ExprPtr value = scene.after(measure_[0]);
+            return scene.check(equal(primed(measure_[0]), value)) ? argue(scene, less(value, ceiling()))
+                                                                  : std::nullopt;
+          }));
+    return blocks;
+  }
+
+  // On the player's turn, that no move is needed.
+  ExprPtr is_done(const Scene& scene) const {
+    const ExprPtr stuck_is_good = is_good(stuck_result(algebra_, scene.position()));
+    return scene.before(any_of({is_over(algebra_, scene.position()),
+                                all_of({stuck_is_good, has_no_move(algebra_, scene.position())})}));
+  }
+
   ExprPtr is_good(const ExprPtr& result) const {
     return algebra_.simplified(at_most(number(must_win_ ? 1 : 0), result));
   }
@@ -131,8 +177,8 @@ class Rounds {
     write(blocks, new_values(scene, keeping_));
     if (!is_not_lost(scene, blocks)) return std::nullopt;
     const ExprPtr excuse = scene.before(is_excused(scene.position()));
-    const bool is_excusable =
-        !is_false(excuse) && (!is_true(keeping_) || !measure_.empty()) && !scene.check(scene.after(keeping_));
+    const bool is_excusable = !is_false(excuse) && (!is_true(keeping_) || !measure_.empty()) &&
+                              (is_counted() || !scene.check(scene.after(keeping_)));
     if (is_excusable) {
       write(blocks, "If that decides the game, we are done. So suppose that it does not.");
       scene = scene.assuming(negation(excuse));
@@ -143,8 +189,13 @@ class Rounds {
       blocks.push_back(paragraph(
           desk_.say("The two moves together lower {}.",
                     listed(mapped(measure_, [&](auto& part) { return desk_.text(part); }), "and then"))));
-      write(blocks, or_else_solver("they do", [&] { return measure_falls(scene, measure_); }));
+      write(blocks, or_else_solver("they do", [&] {
+              const Rewrite by_a_stride = [&](const ExprPtr& change) { return at_most(change, -stride()); };
+              return is_counted() ? change_of(scene, measure_[0], by_a_stride)
+                                  : measure_falls(scene, measure_);
+            }));
     }
+    if (!is_round && is_counted()) write(blocks, leaves_time(scene));
     if (blocks.empty()) write(blocks, "It cannot be a loss.");
     return blocks;
   }
@@ -152,10 +203,7 @@ class Rounds {
   Steps answer(Scene scene, const Turn* turn) const {
     Blocks blocks;
     if (!is_not_lost(scene, blocks)) return std::nullopt;
-    const ExprPtr stuck_is_good = is_good(stuck_result(algebra_, scene.position()));
-    const ExprPtr done =
-        scene.before(any_of({is_over(algebra_, scene.position()),
-                             all_of({stuck_is_good, has_no_move(algebra_, scene.position())})}));
+    const ExprPtr done = is_done(scene);
     if (!is_false(done)) write(blocks, "If the game is over, we are done. So suppose that it is not.");
     write(blocks, scene.assume(negation(done)));
     if (turn) write(blocks, filled("It is now {}'s turn.", {me_}));
@@ -210,6 +258,7 @@ class Rounds {
     write(blocks, filled(is_true(keeping_) ? "{} moves first." : "{} moves first, so the start must be safe.",
                          {other_}));
     if (!is_true(keeping_)) write(blocks, holds_at_start(scene, keeping_));
+    if (is_counted()) write(blocks, leaves_time(scene));
     return blocks;
   }
 

@@ -10,6 +10,8 @@ using model::Value, model::Values;
 
 constexpr size_t most_instances_sampled = 6;
 constexpr size_t most_states_walked = 400;
+constexpr size_t start_interval = 29;
+constexpr size_t samples_per_state = 6;
 constexpr size_t samples_per_instance = 70;
 constexpr size_t most_winning_moves = 200;
 constexpr size_t most_basic_terms = 20;
@@ -111,8 +113,12 @@ class Synthesis {
       if (seen.insert(state).second) states.push_back({&interpreter, state, start, {}});
       return states.size() < 2 * most_states_walked;
     };
-    interpreter.for_each_start(
-        [&](const model::State& start) { return add(start, start) && states.size() < most_states_walked; });
+    // The first starts differ only in their last variables, so later ones are taken at intervals.
+    size_t passed = 0;
+    interpreter.for_each_start([&](const model::State& start) {
+      if (++passed > most_states_walked / 3 && passed % start_interval != 0) return true;
+      return add(start, start) && states.size() < most_states_walked;
+    });
     for (size_t i = 0; i < states.size() && states.size() < 2 * most_states_walked && !scene_.is_start();
          ++i) {
       const Sample from = states[i];
@@ -137,10 +143,13 @@ class Synthesis {
       };
       if (!fits(state, false) || found.size() > 4 * most_states_walked) continue;
       Values locals;
+      std::vector<Sample> bound;
       each_binding(state, scene_.locals(), locals, [&] {
         const Sample sample{state.interpreter, state.state, state.start, locals};
-        if (fits(sample, true)) found.push_back(sample);
+        if (fits(sample, true)) bound.push_back(sample);
       });
+      const size_t stride = bound.size() / samples_per_state + 1;
+      for (size_t k = found.size() % stride; k < bound.size(); k += stride) found.push_back(bound[k]);
     }
     return found;
   }
@@ -172,13 +181,14 @@ class Synthesis {
     const Domain& domain = *each.binders[argument].domain;
     Exprs basic = algebra_.values_of(domain, largest_table).value_or(Exprs{number(1), number(0), number(2)});
     std::erase_if(basic, [&](const ExprPtr& term) { return reads(term, each.binders); });
-    if (domain.type.kind == Type::Kind::real || (domain.collection && domain.type != elaborate::int_type))
-      basic.clear();
+    Exprs items;
     for (const Binder& binder : scene_.locals()) {
       if (domain.collection && binder.domain->collection && binder.domain->type == domain.type)
-        basic.insert(basic.begin(), local(binder));
+        items.push_back(local(binder));
     }
-    if (domain.type != elaborate::int_type) return basic;
+    if (!items.empty()) return items;
+    if (domain.type != elaborate::int_type)
+      return domain.type.kind == Type::Kind::real || domain.collection ? Exprs() : basic;
     const size_t listed = basic.size();
     const auto add = [&](const ExprPtr& expr) {
       for (const ExprPtr& part : parts_of(expr, [](auto& term) {
@@ -200,6 +210,11 @@ class Synthesis {
     Exprs all = basic;
     const Exprs terms(basic.begin() + static_cast<std::ptrdiff_t>(listed), basic.end());
     const ExprPtr target = aim_.condition(scene_.position());
+    const auto is_about_digits = [](const ExprPtr& part) {
+      return part->op == Op::equal && contains(part, [](auto& each) {
+               return each->op == Op::bitwise_xor || is_fold(each, Fold::xorsum);
+             });
+    };
     for (const ExprPtr& a : terms) {
       append(all, {a - number(1), a + number(1), apply(Op::floor_divide, {a, number(2)}),
                    apply(Op::power, {number(2), a})});
@@ -207,13 +222,11 @@ class Synthesis {
     }
     for (const ExprPtr& a : terms) {
       for (const ExprPtr& b : terms) append(all, {a - b + number(1), a - b - number(1)});
-      if (target->op != Op::equal || !contains(target, [](auto& part) {
-            return part->op == Op::bitwise_xor || is_fold(part, Fold::xorsum);
-          }))
-        continue;
-      const ExprPtr mended =
-          algebra_.simplified(apply(Op::bitwise_xor, {a, apply(Op::bitwise_xor, target->operands)}));
-      append(all, {mended, a - mended});
+      for (const ExprPtr& equation : parts_of(target, is_about_digits)) {
+        const ExprPtr mended =
+            algebra_.simplified(apply(Op::bitwise_xor, {a, apply(Op::bitwise_xor, equation->operands)}));
+        append(all, {mended, a - mended});
+      }
     }
     return all;
   }

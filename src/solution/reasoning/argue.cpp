@@ -86,7 +86,7 @@ class Arguer {
   Steps after(Blocks opening, const Scene& scene, const ExprPtr& goal) {
     const Steps rest = argue(scene, goal);
     if (!rest) return rest;
-    write(opening, rest->empty() ? Blocks{paragraph("Then there is nothing left to show.")} : *rest);
+    write(opening, rest->empty() ? Blocks{paragraph("Then it is plainly true.")} : *rest);
     return opening;
   }
 

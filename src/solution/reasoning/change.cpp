@@ -266,7 +266,10 @@ Steps change_of(const Scene& scene, const ExprPtr& quantity, const Rewrite& want
                                       ? std::vector<Case>()
                                       : cases_of(scene, first_line, most_changes);
   if (cases.size() == 1) {
-    if (contains(first_line, [](auto& part) { return part->op > Op::power || part->op == Op::conditional; }))
+    if (contains(first_line, [](auto& part) {
+          return part->op > Op::power || part->op == Op::conditional || part->op == Op::absolute ||
+                 part->op == Op::minimum || part->op == Op::maximum;
+        }))
       sides.push_back(cases[0].scene.resolved(first_line));
     const Steps steps = concluded(cases[0].scene, left, sides, shown, wanted);
     if (steps) write(blocks, *steps);

@@ -13,7 +13,8 @@ std::vector<Rewrite> guessed_laws(const ExprPtr& call, const Exprs& moduli) {
   for (size_t k = 0; k < call->operands.size(); ++k) {
     if (call->operands[k]->type != elaborate::int_type) continue;
     laws.emplace_back([k](const ExprPtr& each) {
-      return implies(less(number(0), each->operands[k]), less(number(0), each));
+      return all_of(
+          {at_most(number(0), each), implies(less(number(0), each->operands[k]), less(number(0), each))});
     });
     laws.emplace_back([k](const ExprPtr& each) { return at_most(each, each->operands[k]); });
     laws.emplace_back([k](const ExprPtr& each) { return at_most(each->operands[k], each); });

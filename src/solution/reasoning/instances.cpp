@@ -30,8 +30,9 @@ Exprs guesses_for(const Scene& scene, const Binder& binder, const DomainPtr& dom
   for (const ExprPtr& ground : grounds) {
     if (domain->collection && ground->op == Op::item) guesses.push_back(ground);
   }
+  const auto values = domain->collection ? std::nullopt : scene.algebra().values_of(*domain, 4);
+  if (values) append(guesses, *values);
   if (!guesses.empty() || domain->collection) return guesses;
-  if (const auto values = scene.algebra().values_of(*domain, 4)) return *values;
   for (const ExprPtr& end : {domain->low, domain->high}) {
     if (end) guesses.push_back(end);
   }

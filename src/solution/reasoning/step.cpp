@@ -36,7 +36,10 @@ ExprPtr gist_of(const Scene& scene, ExprPtr formula) {
   while (formula->op == Op::implies && scene.seems(formula->operands[0]) &&
          scene.check(formula->operands[1]) && !scene.seems(truth(false)))
     formula = formula->operands[1];
-  return formula;
+  const bool is_by_cases = contains(
+      formula, [](auto& part) { return part->op == Op::conditional && part->type == elaborate::bool_type; });
+  const ExprPtr settled = is_by_cases ? scene.resolved(formula) : formula;
+  return is_by_cases && settled->op != Op::literal && scene.check(settled) ? settled : formula;
 }
 
 // Every way in which the numbers in the goal's remainders can fall, as far as the facts allow.
@@ -145,10 +148,11 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
   };
   const auto told = [&](const ExprPtr& form, const Exprs& parts) -> Steps {
     Texts signs;
+    Exprs seen;
     for (const ExprPtr& part : parts) {
       const ExprPtr sign = value_of(part) ? truth(true) : sign_of(part);
       if (!sign) return std::nullopt;
-      if (!value_of(part)) signs.push_back(scene.desk().text(sign));
+      if (!value_of(part) && add_new(seen, part)) signs.push_back(scene.desk().text(sign));
     }
     const auto lines = calculation(scene, difference, {form});
     Blocks blocks = lines ? Blocks{*lines} : Blocks();
@@ -228,13 +232,10 @@ Steps by_odd_divisor(const Scene& scene, const ExprPtr& goal, const Facts& used)
     if (!desk.follows(premises, is_odd(sides[0]->operands[0])) || !scene.check(odd_divisor)) continue;
     premise = odd_divisor;
     if (!desk.follows(premises, goal)) return std::nullopt;
-    const bool subtracts =
-        same(goal, scene.algebra().simplified(
-                       equal(mod(sides[0]->operands[0] - sides[0]->operands[1], number(2)), number(0))));
-    return Blocks{paragraph(
-        desk.say(subtracts ? "An odd number has only odd divisors, so {}, and odd minus odd is even."
-                           : "An odd number has only odd divisors, so {}.",
-                 odd_divisor))};
+    return Blocks{
+        paragraph(desk.say("An odd number has only odd divisors, so {}. Two odd numbers have an even sum and "
+                           "an even difference.",
+                           odd_divisor))};
   }
   return std::nullopt;
 }
@@ -263,7 +264,10 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
   for (const Fact& fact : used) write(blocks, fact.why);
   for (const Fact& fact : used) {
     const ExprPtr gist = gist_of(scene, fact.formula);
-    const Text citation = desk.text(gist) + (fact.source.empty() ? Text() : " (" + fact.source + ")");
+    const bool is_loose = used.size() > 1 && (gist->op == Op::logical_or || gist->op == Op::implies ||
+                                              gist->op == Op::iff || gist->op == Op::conditional);
+    const Text citation =
+        desk.say(is_loose ? "({})" : "{}", gist) + (fact.source.empty() ? Text() : " (" + fact.source + ")");
     if (same(gist, goal)) {
       write(blocks, fact.why.empty() || used.size() > 1 ? "We know that " + citation + "." : Text());
       return blocks;
@@ -288,7 +292,8 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
     if (goal->op != Op::equal && Expansion::of(difference).degree() > 1)
       working = by_signs(scene, difference, used);
     if (!working && has_part(goal, divides_by_unknown)) working = as_one_fraction(scene, difference, used);
-    if (!working && size_of(expanded(difference)) < size_of(difference)) {
+    if (!working && Expansion::of(difference).degree() > 1 &&
+        size_of(expanded(difference)) < size_of(difference)) {
       if (const auto lines = calculation(scene, difference, {expanded(difference)})) working = Blocks{*lines};
     }
   }

@@ -10,6 +10,7 @@ namespace pagoda::solution {
 namespace {
 
 constexpr size_t fresh_slots = 8000;
+constexpr int64_t largest_divisor_tried = 12;
 constexpr size_t longest_unnamed = 3;
 constexpr size_t shortest_abbreviated = 12;
 
@@ -42,6 +43,21 @@ ExprPtr exact_quotient(const ExprPtr& division) {
 ExprPtr simplify_quotient(const ExprPtr& expr) {
   const ExprPtr quotient = exact_quotient(expr);
   return quotient ? quotient : expr;
+}
+
+// 2⌊n(n + 1)/2⌋ is n(n + 1), as the division never leaves anything over.
+ExprPtr simplify_product(const ExprPtr& a, const ExprPtr& b) {
+  const auto divisor = b->op == Op::floor_divide ? value_of(b->operands[1]) : std::nullopt;
+  if (!divisor || !value_of(a) || *divisor < 1 || *divisor > largest_divisor_tried ||
+      modulo(*value_of(a), *divisor) != 0)
+    return a * b;
+  const Expansion dividend = Expansion::of(b->operands[0]);
+  if (dividend.atoms().size() != 1) return a * b;
+  for (Number residue = 0; residue < *divisor; residue = residue + 1) {
+    const ExprPtr value = expanded(replaced(dividend.expr(), dividend.atoms()[0], number(residue)));
+    if (!value_of(value) || modulo(*value_of(value), *divisor) != 0) return a * b;
+  }
+  return number(*value_of(a) / *divisor) * b->operands[0];
 }
 
 ExprPtr simplify_remainder(const ExprPtr& expr) {
@@ -95,7 +111,7 @@ ExprPtr simplify_operation(const ExprPtr& expr, bool opens) {
     case Op::negate: return -parts[0];
     case Op::add: return with_numbers_collected(parts[0] + parts[1]);
     case Op::subtract: return with_numbers_collected(parts[0] - parts[1]);
-    case Op::multiply: return parts[0] * parts[1];
+    case Op::multiply: return opens ? simplify_product(parts[0], parts[1]) : parts[0] * parts[1];
     case Op::modulo: return opens ? simplify_remainder(expr) : expr;
     case Op::floor_divide: return opens ? simplify_quotient(expr) : expr;
     case Op::bitwise_xor: return simplify_xor(expr);
