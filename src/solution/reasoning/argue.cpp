@@ -53,6 +53,13 @@ bool is_routine(const ExprPtr& goal) {
          });
 }
 
+// Without the earlier conditions that the last one implies.
+Exprs without_idle(Desk& desk, Exprs conditions) {
+  const ExprPtr last = conditions.back();
+  std::erase_if(conditions, [&](const ExprPtr& each) { return each != last && desk.follows({last}, each); });
+  return conditions;
+}
+
 class Arguer {
  public:
   explicit Arguer(bool may_defer) : may_defer_(may_defer) {}
@@ -221,7 +228,8 @@ class Arguer {
         write(*steps, "Then it is immediate.");
       else if (steps->size() > 1 && size_of(here) < largest_shown / 4 && !same(here, goal))
         steps->insert(steps->begin(), paragraph(scene.desk().say("We need that {}.", here)));
-      blocks.push_back(item(scene.desk().say("If {}:", all_of(each.conditions)), *steps));
+      blocks.push_back(
+          item(scene.desk().say("If {}:", all_of(without_idle(scene.desk(), each.conditions))), *steps));
     }
     return blocks;
   }

@@ -47,6 +47,7 @@ class Bridges {
     for (const ExprPtr& term : terms_) {
       if (are_bold_) {
         if (is_total(term) && reads_state(term)) bound(term);
+        if (is_total(term) && reads_state(term)) append(facts_, compared_with(scene_, term, terms_));
         if (term->op == Op::call && contains(goal_, [&](auto& part) { return same(part, term); }))
           append(facts_, laws_of(scene_, term, goal_));
       } else if (is_extreme(term)) {

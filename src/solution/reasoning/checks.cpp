@@ -167,6 +167,9 @@ ExprPtr Scene::resolved(const ExprPtr& expr) const {
     if (!part->binders.empty() || part->op == Op::start) return part;
     const auto again = [&](size_t operand) { return rewritten(part->operands[operand], change); };
     if (part->op == Op::to_int) return apply(Op::to_int, {settled(part->operands[0])});
+    if (part->op == Op::modulo && part->operands[0]->op == Op::local && !value_of(part->operands[1]) &&
+        seems(all_of({at_most(number(0), part->operands[0]), less(part->operands[0], part->operands[1])})))
+      return part->operands[0];
     if (part->op == Op::power && !value_of(part->operands[1])) return part;
     if (part->op == Op::constant && !part->operands.empty())
       return with_children(part, [&](const ExprPtr& place) { return settled_remainder(place); });

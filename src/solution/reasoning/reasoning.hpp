@@ -84,6 +84,9 @@ struct Worked {
 std::optional<Worked> work_out(const Scene& scene, const ExprPtr& total);
 std::optional<Worked> geometric_series(const Scene& scene, const ExprPtr& total);
 
+// comparisons.cpp: how a sum or a size stands to those of the others that have its range.
+Facts compared_with(const Scene& scene, const ExprPtr& total, const Exprs& others);
+
 // bridges.cpp: what may be known of the sums, sizes and recursive defs in the goal and the facts.
 Facts bridges_for(const Scene& scene, const ExprPtr& goal, bool are_bold);
 

@@ -32,12 +32,15 @@ bool is_nonlinear(const ExprPtr& expr) {
 }
 
 // An instance whose premise is evident is cited without it.
-ExprPtr gist_of(const Scene& scene, ExprPtr formula) {
+ExprPtr gist_of(const Scene& scene, ExprPtr formula, const Facts& used) {
+  Exprs outright = mapped(used, &Fact::formula);
+  std::erase_if(outright, [](const ExprPtr& each) { return each->op == Op::implies; });
+  if (formula->op == Op::implies && scene.desk().follows(outright, formula->operands[0]))
+    formula = formula->operands[1];
   while (formula->op == Op::implies && scene.seems(formula->operands[0]) &&
          scene.check(formula->operands[1]) && !scene.seems(truth(false)))
     formula = formula->operands[1];
-  const bool is_by_cases = contains(
-      formula, [](auto& part) { return part->op == Op::conditional && part->type == elaborate::bool_type; });
+  const bool is_by_cases = has_part(formula, [](auto& part) { return part->op == Op::conditional; });
   const ExprPtr settled = is_by_cases ? scene.resolved(formula) : formula;
   return is_by_cases && settled->op != Op::literal && scene.check(settled) ? settled : formula;
 }
@@ -142,7 +145,7 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
   const auto sign_of = [&](const ExprPtr& part) -> ExprPtr {
     for (const ExprPtr& sign :
          {less(number(0), part), less(part, number(0)), at_most(number(0), part), at_most(part, number(0))}) {
-      if (scene.support(sign)) return sign;
+      if (scene.support(sign, used)) return sign;
     }
     return nullptr;
   };
@@ -167,8 +170,13 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
   const Exprs factors = factors_of(difference, gaps);
   ExprPtr product = number(1);
   for (const ExprPtr& factor : factors) product = product * factor;
-  const auto is_linear = [](const ExprPtr& factor) { return Expansion::of(factor).degree() <= 1; };
-  if (std::ranges::all_of(factors, is_linear)) {
+  const auto is_plain = [&](const ExprPtr& factor) {
+    return Expansion::of(factor).degree() <= 1 || std::ranges::any_of(gaps, [&](const ExprPtr& gap) {
+             return constant_difference(gap, factor) == Number(0) ||
+                    constant_difference(-gap, factor) == Number(0);
+           });
+  };
+  if (std::ranges::all_of(factors, is_plain)) {
     if (Steps steps = told(product, factors)) return steps;
   }
   for (const ExprPtr& form : {expanded(difference), with_squares_completed(difference)}) {
@@ -210,7 +218,8 @@ Steps as_one_fraction(const Scene& scene, const ExprPtr& difference, const Facts
   const ExprPtr is_positive = less(number(0), below.expr());
   const ExprPtr fraction =
       elaborate::make(Op::divide, elaborate::real_type, {above.expr(), below.expr()}, {});
-  const auto lines = scene.support(is_positive) ? calculation(scene, difference, {fraction}) : std::nullopt;
+  const auto lines =
+      scene.support(is_positive, used) ? calculation(scene, difference, {fraction}) : std::nullopt;
   if (!lines) return std::nullopt;
   Blocks blocks{*lines};
   write(blocks, scene.desk().say("The denominator is positive, so the numerator decides."));
@@ -251,6 +260,13 @@ std::string rule_of_thumb(const ExprPtr& all) {
   const auto is_by_unknown = [](const ExprPtr& part) {
     return part->op == Op::modulo && !value_of(part->operands[1]);
   };
+  const auto is_by_power = [&](const ExprPtr& part) {
+    return is_by_unknown(part) && part->operands[1]->op == Op::power;
+  };
+  if (parts_of(all, is_by_power).size() > 1)
+    return "Recall that of two powers of one base the smaller divides the larger, and that a common divisor "
+           "of two numbers divides their difference, and so is at most that difference unless they are "
+           "equal.";
   if (has_part(all, is_by_unknown))
     return "Recall that a remainder is less than the divisor, and that two numbers leave the same remainder "
            "just if the divisor divides their difference.";
@@ -263,7 +279,7 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
   Texts reasons;
   for (const Fact& fact : used) write(blocks, fact.why);
   for (const Fact& fact : used) {
-    const ExprPtr gist = gist_of(scene, fact.formula);
+    const ExprPtr gist = gist_of(scene, fact.formula, used);
     const bool is_loose = used.size() > 1 && (gist->op == Op::logical_or || gist->op == Op::implies ||
                                               gist->op == Op::iff || gist->op == Op::conditional);
     const Text citation =

@@ -60,7 +60,17 @@ ExprPtr simplify_product(const ExprPtr& a, const ExprPtr& b) {
   return number(*value_of(a) / *divisor) * b->operands[0];
 }
 
-ExprPtr simplify_remainder(const ExprPtr& expr) {
+// In a sum or a product that is taken modulo a number, a remainder by that number can give way to its
+// dividend.
+ExprPtr without_remainders(const ExprPtr& expr, const ExprPtr& modulus) {
+  if (expr->op == Op::modulo && same(expr->operands[1], modulus)) return expr->operands[0];
+  if (expr->op != Op::add && expr->op != Op::subtract && expr->op != Op::multiply && expr->op != Op::negate)
+    return expr;
+  return with_children(expr, [&](const ExprPtr& part) { return without_remainders(part, modulus); });
+}
+
+ExprPtr simplify_remainder(const ExprPtr& whole) {
+  const ExprPtr expr = mod(without_remainders(whole->operands[0], whole->operands[1]), whole->operands[1]);
   if (exact_quotient(expr)) return number(0);
   const Expansion dividend = Expansion::of(expr->operands[0]);
   const auto offset = dividend.monomials().find({});
