@@ -2,6 +2,7 @@
 
 #include "check/check.hpp"
 #include "elaborate/load.hpp"
+#include "solution/arguments/arguments.hpp"
 #include "solution/handouts.hpp"
 #include "solution/reasoning/reasoning.hpp"
 #include "solution/render/escape.hpp"
@@ -103,6 +104,53 @@ move take(i in 1..2*N) when up[i] { up[i] = false }
 strategy mirror for B { after take(i) play take(2 * N + 1 - i) }
 claim copies: B wins with mirror keeping forall(i in 1..2*N: up[i] == up[2 * N + 1 - i]) by count(i in 1..2*N: up[i]))"),
             {"Play take(2N + 1 − i)", "legal", "None of these cells has changed", "= −2"});
+}
+
+TEST_CASE("the highest binary digit is cited only where a nim-sum is to fall") {
+  const std::string nim = R"(game Nim
+players A, B
+var a: 0.. search 0..7
+var b: 0.. search 0..7
+move left(k in 1..a) { a -= k }
+move right(k in 1..b) { b -= k }
+claim value: grundy a xor b by a + b)";
+  check_has(written(nim), {"highest binary digit", "Play left(a − (b ⊕ v))"});
+
+  const evidence::SpecResult results = checked(nim);
+  Algebra algebra(*results.spec);
+  Desk desk(algebra, results, results.claims.back(), {});
+  const Scene scene = Scene::anywhere(desk);
+  const ExprPtr sum = apply(Op::bitwise_xor, {variable(algebra.spec(), 0), variable(algebra.spec(), 1)});
+  CHECK(lowering_for(scene.assuming(less(number(2), sum)), equal(sum, number(2))));
+  CHECK_FALSE(lowering_for(scene.assuming(negation(equal(sum, number(2)))), equal(sum, number(2))));
+}
+
+TEST_CASE("a product telescopes, and the last item of a bag is named") {
+  check_has(written(R"(game Board
+param N in 1.. search 1..3
+var board: bag of real = {1 / i for i in 1..N}
+move merge(a, b from board) { board += a + b + a * b }
+claim kept: always product(x in board: 1 + x) == N + 1
+claim left: finally board == {N} by size(board) using kept)"),
+            {"taking in one more", "board = {z}"});
+}
+
+TEST_CASE("a bound on a recursive def gets its own induction") {
+  check_has(written(R"(game Digits
+var n: 0.. search 0..30
+def total(m in 0..): int by m = if m == 0 then 0 else m % 10 + total(m // 10)
+move lower when n >= 10 { n -= total(n) }
+claim ends: terminates by n)"),
+            {"induction along the definition"});
+}
+
+TEST_CASE("a loop that sweeps a row is followed, and its moves are counted") {
+  check_has(written(R"(game Lamps
+param N in 1.. search 1..3
+var on[1..N]: bool = false
+move flip(i in 1..N) { on[i] = not on[i] }
+claim lit: reachable count(i in 1..N: on[i]) == N in N moves with for i in 1..N { flip(i) })"),
+            {"before the round for i", "gives at most N moves"});
 }
 
 TEST_CASE("a compound claim has a bound and a construction") {
