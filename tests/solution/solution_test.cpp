@@ -138,7 +138,7 @@ claim left: finally board == {N} by size(board) using kept)"),
 TEST_CASE("a bound on a recursive def gets its own induction") {
   check_has(written(R"(game Digits
 var n: 0.. search 0..30
-def total(m in 0..): int by m = if m == 0 then 0 else m % 10 + total(m // 10)
+def total(m: 0..): int by m = if m == 0 then 0 else m % 10 + total(m // 10)
 move lower when n >= 10 { n -= total(n) }
 claim ends: terminates by n)"),
             {"induction along the definition"});
@@ -149,7 +149,7 @@ TEST_CASE("a loop that sweeps a row is followed, and its moves are counted") {
 param N in 1.. search 1..3
 var on[1..N]: bool = false
 move flip(i in 1..N) { on[i] = not on[i] }
-claim lit: reachable count(i in 1..N: on[i]) == N in N moves with for i in 1..N { flip(i) })"),
+claim lit: reachable count(i in 1..N: on[i]) == N after N moves with for i in 1..N { flip(i) })"),
             {"before the round for i", "gives at most N moves"});
 }
 
