@@ -1,6 +1,7 @@
 #include "solution/reasoning/scene.hpp"
 
 #include "elaborate/build.hpp"
+#include "model/inspect.hpp"
 
 namespace pagoda::solution {
 namespace {
@@ -18,8 +19,22 @@ ExprPtr trend_of(Form form, const ExprPtr& earlier, const ExprPtr& later, bool m
   return direction < 0 ? below(later, earlier) : below(earlier, later);
 }
 
+bool stores_to(const model::Block& block, const std::set<size_t>& variables) {
+  return std::ranges::any_of(block, [&](const model::Statement& statement) {
+    return std::ranges::any_of(statement.targets,
+                               [&](auto& target) { return variables.contains(target->index); }) ||
+           stores_to(statement.body, variables) || stores_to(statement.otherwise, variables);
+  });
+}
+
 // What a fact about a count or a bag says of the items.
 ExprPtr spelled_out(const ExprPtr& formula) {
+  if (is_fold(formula, Fold::forall) && formula->operands[1]->op == Op::logical_and &&
+      contains(formula->operands[1], is_total)) {
+    return all_of(mapped(operands_of(Op::logical_and, formula->operands[1]), [&](const ExprPtr& part) {
+      return fold(Fold::forall, formula->binders, formula->operands[0], part);
+    }));
+  }
   if (formula->op == Op::member && formula->domain->collection &&
       formula->domain->collection->op == Op::remove)
     return member(formula->operands[0], elaborate::items_domain(formula->domain->collection->operands[0]));
@@ -88,8 +103,13 @@ void Scene::add_domains() {
     if (!is_start_ && !each.initial && each.indices.empty())
       add_domain(apply(Op::start, {value}), {}, each.domain);
   }
-  for (const ExprPtr& condition : spec.start_conditions)
-    suggest(before(apply(Op::start, {condition})), "given");
+  for (const ExprPtr& condition : spec.start_conditions) {
+    const bool lasts = std::ranges::none_of(spec.moves, [&](const model::Move& move) {
+      return stores_to(move.body, model::reads_of(spec, condition).variables);
+    });
+    const bool is_kept = lasts && !is_start_ && !contains(algebra().simplified(condition), Op::turn);
+    suggest(before(is_kept ? condition : apply(Op::start, {condition})), "given");
+  }
 }
 
 void Scene::add_lemma(const model::Claim& lemma) {
