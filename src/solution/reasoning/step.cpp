@@ -18,6 +18,10 @@ bool is_remainder(const ExprPtr& expr) {
 
 bool has_part(const ExprPtr& expr, const Test& test) { return !parts_of(expr, test).empty(); }
 
+bool divides_by_unknown(const ExprPtr& expr) {
+  return expr->op == Op::divide && !value_of(expr->operands[1]);
+}
+
 bool is_nonlinear(const ExprPtr& expr) {
   const Exprs& parts = expr->operands;
   if (expr->op == Op::multiply) return !value_of(parts[0]) && !value_of(parts[1]);
@@ -28,11 +32,17 @@ bool is_nonlinear(const ExprPtr& expr) {
 }
 
 // An instance whose premise is evident is cited without it.
-ExprPtr gist_of(const Scene& scene, ExprPtr formula) {
+ExprPtr gist_of(const Scene& scene, ExprPtr formula, const Facts& used) {
+  Exprs outright = mapped(used, &Fact::formula);
+  std::erase_if(outright, [](const ExprPtr& each) { return each->op == Op::implies; });
+  if (formula->op == Op::implies && scene.desk().follows(outright, formula->operands[0]))
+    formula = formula->operands[1];
   while (formula->op == Op::implies && scene.seems(formula->operands[0]) &&
          scene.check(formula->operands[1]) && !scene.seems(truth(false)))
     formula = formula->operands[1];
-  return formula;
+  const bool is_by_cases = has_part(formula, [](auto& part) { return part->op == Op::conditional; });
+  const ExprPtr settled = is_by_cases ? scene.resolved(formula) : formula;
+  return is_by_cases && settled->op != Op::literal && scene.check(settled) ? settled : formula;
 }
 
 // Every way in which the numbers in the goal's remainders can fall, as far as the facts allow.
@@ -135,16 +145,17 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
   const auto sign_of = [&](const ExprPtr& part) -> ExprPtr {
     for (const ExprPtr& sign :
          {less(number(0), part), less(part, number(0)), at_most(number(0), part), at_most(part, number(0))}) {
-      if (scene.support(sign)) return sign;
+      if (scene.support(sign, used)) return sign;
     }
     return nullptr;
   };
   const auto told = [&](const ExprPtr& form, const Exprs& parts) -> Steps {
     Texts signs;
+    Exprs seen;
     for (const ExprPtr& part : parts) {
       const ExprPtr sign = value_of(part) ? truth(true) : sign_of(part);
       if (!sign) return std::nullopt;
-      if (!value_of(part)) signs.push_back(scene.desk().text(sign));
+      if (!value_of(part) && add_new(seen, part)) signs.push_back(scene.desk().text(sign));
     }
     const auto lines = calculation(scene, difference, {form});
     Blocks blocks = lines ? Blocks{*lines} : Blocks();
@@ -159,8 +170,13 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
   const Exprs factors = factors_of(difference, gaps);
   ExprPtr product = number(1);
   for (const ExprPtr& factor : factors) product = product * factor;
-  const auto is_linear = [](const ExprPtr& factor) { return Expansion::of(factor).degree() <= 1; };
-  if (std::ranges::all_of(factors, is_linear)) {
+  const auto is_plain = [&](const ExprPtr& factor) {
+    return Expansion::of(factor).degree() <= 1 || std::ranges::any_of(gaps, [&](const ExprPtr& gap) {
+             return constant_difference(gap, factor) == Number(0) ||
+                    constant_difference(-gap, factor) == Number(0);
+           });
+  };
+  if (std::ranges::all_of(factors, is_plain)) {
     if (Steps steps = told(product, factors)) return steps;
   }
   for (const ExprPtr& form : {expanded(difference), with_squares_completed(difference)}) {
@@ -176,6 +192,63 @@ Steps by_signs(const Scene& scene, const ExprPtr& difference, const Facts& used)
   return std::nullopt;
 }
 
+struct Fraction {
+  Expansion above;
+  Expansion below;
+};
+
+Fraction as_fraction(const ExprPtr& expr) {
+  const Exprs& parts = expr->operands;
+  if (!has_part(expr, divides_by_unknown)) return {Expansion::of(expr), Expansion(Number(1))};
+  if (expr->op == Op::to_real) return as_fraction(parts[0]);
+  if (expr->op == Op::negate) return as_fraction(apply(Op::multiply, {number(-1), parts[0]}));
+  if (expr->op == Op::subtract) return as_fraction(apply(Op::add, {parts[0], -parts[1]}));
+  if (expr->op != Op::add && expr->op != Op::multiply && expr->op != Op::divide)
+    return {Expansion::of(expr), Expansion(Number(1))};
+  const Fraction a = as_fraction(parts[0]), b = as_fraction(parts[1]);
+  if (expr->op == Op::multiply) return {a.above * b.above, a.below * b.below};
+  if (expr->op == Op::divide) return {a.above * b.below, a.below * b.above};
+  if (same(a.below.expr(), b.below.expr())) return {a.above + b.above, a.below};
+  return {a.above * b.below + b.above * a.below, a.below * b.below};
+}
+
+// A difference with fractions in it, over a common denominator.
+Steps as_one_fraction(const Scene& scene, const ExprPtr& difference, const Facts& used) {
+  const auto [above, below] = as_fraction(difference);
+  const ExprPtr is_positive = less(number(0), below.expr());
+  const ExprPtr fraction =
+      elaborate::make(Op::divide, elaborate::real_type, {above.expr(), below.expr()}, {});
+  const auto lines =
+      scene.support(is_positive, used) ? calculation(scene, difference, {fraction}) : std::nullopt;
+  if (!lines) return std::nullopt;
+  Blocks blocks{*lines};
+  write(blocks, scene.desk().say("The denominator is positive, so the numerator decides."));
+  write(blocks, by_signs(scene, above.expr(), used).value_or(Blocks()));
+  return blocks;
+}
+
+// Where parity is all that a divisor is needed for.
+Steps by_odd_divisor(const Scene& scene, const ExprPtr& goal, const Facts& used) {
+  Desk& desk = scene.desk();
+  const auto is_odd = [](const ExprPtr& expr) { return equal(mod(expr, number(2)), number(1)); };
+  Exprs premises = mapped(used, &Fact::formula);
+  for (ExprPtr& premise : premises) {
+    const Exprs sides = premise->operands;
+    if (premise->op != Op::equal || sides[0]->op != Op::modulo || value_of(sides[0]->operands[1]) ||
+        value_of(sides[1]) != Number(0))
+      continue;
+    const ExprPtr odd_divisor = is_odd(sides[0]->operands[1]);
+    if (!desk.follows(premises, is_odd(sides[0]->operands[0])) || !scene.check(odd_divisor)) continue;
+    premise = odd_divisor;
+    if (!desk.follows(premises, goal)) return std::nullopt;
+    return Blocks{
+        paragraph(desk.say("An odd number has only odd divisors, so {}. Two odd numbers have an even sum and "
+                           "an even difference.",
+                           odd_divisor))};
+  }
+  return std::nullopt;
+}
+
 // The fact of school arithmetic that a step with these operators rests on.
 std::string rule_of_thumb(const ExprPtr& all) {
   if (contains(all, Op::bitwise_xor))
@@ -187,6 +260,13 @@ std::string rule_of_thumb(const ExprPtr& all) {
   const auto is_by_unknown = [](const ExprPtr& part) {
     return part->op == Op::modulo && !value_of(part->operands[1]);
   };
+  const auto is_by_power = [&](const ExprPtr& part) {
+    return is_by_unknown(part) && part->operands[1]->op == Op::power;
+  };
+  if (parts_of(all, is_by_power).size() > 1)
+    return "Recall that of two powers of one base the smaller divides the larger, and that a common divisor "
+           "of two numbers divides their difference, and so is at most that difference unless they are "
+           "equal.";
   if (has_part(all, is_by_unknown))
     return "Recall that a remainder is less than the divisor, and that two numbers leave the same remainder "
            "just if the divisor divides their difference.";
@@ -199,8 +279,11 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
   Texts reasons;
   for (const Fact& fact : used) write(blocks, fact.why);
   for (const Fact& fact : used) {
-    const ExprPtr gist = gist_of(scene, fact.formula);
-    const Text citation = desk.text(gist) + (fact.source.empty() ? Text() : " (" + fact.source + ")");
+    const ExprPtr gist = gist_of(scene, fact.formula, used);
+    const bool is_loose = used.size() > 1 && (gist->op == Op::logical_or || gist->op == Op::implies ||
+                                              gist->op == Op::iff || gist->op == Op::conditional);
+    const Text citation =
+        desk.say(is_loose ? "({})" : "{}", gist) + (fact.source.empty() ? Text() : " (" + fact.source + ")");
     if (same(gist, goal)) {
       write(blocks, fact.why.empty() || used.size() > 1 ? "We know that " + citation + "." : Text());
       return blocks;
@@ -214,7 +297,8 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
     write(blocks, known + (used.size() == 1 ? " That is impossible." : " These contradict each other."));
     return blocks;
   }
-  Steps working = by_residues(scene, goal, used);
+  Steps working = has_part(goal, is_remainder) ? by_odd_divisor(scene, goal, used) : std::nullopt;
+  if (!working) working = by_residues(scene, goal, used);
   const ExprPtr all = all_of({goal, all_of(mapped(used, &Fact::formula))});
   const bool is_hard = has_part(all, is_nonlinear);
   if (!working && is_hard && is_comparison(goal->op) && model::is_number(goal->operands[0]->type)) {
@@ -223,6 +307,11 @@ Blocks written(const Scene& scene, const ExprPtr& goal, const Facts& used) {
     if (goal->op == Op::equal) working = by_equations(scene, difference, used);
     if (goal->op != Op::equal && Expansion::of(difference).degree() > 1)
       working = by_signs(scene, difference, used);
+    if (!working && has_part(goal, divides_by_unknown)) working = as_one_fraction(scene, difference, used);
+    if (!working && Expansion::of(difference).degree() > 1 &&
+        size_of(expanded(difference)) < size_of(difference)) {
+      if (const auto lines = calculation(scene, difference, {expanded(difference)})) working = Blocks{*lines};
+    }
   }
   if (working) {
     if (!used.empty()) write(blocks, known);
