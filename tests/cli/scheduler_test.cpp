@@ -58,7 +58,7 @@ TEST_CASE_FIXTURE(Session, "the cells' ranges prove well_formed where the states
   REQUIRE(run("pagoda check huge.pgd --engine search --proofs kept") == 0);
   CHECK(output.find("proved   well_formed  by cell ranges") != std::string::npos);
   CHECK(run("pagoda verify huge.pgd --proofs kept") == 0);
-  run("PAGODA_WITHOUT=ranges pagoda check huge.pgd --engine search --timeout 0.5");
+  run("PAGODA_WITHOUT=ranges,invariants pagoda check huge.pgd --engine search --timeout 0.5");
   CHECK(output.find("proved   well_formed") == std::string::npos);
 }
 

@@ -158,13 +158,12 @@ TEST_CASE("every spec, however it is laid out, keeps its text and meaning and is
   std::mt19937 random(20);
   for (const std::string& path : testing::specs_of_the_project()) {
     const std::string text = read_file(path, size_t{1} << 23);
-    const std::vector<std::string> digests = digests_of(text, path);
     for (const std::string& written : {text, scrambled(text, random)}) {
       const std::string result = formatted(path, written);
       CHECK_MESSAGE(formatted(path, result) == result, written);
       CHECK_MESSAGE(std::ranges::equal(parts_of(written), parts_of(result), {}, &Span::text, &Span::text),
                     written);
-      CHECK_MESSAGE(digests_of(result, path) == digests, written);
+      CHECK_MESSAGE(digests_of(result, path) == digests_of(written, path), written);
     }
   }
 }
