@@ -32,15 +32,6 @@ std::vector<const ClaimResult*> lemmas_of(const SpecResult& results, const Claim
   return found;
 }
 
-bool mentions(Blocks blocks, std::string_view words) {
-  bool found = false;
-  for_each_text(blocks, [&](const Text& text) {
-    for (const Text::Piece& piece : text.pieces)
-      found = found || piece.words.find(words) != std::string::npos;
-  });
-  return found;
-}
-
 // What the solver was asked, for a rule or a game that has no readable account.
 Argument by_the_solver(const evidence::Derivation& derivation) {
   Argument argument{
@@ -66,7 +57,10 @@ Argument argument_at(Desk& desk) {
       {"stealing", argue_stealing},   {"line", argue_line},         {"approach", argue_approach}};
   const evidence::Finding& finding = desk.finding();
   if (finding.verdict == Verdict::refuted) return argue_refutation(desk);
-  if (!finding.derivation) return argue_search(desk);
+  if (!finding.derivation) {
+    const Argument searched = argue_search(desk);  // first, as counting may use up the work
+    return argue_by_counting(desk).value_or(searched);
+  }
   const auto writer = writers.find(desk.rule());
   if (desk.claim().is_imported) return {{}, {}, {paragraph("This standard fact is checked by the solver.")}};
   const Argument argument =

@@ -101,6 +101,15 @@ void for_each_text(Blocks& blocks, const std::function<void(Text&)>& visit) {
   }
 }
 
+bool mentions(Blocks blocks, std::string_view words) {
+  bool found = false;
+  for_each_text(blocks, [&](const Text& text) {
+    for (const Text::Piece& piece : text.pieces)
+      found = found || piece.words.find(words) != std::string::npos;
+  });
+  return found;
+}
+
 void for_each_name(const Blocks& blocks, const std::function<void(const std::string&)>& visit) {
   const auto in_text = [&](const Text& text) {
     for (const Text::Piece& piece : text.pieces) visit_names(piece.math, visit);

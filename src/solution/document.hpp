@@ -95,6 +95,7 @@ void write(Blocks& blocks, const Text& sentence);
 void write(Blocks& blocks, const Blocks& more);
 
 void for_each_text(Blocks& blocks, const std::function<void(Text&)>& visit);
+bool mentions(Blocks blocks, std::string_view words);
 // Signs too.
 void for_each_name(const Blocks& blocks, const std::function<void(const std::string&)>& visit);
 

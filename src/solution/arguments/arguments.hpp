@@ -77,7 +77,16 @@ std::vector<Option> guess_options(const Scene& scene, const Aim& aim);
 
 // plays.cpp
 Argument argue_line(Desk& desk);
+// The script in words, that it can be played, and that it ends in the claim's goal.
+Blocks construction(Desk& desk, const model::Script& script);
+Blocks is_short_enough(Desk& desk, const model::Script& script);  // for the claim's count
+
+// approaches.cpp
 Argument argue_approach(Desk& desk);
+
+// counting.cpp: for a bound on the number of moves that a search proved. None unless each step is written
+// out.
+std::optional<Argument> argue_by_counting(Desk& desk);
 
 // searches.cpp
 Argument argue_search(Desk& desk);

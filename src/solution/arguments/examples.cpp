@@ -19,6 +19,20 @@ Text readings_of(const std::vector<report::Reading>& readings) {
       ", ");
 }
 
+// Labels as in "6 to 12, 25 and 27".
+Text stretches_of(const std::vector<std::string>& labels) {
+  const auto follows = [&](size_t i) {
+    const auto earlier = Number::parse(labels[i - 1]);
+    return earlier && Number::parse(labels[i]) == *earlier + 1;
+  };
+  Texts stretches;
+  for (size_t first = 0, end = 1; first < labels.size(); first = end++) {
+    while (end < labels.size() && follows(end)) ++end;
+    stretches.emplace_back(labels[first] + (end - first > 1 ? " to " + labels[end - 1] : ""));
+  }
+  return listed(stretches);
+}
+
 // The states of a play do not hold what a strategy remembers, which follows the game's own variables.
 model::SpecPtr without_memory(const model::SpecPtr& spec) {
   for (const model::Strategy& strategy : spec->strategies) {
@@ -74,6 +88,14 @@ Blocks play_shown(const Pen& pen, const evidence::Trace& play, const Exprs& watc
   }
   Blocks blocks{table(rows)};
   if (has_boards) blocks.push_back(boards);
+  for (const report::Grid& grid : story.frames[0].picture.grids) {
+    if (grid.partial)
+      write(blocks, "Only a part of " + (grid.name.empty() ? "the board" : grid.name) + " is shown: " +
+                        (grid.rows.empty() ? "from left to right, the cells " + stretches_of(grid.columns)
+                                           : "the columns " + stretches_of(grid.columns) + ", in the rows " +
+                                                 stretches_of({grid.rows.rbegin(), grid.rows.rend()})) +
+                        ".");
+  }
   if (story.frames.size() < play.steps.size())
     write(blocks, "The moves in the middle are left out here; --json lists them.");
   write(blocks, story.ending);

@@ -150,13 +150,17 @@ class Arguer {
   }
 
   Steps few_are_counted(Scene scene, const ExprPtr& count, size_t too_many) {
-    if (count->binders.size() != 1 || count->binders[0].domain->collection) return std::nullopt;
+    if ((count->binders.size() != 1 && too_many > 1) ||
+        std::ranges::any_of(count->binders,
+                            [](const Binder& each) { return each.domain->collection != nullptr; }))
+      return std::nullopt;
     Binders fixed;
     Exprs supposed;
-    while (fixed.size() < too_many) {
-      fixed.push_back(scene.fix(count->binders)[0]);
+    while (supposed.size() < too_many) {
+      const Binders more = scene.fix(count->binders);
+      append(fixed, more);
       supposed.push_back(
-          scene.algebra().instance(all_of(count->operands), count->binders, {local(fixed.back())}));
+          scene.algebra().instance(all_of(count->operands), count->binders, mapped(more, local)));
     }
     if (too_many == 2) supposed.push_back(negation(equal(local(fixed[0]), local(fixed[1]))));
     scene.assume(all_of(supposed));
@@ -259,6 +263,23 @@ class Arguer {
     return guesses;
   }
 
+  // The values at which a comparison in the goal turns, for its only binder.
+  static Exprs turning_points(const Scene& scene, const ExprPtr& goal) {
+    Exprs points;
+    if (goal->binders.size() != 1 || goal->binders[0].domain->type != elaborate::int_type) return points;
+    for (const ExprPtr& test : parts_of(all_of(goal->operands), [](auto& part) {
+           return is_comparison(part->op) && part->operands[0]->type == elaborate::int_type;
+         })) {
+      const auto powers = Expansion::of(test->operands[0] - test->operands[1]).in_powers_of(goal->binders[0]);
+      const auto slope = powers && powers->size() == 2 ? value_of((*powers)[1].expr()) : std::nullopt;
+      if (slope != Number(1) && slope != Number(-1)) continue;
+      const ExprPtr root = number(-*slope) * (*powers)[0].expr();
+      for (const int64_t offset : {0, -1, 1})
+        add_new(points, scene.algebra().simplified(expanded(root + number(offset))));
+    }
+    return points;
+  }
+
   Steps by_witness(const Scene& scene, const ExprPtr& goal) {
     std::vector<Exprs> tuples{{}};
     for (const Binder& binder : goal->binders) {
@@ -269,6 +290,7 @@ class Arguer {
       longer.resize(std::min(longer.size(), most_witnesses));
       tuples = std::move(longer);
     }
+    for (const ExprPtr& point : turning_points(scene, goal)) tuples.push_back({point});
     for (const Exprs& tuple : tuples) {
       const ExprPtr body = scene.algebra().simplified(
           all_of({within(goal->binders, tuple),

@@ -165,6 +165,19 @@ Text verdict_on(const Scene& scene, const ExprPtr& goal) {
   return is_multiple ? scene.desk().say("a multiple of {}", goal->operands[0]->operands[1]) : Text();
 }
 
+// The line that ends a calculation of the value, if the goal compares that with something else.
+std::vector<Line> last_comparison(const Scene& scene, const ExprPtr& value, const ExprPtr& goal) {
+  if ((goal->op != Op::less && goal->op != Op::less_equal) ||
+      constant_difference(goal->operands[0], goal->operands[1]) == Number(0))
+    return {};
+  const bool is_strict = goal->op == Op::less;
+  if (same(goal->operands[0], value))
+    return {{{}, is_strict ? "<" : "≤", scene.desk().math(goal->operands[1])}};
+  if (same(goal->operands[1], value))
+    return {{{}, is_strict ? ">" : "≥", scene.desk().math(goal->operands[0])}};
+  return {};
+}
+
 // Where each case comes to a number. Cases with the same terms share a row.
 Steps tabulated(const std::vector<Case>& cases, const ExprPtr& change, const Math& shown,
                 const Rewrite& wanted) {
@@ -192,6 +205,8 @@ Steps tabulated(const std::vector<Case>& cases, const ExprPtr& change, const Mat
   Blocks blocks{table(rows)};
   if (const Text verdict = verdict_on(cases[0].scene, wanted(change)); !verdict.empty())
     write(blocks, "Each is " + verdict + ".");
+  if (const auto last = last_comparison(cases[0].scene, change, wanted(change)); !last.empty())
+    write(blocks, desk.say("Each is {} {}.", last[0].relation, last[0].right));
   return blocks;
 }
 
@@ -206,12 +221,13 @@ Steps concluded(const Scene& scene, const ExprPtr& left, Exprs sides, const Math
   const ExprPtr goal = wanted(value);
   if (is_true(scene.algebra().simplified(goal))) {
     const Text verdict = value_of(value) == Number(0) ? Text() : verdict_on(scene, goal);
+    if (lines) append(blocks[0].lines, last_comparison(scene, value, goal));
     if (!verdict.empty()) write(blocks, "That is " + verdict + ".");
     return scene.check(goal) ? Steps(blocks) : std::nullopt;
   }
   const Steps reason = argue(scene, scene.algebra().simplified(goal));
   if (is_false(scene.algebra().simplified(goal))) blocks = {paragraph("This cannot happen.")};
-  if (reason) write(blocks, *reason);
+  if (reason) write(blocks, reason->empty() ? Blocks{paragraph(scene.desk().say("So {}.", goal))} : *reason);
   return reason ? Steps(blocks) : reason;
 }
 
@@ -266,7 +282,7 @@ Steps change_of(const Scene& scene, const ExprPtr& quantity, const Rewrite& want
                                       ? std::vector<Case>()
                                       : cases_of(scene, first_line, most_changes);
   if (cases.size() == 1) {
-    if (contains(first_line, [](auto& part) {
+    if (contains(sides[0], [](auto& part) {
           return part->op > Op::power || part->op == Op::conditional || part->op == Op::absolute ||
                  part->op == Op::minimum || part->op == Op::maximum;
         }))
