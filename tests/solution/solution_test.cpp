@@ -76,6 +76,34 @@ TEST_CASE("an invariant is followed through a move") {
   check_has(written(heaps), {"Set a to a − k", "I = 2a + b", "I′ − I = 2(a − k) + (b + 2k) − 2a − b = 0"});
 }
 
+TEST_CASE("a bound on the moves that search proved gets a counting argument") {
+  const std::string lamps = R"(game Lamps
+var lit[i in 1..6]: bool = true
+move pair(i in 1..5) when lit[i] and lit[i + 1] { lit[i] = false; lit[i + 1] = false }
+)";
+  const std::string dark = "claim dark: reachable forall(i in 1..6: not lit[i]) after 3 moves";
+  check_has(written(lamps + dark, check::Engine::search), {"At the start S = 6", "at most 2·2 = 4"});
+  check_has(written(lamps + "claim short: terminates within 3 moves", check::Engine::search),
+            {"Every move lowers S by at least 2", "no play has more than 3 moves"});
+
+  // The shortest play makes no use of this move, which lowers the count by more.
+  const std::string jumps = written(
+      lamps + "move middle when lit[2] and lit[3] and lit[4] { for i in 2..4 { lit[i] = false } }\n" + dark,
+      check::Engine::search);
+  check_has(jumps, {"search"});
+  CHECK(jumps.find("No move lowers") == std::string::npos);
+}
+
+TEST_CASE("a round of a loop ends in the fall of its measure") {
+  check_has(written(R"(game Lift
+param To in 1.. search 1..3
+var at: 1.. = 1
+move up { at += 3 }
+move down when at - 2 >= 1 { at -= 2 }
+claim there: line while at != To by abs(at - To) keeping at <= To { up, down } ends at == To)"),
+            {"lowers |at − To|", "The moves up, down are legal", "= −1 < 0"});
+}
+
 TEST_CASE("a solution has just the lemmas that its proof needs") {
   const std::string text = written(R"(game Pairs
 var n: 0.. = 6

@@ -87,11 +87,11 @@ std::optional<Argument> no_play_is_shorter(Desk& desk, const Fall& fall, const N
               : start_and_moves(desk, fall, desk.say("No move lowers {} by more than {}:", quantity, stride),
                                 [&](const ExprPtr& change) { return at_most(-stride, change); });
   if (!steps) return std::nullopt;
-  write(ending, *reason);
-  write(ending, desk.say("So {} there, and {} has fallen by at least {}. Fewer than {} moves lower it by at "
+  write(ending, reason->empty() ? Blocks{paragraph(desk.say("Then {}.", at_last))} : *reason);
+  write(ending, desk.say("Thus {} has fallen by at least {}. Fewer than {} moves lower it by at "
                          "most {}·{} = {}, which is less. So no play is shorter.",
-                         at_last, quantity, number(fall.first - fall.last), number(moves), number(moves - 1),
-                         stride, number((moves - 1) * fall.most)));
+                         quantity, number(fall.first - fall.last), number(moves), number(moves - 1), stride,
+                         number((moves - 1) * fall.most)));
   Argument argument{
       desk.say("Give such a play. No move lowers {} by more than {}, so none is shorter.", quantity, stride),
       {"How much can one move achieve?", "Follow " + Text(desk.in_full(quantity)) + "."},
@@ -108,7 +108,11 @@ std::optional<Argument> no_play_is_longer(Desk& desk, const Fall& fall) {
   const ExprPtr& count = desk.claim().count;
   if (count && !scene.check(at_most(most, scene.before(apply(Op::start, {count}))))) return std::nullopt;
   desk.algebra().name(quantity, "STUVW");
-  const Steps floor = argue(scene, at_most(number(0), quantity), false);
+  const ExprPtr has_floor = at_most(number(0), quantity);
+  const bool is_count =
+      is_fold(quantity, Fold::count) ||
+      std::ranges::all_of(summands(quantity), [](const ExprPtr& term) { return term->op == Op::to_int; });
+  const Steps floor = is_count && scene.check(has_floor) ? Blocks() : argue(scene, has_floor, false);
   Steps steps =
       !floor ? floor
              : start_and_moves(desk, fall, desk.say("Every move lowers {} by at least {}:", quantity, stride),

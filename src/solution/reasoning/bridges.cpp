@@ -233,6 +233,7 @@ class Bridges {
   void bound(const ExprPtr& total) {
     if (reads(total, scene_.locals())) first_term(total);
     if (!has_no_negative_term(total, term_of(total))) return;
+    if (total->fold == Fold::count && total->binders.size() == 2) counts_a_pair(total);
     const ExprPtr weight = total->fold == Fold::count ? number(1) : total->operands[1];
     Exprs present, absent;
     std::vector<Exprs> counted;
@@ -280,6 +281,24 @@ class Bridges {
     const ExprPtr most = algebra_.simplified(worked->value - sum_of(absent));
     if (is_endless) return strictly(less(total, most), why, "Some other cell is missing too");
     facts_.push_back({at_most(total, most), {}, why});
+  }
+
+  // The move's own places, or one and its neighbour, may be a pair that is counted.
+  void counts_a_pair(const ExprPtr& count) {
+    const auto is_int = [](const Binder& each) { return each.domain->type == elaborate::int_type; };
+    if (!std::ranges::all_of(count->binders, is_int)) return;
+    for (const Binder& first : scene_.locals()) {
+      for (const Binder& second : scene_.locals()) {
+        if (!is_int(first) || !is_int(second)) continue;
+        const Exprs pair{local(first), local(second) + number(first.slot == second.slot ? 1 : 0)};
+        const ExprPtr is_counted =
+            algebra_.simplified(all_of({within(count->binders, pair),
+                                        algebra_.instance(all_of(count->operands), count->binders, pair)}));
+        if (!scene_.seems(is_counted) || !scene_.check(is_counted)) continue;
+        const Text why = desk_.say("The pair ({}, {}) is counted in {}.", pair[0], pair[1], count);
+        return facts_.push_back({at_most(number(1), count), {}, {paragraph(why)}});
+      }
+    }
   }
 
   void strictly(const ExprPtr& inequality, Blocks why, const Text& reason) {

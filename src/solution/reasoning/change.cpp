@@ -178,6 +178,18 @@ std::vector<Line> last_comparison(const Scene& scene, const ExprPtr& value, cons
   return {};
 }
 
+// Why the bars of the absolute values can go.
+Text signs_between_bars(const Scene& scene, const ExprPtr& expr) {
+  Exprs signs;
+  for (const ExprPtr& bars : parts_of(expr, [](auto& part) { return part->op == Op::absolute; })) {
+    const ExprPtr& inner = bars->operands[0];
+    const ExprPtr sign =
+        scene.seems(at_most(number(0), inner)) ? at_most(number(0), inner) : at_most(inner, number(0));
+    if (scene.support(sign)) signs.push_back(sign);
+  }
+  return signs.empty() ? Text() : scene.desk().say("Here {}.", all_of(signs));
+}
+
 // Where each case comes to a number. Cases with the same terms share a row.
 Steps tabulated(const std::vector<Case>& cases, const ExprPtr& change, const Math& shown,
                 const Rewrite& wanted) {
@@ -287,6 +299,7 @@ Steps change_of(const Scene& scene, const ExprPtr& quantity, const Rewrite& want
                  part->op == Op::minimum || part->op == Op::maximum;
         }))
       sides.push_back(cases[0].scene.resolved(first_line));
+    write(blocks, signs_between_bars(cases[0].scene, sides[0]));
     const Steps steps = concluded(cases[0].scene, left, sides, shown, wanted);
     if (steps) write(blocks, *steps);
     return steps ? Steps(blocks) : steps;

@@ -51,7 +51,7 @@ class TouchedTerms {
         if (!touch(cell, is_array ? cell->operands : Exprs{cell->operands[1]}, store)) return nullptr;
       }
     }
-    return lines_.empty() || add_lines() ? result_ : nullptr;
+    return lines_.empty() || add_lines(cells) ? result_ : nullptr;
   }
 
  private:
@@ -92,7 +92,7 @@ class TouchedTerms {
   }
 
   // In a sum over pairs: the pairs of two touched places, and then those of one with any other.
-  bool add_lines() {
+  bool add_lines(const Exprs& cells) {
     if (!touched_.empty()) return false;
     const Binder other = algebra_.fresh("k", total_->binders[0].domain);
     if (reads(member(number(0), other.domain), total_->binders)) return false;
@@ -102,8 +102,15 @@ class TouchedTerms {
       is_other.push_back(negation(equal(local(other), place)));
       for (const Exprs& pair : {Exprs{place, local(other)}, Exprs{local(other), place}}) {
         const ExprPtr before = algebra_.term_at(total_, pair);
+        ExprPtr after = new_term(pair);
+        for (const ExprPtr& cell : cells) {  // one at the other place is as it was
+          const ExprPtr old = algebra_.instance(cell, total_->binders, pair);
+          if (!old->operands.empty() && same(old->operands.back(), local(other)))
+            after = replaced(
+                after, algebra_.instance(value_at(algebra_, position_, cell), total_->binders, pair), old);
+        }
         changes.push_back(
-            choice(algebra_.simplified(within(total_->binders, pair)), new_term(pair) - before, number(0)));
+            choice(algebra_.simplified(within(total_->binders, pair)), after - before, number(0)));
       }
     }
     result_ = result_ + fold(Fold::sum, {other}, all_of(is_other), sum_of(changes));
