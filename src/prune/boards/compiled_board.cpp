@@ -12,6 +12,8 @@ namespace pagoda::prune {
 namespace {
 
 constexpr size_t replies_in_a_batch = 512;
+constexpr size_t replies_for_a_move = 32;     // as to work
+constexpr uint32_t most_moves_ranked = 4096;  // each has its replies listed, with no pause between
 constexpr size_t most_score_bits = 28;
 constexpr size_t bits_for_speed = 13;
 constexpr int64_t most_payoff = int64_t{1} << 26;
@@ -107,10 +109,11 @@ class CompiledBoard final : public Board {
     Score best = -infinite;
     for (size_t done = 0; done < count;) {
       const size_t batch = list_replies(scratch, next + done * words_, count - done);
-      stack.played += batch;
+      stack.played += batch + scratch.ends[batch - 1] / replies_for_a_move;
       for (size_t i = 0; i < batch; ++i) {
         Word* const after = next + (done + i) * words_;
         const uint32_t replies = scratch.ends[i] - (i == 0 ? 0 : scratch.ends[i - 1]);
+        require_few(replies);
         Move move = move_between(now, after);
         const Bounds bounds =
             move.bounds(replies == 0 ? exactly(end_score(after) - banked(after)) : in_play(after));
@@ -177,6 +180,10 @@ class CompiledBoard final : public Board {
     return scratch;
   }
 
+  static void require_few(uint32_t moves) {
+    if (moves > most_moves_ranked) throw Unsupported("a position has too many moves");
+  }
+
   void require_all_moves(uint64_t marks) const {
     if (marks == 0) return;
     if ((marks & (native::outgrown_mark | native::crowded_mark)) != 0)
@@ -188,6 +195,7 @@ class CompiledBoard final : public Board {
   size_t list_moves(Scratch& scratch, const Word* now, Word* next) const {
     kernel_.expand(now, 1, next, 0, scratch.ends.data(), scratch.marks.data(), scratch.report.data());
     require_all_moves(scratch.report[0]);
+    require_few(scratch.ends[0]);
     return scratch.ends[0];
   }
 

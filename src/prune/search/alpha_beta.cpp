@@ -96,7 +96,7 @@ void AlphaBeta::settle(std::list<Task>& tasks) {
 
 // The old table stays until the new one is filled, and other methods need memory too.
 void AlphaBeta::grow() {
-  if (!can_grow_ || positions_ < table_.buckets() * Table::bucket_size / 2) return;
+  if (!can_grow_ || positions_ < table_.buckets() * Table::bucket_size) return;
   const size_t most = budget_.limit() / 2 / (table_.bytes() / table_.buckets()) / table_parts * table_parts;
   // The last step is long, so that the old table is small beside the new.
   const size_t buckets = table_.buckets() * table_growth * 2 > most ? most : table_.buckets() * table_growth;
