@@ -124,7 +124,7 @@ double share_of_shortcut(const search::Shortcut& shortcut, const Task& task, con
   if (shortcut.decide_all != nullptr) return 4 * kShareOfLeader;
   if (own.spent < tuning::kHeadStartOfShortcut) return kShareOfLeader;
   if (!own.is_promising) own.is_promising = !shortcut.is_promising || shortcut.is_promising(task.question);
-  return !*own.is_promising ? 1 : own.spent < tuning::kLeadOfShortcut ? kShareOfLeader : 6;
+  return !*own.is_promising ? 2 : own.spent < tuning::kLeadOfShortcut ? kShareOfLeader : 6;
 }
 
 // What is left for the methods that a shortcut under way is likely to beat.

@@ -23,6 +23,7 @@ Analysis analyse(const std::string& path, const std::string& text, const elabora
 // The loader drops a byte order mark, but positions count one that the editor's text has. So it gets another.
 std::string as_buffer(const std::string& text);
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a null Json is made without throwing
 struct Document {
   std::string uri;
   std::string path;

@@ -16,6 +16,7 @@ constexpr uint64_t kMostPrunedStarts = 100'000;
 constexpr uint64_t kPositionsForAStrategy = 4 * kMostReplies;
 constexpr Work kSpellingOut = 100e3;
 constexpr Work kSizingUp = 60e3;
+constexpr uint32_t kMostMovesToSizeUp = 4096;
 constexpr double kMostDigitsOfPlays = 34;
 
 class PrunedStarts final : public KnownGame {
@@ -95,9 +96,10 @@ bool is_worth_pruning(const evidence::Question& question) try {
     uint32_t moves = 0;
     const auto pick = [&](const model::Action& /*action*/, model::State&& state) {
       if (random() % ++moves == 0) next = std::move(state);
-      return true;
+      return moves <= kMostMovesToSizeUp;
     };
     interpreter.for_each_move(*std::exchange(next, std::nullopt), pick, {0, true});
+    if (moves > kMostMovesToSizeUp) return false;
     digits += std::log10(std::max(moves, 2U));
   }
   return !next;

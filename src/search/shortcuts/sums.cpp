@@ -5,6 +5,7 @@
 #include "model/describe.hpp"
 #include "search/claims/claim_search.hpp"
 #include "search/scope/scope_text.hpp"
+#include "search/shortcuts/pruned.hpp"
 #include "search/whole_scope.hpp"
 #include "sums/sizes.hpp"
 
@@ -90,7 +91,7 @@ bool suits_periods(const model::Spec& spec, const model::Claim& claim) {
 
 }  // namespace
 
-Shortcut by_sums() { return {"sums", &native::Tuning::sums, sums::suits, decide_by_sums}; }
+Shortcut by_sums() { return {"sums", &native::Tuning::sums, sums::suits, decide_by_sums, is_worth_pruning}; }
 
 Shortcut by_periods() {
   return {.name = kPeriods,
