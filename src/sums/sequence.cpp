@@ -26,7 +26,7 @@ void Sequence::add_value() {
         met_by_[values_[first] ^ values_[rest - first]] = mark;
     }
     spend(kCodedOption *
-          static_cast<Work>(10 + code_->leaving_one.size() + code_->leaving_two.size() * size / 2));
+          static_cast<Work>(20 + 2 * code_->leaving_one.size() + code_->leaving_two.size() * size) / 2);
   } else if (std::cmp_greater_equal(size, heap_.least)) {
     for_each_rest(rules_, heap_, static_cast<int64_t>(size), [&](const std::vector<int64_t>& rest) {
       spend(kInterpretedOption);

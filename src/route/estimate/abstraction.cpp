@@ -28,7 +28,7 @@ Abstraction::Abstraction(const Puzzle& puzzle, const Pattern& pattern)
       continue;
     }
     sizes_[piece.variable] = variables_.sizes[piece.variable];
-    for (Value value = 0; value < sizes_[piece.variable]; ++value)
+    for (Value value = 0; value < static_cast<Value>(sizes_[piece.variable]); ++value)
       classes_[variables_.fact(piece.variable, value)] = value;
     if (piece.pays) paying_[piece.variable] = variables_.all[piece.variable];
     add_variable(piece.variable);

@@ -54,7 +54,7 @@ double Estimator::states_for(const Shelf& shelf, Work work) const {
   const double best = std::max({added_.mean, whole_.mean, mean_of_potential_, mean_of_breaks_});
   const bool is_behind = shelf.mean < 0.8 * best;
   const double room =
-      static_cast<double>(budget_.limit() / Table::bytes_for_a_state) / (is_behind ? 16 : 2.5);
+      static_cast<double>(budget_.limit()) / Table::bytes_for_a_state / (is_behind ? 16 : 2.5);
   return std::min({work / shelf.work_for_a_state / (is_behind ? 16 : 1), room, shelf.ceiling});
 }
 

@@ -78,7 +78,7 @@ Variables::Variables(const native::Program& program, const native::Packing& pack
       if (group.size() == 1) variable.low = range.low;
       of_cell[cell] = static_cast<uint32_t>(size());
     }
-    for (Value value = 0; value < variable.size; ++value) {
+    for (Value value = 0; value < static_cast<Value>(variable.size); ++value) {
       const auto fits = [&](const Variable::Part& part) {
         return cells[part.cell].outer.contains(part.number(value));
       };

@@ -56,7 +56,7 @@ class Roamer {
   void expand(uint32_t number) {
     terrain_.expand(seen_[number], next_);
     for (size_t i = 0; i < next_.size(); i += words_) seen_.prefetch(&next_[i]);
-    spend((seen_.work() + 0.03) * static_cast<Work>(next_.size() / words_));
+    spend((seen_.work() + 0.03) * static_cast<Work>(next_.size()) / static_cast<Work>(words_));
     for (size_t i = 0; i < next_.size(); i += words_) reach(&next_[i], number);
   }
 

@@ -91,8 +91,8 @@ class RelaxedTerrain : public GroundedTerrain {
         for (const Effect& effect : move.effects)
           further[effect.variable] |= effect.image(reached[effect.source] & move.box[effect.source]);
       }
-      spend(0.05 + 0.002 * static_cast<Work>(puzzle_.operators.size() + effects +
-                                             puzzle_.goals.size() * reached.size() / 4));
+      spend(0.05 + 0.002 * static_cast<Work>(puzzle_.operators.size() + effects) +
+            0.0005 * static_cast<Work>(puzzle_.goals.size() * reached.size()));
       if (further == reached) return std::nullopt;
       reached = std::move(further);
     }

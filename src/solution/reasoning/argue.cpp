@@ -65,7 +65,7 @@ class Arguer {
   explicit Arguer(bool may_defer) : may_defer_(may_defer) {}
   Arguer(bool may_defer, const Arguer& outer) : may_defer_(may_defer), splits_(outer.splits_) {}
 
-  Steps argue(Scene scene, const ExprPtr& given) {
+  Steps argue(const Scene& scene, const ExprPtr& given) {
     const ExprPtr goal = scene.resolved(with_known_bags(scene, given));
     if (is_true(goal)) return scene.check(given) ? Steps(Blocks()) : std::nullopt;
     if (!same(goal, given) && !scene.check(implies(goal, given))) return std::nullopt;

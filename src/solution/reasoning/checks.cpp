@@ -76,7 +76,7 @@ Facts Scene::fewest(Facts used, const ExprPtr& formula) const {
   return used;
 }
 
-std::optional<Facts> Scene::support(const ExprPtr& formula, Facts extra) const {
+std::optional<Facts> Scene::support(const ExprPtr& formula, const Facts& extra) const {
   Facts pool = facts_;
   append(pool, extra);
   for (size_t tries = 0; tries <= most_false_facts; ++tries) {

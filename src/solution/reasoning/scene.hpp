@@ -57,7 +57,7 @@ class Scene {
   std::optional<std::vector<std::string>> solver_shows(const ExprPtr& formula,
                                                        bool wants_lemmas = false) const;
   // The facts, checked, from which the formula follows by school algebra; the extra ones may be false.
-  std::optional<Facts> support(const ExprPtr& formula, Facts extra = {}) const;
+  std::optional<Facts> support(const ExprPtr& formula, const Facts& extra = {}) const;
 
   // These only steer, so they check no fact.
   bool seems(const ExprPtr& formula) const;
