@@ -42,8 +42,8 @@ CLAIMS = {
     "top-spin-14": Claim("specs/top_spin", "fewest"),
     "sokoban": Claim("specs/sokoban", "stored"),
     "twenty-four": Claim("specs/twenty_four", "solved"),
-    # Its table would take over ten times as much.
-    "connect-four-7x5-in-64M": Claim("specs/connect_four", "seven_by_five", megabytes=64),
+    # Its table would take ten times as much.
+    "connect-four-7x5-in-128M": Claim("specs/connect_four", "seven_by_five", megabytes=128),
 }
 
 

@@ -11,7 +11,7 @@ namespace {
 using model::Outcome;
 
 constexpr double kStatesToForecastFrom = 1 << 17;
-constexpr double kMostLabelledStates = 1 << 25;
+constexpr double kMostLabelledStates = 1 << 26;
 constexpr double kSlowestSlowing = 0.95;
 constexpr Work kLabellingAState = 0.1;
 constexpr Work kLeastForOtherMoves = 300e3;

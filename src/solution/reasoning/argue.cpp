@@ -372,9 +372,9 @@ std::vector<Case> cases_of(const Scene& scene, const ExprPtr& expr, size_t most)
   return done;
 }
 
-Steps argue(Scene scene, const ExprPtr& goal, bool may_defer) {
+Steps argue(const Scene& scene, const ExprPtr& goal, bool may_defer) {
   if (Steps steps = Arguer(false).argue(scene, goal)) return steps;
-  return may_defer ? Arguer(true).argue(std::move(scene), goal) : std::nullopt;
+  return may_defer ? Arguer(true).argue(scene, goal) : std::nullopt;
 }
 
 Blocks or_else_solver(const Text& statement, const std::function<Steps()>& attempt) {

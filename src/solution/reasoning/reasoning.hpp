@@ -11,7 +11,7 @@ using Onwards = std::function<Steps(const Scene&)>;
 // argue.cpp
 
 // With `may_defer`, a step that has no readable form is left to the solver, and says so.
-Steps argue(Scene scene, const ExprPtr& goal, bool may_defer = true);
+Steps argue(const Scene& scene, const ExprPtr& goal, bool may_defer = true);
 // What `attempt` gives or, failing that, the sentence that the solver has checked it. The claim's own proof
 // must cover the statement.
 Blocks or_else_solver(const Text& statement, const std::function<Steps()>& attempt);
