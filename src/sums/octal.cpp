@@ -2,6 +2,8 @@
 // leave, and the interpreter, which is exact on binders over all ints, compares it with the code.
 #include "sums/octal.hpp"
 
+#include <span>
+
 namespace pagoda::sums {
 namespace {
 
