@@ -11,7 +11,7 @@ using evidence::Sums;
 constexpr size_t kStartsSummed = 20;
 constexpr Work kValuingAWholeBoard = 2e6;
 constexpr Work kListingSequences = 1e6;
-constexpr Work kGraphAfterSums = 3e6;
+constexpr Work kGraphAfterSums = 12e6;
 constexpr Work kSumming = 16e6;
 
 bool may_sum(const model::Spec& spec, const Options& options) {
